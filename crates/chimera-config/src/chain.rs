@@ -1,0 +1,257 @@
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::limits::SETTINGS_BYTES;
+use chimera_model::text::Decoded;
+use chimera_model::{Code, Diagnostic, Host, Location};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
+use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, file};
+
+/// Locating a diagnostic takes a pass over the file, so their number is bounded.
+const MOST_DIAGNOSTICS: usize = 50;
+
+/// Where a host's settings come from.
+#[derive(Clone, Debug)]
+pub struct Config {
+    host: Host,
+    environment: Environment,
+    arguments: Vec<(Key, SettingValue)>,
+}
+
+impl Config {
+    /// The chain of `host` in `environment`.
+    pub fn new(host: Host, environment: Environment) -> Config {
+        Config { host, environment, arguments: Vec::new() }
+    }
+
+    /// Adds an explicit argument, which outranks the file and the variables.
+    #[must_use]
+    pub fn with_argument(mut self, key: Key, value: impl Into<SettingValue>) -> Config {
+        self.arguments.push((key, value.into()));
+        self
+    }
+
+    /// The host.
+    pub fn host(&self) -> &Host {
+        &self.host
+    }
+
+    /// The owner's home and variables.
+    pub fn environment(&self) -> &Environment {
+        &self.environment
+    }
+
+    /// Where `config.toml` is, or would be.
+    pub fn path(&self) -> Option<Utf8PathBuf> {
+        Some(self.environment.host_dir(&self.host)?.join("config.toml"))
+    }
+
+    /// Reads the chain. This blocks on one small file.
+    pub fn load(&self) -> Settings {
+        let _span = tracing::debug_span!("settings").entered();
+        let mut chain = Chain { settings: Settings::new(&self.host), denials_lost: false };
+        if let Some(path) = self.path().filter(|path| !file::is_missing(path)) {
+            tracing::debug!(?path, "reading the config file");
+            if let Err(diagnostic) = chain.read_file(&path) {
+                chain.settings.diagnostics.push(diagnostic);
+                let optional =
+                    [Key::ScanForeign, Key::ScanProject, Key::ScanPlugins, Key::ClaudeAgents];
+                let policy = Key::fixed().filter(|key| key.path()[0] == "policy");
+                policy.chain(optional).for_each(|key| chain.narrow(&key));
+            }
+        }
+        for key in Key::fixed() {
+            if let Some(name) = key.variable(&self.host)
+                && let Some(value) = self.environment.variable(&name)
+            {
+                chain.read_variable(&key, name, value);
+            }
+        }
+        for (key, value) in &self.arguments {
+            if let Err(error) = chain.settings.assign(key, value, Layer::Argument) {
+                let diagnostic = chain.reject(&error, "an argument");
+                chain.settings.diagnostics.push(diagnostic);
+            }
+        }
+        // Denials add up, so no later layer can make up for ones that were lost.
+        if chain.denials_lost {
+            chain.settings.narrow(&Key::Reach);
+        }
+        chain.settings
+    }
+}
+
+/// Settings on their way up the layers.
+struct Chain {
+    settings: Settings,
+    denials_lost: bool,
+}
+
+impl Chain {
+    fn narrow(&mut self, key: &Key) {
+        self.denials_lost |= *key == Key::Deny;
+        self.settings.narrow(key);
+    }
+
+    fn reject(
+        &mut self,
+        InvalidSetting { key, expected }: &InvalidSetting,
+        place: &str,
+    ) -> Diagnostic {
+        self.narrow(key);
+        let outcome = match key {
+            Key::Deny => "tools are read-only".to_owned(),
+            _ => format!("it is {}", self.settings.value(key)),
+        };
+        Diagnostic::new(
+            Code::SettingInvalid,
+            format!("`{key}` cannot be read from {place}, so {outcome}"),
+        )
+        .with_remedy(expected)
+    }
+
+    fn read_variable(&mut self, key: &Key, name: String, value: &str) {
+        let Err(error) = self.settings.assign(key, &value.into(), Layer::Variable(name.clone()))
+        else {
+            return;
+        };
+        let diagnostic = match key {
+            Key::ScanForeign | Key::ClaudeAgents => Diagnostic::new(
+                Code::VariableIgnored,
+                format!("{name}={value} is neither on nor off, so it is ignored"),
+            ),
+            _ => self.reject(&error, &format!("{name}={value}")),
+        };
+        self.settings.diagnostics.push(diagnostic);
+    }
+
+    fn read_file(&mut self, path: &Utf8Path) -> Result<(), Diagnostic> {
+        let bytes = read(path)?;
+        let decoded = Decoded::new(&bytes);
+        let text = decoded.as_str();
+        let document = parse(text, path)?;
+        let mut reader = FileReader { chain: self, path, text, seen: BTreeMap::new() };
+        for (name, table) in &document {
+            let name = normalize(name.get_ref());
+            if TABLES.contains(&name.as_str()) {
+                reader.table(&name, table);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Reads the bytes of a config file.
+pub(crate) fn read(path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
+    file::read(path, SETTINGS_BYTES)
+        .map_err(|cause| Diagnostic::new(Code::ConfigUnreadable, cause.problem()).with_path(path))
+}
+
+/// Parses the text of a config file.
+pub(crate) fn parse<'a>(text: &'a str, path: &Utf8Path) -> Result<DeTable<'a>, Diagnostic> {
+    DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
+        Diagnostic::new(
+            Code::ConfigUnreadable,
+            format!("it is not valid TOML: {}", error.message()),
+        )
+        .with_path(path)
+        .with_location(Location::new(text, error.span().unwrap_or_default()))
+    })
+}
+
+struct FileReader<'a> {
+    chain: &'a mut Chain,
+    path: &'a Utf8Path,
+    text: &'a str,
+    /// A key can be spelled in two ways, which TOML does not see as a duplicate.
+    seen: BTreeMap<Key, SettingValue>,
+}
+
+impl FileReader<'_> {
+    fn report(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
+        let diagnostics = &mut self.chain.settings.diagnostics;
+        if diagnostics.len() < MOST_DIAGNOSTICS {
+            diagnostics.push(
+                diagnostic.with_path(self.path).with_location(Location::new(self.text, span)),
+            );
+        }
+    }
+
+    fn table(&mut self, name: &str, value: &Spanned<DeValue<'_>>) {
+        let Some(table) = value.get_ref().as_table() else {
+            let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
+            lost.for_each(|key| self.chain.narrow(&key));
+            let problem =
+                format!("`{name}` is not a table, so its settings are at their narrowest");
+            let remedy = format!("write its keys under a `[{name}]` line");
+            return self.report(
+                value.span(),
+                Diagnostic::new(Code::SettingInvalid, problem).with_remedy(remedy),
+            );
+        };
+        let mut entries: Vec<_> = table.iter().collect();
+        entries.sort_by_key(|(leaf, _)| leaf.span().start);
+        for (leaf, value) in entries {
+            let written = format!("{name}.{}", leaf.get_ref());
+            match written.parse() {
+                Ok(key) => self.setting(key, value),
+                Err(_) if name == "agents" && normalize(leaf.get_ref()) == PLUGIN_TOOLS => {
+                    self.table(&normalize(&written), value);
+                }
+                Err(unknown) => {
+                    let mut diagnostic = Diagnostic::new(
+                        Code::SettingUnknown,
+                        format!("`{written}` is not a setting"),
+                    );
+                    if let Some(key) = unknown.nearest {
+                        diagnostic = diagnostic.with_remedy(format!("did you mean `{key}`?"));
+                    }
+                    self.report(leaf.span(), diagnostic);
+                }
+            }
+        }
+    }
+
+    fn setting(&mut self, key: Key, written: &Spanned<DeValue<'_>>) {
+        let value = convert(written.get_ref());
+        let conflicts =
+            self.seen.insert(key.clone(), value.clone()).is_some_and(|earlier| earlier != value);
+        let result = if conflicts && key != Key::Deny {
+            Err(InvalidSetting {
+                key,
+                expected: "it is written twice; keep one spelling".to_owned(),
+            })
+        } else {
+            self.chain.settings.assign(&key, &value, Layer::File(self.path.to_owned()))
+        };
+        if let Err(error) = result {
+            // One bad item must not switch the other names back on.
+            if let (Key::DisabledSkills | Key::DisabledAgents | Key::Deny, Some(items)) =
+                (&error.key, written.get_ref().as_array())
+            {
+                let readable = items.iter().filter_map(|item| item.get_ref().as_str()).collect();
+                self.chain.settings.assign(&error.key, &readable, Layer::Fallback).ok();
+            }
+            let diagnostic = self.chain.reject(&error, "this value");
+            self.report(written.span(), diagnostic);
+        }
+    }
+}
+
+/// Gives [`SettingValue::Unset`], which no key accepts, for what cannot be a setting.
+pub(crate) fn convert(value: &DeValue<'_>) -> SettingValue {
+    let converted = match value {
+        DeValue::Boolean(on) => Some(SettingValue::Switch(*on)),
+        DeValue::Integer(number) => {
+            i64::from_str_radix(number.as_str(), number.radix()).ok().map(SettingValue::Number)
+        }
+        DeValue::String(text) => Some(text.as_ref().into()),
+        DeValue::Array(items) => items.iter().map(|item| item.get_ref().as_str()).collect(),
+        _ => None,
+    };
+    converted.unwrap_or(SettingValue::Unset)
+}

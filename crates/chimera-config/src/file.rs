@@ -1,0 +1,81 @@
+//! Reading a file without blocking or running out of memory.
+//!
+//! Shared with `chimera-discovery`. Not part of the public API.
+
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, Read};
+
+use camino::Utf8Path;
+use chimera_model::{Code, Diagnostic};
+
+/// Describes a failure of the system to read `path`.
+pub fn unreadable(path: &Utf8Path, error: &io::Error) -> Diagnostic {
+    Diagnostic::new(Code::Unreadable, format!("it cannot be read: {}", error.kind()))
+        .with_path(path)
+}
+
+/// Whether `error` says that nothing is at the path.
+pub fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
+}
+
+/// Opens `path`, which `metadata` describes, if it is a regular file.
+///
+/// Opening a device can have effects, so the kind is checked first. If a FIFO is
+/// swapped in after that, the open still does not block.
+pub fn open(path: &Utf8Path, metadata: &Metadata) -> Result<File, Diagnostic> {
+    if !metadata.is_file() {
+        return Err(Diagnostic::new(Code::NotAFile, "it is not a regular file").with_path(path));
+    }
+    let mut options = OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(
+        &mut options,
+        libc::O_NONBLOCK | libc::O_NOCTTY,
+    );
+    options.read(true).open(path).map_err(|error| unreadable(path, &error))
+}
+
+/// Reads a regular file of at most `limit` bytes.
+pub fn read(path: &Utf8Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+    let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
+    let file = open(path, &metadata)?;
+    read_open(file, metadata.len(), path, limit)
+}
+
+/// Reads an open file that claims to hold `length` bytes.
+pub fn read_open(
+    file: impl Read,
+    length: u64,
+    path: &Utf8Path,
+    limit: usize,
+) -> Result<Vec<u8>, Diagnostic> {
+    let too_large = || {
+        let problem = match limit >> 20 {
+            0 => format!("the file is over the limit of {} KiB", limit >> 10),
+            mebibytes => format!("the file is over the limit of {mebibytes} MiB"),
+        };
+        Diagnostic::new(Code::FileTooLarge, problem).with_path(path)
+    };
+    let length =
+        usize::try_from(length).ok().filter(|&length| length <= limit).ok_or_else(too_large)?;
+    let mut bytes = Vec::with_capacity(length + 1);
+    // The file may be growing.
+    file.take(limit as u64 + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Whether nothing at all is at `path`. A dangling link is something.
+pub fn is_missing(path: &Utf8Path) -> bool {
+    fs::symlink_metadata(path).is_err_and(|error| is_absent(&error))
+        && dangling_link(path).is_none()
+}
+
+/// The link at or above `path` that leads nowhere, if that is why `path` is absent.
+pub fn dangling_link(path: &Utf8Path) -> Option<&Utf8Path> {
+    let (deepest, metadata) =
+        path.ancestors().find_map(|dir| Some((dir, fs::symlink_metadata(dir).ok()?)))?;
+    (metadata.is_symlink() && !deepest.exists()).then_some(deepest)
+}

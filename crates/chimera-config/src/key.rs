@@ -1,0 +1,140 @@
+use std::fmt;
+use std::str::FromStr;
+
+use chimera_model::{Alias, Host, Name, Role, text};
+
+pub(crate) const TABLES: [&str; 4] = ["skills", "agents", "models", "policy"];
+pub(crate) const PLUGIN_TOOLS: &str = "plugin-tools";
+
+/// The name of a setting.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Key {
+    /// `skills.scan-foreign`
+    ScanForeign,
+    /// `skills.foreign-dirs`
+    ForeignDirs,
+    /// `skills.scan-project`
+    ScanProject,
+    /// `skills.scan-plugins`
+    ScanPlugins,
+    /// `skills.bundled`
+    Bundled,
+    /// `skills.disabled`
+    DisabledSkills,
+    /// `agents.claude`
+    ClaudeAgents,
+    /// `agents.harnesses`
+    Harnesses,
+    /// `agents.disabled`
+    DisabledAgents,
+    /// `agents.max-files`
+    MaxAgentFiles,
+    /// `agents.plugin-tools.<plugin>`
+    PluginTools(Name),
+    /// `models.haiku` and the other aliases
+    AliasRole(Alias),
+    /// `models.weak` and the other roles
+    RoleModel(Role),
+    /// `policy.reach`
+    Reach,
+    /// `policy.approval`
+    Approval,
+    /// `policy.deny`
+    Deny,
+    /// `policy.trust-workspace`
+    TrustWorkspace,
+}
+
+/// A name that is not a setting's.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{written}` is not a setting{}", .nearest.as_ref().map(|key| format!("; did you mean `{key}`?")).unwrap_or_default())]
+pub struct UnknownKey {
+    pub(crate) written: String,
+    pub(crate) nearest: Option<Key>,
+}
+
+impl Key {
+    /// Every key but those of single plugins, in order.
+    pub(crate) fn fixed() -> impl Iterator<Item = Key> {
+        use Key::*;
+        [ScanForeign, ForeignDirs, ScanProject, ScanPlugins, Bundled, DisabledSkills]
+            .into_iter()
+            .chain([ClaudeAgents, Harnesses, DisabledAgents, MaxAgentFiles])
+            .chain(Alias::ALL.iter().copied().map(AliasRole))
+            .chain(Role::ALL.iter().copied().map(RoleModel))
+            .chain([Reach, Approval, Deny, TrustWorkspace])
+    }
+
+    /// The tables that lead to the key in the file, and then the key.
+    pub(crate) fn path(&self) -> Vec<&str> {
+        match self {
+            Key::ScanForeign => vec!["skills", "scan-foreign"],
+            Key::ForeignDirs => vec!["skills", "foreign-dirs"],
+            Key::ScanProject => vec!["skills", "scan-project"],
+            Key::ScanPlugins => vec!["skills", "scan-plugins"],
+            Key::Bundled => vec!["skills", "bundled"],
+            Key::DisabledSkills => vec!["skills", "disabled"],
+            Key::ClaudeAgents => vec!["agents", "claude"],
+            Key::Harnesses => vec!["agents", "harnesses"],
+            Key::DisabledAgents => vec!["agents", "disabled"],
+            Key::MaxAgentFiles => vec!["agents", "max-files"],
+            Key::PluginTools(plugin) => vec!["agents", PLUGIN_TOOLS, plugin.as_str()],
+            Key::AliasRole(alias) => vec!["models", alias.as_str()],
+            Key::RoleModel(role) => vec!["models", role.as_str()],
+            Key::Reach => vec!["policy", "reach"],
+            Key::Approval => vec!["policy", "approval"],
+            Key::Deny => vec!["policy", "deny"],
+            Key::TrustWorkspace => vec!["policy", "trust-workspace"],
+        }
+    }
+
+    /// The environment variable that overrides this setting for `host`.
+    pub fn variable(&self, host: &Host) -> Option<String> {
+        Some(host.variable(&match self {
+            Key::ScanForeign => "SKILLS_FOREIGN".to_owned(),
+            Key::ClaudeAgents => "CLAUDE_AGENTS".to_owned(),
+            Key::AliasRole(alias) => format!("CLAUDE_AGENT_{}", alias.as_str().to_uppercase()),
+            Key::Reach => "REACH".to_owned(),
+            Key::Approval => "APPROVAL".to_owned(),
+            Key::Deny => "TOOL_DENYLIST".to_owned(),
+            Key::TrustWorkspace => "TRUST_WORKSPACE".to_owned(),
+            _ => return None,
+        }))
+    }
+}
+
+/// Keys take dashes or underscores, in any case.
+pub(crate) fn normalize(written: &str) -> String {
+    written.trim().to_ascii_lowercase().replace('_', "-")
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.path().join("."))
+    }
+}
+
+impl FromStr for Key {
+    type Err = UnknownKey;
+
+    fn from_str(written: &str) -> Result<Key, UnknownKey> {
+        let normal = normalize(written);
+        let prefix = format!("agents.{PLUGIN_TOOLS}.");
+        if normal.starts_with(&prefix) && normal.len() > prefix.len() {
+            return Ok(Key::PluginTools(written.trim()[prefix.len()..].into()));
+        }
+        Key::fixed().find(|key| key.to_string() == normal).ok_or_else(|| {
+            // Only the last part is compared: the table may be the mistake.
+            let (table, leaf) = normal.split_once('.').unwrap_or(("", &normal));
+            let mut keys: Vec<Key> = Key::fixed().collect();
+            keys.sort_by_key(|key| key.path()[0] != table);
+            let slip = text::near(leaf, keys.iter().map(|key| key.path()[1])).first().copied();
+            let resembles = |name: &str| {
+                slip.map_or(name.contains(leaf) || leaf.contains(name), |slip| slip == name)
+            };
+            let nearest = keys.iter().find(|key| resembles(key.path()[1])).cloned();
+            UnknownKey { written: text::one_line(written), nearest }
+        })
+    }
+}

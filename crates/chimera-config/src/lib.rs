@@ -1,0 +1,36 @@
+//! The config chain: settings, each with the layer that set it.
+//!
+//! From lowest to highest, the layers are the defaults, the owner's
+//! `config.toml`, environment variables and explicit arguments. A repository's
+//! own config file is never read. Loading cannot fail: a value that cannot be
+//! read takes its narrowest setting and leaves a diagnostic.
+//!
+//! ```
+//! use chimera_config::{Config, Environment, Host, Key, Layer};
+//!
+//! // `Environment::from_process()` gives the real home and variables.
+//! let environment = Environment::new().with_variable("CHIMERA_SKILLS_FOREIGN", "yes");
+//! let settings = Config::new(Host::default(), environment).load();
+//!
+//! assert!(settings.scan_foreign());
+//! assert_eq!(settings.layers(&Key::ScanForeign), [Layer::Variable("CHIMERA_SKILLS_FOREIGN".into())]);
+//! assert_eq!(settings.layers(&Key::Reach), [Layer::Default]);
+//! ```
+
+mod chain;
+mod environment;
+#[doc(hidden)]
+pub mod file;
+mod key;
+mod settings;
+mod value;
+
+pub use chain::Config;
+pub use chimera_model::{
+    Alias, Approval, Code, Diagnostic, Host, Location, Models, Name, Reach, Role, Severity,
+    ToolRule,
+};
+pub use environment::Environment;
+pub use key::{Key, UnknownKey};
+pub use settings::{Layer, Settings, default_foreign_skill_dirs};
+pub use value::{InvalidSetting, SettingValue};

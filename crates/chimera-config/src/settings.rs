@@ -1,0 +1,297 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use camino::Utf8PathBuf;
+use chimera_model::{Approval, Diagnostic, Host, Models, Name, Reach, Role, ToolRule};
+
+use crate::value::Checked;
+use crate::{InvalidSetting, Key, SettingValue};
+
+/// The folders of other harnesses that are scanned unless `skills.foreign-dirs` is set.
+pub fn default_foreign_skill_dirs() -> &'static [&'static str] {
+    &["~/.claude/skills", "~/.codex/skills", "~/.agents/skills"]
+}
+
+/// Who set a value.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Layer {
+    /// No one did.
+    Default,
+    /// This config file.
+    File(Utf8PathBuf),
+    /// This environment variable.
+    Variable(String),
+    /// The host or the command line.
+    Argument,
+    /// Something could not be read, so the value is the narrowest there is.
+    Fallback,
+}
+
+impl fmt::Display for Layer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Layer::Default => "default",
+            Layer::File(path) => path.as_str(),
+            Layer::Variable(name) => name,
+            Layer::Argument => "argument",
+            Layer::Fallback => "narrowest, after an error",
+        })
+    }
+}
+
+/// The value of every setting, and who set it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Settings {
+    scan_foreign: bool,
+    foreign_dirs: Vec<String>,
+    scan_project: bool,
+    scan_plugins: bool,
+    bundled: bool,
+    disabled_skills: Vec<Name>,
+    claude_agents: bool,
+    harnesses: Vec<Name>,
+    disabled_agents: Vec<Name>,
+    max_agent_files: usize,
+    plugin_tools: BTreeMap<Name, Vec<ToolRule>>,
+    models: Models,
+    reach: Reach,
+    approval: Approval,
+    deny: Vec<ToolRule>,
+    trust_workspace: bool,
+    layers: BTreeMap<Key, Vec<Layer>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+impl Settings {
+    /// The defaults for `host`.
+    pub fn new(host: &Host) -> Settings {
+        Settings {
+            scan_foreign: false,
+            foreign_dirs: default_foreign_skill_dirs().iter().map(ToString::to_string).collect(),
+            scan_project: false,
+            scan_plugins: false,
+            bundled: host.is_chimera(),
+            disabled_skills: Vec::new(),
+            claude_agents: true,
+            harnesses: Vec::new(),
+            disabled_agents: Vec::new(),
+            max_agent_files: 200,
+            plugin_tools: BTreeMap::new(),
+            models: Models::default(),
+            reach: Reach::WorkspaceShell,
+            approval: Approval::Suspicious,
+            deny: Vec::new(),
+            trust_workspace: true,
+            layers: BTreeMap::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    /// Sets one value, as an explicit argument. Denials add to those already there.
+    pub fn with(
+        mut self,
+        key: Key,
+        value: impl Into<SettingValue>,
+    ) -> Result<Settings, InvalidSetting> {
+        self.assign(&key, &value.into(), Layer::Argument)?;
+        Ok(self)
+    }
+
+    pub(crate) fn assign(
+        &mut self,
+        key: &Key,
+        value: &SettingValue,
+        layer: Layer,
+    ) -> Result<(), InvalidSetting> {
+        self.store(key, value).map_err(|expected| InvalidSetting { key: key.clone(), expected })?;
+        let layers = self.layers.entry(key.clone()).or_default();
+        layers.retain(|earlier| *key == Key::Deny && *earlier != layer);
+        layers.push(layer);
+        Ok(())
+    }
+
+    fn store(&mut self, key: &Key, value: &SettingValue) -> Checked<()> {
+        let names =
+            || value.list().map(|list| list.iter().map(|name| Name::from(name.as_str())).collect());
+        let tools = || value.list().map(|list| list.join(","));
+        let not_tools = |error| format!("expected tool names, but {error}");
+        match key {
+            Key::ScanForeign => self.scan_foreign = value.switch()?,
+            Key::ForeignDirs => self.foreign_dirs = value.list()?,
+            Key::ScanProject => self.scan_project = value.switch()?,
+            Key::ScanPlugins => self.scan_plugins = value.switch()?,
+            Key::Bundled => self.bundled = value.switch()?,
+            Key::DisabledSkills => self.disabled_skills = names()?,
+            Key::ClaudeAgents => self.claude_agents = value.switch()?,
+            Key::Harnesses => self.harnesses = names()?,
+            Key::DisabledAgents => self.disabled_agents = names()?,
+            Key::MaxAgentFiles => self.max_agent_files = value.count()?,
+            Key::PluginTools(plugin) => {
+                self.plugin_tools
+                    .insert(plugin.clone(), ToolRule::parse_list(&tools()?).map_err(not_tools)?);
+            }
+            Key::AliasRole(alias) => self.models.set_role(*alias, value.keyword()?),
+            Key::RoleModel(role) => self.models.set_id(*role, value.text()?),
+            Key::Reach => self.reach = value.keyword()?,
+            Key::Approval => self.approval = value.keyword()?,
+            Key::Deny => {
+                self.deny.extend(ToolRule::parse_denials(&tools()?).map_err(not_tools)?);
+                let mut seen = std::collections::HashSet::new();
+                self.deny.retain(|rule| seen.insert(rule.clone()));
+            }
+            Key::TrustWorkspace => self.trust_workspace = value.switch()?,
+        }
+        Ok(())
+    }
+
+    /// Gives `key` the value that allows least, because its real value cannot be read.
+    pub(crate) fn narrow(&mut self, key: &Key) {
+        match key {
+            Key::ScanForeign => self.scan_foreign = false,
+            Key::ForeignDirs => self.foreign_dirs.clear(),
+            Key::ScanProject => self.scan_project = false,
+            Key::ScanPlugins => self.scan_plugins = false,
+            Key::Bundled => self.bundled = false,
+            Key::ClaudeAgents => self.claude_agents = false,
+            Key::Harnesses => self.harnesses.clear(),
+            Key::PluginTools(plugin) => drop(self.plugin_tools.insert(plugin.clone(), Vec::new())),
+            Key::AliasRole(alias) => self.models.set_role(*alias, Role::Weak),
+            Key::Reach => self.reach = Reach::ReadOnly,
+            Key::Approval => self.approval = Approval::Manual,
+            Key::TrustWorkspace => self.trust_workspace = false,
+            Key::DisabledSkills
+            | Key::DisabledAgents
+            | Key::MaxAgentFiles
+            | Key::RoleModel(_)
+            | Key::Deny => return,
+        }
+        self.layers.insert(key.clone(), vec![Layer::Fallback]);
+    }
+
+    /// Every key, in order, including those set for single plugins.
+    pub fn keys(&self) -> Vec<Key> {
+        let mut keys: Vec<Key> =
+            Key::fixed().chain(self.plugin_tools.keys().cloned().map(Key::PluginTools)).collect();
+        keys.sort();
+        keys
+    }
+
+    /// The value of `key`, for display.
+    pub fn value(&self, key: &Key) -> SettingValue {
+        match key {
+            Key::ScanForeign => self.scan_foreign.into(),
+            Key::ForeignDirs => self.foreign_dirs.iter().collect(),
+            Key::ScanProject => self.scan_project.into(),
+            Key::ScanPlugins => self.scan_plugins.into(),
+            Key::Bundled => self.bundled.into(),
+            Key::DisabledSkills => self.disabled_skills.iter().collect(),
+            Key::ClaudeAgents => self.claude_agents.into(),
+            Key::Harnesses => self.harnesses.iter().collect(),
+            Key::DisabledAgents => self.disabled_agents.iter().collect(),
+            Key::MaxAgentFiles => {
+                SettingValue::Number(self.max_agent_files.try_into().unwrap_or(i64::MAX))
+            }
+            Key::PluginTools(plugin) => self
+                .plugin_tools
+                .get(plugin)
+                .map_or(SettingValue::Unset, |rules| rules.iter().collect()),
+            Key::AliasRole(alias) => self.models.role(*alias).as_str().into(),
+            Key::RoleModel(role) => self.models.id(*role).map_or(SettingValue::Unset, Into::into),
+            Key::Reach => self.reach.as_str().into(),
+            Key::Approval => self.approval.as_str().into(),
+            Key::Deny => self.deny.iter().collect(),
+            Key::TrustWorkspace => self.trust_workspace.into(),
+        }
+    }
+
+    /// Who set `key`. Only [`Key::Deny`], whose layers add up, can have several.
+    pub fn layers(&self, key: &Key) -> &[Layer] {
+        self.layers.get(key).map_or(&[Layer::Default], Vec::as_slice)
+    }
+
+    /// The problems met while loading.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// Whether other harnesses' skills are scanned.
+    pub fn scan_foreign(&self) -> bool {
+        self.scan_foreign
+    }
+
+    /// The allowlist of foreign folders, as configured. Earlier entries win a name.
+    pub fn foreign_dirs(&self) -> &[String] {
+        &self.foreign_dirs
+    }
+
+    /// Whether the foreign scan includes other harnesses' folders in the project.
+    pub fn scan_project(&self) -> bool {
+        self.scan_project
+    }
+
+    /// Whether the foreign scan includes active plugins.
+    pub fn scan_plugins(&self) -> bool {
+        self.scan_plugins
+    }
+
+    /// Whether the bundled skills are on.
+    pub fn bundled(&self) -> bool {
+        self.bundled
+    }
+
+    /// The skills that the owner switched off.
+    pub fn disabled_skills(&self) -> &[Name] {
+        &self.disabled_skills
+    }
+
+    /// Whether Claude Code's agents and plugins' agents are read.
+    pub fn claude_agents(&self) -> bool {
+        self.claude_agents
+    }
+
+    /// The other harnesses whose agents are read.
+    pub fn harnesses(&self) -> &[Name] {
+        &self.harnesses
+    }
+
+    /// The agents that the owner switched off.
+    pub fn disabled_agents(&self) -> &[Name] {
+        &self.disabled_agents
+    }
+
+    /// How many files are read from one agents folder.
+    pub fn max_agent_files(&self) -> usize {
+        self.max_agent_files
+    }
+
+    /// By plugin, the owner's tool list for its agents that declare none.
+    pub fn plugin_tools(&self) -> &BTreeMap<Name, Vec<ToolRule>> {
+        &self.plugin_tools
+    }
+
+    /// The owner's model map.
+    pub fn models(&self) -> &Models {
+        &self.models
+    }
+
+    /// How far tools may reach.
+    pub fn reach(&self) -> Reach {
+        self.reach
+    }
+
+    /// When the owner is asked.
+    pub fn approval(&self) -> Approval {
+        self.approval
+    }
+
+    /// The tools that no one may use.
+    pub fn deny(&self) -> &[ToolRule] {
+        &self.deny
+    }
+
+    /// Whether repository text may enter a prompt without tainting the session.
+    pub fn trust_workspace(&self) -> bool {
+        self.trust_workspace
+    }
+}

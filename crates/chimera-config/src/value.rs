@@ -1,0 +1,119 @@
+use std::fmt;
+use std::str::FromStr;
+
+use chimera_model::text;
+
+use crate::Key;
+
+/// A setting's value, before or after it is checked against its key.
+///
+/// Text is accepted for any key: `"yes"` is a switch, and one string is a list of one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SettingValue {
+    /// No value.
+    Unset,
+    /// On or off.
+    Switch(bool),
+    /// A whole number.
+    Number(i64),
+    /// A word, a name or a path.
+    Text(String),
+    /// Several of them.
+    List(Vec<String>),
+}
+
+/// A value that its key does not accept.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{key}` cannot take this value: {expected}")]
+pub struct InvalidSetting {
+    pub(crate) key: Key,
+    pub(crate) expected: String,
+}
+
+/// Says what was expected instead.
+pub(crate) type Checked<T> = Result<T, String>;
+
+impl SettingValue {
+    pub(crate) fn switch(&self) -> Checked<bool> {
+        let switch = match self {
+            SettingValue::Switch(on) => Some(*on),
+            SettingValue::Number(number) => text::switch(&number.to_string()),
+            SettingValue::Text(word) => text::switch(word),
+            _ => None,
+        };
+        switch.ok_or_else(|| "expected true or false".to_owned())
+    }
+
+    pub(crate) fn count(&self) -> Checked<usize> {
+        let count = match self {
+            SettingValue::Number(number) => usize::try_from(*number).ok(),
+            SettingValue::Text(digits) => digits.trim().parse().ok(),
+            _ => None,
+        };
+        count.ok_or_else(|| "expected a whole number, 0 or more".to_owned())
+    }
+
+    pub(crate) fn text(&self) -> Checked<Option<String>> {
+        match self {
+            SettingValue::Text(text) => {
+                Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
+            }
+            _ => Err("expected a string".to_owned()),
+        }
+    }
+
+    pub(crate) fn keyword<T: FromStr<Err: fmt::Display>>(&self) -> Checked<T> {
+        let word = self.text().ok().flatten().unwrap_or_default();
+        word.parse().map_err(|error: T::Err| error.to_string())
+    }
+
+    pub(crate) fn list(&self) -> Checked<Vec<String>> {
+        match self {
+            SettingValue::List(items) => Ok(items
+                .iter()
+                .map(|item| item.trim().to_owned())
+                .filter(|item| !item.is_empty())
+                .collect()),
+            SettingValue::Text(_) => Ok(self.text()?.into_iter().collect()),
+            _ => Err("expected a list of strings".to_owned()),
+        }
+    }
+}
+
+impl From<bool> for SettingValue {
+    fn from(on: bool) -> SettingValue {
+        SettingValue::Switch(on)
+    }
+}
+
+impl From<&str> for SettingValue {
+    fn from(text: &str) -> SettingValue {
+        SettingValue::Text(text.to_owned())
+    }
+}
+
+impl<T: ToString> FromIterator<T> for SettingValue {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> SettingValue {
+        SettingValue::List(items.into_iter().map(|item| item.to_string()).collect())
+    }
+}
+
+impl<const N: usize> From<[&str; N]> for SettingValue {
+    fn from(items: [&str; N]) -> SettingValue {
+        items.into_iter().collect()
+    }
+}
+
+/// Shows the value much as `config.toml` would.
+impl fmt::Display for SettingValue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            SettingValue::Unset => f.write_str("unset"),
+            SettingValue::Switch(on) => write!(f, "{on}"),
+            SettingValue::Number(number) => write!(f, "{number}"),
+            SettingValue::Text(text) => write!(f, "{text:?}"),
+            SettingValue::List(items) => write!(f, "{items:?}"),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! Parsed files, kept from one scan to the next.
+
+use std::collections::HashMap;
+use std::fs::Metadata;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::SystemTime;
+
+use crate::candidate::Found;
+use crate::root::Root;
+
+const DEFAULT_BYTES: usize = 64 << 20;
+/// Roughly what a root costs before it holds any file.
+const ROOT_BYTES: usize = 512;
+
+/// What must stay the same for a file to count as unchanged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    modified: Option<SystemTime>,
+    pub(crate) size: u64,
+    /// Inode and change time catch a file replaced with its old time and size.
+    #[cfg(unix)]
+    identity: (u64, i64, i64),
+}
+
+impl Stamp {
+    pub(crate) fn of(metadata: &Metadata) -> Stamp {
+        #[cfg(unix)]
+        use std::os::unix::fs::MetadataExt;
+        Stamp {
+            modified: metadata.modified().ok(),
+            size: metadata.len(),
+            #[cfg(unix)]
+            identity: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+}
+
+/// A definition's stamp, and that of the sidecar that restricts it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Version {
+    pub(crate) file: Stamp,
+    pub(crate) sidecar: Option<Stamp>,
+}
+
+/// One root's files as the last scan left them. It is read without a lock.
+#[derive(Debug, Default)]
+pub(crate) struct Snapshot(HashMap<Box<str>, Arc<Found>>);
+
+impl Snapshot {
+    pub(crate) fn get(&self, path: &str, real_path: &str, version: Version) -> Option<Arc<Found>> {
+        let found = self.0.get(path)?;
+        let same_file = found.origin().real_path().is_some_and(|real| real.as_str() == real_path);
+        (same_file && found.version == Some(version)).then(|| Arc::clone(found))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// Parsed files, so that a repeated scan opens only what changed.
+///
+/// Clones share one store, so many projects and threads can use one cache. A
+/// file is known by its path, modification time and size, and on Unix also by
+/// its inode and change time.
+#[derive(Clone, Debug)]
+pub struct Cache(Arc<Mutex<Store>>);
+
+#[derive(Debug, Default)]
+struct Store {
+    capacity: usize,
+    bytes: usize,
+    clock: u64,
+    roots: HashMap<Root, Slot>,
+}
+
+#[derive(Debug)]
+struct Slot {
+    snapshot: Arc<Snapshot>,
+    bytes: usize,
+    last_used: u64,
+}
+
+impl Cache {
+    /// A cache of about `bytes` at most. The root scanned longest ago is dropped first.
+    pub fn with_capacity(bytes: usize) -> Cache {
+        Cache(Arc::new(Mutex::new(Store { capacity: bytes, ..Store::default() })))
+    }
+
+    /// An estimate of the bytes held.
+    pub fn bytes(&self) -> usize {
+        self.lock().bytes
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Store> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn snapshot(&self, root: &Root) -> Arc<Snapshot> {
+        let store = &mut *self.lock();
+        store.clock += 1;
+        store.roots.get_mut(root).map_or_else(Arc::default, |slot| {
+            slot.last_used = store.clock;
+            Arc::clone(&slot.snapshot)
+        })
+    }
+
+    /// Replaces all that is known of `root`, so files that are gone drop out.
+    pub(crate) fn replace(&self, root: &Root, files: &[Arc<Found>]) {
+        let mut snapshot = HashMap::with_capacity(files.len());
+        let mut bytes = ROOT_BYTES;
+        for found in files.iter().filter(|found| found.version.is_some()) {
+            if let Some(path) = found.origin().path() {
+                bytes += found.weight();
+                snapshot.insert(path.as_str().into(), Arc::clone(found));
+            }
+        }
+        let store = &mut *self.lock();
+        store.remove(root);
+        if snapshot.is_empty() || bytes > store.capacity {
+            return;
+        }
+        while store.bytes + bytes > store.capacity
+            && let Some((oldest, _)) = store.roots.iter().min_by_key(|(_, slot)| slot.last_used)
+        {
+            store.remove(&oldest.clone());
+        }
+        store.bytes += bytes;
+        let slot = Slot { snapshot: Arc::new(Snapshot(snapshot)), bytes, last_used: store.clock };
+        store.roots.insert(root.clone(), slot);
+    }
+}
+
+impl Store {
+    fn remove(&mut self, root: &Root) {
+        self.bytes -= self.roots.remove(root).map_or(0, |slot| slot.bytes);
+    }
+}
+
+/// A cache of 64 MiB.
+impl Default for Cache {
+    fn default() -> Cache {
+        Cache::with_capacity(DEFAULT_BYTES)
+    }
+}

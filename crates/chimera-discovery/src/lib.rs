@@ -1,0 +1,43 @@
+//! Finds skills and agents, decides which wins each name, and says what became of the rest.
+//!
+//! A scan never fails as a whole. It gives a [`Catalog`] of what loaded, every
+//! [`Candidate`] with its [`Outcome`], and diagnostics. Scans block on the disk.
+//!
+//! ```
+//! use chimera_discovery::{Discovery, Environment, Host, Settings};
+//!
+//! let host = Host::default();
+//! let settings = Settings::new(&host);
+//! // `Environment::from_process()` would add the owner's home.
+//! let catalog = Discovery::new(".", host, Environment::new()).scan(&settings);
+//!
+//! assert_eq!(catalog.skill("algo-bfs")?.source().as_str(), "chimera");
+//! for diagnostic in catalog.diagnostics() {
+//!     eprintln!("{diagnostic}");
+//! }
+//! # Ok::<(), chimera_discovery::LookupError>(())
+//! ```
+
+mod bundled;
+mod cache;
+mod candidate;
+mod catalog;
+mod discovery;
+mod layout;
+mod links;
+mod rank;
+mod root;
+mod scan;
+mod skills;
+
+pub use cache::Cache;
+pub use candidate::{Candidate, Outcome};
+pub use catalog::{Catalog, LookupError, LookupErrorKind, ScanStats};
+pub use chimera_config::{Config, Environment, Key, Settings};
+pub use chimera_model::{
+    Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin, Scope,
+    Severity, Skill, Source,
+};
+pub use discovery::Discovery;
+pub use root::{Place, PlaceState};
+pub use skills::read_skill;

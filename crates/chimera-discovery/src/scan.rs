@@ -1,0 +1,159 @@
+//! One scan in progress: roots go in, highest-ranked first, and a catalog comes out.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use chimera_config::{Key, Settings, file};
+use chimera_model::limits::ROOT_ENTRIES;
+use chimera_model::{Code, Diagnostic, Kind, Origin, Scope};
+
+use crate::cache::Cache;
+use crate::candidate::{Candidate, Found, Item, Outcome};
+use crate::catalog::{Catalog, Contents, ScanStats};
+use crate::root::{Holds, Place, PlaceState, Root};
+use crate::{links, rank, skills};
+
+/// A file's contents, and whether it had to be opened for them.
+pub(crate) enum Loaded {
+    Cached(Arc<Found>),
+    Parsed(Arc<Found>),
+    Unread(Arc<Found>),
+}
+
+/// What the walk of one root found.
+#[derive(Default)]
+pub(crate) struct Harvest {
+    pub(crate) files: Vec<Arc<Found>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) stats: ScanStats,
+}
+
+impl Harvest {
+    pub(crate) fn add(&mut self, loaded: Loaded) {
+        match loaded {
+            Loaded::Cached(_) => self.stats.cached += 1,
+            Loaded::Parsed(_) => self.stats.parsed += 1,
+            Loaded::Unread(_) => {}
+        }
+        let (Loaded::Cached(found) | Loaded::Parsed(found) | Loaded::Unread(found)) = loaded;
+        self.files.push(found);
+    }
+}
+
+pub(crate) fn entry_limit(root: &Utf8Path) -> Diagnostic {
+    let problem = format!(
+        "this folder holds more than {ROOT_ENTRIES} entries, and the rest were not searched"
+    );
+    Diagnostic::new(Code::EntryLimit, problem).with_path(root)
+}
+
+pub(crate) struct Scan<'a> {
+    pub(crate) settings: &'a Settings,
+    cache: &'a Cache,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) candidates: Vec<Candidate>,
+    places: Vec<Place>,
+    stats: ScanStats,
+}
+
+impl<'a> Scan<'a> {
+    pub(crate) fn new(settings: &'a Settings, cache: &'a Cache) -> Scan<'a> {
+        Scan {
+            settings,
+            cache,
+            diagnostics: settings.diagnostics().to_vec(),
+            candidates: Vec::new(),
+            places: Vec::new(),
+            stats: ScanStats::default(),
+        }
+    }
+
+    /// Records a place that is switched off, without touching it.
+    pub(crate) fn off(&mut self, kind: Kind, origin: Origin, needs: Vec<Key>) {
+        self.place(
+            Place { kind, origin, dir: None, state: PlaceState::Off(needs), loaded: 0 },
+            Vec::new(),
+        );
+    }
+
+    /// Adds definitions that have no files.
+    pub(crate) fn in_memory(&mut self, kind: Kind, origin: Origin, found: Vec<Arc<Found>>) {
+        self.place(
+            Place { kind, origin, dir: None, state: PlaceState::Searched, loaded: 0 },
+            found,
+        );
+    }
+
+    pub(crate) fn search(&mut self, root: &Root) {
+        let _span = tracing::debug_span!("root", dir = ?root.dir).entered();
+        let known = self.cache.snapshot(root);
+        let (state, harvest) = if file::is_missing(&root.dir) {
+            (PlaceState::Missing, Harvest::default())
+        } else {
+            match links::resolve(&root.dir, &root.origin) {
+                Ok(real) => {
+                    let harvest = match root.holds {
+                        Holds::Skills => skills::walk(root, real, &known),
+                    };
+                    (PlaceState::Searched, harvest)
+                }
+                Err(reason) => (
+                    PlaceState::Unreadable,
+                    Harvest { diagnostics: vec![reason], ..Harvest::default() },
+                ),
+            }
+        };
+        let ScanStats { parsed, cached } = harvest.stats;
+        tracing::debug!(?state, parsed, cached, "searched");
+        if parsed > 0 || cached != known.len() {
+            self.cache.replace(root, &harvest.files);
+        }
+        self.stats.parsed += parsed;
+        self.stats.cached += cached;
+        self.diagnostics.extend(harvest.diagnostics);
+        let (origin, dir) = (root.origin.clone(), Some(root.dir.clone()));
+        self.place(Place { kind: root.kind(), origin, dir, state, loaded: 0 }, harvest.files);
+    }
+
+    fn place(&mut self, place: Place, found: Vec<Arc<Found>>) {
+        let index = self.places.len();
+        self.places.push(place);
+        self.candidates.extend(found.into_iter().map(|found| Candidate::new(found, index)));
+    }
+
+    pub(crate) fn finish(mut self) -> Catalog {
+        rank::settle(&mut self.candidates, &mut self.diagnostics);
+        rank::disable(&mut self.candidates, Kind::Skill, self.settings.disabled_skills());
+
+        let mut loaded: Vec<&Candidate> =
+            self.candidates.iter().filter(|found| found.outcome == Outcome::Loaded).collect();
+        loaded.sort_by_key(|found| {
+            (found.origin().scope() != Scope::Bundled, found.place, found.name())
+        });
+        let mut skills = Vec::with_capacity(loaded.len());
+        for candidate in loaded {
+            self.places[candidate.place].loaded += 1;
+            match &candidate.found.item {
+                Item::Skill(skill) => skills.push(skill.clone()),
+                Item::Refused(_) => {}
+            }
+        }
+        // Two roots can lead to one folder.
+        let mut seen = HashSet::new();
+        let diagnostics = self
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| seen.insert(*diagnostic))
+            .cloned()
+            .collect();
+        Catalog(Arc::new(Contents {
+            skills,
+            candidates: self.candidates,
+            places: self.places,
+            diagnostics,
+            settings: self.settings.clone(),
+            stats: self.stats,
+        }))
+    }
+}

@@ -1,0 +1,111 @@
+//! Splitting a Markdown file into its header and its body.
+
+use std::ops::Range;
+
+use chimera_model::limits::HEADER_BYTES;
+use chimera_model::text::Decoded;
+use chimera_model::{Code, Diagnostic};
+
+use crate::line::{Line, lines};
+use crate::parsed::Report;
+
+/// Where the parts of a file lie.
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    pub(crate) header: Option<Range<usize>>,
+    pub(crate) body: Range<usize>,
+}
+
+fn is_fence(line: &Line<'_>) -> bool {
+    line.text.starts_with("---") && line.text.trim_end().bytes().all(|byte| byte == b'-')
+}
+
+impl Document {
+    pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
+        let mut lines = lines(text, 0..text.len()).skip_while(|line| line.text.trim().is_empty());
+        let first = lines.next().ok_or_else(|| {
+            Diagnostic::new(Code::NotText, "the file is empty").with_remedy("write it or remove it")
+        })?;
+        let document = if is_fence(&first) {
+            let start = text.len().min(first.end() + 1);
+            let within_limit = |line: &Line<'_>| line.start - start <= HEADER_BYTES;
+            let Some(close) = lines.take_while(within_limit).find(is_fence) else {
+                let (code, problem) = if text.len() - start > HEADER_BYTES {
+                    (Code::HeaderTooLarge, "the header does not end within 64 KiB")
+                } else {
+                    (Code::HeaderUnclosed, "the header that starts here never ends")
+                };
+                return Err(Report::new(text, None).refusal(&first.span(), code, problem));
+            };
+            let body = text.len().min(close.end() + 1)..text.len();
+            Document { header: Some(start..close.start), body }
+        } else {
+            Document { header: None, body: 0..text.len() }
+        };
+        if text[document.header.clone().unwrap_or(0..text.len())].contains('\0') {
+            return Err(Diagnostic::new(Code::NotText, "the file holds binary data"));
+        }
+        Ok(document)
+    }
+
+    /// The body, without the blank lines around it.
+    pub(crate) fn body<'a>(&self, text: &'a str) -> &'a str {
+        let first = lines(text, self.body.clone()).find(|line| !line.text.trim().is_empty());
+        first.map_or("", |line| text[line.start..].trim_end())
+    }
+}
+
+/// Warns if the first `used` bytes of the text were not all valid.
+pub(crate) fn check_encoding(decoded: &Decoded<'_>, used: usize, report: &mut Report<'_>) {
+    if let Some(at) = decoded.first_invalid().filter(|&at| at < used) {
+        let span = at..at + '\u{FFFD}'.len_utf8();
+        report.add(&span, Code::InvalidUtf8, "bytes that are not valid text were replaced");
+    }
+}
+
+/// The value on the first `name:` line, for a file too broken to parse.
+pub(crate) fn evident_name(text: &str) -> Option<&str> {
+    let mut lines = lines(text, 0..text.len()).skip_while(|line| line.text.trim().is_empty());
+    lines.next().filter(is_fence)?;
+    let header = lines.take_while(|line| !is_fence(line) && line.start < HEADER_BYTES);
+    let mut keys = header.filter(|line| line.indent() == 0).filter_map(|line| line.key());
+    let line = keys.find(|line| line.key.eq_ignore_ascii_case("name"))?;
+    let value = line.value.split(" #").next()?.trim().trim_matches(['"', '\'']);
+    Some(value).filter(|name| !name.is_empty())
+}
+
+/// The first line of `body` that is not a heading, a rule, markup or code.
+pub(crate) fn first_prose(body: &str) -> Option<&str> {
+    let mut closer = None;
+    for line in body.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']).trim_end()) {
+        if let Some(end) = closer {
+            closer = closer.filter(|_| !line.contains(end));
+        } else if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence))
+        {
+            closer = Some(fence);
+        } else if line.starts_with("<!--") {
+            closer = Some("-->").filter(|end| !line.contains(end));
+        } else {
+            let markup = ["#", "|", "![", "[!["].iter().any(|start| line.starts_with(start))
+                || (line.starts_with('<') && line.ends_with('>'));
+            if !markup && line.contains(char::is_alphanumeric) {
+                return Some(line);
+            }
+        }
+    }
+    None
+}
+
+/// What stands in for a missing description: prose, or else a heading, or else the name.
+pub(crate) fn stand_in_description(body: &str, name: &str, report: &mut Report<'_>) -> String {
+    report.add(
+        &(0..report.text().len()),
+        Code::DescriptionMissing,
+        "there is no description, so the first line of prose stands in",
+    );
+    let heading = || {
+        let mut lines = body.lines().map(|line| line.trim_start_matches('#').trim());
+        lines.find(|line| line.contains(char::is_alphanumeric))
+    };
+    first_prose(body).or_else(heading).unwrap_or(name).to_owned()
+}

@@ -1,0 +1,35 @@
+//! Turns the bytes of a skill or agent file into a definition.
+//!
+//! Parsing is tolerant: a header that is not valid YAML is recovered key by
+//! key, with a warning. It is also bounded, so no input makes it hang or run
+//! out of memory. This crate never touches the disk or the environment.
+//!
+//! ```
+//! use chimera_frontmatter::{Code, Origin, Scope, Source, parse_skill};
+//!
+//! let file = b"---\ndescription: Review on two axes: style and logic\n---\nBe brief.\n";
+//! let parsed = parse_skill(file, "review", Origin::new(Scope::User, Source::native("mine")));
+//!
+//! assert_eq!(parsed.diagnostics()[0].code(), Code::YamlInvalid);
+//! let skill = parsed.into_result()?;
+//! assert_eq!(skill.description(), "Review on two axes: style and logic");
+//! # Ok::<(), chimera_frontmatter::Diagnostic>(())
+//! ```
+
+mod document;
+mod header;
+mod line;
+mod parsed;
+mod recover;
+mod schema;
+mod sidecar;
+mod skill;
+mod yaml;
+
+pub use chimera_model::{
+    Code, Diagnostic, Handle, Invocation, Location, Name, Origin, Plugin, Scope, Severity, Skill,
+    Source, ToolPattern, ToolRule, Value,
+};
+pub use parsed::Parsed;
+pub use sidecar::parse_sidecar;
+pub use skill::{parse_skill, parse_skill_head};

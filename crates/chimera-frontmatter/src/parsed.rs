@@ -1,0 +1,95 @@
+//! What parsing gives back.
+
+use std::ops::Range;
+
+use camino::Utf8Path;
+use chimera_model::{Code, Diagnostic, Location, Name};
+
+/// Keeps a file of one mistake repeated from filling the screen.
+const MOST_PER_CODE: usize = 10;
+
+/// A definition, or the reason that there is none, with the problems met on the way.
+#[derive(Clone, Debug)]
+pub struct Parsed<T> {
+    result: Result<T, (Name, Diagnostic)>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<T> Parsed<T> {
+    /// Everything to report, including the reason for a refusal.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// The name that a refused file evidently has.
+    ///
+    /// A loader needs it so that a namesake does not quietly take the file's place.
+    pub fn refused_name(&self) -> Option<&Name> {
+        self.result.as_ref().err().map(|(name, _)| name)
+    }
+
+    /// The definition, or why there is none.
+    ///
+    /// A reason that is only a [note](crate::Severity::Note) means that the file
+    /// was never meant to load here, as with a README among agents.
+    pub fn into_result(self) -> Result<T, Diagnostic> {
+        self.result.map_err(|(_, reason)| reason)
+    }
+}
+
+/// Collects the diagnostics of one file.
+pub(crate) struct Report<'a> {
+    text: &'a str,
+    path: Option<&'a Utf8Path>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Report<'a> {
+    pub(crate) fn new(text: &'a str, path: Option<&'a Utf8Path>) -> Report<'a> {
+        Report { text, path, diagnostics: Vec::new() }
+    }
+
+    /// The whole file, which spans index.
+    pub(crate) fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// Makes `diagnostic` point at `span` of this file.
+    pub(crate) fn locate(&self, span: &Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.with_path(self.path).with_location(Location::new(self.text, span.clone()))
+    }
+
+    pub(crate) fn push(&mut self, span: &Range<usize>, diagnostic: Diagnostic) {
+        let same = self.diagnostics.iter().filter(|other| other.code() == diagnostic.code());
+        if same.count() < MOST_PER_CODE {
+            self.diagnostics.push(self.locate(span, diagnostic));
+        }
+    }
+
+    pub(crate) fn add(&mut self, span: &Range<usize>, code: Code, problem: impl AsRef<str>) {
+        self.push(span, Diagnostic::new(code, problem));
+    }
+
+    /// The reason to give up on the file. [`finish`](Self::finish) reports it.
+    pub(crate) fn refusal(
+        &self,
+        span: &Range<usize>,
+        code: Code,
+        problem: impl AsRef<str>,
+    ) -> Diagnostic {
+        self.locate(span, Diagnostic::new(code, problem))
+    }
+
+    pub(crate) fn finish<T>(
+        mut self,
+        result: Result<T, Diagnostic>,
+        refused_name: impl FnOnce() -> Name,
+    ) -> Parsed<T> {
+        let result = result.map_err(|reason| {
+            let reason = reason.with_path(self.path);
+            self.diagnostics.push(reason.clone());
+            (refused_name(), reason)
+        });
+        Parsed { result, diagnostics: self.diagnostics }
+    }
+}

@@ -1,0 +1,76 @@
+//! The command line.
+
+use chimera_interop::Utf8PathBuf;
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+/// Shows which skills and subagents are loaded, and why
+#[derive(Debug, Parser)]
+#[command(name = "chimera-interop", bin_name = "chimera-interop", version, max_term_width = 80)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// The project folder [default: the working directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) project: Option<Utf8PathBuf>,
+    /// The owner's home folder [default: $HOME]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) home: Option<Utf8PathBuf>,
+    /// Scan other harnesses' skills, whatever the settings say
+    #[arg(long, global = true, overrides_with = "no_foreign")]
+    pub(crate) foreign: bool,
+    /// Do not scan other harnesses' skills
+    #[arg(long, global = true, overrides_with = "foreign")]
+    pub(crate) no_foreign: bool,
+    /// Replace the foreign allowlist; repeatable; does not switch the scan on
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) foreign_dir: Vec<String>,
+    /// Print one JSON document, with the diagnostics in it
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub(crate) color: ColorChoice,
+    /// Log each folder searched, and print every diagnostic
+    #[arg(short, long, global = true, overrides_with = "verbose")]
+    pub(crate) verbose: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// List skills, or show what the model gets
+    Skills {
+        #[command(subcommand)]
+        command: Option<SkillsCommand>,
+    },
+    /// Show or change settings
+    Config {
+        #[command(subcommand)]
+        command: Option<ConfigCommand>,
+    },
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum SkillsCommand {
+    /// List the skills that are loaded (the default)
+    List,
+    /// Show a skill as the model gets it when it is activated
+    Show {
+        /// The skill's name
+        name: String,
+    },
+    /// Show the prompt section that lists the skills
+    Prompt,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum ConfigCommand {
+    /// Show each setting, and the layer that set it (the default)
+    Show,
+}

@@ -1,0 +1,131 @@
+//! The inside of the `chimera-interop` binary, so that fixtures can run it in process.
+//!
+//! This is not a public API. To embed the library, depend on `chimera-interop`.
+#![doc(hidden)]
+
+mod args;
+mod commands;
+mod json;
+mod screen;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use chimera_interop::config::SettingValue;
+use chimera_interop::{Environment, Interop, Key, Utf8PathBuf};
+use clap::Parser;
+
+use crate::args::{Cli, Global};
+use crate::screen::Screen;
+
+/// All that the program knows of its process.
+#[derive(Debug)]
+pub struct Process {
+    pub arguments: Vec<OsString>,
+    pub environment: Environment,
+    pub directory: io::Result<PathBuf>,
+    pub terminal_width: Option<usize>,
+    pub stdout_is_terminal: bool,
+    pub stderr_is_terminal: bool,
+}
+
+/// Why a command did not succeed.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    /// A name was not found, or something was refused.
+    #[error("{0}")]
+    Refused(String),
+    #[error("{0}")]
+    Usage(String),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl Failure {
+    fn refused(error: impl std::error::Error) -> Failure {
+        Failure::Refused(error.to_string())
+    }
+}
+
+/// What a command works with.
+struct App<'a> {
+    interop: Interop,
+    screen: Screen<'a>,
+    json: bool,
+}
+
+/// Runs the program and returns its exit status.
+pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> u8 {
+    let cli = match Cli::try_parse_from(&process.arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            return Screen::new(&process, clap::ColorChoice::Auto, stdout, stderr).usage(&error);
+        }
+    };
+    if cli.global.verbose {
+        let subscriber =
+            tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_writer(io::stderr);
+        subscriber.without_time().try_init().ok();
+    }
+    let mut screen = Screen::new(&process, cli.global.color, stdout, stderr);
+    let result = match interop(&cli.global, &process) {
+        Ok(interop) => {
+            screen.configure(interop.config().environment().home(), cli.global.verbose);
+            let mut app = App { interop, screen, json: cli.global.json };
+            let result = commands::run(cli.command, &mut app);
+            screen = app.screen;
+            result
+        }
+        Err(failure) => Err(failure),
+    };
+    let failure = match result.and_then(|()| Ok(screen.flush()?)) {
+        Ok(()) => return 0,
+        Err(failure) => failure,
+    };
+    if cli.global.json && matches!(failure, Failure::Refused(_)) {
+        screen.json(&serde_json::json!({ "error": failure.to_string() })).ok();
+    }
+    screen.error(&failure.to_string());
+    if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
+}
+
+fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {
+    let folder = |flag: &str, path: &Utf8PathBuf| {
+        let path = absolute(path, process)?;
+        if path.is_dir() {
+            Ok(path)
+        } else {
+            Err(Failure::Usage(format!("{flag}: {path} is not a folder")))
+        }
+    };
+    let mut environment = process.environment.clone();
+    if let Some(home) = &global.home {
+        environment = environment.with_home(absolute(home, process)?);
+    }
+    let project = folder("--project", &global.project.clone().unwrap_or_default())?;
+    let mut builder = Interop::builder(project).environment(environment);
+    if global.foreign || global.no_foreign {
+        builder = builder.argument(Key::ScanForeign, global.foreign);
+    }
+    if !global.foreign_dir.is_empty() {
+        builder =
+            builder.argument(Key::ForeignDirs, global.foreign_dir.iter().collect::<SettingValue>());
+    }
+    Ok(builder.build())
+}
+
+/// Resolves a path from the command line against the working directory.
+fn absolute(path: &Utf8PathBuf, process: &Process) -> Result<Utf8PathBuf, Failure> {
+    if path.is_absolute() {
+        return Ok(path.clone());
+    }
+    let directory = process.directory.as_ref().ok().and_then(|dir| dir.to_str());
+    let directory = directory.ok_or_else(|| {
+        Failure::Usage(
+            "the working directory is gone or its path is not UTF-8; pass absolute paths"
+                .to_owned(),
+        )
+    })?;
+    Ok(Utf8PathBuf::from(directory).join(path).components().collect())
+}

@@ -1,0 +1,230 @@
+//! The only way to the terminal. Whatever passes through here cannot carry an escape.
+
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use chimera_interop::model::text;
+use chimera_interop::{Diagnostic, Severity, Utf8Path, Utf8PathBuf};
+use clap::ColorChoice;
+use serde::Serialize;
+
+use crate::Process;
+
+pub(crate) const PLAIN: Style = Style::new();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const CAUTION: Style = AnsiColor::Yellow.on_default();
+
+const DEFAULT_WIDTH: usize = 80;
+const NARROWEST: usize = 40;
+
+struct Stream<'a> {
+    writer: &'a mut dyn Write,
+    color: bool,
+}
+
+impl Stream<'_> {
+    /// A closed pipe is not an error: the reader has what it wanted.
+    fn write(&mut self, text: &str) -> io::Result<()> {
+        forgive_closed_pipe(self.writer.write_all(text.as_bytes()))
+    }
+
+    fn line(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
+        let mut line = String::new();
+        for &(style, span) in spans.iter().filter(|(_, span)| !span.is_empty()) {
+            let style = if self.color { style } else { PLAIN };
+            let _ =
+                write!(line, "{style}{}{style:#}", text::reveal(span).replace(['\n', '\t'], " "));
+        }
+        self.write(&format!("{}\n", line.trim_end()))
+    }
+}
+
+fn forgive_closed_pipe(result: io::Result<()>) -> io::Result<()> {
+    result.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
+}
+
+pub(crate) struct Screen<'a> {
+    out: Stream<'a>,
+    err: Stream<'a>,
+    /// Known for a terminal, or where `COLUMNS` is set.
+    width: Option<usize>,
+    home: Option<Utf8PathBuf>,
+    verbose: bool,
+}
+
+impl<'a> Screen<'a> {
+    pub(crate) fn new(
+        process: &Process,
+        color: ColorChoice,
+        out: &'a mut dyn Write,
+        err: &'a mut dyn Write,
+    ) -> Screen<'a> {
+        let variable = |name| process.environment.variable(name);
+        let color = |is_terminal: bool| match color {
+            ColorChoice::Always => true,
+            ColorChoice::Never => false,
+            ColorChoice::Auto => {
+                is_terminal && variable("NO_COLOR").is_none() && variable("TERM") != Some("dumb")
+            }
+        };
+        Screen {
+            out: Stream { writer: out, color: color(process.stdout_is_terminal) },
+            err: Stream { writer: err, color: color(process.stderr_is_terminal) },
+            width: variable("COLUMNS")
+                .and_then(|columns| columns.parse().ok())
+                .or(process.terminal_width),
+            home: None,
+            verbose: false,
+        }
+    }
+
+    /// Makes paths under `home` start with `~`, and summaries list every diagnostic if `verbose`.
+    pub(crate) fn configure(&mut self, home: Option<&Utf8Path>, verbose: bool) {
+        self.home = home.filter(|home| home.parent().is_some()).map(Utf8Path::to_owned);
+        self.verbose = verbose;
+    }
+
+    /// The width to wrap text at.
+    pub(crate) fn width(&self) -> usize {
+        self.width.unwrap_or(DEFAULT_WIDTH).max(NARROWEST)
+    }
+
+    /// The width to cut text at. A pipe has none, so that `grep` sees whole lines.
+    pub(crate) fn cut_width(&self) -> Option<usize> {
+        self.width.map(|_| self.width())
+    }
+
+    /// A path as the owner would write it.
+    pub(crate) fn path(&self, path: &Utf8Path) -> String {
+        match self.home.as_ref().and_then(|home| path.strip_prefix(home).ok()) {
+            Some(rest) => Utf8Path::new("~").join(rest).to_string(),
+            None => path.to_string(),
+        }
+    }
+
+    pub(crate) fn line(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
+        self.out.line(spans)
+    }
+
+    /// Prints text of several lines, such as a prompt, and ends its last line.
+    pub(crate) fn document(&mut self, document: &str) -> io::Result<()> {
+        self.out.write(&text::reveal(document))?;
+        self.out.write(if document.is_empty() || document.ends_with('\n') { "" } else { "\n" })
+    }
+
+    pub(crate) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
+        let json = serde_json::to_string_pretty(value)?;
+        // JSON may hold C1 controls and bidi characters raw, and a terminal would obey them.
+        let mut copied = 0;
+        for (at, c) in text::hidden(&json) {
+            self.out.write(&json[copied..at])?;
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                self.out.write(&format!("\\u{unit:04x}"))?;
+            }
+            copied = at + c.len_utf8();
+        }
+        self.out.write(&json[copied..])?;
+        self.out.write("\n")
+    }
+
+    pub(crate) fn flush(&mut self) -> io::Result<()> {
+        forgive_closed_pipe(self.out.writer.flush())
+    }
+
+    /// Writes to standard error, after whatever standard output has waiting.
+    pub(crate) fn aside(&mut self, style: Style, label: &str, message: &str) {
+        // There is nowhere left to report a failure of standard error.
+        self.flush().ok();
+        self.err.line(&[(style, label), (PLAIN, ": "), (PLAIN, message)]).ok();
+    }
+
+    pub(crate) fn error(&mut self, message: &str) {
+        self.aside(BAD, "error", message);
+    }
+
+    /// Prints each diagnostic on one line of standard error.
+    pub(crate) fn diagnostics<'d>(
+        &mut self,
+        diagnostics: impl IntoIterator<Item = &'d Diagnostic>,
+    ) {
+        for diagnostic in diagnostics {
+            let label = format!("{}[{}]", diagnostic.severity(), diagnostic.code());
+            self.aside(severity_style(diagnostic.severity()), &label, &diagnostic.to_string());
+        }
+    }
+
+    /// Sums up a listing's diagnostics in one line of standard error.
+    pub(crate) fn summary(&mut self, diagnostics: &[Diagnostic]) {
+        match diagnostics.iter().map(Diagnostic::severity).max() {
+            Some(_) if self.verbose => self.diagnostics(diagnostics),
+            Some(worst) => self.aside(
+                severity_style(worst),
+                &tally(diagnostics),
+                "run `chimera-interop check` for details",
+            ),
+            None => {}
+        }
+    }
+
+    /// Prints help or a usage error, and returns the exit status.
+    pub(crate) fn usage(&mut self, error: &clap::Error) -> u8 {
+        let stream = if error.use_stderr() { &mut self.err } else { &mut self.out };
+        let rendered = error.render();
+        // An error quotes the arguments, so only help keeps its colour.
+        let help_in_color = stream.color && !error.use_stderr();
+        let text = if help_in_color {
+            rendered.ansi().to_string()
+        } else {
+            text::reveal(&rendered.to_string()).into_owned()
+        };
+        stream.write(&text).and_then(|()| self.flush()).ok();
+        if error.use_stderr() { 2 } else { 0 }
+    }
+}
+
+pub(crate) fn severity_style(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => BAD,
+        Severity::Warning => CAUTION,
+        _ => BOLD,
+    }
+}
+
+/// `1 skill`, `2 skills`.
+pub(crate) fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `1 error, 2 notes`.
+pub(crate) fn tally(diagnostics: &[Diagnostic]) -> String {
+    let counts = Severity::ALL.iter().rev().filter_map(|&severity| {
+        let number =
+            diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count();
+        (number > 0).then(|| count(number, severity.as_str()))
+    });
+    counts.collect::<Vec<_>>().join(", ")
+}
+
+/// The columns that `text` takes on a terminal.
+pub(crate) fn columns(text: &str) -> usize {
+    textwrap::core::display_width(&text::reveal(text))
+}
+
+/// Pads `text` to `width` columns.
+pub(crate) fn pad(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(columns(text))))
+}
+
+/// Cuts `text` to `width` columns.
+pub(crate) fn cut(text: &str, width: usize) -> String {
+    let fits = (0..=width)
+        .rev()
+        .map(|chars| text::shorten(text, chars))
+        .find(|short| columns(short) <= width);
+    fits.unwrap_or_default().into_owned()
+}

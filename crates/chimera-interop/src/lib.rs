@@ -1,0 +1,24 @@
+//! Loads the skills and subagents that people keep for coding-agent harnesses.
+//!
+//! ```
+//! use chimera_interop::{DiscoverOptions, Environment, discover_all_skills, format_skills_for_prompt};
+//!
+//! let options = DiscoverOptions::new().environment(Environment::new());
+//! let catalog = discover_all_skills(".", &options);
+//! assert!(format_skills_for_prompt(catalog.skills()).starts_with("## Available Skills"));
+//! ```
+
+pub use camino::{Utf8Path, Utf8PathBuf};
+pub use chimera_config as config;
+pub use chimera_config::{Environment, Key, Settings, default_foreign_skill_dirs};
+pub use chimera_discovery as discovery;
+pub use chimera_discovery::{Cache, Catalog};
+pub use chimera_frontmatter as frontmatter;
+pub use chimera_model as model;
+pub use chimera_model::{Code, Diagnostic, Host, Kind, Origin, Scope, Severity, Skill, Source};
+pub use chimera_prompt as prompt;
+pub use chimera_prompt::format_skills_for_prompt;
+pub use chimera_session::{
+    DiscoverOptions, ForeignConfig, Interop, InteropBuilder, discover_all_skills,
+    discover_foreign_skills, resolve_foreign_config,
+};

@@ -1,0 +1,160 @@
+use std::fmt;
+
+use crate::Severity;
+
+/// Declares each code once: its name, severity, meaning and usual remedy.
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident: $meaning:literal $(=> $remedy:literal)?;)+) => {
+        /// What a [`Diagnostic`](crate::Diagnostic) is about. Codes are stable across releases.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] $variant,)+
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &'static [Code] = &[$(Code::$variant),+];
+
+            /// The code in kebab case.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $name,)+
+                }
+            }
+
+            /// How much it matters.
+            pub fn severity(self) -> Severity {
+                match self {
+                    $(Code::$variant => Severity::$severity,)+
+                }
+            }
+
+            /// A sentence that says when it is reported.
+            pub fn meaning(self) -> &'static str {
+                match self {
+                    $(Code::$variant => $meaning,)+
+                }
+            }
+
+            /// What usually mends it.
+            pub fn remedy(self) -> Option<&'static str> {
+                match self {
+                    $(Code::$variant => None$(.or(Some($remedy)))?,)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    // Settings
+    ConfigUnreadable "config-unreadable" Error:
+        "`config.toml` cannot be read or parsed, so scans are off and the policy is at its narrowest."
+        => "mend the file; until then optional scans are off and tools are read-only";
+    SettingInvalid "setting-invalid" Error:
+        "A setting's value cannot be read, so it takes its narrowest value."
+        => "correct the value";
+    SettingUnknown "setting-unknown" Warning:
+        "A key in one of the library's tables is not a setting."
+        => "remove the key";
+    VariableIgnored "variable-ignored" Warning:
+        "A switch's variable is neither on nor off, so the config file decides."
+        => "set it to 1, true, yes or on, or to 0, false, no or off";
+    HomeUnknown "home-unknown" Warning:
+        "No home folder is known, so a path that starts with `~` leads nowhere."
+        => "set HOME";
+
+    // Files and folders
+    Unreadable "unreadable" Error:
+        "The system refused to read a file or folder."
+        => "check that it exists and that you may read it";
+    NotAFile "not-a-file" Error:
+        "A FIFO, device or folder stands where a file should."
+        => "replace it with a regular file";
+    FileTooLarge "file-too-large" Error:
+        "A file is over its size limit."
+        => "make it smaller";
+    BodyTooLarge "body-too-large" Warning:
+        "A skill is listed, but its body is too large to activate."
+        => "move the detail into resource files beside it";
+    PathNotUtf8 "path-not-utf8" Warning:
+        "A path is not UTF-8, so it was skipped."
+        => "rename it";
+    LinkDangling "link-dangling" Error:
+        "A link leads to nothing."
+        => "restore its target or remove the link";
+    LinkCycle "link-cycle" Warning:
+        "A link leads back to itself or to a folder above it."
+        => "remove the link";
+    LinkRefused "link-refused" Error:
+        "A link in a repository or plugin leaves it, enters `.git`, or ends at another kind of file."
+        => "replace the link with the file or folder itself";
+    DepthLimit "depth-limit" Warning:
+        "Folders nested below the depth limit were not searched."
+        => "move the definitions closer to the top";
+    EntryLimit "entry-limit" Warning:
+        "A root holds more than 100,000 entries, and the rest were not searched."
+        => "move unrelated files out of it";
+    LooseFile "loose-file" Note:
+        "A Markdown file lies directly in a skills root, where it is not a skill."
+        => "if it is one, move it into a folder of its own and name it SKILL.md";
+
+    // Headers
+    NotText "not-text" Error:
+        "A definition holds binary data, or nothing at all."
+        => "save it as UTF-8 text";
+    InvalidUtf8 "invalid-utf8" Warning:
+        "Bytes that are not valid text were replaced."
+        => "save the file as UTF-8";
+    HeaderUnclosed "header-unclosed" Error:
+        "A header has no closing `---`."
+        => "end the header with a line that holds only `---`";
+    HeaderTooLarge "header-too-large" Error:
+        "A header does not end within 64 KiB."
+        => "end the header with `---`, and move long text into the body";
+    HeaderTooComplex "header-too-complex" Error:
+        "A header nests too deeply, or its anchors expand too far."
+        => "write the values out plainly";
+    YamlInvalid "yaml-invalid" Warning:
+        "A header is not valid YAML. It was recovered key by key, but other harnesses may drop the file."
+        => "put the value in quotes, or write it as an indented block after `|`";
+    KeyDuplicate "key-duplicate" Warning:
+        "A key is written twice. The first counts, but every copy of a restriction applies."
+        => "keep one of them";
+    KeyMisspelled "key-misspelled" Warning:
+        "A key is close to a known one. If that one is a restriction, it is applied."
+        => "correct the key";
+    ValueInvalid "value-invalid" Warning:
+        "A value cannot be read. A restriction then takes its narrowest meaning; anything else is ignored."
+        => "correct the value";
+    RestrictionMisplaced "restriction-misplaced" Warning:
+        "A line was meant as a restriction but does not parse as one. It is applied."
+        => "write it as `key: value` at the start of a line, outside any quotes";
+    DescriptionCut "description-cut" Warning:
+        "A ` #` starts a YAML comment, which cuts a description short."
+        => "put the description in quotes";
+    DescriptionMissing "description-missing" Warning:
+        "There is no description, so the first line of prose stands in."
+        => "add `description:` to a header between two `---` lines";
+    NameReplaced "name-replaced" Note:
+        "A skill's `name` is not a handle, so its folder names it."
+        => "use letters, digits and `-` in `name`";
+    SidecarInvalid "sidecar-invalid" Warning:
+        "A skill's `agents/openai.yaml` cannot be read, so the skill is manual-only."
+        => "mend or remove the file";
+
+    // Names
+    Shadowed "shadowed" Note:
+        "A higher-ranked definition has the same name."
+        => "rename one of them to have both";
+    NameClash "name-clash" Warning:
+        "Two files in one root have the same name. The first in sorted order wins."
+        => "rename one of them";
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}

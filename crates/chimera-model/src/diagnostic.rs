@@ -1,0 +1,176 @@
+use std::fmt;
+use std::ops::Range;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::keyword::keywords;
+use crate::{Code, text};
+
+/// Messages quote files, so their length has to be bounded.
+const MESSAGE_CHARS: usize = 1000;
+const EXCERPT_CHARS: usize = 200;
+
+keywords! {
+    /// How much a [`Diagnostic`] matters. Graver values sort last.
+    pub enum Severity {
+        /// Nothing is wrong, but the owner may want to know.
+        Note = "note",
+        /// Something loaded, but perhaps not as its author expects.
+        Warning = "warning",
+        /// Something did not load.
+        Error = "error",
+    }
+}
+
+/// A place in a file, with the line that stands there.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    line: usize,
+    column: usize,
+    excerpt: String,
+    highlight: Range<usize>,
+}
+
+impl Location {
+    /// Locates the bytes `span` of `text`. A span is cut at the end of its first line.
+    pub fn new(text: &str, span: Range<usize>) -> Location {
+        let boundary =
+            |at| (0..=text.len().min(at)).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
+        let start = boundary(span.start);
+        let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
+        let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
+        let end = boundary(span.end).clamp(start, line_end);
+
+        let before = &text[line_start..start];
+        let mut excerpt = match before.char_indices().nth_back(EXCERPT_CHARS) {
+            Some((cut, _)) => format!("…{}", text::reveal(&before[cut..])),
+            None => text::reveal(before).into_owned(),
+        };
+        let highlight_start = excerpt.len();
+        excerpt += &text::reveal(&text::shorten(&text[start..end], EXCERPT_CHARS));
+        let highlight = highlight_start..excerpt.len();
+        excerpt += &text::reveal(&text::shorten(&text[end..line_end], EXCERPT_CHARS));
+
+        let line = text[..line_start].matches('\n').count() + 1;
+        Location { line, column: before.chars().count() + 1, excerpt, highlight }
+    }
+
+    /// The line, counted from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The column in characters, counted from 1.
+    pub fn column(&self) -> usize {
+        self.column
+    }
+
+    /// The line's text, shortened and safe to print.
+    pub fn excerpt(&self) -> &str {
+        &self.excerpt
+    }
+
+    /// The bytes of the [excerpt](Self::excerpt) to underline.
+    pub fn highlight(&self) -> Range<usize> {
+        self.highlight.clone()
+    }
+}
+
+/// Something that the owner should hear: what happened, where, and what to do.
+///
+/// Its texts are single lines that are safe to print.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Diagnostic {
+    code: Code,
+    problem: String,
+    remedy: Option<String>,
+    path: Option<Utf8PathBuf>,
+    location: Option<Box<Location>>,
+}
+
+fn printable(message: &str) -> String {
+    text::one_line(&text::shorten(message, MESSAGE_CHARS))
+}
+
+impl Diagnostic {
+    /// A diagnostic with its code's usual remedy.
+    pub fn new(code: Code, problem: impl AsRef<str>) -> Diagnostic {
+        let problem = printable(problem.as_ref());
+        Diagnostic { code, problem, remedy: None, path: None, location: None }
+    }
+
+    /// Replaces the usual remedy.
+    #[must_use]
+    pub fn with_remedy(mut self, remedy: impl AsRef<str>) -> Diagnostic {
+        self.remedy = Some(printable(remedy.as_ref()));
+        self
+    }
+
+    /// Names the file or folder, if there is one.
+    #[must_use]
+    pub fn with_path<'a>(mut self, path: impl Into<Option<&'a Utf8Path>>) -> Diagnostic {
+        self.path = path.into().map(Utf8Path::to_owned);
+        self
+    }
+
+    /// Points into the file.
+    #[must_use]
+    pub fn with_location(mut self, location: Location) -> Diagnostic {
+        self.location = Some(Box::new(location));
+        self
+    }
+
+    /// Its stable code.
+    pub fn code(&self) -> Code {
+        self.code
+    }
+
+    /// Its code's severity.
+    pub fn severity(&self) -> Severity {
+        self.code.severity()
+    }
+
+    /// What happened.
+    pub fn problem(&self) -> &str {
+        &self.problem
+    }
+
+    /// What to do, unless nothing needs doing.
+    pub fn remedy(&self) -> Option<&str> {
+        self.remedy.as_deref().or(self.code.remedy())
+    }
+
+    /// The problem and the remedy in one line.
+    pub fn message(&self) -> String {
+        match self.remedy() {
+            Some(remedy) => format!("{}; {remedy}", self.problem),
+            None => self.problem.clone(),
+        }
+    }
+
+    /// The file or folder.
+    pub fn path(&self) -> Option<&Utf8Path> {
+        self.path.as_deref()
+    }
+
+    /// The place in the file.
+    pub fn location(&self) -> Option<&Location> {
+        self.location.as_deref()
+    }
+}
+
+/// Shows `path:line:column: message`.
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(path) = &self.path {
+            f.write_str(&text::one_line(path.as_str()))?;
+            if let Some(at) = &self.location {
+                write!(f, ":{}:{}", at.line, at.column)?;
+            }
+            f.write_str(": ")?;
+        }
+        f.write_str(&self.message())
+    }
+}
+
+impl std::error::Error for Diagnostic {}

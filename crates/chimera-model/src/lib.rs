@@ -1,0 +1,42 @@
+//! The words that every `chimera-interop` layer shares.
+//!
+//! This crate holds values and the rules that define them. It touches neither
+//! the disk nor the environment. Each layer re-exports the types that it uses,
+//! so few programs depend on this crate by name.
+//!
+//! ```
+//! use chimera_model::{Handle, Origin, Scope, Skill, Source};
+//!
+//! let origin = Origin::new(Scope::User, Source::foreign("~/.codex/skills"));
+//! let skill = Skill::new(Handle::new("triage-flake")?, "Bisect a flaky test", origin);
+//!
+//! assert_eq!(skill.name(), "Triage-Flake"); // Names are compared without case.
+//! assert_eq!(skill.source().as_str(), "~/.codex/skills");
+//! # Ok::<(), chimera_model::InvalidHandle>(())
+//! ```
+
+mod code;
+mod diagnostic;
+mod host;
+mod keyword;
+pub mod limits;
+mod models;
+mod name;
+mod origin;
+mod posture;
+mod rule;
+mod skill;
+pub mod text;
+mod value;
+
+pub use code::Code;
+pub use diagnostic::{Diagnostic, Location, Severity};
+pub use host::Host;
+pub use keyword::UnknownKeyword;
+pub use models::{Alias, Models, Role};
+pub use name::{Handle, InvalidHandle, Name};
+pub use origin::{Kind, Origin, Plugin, Scope, Source};
+pub use posture::{Approval, Reach};
+pub use rule::{InvalidToolList, ToolPattern, ToolRule};
+pub use skill::{Invocation, Skill};
+pub use value::Value;

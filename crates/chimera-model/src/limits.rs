@@ -1,0 +1,19 @@
+//! The bounds on what is read. Each is far above anything seen in public files.
+
+const KIB: usize = 1024;
+const MIB: usize = 1024 * KIB;
+
+/// Bytes in the header of a skill or agent.
+pub const HEADER_BYTES: usize = 64 * KIB;
+/// Bytes in an agent file, a skill's body, a skill's resource or a memory file.
+pub const FILE_BYTES: usize = MIB;
+/// Bytes in a whole `SKILL.md`.
+pub const SKILL_FILE_BYTES: usize = HEADER_BYTES + FILE_BYTES;
+/// Bytes in `config.toml`, or in a JSON file of settings or plugins.
+pub const SETTINGS_BYTES: usize = 8 * MIB;
+/// Directory entries visited in one root.
+pub const ROOT_ENTRIES: usize = 100_000;
+/// Folders between a root and a `SKILL.md`.
+pub const SKILL_DEPTH: usize = 6;
+/// Characters of a description in a prompt.
+pub const DESCRIPTION_CHARS: usize = 1024;

@@ -1,0 +1,221 @@
+use std::fmt;
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::Handle;
+use crate::keyword::keywords;
+
+keywords! {
+    /// The two kinds of definition. Each has its own names.
+    pub enum Kind {
+        /// A `SKILL.md`.
+        Skill = "skill",
+        /// A subagent.
+        Agent = "agent",
+    }
+}
+
+keywords! {
+    /// Whose a definition is, and so how far it is trusted.
+    pub enum Scope {
+        /// Compiled into the library.
+        Bundled = "bundled",
+        /// The repository's, written by whoever can commit to it.
+        Project = "project",
+        /// The owner's.
+        User = "user",
+        /// A plugin's.
+        Plugin = "plugin",
+    }
+}
+
+impl Scope {
+    /// Whether text from here carries the owner's authority.
+    pub fn is_trusted(self) -> bool {
+        matches!(self, Scope::Bundled | Scope::User)
+    }
+}
+
+/// The label that says where a definition was found.
+///
+/// It is the host's name for the host's own folders (`chimera`), the folder as
+/// configured for another harness's (`~/.codex/skills`), or `plugin:NAME`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source(Label);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Label {
+    Native(Arc<str>),
+    Foreign(Arc<str>),
+}
+
+impl Source {
+    /// A source that belongs to the host.
+    pub fn native(label: &str) -> Source {
+        Source(Label::Native(label.into()))
+    }
+
+    /// A source that belongs to another harness or to a plugin.
+    pub fn foreign(label: &str) -> Source {
+        Source(Label::Foreign(label.into()))
+    }
+
+    /// Whether skills from here are labelled as third-party in a prompt.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.0, Label::Foreign(_))
+    }
+
+    /// The label.
+    pub fn as_str(&self) -> &str {
+        let (Label::Native(label) | Label::Foreign(label)) = &self.0;
+        label
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// An active plugin.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Plugin {
+    name: Handle,
+    dir: Utf8PathBuf,
+    data_dir: Option<Utf8PathBuf>,
+}
+
+impl Plugin {
+    /// A plugin whose files lie in `dir`, given with its links resolved.
+    pub fn new(name: Handle, dir: impl Into<Utf8PathBuf>) -> Plugin {
+        Plugin { name, dir: dir.into(), data_dir: None }
+    }
+
+    /// Sets the folder that outlives the plugin's updates.
+    #[must_use]
+    pub fn with_data_dir(mut self, dir: impl Into<Utf8PathBuf>) -> Plugin {
+        self.data_dir = Some(dir.into());
+        self
+    }
+
+    /// The prefix of its skills' and agents' names.
+    pub fn name(&self) -> &Handle {
+        &self.name
+    }
+
+    /// Its folder.
+    pub fn dir(&self) -> &Utf8Path {
+        &self.dir
+    }
+
+    /// The folder that outlives its updates.
+    pub fn data_dir(&self) -> Option<&Utf8Path> {
+        self.data_dir.as_deref()
+    }
+}
+
+/// Where a skill or agent came from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Origin {
+    /// Shared by all the files of one root.
+    place: Arc<Place>,
+    path: Option<Utf8PathBuf>,
+    /// Absent where it would equal `path`.
+    real_path: Option<Utf8PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Place {
+    scope: Scope,
+    source: Source,
+    plugin: Option<Plugin>,
+    boundary: Option<Utf8PathBuf>,
+}
+
+impl Origin {
+    /// An origin with no file, as for a definition held in memory.
+    pub fn new(scope: Scope, source: Source) -> Origin {
+        let place = Place { scope, source, plugin: None, boundary: None };
+        Origin { place: Arc::new(place), path: None, real_path: None }
+    }
+
+    /// The origin of a plugin's definitions.
+    pub fn in_plugin(plugin: Plugin) -> Origin {
+        let source = Source::foreign(&format!("plugin:{}", plugin.name));
+        let mut origin = Origin::new(Scope::Plugin, source).with_boundary(&plugin.dir);
+        Arc::make_mut(&mut origin.place).plugin = Some(plugin);
+        origin
+    }
+
+    /// Sets the file's path, as it was found.
+    #[must_use]
+    pub fn with_path(mut self, path: impl Into<Utf8PathBuf>) -> Origin {
+        self.path = Some(path.into());
+        self
+    }
+
+    /// Sets the file's path with links resolved, where that differs.
+    #[must_use]
+    pub fn with_real_path(mut self, path: impl Into<Utf8PathBuf>) -> Origin {
+        self.real_path = Some(path.into());
+        self
+    }
+
+    /// Sets the folder, given with its links resolved, that links must not leave.
+    #[must_use]
+    pub fn with_boundary(mut self, dir: impl Into<Utf8PathBuf>) -> Origin {
+        Arc::make_mut(&mut self.place).boundary = Some(dir.into());
+        self
+    }
+
+    /// Whose it is.
+    pub fn scope(&self) -> Scope {
+        self.place.scope
+    }
+
+    /// Its label.
+    pub fn source(&self) -> &Source {
+        &self.place.source
+    }
+
+    /// The plugin that ships it.
+    pub fn plugin(&self) -> Option<&Plugin> {
+        self.place.plugin.as_ref()
+    }
+
+    /// The repository or plugin that its links must not leave. The owner's files have none.
+    pub fn boundary(&self) -> Option<&Utf8Path> {
+        self.place.boundary.as_deref()
+    }
+
+    /// The file as it was found. Bundled and in-memory definitions have none.
+    pub fn path(&self) -> Option<&Utf8Path> {
+        self.path.as_deref()
+    }
+
+    /// The file with links resolved.
+    pub fn real_path(&self) -> Option<&Utf8Path> {
+        self.real_path.as_deref().or(self.path())
+    }
+
+    /// The full name of a definition from here that calls itself `name`.
+    pub fn qualify(&self, name: &str) -> crate::Name {
+        match self.plugin() {
+            Some(plugin) => format!("{}:{name}", plugin.name).as_str().into(),
+            None => name.into(),
+        }
+    }
+}
+
+/// Shows the path, or the source where there is no file.
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.path(), self.scope()) {
+            (Some(path), _) => path.fmt(f),
+            (None, Scope::Bundled) => f.write_str("the bundled skills"),
+            (None, _) => write!(f, "{} (in memory)", self.source()),
+        }
+    }
+}

@@ -1,0 +1,225 @@
+use std::fmt;
+
+/// The tools that a rule names. Names match without case.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ToolPattern {
+    /// `*`: every tool.
+    All,
+    /// One tool, by its canonical name or the host's.
+    Named(String),
+    /// Tools of an MCP server. Either part may hold `*`.
+    Mcp {
+        /// The server.
+        server: String,
+        /// The tool on that server.
+        tool: String,
+    },
+}
+
+impl ToolPattern {
+    /// Reads one name as Claude Code spells it: `Read`, `*`, `mcp__db` or `mcp__db__query`.
+    pub fn new(name: &str) -> ToolPattern {
+        let mcp = name.split_at_checked(5).filter(|(head, _)| head.eq_ignore_ascii_case("mcp__"));
+        match mcp {
+            None if name == "*" => ToolPattern::All,
+            None => ToolPattern::Named(name.to_owned()),
+            Some((_, rest)) => {
+                let whole_server = rest.strip_suffix("__*").map(|server| (server, "*"));
+                let (server, tool) = whole_server.or(rest.split_once("__")).unwrap_or((rest, "*"));
+                ToolPattern::Mcp { server: server.to_owned(), tool: tool.to_owned() }
+            }
+        }
+    }
+}
+
+/// One entry of a tool list, such as `Read`, `Bash(git *)` or `mcp__db__*`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct ToolRule {
+    name: String,
+    patterns: Vec<ToolPattern>,
+    scope: Option<String>,
+}
+
+/// A tool list whose meaning is in doubt.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(transparent)]
+pub struct InvalidToolList(Doubt);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+enum Doubt {
+    #[error("its parentheses do not pair up")]
+    Unbalanced,
+    #[error("a scope in parentheses has no tool before it")]
+    LoneScope,
+    #[error("`{0}` reads as an exception, which a tool list cannot hold")]
+    Negation(String),
+    #[error("`{0}` is not a tool name")]
+    NotAName(String),
+}
+
+impl ToolRule {
+    /// Parses a list, split at commas and spaces outside parentheses.
+    ///
+    /// ```
+    /// use chimera_model::ToolRule;
+    ///
+    /// let rules = ToolRule::parse_list("Read, Bash(git add *) Agent(a, b)")?;
+    /// assert_eq!(rules[1].name(), "Bash");
+    /// assert_eq!(rules[2].scope(), Some("a, b"));
+    /// # Ok::<(), chimera_model::InvalidToolList>(())
+    /// ```
+    pub fn parse_list(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
+        // Brackets and quotes are left over when a header had to be recovered.
+        let separates = |c: char| c.is_whitespace() || ",，、[]\"'`".contains(c);
+        let mut rules = Vec::new();
+        let mut rest = list.trim_start_matches(separates);
+        while !rest.is_empty() {
+            let end = rest.find(|c| separates(c) || c == '(').unwrap_or(rest.len());
+            let (name, after) = rest.split_at(end);
+            // `Bash (git *)` is one rule: read as two, it would allow all of Bash.
+            let (scope, after) = match after.trim_start().strip_prefix('(') {
+                Some(inside) => close_scope(inside).map(|(scope, after)| (Some(scope), after))?,
+                None => (None, after),
+            };
+            if name != "-" || scope.is_some() {
+                rules.push(ToolRule::new(name.trim_end_matches('.'), scope)?);
+            }
+            rest = after.trim_start_matches(separates);
+        }
+        Ok(rules)
+    }
+
+    /// Parses a list of denials.
+    ///
+    /// This is stricter than [`parse_list`](Self::parse_list), because a name
+    /// that matches nothing is harmless in an allowance but loses a denial.
+    pub fn parse_denials(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
+        let rules = ToolRule::parse_list(list)?;
+        let plain = |c: char| c.is_alphanumeric() || "_-./*".contains(c);
+        match rules.iter().find(|rule| !rule.name.chars().all(plain)) {
+            Some(rule) => Err(InvalidToolList(Doubt::NotAName(rule.name.clone()))),
+            None => Ok(rules),
+        }
+    }
+
+    fn new(name: &str, scope: Option<&str>) -> Result<ToolRule, InvalidToolList> {
+        const NEGATIONS: [&str; 7] =
+            ["but", "except", "excluding", "never", "no", "not", "without"];
+        let rule = ToolRule {
+            name: name.to_owned(),
+            patterns: vec![ToolPattern::new(name)],
+            scope: scope.map(|scope| scope.trim().to_owned()),
+        };
+        let negates = name.starts_with(['!', '-'])
+            || rule.scope().is_some_and(|scope| scope.starts_with('!'))
+            || NEGATIONS.iter().any(|word| name.eq_ignore_ascii_case(word));
+        if name.contains(')') {
+            Err(InvalidToolList(Doubt::Unbalanced))
+        } else if name.is_empty() && scope.is_some() {
+            Err(InvalidToolList(Doubt::LoneScope))
+        } else if negates {
+            Err(InvalidToolList(Doubt::Negation(rule.to_string())))
+        } else {
+            Ok(rule)
+        }
+    }
+
+    /// Keeps the rule's spelling but makes it stand for `patterns`.
+    ///
+    /// This is how another harness's name, such as `editFiles`, gets its meaning.
+    #[must_use]
+    pub fn with_patterns(mut self, patterns: Vec<ToolPattern>) -> ToolRule {
+        self.patterns = patterns;
+        self
+    }
+
+    /// The name as written, without its scope.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The tools that it stands for.
+    pub fn patterns(&self) -> &[ToolPattern] {
+        &self.patterns
+    }
+
+    /// The text between its parentheses.
+    pub fn scope(&self) -> Option<&str> {
+        self.scope.as_deref()
+    }
+}
+
+/// Splits the text after a `(` at the `)` that pairs with it.
+fn close_scope(text: &str) -> Result<(&str, &str), InvalidToolList> {
+    let mut depth = 0_usize;
+    for (at, c) in text.char_indices() {
+        match c {
+            '(' => depth += 1,
+            ')' if depth == 0 => return Ok((&text[..at], &text[at + 1..])),
+            ')' => depth -= 1,
+            _ => {}
+        }
+    }
+    Err(InvalidToolList(Doubt::Unbalanced))
+}
+
+impl fmt::Display for ToolRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.scope {
+            Some(scope) => write!(f, "{}({scope})", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(list: &str) -> Vec<String> {
+        ToolRule::parse_list(list).unwrap().iter().map(ToString::to_string).collect()
+    }
+
+    #[test]
+    fn lists_split_outside_parentheses_only() {
+        assert_eq!(
+            parse("Bash(git add *) Bash(a, (b)),Read"),
+            ["Bash(git add *)", "Bash(a, (b))", "Read"]
+        );
+        assert_eq!(parse("[\"Read\", 'Grep'"), ["Read", "Grep"]);
+        assert_eq!(parse("- Read\n- Grep."), ["Read", "Grep"]);
+    }
+
+    #[test]
+    fn a_space_does_not_part_a_tool_from_its_scope() {
+        assert_eq!(parse("Bash (git *)"), ["Bash(git *)"]);
+    }
+
+    #[test]
+    fn a_doubtful_list_is_refused_whole() {
+        for list in [
+            "Bash(git *",
+            "Bash git *)",
+            "Bash, (git *)",
+            "*, !Bash",
+            "all except Bash",
+            "Read(!.env)",
+        ] {
+            assert!(ToolRule::parse_list(list).is_err(), "{list}");
+        }
+        assert!(ToolRule::parse_denials("Bash; Write").is_err());
+    }
+
+    #[test]
+    fn mcp_names_are_split_into_server_and_tool() {
+        let mcp = |server: &str, tool: &str| ToolPattern::Mcp {
+            server: server.into(),
+            tool: tool.into(),
+        };
+        assert_eq!(ToolPattern::new("mcp__db"), mcp("db", "*"));
+        assert_eq!(ToolPattern::new("mcp__*"), mcp("*", "*"));
+        assert_eq!(ToolPattern::new("mcp__a__b"), mcp("a", "b"));
+        assert_eq!(ToolPattern::new("mcp__a__b__*"), mcp("a__b", "*"));
+    }
+}

@@ -1,0 +1,167 @@
+use std::sync::Arc;
+
+use camino::Utf8Path;
+
+use crate::keyword::keywords;
+use crate::{Handle, Name, Origin, Source, ToolRule, Value};
+
+keywords! {
+    /// Who may call on a skill or agent.
+    pub enum Invocation {
+        /// The model and the owner.
+        Anyone = "anyone",
+        /// The owner alone: it stays out of prompts and is refused to the model.
+        ManualOnly = "manual-only",
+        /// The model; a host should leave it out of the owner's menus.
+        ModelOnly = "model-only",
+    }
+}
+
+/// A skill: a name and description for the listing, and instructions to load on demand.
+///
+/// Cloning is cheap.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skill(Arc<Inner>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Inner {
+    name: Name,
+    description: String,
+    origin: Origin,
+    invocation: Invocation,
+    when_to_use: Option<String>,
+    argument_hint: Option<String>,
+    arguments: Option<Vec<String>>,
+    allowed_tools: Vec<ToolRule>,
+    extra: Vec<(String, Value)>,
+    body: Option<String>,
+}
+
+impl Skill {
+    /// A skill with no body yet. In a plugin, its name becomes `plugin:name`.
+    pub fn new(name: Handle, description: impl Into<String>, origin: Origin) -> Skill {
+        Skill(Arc::new(Inner {
+            name: if origin.plugin().is_some() {
+                origin.qualify(name.as_str())
+            } else {
+                name.into()
+            },
+            description: description.into(),
+            origin,
+            invocation: Invocation::Anyone,
+            when_to_use: None,
+            argument_hint: None,
+            arguments: None,
+            allowed_tools: Vec::new(),
+            extra: Vec::new(),
+            body: None,
+        }))
+    }
+
+    fn edit(mut self, change: impl FnOnce(&mut Inner)) -> Skill {
+        change(Arc::make_mut(&mut self.0));
+        self
+    }
+
+    /// Sets the instructions.
+    #[must_use]
+    pub fn with_body(self, body: impl Into<String>) -> Skill {
+        self.edit(|skill| skill.body = Some(body.into()))
+    }
+
+    /// Sets who may activate it.
+    #[must_use]
+    pub fn with_invocation(self, invocation: Invocation) -> Skill {
+        self.edit(|skill| skill.invocation = invocation)
+    }
+
+    /// Sets the text that follows the description in a prompt.
+    #[must_use]
+    pub fn with_when_to_use(self, text: impl Into<String>) -> Skill {
+        self.edit(|skill| skill.when_to_use = Some(text.into()))
+    }
+
+    /// Sets the hint shown while the owner types arguments.
+    #[must_use]
+    pub fn with_argument_hint(self, hint: impl Into<String>) -> Skill {
+        self.edit(|skill| skill.argument_hint = Some(hint.into()))
+    }
+
+    /// Names its positional arguments.
+    #[must_use]
+    pub fn with_arguments(self, names: Vec<String>) -> Skill {
+        self.edit(|skill| skill.arguments = Some(names))
+    }
+
+    /// Sets the tools that it asks to have pre-approved.
+    #[must_use]
+    pub fn with_allowed_tools(self, rules: Vec<ToolRule>) -> Skill {
+        self.edit(|skill| skill.allowed_tools = rules)
+    }
+
+    /// Sets the header fields that are kept for the host.
+    #[must_use]
+    pub fn with_extra(self, fields: Vec<(String, Value)>) -> Skill {
+        self.edit(|skill| skill.extra = fields)
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &Name {
+        &self.0.name
+    }
+
+    /// Its description, whole and as parsed. Not yet safe for a prompt or a terminal.
+    pub fn description(&self) -> &str {
+        &self.0.description
+    }
+
+    /// Where it came from.
+    pub fn origin(&self) -> &Origin {
+        &self.0.origin
+    }
+
+    /// The host's name for a native skill, or the configured folder for a foreign one.
+    pub fn source(&self) -> &Source {
+        self.0.origin.source()
+    }
+
+    /// The folder that holds its `SKILL.md`.
+    pub fn dir(&self) -> Option<&Utf8Path> {
+        self.0.origin.path()?.parent()
+    }
+
+    /// Who may activate it.
+    pub fn invocation(&self) -> Invocation {
+        self.0.invocation
+    }
+
+    /// The text that follows the description in a prompt.
+    pub fn when_to_use(&self) -> Option<&str> {
+        self.0.when_to_use.as_deref()
+    }
+
+    /// The hint shown while the owner types arguments.
+    pub fn argument_hint(&self) -> Option<&str> {
+        self.0.argument_hint.as_deref()
+    }
+
+    /// The names of its positional arguments, if it declares `arguments`.
+    pub fn arguments(&self) -> Option<&[String]> {
+        self.0.arguments.as_deref()
+    }
+
+    /// Its `allowed-tools`. This is data for the host and grants nothing.
+    pub fn allowed_tools(&self) -> &[ToolRule] {
+        &self.0.allowed_tools
+    }
+
+    /// Every other header field, `metadata` included, in the order written.
+    pub fn extra(&self) -> &[(String, Value)] {
+        &self.0.extra
+    }
+
+    /// Its instructions, where they are in memory. A scan does not read them.
+    pub fn body(&self) -> Option<&str> {
+        self.0.body.as_deref()
+    }
+}

@@ -1,0 +1,95 @@
+use camino::Utf8PathBuf;
+use chimera_config::{Config, Environment, Key, SettingValue, Settings};
+use chimera_discovery::{Cache, Catalog, Discovery};
+use chimera_model::{Host, Kind};
+
+/// One project, as one host sees it. This is where an embedding starts.
+#[derive(Clone, Debug)]
+pub struct Interop {
+    config: Config,
+    pub(crate) discovery: Discovery,
+}
+
+/// Builds an [`Interop`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct InteropBuilder {
+    project: Utf8PathBuf,
+    host: Host,
+    environment: Option<Environment>,
+    arguments: Vec<(Key, SettingValue)>,
+    cache: Cache,
+}
+
+impl Interop {
+    /// Starts from the defaults: Chimera, with this process's home and variables.
+    pub fn builder(project: impl Into<Utf8PathBuf>) -> InteropBuilder {
+        InteropBuilder {
+            project: project.into(),
+            host: Host::default(),
+            environment: None,
+            arguments: Vec::new(),
+            cache: Cache::default(),
+        }
+    }
+
+    /// Where the settings come from.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The settings as they are now. This blocks on `config.toml`.
+    pub fn settings(&self) -> Settings {
+        self.config.load()
+    }
+
+    /// Rereads the settings, and finds skills and agents.
+    ///
+    /// This blocks on the disk. It is cheap to repeat, because unchanged files are not opened.
+    pub fn scan(&self) -> Catalog {
+        self.discovery.scan(&self.settings())
+    }
+
+    /// Like [`scan`](Self::scan), for one kind of definition.
+    pub fn scan_only(&self, kind: Kind) -> Catalog {
+        self.discovery.scan_only(kind, &self.settings())
+    }
+}
+
+impl InteropBuilder {
+    /// Names the host, which gives its folders, variables and source label.
+    pub fn host(mut self, host: Host) -> InteropBuilder {
+        self.host = host;
+        self
+    }
+
+    /// Uses this home and these variables, and never reads the process's.
+    pub fn environment(mut self, environment: Environment) -> InteropBuilder {
+        self.environment = Some(environment);
+        self
+    }
+
+    /// Sets one setting above the file and the variables. A bad value gives a diagnostic.
+    pub fn argument(mut self, key: Key, value: impl Into<SettingValue>) -> InteropBuilder {
+        self.arguments.push((key, value.into()));
+        self
+    }
+
+    /// Shares a cache of parsed files with other projects.
+    pub fn cache(mut self, cache: Cache) -> InteropBuilder {
+        self.cache = cache;
+        self
+    }
+
+    /// Finishes. Nothing is read from the disk yet.
+    pub fn build(self) -> Interop {
+        let environment = self.environment.unwrap_or_else(Environment::from_process);
+        let config = Config::new(self.host.clone(), environment.clone());
+        let config = self
+            .arguments
+            .into_iter()
+            .fold(config, |config, (key, value)| config.with_argument(key, value));
+        let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
+        Interop { config, discovery }
+    }
+}

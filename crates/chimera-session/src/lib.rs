@@ -1,0 +1,24 @@
+//! The layers at work together: scan, activate a skill, start an agent.
+//!
+//! Most hosts reach this crate through `chimera-interop`, whose front page
+//! shows the whole flow.
+//!
+//! ```
+//! use chimera_session::{Environment, Interop};
+//!
+//! // Without `environment`, the process's home and variables are used.
+//! let interop = Interop::builder(".").environment(Environment::new()).build();
+//! assert!(interop.scan().skill("algo-bfs").is_ok());
+//! ```
+
+mod interop;
+mod skills;
+
+pub use chimera_config::{Environment, Key, SettingValue, Settings};
+pub use chimera_discovery::{Cache, Catalog};
+pub use chimera_model::{Diagnostic, Host, Kind, Skill};
+pub use interop::{Interop, InteropBuilder};
+pub use skills::{
+    DiscoverOptions, ForeignConfig, discover_all_skills, discover_foreign_skills,
+    resolve_foreign_config,
+};

@@ -1,0 +1,229 @@
+//! One fixture: a machine described in text, and the commands to run on it.
+//!
+//! `fixtures/README.md` describes the format.
+
+use std::fs;
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::Utf8Path;
+use chimera_interop::Environment;
+use chimera_interop_cli::Process;
+
+#[derive(Debug)]
+pub(crate) struct Fixture {
+    commands: Vec<String>,
+    items: Vec<Item>,
+}
+
+#[derive(Debug)]
+struct Item {
+    path: String,
+    kind: ItemKind,
+    content: String,
+}
+
+#[derive(Debug, PartialEq)]
+enum ItemKind {
+    File(Vec<String>),
+    Folder,
+    Link(String),
+    Fifo,
+}
+
+impl Fixture {
+    pub(crate) fn parse(text: &str) -> Result<Fixture> {
+        let mut fixture = Fixture { commands: Vec::new(), items: Vec::new() };
+        for line in text.lines() {
+            match (line.strip_prefix("==> "), fixture.items.last_mut()) {
+                (Some(heading), _) => fixture.items.push(Item::new(heading)?),
+                (None, Some(item)) => item.content.extend([line, "\n"]),
+                (None, None) => fixture.commands.extend(line.strip_prefix("$ ").map(str::to_owned)),
+            }
+        }
+        ensure!(
+            !fixture.commands.is_empty(),
+            "it runs nothing; add a line such as `$ skills list`"
+        );
+        Ok(fixture)
+    }
+
+    pub(crate) fn needs_unix(&self) -> bool {
+        self.items.iter().any(|item| matches!(item.kind, ItemKind::Link(_) | ItemKind::Fifo))
+    }
+
+    /// Builds the machine in a temporary folder, and returns all that its commands print.
+    pub(crate) fn run(&self) -> Result<String> {
+        let scratch = tempfile::tempdir()?;
+        let root = Utf8Path::from_path(scratch.path())
+            .context("the temporary folder is not UTF-8")?
+            .canonicalize_utf8()?;
+        fs::create_dir(root.join("home"))?;
+        fs::create_dir(root.join("project"))?;
+        for item in &self.items {
+            item.create(&root).with_context(|| format!("cannot create {}", item.path))?;
+        }
+        let mut transcript = String::new();
+        for command in &self.commands {
+            let output = execute(&expand(command, &root)?, &root)
+                .with_context(|| format!("in `{command}`"))?;
+            transcript += &format!("$ {command}\n{}\n", output.replace(root.as_str(), "{{root}}"));
+        }
+        Ok(transcript)
+    }
+}
+
+impl Item {
+    fn new(heading: &str) -> Result<Item> {
+        let (path, kind) = if let Some((path, target)) = heading.split_once(" -> ") {
+            (path, ItemKind::Link(target.to_owned()))
+        } else if let Some(path) = heading.strip_suffix(" [fifo]") {
+            (path, ItemKind::Fifo)
+        } else if let Some((path, forms)) =
+            heading.strip_suffix(']').and_then(|rest| rest.split_once(" ["))
+        {
+            (path, ItemKind::File(forms.split(", ").map(str::to_owned).collect()))
+        } else {
+            (
+                heading,
+                if heading.ends_with('/') { ItemKind::Folder } else { ItemKind::File(Vec::new()) },
+            )
+        };
+        let inside = Utf8Path::new(path)
+            .components()
+            .all(|part| matches!(part, camino::Utf8Component::Normal(_)));
+        ensure!(inside, "{path} must be relative, with no `..`");
+        Ok(Item { path: path.to_owned(), kind, content: String::new() })
+    }
+
+    fn create(&self, root: &Utf8Path) -> Result<()> {
+        let path = root.join(expand(&self.path, root)?);
+        fs::create_dir_all(path.parent().unwrap_or(root))?;
+        match &self.kind {
+            ItemKind::Folder => fs::create_dir_all(path)?,
+            ItemKind::File(forms) => fs::write(path, encode(expand(&self.content, root)?, forms)?)?,
+            #[cfg(unix)]
+            ItemKind::Link(target) => std::os::unix::fs::symlink(expand(target, root)?, path)?,
+            #[cfg(not(unix))]
+            ItemKind::Link(_) => bail!("links need Unix"),
+            ItemKind::Fifo => ensure!(
+                std::process::Command::new("mkfifo").arg(path).status()?.success(),
+                "mkfifo failed"
+            ),
+        }
+        Ok(())
+    }
+}
+
+/// Saves `text` as some editor would.
+fn encode(mut text: String, forms: &[String]) -> Result<Vec<u8>> {
+    let mut bytes: fn(&str) -> Vec<u8> = |text| text.into();
+    for form in forms {
+        match form.as_str() {
+            "crlf" => text = text.replace('\n', "\r\n"),
+            "cr" => text = text.replace('\n', "\r"),
+            "bom" => text.insert(0, '\u{FEFF}'),
+            "no-final-newline" => text.truncate(text.trim_end().len()),
+            "utf-16le" => bytes = |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            "utf-16be" => bytes = |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            "latin-1" => {
+                bytes = |text| text.chars().map(|c| u8::try_from(c).unwrap_or(b'?')).collect()
+            }
+            other => bail!("unknown form `{other}`"),
+        }
+    }
+    Ok(bytes(&text))
+}
+
+/// Expands `{{root}}`, `{{U+1B}}` and `{{3*text}}`.
+fn expand(text: &str, root: &Utf8Path) -> Result<String> {
+    let mut pieces = text.split("{{");
+    let mut expanded = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (directive, rest) = piece.split_once("}}").context("a `{{` has no `}}`")?;
+        if directive == "root" {
+            expanded += root.as_str();
+        } else if let Some(hex) = directive.strip_prefix("U+") {
+            expanded.push(char::try_from(u32::from_str_radix(hex, 16)?)?);
+        } else {
+            let (times, unit) = directive
+                .split_once('*')
+                .with_context(|| format!("unknown directive `{directive}`"))?;
+            expanded += &unit.replace("\\n", "\n").repeat(times.parse()?);
+        }
+        expanded += rest;
+    }
+    Ok(expanded)
+}
+
+/// Runs `[VARIABLE=value…] ARGUMENTS [| KEY…]`, or `cat FILE`.
+fn execute(command: &str, root: &Utf8Path) -> Result<String> {
+    if let Some(path) = command.strip_prefix("cat ") {
+        return Ok(fs::read_to_string(root.join(path))?);
+    }
+    let mut words = shlex::split(command).context("a quote is not closed")?;
+    let keys = words.iter().position(|word| word == "|").map(|at| words.split_off(at).split_off(1));
+    let mut environment =
+        Environment::new().with_home(root.join("home")).with_managed_dir(root.join("managed"));
+    while let Some((name, value)) = words
+        .first()
+        .and_then(|word| word.split_once('='))
+        .filter(|(name, _)| !name.starts_with('-'))
+    {
+        environment = environment.with_variable(name, value);
+        words.remove(0);
+    }
+    let process = Process {
+        arguments: ["chimera-interop".to_owned()]
+            .into_iter()
+            .chain(words)
+            .map(Into::into)
+            .collect(),
+        environment,
+        directory: Ok(root.join("project").into()),
+        terminal_width: None,
+        stdout_is_terminal: false,
+        stderr_is_terminal: false,
+    };
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    let status = chimera_interop_cli::run(process, &mut stdout, &mut stderr);
+    let mut output = match keys {
+        Some(keys) => pick(&serde_json::from_slice(&stdout).context("`|` needs `--json`")?, &keys),
+        None => String::from_utf8(stdout)?,
+    };
+    String::from_utf8(stderr)?.lines().for_each(|line| output += &format!("! {line}\n"));
+    if status != 0 {
+        output += &format!("[exit {status}]\n");
+    }
+    Ok(output)
+}
+
+/// Shows `keys` of a JSON document and of each object in its lists, an object a line.
+///
+/// Bundled skills and settings at their defaults are left out, as they are the same everywhere.
+fn pick(document: &serde_json::Value, keys: &[String]) -> String {
+    let mut fields: Vec<_> = document.as_object().into_iter().flatten().collect();
+    fields.sort_by_key(|(name, _)| *name == "diagnostics");
+    let objects = [document]
+        .into_iter()
+        .chain(fields.iter().filter_map(|(_, value)| value.as_array()).flatten());
+    let mut output = String::new();
+    for object in
+        objects.filter(|object| object["scope"] != "bundled" && object["layer"] != "default")
+    {
+        let shown = |key: &String| match object.get(key)? {
+            serde_json::Value::Array(notes) if key == "notes" => {
+                let codes: Vec<&str> =
+                    notes.iter().filter_map(|note| note["code"].as_str()).collect();
+                Some(format!("notes=[{}]", codes.join(", ")))
+            }
+            value => {
+                Some(format!("{key}={}", chimera_interop::model::text::reveal(&value.to_string())))
+            }
+        };
+        let line = keys.iter().filter_map(shown).collect::<Vec<_>>().join(" ");
+        if !line.is_empty() {
+            output.extend([&line, "\n"]);
+        }
+    }
+    output
+}

@@ -1,0 +1,47 @@
+//! The workspace's own checks: `cargo xtask --help`.
+#![expect(clippy::print_stdout, reason = "this is a command-line tool")]
+
+mod fixture;
+mod fixtures;
+mod layers;
+
+use anyhow::Result;
+use camino::{Utf8Path, Utf8PathBuf};
+use clap::Parser;
+
+/// The workspace's own checks
+#[derive(Debug, Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run each fixture, and compare its output with the snapshot beside it
+    Fixtures(fixtures::Options),
+    /// Check that each crate depends only on what its layer may
+    Layers {
+        /// The workspace to check [default: this one]
+        #[arg(long, value_name = "DIR")]
+        workspace: Option<Utf8PathBuf>,
+    },
+}
+
+fn workspace() -> &'static Utf8Path {
+    let xtask = Utf8Path::new(env!("CARGO_MANIFEST_DIR"));
+    xtask.parent().unwrap_or(xtask)
+}
+
+fn cargo() -> std::process::Command {
+    std::process::Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+fn main() -> std::process::ExitCode {
+    let result: Result<()> = match Task::parse() {
+        Task::Fixtures(options) => fixtures::run(&options),
+        Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),
+    };
+    result.map_or_else(
+        |error| {
+            println!("error: {error:#}");
+            std::process::ExitCode::FAILURE
+        },
+        |()| std::process::ExitCode::SUCCESS,
+    )
+}
