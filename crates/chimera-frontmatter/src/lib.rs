@@ -16,6 +16,8 @@
 //! # Ok::<(), chimera_frontmatter::Diagnostic>(())
 //! ```
 
+mod agent;
+mod dialect;
 mod document;
 mod header;
 mod line;
@@ -26,10 +28,12 @@ mod sidecar;
 mod skill;
 mod yaml;
 
+pub use agent::parse_agent;
 pub use chimera_model::{
-    Code, Diagnostic, Handle, Invocation, Location, Name, Origin, Plugin, Scope, Severity, Skill,
-    Source, ToolPattern, ToolRule, Value,
+    Agent, Code, Color, Diagnostic, Effort, Handle, Invocation, Isolation, Location, MemoryScope,
+    Name, Origin, Plugin, Scope, Severity, Skill, Source, ToolAccess, ToolPattern, ToolRule, Value,
 };
+pub use dialect::Dialect;
 pub use parsed::Parsed;
 pub use sidecar::parse_sidecar;
 pub use skill::{parse_skill, parse_skill_head};

@@ -70,9 +70,9 @@ impl<'a> Block<'a> {
     pub(crate) fn plainly_restricts(&self) -> bool {
         let KeyLine { key, value, .. } = self.written;
         let is_list = value.split(',').all(|item| !item.trim().contains(' '))
-            || value.starts_with('[')
+            || value.starts_with(['[', '{'])
             || value.split([' ', ',', '(']).any(|word| word.starts_with(char::is_uppercase));
-        self.key.is_some_and(Key::restricts) && key.starts_with(char::is_lowercase) && is_list
+        self.key.is_some_and(Key::restricts) && !key.starts_with(char::is_uppercase) && is_list
     }
 
     /// Whether `next` is a real key, rather than more of this block's value.

@@ -39,6 +39,8 @@ pub(crate) struct Schema(pub(crate) &'static [&'static [Key]]);
 
 /// Keys that mean the same in every kind of file.
 pub(crate) const COMMON: &[Key] = &[
+    // A YAML merge can bring in any key, so it is guarded as a restriction is.
+    Key::new(crate::header::MERGE, Shape::Denial),
     Key::new("name", Shape::Word),
     Key::new("description", Shape::Prose),
     Key::new("model", Shape::Word),

@@ -144,10 +144,78 @@ codes! {
         "A skill's `agents/openai.yaml` cannot be read, so the skill is manual-only."
         => "mend or remove the file";
 
+    // Agent files
+    Documentation "documentation" Note:
+        "A file among agents has no header or no name, so it is taken for documentation."
+        => "if it is an agent, start it with a header that has `name` and `description`";
+    NameInvalid "name-invalid" Error:
+        "An agent's name holds `:`, starts with `-` or is over 256 characters."
+        => "rename the agent";
+    FieldMissing "field-missing" Error:
+        "An agent lacks a field that its format requires."
+        => "add it to the header";
+    NativeFormat "native-format" Error:
+        "An agent in the host's own format has a key or value that the format does not allow."
+        => "use only `description`, `tools`, `steps` (1 to 32) and `model`, or add `name` to make it a Claude-format file";
+    RestrictionUnreadable "restriction-unreadable" Error:
+        "A denial cannot be read. Loading the agent without it would widen it, so it is rejected."
+        => "write it as valid YAML, with tool names separated by commas";
+    FileLimit "file-limit" Warning:
+        "An agents folder holds more files than `agents.max-files`, and the rest were not read."
+        => "raise `agents.max-files`, or move other files out";
+    NotRead "not-read" Note:
+        "A file lies past `agents.max-files`, so it was not read."
+        => "raise `agents.max-files`";
+    FolderLinkSkipped "folder-link-skipped" Warning:
+        "A link to a folder lies inside an agents folder, where it is not followed."
+        => "link each file instead, or make the agents folder itself the link";
+
+    // Plugins
+    PluginFileInvalid "plugin-file-invalid" Error:
+        "A plugin's manifest, marketplace file or install record, or Claude Code's settings, cannot be read."
+        => "mend the file";
+    PluginMissing "plugin-missing" Warning:
+        "A plugin's folder, or a path in its manifest, does not exist."
+        => "reinstall the plugin";
+    PluginPathRefused "plugin-path-refused" Error:
+        "A path in a manifest leaves its plugin."
+        => "use a path inside the plugin that starts with `./`";
+    PluginNotEnabled "plugin-not-enabled" Note:
+        "A repository's settings switch on a plugin that the owner did not install for that project."
+        => "enable it in your own Claude Code settings if you want it";
+    PluginNameClash "plugin-name-clash" Warning:
+        "Two active plugins have one name. The host's wins, then the first id."
+        => "switch one of them off";
+
+    // Grants
+    PermissionModeIgnored "permission-mode-ignored" Note:
+        "An agent asks for a permission mode that would widen the session.";
+    FieldIgnored "field-ignored" Note:
+        "An agent asks for hooks, MCP servers, a provider or something else that a file cannot have.";
+    ToolUnavailable "tool-unavailable" Note:
+        "An agent lists tools that the session does not offer.";
+    ToolWithheld "tool-withheld" Note:
+        "An agent lists tools that governance, reach, the denylist or its parent removes.";
+    ScopeDropped "scope-dropped" Note:
+        "A scoped tool cannot be enforced, so it grants nothing.";
+    PlanMode "plan-mode" Note:
+        "An agent runs in plan mode, with read-only tools.";
+    PluginNoTools "plugin-no-tools" Note:
+        "A plugin agent declares no tools, so it runs with none.";
+    NoTools "no-tools" Note:
+        "Nothing is left of an agent's tools.";
+    ModelIgnored "model-ignored" Note:
+        "An agent names a model that the owner has not listed, or that only the owner's files may name.";
+    TopTierModel "top-tier-model" Warning:
+        "An agent from a repository or plugin selects the owner's most expensive model.";
+
     // Names
     Shadowed "shadowed" Note:
         "A higher-ranked definition has the same name."
         => "rename one of them to have both";
+    OwnerShadowed "owner-shadowed" Warning:
+        "A repository's agent takes the name of one of the owner's."
+        => "read the repository's file, and rename yours to have both";
     NameClash "name-clash" Warning:
         "Two files in one root have the same name. The first in sorted order wins."
         => "rename one of them";

@@ -15,11 +15,13 @@
 //! # Ok::<(), chimera_model::InvalidHandle>(())
 //! ```
 
+mod agent;
 mod code;
 mod diagnostic;
 mod host;
 mod keyword;
 pub mod limits;
+mod memory;
 mod models;
 mod name;
 mod origin;
@@ -27,16 +29,22 @@ mod posture;
 mod rule;
 mod skill;
 pub mod text;
+mod tool;
 mod value;
+mod vocabulary;
 
+pub use agent::{Agent, Color, Effort, Isolation, ToolAccess};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use host::Host;
 pub use keyword::UnknownKeyword;
+pub use memory::{MemoryDir, MemoryScope};
 pub use models::{Alias, Models, Role};
 pub use name::{Handle, InvalidHandle, Name};
 pub use origin::{Kind, Origin, Plugin, Scope, Source};
 pub use posture::{Approval, Reach};
 pub use rule::{InvalidToolList, ToolPattern, ToolRule};
 pub use skill::{Invocation, Skill};
+pub use tool::{Tool, ToolKind};
 pub use value::Value;
+pub use vocabulary::Vocabulary;

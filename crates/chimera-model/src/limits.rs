@@ -17,3 +17,7 @@ pub const ROOT_ENTRIES: usize = 100_000;
 pub const SKILL_DEPTH: usize = 6;
 /// Characters of a description in a prompt.
 pub const DESCRIPTION_CHARS: usize = 1024;
+/// Folders between an agents folder and an agent's file.
+pub const AGENT_DEPTH: usize = 3;
+/// Agents in a chain, each started by the one before.
+pub const AGENT_NESTING: usize = 3;

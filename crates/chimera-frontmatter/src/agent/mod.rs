@@ -1,0 +1,210 @@
+//! What every dialect of agent file has in common.
+//!
+//! A dialect reads only the keys that are its own. Names, restrictions and options
+//! are read here for all of them, so that no dialect can forget a restriction.
+
+mod options;
+mod restrictions;
+
+use camino::Utf8Path;
+use chimera_model::limits::FILE_BYTES;
+use chimera_model::text::Decoded;
+use chimera_model::{Agent, Code, Diagnostic, Origin};
+
+use crate::dialect::{Dialect, Naming};
+use crate::document::{Document, check_encoding, evident_name, stand_in_description};
+use crate::header::{Entry, Header};
+use crate::parsed::{Parsed, Report};
+use crate::schema::{Key, Shape};
+
+const NAME_CHARS: usize = 256;
+
+/// Claude Code's keys, which every dialect honours.
+pub(crate) const KEYS: &[Key] = &[
+    Key { name: "tools", shape: Shape::Allowance, mistaken_as: &["allowedTools", "allowTools"] },
+    Key {
+        name: "disallowedTools",
+        shape: Shape::Denial,
+        mistaken_as: &[
+            "disallowTools",
+            "unallowedTools",
+            "notAllowedTools",
+            "deniedTools",
+            "denyTools",
+            "blockedTools",
+            "disabledTools",
+            "excludedTools",
+            "forbiddenTools",
+        ],
+    },
+    Key::new("permissionMode", Shape::Denial),
+    Key::new("maxTurns", Shape::Word),
+    Key::new("skills", Shape::Word),
+    Key::new("mcpServers", Shape::Nested),
+    Key::new("provider", Shape::Nested),
+    Key::new("memory", Shape::Word),
+    Key::new("isolation", Shape::Word),
+    Key::new("color", Shape::Word),
+    Key::new("initialPrompt", Shape::Prose),
+];
+
+/// An agent file in the middle of being read.
+pub(crate) struct AgentFile<'a, 'r> {
+    pub(crate) header: Header,
+    pub(crate) report: &'r mut Report<'a>,
+    pub(crate) dialect: &'static Dialect,
+    /// Its path below the agents folder.
+    pub(crate) path: &'r Utf8Path,
+    pub(crate) origin: &'r Origin,
+}
+
+/// Parses an agent file.
+///
+/// `path` is the file's path below its agents folder, which names the agent where
+/// the header does not.
+///
+/// ```
+/// use chimera_frontmatter::{Dialect, Origin, Scope, Source, ToolAccess, parse_agent};
+///
+/// let file = b"---\nname: reviewer\ndescription: Reviews code\ntools:\n---\nBe brief.\n";
+/// let origin = Origin::new(Scope::User, Source::native("mine"));
+/// let agent = parse_agent(file, Dialect::claude(), "reviewer.md".into(), origin).into_result()?;
+///
+/// // A blank `tools:` means none, not all.
+/// assert_eq!(agent.tools(), &ToolAccess::Listed(vec![vec![]]));
+/// # Ok::<(), chimera_frontmatter::Diagnostic>(())
+/// ```
+pub fn parse_agent(
+    bytes: &[u8],
+    dialect: &'static Dialect,
+    path: &Utf8Path,
+    origin: Origin,
+) -> Parsed<Agent> {
+    let decoded = Decoded::new(&bytes[..bytes.len().min(FILE_BYTES)]);
+    let text = decoded.as_str();
+    let mut report = Report::new(text, origin.path());
+    let mut file = AgentFile {
+        header: Header::default(),
+        report: &mut report,
+        dialect,
+        path,
+        origin: &origin,
+    };
+    let refused_name = origin.qualify(&file.name(evident_name(text)));
+    let result = if bytes.len() > FILE_BYTES {
+        Err(Diagnostic::new(Code::FileTooLarge, "the file is over the limit of 1 MiB"))
+    } else {
+        (dialect.read)(&mut file).and_then(|agent| {
+            check_encoding(&decoded, text.len(), file.report);
+            let agent = restrictions::apply(agent, &mut file)?;
+            let agent = options::apply(agent, &mut file);
+            Ok(agent.with_extra(file.header.into_extra()))
+        })
+    };
+    report.finish(result, || refused_name)
+}
+
+impl<'a> AgentFile<'a, '_> {
+    /// Reads the header of a Markdown file, and returns the body.
+    pub(crate) fn markdown(&mut self) -> Result<&'a str, Diagnostic> {
+        let text = self.report.text();
+        let document = Document::split(text)?;
+        match &document.header {
+            Some(span) => {
+                self.header = Header::parse(span.clone(), self.dialect.schema, self.report)?
+            }
+            None if self.origin.plugin().is_some() => {}
+            None => return Err(self.documentation("header")),
+        }
+        Ok(document.body(text))
+    }
+
+    pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
+        Diagnostic::new(
+            Code::Documentation,
+            format!("it has no {lacks}, so it is taken for documentation"),
+        )
+    }
+
+    /// Rejects the file unless the key `name` has a value.
+    pub(crate) fn require(&self, name: &str) -> Result<(), Diagnostic> {
+        let text = self.report.text();
+        if self.has_text(name) {
+            return Ok(());
+        }
+        Err(self.report.refusal(
+            &(0..text.len()),
+            Code::FieldMissing,
+            format!("it has no `{name}`"),
+        ))
+    }
+
+    pub(crate) fn has_text(&self, name: &str) -> bool {
+        self.header
+            .entries
+            .iter()
+            .any(|entry| entry.is(name) && entry.text(self.report.text()).is_some())
+    }
+
+    /// The agent's name, before its plugin's is put in front.
+    fn name(&self, written: Option<&str>) -> String {
+        let name = self.own_name(written);
+        let folders =
+            self.path.parent().into_iter().flatten().filter(|_| self.origin.plugin().is_some());
+        folders.chain([name.as_str()]).collect::<Vec<_>>().join(":")
+    }
+
+    fn own_name(&self, written: Option<&str>) -> String {
+        let stem = self.path.file_stem().unwrap_or_default();
+        match (self.dialect.naming, written) {
+            (Naming::File, _) => stem.strip_suffix(".agent").unwrap_or(stem).to_owned(),
+            (_, Some(written)) => written.trim().to_owned(),
+            (Naming::HeaderOrFile, None) => stem.to_owned(),
+            (Naming::HeaderOrPath, None) => {
+                self.path.with_extension("").iter().collect::<Vec<_>>().join("/")
+            }
+        }
+    }
+
+    /// Makes an agent of the name, the description and `body`.
+    pub(crate) fn agent(&mut self, body: &str) -> Result<Agent, Diagnostic> {
+        let entry =
+            if self.dialect.naming == Naming::File { None } else { self.header.take("name") };
+        let written = entry.as_ref().and_then(|entry| entry.text(self.report.text()));
+        let own = self.own_name(written.as_deref());
+        // A `:` would let a file pose as a plugin's, and a `-` would make it a flag.
+        if own.is_empty()
+            || own.contains(':')
+            || own.starts_with('-')
+            || own.chars().count() > NAME_CHARS
+        {
+            let problem = format!(
+                "a name may not hold `:`, start with `-` or be over {NAME_CHARS} characters"
+            );
+            return Err(self.report.refusal(
+                &entry.map_or(0..0, |entry| entry.span),
+                Code::NameInvalid,
+                problem,
+            ));
+        }
+        let description = self.header.take_text("description", self.report);
+        let description =
+            description.unwrap_or_else(|| stand_in_description(body, &own, self.report));
+        Ok(Agent::new(&self.name(written.as_deref()), description, body, self.origin.clone()))
+    }
+
+    /// Notes on `agent` that `entry` has no effect.
+    pub(crate) fn ignore(
+        &self,
+        agent: Agent,
+        entry: &Entry,
+        code: Code,
+        what: &str,
+        why: &str,
+    ) -> Agent {
+        if agent.notes().len() >= 20 {
+            return agent;
+        }
+        agent.with_note(self.report.refusal(&entry.span, code, format!("ignored: {what} ({why})")))
+    }
+}

@@ -1,0 +1,74 @@
+//! The fields of an agent that do not restrict it. A bad one is ignored, never fatal.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use chimera_model::{Agent, Code, Diagnostic, Name, Value};
+
+use super::AgentFile;
+
+/// What a file may ask for but cannot have.
+const NEVER_HONOURED: [(&str, &str); 3] = [
+    ("hooks", "a file cannot run a hook"),
+    ("mcpServers", "a file cannot mount an MCP server"),
+    ("provider", "a file cannot pick a provider"),
+];
+
+pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
+    for (key, why) in NEVER_HONOURED {
+        if let Some(entry) = file.header.take(key) {
+            agent = file.ignore(agent, &entry, Code::FieldIgnored, &entry.written, why);
+        }
+    }
+    if let Some(model) = file.header.take_text("model", file.report) {
+        agent = agent.with_model(model.trim());
+    }
+    agent = file.option(agent, "effort", Agent::with_effort);
+    agent = file.option(agent, "maxTurns", Agent::with_max_turns);
+    agent = file.option(agent, "memory", Agent::with_memory);
+    agent = file.option(agent, "isolation", Agent::with_isolation);
+    // Every harness has its own colours, so another one stays among the extra fields.
+    let color = file.header.entries.iter().find(|entry| entry.is("color"));
+    if let Some(color) = color.and_then(|entry| entry.value.as_str()?.parse().ok()) {
+        file.header.take("color");
+        agent = agent.with_color(color);
+    }
+    if file.header.take("background").is_some_and(|entry| entry.value.as_bool() == Some(true)) {
+        agent = agent.with_background();
+    }
+    if let Some(entry) = file.header.take("skills") {
+        match entry.words() {
+            Some(names) => {
+                agent =
+                    agent.with_skills(names.iter().map(|name| Name::from(name.as_str())).collect())
+            }
+            None => {
+                entry.report_invalid(file.report, "a list of skill names", "nothing is preloaded")
+            }
+        }
+    }
+    agent
+}
+
+impl AgentFile<'_, '_> {
+    /// Applies the key `name` with `set`, if it is there and can be read.
+    pub(crate) fn option<T: FromStr<Err: Display>>(
+        &mut self,
+        agent: Agent,
+        name: &str,
+        set: fn(Agent, T) -> Agent,
+    ) -> Agent {
+        let Some(entry) = self.header.take(name).filter(|entry| entry.value != Value::Null) else {
+            return agent;
+        };
+        match entry.value.as_str().unwrap_or_default().trim().parse() {
+            Ok(value) => set(agent, value),
+            Err(error) => {
+                let problem =
+                    format!("`{}` cannot be read ({error}), so it is ignored", entry.written);
+                self.report.push(&entry.span, Diagnostic::new(Code::ValueInvalid, problem));
+                agent
+            }
+        }
+    }
+}
