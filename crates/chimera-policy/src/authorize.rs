@@ -1,0 +1,104 @@
+//! From a grant and a call to a decision.
+
+use chimera_model::{Approval, MemoryDir, text};
+
+use crate::grant::{Grant, Holding, Removal, Role};
+use crate::matching::current;
+use crate::scope::{Limit, each, leads_only_to};
+use crate::{Call, Decision, PathResolver, TaintLedger};
+
+const REASON_CHARS: usize = 500;
+
+impl Grant {
+    /// Decides one call.
+    ///
+    /// It is denied if it falls outside the grant, a scope or the memory fence. If
+    /// not, a tool that is not read-only needs approval in Manual mode, and under
+    /// [`Approval::Suspicious`] once `taint` has an entry.
+    pub fn authorize(
+        &self,
+        call: &Call,
+        taint: &TaintLedger,
+        resolver: &dyn PathResolver,
+    ) -> Decision {
+        let printable = |reason: String| text::one_line(&text::shorten(&reason, REASON_CHARS));
+        let denied = |why: &dyn std::fmt::Display| {
+            Decision::Deny(printable(format!("{} is denied: {why}", call.tool())))
+        };
+        let Some(holding) = self.holding(call.tool()) else { return denied(&Removal::NotOffered) };
+        if let Err(why) = self.check(holding, call, resolver) {
+            return denied(&why);
+        }
+        let why = match self.0.approval {
+            _ if holding.tool.kind().is_read_only() => None,
+            Approval::Never => None,
+            Approval::Suspicious => {
+                taint.first().map(|taint| format!("the session is tainted by {taint}"))
+            }
+            _ => Some("Manual mode is on".to_owned()),
+        };
+        why.map_or(Decision::Allow, |why| {
+            Decision::Ask(printable(format!("{} needs approval: {why}", call.tool())))
+        })
+    }
+
+    fn check(
+        &self,
+        holding: &Holding,
+        call: &Call,
+        resolver: &dyn PathResolver,
+    ) -> Result<(), String> {
+        // A call that does not say which role it exercises must pass in all of them.
+        let exercised = current(call.exercises.as_deref().unwrap_or(call.tool()));
+        let role = holding
+            .roles
+            .iter()
+            .find(|role| holding.per_call && role.canonical.eq_ignore_ascii_case(exercised));
+        let roles = role.map_or(&holding.roles[..], std::slice::from_ref);
+        roles.iter().try_for_each(|role| self.check_role(role, call, resolver))
+    }
+
+    fn check_role(
+        &self,
+        role: &Role,
+        call: &Call,
+        resolver: &dyn PathResolver,
+    ) -> Result<(), String> {
+        let within = |limits: &[Limit], call: &Call| {
+            limits.iter().try_for_each(|limit| limit.check(call, resolver))
+        };
+        let held = |call: &Call| within(role.access.as_ref().map_err(Removal::to_string)?, call);
+        let (Some(memory_limits), Some(dir)) = (&role.in_memory, self.memory_dir()) else {
+            return held(call);
+        };
+        if held(call).is_ok() {
+            return Ok(());
+        }
+        each(&call.paths, "path", |path| {
+            let one = Call::new(call.tool()).with_path(path);
+            if is_in_memory(dir, path, resolver) {
+                held(&one).or_else(|_| within(memory_limits, &one))
+            } else if role.access.is_ok() {
+                held(&one)
+            } else {
+                Err(format!(
+                    "it works only inside {}, and `{path}` does not lead there",
+                    dir.path()
+                ))
+            }
+        })
+    }
+}
+
+/// The base is resolved but the folders below it are not, so a link among them makes every path miss.
+fn is_in_memory(dir: &MemoryDir, path: &camino::Utf8Path, resolver: &dyn PathResolver) -> bool {
+    let Some(base) = resolver.resolve(&resolver.project().join(dir.base())) else { return false };
+    let fence = base.join(dir.relative());
+    // A repository planted in the directory would run its hooks for the owner's next git command there.
+    let inside = |real: &camino::Utf8Path| {
+        real.strip_prefix(&fence).is_ok_and(|rest| {
+            !rest.as_str().is_empty() && !rest.iter().any(|part| part.eq_ignore_ascii_case(".git"))
+        })
+    };
+    leads_only_to(path, resolver, inside)
+}

@@ -1,0 +1,121 @@
+use std::fmt;
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+/// One tool call that a model wants to make, with whatever a scope may need to see.
+///
+/// A call that lacks what its tool's scope needs is denied.
+///
+/// ```
+/// use chimera_policy::Call;
+///
+/// let status = Call::new("Bash").with_command("git status");
+/// let rename = Call::new("apply_patch").exercising("Edit").with_path("a.rs").with_path("b.rs");
+/// assert_eq!(rename.tool(), "apply_patch");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Call {
+    tool: String,
+    pub(crate) exercises: Option<String>,
+    pub(crate) paths: Vec<Utf8PathBuf>,
+    pub(crate) commands: Vec<String>,
+    pub(crate) urls: Vec<String>,
+    pub(crate) agents: Vec<String>,
+}
+
+impl Call {
+    /// A call of the tool with this host name or canonical name.
+    pub fn new(tool: impl Into<String>) -> Call {
+        let (paths, commands, urls, agents) = Default::default();
+        Call { tool: tool.into(), exercises: None, paths, commands, urls, agents }
+    }
+
+    /// Says which canonical name the call exercises, for a tool that stands for several.
+    #[must_use]
+    pub fn exercising(mut self, canonical: impl Into<String>) -> Call {
+        self.exercises = Some(canonical.into());
+        self
+    }
+
+    /// Adds a path that the call touches, absolute or from the project folder. Each must pass.
+    #[must_use]
+    pub fn with_path(mut self, path: impl Into<Utf8PathBuf>) -> Call {
+        self.paths.push(path.into());
+        self
+    }
+
+    /// Adds a shell command that it runs.
+    #[must_use]
+    pub fn with_command(mut self, command: impl Into<String>) -> Call {
+        self.commands.push(command.into());
+        self
+    }
+
+    /// Adds a URL that it fetches.
+    #[must_use]
+    pub fn with_url(mut self, url: impl Into<String>) -> Call {
+        self.urls.push(url.into());
+        self
+    }
+
+    /// Adds the name of an agent that it starts.
+    #[must_use]
+    pub fn with_agent(mut self, name: impl Into<String>) -> Call {
+        self.agents.push(name.into());
+        self
+    }
+
+    /// The tool's name, as given.
+    pub fn tool(&self) -> &str {
+        &self.tool
+    }
+}
+
+/// The answer to a [`Call`]. Reasons are single lines that are safe to show.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Decision {
+    /// Run it.
+    Allow,
+    /// Run it only if the owner approves.
+    Ask(String),
+    /// Do not run it.
+    Deny(String),
+}
+
+impl Decision {
+    /// `allow`, `ask` or `deny`.
+    pub fn as_str(&self) -> &'static str {
+        match self {
+            Decision::Allow => "allow",
+            Decision::Ask(_) => "ask",
+            Decision::Deny(_) => "deny",
+        }
+    }
+
+    /// Why.
+    pub fn reason(&self) -> &str {
+        match self {
+            Decision::Allow => "the call is within the grant and needs no approval",
+            Decision::Ask(reason) | Decision::Deny(reason) => reason,
+        }
+    }
+}
+
+impl fmt::Display for Decision {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.as_str(), self.reason())
+    }
+}
+
+/// The policy's view of the disk, which it never touches itself.
+pub trait PathResolver {
+    /// The project folder, absolute and with links resolved.
+    fn project(&self) -> &Utf8Path;
+
+    /// Where the absolute `path` really leads, with `..` and every link resolved.
+    ///
+    /// The path need not exist, and a dangling link counts as its target. `None`
+    /// means that this cannot be known, and denies the call.
+    fn resolve(&self, path: &Utf8Path) -> Option<Utf8PathBuf>;
+}

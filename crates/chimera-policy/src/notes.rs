@@ -1,0 +1,105 @@
+//! Telling the owner which tools an agent asked for and did not get.
+
+use std::collections::BTreeMap;
+
+use chimera_model::{Agent, Code, Diagnostic, ToolPattern, ToolRule};
+
+use crate::Policy;
+use crate::grant::{Holding, Removal};
+use crate::matching::{Reading, names};
+use crate::narrow::Lists;
+use crate::scope::Limit;
+
+/// What became of one rule of an agent's list.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Loss {
+    Unavailable,
+    Withheld(Removal),
+    Unenforced,
+    UnknownScope,
+}
+
+fn loss(policy: &Policy, rule: &ToolRule, holdings: &[Holding]) -> Option<Loss> {
+    let roles =
+        holdings.iter().flat_map(|holding| holding.roles.iter().map(move |role| (holding, role)));
+    let named: Vec<_> = roles
+        .filter(|(holding, role)| names(rule, Reading::Allowance, &holding.tool, &role.canonical))
+        .collect();
+    if named.is_empty() {
+        return Some(Loss::Unavailable).filter(|_| rule.patterns() != [ToolPattern::All]);
+    }
+    if let Some(scope) = rule.scope() {
+        if named.iter().all(|(_, role)| Limit::new(&role.canonical, &[scope]).is_none()) {
+            return Some(Loss::UnknownScope);
+        } else if !policy.offer.authorizes {
+            return Some(Loss::Unenforced);
+        }
+    }
+    let removals: Option<Vec<Removal>> = named
+        .iter()
+        .map(|(holding, role)| holding.removal().or(role.access.as_ref().err().copied()))
+        .collect();
+    match removals?.into_iter().min()? {
+        Removal::NotListed if named.iter().any(|(_, role)| role.access.is_ok()) => {
+            Some(Loss::Withheld(Removal::NotListed))
+        }
+        // The agent's own doing, or already noted.
+        Removal::Disallowed | Removal::NotListed | Removal::PlanMode | Removal::Scope => None,
+        removal => Some(Loss::Withheld(removal)),
+    }
+}
+
+pub(crate) fn on_tools(
+    policy: &Policy,
+    agent: &Agent,
+    lists: &Lists<'_>,
+    holdings: &[Holding],
+) -> Vec<Diagnostic> {
+    let mut losses: BTreeMap<Loss, Vec<String>> = BTreeMap::new();
+    if let Lists::Declared(lists) = lists {
+        for rule in lists.iter().flatten() {
+            if let Some(loss) = loss(policy, rule, holdings) {
+                losses.entry(loss).or_default().push(rule.to_string());
+            }
+        }
+    }
+    let note = |(loss, rules): (Loss, Vec<String>)| {
+        let rules = rules.join(", ");
+        let (code, problem) = match loss {
+            Loss::Unavailable => (Code::ToolUnavailable, format!("not in this session: {rules}")),
+            Loss::Withheld(Removal::NotListed) => (
+                Code::ToolWithheld,
+                format!(
+                    "withheld: {rules} (the host's tool also does what the agent does not list)"
+                ),
+            ),
+            Loss::Withheld(removal) => {
+                (Code::ToolWithheld, format!("withheld: {rules} ({removal})"))
+            }
+            Loss::Unenforced => (
+                Code::ScopeDropped,
+                format!("dropped: {rules} (this host does not check each call)"),
+            ),
+            Loss::UnknownScope => (
+                Code::ScopeDropped,
+                format!("dropped: {rules} (this kind of scope cannot be enforced)"),
+            ),
+        };
+        Diagnostic::new(code, problem)
+    };
+    let mut notes: Vec<Diagnostic> = losses.into_iter().map(note).collect();
+    if agent.plan_mode() {
+        notes.push(Diagnostic::new(Code::PlanMode, "plan mode: read-only tools"));
+    }
+    if let Lists::PluginDefault = lists {
+        let plugin = agent.origin().plugin().map_or("<plugin>", |plugin| plugin.name().as_str());
+        let remedy = format!("add a `tools:` line, or set `agents.plugin-tools.{plugin}`");
+        notes.push(
+            Diagnostic::new(Code::PluginNoTools, "declares no tools; it runs with none")
+                .with_remedy(remedy),
+        );
+    } else if !holdings.iter().any(Holding::is_held) {
+        notes.push(Diagnostic::new(Code::NoTools, "no tool is left for it; it runs with none"));
+    }
+    notes
+}

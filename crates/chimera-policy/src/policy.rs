@@ -1,0 +1,81 @@
+use std::collections::BTreeMap;
+
+use chimera_model::{Agent, Approval, Models, Name, Reach, ToolRule};
+
+use crate::{Grant, Offer, narrow};
+
+/// What a session allows at one moment: the host's offer, under the owner's settings.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub(crate) offer: Offer,
+    pub(crate) reach: Reach,
+    pub(crate) approval: Approval,
+    pub(crate) denylist: Vec<ToolRule>,
+    pub(crate) models: Models,
+    pub(crate) plugin_tools: BTreeMap<Name, Vec<ToolRule>>,
+}
+
+impl Policy {
+    /// A policy with full reach, which asks for approval once the session is tainted.
+    pub fn new(offer: impl Into<Offer>) -> Policy {
+        Policy {
+            offer: offer.into(),
+            reach: Reach::WorkspaceShell,
+            approval: Approval::Suspicious,
+            denylist: Vec::new(),
+            models: Models::default(),
+            plugin_tools: BTreeMap::new(),
+        }
+    }
+
+    /// Replaces the host's offer.
+    #[must_use]
+    pub fn with_offer(self, offer: impl Into<Offer>) -> Policy {
+        Policy { offer: offer.into(), ..self }
+    }
+
+    /// Sets how far tools may reach.
+    #[must_use]
+    pub fn with_reach(self, reach: Reach) -> Policy {
+        Policy { reach, ..self }
+    }
+
+    /// Sets when the owner is asked.
+    #[must_use]
+    pub fn with_approval(self, approval: Approval) -> Policy {
+        Policy { approval, ..self }
+    }
+
+    /// Sets the tools that no one may use. A scoped rule removes its whole tool.
+    #[must_use]
+    pub fn with_denylist(self, denylist: Vec<ToolRule>) -> Policy {
+        Policy { denylist, ..self }
+    }
+
+    /// Sets the owner's model map.
+    #[must_use]
+    pub fn with_models(self, models: Models) -> Policy {
+        Policy { models, ..self }
+    }
+
+    /// Sets, by plugin, the owner's tool list for its agents that declare none.
+    #[must_use]
+    pub fn with_plugin_tools(self, plugin_tools: BTreeMap<Name, Vec<ToolRule>>) -> Policy {
+        Policy { plugin_tools, ..self }
+    }
+
+    /// What the session's main agent gets.
+    pub fn main_grant(&self) -> Grant {
+        narrow::session(self)
+    }
+
+    /// What `agent` gets when the main agent or the owner starts it.
+    pub fn grant(&self, agent: &Agent) -> Grant {
+        self.grant_under(&self.main_grant(), agent)
+    }
+
+    /// What `agent` gets when the holder of `parent` starts it: never more than `parent`.
+    pub fn grant_under(&self, parent: &Grant, agent: &Agent) -> Grant {
+        narrow::agent(self, parent, agent)
+    }
+}
