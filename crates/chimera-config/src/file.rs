@@ -40,16 +40,6 @@ pub fn open(path: &Utf8Path, metadata: &Metadata) -> Result<File, Diagnostic> {
 pub fn read(path: &Utf8Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
     let metadata = fs::metadata(path).map_err(|error| unreadable(path, &error))?;
     let file = open(path, &metadata)?;
-    read_open(file, metadata.len(), path, limit)
-}
-
-/// Reads an open file that claims to hold `length` bytes.
-pub fn read_open(
-    file: impl Read,
-    length: u64,
-    path: &Utf8Path,
-    limit: usize,
-) -> Result<Vec<u8>, Diagnostic> {
     let too_large = || {
         let problem = match limit >> 20 {
             0 => format!("the file is over the limit of {} KiB", limit >> 10),
@@ -57,14 +47,25 @@ pub fn read_open(
         };
         Diagnostic::new(Code::FileTooLarge, problem).with_path(path)
     };
-    let length =
-        usize::try_from(length).ok().filter(|&length| length <= limit).ok_or_else(too_large)?;
-    let mut bytes = Vec::with_capacity(length + 1);
+    if metadata.len() > limit as u64 {
+        return Err(too_large());
+    }
     // The file may be growing.
-    file.take(limit as u64 + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|error| unreadable(path, &error))?;
+    let bytes = read_start(file, metadata.len(), path, limit + 1)?;
     if bytes.len() > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Reads at most `limit` bytes of an open file that claims to hold `length`.
+pub fn read_start(
+    file: impl Read,
+    length: u64,
+    path: &Utf8Path,
+    limit: usize,
+) -> Result<Vec<u8>, Diagnostic> {
+    let mut bytes =
+        Vec::with_capacity(usize::try_from(length).map_or(limit, |length| length.min(limit)) + 1);
+    file.take(limit as u64).read_to_end(&mut bytes).map_err(|error| unreadable(path, &error))?;
+    Ok(bytes)
 }
 
 /// Whether nothing at all is at `path`. A dangling link is something.

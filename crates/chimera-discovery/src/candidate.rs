@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chimera_frontmatter::Parsed;
-use chimera_model::{Diagnostic, Kind, Name, Origin, Severity, Skill, Value};
+use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Severity, Skill, ToolAccess, Value};
 
 use crate::cache::Version;
 
@@ -19,6 +19,7 @@ pub(crate) struct Found {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Item {
     Skill(Skill),
+    Agent(Agent),
     Refused(Box<Refusal>),
 }
 
@@ -37,6 +38,10 @@ impl Found {
 
     pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Found {
         Found::parsed(Kind::Skill, parsed, Item::Skill, origin)
+    }
+
+    pub(crate) fn agent(parsed: Parsed<Agent>, origin: impl FnOnce() -> Origin) -> Found {
+        Found::parsed(Kind::Agent, parsed, Item::Agent, origin)
     }
 
     fn parsed<T>(
@@ -64,6 +69,7 @@ impl Found {
     pub(crate) fn name(&self) -> &Name {
         match &self.item {
             Item::Skill(skill) => skill.name(),
+            Item::Agent(agent) => agent.name(),
             Item::Refused(refusal) => &refusal.name,
         }
     }
@@ -71,6 +77,7 @@ impl Found {
     pub(crate) fn origin(&self) -> &Origin {
         match &self.item {
             Item::Skill(skill) => skill.origin(),
+            Item::Agent(agent) => agent.origin(),
             Item::Refused(refusal) => &refusal.origin,
         }
     }
@@ -85,6 +92,18 @@ impl Found {
                 texts.iter().flatten().map(|text| text.len()).sum::<usize>()
                     + 128 * lists
                     + fields_weight(skill.extra())
+            }
+            Item::Agent(agent) => {
+                let listed = if let ToolAccess::Listed(lists) = agent.tools() {
+                    lists.iter().flatten().count()
+                } else {
+                    0
+                };
+                let lists = listed + agent.denied().len() + agent.skills().len();
+                agent.description().len()
+                    + agent.body().len()
+                    + 128 * lists
+                    + fields_weight(agent.extra())
             }
             Item::Refused(_) => 0,
         };
@@ -160,6 +179,7 @@ impl Candidate {
     pub fn kind(&self) -> Kind {
         match &self.found.item {
             Item::Skill(_) => Kind::Skill,
+            Item::Agent(_) => Kind::Agent,
             Item::Refused(refusal) => refusal.kind,
         }
     }
@@ -195,7 +215,7 @@ impl Candidate {
             Kind::Skill if crate::skills::is_skill_file(path.file_name()?) => {
                 path.parent()?.file_name()
             }
-            _ => path.file_stem(),
+            _ => path.file_stem().map(|stem| stem.strip_suffix(".agent").unwrap_or(stem)),
         });
         file_name
             .is_some_and(|file_name| name == file_name || self.origin().qualify(file_name) == *name)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chimera_config::Settings;
-use chimera_model::{Diagnostic, Kind, Name, Skill, text};
+use chimera_model::{Agent, Diagnostic, Kind, Name, Skill, text};
 
 use crate::candidate::{Candidate, Item, Outcome};
 use crate::rank;
@@ -18,6 +18,7 @@ pub struct Catalog(pub(crate) Arc<Contents>);
 #[derive(Debug)]
 pub(crate) struct Contents {
     pub(crate) skills: Vec<Skill>,
+    pub(crate) agents: Vec<Agent>,
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) places: Vec<Place>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -87,6 +88,18 @@ impl Catalog {
     pub fn skill(&self, name: &str) -> Result<&Skill, LookupError> {
         self.lookup(Kind::Skill, name, |item| {
             if let Item::Skill(skill) = item { Some(skill) } else { None }
+        })
+    }
+
+    /// The loaded agents: the project's, the owner's, then plugins', by name within a root.
+    pub fn agents(&self) -> &[Agent] {
+        &self.0.agents
+    }
+
+    /// Finds an agent by its name, or a plugin agent by its bare name.
+    pub fn agent(&self, name: &str) -> Result<&Agent, LookupError> {
+        self.lookup(Kind::Agent, name, |item| {
+            if let Item::Agent(agent) = item { Some(agent) } else { None }
         })
     }
 

@@ -4,7 +4,7 @@ use chimera_model::{Host, Kind};
 
 use crate::layout::Layout;
 use crate::scan::Scan;
-use crate::{Cache, Catalog, skills};
+use crate::{Cache, Catalog, agents, plugins, skills};
 
 /// Scans one project for one host.
 #[derive(Clone, Debug)]
@@ -12,13 +12,27 @@ pub struct Discovery {
     project: Utf8PathBuf,
     pub(crate) host: Host,
     pub(crate) environment: Environment,
+    pub(crate) plugin_dirs: Vec<Utf8PathBuf>,
     cache: Cache,
 }
 
 impl Discovery {
     /// Searches `project`, its parents up to the repository root, and the environment's home.
     pub fn new(project: impl Into<Utf8PathBuf>, host: Host, environment: Environment) -> Discovery {
-        Discovery { project: project.into(), host, environment, cache: Cache::default() }
+        Discovery {
+            project: project.into(),
+            host,
+            environment,
+            plugin_dirs: Vec::new(),
+            cache: Cache::default(),
+        }
+    }
+
+    /// Adds an active plugin, besides those that Claude Code has installed.
+    #[must_use]
+    pub fn with_plugin(mut self, dir: impl Into<Utf8PathBuf>) -> Discovery {
+        self.plugin_dirs.push(dir.into());
+        self
     }
 
     /// Uses `cache`, which other projects may share, in place of one of its own.
@@ -35,13 +49,21 @@ impl Discovery {
 
     /// Finds skills and agents. This blocks on the disk.
     pub fn scan(&self, settings: &Settings) -> Catalog {
-        self.scan_only(Kind::Skill, settings)
+        self.scan_kinds(Kind::ALL, settings)
     }
 
     /// Finds one kind of definition, and touches no folder of the other kind.
     pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
+        self.scan_kinds(&[kind], settings)
+    }
+
+    fn scan_kinds(&self, kinds: &[Kind], settings: &Settings) -> Catalog {
         self.run(settings, |scan, layout| {
-            if kind == Kind::Skill {
+            let plugins = plugins::Active::new(self, layout);
+            if kinds.contains(&Kind::Agent) {
+                agents::search(self, layout, &plugins, scan);
+            }
+            if kinds.contains(&Kind::Skill) {
                 skills::search_native(self, layout, scan);
                 skills::search_foreign(self, layout, scan);
             }

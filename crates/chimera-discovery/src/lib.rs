@@ -18,6 +18,7 @@
 //! # Ok::<(), chimera_discovery::LookupError>(())
 //! ```
 
+mod agents;
 mod bundled;
 mod cache;
 mod candidate;
@@ -25,17 +26,20 @@ mod catalog;
 mod discovery;
 mod layout;
 mod links;
+mod plugins;
 mod rank;
 mod root;
 mod scan;
 mod skills;
+mod tree;
 
 pub use cache::Cache;
 pub use candidate::{Candidate, Outcome};
 pub use catalog::{Catalog, LookupError, LookupErrorKind, ScanStats};
 pub use chimera_config::{Config, Environment, Key, Settings};
+pub use chimera_frontmatter::Dialect;
 pub use chimera_model::{
-    Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin, Scope,
+    Agent, Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin, Scope,
     Severity, Skill, Source,
 };
 pub use discovery::Discovery;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
-use chimera_model::{Code, Diagnostic, Kind, Name};
+use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
 
 use crate::candidate::{Candidate, Outcome};
 
@@ -39,7 +39,11 @@ pub(crate) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
 }
 
 fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
-    let code = if loser.place == winner.place { Code::NameClash } else { Code::Shadowed };
+    let code = match (loser.kind(), loser.origin().scope(), winner.origin().scope()) {
+        _ if loser.place == winner.place => Code::NameClash,
+        (Kind::Agent, Scope::User, Scope::Project) => Code::OwnerShadowed,
+        _ => Code::Shadowed,
+    };
     let rejected = if winner.outcome == Outcome::Loaded {
         ""
     } else {

@@ -2,6 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Key;
+use chimera_frontmatter::Dialect;
 use chimera_model::{Kind, Origin, Scope, Source};
 
 /// A folder to search, and the origin that its files get.
@@ -16,12 +17,15 @@ pub(crate) struct Root {
 pub(crate) enum Holds {
     /// Skill folders. A stray `SKILL.md` at the top does not hide them.
     Skills,
+    /// Agent files; or the root is one such file.
+    Agents(&'static Dialect),
 }
 
 impl Root {
     pub(crate) fn kind(&self) -> Kind {
         match self.holds {
             Holds::Skills => Kind::Skill,
+            Holds::Agents(_) => Kind::Agent,
         }
     }
 

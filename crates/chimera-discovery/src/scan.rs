@@ -12,7 +12,7 @@ use crate::cache::Cache;
 use crate::candidate::{Candidate, Found, Item, Outcome};
 use crate::catalog::{Catalog, Contents, ScanStats};
 use crate::root::{Holds, Place, PlaceState, Root};
-use crate::{links, rank, skills};
+use crate::{agents, links, rank, skills};
 
 /// A file's contents, and whether it had to be opened for them.
 pub(crate) enum Loaded {
@@ -95,6 +95,13 @@ impl<'a> Scan<'a> {
                 Ok(real) => {
                     let harvest = match root.holds {
                         Holds::Skills => skills::walk(root, real, &known),
+                        Holds::Agents(dialect) => agents::walk(
+                            root,
+                            dialect,
+                            &real,
+                            &known,
+                            self.settings.max_agent_files(),
+                        ),
                     };
                     (PlaceState::Searched, harvest)
                 }
@@ -125,17 +132,19 @@ impl<'a> Scan<'a> {
     pub(crate) fn finish(mut self) -> Catalog {
         rank::settle(&mut self.candidates, &mut self.diagnostics);
         rank::disable(&mut self.candidates, Kind::Skill, self.settings.disabled_skills());
+        rank::disable(&mut self.candidates, Kind::Agent, self.settings.disabled_agents());
 
         let mut loaded: Vec<&Candidate> =
             self.candidates.iter().filter(|found| found.outcome == Outcome::Loaded).collect();
         loaded.sort_by_key(|found| {
             (found.origin().scope() != Scope::Bundled, found.place, found.name())
         });
-        let mut skills = Vec::with_capacity(loaded.len());
+        let (mut skills, mut agents) = (Vec::with_capacity(loaded.len()), Vec::new());
         for candidate in loaded {
             self.places[candidate.place].loaded += 1;
             match &candidate.found.item {
                 Item::Skill(skill) => skills.push(skill.clone()),
+                Item::Agent(agent) => agents.push(agent.clone()),
                 Item::Refused(_) => {}
             }
         }
@@ -149,6 +158,7 @@ impl<'a> Scan<'a> {
             .collect();
         Catalog(Arc::new(Contents {
             skills,
+            agents,
             candidates: self.candidates,
             places: self.places,
             diagnostics,

@@ -116,7 +116,7 @@ impl Walk<'_> {
                     .extend(error.io_error().map(|error| file::unreadable(&folder.path, error))),
             }
         }
-        entries.retain(|entry| !entry.name.starts_with('.') && entry.name != "node_modules");
+        entries.retain(|entry| !crate::tree::is_clutter(&entry.name));
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         problems.sort_by(|a, b| a.path().cmp(&b.path()));
         self.harvest.diagnostics.extend(problems);

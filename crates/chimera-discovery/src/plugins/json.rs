@@ -1,0 +1,68 @@
+//! Reading Claude Code's JSON files.
+
+use camino::Utf8Path;
+use chimera_config::file;
+use chimera_model::limits::SETTINGS_BYTES;
+use chimera_model::text::Decoded;
+use chimera_model::{Code, Diagnostic, Location, Origin, Scope, Source};
+use serde_json::{Map, Value};
+
+use super::Reader;
+use crate::links;
+
+pub(super) type Object = Map<String, Value>;
+
+/// The origin of files in the owner's Claude folder, whose links may lead anywhere.
+pub(super) fn owners() -> Origin {
+    Origin::new(Scope::User, Source::native("~/.claude"))
+}
+
+impl Reader {
+    /// Reads a JSON object; a missing file is an empty one. A bad file is
+    /// reported with `outcome`, which says what that leads to, and gives `None`.
+    pub(super) fn object(
+        &mut self,
+        path: &Utf8Path,
+        origin: &Origin,
+        outcome: &str,
+    ) -> Option<Object> {
+        self.consulted.push(path.to_owned());
+        if file::is_missing(path) {
+            return Some(Object::new());
+        }
+        let bytes = match links::read(path, origin, SETTINGS_BYTES) {
+            Ok(bytes) => bytes,
+            Err(cause) => return self.invalid(path, cause.problem(), outcome),
+        };
+        let decoded = Decoded::new(&bytes);
+        let text = decoded.as_str();
+        match serde_json::from_str(text) {
+            Ok(Value::Object(object)) => Some(object),
+            Ok(_) => self.invalid(path, "it is not a JSON object", outcome),
+            Err(_) if text.trim().is_empty() => Some(Object::new()),
+            Err(error) => {
+                let message = error.to_string();
+                let cause = message.split(" at line ").next().unwrap_or_default();
+                let line_start: usize = text
+                    .split_inclusive('\n')
+                    .take(error.line().saturating_sub(1))
+                    .map(str::len)
+                    .sum();
+                let at = line_start + error.column().saturating_sub(1);
+                let diagnostic = problem(path, &format!("it is not valid JSON ({cause})"), outcome);
+                self.diagnostics.push(diagnostic.with_location(Location::new(text, at..at + 1)));
+                None
+            }
+        }
+    }
+
+    /// Reports a bad file, and gives `None`.
+    pub(super) fn invalid<T>(&mut self, path: &Utf8Path, cause: &str, outcome: &str) -> Option<T> {
+        self.diagnostics.push(problem(path, cause, outcome));
+        None
+    }
+}
+
+fn problem(path: &Utf8Path, cause: &str, outcome: &str) -> Diagnostic {
+    Diagnostic::new(Code::PluginFileInvalid, format!("{cause}, so {outcome}")).with_path(path)
+}

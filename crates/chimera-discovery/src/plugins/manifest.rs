@@ -1,0 +1,124 @@
+//! From a plugin's manifest and marketplace entry to its roots.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::file;
+use chimera_frontmatter::Dialect;
+use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin};
+use serde_json::Value;
+
+use super::json::Object;
+use super::{Contents, Reader};
+use crate::layout::join_plainly;
+use crate::root::{Holds, Root};
+
+pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
+const LEFT_OUT: &str = "the plugin is left out";
+/// Each path is a root with limits of its own, so their number needs one too.
+const MOST_PATHS: usize = 1000;
+
+/// What is known of a plugin before its folder is opened.
+pub(super) struct Install<'a> {
+    /// Its name, unless its manifest has another.
+    pub(super) name: &'a str,
+    pub(super) entry: Object,
+    pub(super) data_dir: Option<Utf8PathBuf>,
+    /// Whether someone switched it on, so that `defaultEnabled` has no say.
+    pub(super) switched_on: bool,
+}
+
+impl Reader {
+    /// Reads a plugin that is given as a folder.
+    pub(crate) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
+        let name = dir.file_name().unwrap_or_default();
+        self.plugin(dir, &Install { name, entry: Object::new(), data_dir: None, switched_on: true })
+    }
+
+    pub(super) fn plugin(&mut self, dir: &Utf8Path, install: &Install<'_>) -> Option<Contents> {
+        let Some(dir) = dir.canonicalize_utf8().ok().filter(|dir| dir.is_dir()) else {
+            let problem = format!("the folder of the plugin `{}` is not there", install.name);
+            self.diagnostics.push(Diagnostic::new(Code::PluginMissing, problem).with_path(dir));
+            return None;
+        };
+        let named = |name: &str| Plugin::new(Handle::lossy(name), &dir);
+        let path = dir.join(MANIFEST);
+        let manifest = self.object(&path, &Origin::in_plugin(named(install.name)), LEFT_OUT)?;
+        let by_default = install.entry.get("defaultEnabled").or(manifest.get("defaultEnabled"));
+        if !install.switched_on && by_default.is_some_and(|on| *on != true) {
+            return None;
+        }
+        let declares =
+            |object: &Object| object.contains_key("agents") || object.contains_key("skills");
+        if install.entry.get("strict").is_some_and(|strict| *strict == false)
+            && declares(&install.entry)
+            && declares(&manifest)
+        {
+            return self.invalid(
+                &path,
+                "it lists components, and so does its marketplace entry with `strict: false`",
+                LEFT_OUT,
+            );
+        }
+        let mut plugin = match manifest.get("name") {
+            None => named(install.name),
+            Some(Value::String(name)) => named(name),
+            Some(_) => return self.invalid(&path, "`name` is not a string", LEFT_OUT),
+        };
+        if let Some(data_dir) = &install.data_dir {
+            plugin = plugin.with_data_dir(data_dir);
+        }
+        let origin = Origin::in_plugin(plugin.clone());
+        let roots = |dirs: Vec<Utf8PathBuf>, holds| {
+            dirs.into_iter().map(|dir| Root { dir, holds, origin: origin.clone() }).collect()
+        };
+
+        // The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
+        let from_entry = self.paths(&install.entry, "agents", &dir);
+        let mut agents = self.paths(&manifest, "agents", &dir).unwrap_or_else(|| {
+            if manifest.is_empty() && from_entry.is_some() {
+                Vec::new()
+            } else {
+                vec![dir.join("agents")]
+            }
+        });
+        agents.extend(from_entry.into_iter().flatten());
+        Some(Contents { agents: roots(agents, Holds::Agents(Dialect::claude())), plugin })
+    }
+
+    /// The paths under `key` that exist and stay inside `dir`, or `None` if there is no such key.
+    fn paths(&mut self, object: &Object, key: &str, dir: &Utf8Path) -> Option<Vec<Utf8PathBuf>> {
+        let manifest = dir.join(MANIFEST);
+        let manifest = if manifest.exists() { &manifest } else { dir };
+        let value = object.get(key).filter(|value| !value.is_null())?;
+        let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        if written.len() > MOST_PATHS {
+            self.invalid::<()>(
+                manifest,
+                &format!("`{key}` lists over {MOST_PATHS} paths"),
+                "the rest are skipped",
+            );
+        }
+        let paths = written.iter().take(MOST_PATHS).filter_map(|written| {
+            let written = written.as_str().or_else(|| {
+                self.invalid(
+                    manifest,
+                    &format!("an entry of `{key}` is not a path"),
+                    "it is skipped",
+                )
+            })?;
+            let path = join_plainly(dir, written.into());
+            let (code, problem) = if !path.starts_with(dir) {
+                (Code::PluginPathRefused, "leaves the plugin")
+            } else if file::is_missing(&path) {
+                (Code::PluginMissing, "does not exist")
+            } else {
+                return Some(path);
+            };
+            self.diagnostics.push(
+                Diagnostic::new(code, format!("`{written}` in `{key}` {problem}"))
+                    .with_path(manifest),
+            );
+            None
+        });
+        Some(paths.collect())
+    }
+}

@@ -1,0 +1,72 @@
+//! A bounded, sorted listing of a folder tree that follows no link.
+
+use std::fs::FileType;
+use std::io;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::file;
+use chimera_model::Diagnostic;
+use chimera_model::limits::ROOT_ENTRIES;
+
+use crate::links;
+use crate::scan::entry_limit;
+
+pub(crate) struct Entry {
+    pub(crate) relative: Utf8PathBuf,
+    pub(crate) kind: FileType,
+}
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    pub(crate) entries: Vec<Entry>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+}
+
+/// Whether a file or folder of this name is never a definition or a resource.
+pub(crate) fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name == "node_modules"
+}
+
+/// Lists `dir` to `depth`, leaving out each file or folder whose name `skip` picks.
+pub(crate) fn list(dir: &Utf8Path, depth: usize, skip: fn(&str) -> bool) -> Tree {
+    let mut tree = Tree::default();
+    if let Err(error) = dir.read_dir() {
+        tree.diagnostics.push(file::unreadable(dir, &error));
+        return tree;
+    }
+    let mut walk = ignore::WalkBuilder::new(dir)
+        .standard_filters(false)
+        .max_depth(Some(depth))
+        .filter_entry(move |entry| !entry.file_name().to_str().is_some_and(skip))
+        .build()
+        .skip(1);
+    for entry in walk.by_ref().take(ROOT_ENTRIES) {
+        match entry {
+            Ok(entry) => match (Utf8Path::from_path(entry.path()), entry.file_type()) {
+                (Some(path), Some(kind)) => {
+                    tree.entries.push(Entry {
+                        relative: path.strip_prefix(dir).unwrap_or(path).to_owned(),
+                        kind,
+                    });
+                }
+                _ => tree.diagnostics.push(links::not_utf8(entry.path())),
+            },
+            Err(error) => tree.diagnostics.push(describe(&error, dir)),
+        }
+    }
+    tree.entries.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
+    tree.diagnostics.sort_by(|a, b| a.path().cmp(&b.path()));
+    if walk.next().is_some() {
+        tree.diagnostics.push(entry_limit(dir));
+    }
+    tree
+}
+
+fn describe(error: &ignore::Error, path: &Utf8Path) -> Diagnostic {
+    match error {
+        ignore::Error::WithPath { path: inner, err } => {
+            describe(err, Utf8Path::from_path(inner).unwrap_or(path))
+        }
+        _ => file::unreadable(path, error.io_error().unwrap_or(&io::ErrorKind::Other.into())),
+    }
+}
