@@ -1,6 +1,6 @@
 //! The command line.
 
-use chimera_interop::Utf8PathBuf;
+use chimera_interop::{Utf8PathBuf, Vocabulary};
 use clap::{Args, ColorChoice, Parser, Subcommand};
 
 /// Shows which skills and subagents are loaded, and why
@@ -31,6 +31,9 @@ pub(crate) struct Global {
     /// Replace the foreign allowlist; repeatable; does not switch the scan on
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) foreign_dir: Vec<String>,
+    /// Add a plugin folder to those that Claude Code has installed; repeatable
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) plugin_dir: Vec<Utf8PathBuf>,
     /// Print one JSON document, with the diagnostics in it
     #[arg(long, global = true)]
     pub(crate) json: bool,
@@ -49,6 +52,13 @@ pub(crate) enum Command {
         #[command(subcommand)]
         command: Option<SkillsCommand>,
     },
+    /// List subagents, or show what one gets in a session
+    Agents {
+        #[command(subcommand)]
+        command: Option<AgentsCommand>,
+        #[command(flatten)]
+        session: SessionArgs,
+    },
     /// Show or change settings
     Config {
         #[command(subcommand)]
@@ -66,6 +76,31 @@ pub(crate) enum SkillsCommand {
         name: String,
     },
     /// Show the prompt section that lists the skills
+    Prompt,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Session options")]
+pub(crate) struct SessionArgs {
+    /// The session's tools [default: Read, Glob, Grep, Edit, Write, NotebookEdit, Bash, WebFetch,
+    /// WebSearch, TodoWrite, Skill, Agent]
+    #[arg(long, global = true, value_name = "A,B,…", value_delimiter = ',')]
+    pub(crate) tools: Option<Vec<String>>,
+    /// Whose names the tools have
+    #[arg(long, global = true, value_name = "claude|chimera", default_value = "claude")]
+    pub(crate) vocabulary: Vocabulary,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum AgentsCommand {
+    /// List the agents with their tools, models and notes (the default)
+    List,
+    /// Show what one agent got, what it lost and why, and its system prompt
+    Show {
+        /// The agent's name
+        name: String,
+    },
+    /// Show the prompt section that lists the agents
     Prompt,
 }
 

@@ -112,6 +112,9 @@ fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {
         builder =
             builder.argument(Key::ForeignDirs, global.foreign_dir.iter().collect::<SettingValue>());
     }
+    for dir in &global.plugin_dir {
+        builder = builder.plugin(folder("--plugin-dir", dir)?);
+    }
     Ok(builder.build())
 }
 

@@ -54,6 +54,7 @@ pub(crate) struct Screen<'a> {
     /// Known for a terminal, or where `COLUMNS` is set.
     width: Option<usize>,
     home: Option<Utf8PathBuf>,
+    directory: Option<Utf8PathBuf>,
     verbose: bool,
 }
 
@@ -79,13 +80,18 @@ impl<'a> Screen<'a> {
                 .and_then(|columns| columns.parse().ok())
                 .or(process.terminal_width),
             home: None,
+            directory: process
+                .directory
+                .as_ref()
+                .ok()
+                .and_then(|dir| Utf8PathBuf::try_from(dir.clone()).ok()),
             verbose: false,
         }
     }
 
     /// Makes paths under `home` start with `~`, and summaries list every diagnostic if `verbose`.
     pub(crate) fn configure(&mut self, home: Option<&Utf8Path>, verbose: bool) {
-        self.home = home.filter(|home| home.parent().is_some()).map(Utf8Path::to_owned);
+        self.home = home.map(Utf8Path::to_owned);
         self.verbose = verbose;
     }
 
@@ -99,16 +105,43 @@ impl<'a> Screen<'a> {
         self.width.map(|_| self.width())
     }
 
-    /// A path as the owner would write it.
+    /// A path as the owner would write it: from `~` or the working directory, if it is under one.
     pub(crate) fn path(&self, path: &Utf8Path) -> String {
-        match self.home.as_ref().and_then(|home| path.strip_prefix(home).ok()) {
-            Some(rest) => Utf8Path::new("~").join(rest).to_string(),
-            None => path.to_string(),
-        }
+        let below = |dir: &Option<Utf8PathBuf>| {
+            path.strip_prefix(dir.as_ref().filter(|dir| dir.parent().is_some())?).ok()
+        };
+        let from_home = below(&self.home).map(|rest| Utf8Path::new("~").join(rest).to_string());
+        let from_here = below(&self.directory)
+            .filter(|rest| !rest.as_str().is_empty() && self.directory != self.home);
+        let spellings = from_home.into_iter().chain(from_here.map(Utf8Path::to_string));
+        spellings.min_by_key(String::len).unwrap_or_else(|| path.to_string())
     }
 
     pub(crate) fn line(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
         self.out.line(spans)
+    }
+
+    /// Prints `label` and then `text`, wrapped so that its lines stay clear of the label.
+    pub(crate) fn wrapped(
+        &mut self,
+        label: (Style, &str),
+        style: Style,
+        text: &str,
+    ) -> io::Result<()> {
+        let indent = " ".repeat(columns(label.1));
+        let text = text::one_line(text);
+        let room = self.width().saturating_sub(indent.len()).max(NARROWEST / 2);
+        let options =
+            textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for (number, line) in textwrap::wrap(&text, options).iter().enumerate() {
+            self.line(&[if number == 0 { label } else { (PLAIN, &indent) }, (style, line)])?;
+        }
+        Ok(())
+    }
+
+    /// Prints an indented, labelled field of an entry.
+    pub(crate) fn field(&mut self, label: &str, style: Style, text: &str) -> io::Result<()> {
+        self.wrapped((DIM, &format!("  {label:<8}")), style, text)
     }
 
     /// Prints text of several lines, such as a prompt, and ends its last line.

@@ -15,10 +15,15 @@ pub use chimera_discovery as discovery;
 pub use chimera_discovery::{Cache, Catalog};
 pub use chimera_frontmatter as frontmatter;
 pub use chimera_model as model;
-pub use chimera_model::{Code, Diagnostic, Host, Kind, Origin, Scope, Severity, Skill, Source};
+pub use chimera_model::{
+    Agent, Approval, Code, Diagnostic, Host, Kind, Origin, Reach, Scope, Severity, Skill, Source,
+    Tool, ToolKind, ToolRule, Vocabulary,
+};
+pub use chimera_policy as policy;
+pub use chimera_policy::{Call, Decision, Grant, Offer};
 pub use chimera_prompt as prompt;
 pub use chimera_prompt::format_skills_for_prompt;
 pub use chimera_session::{
-    DiscoverOptions, ForeignConfig, Interop, InteropBuilder, discover_all_skills,
-    discover_foreign_skills, resolve_foreign_config,
+    DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run, Session,
+    discover_all_skills, discover_foreign_skills, resolve_foreign_config,
 };

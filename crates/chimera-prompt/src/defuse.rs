@@ -107,6 +107,20 @@ fn defuse(raw: &str, mut also: impl FnMut(&Tag, &str) -> bool) -> String {
     shown.char_indices().map(swap).collect()
 }
 
+/// Makes text of many lines safe between this crate's tags.
+pub(crate) fn block(raw: &str) -> String {
+    defuse(raw, |_, _| false)
+}
+
+/// Makes text one line that is safe in an XML element or attribute.
+pub(crate) fn xml(raw: &str) -> String {
+    let entities =
+        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#x27;")];
+    entities
+        .into_iter()
+        .fold(block(&text::one_line(raw)), |text, (c, entity)| text.replace(c, entity))
+}
+
 /// Makes text safe as part of one line of a list.
 ///
 /// Besides control tokens, this stops it from closing a tag that the host put

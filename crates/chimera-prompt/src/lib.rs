@@ -16,8 +16,16 @@
 //! # Ok::<(), chimera_prompt::InvalidHandle>(())
 //! ```
 
+mod agents;
 mod defuse;
+mod fence;
 mod skills;
+mod system;
 
-pub use chimera_model::{Handle, InvalidHandle, Invocation, Name, Origin, Scope, Skill, Source};
+pub use agents::format_agents_for_prompt;
+pub use chimera_model::{
+    Agent, Handle, InvalidHandle, Invocation, Name, Origin, Scope, Skill, Source,
+};
+pub use chimera_policy::{Grant, Policy};
 pub use skills::format_skills_for_prompt;
+pub use system::SystemPrompt;

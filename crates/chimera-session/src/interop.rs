@@ -2,6 +2,9 @@ use camino::Utf8PathBuf;
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 use chimera_discovery::{Cache, Catalog, Discovery};
 use chimera_model::{Host, Kind};
+use chimera_policy::Offer;
+
+use crate::Session;
 
 /// One project, as one host sees it. This is where an embedding starts.
 #[derive(Clone, Debug)]
@@ -18,6 +21,7 @@ pub struct InteropBuilder {
     host: Host,
     environment: Option<Environment>,
     arguments: Vec<(Key, SettingValue)>,
+    plugins: Vec<Utf8PathBuf>,
     cache: Cache,
 }
 
@@ -29,6 +33,7 @@ impl Interop {
             host: Host::default(),
             environment: None,
             arguments: Vec::new(),
+            plugins: Vec::new(),
             cache: Cache::default(),
         }
     }
@@ -54,6 +59,13 @@ impl Interop {
     pub fn scan_only(&self, kind: Kind) -> Catalog {
         self.discovery.scan_only(kind, &self.settings())
     }
+
+    /// Starts a conversation with the host's tools, under the settings as they are now.
+    ///
+    /// This blocks on `config.toml`.
+    pub fn session(&self, offer: impl Into<Offer>) -> Session {
+        Session::new(self.discovery.project(), offer.into(), &self.settings())
+    }
 }
 
 impl InteropBuilder {
@@ -75,6 +87,12 @@ impl InteropBuilder {
         self
     }
 
+    /// Adds an active plugin, besides those that Claude Code has installed.
+    pub fn plugin(mut self, dir: impl Into<Utf8PathBuf>) -> InteropBuilder {
+        self.plugins.push(dir.into());
+        self
+    }
+
     /// Shares a cache of parsed files with other projects.
     pub fn cache(mut self, cache: Cache) -> InteropBuilder {
         self.cache = cache;
@@ -90,6 +108,7 @@ impl InteropBuilder {
             .into_iter()
             .fold(config, |config, (key, value)| config.with_argument(key, value));
         let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
+        let discovery = self.plugins.into_iter().fold(discovery, Discovery::with_plugin);
         Interop { config, discovery }
     }
 }

@@ -11,13 +11,21 @@
 //! assert!(interop.scan().skill("algo-bfs").is_ok());
 //! ```
 
+mod disk;
+mod error;
 mod interop;
+mod run;
+mod session;
 mod skills;
 
 pub use chimera_config::{Environment, Key, SettingValue, Settings};
 pub use chimera_discovery::{Cache, Catalog};
-pub use chimera_model::{Diagnostic, Host, Kind, Skill};
+pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
+pub use chimera_policy::{Call, Decision, Grant, Offer, TaintLedger};
+pub use error::{Error, ErrorKind};
 pub use interop::{Interop, InteropBuilder};
+pub use run::Run;
+pub use session::Session;
 pub use skills::{
     DiscoverOptions, ForeignConfig, discover_all_skills, discover_foreign_skills,
     resolve_foreign_config,

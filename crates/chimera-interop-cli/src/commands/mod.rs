@@ -1,9 +1,10 @@
 //! One module for each command.
 
+mod agents;
 mod config;
 mod skills;
 
-use crate::args::{Command, ConfigCommand, SkillsCommand};
+use crate::args::{AgentsCommand, Command, ConfigCommand, SkillsCommand};
 use crate::{App, Failure};
 
 pub(crate) fn run(command: Command, app: &mut App<'_>) -> Result<(), Failure> {
@@ -13,6 +14,14 @@ pub(crate) fn run(command: Command, app: &mut App<'_>) -> Result<(), Failure> {
             SkillsCommand::Show { name } => skills::show(app, &name),
             SkillsCommand::Prompt => skills::prompt(app),
         },
+        Command::Agents { command, session } => {
+            let agents = agents::Agents::new(app, &session);
+            match command.unwrap_or(AgentsCommand::List) {
+                AgentsCommand::List => agents.list(app),
+                AgentsCommand::Show { name } => agents.show(app, &name),
+                AgentsCommand::Prompt => agents.prompt(app),
+            }
+        }
         Command::Config { command } => match command.unwrap_or(ConfigCommand::Show) {
             ConfigCommand::Show => config::show(app),
         },

@@ -48,6 +48,27 @@ impl Machine {
         self.write(path, format!("---\n{header}\n---\n{body}\n"));
     }
 
+    /// Writes a Claude Code agent under `base`, with `more` in its header.
+    pub(crate) fn agent(&self, base: &str, name: &str, more: &str) {
+        let header = format!("name: {name}\ndescription: d\n{more}");
+        self.define(&format!("{base}/.claude/agents/{name}.md"), &header, "Do the work.");
+    }
+
+    /// Runs git in `dir`, with none of this machine's configuration, and returns its output.
+    pub(crate) fn git(&self, dir: &str, arguments: &[&str]) -> String {
+        let output = std::process::Command::new("git")
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .envs([("HOME", self.root.as_str()), ("GIT_CONFIG_NOSYSTEM", "1")])
+            .args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
+            .args(arguments)
+            .current_dir(self.path(dir))
+            .output()
+            .expect("git starts");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
     #[cfg(unix)]
     pub(crate) fn link(&self, path: &str, target: &str) {
         std::os::unix::fs::symlink(self.path(target), self.prepare(path)).expect("a new link");

@@ -1,0 +1,98 @@
+use std::sync::{Arc, Mutex, PoisonError};
+
+use chimera_model::{Agent, Diagnostic, Kind};
+use chimera_policy::{Call, Decision, Grant, TaintKind};
+use chimera_prompt::SystemPrompt;
+
+use crate::session::{State, refuse_manual_only};
+use crate::{Error, ErrorKind, Session};
+
+/// An agent bound to a session. Clones are the same run.
+#[derive(Clone, Debug)]
+pub struct Run(Arc<Started>);
+
+#[derive(Debug)]
+struct Started {
+    session: Session,
+    agent: Agent,
+    parent: Option<Run>,
+    system_prompt: String,
+    notes: Vec<Diagnostic>,
+    /// The grant, and the state of the session that it was made from.
+    grant: Mutex<(Arc<State>, Grant)>,
+}
+
+fn narrow(state: &Arc<State>, parent: Option<&Run>, agent: &Agent) -> Grant {
+    let ceiling = parent.map_or_else(|| state.main.clone(), |parent| parent.grant_in(state));
+    state.policy.grant_under(&ceiling, agent)
+}
+
+impl Run {
+    pub(crate) fn new(session: Session, agent: Agent, parent: Option<Run>) -> Run {
+        let _span = tracing::debug_span!("start", agent = ?agent.name()).entered();
+        let state = session.state();
+        let grant = narrow(&state, parent.as_ref(), &agent);
+        let notes = Vec::new();
+        session.expose(TaintKind::Agent, agent.origin());
+        let prompt = SystemPrompt::new(&grant);
+        let system_prompt = prompt.render();
+        Run(Arc::new(Started {
+            session,
+            agent,
+            parent,
+            system_prompt,
+            notes,
+            grant: Mutex::new((state, grant)),
+        }))
+    }
+
+    fn grant_in(&self, state: &Arc<State>) -> Grant {
+        let mut cached = self.0.grant.lock().unwrap_or_else(PoisonError::into_inner);
+        if !Arc::ptr_eq(&cached.0, state) {
+            *cached = (Arc::clone(state), narrow(state, self.0.parent.as_ref(), &self.0.agent));
+        }
+        cached.1.clone()
+    }
+
+    /// Its definition, which has typed values such as its colour and turn limit.
+    pub fn agent(&self) -> &Agent {
+        &self.0.agent
+    }
+
+    /// Its system prompt, as of its start.
+    pub fn system_prompt(&self) -> &str {
+        &self.0.system_prompt
+    }
+
+    /// Its tools and model as they are now. Ask again each turn: they follow the session.
+    pub fn grant(&self) -> Grant {
+        self.grant_in(&self.0.session.state())
+    }
+
+    /// Its grant's notes, and whatever went wrong with its memory or preloads at the start.
+    pub fn notes(&self) -> Vec<Diagnostic> {
+        [self.grant().notes(), &self.0.notes].concat()
+    }
+
+    /// Decides one of its calls. This resolves the call's paths on the disk.
+    pub fn authorize(&self, call: &Call) -> Decision {
+        let session = &self.0.session;
+        let decision = self.grant().authorize(call, session.taint(), &session.0.disk);
+        tracing::debug!(agent = ?self.agent().name(), tool = ?call.tool(), decision = decision.as_str());
+        decision
+    }
+
+    /// Starts `agent` for this one, with no more than this one has.
+    ///
+    /// This fails if the call of the `Agent` tool would be denied. Asking the
+    /// owner, where [`authorize`](Self::authorize) says to, is the host's part.
+    pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
+        refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
+        if let Decision::Deny(why) =
+            self.authorize(&Call::new("Agent").with_agent(agent.name().as_str()))
+        {
+            return Err(Error::new(ErrorKind::Denied, why));
+        }
+        Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
+    }
+}
