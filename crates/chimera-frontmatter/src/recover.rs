@@ -69,10 +69,11 @@ impl<'a> Block<'a> {
     /// Whether this is a restriction even though it stands among prose.
     pub(crate) fn plainly_restricts(&self) -> bool {
         let KeyLine { key, value, .. } = self.written;
-        let is_list = value.split(',').all(|item| !item.trim().contains(' '))
-            || value.starts_with(['[', '{'])
-            || value.split([' ', ',', '(']).any(|word| word.starts_with(char::is_uppercase));
-        self.key.is_some_and(Key::restricts) && !key.starts_with(char::is_uppercase) && is_list
+        // `tools: whichever fit the job` is a sentence; no other restriction's key is a word.
+        let is_sentence = self.shape() == Some(Shape::Allowance)
+            && value.split(',').any(|item| item.trim().contains(' '))
+            && !value.contains(|c: char| c.is_uppercase() || "_[(*".contains(c));
+        self.key.is_some_and(Key::restricts) && !key.starts_with(char::is_uppercase) && !is_sentence
     }
 
     /// Whether `next` is a real key, rather than more of this block's value.
