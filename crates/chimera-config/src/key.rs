@@ -89,6 +89,15 @@ impl Key {
         }
     }
 
+    /// Whether its value is a list.
+    pub fn is_list(&self) -> bool {
+        use Key::*;
+        matches!(
+            self,
+            ForeignDirs | DisabledSkills | Harnesses | DisabledAgents | PluginTools(_) | Deny
+        )
+    }
+
     /// The environment variable that overrides this setting for `host`.
     pub fn variable(&self, host: &Host) -> Option<String> {
         Some(host.variable(&match self {

@@ -24,6 +24,7 @@ pub mod file;
 mod key;
 mod settings;
 mod value;
+mod write;
 
 pub use chain::Config;
 pub use chimera_model::{
@@ -34,3 +35,4 @@ pub use environment::Environment;
 pub use key::{Key, UnknownKey};
 pub use settings::{Layer, Settings, default_foreign_skill_dirs};
 pub use value::{InvalidSetting, SettingValue};
+pub use write::{Actor, WriteError, WriteErrorKind};

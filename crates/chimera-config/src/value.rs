@@ -35,6 +35,19 @@ pub struct InvalidSetting {
 pub(crate) type Checked<T> = Result<T, String>;
 
 impl SettingValue {
+    /// Reads a value for `key` as typed on a command line.
+    ///
+    /// A list is a TOML array, or items separated by commas.
+    pub fn parse(key: &Key, typed: &str) -> SettingValue {
+        match toml::de::DeValue::parse(typed.trim())
+            .map(|value| crate::chain::convert(value.get_ref()))
+        {
+            Ok(value @ (SettingValue::List(_) | SettingValue::Text(_))) => value,
+            // Tool rules have commas of their own, and their parser splits them.
+            _ if !key.is_list() || matches!(key, Key::Deny | Key::PluginTools(_)) => typed.into(),
+            _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
+        }
+    }
     pub(crate) fn switch(&self) -> Checked<bool> {
         let switch = match self {
             SettingValue::Switch(on) => Some(*on),

@@ -1,0 +1,287 @@
+//! Changing `config.toml`, for someone who may.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+
+use camino::Utf8Path;
+use chimera_model::text::{self, Decoded};
+use chimera_model::{Diagnostic, Name};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::key::normalize;
+use crate::{Config, Key, SettingValue, Settings, chain, file};
+
+/// Who asks for a change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Actor {
+    /// The owner, at this machine.
+    Owner,
+    /// A remote or desktop front end. It may only add names to the two `disabled` lists.
+    Bridge,
+}
+
+/// Why a setting was not changed. The file is as it was.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct WriteError {
+    kind: WriteErrorKind,
+    message: String,
+}
+
+/// The kinds of [`WriteError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WriteErrorKind {
+    /// Only the owner may make this change.
+    OwnerOnly,
+    /// The key does not accept the value.
+    InvalidValue,
+    /// The file cannot be read or parsed, so it is not overwritten.
+    BrokenFile,
+    /// The system refused the write.
+    Io,
+}
+
+impl WriteError {
+    fn new(kind: WriteErrorKind, message: impl ToString) -> WriteError {
+        WriteError { kind, message: text::one_line(&message.to_string()) }
+    }
+
+    fn broken(path: &Utf8Path, problem: &str) -> WriteError {
+        WriteError::new(
+            WriteErrorKind::BrokenFile,
+            format!("{path} was not changed: {problem}; mend it first"),
+        )
+    }
+
+    /// Why the setting was not changed.
+    pub fn kind(&self) -> WriteErrorKind {
+        self.kind
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Change {
+    Replace,
+    Add,
+}
+
+/// Writes are atomic and wait for each other. They keep the file's comments,
+/// encoding and permissions, and its link if it is one. They block on the disk.
+impl Config {
+    /// Sets `key` in `config.toml`. [`SettingValue::Unset`] removes it.
+    pub fn set(
+        &self,
+        actor: Actor,
+        key: &Key,
+        value: impl Into<SettingValue>,
+    ) -> Result<(), WriteError> {
+        self.write(actor, key, &value.into(), Change::Replace)
+    }
+
+    /// Adds `items` to the list under `key` in `config.toml`, or to its default.
+    pub fn add(
+        &self,
+        actor: Actor,
+        key: &Key,
+        items: impl Into<SettingValue>,
+    ) -> Result<(), WriteError> {
+        if !key.is_list() {
+            return Err(WriteError::new(
+                WriteErrorKind::InvalidValue,
+                format!("`{key}` is not a list"),
+            ));
+        }
+        self.write(actor, key, &items.into(), Change::Add)
+    }
+
+    fn write(
+        &self,
+        actor: Actor,
+        key: &Key,
+        value: &SettingValue,
+        change: Change,
+    ) -> Result<(), WriteError> {
+        let owner_only = || {
+            let message = format!(
+                "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
+            );
+            WriteError::new(WriteErrorKind::OwnerOnly, message)
+        };
+        if actor != Actor::Owner && !matches!(key, Key::DisabledSkills | Key::DisabledAgents) {
+            return Err(owner_only());
+        }
+        let value = self.normal_form(key, value)?;
+        let path = self.path().ok_or_else(|| {
+            WriteError::new(WriteErrorKind::Io, "no home folder is known; set HOME")
+        })?;
+        let failed = |error: io::Error| {
+            WriteError::new(WriteErrorKind::Io, format!("{path} was not changed: {error}"))
+        };
+        let broken = |diagnostic: Diagnostic| match diagnostic.location() {
+            Some(at) => WriteError::broken(
+                &path,
+                &format!("{}, on line {}", diagnostic.problem(), at.line()),
+            ),
+            None => WriteError::broken(&path, diagnostic.problem()),
+        };
+
+        let _lock = lock(&path).map_err(failed)?;
+        let bytes = if file::is_missing(&path) {
+            Vec::new()
+        } else {
+            chain::read(&path).map_err(broken)?
+        };
+        let decoded = Decoded::new(&bytes);
+        chain::parse(decoded.as_str(), &path).map_err(broken)?;
+        let document = decoded
+            .as_str()
+            .parse::<DocumentMut>()
+            .ok()
+            .filter(|_| decoded.first_invalid().is_none());
+        let mut document =
+            document.ok_or_else(|| WriteError::broken(&path, "it is not valid text"))?;
+
+        let entry = Entry::find(&mut document, key).ok_or_else(|| {
+            WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
+        })?;
+        match (change, value) {
+            (Change::Add, SettingValue::List(items)) => {
+                entry.add(items, Settings::new(self.host()).value(key))
+            }
+            (Change::Add, _) => return Ok(()),
+            (Change::Replace, value) if actor == Actor::Owner || entry.is_kept_by(&value) => {
+                entry.replace(&value)
+            }
+            (Change::Replace, _) => return Err(owner_only()),
+        }
+        replace_file(&path, &decoded.encode(&document.to_string())).map_err(failed)
+    }
+
+    /// Checks `value`, and spells it as the file should: `yes` becomes `true`.
+    fn normal_form(&self, key: &Key, value: &SettingValue) -> Result<SettingValue, WriteError> {
+        if *value == SettingValue::Unset {
+            return Ok(SettingValue::Unset);
+        }
+        let settings = Settings::new(self.host()).with(key.clone(), value.clone());
+        Ok(settings
+            .map_err(|error| WriteError::new(WriteErrorKind::InvalidValue, error))?
+            .value(key))
+    }
+}
+
+/// A key's place in the document.
+struct Entry<'a> {
+    table: &'a mut dyn TableLike,
+    /// Each spelling that the file has; or else the proper one.
+    spellings: Vec<String>,
+}
+
+impl<'a> Entry<'a> {
+    fn find(document: &'a mut DocumentMut, key: &Key) -> Option<Entry<'a>> {
+        let spellings = |table: &dyn TableLike, name: &str| {
+            let written = table
+                .iter()
+                .map(|(written, _)| written)
+                .filter(|written| normalize(written) == normalize(name));
+            let written: Vec<String> = written.map(str::to_owned).collect();
+            if written.is_empty() { vec![name.to_owned()] } else { written }
+        };
+        let path = key.path();
+        let (leaf, tables) = path.split_last()?;
+        let mut table: &mut dyn TableLike = document.as_table_mut();
+        for name in tables {
+            let name = spellings(table, name).swap_remove(0);
+            if !table.contains_key(&name) {
+                let mut new = Table::new();
+                new.set_implicit(true);
+                table.insert(&name, Item::Table(new));
+            }
+            table = table.get_mut(&name)?.as_table_like_mut()?;
+        }
+        Some(Entry { spellings: spellings(table, leaf), table })
+    }
+
+    fn items(&self) -> Vec<String> {
+        let values = self.spellings.iter().filter_map(|name| self.table.get(name)?.as_value());
+        let values = values
+            .flat_map(|value| value.as_array().map_or(vec![value], |array| array.iter().collect()));
+        values.filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
+    fn is_kept_by(&self, value: &SettingValue) -> bool {
+        let new: Vec<Name> =
+            value.list().iter().flatten().map(|name| name.as_str().into()).collect();
+        self.items().iter().all(|old| new.contains(&old.trim().into()))
+    }
+
+    fn add(self, mut new: Vec<String>, default: SettingValue) {
+        let name = &self.spellings[0];
+        let old = if self.table.contains_key(name) {
+            self.items()
+        } else {
+            default.list().unwrap_or_default()
+        };
+        new.retain(|item| !old.contains(item));
+        // Extending the array itself keeps the comments inside it.
+        match self.table.get_mut(name).and_then(Item::as_array_mut) {
+            Some(array) => new.into_iter().for_each(|item| array.push(item)),
+            None => self.replace(&SettingValue::List([old, new].concat())),
+        }
+    }
+
+    fn replace(self, value: &SettingValue) {
+        let new: Option<Value> = match value {
+            SettingValue::Unset => None,
+            SettingValue::Switch(on) => Some((*on).into()),
+            SettingValue::Number(number) => Some((*number).into()),
+            SettingValue::Text(text) => Some(text.into()),
+            SettingValue::List(items) => Some(items.iter().collect()),
+        };
+        self.spellings
+            .iter()
+            .skip(new.is_some().into())
+            .for_each(|name| drop(self.table.remove(name)));
+        match (new, self.table.get_mut(&self.spellings[0])) {
+            (Some(mut new), Some(Item::Value(old))) => {
+                *new.decor_mut() = old.decor().clone();
+                *old = new;
+            }
+            (Some(new), _) => drop(self.table.insert(&self.spellings[0], Item::Value(new))),
+            (None, _) => {}
+        }
+    }
+}
+
+/// Locks a file beside the config, because the config itself is replaced by each write.
+fn lock(path: &Utf8Path) -> io::Result<File> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let lock = File::options()
+        .create(true)
+        .read(true)
+        .append(true)
+        .open(path.with_file_name(".config.toml.lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}
+
+fn replace_file(path: &Utf8Path, content: &[u8]) -> io::Result<()> {
+    // Replacing a link's target keeps the link.
+    let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let mut new = tempfile::Builder::new()
+        .prefix(".config.toml.")
+        .tempfile_in(real.parent().unwrap_or(&real))?;
+    new.write_all(content)?;
+    if let Ok(old) = fs::metadata(&real) {
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::{MetadataExt, fchown};
+            // This matters only to root, and only root may do it.
+            fchown(new.as_file(), Some(old.uid()), Some(old.gid())).ok();
+        }
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file().sync_all()?;
+    new.persist(real).map(drop).map_err(|error| error.error)
+}
