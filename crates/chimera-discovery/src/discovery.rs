@@ -13,6 +13,7 @@ pub struct Discovery {
     pub(crate) host: Host,
     pub(crate) environment: Environment,
     pub(crate) plugin_dirs: Vec<Utf8PathBuf>,
+    pub(crate) memory_anchor: Option<Utf8PathBuf>,
     cache: Cache,
 }
 
@@ -24,6 +25,7 @@ impl Discovery {
             host,
             environment,
             plugin_dirs: Vec::new(),
+            memory_anchor: None,
             cache: Cache::default(),
         }
     }
@@ -39,6 +41,15 @@ impl Discovery {
     #[must_use]
     pub fn with_cache(mut self, cache: Cache) -> Discovery {
         self.cache = cache;
+        self
+    }
+
+    /// Keeps project and local memory under `dir` in place of the repository root.
+    ///
+    /// Pass the main checkout when the project is a temporary worktree, so that notes outlive it.
+    #[must_use]
+    pub fn with_memory_anchor(mut self, dir: impl Into<Utf8PathBuf>) -> Discovery {
+        self.memory_anchor = Some(dir.into());
         self
     }
 
@@ -83,6 +94,6 @@ impl Discovery {
             Layout::default()
         });
         search(&mut scan, &layout);
-        scan.finish()
+        scan.finish(agents::Placement::new(self, &layout))
     }
 }

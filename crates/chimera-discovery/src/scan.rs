@@ -129,10 +129,24 @@ impl<'a> Scan<'a> {
         self.candidates.extend(found.into_iter().map(|found| Candidate::new(found, index)));
     }
 
-    pub(crate) fn finish(mut self) -> Catalog {
+    /// Settles who gets each name, and gives each loaded agent what depends on that.
+    pub(crate) fn finish(mut self, mut memory: agents::Placement<'_>) -> Catalog {
         rank::settle(&mut self.candidates, &mut self.diagnostics);
         rank::disable(&mut self.candidates, Kind::Skill, self.settings.disabled_skills());
         rank::disable(&mut self.candidates, Kind::Agent, self.settings.disabled_agents());
+
+        for index in 0..self.candidates.len() {
+            let Candidate { found, outcome: Outcome::Loaded, place } = &self.candidates[index]
+            else {
+                continue;
+            };
+            let Item::Agent(agent) = &found.item else { continue };
+            let complete = memory.assign(agent.clone(), self.places[*place].dir());
+            if agent.memory().is_some() {
+                self.candidates[index].found =
+                    Arc::new(Found { item: Item::Agent(complete), ..Found::clone(found) });
+            }
+        }
 
         let mut loaded: Vec<&Candidate> =
             self.candidates.iter().filter(|found| found.outcome == Outcome::Loaded).collect();

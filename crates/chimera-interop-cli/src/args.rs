@@ -1,7 +1,7 @@
 //! The command line.
 
 use chimera_interop::{Utf8PathBuf, Vocabulary};
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 /// Shows which skills and subagents are loaded, and why
 #[derive(Debug, Parser)]
@@ -102,10 +102,60 @@ pub(crate) enum AgentsCommand {
     },
     /// Show the prompt section that lists the agents
     Prompt,
+    /// Decide one tool call of an agent: allow, ask or deny
+    Authorize(CallArgs),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct CallArgs {
+    /// The agent's name
+    pub(crate) name: String,
+    /// The tool that it calls
+    pub(crate) tool: String,
+    /// A path that the call touches, from the project folder; repeatable
+    #[arg(long, value_name = "P", allow_hyphen_values = true)]
+    pub(crate) path: Vec<String>,
+    /// The shell command that it runs
+    #[arg(long, value_name = "C", allow_hyphen_values = true)]
+    pub(crate) command: Option<String>,
+    /// The URL that it fetches
+    #[arg(long, value_name = "U")]
+    pub(crate) url: Option<String>,
+    /// The agent that it starts
+    #[arg(long, value_name = "A")]
+    pub(crate) agent: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum ConfigCommand {
     /// Show each setting, and the layer that set it (the default)
     Show,
+    /// Change one setting in config.toml
+    Set {
+        #[command(flatten)]
+        target: SettingArgs,
+        /// The new value; separate the items of a list with commas
+        #[arg(allow_negative_numbers = true)]
+        value: String,
+        /// Add to a list instead of replacing it
+        #[arg(long)]
+        add: bool,
+    },
+    /// Remove one setting from config.toml
+    Unset(SettingArgs),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct SettingArgs {
+    /// The setting, such as skills.scan-foreign, or its variable
+    pub(crate) key: String,
+    /// Who asks; a bridge may only add names to the two `disabled` lists
+    #[arg(long, value_enum, default_value = "owner")]
+    pub(crate) actor: ActorArg,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum ActorArg {
+    Owner,
+    Bridge,
 }

@@ -14,6 +14,7 @@ use crate::Process;
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
 pub(crate) const CAUTION: Style = AnsiColor::Yellow.on_default();
 
@@ -105,16 +106,22 @@ impl<'a> Screen<'a> {
         self.width.map(|_| self.width())
     }
 
-    /// A path as the owner would write it: from `~` or the working directory, if it is under one.
-    pub(crate) fn path(&self, path: &Utf8Path) -> String {
-        let below = |dir: &Option<Utf8PathBuf>| {
-            path.strip_prefix(dir.as_ref().filter(|dir| dir.parent().is_some())?).ok()
-        };
-        let from_home = below(&self.home).map(|rest| Utf8Path::new("~").join(rest).to_string());
-        let from_here = below(&self.directory)
-            .filter(|rest| !rest.as_str().is_empty() && self.directory != self.home);
-        let spellings = from_home.into_iter().chain(from_here.map(Utf8Path::to_string));
-        spellings.min_by_key(String::len).unwrap_or_else(|| path.to_string())
+    /// Spells the paths in `message` as the owner would: from the working directory, or from `~`.
+    pub(crate) fn shorten(&self, message: impl AsRef<str>) -> String {
+        let here = self
+            .directory
+            .iter()
+            .filter(|dir| Some(*dir) != self.home.as_ref())
+            .map(|dir| (dir, ""));
+        let mut bases: Vec<_> = here.chain(self.home.iter().map(|home| (home, "~/"))).collect();
+        bases.sort_by_key(|(dir, _)| std::cmp::Reverse(dir.as_str().len()));
+        // The space keeps a base from matching in the middle of another path.
+        let message = format!(" {}", message.as_ref());
+        let bases = bases.into_iter().filter(|(dir, _)| dir.parent().is_some());
+        bases.fold(message, |message, (dir, short)| {
+            message.replace(&format!(" {}", dir.join("")), &format!(" {short}"))
+        })[1..]
+            .to_owned()
     }
 
     pub(crate) fn line(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
@@ -141,7 +148,7 @@ impl<'a> Screen<'a> {
 
     /// Prints an indented, labelled field of an entry.
     pub(crate) fn field(&mut self, label: &str, style: Style, text: &str) -> io::Result<()> {
-        self.wrapped((DIM, &format!("  {label:<8}")), style, text)
+        self.wrapped((DIM, &format!("  {label:<8}")), style, &self.shorten(text))
     }
 
     /// Prints text of several lines, such as a prompt, and ends its last line.
@@ -173,7 +180,7 @@ impl<'a> Screen<'a> {
     pub(crate) fn aside(&mut self, style: Style, label: &str, message: &str) {
         // There is nowhere left to report a failure of standard error.
         self.flush().ok();
-        self.err.line(&[(style, label), (PLAIN, ": "), (PLAIN, message)]).ok();
+        self.err.line(&[(style, label), (PLAIN, ": "), (PLAIN, &self.shorten(message))]).ok();
     }
 
     pub(crate) fn error(&mut self, message: &str) {

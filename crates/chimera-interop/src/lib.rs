@@ -25,5 +25,6 @@ pub use chimera_prompt as prompt;
 pub use chimera_prompt::format_skills_for_prompt;
 pub use chimera_session::{
     DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run, Session,
-    discover_all_skills, discover_foreign_skills, resolve_foreign_config,
+    discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,
+    resolve_foreign_config,
 };

@@ -209,6 +209,11 @@ codes! {
     TopTierModel "top-tier-model" Warning:
         "An agent from a repository or plugin selects the owner's most expensive model.";
 
+    UserMemoryIgnored "user-memory-ignored" Note:
+        "An agent from a repository or plugin asks for `memory: user`, which is the owner's alone.";
+    MemoryDisabled "memory-disabled" Note:
+        "An agent's memory is off, because its directory would be unsafe or shared.";
+
     // Names
     Shadowed "shadowed" Note:
         "A higher-ranked definition has the same name."

@@ -21,3 +21,7 @@ pub const DESCRIPTION_CHARS: usize = 1024;
 pub const AGENT_DEPTH: usize = 3;
 /// Agents in a chain, each started by the one before.
 pub const AGENT_NESTING: usize = 3;
+/// Lines of `MEMORY.md` in a prompt.
+pub const MEMORY_LINES: usize = 200;
+/// Bytes of `MEMORY.md` in a prompt.
+pub const MEMORY_BYTES: usize = 25 * KIB;

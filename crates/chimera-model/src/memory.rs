@@ -24,6 +24,8 @@ pub struct MemoryDir {
 }
 
 impl MemoryDir {
+    /// The file whose start goes into the agent's prompt.
+    pub const INDEX: &'static str = "MEMORY.md";
     /// The directory of the agent `name`.
     ///
     /// `base` is the owner's Claude folder for [`MemoryScope::User`], and else a project folder.

@@ -23,7 +23,7 @@ impl Grant {
     ) -> Decision {
         let printable = |reason: String| text::one_line(&text::shorten(&reason, REASON_CHARS));
         let denied = |why: &dyn std::fmt::Display| {
-            Decision::Deny(printable(format!("{} is denied: {why}", call.tool())))
+            Decision::Deny(printable(format!("{}: {why}", call.tool())))
         };
         let Some(holding) = self.holding(call.tool()) else { return denied(&Removal::NotOffered) };
         if let Err(why) = self.check(holding, call, resolver) {

@@ -22,6 +22,7 @@ pub struct InteropBuilder {
     environment: Option<Environment>,
     arguments: Vec<(Key, SettingValue)>,
     plugins: Vec<Utf8PathBuf>,
+    memory_anchor: Option<Utf8PathBuf>,
     cache: Cache,
 }
 
@@ -34,6 +35,7 @@ impl Interop {
             environment: None,
             arguments: Vec::new(),
             plugins: Vec::new(),
+            memory_anchor: None,
             cache: Cache::default(),
         }
     }
@@ -93,6 +95,12 @@ impl InteropBuilder {
         self
     }
 
+    /// Keeps project and local memory under `dir`, such as a temporary worktree's main checkout.
+    pub fn memory_anchor(mut self, dir: impl Into<Utf8PathBuf>) -> InteropBuilder {
+        self.memory_anchor = Some(dir.into());
+        self
+    }
+
     /// Shares a cache of parsed files with other projects.
     pub fn cache(mut self, cache: Cache) -> InteropBuilder {
         self.cache = cache;
@@ -109,6 +117,8 @@ impl InteropBuilder {
             .fold(config, |config, (key, value)| config.with_argument(key, value));
         let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
         let discovery = self.plugins.into_iter().fold(discovery, Discovery::with_plugin);
+        let discovery =
+            self.memory_anchor.into_iter().fold(discovery, Discovery::with_memory_anchor);
         Interop { config, discovery }
     }
 }

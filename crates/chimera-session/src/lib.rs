@@ -14,6 +14,7 @@
 mod disk;
 mod error;
 mod interop;
+mod memory;
 mod run;
 mod session;
 mod skills;
@@ -24,6 +25,7 @@ pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, T
 pub use chimera_policy::{Call, Decision, Grant, Offer, TaintLedger};
 pub use error::{Error, ErrorKind};
 pub use interop::{Interop, InteropBuilder};
+pub use memory::{is_memory_path, memory_pathspecs};
 pub use run::Run;
 pub use session::Session;
 pub use skills::{

@@ -32,9 +32,14 @@ impl Run {
         let _span = tracing::debug_span!("start", agent = ?agent.name()).entered();
         let state = session.state();
         let grant = narrow(&state, parent.as_ref(), &agent);
-        let notes = Vec::new();
         session.expose(TaintKind::Agent, agent.origin());
-        let prompt = SystemPrompt::new(&grant);
+        let mut notes = Vec::new();
+        let memory =
+            agent.memory_dir().and_then(|dir| crate::memory::recall(&session, dir, &mut notes));
+        let prompt = memory
+            .as_deref()
+            .into_iter()
+            .fold(SystemPrompt::new(&grant), SystemPrompt::with_memory);
         let system_prompt = prompt.render();
         Run(Arc::new(Started {
             session,
@@ -52,6 +57,11 @@ impl Run {
             *cached = (Arc::clone(state), narrow(state, self.0.parent.as_ref(), &self.0.agent));
         }
         cached.1.clone()
+    }
+
+    /// The session that it runs in.
+    pub fn session(&self) -> &Session {
+        &self.0.session
     }
 
     /// Its definition, which has typed values such as its colour and turn limit.

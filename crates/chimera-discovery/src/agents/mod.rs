@@ -1,7 +1,9 @@
 //! Finding and reading agents.
 
+mod memory;
 mod roots;
 mod walk;
 
+pub(crate) use memory::Placement;
 pub(crate) use roots::search;
 pub(crate) use walk::walk;

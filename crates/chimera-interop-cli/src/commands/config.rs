@@ -1,11 +1,12 @@
 //! `config show` and `config set`.
 
-use chimera_interop::config::{Layer, SettingValue};
+use chimera_interop::config::{Actor, Config, Layer, SettingValue, WriteError};
 use chimera_interop::{Key, Settings, Utf8PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::screen::{BOLD, DIM, PLAIN, Screen, columns, pad};
+use crate::args::{ActorArg, SettingArgs};
+use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen, columns, pad};
 use crate::{App, Failure, json};
 
 const KEY_COLUMNS: usize = 24;
@@ -63,10 +64,44 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
+/// Makes one change, and shows the setting as it then is.
+pub(super) fn change(
+    app: &mut App<'_>,
+    target: &SettingArgs,
+    write: impl FnOnce(&Config, Actor, &Key) -> Result<(), WriteError>,
+) -> Result<(), Failure> {
+    let config = app.interop.config();
+    let mut keys = Settings::new(config.host()).keys().into_iter();
+    let by_variable = keys.find(|key| key.variable(config.host()).as_ref() == Some(&target.key));
+    let key = by_variable.map_or_else(|| target.key.parse(), Ok).map_err(Failure::refused)?;
+    let actor = match target.actor {
+        ActorArg::Owner => Actor::Owner,
+        ActorArg::Bridge => Actor::Bridge,
+    };
+    write(config, actor, &key).map_err(Failure::refused)?;
+
+    let settings = app.interop.settings();
+    if app.json {
+        return Ok(app
+            .screen
+            .json(&json::document(SettingJson::new(&settings, &key), settings.diagnostics()))?);
+    }
+    row(&mut app.screen, &settings, &key)?;
+    if let [layer @ (Layer::Variable(_) | Layer::Argument)] = settings.layers(&key) {
+        app.screen.aside(
+            CAUTION,
+            "note",
+            &format!("the file is saved, but here it is outranked by: {layer}"),
+        );
+    }
+    app.screen.diagnostics(settings.diagnostics());
+    Ok(())
+}
+
 /// Who set `key`, in words.
 pub(super) fn set_by(screen: &Screen<'_>, settings: &Settings, key: &Key) -> String {
     let layers = settings.layers(key).iter().map(|layer| match layer {
-        Layer::File(path) => screen.path(path),
+        Layer::File(path) => screen.shorten(path),
         other => other.to_string(),
     });
     layers.collect::<Vec<_>>().join(" + ")

@@ -4,6 +4,8 @@ mod agents;
 mod config;
 mod skills;
 
+use chimera_interop::config::SettingValue;
+
 use crate::args::{AgentsCommand, Command, ConfigCommand, SkillsCommand};
 use crate::{App, Failure};
 
@@ -20,10 +22,24 @@ pub(crate) fn run(command: Command, app: &mut App<'_>) -> Result<(), Failure> {
                 AgentsCommand::List => agents.list(app),
                 AgentsCommand::Show { name } => agents.show(app, &name),
                 AgentsCommand::Prompt => agents.prompt(app),
+                AgentsCommand::Authorize(call) => agents.authorize(app, call),
             }
         }
         Command::Config { command } => match command.unwrap_or(ConfigCommand::Show) {
             ConfigCommand::Show => config::show(app),
+            ConfigCommand::Set { target, value, add: false } => {
+                config::change(app, &target, |config, actor, key| {
+                    config.set(actor, key, SettingValue::parse(key, &value))
+                })
+            }
+            ConfigCommand::Set { target, value, add: true } => {
+                config::change(app, &target, |config, actor, key| {
+                    config.add(actor, key, SettingValue::parse(key, &value))
+                })
+            }
+            ConfigCommand::Unset(target) => config::change(app, &target, |config, actor, key| {
+                config.set(actor, key, SettingValue::Unset)
+            }),
         },
     }
 }

@@ -31,7 +31,7 @@ pub(super) fn full(
     heading(screen, agent)?;
     screen.wrapped((PLAIN, "  "), PLAIN, agent.description())?;
     if let Some(path) = agent.origin().path() {
-        screen.field("file", PLAIN, &screen.path(path))?;
+        screen.field("file", PLAIN, path.as_str())?;
     }
     terms(screen, grant)?;
     let mut removed: BTreeMap<_, Vec<&str>> = BTreeMap::new();
@@ -46,7 +46,7 @@ pub(super) fn full(
         screen.field(
             "taint",
             CAUTION,
-            &format!("{} from {}", taint.kind().as_str(), screen.path(taint.source().into())),
+            &format!("{} from {}", taint.kind().as_str(), taint.source()),
         )?;
     }
     Ok(())
@@ -83,11 +83,7 @@ fn terms(screen: &mut Screen<'_>, grant: &Grant) -> io::Result<()> {
     };
     screen.field("model", PLAIN, &model)?;
     if let Some(dir) = grant.memory_dir() {
-        screen.field(
-            "memory",
-            PLAIN,
-            &format!("{}, in {}", dir.scope(), screen.path(&dir.path())),
-        )?;
+        screen.field("memory", PLAIN, &format!("{}, in {}", dir.scope(), dir.path()))?;
         let fenced: Vec<&str> = grant.memory_tools().map(Tool::name).collect();
         if !fenced.is_empty() {
             screen.field(

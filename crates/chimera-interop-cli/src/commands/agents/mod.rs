@@ -3,12 +3,12 @@
 mod card;
 mod entry;
 
-use chimera_interop::{Catalog, Kind, Offer, Run, Session};
+use chimera_interop::{Call, Catalog, Decision, Kind, Offer, Run, Session};
 use serde::Serialize;
 
 use self::entry::AgentJson;
-use crate::args::SessionArgs;
-use crate::screen::{BOLD, PLAIN};
+use crate::args::{CallArgs, SessionArgs};
+use crate::screen::{BAD, BOLD, CAUTION, GOOD, PLAIN};
 use crate::{App, Failure, json};
 
 const DEFAULT_TOOLS: &str =
@@ -88,6 +88,32 @@ impl Agents {
         app.screen.line(&[(PLAIN, "")])?;
         app.screen.line(&[(BOLD, "System prompt")])?;
         app.screen.document(run.system_prompt())?;
+        app.screen.diagnostics(diagnostics);
+        Ok(())
+    }
+
+    pub(super) fn authorize(&self, app: &mut App<'_>, args: CallArgs) -> Result<(), Failure> {
+        let call = args.path.into_iter().fold(Call::new(args.tool), Call::with_path);
+        let call = args.command.into_iter().fold(call, Call::with_command);
+        let call = args.url.into_iter().fold(call, Call::with_url);
+        let call = args.agent.into_iter().fold(call, Call::with_agent);
+        let decision = self.start(&args.name)?.authorize(&call);
+        let diagnostics = self.catalog.settings().diagnostics();
+        if app.json {
+            let answer =
+                serde_json::json!({ "decision": decision.as_str(), "reason": decision.reason() });
+            return Ok(app.screen.json(&json::document(answer, diagnostics))?);
+        }
+        let style = match decision {
+            Decision::Allow => GOOD,
+            Decision::Ask(_) => CAUTION,
+            Decision::Deny(_) => BAD,
+        };
+        app.screen.wrapped(
+            (style, &format!("{}: ", decision.as_str())),
+            PLAIN,
+            &app.screen.shorten(decision.reason()),
+        )?;
         app.screen.diagnostics(diagnostics);
         Ok(())
     }

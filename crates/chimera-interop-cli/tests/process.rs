@@ -1,0 +1,81 @@
+//! What only a real process shows: signals, pipes and races between writers.
+#![cfg(unix)]
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+const BINARY: &str = env!("CARGO_BIN_EXE_chimera-interop");
+
+/// Runs `script` in `sh`, where `$0` is the binary.
+fn shell(home: &Path, script: &str) -> Command {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", script, BINARY]).env_clear().env("HOME", home).current_dir(home);
+    shell.stdout(Stdio::piped()).stderr(Stdio::piped());
+    shell
+}
+
+#[test]
+fn concurrent_changes_to_different_keys_all_last() {
+    let home = tempfile::tempdir().unwrap();
+    let set = |n| {
+        shell(home.path(), &format!("exec \"$0\" config set agents.plugin-tools.p{n} Read"))
+            .spawn()
+            .unwrap()
+    };
+    for writer in (0..16).map(set).collect::<Vec<_>>() {
+        assert!(writer.wait_with_output().unwrap().status.success());
+    }
+    assert_eq!(
+        fs::read_to_string(home.path().join(".chimera/config.toml"))
+            .unwrap()
+            .matches("Read")
+            .count(),
+        16
+    );
+}
+
+#[test]
+fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
+    let home = tempfile::tempdir().unwrap();
+    let (config, old) = (home.path().join(".chimera/config.toml"), "# a comment\n".repeat(10_000));
+    fs::create_dir(home.path().join(".chimera")).unwrap();
+    fs::write(&config, &old).unwrap();
+    for (signal, status) in [("trap '' XFSZ", Some(1)), (":", None)] {
+        let script =
+            format!("{signal}; ulimit -c 0; ulimit -f 8; exec \"$0\" config set skills.bundled no");
+        assert_eq!(shell(home.path(), &script).output().unwrap().status.code(), status);
+        assert!(fs::read_to_string(&config).unwrap() == old);
+    }
+}
+
+#[test]
+fn a_write_keeps_a_link_and_its_targets_permissions() {
+    let home = tempfile::tempdir().unwrap();
+    let (link, target) =
+        (home.path().join(".chimera/config.toml"), home.path().join("dotfile.toml"));
+    fs::create_dir(home.path().join(".chimera")).unwrap();
+    fs::write(&target, "").unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    std::os::unix::fs::symlink(&target, &link).unwrap();
+    assert!(
+        shell(home.path(), "\"$0\" config set skills.bundled no")
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(&target).unwrap(), "[skills]\nbundled = false\n");
+    assert_eq!(target.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    let home = tempfile::tempdir().unwrap();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = shell(home.path(), "exec \"$0\" skills --json").stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+}

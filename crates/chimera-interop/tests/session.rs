@@ -1,0 +1,178 @@
+//! Live sessions, agents that start agents, and the taint ledger.
+
+mod common;
+
+use chimera_interop::policy::{Removal, SavedLedger, Taint, TaintKind, TaintLedger};
+use chimera_interop::{
+    Approval, Call, Catalog, ErrorKind, Key, Offer, Reach, Run, Session, Tool, ToolKind, Vocabulary,
+};
+use common::Machine;
+
+fn offer(names: &[&str]) -> Offer {
+    Offer::new(Vocabulary::Claude.tools(names)).authorizing_each_call()
+}
+
+fn open(machine: &Machine) -> (Catalog, Session) {
+    let interop = machine.builder().build();
+    (interop.scan(), interop.session(offer(&["Read", "Write", "Bash", "Agent"])))
+}
+
+fn agent<'a>(catalog: &'a Catalog, name: &str) -> &'a chimera_interop::Agent {
+    catalog.agent(name).expect("a loaded agent")
+}
+
+fn shell(run: &Run, command: &str) -> &'static str {
+    run.authorize(&Call::new("Bash").with_command(command)).as_str()
+}
+
+#[test]
+fn running_agents_follow_the_session() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "");
+    let (catalog, session) = open(&machine);
+    let parent = session.start(agent(&catalog, "a")).unwrap();
+    let run = parent.start(agent(&catalog, "a")).unwrap();
+    assert_eq!(shell(&run, "ls"), "allow");
+    session.set_approval(Approval::Manual);
+    assert_eq!((shell(&run, "ls"), session.authorize(&Call::new("Bash")).as_str()), ("ask", "ask"));
+    session.set_reach(Reach::Workspace);
+    assert_eq!(
+        (shell(&run, "ls"), session.authorize(&Call::new("Bash")).as_str()),
+        ("deny", "deny")
+    );
+    session.set_offer(offer(&["Read", "mcp__db__query"]));
+    assert_eq!(run.grant().labels(), ["Read", "mcp__db__query"]);
+    session.set_settings(&catalog.settings().clone().with(Key::Deny, "mcp__db").unwrap());
+    assert_eq!(run.grant().labels(), ["Read"]);
+}
+
+#[test]
+fn a_child_has_no_more_than_its_parent() {
+    let machine = Machine::new();
+    machine.agent(
+        "project",
+        "lead",
+        "tools: Agent(worker, heir), Bash(git *), Read\nmemory: project",
+    );
+    machine.agent(
+        "project",
+        "worker",
+        "tools: Bash(git log *), Bash(ls *), Write\nmemory: project",
+    );
+    machine.agent("project", "heir", "");
+    let (catalog, session) = open(&machine);
+    let lead = session.start(agent(&catalog, "lead")).unwrap();
+    assert_eq!(lead.start(agent(&catalog, "lead")).unwrap_err().kind(), ErrorKind::Denied);
+
+    let worker = lead.start(agent(&catalog, "worker")).unwrap();
+    assert_eq!(
+        ["git log", "git push", "ls"].map(|command| shell(&worker, command)),
+        ["allow", "deny", "deny"]
+    );
+    assert_eq!(worker.grant().why_not("Write"), Some(Removal::Parent));
+    assert_eq!(
+        worker.write_memory("MEMORY.md", "x", |_| true).unwrap_err().kind(),
+        ErrorKind::Denied
+    );
+    assert!(worker.start(agent(&catalog, "heir")).is_err(), "it has no Agent tool");
+
+    let heir = lead.start(agent(&catalog, "heir")).unwrap();
+    assert_eq!(heir.grant().labels(), lead.grant().labels());
+    let leads_notes = Call::new("Write").with_path(".claude/agent-memory/lead/MEMORY.md");
+    assert_eq!(
+        (lead.authorize(&leads_notes).as_str(), heir.authorize(&leads_notes).as_str()),
+        ("allow", "deny")
+    );
+}
+
+#[test]
+fn plan_mode_is_passed_on() {
+    let machine = Machine::new();
+    machine.agent("project", "planner", "permissionMode: plan");
+    machine.agent("project", "worker", "");
+    let (catalog, session) = open(&machine);
+    let delegate = Tool::new("delegate", ToolKind::Read).standing_for(["Agent"]);
+    session.set_offer([delegate, Tool::new("Write", ToolKind::Write)]);
+    let worker = session
+        .start(agent(&catalog, "planner"))
+        .unwrap()
+        .start(agent(&catalog, "worker"))
+        .unwrap();
+    assert_eq!(worker.grant().labels(), ["delegate"]);
+}
+
+#[test]
+fn agents_nest_three_deep() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "");
+    let (catalog, session) = open(&machine);
+    let a = agent(&catalog, "a");
+    let third = session.start(a).unwrap().start(a).unwrap().start(a).unwrap();
+    assert_eq!(third.grant().why_not("Agent"), Some(Removal::Depth));
+    assert_eq!(third.start(a).unwrap_err().kind(), ErrorKind::Denied);
+}
+
+#[test]
+fn a_tool_that_names_its_role_needs_only_that_role() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "tools: Edit(docs/**)");
+    let (catalog, session) = open(&machine);
+    let patch =
+        Tool::new("apply_patch", ToolKind::Write).standing_for(["Edit", "Write"]).named_per_call();
+    session.set_offer(Offer::new([patch]).authorizing_each_call());
+    let run = session.start(agent(&catalog, "a")).unwrap();
+    assert_eq!(run.grant().labels(), ["apply_patch(as Edit docs/**)"]);
+    let call = Call::new("apply_patch").with_path("docs/a.md");
+    let calls = [call.clone().exercising("Edit"), call.clone().exercising("Write"), call];
+    assert_eq!(calls.map(|call| run.authorize(&call).as_str()), ["allow", "deny", "deny"]);
+}
+
+#[test]
+fn repository_text_is_taint_once_the_workspace_is_not_trusted() {
+    let machine = Machine::new();
+    machine.agent("home", "mine", "");
+    machine.agent("project", "theirs", "");
+    machine.define("project/.chimera/skills/s/SKILL.md", "description: d", "");
+    let (catalog, session) = open(&machine);
+    let mine = session.start(agent(&catalog, "mine")).unwrap();
+    session.skills_prompt(&catalog);
+    assert_eq!(shell(&mine, "ls"), "allow");
+
+    session.set_settings(&catalog.settings().clone().with(Key::TrustWorkspace, false).unwrap());
+    assert_eq!(shell(&mine, "ls"), "ask");
+    session.agents_prompt(&catalog);
+    session.start(agent(&catalog, "theirs")).unwrap();
+    let expected = [
+        (TaintKind::Agent, "project/.claude/agents/theirs.md"),
+        (TaintKind::Description, "project/.chimera/skills/s/SKILL.md"),
+        (TaintKind::Description, "project/.claude/agents/theirs.md"),
+    ];
+    assert_eq!(
+        session.taint().entries(),
+        expected.map(|(kind, path)| Taint::new(kind, machine.path(path)))
+    );
+}
+
+/// Every later release must open this text.
+#[test]
+fn a_ledger_of_format_1_is_saved_and_restored() {
+    let stored = r#"{"version":1,"entries":[{"kind":"agent","source":"a"},{"kind":"memory","source":"b"},{"kind":"skill","source":"c"},{"kind":"description","source":"d"},{"kind":"host","source":"e"}]}"#;
+    let ledger = TaintLedger::new();
+    ledger.record(Taint::new(TaintKind::Host, "e"));
+    ledger.restore(serde_json::from_str(stored).unwrap());
+    ledger.restore(TaintLedger::new().save());
+    assert_eq!(serde_json::to_string(&ledger.save()).unwrap(), stored);
+    assert!(serde_json::from_str::<SavedLedger>(&stored.replace(":1", ":2")).is_err());
+}
+
+#[test]
+fn what_a_server_keeps_can_be_shared_between_threads() {
+    fn shareable<T: Clone + Send + Sync + 'static>(value: T) -> T {
+        value
+    }
+    let machine = Machine::new();
+    machine.agent("project", "a", "tools: Read");
+    let (catalog, session) = shareable(open(&machine));
+    let run = shareable(session.start(agent(&catalog, "a")).unwrap());
+    assert_eq!(std::thread::spawn(move || shell(&run, "ls")).join().unwrap(), "deny");
+}

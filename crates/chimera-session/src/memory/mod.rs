@@ -1,0 +1,198 @@
+//! A run's own read, write and edit of its memory directory.
+
+mod staging;
+mod store;
+
+use std::io;
+
+use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use chimera_model::limits::{FILE_BYTES, MEMORY_BYTES};
+use chimera_model::text::Decoded;
+use chimera_model::{Code, Diagnostic, MemoryDir, MemoryScope};
+use chimera_policy::{Call, Decision, Taint, TaintKind};
+
+pub use self::staging::{is_memory_path, memory_pathspecs};
+use self::store::{Missing, Slot};
+use crate::{Error, ErrorKind, Run, Session};
+
+/// Reads the start of `MEMORY.md` for a prompt, checking for links once more.
+///
+/// `None` means that memory is off for this run; `notes` then says why.
+pub(crate) fn recall(
+    session: &Session,
+    dir: &MemoryDir,
+    notes: &mut Vec<Diagnostic>,
+) -> Option<String> {
+    let mut note = |problem: String, remedy| {
+        notes.push(Diagnostic::new(Code::MemoryDisabled, problem).with_remedy(remedy))
+    };
+    let slot = match Slot::open(dir, MemoryDir::INDEX.into(), Missing::Fail) {
+        Ok(slot) => slot,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Some(String::new()),
+        Err(error) => {
+            note(
+                format!("memory is off: on the way to {}, {error}", dir.path()),
+                "make it a real folder",
+            );
+            return None;
+        }
+    };
+    // Enough to tell, even in UTF-16, whether the prompt's part is the whole.
+    let bytes = slot.read(4 * MEMORY_BYTES).unwrap_or_else(|error| {
+        if error.kind() != io::ErrorKind::NotFound {
+            note(
+                format!("the notes in {} are not read: {error}", dir.path()),
+                "make it a regular file",
+            );
+        }
+        Vec::new()
+    });
+    if !bytes.is_empty() {
+        expose(session, dir, MemoryDir::INDEX.into());
+    }
+    Some(Decoded::new(&bytes).as_str().to_owned())
+}
+
+/// Project and local memory lie in the repository, whoever's agent it is.
+fn expose(session: &Session, dir: &MemoryDir, file: &Utf8Path) {
+    if dir.scope() != MemoryScope::User {
+        session.expose_repository_text(Taint::new(TaintKind::Memory, dir.path().join(file)));
+    }
+}
+
+/// A file in a memory directory.
+struct Target<'a> {
+    dir: &'a MemoryDir,
+    file: Utf8PathBuf,
+}
+
+impl Target<'_> {
+    fn path(&self) -> Utf8PathBuf {
+        self.dir.path().join(&self.file)
+    }
+
+    fn failed(&self, error: &io::Error) -> Error {
+        let kind = match error.kind() {
+            io::ErrorKind::NotFound => ErrorKind::NotFound,
+            io::ErrorKind::PermissionDenied => ErrorKind::Denied,
+            _ => ErrorKind::File,
+        };
+        Error::new(kind, format!("{}: {error}", self.path()))
+    }
+
+    fn open(&self, missing: Missing) -> Result<Slot<'_>, Error> {
+        Slot::open(self.dir, &self.file, missing).map_err(|error| self.failed(&error))
+    }
+
+    fn check_size(&self, length: usize) -> Result<(), Error> {
+        if length > FILE_BYTES {
+            let message =
+                format!("{}: a memory file may hold at most 1 MiB; split it", self.path());
+            return Err(Error::new(ErrorKind::TooLarge, message));
+        }
+        Ok(())
+    }
+
+    fn read(&self, slot: &Slot<'_>) -> Result<Vec<u8>, Error> {
+        let bytes = slot.read(FILE_BYTES + 1).map_err(|error| self.failed(&error))?;
+        self.check_size(bytes.len()).map(|()| bytes)
+    }
+}
+
+/// These pass the same decision as the host's own `Read`, `Write` and `Edit`, and
+/// block on the disk. A `path` is absolute, or relative to the memory directory.
+impl Run {
+    /// Reads a file in the agent's memory directory.
+    pub fn read_memory(&self, path: impl AsRef<Utf8Path>) -> Result<String, Error> {
+        let target = self.permit("Read", path.as_ref(), |_| false)?;
+        let bytes = target.read(&target.open(Missing::Fail)?)?;
+        expose(self.session(), target.dir, &target.file);
+        Ok(Decoded::new(&bytes).as_str().to_owned())
+    }
+
+    /// Writes a file in the agent's memory directory, atomically, making the directory if need be.
+    ///
+    /// If the decision is to ask, `approve` gets the reason and gives the owner's answer.
+    pub fn write_memory(
+        &self,
+        path: impl AsRef<Utf8Path>,
+        content: &str,
+        approve: impl FnOnce(&str) -> bool,
+    ) -> Result<(), Error> {
+        let target = self.permit("Write", path.as_ref(), approve)?;
+        target.check_size(content.len())?;
+        let slot = target.open(Missing::Create)?;
+        let _lock = slot.lock();
+        slot.write(content.as_bytes()).map_err(|error| target.failed(&error))
+    }
+
+    /// Replaces the one occurrence of `old` in a memory file with `new`, atomically.
+    ///
+    /// `approve` is as for [`write_memory`](Self::write_memory).
+    pub fn edit_memory(
+        &self,
+        path: impl AsRef<Utf8Path>,
+        old: &str,
+        new: &str,
+        approve: impl FnOnce(&str) -> bool,
+    ) -> Result<(), Error> {
+        let target = self.permit("Edit", path.as_ref(), approve)?;
+        let slot = target.open(Missing::Fail)?;
+        let _lock = slot.lock();
+        let bytes = target.read(&slot)?;
+        let decoded = Decoded::new(&bytes);
+        let refuse = |kind, why: &str| Err(Error::new(kind, format!("{}: {why}", target.path())));
+        if decoded.first_invalid().is_some() {
+            return refuse(
+                ErrorKind::File,
+                "it is not valid text, so an edit would damage it; write it afresh",
+            );
+        }
+        let found = decoded.as_str().matches(old).count();
+        if found != 1 {
+            return refuse(
+                ErrorKind::NoUniqueMatch,
+                &format!("the text to replace is there {found} times, not once"),
+            );
+        }
+        let edited = decoded.encode(&decoded.as_str().replacen(old, new, 1));
+        target.check_size(edited.len())?;
+        slot.write(&edited).map_err(|error| target.failed(&error))
+    }
+
+    fn permit(
+        &self,
+        tool: &str,
+        path: &Utf8Path,
+        approve: impl FnOnce(&str) -> bool,
+    ) -> Result<Target<'_>, Error> {
+        let denied = |why: String| Error::new(ErrorKind::Denied, why);
+        let agent = self.agent();
+        let dir = agent.memory_dir().ok_or_else(|| {
+            denied(format!("the agent `{}` has no memory directory", agent.name()))
+        })?;
+        let file =
+            path.strip_prefix(dir.path()).or(path.strip_prefix(dir.relative())).unwrap_or(path);
+        let file: Utf8PathBuf =
+            file.components().filter(|part| *part != Utf8Component::CurDir).collect();
+        if file.as_str().is_empty()
+            || !file.components().all(|part| matches!(part, Utf8Component::Normal(_)))
+        {
+            return Err(denied(format!(
+                "`{path}` is not a file inside the memory directory, {}",
+                dir.path()
+            )));
+        }
+        let target = Target { dir, file };
+        let call = Call::new(tool).with_path(target.path());
+        let decision = match self.authorize(&call) {
+            Decision::Ask(why) if !approve(&why) => {
+                return Err(Error::new(ErrorKind::NotApproved, format!("not approved: {why}")));
+            }
+            // The session may have narrowed while the owner was thinking.
+            Decision::Ask(_) => self.authorize(&call),
+            decision => decision,
+        };
+        if let Decision::Deny(why) = decision { Err(denied(why)) } else { Ok(target) }
+    }
+}
