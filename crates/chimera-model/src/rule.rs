@@ -85,6 +85,10 @@ impl ToolRule {
             if name != "-" || scope.is_some() {
                 rules.push(ToolRule::new(name.trim_end_matches('.'), scope)?);
             }
+            // An unclosed quote has swallowed the next key, and what follows is that key's.
+            if name.ends_with(':') {
+                break;
+            }
             rest = after.trim_start_matches(separates);
         }
         Ok(rules)
