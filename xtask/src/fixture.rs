@@ -203,13 +203,11 @@ fn execute(command: &str, root: &Utf8Path) -> Result<String> {
 fn pick(document: &serde_json::Value, keys: &[String]) -> String {
     let mut fields: Vec<_> = document.as_object().into_iter().flatten().collect();
     fields.sort_by_key(|(name, _)| *name == "diagnostics");
-    let objects = [document]
-        .into_iter()
-        .chain(fields.iter().filter_map(|(_, value)| value.as_array()).flatten());
+    let listed = fields.iter().filter_map(|(_, value)| value.as_array()).flatten();
+    let listed =
+        listed.filter(|object| object["scope"] != "bundled" && object["layer"] != "default");
     let mut output = String::new();
-    for object in
-        objects.filter(|object| object["scope"] != "bundled" && object["layer"] != "default")
-    {
+    for object in [document].into_iter().chain(listed) {
         let shown = |key: &String| match object.get(key)? {
             serde_json::Value::Array(notes) if key == "notes" => {
                 let codes: Vec<&str> =

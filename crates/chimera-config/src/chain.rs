@@ -19,13 +19,21 @@ const MOST_DIAGNOSTICS: usize = 50;
 pub struct Config {
     host: Host,
     environment: Environment,
+    given: Option<Settings>,
     arguments: Vec<(Key, SettingValue)>,
 }
 
 impl Config {
     /// The chain of `host` in `environment`.
     pub fn new(host: Host, environment: Environment) -> Config {
-        Config { host, environment, arguments: Vec::new() }
+        Config { host, environment, given: None, arguments: Vec::new() }
+    }
+
+    /// Uses `settings` in place of the defaults, the file and the variables.
+    #[must_use]
+    pub fn with_settings(mut self, settings: Settings) -> Config {
+        self.given = Some(settings);
+        self
     }
 
     /// Adds an explicit argument, which outranks the file and the variables.
@@ -45,15 +53,22 @@ impl Config {
         &self.environment
     }
 
-    /// Where `config.toml` is, or would be.
+    /// Where `config.toml` is, or would be. There is none without a home, or with given settings.
     pub fn path(&self) -> Option<Utf8PathBuf> {
-        Some(self.environment.host_dir(&self.host)?.join("config.toml"))
+        Some(
+            self.environment
+                .host_dir(&self.host)
+                .filter(|_| self.given.is_none())?
+                .join("config.toml"),
+        )
     }
 
     /// Reads the chain. This blocks on one small file.
     pub fn load(&self) -> Settings {
         let _span = tracing::debug_span!("settings").entered();
-        let mut chain = Chain { settings: Settings::new(&self.host), denials_lost: false };
+        let settings = self.given.clone().unwrap_or_else(|| Settings::new(&self.host));
+        let mut chain = Chain { settings, denials_lost: false };
+        chain.settings.file = self.path();
         if let Some(path) = self.path().filter(|path| !file::is_missing(path)) {
             tracing::debug!(?path, "reading the config file");
             if let Err(diagnostic) = chain.read_file(&path) {
@@ -64,7 +79,7 @@ impl Config {
                 policy.chain(optional).for_each(|key| chain.narrow(&key));
             }
         }
-        for key in Key::fixed() {
+        for key in Key::fixed().filter(|_| self.given.is_none()) {
             if let Some(name) = key.variable(&self.host)
                 && let Some(value) = self.environment.variable(&name)
             {

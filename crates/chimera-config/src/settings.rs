@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Approval, Diagnostic, Host, Models, Name, Reach, Role, ToolRule};
 
 use crate::value::Checked;
@@ -60,6 +60,7 @@ pub struct Settings {
     deny: Vec<ToolRule>,
     trust_workspace: bool,
     layers: BTreeMap<Key, Vec<Layer>>,
+    pub(crate) file: Option<Utf8PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -84,6 +85,7 @@ impl Settings {
             deny: Vec::new(),
             trust_workspace: true,
             layers: BTreeMap::new(),
+            file: None,
             diagnostics: Vec::new(),
         }
     }
@@ -208,6 +210,11 @@ impl Settings {
     /// Who set `key`. Only [`Key::Deny`], whose layers add up, can have several.
     pub fn layers(&self, key: &Key) -> &[Layer] {
         self.layers.get(key).map_or(&[Layer::Default], Vec::as_slice)
+    }
+
+    /// The config file that was looked for, whether or not it exists.
+    pub fn file(&self) -> Option<&Utf8Path> {
+        self.file.as_deref()
     }
 
     /// The problems met while loading.

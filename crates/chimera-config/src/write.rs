@@ -114,7 +114,7 @@ impl Config {
         }
         let value = self.normal_form(key, value)?;
         let path = self.path().ok_or_else(|| {
-            WriteError::new(WriteErrorKind::Io, "no home folder is known; set HOME")
+            WriteError::new(WriteErrorKind::Io, "there is no config file to change: no home is known, or the host gave the settings")
         })?;
         let failed = |error: io::Error| {
             WriteError::new(WriteErrorKind::Io, format!("{path} was not changed: {error}"))

@@ -21,6 +21,7 @@ pub(crate) struct Contents {
     pub(crate) agents: Vec<Agent>,
     pub(crate) candidates: Vec<Candidate>,
     pub(crate) places: Vec<Place>,
+    pub(crate) consulted: Vec<camino::Utf8PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) settings: Settings,
     pub(crate) stats: ScanStats,

@@ -4,7 +4,7 @@ use chimera_model::{Host, Kind};
 
 use crate::layout::Layout;
 use crate::scan::Scan;
-use crate::{Cache, Catalog, agents, plugins, skills};
+use crate::{Cache, Catalog, Sources, agents, plugins, skills};
 
 /// Scans one project for one host.
 #[derive(Clone, Debug)]
@@ -12,45 +12,43 @@ pub struct Discovery {
     project: Utf8PathBuf,
     pub(crate) host: Host,
     pub(crate) environment: Environment,
-    pub(crate) plugin_dirs: Vec<Utf8PathBuf>,
+    pub(crate) sources: Sources,
     pub(crate) memory_anchor: Option<Utf8PathBuf>,
     cache: Cache,
+}
+
+/// What the search for each kind of definition needs to know.
+pub(crate) struct Search<'a> {
+    pub(crate) discovery: &'a Discovery,
+    pub(crate) layout: Layout,
+    pub(crate) plugins: plugins::Active,
 }
 
 impl Discovery {
     /// Searches `project`, its parents up to the repository root, and the environment's home.
     pub fn new(project: impl Into<Utf8PathBuf>, host: Host, environment: Environment) -> Discovery {
-        Discovery {
-            project: project.into(),
-            host,
-            environment,
-            plugin_dirs: Vec::new(),
-            memory_anchor: None,
-            cache: Cache::default(),
-        }
+        let (sources, memory_anchor, cache) = Default::default();
+        Discovery { project: project.into(), host, environment, sources, memory_anchor, cache }
     }
 
-    /// Adds an active plugin, besides those that Claude Code has installed.
+    /// Sets what the host adds to the standard folders.
     #[must_use]
-    pub fn with_plugin(mut self, dir: impl Into<Utf8PathBuf>) -> Discovery {
-        self.plugin_dirs.push(dir.into());
-        self
+    pub fn with_sources(self, sources: Sources) -> Discovery {
+        Discovery { sources, ..self }
     }
 
     /// Uses `cache`, which other projects may share, in place of one of its own.
     #[must_use]
-    pub fn with_cache(mut self, cache: Cache) -> Discovery {
-        self.cache = cache;
-        self
+    pub fn with_cache(self, cache: Cache) -> Discovery {
+        Discovery { cache, ..self }
     }
 
     /// Keeps project and local memory under `dir` in place of the repository root.
     ///
     /// Pass the main checkout when the project is a temporary worktree, so that notes outlive it.
     #[must_use]
-    pub fn with_memory_anchor(mut self, dir: impl Into<Utf8PathBuf>) -> Discovery {
-        self.memory_anchor = Some(dir.into());
-        self
+    pub fn with_memory_anchor(self, dir: impl Into<Utf8PathBuf>) -> Discovery {
+        Discovery { memory_anchor: Some(dir.into()), ..self }
     }
 
     /// The project folder.
@@ -60,40 +58,42 @@ impl Discovery {
 
     /// Finds skills and agents. This blocks on the disk.
     pub fn scan(&self, settings: &Settings) -> Catalog {
-        self.scan_kinds(Kind::ALL, settings)
+        let (search, mut scan) = self.begin(settings);
+        skills::search_native(&search, &mut scan);
+        skills::search_foreign(&search, &mut scan);
+        agents::search(&search, &mut scan);
+        scan.finish(&search, None)
     }
 
-    /// Finds one kind of definition, and touches no folder of the other kind.
+    /// Finds one kind of definition.
+    ///
+    /// It touches no folder of the other kind, unless an agent names skills to preload.
     pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
-        self.scan_kinds(&[kind], settings)
-    }
-
-    fn scan_kinds(&self, kinds: &[Kind], settings: &Settings) -> Catalog {
-        self.run(settings, |scan, layout| {
-            let plugins = plugins::Active::new(self, layout);
-            if kinds.contains(&Kind::Agent) {
-                agents::search(self, layout, &plugins, scan);
-            }
-            if kinds.contains(&Kind::Skill) {
-                skills::search_native(self, layout, scan);
-                skills::search_foreign(self, layout, scan);
-            }
-        })
+        let (search, mut scan) = self.begin(settings);
+        if kind == Kind::Skill {
+            skills::search_native(&search, &mut scan);
+            skills::search_foreign(&search, &mut scan);
+        } else {
+            agents::search(&search, &mut scan);
+        }
+        let skills = scan.needs_preloads().then(|| self.scan_only(Kind::Skill, settings));
+        scan.finish(&search, skills.as_ref())
     }
 
     /// Finds other harnesses' skills alone, so that no native skill shadows them.
     pub fn scan_foreign_skills(&self, settings: &Settings) -> Catalog {
-        self.run(settings, |scan, layout| skills::search_foreign(self, layout, scan))
+        let (search, mut scan) = self.begin(settings);
+        skills::search_foreign(&search, &mut scan);
+        scan.finish(&search, None)
     }
 
-    fn run(&self, settings: &Settings, search: impl FnOnce(&mut Scan<'_>, &Layout)) -> Catalog {
-        let _span = tracing::debug_span!("scan", project = ?self.project).entered();
+    pub(crate) fn begin<'a>(&'a self, settings: &'a Settings) -> (Search<'a>, Scan<'a>) {
+        tracing::debug!(project = ?self.project, "scanning");
         let mut scan = Scan::new(settings, &self.cache);
         let layout = Layout::of(&self.project, &self.environment).unwrap_or_else(|diagnostic| {
             scan.diagnostics.push(diagnostic);
             Layout::default()
         });
-        search(&mut scan, &layout);
-        scan.finish(agents::Placement::new(self, &layout))
+        (Search { discovery: self, layout, plugins: plugins::Active::default() }, scan)
     }
 }

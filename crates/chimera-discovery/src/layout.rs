@@ -11,12 +11,15 @@ pub(crate) struct Layout {
     pub(crate) levels: Vec<Utf8PathBuf>,
     /// The repository root, if there is one below the home.
     pub(crate) repository: Option<Utf8PathBuf>,
+    /// The same, spelled as the project was, where a link above it makes that differ.
+    repository_as_given: Option<Utf8PathBuf>,
     /// The repository root, or else the project folder.
     pub(crate) top: Utf8PathBuf,
 }
 
 impl Layout {
     pub(crate) fn of(project: &Utf8Path, environment: &Environment) -> Result<Layout, Diagnostic> {
+        let given = project;
         let project =
             project.canonicalize_utf8().map_err(|error| file::unreadable(project, &error))?;
         let home = environment.home().and_then(|home| home.canonicalize_utf8().ok());
@@ -34,6 +37,13 @@ impl Layout {
                 .map(Utf8Path::to_owned)
                 .collect(),
             repository: repository.map(Utf8Path::to_owned),
+            repository_as_given: given
+                .ancestors()
+                .nth(project.iter().count() - top.iter().count())
+                .filter(|dir| {
+                    dir.is_absolute() && dir.canonicalize_utf8().is_ok_and(|real| real == top)
+                })
+                .map(Utf8Path::to_owned),
             top: top.to_owned(),
         })
     }
@@ -43,34 +53,13 @@ impl Layout {
         Origin::new(Scope::Project, source).with_boundary(&self.top)
     }
 
-    /// The origin of a folder that the owner named. Naming it does not make a repository theirs.
-    pub(crate) fn origin_of(&self, dir: &Utf8Path, source: Source) -> Origin {
-        let within = |repository: &Utf8PathBuf| {
-            dir.ancestors()
-                .any(|above| above.canonicalize_utf8().is_ok_and(|real| real == *repository))
-        };
-        if self.repository.as_ref().is_some_and(within) {
-            self.project_origin(source)
-        } else {
-            Origin::new(Scope::User, source)
-        }
-    }
-
-    /// `relative` at each level, nearest first, with the origin of its files.
-    pub(crate) fn at_each_level(
-        &self,
-        relative: &str,
-        source: &Source,
-    ) -> Vec<(Utf8PathBuf, Origin)> {
-        let place = |level: &Utf8PathBuf| {
-            let dir = join_plainly(level, relative.into());
-            let origin = self.project_origin(source.clone());
-            // `../team-skills` is no link, so it may leave; links within it may not.
-            let origin =
-                if dir.starts_with(&self.top) { origin } else { origin.with_boundary(&dir) };
-            (dir, origin)
-        };
-        self.levels.iter().map(place).collect()
+    /// Whether `dir` is spelled as a path through the repository root.
+    ///
+    /// An owner's link that merely leads there, as to their dotfiles, is not.
+    pub(crate) fn is_in_repository(&self, dir: &Utf8Path) -> bool {
+        let Some(repository) = &self.repository else { return false };
+        dir.starts_with(repository)
+            || self.repository_as_given.as_ref().is_some_and(|given| dir.starts_with(given))
     }
 }
 

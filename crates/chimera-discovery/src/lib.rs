@@ -23,7 +23,9 @@ mod bundled;
 mod cache;
 mod candidate;
 mod catalog;
+mod changes;
 mod discovery;
+mod folders;
 mod layout;
 mod links;
 mod plugins;
@@ -31,17 +33,20 @@ mod rank;
 mod root;
 mod scan;
 mod skills;
+mod sources;
 mod tree;
 
 pub use cache::Cache;
 pub use candidate::{Candidate, Outcome};
 pub use catalog::{Catalog, LookupError, LookupErrorKind, ScanStats};
+pub use changes::Changes;
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::Dialect;
 pub use chimera_model::{
-    Agent, Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin, Scope,
-    Severity, Skill, Source,
+    Agent, Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin,
+    Resource, Scope, Severity, Skill, Source,
 };
 pub use discovery::Discovery;
 pub use root::{Place, PlaceState};
-pub use skills::read_skill;
+pub use skills::{list_resources, read_resource, read_skill};
+pub use sources::Sources;

@@ -17,6 +17,8 @@ pub(crate) struct Root {
 pub(crate) enum Holds {
     /// Skill folders. A stray `SKILL.md` at the top does not hide them.
     Skills,
+    /// Skill folders; or the root is one.
+    SkillOrSkills,
     /// Agent files; or the root is one such file.
     Agents(&'static Dialect),
 }
@@ -24,7 +26,7 @@ pub(crate) enum Holds {
 impl Root {
     pub(crate) fn kind(&self) -> Kind {
         match self.holds {
-            Holds::Skills => Kind::Skill,
+            Holds::Skills | Holds::SkillOrSkills => Kind::Skill,
             Holds::Agents(_) => Kind::Agent,
         }
     }

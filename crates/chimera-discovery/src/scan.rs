@@ -3,14 +3,15 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings, file};
 use chimera_model::limits::ROOT_ENTRIES;
-use chimera_model::{Code, Diagnostic, Kind, Origin, Scope};
+use chimera_model::{Code, Diagnostic, Host, Kind, Origin, Scope};
 
 use crate::cache::Cache;
 use crate::candidate::{Candidate, Found, Item, Outcome};
 use crate::catalog::{Catalog, Contents, ScanStats};
+use crate::discovery::Search;
 use crate::root::{Holds, Place, PlaceState, Root};
 use crate::{agents, links, rank, skills};
 
@@ -53,6 +54,8 @@ pub(crate) struct Scan<'a> {
     cache: &'a Cache,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) candidates: Vec<Candidate>,
+    /// Files besides definitions that decided the result.
+    pub(crate) consulted: Vec<Utf8PathBuf>,
     places: Vec<Place>,
     stats: ScanStats,
 }
@@ -64,6 +67,7 @@ impl<'a> Scan<'a> {
             cache,
             diagnostics: settings.diagnostics().to_vec(),
             candidates: Vec::new(),
+            consulted: settings.file().map(Utf8Path::to_owned).into_iter().collect(),
             places: Vec::new(),
             stats: ScanStats::default(),
         }
@@ -85,6 +89,14 @@ impl<'a> Scan<'a> {
         );
     }
 
+    /// Adds the definitions that the host holds in memory, if it has any.
+    pub(crate) fn hosts_own(&mut self, kind: Kind, host: &Host, items: impl Iterator<Item = Item>) {
+        let found: Vec<_> = items.map(|item| Arc::new(Found::new(item))).collect();
+        if !found.is_empty() {
+            self.in_memory(kind, Origin::new(Scope::User, host.source()), found);
+        }
+    }
+
     pub(crate) fn search(&mut self, root: &Root) {
         let _span = tracing::debug_span!("root", dir = ?root.dir).entered();
         let known = self.cache.snapshot(root);
@@ -94,7 +106,7 @@ impl<'a> Scan<'a> {
             match links::resolve(&root.dir, &root.origin) {
                 Ok(real) => {
                     let harvest = match root.holds {
-                        Holds::Skills => skills::walk(root, real, &known),
+                        Holds::Skills | Holds::SkillOrSkills => skills::walk(root, real, &known),
                         Holds::Agents(dialect) => agents::walk(
                             root,
                             dialect,
@@ -129,24 +141,39 @@ impl<'a> Scan<'a> {
         self.candidates.extend(found.into_iter().map(|found| Candidate::new(found, index)));
     }
 
-    /// Settles who gets each name, and gives each loaded agent what depends on that.
-    pub(crate) fn finish(mut self, mut memory: agents::Placement<'_>) -> Catalog {
-        rank::settle(&mut self.candidates, &mut self.diagnostics);
-        rank::disable(&mut self.candidates, Kind::Skill, self.settings.disabled_skills());
-        rank::disable(&mut self.candidates, Kind::Agent, self.settings.disabled_agents());
+    pub(crate) fn needs_preloads(&self) -> bool {
+        self.candidates.iter().any(
+            |found| matches!(&found.found.item, Item::Agent(agent) if !agent.skills().is_empty()),
+        )
+    }
 
+    /// Gives each loaded agent its memory directory and its preloads.
+    fn equip_agents(&mut self, search: &Search<'_>, skills: Option<&Catalog>) {
+        let mut memory = agents::Placement::new(search);
         for index in 0..self.candidates.len() {
             let Candidate { found, outcome: Outcome::Loaded, place } = &self.candidates[index]
             else {
                 continue;
             };
             let Item::Agent(agent) = &found.item else { continue };
-            let complete = memory.assign(agent.clone(), self.places[*place].dir());
-            if agent.memory().is_some() {
+            if agent.memory().is_some() || !agent.skills().is_empty() {
+                let agent = memory.assign(agent.clone(), self.places[*place].dir());
+                let agent = agents::preloads::assign(
+                    agent,
+                    skills.map_or(&self.candidates, Catalog::candidates),
+                );
                 self.candidates[index].found =
-                    Arc::new(Found { item: Item::Agent(complete), ..Found::clone(found) });
+                    Arc::new(Found { item: Item::Agent(agent), ..Found::clone(found) });
             }
         }
+    }
+
+    /// Settles who gets each name. Preloads come from `skills`, or else from this scan.
+    pub(crate) fn finish(mut self, search: &Search<'_>, skills: Option<&Catalog>) -> Catalog {
+        rank::settle(&mut self.candidates, &mut self.diagnostics);
+        rank::disable(&mut self.candidates, Kind::Skill, self.settings.disabled_skills());
+        rank::disable(&mut self.candidates, Kind::Agent, self.settings.disabled_agents());
+        self.equip_agents(search, skills);
 
         let mut loaded: Vec<&Candidate> =
             self.candidates.iter().filter(|found| found.outcome == Outcome::Loaded).collect();
@@ -175,6 +202,7 @@ impl<'a> Scan<'a> {
             agents,
             candidates: self.candidates,
             places: self.places,
+            consulted: self.consulted,
             diagnostics,
             settings: self.settings.clone(),
             stats: self.stats,

@@ -74,9 +74,12 @@ pub(crate) enum SkillsCommand {
     Show {
         /// The skill's name
         name: String,
+        /// Its arguments; put `--` before any that start with a dash
+        #[arg(value_name = "ARG")]
+        arguments: Vec<String>,
     },
     /// Show the prompt section that lists the skills
-    Prompt,
+    Prompt(PromptArgs),
 }
 
 #[derive(Debug, Args)]
@@ -101,9 +104,25 @@ pub(crate) enum AgentsCommand {
         name: String,
     },
     /// Show the prompt section that lists the agents
-    Prompt,
+    Prompt(PromptArgs),
     /// Decide one tool call of an agent: allow, ask or deny
     Authorize(CallArgs),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct PromptArgs {
+    /// The markup
+    #[arg(long, value_enum, default_value = "markdown")]
+    pub(crate) format: FormatArg,
+    /// The most characters that the section may have
+    #[arg(long, value_name = "CHARS")]
+    pub(crate) budget: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum FormatArg {
+    Markdown,
+    Xml,
 }
 
 #[derive(Debug, Args)]

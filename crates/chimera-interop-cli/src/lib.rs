@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use chimera_interop::config::SettingValue;
-use chimera_interop::{Environment, Interop, Key, Utf8PathBuf};
+use chimera_interop::{Environment, Interop, Key, Sources, Utf8PathBuf};
 use clap::Parser;
 
 use crate::args::{Cli, Global};
@@ -112,10 +112,11 @@ fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {
         builder =
             builder.argument(Key::ForeignDirs, global.foreign_dir.iter().collect::<SettingValue>());
     }
+    let mut sources = Sources::new();
     for dir in &global.plugin_dir {
-        builder = builder.plugin(folder("--plugin-dir", dir)?);
+        sources = sources.with_plugin(folder("--plugin-dir", dir)?);
     }
-    Ok(builder.build())
+    Ok(builder.sources(sources).build())
 }
 
 /// Resolves a path from the command line against the working directory.

@@ -153,8 +153,12 @@ impl<'a> Screen<'a> {
 
     /// Prints text of several lines, such as a prompt, and ends its last line.
     pub(crate) fn document(&mut self, document: &str) -> io::Result<()> {
-        self.out.write(&text::reveal(document))?;
+        self.verbatim(document)?;
         self.out.write(if document.is_empty() || document.ends_with('\n') { "" } else { "\n" })
+    }
+
+    pub(crate) fn verbatim(&mut self, document: &str) -> io::Result<()> {
+        self.out.write(&text::reveal(document))
     }
 
     pub(crate) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {

@@ -12,7 +12,7 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config as config;
 pub use chimera_config::{Environment, Key, Settings, default_foreign_skill_dirs};
 pub use chimera_discovery as discovery;
-pub use chimera_discovery::{Cache, Catalog};
+pub use chimera_discovery::{Cache, Catalog, Sources};
 pub use chimera_frontmatter as frontmatter;
 pub use chimera_model as model;
 pub use chimera_model::{
@@ -22,7 +22,9 @@ pub use chimera_model::{
 pub use chimera_policy as policy;
 pub use chimera_policy::{Call, Decision, Grant, Offer};
 pub use chimera_prompt as prompt;
-pub use chimera_prompt::format_skills_for_prompt;
+pub use chimera_prompt::{
+    Activation, Format, Listing, Section, ToolSchema, format_skills_for_prompt,
+};
 pub use chimera_session::{
     DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run, Session,
     discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,

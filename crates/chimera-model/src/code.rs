@@ -214,6 +214,11 @@ codes! {
     MemoryDisabled "memory-disabled" Note:
         "An agent's memory is off, because its directory would be unsafe or shared.";
 
+    PreloadSkipped "preload-skipped" Note:
+        "A skill that an agent names in `skills` is missing, manual-only or over a limit.";
+    CommandNotRun "command-not-run" Note:
+        "A skill asks for a shell command's output to be put in its text. No such command is run.";
+
     // Names
     Shadowed "shadowed" Note:
         "A higher-ranked definition has the same name."

@@ -44,7 +44,7 @@ pub use name::{Handle, InvalidHandle, Name};
 pub use origin::{Kind, Origin, Plugin, Scope, Source};
 pub use posture::{Approval, Reach};
 pub use rule::{InvalidToolList, ToolPattern, ToolRule};
-pub use skill::{Invocation, Skill};
+pub use skill::{Invocation, Resource, Skill};
 pub use tool::{Tool, ToolKind};
 pub use value::Value;
 pub use vocabulary::Vocabulary;

@@ -25,3 +25,9 @@ pub const AGENT_NESTING: usize = 3;
 pub const MEMORY_LINES: usize = 200;
 /// Bytes of `MEMORY.md` in a prompt.
 pub const MEMORY_BYTES: usize = 25 * KIB;
+/// Bytes in an activated skill, or in all of an agent's preloads.
+pub const ACTIVATION_BYTES: usize = 2 * MIB;
+/// Skills that one agent may preload.
+pub const PRELOADS: usize = 32;
+/// Resource files listed when a skill is activated.
+pub const LISTED_RESOURCES: usize = 200;

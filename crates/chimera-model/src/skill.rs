@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
 use crate::{Handle, Name, Origin, Source, ToolRule, Value};
@@ -14,6 +14,30 @@ keywords! {
         ManualOnly = "manual-only",
         /// The model; a host should leave it out of the owner's menus.
         ModelOnly = "model-only",
+    }
+}
+
+/// A file in a skill's folder, which its instructions may refer to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resource {
+    path: Utf8PathBuf,
+    size: u64,
+}
+
+impl Resource {
+    /// A file of `size` bytes at `path` below the skill's folder.
+    pub fn new(path: impl Into<Utf8PathBuf>, size: u64) -> Resource {
+        Resource { path: path.into(), size }
+    }
+
+    /// Its path below the skill's folder.
+    pub fn path(&self) -> &Utf8Path {
+        &self.path
+    }
+
+    /// Its size in bytes.
+    pub fn size(&self) -> u64 {
+        self.size
     }
 }
 

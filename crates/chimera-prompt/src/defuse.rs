@@ -6,7 +6,8 @@ use chimera_model::text;
 
 /// Tags that this crate writes, and tags that chat templates and hosts give meaning to.
 /// They are compared without case, `-` and `_`.
-const RESERVED_TAGS: [&str; 30] = [
+const RESERVED_TAGS: &[&str] = &[
+    "availableagents",
     "untrustedprojectdata",
     "agentmemory",
     "skillcontent",
@@ -112,13 +113,17 @@ pub(crate) fn block(raw: &str) -> String {
     defuse(raw, |_, _| false)
 }
 
-/// Makes text one line that is safe in an XML element or attribute.
+/// Makes text safe in an XML element or attribute, on one line.
 pub(crate) fn xml(raw: &str) -> String {
-    let entities =
-        [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;"), ('\'', "&#x27;")];
-    entities
-        .into_iter()
-        .fold(block(&text::one_line(raw)), |text, (c, entity)| text.replace(c, entity))
+    let entities = [
+        ('&', "&amp;"),
+        ('<', "&lt;"),
+        ('>', "&gt;"),
+        ('"', "&quot;"),
+        ('\'', "&#x27;"),
+        ('\n', "&#xA;"),
+    ];
+    block(&entities.into_iter().fold(raw.to_owned(), |text, (c, entity)| text.replace(c, entity)))
 }
 
 /// Makes text safe as part of one line of a list.
@@ -140,4 +145,9 @@ pub(crate) fn inline(raw: &str) -> String {
         let tag = Tag::read(piece);
         line + if tag.name == "source" && tag.next == Some(':') { "⟮" } else { "(" } + piece
     })
+}
+
+/// Makes a path safe in a sentence. Unlike [`inline`], this keeps its spaces.
+pub(crate) fn path(path: &camino::Utf8Path) -> String {
+    block(path.as_str()).replace('\n', "\\n")
 }

@@ -16,16 +16,23 @@
 //! # Ok::<(), chimera_prompt::InvalidHandle>(())
 //! ```
 
-mod agents;
+mod activation;
+mod budget;
 mod defuse;
+mod expand;
 mod fence;
-mod skills;
+mod listing;
+mod schema;
 mod system;
 
-pub use agents::format_agents_for_prompt;
+pub use activation::{Activation, SkillPrompt, TooLarge};
+pub use budget::Section;
 pub use chimera_model::{
-    Agent, Handle, InvalidHandle, Invocation, Name, Origin, Scope, Skill, Source,
+    Agent, Diagnostic, Handle, InvalidHandle, Invocation, Name, Origin, Resource, Scope, Skill,
+    Source,
 };
 pub use chimera_policy::{Grant, Policy};
-pub use skills::format_skills_for_prompt;
+pub use expand::Arguments;
+pub use listing::{Format, Listing, format_skills_for_prompt};
+pub use schema::ToolSchema;
 pub use system::SystemPrompt;

@@ -1,25 +1,41 @@
 //! An agent's system prompt.
 
+use camino::Utf8Path;
 use chimera_model::limits::{MEMORY_BYTES, MEMORY_LINES};
 use chimera_model::{MemoryDir, ToolKind};
 use chimera_policy::Grant;
 
-use crate::{defuse, fence};
+use crate::expand::{Directories, expand};
+use crate::{Activation, defuse, fence};
 
-/// Builds an agent's system prompt: its body, then its memory.
+/// Builds an agent's system prompt: its body, its preloaded skills, then its memory.
 ///
 /// The owner's body stands as written. A repository's or plugin's is fenced as
 /// untrusted project data. Memory is always fenced, as data.
 #[derive(Clone, Debug)]
 pub struct SystemPrompt<'a> {
     grant: &'a Grant,
+    project: Option<&'a Utf8Path>,
+    preloads: &'a [Activation],
     memory: Option<&'a str>,
 }
 
 impl<'a> SystemPrompt<'a> {
     /// The prompt of the agent that holds `grant`.
     pub fn new(grant: &'a Grant) -> SystemPrompt<'a> {
-        SystemPrompt { grant, memory: None }
+        SystemPrompt { grant, project: None, preloads: &[], memory: None }
+    }
+
+    /// Sets the value of `${CLAUDE_PROJECT_DIR}`.
+    #[must_use]
+    pub fn with_project(self, dir: &'a Utf8Path) -> SystemPrompt<'a> {
+        SystemPrompt { project: Some(dir), ..self }
+    }
+
+    /// Sets the skills that follow the body.
+    #[must_use]
+    pub fn with_preloads(self, preloads: &'a [Activation]) -> SystemPrompt<'a> {
+        SystemPrompt { preloads, ..self }
     }
 
     /// Tells the agent of its memory directory, with the start of `notes`, its `MEMORY.md`.
@@ -32,10 +48,13 @@ impl<'a> SystemPrompt<'a> {
     /// The prompt. The session's main agent has none.
     pub fn render(&self) -> String {
         let Some(agent) = self.grant.agent() else { return String::new() };
-        let mut parts = vec![
-            fence::unless_owners(agent.origin(), agent.body())
-                .unwrap_or_else(|| agent.body().to_owned()),
-        ];
+        let directories =
+            Directories { origin: agent.origin(), project: self.project, skill: None };
+        // A body that would swell past the limit keeps its variables.
+        let body =
+            expand(agent.body(), directories, None).unwrap_or_else(|| agent.body().to_owned());
+        let mut parts = vec![fence::unless_owners(agent.origin(), &body).unwrap_or(body)];
+        parts.extend(self.preloads.iter().map(Activation::to_string));
         parts.extend(
             self.grant
                 .memory_dir()
@@ -57,10 +76,8 @@ impl<'a> SystemPrompt<'a> {
         } else {
             "You cannot change it in this run.".to_owned()
         };
-        let mut section = format!(
-            "## Memory\n\nYour memory directory is {}. {usage}",
-            defuse::inline(dir.path().as_str())
-        );
+        let mut section =
+            format!("## Memory\n\nYour memory directory is {}. {usage}", defuse::path(&dir.path()));
         if notes.trim().is_empty() {
             return section + " It has no notes yet.";
         }

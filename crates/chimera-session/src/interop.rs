@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-use chimera_discovery::{Cache, Catalog, Discovery};
+use chimera_discovery::{Cache, Catalog, Discovery, Sources};
 use chimera_model::{Host, Kind};
 use chimera_policy::Offer;
 
@@ -21,7 +21,8 @@ pub struct InteropBuilder {
     host: Host,
     environment: Option<Environment>,
     arguments: Vec<(Key, SettingValue)>,
-    plugins: Vec<Utf8PathBuf>,
+    settings: Option<Settings>,
+    sources: Sources,
     memory_anchor: Option<Utf8PathBuf>,
     cache: Cache,
 }
@@ -34,7 +35,8 @@ impl Interop {
             host: Host::default(),
             environment: None,
             arguments: Vec::new(),
-            plugins: Vec::new(),
+            settings: None,
+            sources: Sources::new(),
             memory_anchor: None,
             cache: Cache::default(),
         }
@@ -89,9 +91,15 @@ impl InteropBuilder {
         self
     }
 
-    /// Adds an active plugin, besides those that Claude Code has installed.
-    pub fn plugin(mut self, dir: impl Into<Utf8PathBuf>) -> InteropBuilder {
-        self.plugins.push(dir.into());
+    /// Uses these settings, and reads neither `config.toml` nor the settings' variables.
+    pub fn settings(mut self, settings: Settings) -> InteropBuilder {
+        self.settings = Some(settings);
+        self
+    }
+
+    /// Adds the host's own folders, plugins, and definitions from memory.
+    pub fn sources(mut self, sources: Sources) -> InteropBuilder {
+        self.sources = sources;
         self
     }
 
@@ -111,12 +119,13 @@ impl InteropBuilder {
     pub fn build(self) -> Interop {
         let environment = self.environment.unwrap_or_else(Environment::from_process);
         let config = Config::new(self.host.clone(), environment.clone());
+        let config = self.settings.into_iter().fold(config, Config::with_settings);
         let config = self
             .arguments
             .into_iter()
             .fold(config, |config, (key, value)| config.with_argument(key, value));
         let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
-        let discovery = self.plugins.into_iter().fold(discovery, Discovery::with_plugin);
+        let discovery = discovery.with_sources(self.sources);
         let discovery =
             self.memory_anchor.into_iter().fold(discovery, Discovery::with_memory_anchor);
         Interop { config, discovery }

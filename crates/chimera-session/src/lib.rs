@@ -15,14 +15,16 @@ mod disk;
 mod error;
 mod interop;
 mod memory;
+mod prompts;
 mod run;
 mod session;
 mod skills;
 
 pub use chimera_config::{Environment, Key, SettingValue, Settings};
-pub use chimera_discovery::{Cache, Catalog};
+pub use chimera_discovery::{Cache, Catalog, Sources};
 pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
 pub use chimera_policy::{Call, Decision, Grant, Offer, TaintLedger};
+pub use chimera_prompt::{Activation, Arguments, Listing, Section};
 pub use error::{Error, ErrorKind};
 pub use interop::{Interop, InteropBuilder};
 pub use memory::{is_memory_path, memory_pathspecs};

@@ -1,7 +1,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use chimera_model::{Agent, Diagnostic, Kind};
-use chimera_policy::{Call, Decision, Grant, TaintKind};
+use chimera_policy::{Call, Decision, Grant, PathResolver, TaintKind};
 use chimera_prompt::SystemPrompt;
 
 use crate::session::{State, refuse_manual_only};
@@ -36,10 +36,11 @@ impl Run {
         let mut notes = Vec::new();
         let memory =
             agent.memory_dir().and_then(|dir| crate::memory::recall(&session, dir, &mut notes));
-        let prompt = memory
-            .as_deref()
-            .into_iter()
-            .fold(SystemPrompt::new(&grant), SystemPrompt::with_memory);
+        let preloads = session.preload(&agent, &mut notes);
+        let prompt = SystemPrompt::new(&grant)
+            .with_project(session.0.disk.project())
+            .with_preloads(&preloads);
+        let prompt = memory.as_deref().into_iter().fold(prompt, SystemPrompt::with_memory);
         let system_prompt = prompt.render();
         Run(Arc::new(Started {
             session,

@@ -2,7 +2,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use camino::Utf8Path;
 use chimera_config::Settings;
-use chimera_discovery::Catalog;
+
 use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope};
 use chimera_policy::{Call, Decision, Grant, Offer, Policy, Taint, TaintKind, TaintLedger};
 
@@ -128,25 +128,6 @@ impl Session {
     /// Decides one call of the main agent. This resolves the call's paths on the disk.
     pub fn authorize(&self, call: &Call) -> Decision {
         self.main_grant().authorize(call, self.taint(), &self.0.disk)
-    }
-
-    /// The Markdown section that lists the catalog's skills for the model.
-    pub fn skills_prompt(&self, catalog: &Catalog) -> String {
-        catalog
-            .skills()
-            .iter()
-            .for_each(|skill| self.expose(TaintKind::Description, skill.origin()));
-        chimera_prompt::format_skills_for_prompt(catalog.skills())
-    }
-
-    /// The Markdown section that lists the catalog's agents for the main model.
-    pub fn agents_prompt(&self, catalog: &Catalog) -> String {
-        catalog
-            .agents()
-            .iter()
-            .for_each(|agent| self.expose(TaintKind::Description, agent.origin()));
-        let grants: Vec<Grant> = catalog.agents().iter().map(|agent| self.grant(agent)).collect();
-        chimera_prompt::format_agents_for_prompt(&grants)
     }
 
     /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.

@@ -6,6 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Agent, Code, Diagnostic, Handle, MemoryDir, MemoryScope, Name, Scope};
 
 use crate::Discovery;
+use crate::discovery::Search;
 use crate::layout::Layout;
 
 /// Hands out directories to agents, which must come highest-ranked first.
@@ -21,8 +22,8 @@ fn disabled(why: &str, remedy: &str) -> Diagnostic {
 }
 
 impl<'a> Placement<'a> {
-    pub(crate) fn new(discovery: &'a Discovery, layout: &'a Layout) -> Placement<'a> {
-        Placement { discovery, layout, taken: HashMap::new() }
+    pub(crate) fn new(search: &'a Search<'_>) -> Placement<'a> {
+        Placement { discovery: search.discovery, layout: &search.layout, taken: HashMap::new() }
     }
 
     /// Gives `agent`, found in the folder `root`, its directory or a note that says why not.

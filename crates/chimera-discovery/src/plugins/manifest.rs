@@ -10,6 +10,7 @@ use super::json::Object;
 use super::{Contents, Reader};
 use crate::layout::join_plainly;
 use crate::root::{Holds, Root};
+use crate::skills::SKILL_FILE;
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 const LEFT_OUT: &str = "the plugin is left out";
@@ -71,17 +72,54 @@ impl Reader {
             dirs.into_iter().map(|dir| Root { dir, holds, origin: origin.clone() }).collect()
         };
 
-        // The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
-        let from_entry = self.paths(&install.entry, "agents", &dir);
-        let mut agents = self.paths(&manifest, "agents", &dir).unwrap_or_else(|| {
-            if manifest.is_empty() && from_entry.is_some() {
-                Vec::new()
-            } else {
-                vec![dir.join("agents")]
-            }
-        });
-        agents.extend(from_entry.into_iter().flatten());
-        Some(Contents { agents: roots(agents, Holds::Agents(Dialect::claude())), plugin })
+        let skills = roots(self.skill_dirs(&manifest, &install.entry, &dir), Holds::SkillOrSkills);
+        let agents = roots(
+            self.agent_dirs(&manifest, &install.entry, &dir),
+            Holds::Agents(Dialect::claude()),
+        );
+        Some(Contents { plugin, skills, agents })
+    }
+
+    /// The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
+    fn agent_dirs(
+        &mut self,
+        manifest: &Object,
+        entry: &Object,
+        dir: &Utf8Path,
+    ) -> Vec<Utf8PathBuf> {
+        let from_entry = self.paths(entry, "agents", dir);
+        let default =
+            (!manifest.is_empty() || from_entry.is_none()).then(|| vec![dir.join("agents")]);
+        self.paths(manifest, "agents", dir)
+            .or(default)
+            .into_iter()
+            .chain(from_entry)
+            .flatten()
+            .collect()
+    }
+
+    /// `skills` adds to the default folder, except where plugins share their marketplace's.
+    fn skill_dirs(
+        &mut self,
+        manifest: &Object,
+        entry: &Object,
+        dir: &Utf8Path,
+    ) -> Vec<Utf8PathBuf> {
+        let from_entry = self.paths(entry, "skills", dir);
+        let source = entry.get("source").and_then(Value::as_str);
+        let shares_folder = source.is_some_and(|source| join_plainly(dir, source.into()) == dir);
+        if let Some(own) = from_entry.as_ref().filter(|own| shares_folder && !own.is_empty()) {
+            return own.clone();
+        }
+        let listed = [self.paths(manifest, "skills", dir), from_entry];
+        let default = dir.join("skills");
+        if listed == [None, None]
+            && file::is_missing(&default)
+            && !file::is_missing(&dir.join(SKILL_FILE))
+        {
+            return vec![dir.to_owned()];
+        }
+        [default].into_iter().chain(listed.into_iter().flatten().flatten()).collect()
     }
 
     /// The paths under `key` that exist and stay inside `dir`, or `None` if there is no such key.

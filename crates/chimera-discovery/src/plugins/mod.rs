@@ -10,42 +10,36 @@ use std::cell::OnceCell;
 use camino::Utf8PathBuf;
 use chimera_model::{Code, Diagnostic, Origin, Plugin, Scope, Source};
 
-use crate::Discovery;
-use crate::layout::Layout;
+use crate::discovery::Search;
 use crate::root::Root;
 use crate::scan::Scan;
 
 /// One plugin, and where its definitions are.
 pub(crate) struct Contents {
     plugin: Plugin,
+    pub(crate) skills: Vec<Root>,
     pub(crate) agents: Vec<Root>,
 }
 
 /// Finds the active plugins the first time that they are asked for.
-pub(crate) struct Active<'a> {
-    discovery: &'a Discovery,
-    layout: &'a Layout,
-    found: OnceCell<Vec<Contents>>,
-}
+#[derive(Default)]
+pub(crate) struct Active(OnceCell<Vec<Contents>>);
 
 /// What stands for all plugins while they are switched off.
 pub(crate) fn unsearched() -> Origin {
     Origin::new(Scope::Plugin, Source::foreign("plugins"))
 }
 
-impl<'a> Active<'a> {
-    pub(crate) fn new(discovery: &'a Discovery, layout: &'a Layout) -> Active<'a> {
-        Active { discovery, layout, found: OnceCell::new() }
-    }
-
-    pub(crate) fn get(&self, scan: &mut Scan<'_>) -> &[Contents] {
-        self.found.get_or_init(|| {
+impl Search<'_> {
+    pub(crate) fn plugins(&self, scan: &mut Scan<'_>) -> &[Contents] {
+        self.plugins.0.get_or_init(|| {
             let mut reader = Reader::default();
-            let passed = self.discovery.plugin_dirs.iter();
+            let passed = self.discovery.sources.plugins.iter();
             let mut all: Vec<Contents> = passed.filter_map(|dir| reader.passed(dir)).collect();
-            all.extend(installed::active(&self.discovery.environment, self.layout, &mut reader));
+            all.extend(installed::active(&self.discovery.environment, &self.layout, &mut reader));
             let active = reader.drop_namesakes(all);
             scan.diagnostics.append(&mut reader.diagnostics);
+            scan.consulted.append(&mut reader.consulted);
             active
         })
     }

@@ -18,7 +18,7 @@ use super::{SKILL_FILE, is_skill_file};
 use crate::cache::Snapshot;
 use crate::candidate::Found;
 use crate::links;
-use crate::root::Root;
+use crate::root::{Holds, Root};
 use crate::scan::{Harvest, Loaded, entry_limit};
 
 /// Links remembered in order to name loops. Loops are survived without them.
@@ -129,7 +129,7 @@ impl Walk<'_> {
             let path = folder.path.join(&entry.name);
             let metadata = fs::symlink_metadata(&path);
             self.harvest.add(load(self.root, self.known, folder, path, metadata));
-            if depth > 0 {
+            if depth > 0 || self.root.holds == Holds::SkillOrSkills {
                 return Vec::new();
             }
         }

@@ -2,6 +2,7 @@
 
 mod agents;
 mod config;
+mod section;
 mod skills;
 
 use chimera_interop::config::SettingValue;
@@ -13,15 +14,15 @@ pub(crate) fn run(command: Command, app: &mut App<'_>) -> Result<(), Failure> {
     match command {
         Command::Skills { command } => match command.unwrap_or(SkillsCommand::List) {
             SkillsCommand::List => skills::list(app),
-            SkillsCommand::Show { name } => skills::show(app, &name),
-            SkillsCommand::Prompt => skills::prompt(app),
+            SkillsCommand::Show { name, arguments } => skills::show(app, &name, arguments),
+            SkillsCommand::Prompt(args) => skills::prompt(app, &args),
         },
         Command::Agents { command, session } => {
             let agents = agents::Agents::new(app, &session);
             match command.unwrap_or(AgentsCommand::List) {
                 AgentsCommand::List => agents.list(app),
                 AgentsCommand::Show { name } => agents.show(app, &name),
-                AgentsCommand::Prompt => agents.prompt(app),
+                AgentsCommand::Prompt(args) => agents.prompt(app, &args),
                 AgentsCommand::Authorize(call) => agents.authorize(app, call),
             }
         }

@@ -5,6 +5,8 @@ use chimera_interop::model::{Invocation, text};
 use chimera_interop::{Kind, Skill, Utf8Path};
 use serde::Serialize;
 
+use super::section::{self, estimate_tokens};
+use crate::args::PromptArgs;
 use crate::screen::{BOLD, DIM, PLAIN, columns, cut, pad};
 use crate::{App, Failure, json};
 
@@ -75,33 +77,43 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn show(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
+pub(super) fn show(app: &mut App<'_>, name: &str, arguments: Vec<String>) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
     let skill = catalog.skill(name).map_err(Failure::refused)?;
-    let skill = chimera_interop::discovery::read_skill(skill).map_err(Failure::refused)?;
-    let content = skill.body().unwrap_or_default();
+    let activation =
+        app.interop.session([]).activate_as_owner(skill, arguments).map_err(Failure::refused)?;
+    let own = catalog
+        .diagnostics()
+        .iter()
+        .filter(|found| found.path().is_some() && found.path() == skill.origin().path());
+    let diagnostics = own.chain(activation.notes());
     if app.json {
         #[derive(Serialize)]
         struct Shown<'a> {
             #[serde(flatten)]
             skill: SkillJson<'a>,
             content: &'a str,
+            resources: Vec<&'a Utf8Path>,
+            estimated_tokens: serde_json::Value,
         }
-        return Ok(app.screen.json(&Shown { skill: (&skill).into(), content })?);
+        let shown = Shown {
+            skill: activation.skill().into(),
+            content: activation.text(),
+            resources: activation.resources().iter().map(|resource| resource.path()).collect(),
+            estimated_tokens: serde_json::json!({
+                "listing": estimate_tokens((skill.name().as_str().len() + skill.description().len()) as u64),
+                "content": estimate_tokens(activation.text().len() as u64),
+                "resources": estimate_tokens(activation.resources().iter().map(|resource| resource.size()).sum()),
+            }),
+        };
+        return Ok(app.screen.json(&json::document(shown, diagnostics))?);
     }
-    Ok(app.screen.document(content)?)
+    app.screen.document(activation.text())?;
+    app.screen.diagnostics(diagnostics);
+    Ok(())
 }
 
-pub(super) fn prompt(app: &mut App<'_>) -> Result<(), Failure> {
+pub(super) fn prompt(app: &mut App<'_>, args: &PromptArgs) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
-    let prompt = chimera_interop::format_skills_for_prompt(catalog.skills());
-    if app.json {
-        return Ok(app.screen.json(&json::document(
-            serde_json::json!({ "prompt": prompt }),
-            catalog.diagnostics(),
-        ))?);
-    }
-    app.screen.document(&prompt)?;
-    app.screen.summary(catalog.diagnostics());
-    Ok(())
+    section::print(app, args, &catalog, |listing| listing.skills(catalog.skills()))
 }

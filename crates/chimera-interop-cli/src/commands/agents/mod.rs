@@ -7,7 +7,7 @@ use chimera_interop::{Call, Catalog, Decision, Kind, Offer, Run, Session};
 use serde::Serialize;
 
 use self::entry::AgentJson;
-use crate::args::{CallArgs, SessionArgs};
+use crate::args::{CallArgs, PromptArgs, SessionArgs};
 use crate::screen::{BAD, BOLD, CAUTION, GOOD, PLAIN};
 use crate::{App, Failure, json};
 
@@ -118,15 +118,9 @@ impl Agents {
         Ok(())
     }
 
-    pub(super) fn prompt(&self, app: &mut App<'_>) -> Result<(), Failure> {
-        let prompt = self.session.agents_prompt(&self.catalog);
-        if app.json {
-            let document =
-                json::document(serde_json::json!({ "prompt": prompt }), self.catalog.diagnostics());
-            return Ok(app.screen.json(&document)?);
-        }
-        app.screen.document(&prompt)?;
-        app.screen.summary(self.catalog.diagnostics());
-        Ok(())
+    pub(super) fn prompt(&self, app: &mut App<'_>, args: &PromptArgs) -> Result<(), Failure> {
+        super::section::print(app, args, &self.catalog, |listing| {
+            self.session.agents_section(self.catalog.agents(), listing)
+        })
     }
 }

@@ -1,0 +1,47 @@
+//! Which skills an agent's `skills` field means.
+
+use std::collections::HashSet;
+
+use chimera_model::limits::PRELOADS;
+use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, Skill};
+
+use crate::candidate::{Candidate, Item, Outcome};
+use crate::rank;
+
+/// Gives `agent` the skills that it names, from those that loaded, and a note for the others.
+pub(crate) fn assign(agent: Agent, candidates: &[Candidate]) -> Agent {
+    let mut seen = HashSet::new();
+    let names: Vec<&Name> = agent.skills().iter().filter(|name| seen.insert(*name)).collect();
+    let mut skills: Vec<Skill> = Vec::new();
+    let mut skipped = Vec::new();
+    for name in names.iter().take(PRELOADS) {
+        // A plugin's agent means its own plugin's skill first.
+        match find(candidates, &agent.origin().qualify(name.as_str()))
+            .or_else(|| find(candidates, name))
+        {
+            Some(skill) if skill.invocation() == Invocation::ManualOnly => {
+                skipped.push(format!("{name} (manual-only)"))
+            }
+            Some(skill) if skills.contains(skill) => {}
+            Some(skill) => skills.push(skill.clone()),
+            None => skipped.push(format!("{name} (not loaded)")),
+        }
+    }
+    if names.len() > PRELOADS {
+        skipped.push(format!("all after the first {PRELOADS}"));
+    }
+    let note = (!skipped.is_empty()).then(|| {
+        Diagnostic::new(Code::PreloadSkipped, format!("not preloaded: {}", skipped.join(", ")))
+    });
+    note.into_iter().fold(agent.with_preloads(skills), Agent::with_note)
+}
+
+fn find<'a>(candidates: &'a [Candidate], name: &Name) -> Option<&'a Skill> {
+    let [index] = rank::resolve(candidates, Kind::Skill, name)[..] else { return None };
+    match &candidates[index] {
+        Candidate { outcome: Outcome::Loaded, found, .. } => {
+            if let Item::Skill(skill) = &found.item { Some(skill) } else { None }
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,156 @@
+//! A skill as the model gets it.
+
+use std::fmt;
+
+use camino::Utf8Path;
+use chimera_model::limits::{ACTIVATION_BYTES, LISTED_RESOURCES};
+use chimera_model::{Code, Diagnostic, Resource, Skill};
+
+use crate::expand::{Arguments, Directories, expand};
+use crate::{defuse, fence};
+
+/// Builds the text of an activated skill from a skill that has its body.
+///
+/// ```
+/// use chimera_prompt::{Handle, Origin, Scope, Skill, SkillPrompt, Source};
+///
+/// let origin = Origin::new(Scope::User, Source::native("mine"));
+/// let skill = Skill::new(Handle::new("fix")?, "Fixes", origin).with_body("Fix $ARGUMENTS for $0.10.");
+/// let activation = SkillPrompt::new(&skill).with_arguments("the build").render()?;
+/// assert!(activation.text().contains("Fix the build for $0.10."));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct SkillPrompt<'a> {
+    skill: &'a Skill,
+    arguments: Arguments,
+    project: Option<&'a Utf8Path>,
+    resources: Vec<Resource>,
+}
+
+/// An activated skill.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Activation {
+    skill: Skill,
+    text: String,
+    resources: Vec<Resource>,
+    notes: Vec<Diagnostic>,
+}
+
+/// A skill that, with its arguments put in, is over the limit of 2 MiB.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the skill `{0}` would be over 2 MiB once activated; shorten it or its arguments")]
+pub struct TooLarge(chimera_model::Name);
+
+impl<'a> SkillPrompt<'a> {
+    /// The prompt of `skill`, with no arguments.
+    pub fn new(skill: &'a Skill) -> SkillPrompt<'a> {
+        SkillPrompt { skill, arguments: Arguments::default(), project: None, resources: Vec::new() }
+    }
+
+    /// Sets its arguments. Those that no placeholder takes are appended.
+    #[must_use]
+    pub fn with_arguments(self, arguments: impl Into<Arguments>) -> SkillPrompt<'a> {
+        SkillPrompt { arguments: arguments.into(), ..self }
+    }
+
+    /// Sets the value of `${CLAUDE_PROJECT_DIR}`.
+    #[must_use]
+    pub fn with_project(self, dir: &'a Utf8Path) -> SkillPrompt<'a> {
+        SkillPrompt { project: Some(dir), ..self }
+    }
+
+    /// Sets the files in its folder. The first 200 are listed.
+    #[must_use]
+    pub fn with_resources(self, resources: Vec<Resource>) -> SkillPrompt<'a> {
+        SkillPrompt { resources, ..self }
+    }
+
+    /// Renders it. A repository's or plugin's body is fenced. No command in it is run.
+    pub fn render(self) -> Result<Activation, TooLarge> {
+        let SkillPrompt { skill, arguments, project, mut resources } = self;
+        let too_large = || TooLarge(skill.name().clone());
+        let (origin, written) = (skill.origin(), skill.body().unwrap_or_default());
+        let directories = Directories { origin, project, skill: skill.dir() };
+        let body = expand(written, directories, Some((skill, &arguments))).ok_or_else(too_large)?;
+
+        let mut parts =
+            vec![fence::unless_owners(origin, &body).unwrap_or_else(|| defuse::block(&body))];
+        let mut notes = Vec::new();
+        if asks_for_command(written) {
+            parts.push("The commands marked with `!` above were not run.".to_owned());
+            let note = Diagnostic::new(
+                Code::CommandNotRun,
+                "the skill's !`command` is passed on as text, and never run",
+            );
+            notes.push(note.with_path(origin.path()));
+        }
+        if let Some(dir) = skill.dir() {
+            parts.push(format!(
+                "Skill directory: {}\nRelative paths in this skill start there.",
+                defuse::path(dir)
+            ));
+        }
+        let unlisted = resources.split_off(resources.len().min(LISTED_RESOURCES));
+        if !resources.is_empty() {
+            let files: String = resources
+                .iter()
+                .map(|file| format!("<file>{}</file>\n", defuse::xml(file.path().as_str())))
+                .collect();
+            let more = if unlisted.is_empty() {
+                ""
+            } else {
+                "<note>More files are there than are listed.</note>\n"
+            };
+            parts.push(format!("<skill_resources>\n{files}{more}</skill_resources>"));
+        }
+        let source = skill.source();
+        let source = if source.is_foreign() {
+            format!(" source=\"{}\"", defuse::xml(source.as_str()))
+        } else {
+            String::new()
+        };
+        let name = defuse::xml(skill.name().as_str());
+        let text = format!(
+            "<skill_content name=\"{name}\"{source}>\n{}\n</skill_content>",
+            parts.join("\n\n")
+        );
+        if text.len() > ACTIVATION_BYTES {
+            return Err(too_large());
+        }
+        Ok(Activation { skill: skill.clone(), text, resources, notes })
+    }
+}
+
+/// Whether Claude Code would run something: `` !`command` `` or a code fence marked `!`.
+fn asks_for_command(body: &str) -> bool {
+    body.split_whitespace().any(|word| word.starts_with("!`") || word.starts_with("```!"))
+}
+
+impl Activation {
+    /// The text for the model.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// The skill as it was read for this activation.
+    pub fn skill(&self) -> &Skill {
+        &self.skill
+    }
+
+    /// The resource files that the text lists.
+    pub fn resources(&self) -> &[Resource] {
+        &self.resources
+    }
+
+    /// What the skill asked for and did not get.
+    pub fn notes(&self) -> &[Diagnostic] {
+        &self.notes
+    }
+}
+
+impl fmt::Display for Activation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,142 @@
+//! What a session tells a model: listings, and skills when they are activated.
+//!
+//! Going through the session is what puts repository text on its ledger.
+
+use std::collections::HashSet;
+
+use camino::Utf8Path;
+use chimera_discovery::{Catalog, list_resources, read_resource, read_skill};
+use chimera_model::limits::ACTIVATION_BYTES;
+use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Origin, Skill};
+use chimera_policy::{Grant, PathResolver, TaintKind};
+use chimera_prompt::{Activation, Arguments, Listing, Section, SkillPrompt};
+
+use crate::session::refuse_manual_only;
+use crate::{Error, ErrorKind, Session};
+
+impl Session {
+    /// The Markdown section that lists the catalog's skills for the model.
+    pub fn skills_prompt(&self, catalog: &Catalog) -> String {
+        self.skills_section(catalog.skills(), Listing::new()).to_string()
+    }
+
+    /// The Markdown section that lists the catalog's agents for the main model.
+    pub fn agents_prompt(&self, catalog: &Catalog) -> String {
+        self.agents_section(catalog.agents(), Listing::new()).to_string()
+    }
+
+    /// Lists any choice of skills, in a format and within a budget.
+    pub fn skills_section<'a>(
+        &self,
+        skills: impl IntoIterator<Item = &'a Skill>,
+        listing: Listing,
+    ) -> Section {
+        let skills: Vec<&Skill> = skills.into_iter().collect();
+        self.expose_listed(
+            listing.skills(skills.iter().copied()),
+            skills.iter().map(|skill| (skill.name(), skill.origin())),
+        )
+    }
+
+    /// Lists any choice of agents, in a format and within a budget.
+    pub fn agents_section<'a>(
+        &self,
+        agents: impl IntoIterator<Item = &'a Agent>,
+        listing: Listing,
+    ) -> Section {
+        let grants: Vec<Grant> = agents.into_iter().map(|agent| self.grant(agent)).collect();
+        let agents = grants.iter().filter_map(Grant::agent);
+        self.expose_listed(
+            listing.agents(&grants),
+            agents.map(|agent| (agent.name(), agent.origin())),
+        )
+    }
+
+    fn expose_listed<'a>(
+        &self,
+        section: Section,
+        all: impl Iterator<Item = (&'a Name, &'a Origin)>,
+    ) -> Section {
+        let listed: HashSet<&Name> = section.listed().iter().collect();
+        all.filter(|(name, _)| listed.contains(name))
+            .for_each(|(_, origin)| self.expose(TaintKind::Description, origin));
+        section
+    }
+
+    /// Activates `skill` for the model, reading it as it is now. This blocks on the disk.
+    pub fn activate(
+        &self,
+        skill: &Skill,
+        arguments: impl Into<Arguments>,
+    ) -> Result<Activation, Error> {
+        let activation = self.render_for_model(skill, arguments.into())?;
+        self.expose(TaintKind::Skill, skill.origin());
+        Ok(activation)
+    }
+
+    /// Activates `skill` because the owner asked for it, even if it is manual-only.
+    pub fn activate_as_owner(
+        &self,
+        skill: &Skill,
+        arguments: impl Into<Arguments>,
+    ) -> Result<Activation, Error> {
+        let activation =
+            self.render(&read_skill(skill).map_err(Error::from_diagnostic)?, arguments.into())?;
+        self.expose(TaintKind::Skill, skill.origin());
+        Ok(activation)
+    }
+
+    /// Reads a file of at most 1 MiB in a skill's folder or its plugin. This blocks on the disk.
+    ///
+    /// `path` is absolute, or relative to the skill's folder. The bytes are as on the disk.
+    pub fn read_resource(
+        &self,
+        skill: &Skill,
+        path: impl AsRef<Utf8Path>,
+    ) -> Result<Vec<u8>, Error> {
+        let bytes = read_resource(skill, path.as_ref()).map_err(Error::from_diagnostic)?;
+        let file = skill.dir().map_or_else(|| path.as_ref().to_owned(), |dir| dir.join(&path));
+        self.expose(TaintKind::Skill, &skill.origin().clone().with_path(file));
+        Ok(bytes)
+    }
+
+    fn render_for_model(&self, listed: &Skill, arguments: Arguments) -> Result<Activation, Error> {
+        refuse_manual_only(Kind::Skill, listed.name(), listed.invocation())?;
+        let skill = read_skill(listed).map_err(Error::from_diagnostic)?;
+        refuse_manual_only(Kind::Skill, skill.name(), skill.invocation())?;
+        self.render(&skill, arguments)
+    }
+
+    fn render(&self, skill: &Skill, arguments: Arguments) -> Result<Activation, Error> {
+        let prompt =
+            SkillPrompt::new(skill).with_arguments(arguments).with_project(self.0.disk.project());
+        prompt
+            .with_resources(list_resources(skill))
+            .render()
+            .map_err(|error| Error::new(ErrorKind::TooLarge, error.to_string()))
+    }
+
+    /// Activates the skills that `agent` preloads, as far as they fit.
+    pub(crate) fn preload(&self, agent: &Agent, notes: &mut Vec<Diagnostic>) -> Vec<Activation> {
+        let mut room = ACTIVATION_BYTES;
+        let mut preloads = Vec::new();
+        for skill in agent.preloads() {
+            let why = match self.render_for_model(skill, Arguments::default()) {
+                Ok(activation) if activation.text().len() <= room => {
+                    room -= activation.text().len();
+                    self.expose(TaintKind::Skill, skill.origin());
+                    notes.extend_from_slice(activation.notes());
+                    preloads.push(activation);
+                    continue;
+                }
+                Ok(_) => "the preloads would be over 2 MiB".to_owned(),
+                Err(error) => error.to_string(),
+            };
+            notes.push(Diagnostic::new(
+                Code::PreloadSkipped,
+                format!("not preloaded: {} ({why})", skill.name()),
+            ));
+        }
+        preloads
+    }
+}
