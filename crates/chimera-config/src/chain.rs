@@ -4,7 +4,7 @@ use std::ops::Range;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::text::Decoded;
-use chimera_model::{Code, Diagnostic, Host, Location};
+use chimera_model::{Code, Diagnostic, Host, Location, Name};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -20,13 +20,14 @@ pub struct Config {
     host: Host,
     environment: Environment,
     given: Option<Settings>,
+    known_harnesses: Option<Vec<Name>>,
     arguments: Vec<(Key, SettingValue)>,
 }
 
 impl Config {
     /// The chain of `host` in `environment`.
     pub fn new(host: Host, environment: Environment) -> Config {
-        Config { host, environment, given: None, arguments: Vec::new() }
+        Config { host, environment, given: None, known_harnesses: None, arguments: Vec::new() }
     }
 
     /// Uses `settings` in place of the defaults, the file and the variables.
@@ -34,6 +35,19 @@ impl Config {
     pub fn with_settings(mut self, settings: Settings) -> Config {
         self.given = Some(settings);
         self
+    }
+
+    /// Makes `agents.harnesses` accept only these names. This layer knows of no harness itself.
+    #[must_use]
+    pub fn with_known_harnesses<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Config {
+        self.known_harnesses = Some(names.into_iter().map(Name::from).collect());
+        self
+    }
+
+    pub(crate) fn defaults(&self) -> Settings {
+        let mut settings = Settings::new(&self.host);
+        settings.known_harnesses.clone_from(&self.known_harnesses);
+        settings
     }
 
     /// Adds an explicit argument, which outranks the file and the variables.
@@ -66,7 +80,7 @@ impl Config {
     /// Reads the chain. This blocks on one small file.
     pub fn load(&self) -> Settings {
         let _span = tracing::debug_span!("settings").entered();
-        let settings = self.given.clone().unwrap_or_else(|| Settings::new(&self.host));
+        let settings = self.given.clone().unwrap_or_else(|| self.defaults());
         let mut chain = Chain { settings, denials_lost: false };
         chain.settings.file = self.path();
         if let Some(path) = self.path().filter(|path| !file::is_missing(path)) {

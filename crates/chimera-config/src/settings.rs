@@ -60,6 +60,7 @@ pub struct Settings {
     deny: Vec<ToolRule>,
     trust_workspace: bool,
     layers: BTreeMap<Key, Vec<Layer>>,
+    pub(crate) known_harnesses: Option<Vec<Name>>,
     pub(crate) file: Option<Utf8PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
@@ -85,6 +86,7 @@ impl Settings {
             deny: Vec::new(),
             trust_workspace: true,
             layers: BTreeMap::new(),
+            known_harnesses: None,
             file: None,
             diagnostics: Vec::new(),
         }
@@ -126,7 +128,20 @@ impl Settings {
             Key::Bundled => self.bundled = value.switch()?,
             Key::DisabledSkills => self.disabled_skills = names()?,
             Key::ClaudeAgents => self.claude_agents = value.switch()?,
-            Key::Harnesses => self.harnesses = names()?,
+            Key::Harnesses => {
+                let names: Vec<Name> = names()?;
+                if let Some(known) = self
+                    .known_harnesses
+                    .as_ref()
+                    .filter(|known| !names.iter().all(|name| known.contains(name)))
+                {
+                    return Err(format!(
+                        "expected any of {}",
+                        known.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")
+                    ));
+                }
+                self.harnesses = names;
+            }
             Key::DisabledAgents => self.disabled_agents = names()?,
             Key::MaxAgentFiles => self.max_agent_files = value.count()?,
             Key::PluginTools(plugin) => {

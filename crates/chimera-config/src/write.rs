@@ -9,7 +9,7 @@ use chimera_model::{Diagnostic, Name};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use crate::key::normalize;
-use crate::{Config, Key, SettingValue, Settings, chain, file};
+use crate::{Config, Key, SettingValue, chain, file};
 
 /// Who asks for a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,7 +148,7 @@ impl Config {
         })?;
         match (change, value) {
             (Change::Add, SettingValue::List(items)) => {
-                entry.add(items, Settings::new(self.host()).value(key))
+                entry.add(items, self.defaults().value(key))
             }
             (Change::Add, _) => return Ok(()),
             (Change::Replace, value) if actor == Actor::Owner || entry.is_kept_by(&value) => {
@@ -164,7 +164,7 @@ impl Config {
         if *value == SettingValue::Unset {
             return Ok(SettingValue::Unset);
         }
-        let settings = Settings::new(self.host()).with(key.clone(), value.clone());
+        let settings = self.defaults().with(key.clone(), value.clone());
         Ok(settings
             .map_err(|error| WriteError::new(WriteErrorKind::InvalidValue, error))?
             .value(key))

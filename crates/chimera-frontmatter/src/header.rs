@@ -64,15 +64,6 @@ impl Entry {
         let diagnostic = Diagnostic::new(Code::ValueInvalid, problem);
         report.push(&self.span, diagnostic.with_remedy(format!("write {expected}")));
     }
-
-    /// Reads a switch that restricts when it is `narrow`. In doubt, it does.
-    pub(crate) fn switches_to(&self, narrow: bool, report: &mut Report<'_>) -> bool {
-        let value = self.value.as_bool().unwrap_or_else(|| {
-            self.report_invalid(report, "true or false", &format!("it counts as {narrow}"));
-            narrow
-        });
-        value == narrow
-    }
 }
 
 fn flatten(value: &Value) -> String {
@@ -199,6 +190,28 @@ impl Header {
 
     pub(crate) fn take_text(&mut self, name: &str, report: &Report<'_>) -> Option<String> {
         self.take(name)?.text(report.text())
+    }
+
+    pub(crate) fn take_switch(&mut self, name: &str) -> Option<bool> {
+        self.take(name)?.value.as_bool()
+    }
+
+    /// Whether the switch `name`, which restricts when it is `narrow`, does so.
+    ///
+    /// It does if any copy of it says so, or cannot be read.
+    pub(crate) fn take_restriction(
+        &mut self,
+        name: &str,
+        narrow: bool,
+        report: &mut Report<'_>,
+    ) -> bool {
+        self.take_all(name).iter().fold(false, |restricts, entry| {
+            let value = entry.value.as_bool().unwrap_or_else(|| {
+                entry.report_invalid(report, "true or false", &format!("it counts as {narrow}"));
+                narrow
+            });
+            restricts || value == narrow
+        })
     }
 
     /// What no one took.

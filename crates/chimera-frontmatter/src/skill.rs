@@ -168,10 +168,8 @@ fn name(header: &mut Header, folder: &str, report: &mut Report<'_>) -> Handle {
 }
 
 fn invocation(header: &mut Header, report: &mut Report<'_>) -> Invocation {
-    let switches = header.take_all("disable-model-invocation");
-    let manual = switches.iter().filter(|entry| entry.switches_to(true, report)).count() > 0;
-    let in_menus = header.take("user-invocable").and_then(|entry| entry.value.as_bool());
-    match in_menus {
+    let manual = header.take_restriction("disable-model-invocation", true, report);
+    match header.take_switch("user-invocable") {
         _ if manual || header.has_lost_merge() => Invocation::ManualOnly,
         Some(false) => Invocation::ModelOnly,
         _ => Invocation::Anyone,

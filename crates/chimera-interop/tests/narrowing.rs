@@ -129,7 +129,61 @@ fn damaged(file: impl Strategy<Value = String>) -> impl Strategy<Value = Vec<u8>
 }
 
 fn dialect() -> impl Strategy<Value = &'static Dialect> {
-    select(vec![Dialect::claude(), Dialect::native()])
+    select([&[Dialect::claude(), Dialect::native()], Dialect::harnesses()].concat())
+}
+
+/// A file for a Markdown dialect, or one with the same meaning for Codex.
+fn in_any_dialect(
+    markdown: impl Strategy<Value = (Vec<&'static str>, String)>,
+    codex_key: &'static str,
+) -> impl Strategy<Value = (Vec<&'static str>, String, &'static Dialect)> {
+    (markdown, dialect()).prop_map(move |((names, file), dialect)| {
+        let toml =
+            format!("developer_instructions = 'Work'\n{codex_key} = {:?}\n", names.join(", "));
+        (names, if dialect.extension() == "toml" { toml } else { file }, dialect)
+    })
+}
+
+fn harness(name: &str) -> &'static Dialect {
+    Dialect::harnesses().iter().find(|dialect| dialect.name() == name).expect("a known harness")
+}
+
+/// Plan mode, as each dialect spells it.
+fn read_only_file() -> impl Strategy<Value = (String, &'static Dialect)> {
+    let spelled = |keys, word| {
+        file_with(list_line(keys, vec![word])).prop_map(move |file| (vec![word], file))
+    };
+    let any =
+        in_any_dialect(spelled(&["permissionMode", "permission-mode"], "plan"), "permission_mode");
+    let codex = select(&["", "[mcp_servers.db]\n", "[features]\n"][..]).prop_map(|table| {
+        (
+            format!("developer_instructions = 'Work'\n{table}sandbox_mode = 'read-only'"),
+            harness("codex"),
+        )
+    });
+    let cursor = spelled(&["readonly", "read-only", "readOnly"], "true")
+        .prop_map(|(_, file)| (file, harness("cursor")));
+    prop_oneof![4 => any.prop_map(|(_, file, dialect)| (file, dialect)), 1 => codex, 2 => cursor]
+}
+
+/// An OpenCode map that denies `bash`, well or badly written.
+fn opencode_denial() -> impl Strategy<Value = String> {
+    let forms = [
+        "\n  bash: false",
+        "\n  read: allow\n  bash: ask",
+        " {bash: deny}",
+        " {bash:false}",
+        "\n  bash:false",
+        "\n\tbash: deny",
+        "\n  bash:\n    \"git *\": allow\n    \"rm *\": deny",
+        "\n  bash:\n    *: deny",
+        "\n  \"*\": deny",
+        "\n  <<: {bash: deny}",
+        "\n  bash: deny\n  bash: allow",
+        "\n  - bash: false",
+    ];
+    let key = select(&["tools", "permission", "permissions"][..]);
+    file_with((key, select(forms.to_vec())).prop_map(|(key, form)| format!("{key}:{form}")))
 }
 
 /// The grant for `file`, unless it is rejected, which is the narrowest outcome of all.
@@ -157,6 +211,11 @@ fn is_among(tool: &Tool, names: &[&str]) -> bool {
 const ALLOW: &[&str] = &["tools", "allowed-tools", "allowedTools", "tool"];
 const DENY: &[&str] = &["disallowedTools", "disallowed-tools", "disallowed_tools", "deniedTools"];
 
+fn damaged_file() -> impl Strategy<Value = (Vec<u8>, &'static Dialect)> {
+    in_any_dialect(listing(ALLOW), "tools")
+        .prop_flat_map(|(_, file, dialect)| (damaged(Just(file)), Just(dialect)))
+}
+
 fn listing(keys: &'static [&'static str]) -> impl Strategy<Value = (Vec<&'static str>, String)> {
     names(3).prop_flat_map(move |names| (Just(names.clone()), file_with(list_line(keys, names))))
 }
@@ -166,7 +225,7 @@ proptest! {
 
     #[test]
     fn a_grant_is_a_subset_of_the_session(
-        session in session(), file in damaged(listing(ALLOW).prop_map(|(_, file)| file)), dialect in dialect(), origin in origin()
+        session in session(), (file, dialect) in damaged_file(), origin in origin()
     ) {
         let grant = grant(&session, &file, dialect, origin);
         prop_assert!(all_tools(&grant).all(|tool| session.tools.contains(tool)));
@@ -181,13 +240,13 @@ proptest! {
     }
 
     #[test]
-    fn a_list_is_never_lost(session in session(), (listed, file) in listing(ALLOW), dialect in dialect(), origin in origin()) {
+    fn a_list_is_never_lost(session in session(), (listed, file, dialect) in in_any_dialect(listing(ALLOW), "tools"), origin in origin()) {
         let grant = grant(&session, file.as_bytes(), dialect, origin);
         prop_assert!(grant.iter().flat_map(Grant::tools).all(|tool| is_among(tool, &listed)));
     }
 
     #[test]
-    fn a_denial_always_wins(session in session(), (denied, file) in listing(DENY), dialect in dialect(), origin in origin()) {
+    fn a_denial_always_wins(session in session(), (denied, file, dialect) in in_any_dialect(listing(DENY), "disallowed_tools"), origin in origin()) {
         let grant = grant(&session, file.as_bytes(), dialect, origin);
         prop_assert!(!all_tools(&grant).any(|tool| is_among(tool, &denied)));
     }
@@ -195,12 +254,17 @@ proptest! {
     #[test]
     fn plan_mode_leaves_only_read_only_tools(
         session in session(),
-        file in file_with(list_line(&["permissionMode", "permission-mode"], vec!["plan"])),
-        dialect in dialect(),
+        (file, dialect) in read_only_file(),
         origin in origin(),
     ) {
         let grant = grant(&session, file.as_bytes(), dialect, origin);
         prop_assert!(all_tools(&grant).all(|tool| is_among(tool, &["Read", "Grep", "WebFetch", "TodoWrite"])));
+    }
+
+    #[test]
+    fn an_opencode_denial_holds(session in session(), file in opencode_denial(), origin in origin()) {
+        let grant = grant(&session, file.as_bytes(), harness("opencode"), origin);
+        prop_assert!(!all_tools(&grant).any(|tool| is_among(tool, &["Bash"])));
     }
 
     #[test]

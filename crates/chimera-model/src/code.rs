@@ -148,6 +148,14 @@ codes! {
     Documentation "documentation" Note:
         "A file among agents has no header or no name, so it is taken for documentation."
         => "if it is an agent, start it with a header that has `name` and `description`";
+    NotASubagent "not-a-subagent" Note:
+        "A file is not a subagent in its own harness: it is a primary agent, or is switched off there.";
+    RemoteAgent "remote-agent" Error:
+        "An agent runs on another machine, where no session can narrow it."
+        => "use it from the harness that it was written for";
+    TomlInvalid "toml-invalid" Error:
+        "An agent file is not valid TOML."
+        => "mend the file";
     NameInvalid "name-invalid" Error:
         "An agent's name holds `:`, starts with `-` or is over 256 characters."
         => "rename the agent";

@@ -59,6 +59,11 @@ enum Doubt {
 }
 
 impl ToolRule {
+    /// The rule for one name, with no scope.
+    pub fn named(name: &str) -> ToolRule {
+        ToolRule { name: name.to_owned(), patterns: vec![ToolPattern::new(name)], scope: None }
+    }
+
     /// Parses a list, split at commas and spaces outside parentheses.
     ///
     /// ```
@@ -110,11 +115,8 @@ impl ToolRule {
     fn new(name: &str, scope: Option<&str>) -> Result<ToolRule, InvalidToolList> {
         const NEGATIONS: [&str; 7] =
             ["but", "except", "excluding", "never", "no", "not", "without"];
-        let rule = ToolRule {
-            name: name.to_owned(),
-            patterns: vec![ToolPattern::new(name)],
-            scope: scope.map(|scope| scope.trim().to_owned()),
-        };
+        let rule =
+            ToolRule { scope: scope.map(|scope| scope.trim().to_owned()), ..ToolRule::named(name) };
         let negates = name.starts_with(['!', '-'])
             || rule.scope().is_some_and(|scope| scope.starts_with('!'))
             || NEGATIONS.iter().any(|word| name.eq_ignore_ascii_case(word));

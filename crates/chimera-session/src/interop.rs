@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-use chimera_discovery::{Cache, Catalog, Discovery, Sources};
+use chimera_discovery::{Cache, Catalog, Dialect, Discovery, Sources};
 use chimera_model::{Host, Kind};
 use chimera_policy::Offer;
 
@@ -119,6 +119,8 @@ impl InteropBuilder {
     pub fn build(self) -> Interop {
         let environment = self.environment.unwrap_or_else(Environment::from_process);
         let config = Config::new(self.host.clone(), environment.clone());
+        let config =
+            config.with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()));
         let config = self.settings.into_iter().fold(config, Config::with_settings);
         let config = self
             .arguments

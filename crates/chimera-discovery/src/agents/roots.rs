@@ -16,7 +16,11 @@ pub(crate) fn search(search: &Search<'_>, scan: &mut Scan<'_>) {
     scan.hosts_own(Kind::Agent, host, sources.agents.iter().cloned().map(Item::Agent));
 
     let claude = (Dialect::claude(), Key::ClaudeAgents, scan.settings.claude_agents());
-    let dialects = [claude];
+    let named = scan.settings.harnesses();
+    let others = Dialect::harnesses()
+        .iter()
+        .map(|&dialect| (dialect, Key::Harnesses, named.contains(&dialect.name().into())));
+    let dialects: Vec<_> = [claude].into_iter().chain(others).collect();
     let added =
         sources.agent_dirs.iter().map(|(dir, dialect)| (dir.as_str(), Holds::Agents(dialect)));
     let mut folders = search.native_folders("agents", Holds::Agents(Dialect::native()), added);

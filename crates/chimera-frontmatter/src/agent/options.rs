@@ -33,7 +33,7 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
         file.header.take("color");
         agent = agent.with_color(color);
     }
-    if file.header.take("background").is_some_and(|entry| entry.value.as_bool() == Some(true)) {
+    if file.header.take_switch("background") == Some(true) {
         agent = agent.with_background();
     }
     if let Some(entry) = file.header.take("skills") {

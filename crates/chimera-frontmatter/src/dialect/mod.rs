@@ -1,7 +1,12 @@
 //! The formats of agent file, one module each, and the table that lists them.
 
 mod claude;
+mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
 mod native;
+mod opencode;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -10,6 +15,10 @@ use chimera_model::{Agent, Diagnostic, ToolPattern, ToolRule, Vocabulary};
 
 use crate::agent::AgentFile;
 use crate::schema::Schema;
+
+/// The harnesses that `agents.harnesses` can name, in the order of their precedence.
+static HARNESSES: &[&Dialect] =
+    &[&codex::DIALECT, &gemini::DIALECT, &opencode::DIALECT, &copilot::DIALECT, &cursor::DIALECT];
 
 /// What names an agent.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +56,11 @@ impl Dialect {
     /// The format of the host's own agents folder. A file with a `name` is read as Claude Code's.
     pub fn native() -> &'static Dialect {
         &native::DIALECT
+    }
+
+    /// The other harnesses' formats: Codex, Gemini CLI, OpenCode, Copilot and Cursor.
+    pub fn harnesses() -> &'static [&'static Dialect] {
+        HARNESSES
     }
 
     /// The harness's name, in lower case.

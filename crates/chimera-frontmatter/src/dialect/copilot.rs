@@ -1,0 +1,93 @@
+//! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
+
+use chimera_model::{Agent, Code, Diagnostic, Invocation, ToolPattern, ToolRule};
+
+use super::{Dialect, Naming};
+use crate::agent::{AgentFile, KEYS};
+use crate::schema::{COMMON, Key, Schema, Shape};
+
+const OWN_KEYS: &[Key] = &[
+    Key::new("disable-model-invocation", Shape::Denial),
+    Key::new("infer", Shape::Word),
+    Key::new("user-invocable", Shape::Word),
+    Key::new("agents", Shape::Word),
+    Key::new("argument-hint", Shape::Word),
+    Key::new("handoffs", Shape::Nested),
+    Key::new("target", Shape::Word),
+];
+
+/// The editor's groups of tools. Any other word before a `/` is an MCP server.
+const GROUPS: [&str; 10] = [
+    "agent",
+    "edit",
+    "execute",
+    "read",
+    "search",
+    "vscode",
+    "web",
+    "runCommands",
+    "runTasks",
+    "runNotebooks",
+];
+
+#[rustfmt::skip]
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "copilot",
+    project_dirs: &[".github/agents"],
+    user_dirs: &["~/.copilot/agents"],
+    extension: "md",
+    naming: Naming::File,
+    schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
+    // Tools that only show the editor's state, or that run one kind of task, have no
+    // counterpart. Mapping `runTests` to Bash would give far more than was asked for.
+    tool_names: &[
+        (&["read", "view", "readFile"], &["Read", "NotebookRead"]),
+        (&["codebase"], &["Read", "Grep", "Glob"]),
+        (&["usages"], &["Read", "Grep"]),
+        (&["search"], &["Grep", "Glob", "LS"]),
+        (&["textSearch"], &["Grep"]),
+        (&["fileSearch", "listDirectory"], &["Glob", "LS"]),
+        (&["edit", "editFiles"], &["Edit", "Write", "NotebookEdit"]),
+        (&["create", "createFile"], &["Write"]),
+        (&["editNotebook"], &["NotebookEdit"]),
+        (&["execute", "shell", "powershell", "runCommands", "terminalCommand", "runInTerminal"], &["Bash", "PowerShell"]),
+        (&["web"], &["WebFetch", "WebSearch"]),
+        (&["fetch"], &["WebFetch"]),
+        (&["todo", "todos"], &["TodoWrite"]),
+        (&["agent", "custom-agent", "runSubagent"], &["Agent"]),
+    ],
+    other_tool,
+    read,
+};
+
+/// `group/tool`, `group/*`, `server/tool` or `server/*`.
+fn other_tool(name: &str) -> Option<Vec<ToolPattern>> {
+    let (group, tool) = name.rsplit_once('/')?;
+    if GROUPS.iter().any(|known| known.eq_ignore_ascii_case(group)) {
+        return Some(DIALECT.meaning(if tool == "*" { group } else { tool }).unwrap_or_default());
+    }
+    Some(vec![ToolPattern::Mcp { server: group.to_owned(), tool: tool.to_owned() }])
+}
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let body = file.markdown()?;
+    file.require("description")?;
+    let mut agent = file.agent(body)?;
+    let manual = file.header.take_restriction("disable-model-invocation", true, file.report);
+    if file.header.take_restriction("infer", false, file.report) || manual {
+        agent = agent.with_invocation(Invocation::ManualOnly);
+    } else if file.header.take_switch("user-invocable") == Some(false) {
+        agent = agent.with_invocation(Invocation::ModelOnly);
+    }
+    if let Some(entry) = file.header.take("agents") {
+        match entry.items().as_deref() {
+            Some(["*"]) => {}
+            Some([_, ..]) => {
+                let why = "write `Agent(a, b)` in `tools` to limit whom it starts";
+                agent = file.ignore(agent, &entry, Code::FieldIgnored, "agents", why);
+            }
+            _ => agent = agent.with_denied([ToolRule::named("Agent")]),
+        }
+    }
+    Ok(agent)
+}

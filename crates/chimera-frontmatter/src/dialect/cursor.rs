@@ -1,0 +1,35 @@
+//! Cursor: every field is optional, and `readonly` narrows.
+
+use chimera_model::{Agent, Diagnostic};
+
+use super::{Dialect, Naming};
+use crate::agent::{AgentFile, KEYS};
+use crate::schema::{COMMON, Key, Schema, Shape};
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "cursor",
+    project_dirs: &[".cursor/agents"],
+    user_dirs: &["~/.cursor/agents"],
+    extension: "md",
+    naming: Naming::HeaderOrFile,
+    schema: Schema(&[
+        KEYS,
+        COMMON,
+        &[Key::new("readonly", Shape::Denial), Key::new("is_background", Shape::Word)],
+    ]),
+    tool_names: &[],
+    other_tool: |_| None,
+    read,
+};
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let body = file.markdown()?;
+    let mut agent = file.agent(body)?;
+    if file.header.take_restriction("readonly", true, file.report) {
+        agent = agent.with_plan_mode();
+    }
+    if file.header.take_switch("is_background") == Some(true) {
+        agent = agent.with_background();
+    }
+    Ok(agent)
+}
