@@ -1,6 +1,7 @@
 //! The workspace's own checks: `cargo xtask --help`.
 #![expect(clippy::print_stdout, reason = "this is a command-line tool")]
 
+mod codes;
 mod fixture;
 mod fixtures;
 mod layers;
@@ -15,6 +16,12 @@ use clap::Parser;
 enum Task {
     /// Run each fixture, and compare its output with the snapshot beside it
     Fixtures(fixtures::Options),
+    /// Check the reference page of diagnostic codes
+    Codes {
+        /// Rewrite its table instead
+        #[arg(long)]
+        bless: bool,
+    },
     /// Check that each crate depends only on what its layer may
     Layers {
         /// The workspace to check [default: this one]
@@ -35,6 +42,7 @@ fn cargo() -> std::process::Command {
 fn main() -> std::process::ExitCode {
     let result: Result<()> = match Task::parse() {
         Task::Fixtures(options) => fixtures::run(&options),
+        Task::Codes { bless } => codes::run(bless),
         Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),
     };
     result.map_or_else(

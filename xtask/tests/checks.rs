@@ -26,6 +26,12 @@ fn crates_keep_to_their_layers() {
 }
 
 #[test]
+fn the_page_of_diagnostic_codes_is_true() {
+    let (passed, output) = xtask(&["codes"]);
+    assert!(passed, "{output}");
+}
+
+#[test]
 fn a_changed_expectation_fails_with_a_diff() {
     let dir = tempfile::tempdir().unwrap();
     let fixture =

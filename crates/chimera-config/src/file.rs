@@ -10,8 +10,12 @@ use chimera_model::{Code, Diagnostic};
 
 /// Describes a failure of the system to read `path`.
 pub fn unreadable(path: &Utf8Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::new(Code::Unreadable, format!("it cannot be read: {}", error.kind()))
-        .with_path(path)
+    let problem = if is_absent(error) {
+        "it does not exist".to_owned()
+    } else {
+        format!("it cannot be read: {}", error.kind())
+    };
+    Diagnostic::new(Code::Unreadable, problem).with_path(path)
 }
 
 /// Whether `error` says that nothing is at the path.

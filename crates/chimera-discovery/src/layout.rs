@@ -23,12 +23,7 @@ impl Layout {
         let project =
             project.canonicalize_utf8().map_err(|error| file::unreadable(project, &error))?;
         let home = environment.home().and_then(|home| home.canonicalize_utf8().ok());
-        let holds_home = |dir: &Utf8Path| home.as_ref().is_some_and(|home| home.starts_with(dir));
-
-        let repository = project
-            .ancestors()
-            .take_while(|dir| !holds_home(dir))
-            .find(|dir| dir.join(".git").exists());
+        let repository = repository_of(&project, home.as_deref());
         let top = repository.unwrap_or(&project);
         let levels = project.ancestors().take_while(|dir| dir.starts_with(top));
         Ok(Layout {
@@ -61,6 +56,16 @@ impl Layout {
         dir.starts_with(repository)
             || self.repository_as_given.as_ref().is_some_and(|given| dir.starts_with(given))
     }
+}
+
+/// The nearest folder at or above `path` that has a `.git`, unless that is at or above the home.
+pub(crate) fn repository_of<'a>(
+    path: &'a Utf8Path,
+    home: Option<&Utf8Path>,
+) -> Option<&'a Utf8Path> {
+    let mut below_home =
+        path.ancestors().take_while(|dir| !home.is_some_and(|home| home.starts_with(dir)));
+    below_home.find(|dir| dir.join(".git").exists())
 }
 
 /// Joins paths, resolving `.` and `..` by their spelling alone.

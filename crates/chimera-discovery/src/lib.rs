@@ -24,6 +24,7 @@ mod cache;
 mod candidate;
 mod catalog;
 mod changes;
+mod check;
 mod discovery;
 mod folders;
 mod layout;
@@ -40,8 +41,9 @@ pub use cache::Cache;
 pub use candidate::{Candidate, Outcome};
 pub use catalog::{Catalog, LookupError, LookupErrorKind, ScanStats};
 pub use changes::Changes;
+pub use check::CheckReport;
 pub use chimera_config::{Config, Environment, Key, Settings};
-pub use chimera_frontmatter::Dialect;
+pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_model::{
     Agent, Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin,
     Resource, Scope, Severity, Skill, Source,

@@ -38,9 +38,17 @@ pub(crate) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
     }
 }
 
+/// The folder that holds a skill's folder.
+fn above(candidate: &Candidate) -> Option<&camino::Utf8Path> {
+    candidate.origin().path()?.ancestors().nth(2)
+}
+
 fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
     let code = match (loser.kind(), loser.origin().scope(), winner.origin().scope()) {
         _ if loser.place == winner.place => Code::NameClash,
+        (Kind::Skill, ..) if above(loser).is_some() && above(loser) == above(winner) => {
+            Code::NameClash
+        }
         (Kind::Agent, Scope::User, Scope::Project) => Code::OwnerShadowed,
         _ => Code::Shadowed,
     };

@@ -31,6 +31,10 @@ impl Root {
         }
     }
 
+    pub(crate) fn dialect(&self) -> Option<&'static Dialect> {
+        if let Holds::Agents(dialect) = self.holds { Some(dialect) } else { None }
+    }
+
     /// The origin of the file at `path`, which is really at `real`.
     pub(crate) fn origin_of(&self, path: Utf8PathBuf, real: Option<Utf8PathBuf>) -> Origin {
         let origin = self.origin.clone().with_path(path);
@@ -45,6 +49,8 @@ impl Root {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub(crate) kind: Kind,
+    /// The format of its files, if it is a folder of agents.
+    pub(crate) dialect: Option<&'static Dialect>,
     pub(crate) origin: Origin,
     pub(crate) dir: Option<Utf8PathBuf>,
     pub(crate) state: PlaceState,
@@ -66,9 +72,17 @@ pub enum PlaceState {
 }
 
 impl Place {
+    pub(crate) fn new(kind: Kind, origin: Origin, state: PlaceState) -> Place {
+        Place { kind, dialect: None, origin, dir: None, state, loaded: 0 }
+    }
     /// What it holds.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// The format of its files, if it is a folder of agents.
+    pub fn dialect(&self) -> Option<&'static Dialect> {
+        self.dialect
     }
 
     /// Whose it is.

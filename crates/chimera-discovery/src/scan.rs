@@ -75,18 +75,12 @@ impl<'a> Scan<'a> {
 
     /// Records a place that is switched off, without touching it.
     pub(crate) fn off(&mut self, kind: Kind, origin: Origin, needs: Vec<Key>) {
-        self.place(
-            Place { kind, origin, dir: None, state: PlaceState::Off(needs), loaded: 0 },
-            Vec::new(),
-        );
+        self.place(Place::new(kind, origin, PlaceState::Off(needs)), Vec::new());
     }
 
     /// Adds definitions that have no files.
     pub(crate) fn in_memory(&mut self, kind: Kind, origin: Origin, found: Vec<Arc<Found>>) {
-        self.place(
-            Place { kind, origin, dir: None, state: PlaceState::Searched, loaded: 0 },
-            found,
-        );
+        self.place(Place::new(kind, origin, PlaceState::Searched), found);
     }
 
     /// Adds the definitions that the host holds in memory, if it has any.
@@ -131,11 +125,14 @@ impl<'a> Scan<'a> {
         self.stats.parsed += parsed;
         self.stats.cached += cached;
         self.diagnostics.extend(harvest.diagnostics);
-        let (origin, dir) = (root.origin.clone(), Some(root.dir.clone()));
-        self.place(Place { kind: root.kind(), origin, dir, state, loaded: 0 }, harvest.files);
+        let place = Place::new(root.kind(), root.origin.clone(), state);
+        self.place(
+            Place { dir: Some(root.dir.clone()), dialect: root.dialect(), ..place },
+            harvest.files,
+        );
     }
 
-    fn place(&mut self, place: Place, found: Vec<Arc<Found>>) {
+    pub(crate) fn place(&mut self, place: Place, found: Vec<Arc<Found>>) {
         let index = self.places.len();
         self.places.push(place);
         self.candidates.extend(found.into_iter().map(|found| Candidate::new(found, index)));

@@ -27,8 +27,13 @@ pub(crate) fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"
 }
 
-/// Lists `dir` to `depth`, leaving out each file or folder whose name `skip` picks.
-pub(crate) fn list(dir: &Utf8Path, depth: usize, skip: fn(&str) -> bool) -> Tree {
+/// Lists `dir` to `depth`, without clutter.
+pub(crate) fn list(dir: &Utf8Path, depth: usize) -> Tree {
+    list_where(dir, depth, |name, _| !is_clutter(name))
+}
+
+/// Lists what `keep` picks by name and kind. A folder that it does not pick is not entered.
+pub(crate) fn list_where(dir: &Utf8Path, depth: usize, keep: fn(&str, FileType) -> bool) -> Tree {
     let mut tree = Tree::default();
     if let Err(error) = dir.read_dir() {
         tree.diagnostics.push(file::unreadable(dir, &error));
@@ -37,7 +42,9 @@ pub(crate) fn list(dir: &Utf8Path, depth: usize, skip: fn(&str) -> bool) -> Tree
     let mut walk = ignore::WalkBuilder::new(dir)
         .standard_filters(false)
         .max_depth(Some(depth))
-        .filter_entry(move |entry| !entry.file_name().to_str().is_some_and(skip))
+        .filter_entry(move |entry| {
+            entry.file_type().is_none_or(|kind| keep(&entry.file_name().to_string_lossy(), kind))
+        })
         .build()
         .skip(1);
     for entry in walk.by_ref().take(ROOT_ENTRIES) {

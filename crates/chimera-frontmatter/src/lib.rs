@@ -21,11 +21,13 @@ mod dialect;
 mod document;
 mod header;
 mod line;
+mod lint;
 mod parsed;
 mod recover;
 mod schema;
 mod sidecar;
 mod skill;
+mod spec;
 mod yaml;
 
 pub use agent::parse_agent;
@@ -34,6 +36,7 @@ pub use chimera_model::{
     Name, Origin, Plugin, Scope, Severity, Skill, Source, ToolAccess, ToolPattern, ToolRule, Value,
 };
 pub use dialect::Dialect;
+pub use lint::{Strictness, lint_agent, lint_skill};
 pub use parsed::Parsed;
 pub use sidecar::parse_sidecar;
 pub use skill::{parse_skill, parse_skill_head};

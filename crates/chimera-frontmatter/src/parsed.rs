@@ -59,9 +59,12 @@ impl<'a> Report<'a> {
         diagnostic.with_path(self.path).with_location(Location::new(self.text, span.clone()))
     }
 
+    pub(crate) fn has_room_for(&self, code: Code) -> bool {
+        self.diagnostics.iter().filter(|other| other.code() == code).count() < MOST_PER_CODE
+    }
+
     pub(crate) fn push(&mut self, span: &Range<usize>, diagnostic: Diagnostic) {
-        let same = self.diagnostics.iter().filter(|other| other.code() == diagnostic.code());
-        if same.count() < MOST_PER_CODE {
+        if self.has_room_for(diagnostic.code()) {
             self.diagnostics.push(self.locate(span, diagnostic));
         }
     }
@@ -78,6 +81,10 @@ impl<'a> Report<'a> {
         problem: impl AsRef<str>,
     ) -> Diagnostic {
         self.locate(span, Diagnostic::new(code, problem))
+    }
+
+    pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {
+        self.diagnostics
     }
 
     pub(crate) fn finish<T>(

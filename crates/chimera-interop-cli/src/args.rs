@@ -3,12 +3,48 @@
 use chimera_interop::{Utf8PathBuf, Vocabulary};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+const EXAMPLES: &str = "\
+Examples:
+  chimera-interop                          where skills and agents come from
+  chimera-interop why reviewer             why one is loaded, or is not
+  chimera-interop skills --foreign         include other harnesses' skills
+  chimera-interop check --strict .         check a repository, as in CI
+  chimera-interop config set skills.scan-foreign true
+
+Exit status: 0 done, 1 an error was found or something was refused, 2 wrong usage.";
+
+const SKILLS_EXAMPLES: &str = "\
+Examples:
+  chimera-interop skills --foreign --foreign-dir ~/.gemini/skills
+  chimera-interop skills show run-tests parser
+  chimera-interop skills prompt --format xml --budget 8000";
+
+const AGENTS_EXAMPLES: &str = "\
+Examples:
+  chimera-interop agents --tools Read,Grep,Bash
+  chimera-interop agents show reviewer --vocabulary chimera
+  chimera-interop agents authorize reviewer Bash --command 'git diff'";
+
+const CHECK_EXAMPLES: &str = "\
+Examples:
+  chimera-interop check                    all that is loaded here
+  chimera-interop check .claude/agents/reviewer.md
+  chimera-interop check --strict my-skill  before you publish it";
+
+const CONFIG_EXAMPLES: &str = "\
+Examples:
+  chimera-interop config set agents.harnesses codex,copilot
+  chimera-interop config set skills.disabled deploy --add
+  chimera-interop config unset policy.reach";
+
 /// Shows which skills and subagents are loaded, and why
+///
+/// With no command, it shows each source, how many loaded from it, and how to switch on the rest.
 #[derive(Debug, Parser)]
-#[command(name = "chimera-interop", bin_name = "chimera-interop", version, max_term_width = 80)]
+#[command(name = "chimera-interop", bin_name = "chimera-interop", version, term_width = 80, after_help = EXAMPLES)]
 pub(crate) struct Cli {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    pub(crate) command: Option<Command>,
     #[command(flatten)]
     pub(crate) global: Global,
 }
@@ -48,21 +84,44 @@ pub(crate) struct Global {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// List skills, or show what the model gets
+    #[command(after_help = SKILLS_EXAMPLES)]
     Skills {
         #[command(subcommand)]
         command: Option<SkillsCommand>,
     },
     /// List subagents, or show what one gets in a session
+    #[command(after_help = AGENTS_EXAMPLES)]
     Agents {
         #[command(subcommand)]
         command: Option<AgentsCommand>,
         #[command(flatten)]
         session: SessionArgs,
     },
+    /// Show every file that bears a name, and what became of each
+    Why {
+        /// A skill's or agent's name, or its folder's or file's
+        name: String,
+    },
+    /// Report every problem in the given paths, or in all that is found
+    #[command(after_help = CHECK_EXAMPLES)]
+    Check {
+        /// A file, a skill, a folder of skills or agents, a plugin or a repository
+        #[arg(value_name = "PATH")]
+        paths: Vec<Utf8PathBuf>,
+        /// Apply the Agent Skills specification too, and fail on warnings
+        #[arg(long)]
+        strict: bool,
+    },
     /// Show or change settings
+    #[command(after_help = CONFIG_EXAMPLES)]
     Config {
         #[command(subcommand)]
         command: Option<ConfigCommand>,
+    },
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
     },
 }
 

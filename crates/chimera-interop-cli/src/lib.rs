@@ -36,6 +36,9 @@ enum Failure {
     /// A name was not found, or something was refused.
     #[error("{0}")]
     Refused(String),
+    /// The command's own output has said what is wrong.
+    #[error("already reported")]
+    Reported,
     #[error("{0}")]
     Usage(String),
     #[error("cannot write the output: {0}")]
@@ -52,6 +55,7 @@ impl Failure {
 struct App<'a> {
     interop: Interop,
     screen: Screen<'a>,
+    process: &'a Process,
     json: bool,
 }
 
@@ -72,15 +76,16 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     let result = match interop(&cli.global, &process) {
         Ok(interop) => {
             screen.configure(interop.config().environment().home(), cli.global.verbose);
-            let mut app = App { interop, screen, json: cli.global.json };
+            let mut app = App { interop, screen, process: &process, json: cli.global.json };
             let result = commands::run(cli.command, &mut app);
             screen = app.screen;
             result
         }
         Err(failure) => Err(failure),
     };
-    let failure = match result.and_then(|()| Ok(screen.flush()?)) {
+    let failure = match screen.flush().map_err(Failure::from).and(result) {
         Ok(()) => return 0,
+        Err(Failure::Reported) => return 1,
         Err(failure) => failure,
     };
     if cli.global.json && matches!(failure, Failure::Refused(_)) {

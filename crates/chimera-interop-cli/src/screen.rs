@@ -136,11 +136,9 @@ impl<'a> Screen<'a> {
         text: &str,
     ) -> io::Result<()> {
         let indent = " ".repeat(columns(label.1));
-        let text = text::one_line(text);
-        let room = self.width().saturating_sub(indent.len()).max(NARROWEST / 2);
-        let options =
-            textwrap::Options::new(room).word_splitter(textwrap::WordSplitter::NoHyphenation);
-        for (number, line) in textwrap::wrap(&text, options).iter().enumerate() {
+        for (number, line) in
+            wrap(text, self.width().saturating_sub(indent.len())).iter().enumerate()
+        {
             self.line(&[if number == 0 { label } else { (PLAIN, &indent) }, (style, line)])?;
         }
         Ok(())
@@ -155,6 +153,11 @@ impl<'a> Screen<'a> {
     pub(crate) fn document(&mut self, document: &str) -> io::Result<()> {
         self.verbatim(document)?;
         self.out.write(if document.is_empty() || document.ends_with('\n') { "" } else { "\n" })
+    }
+
+    /// Prints what `draw` makes, in colour if it is told to. It must use only text that is safe to print.
+    pub(crate) fn drawing(&mut self, draw: impl FnOnce(bool) -> String) -> io::Result<()> {
+        self.out.write(&draw(self.out.color))
     }
 
     pub(crate) fn verbatim(&mut self, document: &str) -> io::Result<()> {
@@ -257,6 +260,13 @@ pub(crate) fn tally(diagnostics: &[Diagnostic]) -> String {
 /// The columns that `text` takes on a terminal.
 pub(crate) fn columns(text: &str) -> usize {
     textwrap::core::display_width(&text::reveal(text))
+}
+
+/// Breaks `text` into printable lines of `width` columns.
+pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
+    let options = textwrap::Options::new(width.max(NARROWEST / 2))
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::wrap(&text::one_line(text), options).into_iter().map(Into::into).collect()
 }
 
 /// Pads `text` to `width` columns.

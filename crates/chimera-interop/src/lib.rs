@@ -12,7 +12,7 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config as config;
 pub use chimera_config::{Environment, Key, Settings, default_foreign_skill_dirs};
 pub use chimera_discovery as discovery;
-pub use chimera_discovery::{Cache, Catalog, Sources};
+pub use chimera_discovery::{Cache, Catalog, Sources, Strictness};
 pub use chimera_frontmatter as frontmatter;
 pub use chimera_model as model;
 pub use chimera_model::{

@@ -227,6 +227,36 @@ codes! {
     CommandNotRun "command-not-run" Note:
         "A skill asks for a shell command's output to be put in its text. No such command is run.";
 
+    // Reported by `check` alone
+    HiddenCharacter "hidden-character" Warning:
+        "A file holds a control, bidirectional or tag character, which a reader does not see."
+        => "remove it";
+    ToolUnknown "tool-unknown" Warning:
+        "A tool list has a name that is neither Claude Code's nor Chimera's."
+        => "remove it, unless your host has such a tool";
+    MetadataNested "metadata-nested" Note:
+        "A skill's `metadata` is not a flat map of strings. It is kept, but some harnesses drop such a skill.";
+    NothingToCheck "nothing-to-check" Warning:
+        "A path given to `check` holds no skill, agent, plugin or config file."
+        => "pass a SKILL.md, an agent file, or a folder above them";
+
+    // The Agent Skills specification, under `check --strict`
+    SpecHeader "spec-header" Error:
+        "A `SKILL.md` does not start with a header of valid YAML."
+        => "make `---` the very first bytes, with `name` and `description` below it";
+    SpecKey "spec-key" Error:
+        "A header has a key outside the specification's six."
+        => "move it under `metadata`; the keys are name, description, license, compatibility, metadata and allowed-tools";
+    SpecName "spec-name" Error:
+        "A skill's `name` is missing, malformed, or not its folder's."
+        => "use the folder's name: up to 64 lower-case letters and digits, with single hyphens between them";
+    SpecDescription "spec-description" Error:
+        "A skill's `description` is missing, or over 1,024 characters."
+        => "write one of 1 to 1,024 characters";
+    SpecCompatibility "spec-compatibility" Error:
+        "A skill's `compatibility` is not text of at most 500 characters."
+        => "write it as one short text";
+
     // Names
     Shadowed "shadowed" Note:
         "A higher-ranked definition has the same name."

@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-use chimera_discovery::{Cache, Catalog, Dialect, Discovery, Sources};
+use chimera_discovery::{Cache, Catalog, CheckReport, Dialect, Discovery, Sources, Strictness};
 use chimera_model::{Host, Kind};
 use chimera_policy::Offer;
 
@@ -62,6 +62,16 @@ impl Interop {
     /// Like [`scan`](Self::scan), for one kind of definition.
     pub fn scan_only(&self, kind: Kind) -> Catalog {
         self.discovery.scan_only(kind, &self.settings())
+    }
+
+    /// Every problem in all that a scan finds. This reads each file whole, and blocks.
+    pub fn check(&self, strictness: Strictness) -> CheckReport {
+        self.discovery.check(&self.settings(), strictness)
+    }
+
+    /// Every problem in these files, skills, folders, plugins or repositories. This blocks.
+    pub fn check_paths(&self, paths: &[Utf8PathBuf], strictness: Strictness) -> CheckReport {
+        self.discovery.check_paths(paths, &self.settings(), strictness)
     }
 
     /// Starts a conversation with the host's tools, under the settings as they are now.

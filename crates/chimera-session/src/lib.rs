@@ -21,7 +21,7 @@ mod session;
 mod skills;
 
 pub use chimera_config::{Environment, Key, SettingValue, Settings};
-pub use chimera_discovery::{Cache, Catalog, Sources};
+pub use chimera_discovery::{Cache, Catalog, CheckReport, Sources, Strictness};
 pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
 pub use chimera_policy::{Call, Decision, Grant, Offer, TaintLedger};
 pub use chimera_prompt::{Activation, Arguments, Listing, Section};

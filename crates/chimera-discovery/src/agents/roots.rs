@@ -8,7 +8,7 @@ use crate::candidate::Item;
 use crate::discovery::Search;
 use crate::folders::Folder;
 use crate::plugins;
-use crate::root::Holds;
+use crate::root::{Holds, Place, PlaceState};
 use crate::scan::Scan;
 
 pub(crate) fn search(search: &Search<'_>, scan: &mut Scan<'_>) {
@@ -39,11 +39,12 @@ pub(crate) fn search(search: &Search<'_>, scan: &mut Scan<'_>) {
             [(Scope::Project, dialect.project_dirs()), (Scope::User, dialect.user_dirs())]
         {
             if let Some(entry) = entries.first() {
-                scan.off(
+                let place = Place::new(
                     Kind::Agent,
                     Origin::new(scope, source(dialect, entry)),
-                    vec![needs.clone()],
+                    PlaceState::Off(vec![needs.clone()]),
                 );
+                scan.place(Place { dialect: Some(dialect), ..place }, Vec::new());
             }
         }
     }

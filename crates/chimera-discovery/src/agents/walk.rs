@@ -34,7 +34,7 @@ pub(crate) fn walk(
     }
 
     let mut files = Vec::new();
-    let tree = tree::list(&root.dir, AGENT_DEPTH + 1, tree::is_clutter);
+    let tree = tree::list(&root.dir, AGENT_DEPTH + 1);
     harvest.diagnostics = tree.diagnostics;
     for tree::Entry { relative, kind } in tree.entries {
         let path = root.dir.join(&relative);

@@ -69,10 +69,8 @@ impl Enabled {
 
 fn managed_files(dir: &Utf8Path) -> Vec<Utf8PathBuf> {
     let drop_ins = dir.join("managed-settings.d");
-    let found = tree::list(&drop_ins, 1, tree::is_clutter)
-        .entries
-        .into_iter()
-        .map(|entry| drop_ins.join(entry.relative));
+    let found =
+        tree::list(&drop_ins, 1).entries.into_iter().map(|entry| drop_ins.join(entry.relative));
     [dir.join("managed-settings.json")]
         .into_iter()
         .chain(found.filter(|path| path.extension() == Some("json")))

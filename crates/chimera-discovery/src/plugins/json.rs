@@ -13,14 +13,14 @@ use crate::links;
 pub(super) type Object = Map<String, Value>;
 
 /// The origin of files in the owner's Claude folder, whose links may lead anywhere.
-pub(super) fn owners() -> Origin {
+pub(crate) fn owners() -> Origin {
     Origin::new(Scope::User, Source::native("~/.claude"))
 }
 
 impl Reader {
     /// Reads a JSON object; a missing file is an empty one. A bad file is
     /// reported with `outcome`, which says what that leads to, and gives `None`.
-    pub(super) fn object(
+    pub(crate) fn object(
         &mut self,
         path: &Utf8Path,
         origin: &Origin,

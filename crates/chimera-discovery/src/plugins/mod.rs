@@ -10,13 +10,15 @@ use std::cell::OnceCell;
 use camino::Utf8PathBuf;
 use chimera_model::{Code, Diagnostic, Origin, Plugin, Scope, Source};
 
+pub(crate) use self::json::owners;
+pub(crate) use self::manifest::MANIFEST;
 use crate::discovery::Search;
 use crate::root::Root;
 use crate::scan::Scan;
 
 /// One plugin, and where its definitions are.
 pub(crate) struct Contents {
-    plugin: Plugin,
+    pub(crate) plugin: Plugin,
     pub(crate) skills: Vec<Root>,
     pub(crate) agents: Vec<Root>,
 }

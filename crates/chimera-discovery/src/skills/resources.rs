@@ -54,7 +54,7 @@ impl<'a> Bounds<'a> {
 /// It gives at most one more than a prompt lists, so that a caller can tell that there are more.
 pub fn list_resources(skill: &Skill) -> Vec<Resource> {
     let Ok(bounds) = Bounds::of(skill) else { return Vec::new() };
-    let mut entries = tree::list(bounds.dir, SKILL_DEPTH, tree::is_clutter).entries;
+    let mut entries = tree::list(bounds.dir, SKILL_DEPTH).entries;
     entries.retain(|entry| !entry.kind.is_dir() && !is_skill_file(entry.relative.as_str()));
     entries.sort_by_cached_key(|entry| entry.relative.iter().count());
     let resources = entries.into_iter().filter_map(|entry| {

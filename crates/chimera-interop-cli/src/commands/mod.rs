@@ -1,17 +1,34 @@
 //! One module for each command.
 
 mod agents;
+mod check;
 mod config;
+mod overview;
+mod places;
 mod section;
 mod skills;
+mod why;
 
 use chimera_interop::config::SettingValue;
 
-use crate::args::{AgentsCommand, Command, ConfigCommand, SkillsCommand};
+use chimera_interop::Strictness;
+use clap::CommandFactory;
+
+use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, SkillsCommand};
 use crate::{App, Failure};
 
-pub(crate) fn run(command: Command, app: &mut App<'_>) -> Result<(), Failure> {
+pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Failure> {
+    let Some(command) = command else { return overview::show(app) };
     match command {
+        Command::Why { name } => why::explain(app, &name),
+        Command::Check { paths, strict } => {
+            check::run(app, &paths, if strict { Strictness::Strict } else { Strictness::Lenient })
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "chimera-interop", &mut script);
+            Ok(app.screen.document(&String::from_utf8_lossy(&script))?)
+        }
         Command::Skills { command } => match command.unwrap_or(SkillsCommand::List) {
             SkillsCommand::List => skills::list(app),
             SkillsCommand::Show { name, arguments } => skills::show(app, &name, arguments),

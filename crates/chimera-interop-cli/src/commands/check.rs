@@ -1,0 +1,76 @@
+//! `check`: problems, drawn as rustc draws them.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use chimera_interop::model::text;
+use chimera_interop::{Diagnostic, Kind, Severity, Strictness, Utf8PathBuf};
+
+use crate::screen::{BAD, GOOD, PLAIN, Screen, count, tally, wrap};
+use crate::{App, Failure, absolute, json};
+
+pub(super) fn run(
+    app: &mut App<'_>,
+    paths: &[Utf8PathBuf],
+    strictness: Strictness,
+) -> Result<(), Failure> {
+    let paths: Vec<Utf8PathBuf> =
+        paths.iter().map(|path| absolute(path, app.process)).collect::<Result<_, _>>()?;
+    let report = if paths.is_empty() {
+        app.interop.check(strictness)
+    } else {
+        app.interop.check_paths(&paths, strictness)
+    };
+    let (skills, agents) = (report.checked(Kind::Skill), report.checked(Kind::Agent));
+    if app.json {
+        let body = serde_json::json!({ "passed": report.passes(), "checked": { "skills": skills, "agents": agents } });
+        app.screen.json(&json::document(body, report.diagnostics()))?;
+    } else {
+        for diagnostic in report.diagnostics() {
+            draw(&mut app.screen, diagnostic)?;
+        }
+        let found = if report.diagnostics().is_empty() {
+            "no problems".to_owned()
+        } else {
+            tally(report.diagnostics())
+        };
+        let verdict = if report.passes() { (GOOD, "passed") } else { (BAD, "failed") };
+        let summary =
+            format!(": {found} in {} and {}", count(skills, "skill"), count(agents, "agent"));
+        app.screen.line(&[verdict, (PLAIN, &summary)])?;
+    }
+    if report.passes() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn draw(screen: &mut Screen<'_>, diagnostic: &Diagnostic) -> std::io::Result<()> {
+    let level = match diagnostic.severity() {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        _ => Level::NOTE,
+    };
+    let (width, code) = (screen.width(), diagnostic.code().as_str());
+    let wrapped = |message: &str, indent: usize| {
+        wrap(&screen.shorten(message), width.saturating_sub(indent)).join("\n")
+    };
+    let title = wrapped(diagnostic.problem(), format!("{}[{code}]: ", diagnostic.severity()).len());
+    let mut group = Group::with_title(level.secondary_title(title).id(code));
+
+    let path = diagnostic.path().map(|path| text::one_line(&screen.shorten(path)));
+    group = match (path, diagnostic.location()) {
+        (path, Some(at)) => {
+            // The excerpt may be shortened or escaped, so the column is not counted from it.
+            let origin =
+                path.map(|path| Origin::path(path).line(at.line()).char_column(at.column()));
+            let snippet = Snippet::source(at.excerpt()).line_start(at.line());
+            let group = group.elements(origin);
+            group.element(snippet.annotation(AnnotationKind::Primary.span(at.highlight())))
+        }
+        (Some(path), None) => group.element(Origin::path(path)),
+        (None, None) => group,
+    };
+    if let Some(remedy) = diagnostic.remedy() {
+        group = group.element(Level::HELP.message(wrapped(remedy, "0000 = help: ".len())));
+    }
+    screen.drawing(|color| {
+        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
+        renderer.term_width(width).render(&[group]) + "\n\n"
+    })
+}
