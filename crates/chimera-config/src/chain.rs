@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::limits::SETTINGS_BYTES;
+use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
 use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic, Host, Location, Name};
 use toml::Spanned;
@@ -182,6 +182,13 @@ pub(crate) fn read(path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
 
 /// Parses the text of a config file.
 pub(crate) fn parse<'a>(text: &'a str, path: &Utf8Path) -> Result<DeTable<'a>, Diagnostic> {
+    if is_too_dense(text) {
+        return Err(Diagnostic::new(
+            Code::ConfigUnreadable,
+            "it holds too many values to parse safely",
+        )
+        .with_path(path));
+    }
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
         Diagnostic::new(
             Code::ConfigUnreadable,

@@ -34,10 +34,26 @@ pub(crate) fn list(dir: &Utf8Path, depth: usize) -> Tree {
 
 /// Lists what `keep` picks by name and kind. A folder that it does not pick is not entered.
 pub(crate) fn list_where(dir: &Utf8Path, depth: usize, keep: fn(&str, FileType) -> bool) -> Tree {
+    let (mut tree, complete) = walk(dir, depth, keep);
+    if !complete {
+        // The walk goes depth first, so one huge folder may have hidden its neighbours.
+        let shallower =
+            (1..depth).map(|depth| walk(dir, depth, keep)).take_while(|(_, complete)| *complete);
+        tree.entries.extend(shallower.last().into_iter().flat_map(|(tree, _)| tree.entries));
+    }
+    tree.entries.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
+    tree.entries.dedup_by(|a, b| a.relative == b.relative);
+    tree.diagnostics.sort_by(|a, b| a.path().cmp(&b.path()));
+    tree.diagnostics.extend((!complete).then(|| entry_limit(dir)));
+    tree
+}
+
+/// Also says whether it saw every entry.
+fn walk(dir: &Utf8Path, depth: usize, keep: fn(&str, FileType) -> bool) -> (Tree, bool) {
     let mut tree = Tree::default();
     if let Err(error) = dir.read_dir() {
         tree.diagnostics.push(file::unreadable(dir, &error));
-        return tree;
+        return (tree, true);
     }
     let mut walk = ignore::WalkBuilder::new(dir)
         .standard_filters(false)
@@ -61,12 +77,7 @@ pub(crate) fn list_where(dir: &Utf8Path, depth: usize, keep: fn(&str, FileType) 
             Err(error) => tree.diagnostics.push(describe(&error, dir)),
         }
     }
-    tree.entries.sort_unstable_by(|a, b| a.relative.cmp(&b.relative));
-    tree.diagnostics.sort_by(|a, b| a.path().cmp(&b.path()));
-    if walk.next().is_some() {
-        tree.diagnostics.push(entry_limit(dir));
-    }
-    tree
+    (tree, walk.next().is_none())
 }
 
 fn describe(error: &ignore::Error, path: &Utf8Path) -> Diagnostic {

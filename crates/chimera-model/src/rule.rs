@@ -81,14 +81,15 @@ impl ToolRule {
         let mut rest = list.trim_start_matches(separates);
         while !rest.is_empty() {
             let end = rest.find(|c| separates(c) || c == '(').unwrap_or(rest.len());
-            let (name, after) = rest.split_at(end);
+            let (name, after) = (rest[..end].trim_end_matches('.'), &rest[end..]);
             // `Bash (git *)` is one rule: read as two, it would allow all of Bash.
             let (scope, after) = match after.trim_start().strip_prefix('(') {
                 Some(inside) => close_scope(inside).map(|(scope, after)| (Some(scope), after))?,
                 None => (None, after),
             };
-            if name != "-" || scope.is_some() {
-                rules.push(ToolRule::new(name.trim_end_matches('.'), scope)?);
+            // A list's dashes and a sentence's full stop are not names.
+            if !matches!(name, "-" | "") || scope.is_some() {
+                rules.push(ToolRule::new(name, scope)?);
             }
             // An unclosed quote has swallowed the next key, and what follows is that key's.
             if name.ends_with(':') {

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_config::file;
-use chimera_model::limits::SETTINGS_BYTES;
+use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
 use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic, Location, Origin, Scope, Source};
 use serde_json::{Map, Value};
@@ -36,6 +36,9 @@ impl Reader {
         };
         let decoded = Decoded::new(&bytes);
         let text = decoded.as_str();
+        if is_too_dense(text) {
+            return self.invalid(path, "it holds too many values to parse safely", outcome);
+        }
         match serde_json::from_str(text) {
             Ok(Value::Object(object)) => Some(object),
             Ok(_) => self.invalid(path, "it is not a JSON object", outcome),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chimera_model::limits::HEADER_BYTES;
+use chimera_model::limits::{HEADER_BYTES, is_too_dense};
 use chimera_model::{Agent, Code, Diagnostic, ToolRule, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -37,26 +37,27 @@ pub(super) static DIALECT: Dialect = Dialect {
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let too_large = || {
+        Diagnostic::new(Code::HeaderTooLarge, "its keys besides the instructions are over 64 KiB")
+            .with_remedy("remove some")
+    };
+    if is_too_dense(file.report.text()) {
+        return Err(too_large());
+    }
     let table = DeTable::parse(file.report.text()).map_err(|error| {
         let problem = format!("it is not valid TOML: {}", error.message());
         file.report.refusal(&error.span().unwrap_or_default(), Code::TomlInvalid, problem)
     })?;
+    let instructions = table.get_ref().iter().filter(|(key, value)| {
+        same_key(key.get_ref(), "developer_instructions") && value.get_ref().is_str()
+    });
+    if file.report.text().len() - instructions.map(|(_, value)| value.span().len()).sum::<usize>()
+        > HEADER_BYTES
+    {
+        return Err(too_large());
+    }
     let mut switched_off = Vec::new();
     flatten(table.get_ref(), true, file, &mut switched_off);
-    let settings: usize = file
-        .header
-        .entries
-        .iter()
-        .filter(|entry| !entry.is("developer_instructions"))
-        .map(|entry| entry.span.len())
-        .sum();
-    if settings > HEADER_BYTES {
-        return Err(Diagnostic::new(
-            Code::HeaderTooLarge,
-            "its keys besides the instructions are over 64 KiB",
-        )
-        .with_remedy("remove some"));
-    }
     file.header.entries.sort_by_key(|entry| entry.span.start);
     file.header.review(file.report);
     file.require("developer_instructions")?;

@@ -56,11 +56,7 @@ fn draw(screen: &mut Screen<'_>, diagnostic: &Diagnostic) -> std::io::Result<()>
     let path = diagnostic.path().map(|path| text::one_line(&screen.shorten(path)));
     group = match (path, diagnostic.location()) {
         (path, Some(at)) => {
-            // The excerpt may be shortened or escaped, so the column is not counted from it.
-            let origin =
-                path.map(|path| Origin::path(path).line(at.line()).char_column(at.column()));
-            let snippet = Snippet::source(at.excerpt()).line_start(at.line());
-            let group = group.elements(origin);
+            let snippet = Snippet::source(at.excerpt()).line_start(at.line()).path(path);
             group.element(snippet.annotation(AnnotationKind::Primary.span(at.highlight())))
         }
         (Some(path), None) => group.element(Origin::path(path)),
@@ -71,6 +67,14 @@ fn draw(screen: &mut Screen<'_>, diagnostic: &Diagnostic) -> std::io::Result<()>
     }
     screen.drawing(|color| {
         let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(width).render(&[group]) + "\n\n"
+        let drawing = renderer.term_width(width).render(&[group]) + "\n\n";
+        // The renderer counts the column in the excerpt, which may be shortened or escaped.
+        let Some(at) = diagnostic.location() else { return drawing };
+        let position = |column| format!(":{}:{column}\n", at.line());
+        drawing.replacen(
+            &position(at.excerpt()[..at.highlight().start].chars().count() + 1),
+            &position(at.column()),
+            1,
+        )
     })
 }
