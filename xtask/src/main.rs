@@ -1,6 +1,7 @@
 //! The workspace's own checks: `cargo xtask --help`.
 #![expect(clippy::print_stdout, reason = "this is a command-line tool")]
 
+mod bench;
 mod codes;
 mod fixture;
 mod fixtures;
@@ -16,6 +17,8 @@ use clap::Parser;
 enum Task {
     /// Run each fixture, and compare its output with the snapshot beside it
     Fixtures(fixtures::Options),
+    /// Time scans against the cost of opening the files, and against a peer
+    Bench(bench::Options),
     /// Check the reference page of diagnostic codes
     Codes {
         /// Rewrite its table instead
@@ -43,6 +46,7 @@ fn main() -> std::process::ExitCode {
     let result: Result<()> = match Task::parse() {
         Task::Fixtures(options) => fixtures::run(&options),
         Task::Codes { bless } => codes::run(bless),
+        Task::Bench(options) => bench::run(&options),
         Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),
     };
     result.map_or_else(

@@ -1,0 +1,242 @@
+//! `cargo xtask bench`: times scans against the cost of opening the files, and against a peer.
+
+mod trees;
+
+use std::hint::black_box;
+use std::io::Read;
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_interop::{Call, Decision, Environment, Interop, Key, Kind, Offer, Vocabulary};
+
+const PEER: &str = "agent-skills";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// How many times each thing is timed
+    #[arg(long, default_value_t = 41, value_parser = clap::value_parser!(u16).range(1..))]
+    rounds: u16,
+}
+
+/// Something to time. It checks its own result, so that it cannot win by doing less.
+type Work<'a> = &'a dyn Fn() -> Result<()>;
+
+/// The median milliseconds of each. They take turns, so a noisy moment hits all alike.
+fn medians<const N: usize>(rounds: u16, works: [Work<'_>; N]) -> Result<[f64; N]> {
+    let mut samples = works.map(|_| Vec::new());
+    for _ in 0..=rounds {
+        for (work, samples) in works.iter().zip(&mut samples) {
+            let start = Instant::now();
+            work()?;
+            samples.push(start.elapsed().as_secs_f64() * 1000.0);
+        }
+    }
+    Ok(samples.map(|mut samples| {
+        // The first round only warms up.
+        samples[1..].sort_by(f64::total_cmp);
+        samples[1 + usize::from(rounds) / 2]
+    }))
+}
+
+/// A home with skills in it.
+struct Tree {
+    home: Utf8PathBuf,
+    root: Utf8PathBuf,
+    count: usize,
+}
+
+impl Tree {
+    fn new(scratch: &Utf8Path, count: usize, body_bytes: usize) -> Result<Tree> {
+        let home = scratch.join(format!("{count}-{body_bytes}"));
+        let root = home.join(".chimera/skills");
+        trees::skills(&root, count, body_bytes)?;
+        Ok(Tree { home, root, count })
+    }
+
+    /// Lists the root, then opens each file and reads 4 KB, on one thread.
+    fn floor(&self) -> Result<()> {
+        let mut page = [0; 4096];
+        for entry in fs::read_dir(&self.root)? {
+            black_box(fs::File::open(entry?.path().join("SKILL.md"))?.read(&mut page)?);
+        }
+        Ok(())
+    }
+
+    fn interop(&self) -> Interop {
+        Interop::builder(&self.home)
+            .environment(Environment::new().with_home(&self.home))
+            .argument(Key::Bundled, false)
+            .build()
+    }
+
+    fn scan(&self, interop: &Interop, parsed: usize) -> Result<()> {
+        let catalog = interop.scan();
+        ensure!(
+            (catalog.skills().len(), catalog.stats().parsed()) == (self.count, parsed),
+            "a scan gave the wrong result"
+        );
+        Ok(())
+    }
+
+    fn run(&self, program: &Utf8Path, arguments: &[&str]) -> Result<()> {
+        let mut command = Command::new(program);
+        command.args(arguments).env_clear().env("HOME", &self.home).current_dir(&self.home);
+        ensure!(
+            command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
+            "{program} failed"
+        );
+        Ok(())
+    }
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    if cfg!(debug_assertions) {
+        // Two builds, so that this program's dependencies add no features to the binary that is timed.
+        let cargo = |arguments: &[&str]| {
+            crate::cargo().current_dir(crate::workspace()).args(arguments).status()
+        };
+        let rounds = options.rounds.to_string();
+        ensure!(
+            cargo(&["build", "--release", "--package=chimera-interop-cli"])?.success(),
+            "the build failed"
+        );
+        ensure!(
+            cargo(&["run", "--release", "--package=xtask", "--", "bench", "--rounds", &rounds])?
+                .success(),
+            "the benchmark failed"
+        );
+        return Ok(());
+    }
+    let cli = Utf8PathBuf::try_from(env::current_exe()?.with_file_name("chimera-interop"))?;
+    let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .map(|dir| dir.join(PEER))
+        .find(|path| path.is_file());
+    let peer = on_path.map(Utf8PathBuf::try_from).transpose()?;
+    let scratch = tempfile::tempdir()?;
+    let scratch =
+        Utf8Path::from_path(scratch.path()).context("the temporary folder is not UTF-8")?;
+    let list = |tree: &Tree| tree.run(&cli, &["skills", "list", "--json"]);
+
+    let [small, medium, large] =
+        [30, 1000, 10_000].map(|count| Tree::new(scratch, count, trees::BODY_BYTES));
+    let (small, medium, large) = (small?, medium?, large?);
+    let heavy = Tree::new(scratch, 1000, 100 * trees::BODY_BYTES)?;
+    // Writing the trees back to the disk must not run beside the timings.
+    Command::new("sync").status().ok();
+    // First, while this process is small and has had no other child.
+    let peak = list(&large).map(|()| peak_of_children())?;
+
+    println!("Medians of {} rounds, in milliseconds\n", options.rounds);
+    println!(
+        "| Skills | Floor | First scan | Repeated scan | CLI | Peer |\n|--:|--:|--:|--:|--:|--:|"
+    );
+    let mut targets = Vec::new();
+    for tree in [&small, &medium, &large] {
+        let warm = tree.interop();
+        tree.scan(&warm, tree.count)?;
+        let run_peer = || {
+            peer.iter().try_for_each(|peer| tree.run(peer, &["--json", "list", tree.root.as_str()]))
+        };
+        let [floor, first, repeated, ours, theirs] = medians(
+            options.rounds,
+            [
+                &|| tree.floor(),
+                &|| tree.scan(&tree.interop(), tree.count),
+                &|| tree.scan(&warm, 0),
+                &|| list(tree),
+                &run_peer,
+            ],
+        )?;
+        let shown =
+            if peer.is_some() { format!("{theirs:.2}") } else { "not installed".to_owned() };
+        println!(
+            "| {} | {floor:.2} | {first:.2} | {repeated:.2} | {ours:.2} | {shown} |",
+            tree.count
+        );
+        if tree.count >= 1000 {
+            targets.extend(
+                peer.as_ref()
+                    .map(|_| (format!("CLI / peer, {} skills", tree.count), ours / theirs, 0.5)),
+            );
+            targets.push((
+                format!("first scan / floor, {} skills", tree.count),
+                first / floor,
+                2.0,
+            ));
+            targets.push((
+                format!("repeated / first scan, {} skills", tree.count),
+                repeated / first,
+                0.5,
+            ));
+        }
+    }
+    let [thousand, ten_thousand, heavier] =
+        medians(options.rounds, [&|| list(&medium), &|| list(&large), &|| list(&heavy)])?;
+    targets.push(("CLI, 10000 / 1000 skills".to_owned(), ten_thousand / thousand, 12.0));
+    targets.push(("CLI, bodies 100 times larger / usual".to_owned(), heavier / thousand, 1.1));
+    targets.extend(
+        peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
+    );
+    targets.extend(agents(scratch, options.rounds)?);
+
+    println!("\n| Measure | Result | At most | |\n|---|--:|--:|---|");
+    for (what, result, most) in targets {
+        println!(
+            "| {what} | {result:.4} | {most} | {} |",
+            if result <= most { "met" } else { "MISSED" }
+        );
+    }
+    Ok(())
+}
+
+fn agents(scratch: &Utf8Path, rounds: u16) -> Result<[(String, f64, f64); 2]> {
+    const CALLS: u16 = 1000;
+    let project = scratch.join("agents");
+    trees::agents(&project.join(".claude/agents"), 200)?;
+    fs::create_dir(project.join("docs"))?;
+    let open = || Interop::builder(&project).environment(Environment::new()).build();
+    let session = open().session(
+        Offer::new(Vocabulary::Claude.tools(Vocabulary::Claude.names())).authorizing_each_call(),
+    );
+    let run = session.start(open().scan().agent("agent-0")?)?;
+    let authorize = |call: Call| {
+        ensure!(
+            (0..CALLS).all(|_| run.authorize(black_box(&call)) == Decision::Allow),
+            "a call was not allowed"
+        );
+        Ok(())
+    };
+    let scan = || {
+        (open().scan_only(Kind::Agent).agents().len() == 200)
+            .then_some(())
+            .context("an agent is missing")
+    };
+    let command = || authorize(Call::new("Bash").with_command("git status && git diff --stat"));
+    let path = || authorize(Call::new("Edit").with_path("docs/new.md"));
+    let [scan, command, path] = medians(rounds, [&scan, &command, &path])?;
+    let [command, path] = [command, path].map(|total| total / f64::from(CALLS));
+    println!(
+        "\nFirst scan of 200 agents: {scan:.2} ms. One `authorize`: {:.2} µs for a command, {:.2} µs for a path.",
+        command * 1000.0,
+        path * 1000.0
+    );
+    Ok([("command", command), ("path", path)].map(|(what, time)| {
+        (format!("authorize a {what} / first scan of 200 agents"), time / scan, 0.01)
+    }))
+}
+
+#[cfg(unix)]
+fn peak_of_children() -> Option<f64> {
+    let usage =
+        nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_CHILDREN).ok()?;
+    // Linux counts kibibytes, and macOS bytes.
+    Some(usage.max_rss() as f64 / if cfg!(target_os = "macos") { 1024.0 * 1024.0 } else { 1024.0 })
+}
+
+#[cfg(not(unix))]
+fn peak_of_children() -> Option<f64> {
+    None
+}
