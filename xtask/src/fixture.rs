@@ -190,6 +190,9 @@ fn execute(command: &str, root: &Utf8Path) -> Result<String> {
         Some(keys) => pick(&serde_json::from_slice(&stdout).context("`|` needs `--json`")?, &keys),
         None => String::from_utf8(stdout)?,
     };
+    if !output.is_empty() && !output.ends_with('\n') {
+        output += "[no final newline]\n";
+    }
     String::from_utf8(stderr)?.lines().for_each(|line| output += &format!("! {line}\n"));
     if status != 0 {
         output += &format!("[exit {status}]\n");

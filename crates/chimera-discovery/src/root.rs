@@ -69,6 +69,8 @@ pub enum PlaceState {
     Unreadable,
     /// It was not touched, and will not be until these settings change.
     Off(Vec<Key>),
+    /// It is a plugin that Claude Code's own files keep off, for this reason.
+    Inactive(String),
 }
 
 impl Place {

@@ -6,14 +6,18 @@ use chimera_model::limits::HEADER_BYTES;
 use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic};
 
+use crate::header::Header;
 use crate::line::{Line, lines};
 use crate::parsed::Report;
+use crate::schema::Schema;
 
 /// Where the parts of a file lie.
 #[derive(Clone, Debug)]
 pub(crate) struct Document {
     pub(crate) header: Option<Range<usize>>,
     pub(crate) body: Range<usize>,
+    /// A comment or code fence that the file starts with, and that a header may follow.
+    pub(crate) preamble: Option<Range<usize>>,
 }
 
 fn is_fence(line: &Line<'_>) -> bool {
@@ -38,14 +42,58 @@ impl Document {
                 return Err(Report::new(text, None).refusal(&first.span(), code, problem));
             };
             let body = text.len().min(close.end() + 1)..text.len();
-            Document { header: Some(start..close.start), body }
+            Document { header: Some(start..close.start), body, preamble: None }
         } else {
-            Document { header: None, body: 0..text.len() }
+            Document::after_preamble(text, first)
         };
         if text[document.header.clone().unwrap_or(0..text.len())].contains('\0') {
             return Err(Diagnostic::new(Code::NotText, "the file holds binary data"));
         }
         Ok(document)
+    }
+
+    /// Finds a header behind a licence comment, or in a file that was pasted with its code fence.
+    fn after_preamble(text: &str, first: Line<'_>) -> Document {
+        let end = match first.text {
+            line if line.starts_with("```") => Some(first.end()),
+            line if line.starts_with("<!--") => {
+                Some(text.find("-->").map_or(text.len(), |at| at + "-->".len()))
+            }
+            _ => None,
+        };
+        let header = end.filter(|&end| end < 4096).and_then(|end| {
+            let mut lines =
+                lines(text, end..text.len()).skip_while(|line| line.text.trim().is_empty());
+            lines.next().filter(is_fence)?;
+            let start =
+                lines.next().filter(|line| line.key().is_some_and(|key| key.well_formed))?.start;
+            let close =
+                lines.take_while(|line| line.start - start <= HEADER_BYTES).find(is_fence)?;
+            Some((start..close.start, text.len().min(close.end() + 1)))
+        });
+        let (header, body_start) = header.unzip();
+        Document {
+            header,
+            body: body_start.unwrap_or(0)..text.len(),
+            preamble: end.map(|end| first.start..end),
+        }
+    }
+
+    /// Parses the header, if there is one.
+    pub(crate) fn header(
+        &self,
+        schema: Schema,
+        report: &mut Report<'_>,
+    ) -> Result<Option<Header>, Diagnostic> {
+        let Some(span) = &self.header else { return Ok(None) };
+        if let Some(preamble) = &self.preamble {
+            report.add(
+                preamble,
+                Code::HeaderMisplaced,
+                "this comes before the header, so other harnesses see no header",
+            );
+        }
+        Header::parse(span.clone(), schema, report).map(Some)
     }
 
     /// The body, without the blank lines around it.
@@ -65,13 +113,15 @@ pub(crate) fn check_encoding(decoded: &Decoded<'_>, used: usize, report: &mut Re
 
 /// The value on the first `name:` line, for a file too broken to parse.
 pub(crate) fn evident_name(text: &str) -> Option<&str> {
-    let mut lines = lines(text, 0..text.len()).skip_while(|line| line.text.trim().is_empty());
-    lines.next().filter(is_fence)?;
+    let mut lines =
+        lines(text, 0..text.len()).filter(|line| !line.is_blank_or_comment()).peekable();
+    lines.next_if(is_fence);
+    let margin = lines.peek().filter(|line| line.key().is_some())?.indent();
     let header = lines.take_while(|line| !is_fence(line) && line.start < HEADER_BYTES);
-    let mut keys = header.filter(|line| line.indent() == 0).filter_map(|line| line.key());
+    let mut keys = header.filter(|line| line.indent() == margin).filter_map(|line| line.key());
     let line = keys.find(|line| line.key.eq_ignore_ascii_case("name"))?;
     let value = line.value.split(" #").next()?.trim().trim_matches(['"', '\'']);
-    Some(value).filter(|name| !name.is_empty())
+    Some(value).filter(|name| name.starts_with(char::is_alphanumeric))
 }
 
 /// The first line of `body` that is not a heading, a rule, markup or code.

@@ -188,6 +188,15 @@ impl Header {
             .min_by_key(|entry| entry.written != name)
     }
 
+    /// The text that [`take_text`](Self::take_text) would give.
+    pub(crate) fn text(&self, name: &str, report: &Report<'_>) -> Option<String> {
+        self.entries
+            .iter()
+            .filter(|entry| entry.is(name))
+            .min_by_key(|entry| entry.written != name)?
+            .text(report.text())
+    }
+
     pub(crate) fn take_text(&mut self, name: &str, report: &Report<'_>) -> Option<String> {
         self.take(name)?.text(report.text())
     }
@@ -263,26 +272,27 @@ fn stray_restrictions(
             }
         }
         let nested_in = owner.filter(|(_, margin)| line.indent() > *margin).map(|(entry, _)| entry);
-        let in_prose = match nested_in.map(|entry| (entry.key.map(|key| key.shape), entry)) {
+        let is_nested_data = nested_in.is_some_and(|entry| match entry.key.map(|key| key.shape) {
             // `metadata` and its kind may have a `tools` of their own.
-            Some((None | Some(Shape::Nested), entry)) if entry.value.as_str().is_none() => continue,
-            Some((Some(Shape::Allowance | Shape::Denial), entry))
-                if matches!(entry.value, Value::Map(_)) =>
-            {
-                continue;
-            }
-            Some((shape, _)) => matches!(shape, None | Some(Shape::Prose)),
-            None => false,
+            None | Some(Shape::Nested) => entry.value.as_str().is_none(),
+            Some(Shape::Allowance | Shape::Denial) => matches!(entry.value, Value::Map(_)),
+            Some(Shape::Prose | Shape::Word) => false,
+        });
+        let Some(mut block) =
+            Block::start(line, schema).filter(|block| block.restricts() && !is_nested_data)
+        else {
+            continue;
         };
-        let Some(mut block) = Block::start(line, schema) else { continue };
-        let restricts =
-            line.key().and_then(|line| schema.find(line.key)).is_some_and(Key::restricts);
-        if !restricts || (in_prose && !block.plainly_restricts()) {
+        // A line that is itself an unknown key, such as `tools:Bash(a: b)`, stands among no prose.
+        let prose = owner.filter(|(entry, _)| {
+            entry.span.end < line.start && entry.key.is_none_or(|key| key.shape == Shape::Prose)
+        });
+        if prose.is_some_and(|(_, margin)| !block.restricts_amid_prose(margin)) {
             continue;
         }
         let continues = |next: &Line<'_>| {
             (next.indent() > line.indent() || next.is_list_item())
-                && !Block::start(*next, schema).is_some_and(|next| next.plainly_restricts())
+                && !Block::start(*next, schema).is_some_and(|next| next.restricts())
         };
         while let Some(next) = lines.next_if(continues) {
             block.extend(next);

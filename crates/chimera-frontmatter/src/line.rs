@@ -51,13 +51,19 @@ impl<'a> Line<'a> {
         self.text.trim_start().starts_with('-')
     }
 
+    /// The first word and the rest, for a line that may have lost its colon.
+    pub(crate) fn key_without_colon(&self) -> Option<KeyLine<'a>> {
+        let (key, value) = self.text.trim().split_once(' ')?;
+        Some(KeyLine { key, value: value.trim_start_matches([' ', '-']), well_formed: false })
+    }
+
     pub(crate) fn key(&self) -> Option<KeyLine<'a>> {
         let text = self.text.trim();
         let (key, value) = text.split_once([':', '=', '：'])?;
         let spaced = value.is_empty() || value.starts_with([' ', '\t']);
         let well_formed = spaced && text[key.len()..].starts_with(':') && !self.is_list_item();
         // Dashes, stars and invisible characters come with text pasted from Markdown.
-        let decoration = |c: char| c.is_whitespace() || "\"'`*-\u{FEFF}\u{200B}".contains(c);
+        let decoration = |c: char| c.is_whitespace() || "\"'`*-{\u{FEFF}\u{200B}".contains(c);
         let key = key.trim_matches(decoration);
         let is_word = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
         let is_key = key == "<<" || (!key.is_empty() && key.chars().all(is_word));

@@ -2,9 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_model::text::{self, Decoded};
-use chimera_model::{
-    Code, Diagnostic, Origin, ToolAccess, ToolPattern, ToolRule, Value, Vocabulary,
-};
+use chimera_model::{Code, Diagnostic, Origin, ToolAccess, ToolRule, Value, Vocabulary};
 
 use crate::document::Document;
 use crate::header::Header;
@@ -97,8 +95,10 @@ pub fn lint_agent(
 
 /// The header with all its entries, which parsing took apart.
 fn reparse(report: &Report<'_>, schema: Schema) -> Option<Header> {
-    let span = Document::split(report.text()).ok()?.header?;
-    Header::parse(span, schema, &mut Report::new(report.text(), None)).ok()
+    Document::split(report.text())
+        .ok()?
+        .header(schema, &mut Report::new(report.text(), None))
+        .ok()?
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -147,10 +147,8 @@ fn tools<'a>(
     let known: Vec<&str> =
         Vocabulary::ALL.iter().flat_map(|vocabulary| vocabulary.names()).collect();
     for rule in rules {
-        let [ToolPattern::Named(name)] = rule.patterns() else { continue };
-        if name.contains('*')
-            || Vocabulary::ALL.iter().any(|vocabulary| vocabulary.canonical(name).is_some())
-        {
+        let name = rule.name();
+        if rule.is_known() {
             continue;
         } else if !report.has_room_for(Code::ToolUnknown) {
             return;
@@ -167,10 +165,7 @@ fn tools<'a>(
             !file[..list + at].ends_with(char::is_alphanumeric)
                 && !file[list + at + name.len()..].starts_with(char::is_alphanumeric)
         };
-        let at = file[list..]
-            .match_indices(name.as_str())
-            .find(is_whole)
-            .map_or(list, |(at, _)| list + at);
+        let at = file[list..].match_indices(name).find(is_whole).map_or(list, |(at, _)| list + at);
         report.push(&(at..at + name.len()), diagnostic);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chimera_model::Value;
+use chimera_model::{ToolRule, Value};
 
 use crate::header::Entry;
 use crate::line::{KeyLine, Line, lines};
@@ -30,9 +30,12 @@ pub(crate) fn entries(
     schema: Schema,
 ) -> Result<Vec<Entry>, yaml::Error> {
     let mut blocks: Vec<Block<'_>> = Vec::new();
+    let last_example_end = text[span.clone()].rfind("</example").map_or(0, |at| span.start + at);
     for line in lines(text, span) {
         match (Block::start(line, schema), blocks.last_mut()) {
-            (Some(next), Some(current)) if current.ends_before(&next) => blocks.push(next),
+            (Some(next), Some(current)) if current.ends_before(&next, last_example_end) => {
+                blocks.push(next)
+            }
             (Some(first), None) => blocks.push(first),
             (_, Some(current)) => current.extend(line),
             (None, None) => {}
@@ -43,7 +46,13 @@ pub(crate) fn entries(
 
 impl<'a> Block<'a> {
     pub(crate) fn start(line: Line<'a>, schema: Schema) -> Option<Block<'a>> {
-        let written = line.key()?;
+        let lost_colon = || {
+            let written = line.key_without_colon()?;
+            let restricts = schema.keys().any(|key| key.restricts() && key.name == written.key);
+            (restricts && (names_only_tools(written.value) || written.value == "plan"))
+                .then_some(written)
+        };
+        let written = line.key().or_else(lost_colon)?;
         let key = schema.find(written.key);
         let mut block = Block { line, written, key, rest: Vec::new(), open_examples: 0 };
         block.count_examples(line);
@@ -66,32 +75,57 @@ impl<'a> Block<'a> {
         self.key.map(|key| key.shape)
     }
 
-    /// Whether this is a restriction even though it stands among prose.
-    pub(crate) fn plainly_restricts(&self) -> bool {
+    pub(crate) fn restricts(&self) -> bool {
+        self.key.is_some_and(Key::restricts)
+    }
+
+    /// Whether this is a restriction even though it stands among prose whose key is at `margin`.
+    ///
+    /// `tools: whichever fit the job` and `Tool: Bash runs it` are sentences.
+    pub(crate) fn restricts_amid_prose(&self, margin: usize) -> bool {
         let KeyLine { key, value, .. } = self.written;
-        // `tools: whichever fit the job` is a sentence; no other restriction's key is a word.
-        let is_sentence = self.shape() == Some(Shape::Allowance)
-            && value.split(',').any(|item| item.trim().contains(' '))
-            && !value.contains(|c: char| c.is_uppercase() || "_[(*".contains(c));
-        self.key.is_some_and(Key::restricts) && !key.starts_with(char::is_uppercase) && !is_sentence
+        let at_margin = self.line.indent() <= margin && !self.line.is_list_item();
+        let is_terse = || {
+            value
+                .split(',')
+                .all(|item| !item.split('(').next().unwrap_or_default().trim().contains(' '))
+        };
+        let names_a_tool =
+            || ToolRule::parse_list(value).is_ok_and(|rules| rules.iter().any(ToolRule::is_known));
+        self.restricts()
+            && (names_only_tools(value)
+                || match (key.starts_with(char::is_uppercase), self.shape()) {
+                    (false, Some(Shape::Denial)) => true,
+                    (false, _) => {
+                        at_margin
+                            || is_terse()
+                            || value.contains(|c: char| c.is_uppercase() || "_[(*".contains(c))
+                    }
+                    (true, Some(Shape::Denial)) => is_terse(),
+                    (true, _) => is_terse() && (names_a_tool() || (at_margin && value.is_empty())),
+                })
     }
 
     /// Whether `next` is a real key, rather than more of this block's value.
-    fn ends_before(&self, next: &Block<'_>) -> bool {
+    fn ends_before(&self, next: &Block<'_>, last_example_end: usize) -> bool {
         let in_prose = self.shape() == Some(Shape::Prose);
-        if next.line.indent() > self.line.indent() || next.line.is_list_item() {
+        let margin = self.line.indent();
+        if next.line.indent() > margin || next.line.is_list_item() {
             // Indented keys belong to a key that has no value of its own.
             let value = self.written.value;
             let has_value = !value.is_empty() && !value.starts_with(['|', '>', '&', '#', '{', '[']);
             return has_value
-                && if in_prose { next.plainly_restricts() } else { next.key.is_some() };
+                && if in_prose { next.restricts_amid_prose(margin) } else { next.key.is_some() };
         }
         let word = next.written.key;
+        let is_capitalised = |key: &str| key.starts_with(char::is_uppercase);
         match next.key {
             _ if !in_prose => true,
-            Some(key) if key.restricts() || key.name == word && word != "context" => true,
-            _ if self.open_examples > 0 => false,
-            Some(_) => word != "Context",
+            Some(_) if next.restricts() => next.restricts_amid_prose(margin),
+            _ if self.open_examples > 0 && next.line.start < last_example_end => false,
+            Some(_) if !is_capitalised(word) || is_capitalised(self.written.key) => true,
+            Some(_) => word != "Context" && !next.written.value.contains(' '),
+            None if self.open_examples > 0 => false,
             None => {
                 !word.starts_with(|c: char| c.is_uppercase() || c.is_numeric() || !c.is_ascii())
                     && !word.contains(' ')
@@ -118,8 +152,9 @@ impl<'a> Block<'a> {
 
     fn plain_text(&self) -> String {
         let first = self.written.value;
+        let mark = first.split(" #").next().unwrap_or_default().trim_end();
         let is_block_mark =
-            first.starts_with(['|', '>']) && first[1..].chars().all(|c| "+-123456789".contains(c));
+            mark.starts_with(['|', '>']) && mark[1..].chars().all(|c| "+-123456789".contains(c));
         let mut parts = vec![if is_block_mark { "" } else { first }];
         for line in &self.rest {
             let unindented = line.indent() <= self.line.indent();
@@ -145,6 +180,11 @@ impl<'a> Block<'a> {
     }
 }
 
+fn names_only_tools(value: &str) -> bool {
+    ToolRule::parse_list(value)
+        .is_ok_and(|rules| !rules.is_empty() && rules.iter().all(ToolRule::is_known))
+}
+
 /// Removes the quotes around a whole value, and an opening quote that nothing closes.
 fn unquote(text: &str) -> String {
     let Some(quote) = text.chars().next().filter(|c| matches!(c, '"' | '\'')) else {
@@ -157,7 +197,8 @@ fn unquote(text: &str) -> String {
             before.ends_with(char::is_alphanumeric) && after.starts_with([' ', ',']) && quote == '"'
         })
     };
-    match inside.strip_suffix(quote) {
+    // A comma after the closing quote is left over from JSON.
+    match inside.strip_suffix(',').unwrap_or(inside).strip_suffix(quote) {
         Some(inside) if closes_early(inside) => text.to_owned(),
         Some(inside) if quote == '"' => inside.replace("\\\"", "\""),
         Some(inside) => inside.replace("''", "'"),

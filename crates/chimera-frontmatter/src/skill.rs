@@ -69,7 +69,7 @@ pub fn parse_skill_head(
     if let Ok(mut document) = Document::split(&text[..certain]) {
         document.body.end = certain;
         let has_prose = first_prose(&text[document.body.clone()]).is_some();
-        if has_prose || document.header.is_some() {
+        if document.header.is_some() || (has_prose && document.preamble.is_none()) {
             let parsed = parse(&decoded, Ok(document), Extent::Head, folder, &origin);
             if has_prose
                 || parsed.diagnostics().iter().all(|found| found.code() != Code::DescriptionMissing)
@@ -118,10 +118,11 @@ fn build(
     report: &mut Report<'_>,
 ) -> Result<Skill, Diagnostic> {
     let text = report.text();
-    let mut header = match &document.header {
-        Some(span) => Header::parse(span.clone(), SCHEMA, report)?,
-        None => Header::default(),
-    };
+    let mut header = document.header(SCHEMA, report)?.unwrap_or_default();
+    if document.preamble.is_some() {
+        // Other harnesses see no header here, so people know the skill by its folder's name.
+        header.take("name");
+    }
     let name = name(&mut header, folder, report);
     let description = header.take_text("description", report).unwrap_or_else(|| {
         stand_in_description(&text[document.body.clone()], name.as_str(), report)

@@ -29,7 +29,7 @@ pub(crate) fn check(
         report.add(
             &start,
             Code::SpecHeader,
-            "a byte-order mark or a blank line comes before the header",
+            "a byte-order mark or other text comes before the header",
         );
     }
     if parsing.iter().any(|found| matches!(found.code(), Code::YamlInvalid | Code::KeyDuplicate)) {

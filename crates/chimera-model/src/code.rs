@@ -116,6 +116,9 @@ codes! {
     HeaderTooComplex "header-too-complex" Error:
         "A header nests too deeply, or its anchors expand too far."
         => "write the values out plainly";
+    HeaderMisplaced "header-misplaced" Warning:
+        "A comment or a code fence comes before the header. It is read here, but other harnesses miss it."
+        => "make `---` the first line";
     YamlInvalid "yaml-invalid" Warning:
         "A header is not valid YAML. It was recovered key by key, but other harnesses may drop the file."
         => "put the value in quotes, or write it as an indented block after `|`";

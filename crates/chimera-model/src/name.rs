@@ -35,7 +35,11 @@ impl From<&str> for Name {
     fn from(text: &str) -> Name {
         let plain = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
         // NFC, because macOS spells an accent in a folder's name as two characters.
-        let folded = (!plain).then(|| text.to_lowercase().nfc().collect::<String>().into());
+        // A character of no width must not make a look-alike of someone else's name.
+        let is_seen =
+            |c: &char| !matches!(c, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{FE00}'..='\u{FE0F}');
+        let folded =
+            (!plain).then(|| text.to_lowercase().nfc().filter(is_seen).collect::<String>().into());
         Name { text: text.into(), folded }
     }
 }

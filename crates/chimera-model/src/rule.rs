@@ -1,5 +1,7 @@
 use std::fmt;
 
+use crate::{Vocabulary, text};
+
 /// The tools that a rule names. Names match without case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -54,6 +56,8 @@ enum Doubt {
     LoneScope,
     #[error("`{0}` reads as an exception, which a tool list cannot hold")]
     Negation(String),
+    #[error("a `*` stands beside other words, so it may not mean every tool")]
+    LooseStar,
     #[error("`{0}` is not a tool name")]
     NotAName(String),
 }
@@ -87,8 +91,17 @@ impl ToolRule {
                 Some(inside) => close_scope(inside).map(|(scope, after)| (Some(scope), after))?,
                 None => (None, after),
             };
-            // A list's dashes and a sentence's full stop are not names.
-            if !matches!(name, "-" | "") || scope.is_some() {
+            let before = &list[..list.len() - rest.len()];
+            if !name.is_empty() && after.starts_with('[') {
+                return Err(InvalidToolList(Doubt::NotAName(format!("{name}["))));
+            }
+            // A list's bullets and a sentence's full stop are not names.
+            let is_name = if name == "*" {
+                star_is_a_name(before, after)?
+            } else {
+                !matches!(name, "-" | "")
+            };
+            if is_name || scope.is_some() {
                 rules.push(ToolRule::new(name, scope)?);
             }
             // An unclosed quote has swallowed the next key, and what follows is that key's.
@@ -107,7 +120,15 @@ impl ToolRule {
     pub fn parse_denials(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
         let rules = ToolRule::parse_list(list)?;
         let plain = |c: char| c.is_alphanumeric() || "_-./*".contains(c);
-        match rules.iter().find(|rule| !rule.name.chars().all(plain)) {
+        let is_name = |name: &str| {
+            let is_yaml_alias =
+                name.strip_prefix('*').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            let is_two_tools = name.contains('/')
+                && name.split('/').any(|part| Vocabulary::Claude.canonical(part) == Some(part));
+            let is_a_yes = text::switch(name) == Some(true) || name.eq_ignore_ascii_case("all");
+            name.chars().all(plain) && !(is_yaml_alias || is_two_tools || is_a_yes)
+        };
+        match rules.iter().find(|rule| !is_name(&rule.name)) {
             Some(rule) => Err(InvalidToolList(Doubt::NotAName(rule.name.clone()))),
             None => Ok(rules),
         }
@@ -141,6 +162,13 @@ impl ToolRule {
         self
     }
 
+    /// Whether it names MCP tools, or a tool of a ready-made [`Vocabulary`].
+    pub fn is_known(&self) -> bool {
+        let [ToolPattern::Named(name)] = self.patterns() else { return true };
+        name.contains('*')
+            || Vocabulary::ALL.iter().any(|vocabulary| vocabulary.canonical(name).is_some())
+    }
+
     /// The name as written, without its scope.
     pub fn name(&self) -> &str {
         &self.name
@@ -154,6 +182,19 @@ impl ToolRule {
     /// The text between its parentheses.
     pub fn scope(&self) -> Option<&str> {
         self.scope.as_deref()
+    }
+}
+
+/// A `*` means every tool only as an item of its own. At the start of a line, it is a bullet.
+fn star_is_a_name(before: &str, after: &str) -> Result<bool, InvalidToolList> {
+    let padding = |c: char| " \t[]\"'`-".contains(c);
+    let (before, after) = (before.trim_end_matches(padding), after.trim_start_matches(padding));
+    let starts_line = before.is_empty() || before.ends_with('\n');
+    match (starts_line || before.ends_with(','), after.is_empty() || after.starts_with([',', '\n']))
+    {
+        (true, true) => Ok(true),
+        _ if starts_line => Ok(false),
+        _ => Err(InvalidToolList(Doubt::LooseStar)),
     }
 }
 

@@ -88,6 +88,26 @@ pub(crate) fn on_tools(
         Diagnostic::new(code, problem)
     };
     let mut notes: Vec<Diagnostic> = losses.into_iter().map(note).collect();
+    let is_offered = |rule: &ToolRule| {
+        holdings.iter().any(|holding| {
+            holding
+                .roles
+                .iter()
+                .any(|role| names(rule, Reading::Denial, &holding.tool, &role.canonical))
+        })
+    };
+    let idle: Vec<&str> = agent
+        .denied()
+        .iter()
+        .filter(|rule| !rule.is_known() && !is_offered(rule))
+        .map(ToolRule::name)
+        .collect();
+    if !idle.is_empty() {
+        notes.push(Diagnostic::new(
+            Code::ToolUnavailable,
+            format!("denies what is no tool here: {}", idle.join(", ")),
+        ));
+    }
     if agent.plan_mode() {
         notes.push(Diagnostic::new(Code::PlanMode, "plan mode: read-only tools"));
     }

@@ -129,7 +129,7 @@ pub(crate) fn xml(raw: &str) -> String {
 /// Makes text safe as part of one line of a list.
 ///
 /// Besides control tokens, this stops it from closing a tag that the host put
-/// around the list, from opening a comment, and from faking a source label.
+/// around the list, from opening a comment, and from faking a label.
 pub(crate) fn inline(raw: &str) -> String {
     let mut open = HashSet::new();
     let line = defuse(&text::one_line(raw), |tag, after| match tag.closing {
@@ -143,7 +143,11 @@ pub(crate) fn inline(raw: &str) -> String {
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |line, piece| {
         let tag = Tag::read(piece);
-        line + if tag.name == "source" && tag.next == Some(':') { "⟮" } else { "(" } + piece
+        let is_mark = piece
+            .get(.."no tools)".len())
+            .is_some_and(|start| start.eq_ignore_ascii_case("no tools)"));
+        line + if is_mark || (tag.name == "source" && tag.next == Some(':')) { "⟮" } else { "(" }
+            + piece
     })
 }
 

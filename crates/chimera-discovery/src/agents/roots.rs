@@ -49,11 +49,7 @@ pub(crate) fn search(search: &Search<'_>, scan: &mut Scan<'_>) {
         }
     }
     if scan.settings.claude_agents() {
-        search
-            .plugins(scan)
-            .iter()
-            .flat_map(|plugin| &plugin.agents)
-            .for_each(|root| scan.search(root));
+        search.plugins(Kind::Agent, scan);
     } else {
         scan.off(Kind::Agent, plugins::unsearched(), vec![Key::ClaudeAgents]);
     }

@@ -2,7 +2,7 @@
 
 mod survey;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
@@ -18,7 +18,8 @@ use crate::{Candidate, Catalog, Discovery, Outcome, links};
 #[derive(Clone, Debug)]
 pub struct CheckReport {
     diagnostics: Vec<Diagnostic>,
-    checked: HashSet<(Kind, Utf8PathBuf)>,
+    /// By real path, the kind of each file, unless it turned out to be no definition.
+    checked: HashMap<Utf8PathBuf, Option<Kind>>,
     strictness: Strictness,
 }
 
@@ -30,7 +31,7 @@ impl CheckReport {
 
     /// How many files of this kind were checked.
     pub fn checked(&self, kind: Kind) -> usize {
-        self.checked.iter().filter(|(own, _)| *own == kind).count()
+        self.checked.values().filter(|own| **own == Some(kind)).count()
     }
 
     /// Whether there is no error, and in a strict check no warning either.
@@ -41,15 +42,17 @@ impl CheckReport {
     }
 
     fn new(strictness: Strictness) -> CheckReport {
-        CheckReport { diagnostics: Vec::new(), checked: HashSet::new(), strictness }
+        CheckReport { diagnostics: Vec::new(), checked: HashMap::new(), strictness }
     }
 
     fn add(&mut self, catalog: &Catalog) {
         self.diagnostics.extend_from_slice(catalog.diagnostics());
         for candidate in catalog.candidates() {
             let Some(real) = candidate.origin().real_path() else { continue };
+            let kind =
+                (!matches!(candidate.outcome(), Outcome::Skipped(_))).then(|| candidate.kind());
             if matches!(candidate.outcome(), Outcome::SameFile(_))
-                || !self.checked.insert((candidate.kind(), real.to_owned()))
+                || self.checked.insert(real.to_owned(), kind).is_some()
             {
                 continue;
             }

@@ -44,12 +44,12 @@ impl Enabled {
         Some(Enabled { owner: owner?, repository: repository?, managed: managed? })
     }
 
-    /// Whether the plugin `id` is on, or `None` if no one has said.
+    /// Whether the plugin `id` is on, and the file that says so; `None` if no one has.
     ///
     /// A repository can switch any plugin off, but on only one that was installed for it.
-    pub(super) fn get(&self, id: &str, for_this_project: bool) -> Option<bool> {
+    pub(super) fn get(&self, id: &str, for_this_project: bool) -> Option<&(bool, Utf8PathBuf)> {
         let repository = self.repository.get(id).filter(|(on, _)| !on || for_this_project);
-        self.managed.get(id).or(repository).or(self.owner.get(id)).map(|(on, _)| *on)
+        self.managed.get(id).or(repository).or(self.owner.get(id))
     }
 
     /// A note for each plugin that the repository switches on in vain.

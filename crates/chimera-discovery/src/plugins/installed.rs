@@ -51,15 +51,17 @@ pub(super) fn active(
                 reader.invalid(&path, &format!("a record of `{id}` {cause}"), "it is skipped")
             })
         });
-        let Some(record) = applicable.min_by_key(|record| record.level.unwrap_or(usize::MAX))
-        else {
+        let record = applicable.min_by_key(|record| record.level.unwrap_or(usize::MAX));
+        let (name, marketplace) = id.rsplit_once('@').unwrap_or((id, ""));
+        let Some(record) = record else {
+            reader.keep_off(name, format!("install `{id}` for this project in Claude Code"));
             continue;
         };
         let switched = enabled.get(id, record.level.is_some());
-        if switched == Some(false) {
+        if let Some((false, file)) = switched {
+            reader.keep_off(name, format!("`enabledPlugins` in {file} switches `{id}` off"));
             continue;
         }
-        let (name, marketplace) = id.rsplit_once('@').unwrap_or((id, ""));
         let data_name = id.replace(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c), "-");
         let install = Install {
             name,

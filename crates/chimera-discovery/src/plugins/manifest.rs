@@ -45,6 +45,7 @@ impl Reader {
         let manifest = self.object(&path, &Origin::in_plugin(named(install.name)), LEFT_OUT)?;
         let by_default = install.entry.get("defaultEnabled").or(manifest.get("defaultEnabled"));
         if !install.switched_on && by_default.is_some_and(|on| *on != true) {
+            self.keep_off(install.name, "it is off by default; add it to `enabledPlugins`");
             return None;
         }
         let declares =

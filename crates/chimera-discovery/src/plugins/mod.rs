@@ -8,12 +8,12 @@ mod manifest;
 use std::cell::OnceCell;
 
 use camino::Utf8PathBuf;
-use chimera_model::{Code, Diagnostic, Origin, Plugin, Scope, Source};
+use chimera_model::{Code, Diagnostic, Kind, Origin, Plugin, Scope, Source};
 
 pub(crate) use self::json::owners;
 pub(crate) use self::manifest::MANIFEST;
 use crate::discovery::Search;
-use crate::root::Root;
+use crate::root::{Place, PlaceState, Root};
 use crate::scan::Scan;
 
 /// One plugin, and where its definitions are.
@@ -25,7 +25,13 @@ pub(crate) struct Contents {
 
 /// Finds the active plugins the first time that they are asked for.
 #[derive(Default)]
-pub(crate) struct Active(OnceCell<Vec<Contents>>);
+pub(crate) struct Active(OnceCell<(Vec<Contents>, Vec<Inactive>)>);
+
+/// A plugin that is known but not active.
+struct Inactive {
+    name: String,
+    why: String,
+}
 
 /// What stands for all plugins while they are switched off.
 pub(crate) fn unsearched() -> Origin {
@@ -33,8 +39,9 @@ pub(crate) fn unsearched() -> Origin {
 }
 
 impl Search<'_> {
-    pub(crate) fn plugins(&self, scan: &mut Scan<'_>) -> &[Contents] {
-        self.plugins.0.get_or_init(|| {
+    /// Searches each active plugin for definitions of `kind`, and records the others.
+    pub(crate) fn plugins(&self, kind: Kind, scan: &mut Scan<'_>) {
+        let (active, inactive) = self.plugins.0.get_or_init(|| {
             let mut reader = Reader::default();
             let passed = self.discovery.sources.plugins.iter();
             let mut all: Vec<Contents> = passed.filter_map(|dir| reader.passed(dir)).collect();
@@ -42,8 +49,16 @@ impl Search<'_> {
             let active = reader.drop_namesakes(all);
             scan.diagnostics.append(&mut reader.diagnostics);
             scan.consulted.append(&mut reader.consulted);
-            active
-        })
+            (active, reader.inactive)
+        });
+        let roots = active.iter().flat_map(|contents| {
+            if kind == Kind::Skill { &contents.skills } else { &contents.agents }
+        });
+        roots.for_each(|root| scan.search(root));
+        for Inactive { name, why } in inactive {
+            let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
+            scan.place(Place::new(kind, origin, PlaceState::Inactive(why.clone())), Vec::new());
+        }
     }
 }
 
@@ -51,11 +66,15 @@ impl Search<'_> {
 #[derive(Default)]
 pub(crate) struct Reader {
     pub(crate) diagnostics: Vec<Diagnostic>,
+    inactive: Vec<Inactive>,
     /// Every file that was looked for.
     pub(crate) consulted: Vec<Utf8PathBuf>,
 }
 
 impl Reader {
+    fn keep_off(&mut self, name: &str, why: impl Into<String>) {
+        self.inactive.push(Inactive { name: name.to_owned(), why: why.into() });
+    }
     fn drop_namesakes(&mut self, all: Vec<Contents>) -> Vec<Contents> {
         let mut active: Vec<Contents> = Vec::new();
         for contents in all {

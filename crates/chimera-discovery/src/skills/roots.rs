@@ -49,11 +49,7 @@ pub(crate) fn search_foreign(search: &Search<'_>, scan: &mut Scan<'_>) {
 
     let needs = needs(Some((Key::ScanPlugins, settings.scan_plugins())));
     if needs.is_empty() {
-        search
-            .plugins(scan)
-            .iter()
-            .flat_map(|plugin| &plugin.skills)
-            .for_each(|root| scan.search(root));
+        search.plugins(Kind::Skill, scan);
     } else {
         scan.off(Kind::Skill, plugins::unsearched(), needs);
     }

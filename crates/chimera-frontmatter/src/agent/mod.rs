@@ -51,6 +51,8 @@ pub(crate) const KEYS: &[Key] = &[
 /// An agent file in the middle of being read.
 pub(crate) struct AgentFile<'a, 'r> {
     pub(crate) header: Header,
+    /// Its `name`, as far as is known yet. A rejected file keeps it.
+    written_name: Option<String>,
     pub(crate) report: &'r mut Report<'a>,
     pub(crate) dialect: &'static Dialect,
     /// Its path below the agents folder.
@@ -83,14 +85,15 @@ pub fn parse_agent(
     let decoded = Decoded::new(&bytes[..bytes.len().min(FILE_BYTES)]);
     let text = decoded.as_str();
     let mut report = Report::new(text, origin.path());
+    let written_name = evident_name(text).map(str::to_owned);
     let mut file = AgentFile {
         header: Header::default(),
+        written_name,
         report: &mut report,
         dialect,
         path,
         origin: &origin,
     };
-    let refused_name = origin.qualify(&file.name(evident_name(text)));
     let result = if bytes.len() > FILE_BYTES {
         Err(Diagnostic::new(Code::FileTooLarge, "the file is over the limit of 1 MiB"))
     } else {
@@ -98,10 +101,11 @@ pub fn parse_agent(
             check_encoding(&decoded, text.len(), file.report);
             let agent = restrictions::apply(agent, &mut file)?;
             let agent = options::apply(agent, &mut file);
-            Ok(agent.with_extra(file.header.into_extra()))
+            Ok(agent.with_extra(std::mem::take(&mut file.header).into_extra()))
         })
     };
-    report.finish(result, || refused_name)
+    let name = file.name();
+    report.finish(result, || origin.qualify(&name))
 }
 
 impl<'a> AgentFile<'a, '_> {
@@ -109,14 +113,17 @@ impl<'a> AgentFile<'a, '_> {
     pub(crate) fn markdown(&mut self) -> Result<&'a str, Diagnostic> {
         let text = self.report.text();
         let document = Document::split(text)?;
-        match &document.header {
-            Some(span) => {
-                self.header = Header::parse(span.clone(), self.dialect.schema, self.report)?
-            }
+        match document.header(self.dialect.schema, self.report)? {
+            Some(header) => self.set_header(header),
             None if self.origin.plugin().is_some() => {}
             None => return Err(self.documentation("header")),
         }
         Ok(document.body(text))
+    }
+
+    pub(crate) fn set_header(&mut self, header: Header) {
+        self.written_name = header.text("name", self.report);
+        self.header = header;
     }
 
     pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
@@ -140,23 +147,20 @@ impl<'a> AgentFile<'a, '_> {
     }
 
     pub(crate) fn has_text(&self, name: &str) -> bool {
-        self.header
-            .entries
-            .iter()
-            .any(|entry| entry.is(name) && entry.text(self.report.text()).is_some())
+        self.header.text(name, self.report).is_some()
     }
 
     /// The agent's name, before its plugin's is put in front.
-    fn name(&self, written: Option<&str>) -> String {
-        let name = self.own_name(written);
+    fn name(&self) -> String {
+        let name = self.own_name();
         let folders =
             self.path.parent().into_iter().flatten().filter(|_| self.origin.plugin().is_some());
         folders.chain([name.as_str()]).collect::<Vec<_>>().join(":")
     }
 
-    fn own_name(&self, written: Option<&str>) -> String {
+    fn own_name(&self) -> String {
         let stem = self.path.file_stem().unwrap_or_default();
-        match (self.dialect.naming, written) {
+        match (self.dialect.naming, &self.written_name) {
             (Naming::File, _) => stem.strip_suffix(".agent").unwrap_or(stem).to_owned(),
             (_, Some(written)) => written.trim().to_owned(),
             (Naming::HeaderOrFile, None) => stem.to_owned(),
@@ -170,8 +174,7 @@ impl<'a> AgentFile<'a, '_> {
     pub(crate) fn agent(&mut self, body: &str) -> Result<Agent, Diagnostic> {
         let entry =
             if self.dialect.naming == Naming::File { None } else { self.header.take("name") };
-        let written = entry.as_ref().and_then(|entry| entry.text(self.report.text()));
-        let own = self.own_name(written.as_deref());
+        let own = self.own_name();
         // A `:` would let a file pose as a plugin's, and a `-` would make it a flag.
         if own.is_empty()
             || own.contains(':')
@@ -190,7 +193,7 @@ impl<'a> AgentFile<'a, '_> {
         let description = self.header.take_text("description", self.report);
         let description =
             description.unwrap_or_else(|| stand_in_description(body, &own, self.report));
-        Ok(Agent::new(&self.name(written.as_deref()), description, body, self.origin.clone()))
+        Ok(Agent::new(&self.name(), description, body, self.origin.clone()))
     }
 
     /// Notes on `agent` that `entry` has no effect.

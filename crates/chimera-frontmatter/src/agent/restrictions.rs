@@ -36,6 +36,18 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Ag
         agent = agent.with_tools(list);
     }
     for entry in file.header.take_all("disallowedTools") {
+        // `Bash: true` on the next line, with its indentation lost.
+        let orphan = file
+            .header
+            .entries
+            .iter()
+            .find(|next| next.key.is_none() && ToolRule::named(&next.written).is_known());
+        if let Some(orphan) = orphan.filter(|_| entry.value == Value::Null) {
+            return Err(file.unreadable_restriction(
+                &entry,
+                &format!("it is blank, and `{}` stands as a key", orphan.written),
+            ));
+        }
         let denied = rules(&entry, file, ToolRule::parse_denials);
         agent =
             agent.with_denied(denied.map_err(|cause| file.unreadable_restriction(&entry, &cause))?);

@@ -9,7 +9,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Dialect, Naming};
 use crate::agent::{AgentFile, KEYS};
-use crate::header::Entry;
+use crate::header::{Entry, Header};
 use crate::schema::{COMMON, Key, Schema, Shape, same_key};
 
 const OWN_KEYS: &[Key] = &[
@@ -56,10 +56,11 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     {
         return Err(too_large());
     }
-    let mut switched_off = Vec::new();
-    flatten(table.get_ref(), true, file, &mut switched_off);
-    file.header.entries.sort_by_key(|entry| entry.span.start);
-    file.header.review(file.report);
+    let (mut header, mut switched_off) = (Header::default(), Vec::new());
+    flatten(table.get_ref(), true, &mut header, &mut switched_off);
+    header.entries.sort_by_key(|entry| entry.span.start);
+    header.review(file.report);
+    file.set_header(header);
     file.require("developer_instructions")?;
 
     // A file that `config.toml` points to leaves its name and description there.
@@ -99,21 +100,16 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
 }
 
 /// Makes entries of the top-level keys, and of a `sandbox_mode` that slipped under a table.
-fn flatten(
-    table: &DeTable<'_>,
-    top: bool,
-    file: &mut AgentFile<'_, '_>,
-    switched_off: &mut Vec<ToolRule>,
-) {
+fn flatten(table: &DeTable<'_>, top: bool, header: &mut Header, switched_off: &mut Vec<ToolRule>) {
     for (name, value) in table {
         let written = name.get_ref().to_string();
         let key = DIALECT.schema.find(&written);
         let inner = value.get_ref().as_table();
-        // Codex's own `[tools]` is a table of settings, not a list.
-        let key = key.filter(|key| key.name != "tools" || inner.is_none());
+        // Codex's own `[tools]` and `[skills]` are tables of settings, not lists.
+        let key = key.filter(|key| inner.is_none() || !matches!(key.name, "tools" | "skills"));
         if top || key.is_some_and(|key| key.name == "sandbox_mode") {
             let span: Range<usize> = name.span().start..value.span().end.max(name.span().end);
-            file.header.entries.push(Entry {
+            header.entries.push(Entry {
                 written: written.clone(),
                 key,
                 value: convert(value),
@@ -128,8 +124,14 @@ fn flatten(
             .filter(|(switch, _)| is_off && *switch == written)
             .flat_map(|(_, tools)| *tools);
         switched_off.extend(tools.copied().map(ToolRule::named));
-        if let Some(inner) = inner {
-            flatten(inner, false, file, switched_off);
+        let in_array = value
+            .get_ref()
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|item| item.get_ref().as_table());
+        for inner in inner.into_iter().chain(in_array) {
+            flatten(inner, false, header, switched_off);
         }
     }
 }

@@ -12,7 +12,7 @@ const OWN_KEYS: &[Key] = &[
     Key::new("tools", Shape::Denial),
     Key::new("permission", Shape::Denial),
     Key::new("permissions", Shape::Denial),
-    Key::new("disable", Shape::Word),
+    Key::new("disable", Shape::Denial),
     Key::new("mode", Shape::Word),
     Key::new("hidden", Shape::Word),
     Key::new("steps", Shape::Word),
@@ -91,6 +91,23 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
                 agent.with_denied([denial(name)])
             };
         }
+    }
+    // `bash: deny` with its indentation lost.
+    let is_orphan = |entry: &mut Entry| {
+        let is_tool =
+            ToolRule::named(&entry.written).is_known() || DIALECT.meaning(&entry.written).is_some();
+        entry.key.is_none()
+            && (matches!(entry.value.as_str(), Some("deny" | "ask"))
+                || (is_tool && !allows(&entry.value)))
+    };
+    for entry in file.header.entries.extract_if(.., is_orphan) {
+        let problem =
+            format!("`{}` is not indented under `permission`, but it is applied", entry.written);
+        file.report.push(
+            &entry.span,
+            Diagnostic::new(Code::RestrictionMisplaced, problem).with_remedy("indent it"),
+        );
+        agent = agent.with_denied([denial(&entry.written)]);
     }
     Ok(agent)
 }

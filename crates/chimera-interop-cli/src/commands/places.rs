@@ -49,6 +49,11 @@ pub(super) fn print_off(screen: &mut Screen<'_>, catalog: &Catalog, kind: Kind) 
         screen.field("off", PLAIN, &titles.join(", "))?;
         steps.iter().try_for_each(|step| screen.line(&[(DIM, "            $ "), (DIM, step)]))?;
     }
+    for place in catalog.places().iter().filter(|place| place.kind() == kind) {
+        if let PlaceState::Inactive(why) = place.state() {
+            screen.field("off", PLAIN, &format!("{}: {why}", title(place)))?;
+        }
+    }
     Ok(())
 }
 
@@ -72,11 +77,15 @@ pub(super) fn json(catalog: &Catalog) -> Vec<PlaceJson<'_>> {
         state: match place.state() {
             PlaceState::Searched => "searched",
             PlaceState::Missing => "missing",
-            PlaceState::Off(_) => "off",
+            PlaceState::Off(_) | PlaceState::Inactive(_) => "off",
             _ => "unreadable",
         },
         loaded: place.loaded(),
-        switch_on: steps_to_switch_on(place, catalog),
+        switch_on: if let PlaceState::Inactive(why) = place.state() {
+            vec![why.clone()]
+        } else {
+            steps_to_switch_on(place, catalog)
+        },
     });
     places.collect()
 }

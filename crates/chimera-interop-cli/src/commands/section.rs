@@ -33,8 +33,8 @@ pub(super) fn print(
         });
         return Ok(app.screen.json(&json::document(body, catalog.diagnostics()))?);
     }
-    // Not even the final newline may take the output over its budget.
-    if args.budget == Some(section.text().chars().count()) {
+    // For a program that reads it, not even the final newline may take the output over its budget.
+    if args.budget == Some(section.text().chars().count()) && !app.process.stdout_is_terminal {
         app.screen.verbatim(section.text())?;
     } else {
         app.screen.document(section.text())?;

@@ -4,7 +4,7 @@ use std::io;
 
 use chimera_interop::discovery::{Candidate, Outcome, PlaceState};
 use chimera_interop::model::{Invocation, Name};
-use chimera_interop::{Catalog, Key, Kind, Scope, Utf8Path};
+use chimera_interop::{Catalog, Code, Key, Kind, Scope, Utf8Path};
 use serde::Serialize;
 
 use super::{config, places};
@@ -29,6 +29,11 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
         catalog.candidates().iter().filter(|candidate| candidate.bears(&wanted)).collect();
     let near = Kind::ALL.iter().flat_map(|&kind| catalog.near_names(kind, name));
     let near: Vec<&str> = near.filter(|_| bearers.is_empty()).collect();
+    // A file that was never read may bear the name too.
+    let limits = catalog
+        .diagnostics()
+        .iter()
+        .filter(|found| matches!(found.code(), Code::FileLimit | Code::EntryLimit));
     if app.json {
         let candidates = bearers.iter().map(|candidate| CandidateJson {
             kind: candidate.kind().as_str(),
@@ -41,7 +46,7 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
         });
         let sources = if bearers.is_empty() { places::json(&catalog) } else { Vec::new() };
         let body = serde_json::json!({ "candidates": candidates.collect::<Vec<_>>(), "near": near, "sources": sources });
-        let own = bearers.iter().flat_map(|candidate| candidate.diagnostics());
+        let own = bearers.iter().flat_map(|candidate| candidate.diagnostics()).chain(limits);
         let shown = if bearers.is_empty() {
             catalog.diagnostics().iter().collect()
         } else {
@@ -57,6 +62,7 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
             }
             entry(&mut app.screen, candidate, &catalog)?;
         }
+        app.screen.diagnostics(limits);
     }
     if bearers.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -157,10 +163,10 @@ fn miss(screen: &mut Screen<'_>, name: &str, near: &[&str], catalog: &Catalog) -
     for (kind, heading) in [(Kind::Skill, "Skills"), (Kind::Agent, "Agents")] {
         screen.line(&[])?;
         screen.line(&[(BOLD, heading)])?;
-        let looked = catalog
-            .places()
-            .iter()
-            .filter(|place| place.kind() == kind && !matches!(place.state(), PlaceState::Off(_)));
+        let looked = catalog.places().iter().filter(|place| {
+            place.kind() == kind
+                && !matches!(place.state(), PlaceState::Off(_) | PlaceState::Inactive(_))
+        });
         let mut titles: Vec<String> = looked.map(places::title).collect();
         titles.dedup();
         screen.field("tried", PLAIN, &titles.join(", "))?;

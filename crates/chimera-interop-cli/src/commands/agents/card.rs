@@ -35,7 +35,9 @@ pub(super) fn full(
     }
     terms(screen, grant)?;
     let mut removed: BTreeMap<_, Vec<&str>> = BTreeMap::new();
-    for (tool, rule) in grant.removed() {
+    for (tool, rule) in
+        grant.removed().filter(|(tool, _)| !grant.memory_tools().any(|fenced| fenced == *tool))
+    {
         removed.entry(rule).or_default().push(tool.name());
     }
     for (rule, tools) in removed {
