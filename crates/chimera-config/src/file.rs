@@ -4,6 +4,8 @@
 
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, Read};
+#[cfg(unix)]
+use std::os::unix::fs::OpenOptionsExt;
 
 use camino::Utf8Path;
 use chimera_model::{Code, Diagnostic};
@@ -23,21 +25,40 @@ pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
+/// Refuses a FIFO, a device or a folder.
+pub fn require_regular(path: &Utf8Path, metadata: &Metadata) -> Result<(), Diagnostic> {
+    if metadata.is_file() {
+        Ok(())
+    } else {
+        Err(Diagnostic::new(Code::NotAFile, "it is not a regular file").with_path(path))
+    }
+}
+
+/// Keeps an open from waiting on a FIFO, and from taking over a terminal.
+#[cfg(unix)]
+const AT_ONCE: i32 = libc::O_NONBLOCK | libc::O_NOCTTY;
+
 /// Opens `path`, which `metadata` describes, if it is a regular file.
 ///
-/// Opening a device can have effects, so the kind is checked first. If a FIFO is
-/// swapped in after that, the open still does not block.
+/// A link may lead to a device, and opening one can have effects, so the kind is checked
+/// first. If a FIFO is swapped in after that, the open still does not block.
 pub fn open(path: &Utf8Path, metadata: &Metadata) -> Result<File, Diagnostic> {
-    if !metadata.is_file() {
-        return Err(Diagnostic::new(Code::NotAFile, "it is not a regular file").with_path(path));
-    }
+    require_regular(path, metadata)?;
     let mut options = OpenOptions::new();
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::custom_flags(
-        &mut options,
-        libc::O_NONBLOCK | libc::O_NOCTTY,
-    );
+    options.custom_flags(AT_ONCE);
     options.read(true).open(path).map_err(|error| unreadable(path, &error))
+}
+
+/// Describes `path` without following a link, and opens it too where that is no dearer.
+pub fn describe_and_open(path: &Utf8Path) -> io::Result<(Metadata, Option<File>)> {
+    #[cfg(unix)]
+    if let Ok(file) =
+        OpenOptions::new().read(true).custom_flags(AT_ONCE | libc::O_NOFOLLOW).open(path)
+    {
+        return Ok((file.metadata()?, Some(file)));
+    }
+    Ok((fs::symlink_metadata(path)?, None))
 }
 
 /// Reads a regular file of at most `limit` bytes.

@@ -1,9 +1,10 @@
 //! Parsed files, kept from one scan to the next.
 
-use std::collections::HashMap;
 use std::fs::Metadata;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
+
+use foldhash::{HashMap, HashMapExt};
 
 use crate::candidate::Found;
 use crate::root::Root;
@@ -83,6 +84,8 @@ struct Slot {
 
 impl Cache {
     /// A cache of about `bytes` at most. The root scanned longest ago is dropped first.
+    ///
+    /// With 0, nothing is kept, which saves a little in a program that scans once.
     pub fn with_capacity(bytes: usize) -> Cache {
         Cache(Arc::new(Mutex::new(Store { capacity: bytes, ..Store::default() })))
     }
@@ -107,6 +110,9 @@ impl Cache {
 
     /// Replaces all that is known of `root`, so files that are gone drop out.
     pub(crate) fn replace(&self, root: &Root, files: &[Arc<Found>]) {
+        if self.lock().capacity == 0 {
+            return;
+        }
         let mut snapshot = HashMap::with_capacity(files.len());
         let mut bytes = ROOT_BYTES;
         for found in files.iter().filter(|found| found.version.is_some()) {

@@ -29,6 +29,7 @@ mod discovery;
 mod folders;
 mod layout;
 mod links;
+mod parallel;
 mod plugins;
 mod rank;
 mod root;

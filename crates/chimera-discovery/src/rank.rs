@@ -1,7 +1,8 @@
 //! Which candidate gets each name.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+
+use foldhash::{HashMap, HashMapExt};
 
 use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
 

@@ -1,6 +1,5 @@
 //! A header as a list of entries, none of whose restrictions is lost.
 
-use std::collections::HashSet;
 use std::ops::Range;
 
 use chimera_model::{Code, Diagnostic, Value};
@@ -49,12 +48,15 @@ impl Entry {
 
     /// The value as text. `[file]` is a list to YAML, but text to its author.
     pub(crate) fn text(&self, file: &str) -> Option<String> {
-        let on_line = Line { start: 0, text: &file[self.span.clone()] }.key();
-        let text = match (&self.value, on_line) {
-            (Value::Text(text), _) => text.clone(),
-            (Value::Null, _) => return None,
-            (_, Some(line)) if line.value.ends_with([']', '}']) => line.value.to_owned(),
-            (value, _) => flatten(value),
+        let text = match &self.value {
+            Value::Text(text) => text.clone(),
+            Value::Null => return None,
+            value => {
+                let on_line = Line { start: 0, text: &file[self.span.clone()] }.key();
+                on_line
+                    .filter(|line| line.value.ends_with([']', '}']))
+                    .map_or_else(|| flatten(value), |line| line.value.to_owned())
+            }
         };
         Some(text).filter(|text| !text.trim().is_empty())
     }
@@ -129,7 +131,7 @@ impl Header {
                 report.add(&entry.span, Code::KeyDuplicate, problem);
             }
             let Some(key) = entry.key else { continue };
-            if !same_key(key.name, &entry.written) {
+            if key.name != entry.written && !same_key(key.name, &entry.written) {
                 let problem = format!(
                     "`{}` is read as `{}` here, but other harnesses ignore it",
                     entry.written, key.name
@@ -198,7 +200,11 @@ impl Header {
     }
 
     pub(crate) fn take_text(&mut self, name: &str, report: &Report<'_>) -> Option<String> {
-        self.take(name)?.text(report.text())
+        let entry = self.take(name)?;
+        match entry.value {
+            Value::Text(text) => Some(text).filter(|text| !text.trim().is_empty()),
+            _ => entry.text(report.text()),
+        }
     }
 
     pub(crate) fn take_switch(&mut self, name: &str) -> Option<bool> {
@@ -307,8 +313,13 @@ fn stray_restrictions(
 }
 
 fn duplicates<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
-    let mut seen = HashSet::new();
-    keys.filter(|key| *key != MERGE && !seen.insert(*key)).take(10).collect()
+    let mut keys: Vec<&str> = keys.filter(|key| *key != MERGE).collect();
+    keys.sort_unstable();
+    keys.chunk_by(|a, b| a == b)
+        .filter(|same| same.len() > 1)
+        .map(|same| same[0])
+        .take(10)
+        .collect()
 }
 
 fn nested_duplicate(value: &Value) -> Option<&str> {
@@ -325,7 +336,10 @@ fn nested_duplicate(value: &Value) -> Option<&str> {
 /// The offset of a `#` that ends an unquoted value early.
 fn comment_after_prose(entry: &Entry, file: &str) -> Option<usize> {
     let line = &file[entry.span.clone()];
-    let at = line.find(" #")?;
+    let at = line
+        .match_indices('#')
+        .map(|(at, _)| at.saturating_sub(1))
+        .find(|&at| line.as_bytes()[at] == b' ')?;
     let value = line[..at].split_once(':')?.1.trim();
     let cut = !entry.recovered && entry.value.as_str().unwrap_or_default() == value;
     cut.then_some(entry.span.start + at + 1)

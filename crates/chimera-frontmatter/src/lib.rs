@@ -23,6 +23,7 @@ mod header;
 mod line;
 mod lint;
 mod parsed;
+mod plain;
 mod recover;
 mod schema;
 mod sidecar;

@@ -72,7 +72,8 @@ impl Schema {
     ///
     /// A slip counts only for a restriction, which must not be lost to one.
     pub(crate) fn find(self, written: &str) -> Option<&'static Key> {
-        self.keys().find(|key| same_key(key.name, written)).or_else(|| {
+        let exact = self.keys().find(|key| key.name == written);
+        exact.or_else(|| self.keys().find(|key| same_key(key.name, written))).or_else(|| {
             let restrictions = self.keys().filter(|key| key.restricts());
             let distances = restrictions.filter_map(|key| {
                 let names = key.mistaken_as.iter().chain([&key.name]);

@@ -62,26 +62,34 @@ pub fn parse_skill_head(
         Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
         other => other?,
     };
-    let decoded = Decoded::new(&page[..length]);
-    let text = decoded.as_str();
-    // The last line may be cut, so only what comes before it is certain.
-    let certain = text.rfind('\n').map_or(0, |at| at + 1);
-    if let Ok(mut document) = Document::split(&text[..certain]) {
-        document.body.end = certain;
-        let has_prose = first_prose(&text[document.body.clone()]).is_some();
-        if document.header.is_some() || (has_prose && document.preamble.is_none()) {
-            let parsed = parse(&decoded, Ok(document), Extent::Head, folder, &origin);
-            if has_prose
-                || parsed.diagnostics().iter().all(|found| found.code() != Code::DescriptionMissing)
-            {
-                return Ok(parsed);
-            }
+    // Most often the header is all that is needed, so the rest is not even decoded.
+    let header_end =
+        memchr::memmem::find(&page[..length], b"\n---\n").map(|at| at + "\n---\n".len());
+    for end in header_end.into_iter().chain([length]) {
+        if let Some(parsed) = parse_start(&page[..end], folder, &origin) {
+            return Ok(parsed);
         }
     }
     let mut head = page[..length].to_vec();
     reader.take((LONGEST_HEAD - length) as u64).read_to_end(&mut head)?;
     let decoded = Decoded::new(&head);
     Ok(parse(&decoded, Document::split(decoded.as_str()), Extent::Head, folder, &origin))
+}
+
+/// Parses the start of a file, unless what follows could change the result.
+fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Skill>> {
+    let decoded = Decoded::new(bytes);
+    let text = decoded.as_str();
+    // The last line may be cut, so only what comes before it is certain.
+    let certain = &text[..=text.rfind('\n')?];
+    let document = Document::split(certain)
+        .ok()
+        .filter(|found| found.header.is_some() || found.preamble.is_none())?;
+    let body = &certain[document.body.clone()];
+    let parsed = parse(&decoded, Ok(document), Extent::Head, folder, origin);
+    let needs_prose =
+        parsed.diagnostics().iter().any(|found| found.code() == Code::DescriptionMissing);
+    (!needs_prose || first_prose(body).is_some()).then_some(parsed)
 }
 
 fn parse(

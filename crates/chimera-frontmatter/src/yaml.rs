@@ -24,6 +24,10 @@ pub(crate) enum Error {
 
 /// Parses a mapping. Duplicate keys and `<<` are kept as written.
 pub(crate) fn parse(text: &str) -> Result<Mapping, Error> {
+    crate::plain::parse(text).map_or_else(|| parse_in_full(text), Ok)
+}
+
+pub(crate) fn parse_in_full(text: &str) -> Result<Mapping, Error> {
     if may_nest_too_deeply(text) {
         return Err(Error::TooComplex);
     }

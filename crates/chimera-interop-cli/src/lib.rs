@@ -13,7 +13,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use chimera_interop::config::SettingValue;
-use chimera_interop::{Environment, Interop, Key, Sources, Utf8PathBuf};
+use chimera_interop::{Cache, Environment, Interop, Key, Sources, Utf8PathBuf};
 use clap::Parser;
 
 use crate::args::{Cli, Global};
@@ -109,7 +109,8 @@ fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {
         environment = environment.with_home(absolute(home, process)?);
     }
     let project = folder("--project", &global.project.clone().unwrap_or_default())?;
-    let mut builder = Interop::builder(project).environment(environment);
+    let mut builder =
+        Interop::builder(project).environment(environment).cache(Cache::with_capacity(0));
     if global.foreign || global.no_foreign {
         builder = builder.argument(Key::ScanForeign, global.foreign);
     }

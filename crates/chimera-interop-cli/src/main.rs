@@ -17,8 +17,7 @@ fn main() -> ExitCode {
         stderr_is_terminal: io::IsTerminal::is_terminal(&io::stderr()),
     };
     // Colour is decided later; these streams only translate it for old Windows consoles.
-    let mut stdout =
-        BufWriter::with_capacity(1 << 16, anstream::AutoStream::always(io::stdout().lock()));
+    let mut stdout = BufWriter::new(anstream::AutoStream::always(io::stdout().lock()));
     let mut stderr = anstream::AutoStream::always(io::stderr());
     ExitCode::from(chimera_interop_cli::run(process, &mut stdout, &mut stderr))
 }

@@ -165,18 +165,7 @@ impl<'a> Screen<'a> {
     }
 
     pub(crate) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        let json = serde_json::to_string_pretty(value)?;
-        // JSON may hold C1 controls and bidi characters raw, and a terminal would obey them.
-        let mut copied = 0;
-        for (at, c) in text::hidden(&json) {
-            self.out.write(&json[copied..at])?;
-            for unit in c.encode_utf16(&mut [0; 2]) {
-                self.out.write(&format!("\\u{unit:04x}"))?;
-            }
-            copied = at + c.len_utf8();
-        }
-        self.out.write(&json[copied..])?;
-        self.out.write("\n")
+        forgive_closed_pipe(crate::json::write(self.out.writer, value))
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {

@@ -85,6 +85,7 @@ pub fn switch(word: &str) -> Option<bool> {
 /// These are control characters other than `\n` and `\t`, bidirectional controls,
 /// invisible operators and tag characters. Emoji and the joiners that scripts need pass.
 pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
+    const BLOCK: usize = 32;
     // The only emoji that are spelled with tag characters.
     const FLAGS: [&str; 3] = [
         "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
@@ -92,18 +93,28 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
         "\u{1F3F4}\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}",
     ];
     let mut flag_end = 0;
-    text.char_indices().filter(move |&(at, c)| match c {
-        ' '..='~' | '\n' | '\t' => false,
-        '\u{1F3F4}' => {
-            let flag = FLAGS.iter().find(|flag| text[at..].starts_with(**flag));
-            flag_end = at + flag.map_or(0, |flag| flag.len());
-            false
+    // Most text is printable ASCII, which is skipped a block at a time.
+    let is_plain = |block: &[u8]| {
+        block.iter().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n'))
+    };
+    let blocks =
+        text.as_bytes().chunks(BLOCK).enumerate().filter(move |(_, block)| !is_plain(block));
+    let offsets = blocks.flat_map(|(number, block)| number * BLOCK..number * BLOCK + block.len());
+    let offsets = offsets.filter(|&at| !matches!(text.as_bytes()[at], b' '..=b'~'));
+    offsets.filter_map(|at| Some((at, text.get(at..)?.chars().next()?))).filter(move |&(at, c)| {
+        match c {
+            '\n' | '\t' => false,
+            '\u{1F3F4}' => {
+                let flag = FLAGS.iter().find(|flag| text[at..].starts_with(**flag));
+                flag_end = at + flag.map_or(0, |flag| flag.len());
+                false
+            }
+            '\u{E0000}'..='\u{E007F}' => at >= flag_end,
+            '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' => true,
+            '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}' => true,
+            '\u{FFFE}' | '\u{FFFF}' => true,
+            _ => c.is_control(),
         }
-        '\u{E0000}'..='\u{E007F}' => at >= flag_end,
-        '\u{61C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' => true,
-        '\u{2060}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}' => true,
-        '\u{FFFE}' | '\u{FFFF}' => true,
-        _ => c.is_control(),
     })
 }
 

@@ -75,7 +75,18 @@ impl Tag {
         let is_tag = self.closing || after_bracket.starts_with(|c: char| !c.is_whitespace());
         let is_short_token =
             self.name.len() > 1 || after_bracket.trim_start_matches('/').starts_with("s>");
-        is_tag && is_short_token && RESERVED_TAGS.contains(&self.name.as_str())
+        // A model may read `</agent- memory>` as a closing tag, though no parser would.
+        let inside = after_bracket
+            .split('>')
+            .next()
+            .unwrap_or_default()
+            .chars()
+            .filter(|c| c.is_alphanumeric());
+        let is_spaced_out = |tag: &&str| {
+            tag.len() > 1 && inside.clone().map(|c| c.to_ascii_lowercase()).eq(tag.chars())
+        };
+        (is_tag && is_short_token && RESERVED_TAGS.contains(&self.name.as_str()))
+            || (self.closing && RESERVED_TAGS.iter().any(is_spaced_out))
     }
 }
 

@@ -173,10 +173,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             ));
         }
     }
-    let [thousand, ten_thousand, heavier] =
-        medians(options.rounds, [&|| list(&medium), &|| list(&large), &|| list(&heavy)])?;
+    let [thousand, ten_thousand] = medians(options.rounds, [&|| list(&medium), &|| list(&large)])?;
+    let [usual, heavier] = medians(options.rounds, [&|| list(&medium), &|| list(&heavy)])?;
     targets.push(("CLI, 10000 / 1000 skills".to_owned(), ten_thousand / thousand, 12.0));
-    targets.push(("CLI, bodies 100 times larger / usual".to_owned(), heavier / thousand, 1.1));
+    targets.push(("CLI, bodies 100 times larger / usual".to_owned(), heavier / usual, 1.1));
     targets.extend(
         peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
     );

@@ -1,6 +1,6 @@
 //! Reading one skill: its head for a listing, or all of it for an activation.
 
-use std::fs::{self, Metadata};
+use std::fs::{self, File, Metadata};
 use std::io;
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use chimera_frontmatter::{parse_sidecar, parse_skill, parse_skill_head};
 use chimera_model::limits::{FILE_BYTES, HEADER_BYTES, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Handle, Invocation, Kind, Origin, Skill};
 
-use super::walk::Folder;
+use super::walk::{Folder, child};
 use crate::cache::{Snapshot, Stamp, Version};
 use crate::candidate::{Found, Item};
 use crate::links;
@@ -19,23 +19,40 @@ use crate::scan::Loaded;
 
 const SIDECAR: &str = "agents/openai.yaml";
 
-/// Loads the head of the skill at `path`, which `metadata` describes without following a link.
+/// What is at a path, with no link followed, and perhaps the open file.
+pub(super) type Probe = io::Result<(Metadata, Option<File>)>;
+
+pub(super) fn probe(path: &Utf8Path, known: &Snapshot) -> Probe {
+    // With nothing cached the file has to be read anyway, and opening it first saves a lookup.
+    if known.len() == 0 {
+        file::describe_and_open(path)
+    } else {
+        Ok((fs::symlink_metadata(path)?, None))
+    }
+}
+
+/// Loads the head of the skill at `path`.
 pub(super) fn load(
     root: &Root,
     known: &Snapshot,
     folder: &Folder,
     path: Utf8PathBuf,
-    metadata: io::Result<Metadata>,
+    probe: Probe,
 ) -> Loaded {
-    let name = folder.path.file_name().unwrap_or_default();
+    let name = || folder.path.file_name().unwrap_or_default();
     let refuse = |origin, reason| {
         Loaded::Unread(Arc::new(Found::refused(
             Kind::Skill,
-            Handle::lossy(name).as_str(),
+            Handle::lossy(name()).as_str(),
             origin,
             reason,
         )))
     };
+    let mut opened = None;
+    let metadata = probe.map(|(metadata, file)| {
+        opened = file;
+        metadata
+    });
     let located = match metadata {
         Ok(metadata) if metadata.is_symlink() => {
             links::resolve_file(&path, &root.origin).map(|(real, metadata)| (Some(real), metadata))
@@ -61,9 +78,12 @@ pub(super) fn load(
     }
 
     let origin = || root.origin_of(path.clone(), real.clone());
-    let parsed = file::open(&path, &metadata).and_then(|file| {
-        parse_skill_head(file, name, origin()).map_err(|error| file::unreadable(&path, &error))
-    });
+    let parsed = file::require_regular(&path, &metadata)
+        .and_then(|()| opened.map_or_else(|| file::open(&path, &metadata), Ok))
+        .and_then(|file| {
+            parse_skill_head(file, name(), origin())
+                .map_err(|error| file::unreadable(&path, &error))
+        });
     let mut found = match parsed {
         Ok(parsed) => Found::skill(parsed, origin),
         Err(reason) => return refuse(origin(), reason),
@@ -88,7 +108,7 @@ struct Sidecar {
 
 impl Sidecar {
     fn beside(dir: &Utf8Path) -> Option<Sidecar> {
-        let path = dir.join(SIDECAR);
+        let path = child(dir, SIDECAR);
         let metadata = match fs::symlink_metadata(&path) {
             Ok(link) if link.is_symlink() => fs::metadata(&path).unwrap_or(link),
             Ok(metadata) => metadata,

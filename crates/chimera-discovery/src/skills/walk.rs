@@ -3,6 +3,9 @@
 //! It goes breadth first and tries `SKILL.md` before it lists a folder. So a
 //! skill's own folder is never listed, and one huge folder cannot use up the
 //! entry limit before its neighbours are seen.
+//!
+//! This is the one walk that does not use `ignore`, which opens each folder that
+//! it passes: three more system calls for every skill, on top of five.
 
 use std::collections::{HashSet, VecDeque};
 use std::fs::{self, FileType};
@@ -13,13 +16,13 @@ use chimera_config::file;
 use chimera_model::limits::{ROOT_ENTRIES, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Handle, Kind};
 
-use super::load::load;
+use super::load::{load, probe};
 use super::{SKILL_FILE, is_skill_file};
 use crate::cache::Snapshot;
 use crate::candidate::Found;
-use crate::links;
 use crate::root::{Holds, Root};
 use crate::scan::{Harvest, Loaded, entry_limit};
+use crate::{links, parallel};
 
 /// Links remembered in order to name loops. Loops are survived without them.
 const MOST_LINKS: usize = 256;
@@ -96,26 +99,22 @@ impl Walk<'_> {
     fn list(&mut self, folder: &Folder) -> (Vec<Entry>, bool) {
         let mut entries = Vec::new();
         let mut problems = Vec::new();
-        let mut complete = true;
-        let listing = ignore::WalkBuilder::new(&folder.path)
-            .standard_filters(false)
-            .max_depth(Some(1))
-            .build();
-        for entry in listing.skip(1) {
-            let Some(left) = self.entries_left.checked_sub(1) else {
-                complete = false;
-                break;
-            };
-            self.entries_left = left;
-            match entry {
-                Ok(entry) => match (entry.file_name().to_str(), entry.file_type()) {
-                    (Some(name), Some(kind)) => entries.push(Entry { name: name.to_owned(), kind }),
-                    _ => problems.push(links::not_utf8(entry.path())),
-                },
-                Err(error) => problems
-                    .extend(error.io_error().map(|error| file::unreadable(&folder.path, error))),
+        let mut listing = fs::read_dir(&folder.path)
+            .map_err(|error| problems.push(file::unreadable(&folder.path, &error)))
+            .into_iter()
+            .flatten();
+        for entry in listing.by_ref().take(self.entries_left) {
+            self.entries_left -= 1;
+            match entry.and_then(|entry| Ok((entry.file_name().into_string(), entry.file_type()?)))
+            {
+                Ok((Ok(name), kind)) => entries.push(Entry { name, kind }),
+                Ok((Err(name), _)) => {
+                    problems.push(links::not_utf8(folder.path.as_std_path().join(name)))
+                }
+                Err(error) => problems.push(file::unreadable(&folder.path, &error)),
             }
         }
+        let complete = listing.next().is_none();
         entries.retain(|entry| !crate::tree::is_clutter(&entry.name));
         entries.sort_unstable_by(|a, b| a.name.cmp(&b.name));
         problems.sort_by(|a, b| a.path().cmp(&b.path()));
@@ -127,8 +126,8 @@ impl Walk<'_> {
     fn visit(&mut self, folder: &Folder, entries: &[Entry], depth: usize) -> Vec<Folder> {
         if let Some(entry) = entries.iter().find(|entry| is_skill_file(&entry.name)) {
             let path = folder.path.join(&entry.name);
-            let metadata = fs::symlink_metadata(&path);
-            self.harvest.add(load(self.root, self.known, folder, path, metadata));
+            let probe = probe(&path, self.known);
+            self.harvest.add(load(self.root, self.known, folder, path, probe));
             if depth > 0 || self.root.holds == Holds::SkillOrSkills {
                 return Vec::new();
             }
@@ -143,8 +142,8 @@ impl Walk<'_> {
             }
             return Vec::new();
         }
-        let children: Vec<Child> =
-            entries.iter().map(|entry| self.inspect(folder, entry, depth)).collect();
+        let (root, known) = (self.root, self.known);
+        let children = parallel::map(entries, |entry| inspect(root, known, folder, entry, depth));
         let mut groups = Vec::new();
         for child in children {
             match child {
@@ -154,40 +153,6 @@ impl Walk<'_> {
             }
         }
         groups
-    }
-
-    fn inspect(&self, parent: &Folder, entry: &Entry, depth: usize) -> Child {
-        let path = parent.path.join(&entry.name);
-        let refuse = |path: Utf8PathBuf, name: &str, reason| {
-            let origin = self.root.origin_of(path, None);
-            let found = Found::refused(Kind::Skill, Handle::lossy(name).as_str(), origin, reason);
-            Child::Candidate(Loaded::Unread(Arc::new(found)))
-        };
-        let real = if entry.kind.is_dir() {
-            parent.real.as_ref().map(|real| real.join(&entry.name))
-        } else if is_skill_file(&entry.name) {
-            return Child::Nothing;
-        } else if entry.kind.is_symlink() && !path.is_file() {
-            match links::resolve(&path, &self.root.origin) {
-                Ok(real) if real.is_dir() => Some(real),
-                Ok(_) => return Child::Nothing,
-                Err(reason) => return refuse(path, &entry.name, reason),
-            }
-        } else if let Some(stem) =
-            entry.name.strip_suffix(".md").filter(|stem| depth == 0 && !is_readme(stem))
-        {
-            let reason =
-                Diagnostic::new(Code::LooseFile, "a skill is a folder, so this file is not one");
-            return refuse(path.clone(), stem, reason.with_path(&*path));
-        } else {
-            return Child::Nothing;
-        };
-        let folder = Folder { path, real };
-        let path = folder.path.join(SKILL_FILE);
-        match fs::symlink_metadata(&path) {
-            Err(error) if file::is_absent(&error) => Child::Group(folder),
-            metadata => Child::Candidate(load(self.root, self.known, &folder, path, metadata)),
-        }
     }
 
     /// Reports `group` if it is a link from which the walk would come back to `parent`.
@@ -213,6 +178,48 @@ impl Walk<'_> {
         }
         false
     }
+}
+
+fn inspect(root: &Root, known: &Snapshot, parent: &Folder, entry: &Entry, depth: usize) -> Child {
+    let path = child(&parent.path, &entry.name);
+    let refuse = |path: Utf8PathBuf, name: &str, reason| {
+        let origin = root.origin_of(path, None);
+        let found = Found::refused(Kind::Skill, Handle::lossy(name).as_str(), origin, reason);
+        Child::Candidate(Loaded::Unread(Arc::new(found)))
+    };
+    let real = if entry.kind.is_dir() {
+        parent.real.as_ref().map(|real| child(real, &entry.name))
+    } else if is_skill_file(&entry.name) {
+        return Child::Nothing;
+    } else if entry.kind.is_symlink() && !path.is_file() {
+        match links::resolve(&path, &root.origin) {
+            Ok(real) if real.is_dir() => Some(real),
+            Ok(_) => return Child::Nothing,
+            Err(reason) => return refuse(path, &entry.name, reason),
+        }
+    } else if let Some(stem) =
+        entry.name.strip_suffix(".md").filter(|stem| depth == 0 && !is_readme(stem))
+    {
+        let reason =
+            Diagnostic::new(Code::LooseFile, "a skill is a folder, so this file is not one");
+        return refuse(path.clone(), stem, reason.with_path(&*path));
+    } else {
+        return Child::Nothing;
+    };
+    let folder = Folder { path, real };
+    let path = child(&folder.path, SKILL_FILE);
+    match probe(&path, known) {
+        Err(error) if file::is_absent(&error) => Child::Group(folder),
+        probe => Child::Candidate(load(root, known, &folder, path, probe)),
+    }
+}
+
+/// `dir.join(name)`, in one allocation rather than two.
+pub(super) fn child(dir: &Utf8Path, name: &str) -> Utf8PathBuf {
+    let mut path = Utf8PathBuf::with_capacity(dir.as_str().len() + 1 + name.len());
+    path.push(dir);
+    path.push(name);
+    path
 }
 
 /// Names in capitals, such as `README` and `LICENSE`, are never meant as skills.

@@ -37,7 +37,8 @@ impl<'a> From<&'a Skill> for SkillJson<'a> {
 }
 
 pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
-    let catalog = app.interop.scan_only(Kind::Skill);
+    // The process ends with this command, and freeing each skill first would take a twentieth of its time.
+    let catalog = std::mem::ManuallyDrop::new(app.interop.scan_only(Kind::Skill));
     if app.json {
         #[derive(Serialize)]
         struct List<'a> {
