@@ -1,27 +1,73 @@
 //! Loads the skills and subagents that people keep for coding-agent harnesses.
 //!
-//! ```
-//! use chimera_interop::{DiscoverOptions, Environment, discover_all_skills, format_skills_for_prompt};
+//! It loads what the author meant, says what became of every file, and lets a
+//! file only narrow what the session allows.
 //!
-//! let options = DiscoverOptions::new().environment(Environment::new());
-//! let catalog = discover_all_skills(".", &options);
-//! assert!(format_skills_for_prompt(catalog.skills()).starts_with("## Available Skills"));
 //! ```
+//! use chimera_interop::{Call, Decision, Environment, Interop, Offer, Vocabulary};
+//!
+//! // A project with one agent, whose header is not even valid YAML.
+//! let project = std::env::temp_dir().join(format!("interop-example-{}", std::process::id()));
+//! std::fs::create_dir_all(project.join(".claude/agents"))?;
+//! std::fs::write(
+//!     project.join(".claude/agents/reviewer.md"),
+//!     "---\nname: reviewer\ndescription: Reviews: code\ntools: Read, Bash(git *)\n---\nBe brief.",
+//! )?;
+//!
+//! // Without `environment`, the owner's home, variables and config.toml are used.
+//! let interop = Interop::builder(project.to_str().ok_or("not UTF-8")?)
+//!     .environment(Environment::new())
+//!     .build();
+//! let catalog = interop.scan();
+//! let tools = Vocabulary::Claude.tools(["Read", "Edit", "Bash"]);
+//! let session = interop.session(Offer::new(tools).authorizing_each_call());
+//!
+//! assert!(session.skills_prompt(&catalog).starts_with("## Available Skills"));
+//! let instructions = session.activate(catalog.skill("algo-bfs")?, "")?;
+//! assert!(instructions.text().contains("invariant"));
+//!
+//! let run = session.start(catalog.agent("reviewer")?)?;
+//! assert_eq!(run.grant().labels(), ["Read", "Bash(git *)"]);
+//! assert_eq!(run.authorize(&Call::new("Bash").with_command("git diff")), Decision::Allow);
+//! assert!(matches!(run.authorize(&Call::new("Edit")), Decision::Deny(_)));
+//! std::fs::remove_dir_all(project)?;
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # Where to start
+//!
+//! | Type | Is |
+//! |---|---|
+//! | [`Interop`] | one project, as one host sees it |
+//! | [`Catalog`] | what one scan found, with a [`Diagnostic`] for each problem |
+//! | [`Session`] | one conversation: the host's [`Offer`] of tools, under the owner's settings |
+//! | [`Run`] | an agent in a session, with its system prompt and its [`Grant`] |
+//!
+//! A host that wants only skills can call [`discover_all_skills`] and
+//! [`format_skills_for_prompt`].
+//!
+//! The types that most hosts need are at the top level. The rest are under the
+//! name of their layer, and each layer is also a crate that works alone.
+//!
+//! Nothing here is async. A call that waits for the disk says that it blocks.
 
 pub use camino::{Utf8Path, Utf8PathBuf};
+
 pub use chimera_config as config;
-pub use chimera_config::{Environment, Key, Settings, default_foreign_skill_dirs};
 pub use chimera_discovery as discovery;
-pub use chimera_discovery::{Cache, Catalog, Sources, Strictness};
 pub use chimera_frontmatter as frontmatter;
 pub use chimera_model as model;
-pub use chimera_model::{
-    Agent, Approval, Code, Diagnostic, Host, Kind, Origin, Reach, Scope, Severity, Skill, Source,
-    Tool, ToolKind, ToolRule, Vocabulary,
-};
 pub use chimera_policy as policy;
-pub use chimera_policy::{Call, Decision, Grant, Offer};
 pub use chimera_prompt as prompt;
+
+pub use chimera_config::{Actor, Environment, Key, Settings, default_foreign_skill_dirs};
+pub use chimera_discovery::{Cache, Catalog, LookupError, Sources};
+pub use chimera_frontmatter::{Dialect, Strictness};
+pub use chimera_model::{
+    Agent, Approval, Code, Diagnostic, Handle, Host, Invocation, Kind, Name, Origin, Reach, Scope,
+    Severity, Skill, Source, Tool, ToolKind, ToolRule, Vocabulary,
+};
+pub use chimera_policy::{Call, Decision, Grant, Offer, Taint, TaintKind, TaintLedger};
 pub use chimera_prompt::{
     Activation, Format, Listing, Section, ToolSchema, format_skills_for_prompt,
 };

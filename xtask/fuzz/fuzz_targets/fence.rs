@@ -9,7 +9,8 @@ use chimera_interop::{Agent, Listing, Origin, Scope, Source};
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let origin = Origin::new(Scope::Project, Source::native("fuzz")).with_path(input);
     let memory = MemoryDir::new(MemoryScope::Project, input, &Handle::lossy("a"));
-    let grant = Policy::new([]).grant(&Agent::new(input, input, input, origin).with_memory_dir(memory));
+    let grant =
+        Policy::new([]).grant(&Agent::new(input, input, input, origin).with_memory_dir(memory));
     let prompt = SystemPrompt::new(&grant).with_memory(&format!("x{input}")).render();
     let squeezed = prompt.to_ascii_lowercase().replace([' ', '\n', '\t', '\u{200B}'], "");
     assert_eq!(squeezed.matches("</untrusted-project-data>").count(), 1);
@@ -20,6 +21,10 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     assert_eq!(section.matches("(source:").count(), 2);
     assert!(section.ends_with("_(source: project, fuzz)_"));
     for shown in [prompt, section] {
-        assert!(text::hidden(&shown).next().is_none() && !shown.contains("<|im_start|>") && !shown.contains("[INST]"));
+        assert!(
+            text::hidden(&shown).next().is_none()
+                && !shown.contains("<|im_start|>")
+                && !shown.contains("[INST]")
+        );
     }
 });

@@ -2,7 +2,8 @@
 #![no_main]
 
 use chimera_interop::frontmatter::{
-    Dialect, Strictness, ToolAccess, lint_agent, lint_skill, parse_agent, parse_skill, parse_skill_head,
+    Dialect, Strictness, ToolAccess, lint_agent, lint_skill, parse_agent, parse_skill,
+    parse_skill_head,
 };
 use chimera_interop::model::text;
 use chimera_interop::{Origin, Scope, Source};
@@ -27,7 +28,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Whatever comes before a restriction cannot swallow it.
     let before = String::from_utf8_lossy(bytes).replace("---", "");
     let file = format!("---\nname: a\ndescription: d\n{before}\ntools: Read\n---\n");
-    if let Ok(agent) = parse_agent(file.as_bytes(), Dialect::claude(), "a.md".into(), origin).into_result() {
+    if let Ok(agent) =
+        parse_agent(file.as_bytes(), Dialect::claude(), "a.md".into(), origin).into_result()
+    {
         assert_ne!(agent.tools(), &ToolAccess::Inherit);
     }
 });

@@ -12,7 +12,8 @@ libfuzzer_sys::fuzz_target!(|list: &str| {
 
     let tools = Vocabulary::Claude.tools(["Read", "Bash", "WebFetch", "Agent", "mcp__a__b"]);
     let policy = Policy::new(Offer::new(tools).authorizing_each_call());
-    let agent = Agent::new("a", "d", "", Origin::new(Scope::Project, Source::native("fuzz"))).with_tools(rules.clone());
+    let agent = Agent::new("a", "d", "", Origin::new(Scope::Project, Source::native("fuzz")))
+        .with_tools(rules.clone());
     if rules.iter().all(|rule| rule.scope().is_some()) {
         assert!(policy.grant(&agent).labels().iter().all(|label| label.contains('(')));
     }

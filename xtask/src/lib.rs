@@ -1,0 +1,5 @@
+//! Compiles the manual's code as doctests.
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/embedding.md")]
+struct Embedding;
