@@ -253,10 +253,18 @@ impl FileReader<'_> {
     }
 
     fn setting(&mut self, key: Key, written: &Spanned<DeValue<'_>>) {
-        let value = convert(written.get_ref());
-        let conflicts =
-            self.seen.insert(key.clone(), value.clone()).is_some_and(|earlier| earlier != value);
-        let result = if conflicts && key != Key::Deny {
+        let mut value = convert(written.get_ref());
+        let earlier = self.seen.get(&key);
+        // Lists of what is off add up; any other two values conflict.
+        let adds_up = matches!(key, Key::DisabledSkills | Key::DisabledAgents | Key::Deny);
+        if let (true, Some(Ok(old)), Ok(new)) =
+            (adds_up, earlier.map(SettingValue::list), value.list())
+        {
+            value = SettingValue::List([old, new].concat());
+        }
+        let conflicts = !adds_up && earlier.is_some_and(|earlier| *earlier != value);
+        self.seen.insert(key.clone(), value.clone());
+        let result = if conflicts {
             Err(InvalidSetting {
                 key,
                 expected: "it is written twice; keep one spelling".to_owned(),

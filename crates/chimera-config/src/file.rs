@@ -51,6 +51,8 @@ pub fn open(path: &Utf8Path, metadata: &Metadata) -> Result<File, Diagnostic> {
 }
 
 /// Describes `path` without following a link, and opens it too where that is no dearer.
+///
+/// With no link followed, this could meet a device only if root had made one right there.
 pub fn describe_and_open(path: &Utf8Path) -> io::Result<(Metadata, Option<File>)> {
     #[cfg(unix)]
     if let Ok(file) =

@@ -26,10 +26,11 @@ mod settings;
 mod value;
 mod write;
 
+pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chain::Config;
 pub use chimera_model::{
-    Alias, Approval, Code, Diagnostic, Host, Location, Models, Name, Reach, Role, Severity,
-    ToolRule,
+    Alias, Approval, Code, Diagnostic, Host, InvalidHandle, Location, Models, Name, Reach, Role,
+    Severity, ToolRule,
 };
 pub use environment::Environment;
 pub use key::{Key, UnknownKey};

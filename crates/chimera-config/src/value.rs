@@ -38,15 +38,25 @@ impl SettingValue {
     /// Reads a value for `key` as typed on a command line.
     ///
     /// A list is a TOML array, or items separated by commas.
-    pub fn parse(key: &Key, typed: &str) -> SettingValue {
-        match toml::de::DeValue::parse(typed.trim())
-            .map(|value| crate::chain::convert(value.get_ref()))
-        {
-            Ok(value @ (SettingValue::List(_) | SettingValue::Text(_))) => value,
-            // Tool rules have commas of their own, and their parser splits them.
-            _ if !key.is_list() || matches!(key, Key::Deny | Key::PluginTools(_)) => typed.into(),
-            _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
-        }
+    pub fn parse(key: &Key, typed: &str) -> Result<SettingValue, InvalidSetting> {
+        Ok(
+            match toml::de::DeValue::parse(typed.trim())
+                .map(|value| crate::chain::convert(value.get_ref()))
+            {
+                Ok(value @ (SettingValue::List(_) | SettingValue::Text(_))) => value,
+                Ok(SettingValue::Unset) if typed.trim().starts_with('[') => {
+                    return Err(InvalidSetting {
+                        key: key.clone(),
+                        expected: "expected a list of strings".to_owned(),
+                    });
+                }
+                // Tool rules have commas of their own, and their parser splits them.
+                _ if !key.is_list() || matches!(key, Key::Deny | Key::PluginTools(_)) => {
+                    typed.into()
+                }
+                _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
+            },
+        )
     }
     pub(crate) fn switch(&self) -> Checked<bool> {
         let switch = match self {
@@ -97,6 +107,24 @@ impl SettingValue {
 impl From<bool> for SettingValue {
     fn from(on: bool) -> SettingValue {
         SettingValue::Switch(on)
+    }
+}
+
+impl From<i64> for SettingValue {
+    fn from(number: i64) -> SettingValue {
+        SettingValue::Number(number)
+    }
+}
+
+impl From<String> for SettingValue {
+    fn from(text: String) -> SettingValue {
+        SettingValue::Text(text)
+    }
+}
+
+impl From<Vec<String>> for SettingValue {
+    fn from(items: Vec<String>) -> SettingValue {
+        SettingValue::List(items)
     }
 }
 

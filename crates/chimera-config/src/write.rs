@@ -70,7 +70,7 @@ enum Change {
 /// Writes are atomic and wait for each other. They keep the file's comments,
 /// encoding and permissions, and its link if it is one. They block on the disk.
 impl Config {
-    /// Sets `key` in `config.toml`. [`SettingValue::Unset`] removes it.
+    /// Sets `key` in `config.toml`. [`SettingValue::Unset`] removes it, with the comments on it.
     pub fn set(
         &self,
         actor: Actor,
@@ -146,6 +146,9 @@ impl Config {
         let entry = Entry::find(&mut document, key).ok_or_else(|| {
             WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
         })?;
+        if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
+            return Err(WriteError::broken(&path, &format!("`{key}` is not a list there")));
+        }
         match (change, value) {
             (Change::Add, SettingValue::List(items)) => {
                 entry.add(items, self.defaults().value(key))
@@ -181,10 +184,16 @@ struct Entry<'a> {
 impl<'a> Entry<'a> {
     fn find(document: &'a mut DocumentMut, key: &Key) -> Option<Entry<'a>> {
         let spellings = |table: &dyn TableLike, name: &str| {
-            let written = table
-                .iter()
-                .map(|(written, _)| written)
-                .filter(|written| normalize(written) == normalize(name));
+            // A plugin's name is no key: `my_kit` and `my-kit` are two plugins.
+            let is_plugin = matches!(key, Key::PluginTools(plugin) if plugin.as_str() == name);
+            let same = |written: &&str| {
+                if is_plugin {
+                    written.to_lowercase() == name.to_lowercase()
+                } else {
+                    normalize(written) == normalize(name)
+                }
+            };
+            let written = table.iter().map(|(written, _)| written).filter(same);
             let written: Vec<String> = written.map(str::to_owned).collect();
             if written.is_empty() { vec![name.to_owned()] } else { written }
         };
@@ -192,7 +201,13 @@ impl<'a> Entry<'a> {
         let (leaf, tables) = path.split_last()?;
         let mut table: &mut dyn TableLike = document.as_table_mut();
         for name in tables {
-            let name = spellings(table, name).swap_remove(0);
+            let lacks_leaf = |name: &String| {
+                let inner = table.get(name).and_then(Item::as_table_like);
+                !inner.is_some_and(|inner| {
+                    spellings(inner, leaf).iter().any(|leaf| inner.contains_key(leaf))
+                })
+            };
+            let name = spellings(table, name).into_iter().min_by_key(lacks_leaf)?;
             if !table.contains_key(&name) {
                 let mut new = Table::new();
                 new.set_implicit(true);
@@ -201,6 +216,14 @@ impl<'a> Entry<'a> {
             table = table.get_mut(&name)?.as_table_like_mut()?;
         }
         Some(Entry { spellings: spellings(table, leaf), table })
+    }
+
+    /// Whether what is there can be added to without losing it.
+    fn is_list(&self) -> bool {
+        self.spellings
+            .iter()
+            .filter_map(|name| self.table.get(name))
+            .all(|item| item.is_array() || item.is_str())
     }
 
     fn items(&self) -> Vec<String> {

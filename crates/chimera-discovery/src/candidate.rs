@@ -215,7 +215,7 @@ impl Candidate {
             Kind::Skill if crate::skills::is_skill_file(path.file_name()?) => {
                 path.parent()?.file_name()
             }
-            _ => path.file_stem().map(|stem| stem.strip_suffix(".agent").unwrap_or(stem)),
+            _ => path.file_stem(),
         });
         file_name
             .is_some_and(|file_name| name == file_name || self.origin().qualify(file_name) == *name)

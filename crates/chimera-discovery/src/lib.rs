@@ -39,6 +39,7 @@ mod sources;
 mod tree;
 
 pub use cache::Cache;
+pub use camino::{Utf8Path, Utf8PathBuf};
 pub use candidate::{Candidate, Outcome};
 pub use catalog::{Catalog, LookupError, LookupErrorKind, ScanStats};
 pub use changes::Changes;
@@ -46,8 +47,8 @@ pub use check::CheckReport;
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_model::{
-    Agent, Code, Diagnostic, Handle, Host, Invocation, Kind, Location, Name, Origin, Plugin,
-    Resource, Scope, Severity, Skill, Source,
+    Agent, Code, Diagnostic, Handle, Host, InvalidHandle, Invocation, Kind, Location, Name, Origin,
+    Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
 };
 pub use discovery::Discovery;
 pub use root::{Place, PlaceState};

@@ -69,7 +69,15 @@ fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
 /// Switches off what each of `names` refers to.
 pub(crate) fn disable(candidates: &mut [Candidate], kind: Kind, names: &[Name]) {
     for name in names {
-        for index in resolve(candidates, kind, name) {
+        // Even where another file has taken the bare name, or a repository could undo this.
+        let in_plugins = candidates.iter().enumerate().filter(|(_, found)| {
+            found.kind() == kind
+                && found.origin().plugin().is_some()
+                && found.name().bare() == *name
+        });
+        let named: Vec<usize> =
+            in_plugins.map(|(index, _)| index).chain(resolve(candidates, kind, name)).collect();
+        for index in named {
             if candidates[index].outcome == Outcome::Loaded {
                 candidates[index].outcome = Outcome::Disabled;
             }

@@ -9,8 +9,8 @@ use chimera_model::{Agent, Skill};
 /// the host's standard folder in the same place. Definitions in memory outrank all files.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
-    pub(crate) skill_dirs: Vec<String>,
-    pub(crate) agent_dirs: Vec<(String, &'static Dialect)>,
+    pub(crate) skill_dirs: Vec<Utf8PathBuf>,
+    pub(crate) agent_dirs: Vec<(Utf8PathBuf, &'static Dialect)>,
     pub(crate) plugins: Vec<Utf8PathBuf>,
     pub(crate) skills: Vec<Skill>,
     pub(crate) agents: Vec<Agent>,
@@ -24,14 +24,18 @@ impl Sources {
 
     /// Adds a folder of the host's own skills.
     #[must_use]
-    pub fn with_skills_dir(mut self, dir: impl Into<String>) -> Sources {
+    pub fn with_skills_dir(mut self, dir: impl Into<Utf8PathBuf>) -> Sources {
         self.skill_dirs.push(dir.into());
         self
     }
 
     /// Adds a folder of the host's own agents, written in `dialect`.
     #[must_use]
-    pub fn with_agents_dir(mut self, dir: impl Into<String>, dialect: &'static Dialect) -> Sources {
+    pub fn with_agents_dir(
+        mut self,
+        dir: impl Into<Utf8PathBuf>,
+        dialect: &'static Dialect,
+    ) -> Sources {
         self.agent_dirs.push((dir.into(), dialect));
         self
     }

@@ -32,9 +32,11 @@ mod spec;
 mod yaml;
 
 pub use agent::parse_agent;
+pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Code, Color, Diagnostic, Effort, Handle, Invocation, Isolation, Location, MemoryScope,
-    Name, Origin, Plugin, Scope, Severity, Skill, Source, ToolAccess, ToolPattern, ToolRule, Value,
+    Agent, Code, Color, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList, Invocation,
+    Isolation, Location, MemoryScope, Name, Origin, Plugin, Scope, Severity, Skill, Source,
+    ToolAccess, ToolPattern, ToolRule, Value,
 };
 pub use dialect::Dialect;
 pub use lint::{Strictness, lint_agent, lint_skill};

@@ -12,7 +12,7 @@ use std::error::Error;
 use std::fs;
 
 use chimera_interop::{
-    Approval, Call, Decision, Environment, Interop, Offer, Run, Utf8Path, Vocabulary,
+    Approval, Call, Decision, Environment, Interop, Offer, Reason, Run, Utf8Path, Vocabulary,
 };
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
@@ -56,7 +56,7 @@ fn dispatch(run: &Run, project: &Utf8Path, request: &ToolCall) -> Result<String>
     }
 }
 
-fn ask_owner(why: &str) -> bool {
+fn ask_owner(why: &Reason) -> bool {
     println!("owner, {why}. Approve? yes");
     true
 }

@@ -60,16 +60,20 @@ pub use chimera_model as model;
 pub use chimera_policy as policy;
 pub use chimera_prompt as prompt;
 
-pub use chimera_config::{Actor, Environment, Key, Settings, default_foreign_skill_dirs};
-pub use chimera_discovery::{Cache, Catalog, LookupError, Sources};
+pub use chimera_config::{
+    Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
+};
+pub use chimera_discovery::{Cache, Catalog, LookupError, LookupErrorKind, Sources};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_model::{
     Agent, Approval, Code, Diagnostic, Handle, Host, Invocation, Kind, Name, Origin, Reach, Scope,
     Severity, Skill, Source, Tool, ToolKind, ToolRule, Vocabulary,
 };
-pub use chimera_policy::{Call, Decision, Grant, Offer, Taint, TaintKind, TaintLedger};
+pub use chimera_policy::{
+    Call, Decision, Grant, Offer, Reason, Removal, SavedLedger, Taint, TaintKind, TaintLedger,
+};
 pub use chimera_prompt::{
-    Activation, Format, Listing, Section, ToolSchema, format_skills_for_prompt,
+    Activation, Arguments, Format, Listing, Section, ToolSchema, format_skills_for_prompt,
 };
 pub use chimera_session::{
     DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run, Session,

@@ -1,4 +1,5 @@
 //! What happens after the listing: activation, resources and preloads.
+#![cfg_attr(not(unix), allow(unused_imports))]
 
 mod common;
 
@@ -50,7 +51,7 @@ fn arguments_are_split_as_a_shell_would_and_cannot_swell_a_skill_without_bound()
         |arguments| session.activate(catalog.skill("s").unwrap(), arguments).unwrap().to_string();
     assert!(text("'a b' #12").contains("[a b][#12][$2]"));
     assert!(text("don't stop").contains("[don't][stop][$2]"));
-    let swollen = session.activate(catalog.skill("many").unwrap(), &"x".repeat(100_000));
+    let swollen = session.activate(catalog.skill("many").unwrap(), "x".repeat(100_000));
     assert_eq!(swollen.unwrap_err().kind(), ErrorKind::TooLarge);
 }
 

@@ -193,7 +193,7 @@ fn options_reach_the_host_as_typed_values() {
     machine.agent("project", "theirs", header);
     let interop = machine.builder().build();
     let (catalog, session) =
-        (interop.scan(), interop.session(Offer::new([]).with_models(["local-7b"])));
+        (interop.scan(), interop.session(Offer::new([]).with_model_ids(["local-7b"])));
     let agent = catalog.agent("mine").unwrap();
     assert_eq!((agent.max_turns().unwrap().get(), agent.color()), (7, Some(Color::Blue)));
     assert_eq!(agent.extra().iter().map(|(key, _)| key).collect::<Vec<_>>(), ["vibe"]);

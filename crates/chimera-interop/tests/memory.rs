@@ -1,4 +1,5 @@
 //! Memory directories, on real folders, links and git.
+#![cfg_attr(not(unix), allow(unused_imports))]
 
 mod common;
 
@@ -48,6 +49,9 @@ fn the_directory_is_made_by_the_first_write_and_read_by_the_next_run() {
     run.edit_memory("MEMORY.md", "one", "three", |_| true).unwrap();
     assert_eq!(run.read_memory("./topics/build.md").unwrap(), "more");
     assert!(start(&machine).system_prompt().ends_with(">\nthree two two\n</agent-memory>"));
+    machine.write(INDEX, "a\r\nb\r\n");
+    run.edit_memory("MEMORY.md", "a\r\n", "c\r\nd\n", |_| true).unwrap();
+    assert_eq!(machine.read(INDEX), "c\r\nd\r\nb\r\n");
     assert_eq!(write(&run, "MEMORY.md", &"x".repeat(2 << 20)), Err(ErrorKind::TooLarge));
 }
 

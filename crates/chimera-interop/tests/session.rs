@@ -40,10 +40,40 @@ fn running_agents_follow_the_session() {
         (shell(&run, "ls"), session.authorize(&Call::new("Bash")).as_str()),
         ("deny", "deny")
     );
-    session.set_offer(offer(&["Read", "mcp__db__query"]));
+    session.set_tools(Vocabulary::Claude.tools(["Read", "mcp__db__query"]));
     assert_eq!(run.grant().labels(), ["Read", "mcp__db__query"]);
     session.set_settings(&catalog.settings().clone().with(Key::Deny, "mcp__db").unwrap());
     assert_eq!(run.grant().labels(), ["Read"]);
+}
+
+#[test]
+fn new_tools_and_a_rescan_undo_neither_governance_nor_manual_mode() {
+    let interop = Machine::new().builder().build();
+    let session = interop.session(
+        offer(&[]).with_governance(|tool| tool.name() != "Bash").with_governance(|_| true),
+    );
+    session.set_approval(Approval::Manual);
+    session.set_tools(Vocabulary::Claude.tools(["Bash", "Edit"]));
+    session.set_settings(&interop.settings());
+    let decide = |tool| session.authorize(&Call::new(tool)).as_str();
+    assert_eq!((decide("Bash"), decide("Edit")), ("deny", "ask"));
+    session.set_settings(&interop.settings().with(Key::Approval, "never").unwrap());
+    assert_eq!(decide("Edit"), "allow");
+}
+
+#[test]
+fn starting_and_activating_need_the_tool_that_does_it() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "tools: Read");
+    let (catalog, session) = open(&machine);
+    session.set_tools(Vocabulary::Claude.tools(["Agent", "Skill"]));
+    let (a, skill) = (agent(&catalog, "a"), catalog.skill("algo-dp").unwrap());
+    assert!(
+        session.activate(skill, "").is_ok()
+            && session.start(a).unwrap().activate(skill, "").is_err()
+    );
+    session.set_settings(&catalog.settings().clone().with(Key::Deny, "Agent, Skill").unwrap());
+    assert!(session.activate(skill, "").is_err() && session.start(a).is_err());
 }
 
 #[test]
@@ -92,7 +122,7 @@ fn plan_mode_is_passed_on() {
     machine.agent("project", "worker", "");
     let (catalog, session) = open(&machine);
     let delegate = Tool::new("delegate", ToolKind::Read).standing_for(["Agent"]);
-    session.set_offer([delegate, Tool::new("Write", ToolKind::Write)]);
+    session.set_tools([delegate, Tool::new("Write", ToolKind::Write)]);
     let worker = session
         .start(agent(&catalog, "planner"))
         .unwrap()
@@ -119,12 +149,16 @@ fn a_tool_that_names_its_role_needs_only_that_role() {
     let (catalog, session) = open(&machine);
     let patch =
         Tool::new("apply_patch", ToolKind::Write).standing_for(["Edit", "Write"]).named_per_call();
-    session.set_offer(Offer::new([patch]).authorizing_each_call());
+    session.set_tools([patch]);
     let run = session.start(agent(&catalog, "a")).unwrap();
     assert_eq!(run.grant().labels(), ["apply_patch(as Edit docs/**)"]);
     let call = Call::new("apply_patch").with_path("docs/a.md");
     let calls = [call.clone().exercising("Edit"), call.clone().exercising("Write"), call];
     assert_eq!(calls.map(|call| run.authorize(&call).as_str()), ["allow", "deny", "deny"]);
+    session.set_tools([Tool::new("Edit", ToolKind::Write)
+        .standing_for(["Edit", "Write"])
+        .named_per_call()]);
+    assert_eq!(run.authorize(&Call::new("Edit").with_path("docs/a.md")).as_str(), "deny");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 //! The one-call functions for skills, on real folders.
+#![cfg_attr(not(target_os = "linux"), allow(unused_imports))]
 
 mod common;
 

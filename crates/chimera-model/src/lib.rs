@@ -34,6 +34,7 @@ mod value;
 mod vocabulary;
 
 pub use agent::{Agent, Color, Effort, Isolation, ToolAccess};
+pub use camino::{Utf8Path, Utf8PathBuf};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use host::Host;

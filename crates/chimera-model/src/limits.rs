@@ -1,4 +1,4 @@
-//! The bounds on what is read. Each is far above anything seen in public files.
+//! The bounds on what is read. A later release may raise them.
 
 const KIB: usize = 1024;
 const MIB: usize = 1024 * KIB;
@@ -35,6 +35,7 @@ pub const LISTED_RESOURCES: usize = 200;
 /// Whether JSON or TOML text has so many values that parsing it could take 192 MiB.
 ///
 /// A size limit alone is not enough: `{"":0},` takes a hundred times its length once parsed.
+#[doc(hidden)]
 pub fn is_too_dense(text: &str) -> bool {
     let cost = |pair: &[u8]| match pair[1] {
         b'{' | b'[' | b'.' => KIB,

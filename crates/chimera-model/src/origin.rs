@@ -201,6 +201,7 @@ impl Origin {
     }
 
     /// The full name of a definition from here that calls itself `name`.
+    #[doc(hidden)]
     pub fn qualify(&self, name: &str) -> crate::Name {
         match self.plugin() {
             Some(plugin) => format!("{}:{name}", plugin.name).as_str().into(),

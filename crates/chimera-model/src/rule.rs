@@ -11,6 +11,7 @@ pub enum ToolPattern {
     /// One tool, by its canonical name or the host's.
     Named(String),
     /// Tools of an MCP server. Either part may hold `*`.
+    #[non_exhaustive]
     Mcp {
         /// The server.
         server: String,
@@ -20,6 +21,10 @@ pub enum ToolPattern {
 }
 
 impl ToolPattern {
+    /// The tools `tool` of the MCP servers `server`. Either may hold `*`.
+    pub fn mcp(server: &str, tool: &str) -> ToolPattern {
+        ToolPattern::Mcp { server: server.to_owned(), tool: tool.to_owned() }
+    }
     /// Reads one name as Claude Code spells it: `Read`, `*`, `mcp__db` or `mcp__db__query`.
     pub fn new(name: &str) -> ToolPattern {
         let mcp = name.split_at_checked(5).filter(|(head, _)| head.eq_ignore_ascii_case("mcp__"));
@@ -29,7 +34,7 @@ impl ToolPattern {
             Some((_, rest)) => {
                 let whole_server = rest.strip_suffix("__*").map(|server| (server, "*"));
                 let (server, tool) = whole_server.or(rest.split_once("__")).unwrap_or((rest, "*"));
-                ToolPattern::Mcp { server: server.to_owned(), tool: tool.to_owned() }
+                ToolPattern::mcp(server, tool)
             }
         }
     }
@@ -261,10 +266,7 @@ mod tests {
 
     #[test]
     fn mcp_names_are_split_into_server_and_tool() {
-        let mcp = |server: &str, tool: &str| ToolPattern::Mcp {
-            server: server.into(),
-            tool: tool.into(),
-        };
+        let mcp = ToolPattern::mcp;
         assert_eq!(ToolPattern::new("mcp__db"), mcp("db", "*"));
         assert_eq!(ToolPattern::new("mcp__*"), mcp("*", "*"));
         assert_eq!(ToolPattern::new("mcp__a__b"), mcp("a", "b"));

@@ -1,4 +1,4 @@
-//! Reading text as people save it, and showing it without letting it act.
+//! Showing text from a file, such as a description, without letting it act.
 
 use std::borrow::Cow;
 
@@ -13,6 +13,7 @@ enum Encoding {
 
 /// A file's bytes as text, with no byte-order mark and `\n` for every line end.
 #[derive(Clone, Debug)]
+#[doc(hidden)]
 pub struct Decoded<'a> {
     text: Cow<'a, str>,
     lossy: bool,
@@ -41,8 +42,9 @@ impl<'a> Decoded<'a> {
             [0xFE, 0xFF, rest @ ..] => (Encoding::Utf16Be, utf16(rest, u16::from_be_bytes)),
             _ => (Encoding::Utf8, utf8(bytes)),
         };
-        let crlf = text.contains('\r');
-        if crlf {
+        let mut crlf = false;
+        if text.contains('\r') {
+            crlf = 2 * text.matches("\r\n").count() > text.matches('\n').count();
             text = text.replace("\r\n", "\n").replace('\r', "\n").into();
         }
         Decoded { text, lossy, encoding, crlf }
@@ -58,7 +60,7 @@ impl<'a> Decoded<'a> {
         self.lossy.then(|| self.text.find('\u{FFFD}').unwrap_or(self.text.len()))
     }
 
-    /// Encodes `text` with the encoding and line ends that this file was saved with.
+    /// Encodes `text` with the encoding and the usual line ends that this file was saved with.
     pub fn encode(&self, text: &str) -> Vec<u8> {
         let text = if self.crlf { text.replace('\n', "\r\n") } else { text.to_owned() };
         let marked = format!("\u{FEFF}{text}");
@@ -72,6 +74,7 @@ impl<'a> Decoded<'a> {
 }
 
 /// Reads `1 true yes on` and `0 false no off`, trimmed and in any case.
+#[doc(hidden)]
 pub fn switch(word: &str) -> Option<bool> {
     match word.trim().to_ascii_lowercase().as_str() {
         "1" | "true" | "yes" | "on" => Some(true),
@@ -148,6 +151,7 @@ pub fn shorten(text: &str, max_chars: usize) -> Cow<'_, str> {
 }
 
 /// The candidates that `word` could be a slip for, nearest first.
+#[doc(hidden)]
 pub fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
     let word = word.to_lowercase();
     let length = word.chars().count();

@@ -25,7 +25,7 @@ impl Value {
         }
     }
 
-    /// A scalar read as a switch; see [`text::switch`](crate::text::switch).
+    /// A scalar read as a switch: `1 true yes on` or `0 false no off`, in any case.
     pub fn as_bool(&self) -> Option<bool> {
         self.as_str().and_then(crate::text::switch)
     }

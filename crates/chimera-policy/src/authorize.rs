@@ -1,13 +1,11 @@
 //! From a grant and a call to a decision.
 
-use chimera_model::{Approval, MemoryDir, text};
+use chimera_model::{Approval, MemoryDir};
 
 use crate::grant::{Grant, Holding, Removal, Role};
 use crate::matching::current;
 use crate::scope::{Limit, each, leads_only_to};
-use crate::{Call, Decision, PathResolver, TaintLedger};
-
-const REASON_CHARS: usize = 500;
+use crate::{Call, Decision, PathResolver, Reason, TaintLedger};
 
 impl Grant {
     /// Decides one call.
@@ -21,7 +19,7 @@ impl Grant {
         taint: &TaintLedger,
         resolver: &dyn PathResolver,
     ) -> Decision {
-        let printable = |reason: String| text::one_line(&text::shorten(&reason, REASON_CHARS));
+        let printable = |reason: String| Reason::new(&reason);
         let denied = |why: &dyn std::fmt::Display| {
             Decision::Deny(printable(format!("{}: {why}", call.tool())))
         };
@@ -49,7 +47,9 @@ impl Grant {
         resolver: &dyn PathResolver,
     ) -> Result<(), String> {
         // A call that does not say which role it exercises must pass in all of them.
-        let exercised = current(call.exercises.as_deref().unwrap_or(call.tool()));
+        let by_canonical_name =
+            Some(call.tool()).filter(|name| !name.eq_ignore_ascii_case(holding.tool.name()));
+        let exercised = call.exercises.as_deref().or(by_canonical_name).map_or("", current);
         let role = holding
             .roles
             .iter()

@@ -1,6 +1,7 @@
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::text;
 
 /// One tool call that a model wants to make, with whatever a scope may need to see.
 ///
@@ -71,16 +72,38 @@ impl Call {
     }
 }
 
-/// The answer to a [`Call`]. Reasons are single lines that are safe to show.
+/// Why a call needs approval or is denied: one line that is safe to show a model or an owner.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Reason(String);
+
+impl Reason {
+    pub(crate) fn new(text: &str) -> Reason {
+        const MOST_CHARS: usize = 500;
+        Reason(text::one_line(&text::shorten(text, MOST_CHARS)))
+    }
+
+    /// The line.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+/// The answer to a [`Call`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[must_use]
 pub enum Decision {
     /// Run it.
     Allow,
     /// Run it only if the owner approves.
-    Ask(String),
+    Ask(Reason),
     /// Do not run it.
-    Deny(String),
+    Deny(Reason),
 }
 
 impl Decision {
@@ -97,7 +120,7 @@ impl Decision {
     pub fn reason(&self) -> &str {
         match self {
             Decision::Allow => "the call is within the grant and needs no approval",
-            Decision::Ask(reason) | Decision::Deny(reason) => reason,
+            Decision::Ask(reason) | Decision::Deny(reason) => reason.as_str(),
         }
     }
 }

@@ -37,10 +37,12 @@ mod policy;
 mod scope;
 mod taint;
 
-pub use call::{Call, Decision, PathResolver};
+pub use call::{Call, Decision, PathResolver, Reason};
+pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Alias, Approval, Code, Diagnostic, Effort, InvalidToolList, MemoryDir, MemoryScope,
-    Models, Name, Origin, Reach, Role, Scope, Source, Tool, ToolKind, ToolRule, Vocabulary,
+    Agent, Alias, Approval, Code, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList,
+    MemoryDir, MemoryScope, Models, Name, Origin, Plugin, Reach, Role, Scope, Severity, Source,
+    Tool, ToolAccess, ToolKind, ToolRule, Vocabulary,
 };
 pub use grant::{Grant, Removal};
 pub use model::ModelChoice;

@@ -14,7 +14,7 @@ pub(crate) fn names(rule: &ToolRule, reading: Reading, tool: &Tool, canonical: &
     rule.patterns().iter().any(|pattern| match pattern {
         ToolPattern::All => true,
         ToolPattern::Named(name) => is_called(name, reading, tool, canonical),
-        ToolPattern::Mcp { server, tool: name } => match tool.mcp() {
+        ToolPattern::Mcp { server, tool: name, .. } => match tool.mcp() {
             Some(offered) => is_on_server((server, name), reading, offered),
             // The host did not say that it is an MCP tool, so only its name is left to go by.
             None if reading == Reading::Denial => {

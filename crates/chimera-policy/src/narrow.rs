@@ -1,4 +1,4 @@
-//! From a policy and a definition to a grant. Every step here can only remove.
+//! From a policy and a definition to a grant. Nothing here can go beyond the session, memory's tools included.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ fn in_session(policy: &Policy, tool: &Tool, canonical: &str) -> Result<(), Remov
         Reach::Workspace => tool.kind() != ToolKind::Run,
         _ => tool.kind().is_read_only(),
     };
-    if policy.offer.governance.as_ref().is_some_and(|keep| !keep(tool)) {
+    if !policy.offer.governance.iter().all(|keep| keep(tool)) {
         Err(Removal::Governance)
     } else if !within_reach {
         Err(Removal::Reach)

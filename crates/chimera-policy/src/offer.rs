@@ -9,7 +9,7 @@ type Filter = Arc<dyn Fn(&Tool) -> bool + Send + Sync>;
 #[derive(Clone, Default)]
 pub struct Offer {
     pub(crate) tools: Vec<Tool>,
-    pub(crate) governance: Option<Filter>,
+    pub(crate) governance: Vec<Filter>,
     pub(crate) authorizes: bool,
     pub(crate) models: Vec<String>,
 }
@@ -29,7 +29,7 @@ impl Offer {
         self
     }
 
-    /// Sets the host's own filter. A tool for which `keep` is false is out of the session.
+    /// Adds a filter of the host's own. A tool for which `keep` is false is out of the session.
     ///
     /// The filter runs when a grant is made, not on each call.
     #[must_use]
@@ -37,13 +37,13 @@ impl Offer {
         mut self,
         keep: impl Fn(&Tool) -> bool + Send + Sync + 'static,
     ) -> Offer {
-        self.governance = Some(Arc::new(keep));
+        self.governance.push(Arc::new(keep));
         self
     }
 
     /// Lists the model ids that the owner's own agents may name in full.
     #[must_use]
-    pub fn with_models(mut self, ids: impl IntoIterator<Item: Into<String>>) -> Offer {
+    pub fn with_model_ids(mut self, ids: impl IntoIterator<Item: Into<String>>) -> Offer {
         self.models = ids.into_iter().map(Into::into).collect();
         self
     }

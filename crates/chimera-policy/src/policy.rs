@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use chimera_model::{Agent, Approval, Models, Name, Reach, ToolRule};
+use chimera_model::{Agent, Approval, Models, Name, Reach, Tool, ToolRule};
 
 use crate::{Grant, Offer, narrow};
 
@@ -28,10 +28,11 @@ impl Policy {
         }
     }
 
-    /// Replaces the host's offer.
+    /// Replaces the tools on offer. The host's filters and promises stay.
     #[must_use]
-    pub fn with_offer(self, offer: impl Into<Offer>) -> Policy {
-        Policy { offer: offer.into(), ..self }
+    pub fn with_tools(mut self, tools: impl IntoIterator<Item = Tool>) -> Policy {
+        self.offer.tools = tools.into_iter().collect();
+        self
     }
 
     /// Sets how far tools may reach.

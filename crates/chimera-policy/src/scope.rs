@@ -1,16 +1,19 @@
 //! Scoped rules: `Bash(git *)`, `Edit(docs/**)`, `WebFetch(domain:x)` and `Agent(a, b)`.
 
 use std::fmt;
+use std::sync::OnceLock;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use chimera_model::Name;
-use globset::{GlobBuilder, GlobSet};
+use globset::{Glob, GlobBuilder, GlobSet};
 use url::{Host, Url};
 
 use crate::{Call, PathResolver, command};
 
 /// Compiling a pattern takes time and stack in proportion to its length.
 const LONGEST_PATH_PATTERN: usize = 256;
+/// No system takes a longer path, and resolving one takes quadratic time.
+const LONGEST_PATH: usize = 4096;
 
 /// The scopes that one list puts on one tool. Each part of a call must match one of them.
 #[derive(Clone, Debug)]
@@ -136,7 +139,10 @@ pub(crate) fn leads_only_to(
     allows: impl Fn(&Utf8Path) -> bool,
 ) -> bool {
     // A host may expand `~`, and may drop `link/..` before the system follows the link.
-    if path.as_str().starts_with('~') || path.as_str().contains('\0') {
+    if path.as_str().starts_with('~')
+        || path.as_str().contains('\0')
+        || path.as_str().len() > LONGEST_PATH
+    {
         return false;
     }
     let absolute = resolver.project().join(path);
@@ -166,7 +172,9 @@ impl fmt::Display for Limit {
 /// A gitignore-style pattern, from the project folder.
 #[derive(Clone, Debug)]
 struct PathPattern {
-    glob: GlobSet,
+    glob: Glob,
+    /// Compiled on first use, since listing agents makes a grant for each but checks no call.
+    compiled: OnceLock<GlobSet>,
     folders_only: bool,
 }
 
@@ -185,14 +193,15 @@ impl PathPattern {
             None => format!("**/{pattern}"),
         };
         let glob = GlobBuilder::new(&pattern).literal_separator(true).build().ok()?;
-        // A set, because a lone glob panics on a pattern that is too large.
-        Some(PathPattern { glob: GlobSet::new([glob]).ok()?, folders_only: folder.is_some() })
+        Some(PathPattern { glob, compiled: OnceLock::new(), folders_only: folder.is_some() })
     }
 
     /// A pattern that matches a folder allows all that is in it.
     fn allows(&self, path: &Utf8Path) -> bool {
+        // A set, because a lone glob panics if it cannot be compiled. An empty set allows nothing.
+        let compiled = self.compiled.get_or_init(|| GlobSet::new([&self.glob]).unwrap_or_default());
         let mut candidates = path.ancestors().skip(self.folders_only.into());
-        candidates.any(|path| !path.as_str().is_empty() && self.glob.is_match(path))
+        candidates.any(|path| !path.as_str().is_empty() && compiled.is_match(path))
     }
 }
 

@@ -30,6 +30,12 @@ impl From<&String> for Arguments {
     }
 }
 
+impl From<String> for Arguments {
+    fn from(line: String) -> Arguments {
+        line.as_str().into()
+    }
+}
+
 impl From<Vec<String>> for Arguments {
     fn from(words: Vec<String>) -> Arguments {
         Arguments { line: words.join(" "), words }

@@ -27,11 +27,12 @@ mod system;
 
 pub use activation::{Activation, SkillPrompt, TooLarge};
 pub use budget::Section;
+pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
     Agent, Diagnostic, Handle, InvalidHandle, Invocation, Name, Origin, Resource, Scope, Skill,
     Source,
 };
-pub use chimera_policy::{Grant, Policy};
+pub use chimera_policy::{Grant, Offer, Policy, Tool, ToolKind, Vocabulary};
 pub use expand::Arguments;
 pub use listing::{Format, Listing, format_skills_for_prompt};
 pub use schema::ToolSchema;

@@ -41,6 +41,8 @@ pub enum Format {
 }
 
 /// How to list skills or agents. Manual-only ones are always left out.
+///
+/// Rendering here records no taint. A host with a session passes the listing to it instead.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
     format: Format,
@@ -119,6 +121,8 @@ impl Listing {
 }
 
 /// The Markdown section for `skills`, with no budget. With nothing to list, it is empty.
+///
+/// This records no taint. A host with a session asks it for the section instead.
 pub fn format_skills_for_prompt<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> String {
     Listing::new().skills(skills).to_string()
 }

@@ -79,7 +79,7 @@ impl<'a> SystemPrompt<'a> {
         let mut section =
             format!("## Memory\n\nYour memory directory is {}. {usage}", defuse::path(&dir.path()));
         if notes.trim().is_empty() {
-            return section + " It has no notes yet.";
+            return section;
         }
         let lines: usize = notes.split_inclusive('\n').take(MEMORY_LINES).map(str::len).sum();
         let end =

@@ -1,4 +1,5 @@
-use chimera_model::{Diagnostic, text};
+use chimera_discovery::{LookupError, LookupErrorKind};
+use chimera_model::{Code, Diagnostic, text};
 
 /// Why a session refused or failed to do something. Its message is one line, fit for a model or an owner.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +17,7 @@ pub enum ErrorKind {
     Denied,
     /// It needed the owner's approval, and did not get it.
     NotApproved,
-    /// The file is not there.
+    /// The file or name is not there.
     NotFound,
     /// Something is over its size limit.
     TooLarge,
@@ -26,13 +27,24 @@ pub enum ErrorKind {
     File,
 }
 
+/// Lets `session.start(catalog.agent(name)?)?` have one error type.
+impl From<LookupError> for Error {
+    fn from(error: LookupError) -> Error {
+        let kind = match error.kind() {
+            LookupErrorKind::Disabled => ErrorKind::Denied,
+            LookupErrorKind::Rejected => ErrorKind::File,
+            _ => ErrorKind::NotFound,
+        };
+        Error::new(kind, error.to_string())
+    }
+}
+
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Error {
         Error { kind, message: text::one_line(message.as_ref()) }
     }
 
     pub(crate) fn from_diagnostic(diagnostic: Diagnostic) -> Error {
-        use chimera_model::Code;
         let kind = match diagnostic.code() {
             Code::FileTooLarge => ErrorKind::TooLarge,
             Code::LinkRefused => ErrorKind::Denied,

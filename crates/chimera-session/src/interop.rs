@@ -1,4 +1,4 @@
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 use chimera_discovery::{Cache, Catalog, CheckReport, Dialect, Discovery, Sources, Strictness};
 use chimera_model::{Host, Kind};
@@ -70,7 +70,11 @@ impl Interop {
     }
 
     /// Every problem in these files, skills, folders, plugins or repositories. This blocks.
-    pub fn check_paths(&self, paths: &[Utf8PathBuf], strictness: Strictness) -> CheckReport {
+    pub fn check_paths(
+        &self,
+        paths: impl IntoIterator<Item: AsRef<Utf8Path>>,
+        strictness: Strictness,
+    ) -> CheckReport {
         self.discovery.check_paths(paths, &self.settings(), strictness)
     }
 

@@ -20,10 +20,13 @@ mod run;
 mod session;
 mod skills;
 
-pub use chimera_config::{Environment, Key, SettingValue, Settings};
-pub use chimera_discovery::{Cache, Catalog, CheckReport, Sources, Strictness};
+pub use camino::{Utf8Path, Utf8PathBuf};
+pub use chimera_config::{Config, Environment, Key, SettingValue, Settings};
+pub use chimera_discovery::{Cache, Catalog, CheckReport, LookupError, Sources, Strictness};
 pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
-pub use chimera_policy::{Call, Decision, Grant, Offer, TaintLedger};
+pub use chimera_policy::{
+    Call, Decision, Grant, Offer, Reason, Taint, TaintKind, TaintLedger, ToolKind, Vocabulary,
+};
 pub use chimera_prompt::{Activation, Arguments, Listing, Section};
 pub use error::{Error, ErrorKind};
 pub use interop::{Interop, InteropBuilder};

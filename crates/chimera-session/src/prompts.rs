@@ -11,8 +11,20 @@ use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Origin, Skill};
 use chimera_policy::{Grant, PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, Listing, Section, SkillPrompt};
 
-use crate::session::refuse_manual_only;
-use crate::{Error, ErrorKind, Session};
+use crate::session::{refuse_manual_only, require_tool};
+use crate::{Error, ErrorKind, Run, Session};
+
+impl Run {
+    /// Activates `skill` for this agent, as [`Session::activate`] does, if it has the `Skill` tool.
+    pub fn activate(
+        &self,
+        skill: &Skill,
+        arguments: impl Into<Arguments>,
+    ) -> Result<Activation, Error> {
+        require_tool(&self.grant(), "Skill")?;
+        self.session().activate(skill, arguments)
+    }
+}
 
 impl Session {
     /// The Markdown section that lists the catalog's skills for the model.
@@ -64,11 +76,14 @@ impl Session {
     }
 
     /// Activates `skill` for the model, reading it as it is now. This blocks on the disk.
+    ///
+    /// It fails if the skill is manual-only, or a rule has removed the session's `Skill` tool.
     pub fn activate(
         &self,
         skill: &Skill,
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
+        require_tool(&self.main_grant(), "Skill")?;
         let activation = self.render_for_model(skill, arguments.into())?;
         self.expose(TaintKind::Skill, skill.origin());
         Ok(activation)

@@ -53,11 +53,15 @@ impl Run {
     }
 
     fn grant_in(&self, state: &Arc<State>) -> Grant {
-        let mut cached = self.0.grant.lock().unwrap_or_else(PoisonError::into_inner);
-        if !Arc::ptr_eq(&cached.0, state) {
-            *cached = (Arc::clone(state), narrow(state, self.0.parent.as_ref(), &self.0.agent));
+        let cached = || self.0.grant.lock().unwrap_or_else(PoisonError::into_inner);
+        let (made_from, grant) = cached().clone();
+        if Arc::ptr_eq(&made_from, state) {
+            return grant;
         }
-        cached.1.clone()
+        // This runs the host's filters, so no lock is held.
+        let grant = narrow(state, self.0.parent.as_ref(), &self.0.agent);
+        *cached() = (Arc::clone(state), grant.clone());
+        grant
     }
 
     /// The session that it runs in.
@@ -102,7 +106,7 @@ impl Run {
         if let Decision::Deny(why) =
             self.authorize(&Call::new("Agent").with_agent(agent.name().as_str()))
         {
-            return Err(Error::new(ErrorKind::Denied, why));
+            return Err(Error::new(ErrorKind::Denied, why.as_str()));
         }
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
     }

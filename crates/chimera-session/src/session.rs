@@ -1,10 +1,12 @@
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use camino::Utf8Path;
 use chimera_config::Settings;
 
-use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope};
-use chimera_policy::{Call, Decision, Grant, Offer, Policy, Taint, TaintKind, TaintLedger};
+use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope, Tool};
+use chimera_policy::{
+    Call, Decision, Grant, Offer, Policy, Removal, Taint, TaintKind, TaintLedger,
+};
 
 use crate::disk::Disk;
 use crate::{Error, ErrorKind, Run};
@@ -19,10 +21,24 @@ pub struct Session(pub(crate) Arc<Shared>);
 #[derive(Debug)]
 pub(crate) struct Shared {
     state: RwLock<Arc<State>>,
+    /// The posture that the settings last had. Whoever changes the state holds this lock.
+    configured: Mutex<Posture>,
     taint: TaintLedger,
     /// Repository text that has gone into prompts. It becomes taint if trust is withdrawn later.
     repository_text: TaintLedger,
     pub(crate) disk: Disk,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Posture {
+    reach: Reach,
+    approval: Approval,
+}
+
+impl Posture {
+    fn of(settings: &Settings) -> Posture {
+        Posture { reach: settings.reach(), approval: settings.approval() }
+    }
 }
 
 /// Replaced whole on each change, so that a run can tell by its address whether it has changed.
@@ -40,8 +56,6 @@ impl State {
 
     fn under(policy: Policy, settings: &Settings) -> Arc<State> {
         let policy = policy
-            .with_reach(settings.reach())
-            .with_approval(settings.approval())
             .with_denylist(settings.deny().to_vec())
             .with_models(settings.models().clone())
             .with_plugin_tools(settings.plugin_tools().clone());
@@ -51,8 +65,11 @@ impl State {
 
 impl Session {
     pub(crate) fn new(project: &Utf8Path, offer: Offer, settings: &Settings) -> Session {
+        let policy =
+            Policy::new(offer).with_reach(settings.reach()).with_approval(settings.approval());
         Session(Arc::new(Shared {
-            state: RwLock::new(State::under(Policy::new(offer), settings)),
+            state: RwLock::new(State::under(policy, settings)),
+            configured: Mutex::new(Posture::of(settings)),
             taint: TaintLedger::new(),
             repository_text: TaintLedger::new(),
             disk: Disk::new(project),
@@ -63,21 +80,23 @@ impl Session {
         Arc::clone(&self.0.state.read().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn replace(&self, change: impl FnOnce(&State) -> Arc<State>) {
-        let mut state = self.0.state.write().unwrap_or_else(PoisonError::into_inner);
-        *state = change(&state);
+    fn replace(&self, change: impl FnOnce(&State, &mut Posture) -> Arc<State>) {
+        let mut configured = self.0.configured.lock().unwrap_or_else(PoisonError::into_inner);
+        // This runs the host's filters, which may read the session, so the state is not locked yet.
+        let state = change(&self.state(), &mut configured);
+        *self.0.state.write().unwrap_or_else(PoisonError::into_inner) = Arc::clone(&state);
         if !state.trusts_workspace {
             self.0.taint.restore(self.0.repository_text.save());
         }
     }
 
     fn change_policy(&self, change: impl FnOnce(Policy) -> Policy) {
-        self.replace(|state| State::new(change(state.policy.clone()), state.trusts_workspace));
+        self.replace(|state, _| State::new(change(state.policy.clone()), state.trusts_workspace));
     }
 
-    /// Replaces the host's tools, as when an MCP server joins or leaves.
-    pub fn set_offer(&self, offer: impl Into<Offer>) {
-        self.change_policy(|policy| policy.with_offer(offer));
+    /// Replaces the host's tools, as when an MCP server joins or leaves. Governance applies to them too.
+    pub fn set_tools(&self, tools: impl IntoIterator<Item = Tool>) {
+        self.change_policy(|policy| policy.with_tools(tools));
     }
 
     /// Changes when the owner is asked, as when they turn on Manual mode.
@@ -91,8 +110,20 @@ impl Session {
     }
 
     /// Takes the posture, denylist, models and trust from `settings`, such as a newer catalog's.
+    ///
+    /// A reach or approval that was set on the session stands until that setting itself changes.
     pub fn set_settings(&self, settings: &Settings) {
-        self.replace(|state| State::under(state.policy.clone(), settings));
+        self.replace(|state, configured| {
+            let (old, mut policy) =
+                (std::mem::replace(configured, Posture::of(settings)), state.policy.clone());
+            if old.reach != configured.reach {
+                policy = policy.with_reach(configured.reach);
+            }
+            if old.approval != configured.approval {
+                policy = policy.with_approval(configured.approval);
+            }
+            State::under(policy, settings)
+        });
     }
 
     /// The ledger that this session shares with its agents. The host adds its own entries to it.
@@ -131,7 +162,10 @@ impl Session {
     }
 
     /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.
+    ///
+    /// It fails if the agent is manual-only, or a rule has removed the session's `Agent` tool.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
+        require_tool(&self.main_grant(), "Agent")?;
         refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
         Ok(self.start_as_owner(agent))
     }
@@ -139,6 +173,14 @@ impl Session {
     /// Starts `agent` because the owner asked for it, even if it is manual-only.
     pub fn start_as_owner(&self, agent: &Agent) -> Run {
         Run::new(self.clone(), agent.clone(), None)
+    }
+}
+
+/// Fails if a rule removed `tool`. A host need not offer it to do what it does.
+pub(crate) fn require_tool(grant: &Grant, tool: &str) -> Result<(), Error> {
+    match grant.why_not(tool) {
+        None | Some(Removal::NotOffered) => Ok(()),
+        Some(removal) => Err(Error::new(ErrorKind::Denied, format!("{tool}: {removal}"))),
     }
 }
 

@@ -95,8 +95,7 @@ impl Reader<'_> {
     }
 
     fn refuse(&self, path: &Utf8Path, reason: Diagnostic) -> Found {
-        let stem = path.file_stem().unwrap_or_default();
-        let name = stem.strip_suffix(".agent").unwrap_or(stem);
+        let name = self.dialect.name_of_file(path);
         Found::refused(Kind::Agent, name, self.root.origin_of(path.to_owned(), None), reason)
     }
 

@@ -133,13 +133,13 @@ impl Discovery {
     /// repository. Where a file lies decides what it is and which dialect it is in.
     pub fn check_paths(
         &self,
-        paths: &[Utf8PathBuf],
+        paths: impl IntoIterator<Item: AsRef<Utf8Path>>,
         settings: &Settings,
         strictness: Strictness,
     ) -> CheckReport {
         let mut report = CheckReport::new(strictness);
         for path in paths {
-            let survey = Survey::of(path, self);
+            let survey = Survey::of(path.as_ref(), self);
             report.diagnostics.extend(survey.diagnostics);
             for roots in survey.groups.values() {
                 let (search, mut scan) = self.begin(settings);

@@ -212,7 +212,9 @@ fn is_hidden(dir: &Utf8Path) -> bool {
 }
 
 fn has_markdown(dir: &Utf8Path) -> bool {
-    tree::list(dir, 1).entries.iter().any(|entry| entry.relative.extension() == Some("md"))
+    tree::list(dir, 1).entries.iter().any(|entry| {
+        entry.relative.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+    })
 }
 
 /// Files in a repository are held to its link rules. A harness's folder in the home is the owner's.

@@ -159,11 +159,12 @@ impl<'a> AgentFile<'a, '_> {
     }
 
     fn own_name(&self) -> String {
-        let stem = self.path.file_stem().unwrap_or_default();
         match (self.dialect.naming, &self.written_name) {
-            (Naming::File, _) => stem.strip_suffix(".agent").unwrap_or(stem).to_owned(),
+            (Naming::File, _) | (Naming::HeaderOrFile, None) => {
+                self.dialect.name_of_file(self.path).to_owned()
+            }
             (_, Some(written)) => written.trim().to_owned(),
-            (Naming::HeaderOrFile, None) => stem.to_owned(),
+
             (Naming::HeaderOrPath, None) => {
                 self.path.with_extension("").iter().collect::<Vec<_>>().join("/")
             }

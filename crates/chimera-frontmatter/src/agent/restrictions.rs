@@ -60,14 +60,7 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Ag
                 .is_some_and(|mode| modes.iter().any(|known| same_key(known, mode.trim())))
         };
         if is_one_of(&WIDER_MODES) {
-            let what = format!("permissionMode {}", entry.value.as_str().unwrap_or_default());
-            agent = file.ignore(
-                agent,
-                &entry,
-                Code::PermissionModeIgnored,
-                &what,
-                "a file cannot raise the posture",
-            );
+            agent = file.ignore_wider_mode(agent, &entry);
         } else if entry.value != Value::Null && !is_one_of(&NEUTRAL_MODES) {
             if !is_one_of(&["plan"]) {
                 entry.report_invalid(file.report, "`default` or `plan`", "it counts as `plan`");
@@ -90,6 +83,16 @@ fn rules(
 }
 
 impl AgentFile<'_, '_> {
+    pub(crate) fn ignore_wider_mode(&self, agent: Agent, entry: &Entry) -> Agent {
+        let what = format!("{} {}", entry.written, entry.value.as_str().unwrap_or_default());
+        self.ignore(
+            agent,
+            entry,
+            Code::PermissionModeIgnored,
+            &what,
+            "a file cannot raise the posture",
+        )
+    }
     pub(crate) fn unreadable_restriction(&self, entry: &Entry, cause: &str) -> Diagnostic {
         let problem =
             format!("`{}` cannot be read ({cause}), so the agent is not loaded", entry.written);

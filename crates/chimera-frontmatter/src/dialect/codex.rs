@@ -69,14 +69,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     for entry in file.header.take_all("sandbox_mode") {
         let is = |mode| entry.value.as_str().is_some_and(|written| same_key(written, mode));
         if is("workspace-write") || is("danger-full-access") {
-            let what = format!("sandbox_mode {}", entry.value.as_str().unwrap_or_default());
-            agent = file.ignore(
-                agent,
-                &entry,
-                Code::PermissionModeIgnored,
-                &what,
-                "a file cannot raise the posture",
-            );
+            agent = file.ignore_wider_mode(agent, &entry);
         } else {
             if !is("read-only") {
                 entry.report_invalid(

@@ -66,7 +66,7 @@ fn other_tool(name: &str) -> Option<Vec<ToolPattern>> {
     if GROUPS.iter().any(|known| known.eq_ignore_ascii_case(group)) {
         return Some(DIALECT.meaning(if tool == "*" { group } else { tool }).unwrap_or_default());
     }
-    Some(vec![ToolPattern::Mcp { server: group.to_owned(), tool: tool.to_owned() }])
+    Some(vec![ToolPattern::mcp(group, tool)])
 }
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
@@ -79,7 +79,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     } else if file.header.take_switch("user-invocable") == Some(false) {
         agent = agent.with_invocation(Invocation::ModelOnly);
     }
-    if let Some(entry) = file.header.take("agents") {
+    for entry in file.header.take_all("agents") {
         match entry.items().as_deref() {
             Some(["*"]) => {}
             Some([_, ..]) => {

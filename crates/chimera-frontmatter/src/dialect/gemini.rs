@@ -39,7 +39,7 @@ fn mcp_tool(name: &str) -> Option<Vec<ToolPattern>> {
     let rest = name.strip_prefix("mcp_")?;
     let whole_server = rest.strip_suffix("_*").map(|server| (server, "*"));
     let (server, tool) = whole_server.or(rest.split_once('_')).unwrap_or((rest, "*"));
-    Some(vec![ToolPattern::Mcp { server: server.to_owned(), tool: tool.to_owned() }])
+    Some(vec![ToolPattern::mcp(server, tool)])
 }
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

@@ -11,6 +11,7 @@ mod opencode;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use camino::Utf8Path;
 use chimera_model::{Agent, Diagnostic, ToolPattern, ToolRule, Vocabulary};
 
 use crate::agent::AgentFile;
@@ -27,7 +28,7 @@ pub(crate) enum Naming {
     HeaderOrFile,
     /// `name`, or else the file's path below the agents folder.
     HeaderOrPath,
-    /// The file's stem; `name` is only a label.
+    /// The file's stem, less any `.agent`; `name` is only a label.
     File,
 }
 
@@ -81,6 +82,12 @@ impl Dialect {
     /// The extension of its files.
     pub fn extension(&self) -> &'static str {
         self.extension
+    }
+
+    /// The name that a file at `path` gives its agent, where nothing else names it.
+    pub fn name_of_file<'a>(&self, path: &'a Utf8Path) -> &'a str {
+        let stem = path.file_stem().unwrap_or_default();
+        stem.strip_suffix(".agent").filter(|_| self.naming == Naming::File).unwrap_or(stem)
     }
 
     /// The canonical names that the harness's own `name` stands for.

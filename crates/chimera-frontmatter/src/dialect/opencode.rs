@@ -145,10 +145,7 @@ fn allows(action: &Value) -> bool {
 
 /// Every tool that `name` could mean. In `server_tool`, any `_` may be the one that parts the two.
 fn denial(name: &str) -> ToolRule {
-    let mcp = |server: &str, tool: &str| ToolPattern::Mcp {
-        server: server.to_owned(),
-        tool: tool.to_owned(),
-    };
+    let mcp = ToolPattern::mcp;
     let mut patterns = DIALECT.meaning(name).unwrap_or_else(|| vec![ToolPattern::new(name)]);
     patterns
         .extend(name.match_indices('_').take(8).map(|(at, _)| mcp(&name[..at], &name[at + 1..])));

@@ -1,6 +1,6 @@
 //! `config show` and `config set`.
 
-use chimera_interop::config::{Actor, Config, Layer, SettingValue, WriteError};
+use chimera_interop::config::{Actor, Config, Layer, SettingValue};
 use chimera_interop::{Key, Settings, Utf8PathBuf};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -68,7 +68,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
 pub(super) fn change(
     app: &mut App<'_>,
     target: &SettingArgs,
-    write: impl FnOnce(&Config, Actor, &Key) -> Result<(), WriteError>,
+    write: impl FnOnce(&Config, Actor, &Key) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let config = app.interop.config();
     let mut keys = Settings::new(config.host()).keys().into_iter();
@@ -78,7 +78,7 @@ pub(super) fn change(
         ActorArg::Owner => Actor::Owner,
         ActorArg::Bridge => Actor::Bridge,
     };
-    write(config, actor, &key).map_err(Failure::refused)?;
+    write(config, actor, &key)?;
 
     let settings = app.interop.settings();
     if app.json {

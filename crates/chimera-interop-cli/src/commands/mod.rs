@@ -45,18 +45,15 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         }
         Command::Config { command } => match command.unwrap_or(ConfigCommand::Show) {
             ConfigCommand::Show => config::show(app),
-            ConfigCommand::Set { target, value, add: false } => {
+            ConfigCommand::Set { target, value, add } => {
                 config::change(app, &target, |config, actor, key| {
-                    config.set(actor, key, SettingValue::parse(key, &value))
-                })
-            }
-            ConfigCommand::Set { target, value, add: true } => {
-                config::change(app, &target, |config, actor, key| {
-                    config.add(actor, key, SettingValue::parse(key, &value))
+                    let value = SettingValue::parse(key, &value).map_err(Failure::refused)?;
+                    if add { config.add(actor, key, value) } else { config.set(actor, key, value) }
+                        .map_err(Failure::refused)
                 })
             }
             ConfigCommand::Unset(target) => config::change(app, &target, |config, actor, key| {
-                config.set(actor, key, SettingValue::Unset)
+                config.set(actor, key, SettingValue::Unset).map_err(Failure::refused)
             }),
         },
     }

@@ -1,6 +1,5 @@
 //! What `skills prompt` and `agents prompt` share.
 
-use chimera_interop::model::Name;
 use chimera_interop::{Catalog, Format, Listing, Section};
 
 use crate::args::{FormatArg, PromptArgs};
@@ -24,11 +23,10 @@ pub(super) fn print(
     });
     let section = render(args.budget.into_iter().fold(listing, Listing::with_budget));
     if app.json {
-        let names = |names: &[Name]| names.iter().map(Name::to_string).collect::<Vec<_>>();
         let body = serde_json::json!({
             "prompt": section.text(),
-            "shortened": names(section.shortened()),
-            "omitted": names(section.omitted()),
+            "shortened": section.shortened(),
+            "omitted": section.omitted(),
             "estimated_tokens": estimate_tokens(section.text().len() as u64),
         });
         return Ok(app.screen.json(&json::document(body, catalog.diagnostics()))?);

@@ -148,6 +148,8 @@ impl Run {
                 "it is not valid text, so an edit would damage it; write it afresh",
             );
         }
+        // The file's text has `\n` for every line end here, so these must too.
+        let (old, new) = (&old.replace("\r\n", "\n"), &new.replace("\r\n", "\n"));
         let found = decoded.as_str().matches(old).count();
         if found != 1 {
             return refuse(
@@ -186,13 +188,13 @@ impl Run {
         let target = Target { dir, file };
         let call = Call::new(tool).with_path(target.path());
         let decision = match self.authorize(&call) {
-            Decision::Ask(why) if !approve(&why) => {
+            Decision::Ask(why) if !approve(why.as_str()) => {
                 return Err(Error::new(ErrorKind::NotApproved, format!("not approved: {why}")));
             }
             // The session may have narrowed while the owner was thinking.
             Decision::Ask(_) => self.authorize(&call),
             decision => decision,
         };
-        if let Decision::Deny(why) = decision { Err(denied(why)) } else { Ok(target) }
+        if let Decision::Deny(why) = decision { Err(denied(why.to_string())) } else { Ok(target) }
     }
 }
