@@ -28,6 +28,16 @@ pub(crate) fn lines(text: &str, span: Range<usize>) -> impl Iterator<Item = Line
     })
 }
 
+/// Drops the colour codes around a key that was copied from a terminal.
+fn without_colour(mut key: &str) -> &str {
+    while let Some((_, rest)) =
+        key.trim_start().strip_prefix("\x1b[").and_then(|code| code.split_once('m'))
+    {
+        key = rest;
+    }
+    key.split('\x1b').next().unwrap_or(key)
+}
+
 impl<'a> Line<'a> {
     pub(crate) fn end(&self) -> usize {
         self.start + self.text.len()
@@ -64,7 +74,7 @@ impl<'a> Line<'a> {
         let well_formed = spaced && text[key.len()..].starts_with(':') && !self.is_list_item();
         // Dashes, stars and invisible characters come with text pasted from Markdown.
         let decoration = |c: char| c.is_whitespace() || "\"'`*-{\u{FEFF}\u{200B}".contains(c);
-        let key = key.trim_matches(decoration);
+        let key = without_colour(key).trim_matches(decoration);
         let is_word = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
         let is_key = key == "<<" || (!key.is_empty() && key.chars().all(is_word));
         is_key.then(|| KeyLine { key, value: value.trim(), well_formed })

@@ -41,7 +41,10 @@ pub(crate) fn is_called(name: &str, reading: Reading, tool: &Tool, canonical: &s
     // Among Chimera's own tools its names are exact: `http_get` is not `scrape`.
     let is_chimeras =
         || Vocabulary::Chimera.canonical(tool.name()).is_some() && tool.name() != canonical;
-    same(tool.name())
+    // A tool called `Edit` that also stands for Write is not wholly allowed by `Edit`.
+    let is_one_role =
+        reading == Reading::Allowance && tool.canonical_names().iter().any(|role| same(role));
+    (same(tool.name()) && !is_one_role)
         || same(canonical)
         || means(Vocabulary::Claude)
         || (means(Vocabulary::Chimera) && !is_chimeras())
