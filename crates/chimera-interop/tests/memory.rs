@@ -170,6 +170,17 @@ fn a_link_that_appears_later_disables_memory_at_any_level() {
 
 #[cfg(unix)]
 #[test]
+fn a_link_to_another_agents_memory_is_not_followed() {
+    let machine = Machine::new();
+    let run = start(&machine);
+    machine.write("project/.claude/agent-memory/b/MEMORY.md", "secret");
+    std::os::unix::fs::symlink("b", machine.path("project/.claude/agent-memory/a")).unwrap();
+    assert_eq!(write(&run, "MEMORY.md", "x"), Err(ErrorKind::Denied));
+    assert!(!run.session().start(run.agent()).unwrap().system_prompt().contains("secret"));
+}
+
+#[cfg(unix)]
+#[test]
 fn a_link_swapped_in_during_thousands_of_writes_leads_nowhere() {
     let machine = Machine::new();
     let run = start(&machine);
