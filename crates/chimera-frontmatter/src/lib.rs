@@ -19,16 +19,19 @@
 mod agent;
 mod dialect;
 mod document;
+mod entry;
 mod header;
 mod line;
 mod lint;
 mod parsed;
 mod plain;
 mod recover;
+mod review;
 mod schema;
 mod sidecar;
 mod skill;
 mod spec;
+mod stray;
 mod yaml;
 
 pub use agent::parse_agent;

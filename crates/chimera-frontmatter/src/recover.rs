@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use chimera_model::{ToolRule, Value};
 
-use crate::header::Entry;
+use crate::entry::Entry;
 use crate::line::{KeyLine, Line, lines};
 use crate::schema::{Key, Schema, Shape, same_key};
 use crate::yaml;

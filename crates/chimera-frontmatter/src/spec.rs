@@ -4,7 +4,8 @@ use chimera_model::{Code, Diagnostic, Value};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-use crate::header::{Entry, Header};
+use crate::entry::Entry;
+use crate::header::Header;
 use crate::parsed::Report;
 
 const KEYS: [&str; 6] =

@@ -7,6 +7,7 @@ mod args;
 mod commands;
 mod json;
 mod screen;
+mod words;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

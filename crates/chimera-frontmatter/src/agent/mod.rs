@@ -13,7 +13,8 @@ use chimera_model::{Agent, Code, Diagnostic, Origin};
 
 use crate::dialect::{Dialect, Naming};
 use crate::document::{Document, check_encoding, evident_name, stand_in_description};
-use crate::header::{Entry, Header};
+use crate::entry::Entry;
+use crate::header::Header;
 use crate::parsed::{Parsed, Report};
 use crate::schema::{Key, Shape};
 

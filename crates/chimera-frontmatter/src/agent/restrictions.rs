@@ -3,7 +3,8 @@
 use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolRule, Value};
 
 use super::AgentFile;
-use crate::header::{Entry, MERGE};
+use crate::entry::Entry;
+use crate::header::MERGE;
 use crate::schema::same_key;
 
 /// Modes that leave the session as it is.

@@ -9,7 +9,9 @@ use toml::de::{DeTable, DeValue};
 
 use super::{Dialect, Naming};
 use crate::agent::{AgentFile, KEYS};
-use crate::header::{Entry, Header};
+use crate::entry::Entry;
+use crate::header::Header;
+use crate::review::review;
 use crate::schema::{COMMON, Key, Schema, Shape, same_key};
 
 const OWN_KEYS: &[Key] = &[
@@ -59,7 +61,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let (mut header, mut switched_off) = (Header::default(), Vec::new());
     flatten(table.get_ref(), true, &mut header, &mut switched_off);
     header.entries.sort_by_key(|entry| entry.span.start);
-    header.review(file.report);
+    review(&header.entries, file.report);
     file.set_header(header);
     file.require("developer_instructions")?;
 

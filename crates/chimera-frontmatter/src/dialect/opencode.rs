@@ -4,7 +4,8 @@ use chimera_model::{Agent, Code, Diagnostic, Invocation, ToolPattern, ToolRule, 
 
 use super::{Dialect, Naming};
 use crate::agent::{AgentFile, KEYS};
-use crate::header::{Entry, MERGE};
+use crate::entry::Entry;
+use crate::header::MERGE;
 use crate::schema::{COMMON, Key, Schema, Shape};
 
 const OWN_KEYS: &[Key] = &[

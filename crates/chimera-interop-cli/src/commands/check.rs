@@ -4,7 +4,8 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use chimera_interop::model::text;
 use chimera_interop::{Diagnostic, Kind, Severity, Strictness, Utf8PathBuf};
 
-use crate::screen::{BAD, GOOD, PLAIN, Screen, count, tally, wrap};
+use crate::screen::{BAD, GOOD, PLAIN, Screen};
+use crate::words::{count, tally, wrap};
 use crate::{App, Failure, absolute, json};
 
 pub(super) fn run(

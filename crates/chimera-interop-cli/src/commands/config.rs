@@ -6,7 +6,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::args::{ActorArg, SettingArgs};
-use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen, columns, pad};
+use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
+use crate::words::{columns, pad};
 use crate::{App, Failure, json};
 
 const KEY_COLUMNS: usize = 24;

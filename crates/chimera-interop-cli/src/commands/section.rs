@@ -3,7 +3,8 @@
 use chimera_interop::{Catalog, Format, Listing, Section};
 
 use crate::args::{FormatArg, PromptArgs};
-use crate::screen::{CAUTION, count};
+use crate::screen::CAUTION;
+use crate::words::count;
 use crate::{App, Failure, json};
 
 /// A rough guide, at four bytes a token. Real tokenizers differ.

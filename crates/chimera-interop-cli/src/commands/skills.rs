@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::section::{self, estimate_tokens};
 use crate::args::PromptArgs;
-use crate::screen::{BOLD, DIM, PLAIN, columns, cut, pad};
+use crate::screen::{BOLD, DIM, PLAIN};
+use crate::words::{columns, cut, pad};
 use crate::{App, Failure, json};
 
 /// One long name should not push every description off the screen.

@@ -7,7 +7,8 @@ use chimera_interop::model::{Invocation, text};
 use chimera_interop::policy::Taint;
 use chimera_interop::{Agent, Diagnostic, Grant, Severity, Tool};
 
-use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen, columns, cut};
+use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
+use crate::words::{columns, cut};
 
 /// An entry of the Agents screen.
 pub(super) fn brief(screen: &mut Screen<'_>, agent: &Agent, grant: &Grant) -> io::Result<()> {
