@@ -96,6 +96,24 @@ impl Document {
         Header::parse(span.clone(), schema, report).map(Some)
     }
 
+    /// The start of the body, as far as it could be the rest of a header that was closed too early.
+    ///
+    /// That is up to a second `---` that follows text directly, or else the first paragraph.
+    pub(crate) fn overflow(&self, text: &str) -> Range<usize> {
+        let start = self.body.start;
+        let is_blank = |line: &Line<'_>| line.text.trim().is_empty();
+        let is_markup =
+            |line: &Line<'_>| ["#", "```", "~~~"].iter().any(|mark| line.text.starts_with(mark));
+        let plain = lines(text, self.body.clone())
+            .take_while(|line| line.end() - start <= HEADER_BYTES && !is_markup(line))
+            .skip_while(is_blank);
+        let before_fence = plain.clone().take_while(|line| !is_fence(line));
+        let closed = plain.clone().any(|line| is_fence(&line));
+        let last = before_fence.clone().last().filter(|last| closed && !is_blank(last));
+        let last = last.or_else(|| before_fence.take_while(|line| !is_blank(line)).last());
+        start..last.map_or(start, |line| line.end())
+    }
+
     /// The body, without the blank lines around it.
     pub(crate) fn body<'a>(&self, text: &'a str) -> &'a str {
         let first = lines(text, self.body.clone()).find(|line| !line.text.trim().is_empty());

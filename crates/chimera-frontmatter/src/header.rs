@@ -44,14 +44,23 @@ impl Header {
             entries.extend(strays);
             Ok(entries)
         });
-        let entries = entries.map_err(|_| {
-            let problem = "the header nests too deeply, or its anchors expand too far";
-            report.refusal(&(0..span.start), Code::HeaderTooComplex, problem)
-        })?;
+        let entries = entries.map_err(|_| too_complex(&(0..span.start), report))?;
         review(&entries, report);
         let mut header = Header { entries };
         header.merge(schema);
         Ok(header)
+    }
+
+    /// Adds the restrictions at `span`, which an early `---` has left in the body.
+    pub(crate) fn add_overflow(
+        &mut self,
+        span: Range<usize>,
+        schema: Schema,
+        report: &mut Report<'_>,
+    ) -> Result<(), Diagnostic> {
+        let strays = stray::below_header(&self.entries, span.clone(), schema, report);
+        self.entries.extend(strays.map_err(|_| too_complex(&span, report))?);
+        Ok(())
     }
 
     /// Replaces each `<<` with the keys that it brings, after those written out.
@@ -145,6 +154,11 @@ impl Header {
     pub(crate) fn into_extra(self) -> Mapping {
         self.entries.into_iter().map(|entry| (entry.written, entry.value)).collect()
     }
+}
+
+fn too_complex(span: &Range<usize>, report: &Report<'_>) -> Diagnostic {
+    let problem = "the header nests too deeply, or its anchors expand too far";
+    report.refusal(span, Code::HeaderTooComplex, problem)
 }
 
 /// Finds the line of each key. `serde_yaml` gives positions only for errors.

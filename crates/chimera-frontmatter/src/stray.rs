@@ -1,14 +1,15 @@
-//! Lines that were meant as restrictions, but ended up inside another value.
+//! Lines that were meant as restrictions, but ended up inside another value or below the header.
 
+use std::iter::Peekable;
 use std::ops::Range;
 
-use chimera_model::{Code, Value};
+use chimera_model::{Code, Diagnostic, Value};
 
 use crate::entry::Entry;
 use crate::line::{Line, lines};
 use crate::parsed::Report;
 use crate::recover::Block;
-use crate::schema::{Schema, Shape};
+use crate::schema::{Key, Schema, Shape};
 use crate::yaml;
 
 /// Reads and reports each such line within `span`.
@@ -37,7 +38,7 @@ pub(crate) fn restrictions(
             Some(Shape::Allowance | Shape::Denial) => matches!(entry.value, Value::Map(_)),
             Some(Shape::Prose | Shape::Word) => false,
         });
-        let Some(mut block) =
+        let Some(block) =
             Block::start(line, schema).filter(|block| block.restricts() && !is_nested_data)
         else {
             continue;
@@ -49,18 +50,58 @@ pub(crate) fn restrictions(
         if prose.is_some_and(|(_, margin)| !block.restricts_amid_prose(margin)) {
             continue;
         }
-        let continues = |next: &Line<'_>| {
-            (next.indent() > line.indent() || next.is_list_item())
-                && !Block::start(*next, schema).is_some_and(|next| next.restricts())
-        };
-        while let Some(next) = lines.next_if(continues) {
-            block.extend(next);
-        }
-        let entry = block.read()?;
+        let entry = read(block, line, &mut lines, schema)?;
         let problem =
             format!("this `{}` does not parse as a key, but it is applied", entry.written);
         report.add(&entry.span, Code::RestrictionMisplaced, problem);
         strays.push(entry);
     }
     Ok(strays)
+}
+
+/// Reads and reports the restrictions in `span`, just below the header, that `entries` lack.
+///
+/// This is the body, so only what is written exactly as a header's line counts.
+pub(crate) fn below_header(
+    entries: &[Entry],
+    span: Range<usize>,
+    schema: Schema,
+    report: &mut Report<'_>,
+) -> Result<Vec<Entry>, yaml::Error> {
+    let lacking: Vec<&Key> = schema
+        .keys()
+        .filter(|key| key.restricts() && !entries.iter().any(|entry| entry.is(key.name)))
+        .collect();
+    let is_lacking = |written: &str| schema.find(written).is_some_and(|key| lacking.contains(&key));
+    let mut strays = Vec::new();
+    let mut lines = lines(report.text(), span).peekable();
+    while let Some(line) = lines.next() {
+        let is_stray = line.text.starts_with(char::is_lowercase)
+            && line.key().is_some_and(|line| line.well_formed && is_lacking(line.key));
+        let Some(block) = Block::start(line, schema).filter(|_| is_stray) else { continue };
+        let entry = read(block, line, &mut lines, schema)?;
+        let problem =
+            format!("this `{}` comes after the header has ended, but it is applied", entry.written);
+        let diagnostic = Diagnostic::new(Code::RestrictionMisplaced, problem);
+        report.push(&entry.span, diagnostic.with_remedy("move it between the first two `---`"));
+        strays.push(entry);
+    }
+    Ok(strays)
+}
+
+/// Reads `block`, which starts on `first`, with those of `lines` that continue it.
+fn read<'a>(
+    mut block: Block<'a>,
+    first: Line<'a>,
+    lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
+    schema: Schema,
+) -> Result<Entry, yaml::Error> {
+    let continues = |next: &Line<'_>| {
+        (next.indent() > first.indent() || next.is_list_item())
+            && !Block::start(*next, schema).is_some_and(|next| next.restricts())
+    };
+    while let Some(next) = lines.next_if(continues) {
+        block.extend(next);
+    }
+    block.read()
 }

@@ -115,7 +115,10 @@ impl<'a> AgentFile<'a, '_> {
         let text = self.report.text();
         let document = Document::split(text)?;
         match document.header(self.dialect.schema, self.report)? {
-            Some(header) => self.set_header(header),
+            Some(mut header) => {
+                header.add_overflow(document.overflow(text), self.dialect.schema, self.report)?;
+                self.set_header(header);
+            }
             None if self.origin.plugin().is_some() => {}
             None => return Err(self.documentation("header")),
         }
