@@ -161,8 +161,11 @@ fn read_only_file() -> impl Strategy<Value = (String, &'static Dialect)> {
             harness("codex"),
         )
     });
-    let cursor = spelled(&["readonly", "read-only", "readOnly"], "true")
-        .prop_map(|(_, file)| (file, harness("cursor")));
+    let cursor = (
+        spelled(&["readonly", "read-only", "readOnly"], "true"),
+        select(vec![harness("cursor"), Dialect::claude()]),
+    );
+    let cursor = cursor.prop_map(|((_, file), dialect)| (file, dialect));
     prop_oneof![4 => any.prop_map(|(_, file, dialect)| (file, dialect)), 1 => codex, 2 => cursor]
 }
 

@@ -168,6 +168,9 @@ codes! {
     NativeFormat "native-format" Error:
         "An agent in the host's own format has a key or value that the format does not allow."
         => "use only `description`, `tools`, `steps` (1 to 32) and `model`, or add `name` to make it a Claude-format file";
+    RestrictionIgnored "restriction-ignored" Warning:
+        "An agent has a key that restricts in another harness's format, but has no effect in its own."
+        => "remove it, and restrict with `tools`, `disallowedTools` or `permissionMode: plan`";
     RestrictionUnreadable "restriction-unreadable" Error:
         "A denial cannot be read. Loading the agent without it would widen it, so it is rejected."
         => "write it as valid YAML, with tool names separated by commas";

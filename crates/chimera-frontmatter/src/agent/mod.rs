@@ -20,7 +20,8 @@ use crate::schema::{Key, Shape};
 
 const NAME_CHARS: usize = 256;
 
-/// Claude Code's keys, which every dialect honours.
+/// The keys that every dialect honours: Claude Code's, and Cursor's `readonly`, because Cursor
+/// also reads other harnesses' folders.
 pub(crate) const KEYS: &[Key] = &[
     Key { name: "tools", shape: Shape::Allowance, mistaken_as: &["allowedTools", "allowTools"] },
     Key {
@@ -39,6 +40,7 @@ pub(crate) const KEYS: &[Key] = &[
         ],
     },
     Key::new("permissionMode", Shape::Denial),
+    Key::new("readonly", Shape::Denial),
     Key::new("maxTurns", Shape::Word),
     Key::new("skills", Shape::Word),
     Key::new("mcpServers", Shape::Nested),
@@ -168,7 +170,6 @@ impl<'a> AgentFile<'a, '_> {
                 self.dialect.name_of_file(self.path).to_owned()
             }
             (_, Some(written)) => written.trim().to_owned(),
-
             (Naming::HeaderOrPath, None) => {
                 self.path.with_extension("").iter().collect::<Vec<_>>().join("/")
             }

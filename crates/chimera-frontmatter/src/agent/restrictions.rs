@@ -1,8 +1,9 @@
-//! `tools`, `disallowedTools` and `permissionMode`. What cannot be read is read the narrower way.
+//! The keys that restrict an agent in every dialect. What cannot be read is read the narrower way.
 
 use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolRule, Value};
 
 use super::AgentFile;
+use crate::dialect::Dialect;
 use crate::entry::Entry;
 use crate::header::MERGE;
 use crate::schema::same_key;
@@ -69,7 +70,29 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Ag
             agent = agent.with_plan_mode();
         }
     }
-    Ok(agent)
+    if file.header.take_restriction("readonly", true, file.report) {
+        agent = agent.with_plan_mode();
+    }
+    Ok(flag_other_dialects(agent, file))
+}
+
+/// Flags each key that restricts in another harness's format, but not in this file's.
+fn flag_other_dialects(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
+    let unknown = file.header.entries.iter().filter(|entry| entry.key.is_none());
+    unknown.fold(agent, |agent, entry| {
+        // Codex's own `[tools]` is no restriction, and its dialect has said so.
+        let is_own = file.dialect.schema.keys().any(|key| same_key(key.name, &entry.written));
+        let restricts = |dialect: &&&Dialect| {
+            dialect.schema.keys().any(|key| key.restricts() && same_key(key.name, &entry.written))
+        };
+        match Dialect::harnesses().iter().find(restricts).filter(|_| !is_own) {
+            Some(other) => {
+                let why = format!("it restricts only in {}'s format", other.name());
+                file.ignore(agent, entry, Code::RestrictionIgnored, &entry.written, &why)
+            }
+            None => agent,
+        }
+    })
 }
 
 fn rules(
@@ -94,6 +117,7 @@ impl AgentFile<'_, '_> {
             "a file cannot raise the posture",
         )
     }
+
     pub(crate) fn unreadable_restriction(&self, entry: &Entry, cause: &str) -> Diagnostic {
         let problem =
             format!("`{}` cannot be read ({cause}), so the agent is not loaded", entry.written);

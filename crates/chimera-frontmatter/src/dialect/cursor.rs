@@ -1,4 +1,4 @@
-//! Cursor: every field is optional, and `readonly` narrows.
+//! Cursor: every field is optional. Its `readonly` is read with the other restrictions.
 
 use chimera_model::{Agent, Diagnostic};
 
@@ -12,11 +12,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     user_dirs: &["~/.cursor/agents"],
     extension: "md",
     naming: Naming::HeaderOrFile,
-    schema: Schema(&[
-        KEYS,
-        COMMON,
-        &[Key::new("readonly", Shape::Denial), Key::new("is_background", Shape::Word)],
-    ]),
+    schema: Schema(&[KEYS, COMMON, &[Key::new("is_background", Shape::Word)]]),
     tool_names: &[],
     other_tool: |_| None,
     read,
@@ -25,9 +21,6 @@ pub(super) static DIALECT: Dialect = Dialect {
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
     let mut agent = file.agent(body)?;
-    if file.header.take_restriction("readonly", true, file.report) {
-        agent = agent.with_plan_mode();
-    }
     if file.header.take_switch("is_background") == Some(true) {
         agent = agent.with_background();
     }

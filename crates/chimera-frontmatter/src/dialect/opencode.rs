@@ -77,8 +77,11 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     };
     for entry in file.header.entries.extract_if(.., is_map).collect::<Vec<_>>() {
         let mut denied = Vec::new();
-        denials(&entry.value, &mut denied)
-            .ok_or_else(|| file.unreadable_restriction(&entry, "it is not a map of tools"))?;
+        denials(&entry.value, &mut denied).ok_or_else(|| {
+            file.unreadable_restriction(&entry, "it is not a map of tools").with_remedy(
+                "indent a line such as `bash: deny` below it for each tool, with no `-`",
+            )
+        })?;
         for name in denied {
             agent = if NOT_TOOLS.contains(&name) {
                 file.ignore(
