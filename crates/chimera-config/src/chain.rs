@@ -9,7 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
-use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, file};
+use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, file, slips};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
 const MOST_DIAGNOSTICS: usize = 50;
@@ -146,7 +146,7 @@ impl Chain {
     fn read_variable(&mut self, key: &Key, name: String, value: &str) {
         let Err(error) = self.settings.assign(key, &value.into(), Layer::Variable(name.clone()))
         else {
-            return;
+            return self.settings.diagnostics.extend(slips::in_tool_list(key, &value.into()));
         };
         let diagnostic = match key {
             Key::ScanForeign | Key::ClaudeAgents => Diagnostic::new(
@@ -164,10 +164,12 @@ impl Chain {
         let text = decoded.as_str();
         let document = parse(text, path)?;
         let mut reader = FileReader { chain: self, path, text, seen: BTreeMap::new() };
-        for (name, table) in &document {
-            let name = normalize(name.get_ref());
+        for (written, table) in &document {
+            let name = normalize(written.get_ref());
             if TABLES.contains(&name.as_str()) {
                 reader.table(&name, table);
+            } else {
+                reader.review(written.span(), || slips::outside_tables(&name, table.get_ref()));
             }
         }
         Ok(())
@@ -217,6 +219,15 @@ impl FileReader<'_> {
         }
     }
 
+    fn review<I>(&mut self, span: Range<usize>, find_slips: impl FnOnce() -> I)
+    where
+        I: IntoIterator<Item = Diagnostic>,
+    {
+        if self.text.len() <= slips::LARGEST_FILE {
+            find_slips().into_iter().for_each(|slip| self.report(span.clone(), slip));
+        }
+    }
+
     fn table(&mut self, name: &str, value: &Spanned<DeValue<'_>>) {
         let Some(table) = value.get_ref().as_table() else {
             let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
@@ -254,6 +265,7 @@ impl FileReader<'_> {
 
     fn setting(&mut self, key: Key, written: &Spanned<DeValue<'_>>) {
         let mut value = convert(written.get_ref());
+        self.review(written.span(), || slips::in_tool_list(&key, &value));
         let earlier = self.seen.get(&key);
         // Lists of what is off add up; any other two values conflict.
         let adds_up = matches!(key, Key::DisabledSkills | Key::DisabledAgents | Key::Deny);

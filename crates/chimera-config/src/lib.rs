@@ -23,6 +23,7 @@ mod environment;
 pub mod file;
 mod key;
 mod settings;
+mod slips;
 mod value;
 mod write;
 

@@ -103,14 +103,11 @@ impl Config {
         value: &SettingValue,
         change: Change,
     ) -> Result<(), WriteError> {
-        let owner_only = || {
-            let message = format!(
-                "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
-            );
-            WriteError::new(WriteErrorKind::OwnerOnly, message)
-        };
+        let owner_only = |message: String| WriteError::new(WriteErrorKind::OwnerOnly, message);
         if actor != Actor::Owner && !matches!(key, Key::DisabledSkills | Key::DisabledAgents) {
-            return Err(owner_only());
+            return Err(owner_only(format!(
+                "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
+            )));
         }
         let value = self.normal_form(key, value)?;
         let path = self.path().ok_or_else(|| {
@@ -157,7 +154,11 @@ impl Config {
             (Change::Replace, value) if actor == Actor::Owner || entry.is_kept_by(&value) => {
                 entry.replace(&value)
             }
-            (Change::Replace, _) => return Err(owner_only()),
+            (Change::Replace, _) => {
+                return Err(owner_only(format!(
+                    "removing a name from `{key}` is owner-only: add to the list instead of replacing it"
+                )));
+            }
         }
         replace_file(&path, &decoded.encode(&document.to_string())).map_err(failed)
     }

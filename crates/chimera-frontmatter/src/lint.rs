@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_model::text::{self, Decoded};
-use chimera_model::{Code, Diagnostic, Origin, ToolAccess, ToolRule, Value, Vocabulary};
+use chimera_model::{Code, Diagnostic, Origin, ToolAccess, ToolRule, Value};
 
 use crate::document::Document;
 use crate::header::Header;
@@ -144,8 +144,6 @@ fn tools<'a>(
     report_if: Unknown,
     report: &mut Report<'_>,
 ) {
-    let known: Vec<&str> =
-        Vocabulary::ALL.iter().flat_map(|vocabulary| vocabulary.names()).collect();
     for rule in rules {
         let name = rule.name();
         if rule.is_known() {
@@ -154,7 +152,7 @@ fn tools<'a>(
             return;
         }
         let unknown = Diagnostic::new(Code::ToolUnknown, format!("`{name}` is not a known tool"));
-        let diagnostic = match text::near(name, known.iter().copied()).first() {
+        let diagnostic = match rule.nearest_known() {
             Some(nearest) => unknown.with_remedy(format!("did you mean `{nearest}`?")),
             None if report_if == Unknown::Always => unknown,
             None => continue,

@@ -56,7 +56,7 @@ codes! {
         "A setting's value cannot be read, so it takes its narrowest value."
         => "correct the value";
     SettingUnknown "setting-unknown" Warning:
-        "A key in one of the library's tables is not a setting."
+        "A key in one of the library's tables is not a setting, or a setting stands outside its table."
         => "remove the key";
     VariableIgnored "variable-ignored" Warning:
         "A switch's variable is neither on nor off, so the config file decides."

@@ -25,6 +25,7 @@ impl ToolPattern {
     pub fn mcp(server: &str, tool: &str) -> ToolPattern {
         ToolPattern::Mcp { server: server.to_owned(), tool: tool.to_owned() }
     }
+
     /// Reads one name as Claude Code spells it: `Read`, `*`, `mcp__db` or `mcp__db__query`.
     pub fn new(name: &str) -> ToolPattern {
         let mcp = name.split_at_checked(5).filter(|(head, _)| head.eq_ignore_ascii_case("mcp__"));
@@ -172,6 +173,16 @@ impl ToolRule {
         let [ToolPattern::Named(name)] = self.patterns() else { return true };
         name.contains('*')
             || Vocabulary::ALL.iter().any(|vocabulary| vocabulary.canonical(name).is_some())
+    }
+
+    /// The known tool that an unknown name is probably a slip for.
+    #[doc(hidden)]
+    pub fn nearest_known(&self) -> Option<&'static str> {
+        if self.is_known() {
+            return None;
+        }
+        let known = Vocabulary::ALL.iter().flat_map(|vocabulary| vocabulary.names());
+        text::near(&self.name, known).first().copied()
     }
 
     /// The name as written, without its scope.
