@@ -64,7 +64,7 @@ pub(crate) struct Global {
     /// Do not scan other harnesses' skills
     #[arg(long, global = true, overrides_with = "foreign")]
     pub(crate) no_foreign: bool,
-    /// Replace the foreign allowlist; repeatable; does not switch the scan on
+    /// Replace the foreign allowlist; repeatable; relative to the project; needs the scan on
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) foreign_dir: Vec<String>,
     /// Add a plugin folder to those that Claude Code has installed; repeatable

@@ -5,6 +5,7 @@
 
 mod args;
 mod commands;
+mod failure;
 mod json;
 mod screen;
 mod words;
@@ -18,7 +19,8 @@ use chimera_interop::{Cache, Environment, Interop, Key, Sources, Utf8PathBuf};
 use clap::Parser;
 
 use crate::args::{Cli, Global};
-use crate::screen::Screen;
+use crate::failure::Failure;
+use crate::screen::{CAUTION, Screen};
 
 /// All that the program knows of its process.
 #[derive(Debug)]
@@ -29,27 +31,6 @@ pub struct Process {
     pub terminal_width: Option<usize>,
     pub stdout_is_terminal: bool,
     pub stderr_is_terminal: bool,
-}
-
-/// Why a command did not succeed.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    /// A name was not found, or something was refused.
-    #[error("{0}")]
-    Refused(String),
-    /// The command's own output has said what is wrong.
-    #[error("already reported")]
-    Reported,
-    #[error("{0}")]
-    Usage(String),
-    #[error("cannot write the output: {0}")]
-    Output(#[from] io::Error),
-}
-
-impl Failure {
-    fn refused(error: impl std::error::Error) -> Failure {
-        Failure::Refused(error.to_string())
-    }
 }
 
 /// What a command works with.
@@ -77,6 +58,10 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     let result = match interop(&cli.global, &process) {
         Ok(interop) => {
             screen.configure(interop.config().environment().home(), cli.global.verbose);
+            let is_idle = !cli.global.foreign_dir.is_empty() && !interop.settings().scan_foreign();
+            if is_idle && !cli.global.json {
+                screen.aside(CAUTION, "note", "--foreign-dir is not searched without --foreign");
+            }
             let mut app = App { interop, screen, process: &process, json: cli.global.json };
             let result = commands::run(cli.command, &mut app);
             screen = app.screen;
@@ -89,8 +74,8 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
         Err(Failure::Reported) => return 1,
         Err(failure) => failure,
     };
-    if cli.global.json && matches!(failure, Failure::Refused(_)) {
-        screen.json(&serde_json::json!({ "error": failure.to_string() })).ok();
+    if let (true, Failure::Refused(cause, message)) = (cli.global.json, &failure) {
+        screen.json(&serde_json::json!({ "error": message, "cause": cause })).ok();
     }
     screen.error(&failure.to_string());
     if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }

@@ -72,6 +72,17 @@ fn a_write_keeps_a_link_and_its_targets_permissions() {
 }
 
 #[test]
+fn the_completions_are_a_script_that_bash_can_use() {
+    let home = tempfile::tempdir().unwrap();
+    let script = r#"bash -c 'eval "$("$0" completions bash)"
+        COMP_WORDS=(chimera-interop ag) COMP_CWORD=1
+        $(complete -p chimera-interop | grep -o "_chimera[^ ]*") chimera-interop ag chimera-interop
+        echo "${COMPREPLY[@]}"' "$0""#;
+    let output = shell(home.path(), script).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "agents\n", "{output:?}");
+}
+
+#[test]
 fn a_closed_pipe_is_not_an_error() {
     let home = tempfile::tempdir().unwrap();
     let (reader, writer) = std::io::pipe().unwrap();

@@ -74,7 +74,7 @@ pub(super) fn change(
     let config = app.interop.config();
     let mut keys = Settings::new(config.host()).keys().into_iter();
     let by_variable = keys.find(|key| key.variable(config.host()).as_ref() == Some(&target.key));
-    let key = by_variable.map_or_else(|| target.key.parse(), Ok).map_err(Failure::refused)?;
+    let key = by_variable.map_or_else(|| target.key.parse(), Ok)?;
     let actor = match target.actor {
         ActorArg::Owner => Actor::Owner,
         ActorArg::Bridge => Actor::Bridge,

@@ -9,9 +9,7 @@ mod section;
 mod skills;
 mod why;
 
-use chimera_interop::config::SettingValue;
-
-use chimera_interop::Strictness;
+use chimera_interop::{SettingValue, Strictness};
 use clap::CommandFactory;
 
 use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, SkillsCommand};
@@ -47,13 +45,16 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
             ConfigCommand::Show => config::show(app),
             ConfigCommand::Set { target, value, add } => {
                 config::change(app, &target, |config, actor, key| {
-                    let value = SettingValue::parse(key, &value).map_err(Failure::refused)?;
-                    if add { config.add(actor, key, value) } else { config.set(actor, key, value) }
-                        .map_err(Failure::refused)
+                    let value = SettingValue::parse(key, &value)?;
+                    Ok(if add {
+                        config.add(actor, key, value)
+                    } else {
+                        config.set(actor, key, value)
+                    }?)
                 })
             }
             ConfigCommand::Unset(target) => config::change(app, &target, |config, actor, key| {
-                config.set(actor, key, SettingValue::Unset).map_err(Failure::refused)
+                Ok(config.set(actor, key, SettingValue::Unset)?)
             }),
         },
     }

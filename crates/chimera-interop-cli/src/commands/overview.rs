@@ -42,7 +42,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
             .map(title)
             .collect();
         if !missing.is_empty() {
-            screen.field("absent", DIM, &missing.join(", "))?;
+            screen.field("missing", DIM, &missing.join(", "))?;
         }
         places::print_off(screen, &catalog, kind)?;
         screen.line(&[])?;

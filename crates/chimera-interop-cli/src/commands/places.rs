@@ -66,6 +66,8 @@ pub(super) struct PlaceJson<'a> {
     state: &'static str,
     loaded: usize,
     switch_on: Vec<String>,
+    /// Why Claude Code's own files keep a plugin off.
+    reason: Option<&'a str>,
 }
 
 pub(super) fn json(catalog: &Catalog) -> Vec<PlaceJson<'_>> {
@@ -81,11 +83,8 @@ pub(super) fn json(catalog: &Catalog) -> Vec<PlaceJson<'_>> {
             _ => "unreadable",
         },
         loaded: place.loaded(),
-        switch_on: if let PlaceState::Inactive(why) = place.state() {
-            vec![why.clone()]
-        } else {
-            steps_to_switch_on(place, catalog)
-        },
+        switch_on: steps_to_switch_on(place, catalog),
+        reason: if let PlaceState::Inactive(why) = place.state() { Some(why) } else { None },
     });
     places.collect()
 }

@@ -81,9 +81,8 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
 
 pub(super) fn show(app: &mut App<'_>, name: &str, arguments: Vec<String>) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
-    let skill = catalog.skill(name).map_err(Failure::refused)?;
-    let activation =
-        app.interop.session([]).activate_as_owner(skill, arguments).map_err(Failure::refused)?;
+    let skill = catalog.skill(name)?;
+    let activation = app.interop.session([]).activate_as_owner(skill, arguments)?;
     let own = catalog
         .diagnostics()
         .iter()

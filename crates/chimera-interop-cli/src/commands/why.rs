@@ -155,7 +155,7 @@ fn miss(screen: &mut Screen<'_>, name: &str, near: &[&str], catalog: &Catalog) -
     screen.wrapped(
         (BAD, "not found: "),
         PLAIN,
-        &format!("no skill or agent bears the name `{name}`"),
+        &format!("nothing in the folders that were tried bears the name `{name}`"),
     )?;
     if !near.is_empty() {
         screen.field("near", BOLD, &near.join(", "))?;

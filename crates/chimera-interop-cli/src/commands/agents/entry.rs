@@ -1,7 +1,7 @@
 //! An agent in JSON.
 
 use chimera_interop::policy::{Role, Taint};
-use chimera_interop::{Agent, Diagnostic, Grant, Tool, Utf8Path, Utf8PathBuf};
+use chimera_interop::{Agent, Diagnostic, Grant, Invocation, Tool, Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -11,6 +11,7 @@ pub(super) struct AgentJson<'a> {
     scope: &'static str,
     source: &'a str,
     path: Option<&'a Utf8Path>,
+    manual_only: bool,
     tools: Vec<String>,
     memory: Option<Memory<'a>>,
     model: Model<'a>,
@@ -33,6 +34,7 @@ struct Model<'a> {
 #[derive(Serialize)]
 struct Note {
     code: &'static str,
+    severity: &'static str,
     message: String,
 }
 
@@ -44,6 +46,7 @@ impl<'a> AgentJson<'a> {
             scope: agent.origin().scope().as_str(),
             source: agent.origin().source().as_str(),
             path: agent.origin().path(),
+            manual_only: agent.invocation() == Invocation::ManualOnly,
             tools: grant.labels(),
             memory: grant.memory_dir().map(|dir| Memory {
                 scope: dir.scope().as_str(),
@@ -53,7 +56,11 @@ impl<'a> AgentJson<'a> {
             model: Model { role: grant.model().role().map(Role::as_str), id: grant.model().id() },
             notes: notes
                 .iter()
-                .map(|note| Note { code: note.code().as_str(), message: note.message() })
+                .map(|note| Note {
+                    code: note.code().as_str(),
+                    severity: note.severity().as_str(),
+                    message: note.message(),
+                })
                 .collect(),
         }
     }

@@ -30,7 +30,7 @@ impl Agents {
     }
 
     fn start(&self, name: &str) -> Result<Run, Failure> {
-        Ok(self.session.start_as_owner(self.catalog.agent(name).map_err(Failure::refused)?))
+        Ok(self.session.start_as_owner(self.catalog.agent(name)?))
     }
 
     pub(super) fn list(&self, app: &mut App<'_>) -> Result<(), Failure> {
