@@ -105,7 +105,7 @@ pub(crate) fn on_tools(
     if !idle.is_empty() {
         notes.push(Diagnostic::new(
             Code::ToolUnavailable,
-            format!("denies what is no tool here: {}", idle.join(", ")),
+            format!("denied, but not a tool of this session: {}", idle.join(", ")),
         ));
     }
     if agent.plan_mode() {
@@ -119,7 +119,13 @@ pub(crate) fn on_tools(
                 .with_remedy(remedy),
         );
     } else if !holdings.iter().any(Holding::is_held) {
-        notes.push(Diagnostic::new(Code::NoTools, "no tool is left for it; it runs with none"));
+        let mut roles = holdings.iter().flat_map(|holding| &holding.roles);
+        let problem = if roles.any(|role| role.in_memory.is_some()) {
+            "no tool is left for it outside its memory directory"
+        } else {
+            "no tool is left for it; it runs with none"
+        };
+        notes.push(Diagnostic::new(Code::NoTools, problem));
     }
     notes
 }
