@@ -97,7 +97,7 @@ codes! {
         "A root holds more than 100,000 entries, and the rest were not searched."
         => "move unrelated files out of it";
     LooseFile "loose-file" Note:
-        "A Markdown file lies directly in a skills root, where it is not a skill."
+        "A Markdown file is not read: it lies directly in a skills root, or among agents with the wrong extension."
         => "if it is one, move it into a folder of its own and name it SKILL.md";
 
     // Headers

@@ -16,6 +16,8 @@ use crate::{links, tree};
 
 /// Files past the limit that are still recorded, so that `why` can name them.
 const MOST_UNREAD: usize = 1000;
+/// Endings that editors and other tools give to what was meant as a `.md` file.
+const NEARLY_MARKDOWN: [&str; 4] = [".markdown", ".mdx", ".mdc", ".md.txt"];
 
 pub(crate) fn walk(
     root: &Root,
@@ -55,6 +57,8 @@ pub(crate) fn walk(
             files.push((path, relative, real));
         } else if kind.is_symlink() && !path.exists() {
             harvest.diagnostics.extend(links::resolve(&path, &root.origin).err());
+        } else if let Some(found) = reader.misnamed(&path) {
+            harvest.add(Loaded::Unread(Arc::new(found)));
         }
     }
 
@@ -97,6 +101,18 @@ impl Reader<'_> {
     fn refuse(&self, path: &Utf8Path, reason: Diagnostic) -> Found {
         let name = self.dialect.name_of_file(path);
         Found::refused(Kind::Agent, name, self.root.origin_of(path.to_owned(), None), reason)
+    }
+
+    /// Notes a file that only its extension keeps from being read.
+    fn misnamed(&self, path: &Utf8Path) -> Option<Found> {
+        let file_name = path.file_name()?;
+        let name = NEARLY_MARKDOWN.iter().find_map(|ending| file_name.strip_suffix(ending))?;
+        let extension = self.dialect.extension();
+        let reason =
+            Diagnostic::new(Code::LooseFile, format!("only `.{extension}` files are read here"))
+                .with_remedy(format!("if it is an agent, save it as {name}.{extension}"));
+        let origin = self.root.origin_of(path.to_owned(), None);
+        Some(Found::refused(Kind::Agent, name, origin, reason.with_path(path)))
     }
 
     /// `real` is known unless the file is a link.
