@@ -92,23 +92,25 @@ impl Tree {
     }
 }
 
+fn rerun_optimized(options: &Options) -> Result<()> {
+    // Two builds, so that this program's dependencies add no features to the binary that is timed.
+    for package in ["chimera-interop-cli", "xtask"] {
+        let mut build = crate::cargo();
+        build.current_dir(crate::workspace()).args(["build", "--release", "--package", package]);
+        ensure!(build.status()?.success(), "the build failed");
+    }
+    let this = env::current_exe()?;
+    let target = this.ancestors().nth(2).context("this program is not in a target folder")?;
+    // `cargo run` would hand over its own process, with the compiler's peak memory on record.
+    let mut bench = Command::new(target.join("release/xtask"));
+    bench.args(["bench", "--rounds", &options.rounds.to_string()]);
+    ensure!(bench.status()?.success(), "the benchmark failed");
+    Ok(())
+}
+
 pub(crate) fn run(options: &Options) -> Result<()> {
     if cfg!(debug_assertions) {
-        // Two builds, so that this program's dependencies add no features to the binary that is timed.
-        let cargo = |arguments: &[&str]| {
-            crate::cargo().current_dir(crate::workspace()).args(arguments).status()
-        };
-        let rounds = options.rounds.to_string();
-        ensure!(
-            cargo(&["build", "--release", "--package=chimera-interop-cli"])?.success(),
-            "the build failed"
-        );
-        ensure!(
-            cargo(&["run", "--release", "--package=xtask", "--", "bench", "--rounds", &rounds])?
-                .success(),
-            "the benchmark failed"
-        );
-        return Ok(());
+        return rerun_optimized(options);
     }
     let cli = Utf8PathBuf::try_from(env::current_exe()?.with_file_name("chimera-interop"))?;
     let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
@@ -126,7 +128,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let heavy = Tree::new(scratch, 1000, 100 * trees::BODY_BYTES)?;
     // Writing the trees back to the disk must not run beside the timings.
     Command::new("sync").status().ok();
-    // First, while this process is small and has had no other child.
+    // First, while this process is small and has had no larger child.
     let peak = list(&large).map(|()| peak_of_children())?;
 
     println!("Medians of {} rounds, in milliseconds\n", options.rounds);
