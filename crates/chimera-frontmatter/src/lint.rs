@@ -56,6 +56,7 @@ pub fn lint_skill(
     hidden_characters(&mut report);
     if strictness == Strictness::Strict {
         spec::check(bytes, header.as_ref(), &diagnostics, folder, &mut report);
+        diagnostics.extend(origin.path().and_then(spec::check_file_name));
     }
     diagnostics.extend(report.into_diagnostics());
     diagnostics

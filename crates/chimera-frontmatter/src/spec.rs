@@ -1,5 +1,6 @@
 //! The rules of the Agent Skills specification, as its reference validator applies them.
 
+use camino::Utf8Path;
 use chimera_model::{Code, Diagnostic, Value};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -10,11 +11,19 @@ use crate::parsed::Report;
 
 const KEYS: [&str; 6] =
     ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const FILE_NAMES: [&str; 2] = ["SKILL.md", "skill.md"];
 const NAME_CHARS: usize = 64;
 const DESCRIPTION_CHARS: usize = 1024;
 const COMPATIBILITY_CHARS: usize = 500;
 
-/// Reports each breach. `parsing` is what parsing the file reported.
+/// The breach in the name of the file at `path`, if there is one.
+pub(crate) fn check_file_name(path: &Utf8Path) -> Option<Diagnostic> {
+    let name = path.file_name().filter(|name| !FILE_NAMES.contains(name))?;
+    let problem = format!("the file is called `{name}`, so other harnesses may not find it");
+    Some(Diagnostic::new(Code::SpecFileName, problem).with_path(path))
+}
+
+/// Reports each breach in the file's text. `parsing` is what parsing the file reported.
 pub(crate) fn check(
     bytes: &[u8],
     header: Option<&Header>,

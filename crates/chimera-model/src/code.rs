@@ -247,6 +247,9 @@ codes! {
         => "pass a SKILL.md, an agent file, or a folder above them";
 
     // The Agent Skills specification, under `check --strict`
+    SpecFileName "spec-file-name" Error:
+        "A skill's file is called neither `SKILL.md` nor `skill.md`."
+        => "rename it to SKILL.md";
     SpecHeader "spec-header" Error:
         "A `SKILL.md` does not start with a header of valid YAML."
         => "make `---` the very first bytes, with `name` and `description` below it";
