@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
+use std::time::Duration;
 
 /// With fewer items than this for each thread, starting one costs more than it saves.
 const ITEMS_PER_THREAD: usize = 128;
@@ -27,17 +28,20 @@ pub(crate) fn map<T: Sync, R: Send>(
             done.push((number, batch.iter().map(&work).collect::<Vec<R>>()));
         }
     };
+    let help = || {
+        // Linux may leave a new thread on its parent's core for most of a scan, but wakes a sleeper on an idle one.
+        if cfg!(target_os = "linux") {
+            thread::sleep(Duration::from_micros(1));
+        }
+        take_batches()
+    };
     let wanted = (items.len() / ITEMS_PER_THREAD).min(MOST_THREADS);
     let threads = if wanted > 1 { wanted.min(*CORES) } else { 1 };
     let mut batches = thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
         let helpers: Vec<_> = (1..threads)
-            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, take_batches).ok())
+            .filter_map(|_| thread::Builder::new().spawn_scoped(scope, help).ok())
             .collect();
-        if !helpers.is_empty() {
-            // A new thread often waits on this core for milliseconds. Yielding gets one of the two moved.
-            thread::yield_now();
-        }
         let mut batches = take_batches();
         for helper in helpers {
             batches.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
