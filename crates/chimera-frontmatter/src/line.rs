@@ -20,11 +20,13 @@ pub(crate) struct KeyLine<'a> {
 
 /// The lines of `text` within `span`.
 pub(crate) fn lines(text: &str, span: Range<usize>) -> impl Iterator<Item = Line<'_>> + Clone {
-    let mut start = span.start;
-    text[span].split_inclusive('\n').map(move |raw| {
-        let line = Line { start, text: raw.strip_suffix('\n').unwrap_or(raw) };
-        start += raw.len();
-        line
+    let (text, mut start) = (&text[..span.end], span.start);
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = memchr::memchr(b'\n', rest.as_bytes()).unwrap_or(rest.len());
+        let line = Line { start, text: &rest[..length] };
+        start += length + 1;
+        Some(line)
     })
 }
 

@@ -10,7 +10,7 @@ use crate::yaml::Mapping;
 /// Well below the length at which YAML stops seeing a key.
 const LONGEST_KEY: usize = 64;
 
-/// Parses `text` if it is plainly a mapping of one-line scalars, or of flat blocks of them.
+/// Parses `text` if it is plainly a mapping of one-line scalars, or of flat lists and maps of them.
 pub(crate) fn parse(text: &str) -> Option<Mapping> {
     // YAML refuses these characters, or takes them for line ends or spaces.
     let is_odd_byte = |byte: u8| (byte < b' ' && byte != b'\n') || byte == 0x7F;
@@ -63,7 +63,19 @@ fn is_key(key: &str) -> bool {
 
 fn pair(line: &str) -> Option<(String, Value)> {
     let (key, value) = line.split_once(':').filter(|(key, _)| is_key(key))?;
-    Some((key.to_owned(), Value::Text(scalar(value.strip_prefix(' ')?)?)))
+    let value = value.strip_prefix(' ')?;
+    let value = match value.strip_prefix('[') {
+        Some(items) => words(items.strip_suffix(']')?)?,
+        None => Value::Text(scalar(value)?),
+    };
+    Some((key.to_owned(), value))
+}
+
+/// The inside of a `[…]` whose items are words, bare or in quotes.
+fn words(items: &str) -> Option<Value> {
+    let is_word = |text: &String| text.chars().all(|c| c.is_alphanumeric() || "-_./ ".contains(c));
+    let word = |item| scalar(item).filter(is_word).map(Value::Text);
+    items.split(',').map(word).collect::<Option<_>>().map(Value::List)
 }
 
 fn scalar(written: &str) -> Option<String> {
@@ -103,8 +115,8 @@ mod tests {
     #[test]
     fn whatever_it_accepts_serde_yaml_reads_the_same() {
         let piece = prop_oneof![
-            6 => select(&["word", " ", "1.10", "true", "é技", "0x1F"][..]).prop_map(str::to_owned),
-            3 => select(&[":", "#", "\"", "'", "\\", "\\\"", "null", "~", "[", "*", "-", "\t", "\n", "\u{85}", "\u{A0}", "\u{2028}", "\u{FEFF}"][..]).prop_map(str::to_owned),
+            6 => select(&["word", " ", "1.10", "true", "é技", "0x1F", ", "][..]).prop_map(str::to_owned),
+            3 => select(&[":", "#", "\"", "'", "\\", "\\\"", "null", "~", "[", "]", ",", "*", "-", ".", "\t", "\n", "\u{85}", "\u{A0}", "\u{2028}", "\u{FEFF}"][..]).prop_map(str::to_owned),
             1 => any::<char>().prop_map(String::from),
         ];
         let line = (
@@ -114,24 +126,30 @@ mod tests {
                     "  y:", " y:", "   y:", "  -", "m:\nx:",
                 ][..],
             ),
-            select(&["", "", "\"", "'"][..]),
+            select(
+                &[("", ""), ("", ""), ("\"", "\""), ("'", "'"), ("[", "]"), ("['", "', a]")][..],
+            ),
             proptest::collection::vec(piece, 0..5),
         );
         let header = proptest::collection::vec(
-            line.prop_map(|(key, quote, pieces)| {
-                format!("{key} {quote}{}{quote}\n", pieces.concat())
+            line.prop_map(|(key, (open, close), pieces)| {
+                format!("{key} {open}{}{close}\n", pieces.concat())
             }),
             0..3,
         );
         let mut runner = TestRunner::deterministic();
-        let mut accepted = 0;
+        let (mut accepted, mut with_lists) = (0, 0);
         for _ in 0..30_000 {
             let text = header.new_tree(&mut runner).unwrap().current().concat();
             if let Some(mapping) = super::parse(&text).filter(|mapping| !mapping.is_empty()) {
                 assert_eq!(crate::yaml::parse_in_full(&text).ok(), Some(mapping), "{text:?}");
                 accepted += 1;
+                with_lists += usize::from(text.contains(": ["));
             }
         }
-        assert!(accepted > 2000, "only {accepted} took the shortcut");
+        assert!(
+            accepted > 1500 && with_lists > 200,
+            "only {accepted} and {with_lists} took the shortcut"
+        );
     }
 }
