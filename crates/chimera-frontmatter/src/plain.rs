@@ -148,7 +148,7 @@ mod tests {
             }
         }
         assert!(
-            accepted > 1500 && with_lists > 200,
+            accepted > 2000 && with_lists > 200,
             "only {accepted} and {with_lists} took the shortcut"
         );
     }

@@ -9,6 +9,7 @@ mod section;
 mod skills;
 mod why;
 
+use chimera_interop::config::Config;
 use chimera_interop::{SettingValue, Strictness};
 use clap::CommandFactory;
 
@@ -46,11 +47,8 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
             ConfigCommand::Set { target, value, add } => {
                 config::change(app, &target, |config, actor, key| {
                     let value = SettingValue::parse(key, &value)?;
-                    Ok(if add {
-                        config.add(actor, key, value)
-                    } else {
-                        config.set(actor, key, value)
-                    }?)
+                    let write = if add { Config::add } else { Config::set };
+                    Ok(write(config, actor, key, value)?)
                 })
             }
             ConfigCommand::Unset(target) => config::change(app, &target, |config, actor, key| {
