@@ -10,7 +10,7 @@ const RESERVED: [&str; 20] = [
 ];
 
 /// The words of each simple command in `command`, or what keeps it from being plainly words.
-pub(crate) fn split(command: &str) -> Result<Vec<Vec<String>>, &'static str> {
+fn split(command: &str) -> Result<Vec<Vec<String>>, &'static str> {
     if command.contains(|c: char| c.is_control() && c != '\n' && c != '\t') {
         return Err("a control character");
     }
@@ -83,30 +83,68 @@ fn simple_command(words: Vec<String>) -> Result<Vec<String>, &'static str> {
 
 /// The commands that a scope such as `git log *` allows.
 #[derive(Clone, Debug)]
-pub(crate) struct Pattern {
+struct Words {
     /// `*` here is any one word.
     words: Vec<String>,
     /// Whether more words may follow.
     open: bool,
 }
 
-impl Pattern {
+impl Words {
     /// Reads `git status`, `git *`, `git:*` or `git*`. The last three mean the same.
-    pub(crate) fn new(scope: &str) -> Option<Pattern> {
+    fn new(scope: &str) -> Option<Words> {
         let prefix = scope.strip_suffix(":*").or(scope.strip_suffix('*'));
         let words = match prefix.unwrap_or(scope).trim() {
             "" if prefix.is_some() => Vec::new(),
             text => <[_; 1]>::try_from(split(text).ok()?).map(|[words]| words).ok()?,
         };
-        Some(Pattern { words, open: prefix.is_some() })
+        Some(Words { words, open: prefix.is_some() })
     }
 
-    pub(crate) fn allows(&self, words: &[String]) -> bool {
+    fn allows(&self, words: &[String]) -> bool {
         let fits = if self.open {
             words.len() >= self.words.len()
         } else {
             words.len() == self.words.len()
         };
         fits && self.words.iter().zip(words).all(|(wanted, word)| wanted == "*" || wanted == word)
+    }
+}
+
+/// The commands that one written scope allows.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern(Vec<Words>);
+
+impl Pattern {
+    /// Reads a `scope` of the tool `canonical`: Bash, Monitor or PowerShell.
+    ///
+    /// `directory` gives the folder for the `NAME` of a `${NAME}`, which is then literal text. The
+    /// error is a clause that says why the scope can match nothing, such as "it has a redirection".
+    pub(crate) fn new(
+        canonical: &str,
+        scope: &str,
+        _directory: &dyn Fn(&str) -> Option<String>,
+    ) -> Result<Pattern, String> {
+        // People write `Bash(git:*, npm:*)`; any other comma belongs to the command.
+        let each = scope.replace("*,", "*\0");
+        let read: Option<_> = each.split('\0').map(|one| Words::new(one.trim())).collect();
+        let read = read.filter(|_| canonical == "Bash");
+        read.map(Pattern).ok_or_else(|| "it is not one plain shell command".to_owned())
+    }
+}
+
+/// Says why `patterns` do not allow `command`, if they do not. The denial quotes `scope`.
+pub(crate) fn check(
+    patterns: &[Pattern],
+    command: &str,
+    scope: &dyn std::fmt::Display,
+) -> Result<(), String> {
+    let parts = split(command).map_err(|found| {
+        format!("the command has {found}, so it cannot be held to the scope ({scope})")
+    })?;
+    let allowed = |words: &[String]| patterns.iter().flat_map(|p| &p.0).any(|p| p.allows(words));
+    match parts.iter().find(|words| !allowed(words)) {
+        Some(words) => Err(format!("`{}` is outside its scope ({scope})", words.join(" "))),
+        None => Ok(()),
     }
 }

@@ -37,7 +37,7 @@ impl Limit {
         fn read<T>(
             scopes: &[&str],
             written: &mut Vec<String>,
-            parse: fn(&str) -> Option<Vec<T>>,
+            parse: impl Fn(&str) -> Option<Vec<T>>,
         ) -> Vec<T> {
             let mut all = Vec::new();
             for scope in scopes {
@@ -50,14 +50,11 @@ impl Limit {
         }
         let mut written = Vec::new();
         let allowed = match canonical {
-            // People write `Bash(git:*, npm:*)`; any other comma belongs to the command.
-            "Bash" => Allowed::Commands(read(scopes, &mut written, |scope| {
-                scope
-                    .replace("*,", "*\0")
-                    .split('\0')
-                    .map(|one| command::Pattern::new(one.trim()))
-                    .collect()
-            })),
+            "Bash" | "Monitor" | "PowerShell" => {
+                Allowed::Commands(read(scopes, &mut written, |scope| {
+                    Some(vec![command::Pattern::new(canonical, scope, &|_| None).ok()?])
+                }))
+            }
             "Read" | "Write" | "Edit" | "NotebookEdit" | "NotebookRead" => {
                 Allowed::Paths(read(scopes, &mut written, |scope| {
                     Some(vec![PathPattern::new(scope)?])
@@ -91,14 +88,9 @@ impl Limit {
             allowed.then_some(()).ok_or_else(|| format!("`{what}` is outside its scope ({self})"))
         };
         match &self.allowed {
-            Allowed::Commands(patterns) => each(&call.commands, "command", |command| {
-                let parts = command::split(command).map_err(|found| {
-                    format!("the command has {found}, so it cannot be held to the scope ({self})")
-                })?;
-                parts.iter().try_for_each(|words| {
-                    within(patterns.iter().any(|pattern| pattern.allows(words)), &words.join(" "))
-                })
-            }),
+            Allowed::Commands(patterns) => {
+                each(&call.commands, "command", |command| command::check(patterns, command, self))
+            }
             Allowed::Paths(patterns) => each(&call.paths, "path", |path| {
                 let allows = |real: &Utf8Path| {
                     real.strip_prefix(resolver.project())
