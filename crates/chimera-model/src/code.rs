@@ -276,6 +276,11 @@ codes! {
     NameClash "name-clash" Warning:
         "Two files in one root have the same name. The first in sorted order wins."
         => "rename one of them";
+
+    // A new code goes last, because a program may rely on the numbers and order of the others.
+    PluginConflict "plugin-conflict" Warning:
+        "A marketplace entry with `strict: false` lists components beside a `plugin.json`. Only those load."
+        => "remove `strict: false` from the entry, or remove `plugin.json`";
 }
 
 impl fmt::Display for Code {

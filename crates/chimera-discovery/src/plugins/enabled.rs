@@ -17,6 +17,13 @@ const ALL_OFF: &str = "installed plugins are off";
 /// By plugin id, the last word on it and the file that had it.
 type Switches = BTreeMap<String, (bool, Utf8PathBuf)>;
 
+/// What happens where two files disagree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Merge {
+    LastWins,
+    OffWins,
+}
+
 /// Who has switched which plugin on or off.
 pub(super) struct Enabled {
     owner: Switches,
@@ -34,14 +41,16 @@ impl Enabled {
         let owner = environment.expand("~/.claude/settings.json");
         let in_project =
             |name| layout.levels.iter().rev().map(move |level| level.join(".claude").join(name));
-        let repository = in_project("settings.json").chain(in_project("settings.local.json"));
         let managed = environment.managed_dir().into_iter().flat_map(managed_files);
 
-        let owner = reader.switches(owner, &owners());
-        let repository =
-            reader.switches(repository, &layout.project_origin(Source::native(".claude")));
-        let managed = reader.switches(managed, &owners());
-        Some(Enabled { owner: owner?, repository: repository?, managed: managed? })
+        let origin = layout.project_origin(Source::native(".claude"));
+        let owner = reader.switches(owner, &owners(), Merge::LastWins);
+        let shared = reader.switches(in_project("settings.json"), &origin, Merge::LastWins);
+        // The owner's own choice is in the root's file, and a subfolder's may have been committed.
+        let local = reader.switches(in_project("settings.local.json"), &origin, Merge::OffWins);
+        let managed = reader.switches(managed, &owners(), Merge::LastWins);
+        let repository = shared?.into_iter().chain(local?).collect();
+        Some(Enabled { owner: owner?, repository, managed: managed? })
     }
 
     /// Whether the plugin `id` is on, and the file that says so; `None` if no one has.
@@ -83,6 +92,7 @@ impl Reader {
         &mut self,
         files: impl IntoIterator<Item = Utf8PathBuf>,
         origin: &Origin,
+        merge: Merge,
     ) -> Option<Switches> {
         let mut switches = Switches::new();
         for path in files {
@@ -97,7 +107,9 @@ impl Reader {
                 let on = value.as_bool().or_else(|| {
                     self.invalid(&path, &format!("`{id}` is neither true nor false"), "it is off")
                 });
-                switches.insert(id, (on == Some(true), path.clone()));
+                if merge == Merge::LastWins || !matches!(switches.get(&id), Some((false, _))) {
+                    switches.insert(id, (on == Some(true), path.clone()));
+                }
             }
         }
         Some(switches)

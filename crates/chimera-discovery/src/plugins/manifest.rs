@@ -50,15 +50,19 @@ impl Reader {
         }
         let declares =
             |object: &Object| object.contains_key("agents") || object.contains_key("skills");
-        if install.entry.get("strict").is_some_and(|strict| *strict == false)
+        let conflicts = install.entry.get("strict").is_some_and(|strict| *strict == false)
             && declares(&install.entry)
-            && declares(&manifest)
-        {
+            && !manifest.is_empty();
+        if conflicts && declares(&manifest) {
             return self.invalid(
                 &path,
                 "it lists components, and so does its marketplace entry with `strict: false`",
                 LEFT_OUT,
             );
+        } else if conflicts {
+            let problem = "its marketplace entry lists components with `strict: false`, so only \
+                           those load here, and Claude Code refuses the plugin";
+            self.diagnostics.push(Diagnostic::new(Code::PluginConflict, problem).with_path(&*path));
         }
         let mut plugin = match manifest.get("name") {
             None => named(install.name),
@@ -73,11 +77,15 @@ impl Reader {
             dirs.into_iter().map(|dir| Root { dir, holds, origin: origin.clone() }).collect()
         };
 
-        let skills = roots(self.skill_dirs(&manifest, &install.entry, &dir), Holds::SkillOrSkills);
-        let agents = roots(
-            self.agent_dirs(&manifest, &install.entry, &dir),
-            Holds::Agents(Dialect::claude()),
-        );
+        let (skills, agents) = if conflicts {
+            let mut listed = |key| self.paths(&install.entry, key, &dir).unwrap_or_default();
+            (listed("skills"), listed("agents"))
+        } else {
+            let entry = &install.entry;
+            (self.skill_dirs(&manifest, entry, &dir), self.agent_dirs(&manifest, entry, &dir))
+        };
+        let skills = roots(skills, Holds::SkillOrSkills);
+        let agents = roots(agents, Holds::Agents(Dialect::claude()));
         Some(Contents { plugin, skills, agents })
     }
 
