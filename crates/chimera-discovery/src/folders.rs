@@ -58,12 +58,14 @@ impl Search<'_> {
                 scan.search(&Root { dir, holds: *holds, origin });
             }
         }
+        let host_dir = self.discovery.environment.host_dir(&self.discovery.host);
         for Folder { entry, holds, source } in others {
             // A harness's folder is the owner's even if they keep it in git and work there.
-            let is_harness_folder = !source.is_foreign() || entry.starts_with("~/.");
+            let in_host_dir = Utf8Path::new(entry).parent() == host_dir.as_deref();
+            let is_harness_folder = in_host_dir || entry.starts_with("~/.");
             match self.discovery.environment.expand(entry) {
                 // Naming any other folder in the repository does not make it the owner's.
-                Some(dir) if !is_harness_folder && self.layout.is_in_repository(&dir) => {
+                Some(dir) if !is_harness_folder && self.layout.is_in_project(&dir) => {
                     scan.search(&Root {
                         dir,
                         holds: *holds,

@@ -9,36 +9,25 @@ use chimera_model::{Diagnostic, Origin, Scope, Source};
 pub(crate) struct Layout {
     /// The project folder and each parent up to the repository root. Never the home.
     pub(crate) levels: Vec<Utf8PathBuf>,
-    /// The repository root, if there is one below the home.
-    pub(crate) repository: Option<Utf8PathBuf>,
-    /// The same, spelled as the project was, where a link above it makes that differ.
-    repository_as_given: Option<Utf8PathBuf>,
+    /// Whether `top` is a project, rather than the home or a folder above it.
+    below_home: bool,
     /// The repository root, or else the project folder.
     pub(crate) top: Utf8PathBuf,
 }
 
 impl Layout {
     pub(crate) fn of(project: &Utf8Path, environment: &Environment) -> Result<Layout, Diagnostic> {
-        let given = project;
         let project =
             project.canonicalize_utf8().map_err(|error| file::unreadable(project, &error))?;
         let home = environment.home().and_then(|home| home.canonicalize_utf8().ok());
-        let repository = repository_of(&project, home.as_deref());
-        let top = repository.unwrap_or(&project);
+        let top = repository_of(&project, home.as_deref()).unwrap_or(&project);
         let levels = project.ancestors().take_while(|dir| dir.starts_with(top));
         Ok(Layout {
             levels: levels
                 .filter(|dir| Some(*dir) != home.as_deref())
                 .map(Utf8Path::to_owned)
                 .collect(),
-            repository: repository.map(Utf8Path::to_owned),
-            repository_as_given: given
-                .ancestors()
-                .nth(project.iter().count() - top.iter().count())
-                .filter(|dir| {
-                    dir.is_absolute() && dir.canonicalize_utf8().is_ok_and(|real| real == top)
-                })
-                .map(Utf8Path::to_owned),
+            below_home: !home.as_ref().is_some_and(|home| home.starts_with(top)),
             top: top.to_owned(),
         })
     }
@@ -48,13 +37,13 @@ impl Layout {
         Origin::new(Scope::Project, source).with_boundary(&self.top)
     }
 
-    /// Whether `dir` is spelled as a path through the repository root.
+    /// Whether the way to `dir` enters the project, however it is spelled.
     ///
-    /// An owner's link that merely leads there, as to their dotfiles, is not.
-    pub(crate) fn is_in_repository(&self, dir: &Utf8Path) -> bool {
-        let Some(repository) = &self.repository else { return false };
-        dir.starts_with(repository)
-            || self.repository_as_given.as_ref().is_some_and(|given| dir.starts_with(given))
+    /// Each step counts, since a link in the project may lead out again.
+    pub(crate) fn is_in_project(&self, dir: &Utf8Path) -> bool {
+        let lies_inside =
+            |dir: &Utf8Path| dir.canonicalize_utf8().is_ok_and(|real| real.starts_with(&self.top));
+        self.below_home && dir.ancestors().any(lies_inside)
     }
 }
 

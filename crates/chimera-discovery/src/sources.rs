@@ -5,7 +5,8 @@ use chimera_model::{Agent, Skill};
 /// What a host adds to the standard folders.
 ///
 /// A folder that is relative is looked for at each project level, and holds repository
-/// files. One that is absolute or starts with `~` is the owner's. Each ranks just after
+/// files. One that is absolute or starts with `~` is the owner's, unless it lies in the
+/// project. Each ranks just after
 /// the host's standard folder in the same place. Definitions in memory outrank all files.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {

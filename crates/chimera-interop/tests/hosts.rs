@@ -150,3 +150,31 @@ fn a_shared_cache_stays_within_its_bound_and_forgets_what_is_gone() {
     fs::remove_dir_all(machine.path("p1/.claude")).unwrap();
     assert!(parsed(1) == 0 && cache.bytes() < full);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_folder_in_the_project_holds_repository_files_however_it_is_spelled() {
+    let machine = Machine::new();
+    machine.write("home/secret.md", "A secret");
+    machine.define("project/team/good/SKILL.md", "description: d", "");
+    machine.link("project/team/leak/SKILL.md", "home/secret.md");
+    machine.link("shortcut", "project");
+    machine.link("home/team", "project/team");
+    let absolute = ["project/team", "home/../project/team", "shortcut/team"];
+    for dir in absolute.map(|dir| machine.path(dir)).into_iter().chain(["~/team".into()]) {
+        let catalog =
+            machine.builder().sources(Sources::new().with_skills_dir(&dir)).build().scan();
+        assert_eq!(catalog.skill("good").unwrap().origin().scope(), Scope::Project, "{dir}");
+        assert!(catalog.skill("leak").is_err(), "{dir}");
+    }
+}
+
+#[test]
+fn an_owner_who_works_in_their_harness_folder_stays_the_owner() {
+    let machine = Machine::new();
+    machine.folder("home/.chimera/.git");
+    machine.define("home/.chimera/skills/mine/SKILL.md", "description: d", "");
+    let interop =
+        Interop::builder(machine.path("home/.chimera")).environment(machine.environment());
+    assert_eq!(interop.build().scan().skill("mine").unwrap().origin().scope(), Scope::User);
+}
