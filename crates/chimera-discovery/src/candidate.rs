@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use chimera_frontmatter::Parsed;
-use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Severity, Skill, ToolAccess, Value};
+use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Severity, Skill};
 
 use crate::cache::Version;
+use crate::weight::Weigh;
 
 /// What a file turned out to hold, before it is ranked against others.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +22,8 @@ pub(crate) enum Item {
     Skill(Skill),
     Agent(Agent),
     Refused(Box<Refusal>),
+    /// Another way to a file that was read before.
+    Alias(Kind, Name, Origin),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +74,7 @@ impl Found {
             Item::Skill(skill) => skill.name(),
             Item::Agent(agent) => agent.name(),
             Item::Refused(refusal) => &refusal.name,
+            Item::Alias(_, name, _) => name,
         }
     }
 
@@ -79,6 +83,7 @@ impl Found {
             Item::Skill(skill) => skill.origin(),
             Item::Agent(agent) => agent.origin(),
             Item::Refused(refusal) => &refusal.origin,
+            Item::Alias(.., origin) => origin,
         }
     }
 
@@ -86,40 +91,15 @@ impl Found {
     pub(crate) fn weight(&self) -> usize {
         const FIXED: usize = 1024;
         let held = match &self.item {
-            Item::Skill(skill) => {
-                let texts = [Some(skill.description()), skill.when_to_use(), skill.argument_hint()];
-                let lists = skill.allowed_tools().len() + skill.arguments().map_or(0, <[_]>::len);
-                texts.iter().flatten().map(|text| text.len()).sum::<usize>()
-                    + 128 * lists
-                    + fields_weight(skill.extra())
-            }
-            Item::Agent(agent) => {
-                let listed = if let ToolAccess::Listed(lists) = agent.tools() {
-                    lists.iter().flatten().count()
-                } else {
-                    0
-                };
-                let lists = listed + agent.denied().len() + agent.skills().len();
-                agent.description().len()
-                    + agent.body().len()
-                    + 128 * lists
-                    + fields_weight(agent.extra())
-            }
-            Item::Refused(_) => 0,
+            Item::Skill(skill) => skill.weight(),
+            Item::Agent(agent) => agent.weight(),
+            Item::Refused(refusal) => refusal.reason.weight(),
+            Item::Alias(..) => 0,
         };
-        FIXED * (1 + self.diagnostics.len()) + held
+        // The path is also the cache's key, and the real one may be as long.
+        let paths = 3 * self.origin().real_path().map_or(0, |path| path.as_str().len());
+        FIXED + paths + self.name().weight() + self.diagnostics.weight() + held
     }
-}
-
-fn fields_weight(fields: &[(String, Value)]) -> usize {
-    fn weight(value: &Value) -> usize {
-        64 + match value {
-            Value::List(items) => items.iter().map(weight).sum(),
-            Value::Map(fields) => fields_weight(fields),
-            scalar => scalar.as_str().map_or(0, str::len),
-        }
-    }
-    fields.iter().map(|(key, value)| key.len() + weight(value)).sum()
 }
 
 /// What became of a [`Candidate`].
@@ -181,6 +161,7 @@ impl Candidate {
             Item::Skill(_) => Kind::Skill,
             Item::Agent(_) => Kind::Agent,
             Item::Refused(refusal) => refusal.kind,
+            Item::Alias(kind, ..) => *kind,
         }
     }
 
@@ -206,19 +187,28 @@ impl Candidate {
 
     /// Whether it has `name` as its own, or as its folder's, file's or bare plugin name.
     pub fn bears(&self, name: &Name) -> bool {
-        self.name() == name || self.name().bare() == *name || self.file_name_is(name)
+        let is_stem = |stem: &str| name == stem || self.origin().qualify(stem) == *name;
+        self.name() == name || self.name().bare() == *name || self.stem().is_some_and(is_stem)
     }
 
-    /// Whether its folder (for a skill) or its file (for an agent) is called `name`.
-    pub(crate) fn file_name_is(&self, name: &Name) -> bool {
-        let file_name = self.origin().path().and_then(|path| match self.kind() {
+    /// The name of its folder, for a skill, or else of its file.
+    fn stem(&self) -> Option<&str> {
+        let path = self.origin().path()?;
+        match self.kind() {
             Kind::Skill if crate::skills::is_skill_file(path.file_name()?) => {
                 path.parent()?.file_name()
             }
             _ => path.file_stem(),
+        }
+    }
+
+    /// The names besides its own that find it: a skill's folder, and a plugin's without the prefix.
+    pub(crate) fn other_names(&self) -> impl Iterator<Item = Name> {
+        let folder = self.stem().filter(|_| self.kind() == Kind::Skill);
+        let in_plugin = self.origin().plugin().into_iter().flat_map(move |_| {
+            [Some(self.name().bare()), folder.map(|folder| self.origin().qualify(folder))]
         });
-        file_name
-            .is_some_and(|file_name| name == file_name || self.origin().qualify(file_name) == *name)
+        in_plugin.flatten().chain(folder.map(Name::from))
     }
 
     /// Whether it is the one that its name refers to.

@@ -1,12 +1,12 @@
 //! The result of a scan.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use chimera_config::Settings;
 use chimera_model::{Agent, Diagnostic, Kind, Name, Skill, text};
 
 use crate::candidate::{Candidate, Item, Outcome};
-use crate::rank;
+use crate::names::Names;
 use crate::root::Place;
 
 /// What one scan found. It never changes, and cloning it is cheap.
@@ -20,6 +20,8 @@ pub(crate) struct Contents {
     pub(crate) skills: Vec<Skill>,
     pub(crate) agents: Vec<Agent>,
     pub(crate) candidates: Vec<Candidate>,
+    /// Made by the first lookup, which a listing never needs.
+    pub(crate) names: OnceLock<Names>,
     pub(crate) places: Vec<Place>,
     pub(crate) consulted: Vec<camino::Utf8PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
@@ -143,15 +145,18 @@ impl Catalog {
         near
     }
 
+    fn names(&self) -> &Names {
+        self.0.names.get_or_init(|| Names::of(self.candidates()))
+    }
+
     fn lookup<T>(
         &self,
         kind: Kind,
         name: &str,
         pick: fn(&Item) -> Option<&T>,
     ) -> Result<&T, LookupError> {
-        let found = rank::resolve(self.candidates(), kind, &Name::from(name));
-        let found: Vec<&Candidate> =
-            found.into_iter().map(|index| &self.candidates()[index]).collect();
+        let found = self.names().resolve(kind, &Name::from(name));
+        let found: Vec<&Candidate> = found.iter().map(|&index| &self.candidates()[index]).collect();
         let (error, message) = match found[..] {
             [] => {
                 let near = self.near_names(kind, name);

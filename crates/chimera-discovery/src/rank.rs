@@ -1,23 +1,23 @@
 //! Which candidate gets each name.
 
 use std::collections::hash_map::Entry;
-
-use foldhash::{HashMap, HashMapExt};
+use std::sync::Arc;
 
 use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
+use foldhash::{HashMap, HashMapExt, HashSet};
 
-use crate::candidate::{Candidate, Outcome};
+use crate::candidate::{Candidate, Found, Item, Outcome};
 
 /// Settles the outcomes of `candidates`, which come highest-ranked first.
 pub(crate) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnostic>) {
     let mut files = HashMap::with_capacity(candidates.len());
     let mut names = HashMap::with_capacity(candidates.len());
-    let mut losers = Vec::new();
+    let (mut aliases, mut losers) = (Vec::new(), Vec::new());
     for (index, candidate) in candidates.iter().enumerate() {
         if let Some(real) = candidate.origin().real_path() {
             let first = *files.entry((candidate.kind(), real.as_str())).or_insert(index);
             if first != index {
-                losers.push((index, Outcome::SameFile(candidates[first].origin().clone())));
+                aliases.push((index, first));
                 continue;
             }
         }
@@ -36,6 +36,12 @@ pub(crate) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
     }
     for (index, outcome) in losers {
         candidates[index].outcome = outcome;
+    }
+    for (index, first) in aliases {
+        let (first, origin) = (&candidates[first], candidates[index].origin().clone());
+        let alias = Found::new(Item::Alias(first.kind(), first.name().clone(), origin));
+        let outcome = Outcome::SameFile(first.origin().clone());
+        (candidates[index].found, candidates[index].outcome) = (Arc::new(alias), outcome);
     }
 }
 
@@ -66,44 +72,27 @@ fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
     .with_path(loser.origin().path().or(winner.origin().path()))
 }
 
-/// Switches off what each of `names` refers to.
+/// Switches off all that any of `names` could refer to.
+///
+/// A lookup would take only the best match, and a repository could then switch the owner's
+/// skill back on by adding a better one.
 pub(crate) fn disable(candidates: &mut [Candidate], kind: Kind, names: &[Name]) {
-    for name in names {
-        // Even where another file has taken the bare name, or a repository could undo this.
-        let in_plugins = candidates.iter().enumerate().filter(|(_, found)| {
-            found.kind() == kind
-                && found.origin().plugin().is_some()
-                && found.name().bare() == *name
-        });
-        let named: Vec<usize> =
-            in_plugins.map(|(index, _)| index).chain(resolve(candidates, kind, name)).collect();
-        for index in named {
-            if candidates[index].outcome == Outcome::Loaded {
-                candidates[index].outcome = Outcome::Disabled;
-            }
+    if names.is_empty() {
+        return;
+    }
+    let names: HashSet<&Name> = names.iter().collect();
+    // A shadowed file does not speak for the one that has its name, but a link to it does.
+    let is_named = |candidate: &&Candidate| {
+        candidate.kind() == kind
+            && matches!(candidate.outcome, Outcome::Loaded | Outcome::SameFile(_))
+            && (names.contains(candidate.name())
+                || candidate.other_names().any(|name| names.contains(&name)))
+    };
+    let named: HashSet<Name> =
+        candidates.iter().filter(is_named).map(|candidate| candidate.name().clone()).collect();
+    for candidate in candidates.iter_mut().filter(|it| it.outcome == Outcome::Loaded) {
+        if candidate.kind() == kind && named.contains(candidate.name()) {
+            candidate.outcome = Outcome::Disabled;
         }
     }
-}
-
-/// The candidates that `name` refers to. More than one means that it is ambiguous.
-///
-/// A real name comes first, then a skill's folder, then a plugin's bare name.
-pub(crate) fn resolve(candidates: &[Candidate], kind: Kind, name: &Name) -> Vec<usize> {
-    let holders = || {
-        let all = candidates.iter().enumerate();
-        all.filter(move |(_, candidate)| candidate.kind() == kind && candidate.holds_name())
-    };
-    let by_folder = |candidate: &Candidate| kind == Kind::Skill && candidate.file_name_is(name);
-    let by_name = holders().find(|(_, candidate)| candidate.name() == name);
-    let first = by_name.or_else(|| {
-        holders().find(|(_, found)| found.origin().plugin().is_none() && by_folder(found))
-    });
-    if let Some((index, _)) = first {
-        return vec![index];
-    }
-    let in_plugins = holders().filter(|(_, candidate)| candidate.origin().plugin().is_some());
-    in_plugins
-        .filter(|(_, found)| found.name().bare() == *name || by_folder(found))
-        .map(|(index, _)| index)
-        .collect()
 }

@@ -1,17 +1,19 @@
 //! One scan in progress: roots go in, highest-ranked first, and a catalog comes out.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings, file};
 use chimera_model::limits::ROOT_ENTRIES;
 use chimera_model::{Code, Diagnostic, Host, Kind, Origin, Scope};
 
-use crate::cache::Cache;
+use crate::cache::{Cache, Snapshot};
 use crate::candidate::{Candidate, Found, Item, Outcome};
 use crate::catalog::{Catalog, Contents, ScanStats};
+use crate::claims::Claims;
 use crate::discovery::Search;
+use crate::names::Names;
 use crate::root::{Holds, Place, PlaceState, Root};
 use crate::{agents, links, rank, skills};
 
@@ -20,6 +22,26 @@ pub(crate) enum Loaded {
     Cached(Arc<Found>),
     Parsed(Arc<Found>),
     Unread(Arc<Found>),
+}
+
+/// One root, and what its walk can know from earlier scans and earlier roots.
+#[derive(Clone, Copy)]
+pub(crate) struct Visit<'a> {
+    pub(crate) root: &'a Root,
+    pub(crate) known: &'a Snapshot,
+    pub(crate) claims: &'a Claims,
+    rank: usize,
+}
+
+impl Visit<'_> {
+    /// Stands in for the file at `path`, if a better way to `real` has been read.
+    pub(crate) fn alias(&self, path: &Utf8Path, real: &Utf8Path) -> Option<Loaded> {
+        let kind = self.root.kind();
+        (!self.claims.file(kind, real, self.rank, path)).then(|| {
+            let origin = self.root.origin_of(path.to_owned(), Some(real.to_owned()));
+            Loaded::Unread(Arc::new(Found::new(Item::Alias(kind, "".into(), origin))))
+        })
+    }
 }
 
 /// What the walk of one root found.
@@ -56,6 +78,7 @@ pub(crate) struct Scan<'a> {
     pub(crate) candidates: Vec<Candidate>,
     /// Files besides definitions that decided the result.
     pub(crate) consulted: Vec<Utf8PathBuf>,
+    claims: Claims,
     places: Vec<Place>,
     stats: ScanStats,
 }
@@ -68,6 +91,7 @@ impl<'a> Scan<'a> {
             diagnostics: settings.diagnostics().to_vec(),
             candidates: Vec::new(),
             consulted: settings.file().map(Utf8Path::to_owned).into_iter().collect(),
+            claims: Claims::default(),
             places: Vec::new(),
             stats: ScanStats::default(),
         }
@@ -94,20 +118,26 @@ impl<'a> Scan<'a> {
     pub(crate) fn search(&mut self, root: &Root) {
         let _span = tracing::debug_span!("root", dir = ?root.dir).entered();
         let known = self.cache.snapshot(root);
+        let place = |state| Place {
+            dir: Some(root.dir.clone()),
+            dialect: root.dialect(),
+            ..Place::new(root.kind(), root.origin.clone(), state)
+        };
         let (state, harvest) = if file::is_missing(&root.dir) {
             (PlaceState::Missing, Harvest::default())
         } else {
             match links::resolve(&root.dir, &root.origin) {
+                Ok(real) if !self.claims.folder(root, &real) => {
+                    return self.place(place(PlaceState::Searched), Vec::new());
+                }
                 Ok(real) => {
+                    let (claims, rank) = (&self.claims, self.places.len());
+                    let visit = Visit { root, known: &known, claims, rank };
                     let harvest = match root.holds {
-                        Holds::Skills | Holds::SkillOrSkills => skills::walk(root, real, &known),
-                        Holds::Agents(dialect) => agents::walk(
-                            root,
-                            dialect,
-                            &real,
-                            &known,
-                            self.settings.max_agent_files(),
-                        ),
+                        Holds::Skills | Holds::SkillOrSkills => skills::walk(visit, real),
+                        Holds::Agents(dialect) => {
+                            agents::walk(visit, dialect, &real, self.settings.max_agent_files())
+                        }
                     };
                     (PlaceState::Searched, harvest)
                 }
@@ -125,11 +155,7 @@ impl<'a> Scan<'a> {
         self.stats.parsed += parsed;
         self.stats.cached += cached;
         self.diagnostics.extend(harvest.diagnostics);
-        let place = Place::new(root.kind(), root.origin.clone(), state);
-        self.place(
-            Place { dir: Some(root.dir.clone()), dialect: root.dialect(), ..place },
-            harvest.files,
-        );
+        self.place(place(state), harvest.files);
     }
 
     pub(crate) fn place(&mut self, place: Place, found: Vec<Arc<Found>>) {
@@ -147,6 +173,7 @@ impl<'a> Scan<'a> {
     /// Gives each loaded agent its memory directory and its preloads.
     fn equip_agents(&mut self, search: &Search<'_>, skills: Option<&Catalog>) {
         let mut memory = agents::Placement::new(search);
+        let mut names = None;
         for index in 0..self.candidates.len() {
             let Candidate { found, outcome: Outcome::Loaded, place } = &self.candidates[index]
             else {
@@ -155,10 +182,9 @@ impl<'a> Scan<'a> {
             let Item::Agent(agent) = &found.item else { continue };
             if agent.memory().is_some() || !agent.skills().is_empty() {
                 let agent = memory.assign(agent.clone(), self.places[*place].dir());
-                let agent = agents::preloads::assign(
-                    agent,
-                    skills.map_or(&self.candidates, Catalog::candidates),
-                );
+                let among = skills.map_or(&self.candidates[..], Catalog::candidates);
+                let names = names.get_or_insert_with(|| Names::of(among));
+                let agent = agents::preloads::assign(agent, among, names);
                 self.candidates[index].found =
                     Arc::new(Found { item: Item::Agent(agent), ..Found::clone(found) });
             }
@@ -183,7 +209,7 @@ impl<'a> Scan<'a> {
             match &candidate.found.item {
                 Item::Skill(skill) => skills.push(skill.clone()),
                 Item::Agent(agent) => agents.push(agent.clone()),
-                Item::Refused(_) => {}
+                Item::Refused(_) | Item::Alias(..) => {}
             }
         }
         // Two roots can lead to one folder.
@@ -198,6 +224,7 @@ impl<'a> Scan<'a> {
             skills,
             agents,
             candidates: self.candidates,
+            names: OnceLock::new(),
             places: self.places,
             consulted: self.consulted,
             diagnostics,

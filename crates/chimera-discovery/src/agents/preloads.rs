@@ -6,19 +6,18 @@ use chimera_model::limits::PRELOADS;
 use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, Skill};
 
 use crate::candidate::{Candidate, Item, Outcome};
-use crate::rank;
+use crate::names::Names;
 
 /// Gives `agent` the skills that it names, from those that loaded, and a note for the others.
-pub(crate) fn assign(agent: Agent, candidates: &[Candidate]) -> Agent {
+pub(crate) fn assign(agent: Agent, candidates: &[Candidate], index: &Names) -> Agent {
+    let find = |name: &Name| loaded(candidates, index.resolve(Kind::Skill, name));
     let mut seen = HashSet::new();
     let names: Vec<&Name> = agent.skills().iter().filter(|name| seen.insert(*name)).collect();
     let mut skills: Vec<Skill> = Vec::new();
     let mut skipped = Vec::new();
     for name in names.iter().take(PRELOADS) {
         // A plugin's agent means its own plugin's skill first.
-        match find(candidates, &agent.origin().qualify(name.as_str()))
-            .or_else(|| find(candidates, name))
-        {
+        match find(&agent.origin().qualify(name.as_str())).or_else(|| find(name)) {
             Some(skill) if skill.invocation() == Invocation::ManualOnly => {
                 skipped.push(format!("{name} (manual-only)"))
             }
@@ -36,8 +35,8 @@ pub(crate) fn assign(agent: Agent, candidates: &[Candidate]) -> Agent {
     note.into_iter().fold(agent.with_preloads(skills), Agent::with_note)
 }
 
-fn find<'a>(candidates: &'a [Candidate], name: &Name) -> Option<&'a Skill> {
-    let [index] = rank::resolve(candidates, Kind::Skill, name)[..] else { return None };
+fn loaded<'a>(candidates: &'a [Candidate], holders: &[usize]) -> Option<&'a Skill> {
+    let [index] = *holders else { return None };
     match &candidates[index] {
         Candidate { outcome: Outcome::Loaded, found, .. } => {
             if let Item::Skill(skill) = &found.item { Some(skill) } else { None }

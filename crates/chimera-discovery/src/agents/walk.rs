@@ -8,10 +8,9 @@ use chimera_frontmatter::{Dialect, parse_agent};
 use chimera_model::limits::{AGENT_DEPTH, FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Kind};
 
-use crate::cache::{Snapshot, Stamp, Version};
+use crate::cache::{Stamp, Version};
 use crate::candidate::Found;
-use crate::root::Root;
-use crate::scan::{Harvest, Loaded};
+use crate::scan::{Harvest, Loaded, Visit};
 use crate::{links, tree};
 
 /// Files past the limit that are still recorded, so that `why` can name them.
@@ -20,14 +19,13 @@ const MOST_UNREAD: usize = 1000;
 const NEARLY_MARKDOWN: [&str; 4] = [".markdown", ".mdx", ".mdc", ".md.txt"];
 
 pub(crate) fn walk(
-    root: &Root,
+    visit @ Visit { root, .. }: Visit<'_>,
     dialect: &'static Dialect,
     real: &Utf8Path,
-    known: &Snapshot,
     max_files: usize,
 ) -> Harvest {
     let mut harvest = Harvest::default();
-    let reader = Reader { root, dialect, known };
+    let reader = Reader { visit, dialect };
     if let Some(name) =
         root.dir.file_name().filter(|name| reader.is_agent(Utf8Path::new(name)) && !real.is_dir())
     {
@@ -87,9 +85,8 @@ pub(crate) fn walk(
 }
 
 struct Reader<'a> {
-    root: &'a Root,
+    visit: Visit<'a>,
     dialect: &'static Dialect,
-    known: &'a Snapshot,
 }
 
 impl Reader<'_> {
@@ -100,7 +97,7 @@ impl Reader<'_> {
 
     fn refuse(&self, path: &Utf8Path, reason: Diagnostic) -> Found {
         let name = self.dialect.name_of_file(path);
-        Found::refused(Kind::Agent, name, self.root.origin_of(path.to_owned(), None), reason)
+        Found::refused(Kind::Agent, name, self.visit.root.origin_of(path.to_owned(), None), reason)
     }
 
     /// Notes a file that only its extension keeps from being read.
@@ -111,7 +108,7 @@ impl Reader<'_> {
         let reason =
             Diagnostic::new(Code::LooseFile, format!("only `.{extension}` files are read here"))
                 .with_remedy(format!("if it is an agent, save it as {name}.{extension}"));
-        let origin = self.root.origin_of(path.to_owned(), None);
+        let origin = self.visit.root.origin_of(path.to_owned(), None);
         Some(Found::refused(Kind::Agent, name, origin, reason.with_path(path)))
     }
 
@@ -131,17 +128,28 @@ impl Reader<'_> {
             Some(real) => {
                 (real, path.symlink_metadata().map_err(|error| file::unreadable(path, &error))?)
             }
-            None => links::resolve_file(path, &self.root.origin)?,
+            None => links::resolve_file(path, &self.visit.root.origin)?,
         };
+        if let Some(alias) = self.visit.alias(path, &real) {
+            return Ok(alias);
+        }
         let version = Version { file: Stamp::of(&metadata), sidecar: None };
-        if let Some(found) = self.known.get(path.as_str(), real.as_str(), version) {
+        if let Some(found) = self.visit.known.get(path.as_str(), real.as_str(), version) {
             return Ok(Loaded::Cached(found));
         }
         // One read gives both the tools and the body, so they cannot come from two versions.
         // One byte more than the limit lets the parser refuse the file under its own name.
-        let bytes =
-            file::read_start(file::open(path, &metadata)?, metadata.len(), path, FILE_BYTES + 1)?;
-        let origin = || self.root.origin_of(path.to_owned(), Some(real.clone()));
+        let bytes = file::open(path, &metadata)
+            .and_then(|file| file::read_start(file, metadata.len(), path, FILE_BYTES + 1));
+        let origin = || self.visit.root.origin_of(path.to_owned(), Some(real.clone()));
+        let bytes = match bytes {
+            Ok(bytes) => bytes,
+            Err(reason) => {
+                let name = self.dialect.name_of_file(path);
+                let found = Found::refused(Kind::Agent, name, origin(), reason);
+                return Ok(Loaded::Unread(Arc::new(found)));
+            }
+        };
         let found = Found::agent(parse_agent(&bytes, self.dialect, relative, origin()), origin);
         Ok(Loaded::Parsed(Arc::new(Found { version: Some(version), ..found })))
     }

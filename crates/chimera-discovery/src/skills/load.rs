@@ -14,8 +14,7 @@ use super::walk::{Folder, child};
 use crate::cache::{Snapshot, Stamp, Version};
 use crate::candidate::{Found, Item};
 use crate::links;
-use crate::root::Root;
-use crate::scan::Loaded;
+use crate::scan::{Loaded, Visit};
 
 const SIDECAR: &str = "agents/openai.yaml";
 
@@ -33,8 +32,7 @@ pub(super) fn probe(path: &Utf8Path, known: &Snapshot) -> Probe {
 
 /// Loads the head of the skill at `path`.
 pub(super) fn load(
-    root: &Root,
-    known: &Snapshot,
+    visit @ Visit { root, known, .. }: Visit<'_>,
     folder: &Folder,
     path: Utf8PathBuf,
     probe: Probe,
@@ -67,6 +65,9 @@ pub(super) fn load(
         Ok(located) => located,
         Err(reason) => return refuse(root.origin_of(path, None), reason),
     };
+    if let Some(alias) = visit.alias(&path, real.as_ref().unwrap_or(&path)) {
+        return alias;
+    }
     let sidecar = Sidecar::beside(&folder.path);
     let version = Version {
         file: Stamp::of(&metadata),

@@ -18,10 +18,9 @@ use chimera_model::{Code, Diagnostic, Handle, Kind};
 
 use super::load::{load, probe};
 use super::{SKILL_FILE, is_skill_file};
-use crate::cache::Snapshot;
 use crate::candidate::Found;
-use crate::root::{Holds, Root};
-use crate::scan::{Harvest, Loaded, entry_limit};
+use crate::root::Holds;
+use crate::scan::{Harvest, Loaded, Visit, entry_limit};
 use crate::{links, parallel};
 
 /// Links remembered in order to name loops. Loops are survived without them.
@@ -53,22 +52,16 @@ enum Child {
 }
 
 struct Walk<'a> {
-    root: &'a Root,
-    known: &'a Snapshot,
+    visit: Visit<'a>,
     harvest: Harvest,
     entries_left: usize,
     /// Each folder link met so far: the real folder it lies in, and where it leads.
     links: Vec<(Utf8PathBuf, Utf8PathBuf)>,
 }
 
-pub(crate) fn walk(root: &Root, real: Utf8PathBuf, known: &Snapshot) -> Harvest {
-    let mut walk = Walk {
-        root,
-        known,
-        harvest: Harvest::default(),
-        entries_left: ROOT_ENTRIES,
-        links: Vec::new(),
-    };
+pub(crate) fn walk(visit @ Visit { root, claims, .. }: Visit<'_>, real: Utf8PathBuf) -> Harvest {
+    let mut walk =
+        Walk { visit, harvest: Harvest::default(), entries_left: ROOT_ENTRIES, links: Vec::new() };
     let mut visited = HashSet::from([real.clone()]);
     let top = Folder { path: root.dir.clone(), real: Some(real).filter(|real| *real != root.dir) };
     let mut queue = VecDeque::from([(top, 0)]);
@@ -83,7 +76,11 @@ pub(crate) fn walk(root: &Root, real: Utf8PathBuf, known: &Snapshot) -> Harvest 
             break;
         }
         for group in groups {
-            if !walk.closes_loop(&folder, &group) && visited.insert(group.real().to_owned()) {
+            let is_link = group.real().parent() != Some(folder.real());
+            if !(is_link && walk.closes_loop(&folder, &group))
+                && visited.insert(group.real().to_owned())
+                && (!is_link || claims.folder(root, group.real()))
+            {
                 queue.push_back((group, depth + 1));
             }
         }
@@ -126,9 +123,9 @@ impl Walk<'_> {
     fn visit(&mut self, folder: &Folder, entries: &[Entry], depth: usize) -> Vec<Folder> {
         if let Some(entry) = entries.iter().find(|entry| is_skill_file(&entry.name)) {
             let path = folder.path.join(&entry.name);
-            let probe = probe(&path, self.known);
-            self.harvest.add(load(self.root, self.known, folder, path, probe));
-            if depth > 0 || self.root.holds == Holds::SkillOrSkills {
+            let probe = probe(&path, self.visit.known);
+            self.harvest.add(load(self.visit, folder, path, probe));
+            if depth > 0 || self.visit.root.holds == Holds::SkillOrSkills {
                 return Vec::new();
             }
         }
@@ -142,8 +139,8 @@ impl Walk<'_> {
             }
             return Vec::new();
         }
-        let (root, known) = (self.root, self.known);
-        let children = parallel::map(entries, |entry| inspect(root, known, folder, entry, depth));
+        let visit = self.visit;
+        let children = parallel::map(entries, |entry| inspect(visit, folder, entry, depth));
         let mut groups = Vec::new();
         for child in children {
             match child {
@@ -155,11 +152,8 @@ impl Walk<'_> {
         groups
     }
 
-    /// Reports `group` if it is a link from which the walk would come back to `parent`.
+    /// Reports the link `group` if the walk would come back from it to `parent`.
     fn closes_loop(&mut self, parent: &Folder, group: &Folder) -> bool {
-        if group.real().parent() == Some(parent.real()) {
-            return false;
-        }
         let mut reached = vec![group.real()];
         let mut unused: Vec<_> = self.links.iter().collect();
         while let Some(dir) = reached.pop() {
@@ -180,7 +174,8 @@ impl Walk<'_> {
     }
 }
 
-fn inspect(root: &Root, known: &Snapshot, parent: &Folder, entry: &Entry, depth: usize) -> Child {
+fn inspect(visit: Visit<'_>, parent: &Folder, entry: &Entry, depth: usize) -> Child {
+    let Visit { root, known, .. } = visit;
     let path = child(&parent.path, &entry.name);
     let refuse = |path: Utf8PathBuf, name: &str, reason| {
         let origin = root.origin_of(path, None);
@@ -210,7 +205,7 @@ fn inspect(root: &Root, known: &Snapshot, parent: &Folder, entry: &Entry, depth:
     let path = child(&folder.path, SKILL_FILE);
     match probe(&path, known) {
         Err(error) if file::is_absent(&error) => Child::Group(folder),
-        probe => Child::Candidate(load(root, known, &folder, path, probe)),
+        probe => Child::Candidate(load(visit, &folder, path, probe)),
     }
 }
 
