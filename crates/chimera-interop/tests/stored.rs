@@ -1,0 +1,82 @@
+//! What version 0.1.0 wrote to disk, byte for byte. Every later release must open it.
+
+mod common;
+
+use chimera_interop::config::Layer;
+use chimera_interop::{Call, Key, Offer, Taint, TaintKind, Vocabulary};
+use common::Machine;
+
+const CONFIG: &str = include_str!("stored/0.1.0/config.toml");
+const LEDGER: &str = include_str!("stored/0.1.0/ledger.json");
+const INDEX: &str = include_str!("stored/0.1.0/memory/MEMORY.md");
+const TOPIC: &str = include_str!("stored/0.1.0/memory/topics/build.md");
+
+fn offer() -> Offer {
+    Offer::new(Vocabulary::Claude.tools(["Read", "Write", "Edit"])).authorizing_each_call()
+}
+
+#[test]
+fn a_config_file_keeps_each_value() {
+    let machine = Machine::new();
+    machine.write("home/.chimera/config.toml", CONFIG);
+    let settings = machine.builder().build().settings();
+    assert_eq!(settings.diagnostics(), []);
+    let is_stored = |key: &Key| matches!(settings.layers(key), [Layer::File(_)]);
+    let stored = settings.keys().into_iter().filter(is_stored);
+    assert_eq!(
+        stored.map(|key| format!("{key} {}", settings.value(&key))).collect::<Vec<_>>(),
+        [
+            "skills.scan-foreign true",
+            r#"skills.foreign-dirs ["~/.codex/skills", "~/team skills"]"#,
+            "skills.scan-project true",
+            "skills.scan-plugins true",
+            "skills.bundled false",
+            r#"skills.disabled ["deploy", "kit:café"]"#,
+            "agents.claude false",
+            r#"agents.harnesses ["codex", "copilot"]"#,
+            r#"agents.disabled ["reviewer"]"#,
+            "agents.max-files 50",
+            r#"agents.plugin-tools.review_kit ["Read", "Bash(git log *)"]"#,
+            r#"models.haiku "mid""#,
+            r#"models.top "big-model""#,
+            r#"policy.reach "workspace""#,
+            r#"policy.approval "manual""#,
+            r#"policy.deny ["WebFetch", "mcp__db"]"#,
+            "policy.trust-workspace false",
+        ]
+    );
+}
+
+#[test]
+fn a_memory_directory_of_each_scope_is_found_and_read() {
+    for (scope, dir) in [
+        ("user", "home/.claude/agent-memory/Keeper"),
+        ("project", "project/.claude/agent-memory/Keeper"),
+        ("local", "project/.claude/agent-memory-local/Keeper"),
+    ] {
+        let machine = Machine::new();
+        machine.agent("home", "Keeper", &format!("memory: {scope}"));
+        machine.write(&format!("{dir}/MEMORY.md"), INDEX);
+        machine.write(&format!("{dir}/topics/build.md"), TOPIC);
+        let interop = machine.builder().build();
+        let run = interop.session(offer()).start_as_owner(&interop.scan().agents()[0]);
+        assert!(run.system_prompt().contains("\n- The café build is slow: topics/build.md\n"));
+        assert_eq!(run.read_memory("topics/build.md").unwrap(), "Run `make -j2`.\n");
+    }
+}
+
+#[test]
+fn a_ledger_keeps_its_taint() {
+    let session = Machine::new().builder().build().session(offer());
+    assert_eq!(session.authorize(&Call::new("Write")).as_str(), "allow");
+    session.taint().restore(serde_json::from_str(LEDGER).unwrap());
+    assert_eq!(session.authorize(&Call::new("Write")).as_str(), "ask");
+    let expected = [
+        (TaintKind::Agent, "/repo/.claude/agents/a.md"),
+        (TaintKind::Memory, "/repo/.claude/agent-memory/a/MEMORY.md"),
+        (TaintKind::Skill, "/repo/.chimera/skills/s/SKILL.md"),
+        (TaintKind::Description, "/repo/.chimera/skills/s/SKILL.md"),
+        (TaintKind::Host, "https://example.com/café"),
+    ];
+    assert_eq!(session.taint().entries(), expected.map(|(kind, source)| Taint::new(kind, source)));
+}
