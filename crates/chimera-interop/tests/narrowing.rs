@@ -178,7 +178,7 @@ fn opencode_denial() -> impl Strategy<Value = String> {
         " {bash:false}",
         "\n  bash:false",
         "\n\tbash: deny",
-        "\n  bash:\n    \"git *\": allow\n    \"rm *\": deny",
+        "\n  bash:\n    \"git *\": allow\n    \"git push *\": deny",
         "\n  bash:\n    *: deny",
         "\n  \"*\": deny",
         "\n  <<: {bash: deny}",

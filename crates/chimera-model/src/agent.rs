@@ -7,8 +7,8 @@ use crate::{Diagnostic, Invocation, MemoryDir, MemoryScope, Name, Origin, Skill,
 keywords! {
     /// How hard a model should think.
     pub enum Effort {
-        /// `low`
-        Low = "low",
+        /// `low`. Codex's `minimal` and `none` are read as this, the least that there is.
+        Low = "low" | "minimal" | "none",
         /// `medium`
         Medium = "medium",
         /// `high`

@@ -18,6 +18,8 @@ pub enum ToolPattern {
         /// The tool on that server.
         tool: String,
     },
+    /// Every tool that this rule does not name. With it, a list can limit one tool and no other.
+    AllBut(Box<ToolRule>),
 }
 
 impl ToolPattern {

@@ -22,6 +22,11 @@ pub(crate) fn names(rule: &ToolRule, reading: Reading, tool: &Tool, canonical: &
             }
             None => rule.name().eq_ignore_ascii_case(tool.name()),
         },
+        ToolPattern::AllBut(excepted) => {
+            let opposite =
+                if reading == Reading::Denial { Reading::Allowance } else { Reading::Denial };
+            !names(excepted, opposite, tool, canonical)
+        }
         _ => reading == Reading::Denial,
     })
 }

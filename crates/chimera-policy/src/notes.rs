@@ -26,7 +26,8 @@ fn loss(policy: &Policy, rule: &ToolRule, holdings: &[Holding]) -> Option<Loss> 
         .filter(|(holding, role)| names(rule, Reading::Allowance, &holding.tool, &role.canonical))
         .collect();
     if named.is_empty() {
-        return Some(Loss::Unavailable).filter(|_| rule.patterns() != [ToolPattern::All]);
+        return Some(Loss::Unavailable)
+            .filter(|_| !matches!(rule.patterns(), [ToolPattern::All | ToolPattern::AllBut(_)]));
     }
     if let Some(scope) = rule.scope() {
         if named.iter().all(|(_, role)| Limit::new(&role.canonical, &[scope]).is_none()) {

@@ -1,4 +1,4 @@
-//! Codex: a TOML file, where `sandbox_mode = "read-only"` narrows.
+//! Codex: a TOML file of `config.toml` keys, where a read-only sandbox and switches narrow.
 
 use std::ops::Range;
 
@@ -7,24 +7,37 @@ use chimera_model::{Agent, Code, Diagnostic, ToolRule, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Dialect, Naming};
+use super::{Dialect, Naming, mcp};
 use crate::agent::{AgentFile, KEYS};
 use crate::entry::Entry;
 use crate::header::Header;
+use crate::parsed::Report;
 use crate::review::review;
 use crate::schema::{COMMON, Key, Schema, Shape, same_key};
 
 const OWN_KEYS: &[Key] = &[
     Key::new("developer_instructions", Shape::Prose),
     Key::new("sandbox_mode", Shape::Denial),
+    Key::new("default_permissions", Shape::Denial),
+    Key::new("sandbox_workspace_write", Shape::Nested),
     Key::new("approval_policy", Shape::Word),
     Key::new("model_provider", Shape::Word),
     Key::new("model_reasoning_effort", Shape::Word),
+    // These speak of tools or permissions, but restrict nothing.
+    Key::new("tool_output_token_limit", Shape::Word),
+    Key::new("tool_suggest", Shape::Nested),
+    Key::new("include_permissions_instructions", Shape::Word),
+    Key::new("experimental_use_unified_exec_tool", Shape::Word),
 ];
 
-/// Keys that switch a tool off, at any depth.
-const SWITCHES: [(&str, &[&str]); 2] =
-    [("shell_tool", &["Bash", "PowerShell", "Monitor"]), ("web_search", &["WebSearch"])];
+/// The keys that choose a sandbox, each with its read-only value and its wider ones.
+const SANDBOXES: [(&str, &str, [&str; 2]); 2] = [
+    ("sandbox_mode", "read-only", ["workspace-write", "danger-full-access"]),
+    ("default_permissions", ":read-only", [":workspace", ":danger-full-access"]),
+];
+
+/// The values of `web_search` that leave it on.
+const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
 pub(super) static DIALECT: Dialect = Dialect {
     name: "codex",
@@ -58,8 +71,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     {
         return Err(too_large());
     }
-    let (mut header, mut switched_off) = (Header::default(), Vec::new());
-    flatten(table.get_ref(), true, &mut header, &mut switched_off);
+    let (mut header, mut switches) = (Header::default(), Vec::new());
+    flatten(table.get_ref(), None, &mut header, &mut switches);
     header.entries.sort_by_key(|entry| entry.span.start);
     review(&header.entries, file.report);
     file.set_header(header);
@@ -67,24 +80,31 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
 
     // A file that `config.toml` points to leaves its name and description there.
     let body = file.header.take_text("developer_instructions", file.report).unwrap_or_default();
-    let mut agent = file.agent(body.trim())?.with_denied(switched_off);
-    for entry in file.header.take_all("sandbox_mode") {
-        let is = |mode| entry.value.as_str().is_some_and(|written| same_key(written, mode));
-        if is("workspace-write") || is("danger-full-access") {
-            agent = file.ignore_wider_mode(agent, &entry);
-        } else {
-            if !is("read-only") {
-                entry.report_invalid(
-                    file.report,
-                    "\"read-only\" or \"workspace-write\"",
-                    "it counts as read-only",
-                );
+    let mut agent = file.agent(body.trim())?;
+    for (entry, tools) in switches {
+        if is_off(&entry, file.report) {
+            agent = agent.with_denied(tools.iter().copied().map(ToolRule::named));
+        }
+    }
+    agent = mcp::filter(agent, file, "enabled_tools", Some("disabled_tools"));
+    agent = skills(agent, file);
+    for (key, read_only, wider) in SANDBOXES {
+        for entry in file.header.take_all(key) {
+            let is = |mode| entry.value.as_str().is_some_and(|written| same_key(written, mode));
+            if wider.into_iter().any(is) {
+                agent = file.ignore_wider_mode(agent, &entry);
+                continue;
+            }
+            if !is(read_only) {
+                let expected = format!("\"{read_only}\" or \"{}\"", wider[0]);
+                entry.report_invalid(file.report, &expected, "it counts as read-only");
             }
             agent = agent.with_plan_mode();
         }
     }
     for (key, why) in [
         ("approval_policy", "a file cannot raise the posture"),
+        ("sandbox_workspace_write", "the host sets up the sandbox"),
         ("model_provider", "a file cannot pick a provider"),
     ] {
         if let Some(entry) = file.header.take(key) {
@@ -94,31 +114,86 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     Ok(file.option(agent, "model_reasoning_effort", Agent::with_effort))
 }
 
-/// Makes entries of the top-level keys, and of a `sandbox_mode` that slipped under a table.
-fn flatten(table: &DeTable<'_>, top: bool, header: &mut Header, switched_off: &mut Vec<ToolRule>) {
+/// The tools that the key `name` of the table `parent` switches.
+///
+/// A key typed at the end of a file lands in the last table, so most count at any depth.
+fn switched_by(parent: Option<&str>, name: &str) -> Option<&'static [&'static str]> {
+    let is = |key| same_key(key, name);
+    if is("shell_tool") {
+        Some(&["Bash", "PowerShell", "Monitor"])
+    } else if is("web_search") || is("web_search_request") {
+        Some(&["WebSearch"])
+    } else if is("multi_agent") || is("collab") || (parent == Some("agents") && is("enabled")) {
+        Some(&["Agent"])
+    } else {
+        None
+    }
+}
+
+/// Whether a switch is off. One that cannot be read is.
+fn is_off(entry: &Entry, report: &mut Report<'_>) -> bool {
+    let is_search = same_key(&entry.written, "web_search");
+    match (&entry.value, entry.value.as_bool()) {
+        (_, Some(on)) => !on,
+        (Value::Map(_), _) => entry.value.get("enabled").and_then(Value::as_bool) == Some(false),
+        (Value::Text(mode), _) if is_search && SEARCH_MODES.contains(&mode.as_str()) => false,
+        (Value::Text(mode), _) if mode == "disabled" => true,
+        _ => {
+            let expected = if is_search { "\"live\" or \"disabled\"" } else { "true or false" };
+            entry.report_invalid(report, expected, "it counts as off");
+            true
+        }
+    }
+}
+
+/// Applies `[[skills.config]]`. A rule cannot allow all skills but one, so one that is off takes all.
+fn skills(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
+    let mut tables = file.header.entries.iter().filter(|entry| entry.written == "skills");
+    let Some((entry, config)) = tables.find_map(|entry| Some((entry, entry.value.get("config")?)))
+    else {
+        return agent;
+    };
+    let is_on = |skill: &Value| skill.get("enabled").is_none_or(|on| on.as_bool() == Some(true));
+    match config {
+        Value::List(skills) if skills.iter().all(is_on) => agent,
+        Value::Map(_) if is_on(config) => agent,
+        _ => {
+            let problem =
+                "Skill is removed, since `skills.config` cannot switch off only some skills here";
+            let note = file.report.refusal(&entry.span, Code::ScopeDropped, problem);
+            agent.with_denied([ToolRule::named("Skill")]).with_note(note)
+        }
+    }
+}
+
+/// Makes entries of the top-level keys and of a sandbox that slipped under a table,
+/// and collects the switches with their tools.
+fn flatten(
+    table: &DeTable<'_>,
+    parent: Option<&str>,
+    header: &mut Header,
+    switches: &mut Vec<(Entry, &'static [&'static str])>,
+) {
     for (name, value) in table {
-        let written = name.get_ref().to_string();
-        let key = DIALECT.schema.find(&written);
+        let written: &str = name.get_ref();
+        let key = DIALECT.schema.find(written);
         let inner = value.get_ref().as_table();
         // Codex's own `[tools]` and `[skills]` are tables of settings, not lists.
         let key = key.filter(|key| inner.is_none() || !matches!(key.name, "tools" | "skills"));
-        if top || key.is_some_and(|key| key.name == "sandbox_mode") {
-            let span: Range<usize> = name.span().start..value.span().end.max(name.span().end);
-            header.entries.push(Entry {
-                written: written.clone(),
-                key,
-                value: convert(value),
-                span,
-                recovered: false,
-            });
+        let span: Range<usize> = name.span().start..value.span().end.max(name.span().end);
+        let entry = || Entry {
+            written: written.to_owned(),
+            key,
+            value: convert(value),
+            span,
+            recovered: false,
+        };
+        let is_sandbox = key.is_some_and(|key| SANDBOXES.iter().any(|row| row.0 == key.name));
+        if let Some(tools) = switched_by(parent, written) {
+            switches.push((entry(), tools));
+        } else if parent.is_none() || is_sandbox {
+            header.entries.push(entry());
         }
-        let is_off = value.get_ref().as_bool() == Some(false)
-            || value.get_ref().as_str() == Some("disabled");
-        let tools = SWITCHES
-            .iter()
-            .filter(|(switch, _)| is_off && *switch == written)
-            .flat_map(|(_, tools)| *tools);
-        switched_off.extend(tools.copied().map(ToolRule::named));
         let in_array = value
             .get_ref()
             .as_array()
@@ -126,7 +201,7 @@ fn flatten(table: &DeTable<'_>, top: bool, header: &mut Header, switched_off: &m
             .flatten()
             .filter_map(|item| item.get_ref().as_table());
         for inner in inner.into_iter().chain(in_array) {
-            flatten(inner, false, header, switched_off);
+            flatten(inner, Some(written), header, switches);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
 
-use chimera_model::{Agent, Code, Diagnostic, Invocation, ToolPattern, ToolRule};
+use chimera_model::{Agent, Diagnostic, Invocation, ToolPattern, ToolRule, Value};
 
-use super::{Dialect, Naming};
+use super::{Dialect, Naming, limit, mcp};
 use crate::agent::{AgentFile, KEYS};
 use crate::schema::{COMMON, Key, Schema, Shape};
 
@@ -52,8 +52,9 @@ pub(super) static DIALECT: Dialect = Dialect {
         (&["editNotebook"], &["NotebookEdit"]),
         (&["execute", "shell", "powershell", "runCommands", "terminalCommand", "runInTerminal"], &["Bash", "PowerShell"]),
         (&["web"], &["WebFetch", "WebSearch"]),
-        (&["fetch"], &["WebFetch"]),
-        (&["todo", "todos"], &["TodoWrite"]),
+        (&["fetch", "web_fetch"], &["WebFetch"]),
+        (&["askQuestions", "ask_user"], &["AskUserQuestion"]),
+        (&["todo", "todos", "update_todo"], &["TodoWrite"]),
         (&["agent", "custom-agent", "runSubagent"], &["Agent"]),
     ],
     other_tool,
@@ -74,20 +75,27 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     file.require("description")?;
     let mut agent = file.agent(body)?;
     let manual = file.header.take_restriction("disable-model-invocation", true, file.report);
+    let hidden = file.header.take_restriction("user-invocable", false, file.report);
     if file.header.take_restriction("infer", false, file.report) || manual {
         agent = agent.with_invocation(Invocation::ManualOnly);
-    } else if file.header.take_switch("user-invocable") == Some(false) {
+    } else if hidden {
         agent = agent.with_invocation(Invocation::ModelOnly);
     }
     for entry in file.header.take_all("agents") {
-        match entry.items().as_deref() {
-            Some(["*"]) => {}
-            Some([_, ..]) => {
-                let why = "write `Agent(a, b)` in `tools` to limit whom it starts";
-                agent = file.ignore(agent, &entry, Code::FieldIgnored, "agents", why);
-            }
-            _ => agent = agent.with_denied([ToolRule::named("Agent")]),
+        let names = entry.items().unwrap_or_else(|| {
+            entry.report_invalid(file.report, "a list of agent names", "it may start no agent");
+            Vec::new()
+        });
+        if !names.contains(&"*") {
+            let allowed = names.iter().filter_map(|name| limit::scoped("Agent", name.trim()));
+            agent = limit::only(agent, ToolRule::named("Agent"), allowed.collect());
         }
     }
-    Ok(agent)
+    // A list of models is in order of preference.
+    for entry in file.header.entries.iter_mut().filter(|entry| entry.is("model")) {
+        if let Value::List(models) = &entry.value {
+            entry.value = models.first().cloned().unwrap_or(Value::Null);
+        }
+    }
+    Ok(mcp::filter(agent, file, "tools", None))
 }

@@ -1,8 +1,8 @@
 //! Gemini CLI: `tools` in its own names.
 
-use chimera_model::{Agent, Code, Diagnostic, ToolPattern};
+use chimera_model::{Agent, Code, Diagnostic, ToolPattern, ToolRule};
 
-use super::{Dialect, Naming, claude};
+use super::{Dialect, Naming, claude, mcp};
 use crate::agent::{AgentFile, KEYS};
 use crate::schema::{COMMON, Key, Schema, Shape};
 
@@ -15,7 +15,11 @@ pub(super) static DIALECT: Dialect = Dialect {
     schema: Schema(&[
         KEYS,
         COMMON,
-        &[Key::new("kind", Shape::Word), Key::new("agent_card_url", Shape::Word)],
+        &[
+            Key::new("kind", Shape::Word),
+            Key::new("agent_card_url", Shape::Word),
+            Key::new("agent_card_json", Shape::Nested),
+        ],
     ]),
     tool_names: &[
         (&["read_file", "read_many_files"], &["Read"]),
@@ -29,6 +33,10 @@ pub(super) static DIALECT: Dialect = Dialect {
         (&["write_todos"], &["TodoWrite"]),
         (&["activate_skill"], &["Skill"]),
         (&["ask_user"], &["AskUserQuestion"]),
+        (&["list_mcp_resources"], &["ListMcpResourcesTool"]),
+        (&["read_mcp_resource"], &["ReadMcpResourceTool"]),
+        (&["enter_plan_mode"], &["EnterPlanMode"]),
+        (&["exit_plan_mode"], &["ExitPlanMode"]),
     ],
     other_tool: mcp_tool,
     read,
@@ -37,9 +45,12 @@ pub(super) static DIALECT: Dialect = Dialect {
 /// `mcp_server_tool`, `mcp_server_*` or `mcp_*`.
 fn mcp_tool(name: &str) -> Option<Vec<ToolPattern>> {
     let rest = name.strip_prefix("mcp_")?;
-    let whole_server = rest.strip_suffix("_*").map(|server| (server, "*"));
-    let (server, tool) = whole_server.or(rest.split_once('_')).unwrap_or((rest, "*"));
-    Some(vec![ToolPattern::mcp(server, tool)])
+    // `tools` may not hold a bare server, but a denial of one must not be lost.
+    Some(if is_bare_server(name) { vec![ToolPattern::mcp(rest, "*")] } else { mcp::joined(rest) })
+}
+
+fn is_bare_server(name: &str) -> bool {
+    name.strip_prefix("mcp_").is_some_and(|rest| rest != "*" && !rest.contains('_'))
 }
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
@@ -49,11 +60,18 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             "Gemini CLI skips a file whose name starts with `_`",
         ));
     }
+    if file.path.components().count() > 1 {
+        let skipped =
+            Diagnostic::new(Code::NotASubagent, "Gemini CLI reads no agent in a subfolder");
+        return Err(skipped.with_remedy("move it up into the agents folder"));
+    }
     let body = file.markdown()?;
     let is_local = |kind: Option<&str>| kind.is_some_and(|kind| kind.eq_ignore_ascii_case("local"));
     let mut entries = file.header.entries.iter();
     if let Some(entry) = entries.find(|entry| {
-        entry.is("agent_card_url") || (entry.is("kind") && !is_local(entry.value.as_str()))
+        entry.is("agent_card_url")
+            || entry.is("agent_card_json")
+            || (entry.is("kind") && !is_local(entry.value.as_str()))
     }) {
         return Err(file.report.refusal(
             &entry.span,
@@ -61,5 +79,14 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             "it is not a local agent, so it cannot be narrowed",
         ));
     }
-    claude::agent(file, body)
+    for entry in file.header.entries.iter().filter(|entry| entry.is("tools")) {
+        if let Some(name) = entry.words().into_iter().flatten().find(|name| is_bare_server(name)) {
+            let cause = format!("Gemini CLI refuses `{name}`, which names no tool");
+            let remedy = format!("write `{name}_*` for all of that server's tools");
+            return Err(file.unreadable_restriction(entry, &cause).with_remedy(remedy));
+        }
+    }
+    // In Gemini CLI, a subagent cannot start another, whatever it lists.
+    let agent = claude::agent(file, body)?.with_denied([ToolRule::named("Agent")]);
+    Ok(mcp::filter(agent, file, "include_tools", Some("exclude_tools")))
 }

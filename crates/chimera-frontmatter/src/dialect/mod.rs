@@ -5,6 +5,8 @@ mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
+mod limit;
+mod mcp;
 mod native;
 mod opencode;
 

@@ -1,0 +1,72 @@
+//! MCP tools, as other harnesses name and filter them.
+
+use chimera_model::{Agent, ToolPattern, ToolRule, Value};
+
+use super::limit;
+use crate::agent::AgentFile;
+use crate::schema::same_key;
+
+/// Each tool's rule repeats its server's name, so a long one would multiply a file's size.
+const LONGEST_SERVER_NAME: usize = 128;
+
+/// The tools that `server_tool` could mean, since any `_` may be the one that parts the two.
+pub(super) fn joined(name: &str) -> Vec<ToolPattern> {
+    let splits = name.match_indices('_').take(8);
+    let mut patterns: Vec<_> =
+        splits.map(|(at, _)| ToolPattern::mcp(&name[..at], &name[at + 1..])).collect();
+    if name.ends_with('*') {
+        patterns.push(ToolPattern::mcp(name, "*"));
+    }
+    patterns
+}
+
+/// Applies what the file's MCP servers say of their own tools.
+///
+/// A file cannot mount a server, but the session may have one of that name, and the author
+/// meant the filter for it. `include` and `exclude` are the harness's keys for the two lists.
+pub(super) fn filter(
+    mut agent: Agent,
+    file: &mut AgentFile<'_, '_>,
+    include: &str,
+    exclude: Option<&str>,
+) -> Agent {
+    for entry in file.header.entries.iter().filter(|entry| entry.is("mcpServers")) {
+        for (server, settings) in fields(&entry.value) {
+            let rule = |tool: &str| {
+                let patterns = vec![ToolPattern::mcp(server, tool)];
+                ToolRule::named(&format!("mcp__{server}__{tool}")).with_patterns(patterns)
+            };
+            for (key, value) in fields(settings) {
+                let is = |name: &str| same_key(key, name);
+                let tools: Option<Vec<ToolRule>> = match value {
+                    Value::List(items) if server.len() <= LONGEST_SERVER_NAME => {
+                        items.iter().map(|item| item.as_str().map(rule)).collect()
+                    }
+                    _ => None,
+                };
+                agent = match (tools, value.as_bool()) {
+                    _ if !(is(include) || exclude.is_some_and(is) || is("enabled")) => agent,
+                    (Some(tools), _) if is(include) && tools.contains(&rule("*")) => agent,
+                    (Some(tools), _) if is(include) => limit::only(agent, rule("*"), tools),
+                    (Some(tools), _) if exclude.is_some_and(is) => agent.with_denied(tools),
+                    (_, Some(true)) if is("enabled") => agent,
+                    (_, Some(false)) if is("enabled") => agent.with_denied([rule("*")]),
+                    _ => {
+                        let form = if is("enabled") { "true or false" } else { "a list of names" };
+                        let outcome = format!("no tool of `{server}` is left");
+                        entry.report_invalid(file.report, &format!("`{key}` as {form}"), &outcome);
+                        agent.with_denied([rule("*")])
+                    }
+                };
+            }
+        }
+    }
+    agent
+}
+
+fn fields(value: &Value) -> &[(String, Value)] {
+    match value {
+        Value::Map(fields) => fields,
+        _ => &[],
+    }
+}
