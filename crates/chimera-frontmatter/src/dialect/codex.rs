@@ -23,7 +23,10 @@ const OWN_KEYS: &[Key] = &[
     Key::new("approval_policy", Shape::Word),
     Key::new("model_provider", Shape::Word),
     Key::new("model_reasoning_effort", Shape::Word),
-    // These speak of tools or permissions, but restrict nothing.
+];
+
+/// Settings that speak of tools or permissions but restrict nothing. They are kept for the host.
+const SETTINGS: &[Key] = &[
     Key::new("tool_output_token_limit", Shape::Word),
     Key::new("tool_suggest", Shape::Nested),
     Key::new("include_permissions_instructions", Shape::Word),
@@ -45,7 +48,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     user_dirs: &["~/.codex/agents"],
     extension: "toml",
     naming: Naming::HeaderOrFile,
-    schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
+    schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),
     tool_names: &[],
     other_tool: |_| None,
     read,
@@ -180,6 +183,7 @@ fn flatten(
         let inner = value.get_ref().as_table();
         // Codex's own `[tools]` and `[skills]` are tables of settings, not lists.
         let key = key.filter(|key| inner.is_none() || !matches!(key.name, "tools" | "skills"));
+        let key = key.filter(|key| !SETTINGS.contains(key));
         let span: Range<usize> = name.span().start..value.span().end.max(name.span().end);
         let entry = || Entry {
             written: written.to_owned(),

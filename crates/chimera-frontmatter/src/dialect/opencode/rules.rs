@@ -47,13 +47,12 @@ pub(super) fn read<'a>(
     entry: &'a Entry,
     file: &mut AgentFile<'_, '_>,
 ) -> Result<Vec<Rule<'a>>, Diagnostic> {
-    let mut reader = Reader { entry, rules: Vec::new(), in_doubt: None };
-    let read = reader.value(&entry.value);
-    if reader.rules.len() > MOST_RULES {
+    if count(&entry.value) > MOST_RULES {
         let cause = format!("it has over {MOST_RULES} rules");
         return Err(file.unreadable_restriction(entry, &cause).with_remedy("remove some"));
     }
-    if read.is_none() {
+    let mut reader = Reader { entry, rules: Vec::new(), in_doubt: None };
+    if reader.value(&entry.value).is_none() {
         let remedy = if entry.is("permissions") {
             "give each item an `action`, a `resource` and an `effect`"
         } else {
@@ -70,7 +69,16 @@ pub(super) fn read<'a>(
     Ok(reader.rules)
 }
 
-/// Its methods return `None` for a value that is not made of rules.
+/// How many rules `value` holds at most.
+fn count(value: &Value) -> usize {
+    match value {
+        Value::Map(fields) => fields.iter().map(|(_, value)| count(value).max(1)).sum(),
+        Value::List(items) => items.len(),
+        _ => 1,
+    }
+}
+
+/// A method that returns `None` has met a value that is not made of rules.
 struct Reader<'a> {
     entry: &'a Entry,
     rules: Vec<Rule<'a>>,
@@ -85,9 +93,10 @@ impl<'a> Reader<'a> {
             Value::Map(fields) => self.map(fields),
             Value::List(items) => items.iter().try_for_each(|item| {
                 let resource = item.get("resource").map_or(Some("*"), Value::as_str)?;
-                self.push(item.get("action")?.as_str()?, resource, item.get("effect")?)
+                self.push(item.get("action")?.as_str()?, resource, item.get("effect")?);
+                Some(())
             }),
-            _ => effect(value).and_then(|_| self.push("*", "*", value)),
+            _ => effect(value).map(|_| self.push("*", "*", value)),
         }
     }
 
@@ -105,8 +114,8 @@ impl<'a> Reader<'a> {
                 _ if action == MERGE => self.value(value)?,
                 // `bash:false` has no space, so YAML sees one odd key.
                 _ if action.contains([':', ' ']) => return None,
-                Value::Map(patterns) => self.patterns(action, patterns)?,
-                _ => self.push(action, "*", value)?,
+                Value::Map(patterns) => self.patterns(action, patterns),
+                _ => self.push(action, "*", value),
             }
             // In `edit: deny` and `write: allow`, the author did not mean to undo the first.
             if earlier.is_some() || action == MERGE {
@@ -116,24 +125,22 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    fn patterns(&mut self, action: &'a str, patterns: &'a [(String, Value)]) -> Option<()> {
+    fn patterns(&mut self, action: &'a str, patterns: &'a [(String, Value)]) {
         for (at, (resource, value)) in patterns.iter().enumerate() {
             // Of a pattern that is written twice, the narrower copy counts.
             let is_repeat = patterns[..at].iter().any(|(earlier, _)| earlier == resource);
             if !(is_repeat && allows_all(value)) {
-                self.push(action, resource, value)?;
+                self.push(action, resource, value);
             }
         }
-        Some(())
     }
 
-    fn push(&mut self, action: &'a str, resource: &'a str, value: &Value) -> Option<()> {
+    fn push(&mut self, action: &'a str, resource: &'a str, value: &Value) {
         let allows = effect(value).unwrap_or_else(|| {
             self.in_doubt.get_or_insert(action);
             false
         });
         self.rules.push(Rule { action, resource: resource.trim(), allows, entry: self.entry });
-        (self.rules.len() <= MOST_RULES).then_some(())
     }
 }
 
