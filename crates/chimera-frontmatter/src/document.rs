@@ -102,16 +102,24 @@ impl Document {
     pub(crate) fn overflow(&self, text: &str) -> Range<usize> {
         let start = self.body.start;
         let is_blank = |line: &Line<'_>| line.text.trim().is_empty();
-        let is_markup =
-            |line: &Line<'_>| ["#", "```", "~~~"].iter().any(|mark| line.text.starts_with(mark));
-        let plain = lines(text, self.body.clone())
-            .take_while(|line| line.end() - start <= HEADER_BYTES && !is_markup(line))
-            .skip_while(is_blank);
-        let before_fence = plain.clone().take_while(|line| !is_fence(line));
-        let closed = plain.clone().any(|line| is_fence(&line));
-        let last = before_fence.clone().last().filter(|last| closed && !is_blank(last));
-        let last = last.or_else(|| before_fence.take_while(|line| !is_blank(line)).last());
-        start..last.map_or(start, |line| line.end())
+        let is_code =
+            |line: &Line<'_>| line.text.starts_with("```") || line.text.starts_with("~~~");
+        let (mut end, mut paragraph_end) = (start, None);
+        let lines = lines(text, self.body.clone())
+            .take_while(|line| line.end() - start <= HEADER_BYTES && !is_code(line))
+            .skip_while(|line| is_blank(line) || is_fence(line));
+        for line in lines {
+            if is_fence(&line) && line.start == end + 1 {
+                return start..end;
+            } else if is_fence(&line) {
+                break;
+            } else if is_blank(&line) {
+                paragraph_end.get_or_insert(end);
+            } else {
+                end = line.end();
+            }
+        }
+        start..paragraph_end.unwrap_or(end)
     }
 
     /// The body, without the blank lines around it.

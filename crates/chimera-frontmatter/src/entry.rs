@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use chimera_model::limits::LIST_ITEMS;
 use chimera_model::{Code, Diagnostic, Value};
 
 use crate::line::Line;
@@ -40,6 +41,24 @@ impl Entry {
     pub(crate) fn words(&self) -> Option<Vec<String>> {
         let words = self.items()?.into_iter().flat_map(|item| item.split([',', ' ', '\n', '\t']));
         Some(words.filter(|word| !word.is_empty()).map(str::to_owned).collect())
+    }
+
+    /// The first [`LIST_ITEMS`] of its [`words`](Self::words).
+    pub(crate) fn names(&self, report: &mut Report<'_>) -> Option<Vec<String>> {
+        let words = self.words()?;
+        if words.len() > LIST_ITEMS {
+            self.report_too_long(report, "the rest are left out");
+        }
+        Some(words.iter().take(LIST_ITEMS).cloned().collect())
+    }
+
+    pub(crate) fn report_too_long(&self, report: &mut Report<'_>, outcome: &str) {
+        let problem =
+            format!("`{}` passes the limit of {LIST_ITEMS} values, so {outcome}", self.written);
+        report.push(
+            &self.span,
+            Diagnostic::new(Code::ValueInvalid, problem).with_remedy("shorten it"),
+        );
     }
 
     /// The value as text. `[file]` is a list to YAML, but text to its author.

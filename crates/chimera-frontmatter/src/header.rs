@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use chimera_model::limits::LIST_ITEMS;
 use chimera_model::{Code, Diagnostic, Value};
 
 use crate::entry::Entry;
@@ -18,6 +19,8 @@ pub(crate) const MERGE: &str = "<<";
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Header {
     pub(crate) entries: Vec<Entry>,
+    /// Lines that look like restrictions, but that no entry stands for.
+    pub(crate) doubts: Vec<Range<usize>>,
 }
 
 impl Header {
@@ -39,14 +42,12 @@ impl Header {
             }
             Err(error) => Err(error),
         };
-        let entries = entries.and_then(|mut entries| {
-            let strays = stray::restrictions(&entries, span.clone(), schema, report)?;
-            entries.extend(strays);
-            Ok(entries)
+        let header = entries.and_then(|mut entries| {
+            let doubts = stray::in_header(&mut entries, span.clone(), schema, report)?;
+            Ok(Header { entries, doubts })
         });
-        let entries = entries.map_err(|_| too_complex(&(0..span.start), report))?;
-        review(&entries, report);
-        let mut header = Header { entries };
+        let mut header = header.map_err(|_| too_complex(&(0..span.start), report))?;
+        review(&header.entries, report);
         header.merge(schema);
         Ok(header)
     }
@@ -58,8 +59,8 @@ impl Header {
         schema: Schema,
         report: &mut Report<'_>,
     ) -> Result<(), Diagnostic> {
-        let strays = stray::below_header(&self.entries, span.clone(), schema, report);
-        self.entries.extend(strays.map_err(|_| too_complex(&span, report))?);
+        let doubts = stray::below_header(&mut self.entries, span.clone(), schema, report);
+        self.doubts.extend(doubts.map_err(|_| too_complex(&span, report))?);
         Ok(())
     }
 
@@ -150,9 +151,26 @@ impl Header {
         })
     }
 
-    /// What no one took.
-    pub(crate) fn into_extra(self) -> Mapping {
-        self.entries.into_iter().map(|entry| (entry.written, entry.value)).collect()
+    /// What no one took, as far as it fits in [`LIST_ITEMS`] values.
+    pub(crate) fn into_extra(self, report: &mut Report<'_>) -> Mapping {
+        let mut room = LIST_ITEMS;
+        let fits = |entry: &Entry| {
+            let left = room.checked_sub(count_values(&entry.value));
+            room = left.unwrap_or(room);
+            if left.is_none() {
+                entry.report_too_long(report, "it is not kept");
+            }
+            left.is_some()
+        };
+        self.entries.into_iter().filter(fits).map(|entry| (entry.written, entry.value)).collect()
+    }
+}
+
+fn count_values(value: &Value) -> usize {
+    1 + match value {
+        Value::List(items) => items.iter().map(count_values).sum(),
+        Value::Map(fields) => fields.iter().map(|(_, value)| count_values(value)).sum(),
+        _ => 0,
     }
 }
 

@@ -32,6 +32,7 @@ mod sidecar;
 mod skill;
 mod spec;
 mod stray;
+mod wording;
 mod yaml;
 
 pub use agent::parse_agent;

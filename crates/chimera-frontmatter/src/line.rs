@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// What starts a list item, in YAML or in text pasted from a web page.
+const BULLETS: [char; 5] = ['-', '•', '◦', '·', '–'];
+
 /// One line, without its line end.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Line<'a> {
@@ -60,13 +63,36 @@ impl<'a> Line<'a> {
     }
 
     pub(crate) fn is_list_item(&self) -> bool {
-        self.text.trim_start().starts_with('-')
+        self.text.trim_start().starts_with(BULLETS)
+    }
+
+    /// Whether it starts where the keys at `margin` do.
+    pub(crate) fn is_at(&self, margin: usize) -> bool {
+        self.indent() <= margin && !self.is_list_item()
+    }
+
+    /// The few words before a colon, whatever they hold, and what follows it.
+    pub(crate) fn label(&self) -> Option<(&'a str, &'a str)> {
+        let (label, value) = self.text.split_once([':', '=', '：'])?;
+        let label = label.trim_matches(|c: char| !c.is_alphabetic());
+        (label.split(' ').count() <= 3).then(|| (label, value.trim()))
+    }
+
+    /// The first `count` words, without any bullet or number before them, and what follows.
+    pub(crate) fn split_after(&self, count: usize) -> (&'a str, &'a str) {
+        let text = self.text.trim_start_matches(|c: char| !c.is_alphabetic() && c != '<');
+        let end = text.match_indices([' ', '\t']).nth(count - 1).map_or(text.len(), |(at, _)| at);
+        (text[..end].trim(), text[end..].trim())
     }
 
     /// The first word and the rest, for a line that may have lost its colon.
     pub(crate) fn key_without_colon(&self) -> Option<KeyLine<'a>> {
-        let (key, value) = self.text.trim().split_once(' ')?;
-        Some(KeyLine { key, value: value.trim_start_matches([' ', '-']), well_formed: false })
+        let text = self.text.trim();
+        let (key, value) = text.split_once([' ', '\t']).unwrap_or((text, ""));
+        // A word on its own is more likely the end of a wrapped sentence, unless it is unindented.
+        let is_key = is_key(key) && !key.ends_with('.') && (!value.is_empty() || self.is_at(0));
+        let value = value.trim_start_matches([' ', '-']);
+        is_key.then_some(KeyLine { key, value, well_formed: false })
     }
 
     pub(crate) fn key(&self) -> Option<KeyLine<'a>> {
@@ -74,11 +100,16 @@ impl<'a> Line<'a> {
         let (key, value) = text.split_once([':', '=', '：'])?;
         let spaced = value.is_empty() || value.starts_with([' ', '\t']);
         let well_formed = spaced && text[key.len()..].starts_with(':') && !self.is_list_item();
-        // Dashes, stars and invisible characters come with text pasted from Markdown.
-        let decoration = |c: char| c.is_whitespace() || "\"'`*-{\u{FEFF}\u{200B}".contains(c);
+        // Bullets, stars and invisible characters come with text pasted from Markdown.
+        let value = value.strip_prefix("**").filter(|_| key.contains("**")).unwrap_or(value);
+        let decoration = |c: char| {
+            c.is_whitespace() || BULLETS.contains(&c) || "\"'`*{\u{FEFF}\u{200B}".contains(c)
+        };
         let key = without_colour(key).trim_matches(decoration);
-        let is_word = |c: char| c.is_alphanumeric() || "_-. ".contains(c);
-        let is_key = key == "<<" || (!key.is_empty() && key.chars().all(is_word));
-        is_key.then(|| KeyLine { key, value: value.trim(), well_formed })
+        (key == "<<" || is_key(key)).then(|| KeyLine { key, value: value.trim(), well_formed })
     }
+}
+
+fn is_key(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| !c.is_ascii_punctuation() || "_-.".contains(c))
 }

@@ -85,6 +85,10 @@ pub fn lint_agent(
     }
     if let Ok(agent) = parsed.into_result() {
         diagnostics.extend_from_slice(agent.notes());
+        if agent.body().is_empty() {
+            let problem = "nothing follows the header, so the agent has no instructions";
+            report.add(&(0..report.text().len()), Code::BodyMissing, problem);
+        }
         let listed = if let ToolAccess::Listed(lists) = agent.tools() { &lists[..] } else { &[] };
         let unknown = if is_other { Unknown::IfNearlyKnown } else { Unknown::Always };
         tools(listed.iter().flatten().chain(agent.denied()), unknown, &mut report);
@@ -120,7 +124,9 @@ fn keys(header: &Header, schema: Schema, spelling: Spelling, report: &mut Report
                 (key.name, "is read here, but other harnesses ignore it")
             }
             None if !LOOKALIKE_KEYS.contains(&written) => {
-                match schema.keys().find(|key| slips(written, key.name).is_some()) {
+                // A slip for a restriction is unknown only if it could mean the opposite too.
+                let mut harmless = schema.keys().filter(|key| !key.restricts());
+                match harmless.find(|key| slips(written, key.name).is_some()) {
                     Some(key) => (key.name, "is not a known key, so it has no effect"),
                     None => continue,
                 }

@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use chimera_model::{Code, Diagnostic, Location, Name};
 
 /// Keeps a file of one mistake repeated from filling the screen.
-const MOST_PER_CODE: usize = 10;
+pub(crate) const MOST_PER_CODE: usize = 10;
 
 /// A definition, or the reason that there is none, with the problems met on the way.
 #[derive(Clone, Debug)]

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use chimera_model::{ToolRule, Value};
+use chimera_model::Value;
 
 use crate::entry::Entry;
 use crate::line::{KeyLine, Line, lines};
 use crate::schema::{Key, Schema, Shape, same_key};
+use crate::wording::{has_phrase, is_capitalised, is_restriction_value, without_comment};
 use crate::yaml;
 
 /// Words that start the lines of a dialogue in a description. They are not keys.
@@ -46,13 +47,12 @@ pub(crate) fn entries(
 
 impl<'a> Block<'a> {
     pub(crate) fn start(line: Line<'a>, schema: Schema) -> Option<Block<'a>> {
-        let lost_colon = || {
-            let written = line.key_without_colon()?;
-            let restricts = schema.keys().any(|key| key.restricts() && key.name == written.key);
-            (restricts && (names_only_tools(written.value) || written.value == "plan"))
-                .then_some(written)
+        // `disallowed-tools Bash`, or `tools` above a list.
+        let lost_its_colon = |written: &KeyLine<'_>| {
+            schema.find(written.key).is_some_and(Key::restricts)
+                && (written.value.is_empty() || is_restriction_value(written.value))
         };
-        let written = line.key().or_else(lost_colon)?;
+        let written = line.key_without_colon().filter(lost_its_colon).or_else(|| line.key())?;
         let key = schema.find(written.key);
         let mut block = Block { line, written, key, rest: Vec::new(), open_examples: 0 };
         block.count_examples(line);
@@ -81,36 +81,22 @@ impl<'a> Block<'a> {
 
     /// Whether this is a restriction even though it stands among prose whose key is at `margin`.
     ///
-    /// `tools: whichever fit the job` and `Tool: Bash runs it` are sentences.
+    /// `Tools: Read` is one. `Tool: Bash runs it` and an indented `tools: any that fit` are not.
     pub(crate) fn restricts_amid_prose(&self, margin: usize) -> bool {
         let KeyLine { key, value, .. } = self.written;
-        let at_margin = self.line.indent() <= margin && !self.line.is_list_item();
-        let is_terse = || {
-            value
-                .split(',')
-                .all(|item| !item.split('(').next().unwrap_or_default().trim().contains(' '))
+        let is_written_as_key = if is_capitalised(key) {
+            self.line.is_at(margin) && without_comment(value).is_empty()
+        } else {
+            self.line.is_at(margin) || !has_phrase(value) || self.shape() == Some(Shape::Denial)
         };
-        let names_a_tool =
-            || ToolRule::parse_list(value).is_ok_and(|rules| rules.iter().any(ToolRule::is_known));
-        self.restricts()
-            && (names_only_tools(value)
-                || match (key.starts_with(char::is_uppercase), self.shape()) {
-                    (false, Some(Shape::Denial)) => true,
-                    (false, _) => {
-                        at_margin
-                            || is_terse()
-                            || value.contains(|c: char| c.is_uppercase() || "_[(*".contains(c))
-                    }
-                    (true, Some(Shape::Denial)) => is_terse(),
-                    (true, _) => is_terse() && (names_a_tool() || (at_margin && value.is_empty())),
-                })
+        self.restricts() && (is_written_as_key || is_restriction_value(value))
     }
 
     /// Whether `next` is a real key, rather than more of this block's value.
     fn ends_before(&self, next: &Block<'_>, last_example_end: usize) -> bool {
         let in_prose = self.shape() == Some(Shape::Prose);
         let margin = self.line.indent();
-        if next.line.indent() > margin || next.line.is_list_item() {
+        if !next.line.is_at(margin) {
             // Indented keys belong to a key that has no value of its own.
             let value = self.written.value;
             let has_value = !value.is_empty() && !value.starts_with(['|', '>', '&', '#', '{', '[']);
@@ -118,19 +104,16 @@ impl<'a> Block<'a> {
                 && if in_prose { next.restricts_amid_prose(margin) } else { next.key.is_some() };
         }
         let word = next.written.key;
-        let is_capitalised = |key: &str| key.starts_with(char::is_uppercase);
         match next.key {
             _ if !in_prose => true,
             Some(_) if next.restricts() => next.restricts_amid_prose(margin),
+            // `memory: project` inside an `<example>` that is closed further down.
             _ if self.open_examples > 0 && next.line.start < last_example_end => false,
             Some(_) if !is_capitalised(word) || is_capitalised(self.written.key) => true,
+            // `Model: opus` is a key, but `Model: the big one` is a sentence.
             Some(_) => word != "Context" && !next.written.value.contains(' '),
             None if self.open_examples > 0 => false,
-            None => {
-                !word.starts_with(|c: char| c.is_uppercase() || c.is_numeric() || !c.is_ascii())
-                    && !word.contains(' ')
-                    && !SPEAKERS.iter().any(|speaker| same_key(speaker, word))
-            }
+            None => is_unknown_key(word),
         }
     }
 
@@ -152,7 +135,7 @@ impl<'a> Block<'a> {
 
     fn plain_text(&self) -> String {
         let first = self.written.value;
-        let mark = first.split(" #").next().unwrap_or_default().trim_end();
+        let mark = without_comment(first);
         let is_block_mark =
             mark.starts_with(['|', '>']) && mark[1..].chars().all(|c| "+-123456789".contains(c));
         let mut parts = vec![if is_block_mark { "" } else { first }];
@@ -174,15 +157,17 @@ impl<'a> Block<'a> {
         }
         if self.shape() != Some(Shape::Prose) {
             parts.retain(|part| !part.starts_with('#'));
-            parts.iter_mut().for_each(|part| *part = part.split(" #").next().unwrap_or_default());
+            parts.iter_mut().for_each(|part| *part = without_comment(part));
         }
         unquote(parts.join("\n").trim())
     }
 }
 
-fn names_only_tools(value: &str) -> bool {
-    ToolRule::parse_list(value)
-        .is_ok_and(|rules| !rules.is_empty() && rules.iter().all(ToolRule::is_known))
+/// Whether a word before a colon in prose is a key, as `owner` is and `user` and `Step 1` are not.
+fn is_unknown_key(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_lowercase() || c.is_ascii_punctuation())
+        && !word.contains(' ')
+        && !SPEAKERS.iter().any(|speaker| same_key(speaker, word))
 }
 
 /// Removes the quotes around a whole value, and an opening quote that nothing closes.
@@ -204,5 +189,42 @@ fn unquote(text: &str) -> String {
         Some(inside) => inside.replace("''", "'"),
         None if inside.contains(quote) => text.to_owned(),
         None => inside.to_owned(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SCHEMA: Schema = Schema(&[&[
+        Key::new("description", Shape::Prose),
+        Key::new("model", Shape::Word),
+        Key::new("tools", Shape::Allowance),
+    ]]);
+
+    fn ends_a_description(line: &str) -> bool {
+        let text = format!("description: Use: it\n{line}");
+        entries(&text, 0..text.len(), SCHEMA).unwrap().len() == 2
+    }
+
+    #[test]
+    fn a_key_ends_a_description() {
+        for line in ["Tools: Read # only", "Tools: []", "tools", "• tools: Read", "tool Read"] {
+            assert!(ends_a_description(line), "{line}");
+        }
+        assert!(ends_a_description("Model: opus") && ends_a_description("owner: me"));
+    }
+
+    #[test]
+    fn a_sentence_does_not() {
+        for line in ["Tool: Bash runs it", "  tools: any that fit", "  tools", "tools.", "<tools>"]
+        {
+            assert!(!ends_a_description(line), "{line}");
+        }
+        for line in
+            ["Model: the big one", "user: hi", "Step 1: go", "<example>\nmodel: a\n</example>"]
+        {
+            assert!(!ends_a_description(line), "{line}");
+        }
     }
 }

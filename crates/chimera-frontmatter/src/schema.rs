@@ -1,5 +1,7 @@
 //! The keys that a kind of file knows.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// What a key's value is, which decides how a broken one is recovered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -30,6 +32,15 @@ impl Key {
 
     pub(crate) fn restricts(&self) -> bool {
         matches!(self.shape, Shape::Allowance | Shape::Denial)
+    }
+
+    fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.mistaken_as.iter().copied().chain([self.name])
+    }
+
+    /// The fewest [`slips`] that turn one of its names into `written`.
+    pub(crate) fn slips_to(&self, written: &str) -> Option<usize> {
+        self.names().filter_map(|name| slips(written, name)).min()
     }
 }
 
@@ -73,24 +84,42 @@ impl Schema {
     /// A slip counts only for a restriction, which must not be lost to one.
     pub(crate) fn find(self, written: &str) -> Option<&'static Key> {
         let exact = self.keys().find(|key| key.name == written);
-        exact.or_else(|| self.keys().find(|key| same_key(key.name, written))).or_else(|| {
-            let restrictions = self.keys().filter(|key| key.restricts());
-            let distances = restrictions.filter_map(|key| {
-                let names = key.mistaken_as.iter().chain([&key.name]);
-                Some((names.filter_map(|name| slips(written, name)).min()?, key))
-            });
-            distances.min_by_key(|(distance, _)| *distance).map(|(_, key)| key)
-        })
+        exact
+            .or_else(|| self.keys().find(|key| same_key(key.name, written)))
+            .or_else(|| self.near_miss(written))
     }
+
+    /// The nearest restriction, unless its opposite is almost as near, as for `encludedTools`.
+    fn near_miss(self, written: &str) -> Option<&'static Key> {
+        let restrictions = || self.keys().filter(|key| key.restricts());
+        let near = restrictions().filter_map(|key| Some((key.slips_to(written)?, key)));
+        let (slips, key) = near.min_by_key(|(slips, _)| *slips)?;
+        let opposites = restrictions().filter(|other| other.shape != key.shape);
+        let mut names = opposites.filter(|other| other.name != key.name).flat_map(Key::names);
+        names.all(|name| distance(written, name) > slips + 1).then_some(key)
+    }
+}
+
+/// `key` without case, punctuation and invisible characters.
+pub(crate) fn fold(key: &str) -> String {
+    // The Hangul fillers count as letters, but show nothing.
+    let shows = |c: &char| c.is_alphanumeric() && !"\u{115F}\u{1160}\u{3164}\u{FFA0}".contains(*c);
+    let plain = if key.is_ascii() { key.to_owned() } else { key.nfkc().collect() };
+    plain.chars().filter(shows).map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn distance(a: &str, b: &str) -> usize {
+    strsim::osa_distance(&fold(a), &fold(b))
 }
 
 /// How many slips turn `name` into `written`, if they are few enough to be slips.
 pub(crate) fn slips(written: &str, name: &str) -> Option<usize> {
-    let length = letters(name).count();
-    let most = if length < 10 { 1 } else { 2 };
-    if letters(written).count().abs_diff(length) > most {
-        return None;
-    }
-    let fold = |key| String::from_utf8_lossy(&letters(key).collect::<Vec<u8>>()).into_owned();
-    Some(strsim::osa_distance(&fold(written), &fold(name))).filter(|&distance| distance <= most)
+    let length = |key: &str| key.chars().filter(|c| c.is_alphanumeric()).count();
+    let most = match length(name) {
+        0 => return None,
+        1..10 => 1,
+        _ => 2,
+    };
+    let may_be_near = length(written).abs_diff(length(name)) <= most;
+    may_be_near.then(|| distance(written, name)).filter(|&distance| distance <= most)
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use chimera_model::limits::{FILE_BYTES, HEADER_BYTES};
+use chimera_model::limits::{FILE_BYTES, HEADER_BYTES, TOOL_RULES};
 use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic, Handle, Invocation, Origin, Skill, ToolRule};
 
@@ -148,19 +148,23 @@ fn build(
         skill = skill.with_argument_hint(hint);
     }
     if let Some(entry) = header.take("arguments") {
-        let names = entry.words().unwrap_or_else(|| {
+        let names = entry.names(report).unwrap_or_else(|| {
             entry.report_invalid(report, "a list of names", "the arguments have no names");
             Vec::new()
         });
         skill = skill.with_arguments(names);
     }
     if let Some(entry) = header.take("allowed-tools") {
-        match entry.items().and_then(|items| ToolRule::parse_list(&items.join(",")).ok()) {
-            Some(rules) => skill = skill.with_allowed_tools(rules),
+        match entry.items().map(|items| ToolRule::parse_at_most(&items.join(","), TOOL_RULES)) {
+            Some(Ok(rules)) => skill = skill.with_allowed_tools(rules),
+            Some(Err(cause)) => {
+                let outcome = format!("it is ignored ({cause})");
+                entry.report_invalid(report, "a list of tool names", &outcome)
+            }
             None => entry.report_invalid(report, "a list of tool names", "it is ignored"),
         }
     }
-    Ok(skill.with_extra(header.into_extra()))
+    Ok(skill.with_extra(header.into_extra(report)))
 }
 
 fn name(header: &mut Header, folder: &str, report: &mut Report<'_>) -> Handle {

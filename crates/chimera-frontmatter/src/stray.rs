@@ -1,4 +1,4 @@
-//! Lines that were meant as restrictions, but ended up inside another value or below the header.
+//! Lines that look like restrictions, but ended up inside another value or below the header.
 
 use std::iter::Peekable;
 use std::ops::Range;
@@ -9,84 +9,116 @@ use crate::entry::Entry;
 use crate::line::{Line, lines};
 use crate::parsed::Report;
 use crate::recover::Block;
-use crate::schema::{Key, Schema, Shape};
+use crate::schema::{Schema, Shape, fold};
+use crate::wording::{
+    has_phrase, is_capitalised, is_restriction_value, mentions_tool, speaks_of_restriction,
+};
 use crate::yaml;
 
-/// Reads and reports each such line within `span`.
-pub(crate) fn restrictions(
-    entries: &[Entry],
+/// Adds to `entries` each such line of the header whose meaning is plain, and returns the others.
+pub(crate) fn in_header(
+    entries: &mut Vec<Entry>,
     span: Range<usize>,
     schema: Schema,
     report: &mut Report<'_>,
-) -> Result<Vec<Entry>, yaml::Error> {
-    let mut strays = Vec::new();
+) -> Result<Vec<Range<usize>>, yaml::Error> {
+    let (mut strays, mut doubts) = (Vec::new(), Vec::new());
+    let has_list = entries.iter().any(|entry| entry.is("tools"));
     let mut upcoming = entries.iter().peekable();
-    let mut owner: Option<(&Entry, usize)> = None;
+    let (mut owner, mut margin) = (None, 0);
     let mut lines =
         lines(report.text(), span).filter(|line| !line.is_blank_or_comment()).peekable();
     while let Some(line) = lines.next() {
         if let Some(entry) = upcoming.next_if(|entry| entry.span.start <= line.end()) {
-            owner = Some((entry, line.indent()));
-            if entry.key.is_some() {
-                continue;
-            }
-        }
-        let nested_in = owner.filter(|(_, margin)| line.indent() > *margin).map(|(entry, _)| entry);
-        let is_nested_data = nested_in.is_some_and(|entry| match entry.key.map(|key| key.shape) {
-            // `metadata` and its kind may have a `tools` of their own.
-            None | Some(Shape::Nested) => entry.value.as_str().is_none(),
-            Some(Shape::Allowance | Shape::Denial) => matches!(entry.value, Value::Map(_)),
-            Some(Shape::Prose | Shape::Word) => false,
-        });
-        let Some(block) =
-            Block::start(line, schema).filter(|block| block.restricts() && !is_nested_data)
-        else {
+            (owner, margin) = (Some(entry), line.indent());
             continue;
+        } else if !line.is_at(margin) && owner.is_some_and(has_keys_of_its_own) {
+            continue;
+        }
+        let in_prose =
+            owner.is_some_and(|entry| entry.key.is_none_or(|key| key.shape == Shape::Prose));
+        let applies = |block: &Block<'_>| {
+            if in_prose { block.restricts_amid_prose(margin) } else { block.restricts() }
         };
-        // A line that is itself an unknown key, such as `tools:Bash(a: b)`, stands among no prose.
-        let prose = owner.filter(|(entry, _)| {
-            entry.span.end < line.start && entry.key.is_none_or(|key| key.shape == Shape::Prose)
-        });
-        if prose.is_some_and(|(_, margin)| !block.restricts_amid_prose(margin)) {
-            continue;
+        if let Some(block) = Block::start(line, schema).filter(applies) {
+            let entry = read(block, line, &mut lines, schema)?;
+            let problem =
+                format!("this `{}` does not parse as a key, but it is applied", entry.written);
+            report.add(&entry.span, Code::RestrictionMisplaced, problem);
+            strays.push(entry);
+        } else if is_doubtful(line, lines.peek(), margin, has_list) {
+            doubts.push(line.span());
         }
-        let entry = read(block, line, &mut lines, schema)?;
-        let problem =
-            format!("this `{}` does not parse as a key, but it is applied", entry.written);
-        report.add(&entry.span, Code::RestrictionMisplaced, problem);
-        strays.push(entry);
     }
-    Ok(strays)
+    entries.extend(strays);
+    Ok(doubts)
 }
 
-/// Reads and reports the restrictions in `span`, just below the header, that `entries` lack.
-///
-/// This is the body, so only what is written exactly as a header's line counts.
+/// As [`in_header`], for the start of the body, where Markdown and sentences do not count.
 pub(crate) fn below_header(
-    entries: &[Entry],
+    entries: &mut Vec<Entry>,
     span: Range<usize>,
     schema: Schema,
     report: &mut Report<'_>,
-) -> Result<Vec<Entry>, yaml::Error> {
-    let lacking: Vec<&Key> = schema
-        .keys()
-        .filter(|key| key.restricts() && !entries.iter().any(|entry| entry.is(key.name)))
-        .collect();
-    let is_lacking = |written: &str| schema.find(written).is_some_and(|key| lacking.contains(&key));
-    let mut strays = Vec::new();
+) -> Result<Vec<Range<usize>>, yaml::Error> {
+    let mut doubts = Vec::new();
     let mut lines = lines(report.text(), span).peekable();
     while let Some(line) = lines.next() {
-        let is_stray = line.text.starts_with(char::is_lowercase)
-            && line.key().is_some_and(|line| line.well_formed && is_lacking(line.key));
-        let Some(block) = Block::start(line, schema).filter(|_| is_stray) else { continue };
-        let entry = read(block, line, &mut lines, schema)?;
-        let problem =
-            format!("this `{}` comes after the header has ended, but it is applied", entry.written);
-        let diagnostic = Diagnostic::new(Code::RestrictionMisplaced, problem);
-        report.push(&entry.span, diagnostic.with_remedy("move it between the first two `---`"));
-        strays.push(entry);
+        let Some(written) = line.key().or_else(|| line.key_without_colon()) else { continue };
+        let is_yaml = written.well_formed && line.text.starts_with(char::is_lowercase);
+        let is_markdown = line.text.trim_start().starts_with(['*', '-', '`']);
+        if !is_yaml && (is_markdown || !is_restriction_value(written.value)) {
+            continue;
+        }
+        if let Some(block) = Block::start(line, schema).filter(Block::restricts) {
+            let entry = read(block, line, &mut lines, schema)?;
+            let problem = format!(
+                "this `{}` comes after the header has ended, but it is applied",
+                entry.written
+            );
+            let diagnostic = Diagnostic::new(Code::RestrictionMisplaced, problem);
+            report.push(&entry.span, diagnostic.with_remedy("move it between the first two `---`"));
+            entries.push(entry);
+        } else if !written.key.contains(' ') && speaks_of_restriction(written.key) {
+            doubts.push(line.span());
+        }
     }
-    Ok(strays)
+    Ok(doubts)
+}
+
+/// Whether the lines indented below `entry` are its data: `metadata` may have a `tools` too.
+fn has_keys_of_its_own(entry: &Entry) -> bool {
+    match entry.key.map(|key| key.shape) {
+        None | Some(Shape::Nested) => entry.value.as_str().is_none(),
+        Some(Shape::Allowance | Shape::Denial) => matches!(entry.value, Value::Map(_)),
+        // `- tools:lint` under `skills` is a plugin's skill.
+        Some(Shape::Word) => matches!(entry.value, Value::List(_)) && entry.items().is_some(),
+        Some(Shape::Prose) => false,
+    }
+}
+
+/// Whether a line that was not applied still looks like a restriction, as `Sandbox: strict` does.
+fn is_doubtful(line: Line<'_>, next: Option<&Line<'_>>, margin: usize, has_list: bool) -> bool {
+    let below = next.filter(|next| {
+        next.is_list_item() && (!line.is_list_item() || next.indent() > line.indent())
+    });
+    let colon = line.label();
+    let readings =
+        colon.map_or_else(|| vec![line.split_after(1), line.split_after(2)], |it| vec![it]);
+    readings.into_iter().any(|(label, written)| {
+        if label.starts_with('<') || !speaks_of_restriction(label) {
+            return false;
+        }
+        let value = below.filter(|_| written.is_empty()).map_or(written, |item| item.text);
+        let is_unindented = line.is_at(margin);
+        let is_lower_case_key = colon.is_some() && !is_capitalised(label) && !line.is_list_item();
+        let is_written_as_key =
+            (is_unindented || is_lower_case_key) && !label.contains(' ') && !has_phrase(value);
+        let names_tools = (is_unindented || colon.is_some()) && mentions_tool(value);
+        // Beside a real `tools`, `Tool: Bash runs it` only describes one of them.
+        let describes = has_list && is_capitalised(label) && fold(label).contains("tool");
+        is_written_as_key || (!describes && (names_tools || is_restriction_value(value)))
+    })
 }
 
 /// Reads `block`, which starts on `first`, with those of `lines` that continue it.
@@ -97,11 +129,34 @@ fn read<'a>(
     schema: Schema,
 ) -> Result<Entry, yaml::Error> {
     let continues = |next: &Line<'_>| {
-        (next.indent() > first.indent() || next.is_list_item())
+        !next.is_at(first.indent())
             && !Block::start(*next, schema).is_some_and(|next| next.restricts())
     };
     while let Some(next) = lines.next_if(continues) {
         block.extend(next);
     }
     block.read()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_line_is_in_doubt_if_it_is_written_as_a_key_or_names_tools() {
+        let doubtful = |text, has_list| is_doubtful(Line { start: 0, text }, None, 0, has_list);
+        for text in [
+            "Sandbox: strict",
+            "  1. tools: all but Bash",
+            "Banned tools Bash",
+            "- sandbox true",
+            "sandbox",
+        ] {
+            assert!(doubtful(text, false), "{text}");
+        }
+        for text in ["  tools: any that fit", "  Tools: make, docker", "  tools such as Bash"] {
+            assert!(!doubtful(text, false), "{text}");
+        }
+        assert!(!doubtful("Tool: Bash runs it", true));
+    }
 }

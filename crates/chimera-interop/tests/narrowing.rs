@@ -1,5 +1,7 @@
 //! Properties of narrowing, over generated sessions and generated and damaged files.
 
+use std::cell::Cell;
+
 use chimera_interop::frontmatter::{Dialect, parse_agent};
 use chimera_interop::model::{Handle, MemoryDir, MemoryScope, Plugin};
 use chimera_interop::policy::Policy;
@@ -9,7 +11,7 @@ use chimera_interop::{
 };
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
-use proptest::test_runner::RngSeed;
+use proptest::test_runner::{RngSeed, TestRunner};
 
 const NAMES: [&str; 10] = [
     "Read",
@@ -203,8 +205,8 @@ fn grant(
     Some(session.policy.grant(&memory.into_iter().fold(agent, Agent::with_memory_dir)))
 }
 
-fn all_tools(grant: &Option<Grant>) -> impl Iterator<Item = &Tool> {
-    grant.iter().flat_map(|grant| grant.tools().chain(grant.memory_tools()))
+fn all_tools(grant: &Grant) -> impl Iterator<Item = &Tool> {
+    grant.tools().chain(grant.memory_tools())
 }
 
 fn is_among(tool: &Tool, names: &[&str]) -> bool {
@@ -223,52 +225,138 @@ fn listing(keys: &'static [&'static str]) -> impl Strategy<Value = (Vec<&'static
     names(3).prop_flat_map(move |names| (Just(names.clone()), file_with(list_line(keys, names))))
 }
 
-proptest! {
-    #![proptest_config(ProptestConfig { cases: 3000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+/// Ways to withhold Bash and Write: keys that people write or mistype, and the values they take.
+#[rustfmt::skip]
+const WITHHOLDING: [(&[&str], &[&str]); 4] = [
+    (
+        &["tools", "tool", "allowed-tools", "includedTools", "enabled_tools", "onlyTools", "toolset", "encludedTools"],
+        &["Read", "Read, Grep", "[Read]", "[]", "Read # only", "\n  - Read\n  - Grep"],
+    ),
+    (
+        &["disallowedTools", "disallowed-tools", "dissallowedTools", "excludeTools", "banned_tools", "deny"],
+        &["Bash, Write", "[Write, Bash]", "Bash Write # never", "\n  - Bash\n  - Write"],
+    ),
+    (&["permissionMode", "permisionMode", "permissions", "sandbox_mode", "sandbox"], &["plan", "read_only"]),
+    (&["readonly", "read_only", "isReadOnly"], &["true", "yes"]),
+];
 
-    #[test]
-    fn a_grant_is_a_subset_of_the_session(
-        session in session(), (file, dialect) in damaged_file(), origin in origin()
-    ) {
-        let grant = grant(&session, &file, dialect, origin);
-        prop_assert!(all_tools(&grant).all(|tool| session.tools.contains(tool)));
+/// One of those, damaged in its key, its punctuation and its place in the file.
+fn damaged_restriction() -> impl Strategy<Value = String> {
+    let pair =
+        select(&WITHHOLDING[..]).prop_flat_map(|(keys, values)| (select(keys), select(values)));
+    let lead = select(&["", "", "", "  ", "\t", "• ", "- ", "\u{FEFF}", "1. ", "> "][..]);
+    let invisible = select(&["", "", "\u{AD}", "\u{200B}", "\u{2060}"][..]);
+    let colon = select(&[": ", ": ", ":", " : ", " = ", "：", " "][..]);
+    let line = (pair, lead, invisible, colon, any::<bool>()).prop_map(
+        |((key, value), lead, invisible, colon, capital)| {
+            let first = if capital { key[..1].to_uppercase() } else { key[..1].to_owned() };
+            format!("{lead}{first}{invisible}{}{colon}{value}", &key[1..])
+        },
+    );
+    let before = select(
+        &["", "model: opus\n", "# note\n", "description: Use when: asked\n", "color: \"open\n"][..],
+    );
+    let in_header = (before, line).prop_map(|(before, line)| format!("{before}{line}"));
+    let pair =
+        select(&WITHHOLDING[..]).prop_flat_map(|(keys, values)| (select(keys), select(values)));
+    let early_end =
+        select(&["---\n", "---\n# note\n", "disallowedTools: Edit\n---\n", "---\n\n---\n"][..]);
+    let below = (early_end, pair).prop_map(|(end, (key, value))| format!("{end}{key}: {value}"));
+    prop_oneof![4 => in_header, 1 => below]
+        .prop_map(|lines| format!("---\nname: a\ndescription: d\n{lines}\n---\nBody\n"))
+}
+
+const CASES: u32 = 3000;
+
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: CASES,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
     }
+}
 
-    #[test]
-    fn a_clean_list_gives_exactly_its_part_of_the_session(session in session(), listed in names(5), origin in origin()) {
+/// Checks `holds` of each file's grant. A rejected file has no grant and proves nothing, so at
+/// least `percent` of the files must load.
+fn for_each_grant<T: std::fmt::Debug, F: AsRef<[u8]> + std::fmt::Debug>(
+    percent: u32,
+    files: impl Strategy<Value = (T, F, &'static Dialect)>,
+    holds: impl Fn(&Session, &T, &Grant) -> bool,
+) {
+    let accepted = Cell::new(0);
+    let cases = (session(), files, origin());
+    let result =
+        TestRunner::new(config()).run(&cases, |(session, (meant, file, dialect), origin)| {
+            if let Some(grant) = grant(&session, file.as_ref(), dialect, origin) {
+                accepted.set(accepted.get() + 1);
+                prop_assert!(holds(&session, &meant, &grant));
+            }
+            Ok(())
+        });
+    result.unwrap_or_else(|failure| panic!("{failure}"));
+    assert!(accepted.get() * 100 >= CASES * percent, "only {} of {CASES} loaded", accepted.get());
+}
+
+#[test]
+fn a_grant_is_a_subset_of_the_session() {
+    let files = damaged_file().prop_map(|(file, dialect)| ((), file, dialect));
+    for_each_grant(40, files, |session, (), grant| {
+        all_tools(grant).all(|tool| session.tools.contains(tool))
+    });
+}
+
+#[test]
+fn a_clean_list_gives_exactly_its_part_of_the_session() {
+    let files = names(5).prop_map(|listed| {
         let file = format!("---\nname: a\ndescription: d\ntools: [{}]\n---\n", listed.join(", "));
-        let grant = grant(&session, file.as_bytes(), Dialect::claude(), origin);
-        prop_assert!(grant.is_some());
-        prop_assert!(all_tools(&grant).eq(session.tools.iter().filter(|tool| is_among(tool, &listed))));
-    }
+        (listed, file, Dialect::claude())
+    });
+    for_each_grant(100, files, |session, listed, grant| {
+        all_tools(grant).eq(session.tools.iter().filter(|tool| is_among(tool, listed)))
+    });
+}
 
-    #[test]
-    fn a_list_is_never_lost(session in session(), (listed, file, dialect) in in_any_dialect(listing(ALLOW), "tools"), origin in origin()) {
-        let grant = grant(&session, file.as_bytes(), dialect, origin);
-        prop_assert!(grant.iter().flat_map(Grant::tools).all(|tool| is_among(tool, &listed)));
-    }
+#[test]
+fn a_list_is_never_lost() {
+    for_each_grant(70, in_any_dialect(listing(ALLOW), "tools"), |_, listed, grant| {
+        grant.tools().all(|tool| is_among(tool, listed))
+    });
+}
 
-    #[test]
-    fn a_denial_always_wins(session in session(), (denied, file, dialect) in in_any_dialect(listing(DENY), "disallowed_tools"), origin in origin()) {
-        let grant = grant(&session, file.as_bytes(), dialect, origin);
-        prop_assert!(!all_tools(&grant).any(|tool| is_among(tool, &denied)));
-    }
+#[test]
+fn a_denial_always_wins() {
+    for_each_grant(60, in_any_dialect(listing(DENY), "disallowed_tools"), |_, denied, grant| {
+        !all_tools(grant).any(|tool| is_among(tool, denied))
+    });
+}
 
-    #[test]
-    fn plan_mode_leaves_only_read_only_tools(
-        session in session(),
-        (file, dialect) in read_only_file(),
-        origin in origin(),
-    ) {
-        let grant = grant(&session, file.as_bytes(), dialect, origin);
-        prop_assert!(all_tools(&grant).all(|tool| is_among(tool, &["Read", "Grep", "WebFetch", "TodoWrite"])));
-    }
+#[test]
+fn plan_mode_leaves_only_read_only_tools() {
+    let files = read_only_file().prop_map(|(file, dialect)| ((), file, dialect));
+    for_each_grant(70, files, |_, (), grant| {
+        all_tools(grant).all(|tool| is_among(tool, &["Read", "Grep", "WebFetch", "TodoWrite"]))
+    });
+}
 
-    #[test]
-    fn an_opencode_denial_holds(session in session(), file in opencode_denial(), origin in origin()) {
-        let grant = grant(&session, file.as_bytes(), harness("opencode"), origin);
-        prop_assert!(!all_tools(&grant).any(|tool| is_among(tool, &["Bash"])));
-    }
+#[test]
+fn an_opencode_denial_holds() {
+    let files = opencode_denial().prop_map(|file| ((), file, harness("opencode")));
+    for_each_grant(30, files, |_, (), grant| {
+        !all_tools(grant).any(|tool| is_among(tool, &["Bash"]))
+    });
+}
+
+#[test]
+fn a_damaged_restriction_never_gives_what_it_withheld() {
+    let markdown = dialect().prop_filter("Markdown", |dialect| dialect.extension() == "md");
+    for_each_grant(80, (Just(()), damaged_restriction(), markdown), |_, (), grant| {
+        !all_tools(grant).any(|tool| is_among(tool, &["Bash", "Write"]))
+    });
+}
+
+proptest! {
+    #![proptest_config(config())]
 
     #[test]
     fn no_text_closes_the_fence(pieces in proptest::collection::vec(select(&[

@@ -169,8 +169,8 @@ codes! {
         "An agent in the host's own format has a key or value that the format does not allow."
         => "use only `description`, `tools`, `steps` (1 to 32) and `model`, or add `name` to make it a Claude-format file";
     RestrictionIgnored "restriction-ignored" Warning:
-        "An agent has a key that restricts in another harness's format, but has no effect in its own."
-        => "remove it, and restrict with `tools`, `disallowedTools` or `permissionMode: plan`";
+        "Something in an agent's header looks like a restriction but cannot be applied, so the agent runs in plan mode."
+        => "write it as `tools`, `disallowedTools` or `permissionMode: plan`";
     RestrictionUnreadable "restriction-unreadable" Error:
         "A denial cannot be read. Loading the agent without it would widen it, so it is rejected."
         => "write it as valid YAML, with tool names separated by commas";
@@ -240,6 +240,9 @@ codes! {
     ToolUnknown "tool-unknown" Warning:
         "A tool list has a name that is neither Claude Code's nor Chimera's."
         => "remove it, unless your host has such a tool";
+    BodyMissing "body-missing" Warning:
+        "An agent has a header but no instructions."
+        => "write its instructions below the header";
     MetadataNested "metadata-nested" Note:
         "A skill's `metadata` is not a flat map of strings. It is kept, but some harnesses drop such a skill.";
     NothingToCheck "nothing-to-check" Warning:

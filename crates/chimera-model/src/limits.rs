@@ -27,6 +27,10 @@ pub const MEMORY_LINES: usize = 200;
 pub const MEMORY_BYTES: usize = 25 * KIB;
 /// Bytes in an activated skill, or in all of an agent's preloads.
 pub const ACTIVATION_BYTES: usize = 2 * MIB;
+/// Tool rules in one agent or skill.
+pub const TOOL_RULES: usize = 1000;
+/// Names in a header's `skills` or `arguments`, and values in the fields kept for the host.
+pub const LIST_ITEMS: usize = 1000;
 /// Skills that one agent may preload.
 pub const PRELOADS: usize = 32;
 /// Resource files listed when a skill is activated.

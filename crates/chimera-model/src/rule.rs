@@ -68,6 +68,8 @@ enum Doubt {
     LooseStar,
     #[error("`{0}` is not a tool name")]
     NotAName(String),
+    #[error("it has over {0} rules")]
+    TooMany(usize),
 }
 
 impl ToolRule {
@@ -87,6 +89,11 @@ impl ToolRule {
     /// # Ok::<(), chimera_model::InvalidToolList>(())
     /// ```
     pub fn parse_list(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
+        ToolRule::parse_at_most(list, usize::MAX)
+    }
+
+    /// As [`parse_list`](Self::parse_list), but gives up on a list of over `most` rules.
+    pub fn parse_at_most(list: &str, most: usize) -> Result<Vec<ToolRule>, InvalidToolList> {
         // Brackets and quotes are left over when a header had to be recovered.
         let separates = |c: char| c.is_whitespace() || ",，、[]\"'`".contains(c);
         let mut rules = Vec::new();
@@ -111,6 +118,9 @@ impl ToolRule {
             };
             if is_name || scope.is_some() {
                 rules.push(ToolRule::new(name, scope)?);
+            }
+            if rules.len() > most {
+                return Err(InvalidToolList(Doubt::TooMany(most)));
             }
             // An unclosed quote has swallowed the next key, and what follows is that key's.
             if name.ends_with(':') {

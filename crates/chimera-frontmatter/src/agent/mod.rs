@@ -3,6 +3,7 @@
 //! A dialect reads only the keys that are its own. Names, restrictions and options
 //! are read here for all of them, so that no dialect can forget a restriction.
 
+mod backstop;
 mod options;
 mod restrictions;
 
@@ -23,7 +24,18 @@ const NAME_CHARS: usize = 256;
 /// The keys that every dialect honours: Claude Code's, and Cursor's `readonly`, because Cursor
 /// also reads other harnesses' folders.
 pub(crate) const KEYS: &[Key] = &[
-    Key { name: "tools", shape: Shape::Allowance, mistaken_as: &["allowedTools", "allowTools"] },
+    Key {
+        name: "tools",
+        shape: Shape::Allowance,
+        mistaken_as: &[
+            "allowedTools",
+            "allowTools",
+            "includedTools",
+            "includeTools",
+            "enabledTools",
+            "permittedTools",
+        ],
+    },
     Key {
         name: "disallowedTools",
         shape: Shape::Denial,
@@ -35,7 +47,9 @@ pub(crate) const KEYS: &[Key] = &[
             "denyTools",
             "blockedTools",
             "disabledTools",
+            "disableTools",
             "excludedTools",
+            "excludeTools",
             "forbiddenTools",
         ],
     },
@@ -104,7 +118,8 @@ pub fn parse_agent(
             check_encoding(&decoded, text.len(), file.report);
             let agent = restrictions::apply(agent, &mut file)?;
             let agent = options::apply(agent, &mut file);
-            Ok(agent.with_extra(std::mem::take(&mut file.header).into_extra()))
+            let agent = backstop::apply(agent, &file);
+            Ok(agent.with_extra(std::mem::take(&mut file.header).into_extra(file.report)))
         })
     };
     let name = file.name();
@@ -215,5 +230,27 @@ impl<'a> AgentFile<'a, '_> {
             return agent;
         }
         agent.with_note(self.report.refusal(&entry.span, code, format!("ignored: {what} ({why})")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::schema::Schema;
+
+    #[test]
+    fn a_near_miss_never_crosses_between_allowing_and_denying() {
+        let meant = |written| Schema(&[KEYS]).find(written).map(|key| key.name);
+        for key in KEYS {
+            key.mistaken_as.iter().for_each(|name| assert_eq!(meant(name), Some(key.name)));
+        }
+        assert_eq!(meant("alowedTools"), Some("tools"));
+        assert_eq!(meant("dissallowedTools"), Some("disallowedTools"));
+        for written in ["encludedTools", "isAllowedTools", "devAllowedTools", "nonAllowedTools"] {
+            assert_ne!(meant(written), Some("tools"), "{written}");
+        }
+        for written in ["encludedTools", "isAllowedTools", "devAllowedTools", "includdTools"] {
+            assert_ne!(meant(written), Some("disallowedTools"), "{written}");
+        }
     }
 }

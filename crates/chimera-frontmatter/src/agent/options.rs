@@ -37,7 +37,7 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
         agent = agent.with_background();
     }
     if let Some(entry) = file.header.take("skills") {
-        match entry.words() {
+        match entry.names(file.report) {
             Some(names) => {
                 agent =
                     agent.with_skills(names.iter().map(|name| Name::from(name.as_str())).collect())

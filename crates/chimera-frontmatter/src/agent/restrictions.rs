@@ -1,9 +1,9 @@
 //! The keys that restrict an agent in every dialect. What cannot be read is read the narrower way.
 
-use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolRule, Value};
+use chimera_model::limits::TOOL_RULES;
+use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value};
 
 use super::AgentFile;
-use crate::dialect::Dialect;
 use crate::entry::Entry;
 use crate::header::MERGE;
 use crate::schema::same_key;
@@ -35,24 +35,12 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Ag
                 blank.with_remedy("write `[]` for none, or remove the line to inherit"),
             );
         }
-        agent = agent.with_tools(list);
+        agent = within_limit(agent.with_tools(list))?;
     }
     for entry in file.header.take_all("disallowedTools") {
-        // `Bash: true` on the next line, with its indentation lost.
-        let orphan = file
-            .header
-            .entries
-            .iter()
-            .find(|next| next.key.is_none() && ToolRule::named(&next.written).is_known());
-        if let Some(orphan) = orphan.filter(|_| entry.value == Value::Null) {
-            return Err(file.unreadable_restriction(
-                &entry,
-                &format!("it is blank, and `{}` stands as a key", orphan.written),
-            ));
-        }
         let denied = rules(&entry, file, ToolRule::parse_denials);
-        agent =
-            agent.with_denied(denied.map_err(|cause| file.unreadable_restriction(&entry, &cause))?);
+        let denied = denied.map_err(|cause| file.unreadable_restriction(&entry, &cause))?;
+        agent = within_limit(agent.with_denied(denied))?;
     }
     for entry in file.header.take_all("permissionMode") {
         let is_one_of = |modes: &[&str]| {
@@ -70,29 +58,27 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Ag
             agent = agent.with_plan_mode();
         }
     }
-    if file.header.take_restriction("readonly", true, file.report) {
+    // This is how Chimera's own agents ask for plan mode.
+    let is_read_only = |entry: &mut Entry| {
+        same_key(&entry.written, "permissions")
+            && entry.value.as_str().is_some_and(|value| same_key(value, "read_only"))
+    };
+    let read_only = file.header.entries.extract_if(.., is_read_only).count() > 0;
+    if file.header.take_restriction("readonly", true, file.report) || read_only {
         agent = agent.with_plan_mode();
     }
-    Ok(flag_other_dialects(agent, file))
+    within_limit(agent)
 }
 
-/// Flags each key that restricts in another harness's format, but not in this file's.
-fn flag_other_dialects(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
-    let unknown = file.header.entries.iter().filter(|entry| entry.key.is_none());
-    unknown.fold(agent, |agent, entry| {
-        // Codex's own `[tools]` is no restriction, and its dialect has said so.
-        let is_own = file.dialect.schema.keys().any(|key| same_key(key.name, &entry.written));
-        let restricts = |dialect: &&&Dialect| {
-            dialect.schema.keys().any(|key| key.restricts() && same_key(key.name, &entry.written))
-        };
-        match Dialect::harnesses().iter().find(restricts).filter(|_| !is_own) {
-            Some(other) => {
-                let why = format!("it restricts only in {}'s format", other.name());
-                file.ignore(agent, entry, Code::RestrictionIgnored, &entry.written, &why)
-            }
-            None => agent,
-        }
-    })
+/// Rejects an agent whose lists together pass the limit, since leaving one out would widen it.
+fn within_limit(agent: Agent) -> Result<Agent, Diagnostic> {
+    let lists = if let ToolAccess::Listed(lists) = agent.tools() { &lists[..] } else { &[] };
+    let allowed: usize = lists.iter().map(|list| list.len().max(1)).sum();
+    if allowed + agent.denied().len() <= TOOL_RULES {
+        return Ok(agent);
+    }
+    let problem = format!("it has over {TOOL_RULES} tool rules, so the agent is not loaded");
+    Err(Diagnostic::new(Code::RestrictionUnreadable, problem).with_remedy("remove some"))
 }
 
 fn rules(
@@ -102,7 +88,9 @@ fn rules(
 ) -> Result<Vec<ToolRule>, String> {
     let items = entry.items().ok_or("it is not a list of names")?;
     // YAML splits `[Agent(a, b)]` at the comma, so the items are joined again first.
-    let rules = parse(&items.join(", ")).map_err(|error| error.to_string())?;
+    let list = items.join(", ");
+    let rules = ToolRule::parse_at_most(&list, TOOL_RULES).and_then(|_| parse(&list));
+    let rules = rules.map_err(|error| error.to_string())?;
     Ok(rules.into_iter().map(|rule| file.dialect.translate(rule)).collect())
 }
 

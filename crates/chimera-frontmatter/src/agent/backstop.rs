@@ -1,0 +1,85 @@
+//! What looks like a restriction, and was not applied as one, puts the agent in plan mode.
+//!
+//! This runs last, over whatever the dialect and the common keys have left in the header.
+
+use chimera_model::{Agent, Code, ToolRule, Value, text};
+
+use super::{AgentFile, KEYS};
+use crate::dialect::Dialect;
+use crate::entry::Entry;
+use crate::parsed::MOST_PER_CODE;
+use crate::schema::{Schema, fold, same_key};
+use crate::wording::{is_restriction_value, speaks_of_restriction};
+
+pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
+    let entries = file.header.entries.iter().filter(|entry| is_in_doubt(entry, file.dialect));
+    let spans = entries.map(|entry| &entry.span).chain(&file.header.doubts);
+    spans.take(MOST_PER_CODE).fold(agent, |agent, span| {
+        let line = file.report.text()[span.clone()].lines().next().unwrap_or_default();
+        let problem = format!(
+            "`{}` looks like a restriction but cannot be applied, so the agent is read-only",
+            text::shorten(line, 40)
+        );
+        let note = file.report.refusal(span, Code::RestrictionIgnored, problem);
+        agent.with_plan_mode().with_note(note.with_remedy(spelling(file.dialect)))
+    })
+}
+
+fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
+    match entry.key {
+        Some(key) => key.restricts(),
+        // A dialect clears the key to say that it has another meaning, as Codex's `[tools]` has.
+        None if dialect.schema.keys().any(|key| key.name == entry.written) => false,
+        None => {
+            speaks_of_restriction(&entry.written)
+                || restricts_elsewhere(entry)
+                || switches_a_tool(entry)
+                || asks_for_read_only(entry)
+                || wraps_a_restriction(entry)
+        }
+    }
+}
+
+/// Another harness's key or a slip for one, as in `disable: true` or `alowedTols: Read`.
+fn restricts_elsewhere(entry: &Entry) -> bool {
+    let theirs = Dialect::harnesses().iter().flat_map(|dialect| dialect.schema.keys());
+    let mut keys = theirs.filter(|key| !KEYS.contains(key)).chain(KEYS);
+    let is_idle = entry.written.starts_with("disable") && entry.value.as_bool() == Some(false);
+    !is_idle && keys.any(|key| key.restricts() && key.slips_to(&entry.written).is_some())
+}
+
+/// A line of a map of tools that has lost its indentation, as in `bash: deny`.
+fn switches_a_tool(entry: &Entry) -> bool {
+    let is_action = matches!(entry.value.as_str(), Some("deny" | "ask"));
+    (is_action || entry.value.as_bool().is_some()) && ToolRule::named(&entry.written).is_known()
+}
+
+/// The right value under the wrong key, as in `access: read-only` or `mode: plan`.
+fn asks_for_read_only(entry: &Entry) -> bool {
+    let value = fold(entry.value.as_str().unwrap_or_default());
+    value == "readonly" || (value == "plan" && same_key(&entry.written, "mode"))
+}
+
+/// A restriction one level down, as in `security: {readonly: true}`.
+fn wraps_a_restriction(entry: &Entry) -> bool {
+    let Value::Map(fields) = &entry.value else { return false };
+    fields.iter().any(|(name, value)| {
+        let first = if let Value::List(items) = value { items.first() } else { Some(value) };
+        Schema(&[KEYS]).find(name).is_some_and(|key| key.restricts())
+            && first.and_then(Value::as_str).is_some_and(is_restriction_value)
+    })
+}
+
+/// How the file's own harness spells restrictions. It never guesses between allowing and denying.
+fn spelling(dialect: &Dialect) -> &'static str {
+    match dialect.name() {
+        "codex" => "write `sandbox_mode = \"read-only\"` in its place",
+        "cursor" => "write `readonly: true` in its place",
+        "opencode" => "write `permission:` in its place, with lines such as `bash: deny` below it",
+        "gemini" | "copilot" => "write `tools:` in its place, with the only tools that it may use",
+        _ => {
+            "write `tools:` with the only tools that it may use, `disallowedTools:` with those \
+             that it may not, or `permissionMode: plan`"
+        }
+    }
+}
