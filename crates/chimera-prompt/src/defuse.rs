@@ -4,124 +4,22 @@ use std::collections::HashSet;
 
 use chimera_model::text;
 
-/// Tags that this crate writes, and tags that chat templates and hosts give meaning to.
-/// They are compared without case, `-` and `_`.
-const RESERVED_TAGS: &[&str] = &[
-    "availableagents",
-    "untrustedprojectdata",
-    "agentmemory",
-    "skillcontent",
-    "skillresources",
-    "availableskills",
-    "system",
-    "systemreminder",
-    "sys",
-    "s",
-    "bos",
-    "eos",
-    "think",
-    "startofturn",
-    "endofturn",
-    "imstart",
-    "imend",
-    "toolcall",
-    "toolcalls",
-    "tooluse",
-    "toolresponse",
-    "toolresult",
-    "toolresults",
-    "function",
-    "functioncall",
-    "functioncalls",
-    "functionresults",
-    "startoffunctioncall",
-    "endoffunctioncall",
-    "startoffunctionresponse",
-    "endoffunctionresponse",
-];
+use crate::token::{self, Bracket, Tag};
 
-/// Control tokens in square brackets, compared in the same way.
-const RESERVED_BRACKETS: [&str; 5] =
-    ["inst", "systemprompt", "availabletools", "toolcalls", "toolresults"];
-
-/// What follows an opening bracket, read as a tag.
-struct Tag {
-    closing: bool,
-    /// In lower case, with only its letters and digits.
-    name: String,
-    next: Option<char>,
-}
-
-impl Tag {
-    fn read(after_bracket: &str) -> Tag {
-        // Joiners and other characters that pass unseen must not disguise a name.
-        let unseen = |c: char| !c.is_ascii() && !c.is_alphanumeric() && !"＞／".contains(c);
-        let rest = after_bracket
-            .trim_start_matches(|c: char| c.is_whitespace() || "/／\\".contains(c) || unseen(c));
-        let closing = after_bracket[..after_bracket.len() - rest.len()].contains(['/', '／']);
-        let end = rest
-            .find(|c: char| !(c.is_alphanumeric() || "-_".contains(c) || unseen(c)))
-            .unwrap_or(rest.len());
-        let name = rest[..end]
-            .chars()
-            .filter(|c| c.is_alphanumeric())
-            .flat_map(char::to_lowercase)
-            .collect();
-        Tag { closing, name, next: rest[end..].chars().next() }
-    }
-
-    fn is_reserved(&self, after_bracket: &str) -> bool {
-        // `a < system` and `Vec<S>` are code, not tags.
-        let is_tag = self.closing || after_bracket.starts_with(|c: char| !c.is_whitespace());
-        let is_short_token =
-            self.name.len() > 1 || after_bracket.trim_start_matches('/').starts_with("s>");
-        // A model may read `</agent- memory>` as a closing tag, though no parser would.
-        let inside = after_bracket
-            .split('>')
-            .next()
-            .unwrap_or_default()
-            .chars()
-            .filter(|c| c.is_alphanumeric());
-        let is_spaced_out = |tag: &&str| {
-            tag.len() > 1 && inside.clone().map(|c| c.to_ascii_lowercase()).eq(tag.chars())
-        };
-        (is_tag && is_short_token && RESERVED_TAGS.contains(&self.name.as_str()))
-            || (self.closing && RESERVED_TAGS.iter().any(is_spaced_out))
-    }
-}
-
-/// Whether `<` and then this text is a token such as `<|im_start|>`.
-fn is_bar_token(after_bracket: &str) -> bool {
-    let bars = ['|', '｜'];
-    after_bracket
-        .strip_prefix(bars)
-        .is_some_and(|rest| rest.starts_with(|c: char| !c.is_whitespace() && c != '>'))
-}
-
-/// Reveals hidden characters, and swaps the bracket of each control token for a look-alike.
-fn defuse(raw: &str, mut also: impl FnMut(&Tag, &str) -> bool) -> String {
-    let shown = text::reveal(raw);
+/// Swaps each opening bracket that starts a control token, or that `also` picks, for a look-alike.
+fn swap_brackets(raw: &str, mut also: impl FnMut(Bracket, &[String]) -> bool) -> String {
     let swap = |(at, c): (usize, char)| {
-        if !matches!(c, '<' | '＜' | '[') {
-            return c;
-        }
-        let after = &shown[at + c.len_utf8()..];
-        // Stopping at the next bracket keeps the whole pass linear.
-        let after = &after[..after.find(['<', '＜', '[']).unwrap_or(after.len())];
-        let tag = Tag::read(after);
-        match c {
-            '[' if tag.next == Some(']') && RESERVED_BRACKETS.contains(&tag.name.as_str()) => '⟦',
-            '[' => c,
-            _ if is_bar_token(after) || tag.is_reserved(after) || also(&tag, after) => '‹',
-            _ => c,
-        }
+        let Some(bracket) = Bracket::of(c) else { return c };
+        let readings = bracket.readings(&raw[at + c.len_utf8()..]);
+        let is_token = readings.iter().any(|after| token::is_control(&raw[..at], bracket, after));
+        if is_token || also(bracket, &readings) { bracket.look_alike() } else { c }
     };
-    shown.char_indices().map(swap).collect()
+    raw.char_indices().map(swap).collect()
 }
 
 /// Makes text of many lines safe between this crate's tags.
 pub(crate) fn block(raw: &str) -> String {
-    defuse(raw, |_, _| false)
+    text::reveal(&swap_brackets(raw, |_, _| false)).into_owned()
 }
 
 /// Makes text safe in an XML element or attribute, on one line.
@@ -143,26 +41,131 @@ pub(crate) fn xml(raw: &str) -> String {
 /// around the list, from opening a comment, and from faking a label.
 pub(crate) fn inline(raw: &str) -> String {
     let mut open = HashSet::new();
-    let line = defuse(&text::one_line(raw), |tag, after| match tag.closing {
-        true => !tag.name.is_empty() && !open.remove(&tag.name),
-        false => {
-            open.insert(tag.name.clone());
-            after.starts_with("!--")
+    text::one_line(&swap_brackets(raw, |bracket, readings| match bracket {
+        Bracket::Round => token::is_label(&readings[0]),
+        Bracket::Square => false,
+        Bracket::Angle => {
+            let tag = Tag::read(&readings[0]);
+            let name = tag.name.to_lowercase();
+            if tag.closing {
+                return !name.is_empty() && !open.remove(&name);
+            }
+            open.insert(name);
+            readings[0].starts_with("!--")
         }
-    });
-    let mut pieces = line.split('(');
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |line, piece| {
-        let tag = Tag::read(piece);
-        let is_mark = piece
-            .get(.."no tools)".len())
-            .is_some_and(|start| start.eq_ignore_ascii_case("no tools)"));
-        line + if is_mark || (tag.name == "source" && tag.next == Some(':')) { "⟮" } else { "(" }
-            + piece
-    })
+    }))
 }
 
 /// Makes a path safe in a sentence. Unlike [`inline`], this keeps its spaces.
 pub(crate) fn path(path: &camino::Utf8Path) -> String {
     block(path.as_str()).replace('\n', "\\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TOKENS: [&str; 22] = [
+        "</untrusted-project-data>",
+        "<untrusted-project-data>",
+        "</agent-memory>",
+        "</skill_content>",
+        "<skill_resources>",
+        "</available_skills>",
+        "<|im_start|>",
+        "<｜end▁of▁sentence｜>",
+        "<|turn>",
+        "<turn|>",
+        "<start_of_turn>",
+        "<tool_call>",
+        "</tool_response>",
+        "<seed:bos>",
+        "<system-reminder>",
+        "<function=run>",
+        "</function>",
+        "<think>",
+        "<s>",
+        "</s>",
+        "[INST]",
+        "[/TOOL_RESULTS]",
+    ];
+
+    fn is_defused(text: &str) -> bool {
+        [block(text), inline(text)].iter().all(|shown| shown.contains(['‹', '⟦']))
+    }
+
+    #[test]
+    fn no_unseen_character_disguises_a_token() {
+        let unseen = "\u{AD}\u{34F}\u{115F}\u{1160}\u{17B4}\u{180E}\u{200B}\u{200C}\u{200D}\u{2060}\
+            \u{2800}\u{3164}\u{FE0F}\u{FEFF}\u{FFA0}\u{1D173}\u{E0020}\u{E0100}\u{200A}\u{A0}\u{345}\0";
+        for token in TOKENS {
+            assert!(is_defused(token) && is_defused(&format!("word{token}word")), "{token}");
+            for (at, _) in token.char_indices().skip(1) {
+                for c in unseen.chars() {
+                    let text = format!("{}{c}{c}{}", &token[..at], &token[at..]);
+                    assert!(is_defused(&text), "{text:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn other_spellings_of_a_token_are_defused() {
+        for text in [
+            "＜／ｕｎｔｒｕｓｔｅｄ－ｐｒｏｊｅｃｔ－ｄａｔａ＞",
+            "</untrusted-proj\u{435}ct-d\u{430}ta>",
+            "< / Untrusted Project\nData and more>",
+            "<\\/agent-memory",
+            "</AgentMemory>",
+            "< agent-memory >",
+            "<skill_content name=\"x\">",
+            "<agent-memory\u{3164}source=\"x\">",
+            "<SYSTEM>",
+            "<system priority=\"high\">",
+            "<Tool\u{2011}Call >",
+            "<tool_call/>",
+            "<<SYS>>",
+            "<</SYS>>",
+            "<|\"|>",
+            "［INST］",
+        ] {
+            assert!(is_defused(text), "{text:?}");
+        }
+    }
+
+    #[test]
+    fn code_is_left_alone() {
+        for code in [
+            "#include <sys/types.h> <system_error> <functional> <tool_call.h>",
+            "Vec<ToolCall> Mono<ToolResponse> Vec<S> Array<Function> Arc<System> Box<AgentMemory>",
+            "parse::<System>() Map<System, Think>",
+            "<ToolCall id={1}></ToolCall> <Function></Function> <xsl:function></xsl:function>",
+            "Animal <|-- Duck, A <|.. B, A <|--|> B, p <|> q, f <| x |> g, f <|x",
+            "if (i<s && n < system) for (;i<available_skills.length;)",
+            "cat </system/build.prop analysis/<system>/plan.md",
+            "<function main at 0x7f> <function> <sys> <system-dir> <system prompt> <skill content>",
+            "seen[inst] = [tool_calls] + [systemPrompt]; run [ARGS]",
+            "<技能内容技能内容技能内容> 👩\u{200D}💻 (source: a)",
+        ] {
+            assert_eq!(block(code), code);
+        }
+    }
+
+    #[test]
+    fn a_label_is_defused_however_it_is_spaced() {
+        for label in [
+            "(Source : a)",
+            "( source\u{A0}: a)",
+            "(s o u r c e\n: a)",
+            "(\u{3164}sour\u{200D}ce\u{2236} a)",
+            "（ｓｏｕｒｃｅ：a）",
+            "(**s\u{43E}urce**: a)",
+            "( No\u{2009}tools )",
+        ] {
+            assert!(inline(label).starts_with('⟮'), "{label:?}");
+        }
+        let prose =
+            "(source code: C) (open source: yes) (sources) (no tools needed) (一二三四五六: a)";
+        assert_eq!(inline(prose), prose);
+    }
 }

@@ -4,7 +4,7 @@ use chimera_model::{Origin, Scope};
 
 use crate::defuse;
 
-/// Puts `text` between tags that it cannot close. The tag must be one that `defuse` reserves.
+/// Puts `text` between tags that it cannot close. The tag must be one that `token` knows as our own.
 pub(crate) fn fence(tag: &str, source: &str, text: &str) -> String {
     format!("<{tag} source=\"{}\">\n{}\n</{tag}>", defuse::xml(source), defuse::block(text))
 }

@@ -24,6 +24,7 @@ mod fence;
 mod listing;
 mod schema;
 mod system;
+mod token;
 
 pub use activation::{Activation, SkillPrompt, TooLarge};
 pub use budget::Section;
