@@ -9,6 +9,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
+use crate::value::is_garbled;
 use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, file, slips};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
@@ -87,10 +88,14 @@ impl Config {
             tracing::debug!(?path, "reading the config file");
             if let Err(diagnostic) = chain.read_file(&path) {
                 chain.settings.diagnostics.push(diagnostic);
-                let optional =
-                    [Key::ScanForeign, Key::ScanProject, Key::ScanPlugins, Key::ClaudeAgents];
-                let policy = Key::fixed().filter(|key| key.path()[0] == "policy");
-                policy.chain(optional).for_each(|key| chain.narrow(&key));
+                chain.narrow_all();
+            }
+        }
+        for diagnostic in self.environment.unusable_folders(&self.host) {
+            chain.settings.diagnostics.push(diagnostic);
+            // Settings that the host gave depend on no folder, so none of them was lost.
+            if self.given.is_none() {
+                chain.narrow_all();
             }
         }
         for key in Key::fixed().filter(|_| self.given.is_none()) {
@@ -121,6 +126,13 @@ struct Chain {
 }
 
 impl Chain {
+    /// Narrows the policy and switches the optional scans off, since the owner's wishes are unknown.
+    fn narrow_all(&mut self) {
+        let optional = [Key::ScanForeign, Key::ScanProject, Key::ScanPlugins, Key::ClaudeAgents];
+        let policy = Key::fixed().filter(|key| key.path()[0] == "policy");
+        policy.chain(optional).for_each(|key| self.narrow(&key));
+    }
+
     fn narrow(&mut self, key: &Key) {
         self.denials_lost |= *key == Key::Deny;
         self.settings.narrow(key);
@@ -134,6 +146,9 @@ impl Chain {
         self.narrow(key);
         let outcome = match key {
             Key::Deny => "tools are read-only".to_owned(),
+            Key::DisabledSkills | Key::DisabledAgents => {
+                "only the names in it that can be read are switched off".to_owned()
+            }
             _ => format!("it is {}", self.settings.value(key)),
         };
         Diagnostic::new(
@@ -232,8 +247,11 @@ impl FileReader<'_> {
         let Some(table) = value.get_ref().as_table() else {
             let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
             lost.for_each(|key| self.chain.narrow(&key));
-            let problem =
+            let mut problem =
                 format!("`{name}` is not a table, so its settings are at their narrowest");
+            if matches!(name, "skills" | "agents") {
+                problem += ", but no name in it is switched off";
+            }
             let remedy = format!("write its keys under a `[{name}]` line");
             return self.report(
                 value.span(),
@@ -289,7 +307,8 @@ impl FileReader<'_> {
             if let (Key::DisabledSkills | Key::DisabledAgents | Key::Deny, Some(items)) =
                 (&error.key, written.get_ref().as_array())
             {
-                let readable = items.iter().filter_map(|item| item.get_ref().as_str()).collect();
+                let readable = items.iter().filter_map(|item| item.get_ref().as_str());
+                let readable = readable.filter(|item| !is_garbled(item)).collect();
                 self.chain.settings.assign(&error.key, &readable, Layer::Fallback).ok();
             }
             let diagnostic = self.chain.reject(&error, "this value");

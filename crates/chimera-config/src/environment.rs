@@ -2,7 +2,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::Host;
+use chimera_model::{Code, Diagnostic, Host};
+
+use crate::value::is_garbled;
 
 /// Folders under `~` that a variable moves elsewhere.
 const MOVABLE: [(&str, &str); 5] = [
@@ -12,6 +14,9 @@ const MOVABLE: [(&str, &str); 5] = [
     (".config", "XDG_CONFIG_HOME"),
     (".claude/plugins", "CLAUDE_CODE_PLUGIN_CACHE_DIR"),
 ];
+
+/// Unlike the others, this replaces the `~` of its folder.
+const GEMINI_HOME: &str = "GEMINI_CLI_HOME";
 
 const MANAGED_DIR: &str = if cfg!(windows) {
     r"C:\Program Files\ClaudeCode"
@@ -24,9 +29,19 @@ const MANAGED_DIR: &str = if cfg!(windows) {
 /// The owner's home and variables, read once and passed down.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Environment {
-    home: Option<Utf8PathBuf>,
+    home: Option<Result<Utf8PathBuf, Unusable>>,
     managed_dir: Option<Utf8PathBuf>,
     variables: BTreeMap<String, String>,
+}
+
+/// The value of a variable that should name one of the owner's folders, and cannot.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Unusable(String);
+
+/// A relative path would lead into whichever repository the process runs in.
+fn owners_dir(path: String) -> Result<Utf8PathBuf, Unusable> {
+    let is_usable = Utf8Path::new(&path).is_absolute() && !is_garbled(&path);
+    if is_usable { Ok(path.into()) } else { Err(Unusable(path)) }
 }
 
 impl Environment {
@@ -39,7 +54,7 @@ impl Environment {
     pub fn from_process() -> Environment {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         Environment {
-            home: std::env::home_dir().and_then(|home| Utf8PathBuf::try_from(home).ok()),
+            home: std::env::home_dir().map(|home| owners_dir(text(home.into()))),
             managed_dir: Some(MANAGED_DIR.into()),
             variables: std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
         }
@@ -48,7 +63,7 @@ impl Environment {
     /// Sets the owner's home folder.
     #[must_use]
     pub fn with_home(mut self, home: impl Into<Utf8PathBuf>) -> Environment {
-        self.home = Some(home.into());
+        self.home = Some(Ok(home.into()));
         self
     }
 
@@ -72,7 +87,7 @@ impl Environment {
 
     /// The owner's home folder.
     pub fn home(&self) -> Option<&Utf8Path> {
-        self.home.as_deref()
+        self.home.as_ref()?.as_deref().ok()
     }
 
     /// The folder that holds Claude Code's `managed-settings.json`.
@@ -87,42 +102,60 @@ impl Environment {
 
     /// The host's folder in the home, or `<HOST>_CONFIG_HOME` where that is set.
     pub fn host_dir(&self, host: &Host) -> Option<Utf8PathBuf> {
-        self.dir_variable(&host.variable("CONFIG_HOME"))
-            .or_else(|| Some(self.home()?.join(host.folder())))
+        match self.dir_variable(&host.variable("CONFIG_HOME")) {
+            Some(moved) => moved.ok(),
+            None => Some(self.home()?.join(host.folder())),
+        }
     }
 
     /// Expands a leading `~`, or gives `None` if that needs a home and none is known.
     ///
     /// Each harness's own variable is honoured: `~/.claude` is `$CLAUDE_CONFIG_DIR`
-    /// where that is set, `~/.codex` is `$CODEX_HOME`, and so on.
+    /// where that is set, `~/.codex` is `$CODEX_HOME`, and so on. A variable that is
+    /// relative or not UTF-8 gives `None`.
     pub fn expand(&self, path: &str) -> Option<Utf8PathBuf> {
         let Ok(rest) = Utf8Path::new(path).strip_prefix("~") else { return Some(path.into()) };
         let moved = MOVABLE.iter().rev().find_map(|(folder, variable)| {
             Some((self.dir_variable(variable)?, rest.strip_prefix(folder).ok()?))
         });
         let gemini = || {
-            Some((
-                self.dir_variable("GEMINI_CLI_HOME").filter(|_| rest.starts_with(".gemini"))?,
-                rest,
-            ))
+            Some((self.dir_variable(GEMINI_HOME).filter(|_| rest.starts_with(".gemini"))?, rest))
         };
-        let (mut dir, rest) = moved.or_else(gemini).or_else(|| Some((self.home.clone()?, rest)))?;
+        let (dir, rest) = moved.or_else(gemini).or_else(|| Some((self.home.clone()?, rest)))?;
+        let mut dir = dir.ok()?;
         dir.extend(rest);
         Some(dir)
     }
 
-    fn dir_variable(&self, name: &str) -> Option<Utf8PathBuf> {
-        let path = Utf8Path::new(self.variable(name)?);
-        match path.strip_prefix("~") {
-            Ok(rest) => Some(self.home()?.join(rest)),
-            Err(_) => Some(path.to_owned()),
-        }
+    fn dir_variable(&self, name: &str) -> Option<Result<Utf8PathBuf, Unusable>> {
+        let value = self.variable(name)?;
+        Some(match (Utf8Path::new(value).strip_prefix("~"), self.home()) {
+            (Ok(rest), Some(home)) if !is_garbled(value) => Ok(home.join(rest)),
+            _ => owners_dir(value.to_owned()),
+        })
+    }
+
+    /// An error for each variable that should name one of the owner's folders, and cannot.
+    pub(crate) fn unusable_folders(&self, host: &Host) -> Vec<Diagnostic> {
+        let own = host.variable("CONFIG_HOME");
+        let names = MOVABLE.iter().map(|(_, name)| *name).chain([GEMINI_HOME, own.as_str()]);
+        let folders = names.map(|name| (name, self.dir_variable(name)));
+        let error = |(name, folder): (&str, Option<Result<_, _>>)| {
+            let Unusable(value) = folder?.err()?;
+            let wanted = if is_garbled(&value) { "UTF-8" } else { "an absolute path" };
+            let problem = format!(
+                "{name}={value} is not {wanted}, so nothing there is read and settings are at their narrowest"
+            );
+            let remedy = format!("set {name} to an absolute path in UTF-8");
+            Some(Diagnostic::new(Code::SettingInvalid, problem).with_remedy(remedy))
+        };
+        [("HOME", self.home.clone())].into_iter().chain(folders).filter_map(error).collect()
     }
 }
 
 /// Leaves out the variables, which may hold secrets.
 impl fmt::Debug for Environment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Environment").field("home", &self.home).finish_non_exhaustive()
+        f.debug_struct("Environment").field("home", &self.home()).finish_non_exhaustive()
     }
 }

@@ -34,6 +34,13 @@ pub struct InvalidSetting {
 /// Says what was expected instead.
 pub(crate) type Checked<T> = Result<T, String>;
 
+/// Whether `text` was decoded from bytes that are not UTF-8, and so is not what its author meant.
+pub(crate) fn is_garbled(text: &str) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER)
+}
+
+const NOT_UTF8: &str = "expected text in UTF-8";
+
 impl SettingValue {
     /// Reads a value for `key` as typed on a command line.
     ///
@@ -79,6 +86,7 @@ impl SettingValue {
 
     pub(crate) fn text(&self) -> Checked<Option<String>> {
         match self {
+            SettingValue::Text(text) if is_garbled(text) => Err(NOT_UTF8.to_owned()),
             SettingValue::Text(text) => {
                 Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
             }
@@ -93,6 +101,9 @@ impl SettingValue {
 
     pub(crate) fn list(&self) -> Checked<Vec<String>> {
         match self {
+            SettingValue::List(items) if items.iter().any(|item| is_garbled(item)) => {
+                Err(NOT_UTF8.to_owned())
+            }
             SettingValue::List(items) => Ok(items
                 .iter()
                 .map(|item| item.trim().to_owned())

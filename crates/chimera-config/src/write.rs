@@ -1,9 +1,11 @@
 //! Changing `config.toml`, for someone who may.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 
 use camino::Utf8Path;
+use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
 use chimera_model::text::{self, Decoded};
 use chimera_model::{Diagnostic, Name};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
@@ -35,7 +37,7 @@ pub struct WriteError {
 pub enum WriteErrorKind {
     /// Only the owner may make this change.
     OwnerOnly,
-    /// The key does not accept the value.
+    /// The key does not accept the value, or the file would be too large with it.
     InvalidValue,
     /// The file cannot be read or parsed, so it is not overwritten.
     BrokenFile,
@@ -111,7 +113,7 @@ impl Config {
         }
         let value = self.normal_form(key, value)?;
         let path = self.path().ok_or_else(|| {
-            WriteError::new(WriteErrorKind::Io, "there is no config file to change: no home is known, or the host gave the settings")
+            WriteError::new(WriteErrorKind::Io, "there is no config file to change: no usable home is known, or the host gave the settings")
         })?;
         let failed = |error: io::Error| {
             WriteError::new(WriteErrorKind::Io, format!("{path} was not changed: {error}"))
@@ -160,7 +162,17 @@ impl Config {
                 )));
             }
         }
-        replace_file(&path, &decoded.encode(&document.to_string())).map_err(failed)
+        let text = document.to_string();
+        let bytes = decoded.encode(&text);
+        if bytes.len() > SETTINGS_BYTES || is_too_dense(&text) {
+            return Err(WriteError::new(
+                WriteErrorKind::InvalidValue,
+                format!(
+                    "{path} was not changed: it would be too large to read again; shorten `{key}`"
+                ),
+            ));
+        }
+        replace_file(&path, &bytes).map_err(failed)
     }
 
     /// Checks `value`, and spells it as the file should: `yes` becomes `true`.
@@ -235,7 +247,7 @@ impl<'a> Entry<'a> {
     }
 
     fn is_kept_by(&self, value: &SettingValue) -> bool {
-        let new: Vec<Name> =
+        let new: HashSet<Name> =
             value.list().iter().flatten().map(|name| name.as_str().into()).collect();
         self.items().iter().all(|old| new.contains(&old.trim().into()))
     }
@@ -247,7 +259,8 @@ impl<'a> Entry<'a> {
         } else {
             default.list().unwrap_or_default()
         };
-        new.retain(|item| !old.contains(item));
+        let mut present: HashSet<String> = old.iter().cloned().collect();
+        new.retain(|item| present.insert(item.clone()));
         // Extending the array itself keeps the comments inside it.
         match self.table.get_mut(name).and_then(Item::as_array_mut) {
             Some(array) => new.into_iter().for_each(|item| array.push(item)),

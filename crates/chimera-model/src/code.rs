@@ -51,7 +51,7 @@ codes! {
     // Settings
     ConfigUnreadable "config-unreadable" Error:
         "`config.toml` cannot be read or parsed, so scans are off and the policy is at its narrowest."
-        => "mend the file; until then optional scans are off and tools are read-only";
+        => "mend the file; until then optional scans are off, tools are read-only, and its `disabled` lists do not apply";
     SettingInvalid "setting-invalid" Error:
         "A setting's value cannot be read, so it takes its narrowest value."
         => "correct the value";
