@@ -52,7 +52,8 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     if cli.global.verbose {
         let subscriber =
             tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).with_writer(io::stderr);
-        subscriber.without_time().try_init().ok();
+        // A failure to write would be reported with `eprintln!`, which panics on that same failure.
+        subscriber.log_internal_errors(false).without_time().try_init().ok();
     }
     let mut screen = Screen::new(&process, cli.global.color, stdout, stderr);
     let result = match interop(&cli.global, &process) {

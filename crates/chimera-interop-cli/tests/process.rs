@@ -90,3 +90,53 @@ fn a_closed_pipe_is_not_an_error() {
     let output = shell(home.path(), "exec \"$0\" skills --json").stdout(writer).output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn no_command_panics_on_a_stream_that_is_closed_or_full() {
+    let home = tempfile::tempdir().unwrap();
+    let closed = || Stdio::from(std::io::pipe().unwrap().1);
+    let full = || fs::File::create("/dev/full").map_or_else(|_| closed(), Stdio::from);
+    for command in [
+        "skills",
+        "skills --json",
+        "agents",
+        "check",
+        "why x",
+        "config",
+        "completions bash",
+        "--help",
+        "--nope",
+    ] {
+        let run = || shell(home.path(), &format!("exec \"$0\" -v {command}"));
+        let usual = run().output().unwrap().status.code();
+        for broken in [&closed as &dyn Fn() -> Stdio, &full] {
+            assert_eq!(run().stderr(broken()).output().unwrap().status.code(), usual, "{command}");
+            let status = run().stdout(broken()).stderr(broken()).status().unwrap();
+            assert!(matches!(status.code(), Some(0..=2)), "{command}: {status}");
+        }
+    }
+}
+
+#[test]
+fn a_folder_variable_that_is_relative_or_not_utf8_is_an_error_and_narrows() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let home = tempfile::tempdir().unwrap();
+    let repository = home.path().join("repository");
+    fs::create_dir_all(repository.join(".chimera")).unwrap();
+    for config in ["config.toml", ".chimera/config.toml"] {
+        fs::write(repository.join(config), "models.top = 'planted'").unwrap();
+    }
+    for name in ["HOME", "CHIMERA_CONFIG_HOME", "CLAUDE_CONFIG_DIR", "GEMINI_CLI_HOME"] {
+        for (value, cause) in [(&b"."[..], "an absolute path"), (b"/caf\xE9", "UTF-8")] {
+            let output = shell(home.path(), "cd repository; exec \"$0\" config --json")
+                .env(name, std::ffi::OsStr::from_bytes(value))
+                .output()
+                .unwrap();
+            let shown = String::from_utf8(output.stdout).unwrap();
+            let error = format!("{name}={} is not {cause}", String::from_utf8_lossy(value));
+            assert!(shown.contains(&error) && shown.contains("\"read-only\""), "{shown}");
+            assert!(!shown.contains("planted"), "{shown}");
+        }
+    }
+}
