@@ -56,6 +56,13 @@ impl Discovery {
         &self.project
     }
 
+    /// The root of the project's repository, or else the project folder, with links resolved.
+    ///
+    /// This blocks on the disk, and gives `None` if the project cannot be read.
+    pub fn project_root(&self) -> Option<Utf8PathBuf> {
+        Layout::of(&self.project, &self.environment).ok().map(|layout| layout.top)
+    }
+
     /// Finds skills and agents. This blocks on the disk.
     pub fn scan(&self, settings: &Settings) -> Catalog {
         let (search, mut scan) = self.begin(settings);

@@ -187,6 +187,66 @@ fn repository_text_is_taint_once_the_workspace_is_not_trusted() {
     );
 }
 
+#[test]
+fn text_that_was_trusted_is_taint_when_restored_without_trust() {
+    let machine = Machine::new();
+    machine.agent("project", "theirs", "");
+    let (catalog, first) = open(&machine);
+    first.start(agent(&catalog, "theirs")).unwrap();
+    let path = machine.path("project/.claude/agents/theirs.md");
+    let saved = serde_json::to_value(first.taint().save()).unwrap();
+    let trusted = serde_json::json!([{"kind": "agent", "source": path}]);
+    assert_eq!(saved, serde_json::json!({"version": 2, "entries": [], "trusted": trusted}));
+
+    let (_, second) = open(&machine);
+    second.taint().restore(serde_json::from_value(saved).unwrap());
+    assert!(!second.taint().is_tainted());
+
+    let wary = machine.builder().argument(Key::TrustWorkspace, false).build();
+    let third = wary.session(offer(&["Bash"]));
+    third.taint().restore(second.taint().save());
+    second.set_settings(&wary.settings());
+    second.set_settings(catalog.settings());
+    for session in [second, third] {
+        assert_eq!(session.taint().entries(), [Taint::new(TaintKind::Agent, path.clone())]);
+        assert_eq!(session.authorize(&Call::new("Bash")).as_str(), "ask");
+    }
+}
+
+#[test]
+fn a_ledger_opens_from_a_format_without_field_names() {
+    let text = r#"[["skill", "a"]]"#;
+    for stored in [format!("[1, {text}]"), format!("[2, [], {text}]")] {
+        let ledger = TaintLedger::new();
+        ledger.restore(serde_json::from_str(&stored).unwrap());
+        assert_eq!(ledger.entries(), [Taint::new(TaintKind::Skill, "a")]);
+    }
+    assert!(serde_json::from_str::<SavedLedger>("[2, []]").is_err());
+}
+
+#[test]
+fn a_plugin_is_repository_text_if_it_lies_in_the_repository() {
+    for (project, plugin, taints) in [
+        ("project/sub", "project/vendor/kit", true),
+        ("project/sub", "project", true),
+        ("project", "project-kit", false),
+        ("home", "home/.claude/plugins/kit", false),
+    ] {
+        let machine = Machine::new();
+        machine.folder("project/.git");
+        machine.folder(project);
+        machine.define(&format!("{plugin}/agents/a.md"), "name: a\ndescription: d", "Work.");
+        let interop = chimera_interop::Interop::builder(machine.path(project))
+            .environment(machine.environment())
+            .sources(chimera_interop::Sources::new().with_plugin(machine.path(plugin)))
+            .argument(Key::TrustWorkspace, false)
+            .build();
+        let session = interop.session(offer(&["Read"]));
+        session.start_as_owner(&interop.scan().agents()[0]);
+        assert_eq!(session.taint().is_tainted(), taints, "{plugin}");
+    }
+}
+
 /// Every later release must open this text.
 #[test]
 fn a_ledger_of_format_1_is_saved_and_restored() {
@@ -196,7 +256,7 @@ fn a_ledger_of_format_1_is_saved_and_restored() {
     ledger.restore(serde_json::from_str(stored).unwrap());
     ledger.restore(TaintLedger::new().save());
     assert_eq!(serde_json::to_string(&ledger.save()).unwrap(), stored);
-    assert!(serde_json::from_str::<SavedLedger>(&stored.replace(":1", ":2")).is_err());
+    assert!(serde_json::from_str::<SavedLedger>(&stored.replace(":1", ":3")).is_err());
 }
 
 #[test]

@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use serde::{Deserialize, Serialize};
+use serde::de::{self, value::MapAccessDeserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 /// What kind of untrusted text it was.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -70,17 +71,74 @@ impl fmt::Display for Taint {
 ///
 /// Clones share one ledger, which is how a session shares it with its agents.
 #[derive(Clone, Debug, Default)]
-pub struct TaintLedger(Arc<Mutex<BTreeSet<Taint>>>);
+pub struct TaintLedger(Arc<Mutex<Entries>>);
+
+#[derive(Debug, Default)]
+struct Entries {
+    taint: BTreeSet<Taint>,
+    /// Repository text that was used under trust. It becomes taint when that is withdrawn.
+    trusted: BTreeSet<Taint>,
+    trusts_workspace: bool,
+}
+
+impl Entries {
+    fn add_repository_text(&mut self, text: impl IntoIterator<Item = Taint>) {
+        if self.trusts_workspace { &mut self.trusted } else { &mut self.taint }.extend(text);
+    }
+}
 
 /// A ledger as it is stored, in any serde format. Every later release can read it.
 ///
 /// ```json
 /// {"version": 1, "entries": [{"kind": "host", "source": "https://example.com"}]}
 /// ```
+///
+/// A ledger with repository text that was used under trust lists it under `trusted`, and has
+/// version 2. A reader that knows only version 1 thus refuses it, and does not lose that text.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+pub struct SavedLedger(Stored);
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct SavedLedger {
+#[serde(rename = "SavedLedger")]
+struct Stored {
     version: Version,
     entries: Vec<Taint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trusted: Option<Vec<Taint>>,
+}
+
+/// A format without field names, such as bincode, must not be asked for a field that version 1 lacks.
+impl<'de> Deserialize<'de> for SavedLedger {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<SavedLedger, D::Error> {
+        let fields = &["version", "entries", "trusted"];
+        let stored = deserializer.deserialize_struct("SavedLedger", fields, StoredVisitor)?;
+        if stored.version == Version(2) && stored.trusted.is_none() {
+            return Err(de::Error::missing_field("trusted"));
+        }
+        Ok(SavedLedger(stored))
+    }
+}
+
+struct StoredVisitor;
+
+impl<'de> de::Visitor<'de> for StoredVisitor {
+    type Value = Stored;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a saved ledger")
+    }
+
+    fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> Result<Stored, A::Error> {
+        Stored::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut fields: A) -> Result<Stored, A::Error> {
+        let version = fields.next_element()?.ok_or_else(|| de::Error::missing_field("version"))?;
+        let entries = fields.next_element()?.ok_or_else(|| de::Error::missing_field("entries"))?;
+        let trusted = if version == Version(1) { None } else { fields.next_element()?.flatten() };
+        Ok(Stored { version, entries, trusted })
+    }
 }
 
 /// Refuses a later format, since reading part of a ledger would lose taint.
@@ -99,7 +157,7 @@ impl TryFrom<u32> for Version {
 
     fn try_from(number: u32) -> Result<Version, String> {
         match number {
-            1 => Ok(Version(1)),
+            1 | 2 => Ok(Version(number)),
             _ => Err(format!("this ledger has format {number}; open it with a newer release")),
         }
     }
@@ -111,36 +169,56 @@ impl TaintLedger {
         TaintLedger::default()
     }
 
-    fn lock(&self) -> MutexGuard<'_, BTreeSet<Taint>> {
+    fn lock(&self) -> MutexGuard<'_, Entries> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Adds an entry, unless it is already there.
     pub fn record(&self, taint: Taint) {
-        self.lock().insert(taint);
+        self.lock().taint.insert(taint);
+    }
+
+    /// Adds a repository's text, which is an entry only once the workspace is not trusted.
+    pub fn record_repository_text(&self, text: Taint) {
+        self.lock().add_repository_text([text]);
+    }
+
+    /// Says whether the workspace is trusted. In a new ledger, it is not.
+    ///
+    /// A session keeps this in step with its settings. Trust removes no entry.
+    pub fn set_trust_workspace(&self, trusted: bool) {
+        let mut entries = self.lock();
+        entries.trusts_workspace = trusted;
+        let text = std::mem::take(&mut entries.trusted);
+        entries.add_repository_text(text);
     }
 
     /// Whether there is any entry.
     pub fn is_tainted(&self) -> bool {
-        !self.lock().is_empty()
+        !self.lock().taint.is_empty()
     }
 
     /// The entries, sorted.
     pub fn entries(&self) -> Vec<Taint> {
-        self.lock().iter().cloned().collect()
+        self.lock().taint.iter().cloned().collect()
     }
 
     pub(crate) fn first(&self) -> Option<Taint> {
-        self.lock().first().cloned()
+        self.lock().taint.first().cloned()
     }
 
     /// The entries in a form to store with the conversation.
     pub fn save(&self) -> SavedLedger {
-        SavedLedger { version: Version(1), entries: self.entries() }
+        let Entries { taint, trusted, .. } = &*self.lock();
+        let trusted = (!trusted.is_empty()).then(|| trusted.iter().cloned().collect());
+        let version = Version(if trusted.is_some() { 2 } else { 1 });
+        SavedLedger(Stored { version, entries: taint.iter().cloned().collect(), trusted })
     }
 
     /// Adds the entries of a saved ledger to those already here.
     pub fn restore(&self, saved: SavedLedger) {
-        self.lock().extend(saved.entries);
+        let mut entries = self.lock();
+        entries.taint.extend(saved.0.entries);
+        entries.add_repository_text(saved.0.trusted.unwrap_or_default());
     }
 }

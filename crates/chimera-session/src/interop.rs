@@ -82,7 +82,8 @@ impl Interop {
     ///
     /// This blocks on `config.toml`.
     pub fn session(&self, offer: impl Into<Offer>) -> Session {
-        Session::new(self.discovery.project(), offer.into(), &self.settings())
+        let home = self.config.environment().home();
+        Session::new(&self.discovery, home, offer.into(), &self.settings())
     }
 }
 

@@ -1,8 +1,8 @@
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-
+use chimera_discovery::Discovery;
 use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope, Tool};
 use chimera_policy::{
     Call, Decision, Grant, Offer, Policy, Removal, Taint, TaintKind, TaintLedger,
@@ -24,9 +24,28 @@ pub(crate) struct Shared {
     /// The posture that the settings last had. Whoever changes the state holds this lock.
     configured: Mutex<Posture>,
     taint: TaintLedger,
-    /// Repository text that has gone into prompts. It becomes taint if trust is withdrawn later.
-    repository_text: TaintLedger,
+    workspace: Option<Workspace>,
     pub(crate) disk: Disk,
+}
+
+/// The files that whoever commits to the repository can write. Links are resolved.
+#[derive(Debug)]
+struct Workspace {
+    root: Utf8PathBuf,
+    /// The owner's home, if the work is done at or above it.
+    except: Option<Utf8PathBuf>,
+}
+
+impl Workspace {
+    fn of(discovery: &Discovery, home: Option<&Utf8Path>) -> Option<Workspace> {
+        let root = discovery.project_root()?;
+        let home = home.and_then(|home| home.canonicalize_utf8().ok());
+        Some(Workspace { except: home.filter(|home| home.starts_with(&root)), root })
+    }
+
+    fn holds(&self, path: &Utf8Path) -> bool {
+        path.starts_with(&self.root) && !self.except.iter().any(|home| path.starts_with(home))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,12 +65,11 @@ impl Posture {
 pub(crate) struct State {
     pub(crate) policy: Policy,
     pub(crate) main: Grant,
-    trusts_workspace: bool,
 }
 
 impl State {
-    fn new(policy: Policy, trusts_workspace: bool) -> Arc<State> {
-        Arc::new(State { main: policy.main_grant(), policy, trusts_workspace })
+    fn new(policy: Policy) -> Arc<State> {
+        Arc::new(State { main: policy.main_grant(), policy })
     }
 
     fn under(policy: Policy, settings: &Settings) -> Arc<State> {
@@ -59,20 +77,27 @@ impl State {
             .with_denylist(settings.deny().to_vec())
             .with_models(settings.models().clone())
             .with_plugin_tools(settings.plugin_tools().clone());
-        State::new(policy, settings.trust_workspace())
+        State::new(policy)
     }
 }
 
 impl Session {
-    pub(crate) fn new(project: &Utf8Path, offer: Offer, settings: &Settings) -> Session {
+    pub(crate) fn new(
+        discovery: &Discovery,
+        home: Option<&Utf8Path>,
+        offer: Offer,
+        settings: &Settings,
+    ) -> Session {
+        let taint = TaintLedger::new();
+        taint.set_trust_workspace(settings.trust_workspace());
         let policy =
             Policy::new(offer).with_reach(settings.reach()).with_approval(settings.approval());
         Session(Arc::new(Shared {
             state: RwLock::new(State::under(policy, settings)),
             configured: Mutex::new(Posture::of(settings)),
-            taint: TaintLedger::new(),
-            repository_text: TaintLedger::new(),
-            disk: Disk::new(project),
+            taint,
+            workspace: Workspace::of(discovery, home),
+            disk: Disk::new(discovery.project()),
         }))
     }
 
@@ -84,14 +109,11 @@ impl Session {
         let mut configured = self.0.configured.lock().unwrap_or_else(PoisonError::into_inner);
         // This runs the host's filters, which may read the session, so the state is not locked yet.
         let state = change(&self.state(), &mut configured);
-        *self.0.state.write().unwrap_or_else(PoisonError::into_inner) = Arc::clone(&state);
-        if !state.trusts_workspace {
-            self.0.taint.restore(self.0.repository_text.save());
-        }
+        *self.0.state.write().unwrap_or_else(PoisonError::into_inner) = state;
     }
 
     fn change_policy(&self, change: impl FnOnce(Policy) -> Policy) {
-        self.replace(|state, _| State::new(change(state.policy.clone()), state.trusts_workspace));
+        self.replace(|state, _| State::new(change(state.policy.clone())));
     }
 
     /// Replaces the host's tools, as when an MCP server joins or leaves. Governance applies to them too.
@@ -114,6 +136,7 @@ impl Session {
     /// A reach or approval that was set on the session stands until that setting itself changes.
     pub fn set_settings(&self, settings: &Settings) {
         self.replace(|state, configured| {
+            self.0.taint.set_trust_workspace(settings.trust_workspace());
             let (old, mut policy) =
                 (std::mem::replace(configured, Posture::of(settings)), state.policy.clone());
             if old.reach != configured.reach {
@@ -133,16 +156,20 @@ impl Session {
 
     /// Records that text from `origin` goes into a prompt.
     pub(crate) fn expose(&self, kind: TaintKind, origin: &Origin) {
-        if origin.scope() == Scope::Project {
+        let plugins_file = origin.plugin().map(|plugin| origin.real_path().unwrap_or(plugin.dir()));
+        let is_repositorys_plugin = self
+            .0
+            .workspace
+            .as_ref()
+            .zip(plugins_file)
+            .is_some_and(|(workspace, file)| workspace.holds(file));
+        if origin.scope() == Scope::Project || is_repositorys_plugin {
             self.expose_repository_text(Taint::new(kind, origin.to_string()));
         }
     }
 
     pub(crate) fn expose_repository_text(&self, taint: Taint) {
-        self.0.repository_text.record(taint.clone());
-        if !self.state().trusts_workspace {
-            self.0.taint.record(taint);
-        }
+        self.0.taint.record_repository_text(taint);
     }
 
     /// What the main agent may use now.
