@@ -185,3 +185,20 @@ pub(crate) fn stand_in_description(body: &str, name: &str, report: &mut Report<'
     };
     first_prose(body).or_else(heading).unwrap_or(name).to_owned()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn overflow_ends_at_a_fence_that_follows_text_or_else_at_a_blank_line() {
+        for (body, overflow) in [
+            ("# note\n\na: b\n---\nWork.", "# note\n\na: b"),
+            ("a: b\n\nc: d\n\n---\n", "a: b"),
+            ("```\na: b\n---\n", ""),
+        ] {
+            let text = format!("---\n---\n{body}");
+            assert_eq!(&text[Document::split(&text).unwrap().overflow(&text)], overflow);
+        }
+    }
+}

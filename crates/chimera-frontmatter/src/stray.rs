@@ -31,6 +31,9 @@ pub(crate) fn in_header(
     while let Some(line) = lines.next() {
         if let Some(entry) = upcoming.next_if(|entry| entry.span.start <= line.end()) {
             (owner, margin) = (Some(entry), line.indent());
+            if entry.recovered && !has_list && has_lost_line_end(line.text) {
+                doubts.push(line.span());
+            }
             continue;
         } else if !line.is_at(margin) && owner.is_some_and(has_keys_of_its_own) {
             continue;
@@ -97,6 +100,13 @@ fn has_keys_of_its_own(entry: &Entry) -> bool {
     }
 }
 
+/// Whether a restriction has run into the line above it, as in `model: opus tools: Read`.
+fn has_lost_line_end(line: &str) -> bool {
+    let Some((before, value)) = line.rsplit_once(": ") else { return false };
+    let key = before.rsplit_once(' ').map_or("", |(_, key)| key);
+    !is_capitalised(key) && speaks_of_restriction(key) && is_restriction_value(value)
+}
+
 /// Whether a line that was not applied still looks like a restriction, as `Sandbox: strict` does.
 fn is_doubtful(line: Line<'_>, next: Option<&Line<'_>>, margin: usize, has_list: bool) -> bool {
     let below = next.filter(|next| {
@@ -141,6 +151,12 @@ fn read<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn two_keys_on_one_line_are_in_doubt() {
+        assert!(has_lost_line_end("model: opus tools: Read"));
+        assert!(!has_lost_line_end("description: Picks tools: any that fit"));
+    }
 
     #[test]
     fn a_line_is_in_doubt_if_it_is_written_as_a_key_or_names_tools() {
