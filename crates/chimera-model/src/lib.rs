@@ -48,4 +48,4 @@ pub use rule::{InvalidToolList, ToolPattern, ToolRule};
 pub use skill::{Invocation, Resource, Skill};
 pub use tool::{Tool, ToolKind};
 pub use value::Value;
-pub use vocabulary::Vocabulary;
+pub use vocabulary::{CanonicalTool, Vocabulary};

@@ -1,49 +1,70 @@
 use crate::keyword::keywords;
 use crate::{Tool, ToolKind, ToolPattern};
 
-/// Claude Code's tools, past and present. Theirs are the canonical names.
-#[rustfmt::skip]
-const CLAUDE: [(ToolKind, &[&str]); 6] = [
-    (ToolKind::Read, &[
-        "Read", "Glob", "Grep", "LS", "LSP", "NotebookRead", "TodoWrite", "TodoRead", "Skill",
-        "ToolSearch", "TaskGet", "TaskList", "TaskOutput", "CronList", "ListAgents",
-        "WaitForMcpServers",
-    ]),
-    (ToolKind::WebRead, &["WebFetch", "WebSearch", "ListMcpResourcesTool", "ReadMcpResourceTool"]),
-    (ToolKind::Write, &["Edit", "Write", "NotebookEdit", "EnterWorktree", "ExitWorktree"]),
-    (ToolKind::Run, &["Bash", "PowerShell", "Monitor"]),
-    (ToolKind::Outward, &[
-        "AskUserQuestion", "Artifact", "PushNotification", "RemoteTrigger", "ReportFindings",
-        "SendUserFile", "ShareOnboardingGuide", "SendFeedback", "SubagentHandback", "SendMessage",
-    ]),
-    (ToolKind::Unknown, &[
-        "Agent", "Workflow", "TaskCreate", "TaskUpdate", "TaskStop", "CronCreate", "CronDelete",
-        "ScheduleWakeup", "EnterPlanMode", "ExitPlanMode", "EndConversation", "SlashCommand",
-        "TeamCreate", "TeamDelete",
-    ]),
-];
+/// Declares [`CanonicalTool`] from the names of each kind of tool.
+macro_rules! canonical_tools {
+    ($($kind:ident: $($name:ident),+;)+) => {
+        /// One of Claude Code's tools, past or present. Theirs are the canonical names.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "each is spelled as files spell it")]
+        pub enum CanonicalTool {
+            $($($name,)+)+
+        }
+
+        impl CanonicalTool {
+            const ALL: &[CanonicalTool] = &[$($(CanonicalTool::$name,)+)+];
+
+            /// Its name.
+            pub fn as_str(self) -> &'static str {
+                match self {
+                    $($(CanonicalTool::$name => stringify!($name),)+)+
+                }
+            }
+
+            fn kind(self) -> ToolKind {
+                match self {
+                    $($(CanonicalTool::$name)|+ => ToolKind::$kind,)+
+                }
+            }
+        }
+    };
+}
+
+canonical_tools! {
+    Read: Read, Glob, Grep, LS, LSP, NotebookRead, TodoWrite, TodoRead, Skill, ToolSearch,
+        TaskGet, TaskList, TaskOutput, CronList, ListAgents, WaitForMcpServers;
+    WebRead: WebFetch, WebSearch, ListMcpResourcesTool, ReadMcpResourceTool;
+    Write: Edit, Write, NotebookEdit, EnterWorktree, ExitWorktree;
+    Run: Bash, PowerShell, Monitor;
+    Outward: AskUserQuestion, Artifact, PushNotification, RemoteTrigger, ReportFindings,
+        SendUserFile, ShareOnboardingGuide, SendFeedback, SubagentHandback, SendMessage;
+    Unknown: Agent, Workflow, TaskCreate, TaskUpdate, TaskStop, CronCreate, CronDelete,
+        ScheduleWakeup, EnterPlanMode, ExitPlanMode, EndConversation, SlashCommand, TeamCreate,
+        TeamDelete;
+}
 
 /// Names that Claude Code has retired, and what they now mean.
-const RENAMED: [(&str, &str); 5] = [
-    ("Task", "Agent"),
-    ("MultiEdit", "Edit"),
-    ("KillShell", "TaskStop"),
-    ("KillBash", "TaskStop"),
-    ("BashOutput", "TaskOutput"),
+const RENAMED: [(&str, CanonicalTool); 5] = [
+    ("Task", CanonicalTool::Agent),
+    ("MultiEdit", CanonicalTool::Edit),
+    ("KillShell", CanonicalTool::TaskStop),
+    ("KillBash", CanonicalTool::TaskStop),
+    ("BashOutput", CanonicalTool::TaskOutput),
 ];
 
-const CHIMERA: [(&str, &str); 11] = [
-    ("read_file", "Read"),
-    ("write_file", "Write"),
-    ("edit_file", "Edit"),
-    ("run_shell", "Bash"),
-    ("grep", "Grep"),
-    ("glob", "Glob"),
-    ("list_dir", "LS"),
-    ("http_get", "WebFetch"),
-    ("scrape", "WebFetch"),
-    ("web_search", "WebSearch"),
-    ("todo_write", "TodoWrite"),
+const CHIMERA: [(&str, CanonicalTool); 11] = [
+    ("read_file", CanonicalTool::Read),
+    ("write_file", CanonicalTool::Write),
+    ("edit_file", CanonicalTool::Edit),
+    ("run_shell", CanonicalTool::Bash),
+    ("grep", CanonicalTool::Grep),
+    ("glob", CanonicalTool::Glob),
+    ("list_dir", CanonicalTool::LS),
+    ("http_get", CanonicalTool::WebFetch),
+    ("scrape", CanonicalTool::WebFetch),
+    ("web_search", CanonicalTool::WebSearch),
+    ("todo_write", CanonicalTool::TodoWrite),
 ];
 
 keywords! {
@@ -56,34 +77,42 @@ keywords! {
     }
 }
 
-fn claude_tools() -> impl Iterator<Item = (&'static str, ToolKind)> {
-    CLAUDE.into_iter().flat_map(|(kind, names)| names.iter().map(move |name| (*name, kind)))
+impl CanonicalTool {
+    /// The tool that `name`, in any case, means in any [`Vocabulary`].
+    pub fn named(name: &str) -> Option<CanonicalTool> {
+        Vocabulary::ALL.iter().find_map(|vocabulary| vocabulary.meaning(name))
+    }
+
+    /// Each name that means it in `vocabulary`, retired ones included.
+    pub fn names_in(self, vocabulary: Vocabulary) -> impl Iterator<Item = &'static str> {
+        vocabulary.entries().filter(move |(_, meant)| *meant == self).map(|(name, _)| name)
+    }
 }
 
 impl Vocabulary {
     /// Every name in the vocabulary.
     pub fn names(self) -> Vec<&'static str> {
         match self {
-            Vocabulary::Claude => claude_tools().map(|(name, _)| name).collect(),
+            Vocabulary::Claude => CanonicalTool::ALL.iter().map(|tool| tool.as_str()).collect(),
             Vocabulary::Chimera => CHIMERA.map(|(name, _)| name).into(),
         }
     }
 
     /// The canonical name that `name`, in any case, has in this vocabulary.
     pub fn canonical(self, name: &str) -> Option<&'static str> {
-        let lookup = |table: &[(&str, &'static str)]| {
-            table
-                .iter()
-                .find(|(own, _)| own.eq_ignore_ascii_case(name))
-                .map(|(_, canonical)| *canonical)
+        self.meaning(name).map(CanonicalTool::as_str)
+    }
+
+    fn meaning(self, name: &str) -> Option<CanonicalTool> {
+        self.entries().find(|(own, _)| own.eq_ignore_ascii_case(name)).map(|(_, meant)| meant)
+    }
+
+    fn entries(self) -> impl Iterator<Item = (&'static str, CanonicalTool)> {
+        let (canonical, others): (&[_], &[_]) = match self {
+            Vocabulary::Claude => (CanonicalTool::ALL, &RENAMED),
+            Vocabulary::Chimera => (&[], &CHIMERA),
         };
-        match self {
-            Vocabulary::Chimera => lookup(&CHIMERA),
-            Vocabulary::Claude => claude_tools()
-                .map(|(own, _)| own)
-                .find(|own| own.eq_ignore_ascii_case(name))
-                .or_else(|| lookup(&RENAMED)),
-        }
+        canonical.iter().map(|tool| (tool.as_str(), *tool)).chain(others.iter().copied())
     }
 
     /// The tools that `names` mean, under this vocabulary's names and with their kinds.
@@ -107,21 +136,18 @@ impl Vocabulary {
     }
 
     fn tools_named(self, name: &str) -> Vec<Tool> {
-        let known =
-            Vocabulary::Claude.canonical(name).or_else(|| Vocabulary::Chimera.canonical(name));
-        let Some((canonical, kind)) =
-            claude_tools().find(|(canonical, _)| Some(*canonical) == known)
-        else {
+        let Some(known) = CanonicalTool::named(name) else {
             let unknown = Tool::new(name, ToolKind::Unknown);
             return vec![match ToolPattern::new(name) {
                 ToolPattern::Mcp { server, tool } => unknown.on_mcp_server(server, tool),
                 _ => unknown,
             }];
         };
+        let (canonical, kind) = (known.as_str(), known.kind());
         let by_own_name = Vocabulary::Chimera.canonical(name).is_some();
         let own = CHIMERA.iter().filter(|(own, meaning)| {
             self == Vocabulary::Chimera
-                && *meaning == canonical
+                && *meaning == known
                 && (!by_own_name || own.eq_ignore_ascii_case(name))
         });
         let tools: Vec<Tool> =

@@ -2,7 +2,7 @@
 
 use chimera_model::{Approval, MemoryDir};
 
-use crate::grant::{Grant, Holding, Removal, Role};
+use crate::grant::{Grant, Holding, Permit, Removal};
 use crate::matching::current;
 use crate::scope::{Limit, each, leads_only_to};
 use crate::{Call, Decision, PathResolver, Reason, TaintLedger};
@@ -46,29 +46,28 @@ impl Grant {
         call: &Call,
         resolver: &dyn PathResolver,
     ) -> Result<(), String> {
-        // A call that does not say which role it exercises must pass in all of them.
+        // A call that does not say which capability it exercises must pass in all of them.
         let by_canonical_name =
             Some(call.tool()).filter(|name| !name.eq_ignore_ascii_case(holding.tool.name()));
         let exercised = call.exercises.as_deref().or(by_canonical_name).map_or("", current);
-        let role = holding
-            .roles
-            .iter()
-            .find(|role| holding.per_call && role.canonical.eq_ignore_ascii_case(exercised));
-        let roles = role.map_or(&holding.roles[..], std::slice::from_ref);
-        roles.iter().try_for_each(|role| self.check_role(role, call, resolver))
+        let permit = holding.permits.iter().find(|permit| {
+            holding.per_call && permit.capability.canonical.eq_ignore_ascii_case(exercised)
+        });
+        let permits = permit.map_or(&holding.permits[..], std::slice::from_ref);
+        permits.iter().try_for_each(|permit| self.check_permit(permit, call, resolver))
     }
 
-    fn check_role(
+    fn check_permit(
         &self,
-        role: &Role,
+        permit: &Permit,
         call: &Call,
         resolver: &dyn PathResolver,
     ) -> Result<(), String> {
         let within = |limits: &[Limit], call: &Call| {
             limits.iter().try_for_each(|limit| limit.check(call, resolver))
         };
-        let held = |call: &Call| within(role.access.as_ref().map_err(Removal::to_string)?, call);
-        let (Some(memory_limits), Some(dir)) = (&role.in_memory, self.memory_dir()) else {
+        let held = |call: &Call| within(permit.access.as_ref().map_err(Removal::to_string)?, call);
+        let (Some(memory_limits), Some(dir)) = (&permit.in_memory, self.memory_dir()) else {
             return held(call);
         };
         if held(call).is_ok() {
@@ -78,7 +77,7 @@ impl Grant {
             let one = Call::new(call.tool()).with_path(path);
             if is_in_memory(dir, path, resolver) {
                 held(&one).or_else(|_| within(memory_limits, &one))
-            } else if role.access.is_ok() {
+            } else if permit.access.is_ok() {
                 held(&one)
             } else {
                 Err(format!(

@@ -1,10 +1,17 @@
+//! What one agent may do.
+//!
+//! A [`Grant`] is a shared handle on its [`Terms`], which have one [`Holding`] for each tool on
+//! offer. A tool can stand for several canonical names, as `apply_patch` does for Edit and Write,
+//! so a holding has one [`Permit`] for each such [`Capability`]. A permit's [`Access`] is either
+//! the [`Removal`] that took the capability away, or the [`Limit`]s that each call must pass.
+
 use std::fmt;
 use std::sync::Arc;
 
 use chimera_model::{Agent, Approval, Diagnostic, Effort, MemoryDir, Tool};
 
 use crate::ModelChoice;
-use crate::matching::{Reading, is_called};
+use crate::matching::{Capability, Reading};
 use crate::scope::Limit;
 
 /// The rule that kept a tool from an agent.
@@ -68,10 +75,10 @@ impl fmt::Display for Removal {
 /// The limits that a call must pass, all of them; with none, the tool is held whole.
 pub(crate) type Access = Result<Vec<Limit>, Removal>;
 
-/// A tool in one of its canonical roles.
+/// What became of one capability.
 #[derive(Clone, Debug)]
-pub(crate) struct Role {
-    pub(crate) canonical: String,
+pub(crate) struct Permit {
+    pub(crate) capability: Capability,
     pub(crate) access: Access,
     /// Access inside the memory directory, which comes on top.
     pub(crate) in_memory: Option<Vec<Limit>>,
@@ -81,43 +88,43 @@ pub(crate) struct Role {
 #[derive(Clone, Debug)]
 pub(crate) struct Holding {
     pub(crate) tool: Tool,
-    pub(crate) roles: Vec<Role>,
-    /// Whether each call names its role, so that one role is enough.
+    pub(crate) permits: Vec<Permit>,
+    /// Whether each call names its capability, so that one is enough.
     pub(crate) per_call: bool,
 }
 
 impl Holding {
-    fn enough(&self, has: impl Fn(&Role) -> bool) -> bool {
-        if self.per_call { self.roles.iter().any(has) } else { self.roles.iter().all(has) }
+    fn enough(&self, has: impl Fn(&Permit) -> bool) -> bool {
+        if self.per_call { self.permits.iter().any(has) } else { self.permits.iter().all(has) }
     }
 
     pub(crate) fn is_held(&self) -> bool {
-        self.enough(|role| role.access.is_ok())
+        self.enough(|permit| permit.access.is_ok())
     }
 
     pub(crate) fn removal(&self) -> Option<Removal> {
-        self.roles
+        self.permits
             .iter()
-            .filter_map(|role| role.access.as_ref().err().copied())
+            .filter_map(|permit| permit.access.as_ref().err().copied())
             .min()
             .filter(|_| !self.is_held())
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        self.roles
-            .iter()
-            .any(|role| is_called(name, Reading::Allowance, &self.tool, &role.canonical))
+        self.permits.iter().any(|permit| permit.capability.is_called(name, Reading::Allowance))
     }
 
     fn labels(&self) -> Vec<String> {
         let name = self.tool.name();
         let mut held: Vec<(&str, &[Limit])> = self
-            .roles
+            .permits
             .iter()
-            .filter_map(|role| Some((role.canonical.as_str(), role.access.as_deref().ok()?)))
+            .filter_map(|permit| {
+                Some((permit.capability.canonical.as_str(), permit.access.as_deref().ok()?))
+            })
             .collect();
         let alike =
-            held.len() == self.roles.len() && held.iter().all(|(_, limits)| *limits == held[0].1);
+            held.len() == self.permits.len() && held.iter().all(|(_, limits)| *limits == held[0].1);
         if alike {
             held.truncate(1);
         }
@@ -131,10 +138,10 @@ impl Holding {
             }
             [(_, limits)] if alike => vec![format!("{name}({})", scopes(limits))],
             _ => {
-                let roles = held.iter().map(|(role, limits)| {
-                    format!("as {role} {}", scopes(limits)).trim_end().to_owned()
+                let permits = held.iter().map(|(canonical, limits)| {
+                    format!("as {canonical} {}", scopes(limits)).trim_end().to_owned()
                 });
-                vec![format!("{name}({})", roles.collect::<Vec<_>>().join("; "))]
+                vec![format!("{name}({})", permits.collect::<Vec<_>>().join("; "))]
             }
         }
     }
@@ -200,7 +207,7 @@ impl Grant {
     pub fn memory_tools(&self) -> impl Iterator<Item = &Tool> {
         let fenced = |holding: &&Holding| {
             !holding.is_held()
-                && holding.enough(|role| role.in_memory.is_some() || role.access.is_ok())
+                && holding.enough(|permit| permit.in_memory.is_some() || permit.access.is_ok())
         };
         self.0.holdings.iter().filter(fenced).map(|holding| &holding.tool)
     }

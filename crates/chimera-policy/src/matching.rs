@@ -1,6 +1,6 @@
 //! Whether a rule names a tool.
 
-use chimera_model::{Tool, ToolPattern, ToolRule, Vocabulary};
+use chimera_model::{CanonicalTool, Tool, ToolPattern, ToolRule, Vocabulary};
 
 /// Where a name is in doubt, an allowance takes it narrowly and a denial widely.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -9,50 +9,69 @@ pub(crate) enum Reading {
     Denial,
 }
 
-/// Whether `rule` names `tool` in its role as `canonical`.
-pub(crate) fn names(rule: &ToolRule, reading: Reading, tool: &Tool, canonical: &str) -> bool {
-    rule.patterns().iter().any(|pattern| match pattern {
-        ToolPattern::All => true,
-        ToolPattern::Named(name) => is_called(name, reading, tool, canonical),
-        ToolPattern::Mcp { server, tool: name, .. } => match tool.mcp() {
-            Some(offered) => is_on_server((server, name), reading, offered),
-            // The host did not say that it is an MCP tool, so only its name is left to go by.
-            None if reading == Reading::Denial => {
-                wildcard(&format!("mcp__{server}__{name}"), tool.name())
-            }
-            None => rule.name().eq_ignore_ascii_case(tool.name()),
-        },
-        ToolPattern::AllBut(excepted) => {
-            let opposite =
-                if reading == Reading::Denial { Reading::Allowance } else { Reading::Denial };
-            !names(excepted, opposite, tool, canonical)
-        }
-        _ => reading == Reading::Denial,
-    })
+/// An offered tool under one of the canonical names that it stands for.
+#[derive(Clone, Debug)]
+pub(crate) struct Capability {
+    pub(crate) tool: Tool,
+    pub(crate) canonical: String,
+    /// Absent for a name of the host's own, or an MCP tool's.
+    pub(crate) known: Option<CanonicalTool>,
+    /// The vocabularies' names for it, looked up once because every rule is tried against them.
+    spellings: Vec<&'static str>,
 }
 
-/// Whether `name` is the host's name for `tool`, or means `canonical`.
-pub(crate) fn is_called(name: &str, reading: Reading, tool: &Tool, canonical: &str) -> bool {
-    let same = |own: &str| {
-        if reading == Reading::Denial {
-            wildcard(name, own)
-        } else {
-            name.eq_ignore_ascii_case(own)
+impl Capability {
+    pub(crate) fn all_of(tool: &Tool) -> impl Iterator<Item = Capability> {
+        tool.canonical_names().iter().map(|name| Capability::new(tool, current(name)))
+    }
+
+    fn new(tool: &Tool, canonical: &str) -> Capability {
+        let known = CanonicalTool::named(canonical).filter(|known| known.as_str() == canonical);
+        let names_in = |vocabulary| known.into_iter().flat_map(move |it| it.names_in(vocabulary));
+        let mut spellings: Vec<_> = names_in(Vocabulary::Claude).collect();
+        // Among Chimera's own tools its names are exact: `http_get` is not `scrape`.
+        if Vocabulary::Chimera.canonical(tool.name()).is_none() || tool.name() == canonical {
+            spellings.extend(names_in(Vocabulary::Chimera));
         }
-    };
-    let means = |vocabulary: Vocabulary| {
-        vocabulary.canonical(name).is_some_and(|meant| meant == current(canonical))
-    };
-    // Among Chimera's own tools its names are exact: `http_get` is not `scrape`.
-    let is_chimeras =
-        || Vocabulary::Chimera.canonical(tool.name()).is_some() && tool.name() != canonical;
-    // A tool called `Edit` that also stands for Write is not wholly allowed by `Edit`.
-    let is_one_role =
-        reading == Reading::Allowance && tool.canonical_names().iter().any(|role| same(role));
-    (same(tool.name()) && !is_one_role)
-        || same(canonical)
-        || means(Vocabulary::Claude)
-        || (means(Vocabulary::Chimera) && !is_chimeras())
+        Capability { tool: tool.clone(), canonical: canonical.to_owned(), known, spellings }
+    }
+
+    pub(crate) fn is_named_by(&self, rule: &ToolRule, reading: Reading) -> bool {
+        let tool = &self.tool;
+        rule.patterns().iter().any(|pattern| match pattern {
+            ToolPattern::All => true,
+            ToolPattern::Named(name) => self.is_called(name, reading),
+            ToolPattern::Mcp { server, tool: name, .. } => match tool.mcp() {
+                Some(offered) => is_on_server((server, name), reading, offered),
+                // The host did not say that it is an MCP tool, so only its name is left to go by.
+                None if reading == Reading::Denial => {
+                    wildcard(&format!("mcp__{server}__{name}"), tool.name())
+                }
+                None => rule.name().eq_ignore_ascii_case(tool.name()),
+            },
+            ToolPattern::AllBut(excepted) => {
+                let opposite =
+                    if reading == Reading::Denial { Reading::Allowance } else { Reading::Denial };
+                !self.is_named_by(excepted, opposite)
+            }
+            _ => reading == Reading::Denial,
+        })
+    }
+
+    /// Whether `name` is the host's name for the tool, or means this canonical name.
+    pub(crate) fn is_called(&self, name: &str, reading: Reading) -> bool {
+        let same = |own: &str| match reading {
+            Reading::Denial => wildcard(name, own),
+            Reading::Allowance => name.eq_ignore_ascii_case(own),
+        };
+        // A tool called `Edit` that also stands for Write is not wholly allowed by `Edit`.
+        let names_a_part = || {
+            reading == Reading::Allowance && self.tool.canonical_names().iter().any(|own| same(own))
+        };
+        (same(self.tool.name()) && !names_a_part())
+            || same(&self.canonical)
+            || self.spellings.iter().any(|own| name.eq_ignore_ascii_case(own))
+    }
 }
 
 /// Today's spelling of a canonical name: `Agent` for `task`.

@@ -3,22 +3,26 @@
 use std::sync::Arc;
 
 use chimera_model::limits::AGENT_NESTING;
-use chimera_model::{Agent, Name, Reach, Scope, Tool, ToolAccess, ToolKind, ToolRule};
+use chimera_model::{
+    Agent, CanonicalTool, Name, Reach, Scope, Tool, ToolAccess, ToolKind, ToolRule,
+};
 
-use crate::grant::{Access, Grant, Holding, Removal, Role, Terms};
-use crate::matching::{Reading, current, names};
+use crate::grant::{Access, Grant, Holding, Permit, Removal, Terms};
+use crate::matching::{Capability, Reading};
 use crate::scope::Limit;
 use crate::{ModelChoice, Policy, model, notes};
 
 /// What memory adds behind its fence.
-const MEMORY_TOOLS: [&str; 3] = ["Read", "Write", "Edit"];
+const MEMORY_TOOLS: [CanonicalTool; 3] =
+    [CanonicalTool::Read, CanonicalTool::Write, CanonicalTool::Edit];
 
-fn denies(rules: &[ToolRule], tool: &Tool, canonical: &str) -> bool {
-    rules.iter().any(|rule| names(rule, Reading::Denial, tool, canonical))
+fn denies(rules: &[ToolRule], capability: &Capability) -> bool {
+    rules.iter().any(|rule| capability.is_named_by(rule, Reading::Denial))
 }
 
-/// Whether the session itself has `tool` in the role `canonical`.
-fn in_session(policy: &Policy, tool: &Tool, canonical: &str) -> Result<(), Removal> {
+/// Whether the session itself has `capability`.
+fn in_session(policy: &Policy, capability: &Capability) -> Result<(), Removal> {
+    let tool = &capability.tool;
     let within_reach = match policy.reach {
         Reach::WorkspaceShell => true,
         Reach::Workspace => tool.kind() != ToolKind::Run,
@@ -28,26 +32,26 @@ fn in_session(policy: &Policy, tool: &Tool, canonical: &str) -> Result<(), Remov
         Err(Removal::Governance)
     } else if !within_reach {
         Err(Removal::Reach)
-    } else if denies(&policy.denylist, tool, canonical) {
+    } else if denies(&policy.denylist, capability) {
         Err(Removal::Denylist)
     } else {
         Ok(())
     }
 }
 
-fn holdings(policy: &Policy, mut role: impl FnMut(&Tool, &str) -> Role) -> Vec<Holding> {
+fn holdings(policy: &Policy, mut permit: impl FnMut(Capability) -> Permit) -> Vec<Holding> {
     let holding = |tool: &Tool| Holding {
         tool: tool.clone(),
-        roles: tool.canonical_names().iter().map(|name| role(tool, current(name))).collect(),
+        permits: Capability::all_of(tool).map(&mut permit).collect(),
         per_call: tool.is_named_per_call() && policy.offer.authorizes,
     };
     policy.offer.tools.iter().map(holding).collect()
 }
 
 pub(crate) fn session(policy: &Policy) -> Grant {
-    let holdings = holdings(policy, |tool, canonical| Role {
-        canonical: canonical.to_owned(),
-        access: in_session(policy, tool, canonical).map(|()| Vec::new()),
+    let holdings = holdings(policy, |capability| Permit {
+        access: in_session(policy, &capability).map(|()| Vec::new()),
+        capability,
         in_memory: None,
     });
     Grant(Arc::new(Terms {
@@ -86,14 +90,8 @@ impl<'a> Lists<'a> {
         }
     }
 
-    /// Adds to `limits` what the lists say of `tool`.
-    fn narrow(
-        &self,
-        mut limits: Vec<Limit>,
-        policy: &Policy,
-        tool: &Tool,
-        canonical: &str,
-    ) -> Access {
+    /// Adds to `limits` what the lists say of `capability`.
+    fn narrow(&self, mut limits: Vec<Limit>, policy: &Policy, capability: &Capability) -> Access {
         let lists = match self {
             Lists::Inherited => return Ok(limits),
             Lists::PluginDefault => return Err(Removal::PluginDefault),
@@ -102,7 +100,7 @@ impl<'a> Lists<'a> {
         for list in *lists {
             let rules: Vec<&ToolRule> = list
                 .iter()
-                .filter(|rule| names(rule, Reading::Allowance, tool, canonical))
+                .filter(|rule| capability.is_named_by(rule, Reading::Allowance))
                 .collect();
             if rules.is_empty() {
                 return Err(Removal::NotListed);
@@ -111,7 +109,7 @@ impl<'a> Lists<'a> {
             if let Some(scopes) =
                 rules.iter().map(|rule| rule.scope()).collect::<Option<Vec<&str>>>()
             {
-                let limit = Limit::new(canonical, &scopes)
+                let limit = Limit::new(capability.known, &scopes)
                     .filter(|_| policy.offer.authorizes)
                     .ok_or(Removal::Scope)?;
                 if !limits.contains(&limit) {
@@ -124,14 +122,15 @@ impl<'a> Lists<'a> {
 }
 
 /// The most that anything started by `parent` can have. Memory access is not passed on.
-fn ceiling(policy: &Policy, parent: &Grant, tool: &Tool, canonical: &str) -> Access {
-    in_session(policy, tool, canonical)?;
-    let holding = parent.0.holdings.iter().find(|holding| holding.tool == *tool);
-    let role =
-        holding.and_then(|holding| holding.roles.iter().find(|role| role.canonical == canonical));
-    let limits = role.and_then(|role| role.access.clone().ok()).ok_or(Removal::Parent)?;
+fn ceiling(policy: &Policy, parent: &Grant, capability: &Capability) -> Access {
+    in_session(policy, capability)?;
+    let holding = parent.0.holdings.iter().find(|holding| holding.tool == capability.tool);
+    let permit = holding.and_then(|holding| {
+        holding.permits.iter().find(|permit| permit.capability.canonical == capability.canonical)
+    });
+    let limits = permit.and_then(|permit| permit.access.clone().ok()).ok_or(Removal::Parent)?;
     if parent.0.depth >= AGENT_NESTING
-        || (parent.0.depth + 1 == AGENT_NESTING && canonical == "Agent")
+        || (parent.0.depth + 1 == AGENT_NESTING && capability.known == Some(CanonicalTool::Agent))
     {
         return Err(Removal::Depth);
     }
@@ -140,11 +139,11 @@ fn ceiling(policy: &Policy, parent: &Grant, tool: &Tool, canonical: &str) -> Acc
 
 pub(crate) fn agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
     let lists = Lists::of(policy, agent);
-    let mut holdings = holdings(policy, |tool, canonical| {
-        let allowed = ceiling(policy, parent, tool, canonical).and_then(|limits| {
-            if denies(agent.denied(), tool, canonical) {
+    let mut holdings = holdings(policy, |capability| {
+        let allowed = ceiling(policy, parent, &capability).and_then(|limits| {
+            if denies(agent.denied(), &capability) {
                 Err(Removal::Disallowed)
-            } else if agent.plan_mode() && !tool.kind().is_read_only() {
+            } else if agent.plan_mode() && !capability.tool.kind().is_read_only() {
                 Err(Removal::PlanMode)
             } else {
                 Ok(limits)
@@ -152,19 +151,19 @@ pub(crate) fn agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
         });
         // A shell that also stands for Write cannot be fenced by a path.
         let for_memory = agent.memory_dir().is_some()
-            && MEMORY_TOOLS.contains(&canonical)
-            && tool.kind() != ToolKind::Run;
-        Role {
-            canonical: canonical.to_owned(),
+            && capability.known.is_some_and(|known| MEMORY_TOOLS.contains(&known))
+            && capability.tool.kind() != ToolKind::Run;
+        Permit {
             in_memory: allowed.clone().ok().filter(|_| for_memory),
-            access: allowed.and_then(|limits| lists.narrow(limits, policy, tool, canonical)),
+            access: allowed.and_then(|limits| lists.narrow(limits, policy, &capability)),
+            capability,
         }
     });
     if agent.origin().scope() == Scope::Plugin && !holdings.iter().any(Holding::is_held) {
         holdings
             .iter_mut()
-            .flat_map(|holding| &mut holding.roles)
-            .for_each(|role| role.in_memory = None);
+            .flat_map(|holding| &mut holding.permits)
+            .for_each(|permit| permit.in_memory = None);
     }
 
     let mut notes = agent.notes().to_vec();

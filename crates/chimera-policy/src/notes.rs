@@ -6,7 +6,7 @@ use chimera_model::{Agent, Code, Diagnostic, ToolPattern, ToolRule};
 
 use crate::Policy;
 use crate::grant::{Holding, Removal};
-use crate::matching::{Reading, names};
+use crate::matching::Reading;
 use crate::narrow::Lists;
 use crate::scope::Limit;
 
@@ -20,17 +20,18 @@ enum Loss {
 }
 
 fn loss(policy: &Policy, rule: &ToolRule, holdings: &[Holding]) -> Option<Loss> {
-    let roles =
-        holdings.iter().flat_map(|holding| holding.roles.iter().map(move |role| (holding, role)));
-    let named: Vec<_> = roles
-        .filter(|(holding, role)| names(rule, Reading::Allowance, &holding.tool, &role.canonical))
+    let permits = holdings
+        .iter()
+        .flat_map(|holding| holding.permits.iter().map(move |permit| (holding, permit)));
+    let named: Vec<_> = permits
+        .filter(|(_, permit)| permit.capability.is_named_by(rule, Reading::Allowance))
         .collect();
     if named.is_empty() {
         return Some(Loss::Unavailable)
             .filter(|_| !matches!(rule.patterns(), [ToolPattern::All | ToolPattern::AllBut(_)]));
     }
     if let Some(scope) = rule.scope() {
-        if named.iter().all(|(_, role)| Limit::new(&role.canonical, &[scope]).is_none()) {
+        if named.iter().all(|(_, permit)| Limit::new(permit.capability.known, &[scope]).is_none()) {
             return Some(Loss::UnknownScope);
         } else if !policy.offer.authorizes {
             return Some(Loss::Unenforced);
@@ -38,10 +39,10 @@ fn loss(policy: &Policy, rule: &ToolRule, holdings: &[Holding]) -> Option<Loss> 
     }
     let removals: Option<Vec<Removal>> = named
         .iter()
-        .map(|(holding, role)| holding.removal().or(role.access.as_ref().err().copied()))
+        .map(|(holding, permit)| holding.removal().or(permit.access.as_ref().err().copied()))
         .collect();
     match removals?.into_iter().min()? {
-        Removal::NotListed if named.iter().any(|(_, role)| role.access.is_ok()) => {
+        Removal::NotListed if named.iter().any(|(_, permit)| permit.access.is_ok()) => {
             Some(Loss::Withheld(Removal::NotListed))
         }
         // The agent's own doing, or already noted.
@@ -92,9 +93,9 @@ pub(crate) fn on_tools(
     let is_offered = |rule: &ToolRule| {
         holdings.iter().any(|holding| {
             holding
-                .roles
+                .permits
                 .iter()
-                .any(|role| names(rule, Reading::Denial, &holding.tool, &role.canonical))
+                .any(|permit| permit.capability.is_named_by(rule, Reading::Denial))
         })
     };
     let idle: Vec<&str> = agent
@@ -120,8 +121,8 @@ pub(crate) fn on_tools(
                 .with_remedy(remedy),
         );
     } else if !holdings.iter().any(Holding::is_held) {
-        let mut roles = holdings.iter().flat_map(|holding| &holding.roles);
-        let problem = if roles.any(|role| role.in_memory.is_some()) {
+        let mut permits = holdings.iter().flat_map(|holding| &holding.permits);
+        let problem = if permits.any(|permit| permit.in_memory.is_some()) {
             "no tool is left for it outside its memory directory"
         } else {
             "no tool is left for it; it runs with none"

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::OnceLock;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use chimera_model::Name;
+use chimera_model::{CanonicalTool, Name};
 use globset::{Glob, GlobBuilder, GlobSet};
 use url::{Host, Url};
 
@@ -31,9 +31,9 @@ enum Allowed {
 }
 
 impl Limit {
-    /// Reads the `scopes` of the tool `canonical`. One that cannot be enforced is left
+    /// Reads the `scopes` of `tool`. One that cannot be enforced is left
     /// out, and with none left there is no limit that could make the tool safe.
-    pub(crate) fn new(canonical: &str, scopes: &[&str]) -> Option<Limit> {
+    pub(crate) fn new(tool: Option<CanonicalTool>, scopes: &[&str]) -> Option<Limit> {
         fn read<T>(
             scopes: &[&str],
             written: &mut Vec<String>,
@@ -49,21 +49,23 @@ impl Limit {
             all
         }
         let mut written = Vec::new();
-        let allowed = match canonical {
-            "Bash" | "Monitor" | "PowerShell" => {
+        let allowed = match tool? {
+            CanonicalTool::Bash | CanonicalTool::Monitor | CanonicalTool::PowerShell => {
                 Allowed::Commands(read(scopes, &mut written, |scope| {
-                    Some(vec![command::Pattern::new(canonical, scope, &|_| None).ok()?])
+                    Some(vec![command::Pattern::new(tool?.as_str(), scope, &|_| None).ok()?])
                 }))
             }
-            "Read" | "Write" | "Edit" | "NotebookEdit" | "NotebookRead" => {
-                Allowed::Paths(read(scopes, &mut written, |scope| {
-                    Some(vec![PathPattern::new(scope)?])
-                }))
-            }
-            "WebFetch" => Allowed::Domains(read(scopes, &mut written, |scope| {
+            CanonicalTool::Read
+            | CanonicalTool::Write
+            | CanonicalTool::Edit
+            | CanonicalTool::NotebookEdit
+            | CanonicalTool::NotebookRead => Allowed::Paths(read(scopes, &mut written, |scope| {
+                Some(vec![PathPattern::new(scope)?])
+            })),
+            CanonicalTool::WebFetch => Allowed::Domains(read(scopes, &mut written, |scope| {
                 scope.split(',').map(Domain::new).collect()
             })),
-            "Agent" => Allowed::Agents(read(scopes, &mut written, |scope| {
+            CanonicalTool::Agent => Allowed::Agents(read(scopes, &mut written, |scope| {
                 Some(
                     scope
                         .split(',')
