@@ -1,6 +1,7 @@
 //! Whether a rule names a tool.
 
 use chimera_model::{CanonicalTool, Tool, ToolPattern, ToolRule, Vocabulary};
+use wildmatch::WildMatchPattern;
 
 /// Where a name is in doubt, an allowance takes it narrowly and a denial widely.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -106,11 +107,6 @@ fn wildcard(pattern: &str, text: &str) -> bool {
     if !pattern.contains('*') {
         return pattern.eq_ignore_ascii_case(text);
     }
-    let (pattern, text) = (pattern.to_ascii_lowercase(), text.to_ascii_lowercase());
-    let mut pieces = pattern.split('*');
-    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
-    let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
-    middle
-        .and_then(|middle| pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)))
-        .is_some()
+    // No name holds a NUL, so `?` is left an ordinary character.
+    WildMatchPattern::<'*', '\0'>::new_case_insensitive(pattern).matches(text)
 }

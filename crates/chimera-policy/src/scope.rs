@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{CanonicalTool, Name};
 use globset::{Glob, GlobBuilder, GlobSet};
 use url::{Host, Url};
@@ -140,13 +140,7 @@ pub(crate) fn leads_only_to(
         return false;
     }
     let absolute = resolver.project().join(path);
-    let mut tidied = Utf8PathBuf::new();
-    for component in absolute.components() {
-        match component {
-            Utf8Component::ParentDir => drop(tidied.pop()),
-            other => tidied.push(other),
-        }
-    }
+    let Ok(tidied) = Utf8PathBuf::try_from(path_clean::clean(&absolute)) else { return false };
     let passes = |path: &Utf8Path| resolver.resolve(path).is_some_and(|real| allows(&real));
     passes(&absolute) && (tidied == absolute || passes(&tidied))
 }
