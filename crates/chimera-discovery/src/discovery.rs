@@ -1,10 +1,13 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Environment, Settings};
-use chimera_model::{Host, Kind};
+use chimera_model::{Diagnostic, Host, Kind, Origin, ToolRule};
 
 use crate::layout::Layout;
 use crate::scan::Scan;
 use crate::{Cache, Catalog, Sources, agents, plugins, skills};
+
+/// Says what is wrong with one rule that a definition lists.
+pub(crate) type RuleLint = fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>;
 
 /// Scans one project for one host.
 #[derive(Clone, Debug)]
@@ -14,6 +17,7 @@ pub struct Discovery {
     pub(crate) environment: Environment,
     pub(crate) sources: Sources,
     pub(crate) memory_anchor: Option<Utf8PathBuf>,
+    pub(crate) rule_lint: RuleLint,
     cache: Cache,
 }
 
@@ -28,7 +32,15 @@ impl Discovery {
     /// Searches `project`, its parents up to the repository root, and the environment's home.
     pub fn new(project: impl Into<Utf8PathBuf>, host: Host, environment: Environment) -> Discovery {
         let (sources, memory_anchor, cache) = Default::default();
-        Discovery { project: project.into(), host, environment, sources, memory_anchor, cache }
+        Discovery {
+            project: project.into(),
+            host,
+            environment,
+            sources,
+            memory_anchor,
+            rule_lint: |_, _, _| None,
+            cache,
+        }
     }
 
     /// Sets what the host adds to the standard folders.
@@ -49,6 +61,17 @@ impl Discovery {
     #[must_use]
     pub fn with_memory_anchor(self, dir: impl Into<Utf8PathBuf>) -> Discovery {
         Discovery { memory_anchor: Some(dir.into()), ..self }
+    }
+
+    /// Makes a check ask `lint` about each tool rule that a skill or agent lists.
+    ///
+    /// This layer does not know what a scope means. `chimera_policy::lint_rule` does.
+    #[must_use]
+    pub fn with_rule_lint(
+        self,
+        lint: fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>,
+    ) -> Discovery {
+        Discovery { rule_lint: lint, ..self }
     }
 
     /// The project folder.

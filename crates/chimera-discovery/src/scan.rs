@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings, file};
 use chimera_model::limits::ROOT_ENTRIES;
-use chimera_model::{Code, Diagnostic, Host, Kind, Origin, Scope};
+use chimera_model::{CanonicalTool, Code, Diagnostic, Host, Kind, Origin, Scope};
 
 use crate::cache::{Cache, Snapshot};
 use crate::candidate::{Candidate, Found, Item, Outcome};
@@ -165,9 +165,10 @@ impl<'a> Scan<'a> {
     }
 
     pub(crate) fn needs_preloads(&self) -> bool {
-        self.candidates.iter().any(
-            |found| matches!(&found.found.item, Item::Agent(agent) if !agent.skills().is_empty()),
-        )
+        self.candidates.iter().any(|found| {
+            matches!(&found.found.item, Item::Agent(agent) if !agent.skills().is_empty()
+                || agents::own_names::are_used(agent, CanonicalTool::Skill))
+        })
     }
 
     /// Gives each loaded agent its memory directory and its preloads.
@@ -197,6 +198,7 @@ impl<'a> Scan<'a> {
         rank::disable(&mut self.candidates, Kind::Skill, self.settings.disabled_skills());
         rank::disable(&mut self.candidates, Kind::Agent, self.settings.disabled_agents());
         self.equip_agents(search, skills);
+        agents::own_names::assign(&mut self.candidates, skills.map_or(&[], Catalog::candidates));
 
         let mut loaded: Vec<&Candidate> =
             self.candidates.iter().filter(|found| found.outcome == Outcome::Loaded).collect();

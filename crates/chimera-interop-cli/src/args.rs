@@ -202,6 +202,9 @@ pub(crate) struct CallArgs {
     /// The agent that it starts
     #[arg(long, value_name = "A")]
     pub(crate) agent: Option<String>,
+    /// The skill that it activates
+    #[arg(long, value_name = "S")]
+    pub(crate) skill: Option<String>,
 }
 
 #[derive(Debug, Subcommand)]

@@ -2,7 +2,9 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use crate::keyword::keywords;
-use crate::{Diagnostic, Invocation, MemoryDir, MemoryScope, Name, Origin, Skill, ToolRule, Value};
+use crate::{
+    Diagnostic, Invocation, Kind, MemoryDir, MemoryScope, Name, Origin, Skill, ToolRule, Value,
+};
 
 keywords! {
     /// How hard a model should think.
@@ -188,6 +190,18 @@ impl Agent {
     #[must_use]
     pub fn with_preloads(self, skills: Vec<Skill>) -> Agent {
         self.edit(|agent| agent.preloads = skills)
+    }
+
+    /// Makes each name in its `Agent(…)` and `Skill(…)` rules mean the one that `own` gives, if any.
+    ///
+    /// A scan does this, so that a bare name in a plugin means the plugin's own.
+    #[must_use]
+    pub fn with_own_names(self, own: impl Fn(Kind, &Name) -> Option<Name>) -> Agent {
+        self.edit(|agent| {
+            if let ToolAccess::Listed(lists) = &mut agent.tools {
+                lists.iter_mut().flatten().for_each(|rule| rule.qualify_names(&own));
+            }
+        })
     }
 
     /// Sets the memory that it asks for.

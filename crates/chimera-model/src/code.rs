@@ -212,6 +212,9 @@ codes! {
         "An agent lists tools that governance, reach, the denylist or its parent removes.";
     ScopeDropped "scope-dropped" Note:
         "A scoped tool cannot be enforced, so it grants nothing.";
+    DenialWidened "denial-widened" Note:
+        "A denial has a scope, so it removes its whole tool and the tools that do the same thing."
+        => "to allow part of a tool, list that part in `tools` in place of the denial";
     PlanMode "plan-mode" Note:
         "An agent runs in plan mode, with read-only tools.";
     PluginNoTools "plugin-no-tools" Note:
@@ -243,6 +246,9 @@ codes! {
     BodyMissing "body-missing" Warning:
         "An agent has a header but no instructions."
         => "write its instructions below the header";
+    ScopeUnusable "scope-unusable" Warning:
+        "A scoped rule is dropped in every session, or cannot match what its author meant."
+        => "correct the scope, but keep it: a rule with none allows the whole tool";
     MetadataNested "metadata-nested" Note:
         "A skill's `metadata` is not a flat map of strings. It is kept, but some harnesses drop such a skill.";
     NothingToCheck "nothing-to-check" Warning:

@@ -18,6 +18,7 @@
 mod agent;
 mod code;
 mod diagnostic;
+mod directories;
 mod host;
 mod keyword;
 pub mod limits;
@@ -37,6 +38,7 @@ pub use agent::{Agent, Color, Effort, Isolation, ToolAccess};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Location, Severity};
+pub use directories::Directories;
 pub use host::Host;
 pub use keyword::UnknownKeyword;
 pub use memory::{MemoryDir, MemoryScope};

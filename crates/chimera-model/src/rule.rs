@@ -1,6 +1,6 @@
 use std::fmt;
 
-use crate::{Vocabulary, text};
+use crate::{CanonicalTool, Kind, Name, Vocabulary, text};
 
 /// The tools that a rule names. Names match without case.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -178,6 +178,21 @@ impl ToolRule {
     pub fn with_patterns(mut self, patterns: Vec<ToolPattern>) -> ToolRule {
         self.patterns = patterns;
         self
+    }
+
+    /// In an `Agent(…)` or `Skill(…)`, replaces each name for which `own` has a full one.
+    pub(crate) fn qualify_names(&mut self, own: &impl Fn(Kind, &Name) -> Option<Name>) {
+        let kind = match CanonicalTool::named(&self.name) {
+            Some(CanonicalTool::Agent) => Kind::Agent,
+            Some(CanonicalTool::Skill) => Kind::Skill,
+            _ => return,
+        };
+        let Some(scope) = &mut self.scope else { return };
+        let qualify = |entry: &str| {
+            let name = entry.strip_suffix(" *").unwrap_or(entry);
+            own(kind, &name.into()).map_or_else(|| entry.to_owned(), |full| full.to_string())
+        };
+        *scope = scope.split(',').map(str::trim).map(qualify).collect::<Vec<_>>().join(", ");
     }
 
     /// Whether it names MCP tools, or a tool of a ready-made [`Vocabulary`].

@@ -4,7 +4,8 @@ use chimera_model::{Approval, MemoryDir};
 
 use crate::grant::{Grant, Holding, Permit, Removal};
 use crate::matching::current;
-use crate::scope::{Limit, each, leads_only_to};
+use crate::scope::path::leads_only_to;
+use crate::scope::{Limit, each};
 use crate::{Call, Decision, PathResolver, Reason, TaintLedger};
 
 impl Grant {

@@ -22,13 +22,14 @@ pub struct Call {
     pub(crate) commands: Vec<String>,
     pub(crate) urls: Vec<String>,
     pub(crate) agents: Vec<String>,
+    pub(crate) skills: Vec<String>,
 }
 
 impl Call {
     /// A call of the tool with this host name or canonical name.
     pub fn new(tool: impl Into<String>) -> Call {
-        let (paths, commands, urls, agents) = Default::default();
-        Call { tool: tool.into(), exercises: None, paths, commands, urls, agents }
+        let (paths, commands, urls, agents, skills) = Default::default();
+        Call { tool: tool.into(), exercises: None, paths, commands, urls, agents, skills }
     }
 
     /// Says which canonical name the call exercises, for a tool that stands for several.
@@ -63,6 +64,13 @@ impl Call {
     #[must_use]
     pub fn with_agent(mut self, name: impl Into<String>) -> Call {
         self.agents.push(name.into());
+        self
+    }
+
+    /// Adds the name of a skill that it activates or reads from, as the catalog gives it.
+    #[must_use]
+    pub fn with_skill(mut self, name: impl Into<String>) -> Call {
+        self.skills.push(name.into());
         self
     }
 
@@ -135,6 +143,11 @@ impl fmt::Display for Decision {
 pub trait PathResolver {
     /// The project folder, absolute and with links resolved.
     fn project(&self) -> &Utf8Path;
+
+    /// The owner's home folder. Without one, a scope such as `~/notes/**` allows nothing.
+    fn home(&self) -> Option<&Utf8Path> {
+        None
+    }
 
     /// Where the absolute `path` really leads, with `..` and every link resolved.
     ///

@@ -27,7 +27,9 @@
 mod authorize;
 mod call;
 mod command;
+mod denial;
 mod grant;
+mod lint;
 mod matching;
 mod model;
 mod narrow;
@@ -40,11 +42,12 @@ mod taint;
 pub use call::{Call, Decision, PathResolver, Reason};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Alias, Approval, Code, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList,
+    Agent, Alias, Approval, Code, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList, Kind,
     MemoryDir, MemoryScope, Models, Name, Origin, Plugin, Reach, Role, Scope, Severity, Source,
     Tool, ToolAccess, ToolKind, ToolRule, Vocabulary,
 };
 pub use grant::{Grant, Removal};
+pub use lint::lint_rule;
 pub use model::ModelChoice;
 pub use offer::Offer;
 pub use policy::Policy;

@@ -103,7 +103,7 @@ fn is_on_server(
 }
 
 /// Matches without case. `*` stands for any run of characters.
-fn wildcard(pattern: &str, text: &str) -> bool {
+pub(crate) fn wildcard(pattern: &str, text: &str) -> bool {
     if !pattern.contains('*') {
         return pattern.eq_ignore_ascii_case(text);
     }

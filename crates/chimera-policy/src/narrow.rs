@@ -4,24 +4,25 @@ use std::sync::Arc;
 
 use chimera_model::limits::AGENT_NESTING;
 use chimera_model::{
-    Agent, CanonicalTool, Name, Reach, Scope, Tool, ToolAccess, ToolKind, ToolRule,
+    Agent, CanonicalTool, Name, Origin, Reach, Scope, Tool, ToolAccess, ToolKind, ToolRule,
 };
 
+use crate::denial::Denials;
 use crate::grant::{Access, Grant, Holding, Permit, Removal, Terms};
 use crate::matching::{Capability, Reading};
-use crate::scope::Limit;
+use crate::scope::{self, Limit};
 use crate::{ModelChoice, Policy, model, notes};
 
 /// What memory adds behind its fence.
 const MEMORY_TOOLS: [CanonicalTool; 3] =
     [CanonicalTool::Read, CanonicalTool::Write, CanonicalTool::Edit];
 
-fn denies(rules: &[ToolRule], capability: &Capability) -> bool {
-    rules.iter().any(|rule| capability.is_named_by(rule, Reading::Denial))
-}
-
 /// Whether the session itself has `capability`.
-fn in_session(policy: &Policy, capability: &Capability) -> Result<(), Removal> {
+fn in_session(
+    policy: &Policy,
+    denylist: &Denials<'_>,
+    capability: &Capability,
+) -> Result<(), Removal> {
     let tool = &capability.tool;
     let within_reach = match policy.reach {
         Reach::WorkspaceShell => true,
@@ -32,7 +33,7 @@ fn in_session(policy: &Policy, capability: &Capability) -> Result<(), Removal> {
         Err(Removal::Governance)
     } else if !within_reach {
         Err(Removal::Reach)
-    } else if denies(&policy.denylist, capability) {
+    } else if denylist.remove(capability) {
         Err(Removal::Denylist)
     } else {
         Ok(())
@@ -49,8 +50,9 @@ fn holdings(policy: &Policy, mut permit: impl FnMut(Capability) -> Permit) -> Ve
 }
 
 pub(crate) fn session(policy: &Policy) -> Grant {
+    let denylist = Denials::new(&policy.denylist, &policy.offer.tools);
     let holdings = holdings(policy, |capability| Permit {
-        access: in_session(policy, &capability).map(|()| Vec::new()),
+        access: in_session(policy, &denylist, &capability).map(|()| Vec::new()),
         capability,
         in_memory: None,
     });
@@ -91,7 +93,13 @@ impl<'a> Lists<'a> {
     }
 
     /// Adds to `limits` what the lists say of `capability`.
-    fn narrow(&self, mut limits: Vec<Limit>, policy: &Policy, capability: &Capability) -> Access {
+    fn narrow(
+        &self,
+        mut limits: Vec<Limit>,
+        policy: &Policy,
+        origin: &Origin,
+        capability: &Capability,
+    ) -> Access {
         let lists = match self {
             Lists::Inherited => return Ok(limits),
             Lists::PluginDefault => return Err(Removal::PluginDefault),
@@ -105,11 +113,14 @@ impl<'a> Lists<'a> {
             if rules.is_empty() {
                 return Err(Removal::NotListed);
             }
+            let limiting = |scope: Option<&'a str>| {
+                scope.filter(|scope| !scope::is_whole(capability.known, scope))
+            };
             // One rule with no scope allows the whole tool.
             if let Some(scopes) =
-                rules.iter().map(|rule| rule.scope()).collect::<Option<Vec<&str>>>()
+                rules.iter().map(|rule| limiting(rule.scope())).collect::<Option<Vec<&str>>>()
             {
-                let limit = Limit::new(capability.known, &scopes)
+                let limit = Limit::new(capability.known, &scopes, origin)
                     .filter(|_| policy.offer.authorizes)
                     .ok_or(Removal::Scope)?;
                 if !limits.contains(&limit) {
@@ -122,8 +133,13 @@ impl<'a> Lists<'a> {
 }
 
 /// The most that anything started by `parent` can have. Memory access is not passed on.
-fn ceiling(policy: &Policy, parent: &Grant, capability: &Capability) -> Access {
-    in_session(policy, capability)?;
+fn ceiling(
+    policy: &Policy,
+    denylist: &Denials<'_>,
+    parent: &Grant,
+    capability: &Capability,
+) -> Access {
+    in_session(policy, denylist, capability)?;
     let holding = parent.0.holdings.iter().find(|holding| holding.tool == capability.tool);
     let permit = holding.and_then(|holding| {
         holding.permits.iter().find(|permit| permit.capability.canonical == capability.canonical)
@@ -138,10 +154,12 @@ fn ceiling(policy: &Policy, parent: &Grant, capability: &Capability) -> Access {
 }
 
 pub(crate) fn agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
+    let denylist = Denials::new(&policy.denylist, &policy.offer.tools);
+    let denied = Denials::new(agent.denied(), &policy.offer.tools);
     let lists = Lists::of(policy, agent);
     let mut holdings = holdings(policy, |capability| {
-        let allowed = ceiling(policy, parent, &capability).and_then(|limits| {
-            if denies(agent.denied(), &capability) {
+        let allowed = ceiling(policy, &denylist, parent, &capability).and_then(|limits| {
+            if denied.remove(&capability) {
                 Err(Removal::Disallowed)
             } else if agent.plan_mode() && !capability.tool.kind().is_read_only() {
                 Err(Removal::PlanMode)
@@ -155,7 +173,8 @@ pub(crate) fn agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
             && capability.tool.kind() != ToolKind::Run;
         Permit {
             in_memory: allowed.clone().ok().filter(|_| for_memory),
-            access: allowed.and_then(|limits| lists.narrow(limits, policy, &capability)),
+            access: allowed
+                .and_then(|limits| lists.narrow(limits, policy, agent.origin(), &capability)),
             capability,
         }
     });
@@ -168,6 +187,7 @@ pub(crate) fn agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
 
     let mut notes = agent.notes().to_vec();
     notes.extend(notes::on_tools(policy, agent, &lists, &holdings));
+    notes.extend(notes::on_scoped_denials(&denied, &holdings));
     let model = model::choose(policy, agent, &mut notes);
     let effort = model::effort(agent, &mut notes);
     let notes = notes.into_iter().map(|note| note.with_path(agent.origin().path())).collect();

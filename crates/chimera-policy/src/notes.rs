@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use chimera_model::{Agent, Code, Diagnostic, ToolPattern, ToolRule};
+use chimera_model::{Agent, Code, Diagnostic, Directories, ToolPattern, ToolRule};
 
 use crate::Policy;
+use crate::denial::Denials;
 use crate::grant::{Holding, Removal};
 use crate::matching::Reading;
 use crate::narrow::Lists;
-use crate::scope::Limit;
+use crate::scope::{self, ANY_FOLDER, Subject};
 
 /// What became of one rule of an agent's list.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +20,12 @@ enum Loss {
     UnknownScope,
 }
 
-fn loss(policy: &Policy, rule: &ToolRule, holdings: &[Holding]) -> Option<Loss> {
+fn loss(
+    policy: &Policy,
+    directories: Directories<'_>,
+    rule: &ToolRule,
+    holdings: &[Holding],
+) -> Option<Loss> {
     let permits = holdings
         .iter()
         .flat_map(|holding| holding.permits.iter().map(move |permit| (holding, permit)));
@@ -30,8 +36,11 @@ fn loss(policy: &Policy, rule: &ToolRule, holdings: &[Holding]) -> Option<Loss> 
         return Some(Loss::Unavailable)
             .filter(|_| !matches!(rule.patterns(), [ToolPattern::All | ToolPattern::AllBut(_)]));
     }
-    if let Some(scope) = rule.scope() {
-        if named.iter().all(|(_, permit)| Limit::new(permit.capability.known, &[scope]).is_none()) {
+    let mut tools = named.iter().map(|(_, permit)| permit.capability.known);
+    let is_whole = |scope: &&str| tools.clone().all(|tool| scope::is_whole(tool, scope));
+    if let Some(scope) = rule.scope().filter(|scope| !is_whole(scope)) {
+        let is_sound = |subject: Subject| subject.flaw(scope, directories).is_none();
+        if !tools.any(|tool| Subject::of(tool).is_some_and(is_sound)) {
             return Some(Loss::UnknownScope);
         } else if !policy.offer.authorizes {
             return Some(Loss::Unenforced);
@@ -57,10 +66,11 @@ pub(crate) fn on_tools(
     lists: &Lists<'_>,
     holdings: &[Holding],
 ) -> Vec<Diagnostic> {
+    let directories = Directories::new(agent.origin(), Some(ANY_FOLDER.into()), None);
     let mut losses: BTreeMap<Loss, Vec<String>> = BTreeMap::new();
     if let Lists::Declared(lists) = lists {
         for rule in lists.iter().flatten() {
-            if let Some(loss) = loss(policy, rule, holdings) {
+            if let Some(loss) = loss(policy, directories, rule, holdings) {
                 losses.entry(loss).or_default().push(rule.to_string());
             }
         }
@@ -101,7 +111,7 @@ pub(crate) fn on_tools(
     let idle: Vec<&str> = agent
         .denied()
         .iter()
-        .filter(|rule| !rule.is_known() && !is_offered(rule))
+        .filter(|rule| !is_offered(rule) && !rule.is_known())
         .map(ToolRule::name)
         .collect();
     if !idle.is_empty() {
@@ -130,4 +140,16 @@ pub(crate) fn on_tools(
         notes.push(Diagnostic::new(Code::NoTools, problem));
     }
     notes
+}
+
+/// Says which tools went whole because a denial has a scope.
+pub(crate) fn on_scoped_denials(denied: &Denials<'_>, holdings: &[Holding]) -> Option<Diagnostic> {
+    let is_removed = |holding: &&Holding| {
+        holding.permits.iter().any(|permit| denied.remove_for_a_scope(&permit.capability))
+    };
+    let tools: Vec<&str> =
+        holdings.iter().filter(is_removed).map(|holding| holding.tool.name()).collect();
+    let rules: Vec<String> = denied.scoped.iter().map(ToString::to_string).collect();
+    let problem = format!("removed whole: {} (denied: {})", tools.join(", "), rules.join(", "));
+    (!tools.is_empty()).then(|| Diagnostic::new(Code::DenialWidened, problem))
 }

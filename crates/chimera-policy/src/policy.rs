@@ -47,7 +47,7 @@ impl Policy {
         Policy { approval, ..self }
     }
 
-    /// Sets the tools that no one may use. A scoped rule removes its whole tool.
+    /// Sets the tools that no one may use. A scoped rule removes its whole tool, and those like it.
     #[must_use]
     pub fn with_denylist(self, denylist: Vec<ToolRule>) -> Policy {
         Policy { denylist, ..self }

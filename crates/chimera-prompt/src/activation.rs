@@ -4,9 +4,9 @@ use std::fmt;
 
 use camino::Utf8Path;
 use chimera_model::limits::{ACTIVATION_BYTES, LISTED_RESOURCES};
-use chimera_model::{Code, Diagnostic, Resource, Skill};
+use chimera_model::{Code, Diagnostic, Directories, Resource, Skill};
 
-use crate::expand::{Arguments, Directories, expand};
+use crate::expand::{Arguments, expand};
 use crate::{defuse, fence};
 
 /// Builds the text of an activated skill from a skill that has its body.
@@ -71,7 +71,7 @@ impl<'a> SkillPrompt<'a> {
         let SkillPrompt { skill, arguments, project, mut resources } = self;
         let too_large = || TooLarge(skill.name().clone());
         let (origin, written) = (skill.origin(), skill.body().unwrap_or_default());
-        let directories = Directories { origin, project, skill: skill.dir() };
+        let directories = Directories::new(origin, project, skill.dir());
         let body = expand(written, directories, Some((skill, &arguments))).ok_or_else(too_large)?;
 
         let mut parts =

@@ -1,8 +1,7 @@
 //! Putting arguments and directories into a body, in one pass.
 
-use camino::Utf8Path;
 use chimera_model::limits::ACTIVATION_BYTES;
-use chimera_model::{Origin, Skill};
+use chimera_model::{Directories, Skill};
 
 /// What a skill is called with: a line of text, or words that are already split.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -42,27 +41,12 @@ impl From<Vec<String>> for Arguments {
     }
 }
 
-/// The values of the directory variables.
-#[derive(Clone, Copy)]
-pub(crate) struct Directories<'a> {
-    pub(crate) origin: &'a Origin,
-    pub(crate) project: Option<&'a Utf8Path>,
-    pub(crate) skill: Option<&'a Utf8Path>,
-}
-
-impl<'a> Directories<'a> {
-    /// The variable at the start of `text`, which follows a `$`: its length and its value.
-    fn read(&self, text: &str) -> Option<(usize, &'a str)> {
-        let plugin = self.origin.plugin();
-        let variables = [
-            ("{CLAUDE_SKILL_DIR}", self.skill),
-            ("{CLAUDE_PROJECT_DIR}", self.project),
-            ("{CLAUDE_PLUGIN_ROOT}", plugin.map(|plugin| plugin.dir())),
-            ("{CLAUDE_PLUGIN_DATA}", plugin.and_then(|plugin| plugin.data_dir())),
-        ];
-        let (name, value) = variables.into_iter().find(|(name, _)| text.starts_with(name))?;
-        Some((name.len(), value?.as_str()))
-    }
+/// The directory variable at the start of `text`, which follows a `$`: its length and its value.
+fn directory<'a>(text: &str, directories: Directories<'a>) -> Option<(usize, &'a str)> {
+    let inside = text.strip_prefix('{')?;
+    let (name, rest) = inside.split_at(inside.find(|c: char| !c.is_ascii_uppercase() && c != '_')?);
+    let value = directories.get(name).filter(|_| rest.starts_with('}'))?;
+    Some((name.len() + "{}".len(), value.as_str()))
 }
 
 /// A placeholder for arguments.
@@ -132,7 +116,7 @@ pub(crate) fn expand(
         let argument =
             call.and_then(|(skill, arguments)| Some((placeholder(after, skill)?, arguments)));
         let replacement = match argument {
-            None => directories.read(after),
+            None => directory(after, directories),
             Some(_) if escaped => {
                 expanded.pop();
                 None

@@ -2,10 +2,10 @@
 
 use camino::Utf8Path;
 use chimera_model::limits::{MEMORY_BYTES, MEMORY_LINES};
-use chimera_model::{MemoryDir, ToolKind};
+use chimera_model::{Directories, MemoryDir, ToolKind};
 use chimera_policy::Grant;
 
-use crate::expand::{Directories, expand};
+use crate::expand::expand;
 use crate::{Activation, defuse, fence};
 
 /// Builds an agent's system prompt: its body, its preloaded skills, then its memory.
@@ -48,8 +48,7 @@ impl<'a> SystemPrompt<'a> {
     /// The prompt. The session's main agent has none.
     pub fn render(&self) -> String {
         let Some(agent) = self.grant.agent() else { return String::new() };
-        let directories =
-            Directories { origin: agent.origin(), project: self.project, skill: None };
+        let directories = Directories::new(agent.origin(), self.project, None);
         // A body that would swell past the limit keeps its variables.
         let body =
             expand(agent.body(), directories, None).unwrap_or_else(|| agent.body().to_owned());

@@ -10,17 +10,23 @@ const MOST_LINKS: usize = 40;
 #[derive(Debug)]
 pub(crate) struct Disk {
     project: Utf8PathBuf,
+    home: Option<Utf8PathBuf>,
 }
 
 impl Disk {
-    pub(crate) fn new(project: &Utf8Path) -> Disk {
-        Disk { project: project.canonicalize_utf8().unwrap_or_else(|_| project.to_owned()) }
+    pub(crate) fn new(project: &Utf8Path, home: Option<&Utf8Path>) -> Disk {
+        let project = project.canonicalize_utf8().unwrap_or_else(|_| project.to_owned());
+        Disk { project, home: home.map(Utf8Path::to_owned) }
     }
 }
 
 impl PathResolver for Disk {
     fn project(&self) -> &Utf8Path {
         &self.project
+    }
+
+    fn home(&self) -> Option<&Utf8Path> {
+        self.home.as_deref()
     }
 
     fn resolve(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {

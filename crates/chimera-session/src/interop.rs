@@ -2,7 +2,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 use chimera_discovery::{Cache, Catalog, CheckReport, Dialect, Discovery, Sources, Strictness};
 use chimera_model::{Host, Kind};
-use chimera_policy::Offer;
+use chimera_policy::{Offer, lint_rule};
 
 use crate::Session;
 
@@ -142,7 +142,7 @@ impl InteropBuilder {
             .into_iter()
             .fold(config, |config, (key, value)| config.with_argument(key, value));
         let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
-        let discovery = discovery.with_sources(self.sources);
+        let discovery = discovery.with_sources(self.sources).with_rule_lint(lint_rule);
         let discovery =
             self.memory_anchor.into_iter().fold(discovery, Discovery::with_memory_anchor);
         Interop { config, discovery }

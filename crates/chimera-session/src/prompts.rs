@@ -12,19 +12,7 @@ use chimera_policy::{Grant, PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, Listing, Section, SkillPrompt};
 
 use crate::session::{refuse_manual_only, require_tool};
-use crate::{Error, ErrorKind, Run, Session};
-
-impl Run {
-    /// Activates `skill` for this agent, as [`Session::activate`] does, if it has the `Skill` tool.
-    pub fn activate(
-        &self,
-        skill: &Skill,
-        arguments: impl Into<Arguments>,
-    ) -> Result<Activation, Error> {
-        require_tool(&self.grant(), "Skill")?;
-        self.session().activate(skill, arguments)
-    }
-}
+use crate::{Error, ErrorKind, Session};
 
 impl Session {
     /// The Markdown section that lists the catalog's skills for the model.

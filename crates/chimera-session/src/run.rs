@@ -1,8 +1,9 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
-use chimera_model::{Agent, Diagnostic, Kind};
-use chimera_policy::{Call, Decision, Grant, PathResolver, TaintKind};
-use chimera_prompt::SystemPrompt;
+use camino::Utf8Path;
+use chimera_model::{Agent, Diagnostic, Kind, Skill, Vocabulary};
+use chimera_policy::{Call, Decision, Grant, Offer, PathResolver, Policy, Removal, TaintKind};
+use chimera_prompt::{Activation, Arguments, SystemPrompt};
 
 use crate::session::{State, refuse_manual_only};
 use crate::{Error, ErrorKind, Session};
@@ -103,11 +104,55 @@ impl Run {
     /// owner, where [`authorize`](Self::authorize) says to, is the host's part.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
         refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
-        if let Decision::Deny(why) =
-            self.authorize(&Call::new("Agent").with_agent(agent.name().as_str()))
-        {
-            return Err(Error::new(ErrorKind::Denied, why.as_str()));
-        }
+        self.require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
+    }
+
+    /// Activates `skill` for this agent, as [`Session::activate`] does, if its `Skill` tool allows.
+    pub fn activate(
+        &self,
+        skill: &Skill,
+        arguments: impl Into<Arguments>,
+    ) -> Result<Activation, Error> {
+        self.require_skill(skill)?;
+        self.session().activate(skill, arguments)
+    }
+
+    /// Reads a skill's file for this agent, as [`Session::read_resource`] does.
+    ///
+    /// The skill must be one that the agent preloads, or one that its `Skill` tool allows.
+    pub fn read_resource(
+        &self,
+        skill: &Skill,
+        path: impl AsRef<Utf8Path>,
+    ) -> Result<Vec<u8>, Error> {
+        if !self.agent().preloads().iter().any(|own| own.name() == skill.name()) {
+            self.require_skill(skill)?;
+        }
+        self.session().read_resource(skill, path)
+    }
+
+    fn require_skill(&self, skill: &Skill) -> Result<(), Error> {
+        let call = Call::new("Skill").with_skill(skill.name().as_str());
+        let grant = self.grant();
+        if grant.why_not(call.tool()) != Some(Removal::NotOffered) {
+            return self.require(&grant, &call);
+        }
+        // A host need not offer the tool to activate skills, but a scope on it must still hold.
+        let offer = Offer::new(Vocabulary::Claude.tools([call.tool()]));
+        let policy = Policy::new(offer.authorizing_each_call());
+        std::iter::successors(Some(self), |run| run.0.parent.as_ref())
+            .map(|run| policy.grant(run.agent()))
+            .filter(|grant| matches!(grant.why_not(call.tool()), None | Some(Removal::Scope)))
+            .try_for_each(|grant| self.require(&grant, &call))
+    }
+
+    /// Fails if `grant` denies `call`.
+    fn require(&self, grant: &Grant, call: &Call) -> Result<(), Error> {
+        let session = &self.0.session;
+        match grant.authorize(call, session.taint(), &session.0.disk) {
+            Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
+            Decision::Allow | Decision::Ask(_) => Ok(()),
+        }
     }
 }

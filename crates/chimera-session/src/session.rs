@@ -97,7 +97,7 @@ impl Session {
             configured: Mutex::new(Posture::of(settings)),
             taint,
             workspace: Workspace::of(discovery, home),
-            disk: Disk::new(discovery.project()),
+            disk: Disk::new(discovery.project(), home),
         }))
     }
 

@@ -1,6 +1,7 @@
 //! Finding and reading agents.
 
 mod memory;
+pub(crate) mod own_names;
 pub(crate) mod preloads;
 mod roots;
 mod walk;

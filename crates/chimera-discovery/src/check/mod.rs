@@ -1,5 +1,6 @@
 //! Every problem in some files, in one run.
 
+mod rules;
 mod survey;
 
 use std::collections::{HashMap, HashSet};
@@ -12,6 +13,7 @@ use chimera_model::{Code, Diagnostic, Kind, Severity};
 
 use self::survey::Survey;
 use crate::candidate::Item;
+use crate::discovery::RuleLint;
 use crate::{Candidate, Catalog, Discovery, Outcome, links};
 
 /// What a check found.
@@ -45,7 +47,7 @@ impl CheckReport {
         CheckReport { diagnostics: Vec::new(), checked: HashMap::new(), strictness }
     }
 
-    fn add(&mut self, catalog: &Catalog) {
+    fn add(&mut self, catalog: &Catalog, rule_lint: RuleLint) {
         self.diagnostics.extend_from_slice(catalog.diagnostics());
         for candidate in catalog.candidates() {
             let Some(real) = candidate.origin().real_path() else { continue };
@@ -58,7 +60,7 @@ impl CheckReport {
             }
             // Without a version it was never read, and the scan has said why.
             if candidate.found.version.is_some() {
-                let found = self.lint(candidate, catalog);
+                let found = self.lint(candidate, catalog, rule_lint);
                 self.diagnostics.extend(found.into_iter().flatten());
             }
             if let Item::Agent(agent) = &candidate.found.item {
@@ -69,14 +71,19 @@ impl CheckReport {
         }
     }
 
-    fn lint(&self, candidate: &Candidate, catalog: &Catalog) -> Option<Vec<Diagnostic>> {
+    fn lint(
+        &self,
+        candidate: &Candidate,
+        catalog: &Catalog,
+        rule_lint: RuleLint,
+    ) -> Option<Vec<Diagnostic>> {
         let (origin, place) = (candidate.origin(), &catalog.places()[candidate.place]);
         let path = origin.path()?;
         let bytes = match links::read(path, origin, SKILL_FILE_BYTES) {
             Ok(bytes) => bytes,
             Err(reason) => return Some(vec![reason]),
         };
-        Some(match place.dialect() {
+        let mut found = match place.dialect() {
             None => lint_skill(
                 &bytes,
                 path.parent()?.file_name().unwrap_or_default(),
@@ -93,7 +100,9 @@ impl CheckReport {
                     origin,
                 )
             }
-        })
+        };
+        found.extend(rules::lint(candidate, &bytes, rule_lint));
+        Some(found)
     }
 
     fn finish(mut self) -> CheckReport {
@@ -123,7 +132,7 @@ impl Discovery {
     /// Checks all that a scan finds, reading each file whole. This blocks on the disk.
     pub fn check(&self, settings: &Settings, strictness: Strictness) -> CheckReport {
         let mut report = CheckReport::new(strictness);
-        report.add(&self.scan(settings));
+        report.add(&self.scan(settings), self.rule_lint);
         report.finish()
     }
 
@@ -146,7 +155,7 @@ impl Discovery {
                 // Only the given paths are being checked, not the settings or this project.
                 scan.diagnostics.clear();
                 roots.iter().for_each(|root| scan.search(root));
-                report.add(&scan.finish(&search, None));
+                report.add(&scan.finish(&search, None), self.rule_lint);
             }
         }
         // Which skills are there to preload, and where memory goes, depends on where the files end up.

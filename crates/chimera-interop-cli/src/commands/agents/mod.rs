@@ -97,6 +97,7 @@ impl Agents {
         let call = args.command.into_iter().fold(call, Call::with_command);
         let call = args.url.into_iter().fold(call, Call::with_url);
         let call = args.agent.into_iter().fold(call, Call::with_agent);
+        let call = args.skill.into_iter().fold(call, Call::with_skill);
         let decision = self.start(&args.name)?.authorize(&call);
         let diagnostics = self.catalog.settings().diagnostics();
         if app.json {

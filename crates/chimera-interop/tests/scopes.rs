@@ -1,0 +1,77 @@
+//! Scopes that only a host can exercise: a run's own skills, chains of agents, and other offers.
+
+mod common;
+
+use chimera_interop::model::Plugin;
+use chimera_interop::{
+    Agent, Call, Decision, ErrorKind, Handle, Offer, Origin, Tool, ToolKind, ToolRule, Vocabulary,
+};
+use common::Machine;
+
+fn offer(tools: &[&str]) -> Offer {
+    Offer::new(Vocabulary::Claude.tools(tools)).authorizing_each_call()
+}
+
+fn agent_in(plugin: &str, dir: &str, tools: &str) -> Agent {
+    let origin = Origin::in_plugin(Plugin::new(Handle::lossy(plugin), dir));
+    Agent::new("a", "d", "", origin).with_tools(ToolRule::parse_list(tools).expect("a list"))
+}
+
+#[test]
+fn a_skill_scope_binds_a_run_and_its_children_whether_or_not_the_tool_is_offered() {
+    let machine = Machine::new();
+    for name in ["tidy", "ship", "style"] {
+        let dir = format!("project/.chimera/skills/{name}");
+        machine.define(&format!("{dir}/SKILL.md"), "description: d", "Body");
+        machine.write(&format!("{dir}/notes.txt"), name);
+    }
+    machine.agent("project", "boss", "tools: Agent, Skill(tidy)\nskills: [style]");
+    machine.agent("project", "hand", "");
+    let interop = machine.builder().build();
+    let catalog = interop.scan();
+    let skill = |name| catalog.skill(name).unwrap();
+    for tools in [&["Agent", "Skill"][..], &["Agent"]] {
+        let boss = interop.session(offer(tools)).start(catalog.agent("boss").unwrap()).unwrap();
+        assert_eq!(boss.read_resource(skill("style"), "notes.txt").unwrap(), b"style");
+        for run in [boss.start(catalog.agent("hand").unwrap()).unwrap(), boss] {
+            assert!(run.activate(skill("tidy"), "").is_ok());
+            assert_eq!(run.read_resource(skill("tidy"), "notes.txt").unwrap(), b"tidy");
+            assert_eq!(run.activate(skill("ship"), "").unwrap_err().kind(), ErrorKind::Denied);
+            let read = run.read_resource(skill("ship"), "notes.txt");
+            assert_eq!(read.unwrap_err().kind(), ErrorKind::Denied);
+        }
+    }
+}
+
+#[test]
+fn a_scope_that_means_the_bare_tool_needs_no_authorizing_host() {
+    let tools = Vocabulary::Claude.tools(["Bash", "PowerShell", "WebFetch"]);
+    let session = Machine::new().builder().build().session(tools);
+    let grant = session.grant(&agent_in("p", "/p", "Bash(*), PowerShell(*), WebFetch(domain:*)"));
+    assert_eq!(grant.labels(), ["Bash", "PowerShell", "WebFetch"]);
+    assert_eq!(grant.notes(), []);
+}
+
+#[test]
+fn the_same_words_in_two_plugins_are_two_limits() {
+    let machine = Machine::new();
+    let rules = "Agent, Read(${CLAUDE_PLUGIN_ROOT}/**)";
+    let agent = |name| agent_in(name, machine.path(name).as_str(), rules);
+    let read = |name| Call::new("Read").with_path(machine.path(name).join("a.md"));
+    let session = machine.builder().build().session(offer(&["Agent", "Read"]));
+    let parent = session.start(&agent("one")).unwrap();
+    assert_eq!(parent.authorize(&read("one")), Decision::Allow);
+    let child = parent.start(&agent("two")).unwrap();
+    for name in ["one", "two"] {
+        assert_eq!(child.authorize(&read(name)).as_str(), "deny", "{name}");
+    }
+}
+
+#[test]
+fn a_scoped_denial_by_the_hosts_name_removes_the_tools_like_it() {
+    let shell = Tool::new("shell", ToolKind::Run).standing_for(["Bash"]);
+    let tools = [vec![shell], Vocabulary::Claude.tools(["Monitor", "Read"])].concat();
+    let denied = ToolRule::parse_denials("shell(rm *)").unwrap();
+    let session = Machine::new().builder().build().session(tools);
+    assert_eq!(session.grant(&agent_in("p", "/p", "*").with_denied(denied)).labels(), ["Read"]);
+}

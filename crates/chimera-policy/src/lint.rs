@@ -1,0 +1,37 @@
+//! What is wrong with a rule in any session.
+
+use chimera_model::{
+    CanonicalTool, Code, Diagnostic, Directories, Kind, Origin, ToolPattern, ToolRule,
+};
+
+use crate::scope::{self, ANY_FOLDER, Flaw, Subject};
+
+/// A warning if `rule`, which a definition of this `kind` lists, is dropped or can match nothing.
+///
+/// A skill's `allowed-tools` are not enforced here, so they are held only to what would fail in
+/// Claude Code too.
+pub fn lint_rule(rule: &ToolRule, kind: Kind, origin: &Origin) -> Option<Diagnostic> {
+    let scope = rule.scope()?;
+    let directories = Directories::new(origin, Some(ANY_FOLDER.into()), None);
+    let flaw = |pattern: &ToolPattern| {
+        let tool = match pattern {
+            // A name that is not known here may be the host's for a tool that takes a scope.
+            ToolPattern::Named(name) => Some(CanonicalTool::named(name)?),
+            _ => None,
+        };
+        match Subject::of(tool) {
+            _ if scope::is_whole(tool, scope) => None,
+            None => Some(Flaw::ToolTakesNone),
+            Some(Subject::Paths) if scope::path::has_choice(scope) => Some(Flaw::Braces),
+            Some(subject) => subject.flaw(scope, directories),
+        }
+    };
+    let flaws: Vec<Flaw> = rule.patterns().iter().map(flaw).collect::<Option<_>>()?;
+    let flaw = flaws.first().filter(|flaw| kind == Kind::Agent || !flaw.is_ours_alone())?;
+    let warning = Diagnostic::new(Code::ScopeUnusable, format!("`{rule}` allows nothing: {flaw}"));
+    Some(match flaw {
+        Flaw::ToolTakesNone => warning.with_remedy("list a tool that takes one, such as `Read`"),
+        Flaw::Braces => warning.with_remedy("write one rule for each choice"),
+        _ => warning,
+    })
+}

@@ -1,0 +1,180 @@
+//! Scoped rules: `Bash(git *)`, `Edit(docs/**)`, `WebFetch(domain:x)` and `Skill(a, b)`.
+//!
+//! The scopes that one list puts on one tool make a [`Limit`]. The tool decides their [`Subject`],
+//! the part of a call that they speak of. A scope that cannot be used has a [`Flaw`], and is left out.
+
+mod domain;
+mod flaw;
+mod name;
+pub(crate) mod path;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use camino::Utf8Path;
+use chimera_model::{CanonicalTool, Directories, Kind, Origin};
+
+use self::domain::Domain;
+pub(crate) use self::flaw::Flaw;
+use self::name::NamePattern;
+use self::path::PathPattern;
+use crate::{Call, PathResolver, command};
+
+/// Stands for the project folder until a call brings the real one, which cannot change a flaw.
+pub(crate) const ANY_FOLDER: &str = "/folder";
+
+/// The part of a call that a tool's scopes speak of.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Subject {
+    Commands(CanonicalTool),
+    Paths,
+    Domains,
+    Names(Kind),
+}
+
+impl Subject {
+    pub(crate) fn of(tool: Option<CanonicalTool>) -> Option<Subject> {
+        use CanonicalTool::*;
+        match tool? {
+            shell @ (Bash | Monitor | PowerShell) => Some(Subject::Commands(shell)),
+            Read | Write | Edit | NotebookEdit | NotebookRead => Some(Subject::Paths),
+            WebFetch => Some(Subject::Domains),
+            Agent => Some(Subject::Names(Kind::Agent)),
+            Skill => Some(Subject::Names(Kind::Skill)),
+            _ => None,
+        }
+    }
+
+    /// Why `scope` cannot be used, if it cannot.
+    pub(crate) fn flaw(self, scope: &str, directories: Directories<'_>) -> Option<Flaw> {
+        match self {
+            _ if scope.is_empty() => Some(Flaw::Empty),
+            Subject::Commands(shell) => read_command(shell, scope, directories).err(),
+            Subject::Paths => PathPattern::new(scope, directories).err(),
+            Subject::Domains => Domain::list(scope).err(),
+            Subject::Names(kind) => NamePattern::list(kind, scope).err(),
+        }
+    }
+}
+
+/// Whether `scope` is only another way to write the bare `tool`, as in `Bash(*)`.
+pub(crate) fn is_whole(tool: Option<CanonicalTool>, scope: &str) -> bool {
+    match Subject::of(tool) {
+        Some(Subject::Commands(_) | Subject::Names(_)) => scope == "*",
+        Some(Subject::Domains) => scope.split(',').any(|one| domain::name_in(one) == Some("*")),
+        Some(Subject::Paths) | None => false,
+    }
+}
+
+fn read_command(
+    shell: CanonicalTool,
+    scope: &str,
+    directories: Directories<'_>,
+) -> Result<command::Pattern, Flaw> {
+    let directory = |name: &str| directories.get(name).map(Utf8Path::to_string);
+    command::Pattern::new(shell.as_str(), scope, &directory).map_err(Flaw::Command)
+}
+
+/// The scopes that one list puts on one tool. Each part of a call must match one of them.
+///
+/// They are kept as text, because a listing makes a grant for every agent but checks no call.
+#[derive(Clone, Debug)]
+pub(crate) struct Limit {
+    subject: Subject,
+    written: Arc<[String]>,
+    /// Whose scopes they are, since an agent passes its limits on to those that it starts.
+    origin: Origin,
+    /// Only path patterns cost enough to compile that they are kept between calls.
+    paths: Arc<OnceLock<Vec<PathPattern>>>,
+}
+
+impl Limit {
+    /// Keeps the `scopes` that have no flaw. With none left, no limit could make the tool safe.
+    pub(crate) fn new(
+        tool: Option<CanonicalTool>,
+        scopes: &[&str],
+        origin: &Origin,
+    ) -> Option<Limit> {
+        let subject = Subject::of(tool)?;
+        let directories = Directories::new(origin, Some(ANY_FOLDER.into()), None);
+        let sound = scopes.iter().filter(|scope| subject.flaw(scope, directories).is_none());
+        let written: Arc<[String]> = sound.map(|scope| (*scope).to_owned()).collect();
+        (!written.is_empty()).then(|| Limit {
+            subject,
+            written,
+            origin: origin.clone(),
+            paths: Arc::default(),
+        })
+    }
+
+    pub(crate) fn scopes(&self) -> impl Iterator<Item = &str> {
+        self.written.iter().map(String::as_str)
+    }
+
+    fn read<T>(&self, read: impl Fn(&str) -> Result<T, Flaw>) -> Vec<T> {
+        self.scopes().filter_map(|scope| read(scope).ok()).collect()
+    }
+
+    /// Says why `call` is outside this limit, if it is.
+    pub(crate) fn check(&self, call: &Call, resolver: &dyn PathResolver) -> Result<(), String> {
+        let within = |allowed: bool, what: &str| {
+            allowed.then_some(()).ok_or_else(|| format!("`{what}` is outside its scope ({self})"))
+        };
+        match self.subject {
+            Subject::Commands(shell) => {
+                let directories = Directories::new(&self.origin, Some(resolver.project()), None);
+                let patterns = self.read(|scope| read_command(shell, scope, directories));
+                each(&call.commands, "command", |command| command::check(&patterns, command, self))
+            }
+            Subject::Paths => {
+                // A path pattern is anchored by each call's resolver, so `.` is the project.
+                let directories = Directories::new(&self.origin, Some(".".into()), None);
+                let read = || self.read(|scope| PathPattern::new(scope, directories));
+                let patterns = self.paths.get_or_init(read);
+                let allows = |real: &Utf8Path| patterns.iter().any(|it| it.allows(real, resolver));
+                each(&call.paths, "path", |path| {
+                    within(path::leads_only_to(path, resolver, allows), path.as_str())
+                })
+            }
+            Subject::Domains => {
+                let domains = self.read(Domain::list).concat();
+                let allows = |host: String| domains.iter().any(|domain| domain.allows(&host));
+                each(&call.urls, "URL", |url| within(domain::host_of(url).is_some_and(allows), url))
+            }
+            Subject::Names(kind) => {
+                let patterns = self.read(|scope| NamePattern::list(kind, scope)).concat();
+                let names = if kind == Kind::Skill { &call.skills } else { &call.agents };
+                each(names, kind.as_str(), |name| {
+                    within(patterns.iter().any(|pattern| pattern.allows(name)), name)
+                })
+            }
+        }
+    }
+}
+
+/// Checks each of `items`, of which the call must have at least one.
+pub(crate) fn each<T>(
+    items: &[T],
+    what: &str,
+    check: impl FnMut(&T) -> Result<(), String>,
+) -> Result<(), String> {
+    if items.is_empty() {
+        return Err(format!("the call names no {what}, so it cannot be held to its scope"));
+    }
+    items.iter().try_for_each(check)
+}
+
+/// The same words can name other folders in another plugin.
+impl PartialEq for Limit {
+    fn eq(&self, other: &Limit) -> bool {
+        let has_variable = || self.scopes().any(|scope| scope.contains('$'));
+        self.written == other.written
+            && (self.origin.plugin() == other.origin.plugin() || !has_variable())
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.written.join(" or "))
+    }
+}

@@ -1,0 +1,29 @@
+//! The scopes of Agent and Skill.
+
+use chimera_model::{Kind, Name};
+
+use super::Flaw;
+use crate::matching::wildcard;
+
+/// A name, in which `*` stands for any text.
+#[derive(Clone, Debug)]
+pub(super) struct NamePattern(Name);
+
+impl NamePattern {
+    pub(super) fn list(kind: Kind, scope: &str) -> Result<Vec<NamePattern>, Flaw> {
+        let mut patterns = Vec::new();
+        for entry in scope.split(',').map(str::trim).filter(|entry| !entry.is_empty()) {
+            // `Skill(tidy *)` is that skill with any arguments.
+            let name = entry.strip_suffix(" *").unwrap_or(entry);
+            if kind == Kind::Skill && name.contains(char::is_whitespace) {
+                return Err(Flaw::SkillArguments);
+            }
+            patterns.push(NamePattern(name.into()));
+        }
+        if patterns.is_empty() { Err(Flaw::Empty) } else { Ok(patterns) }
+    }
+
+    pub(super) fn allows(&self, name: &str) -> bool {
+        self.0 == *name || wildcard(self.0.as_str(), name)
+    }
+}

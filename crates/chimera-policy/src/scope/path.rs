@@ -1,0 +1,162 @@
+//! The scopes of the file tools, and where a call's path leads.
+
+use std::sync::OnceLock;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::Directories;
+use globset::{Glob, GlobBuilder, GlobSet};
+
+use super::Flaw;
+use crate::PathResolver;
+
+/// Compiling a pattern takes time and stack in proportion to its length.
+const LONGEST_PATH_PATTERN: usize = 256;
+/// No system takes a longer path, and resolving one takes quadratic time.
+const LONGEST_PATH: usize = 4096;
+
+/// Whether `path` ends up somewhere that `allows` accepts, however the host reads it.
+pub(crate) fn leads_only_to(
+    path: &Utf8Path,
+    resolver: &dyn PathResolver,
+    allows: impl Fn(&Utf8Path) -> bool,
+) -> bool {
+    // A host may expand `~`, and may drop `link/..` before the system follows the link.
+    if path.as_str().starts_with('~')
+        || path.as_str().contains('\0')
+        || path.as_str().len() > LONGEST_PATH
+    {
+        return false;
+    }
+    let absolute = resolver.project().join(path);
+    let Ok(tidied) = Utf8PathBuf::try_from(path_clean::clean(&absolute)) else { return false };
+    let passes = |path: &Utf8Path| resolver.resolve(path).is_some_and(|real| allows(&real));
+    passes(&absolute) && (tidied == absolute || passes(&tidied))
+}
+
+/// A gitignore pattern, from a folder.
+#[derive(Clone, Debug)]
+pub(super) struct PathPattern {
+    anchor: Anchor,
+    /// Absent where the scope names the anchor itself.
+    glob: Option<Glob>,
+    compiled: OnceLock<GlobSet>,
+    folders_only: bool,
+}
+
+/// The folder that a pattern starts from. Links are followed up to it, but not below it.
+#[derive(Clone, Debug)]
+enum Anchor {
+    Project,
+    Home,
+    /// Absolute, or from the project.
+    Folder(Utf8PathBuf),
+}
+
+impl PathPattern {
+    pub(super) fn new(scope: &str, directories: Directories<'_>) -> Result<PathPattern, Flaw> {
+        if scope.len() > LONGEST_PATH_PATTERN {
+            return Err(Flaw::TooLong(LONGEST_PATH_PATTERN));
+        }
+        let (anchor, pattern) = match split_anchor(scope, directories)? {
+            Some((anchor, rest)) => (anchor, rest.to_owned()),
+            // As in gitignore, a pattern with no slash before its end matches at any depth.
+            None if scope.trim_end_matches('/').contains('/') => (Anchor::Project, scope.into()),
+            None => (Anchor::Project, format!("**/{scope}")),
+        };
+        let pattern = pattern.strip_suffix('/').unwrap_or(&pattern);
+        let glob = if pattern.is_empty() { None } else { Some(glob(pattern)?) };
+        let folders_only = scope.ends_with('/');
+        Ok(PathPattern { anchor, glob, compiled: OnceLock::new(), folders_only })
+    }
+
+    /// A pattern that matches a folder allows all that is in it.
+    pub(super) fn allows(&self, real: &Utf8Path, resolver: &dyn PathResolver) -> bool {
+        let base = match &self.anchor {
+            Anchor::Project => Some(resolver.project().to_owned()),
+            Anchor::Home => resolver.home().and_then(|home| resolver.resolve(home)),
+            Anchor::Folder(dir) => resolver.resolve(&resolver.project().join(dir)),
+        };
+        let Some(inside) = base.and_then(|base| real.strip_prefix(base).ok()) else { return false };
+        let mut candidates = inside.ancestors().skip(self.folders_only.into());
+        let Some(glob) = &self.glob else { return candidates.next().is_some() };
+        // A set, because a lone glob panics if it cannot be compiled. An empty set allows nothing.
+        let compiled = self.compiled.get_or_init(|| GlobSet::new([glob]).unwrap_or_default());
+        candidates.any(|path| !path.as_str().is_empty() && compiled.is_match(path))
+    }
+}
+
+/// The folder that `scope` names at its start, if it names one, and the pattern below it.
+fn split_anchor<'a>(
+    scope: &'a str,
+    directories: Directories<'_>,
+) -> Result<Option<(Anchor, &'a str)>, Flaw> {
+    let first_part = |path: &'a str| path.split_once('/').unwrap_or((path, ""));
+    // People put slashes before a variable to make its value an absolute pattern.
+    let (first, below) = first_part(scope.trim_start_matches('/'));
+    if let Some(name) = first.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) {
+        let dir = directories.get(name).ok_or(Flaw::Variable)?;
+        return Ok(Some((Anchor::Folder(dir.to_owned()), below)));
+    }
+    if let Some(absolute) = scope.strip_prefix("//") {
+        // The top folder is part of the anchor because it may be a link, as `/tmp` is on macOS.
+        let (top, rest) = match first {
+            drive if cfg!(windows) && drive.len() == 1 => (format!("{drive}:/"), below),
+            ".." => return Err(Flaw::Unresolved),
+            top if top.contains(['*', '?', '[', '\\', '$']) => ("/".to_owned(), absolute),
+            top => (format!("/{top}"), below),
+        };
+        return Ok(Some((Anchor::Folder(top.into()), rest)));
+    }
+    match first_part(scope) {
+        ("" | ".", rest) => Ok(Some((Anchor::Project, rest))),
+        ("~", rest) => Ok(Some((Anchor::Home, rest))),
+        (first, _) if first.starts_with('~') => Err(Flaw::AnothersHome),
+        (first, _) if first == "$HOME" || first.starts_with("$CLAUDE_") => Err(Flaw::Variable),
+        _ => Ok(None),
+    }
+}
+
+/// Reads a gitignore `pattern` with globset, whose braces and classes differ from git's.
+fn glob(pattern: &str) -> Result<Glob, Flaw> {
+    if pattern.contains("${") {
+        return Err(Flaw::Variable);
+    } else if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        return Err(Flaw::Unresolved);
+    }
+    let mut glob = String::new();
+    let mut chars = pattern.chars();
+    while let Some(c) = chars.next() {
+        match c {
+            '\\' => glob.extend([c, chars.next().ok_or(Flaw::Glob)?]),
+            '{' | '}' => glob.extend(['\\', c]),
+            '[' => {
+                let (class, rest) = class(chars.as_str()).ok_or(Flaw::Glob)?;
+                glob += &class;
+                chars = rest.chars();
+            }
+            _ => glob.push(c),
+        }
+    }
+    let built = GlobBuilder::new(&glob).literal_separator(true).backslash_escape(true).build();
+    built.map_err(|_| Flaw::Glob)
+}
+
+/// Splits the text after a `[` into its class, in globset's terms, and the rest.
+fn class(text: &str) -> Option<(String, &str)> {
+    let negated = text.starts_with(['!', '^']);
+    // The first member may be a `]`.
+    let (end, _) = text.char_indices().skip(1 + usize::from(negated)).find(|(_, c)| *c == ']')?;
+    let (members, rest) = (&text[..end], &text[end + 1..]);
+    if members.contains(['\\', '/']) || members.contains("[:") {
+        return None;
+    }
+    // In git, `[!a]` never matches a slash. A `-` must stay last to be a plain member.
+    let (members, dash) = members.strip_suffix('-').map_or((members, ""), |before| (before, "-"));
+    Some((format!("[{members}{}{dash}]", if negated { "/" } else { "" }), rest))
+}
+
+/// Whether `scope` has a `{a,b}`, which its author will have meant as a choice.
+pub(crate) fn has_choice(scope: &str) -> bool {
+    let mut braced = scope.split('{').skip(1).filter_map(|after| after.split_once('}'));
+    braced.any(|(inside, _)| inside.contains(','))
+}
