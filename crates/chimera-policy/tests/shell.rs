@@ -1,4 +1,4 @@
-//! Holds the command splitter against a real `sh`.
+//! Command scopes: what they allow, and what a real `sh` and `bash` then do.
 #![cfg(unix)]
 
 use std::fs;
@@ -27,104 +27,414 @@ impl PathResolver for NoDisk {
     }
 }
 
-fn allows(rules: &str) -> impl Fn(&str) -> bool {
+fn decides(tool: &'static str, rules: &str) -> impl Fn(&str) -> Decision + use<> {
     let agent = Agent::new("a", "d", "", Origin::new(Scope::User, Source::native("test")));
     let agent = agent.with_tools(ToolRule::parse_list(rules).expect("a valid list"));
-    let grant = Policy::new(Offer::new(Vocabulary::Claude.tools(["Bash"])).authorizing_each_call())
+    let grant = Policy::new(Offer::new(Vocabulary::Claude.tools([tool])).authorizing_each_call())
         .grant(&agent);
     move |command| {
-        grant.authorize(&Call::new("Bash").with_command(command), &TaintLedger::new(), &NoDisk)
-            == Decision::Allow
+        grant.authorize(&Call::new(tool).with_command(command), &TaintLedger::new(), &NoDisk)
+    }
+}
+
+#[track_caller]
+fn holds_for(tool: &'static str, scope: &str, allowed: &[&str], denied: &[&str]) {
+    let decide = decides(tool, &format!("{tool}({scope})"));
+    for command in allowed {
+        assert_eq!(decide(command), Decision::Allow, "{scope}: {command:?}");
+    }
+    for command in denied {
+        assert_eq!(decide(command).as_str(), "deny", "{scope}: {command:?}");
+    }
+}
+
+#[track_caller]
+fn holds(scope: &str, allowed: &[&str], denied: &[&str]) {
+    holds_for("Bash", scope, allowed, denied);
+}
+
+#[test]
+fn every_part_must_match() {
+    for scope in ["git *", "git:*", "ls:*, git:*"] {
+        holds(
+            scope,
+            &[
+                "git",
+                "git status && git diff",
+                "git log | git apply;\n",
+                "git commit -m 'a; $(b) > c'",
+            ],
+            &[
+                "git status; rm x",
+                "gitx",
+                "git\nrm x",
+                "git & rm x",
+                "git |& rm x",
+                "(git)",
+                "git 'open",
+                "git &&",
+                "",
+                "# git",
+                "git\rrm",
+                "./git",
+                "git;;",
+                "if git; then git; fi",
+                "{ git; }",
+            ],
+        );
+    }
+    holds("npm run test", &["npm run  'test'"], &["npm run test x", "npm 'run test'"]);
+    holds_for("Monitor", "tail *", &["tail -f log 2>&1"], &["tail log; rm x"]);
+}
+
+#[test]
+fn a_star_is_any_text_unless_it_is_quoted() {
+    holds(
+        "git * main",
+        &["git push main", "git push origin main"],
+        &["git push dev", "git 'x main'"],
+    );
+    holds(
+        "ls*",
+        &["ls", "lsof -i", "ls $X ../a"],
+        &["ls=1 rm", "ls+=1 rm", "time ls=1 rm", "ls[ 0 ]=1 rm", "ls$X"],
+    );
+    holds("git log --format=* -1", &["git log --format=%h -1"], &["git log --format=%h -2"]);
+    holds("* --version", &["node --version"], &["$X --version", "A=1 node --version"]);
+    holds("ls '*'", &["ls '*'", "ls \\*"], &["ls src", "ls *"]);
+    holds("~/bin/a *", &["~/bin/a x"], &["'~/bin/a' x"]);
+}
+
+#[test]
+fn a_star_in_a_path_stays_below_it() {
+    holds(
+        "rm -rf build/*",
+        &["rm -rf build/x", "rm -rf build/a build/b -v", "rm -rf 'build/a b'", "rm -rf build/a..b"],
+        &[
+            "rm -rf build/ src",
+            "rm -rf build/a src",
+            "rm -rf build/..",
+            "rm -rf build/a/../../src",
+            "rm -rf build/a build/.'.'/src",
+            "rm -rf build/$X",
+            "rm -rf build/.*",
+            "rm -rf build/{a,../src}",
+            "rm -rf build/a -- -b",
+            "rm -rf build/a $X",
+            "xargs rm -rf build/a",
+        ],
+    );
+    holds("cat src/*.rs", &["cat src/a/b.rs"], &["cat src/../a.rs"]);
+    holds("cat ../docs/.*", &["cat ../docs/.a"], &["cat ../docs/../a"]);
+    for runner in ["", "python3 ", "python3.12 -u ", "uv run ", "/usr/bin/node ", "timeout 5 bash "]
+    {
+        let [inside, outside] =
+            ["a.py in.csv ../b $X", "../a.py"].map(|end| format!("{runner}scripts/{end}"));
+        holds(&format!("{runner}scripts/*"), &[&inside], &[&outside]);
     }
 }
 
 #[test]
-fn every_part_must_be_plain_words_that_match() {
-    for rules in ["Bash(git *)", "Bash(git:*)", "Bash(git*)", "Bash(ls:*, git:*)"] {
-        let allows = allows(rules);
-        for command in [
-            "git",
-            "git status && git diff",
-            "git log | git apply;\n",
-            "git commit -m 'a; $(b) > c'",
-            "git add *.rs",
-            "git show HEAD@{1}",
-        ] {
-            assert!(allows(command), "{rules}: {command}");
-        }
-        for command in [
-            "git status; rm x",
+fn what_starts_nothing_and_writes_nothing_is_allowed() {
+    holds("cargo check *", &["cargo check 2>&1"], &["cargo check 2>&1x"]);
+    holds(
+        "git status",
+        &[
+            "git status >/dev/null 2>&1",
+            "git status 2> /dev/null </dev/null",
+            "git status &>/dev/null",
+            "git \\\n  sta\\\ntus",
+            "# why\ngit status # it's $(fine)",
+            "git status |& git status",
+            "git status <<'END'\n$(rm x)\nEND",
+            "git status <<-\"END\" && git status\n\trm\n\tEND\n",
+        ],
+        &[
+            "git status > f",
+            "git status >/dev/null2",
+            "git status >&f",
+            "git status < f",
+            "git status <<< x",
+            "git status <(rm x)",
+            "git &>/dev/null status",
+            "git status #'\nrm x\n'",
+            "git status # \\\nrm x",
+            "git status <<END\n$(rm x)\nEND",
+            "git status <<'END'\nEND\nrm x",
+            "git status <<'END'\nopen",
+            "git status {a}>/dev/null",
+            "git status#",
+        ],
+    );
+    holds(
+        "git commit -m * --dry-run",
+        &["git commit -m \"$(cat <<'END'\nTidy up (it's `$(fine)`)\nEND\n)\" --dry-run"],
+        &[
+            "git commit -m $(cat <<'END'\na\nEND\n) --dry-run",
+            "git commit -m \"$(cat <<END\n$(rm x)\nEND\n)\" --dry-run",
+            "git commit -m \"$(cat <<'END'\na\nEND\nrm x)\" --dry-run",
+            "git commit -m \"$(cat <<'END'\nEND)\"; rm x; \"\nEND\n)\" --dry-run",
+        ],
+    );
+    holds("git commit *", &["git commit -m \"$(cat <<'END'\nTidy up\nEND\n)\""], &[]);
+}
+
+#[test]
+fn words_that_the_shell_makes_need_an_open_end() {
+    holds(
+        "git *",
+        &[
+            "git diff \"$BASE\" ${A}",
+            "git add *.rs {a,b}",
+            "git diff $(git merge-base a \"$(git x)\")",
+            "git grep \"a$\"",
+        ],
+        &[
             "git log $(id)",
-            "git log > f",
-            "gitx",
-            "git\nrm x",
-            "git & rm x",
-            "git \"`id`\"",
-            "(git)",
-            "X=1 git",
-            "git 'open",
-            "git #'\nrm x\n'",
-            "git \\\nx",
-            "git &&",
-            "",
-            "git $X",
-            "git\rrm",
-            "./git",
-        ] {
-            assert!(!allows(command), "{rules}: {command}");
-        }
-    }
-    let exact = allows("Bash(npm run test), Bash(git * main)");
-    assert_eq!(
-        ["npm run  test", "npm run test x", "git push main", "git push dev"].map(exact),
-        [true, false, true, false]
+            "git \"`git`\"",
+            "git ${A:=b}",
+            "git $((1))",
+            "git $'a'",
+            "git \"$\\\n(id)\"",
+            "$GIT log",
+            "gi? log",
+        ],
+    );
+    holds(
+        "git * --dry-run",
+        &["git show HEAD@{1} --dry-run"],
+        &[
+            "git {clean,-f,-e} --dry-run",
+            "git $X --dry-run",
+            "git [a] --dry-run",
+            "git a --dry-run $X",
+        ],
     );
 }
 
 #[test]
-fn nothing_that_is_allowed_runs_another_program() {
+fn an_assignment_must_be_spelled() {
+    holds("git *", &["git a=b"], &["X=1 git", "X=1; git"]);
+    holds(
+        "CI=1 make *",
+        &["CI=1 make", "CI='1' nice make a"],
+        &["make", "CI=2 make", "CI=1 X=1 make", "'CI=1' make"],
+    );
+    holds("CI=* make", &["CI=a make"], &["CI=a rm make", "CI=a X=1 make", "CI=$(make) make"]);
+}
+
+#[test]
+fn wrappers_are_seen_through_and_launchers_need_an_exact_rule() {
+    holds(
+        "git *",
+        &[
+            "timeout -k 1 5s git a",
+            "time nice -n 5 nohup git",
+            "stdbuf -oL command git",
+            "git ls-files | xargs git add",
+        ],
+        &[
+            "timeout 5 rm git",
+            "timeout $X git",
+            "time -o f git",
+            "xargs -I a git",
+            "nice -n git rm",
+            "env git",
+            "./nice git",
+        ],
+    );
+    holds("git status", &["nice git status"], &["xargs git status"]);
+    holds(
+        "find *",
+        &["find . -name '*.rs'"],
+        &[
+            "find . -delete",
+            "find . -exec rm {} +",
+            "find . -fprint f",
+            "nice find . -del'ete'",
+            "find $X",
+            "find *",
+            "xargs find",
+        ],
+    );
+    holds(
+        "find . -name '*.o' -delete",
+        &["find . -name \"*.o\" -delete"],
+        &["find . -name a.o -delete"],
+    );
+    holds("w*", &["wc"], &["watch rm x"]);
+    holds("watch ls", &["watch ls"], &["watch rm"]);
+}
+
+#[test]
+fn powershell_is_held_to_plain_words() {
+    holds_for(
+        "PowerShell",
+        "Get-Item *",
+        &["get-item C:\\a 'b $c'; Get-Item *.rs | Get-Item \"d\""],
+        &[
+            "Get-Item a\\; rm x",
+            "Get-Item \"a\\\"; rm x; \"\\\"",
+            "Get-Item (rm x)",
+            "Get-Item \"$(rm x)\"",
+            "Get-Item 'a\u{2019}; rm x; \u{2018}'",
+            "Get-Item > f",
+            "Get-Item @a",
+            "time Get-Item",
+            "Get-Item & rm x",
+        ],
+    );
+    holds_for(
+        "PowerShell",
+        "rm build\\*",
+        &["rm build\\a"],
+        &["rm build\\..\\a", "rm build\\a,src", "rm 'build\\'src"],
+    );
+}
+
+#[test]
+fn hostile_input_is_refused_or_matched_without_backtracking() {
+    let decide = decides("Bash", &format!("Bash(git *), Bash(x {}b)", "*a".repeat(1000)));
+    for command in ["git $(".repeat(20_000), "git;".repeat(1001), "git ".repeat(40_000)] {
+        assert!(decide(&command).reason().contains("split it into several calls"));
+    }
+    for command in [format!("x {}", "a".repeat(100_000)), format!("{}git", "nice ".repeat(20_000))]
+    {
+        assert!(decide(&command).reason().contains("outside its scope"));
+    }
+    assert_eq!(decide(&format!("git {}", "'${A'".repeat(20_000))), Decision::Allow);
+}
+
+const SCOPES: &str =
+    "Bash(git log *), Bash(git * --dry-run), Bash(git status), Bash(tidy build/*), Bash(CI=1 make)";
+
+/// Whether `SCOPES` names what a stub logged: its name, `$CI`, and then its arguments.
+fn is_named(run: &[&str]) -> bool {
+    let in_build =
+        |path: &str| path.starts_with("build/") && !path.split('/').any(|part| part == "..");
+    match run {
+        ["git", "", "log", ..]
+        | ["git", "", _, .., "--dry-run"]
+        | ["git", "", "status"]
+        | ["make", "1"] => true,
+        ["tidy", "", first, rest @ ..] => {
+            in_build(first) && rest.iter().all(|word| word.starts_with('-') || in_build(word))
+        }
+        _ => false,
+    }
+}
+
+/// Each must be in enough of the commands that are run.
+const CONSTRUCTS: &[&str] = &[
+    " 2>&1",
+    " >/dev/null",
+    " </dev/null",
+    " &>/dev/null",
+    "\\\n",
+    " # other '",
+    " |& git log",
+    " <<'END'\n$(other) `other`\nEND\n",
+    " <<-\\END\n\tother\\\n\tEND\n",
+    " \"$(cat <<'END'\nit's ) \"; $(other)\nEND\n)\"",
+    " $X",
+    " \"${X}\"",
+    " *",
+    " {other,--dry-run}",
+    " $(git log)",
+    " \"$(git log other)\"",
+    "; timeout 9 git log",
+    "\nnice git status",
+    " | xargs git log",
+    "; CI=1 make",
+];
+
+fn commands() -> impl Strategy<Value = String> {
+    let start = || {
+        select(&["git log ", "git log ", "git status", "git x", "tidy build/a", "CI=1 make"][..])
+    };
+    let piece = prop_oneof![
+        6 => select(CONSTRUCTS),
+        2 => start(),
+        3 => select(&[" ", "other", " other ", " --dry-run", " build/", "..", "/", " -v", "END", "\nEND\n"][..]),
+        3 => select(&["; ", " && ", " || ", " | ", " & ", "\n", "'", "\"", "\\"][..]),
+        3 => select(&[
+            "#", "$(", ")", "`", "(", ">", "<", "&", "2", "=", "{", "}", ",", "[", "]", "?", "!", "$", "\t",
+            "\\\"", "\\'", "''", "<<'END'", "\"$(cat <<'END'\n", "\nEND\n)\"",
+        ][..]),
+    ];
+    (start(), proptest::collection::vec(piece, 1..7))
+        .prop_map(|(start, pieces)| start.to_owned() + &pieces.concat())
+}
+
+#[test]
+fn what_is_allowed_runs_only_what_the_scope_names_and_writes_nothing() {
     let scratch = tempfile::tempdir().unwrap();
     let [bin, work, log] = ["bin", "work", "log"].map(|name| scratch.path().join(name));
     [&bin, &work].iter().for_each(|dir| fs::create_dir(dir).unwrap());
-    for program in ["git", "gitx", "other"] {
-        fs::write(bin.join(program), format!("#!/bin/sh\necho {program} >> \"$LOG\"\n")).unwrap();
+    // A glob finds this file, and a redirection that opens it changes it.
+    fs::write(work.join("other"), "kept").unwrap();
+    for program in ["git", "tidy", "make", "other"] {
+        // Each process has its own log, since those of a pipeline run together.
+        let stub = format!(
+            "#!/bin/sh\nprintf '%s\\0' {program} \"$CI\" \"$@\" > \"$LOG/$$\"\necho other\n"
+        );
+        fs::write(bin.join(program), stub).unwrap();
         fs::set_permissions(bin.join(program), fs::Permissions::from_mode(0o755)).unwrap();
     }
-    let piece = prop_oneof![
-        4 => select(&["git ", " ", "other", " other ", "x", "git"][..]),
-        3 => select(&["; ", " && ", " || ", " | ", " & ", "\n", "'", "\"", "\\"][..]),
-        2 => select(&["#", "$(", ")", "`", "(", ">", "<", "=", "{", "}", "*", "!", "$", "\t", "\\\"", "\\'", "''"][..]),
-    ];
-    let commands = proptest::collection::vec(piece, 1..9)
-        .prop_map(|pieces| format!("git {}", pieces.concat()));
-    let (allows, mut runner) = (allows("Bash(git *)"), TestRunner::deterministic());
-    let generated = (0..20_000).map(|_| commands.new_tree(&mut runner).unwrap().current());
-    let tricky = |command: &String| {
-        command.contains("other") && command.contains([';', '&', '|', '\n', '$', '`', '>'])
+    let installed = |program: &str| {
+        let path = std::env::var_os("PATH").unwrap();
+        let mut places = std::env::split_paths(&path).map(|dir| dir.join(program));
+        places
+            .find(|place| place.is_file())
+            .unwrap_or_else(|| panic!("`{program}` is not installed"))
     };
-    let allowed: Vec<String> =
-        generated.filter(|command| tricky(command) && allows(command)).take(400).collect();
-    assert!(allowed.len() >= 100, "only {} commands were worth running", allowed.len());
+    for program in ["cat", "nice", "timeout", "xargs"] {
+        std::os::unix::fs::symlink(installed(program), bin.join(program)).unwrap();
+    }
 
-    for command in allowed {
-        fs::write(&log, "").unwrap();
-        // Waiting for the output also waits for what was sent to the background.
-        let mut shell = Command::new("/bin/sh");
-        shell
-            .args(["-c", &command])
-            .env_clear()
-            .env("PATH", &bin)
-            .env("LOG", &log)
-            .current_dir(&work);
-        let output = shell.stdin(Stdio::null()).output().unwrap();
-        let ran = fs::read_to_string(&log).unwrap();
-        assert!(
-            !ran.is_empty() && ran.lines().all(|program| program == "git"),
-            "{command:?} ran {ran:?}"
-        );
-        assert!(
-            output.stderr.is_empty() && fs::read_dir(&work).unwrap().next().is_none(),
-            "{command:?}: {output:?}"
-        );
+    let (decide, commands, mut runner) =
+        (decides("Bash", SCOPES), commands(), TestRunner::deterministic());
+    let generated = (0..50_000).map(|_| commands.new_tree(&mut runner).unwrap().current());
+    let mut seen = std::collections::HashSet::new();
+    let is_new_and_allowed =
+        |command: &String| decide(command) == Decision::Allow && seen.insert(command.clone());
+    let allowed: Vec<String> = generated.filter(is_new_and_allowed).take(600).collect();
+    assert_eq!(allowed.len(), 600, "too few commands were allowed");
+
+    for shell in ["sh", "bash"] {
+        let mut ran = Vec::new();
+        for command in &allowed {
+            fs::create_dir(&log).unwrap();
+            // A job in the background may have closed its output, so the shell waits for it.
+            let output = Command::new(installed(shell))
+                .args(["-c", &format!("trap wait EXIT\n{command}")])
+                .env_clear()
+                .env("PATH", &bin)
+                .env("LOG", &log)
+                .env("X", "; other $(other) ../..")
+                .current_dir(&work)
+                .stdin(Stdio::null())
+                .output()
+                .unwrap();
+            let context = format!("{shell}: {command:?}: {output:?}");
+            for entry in fs::read_dir(&log).unwrap() {
+                let logged = fs::read_to_string(entry.unwrap().path()).unwrap();
+                let run: Vec<&str> = logged.split_terminator('\0').collect();
+                assert!(is_named(&run), "{context} ran {run:?}");
+                ran.push(command);
+            }
+            assert!(!String::from_utf8_lossy(&output.stderr).contains("not found"), "{context}");
+            assert_eq!(fs::read_dir(&work).unwrap().count(), 1, "{context}");
+            assert_eq!(fs::read_to_string(work.join("other")).unwrap(), "kept", "{context}");
+            fs::remove_dir_all(&log).unwrap();
+        }
+        ran.dedup();
+        // To a plain `sh`, `|&` is a syntax error.
+        for construct in
+            CONSTRUCTS.iter().filter(|construct| shell == "bash" || !construct.contains("|&"))
+        {
+            let count = ran.iter().filter(|command| command.contains(construct)).count();
+            assert!(count >= 10, "{shell} ran only {count} commands with {construct:?}");
+        }
     }
 }

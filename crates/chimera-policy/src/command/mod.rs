@@ -1,0 +1,98 @@
+//! Holding a shell command to scopes such as `git log *`.
+//!
+//! [`syntax`] splits a command line into simple commands, and refuses whatever could start a
+//! program or write a file in another way. [`programs`] knows the few programs that start others.
+//! Each simple command must then match one [`Rule`]. This narrows what is run; it is no sandbox.
+
+mod programs;
+mod rule;
+mod syntax;
+
+use std::fmt::Display;
+
+use chimera_model::text;
+
+use rule::{Candidate, Rule};
+use syntax::{Command, Shell};
+
+/// Each command is compared with each rule, so a scope's length multiplies the work.
+const LONGEST_SCOPE: usize = 4096;
+/// A denial is cut short, and a long command would leave no room for the remedy.
+const LONGEST_QUOTE: usize = 120;
+
+/// The commands that one written scope allows.
+#[derive(Clone, Debug)]
+pub(crate) struct Pattern {
+    shell: Shell,
+    rules: Vec<Rule>,
+}
+
+impl Pattern {
+    /// Reads a `scope` of the tool `canonical`: Bash, Monitor or PowerShell.
+    ///
+    /// `directory` gives the folder for the `NAME` of a `${NAME}`, which is then literal text. The
+    /// error is a clause that says why the scope can match nothing, such as "it has a redirection".
+    pub(crate) fn new(
+        canonical: &str,
+        scope: &str,
+        directory: &dyn Fn(&str) -> Option<String>,
+    ) -> Result<Pattern, String> {
+        if scope.len() > LONGEST_SCOPE {
+            return Err(format!("it is longer than {LONGEST_SCOPE} bytes"));
+        }
+        let shell = if canonical == "PowerShell" { Shell::Power } else { Shell::Posix };
+        // People write `Bash(git:*, npm:*)`; any other comma belongs to the command.
+        let rules = scope.split_inclusive("*,").map(|one| {
+            let one = if one.ends_with("*,") { one.trim_end_matches(',') } else { one };
+            Rule::new(one.trim(), shell, directory)
+        });
+        let rules: Vec<Rule> = rules.collect::<Result<_, _>>()?;
+        if rules.is_empty() { Err("it is empty".to_owned()) } else { Ok(Pattern { shell, rules }) }
+    }
+}
+
+/// Says why `patterns` do not allow `command`, if they do not. The denial quotes `scope`.
+pub(crate) fn check(
+    patterns: &[Pattern],
+    command: &str,
+    scope: &dyn Display,
+) -> Result<(), String> {
+    let shell = patterns.first().map_or(Shell::Posix, |pattern| pattern.shell);
+    let commands = syntax::split(command, shell).map_err(|refusal| {
+        let (found, remedy) = refusal.explain();
+        format!("the command has {found}; {remedy}, to stay in the scope ({scope})")
+    })?;
+    let rules = || patterns.iter().flat_map(|pattern| &pattern.rules);
+    commands.iter().try_for_each(|command| {
+        let candidates = Candidate::all(command, shell);
+        if candidates.iter().any(|candidate| rules().any(|rule| rule.allows(candidate))) {
+            return Ok(());
+        }
+        // A remedy would mislead where no rule is about this program at all.
+        let near = candidates.iter().rfind(|one| rules().any(|rule| rule.starts_like(one)));
+        let quote = text::shorten(command.source, LONGEST_QUOTE);
+        Err(match near.and_then(|near| remedy(command, near)) {
+            Some(remedy) => format!("`{quote}` {remedy}, to stay in the scope ({scope})"),
+            None => format!("`{quote}` is outside its scope ({scope})"),
+        })
+    })
+}
+
+/// What is likely to have kept `command` from matching, and how to do without it.
+fn remedy(command: &Command<'_>, candidate: &Candidate<'_>) -> Option<String> {
+    if let Some(word) = candidate.unknown {
+        let word = text::shorten(word, LONGEST_QUOTE);
+        Some(format!(
+            "has words that are known only when it runs, from `{word}`; \
+             write them out, or put plain text in single quotes"
+        ))
+    } else if let Some(word) = candidate.needs_exact_rule {
+        Some(format!("uses `{word}`, which only a rule with no `*` allows; do without it"))
+    } else if !command.assignments.is_empty() {
+        Some("sets a variable; set only those that a rule spells".to_owned())
+    } else if candidate.climbs() {
+        Some("has `..` in a path; name the path without it".to_owned())
+    } else {
+        None
+    }
+}
