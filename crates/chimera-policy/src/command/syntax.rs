@@ -400,7 +400,7 @@ impl<'a> Reader<'a, '_> {
         if self.eat("(") {
             return self.substitution(word, in_quotes);
         }
-        if let Some((_, rest)) = braced(self.rest) {
+        if let Some(rest) = after_parameter(self.rest) {
             self.rest = rest;
             word.mark(Kind::Substituted);
             return Ok(());
@@ -497,6 +497,33 @@ fn braced(text: &str) -> Option<(&str, &str)> {
     let inside = text.strip_prefix('{')?;
     let (name, rest) = inside.split_at(inside.find(|c| !is_name_char(c))?);
     Some((name, rest.strip_prefix('}').filter(|_| !name.is_empty())?))
+}
+
+/// What follows `{NAME}`, or a form such as `{NAME:-$OTHER/x}` or `{NAME#v}`.
+///
+/// The other forms can assign or do arithmetic, which in bash can run a command. Quotes and spaces
+/// are left out too, since shells differ on them here.
+fn after_parameter(mut text: &str) -> Option<&str> {
+    let mut open = 0_usize;
+    loop {
+        if let Some(inside) = text.strip_prefix('{').filter(|rest| rest.starts_with(is_name_char)) {
+            text = inside.trim_start_matches(is_name_char);
+            [":-", ":+", "#", "%", "}"].iter().find(|operator| text.starts_with(**operator))?;
+            open += 1;
+        } else if open == 0 || !text.starts_with(is_name_char) {
+            return None;
+        }
+        // Text and closing braces follow, up to the `$` of an inner variable.
+        loop {
+            text = text.trim_start_matches(|c| is_name_char(c) || ":-+#%./*~".contains(c));
+            let Some(rest) = text.strip_prefix('}') else { break };
+            (text, open) = (rest, open - 1);
+            if open == 0 {
+                return Some(text);
+            }
+        }
+        text = text.strip_prefix('$')?;
+    }
 }
 
 fn is_name(text: &str) -> bool {
