@@ -212,9 +212,6 @@ codes! {
         "An agent lists tools that governance, reach, the denylist or its parent removes.";
     ScopeDropped "scope-dropped" Note:
         "A scoped tool cannot be enforced, so it grants nothing.";
-    DenialWidened "denial-widened" Note:
-        "A denial has a scope, so it removes its whole tool and the tools that do the same thing."
-        => "to allow part of a tool, list that part in `tools` in place of the denial";
     PlanMode "plan-mode" Note:
         "An agent runs in plan mode, with read-only tools.";
     PluginNoTools "plugin-no-tools" Note:
@@ -243,12 +240,6 @@ codes! {
     ToolUnknown "tool-unknown" Warning:
         "A tool list has a name that is neither Claude Code's nor Chimera's."
         => "remove it, unless your host has such a tool";
-    BodyMissing "body-missing" Warning:
-        "An agent has a header but no instructions."
-        => "write its instructions below the header";
-    ScopeUnusable "scope-unusable" Warning:
-        "A scoped rule is dropped in every session, or cannot match what its author meant."
-        => "correct the scope, but keep it: a rule with none allows the whole tool";
     MetadataNested "metadata-nested" Note:
         "A skill's `metadata` is not a flat map of strings. It is kept, but some harnesses drop such a skill.";
     NothingToCheck "nothing-to-check" Warning:
@@ -287,6 +278,15 @@ codes! {
         => "rename one of them";
 
     // A new code goes last, because a program may rely on the numbers and order of the others.
+    DenialWidened "denial-widened" Note:
+        "A denial has a scope, so it removes its whole tool and the tools that do the same thing."
+        => "to allow part of a tool, list that part in `tools` in place of the denial";
+    BodyMissing "body-missing" Warning:
+        "An agent has a header but no instructions."
+        => "write its instructions below the header";
+    ScopeUnusable "scope-unusable" Warning:
+        "A scoped rule is dropped in every session, or cannot match what its author meant."
+        => "correct the scope, but keep it: a rule with none allows the whole tool";
     PluginConflict "plugin-conflict" Warning:
         "A marketplace entry with `strict: false` lists components beside a `plugin.json`. Only those load."
         => "remove `strict: false` from the entry, or remove `plugin.json`";
