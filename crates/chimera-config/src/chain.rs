@@ -91,7 +91,8 @@ impl Config {
                 chain.narrow_all();
             }
         }
-        for diagnostic in self.environment.unusable_folders(&self.host) {
+        chain.settings.diagnostics.extend(self.environment.unusable_moves());
+        for diagnostic in self.environment.unusable_homes(&self.host) {
             chain.settings.diagnostics.push(diagnostic);
             // Settings that the host gave depend on no folder, so none of them was lost.
             if self.given.is_none() {

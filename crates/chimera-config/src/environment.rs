@@ -38,6 +38,15 @@ pub struct Environment {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Unusable(String);
 
+impl Unusable {
+    fn error(&self, name: &str, outcome: &str) -> Diagnostic {
+        let wanted = if is_garbled(&self.0) { "UTF-8" } else { "an absolute path" };
+        let problem = format!("{name}={} is not {wanted}, so {outcome}", self.0);
+        Diagnostic::new(Code::SettingInvalid, problem)
+            .with_remedy(format!("set {name} to an absolute path in UTF-8"))
+    }
+}
+
 /// A relative path would lead into whichever repository the process runs in.
 fn owners_dir(path: String) -> Result<Utf8PathBuf, Unusable> {
     let is_usable = Utf8Path::new(&path).is_absolute() && !is_garbled(&path);
@@ -135,21 +144,23 @@ impl Environment {
         })
     }
 
-    /// An error for each variable that should name one of the owner's folders, and cannot.
-    pub(crate) fn unusable_folders(&self, host: &Host) -> Vec<Diagnostic> {
+    /// An error for each variable that should lead to `host`'s own folder, and cannot.
+    pub(crate) fn unusable_homes(&self, host: &Host) -> Vec<Diagnostic> {
         let own = host.variable("CONFIG_HOME");
-        let names = MOVABLE.iter().map(|(_, name)| *name).chain([GEMINI_HOME, own.as_str()]);
-        let folders = names.map(|name| (name, self.dir_variable(name)));
-        let error = |(name, folder): (&str, Option<Result<_, _>>)| {
-            let Unusable(value) = folder?.err()?;
-            let wanted = if is_garbled(&value) { "UTF-8" } else { "an absolute path" };
-            let problem = format!(
-                "{name}={value} is not {wanted}, so nothing there is read and settings are at their narrowest"
-            );
-            let remedy = format!("set {name} to an absolute path in UTF-8");
-            Some(Diagnostic::new(Code::SettingInvalid, problem).with_remedy(remedy))
-        };
-        [("HOME", self.home.clone())].into_iter().chain(folders).filter_map(error).collect()
+        let folders = [("HOME", self.home.clone()), (&own, self.dir_variable(&own))];
+        let outcome = "nothing there is read and settings are at their narrowest";
+        folders
+            .into_iter()
+            .filter_map(|(name, dir)| Some(dir?.err()?.error(name, outcome)))
+            .collect()
+    }
+
+    /// An error for each variable that should move another harness's folder, and cannot.
+    pub(crate) fn unusable_moves(&self) -> impl Iterator<Item = Diagnostic> {
+        let names = MOVABLE.iter().map(|(_, name)| *name).chain([GEMINI_HOME]);
+        names.filter_map(|name| {
+            Some(self.dir_variable(name)?.err()?.error(name, "nothing there is read"))
+        })
     }
 }
 

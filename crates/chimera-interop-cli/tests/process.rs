@@ -135,7 +135,9 @@ fn a_folder_variable_that_is_relative_or_not_utf8_is_an_error_and_narrows() {
                 .unwrap();
             let shown = String::from_utf8(output.stdout).unwrap();
             let error = format!("{name}={} is not {cause}", String::from_utf8_lossy(value));
-            assert!(shown.contains(&error) && shown.contains("\"read-only\""), "{shown}");
+            assert!(shown.contains(&error), "{shown}");
+            let settings_are_lost = matches!(name, "HOME" | "CHIMERA_CONFIG_HOME");
+            assert_eq!(shown.contains("\"read-only\""), settings_are_lost, "{shown}");
             assert!(!shown.contains("planted"), "{shown}");
         }
     }
