@@ -1,0 +1,81 @@
+//! The real file system.
+
+use std::fs::{self, OpenOptions};
+use std::io;
+#[cfg(unix)]
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::sync::{Arc, LazyLock};
+
+use camino::{Utf8Path, Utf8PathBuf};
+
+use crate::file_system::{Entries, FileSystem, OpenFile};
+use crate::metadata::{FileKind, Metadata};
+
+/// Keeps an open from waiting on a FIFO that was swapped in, and from taking over a terminal.
+#[cfg(unix)]
+const AT_ONCE: i32 = libc::O_NONBLOCK | libc::O_NOCTTY;
+
+/// The machine's own file system.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Disk {
+    /// The one handle that is used by default, and that projects need in order to share a cache.
+    pub fn shared() -> Arc<dyn FileSystem> {
+        static DISK: LazyLock<Arc<dyn FileSystem>> = LazyLock::new(|| Arc::new(Disk));
+        Arc::clone(&DISK)
+    }
+}
+
+impl FileSystem for Disk {
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        fs::symlink_metadata(path).map(describe)
+    }
+
+    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+        Ok(Box::new(fs::read_dir(dir)?.map(|entry| {
+            entry.and_then(|entry| Ok((entry.file_name(), kind(entry.file_type()?))))
+        })))
+    }
+
+    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+        let mut options = OpenOptions::new();
+        #[cfg(unix)]
+        options.custom_flags(AT_ONCE);
+        Ok(Box::new(options.read(true).open(path)?))
+    }
+
+    fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        path.read_link_utf8()
+    }
+
+    fn resolve(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        path.canonicalize_utf8()
+    }
+
+    /// With no link followed, this could open a device only if root had made one right there.
+    #[cfg(unix)]
+    fn metadata_and_file(&self, path: &Utf8Path) -> io::Result<(Metadata, Option<OpenFile<'_>>)> {
+        match OpenOptions::new().read(true).custom_flags(AT_ONCE | libc::O_NOFOLLOW).open(path) {
+            Ok(file) => Ok((describe(file.metadata()?), Some(Box::new(file)))),
+            Err(_) => Ok((self.metadata(path)?, None)),
+        }
+    }
+}
+
+fn kind(kind: fs::FileType) -> FileKind {
+    match kind {
+        _ if kind.is_file() => FileKind::File,
+        _ if kind.is_dir() => FileKind::Folder,
+        _ if kind.is_symlink() => FileKind::Link,
+        _ => FileKind::Other,
+    }
+}
+
+fn describe(metadata: fs::Metadata) -> Metadata {
+    let revision = metadata.modified().ok();
+    // The inode and change time catch a file that was replaced with its old time and size.
+    #[cfg(unix)]
+    let revision = (revision, metadata.ino(), metadata.ctime(), metadata.ctime_nsec());
+    Metadata::new(kind(metadata.file_type()), metadata.len()).with_revision(revision)
+}
