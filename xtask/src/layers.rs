@@ -9,13 +9,17 @@ use serde::Deserialize;
 /// Each crate, and the crates of this workspace that it may depend on.
 const LAYERS: &[(&str, &[&str])] = &[
     ("model", &[]),
+    ("fs", &["model"]),
     ("frontmatter", &["model"]),
-    ("config", &["model"]),
-    ("discovery", &["model", "frontmatter", "config"]),
+    ("config", &["model", "fs"]),
+    ("discovery", &["model", "fs", "frontmatter", "config"]),
     ("policy", &["model"]),
     ("prompt", &["model", "policy"]),
-    ("session", &["model", "frontmatter", "config", "discovery", "policy", "prompt"]),
-    ("interop", &["model", "frontmatter", "config", "discovery", "policy", "prompt", "session"]),
+    ("session", &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt"]),
+    (
+        "interop",
+        &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt", "session"],
+    ),
     ("interop-cli", &["interop"]),
 ];
 

@@ -1,7 +1,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::{Disk, FileSystem};
 use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
 use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic, Host, Location, Name};
@@ -10,7 +13,7 @@ use toml::de::{DeTable, DeValue};
 
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
 use crate::value::is_garbled;
-use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, file, slips};
+use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, slips};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
 const MOST_DIAGNOSTICS: usize = 50;
@@ -23,12 +26,30 @@ pub struct Config {
     given: Option<Settings>,
     known_harnesses: Option<Vec<Name>>,
     arguments: Vec<(Key, SettingValue)>,
+    fs: Arc<dyn FileSystem>,
 }
+
+// A file system is only read, so a panic cannot leave it half changed.
+impl UnwindSafe for Config {}
+impl RefUnwindSafe for Config {}
 
 impl Config {
     /// The chain of `host` in `environment`.
     pub fn new(host: Host, environment: Environment) -> Config {
-        Config { host, environment, given: None, known_harnesses: None, arguments: Vec::new() }
+        Config {
+            host,
+            environment,
+            given: None,
+            known_harnesses: None,
+            arguments: Vec::new(),
+            fs: Disk::shared(),
+        }
+    }
+
+    /// Reads `config.toml` through `fs`. Changes are still written to the real disk.
+    #[must_use]
+    pub fn with_file_system(self, fs: Arc<dyn FileSystem>) -> Config {
+        Config { fs, ..self }
     }
 
     /// Uses `settings` in place of the defaults, the file and the variables.
@@ -84,9 +105,9 @@ impl Config {
         let settings = self.given.clone().unwrap_or_else(|| self.defaults());
         let mut chain = Chain { settings, denials_lost: false };
         chain.settings.file = self.path();
-        if let Some(path) = self.path().filter(|path| !file::is_missing(path)) {
+        if let Some(path) = self.path().filter(|path| !self.fs.is_missing(path)) {
             tracing::debug!(?path, "reading the config file");
-            if let Err(diagnostic) = chain.read_file(&path) {
+            if let Err(diagnostic) = chain.read_file(&*self.fs, &path) {
                 chain.settings.diagnostics.push(diagnostic);
                 chain.narrow_all();
             }
@@ -174,8 +195,8 @@ impl Chain {
         self.settings.diagnostics.push(diagnostic);
     }
 
-    fn read_file(&mut self, path: &Utf8Path) -> Result<(), Diagnostic> {
-        let bytes = read(path)?;
+    fn read_file(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> Result<(), Diagnostic> {
+        let bytes = read(fs, path)?;
         let decoded = Decoded::new(&bytes);
         let text = decoded.as_str();
         let document = parse(text, path)?;
@@ -193,8 +214,8 @@ impl Chain {
 }
 
 /// Reads the bytes of a config file.
-pub(crate) fn read(path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
-    file::read(path, SETTINGS_BYTES)
+pub(crate) fn read(fs: &dyn FileSystem, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
+    fs.read(path, SETTINGS_BYTES)
         .map_err(|cause| Diagnostic::new(Code::ConfigUnreadable, cause.problem()).with_path(path))
 }
 

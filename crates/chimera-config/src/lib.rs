@@ -19,8 +19,6 @@
 
 mod chain;
 mod environment;
-#[doc(hidden)]
-pub mod file;
 mod key;
 mod settings;
 mod slips;

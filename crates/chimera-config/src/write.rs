@@ -5,13 +5,14 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 
 use camino::Utf8Path;
+use chimera_fs::{Disk, FileSystem};
 use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
 use chimera_model::text::{self, Decoded};
 use chimera_model::{Diagnostic, Name};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use crate::key::normalize;
-use crate::{Config, Key, SettingValue, chain, file};
+use crate::{Config, Key, SettingValue, chain};
 
 /// Who asks for a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -127,10 +128,11 @@ impl Config {
         };
 
         let _lock = lock(&path).map_err(failed)?;
-        let bytes = if file::is_missing(&path) {
+        let disk: &dyn FileSystem = &Disk;
+        let bytes = if disk.is_missing(&path) {
             Vec::new()
         } else {
-            chain::read(&path).map_err(broken)?
+            chain::read(disk, &path).map_err(broken)?
         };
         let decoded = Decoded::new(&bytes);
         chain::parse(decoded.as_str(), &path).map_err(broken)?;

@@ -2,105 +2,10 @@
 
 use std::sync::Arc;
 
-use chimera_frontmatter::Parsed;
 use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Severity, Skill};
 
-use crate::cache::Version;
-use crate::weight::Weigh;
-
-/// What a file turned out to hold, before it is ranked against others.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Found {
-    pub(crate) item: Item,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    /// Absent where the result must not be cached.
-    pub(crate) version: Option<Version>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Item {
-    Skill(Skill),
-    Agent(Agent),
-    Refused(Box<Refusal>),
-    /// Another way to a file that was read before.
-    Alias(Kind, Name, Origin),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Refusal {
-    kind: Kind,
-    name: Name,
-    origin: Origin,
-    reason: Diagnostic,
-}
-
-impl Found {
-    pub(crate) fn new(item: Item) -> Found {
-        Found { item, diagnostics: Vec::new(), version: None }
-    }
-
-    pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Found {
-        Found::parsed(Kind::Skill, parsed, Item::Skill, origin)
-    }
-
-    pub(crate) fn agent(parsed: Parsed<Agent>, origin: impl FnOnce() -> Origin) -> Found {
-        Found::parsed(Kind::Agent, parsed, Item::Agent, origin)
-    }
-
-    fn parsed<T>(
-        kind: Kind,
-        parsed: Parsed<T>,
-        item: fn(T) -> Item,
-        origin: impl FnOnce() -> Origin,
-    ) -> Found {
-        let diagnostics = parsed.diagnostics().to_vec();
-        let refused_name = parsed.refused_name().cloned();
-        let item = parsed.into_result().map(item).unwrap_or_else(|reason| {
-            let name = refused_name.unwrap_or_else(|| "".into());
-            Item::Refused(Box::new(Refusal { kind, name, origin: origin(), reason }))
-        });
-        Found { item, diagnostics, version: None }
-    }
-
-    /// A file that could not even be read. `name` is the best guess at its name.
-    pub(crate) fn refused(kind: Kind, name: &str, origin: Origin, reason: Diagnostic) -> Found {
-        let diagnostics = vec![reason.clone()];
-        let refusal = Refusal { kind, name: origin.qualify(name), origin, reason };
-        Found { item: Item::Refused(Box::new(refusal)), diagnostics, version: None }
-    }
-
-    pub(crate) fn name(&self) -> &Name {
-        match &self.item {
-            Item::Skill(skill) => skill.name(),
-            Item::Agent(agent) => agent.name(),
-            Item::Refused(refusal) => &refusal.name,
-            Item::Alias(_, name, _) => name,
-        }
-    }
-
-    pub(crate) fn origin(&self) -> &Origin {
-        match &self.item {
-            Item::Skill(skill) => skill.origin(),
-            Item::Agent(agent) => agent.origin(),
-            Item::Refused(refusal) => &refusal.origin,
-            Item::Alias(.., origin) => origin,
-        }
-    }
-
-    /// An estimate of the memory that it holds.
-    pub(crate) fn weight(&self) -> usize {
-        const FIXED: usize = 1024;
-        let held = match &self.item {
-            Item::Skill(skill) => skill.weight(),
-            Item::Agent(agent) => agent.weight(),
-            Item::Refused(refusal) => refusal.reason.weight(),
-            Item::Alias(..) => 0,
-        };
-        // The path is also the cache's key, and the real one may be as long.
-        let paths = 3 * self.origin().real_path().map_or(0, |path| path.as_str().len());
-        FIXED + paths + self.name().weight() + self.diagnostics.weight() + held
-    }
-}
+use crate::found::{Found, Item};
+use crate::skill::is_skill_file;
 
 /// What became of a [`Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -141,28 +46,25 @@ pub struct Candidate {
     pub(crate) outcome: Outcome,
     /// Its index in the catalog's places.
     pub(crate) place: usize,
+    /// Whether the owner has switched it off, whatever else became of it.
+    pub(crate) disabled: bool,
 }
 
 impl Candidate {
     pub(crate) fn new(found: Arc<Found>, place: usize) -> Candidate {
         let outcome = match &found.item {
-            Item::Refused(refusal) if refusal.reason.severity() == Severity::Note => {
-                Outcome::Skipped(refusal.reason.clone())
+            Item::Refused(refusal) if refusal.1.severity() == Severity::Note => {
+                Outcome::Skipped(refusal.1.clone())
             }
-            Item::Refused(refusal) => Outcome::Rejected(refusal.reason.clone()),
+            Item::Refused(refusal) => Outcome::Rejected(refusal.1.clone()),
             _ => Outcome::Loaded,
         };
-        Candidate { found, outcome, place }
+        Candidate { found, outcome, place, disabled: false }
     }
 
     /// Whether it is a skill or an agent.
     pub fn kind(&self) -> Kind {
-        match &self.found.item {
-            Item::Skill(_) => Kind::Skill,
-            Item::Agent(_) => Kind::Agent,
-            Item::Refused(refusal) => refusal.kind,
-            Item::Alias(kind, ..) => *kind,
-        }
+        self.found.kind()
     }
 
     /// The name that it has, or would have had.
@@ -180,6 +82,16 @@ impl Candidate {
         &self.outcome
     }
 
+    /// Its skill, if that is loaded or only shadowed. This is for a host that keeps namesakes.
+    pub fn skill(&self) -> Option<&Skill> {
+        self.found.as_skill().filter(|_| !self.disabled)
+    }
+
+    /// Its agent, if that is loaded or only shadowed. A shadowed one has no memory or preloads.
+    pub fn agent(&self) -> Option<&Agent> {
+        self.found.as_agent().filter(|_| !self.disabled)
+    }
+
     /// The problems found in the file itself.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.found.diagnostics
@@ -195,9 +107,7 @@ impl Candidate {
     fn stem(&self) -> Option<&str> {
         let path = self.origin().path()?;
         match self.kind() {
-            Kind::Skill if crate::skills::is_skill_file(path.file_name()?) => {
-                path.parent()?.file_name()
-            }
+            Kind::Skill if is_skill_file(path.file_name()?) => path.parent()?.file_name(),
             _ => path.file_stem(),
         }
     }

@@ -3,49 +3,27 @@
 use std::sync::{Arc, OnceLock};
 
 use chimera_config::Settings;
-use chimera_model::{Agent, Diagnostic, Kind, Name, Skill, text};
+use chimera_model::{Agent, Diagnostic, Kind, Name, Scope, Skill, text};
 
-use crate::candidate::{Candidate, Item, Outcome};
+use crate::candidate::{Candidate, Outcome};
+use crate::findings::{Findings, ScanStats};
 use crate::names::Names;
-use crate::root::Place;
+use crate::place::Place;
 
 /// What one scan found. It never changes, and cloning it is cheap.
 ///
 /// Everything in it comes in one total order, so equal inputs give equal output.
 #[derive(Clone, Debug)]
-pub struct Catalog(pub(crate) Arc<Contents>);
+pub struct Catalog(Arc<Contents>);
 
 #[derive(Debug)]
-pub(crate) struct Contents {
-    pub(crate) skills: Vec<Skill>,
-    pub(crate) agents: Vec<Agent>,
-    pub(crate) candidates: Vec<Candidate>,
+struct Contents {
+    findings: Findings,
+    skills: Vec<Skill>,
+    agents: Vec<Agent>,
     /// Made by the first lookup, which a listing never needs.
-    pub(crate) names: OnceLock<Names>,
-    pub(crate) places: Vec<Place>,
-    pub(crate) consulted: Vec<camino::Utf8PathBuf>,
-    pub(crate) diagnostics: Vec<Diagnostic>,
-    pub(crate) settings: Settings,
-    pub(crate) stats: ScanStats,
-}
-
-/// How much work a scan did.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct ScanStats {
-    pub(crate) parsed: usize,
-    pub(crate) cached: usize,
-}
-
-impl ScanStats {
-    /// Definition files that were opened and parsed.
-    pub fn parsed(&self) -> usize {
-        self.parsed
-    }
-
-    /// Definition files that were unchanged, and so not opened.
-    pub fn cached(&self) -> usize {
-        self.cached
-    }
+    names: OnceLock<Names>,
+    settings: Settings,
 }
 
 /// Why a name gave nothing.
@@ -82,43 +60,55 @@ impl LookupError {
 }
 
 impl Catalog {
-    /// The loaded skills: bundled, project, user, foreign, then plugins', by name within a root.
+    /// The catalog of `findings`, whose outcomes are settled.
+    pub(crate) fn new(mut findings: Findings, settings: Settings) -> Catalog {
+        let mut loaded: Vec<&Candidate> =
+            findings.candidates.iter().filter(|it| it.outcome == Outcome::Loaded).collect();
+        loaded.sort_by_key(|it| (it.origin().scope() != Scope::Bundled, it.place, it.name()));
+        loaded.iter().for_each(|it| findings.places[it.place].loaded += 1);
+        let skills = loaded.iter().filter_map(|it| it.skill().cloned()).collect();
+        let agents = loaded.iter().filter_map(|it| it.agent().cloned()).collect();
+        Catalog(Arc::new(Contents { findings, skills, agents, names: OnceLock::new(), settings }))
+    }
+
+    /// Files besides definitions that decided the result.
+    pub(crate) fn consulted(&self) -> &[camino::Utf8PathBuf] {
+        &self.0.findings.consulted
+    }
+
+    /// The loaded skills: bundled ones, then the others in the order of their roots, and by name within one.
     pub fn skills(&self) -> &[Skill] {
         &self.0.skills
     }
 
     /// Finds a skill by its name, its folder's name, or a plugin skill's bare name.
     pub fn skill(&self, name: &str) -> Result<&Skill, LookupError> {
-        self.lookup(Kind::Skill, name, |item| {
-            if let Item::Skill(skill) = item { Some(skill) } else { None }
-        })
+        self.lookup(Kind::Skill, name, Candidate::skill)
     }
 
-    /// The loaded agents: the project's, the owner's, then plugins', by name within a root.
+    /// The loaded agents: in the order of their roots, and by name within one.
     pub fn agents(&self) -> &[Agent] {
         &self.0.agents
     }
 
     /// Finds an agent by its name, or a plugin agent by its bare name.
     pub fn agent(&self, name: &str) -> Result<&Agent, LookupError> {
-        self.lookup(Kind::Agent, name, |item| {
-            if let Item::Agent(agent) = item { Some(agent) } else { None }
-        })
+        self.lookup(Kind::Agent, name, Candidate::agent)
     }
 
     /// Every file that the scan met, highest-ranked first.
     pub fn candidates(&self) -> &[Candidate] {
-        &self.0.candidates
+        &self.0.findings.candidates
     }
 
     /// Every place that was searched or is switched off, highest-ranked first.
     pub fn places(&self) -> &[Place] {
-        &self.0.places
+        &self.0.findings.places
     }
 
     /// Every problem, those of the settings included.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.0.diagnostics
+        &self.0.findings.diagnostics
     }
 
     /// The settings that the scan used.
@@ -128,7 +118,7 @@ impl Catalog {
 
     /// How much work the scan did.
     pub fn stats(&self) -> ScanStats {
-        self.0.stats
+        self.0.findings.stats
     }
 
     /// Up to five names that `name` could be a slip for, or a part of.
@@ -153,7 +143,7 @@ impl Catalog {
         &self,
         kind: Kind,
         name: &str,
-        pick: fn(&Item) -> Option<&T>,
+        pick: fn(&Candidate) -> Option<&T>,
     ) -> Result<&T, LookupError> {
         let found = self.names().resolve(kind, &Name::from(name));
         let found: Vec<&Candidate> = found.iter().map(|&index| &self.candidates()[index]).collect();
@@ -166,7 +156,7 @@ impl Catalog {
                     .unwrap_or_default();
                 (LookupErrorKind::NotFound, format!("no {kind} is called `{name}`{hint}"))
             }
-            [only] => match (only.outcome(), pick(&only.found.item)) {
+            [only] => match (only.outcome(), pick(only)) {
                 (Outcome::Loaded, Some(item)) => return Ok(item),
                 (Outcome::Rejected(reason), _) => (
                     LookupErrorKind::Rejected,

@@ -5,8 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::Utf8Path;
 use chimera_model::{Kind, Name};
 
-use crate::candidate::Found;
-use crate::{Catalog, Outcome, Place};
+use crate::candidate::Outcome;
+use crate::catalog::Catalog;
+use crate::found::Found;
+use crate::place::Place;
+use crate::skill::is_skill_file;
 
 /// The difference between two catalogs. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -71,11 +74,11 @@ impl Catalog {
                 .origin()
                 .real_path()
                 .filter(|real| Some(*real) != candidate.origin().path())?;
-            let is_folders_own = real.file_name().is_some_and(crate::skills::is_skill_file);
+            let is_folders_own = real.file_name().is_some_and(is_skill_file);
             if is_folders_own { real.parent() } else { Some(real) }
         });
         let all: BTreeSet<&Utf8Path> =
-            roots.chain(linked).chain(self.0.consulted.iter().map(AsRef::as_ref)).collect();
+            roots.chain(linked).chain(self.consulted().iter().map(AsRef::as_ref)).collect();
         let mut paths: Vec<&Utf8Path> = all.into_iter().collect();
         paths.dedup_by(|path, above| path.starts_with(above));
         paths

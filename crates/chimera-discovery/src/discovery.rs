@@ -1,10 +1,25 @@
+//! The three steps of a scan, put together.
+
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Environment, Settings};
-use chimera_model::{Diagnostic, Host, Kind, Origin, ToolRule};
+use chimera_fs::{Disk, FileSystem};
+use chimera_model::{Diagnostic, Host, Kind, Origin, Resource, Scope, Skill, Source, ToolRule};
 
+use crate::catalog::Catalog;
+use crate::findings::Findings;
 use crate::layout::Layout;
-use crate::scan::Scan;
-use crate::{Cache, Catalog, Sources, agents, plugins, skills};
+use crate::plan::locate::{Located, Locator};
+use crate::plan::root::Root;
+use crate::plan::sources::Sources;
+use crate::plan::{Plan, standard};
+use crate::rank::{self, Ranker};
+use crate::site::Site;
+use crate::skill::{body, resources};
+use crate::walk::Walker;
+use crate::walk::cache::Cache;
 
 /// Says what is wrong with one rule that a definition lists.
 pub(crate) type RuleLint = fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>;
@@ -13,34 +28,46 @@ pub(crate) type RuleLint = fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>;
 #[derive(Clone, Debug)]
 pub struct Discovery {
     project: Utf8PathBuf,
-    pub(crate) host: Host,
-    pub(crate) environment: Environment,
+    host: Host,
+    environment: Environment,
+    pub(crate) fs: Arc<dyn FileSystem>,
     pub(crate) sources: Sources,
-    pub(crate) memory_anchor: Option<Utf8PathBuf>,
+    plan: Plan,
+    memory_anchor: Option<Utf8PathBuf>,
     pub(crate) rule_lint: RuleLint,
     cache: Cache,
 }
 
-/// What the search for each kind of definition needs to know.
-pub(crate) struct Search<'a> {
-    pub(crate) discovery: &'a Discovery,
-    pub(crate) layout: Layout,
-    pub(crate) plugins: plugins::Active,
-}
+// A file system is only read, so a panic cannot leave it half changed.
+impl UnwindSafe for Discovery {}
+impl RefUnwindSafe for Discovery {}
 
 impl Discovery {
     /// Searches `project`, its parents up to the repository root, and the environment's home.
     pub fn new(project: impl Into<Utf8PathBuf>, host: Host, environment: Environment) -> Discovery {
-        let (sources, memory_anchor, cache) = Default::default();
         Discovery {
             project: project.into(),
             host,
             environment,
-            sources,
-            memory_anchor,
+            fs: Disk::shared(),
+            sources: Sources::new(),
+            plan: Plan::standard(),
+            memory_anchor: None,
             rule_lint: |_, _, _| None,
-            cache,
+            cache: Cache::default(),
         }
+    }
+
+    /// Reads through `fs` in place of the real disk.
+    #[must_use]
+    pub fn with_file_system(self, fs: Arc<dyn FileSystem>) -> Discovery {
+        Discovery { fs, ..self }
+    }
+
+    /// Searches the roots of `plan` in place of the standard ones.
+    #[must_use]
+    pub fn with_plan(self, plan: impl Into<Plan>) -> Discovery {
+        Discovery { plan: plan.into(), ..self }
     }
 
     /// Sets what the host adds to the standard folders.
@@ -79,51 +106,116 @@ impl Discovery {
         &self.project
     }
 
+    /// The file system that it reads through.
+    pub fn file_system(&self) -> &Arc<dyn FileSystem> {
+        &self.fs
+    }
+
     /// The root of the project's repository, or else the project folder, with links resolved.
     ///
     /// This blocks on the disk, and gives `None` if the project cannot be read.
     pub fn project_root(&self) -> Option<Utf8PathBuf> {
-        Layout::of(&self.project, &self.environment).ok().map(|layout| layout.top)
+        let layout = self.layout();
+        layout.problem.is_none().then_some(layout.top)
+    }
+
+    /// The roots that a scan would search, highest-ranked first. This looks for the repository root.
+    pub fn roots(&self, settings: &Settings) -> Vec<Root> {
+        self.roots_in(&self.layout(), settings)
     }
 
     /// Finds skills and agents. This blocks on the disk.
     pub fn scan(&self, settings: &Settings) -> Catalog {
-        let (search, mut scan) = self.begin(settings);
-        skills::search_native(&search, &mut scan);
-        skills::search_foreign(&search, &mut scan);
-        agents::search(&search, &mut scan);
-        scan.finish(&search, None)
+        self.scan_where(Kind::ALL, settings, |_| true)
     }
 
     /// Finds one kind of definition.
     ///
-    /// It touches no folder of the other kind, unless an agent names skills to preload.
+    /// It touches no folder of the other kind, unless an agent names skills.
     pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
-        let (search, mut scan) = self.begin(settings);
-        if kind == Kind::Skill {
-            skills::search_native(&search, &mut scan);
-            skills::search_foreign(&search, &mut scan);
-        } else {
-            agents::search(&search, &mut scan);
-        }
-        let skills = scan.needs_preloads().then(|| self.scan_only(Kind::Skill, settings));
-        scan.finish(&search, skills.as_ref())
+        self.scan_where(&[kind], settings, |_| true)
     }
 
     /// Finds other harnesses' skills alone, so that no native skill shadows them.
     pub fn scan_foreign_skills(&self, settings: &Settings) -> Catalog {
-        let (search, mut scan) = self.begin(settings);
-        skills::search_foreign(&search, &mut scan);
-        scan.finish(&search, None)
+        self.scan_where(&[Kind::Skill], settings, |root| {
+            root.scope() == Some(Scope::Plugin) || root.source().is_some_and(Source::is_foreign)
+        })
     }
 
-    pub(crate) fn begin<'a>(&'a self, settings: &'a Settings) -> (Search<'a>, Scan<'a>) {
+    /// Reads a listed skill as it is now, with its body. This blocks on the disk.
+    ///
+    /// The file is checked afresh, so one that was deleted, grew past its limit or
+    /// became a forbidden link gives an error. A skill held in memory comes back as it is.
+    pub fn read_skill(&self, skill: &Skill) -> Result<Skill, Diagnostic> {
+        body::read(&*self.fs, skill)
+    }
+
+    /// The files in a skill's folder, nearest first. This blocks on the disk.
+    ///
+    /// It gives at most one more than a prompt lists, so that a caller can tell that there are more.
+    pub fn list_resources(&self, skill: &Skill) -> Vec<Resource> {
+        resources::list(&*self.fs, skill)
+    }
+
+    /// Reads a file of at most 1 MiB in a skill's folder or its plugin. This blocks on the disk.
+    ///
+    /// `path` is absolute, or relative to the skill's folder.
+    pub fn read_resource(&self, skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
+        resources::read(&*self.fs, skill, path)
+    }
+
+    pub(crate) fn layout(&self) -> Layout<'_> {
+        Layout::new(&*self.fs, &self.host, &self.environment, &self.project)
+    }
+
+    fn roots_in(&self, layout: &Layout<'_>, settings: &Settings) -> Vec<Root> {
+        self.plan.roots(|| standard::roots(layout, settings, &self.sources))
+    }
+
+    fn scan_where(&self, kinds: &[Kind], settings: &Settings, keep: fn(&Root) -> bool) -> Catalog {
         tracing::debug!(project = ?self.project, "scanning");
-        let mut scan = Scan::new(settings, &self.cache);
-        let layout = Layout::of(&self.project, &self.environment).unwrap_or_else(|diagnostic| {
-            scan.diagnostics.push(diagnostic);
-            Layout::default()
-        });
-        (Search { discovery: self, layout, plugins: plugins::Active::default() }, scan)
+        let layout = self.layout();
+        let mut findings = Findings {
+            diagnostics: settings.diagnostics().iter().chain(&layout.problem).cloned().collect(),
+            consulted: settings.file().map(Utf8Path::to_owned).into_iter().collect(),
+            ..Findings::default()
+        };
+        let plan = self.roots_in(&layout, settings);
+        let (mut locator, walker) = (Locator::new(&layout), self.walker(settings));
+        for &kind in kinds {
+            for root in plan.iter().filter(|root| root.holds(kind) && keep(root)) {
+                for located in locator.locate(root, kind, &mut findings) {
+                    match located {
+                        Located::Site(site) => walker.walk(&site, &mut findings),
+                        Located::Settled(place, files) => findings.add(place, files),
+                    }
+                }
+            }
+        }
+        let lacks_skills =
+            !kinds.contains(&Kind::Skill) && rank::needs_skills(&findings.candidates);
+        let skills = lacks_skills.then(|| self.scan_only(Kind::Skill, settings));
+        self.ranker(&layout, settings).rank(findings, skills.as_ref())
+    }
+
+    /// Walks and ranks `sites` alone, without the problems of the settings or the project.
+    pub(crate) fn scan_sites(
+        &self,
+        sites: &[Site],
+        layout: &Layout<'_>,
+        settings: &Settings,
+    ) -> Catalog {
+        let (walker, mut findings) = (self.walker(settings), Findings::default());
+        sites.iter().for_each(|site| walker.walk(site, &mut findings));
+        self.ranker(layout, settings).rank(findings, None)
+    }
+
+    fn walker(&self, settings: &Settings) -> Walker<'_> {
+        Walker::new(&self.fs, &self.cache, settings.max_agent_files())
+    }
+
+    fn ranker<'a>(&'a self, layout: &'a Layout<'a>, settings: &'a Settings) -> Ranker<'a> {
+        Ranker { settings, layout, memory_anchor: self.memory_anchor.as_deref() }
     }
 }

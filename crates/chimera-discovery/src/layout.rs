@@ -1,71 +1,107 @@
-//! Where the project ends and the home begins.
+//! Where the project ends and the home begins, and so whose a folder is.
 
-use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use chimera_config::{Environment, file};
-use chimera_model::{Diagnostic, Origin, Scope, Source};
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::Environment;
+use chimera_fs::{FileSystem, unreadable};
+use chimera_model::{Diagnostic, Host, Origin, Scope, Source};
 
-/// The folders of a project, with links resolved.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Layout {
+/// One machine and one project on it, with the project's links resolved.
+pub(crate) struct Layout<'a> {
+    pub(crate) fs: &'a dyn FileSystem,
+    pub(crate) host: &'a Host,
+    pub(crate) environment: &'a Environment,
+    pub(crate) project: Utf8PathBuf,
     /// The project folder and each parent up to the repository root. Never the home.
     pub(crate) levels: Vec<Utf8PathBuf>,
-    /// Whether `top` is a project, rather than the home or a folder above it.
-    below_home: bool,
-    /// The repository root, or else the project folder.
+    /// The repository root, or else the project folder. It is empty if there is no such folder.
     pub(crate) top: Utf8PathBuf,
+    /// Why the project folder could not be read.
+    pub(crate) problem: Option<Diagnostic>,
+    home: Option<Utf8PathBuf>,
 }
 
-impl Layout {
-    pub(crate) fn of(project: &Utf8Path, environment: &Environment) -> Result<Layout, Diagnostic> {
-        let project =
-            project.canonicalize_utf8().map_err(|error| file::unreadable(project, &error))?;
-        let home = environment.home().and_then(|home| home.canonicalize_utf8().ok());
-        let top = repository_of(&project, home.as_deref()).unwrap_or(&project);
-        let levels = project.ancestors().take_while(|dir| dir.starts_with(top));
-        Ok(Layout {
-            levels: levels
-                .filter(|dir| Some(*dir) != home.as_deref())
-                .map(Utf8Path::to_owned)
-                .collect(),
-            below_home: !home.as_ref().is_some_and(|home| home.starts_with(top)),
-            top: top.to_owned(),
-        })
+impl<'a> Layout<'a> {
+    pub(crate) fn new(
+        fs: &'a dyn FileSystem,
+        host: &'a Host,
+        environment: &'a Environment,
+        project: &Utf8Path,
+    ) -> Layout<'a> {
+        let home = environment.home().and_then(|home| fs.resolve(home).ok());
+        let (project, top, problem) = match fs.resolve(project) {
+            Ok(real) => {
+                let top = repository_of(fs, &real, home.as_deref()).unwrap_or(&real).to_owned();
+                (real, top, None)
+            }
+            Err(error) => (project.to_owned(), "".into(), Some(unreadable(project, &error))),
+        };
+        let levels = project
+            .ancestors()
+            .take_while(|dir| problem.is_none() && dir.starts_with(&top))
+            .filter(|dir| Some(*dir) != home.as_deref())
+            .map(Utf8Path::to_owned)
+            .collect();
+        Layout { fs, host, environment, project, levels, top, problem, home }
     }
 
-    /// The origin of the repository's files.
-    pub(crate) fn project_origin(&self, source: Source) -> Origin {
-        Origin::new(Scope::Project, source).with_boundary(&self.top)
+    /// Whose the folder named `entry` is. This is the one rule of trust by location.
+    pub(crate) fn scope_of(&self, entry: &Utf8Path) -> Scope {
+        // A harness's folder is the owner's even if they keep it in git and work there.
+        let is_harness_folder = || {
+            entry.as_str().starts_with("~/.")
+                || entry.parent() == self.environment.host_dir(self.host).as_deref()
+        };
+        let is_projects = if is_relative(entry) {
+            self.home.as_ref() != Some(&self.project)
+        } else {
+            !is_harness_folder()
+                && self.environment.expand(entry.as_str()).is_some_and(|dir| self.enters(&dir))
+        };
+        if is_projects { Scope::Project } else { Scope::User }
     }
 
     /// Whether the way to `dir` enters the project, however it is spelled.
     ///
     /// Each step counts, since a link in the project may lead out again.
-    pub(crate) fn is_in_project(&self, dir: &Utf8Path) -> bool {
-        let lies_inside =
-            |dir: &Utf8Path| dir.canonicalize_utf8().is_ok_and(|real| real.starts_with(&self.top));
-        self.below_home && dir.ancestors().any(lies_inside)
+    fn enters(&self, dir: &Utf8Path) -> bool {
+        let holds_home = self.home.as_ref().is_some_and(|home| home.starts_with(&self.top));
+        let lies_inside = |dir| self.fs.resolve(dir).is_ok_and(|real| real.starts_with(&self.top));
+        self.problem.is_none() && !holds_home && dir.ancestors().any(lies_inside)
     }
+
+    /// The origin of the files in `dir`, with the boundary that their links must keep within.
+    pub(crate) fn origin(&self, scope: Scope, source: Source, dir: &Utf8Path) -> Origin {
+        let origin = Origin::new(scope, source);
+        if scope.is_trusted() {
+            origin
+        } else if self.problem.is_none() && (dir.starts_with(&self.top) || self.enters(dir)) {
+            origin.with_boundary(&self.top)
+        } else {
+            // `../team-skills` is no link, so it may leave the project; links within it may not.
+            let above = dir.parent().and_then(|above| self.fs.resolve(above).ok());
+            let real = above.zip(dir.file_name()).map(|(above, name)| above.join(name));
+            origin.with_boundary(real.as_deref().unwrap_or(dir))
+        }
+    }
+}
+
+/// Whether `entry` starts at a project folder, and not at the top or the home.
+pub(crate) fn is_relative(entry: &Utf8Path) -> bool {
+    !entry.has_root() && !entry.starts_with("~")
 }
 
 /// The nearest folder at or above `path` that has a `.git`, unless that is at or above the home.
 pub(crate) fn repository_of<'a>(
+    fs: &dyn FileSystem,
     path: &'a Utf8Path,
     home: Option<&Utf8Path>,
 ) -> Option<&'a Utf8Path> {
     let mut below_home =
         path.ancestors().take_while(|dir| !home.is_some_and(|home| home.starts_with(dir)));
-    below_home.find(|dir| dir.join(".git").exists())
+    below_home.find(|dir| fs.kind(&dir.join(".git")).is_some())
 }
 
 /// Joins paths, resolving `.` and `..` by their spelling alone.
-pub(crate) fn join_plainly(base: &Utf8Path, relative: &Utf8Path) -> Utf8PathBuf {
-    let mut path = base.to_owned();
-    for component in relative.components() {
-        match component {
-            Utf8Component::CurDir => {}
-            Utf8Component::ParentDir => drop(path.pop()),
-            other => path.push(other),
-        }
-    }
-    path
+pub(crate) fn join_plainly(base: &Utf8Path, relative: impl AsRef<Utf8Path>) -> Utf8PathBuf {
+    path_clean::clean(base.join(relative)).to_string_lossy().into_owned().into()
 }

@@ -1,5 +1,8 @@
 //! Finds skills and agents, decides which wins each name, and says what became of the rest.
 //!
+//! A scan has three steps: a [`Plan`] gives an ordered list of [`Root`]s, a walk of each root gives
+//! its [`Candidate`]s, and ranking them gives a [`Catalog`].
+//!
 //! A scan never fails as a whole. It gives a [`Catalog`] of what loaded, every
 //! [`Candidate`] with its [`Outcome`], and diagnostics. Scans block on the disk.
 //!
@@ -18,42 +21,42 @@
 //! # Ok::<(), chimera_discovery::LookupError>(())
 //! ```
 
-mod agents;
-mod bundled;
-mod cache;
 mod candidate;
 mod catalog;
 mod changes;
 mod check;
-mod claims;
 mod discovery;
-mod folders;
+mod findings;
+mod found;
 mod layout;
 mod links;
 mod names;
-mod parallel;
-mod plugins;
+mod place;
+mod plan;
 mod rank;
-mod root;
-mod scan;
-mod skills;
-mod sources;
+mod site;
+mod skill;
 mod tree;
-mod weight;
+mod walk;
 
-pub use cache::Cache;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use candidate::{Candidate, Outcome};
-pub use catalog::{Catalog, LookupError, LookupErrorKind, ScanStats};
+pub use catalog::{Catalog, LookupError, LookupErrorKind};
 pub use changes::Changes;
 pub use check::CheckReport;
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
+pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
     Agent, Code, Diagnostic, Handle, Host, InvalidHandle, Invocation, Kind, Location, Name, Origin,
     Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
 };
 pub use discovery::Discovery;
-pub use root::{Place, PlaceState};
-pub use skills::{list_resources, read_resource, read_skill};
-pub use sources::Sources;
+pub use findings::ScanStats;
+pub use place::{Place, PlaceState};
+pub use plan::Plan;
+pub use plan::root::Root;
+pub use plan::sources::Sources;
+pub use skill::body::read_skill;
+pub use skill::resources::{list_resources, read_resource};
+pub use walk::cache::Cache;

@@ -3,16 +3,19 @@
 //! The owner's links may lead anywhere. A repository's or plugin's must stay
 //! inside it and outside `.git`.
 
-use std::fs::{self, Metadata};
 use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::file;
+use chimera_fs::{FileSystem, Metadata, is_absent, unreadable};
 use chimera_model::{Code, Diagnostic, Origin, Scope};
 
 /// Resolves every link in `path`, if `origin` may follow them.
-pub(crate) fn resolve(path: &Utf8Path, origin: &Origin) -> Result<Utf8PathBuf, Diagnostic> {
-    let real = path.canonicalize_utf8().map_err(|error| explain(path, &error))?;
+pub(crate) fn resolve(
+    fs: &dyn FileSystem,
+    path: &Utf8Path,
+    origin: &Origin,
+) -> Result<Utf8PathBuf, Diagnostic> {
+    let real = fs.resolve(path).map_err(|error| explain(fs, path, &error))?;
     let Some(boundary) = origin.boundary() else { return Ok(real) };
     let whose = if origin.scope() == Scope::Plugin { "plugin" } else { "project" };
     let problem = match real.strip_prefix(boundary) {
@@ -25,40 +28,45 @@ pub(crate) fn resolve(path: &Utf8Path, origin: &Origin) -> Result<Utf8PathBuf, D
 
 /// Resolves the path of a file to be parsed, which must not be `.env` in disguise.
 pub(crate) fn resolve_file(
+    fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,
 ) -> Result<(Utf8PathBuf, Metadata), Diagnostic> {
-    let real = resolve(path, origin)?;
+    let real = resolve(fs, path, origin)?;
     let extension = |path: &Utf8Path| path.extension().map(str::to_ascii_lowercase);
     if origin.boundary().is_some() && extension(&real) != extension(path) {
         let problem = format!("this link leads to another kind of file, {real}");
         return Err(Diagnostic::new(Code::LinkRefused, problem).with_path(path));
     }
-    let metadata = fs::metadata(&real).map_err(|error| file::unreadable(path, &error))?;
+    let metadata = fs.metadata(&real).map_err(|error| unreadable(path, &error))?;
     Ok((real, metadata))
 }
 
 /// Reads a whole file under the link policy.
-pub(crate) fn read(path: &Utf8Path, origin: &Origin, limit: usize) -> Result<Vec<u8>, Diagnostic> {
-    let (real, _) = resolve_file(path, origin)?;
-    file::read(&real, limit).map_err(|diagnostic| diagnostic.with_path(path))
+pub(crate) fn read(
+    fs: &dyn FileSystem,
+    path: &Utf8Path,
+    origin: &Origin,
+    limit: usize,
+) -> Result<Vec<u8>, Diagnostic> {
+    let (real, _) = resolve_file(fs, path, origin)?;
+    fs.read(&real, limit).map_err(|diagnostic| diagnostic.with_path(path))
 }
 
 pub(crate) fn is_in_git(relative: &Utf8Path) -> bool {
     relative.iter().any(|part| part.eq_ignore_ascii_case(".git"))
 }
 
-fn explain(path: &Utf8Path, error: &io::Error) -> Diagnostic {
-    let target =
-        |link: &Utf8Path| link.read_link().unwrap_or_default().to_string_lossy().into_owned();
-    match file::dangling_link(path) {
+fn explain(fs: &dyn FileSystem, path: &Utf8Path, error: &io::Error) -> Diagnostic {
+    let target = |link: &Utf8Path| fs.read_link(link).unwrap_or_default().into_string();
+    match fs.dangling_link(path) {
         _ if error.kind() == io::ErrorKind::InvalidData => not_utf8(path),
-        Some(link) if file::is_absent(error) => {
+        Some(link) if is_absent(error) => {
             let problem = format!("this link leads to {}, which does not exist", target(link));
             Diagnostic::new(Code::LinkDangling, problem).with_path(link)
         }
         Some(link) if error.kind() != io::ErrorKind::PermissionDenied => cycle(link, &target(link)),
-        _ => file::unreadable(path, error),
+        _ => unreadable(path, error),
     }
 }
 

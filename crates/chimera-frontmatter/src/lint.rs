@@ -16,7 +16,7 @@ const COSMETIC_KEYS: [&str; 3] = ["version", "author", "tags"];
 const LOOKALIKE_KEYS: [&str; 3] = ["mode", "agents", "models"];
 
 /// How much is asked of a skill.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Strictness {
     /// That it works in the harnesses that people use.

@@ -56,6 +56,7 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config as config;
 pub use chimera_discovery as discovery;
 pub use chimera_frontmatter as frontmatter;
+pub use chimera_fs as fs;
 pub use chimera_model as model;
 pub use chimera_policy as policy;
 pub use chimera_prompt as prompt;
@@ -63,8 +64,9 @@ pub use chimera_prompt as prompt;
 pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
-pub use chimera_discovery::{Cache, Catalog, LookupError, LookupErrorKind, Sources};
+pub use chimera_discovery::{Cache, Catalog, LookupError, LookupErrorKind, Plan, Root, Sources};
 pub use chimera_frontmatter::{Dialect, Strictness};
+pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
     Agent, Approval, Code, Diagnostic, Handle, Host, Invocation, Kind, Name, Origin, Reach, Scope,
     Severity, Skill, Source, Tool, ToolKind, ToolRule, Vocabulary,

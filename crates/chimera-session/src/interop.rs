@@ -1,6 +1,12 @@
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::Arc;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-use chimera_discovery::{Cache, Catalog, CheckReport, Dialect, Discovery, Sources, Strictness};
+use chimera_discovery::{
+    Cache, Catalog, CheckReport, Dialect, Discovery, Plan, Root, Sources, Strictness,
+};
+use chimera_fs::{Disk, FileSystem};
 use chimera_model::{Host, Kind};
 use chimera_policy::{Offer, lint_rule};
 
@@ -25,7 +31,13 @@ pub struct InteropBuilder {
     sources: Sources,
     memory_anchor: Option<Utf8PathBuf>,
     cache: Cache,
+    plan: Plan,
+    fs: Arc<dyn FileSystem>,
 }
+
+// A file system is only read, so a panic cannot leave it half changed.
+impl UnwindSafe for InteropBuilder {}
+impl RefUnwindSafe for InteropBuilder {}
 
 impl Interop {
     /// Starts from the defaults: Chimera, with this process's home and variables.
@@ -39,6 +51,8 @@ impl Interop {
             sources: Sources::new(),
             memory_anchor: None,
             cache: Cache::default(),
+            plan: Plan::standard(),
+            fs: Disk::shared(),
         }
     }
 
@@ -50,6 +64,11 @@ impl Interop {
     /// The settings as they are now. This blocks on `config.toml`.
     pub fn settings(&self) -> Settings {
         self.config.load()
+    }
+
+    /// The roots that a scan would search now, highest-ranked first. This blocks on the disk.
+    pub fn roots(&self) -> Vec<Root> {
+        self.discovery.roots(&self.settings())
     }
 
     /// Rereads the settings, and finds skills and agents.
@@ -112,6 +131,18 @@ impl InteropBuilder {
         self
     }
 
+    /// Searches a list of the host's own roots, or an edited [`Plan`], in place of the standard one.
+    pub fn plan(mut self, plan: impl Into<Plan>) -> InteropBuilder {
+        self.plan = plan.into();
+        self
+    }
+
+    /// Reads through `fs`. Memory directories and changes to the settings stay on the real disk.
+    pub fn file_system(mut self, fs: Arc<dyn FileSystem>) -> InteropBuilder {
+        self.fs = fs;
+        self
+    }
+
     /// Adds the host's own folders, plugins, and definitions from memory.
     pub fn sources(mut self, sources: Sources) -> InteropBuilder {
         self.sources = sources;
@@ -133,7 +164,8 @@ impl InteropBuilder {
     /// Finishes. Nothing is read from the disk yet.
     pub fn build(self) -> Interop {
         let environment = self.environment.unwrap_or_else(Environment::from_process);
-        let config = Config::new(self.host.clone(), environment.clone());
+        let config = Config::new(self.host.clone(), environment.clone())
+            .with_file_system(Arc::clone(&self.fs));
         let config =
             config.with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()));
         let config = self.settings.into_iter().fold(config, Config::with_settings);
@@ -142,6 +174,7 @@ impl InteropBuilder {
             .into_iter()
             .fold(config, |config, (key, value)| config.with_argument(key, value));
         let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
+        let discovery = discovery.with_file_system(self.fs).with_plan(self.plan);
         let discovery = discovery.with_sources(self.sources).with_rule_lint(lint_rule);
         let discovery =
             self.memory_anchor.into_iter().fold(discovery, Discovery::with_memory_anchor);

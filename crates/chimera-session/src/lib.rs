@@ -11,10 +11,10 @@
 //! assert!(interop.scan().skill("algo-bfs").is_ok());
 //! ```
 
-mod disk;
 mod error;
 mod interop;
 mod memory;
+mod paths;
 mod prompts;
 mod run;
 mod session;
@@ -22,7 +22,9 @@ mod skills;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-pub use chimera_discovery::{Cache, Catalog, CheckReport, LookupError, Sources, Strictness};
+pub use chimera_discovery::{
+    Cache, Catalog, CheckReport, FileSystem, LookupError, Plan, Root, Sources, Strictness,
+};
 pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
 pub use chimera_policy::{
     Call, Decision, Grant, Offer, Reason, Taint, TaintKind, TaintLedger, ToolKind, Vocabulary,

@@ -5,7 +5,7 @@
 use std::collections::HashSet;
 
 use camino::Utf8Path;
-use chimera_discovery::{Catalog, list_resources, read_resource, read_skill};
+use chimera_discovery::Catalog;
 use chimera_model::limits::ACTIVATION_BYTES;
 use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Origin, Skill};
 use chimera_policy::{Grant, PathResolver, TaintKind};
@@ -83,8 +83,10 @@ impl Session {
         skill: &Skill,
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
-        let activation =
-            self.render(&read_skill(skill).map_err(Error::from_diagnostic)?, arguments.into())?;
+        let activation = self.render(
+            &self.0.discovery.read_skill(skill).map_err(Error::from_diagnostic)?,
+            arguments.into(),
+        )?;
         self.expose(TaintKind::Skill, skill.origin());
         Ok(activation)
     }
@@ -97,7 +99,8 @@ impl Session {
         skill: &Skill,
         path: impl AsRef<Utf8Path>,
     ) -> Result<Vec<u8>, Error> {
-        let bytes = read_resource(skill, path.as_ref()).map_err(Error::from_diagnostic)?;
+        let bytes =
+            self.0.discovery.read_resource(skill, path.as_ref()).map_err(Error::from_diagnostic)?;
         let file = skill.dir().map_or_else(|| path.as_ref().to_owned(), |dir| dir.join(&path));
         self.expose(TaintKind::Skill, &skill.origin().clone().with_path(file));
         Ok(bytes)
@@ -105,16 +108,16 @@ impl Session {
 
     fn render_for_model(&self, listed: &Skill, arguments: Arguments) -> Result<Activation, Error> {
         refuse_manual_only(Kind::Skill, listed.name(), listed.invocation())?;
-        let skill = read_skill(listed).map_err(Error::from_diagnostic)?;
+        let skill = self.0.discovery.read_skill(listed).map_err(Error::from_diagnostic)?;
         refuse_manual_only(Kind::Skill, skill.name(), skill.invocation())?;
         self.render(&skill, arguments)
     }
 
     fn render(&self, skill: &Skill, arguments: Arguments) -> Result<Activation, Error> {
         let prompt =
-            SkillPrompt::new(skill).with_arguments(arguments).with_project(self.0.disk.project());
+            SkillPrompt::new(skill).with_arguments(arguments).with_project(self.0.paths.project());
         prompt
-            .with_resources(list_resources(skill))
+            .with_resources(self.0.discovery.list_resources(skill))
             .render()
             .map_err(|error| Error::new(ErrorKind::TooLarge, error.to_string()))
     }

@@ -39,7 +39,7 @@ impl Run {
             agent.memory_dir().and_then(|dir| crate::memory::recall(&session, dir, &mut notes));
         let preloads = session.preload(&agent, &mut notes);
         let prompt = SystemPrompt::new(&grant)
-            .with_project(session.0.disk.project())
+            .with_project(session.0.paths.project())
             .with_preloads(&preloads);
         let prompt = memory.as_deref().into_iter().fold(prompt, SystemPrompt::with_memory);
         let system_prompt = prompt.render();
@@ -93,7 +93,7 @@ impl Run {
     /// Decides one of its calls. This resolves the call's paths on the disk.
     pub fn authorize(&self, call: &Call) -> Decision {
         let session = &self.0.session;
-        let decision = self.grant().authorize(call, session.taint(), &session.0.disk);
+        let decision = self.grant().authorize(call, session.taint(), &session.0.paths);
         tracing::debug!(agent = ?self.agent().name(), tool = ?call.tool(), decision = decision.as_str());
         decision
     }
@@ -150,7 +150,7 @@ impl Run {
     /// Fails if `grant` denies `call`.
     fn require(&self, grant: &Grant, call: &Call) -> Result<(), Error> {
         let session = &self.0.session;
-        match grant.authorize(call, session.taint(), &session.0.disk) {
+        match grant.authorize(call, session.taint(), &session.0.paths) {
             Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
             Decision::Allow | Decision::Ask(_) => Ok(()),
         }

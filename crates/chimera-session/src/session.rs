@@ -8,7 +8,7 @@ use chimera_policy::{
     Call, Decision, Grant, Offer, Policy, Removal, Taint, TaintKind, TaintLedger,
 };
 
-use crate::disk::Disk;
+use crate::paths::Paths;
 use crate::{Error, ErrorKind, Run};
 
 /// One conversation: the host's tools under the owner's settings, and what it has been told.
@@ -25,7 +25,8 @@ pub(crate) struct Shared {
     configured: Mutex<Posture>,
     taint: TaintLedger,
     workspace: Option<Workspace>,
-    pub(crate) disk: Disk,
+    pub(crate) paths: Paths,
+    pub(crate) discovery: Discovery,
 }
 
 /// The files that whoever commits to the repository can write. Links are resolved.
@@ -39,7 +40,7 @@ struct Workspace {
 impl Workspace {
     fn of(discovery: &Discovery, home: Option<&Utf8Path>) -> Option<Workspace> {
         let root = discovery.project_root()?;
-        let home = home.and_then(|home| home.canonicalize_utf8().ok());
+        let home = home.and_then(|home| discovery.file_system().resolve(home).ok());
         Some(Workspace { except: home.filter(|home| home.starts_with(&root)), root })
     }
 
@@ -97,7 +98,8 @@ impl Session {
             configured: Mutex::new(Posture::of(settings)),
             taint,
             workspace: Workspace::of(discovery, home),
-            disk: Disk::new(discovery.project(), home),
+            paths: Paths::new(Arc::clone(discovery.file_system()), discovery.project(), home),
+            discovery: discovery.clone(),
         }))
     }
 
@@ -185,7 +187,7 @@ impl Session {
 
     /// Decides one call of the main agent. This resolves the call's paths on the disk.
     pub fn authorize(&self, call: &Call) -> Decision {
-        self.main_grant().authorize(call, self.taint(), &self.0.disk)
+        self.main_grant().authorize(call, self.taint(), &self.0.paths)
     }
 
     /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.

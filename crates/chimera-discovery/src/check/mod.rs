@@ -12,9 +12,12 @@ use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Kind, Severity};
 
 use self::survey::Survey;
-use crate::candidate::Item;
-use crate::discovery::RuleLint;
-use crate::{Candidate, Catalog, Discovery, Outcome, links};
+use crate::candidate::{Candidate, Outcome};
+use crate::catalog::Catalog;
+use crate::discovery::Discovery;
+use crate::links;
+use crate::plan::root::Root;
+use crate::plan::standard;
 
 /// What a check found.
 #[derive(Clone, Debug)]
@@ -47,7 +50,7 @@ impl CheckReport {
         CheckReport { diagnostics: Vec::new(), checked: HashMap::new(), strictness }
     }
 
-    fn add(&mut self, catalog: &Catalog, rule_lint: RuleLint) {
+    fn add(&mut self, catalog: &Catalog, discovery: &Discovery) {
         self.diagnostics.extend_from_slice(catalog.diagnostics());
         for candidate in catalog.candidates() {
             let Some(real) = candidate.origin().real_path() else { continue };
@@ -60,10 +63,10 @@ impl CheckReport {
             }
             // Without a version it was never read, and the scan has said why.
             if candidate.found.version.is_some() {
-                let found = self.lint(candidate, catalog, rule_lint);
+                let found = self.lint(candidate, catalog, discovery);
                 self.diagnostics.extend(found.into_iter().flatten());
             }
-            if let Item::Agent(agent) = &candidate.found.item {
+            if let Some(agent) = candidate.found.as_agent() {
                 self.diagnostics.extend(
                     agent.notes().iter().map(|note| note.clone().with_path(agent.origin().path())),
                 );
@@ -75,11 +78,11 @@ impl CheckReport {
         &self,
         candidate: &Candidate,
         catalog: &Catalog,
-        rule_lint: RuleLint,
+        discovery: &Discovery,
     ) -> Option<Vec<Diagnostic>> {
         let (origin, place) = (candidate.origin(), &catalog.places()[candidate.place]);
         let path = origin.path()?;
-        let bytes = match links::read(path, origin, SKILL_FILE_BYTES) {
+        let bytes = match links::read(&*discovery.fs, path, origin, SKILL_FILE_BYTES) {
             Ok(bytes) => bytes,
             Err(reason) => return Some(vec![reason]),
         };
@@ -101,7 +104,7 @@ impl CheckReport {
                 )
             }
         };
-        found.extend(rules::lint(candidate, &bytes, rule_lint));
+        found.extend(rules::lint(candidate, &bytes, discovery.rule_lint));
         Some(found)
     }
 
@@ -132,7 +135,7 @@ impl Discovery {
     /// Checks all that a scan finds, reading each file whole. This blocks on the disk.
     pub fn check(&self, settings: &Settings, strictness: Strictness) -> CheckReport {
         let mut report = CheckReport::new(strictness);
-        report.add(&self.scan(settings), self.rule_lint);
+        report.add(&self.scan(settings), self);
         report.finish()
     }
 
@@ -147,15 +150,19 @@ impl Discovery {
         strictness: Strictness,
     ) -> CheckReport {
         let mut report = CheckReport::new(strictness);
+        let layout = self.layout();
+        let table = standard::table(&layout, settings, &self.sources).concat();
         for path in paths {
-            let survey = Survey::of(path.as_ref(), self);
+            let survey = Survey::of(path.as_ref(), &layout, &self.fs);
             report.diagnostics.extend(survey.diagnostics);
-            for roots in survey.groups.values() {
-                let (search, mut scan) = self.begin(settings);
-                // Only the given paths are being checked, not the settings or this project.
-                scan.diagnostics.clear();
-                roots.iter().for_each(|root| scan.search(root));
-                report.add(&scan.finish(&search, None), self.rule_lint);
+            for mut sites in survey.groups.into_values() {
+                // Folders that lie side by side rank as they would in a project.
+                sites.sort_by_cached_key(|site| {
+                    let is_its_root =
+                        |root: &Root| root.dir().is_some_and(|dir| site.dir.ends_with(dir));
+                    table.iter().position(is_its_root).unwrap_or(usize::MAX)
+                });
+                report.add(&self.scan_sites(&sites, &layout, settings), self);
             }
         }
         // Which skills are there to preload, and where memory goes, depends on where the files end up.

@@ -3,8 +3,9 @@
 use chimera_model::text::Decoded;
 use chimera_model::{Diagnostic, Location, ToolAccess, ToolRule};
 
-use crate::candidate::{Candidate, Item};
+use crate::candidate::Candidate;
 use crate::discovery::RuleLint;
+use crate::found::Item;
 
 /// Locating a warning searches the file, so their number is bounded.
 const MOST_WARNINGS: usize = 20;

@@ -1,17 +1,21 @@
 //! Telling what a path holds from where its files lie.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::{Config, Environment, file};
+use chimera_config::{Config, Environment};
 use chimera_frontmatter::Dialect;
+use chimera_fs::{FileKind, FileSystem, unreadable};
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::layout::{join_plainly, repository_of};
-use crate::plugins::{self, MANIFEST};
-use crate::root::{Holds, Root};
-use crate::skills::is_skill_file;
-use crate::{Discovery, tree};
+use crate::layout::{Layout, join_plainly, repository_of};
+use crate::plan::plugins::json::{Reader, owners};
+use crate::plan::plugins::manifest::MANIFEST;
+use crate::site::{Format, Nesting, Site};
+use crate::skill::is_skill_file;
+use crate::tree;
 
 const DEEPEST: usize = 16;
 /// Folders that hold other people's files, or generated ones.
@@ -19,29 +23,33 @@ const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycach
 
 /// The roots under one path.
 pub(super) struct Survey<'a> {
-    discovery: &'a Discovery,
+    layout: &'a Layout<'a>,
+    fs: &'a Arc<dyn FileSystem>,
     /// The origin of files here, outside any plugin.
     origin: Origin,
     /// Roots whose names can clash, by the project, plugin or folder that has them.
-    pub(super) groups: BTreeMap<Utf8PathBuf, Vec<Root>>,
+    pub(super) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Folders that are already accounted for.
-    claimed: HashMap<Utf8PathBuf, Holds>,
+    claimed: HashMap<Utf8PathBuf, Format>,
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of(path: &Utf8Path, discovery: &'a Discovery) -> Survey<'a> {
-        let absolute = camino::absolute_utf8(discovery.project().join(path));
-        let path = &join_plainly("".into(), absolute.as_deref().unwrap_or(path));
+    pub(super) fn of(
+        path: &Utf8Path,
+        layout: &'a Layout<'a>,
+        fs: &'a Arc<dyn FileSystem>,
+    ) -> Survey<'a> {
+        let path = &join_plainly(&layout.project, path);
         let (groups, diagnostics, claimed) = Default::default();
         let mut survey =
-            Survey { discovery, origin: origin_at(path, discovery), groups, diagnostics, claimed };
-        let understood = match path.symlink_metadata() {
+            Survey { layout, fs, origin: origin_at(path, layout), groups, diagnostics, claimed };
+        let understood = match fs.metadata(path) {
             Err(error) => {
-                survey.diagnostics.push(file::unreadable(path, &error));
+                survey.diagnostics.push(unreadable(path, &error));
                 true
             }
-            Ok(_) if path.is_dir() => survey.folder(path),
+            Ok(_) if fs.kind(path) == Some(FileKind::Folder) => survey.folder(path),
             Ok(_) => survey.file(path),
         };
         if !understood {
@@ -56,20 +64,22 @@ impl<'a> Survey<'a> {
         let (name, dir) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
         let agents = path.ancestors().skip(1).find_map(|above| self.dialect_of(above));
         match (agents, path.extension().map(str::to_ascii_lowercase).as_deref()) {
-            _ if is_skill_file(name) => self.add(dir, Holds::SkillOrSkills),
+            _ if is_skill_file(name) => self.add_skill(dir),
             _ if path.ends_with(MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
             (_, Some("json")) => self.json(path),
             (None, _) if name == "config.toml" => {
-                let host = &self.discovery.host;
+                let host = self.layout.host;
                 let there =
                     Environment::new().with_variable(host.variable("CONFIG_HOME"), dir.as_str());
                 let config = Config::new(host.clone(), there).with_known_harnesses(
                     Dialect::harnesses().iter().map(|dialect| dialect.name()),
                 );
-                self.diagnostics.extend_from_slice(config.load().diagnostics());
+                self.diagnostics.extend_from_slice(
+                    config.with_file_system(Arc::clone(self.fs)).load().diagnostics(),
+                );
             }
             (Some(dialect), Some(extension)) if dialect.extension() == extension => {
-                self.add(path, Holds::Agents(dialect))
+                self.add(path, Format::Agents(dialect))
             }
             (_, Some(extension)) => {
                 let mut dialects =
@@ -78,7 +88,7 @@ impl<'a> Survey<'a> {
                 else {
                     return false;
                 };
-                self.add(path, Holds::Agents(dialect));
+                self.add(path, Format::Agents(dialect));
             }
             _ => return false,
         }
@@ -86,14 +96,14 @@ impl<'a> Survey<'a> {
     }
 
     fn folder(&mut self, top: &Utf8Path) -> bool {
-        let keep = |name: &str, kind: std::fs::FileType| {
-            is_skill_file(name) || (!kind.is_file() && !SKIPPED.contains(&name))
-        };
-        let tree = tree::list_where(top, DEEPEST, keep);
+        let (fs, skipped) = (self.layout.fs, skipped_folders(top));
+        let tree = tree::list_where(fs, top, DEEPEST, |dir, name, kind| {
+            is_skill_file(name)
+                || (kind != FileKind::File && !skipped.matched(dir.join(name), true).is_ignore())
+        });
         self.diagnostics.extend(tree.diagnostics);
-        let paths: Vec<Utf8PathBuf> =
-            tree.entries.iter().map(|entry| top.join(&entry.relative)).collect();
-        let skills: std::collections::HashSet<&Utf8Path> = paths
+        let paths: Vec<Utf8PathBuf> = tree.entries.iter().map(|(path, _)| top.join(path)).collect();
+        let skills: HashSet<&Utf8Path> = paths
             .iter()
             .filter(|path| path.file_name().is_some_and(is_skill_file))
             .filter_map(|path| path.parent())
@@ -106,7 +116,7 @@ impl<'a> Survey<'a> {
                 self.json(&dir.join("marketplace.json"));
             }
             match self.claim_on(dir) {
-                Some(Holds::Agents(_)) if !skills.contains(dir) => continue,
+                Some(Format::Agents(_)) if !skills.contains(dir) => continue,
                 // Whatever is inside a skill is a resource.
                 _ if dir
                     .ancestors()
@@ -114,33 +124,40 @@ impl<'a> Survey<'a> {
                     .take_while(|above| !is_hidden(above))
                     .any(|above| skills.contains(above))
                     && !is_hidden(dir) => {}
-                _ if !file::is_missing(&dir.join(MANIFEST)) && dir.is_dir() => self.plugin(dir),
-                Some(Holds::Skills | Holds::SkillOrSkills) => {}
-                _ if skills.contains(dir) => self.add(dir, Holds::SkillOrSkills),
-                _ if dir.file_name() == Some("skills") => self.add(dir, Holds::Skills),
+                _ if !fs.is_missing(&dir.join(MANIFEST))
+                    && fs.kind(dir) == Some(FileKind::Folder) =>
+                {
+                    self.plugin(dir)
+                }
+                Some(Format::Skills) => {}
+                _ if skills.contains(dir) => self.add_skill(dir),
+                _ if dir.file_name() == Some("skills") => self.add(dir, Format::Skills),
                 _ => self
                     .dialect_of(dir)
                     .into_iter()
-                    .for_each(|dialect| self.add(dir, Holds::Agents(dialect))),
+                    .for_each(|dialect| self.add(dir, Format::Agents(dialect))),
             }
         }
-        if self.groups.is_empty() && !found_file && has_markdown(top) && !top.join(".git").exists()
+        if self.groups.is_empty()
+            && !found_file
+            && has_markdown(fs, top)
+            && fs.kind(&top.join(".git")).is_none()
         {
             let dialect = top.ancestors().find_map(|above| self.dialect_of(above));
-            self.add(top, Holds::Agents(dialect.unwrap_or(Dialect::claude())));
+            self.add(top, Format::Agents(dialect.unwrap_or(Dialect::claude())));
         }
         found_file || !self.groups.is_empty()
     }
 
     /// What the root that covers `dir` holds. No root's walk enters a hidden folder.
-    fn claim_on(&self, dir: &Utf8Path) -> Option<Holds> {
+    fn claim_on(&self, dir: &Utf8Path) -> Option<Format> {
         let reachable = dir.ancestors().position(is_hidden).map_or(usize::MAX, |hidden| hidden + 1);
         dir.ancestors().take(reachable).find_map(|above| self.claimed.get(above).copied())
     }
 
     /// The dialect of the agents folder `dir`, if it is one.
     fn dialect_of(&self, dir: &Utf8Path) -> Option<&'static Dialect> {
-        let Discovery { host, environment, .. } = self.discovery;
+        let Layout { host, environment, .. } = self.layout;
         let is_own = |dialect: &&'static Dialect| {
             dialect.project_dirs().iter().any(|own| dir.ends_with(own))
                 || dialect.user_dirs().iter().any(|own| {
@@ -159,74 +176,77 @@ impl<'a> Survey<'a> {
         })
     }
 
-    fn add(&mut self, dir: &Utf8Path, holds: Holds) {
-        // A part of a plugin is read as the plugin would be, unless it is in a harness's own folder there.
-        let plugin_dir = dir
-            .ancestors()
-            .take_while(|above| !is_hidden(above))
-            .find(|above| above.join(MANIFEST).is_file());
-        let plugin = plugin_dir.and_then(|dir| plugins::Reader::default().passed(dir));
-        let origin = plugin
-            .map_or_else(|| self.origin.clone(), |contents| Origin::in_plugin(contents.plugin));
-        let parent = dir.parent().unwrap_or(dir);
-        let group = match holds {
-            Holds::SkillOrSkills => parent,
+    fn add(&mut self, dir: &Utf8Path, format: Format) {
+        self.add_site(Site::new(dir, format, self.origin_of(dir)));
+    }
+
+    fn add_skill(&mut self, dir: &Utf8Path) {
+        self.add_site(Site::skill_or_skills(dir, self.origin_of(dir)));
+    }
+
+    /// A part of a plugin is read as the plugin would be, unless it is in a harness's own folder there.
+    fn origin_of(&self, dir: &Utf8Path) -> Origin {
+        let mut above = dir.ancestors().take_while(|above| !is_hidden(above));
+        let plugin = above.find(|it| self.fs.kind(&it.join(MANIFEST)) == Some(FileKind::File));
+        let plugin = plugin.and_then(|dir| Reader::new(self.layout.fs).passed(dir));
+        plugin.map_or_else(|| self.origin.clone(), |contents| Origin::in_plugin(contents.plugin))
+    }
+
+    fn add_site(&mut self, site: Site) {
+        let parent = site.dir.parent().unwrap_or(&site.dir);
+        let group = match site.rules.nesting {
+            Nesting::Nowhere => parent,
             _ if is_hidden(parent) => parent.parent().unwrap_or(parent),
-            _ => dir,
+            _ => &site.dir,
         };
-        let roots = self.groups.entry(group.to_owned()).or_default();
-        // The host's own folder outranks the others.
-        let rank = if parent.ends_with(self.discovery.host.folder()) { 0 } else { roots.len() };
-        roots.insert(rank, Root { dir: dir.to_owned(), holds, origin });
-        self.claimed.insert(dir.to_owned(), holds);
+        self.claimed.insert(site.dir.clone(), site.format);
+        self.groups.entry(group.to_owned()).or_default().push(site);
     }
 
     fn plugin(&mut self, dir: &Utf8Path) {
-        let mut reader = plugins::Reader::default();
-        let roots: Vec<Root> = reader
-            .passed(dir)
-            .into_iter()
-            .flat_map(|contents| [contents.skills, contents.agents])
-            .flatten()
-            .collect();
+        let mut reader = Reader::new(self.layout.fs);
+        let sites = reader.passed(dir).map(|contents| contents.sites).unwrap_or_default();
         self.diagnostics.extend(reader.diagnostics);
-        // A plugin's roots have their links resolved, and `dir` may not.
-        let real = dir.canonicalize_utf8().unwrap_or_default();
-        self.claimed.extend(
-            roots.iter().filter_map(|root| {
-                Some((dir.join(root.dir.strip_prefix(&real).ok()?), root.holds))
-            }),
-        );
-        self.groups.entry(dir.join(MANIFEST)).or_default().extend(roots);
+        // A plugin's sites have their links resolved, and `dir` may not.
+        let real = self.fs.resolve(dir).unwrap_or_default();
+        let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
+        self.claimed.extend(sites.iter().filter_map(claim));
+        self.groups.entry(dir.join(MANIFEST)).or_default().extend(sites);
     }
 
     fn json(&mut self, path: &Utf8Path) {
-        let mut reader = plugins::Reader::default();
+        let mut reader = Reader::new(self.layout.fs);
         reader.object(path, &self.origin, "it cannot be used");
         self.diagnostics.extend(reader.diagnostics);
     }
+}
+
+fn skipped_folders(top: &Utf8Path) -> Gitignore {
+    let mut skipped = GitignoreBuilder::new(top);
+    let added = SKIPPED.iter().try_for_each(|name| skipped.add_line(None, name).map(drop));
+    added.and_then(|()| skipped.build()).unwrap_or_else(|_| Gitignore::empty())
 }
 
 fn is_hidden(dir: &Utf8Path) -> bool {
     dir.file_name().is_some_and(|name| name.starts_with('.'))
 }
 
-fn has_markdown(dir: &Utf8Path) -> bool {
-    tree::list(dir, 1).entries.iter().any(|entry| {
-        entry.relative.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
-    })
+fn has_markdown(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
+    let is_markdown =
+        |path: &Utf8Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+    tree::list(fs, dir, 1).entries.iter().any(|(path, _)| is_markdown(path))
 }
 
 /// Files in a repository are held to its link rules. A harness's folder in the home is the owner's.
-fn origin_at(path: &Utf8Path, discovery: &Discovery) -> Origin {
-    let home = discovery.environment.home();
+fn origin_at(path: &Utf8Path, layout: &Layout<'_>) -> Origin {
+    let home = layout.environment.home();
     let in_home = home.and_then(|home| path.strip_prefix(home).ok());
     let in_harness_folder = in_home.is_some_and(|rest| rest.as_str().starts_with('.'));
-    match repository_of(path, home)
+    match repository_of(layout.fs, path, home)
         .filter(|_| !in_harness_folder)
-        .and_then(|root| root.canonicalize_utf8().ok())
+        .and_then(|root| layout.fs.resolve(root).ok())
     {
         Some(root) => Origin::new(Scope::Project, Source::native("check")).with_boundary(root),
-        None => plugins::owners(),
+        None => owners(),
     }
 }

@@ -1,0 +1,124 @@
+//! What a file turned out to hold, before it is ranked against others.
+
+use chimera_frontmatter::Parsed;
+use chimera_fs::Metadata;
+use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Skill};
+
+/// One file's contents. The cache keeps these from scan to scan.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Found {
+    pub(crate) item: Item,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Absent where no file was read.
+    pub(crate) version: Option<Version>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Item {
+    Skill(Skill),
+    Agent(Agent),
+    Refused(Box<(Stub, Diagnostic)>),
+    /// Another way to a file that was read before.
+    Alias(Box<Stub>),
+}
+
+/// What is known of a file that gave no definition.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stub {
+    kind: Kind,
+    name: Name,
+    origin: Origin,
+}
+
+/// A definition's file, and the sidecar that restricts it, as they were when they were read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Version {
+    pub(crate) file: Metadata,
+    pub(crate) sidecar: Option<Metadata>,
+}
+
+impl Version {
+    pub(crate) fn is_unchanged_since(&self, earlier: &Version) -> bool {
+        self.file.is_unchanged_since(&earlier.file)
+            && match (self.sidecar, earlier.sidecar) {
+                (Some(now), Some(before)) => now.is_unchanged_since(&before),
+                (now, before) => now == before,
+            }
+    }
+}
+
+impl Found {
+    pub(crate) fn new(item: Item) -> Found {
+        Found { item, diagnostics: Vec::new(), version: None }
+    }
+
+    pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Found {
+        Found::parsed(Kind::Skill, parsed, Item::Skill, origin)
+    }
+
+    pub(crate) fn agent(parsed: Parsed<Agent>, origin: impl FnOnce() -> Origin) -> Found {
+        Found::parsed(Kind::Agent, parsed, Item::Agent, origin)
+    }
+
+    fn parsed<T>(
+        kind: Kind,
+        parsed: Parsed<T>,
+        item: fn(T) -> Item,
+        origin: impl FnOnce() -> Origin,
+    ) -> Found {
+        let diagnostics = parsed.diagnostics().to_vec();
+        let refused_name = parsed.refused_name().cloned();
+        let item = parsed.into_result().map(item).unwrap_or_else(|reason| {
+            let name = refused_name.unwrap_or_else(|| "".into());
+            Item::Refused(Box::new((Stub { kind, name, origin: origin() }, reason)))
+        });
+        Found { item, diagnostics, version: None }
+    }
+
+    /// A file that could not even be read. `name` is the best guess at its name.
+    pub(crate) fn refused(kind: Kind, name: &str, origin: Origin, reason: Diagnostic) -> Found {
+        let diagnostics = vec![reason.clone()];
+        let stub = Stub { kind, name: origin.qualify(name), origin };
+        Found { item: Item::Refused(Box::new((stub, reason))), diagnostics, version: None }
+    }
+
+    /// Takes back the definition, which keeps its name.
+    pub(crate) fn reject(&mut self, reason: Diagnostic) {
+        let (name, origin) = (self.name().clone(), self.origin().clone());
+        self.item = Item::Refused(Box::new((Stub { kind: self.kind(), name, origin }, reason)));
+    }
+
+    pub(crate) fn alias(kind: Kind, name: Name, origin: Origin) -> Found {
+        Found::new(Item::Alias(Box::new(Stub { kind, name, origin })))
+    }
+
+    fn identity(&self) -> (Kind, &Name, &Origin) {
+        let stub = match &self.item {
+            Item::Skill(skill) => return (Kind::Skill, skill.name(), skill.origin()),
+            Item::Agent(agent) => return (Kind::Agent, agent.name(), agent.origin()),
+            Item::Refused(refusal) => &refusal.0,
+            Item::Alias(stub) => stub,
+        };
+        (stub.kind, &stub.name, &stub.origin)
+    }
+
+    pub(crate) fn kind(&self) -> Kind {
+        self.identity().0
+    }
+
+    pub(crate) fn name(&self) -> &Name {
+        self.identity().1
+    }
+
+    pub(crate) fn origin(&self) -> &Origin {
+        self.identity().2
+    }
+
+    pub(crate) fn as_skill(&self) -> Option<&Skill> {
+        if let Item::Skill(skill) = &self.item { Some(skill) } else { None }
+    }
+
+    pub(crate) fn as_agent(&self) -> Option<&Agent> {
+        if let Item::Agent(agent) = &self.item { Some(agent) } else { None }
+    }
+}

@@ -1,0 +1,75 @@
+//! A root as one scan found it.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::Key;
+use chimera_frontmatter::Dialect;
+use chimera_model::{Kind, Origin, Scope, Source};
+
+/// Somewhere that definitions can come from, and whether any did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub(crate) kind: Kind,
+    /// The format of its files, if it is a folder of agents.
+    pub(crate) dialect: Option<&'static Dialect>,
+    pub(crate) origin: Origin,
+    pub(crate) dir: Option<Utf8PathBuf>,
+    pub(crate) state: PlaceState,
+    pub(crate) loaded: usize,
+}
+
+/// Whether a [`Place`] was searched.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PlaceState {
+    /// It was.
+    Searched,
+    /// There is no such folder.
+    Missing,
+    /// It could not be read, and a diagnostic says why.
+    Unreadable,
+    /// It was not touched, and will not be until these settings change.
+    Off(Vec<Key>),
+    /// It is a plugin that Claude Code's own files keep off, for this reason.
+    Inactive(String),
+}
+
+impl Place {
+    pub(crate) fn new(kind: Kind, origin: Origin, state: PlaceState) -> Place {
+        Place { kind, dialect: None, origin, dir: None, state, loaded: 0 }
+    }
+
+    /// What it holds.
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// The format of its files, if it is a folder of agents.
+    pub fn dialect(&self) -> Option<&'static Dialect> {
+        self.dialect
+    }
+
+    /// Whose it is.
+    pub fn scope(&self) -> Scope {
+        self.origin.scope()
+    }
+
+    /// Its label.
+    pub fn source(&self) -> &Source {
+        self.origin.source()
+    }
+
+    /// Its folder, unless it is in memory or switched off.
+    pub fn dir(&self) -> Option<&Utf8Path> {
+        self.dir.as_deref()
+    }
+
+    /// Whether it was searched.
+    pub fn state(&self) -> &PlaceState {
+        &self.state
+    }
+
+    /// How many definitions in the catalog came from it.
+    pub fn loaded(&self) -> usize {
+        self.loaded
+    }
+}

@@ -1,0 +1,98 @@
+//! From a root as it is written to the folders that it stands for on this machine.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::{Code, Diagnostic, Kind, Origin, Scope, Source};
+
+use super::plugins::Plugins;
+use super::root::{Holds, Root};
+use crate::findings::Findings;
+use crate::found::Found;
+use crate::layout::{Layout, is_relative, join_plainly};
+use crate::place::{Place, PlaceState};
+use crate::site::{Nesting, Site, WalkRules};
+
+/// What a root comes to.
+pub(crate) enum Located {
+    /// A folder, which has yet to be walked.
+    Site(Site),
+    /// A place that needs no walk, with its definitions if they are in memory.
+    Settled(Place, Vec<Arc<Found>>),
+}
+
+/// Locates the roots of one plan, in its order.
+pub(crate) struct Locator<'a> {
+    layout: &'a Layout<'a>,
+    plugins: Plugins<'a>,
+}
+
+impl<'a> Locator<'a> {
+    pub(crate) fn new(layout: &'a Layout<'a>) -> Locator<'a> {
+        Locator { layout, plugins: Plugins::new(layout) }
+    }
+
+    /// Where `root` has definitions of `kind`. Problems on the way go to `findings`.
+    pub(crate) fn locate(
+        &mut self,
+        root: &Root,
+        kind: Kind,
+        findings: &mut Findings,
+    ) -> Vec<Located> {
+        let layout = self.layout;
+        let source = root.source().cloned().unwrap_or_else(|| layout.host.source());
+        let place = |state| {
+            let origin = Origin::new(root.scope().unwrap_or(Scope::User), source.clone());
+            Place { dialect: root.dialect(), ..Place::new(kind, origin, state) }
+        };
+        let (sites, inactive) = match &root.holds {
+            _ if root.is_off() => {
+                let off = place(PlaceState::Off(root.needs.clone()));
+                return vec![Located::Settled(off, Vec::new())];
+            }
+            Holds::InMemory(_, found) => {
+                return vec![Located::Settled(place(PlaceState::Searched), found.clone())];
+            }
+            Holds::Folder(entry, format) => {
+                let scope = root.scope().unwrap_or_else(|| layout.scope_of(entry));
+                let site = self.folder(entry, &source, findings).map(|dir| {
+                    let origin = layout.origin(scope, source, &dir);
+                    Site { dir, format: *format, origin, rules: root.rules }
+                });
+                return site.map(Located::Site).into_iter().collect();
+            }
+            Holds::Plugin(entry, _) => {
+                let dir = self.folder(entry, &source, findings);
+                (dir.map(|dir| self.plugins.passed(&dir, kind)).unwrap_or_default(), Vec::new())
+            }
+            Holds::InstalledPlugins(_) => self.plugins.installed(kind),
+        };
+        self.plugins.report(findings);
+        let sites = sites.into_iter().map(|site| {
+            let nesting = match root.rules.nesting {
+                Nesting::Anywhere => Nesting::Anywhere,
+                _ => site.rules.nesting,
+            };
+            Located::Site(Site { rules: WalkRules { nesting, ..root.rules }, ..site })
+        });
+        sites.chain(inactive.into_iter().map(|it| Located::Settled(it, Vec::new()))).collect()
+    }
+
+    fn folder(
+        &self,
+        entry: &Utf8Path,
+        source: &Source,
+        findings: &mut Findings,
+    ) -> Option<Utf8PathBuf> {
+        if is_relative(entry) {
+            return Some(join_plainly(&self.layout.project, entry));
+        }
+        let dir = self.layout.environment.expand(entry.as_str());
+        // A host with no home has no owner's folders; that matters only if one was asked for.
+        if dir.is_none() && source.is_foreign() {
+            let problem = format!("`{entry}` was not searched, because no home folder is known");
+            findings.diagnostics.push(Diagnostic::new(Code::HomeUnknown, problem));
+        }
+        dir
+    }
+}

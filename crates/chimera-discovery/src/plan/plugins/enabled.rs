@@ -1,0 +1,115 @@
+//! `enabledPlugins`, over Claude Code's settings files.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::FileSystem;
+use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
+use serde_json::Value;
+
+use super::json::{Reader, owners};
+use crate::layout::Layout;
+use crate::tree;
+
+const ALL_OFF: &str = "installed plugins are off";
+
+/// By plugin id, the last word on it and the file that had it.
+type Switches = BTreeMap<String, (bool, Utf8PathBuf)>;
+
+/// What happens where two files disagree.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Merge {
+    LastWins,
+    OffWins,
+}
+
+/// Who has switched which plugin on or off.
+pub(super) struct Enabled {
+    owner: Switches,
+    repository: Switches,
+    managed: Switches,
+}
+
+impl Enabled {
+    /// Gives `None` if a file cannot be read, since it might switch any plugin off.
+    pub(super) fn read(
+        layout @ Layout { fs, environment, .. }: &Layout<'_>,
+        reader: &mut Reader<'_>,
+    ) -> Option<Enabled> {
+        let owner = environment.expand("~/.claude/settings.json");
+        let in_project =
+            |name| layout.levels.iter().rev().map(move |level| level.join(".claude").join(name));
+        let managed = environment.managed_dir().into_iter().flat_map(|dir| managed_files(*fs, dir));
+
+        let origin = layout.origin(Scope::Project, Source::native(".claude"), &layout.top);
+        let owner = reader.switches(owner, &owners(), Merge::LastWins);
+        let shared = reader.switches(in_project("settings.json"), &origin, Merge::LastWins);
+        // The owner's own choice is in the root's file, and a subfolder's may have been committed.
+        let local = reader.switches(in_project("settings.local.json"), &origin, Merge::OffWins);
+        let managed = reader.switches(managed, &owners(), Merge::LastWins);
+        let repository = shared?.into_iter().chain(local?).collect();
+        Some(Enabled { owner: owner?, repository, managed: managed? })
+    }
+
+    /// Whether the plugin `id` is on, and the file that says so; `None` if no one has.
+    ///
+    /// A repository can switch any plugin off, but on only one that was installed for it.
+    pub(super) fn get(&self, id: &str, for_this_project: bool) -> Option<&(bool, Utf8PathBuf)> {
+        let repository = self.repository.get(id).filter(|(on, _)| !on || for_this_project);
+        self.managed.get(id).or(repository).or(self.owner.get(id))
+    }
+
+    /// A note for each plugin that the repository switches on in vain.
+    pub(super) fn unheeded(&self, active: &[&str]) -> Vec<Diagnostic> {
+        let wanted =
+            self.repository.iter().filter(|(id, (on, _))| *on && !active.contains(&id.as_str()));
+        let note = |(id, (_, path)): (&String, &(bool, Utf8PathBuf))| {
+            Diagnostic::new(
+                Code::PluginNotEnabled,
+                format!("the project asks for the plugin `{id}`, which stays off"),
+            )
+            .with_path(path.as_path())
+        };
+        wanted.take(100).map(note).collect()
+    }
+}
+
+fn managed_files(fs: &dyn FileSystem, dir: &Utf8Path) -> Vec<Utf8PathBuf> {
+    let drop_ins = dir.join("managed-settings.d");
+    let found =
+        tree::list(fs, &drop_ins, 1).entries.into_iter().map(|(name, _)| drop_ins.join(name));
+    [dir.join("managed-settings.json")]
+        .into_iter()
+        .chain(found.filter(|path| path.extension() == Some("json")))
+        .collect()
+}
+
+impl Reader<'_> {
+    /// Merges `files`, lowest first.
+    fn switches(
+        &mut self,
+        files: impl IntoIterator<Item = Utf8PathBuf>,
+        origin: &Origin,
+        merge: Merge,
+    ) -> Option<Switches> {
+        let mut switches = Switches::new();
+        for path in files {
+            let entries = match self.object(&path, origin, ALL_OFF)?.remove("enabledPlugins") {
+                None | Some(Value::Null) => continue,
+                Some(Value::Object(entries)) => entries,
+                Some(_) => {
+                    return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF);
+                }
+            };
+            for (id, value) in entries {
+                let on = value.as_bool().or_else(|| {
+                    self.invalid(&path, &format!("`{id}` is neither true nor false"), "it is off")
+                });
+                if merge == Merge::LastWins || !matches!(switches.get(&id), Some((false, _))) {
+                    switches.insert(id, (on == Some(true), path.clone()));
+                }
+            }
+        }
+        Some(switches)
+    }
+}

@@ -1,0 +1,145 @@
+//! `installed_plugins.json` and the marketplaces that it refers to.
+//!
+//! The plugin cache is never scanned: superseded versions linger there for weeks.
+
+use std::collections::BTreeMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use serde_json::Value;
+
+use super::enabled::Enabled;
+use super::json::{Object, Reader, owners};
+use super::manifest::{Contents, Install};
+use crate::layout::Layout;
+
+/// One installation that applies here.
+struct Record {
+    dir: Utf8PathBuf,
+    /// The project level that it was installed for, nearest first; `None` for all projects.
+    level: Option<usize>,
+}
+
+/// The installed plugins that are switched on, in the order of their ids.
+pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Contents> {
+    let Some(home) = layout.environment.expand("~/.claude/plugins") else { return Vec::new() };
+    let path = home.join("installed_plugins.json");
+    let outcome = "no installed plugin is loaded";
+    let plugins = match reader
+        .object(&path, &owners(), outcome)
+        .and_then(|mut file| file.remove("plugins"))
+    {
+        Some(Value::Object(plugins)) => Some(plugins),
+        Some(_) => reader.invalid(&path, "`plugins` is not an object", outcome),
+        None => None,
+    };
+    let Some(plugins) = plugins.filter(|plugins| !plugins.is_empty()) else { return Vec::new() };
+    let Some(enabled) = Enabled::read(layout, reader) else { return Vec::new() };
+
+    let mut marketplaces = Marketplaces { home: &home, known: None, files: BTreeMap::new() };
+    let (mut active, mut ids) = (Vec::new(), Vec::new());
+    for (id, records) in plugins.iter().collect::<BTreeMap<_, _>>() {
+        // Version 1 has one record for each plugin, and version 2 a list.
+        let records = records.as_array().map_or(std::slice::from_ref(records), Vec::as_slice);
+        let applicable = records.iter().filter_map(|record| {
+            read_record(record, layout).unwrap_or_else(|cause| {
+                reader.invalid(&path, &format!("a record of `{id}` {cause}"), "it is skipped")
+            })
+        });
+        let record = applicable.min_by_key(|record| record.level.unwrap_or(usize::MAX));
+        let (name, marketplace) = id.rsplit_once('@').unwrap_or((id, ""));
+        let Some(record) = record else {
+            reader.keep_off(name, format!("install `{id}` for this project in Claude Code"));
+            continue;
+        };
+        let switched = enabled.get(id, record.level.is_some());
+        if let Some((false, file)) = switched {
+            reader.keep_off(name, format!("`enabledPlugins` in {file} switches `{id}` off"));
+            continue;
+        }
+        let data_name = id.replace(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c), "-");
+        let install = Install {
+            name,
+            entry: marketplaces.entry(marketplace, name, &record.dir, reader),
+            data_dir: Some(home.join("data").join(data_name)),
+            switched_on: switched.is_some(),
+        };
+        if let Some(contents) = reader.plugin(&record.dir, &install) {
+            active.push(contents);
+            ids.push(id.as_str());
+        }
+    }
+    reader.diagnostics.extend(enabled.unheeded(&ids));
+    active
+}
+
+/// Gives `None` for a record of another project.
+fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Record>, &'static str> {
+    let path = |key: &str| {
+        record[key]
+            .as_str()
+            .and_then(|path| layout.environment.expand(path))
+            .filter(|path| path.is_absolute())
+    };
+    let level = match record.get("scope").map(Value::as_str) {
+        None | Some(Some("user" | "managed")) => None,
+        Some(Some("project" | "local")) => {
+            let project = path("projectPath").ok_or("has no absolute `projectPath`")?;
+            let project = layout.fs.resolve(&project).ok();
+            match layout.levels.iter().position(|level| Some(level) == project.as_ref()) {
+                None => return Ok(None),
+                level => level,
+            }
+        }
+        Some(_) => return Err("has an unknown `scope`"),
+    };
+    Ok(Some(Record { dir: path("installPath").ok_or("has no absolute `installPath`")?, level }))
+}
+
+/// Marketplace files, each read once.
+struct Marketplaces<'a> {
+    home: &'a Utf8Path,
+    known: Option<Object>,
+    files: BTreeMap<Utf8PathBuf, Object>,
+}
+
+impl Marketplaces<'_> {
+    /// What `marketplace` says of its plugin `name`.
+    fn entry(
+        &mut self,
+        marketplace: &str,
+        name: &str,
+        install_dir: &Utf8Path,
+        reader: &mut Reader<'_>,
+    ) -> Object {
+        let known = self.known.get_or_insert_with(|| {
+            let path = self.home.join("known_marketplaces.json");
+            reader
+                .object(&path, &owners(), "marketplaces are looked for in their usual folder")
+                .unwrap_or_default()
+        });
+        let listed = known
+            .get(marketplace)
+            .and_then(|known| known["installLocation"].as_str())
+            .map(Utf8PathBuf::from);
+        // A plugin whose source is its marketplace's root carries a copy of the file.
+        let dirs = listed
+            .into_iter()
+            .chain([self.home.join("marketplaces").join(marketplace), install_dir.to_owned()]);
+        for dir in dirs {
+            let file = self.files.entry(dir).or_insert_with_key(|dir| {
+                let path = dir.join(".claude-plugin/marketplace.json");
+                reader
+                    .object(&path, &owners(), "its plugins load from their own manifests alone")
+                    .unwrap_or_default()
+            });
+            let entries = file.get("plugins").and_then(Value::as_array).into_iter().flatten();
+            if let Some(entry) = entries
+                .filter_map(Value::as_object)
+                .find(|entry| entry.get("name").is_some_and(|own| own == name))
+            {
+                return entry.clone();
+            }
+        }
+        Object::new()
+    }
+}

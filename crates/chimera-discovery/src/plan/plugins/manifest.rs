@@ -1,0 +1,174 @@
+//! From a plugin's manifest and marketplace entry to its roots.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::Dialect;
+use chimera_fs::FileKind;
+use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin};
+use serde_json::Value;
+
+use super::json::{Object, Reader};
+use crate::layout::join_plainly;
+use crate::site::{Format, Site};
+use crate::skill::SKILL_FILE;
+
+pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
+const LEFT_OUT: &str = "the plugin is left out";
+/// Each path is a root with limits of its own, so their number needs one too.
+const MOST_PATHS: usize = 1000;
+
+/// One plugin, and where its definitions are.
+pub(crate) struct Contents {
+    pub(crate) plugin: Plugin,
+    pub(crate) sites: Vec<Site>,
+}
+
+/// What is known of a plugin before its folder is opened.
+pub(super) struct Install<'a> {
+    /// Its name, unless its manifest has another.
+    pub(super) name: &'a str,
+    pub(super) entry: Object,
+    pub(super) data_dir: Option<Utf8PathBuf>,
+    /// Whether someone switched it on, so that `defaultEnabled` has no say.
+    pub(super) switched_on: bool,
+}
+
+impl Reader<'_> {
+    /// Reads a plugin that is given as a folder.
+    pub(crate) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
+        let name = dir.file_name().unwrap_or_default();
+        self.plugin(dir, &Install { name, entry: Object::new(), data_dir: None, switched_on: true })
+    }
+
+    pub(super) fn plugin(&mut self, dir: &Utf8Path, install: &Install<'_>) -> Option<Contents> {
+        let real = self.fs.resolve(dir).ok();
+        let Some(dir) = real.filter(|dir| self.fs.kind(dir) == Some(FileKind::Folder)) else {
+            let problem = format!("the folder of the plugin `{}` is not there", install.name);
+            self.diagnostics.push(Diagnostic::new(Code::PluginMissing, problem).with_path(dir));
+            return None;
+        };
+        let named = |name: &str| Plugin::new(Handle::lossy(name), &dir);
+        let path = dir.join(MANIFEST);
+        let manifest = self.object(&path, &Origin::in_plugin(named(install.name)), LEFT_OUT)?;
+        let by_default = install.entry.get("defaultEnabled").or(manifest.get("defaultEnabled"));
+        if !install.switched_on && by_default.is_some_and(|on| *on != true) {
+            self.keep_off(install.name, "it is off by default; add it to `enabledPlugins`");
+            return None;
+        }
+        let declares =
+            |object: &Object| object.contains_key("agents") || object.contains_key("skills");
+        let conflicts = install.entry.get("strict").is_some_and(|strict| *strict == false)
+            && declares(&install.entry)
+            && !manifest.is_empty();
+        if conflicts && declares(&manifest) {
+            return self.invalid(
+                &path,
+                "it lists components, and so does its marketplace entry with `strict: false`",
+                LEFT_OUT,
+            );
+        } else if conflicts {
+            let problem = "its marketplace entry lists components with `strict: false`, so only \
+                           those load here, and Claude Code refuses the plugin";
+            self.diagnostics.push(Diagnostic::new(Code::PluginConflict, problem).with_path(&*path));
+        }
+        let mut plugin = match manifest.get("name") {
+            None => named(install.name),
+            Some(Value::String(name)) => named(name),
+            Some(_) => return self.invalid(&path, "`name` is not a string", LEFT_OUT),
+        };
+        if let Some(data_dir) = &install.data_dir {
+            plugin = plugin.with_data_dir(data_dir);
+        }
+        let origin = Origin::in_plugin(plugin.clone());
+        let (skills, agents) = if conflicts {
+            let mut listed = |key| self.paths(&install.entry, key, &dir).unwrap_or_default();
+            (listed("skills"), listed("agents"))
+        } else {
+            let entry = &install.entry;
+            (self.skill_dirs(&manifest, entry, &dir), self.agent_dirs(&manifest, entry, &dir))
+        };
+        let skills = skills.iter().map(|dir| Site::skill_or_skills(dir, origin.clone()));
+        let format = Format::Agents(Dialect::claude());
+        let agents = agents.iter().map(|dir| Site::new(dir, format, origin.clone()));
+        Some(Contents { plugin, sites: skills.chain(agents).collect() })
+    }
+
+    /// The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
+    fn agent_dirs(
+        &mut self,
+        manifest: &Object,
+        entry: &Object,
+        dir: &Utf8Path,
+    ) -> Vec<Utf8PathBuf> {
+        let from_entry = self.paths(entry, "agents", dir);
+        let default =
+            (!manifest.is_empty() || from_entry.is_none()).then(|| vec![dir.join("agents")]);
+        self.paths(manifest, "agents", dir)
+            .or(default)
+            .into_iter()
+            .chain(from_entry)
+            .flatten()
+            .collect()
+    }
+
+    /// `skills` adds to the default folder, except where plugins share their marketplace's.
+    fn skill_dirs(
+        &mut self,
+        manifest: &Object,
+        entry: &Object,
+        dir: &Utf8Path,
+    ) -> Vec<Utf8PathBuf> {
+        let from_entry = self.paths(entry, "skills", dir);
+        let source = entry.get("source").and_then(Value::as_str);
+        let shares_folder = source.is_some_and(|source| join_plainly(dir, source) == dir);
+        if let Some(own) = from_entry.as_ref().filter(|own| shares_folder && !own.is_empty()) {
+            return own.clone();
+        }
+        let listed = [self.paths(manifest, "skills", dir), from_entry];
+        let default = dir.join("skills");
+        if listed == [None, None]
+            && self.fs.is_missing(&default)
+            && !self.fs.is_missing(&dir.join(SKILL_FILE))
+        {
+            return vec![dir.to_owned()];
+        }
+        [default].into_iter().chain(listed.into_iter().flatten().flatten()).collect()
+    }
+
+    /// The paths under `key` that exist and stay inside `dir`, or `None` if there is no such key.
+    fn paths(&mut self, object: &Object, key: &str, dir: &Utf8Path) -> Option<Vec<Utf8PathBuf>> {
+        let manifest = dir.join(MANIFEST);
+        let manifest = if self.fs.kind(&manifest).is_some() { &manifest } else { dir };
+        let value = object.get(key).filter(|value| !value.is_null())?;
+        let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        if written.len() > MOST_PATHS {
+            self.invalid::<()>(
+                manifest,
+                &format!("`{key}` lists over {MOST_PATHS} paths"),
+                "the rest are skipped",
+            );
+        }
+        let paths = written.iter().take(MOST_PATHS).filter_map(|written| {
+            let written = written.as_str().or_else(|| {
+                self.invalid(
+                    manifest,
+                    &format!("an entry of `{key}` is not a path"),
+                    "it is skipped",
+                )
+            })?;
+            let path = join_plainly(dir, written);
+            let (code, problem) = if !path.starts_with(dir) {
+                (Code::PluginPathRefused, "leaves the plugin")
+            } else if self.fs.is_missing(&path) {
+                (Code::PluginMissing, "does not exist")
+            } else {
+                return Some(path);
+            };
+            self.diagnostics.push(
+                Diagnostic::new(code, format!("`{written}` in `{key}` {problem}"))
+                    .with_path(manifest),
+            );
+            None
+        });
+        Some(paths.collect())
+    }
+}

@@ -1,0 +1,77 @@
+//! Active plugins: those that the host passes, and those that Claude Code has installed and enabled.
+
+mod enabled;
+mod installed;
+pub(crate) mod json;
+pub(crate) mod manifest;
+
+use std::collections::HashMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::{Code, Diagnostic, Handle, Kind, Origin, Scope, Source};
+
+use self::json::Reader;
+use self::manifest::Contents;
+use crate::findings::Findings;
+use crate::layout::Layout;
+use crate::place::{Place, PlaceState};
+use crate::site::Site;
+
+/// The plugins of one scan.
+pub(super) struct Plugins<'a> {
+    layout: &'a Layout<'a>,
+    reader: Reader<'a>,
+    /// Read the first time that they are asked for.
+    installed: Option<Vec<Contents>>,
+    /// The folder of the first plugin to have each name, for each kind of definition.
+    holders: HashMap<(Kind, Handle), Utf8PathBuf>,
+}
+
+impl<'a> Plugins<'a> {
+    pub(super) fn new(layout: &'a Layout<'a>) -> Plugins<'a> {
+        Plugins { layout, reader: Reader::new(layout.fs), installed: None, holders: HashMap::new() }
+    }
+
+    /// Where the plugin in `dir` has definitions of `kind`.
+    pub(super) fn passed(&mut self, dir: &Utf8Path, kind: Kind) -> Vec<Site> {
+        let contents = self.reader.passed(dir);
+        contents.map(|contents| self.sites(&contents, kind)).unwrap_or_default()
+    }
+
+    /// Where the installed plugins have definitions of `kind`, and a place for each that is off.
+    pub(super) fn installed(&mut self, kind: Kind) -> (Vec<Site>, Vec<Place>) {
+        let all = self.installed.take();
+        let all = all.unwrap_or_else(|| installed::active(self.layout, &mut self.reader));
+        let sites = all.iter().flat_map(|contents| self.sites(contents, kind)).collect();
+        self.installed = Some(all);
+        let inactive = self.reader.inactive.iter().map(|(name, why)| {
+            let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
+            Place::new(kind, origin, PlaceState::Inactive(why.clone()))
+        });
+        (sites, inactive.collect())
+    }
+
+    /// Hands over what has been met so far.
+    pub(super) fn report(&mut self, findings: &mut Findings) {
+        findings.diagnostics.append(&mut self.reader.diagnostics);
+        findings.consulted.append(&mut self.reader.consulted);
+    }
+
+    /// None, if an earlier plugin has this one's name.
+    fn sites(&mut self, Contents { plugin, sites }: &Contents, kind: Kind) -> Vec<Site> {
+        let key = (kind, plugin.name().clone());
+        let Some(first) = self.holders.get(&key) else {
+            self.holders.insert(key, plugin.dir().to_owned());
+            return sites.iter().filter(|site| site.format.kind() == kind).cloned().collect();
+        };
+        if first != plugin.dir() {
+            let problem = format!(
+                "this plugin is left out, because the one in {first} is also called `{}`",
+                plugin.name()
+            );
+            let clash = Diagnostic::new(Code::PluginNameClash, problem);
+            self.reader.diagnostics.push(clash.with_path(plugin.dir()));
+        }
+        Vec::new()
+    }
+}

@@ -1,0 +1,175 @@
+//! One entry of a plan.
+
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::Key;
+use chimera_frontmatter::{Dialect, Strictness};
+use chimera_model::{Agent, Kind, Scope, Skill, Source};
+
+use super::bundled;
+use crate::found::{Found, Item};
+use crate::site::{Format, Nesting, WalkRules};
+
+/// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
+///
+/// A folder is absolute, starts with `~`, or is relative to the project folder.
+///
+/// ```
+/// use chimera_discovery::{Dialect, Root, Source};
+///
+/// let plan = [
+///     Root::skills(".goose/skills").with_source(Source::native("workspace")).with_depth(1),
+///     Root::skills("~/.agents/skills").with_source(Source::foreign("shared")).strict(),
+///     Root::agents(".goose/agents", Dialect::claude()),
+///     Root::bundled(),
+/// ];
+/// assert_eq!(plan[0].dir().unwrap(), ".goose/skills");
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[must_use]
+pub struct Root {
+    pub(super) holds: Holds,
+    pub(super) scope: Option<Scope>,
+    pub(super) source: Option<Source>,
+    pub(super) rules: WalkRules,
+    /// The settings that keep it off.
+    pub(super) needs: Vec<Key>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Holds {
+    Folder(Utf8PathBuf, Format),
+    /// A plugin's definitions of one kind, or of both.
+    Plugin(Utf8PathBuf, Option<Kind>),
+    InstalledPlugins(Kind),
+    InMemory(Kind, Vec<Arc<Found>>),
+}
+
+impl Root {
+    pub(super) fn new(holds: Holds) -> Root {
+        Root { holds, scope: None, source: None, rules: WalkRules::default(), needs: Vec::new() }
+    }
+
+    fn in_memory(kind: Kind, items: impl Iterator<Item = Item>) -> Root {
+        Root::new(Holds::InMemory(kind, items.map(|item| Arc::new(Found::new(item))).collect()))
+    }
+
+    /// A folder of skills.
+    pub fn skills(dir: impl Into<Utf8PathBuf>) -> Root {
+        Root::new(Holds::Folder(dir.into(), Format::Skills))
+    }
+
+    /// A folder of agents that are written in `dialect`, or one such file.
+    pub fn agents(dir: impl Into<Utf8PathBuf>, dialect: &'static Dialect) -> Root {
+        Root::new(Holds::Folder(dir.into(), Format::Agents(dialect)))
+    }
+
+    /// The skills and agents of the Claude Code plugin in `dir`, which gives their scope and label.
+    pub fn plugin(dir: impl Into<Utf8PathBuf>) -> Root {
+        Root::new(Holds::Plugin(dir.into(), None)).with_scope(Scope::Plugin)
+    }
+
+    /// The skills, or the agents, of each plugin that Claude Code has installed and enabled.
+    pub fn installed_plugins(kind: Kind) -> Root {
+        Root::new(Holds::InstalledPlugins(kind))
+            .with_scope(Scope::Plugin)
+            .with_source(Source::foreign("plugins"))
+    }
+
+    /// Skills that have no files, such as a host's built-in ones. Each keeps its own origin.
+    pub fn skills_in_memory(skills: impl IntoIterator<Item = Skill>) -> Root {
+        Root::in_memory(Kind::Skill, skills.into_iter().map(Item::Skill))
+    }
+
+    /// Agents that have no files. Each keeps its own origin.
+    pub fn agents_in_memory(agents: impl IntoIterator<Item = Agent>) -> Root {
+        Root::in_memory(Kind::Agent, agents.into_iter().map(Item::Agent))
+    }
+
+    /// The algorithm skills that come with the library.
+    pub fn bundled() -> Root {
+        Root::new(Holds::InMemory(Kind::Skill, bundled::skills()))
+    }
+
+    /// Says whose its files are.
+    ///
+    /// By default a folder that is relative, or that lies in the project, holds repository files,
+    /// and any other is the owner's. The owner's links may lead anywhere and their text is not
+    /// fenced, so do not pass [`Scope::User`] for a folder that a clone can write.
+    pub fn with_scope(self, scope: Scope) -> Root {
+        Root { scope: Some(scope), ..self }
+    }
+
+    /// Sets its label, which is the host's name by default.
+    pub fn with_source(self, source: Source) -> Root {
+        Root { source: Some(source), ..self }
+    }
+
+    /// Sets how far down a skill's folder or an agent's file may lie. With 1, the scan is flat.
+    ///
+    /// The default is 6 for skills and 4 for agents.
+    pub fn with_depth(mut self, depth: usize) -> Root {
+        self.rules.depth = Some(depth);
+        self
+    }
+
+    /// Looks for more skills inside each skill's folder, where by default there are only resources.
+    pub fn with_nested_skills(mut self) -> Root {
+        self.rules.nesting = Nesting::Anywhere;
+        self
+    }
+
+    /// Rejects each skill that breaches the Agent Skills specification. This reads files whole.
+    pub fn strict(mut self) -> Root {
+        self.rules.strictness = Strictness::Strict;
+        self
+    }
+
+    /// Keeps it off for each of `switches` that is false.
+    pub(super) fn needing(self, switches: &[(Key, bool)]) -> Root {
+        let needs = switches.iter().filter(|(_, on)| !on).map(|(key, _)| key.clone()).collect();
+        Root { needs, ..self }
+    }
+
+    /// Its folder, unless it is in memory or stands for all installed plugins.
+    pub fn dir(&self) -> Option<&Utf8Path> {
+        match &self.holds {
+            Holds::Folder(dir, _) | Holds::Plugin(dir, _) => Some(dir),
+            _ => None,
+        }
+    }
+
+    /// Whether definitions of `kind` can come from it.
+    pub fn holds(&self, kind: Kind) -> bool {
+        match &self.holds {
+            Holds::Folder(_, format) => format.kind() == kind,
+            Holds::Plugin(_, only) => only.is_none_or(|only| only == kind),
+            Holds::InstalledPlugins(own) | Holds::InMemory(own, _) => *own == kind,
+        }
+    }
+
+    /// The format of its files, if it is a folder of agents.
+    pub fn dialect(&self) -> Option<&'static Dialect> {
+        if let Holds::Folder(_, format) = self.holds { format.dialect() } else { None }
+    }
+
+    /// Whose it is, if that has been said. Each root of the standard plan says so.
+    pub fn scope(&self) -> Option<Scope> {
+        self.scope.or_else(|| Some(self.first_in_memory()?.origin().scope()))
+    }
+
+    /// Its label, unless that is the host's name by default or a plugin's own.
+    pub fn source(&self) -> Option<&Source> {
+        self.source.as_ref().or_else(|| Some(self.first_in_memory()?.origin().source()))
+    }
+
+    /// Whether a setting keeps it off. A scan reports such a root, and does not touch it.
+    pub fn is_off(&self) -> bool {
+        !self.needs.is_empty()
+    }
+
+    fn first_in_memory(&self) -> Option<&Found> {
+        if let Holds::InMemory(_, all) = &self.holds { all.first().map(|it| &**it) } else { None }
+    }
+}

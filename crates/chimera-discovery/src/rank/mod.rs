@@ -1,0 +1,74 @@
+//! The last step of a scan: from candidates to a catalog.
+//!
+//! Candidates come in the order of the plan, and nothing else decides who gets a name.
+
+mod memory;
+mod outcomes;
+mod own_names;
+mod preloads;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use chimera_config::Settings;
+use chimera_model::{CanonicalTool, Kind};
+
+use self::memory::Placement;
+use crate::candidate::{Candidate, Outcome};
+use crate::catalog::Catalog;
+use crate::findings::Findings;
+use crate::found::{Found, Item};
+use crate::layout::Layout;
+use crate::names::Names;
+
+/// What the ranking needs besides the candidates.
+#[derive(Clone, Copy)]
+pub(crate) struct Ranker<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) layout: &'a Layout<'a>,
+    pub(crate) memory_anchor: Option<&'a Utf8Path>,
+}
+
+/// Whether any of the agents among `candidates` names a skill.
+pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
+    let mut agents = candidates.iter().filter_map(|candidate| candidate.found.as_agent());
+    agents.any(|it| !it.skills().is_empty() || own_names::are_used(it, CanonicalTool::Skill))
+}
+
+impl Ranker<'_> {
+    /// Settles who gets each name. Agents find their skills in `skills`, or else in `findings`.
+    pub(crate) fn rank(self, mut findings: Findings, skills: Option<&Catalog>) -> Catalog {
+        let Findings { candidates, diagnostics, .. } = &mut findings;
+        outcomes::settle(candidates, diagnostics);
+        outcomes::disable(candidates, Kind::Skill, self.settings.disabled_skills());
+        outcomes::disable(candidates, Kind::Agent, self.settings.disabled_agents());
+        // Two roots can lead to one folder.
+        let mut seen = HashSet::new();
+        diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+
+        self.equip_agents(&mut findings, skills);
+        own_names::assign(&mut findings.candidates, skills.map_or(&[], Catalog::candidates));
+        Catalog::new(findings, self.settings.clone())
+    }
+
+    /// Gives each loaded agent its memory directory and its preloads.
+    fn equip_agents(self, findings: &mut Findings, skills: Option<&Catalog>) {
+        let Findings { candidates, places, .. } = findings;
+        let mut memory = Placement::new(self.layout, self.memory_anchor);
+        let mut names = None;
+        for index in 0..candidates.len() {
+            let Candidate { found, outcome, place, .. } = &candidates[index];
+            let Some(agent) = found.as_agent().filter(|_| *outcome == Outcome::Loaded) else {
+                continue;
+            };
+            if agent.memory().is_some() || !agent.skills().is_empty() {
+                let among = skills.map_or(&candidates[..], Catalog::candidates);
+                let names = names.get_or_insert_with(|| Names::of(among));
+                let agent = memory.assign(agent.clone(), places[*place].dir());
+                let item = Item::Agent(preloads::assign(agent, among, names));
+                candidates[index].found = Arc::new(Found { item, ..Found::clone(found) });
+            }
+        }
+    }
+}

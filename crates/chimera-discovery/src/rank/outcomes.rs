@@ -1,0 +1,104 @@
+//! Which candidate gets each name.
+
+use std::collections::hash_map::Entry;
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
+use foldhash::{HashMap, HashMapExt, HashSet};
+
+use crate::candidate::{Candidate, Outcome};
+use crate::found::Found;
+
+/// Settles the outcomes of `candidates`, which come highest-ranked first.
+pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnostic>) {
+    let mut files = HashMap::with_capacity(candidates.len());
+    let mut names = HashMap::with_capacity(candidates.len());
+    let (mut aliases, mut losers) = (Vec::new(), Vec::new());
+    for (index, candidate) in candidates.iter().enumerate() {
+        if let Some(real) = candidate.origin().real_path() {
+            let first = *files.entry((candidate.kind(), real.as_str())).or_insert(index);
+            if first != index {
+                aliases.push((index, first));
+                continue;
+            }
+        }
+        diagnostics.extend_from_slice(candidate.diagnostics());
+        if !candidate.holds_name() {
+            continue;
+        }
+        match names.entry((candidate.kind(), candidate.name())) {
+            Entry::Vacant(free) => drop(free.insert(candidate)),
+            Entry::Occupied(taken) if candidate.outcome == Outcome::Loaded => {
+                diagnostics.push(shadowed(candidate, taken.get()));
+                losers.push((index, Outcome::Shadowed(taken.get().origin().clone())));
+            }
+            Entry::Occupied(_) => {}
+        }
+    }
+    for (index, outcome) in losers {
+        candidates[index].outcome = outcome;
+    }
+    for (index, first) in aliases {
+        let (first, origin) = (&candidates[first], candidates[index].origin().clone());
+        let alias = Found::alias(first.kind(), first.name().clone(), origin);
+        let outcome = Outcome::SameFile(first.origin().clone());
+        (candidates[index].found, candidates[index].outcome) = (Arc::new(alias), outcome);
+    }
+}
+
+/// The folder that holds a skill's folder.
+fn above(candidate: &Candidate) -> Option<&Utf8Path> {
+    candidate.origin().path()?.ancestors().nth(2)
+}
+
+fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
+    let code = match (loser.kind(), loser.origin().scope(), winner.origin().scope()) {
+        _ if loser.place == winner.place => Code::NameClash,
+        (Kind::Skill, ..) if above(loser).is_some() && above(loser) == above(winner) => {
+            Code::NameClash
+        }
+        (Kind::Agent, Scope::User, Scope::Project) => Code::OwnerShadowed,
+        _ => Code::Shadowed,
+    };
+    let rejected = if winner.outcome == Outcome::Loaded {
+        ""
+    } else {
+        ", which is rejected but keeps the name"
+    };
+    let (kind, name) = (loser.kind(), loser.name());
+    Diagnostic::new(
+        code,
+        format!("the {kind} `{name}` is shadowed by {}{rejected}", winner.origin()),
+    )
+    .with_path(loser.origin().path().or(winner.origin().path()))
+}
+
+/// Switches off all that any of `names` could refer to.
+///
+/// A lookup would take only the best match, and a repository could then switch the owner's
+/// skill back on by adding a better one.
+pub(super) fn disable(candidates: &mut [Candidate], kind: Kind, names: &[Name]) {
+    if names.is_empty() {
+        return;
+    }
+    let names: HashSet<&Name> = names.iter().collect();
+    let is_named = |candidate: &Candidate| {
+        candidate.kind() == kind
+            && (names.contains(candidate.name())
+                || candidate.other_names().any(|name| names.contains(&name)))
+    };
+    // A link to a file speaks for that file, but a shadowed namesake does not.
+    let aliases = candidates.iter().filter(|it| matches!(it.outcome, Outcome::SameFile(_)));
+    let linked: HashSet<Utf8PathBuf> = aliases
+        .filter(|alias| is_named(alias))
+        .filter_map(|alias| alias.origin().real_path().map(Utf8Path::to_owned))
+        .collect();
+    for candidate in candidates {
+        let is_linked = candidate.origin().real_path().is_some_and(|real| linked.contains(real));
+        candidate.disabled |= is_linked || is_named(candidate);
+        if candidate.disabled && candidate.outcome == Outcome::Loaded {
+            candidate.outcome = Outcome::Disabled;
+        }
+    }
+}

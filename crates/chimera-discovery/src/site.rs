@@ -1,0 +1,84 @@
+//! What the plan hands to the walk.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::{Dialect, Strictness};
+use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
+use chimera_model::{Kind, Origin};
+
+use crate::place::{Place, PlaceState};
+
+/// One folder to walk: a root, once it is known where it lies and whose it is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Site {
+    pub(crate) dir: Utf8PathBuf,
+    pub(crate) format: Format,
+    /// The origin that its files get.
+    pub(crate) origin: Origin,
+    pub(crate) rules: WalkRules,
+}
+
+/// What a folder holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Format {
+    Skills,
+    /// Agent files; or the site is one such file.
+    Agents(&'static Dialect),
+}
+
+/// How far a walk goes, and how much it asks of a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct WalkRules {
+    /// Absent for the format's usual depth.
+    pub(crate) depth: Option<usize>,
+    pub(crate) nesting: Nesting,
+    pub(crate) strictness: Strictness,
+}
+
+/// Which folders are searched further although they hold a `SKILL.md`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Nesting {
+    /// None, so the site may itself be a skill.
+    Nowhere,
+    /// The site's own, so that a stray file at the top does not hide the skills below it.
+    #[default]
+    AtTop,
+    Anywhere,
+}
+
+impl Format {
+    pub(crate) fn kind(self) -> Kind {
+        if self == Format::Skills { Kind::Skill } else { Kind::Agent }
+    }
+
+    pub(crate) fn dialect(self) -> Option<&'static Dialect> {
+        if let Format::Agents(dialect) = self { Some(dialect) } else { None }
+    }
+}
+
+impl Site {
+    pub(crate) fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
+        Site { dir: dir.to_owned(), format, origin, rules: WalkRules::default() }
+    }
+
+    /// A folder that is a skill, or else holds skills.
+    pub(crate) fn skill_or_skills(dir: &Utf8Path, origin: Origin) -> Site {
+        let rules = WalkRules { nesting: Nesting::Nowhere, ..WalkRules::default() };
+        Site { rules, ..Site::new(dir, Format::Skills, origin) }
+    }
+
+    /// How far below it a skill's folder or an agent's file may lie.
+    pub(crate) fn depth(&self) -> usize {
+        let usual = if self.format == Format::Skills { SKILL_DEPTH } else { AGENT_DEPTH + 1 };
+        self.rules.depth.unwrap_or(usual)
+    }
+
+    /// The origin of the file at `path`, which is really at `real`.
+    pub(crate) fn origin_of(&self, path: Utf8PathBuf, real: Option<Utf8PathBuf>) -> Origin {
+        real.into_iter().fold(self.origin.clone().with_path(path), Origin::with_real_path)
+    }
+
+    pub(crate) fn place(&self, state: PlaceState) -> Place {
+        let place = Place::new(self.format.kind(), self.origin.clone(), state);
+        Place { dir: Some(self.dir.clone()), dialect: self.format.dialect(), ..place }
+    }
+}

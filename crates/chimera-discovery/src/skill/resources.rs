@@ -1,0 +1,81 @@
+//! The other files in a skill's folder.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::{Disk, FileKind, FileSystem, unreadable};
+use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
+use chimera_model::{Code, Diagnostic, Resource, Skill};
+
+use super::file_name::is_skill_file;
+use crate::{links, tree};
+
+/// Where a skill's resources may really lie.
+struct Bounds<'a> {
+    fs: &'a dyn FileSystem,
+    dir: &'a Utf8Path,
+    folders: Vec<Utf8PathBuf>,
+}
+
+impl<'a> Bounds<'a> {
+    fn of(fs: &'a dyn FileSystem, skill: &'a Skill) -> Result<Bounds<'a>, Diagnostic> {
+        let origin = skill.origin();
+        let (Some(path), Some(dir)) = (origin.path(), skill.dir()) else {
+            let problem =
+                format!("the skill `{}` has no folder, and so no resources", skill.name());
+            return Err(Diagnostic::new(Code::Unreadable, problem)
+                .with_remedy("use its instructions alone"));
+        };
+        let mut folders = vec![links::resolve(fs, dir, origin)?];
+        folders.extend(origin.plugin().map(|plugin| plugin.dir().to_owned()));
+        // Dotfile managers link each file on its own into one folder elsewhere.
+        let real = links::resolve(fs, path, origin)
+            .ok()
+            .filter(|real| real.file_name().is_some_and(is_skill_file));
+        folders.extend(real.as_ref().and_then(|real| real.parent()).map(Utf8Path::to_owned));
+        Ok(Bounds { fs, dir, folders })
+    }
+
+    fn resolve(&self, path: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
+        let path = self.dir.join(path);
+        let real = self.fs.resolve(&path).map_err(|error| unreadable(&path, &error))?;
+        if self
+            .folders
+            .iter()
+            .any(|folder| real.strip_prefix(folder).is_ok_and(|inside| !links::is_in_git(inside)))
+        {
+            return Ok(real);
+        }
+        Err(Diagnostic::new(Code::LinkRefused, "this path leads out of the skill")
+            .with_remedy("read only files in its folder or its plugin")
+            .with_path(&*path))
+    }
+}
+
+/// [`Discovery::list_resources`](crate::Discovery::list_resources), for a skill on the real disk.
+pub fn list_resources(skill: &Skill) -> Vec<Resource> {
+    list(&Disk, skill)
+}
+
+/// [`Discovery::read_resource`](crate::Discovery::read_resource), for a skill on the real disk.
+pub fn read_resource(skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
+    read(&Disk, skill, path)
+}
+
+pub(crate) fn list(fs: &dyn FileSystem, skill: &Skill) -> Vec<Resource> {
+    let Ok(bounds) = Bounds::of(fs, skill) else { return Vec::new() };
+    let mut entries = tree::list(fs, bounds.dir, SKILL_DEPTH).entries;
+    entries.retain(|(path, kind)| *kind != FileKind::Folder && !is_skill_file(path.as_str()));
+    entries.sort_by_cached_key(|(path, _)| path.iter().count());
+    let resources = entries.into_iter().filter_map(|(path, _)| {
+        let metadata = fs.metadata(&bounds.resolve(&path).ok()?).ok()?;
+        (metadata.kind() == FileKind::File).then(|| Resource::new(path, metadata.size()))
+    });
+    resources.take(LISTED_RESOURCES + 1).collect()
+}
+
+pub(crate) fn read(
+    fs: &dyn FileSystem,
+    skill: &Skill,
+    path: &Utf8Path,
+) -> Result<Vec<u8>, Diagnostic> {
+    fs.read(&Bounds::of(fs, skill)?.resolve(path)?, FILE_BYTES)
+}

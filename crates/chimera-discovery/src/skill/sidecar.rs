@@ -1,0 +1,47 @@
+//! Codex's file of settings for a skill, which can make it manual-only.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::parse_sidecar;
+use chimera_fs::{FileKind, FileSystem, Metadata, is_absent};
+use chimera_model::limits::HEADER_BYTES;
+use chimera_model::{Code, Diagnostic, Invocation, Skill};
+
+use crate::links;
+use crate::tree::child;
+
+const SIDECAR: &str = "agents/openai.yaml";
+
+pub(crate) struct Sidecar<'a> {
+    fs: &'a dyn FileSystem,
+    path: Utf8PathBuf,
+    pub(crate) metadata: Metadata,
+}
+
+impl<'a> Sidecar<'a> {
+    /// The sidecar of the skill in `dir`, if it has one.
+    pub(crate) fn of(fs: &'a dyn FileSystem, dir: &Utf8Path) -> Option<Sidecar<'a>> {
+        let path = child(dir, SIDECAR);
+        let metadata = match fs.metadata(&path) {
+            Ok(link) if link.kind() == FileKind::Link => fs.follow(&path).unwrap_or(link),
+            Ok(metadata) => metadata,
+            Err(error) if is_absent(&error) => return None,
+            // A folder that cannot be entered may hold a restriction.
+            Err(_) => fs.metadata(path.parent()?).ok()?,
+        };
+        Some(Sidecar { fs, path, metadata })
+    }
+
+    /// Makes `skill` manual-only if the file says so, or cannot be read.
+    pub(crate) fn restrict(&self, skill: &mut Skill) -> Result<(), Diagnostic> {
+        let invocation = links::read(self.fs, &self.path, skill.origin(), HEADER_BYTES)
+            .map_err(|cause| {
+                let problem = format!("{}, so its skill is manual-only", cause.problem());
+                Diagnostic::new(Code::SidecarInvalid, problem)
+            })
+            .and_then(|bytes| parse_sidecar(&bytes));
+        if invocation != Ok(Invocation::Anyone) {
+            *skill = skill.clone().with_invocation(Invocation::ManualOnly);
+        }
+        invocation.map(drop).map_err(|diagnostic| diagnostic.with_path(&*self.path))
+    }
+}

@@ -1,0 +1,150 @@
+//! Parsed files, kept from one scan to the next.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use chimera_fs::FileSystem;
+use foldhash::{HashMap, HashMapExt};
+
+use super::weight::Weigh;
+use crate::found::{Found, Version};
+use crate::site::Site;
+
+const DEFAULT_BYTES: usize = 64 << 20;
+/// Roughly what a root costs before it holds any file.
+const ROOT_BYTES: usize = 512;
+
+/// A site on one file system. Two sandboxes may have different files at one path.
+#[derive(Clone, Debug)]
+pub(super) struct CacheKey {
+    /// This keeps the address from being reused, without keeping the files alive.
+    fs: Weak<dyn FileSystem>,
+    site: Site,
+}
+
+impl CacheKey {
+    pub(super) fn new(fs: &Arc<dyn FileSystem>, site: &Site) -> CacheKey {
+        CacheKey { fs: Arc::downgrade(fs), site: site.clone() }
+    }
+}
+
+impl PartialEq for CacheKey {
+    fn eq(&self, other: &CacheKey) -> bool {
+        self.fs.ptr_eq(&other.fs) && self.site == other.site
+    }
+}
+
+impl Eq for CacheKey {}
+
+impl Hash for CacheKey {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.site.hash(state);
+    }
+}
+
+/// One root's files as the last scan left them. It is read without a lock.
+#[derive(Debug, Default)]
+pub(super) struct Snapshot(HashMap<Box<str>, Arc<Found>>);
+
+impl Snapshot {
+    pub(super) fn get(&self, path: &str, real_path: &str, version: &Version) -> Option<Arc<Found>> {
+        let found = self.0.get(path)?;
+        let same_file = found.origin().real_path().is_some_and(|real| real.as_str() == real_path);
+        (same_file && version.is_unchanged_since(&found.version?)).then(|| Arc::clone(found))
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// Parsed files, so that a repeated scan opens only what changed.
+///
+/// Clones share one store, so many projects and threads can use one cache. A
+/// file is known by its path, modification time and size, and on Unix also by
+/// its inode and change time. A file system of the host's gives its own revisions.
+#[derive(Clone, Debug)]
+pub struct Cache(Arc<Mutex<Store>>);
+
+#[derive(Debug, Default)]
+struct Store {
+    capacity: usize,
+    bytes: usize,
+    clock: u64,
+    roots: HashMap<CacheKey, Slot>,
+}
+
+#[derive(Debug)]
+struct Slot {
+    snapshot: Arc<Snapshot>,
+    bytes: usize,
+    last_used: u64,
+}
+
+impl Cache {
+    /// A cache of about `bytes` at most. The root scanned longest ago is dropped first.
+    ///
+    /// With 0, nothing is kept, which saves a little in a program that scans once.
+    pub fn with_capacity(bytes: usize) -> Cache {
+        Cache(Arc::new(Mutex::new(Store { capacity: bytes, ..Store::default() })))
+    }
+
+    /// An estimate of the bytes held.
+    pub fn bytes(&self) -> usize {
+        self.lock().bytes
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Store> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn snapshot(&self, root: &CacheKey) -> Arc<Snapshot> {
+        let store = &mut *self.lock();
+        store.clock += 1;
+        store.roots.get_mut(root).map_or_else(Arc::default, |slot| {
+            slot.last_used = store.clock;
+            Arc::clone(&slot.snapshot)
+        })
+    }
+
+    /// Replaces all that is known of `root`, so files that are gone drop out.
+    pub(super) fn replace(&self, root: CacheKey, files: &[Arc<Found>]) {
+        if self.lock().capacity == 0 {
+            return;
+        }
+        let mut snapshot = HashMap::with_capacity(files.len());
+        let mut bytes = ROOT_BYTES;
+        for found in files.iter().filter(|found| found.version.is_some()) {
+            if let Some(path) = found.origin().path() {
+                bytes += found.weight();
+                snapshot.insert(path.as_str().into(), Arc::clone(found));
+            }
+        }
+        let store = &mut *self.lock();
+        store.remove(&root);
+        if snapshot.is_empty() || bytes > store.capacity {
+            return;
+        }
+        while store.bytes + bytes > store.capacity
+            && let Some((oldest, _)) = store.roots.iter().min_by_key(|(_, slot)| slot.last_used)
+        {
+            store.remove(&oldest.clone());
+        }
+        store.bytes += bytes;
+        let slot = Slot { snapshot: Arc::new(Snapshot(snapshot)), bytes, last_used: store.clock };
+        store.roots.insert(root, slot);
+    }
+}
+
+impl Store {
+    fn remove(&mut self, root: &CacheKey) {
+        self.bytes -= self.roots.remove(root).map_or(0, |slot| slot.bytes);
+    }
+}
+
+/// A cache of 64 MiB.
+impl Default for Cache {
+    fn default() -> Cache {
+        Cache::with_capacity(DEFAULT_BYTES)
+    }
+}

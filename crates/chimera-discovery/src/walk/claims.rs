@@ -1,0 +1,38 @@
+//! Reading a file once, however many links and roots lead to it.
+
+use std::collections::hash_map::Entry;
+use std::sync::{Mutex, PoisonError};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::Kind;
+use foldhash::{HashMap, HashSet};
+
+use crate::site::Site;
+
+/// The files and folders that one scan has reached so far.
+#[derive(Default)]
+pub(super) struct Claims {
+    /// By real path, the way to each file that ranks highest: its site's number, and its path.
+    files: Mutex<HashMap<(Kind, String), (usize, Utf8PathBuf)>>,
+    folders: Mutex<HashSet<Site>>,
+}
+
+impl Claims {
+    /// Whether `path`, in the site numbered `rank`, is the best way yet to the file at `real`.
+    ///
+    /// Threads may come out of order, so a better way is let through even if it comes later.
+    pub(super) fn file(&self, kind: Kind, real: &Utf8Path, rank: usize, path: &Utf8Path) -> bool {
+        let (key, way) = ((kind, real.to_string()), (rank, path.to_owned()));
+        match self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(key) {
+            Entry::Occupied(best) if *best.get() < way => return false,
+            entry => entry.insert_entry(way),
+        };
+        true
+    }
+
+    /// Whether the folder at `real` has yet to be searched with the origin and rules of `site`.
+    pub(super) fn folder(&self, site: &Site, real: &Utf8Path) -> bool {
+        let folder = Site { dir: real.to_owned(), ..site.clone() };
+        self.folders.lock().unwrap_or_else(PoisonError::into_inner).insert(folder)
+    }
+}

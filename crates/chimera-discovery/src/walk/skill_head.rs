@@ -1,0 +1,83 @@
+//! Reading as much of one skill as a listing needs.
+
+use std::io;
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use chimera_frontmatter::{Strictness, lint_skill, parse_skill_head};
+use chimera_fs::{FileKind, Metadata, OpenFile, unreadable};
+use chimera_model::limits::{FILE_BYTES, SKILL_FILE_BYTES};
+use chimera_model::{Code, Diagnostic, Handle, Severity};
+
+use super::reader::{Reached, Reader};
+use crate::found::{Found, Item, Version};
+use crate::links;
+use crate::skill::sidecar::Sidecar;
+
+/// What is at a path, with no link followed, and perhaps the open file.
+pub(super) type Probe<'a> = io::Result<(Metadata, Option<OpenFile<'a>>)>;
+
+pub(super) fn probe<'a>(reader: &Reader<'a>, path: &Utf8Path) -> Probe<'a> {
+    // With nothing cached the file has to be read anyway, and opening it first saves a lookup.
+    if reader.known.len() == 0 {
+        reader.fs.metadata_and_file(path)
+    } else {
+        Ok((reader.fs.metadata(path)?, None))
+    }
+}
+
+/// Loads the skill in `dir`, whose `SKILL.md` is `file`.
+pub(super) fn load(
+    reader: &Reader<'_>,
+    dir: &Utf8Path,
+    mut file: Reached,
+    probe: Probe<'_>,
+) -> Arc<Found> {
+    let (fs, folder) = (reader.fs, dir.file_name().unwrap_or_default());
+    let name = || Handle::lossy(folder).to_string();
+    let located = match probe {
+        Ok((link, _)) if link.kind() == FileKind::Link => {
+            links::resolve_file(fs, &file.path, &reader.site.origin).map(|(real, metadata)| {
+                file.real = Some(real);
+                (metadata, None)
+            })
+        }
+        probe => probe.map_err(|error| unreadable(&file.path, &error)),
+    };
+    let (metadata, opened) = match located {
+        Ok(located) => located,
+        Err(reason) => return reader.refuse(file.path, &name(), reason),
+    };
+    let sidecar = Sidecar::of(fs, dir);
+    let version = Version { file: metadata, sidecar: sidecar.as_ref().map(|it| it.metadata) };
+    reader.read(&file, version, name, || {
+        let opened = opened.filter(|_| metadata.kind() == FileKind::File);
+        let opened = opened.map_or_else(|| fs.open_regular(&file.path, &metadata), Ok)?;
+        let parsed = parse_skill_head(opened, folder, reader.origin(&file))
+            .map_err(|error| unreadable(&file.path, &error))?;
+        let mut found = Found::skill(parsed, || reader.origin(&file));
+        let Item::Skill(skill) = &mut found.item else { return Ok(found) };
+        // Only the size is known here, so allow for a header of ordinary length.
+        if metadata.size() > (FILE_BYTES + 8192) as u64 {
+            let problem = "the body is over the limit of 1 MiB, so the skill cannot be activated";
+            let too_large = Diagnostic::new(Code::BodyTooLarge, problem);
+            found.diagnostics.push(too_large.with_path(&*file.path));
+        }
+        found.diagnostics.extend(sidecar.and_then(|sidecar| sidecar.restrict(skill).err()));
+        if reader.site.rules.strictness == Strictness::Strict {
+            hold_to_specification(&mut found, &fs.read(&file.path, SKILL_FILE_BYTES)?, folder);
+        }
+        Ok(found)
+    })
+}
+
+/// Rejects the skill if its file, `bytes`, breaches the Agent Skills specification.
+fn hold_to_specification(found: &mut Found, bytes: &[u8], folder: &str) {
+    let mut breaches = lint_skill(bytes, folder, found.origin(), Strictness::Strict);
+    breaches.retain(|it| it.severity() == Severity::Error || it.code() == Code::InvalidUtf8);
+    if let Some(gravest) = breaches.iter().rev().max_by_key(|breach| breach.severity()) {
+        found.reject(gravest.clone());
+    }
+    breaches.retain(|breach| !found.diagnostics.contains(breach));
+    found.diagnostics.extend(breaches);
+}
