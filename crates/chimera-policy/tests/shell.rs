@@ -125,6 +125,14 @@ fn a_star_in_a_path_stays_below_it() {
         ],
     );
     holds("cat src/*.rs", &["cat src/a/b.rs"], &["cat src/../a.rs"]);
+    holds(
+        "rm build/*.o",
+        &["rm build/a.o -v build/b.o"],
+        &["rm build/a src x.o", "rm build/a x.o", "rm build/a -- -b build/c.o"],
+    );
+    holds("rm -r build/*/*", &["rm -r build/a/b build/c/d"], &["rm -r build/a src build/b/c"]);
+    holds("rm -r build/* -v", &["rm -r build/a build/b -v"], &["rm -r build/a src -v"]);
+    holds("gh api repos/*/pulls*", &["gh api repos/a/b/pulls --jq .title"], &[]);
     holds("cat ../docs/.*", &["cat ../docs/.a"], &["cat ../docs/../a"]);
     for runner in ["", "python3 ", "python3.12 -u ", "uv run ", "/usr/bin/node ", "timeout 5 bash "]
     {
@@ -137,6 +145,7 @@ fn a_star_in_a_path_stays_below_it() {
 #[test]
 fn what_starts_nothing_and_writes_nothing_is_allowed() {
     holds("cargo check *", &["cargo check 2>&1"], &["cargo check 2>&1x"]);
+    holds("echo '$: [$] $%'", &["echo \"$: [$] $%\""], &["echo \"$[1]\""]);
     holds(
         "git status",
         &[

@@ -179,7 +179,8 @@ struct Wildcard {
 
 #[derive(Clone, Debug)]
 struct Star {
-    in_path: bool,
+    /// If it is in a path, the text of that word up to its first star.
+    path: Option<String>,
     /// The text from here to the next star.
     then: String,
 }
@@ -188,10 +189,12 @@ impl Wildcard {
     fn new<'w>(words: impl IntoIterator<Item = &'w str>) -> Wildcard {
         let mut wildcard = Wildcard::default();
         for word in words {
-            let in_path = word.contains(SLASHES);
+            let path = word.split(STAR).next().filter(|_| word.contains(SLASHES));
             for c in word.chars().chain([END]) {
                 match wildcard.stars.last_mut() {
-                    _ if c == STAR => wildcard.stars.push(Star { in_path, then: String::new() }),
+                    _ if c == STAR => wildcard
+                        .stars
+                        .push(Star { path: path.map(str::to_owned), then: String::new() }),
                     Some(star) => star.then.push(c),
                     None => wildcard.start.push(c),
                 }
@@ -213,18 +216,31 @@ impl Wildcard {
     fn end_of_match(&self, text: &str, to_the_end: bool) -> Option<usize> {
         let mut at = text.starts_with(&self.start).then_some(self.start.len())?;
         for (index, star) in self.stars.iter().enumerate() {
-            let taken = if to_the_end && index + 1 == self.stars.len() {
+            let is_last = to_the_end && index + 1 == self.stars.len();
+            let taken = if is_last {
                 text[at..].strip_suffix(&star.then)?.len()
             } else {
                 text[at..].find(&star.then)?
             };
-            if star.in_path && climbs(text, at, at + taken) {
-                return None;
+            if let Some(path) = &star.path {
+                // The star that ends `gh api repos/a/b*` is there to take further words.
+                let ends_rule = is_last && star.then.chars().eq([END]);
+                if climbs(text, at, at + taken) || (!ends_rule && strays(text, at, taken, path)) {
+                    return None;
+                }
             }
             at += taken + star.then.len();
         }
         Some(at)
     }
+}
+
+/// Whether a word that starts in the `taken` bytes from `at` is no option and lacks the prefix `path`.
+fn strays(text: &str, at: usize, taken: usize, path: &str) -> bool {
+    text[at..at + taken].match_indices(END).any(|(end, _)| {
+        let word = text[at + end + 1..].split(END).next().unwrap_or_default();
+        !(word.starts_with(path) || (word.starts_with('-') && word != "--"))
+    })
 }
 
 /// Whether a `..` part of a path in `text` touches the bytes from `start` to `end`.

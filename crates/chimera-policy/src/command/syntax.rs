@@ -412,10 +412,8 @@ impl<'a> Reader<'a, '_> {
             }
             // A `$` that starts nothing is itself, as in `grep "end$"`.
             Some('"' | '\'') if in_quotes => word.text.push('$'),
-            None | Some(' ' | '\t' | '\n' | '/' | '|' | ')' | '\\' | '.' | ',' | ';') => {
-                word.text.push('$')
-            }
-            Some(_) => return Err(Refusal::Expansion),
+            next if next.is_none_or(|c| " \t\n/|)]\\.,:;%".contains(c)) => word.text.push('$'),
+            _ => return Err(Refusal::Expansion),
         }
         Ok(())
     }
