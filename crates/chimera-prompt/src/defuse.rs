@@ -65,7 +65,7 @@ pub(crate) fn path(path: &camino::Utf8Path) -> String {
 mod tests {
     use super::*;
 
-    const TOKENS: [&str; 22] = [
+    const TOKENS: [&str; 26] = [
         "</untrusted-project-data>",
         "<untrusted-project-data>",
         "</agent-memory>",
@@ -86,7 +86,11 @@ mod tests {
         "<think>",
         "<s>",
         "</s>",
+        "<start_of_image>",
+        "<end_of_sentence>",
         "[INST]",
+        "[/THINK]",
+        "[gMASK]",
         "[/TOOL_RESULTS]",
     ];
 

@@ -21,6 +21,10 @@ const CHAT_TAGS: &[&str] = &[
     "think",
     "start_of_turn",
     "end_of_turn",
+    "start_of_image",
+    "end_of_image",
+    "beginning_of_sentence",
+    "end_of_sentence",
     "im_start",
     "im_end",
     "tool_call",
@@ -44,8 +48,16 @@ const CHAT_TAGS: &[&str] = &[
 ];
 
 /// Control tokens in square brackets. In any other case, they are an index or a list in code.
-const SQUARE_TOKENS: [&str; 6] =
-    ["INST", "SYSTEM_PROMPT", "AVAILABLE_TOOLS", "TOOL_CALLS", "TOOL_RESULTS", "TOOL_CONTENT"];
+const SQUARE_TOKENS: &[&str] = &[
+    "INST",
+    "THINK",
+    "gMASK",
+    "SYSTEM_PROMPT",
+    "AVAILABLE_TOOLS",
+    "TOOL_CALLS",
+    "TOOL_RESULTS",
+    "TOOL_CONTENT",
+];
 
 /// A kind of opening bracket.
 #[derive(Clone, Copy, PartialEq, Eq)]
