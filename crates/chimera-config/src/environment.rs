@@ -2,29 +2,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Code, Diagnostic, Host};
+use chimera_model::{Code, Diagnostic, DirVariable, Harness, Host};
 
 use crate::value::is_garbled;
-
-/// Folders under `~` that a variable moves elsewhere.
-const MOVABLE: [(&str, &str); 5] = [
-    (".claude", "CLAUDE_CONFIG_DIR"),
-    (".codex", "CODEX_HOME"),
-    (".copilot", "COPILOT_HOME"),
-    (".config", "XDG_CONFIG_HOME"),
-    (".claude/plugins", "CLAUDE_CODE_PLUGIN_CACHE_DIR"),
-];
-
-/// Unlike the others, this replaces the `~` of its folder.
-const GEMINI_HOME: &str = "GEMINI_CLI_HOME";
-
-const MANAGED_DIR: &str = if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode"
-} else if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
-} else {
-    "/etc/claude-code"
-};
 
 /// The owner's home and variables, read once and passed down.
 #[derive(Clone, Default, PartialEq, Eq)]
@@ -53,6 +33,10 @@ fn owners_dir(path: String) -> Result<Utf8PathBuf, Unusable> {
     if is_usable { Ok(path.into()) } else { Err(Unusable(path)) }
 }
 
+fn dir_variables() -> impl Iterator<Item = &'static DirVariable> {
+    Harness::ALL.iter().flat_map(|harness| harness.dir_variables())
+}
+
 impl Environment {
     /// An environment with no home and no variables.
     pub fn new() -> Environment {
@@ -64,7 +48,7 @@ impl Environment {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         Environment {
             home: std::env::home_dir().map(|home| owners_dir(text(home.into()))),
-            managed_dir: Some(MANAGED_DIR.into()),
+            managed_dir: Harness::Claude.managed_dir().map(Into::into),
             variables: std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
         }
     }
@@ -124,13 +108,10 @@ impl Environment {
     /// relative or not UTF-8 gives `None`.
     pub fn expand(&self, path: &str) -> Option<Utf8PathBuf> {
         let Ok(rest) = Utf8Path::new(path).strip_prefix("~") else { return Some(path.into()) };
-        let moved = MOVABLE.iter().rev().find_map(|(folder, variable)| {
-            Some((self.dir_variable(variable)?, rest.strip_prefix(folder).ok()?))
+        let moved = dir_variables().find_map(|variable| {
+            Some((self.dir_variable(variable.name())?, variable.relocate(path.into())?))
         });
-        let gemini = || {
-            Some((self.dir_variable(GEMINI_HOME).filter(|_| rest.starts_with(".gemini"))?, rest))
-        };
-        let (dir, rest) = moved.or_else(gemini).or_else(|| Some((self.home.clone()?, rest)))?;
+        let (dir, rest) = moved.or_else(|| Some((self.home.clone()?, rest)))?;
         let mut dir = dir.ok()?;
         dir.extend(rest);
         Some(dir)
@@ -157,8 +138,7 @@ impl Environment {
 
     /// An error for each variable that should move another harness's folder, and cannot.
     pub(crate) fn unusable_moves(&self) -> impl Iterator<Item = Diagnostic> {
-        let names = MOVABLE.iter().map(|(_, name)| *name).chain([GEMINI_HOME]);
-        names.filter_map(|name| {
+        dir_variables().map(DirVariable::name).filter_map(|name| {
             Some(self.dir_variable(name)?.err()?.error(name, "nothing there is read"))
         })
     }

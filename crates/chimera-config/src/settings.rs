@@ -1,15 +1,22 @@
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::LazyLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Approval, Diagnostic, Host, Models, Name, Reach, Role, ToolRule};
+use chimera_model::{
+    Approval, Diagnostic, Harness, Host, Kind, Models, Name, Reach, Role, ToolRule,
+};
 
 use crate::value::Checked;
 use crate::{InvalidSetting, Key, SettingValue};
 
 /// The folders of other harnesses that are scanned unless `skills.foreign-dirs` is set.
 pub fn default_foreign_skill_dirs() -> &'static [&'static str] {
-    &["~/.claude/skills", "~/.codex/skills", "~/.agents/skills"]
+    static DIRS: LazyLock<Vec<&str>> = LazyLock::new(|| {
+        let harnesses = Harness::DEFAULT_FOR_SKILLS.iter();
+        harnesses.flat_map(|harness| harness.user_dirs(Kind::Skill)).copied().collect()
+    });
+    &DIRS
 }
 
 /// Who set a value.

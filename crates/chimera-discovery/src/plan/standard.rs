@@ -3,14 +3,11 @@
 use camino::Utf8Path;
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::Dialect;
-use chimera_model::{Kind, Scope, Source};
+use chimera_model::{Harness, Kind, Scope, Source};
 
 use super::root::{Holds, Root};
 use super::sources::Sources;
 use crate::layout::{Layout, is_relative, join_plainly};
-
-/// What `skills.scan-project` puts before the allowlist.
-const PROJECT_SKILL_DIRS: [&str; 3] = [".claude/skills", ".agents/skills", ".codex/skills"];
 
 /// Roots that share the project's levels: at each level, nearest first, the relative ones are
 /// searched in turn, and the others follow the last level.
@@ -50,7 +47,11 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
     if settings.bundled() || host.is_chimera() {
         table.push(vec![Root::bundled().needing(&[(Key::Bundled, settings.bundled())])]);
     }
-    table.extend(PROJECT_SKILL_DIRS.map(|dir| foreign(dir, &scan_project)));
+    for harness in Harness::DEFAULT_FOR_SKILLS {
+        table.extend(
+            harness.project_dirs(Kind::Skill).iter().map(|dir| foreign(dir, &scan_project)),
+        );
+    }
     table.extend(settings.foreign_dirs().iter().map(|dir| foreign(dir, &scan_project[..1])));
     table.push(plugins(Kind::Skill, &scan_plugins));
 

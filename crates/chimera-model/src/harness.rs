@@ -1,0 +1,180 @@
+//! The one table of harnesses: where each keeps its files.
+
+use camino::Utf8Path;
+
+use crate::Kind;
+use crate::keyword::keywords;
+
+keywords! {
+    /// A coding agent whose files can be read in place. Earlier ones outrank later ones.
+    pub enum Harness {
+        /// Claude Code.
+        Claude = "claude",
+        /// Codex.
+        Codex = "codex",
+        /// Gemini CLI.
+        Gemini = "gemini",
+        /// OpenCode.
+        OpenCode = "opencode",
+        /// GitHub Copilot.
+        Copilot = "copilot",
+        /// Cursor.
+        Cursor = "cursor",
+    }
+}
+
+/// What is known about one harness.
+struct Row {
+    display_name: &'static str,
+    skills: Dirs,
+    agents: Dirs,
+    /// Where two variables move a path, the first one wins.
+    variables: &'static [DirVariable],
+    managed_dir: Option<&'static str>,
+}
+
+struct Dirs {
+    project: &'static [&'static str],
+    user: &'static [&'static str],
+}
+
+#[rustfmt::skip]
+const fn row(harness: Harness) -> &'static Row {
+    match harness {
+        Harness::Claude => &Row {
+            display_name: "Claude Code",
+            skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
+            agents: Dirs { project: &[".claude/agents"], user: &["~/.claude/agents"] },
+            variables: &[
+                DirVariable { name: "CLAUDE_CODE_PLUGIN_CACHE_DIR", moves: "~/.claude/plugins", replaces: "~/.claude/plugins" },
+                DirVariable { name: "CLAUDE_CONFIG_DIR", moves: "~/.claude", replaces: "~/.claude" },
+            ],
+            managed_dir: Some(CLAUDE_MANAGED_DIR),
+        },
+        Harness::Codex => &Row {
+            display_name: "Codex",
+            skills: Dirs {
+                project: &[".agents/skills", ".codex/skills"],
+                user: &["~/.codex/skills", "~/.agents/skills"],
+            },
+            agents: Dirs { project: &[".codex/agents"], user: &["~/.codex/agents"] },
+            variables: &[DirVariable { name: "CODEX_HOME", moves: "~/.codex", replaces: "~/.codex" }],
+            managed_dir: None,
+        },
+        Harness::Gemini => &Row {
+            display_name: "Gemini CLI",
+            skills: Dirs {
+                project: &[".agents/skills", ".gemini/skills"],
+                user: &["~/.agents/skills", "~/.gemini/skills"],
+            },
+            agents: Dirs { project: &[".gemini/agents"], user: &["~/.gemini/agents"] },
+            variables: &[DirVariable { name: "GEMINI_CLI_HOME", moves: "~/.gemini", replaces: "~" }],
+            managed_dir: None,
+        },
+        Harness::OpenCode => &Row {
+            display_name: "OpenCode",
+            skills: Dirs {
+                project: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
+                user: &["~/.config/opencode/skills", "~/.config/opencode/skill", "~/.agents/skills", "~/.claude/skills"],
+            },
+            agents: Dirs {
+                project: &[".opencode/agents", ".opencode/agent"],
+                user: &["~/.config/opencode/agents", "~/.config/opencode/agent"],
+            },
+            variables: &[DirVariable { name: "XDG_CONFIG_HOME", moves: "~/.config", replaces: "~/.config" }],
+            managed_dir: None,
+        },
+        Harness::Copilot => &Row {
+            display_name: "Copilot",
+            skills: Dirs {
+                project: &[".github/skills", ".agents/skills", ".claude/skills"],
+                user: &["~/.copilot/skills", "~/.agents/skills"],
+            },
+            agents: Dirs { project: &[".github/agents"], user: &["~/.copilot/agents"] },
+            variables: &[DirVariable { name: "COPILOT_HOME", moves: "~/.copilot", replaces: "~/.copilot" }],
+            managed_dir: None,
+        },
+        Harness::Cursor => &Row {
+            display_name: "Cursor",
+            skills: Dirs {
+                project: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
+                user: &["~/.agents/skills", "~/.cursor/skills", "~/.claude/skills", "~/.codex/skills"],
+            },
+            agents: Dirs { project: &[".cursor/agents"], user: &["~/.cursor/agents"] },
+            variables: &[],
+            managed_dir: None,
+        },
+    }
+}
+
+const CLAUDE_MANAGED_DIR: &str = if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
+impl Harness {
+    /// The harnesses whose skills folders the foreign scan reads by default.
+    pub const DEFAULT_FOR_SKILLS: &'static [Harness] = &[Harness::Claude, Harness::Codex];
+
+    /// Its name in a sentence, such as `Gemini CLI`.
+    pub fn display_name(self) -> &'static str {
+        row(self).display_name
+    }
+
+    /// The folders of a project in which it looks for `kind`. Harnesses share some of them.
+    pub fn project_dirs(self, kind: Kind) -> &'static [&'static str] {
+        self.dirs(kind).project
+    }
+
+    /// The folders of the home in which it looks for `kind`, each starting with `~`.
+    pub fn user_dirs(self, kind: Kind) -> &'static [&'static str] {
+        self.dirs(kind).user
+    }
+
+    /// The variables that move its folders. Where two move a path, the first one wins.
+    pub fn dir_variables(self) -> &'static [DirVariable] {
+        row(self).variables
+    }
+
+    /// The folder of an administrator's settings for it on this platform, where those are read.
+    pub fn managed_dir(self) -> Option<&'static Utf8Path> {
+        row(self).managed_dir.map(Utf8Path::new)
+    }
+
+    fn dirs(self, kind: Kind) -> &'static Dirs {
+        match kind {
+            Kind::Skill => &row(self).skills,
+            Kind::Agent => &row(self).agents,
+        }
+    }
+}
+
+/// An environment variable that moves one of a harness's folders out of the home.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct DirVariable {
+    name: &'static str,
+    moves: &'static str,
+    /// The start of `moves` that the variable's value takes the place of.
+    replaces: &'static str,
+}
+
+impl DirVariable {
+    /// The variable's name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Where `path`, which starts with `~`, lies below the variable's value, if this moves it.
+    ///
+    /// ```
+    /// let codex_home = chimera_model::Harness::Codex.dir_variables()[0];
+    /// assert_eq!(codex_home.relocate("~/.codex/skills".into()), Some("skills".into()));
+    /// assert_eq!(codex_home.relocate("~/.agents/skills".into()), None);
+    /// ```
+    pub fn relocate<'a>(&self, path: &'a Utf8Path) -> Option<&'a Utf8Path> {
+        path.strip_prefix(self.replaces).ok().filter(|_| path.starts_with(self.moves))
+    }
+}
