@@ -48,7 +48,11 @@ impl Ranker<'_> {
         diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
 
         self.equip_agents(&mut findings, skills);
-        own_names::assign(&mut findings.candidates, skills.map_or(&[], Catalog::candidates));
+        own_names::assign(
+            self.layout.fs,
+            &mut findings.candidates,
+            skills.map_or(&[], Catalog::candidates),
+        );
         Catalog::new(findings, self.settings.clone())
     }
 

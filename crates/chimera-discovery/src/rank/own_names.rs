@@ -3,10 +3,12 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use chimera_model::{Agent, CanonicalTool, Kind, Name, ToolAccess};
+use chimera_fs::FileSystem;
+use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, ToolAccess};
 
 use crate::candidate::Candidate;
 use crate::found::{Found, Item};
+use crate::skill::SKILL_FILE;
 
 /// Whether `agent` is a plugin's, and puts a scope on `tool`.
 pub(super) fn are_used(agent: &Agent, tool: CanonicalTool) -> bool {
@@ -19,7 +21,7 @@ pub(super) fn are_used(agent: &Agent, tool: CanonicalTool) -> bool {
 /// Points each such name at the plugin's own, so that a repository cannot take its place.
 ///
 /// `skills` are the candidates of a separate scan for skills, if there was one.
-pub(super) fn assign(candidates: &mut [Candidate], skills: &[Candidate]) {
+pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: &[Candidate]) {
     let mut index = None;
     for at in 0..candidates.len() {
         let found = &candidates[at].found;
@@ -28,10 +30,21 @@ pub(super) fn assign(candidates: &mut [Candidate], skills: &[Candidate]) {
             continue;
         }
         let index = index.get_or_insert_with(|| full_names(candidates.iter().chain(skills)));
-        let own = |kind, name: &Name| index.get(&(kind, agent.origin().qualify(name.as_str())));
-        let item = Item::Agent(agent.clone().with_own_names(|kind, name| own(kind, name).cloned()));
+        let own = |kind, name: &Name| {
+            let full = agent.origin().qualify(name.as_str());
+            let listed = index.get(&(kind, full.clone())).cloned();
+            listed.or_else(|| (kind == Kind::Skill && has_skill(fs, agent, name)).then_some(full))
+        };
+        let item = Item::Agent(agent.clone().with_own_names(own));
         candidates[at].found = Arc::new(Found { item, ..Found::clone(found) });
     }
+}
+
+/// Whether the agent's plugin has such a skill, though plugins' skills may be switched off.
+fn has_skill(fs: &dyn FileSystem, agent: &Agent, name: &Name) -> bool {
+    agent.origin().plugin().zip(Handle::new(name.as_str()).ok()).is_some_and(|(plugin, name)| {
+        !fs.is_missing(&plugin.dir().join("skills").join(name.as_str()).join(SKILL_FILE))
+    })
 }
 
 /// The full name for each `plugin:name`, which differs for an agent in a subfolder.
