@@ -95,10 +95,7 @@ fn reason(screen: &Screen<'_>, candidate: &Candidate, catalog: &Catalog) -> Stri
             format!("nothing ranks above it{searched}{manual}")
         }
         Outcome::Shadowed(winner) => {
-            let rule = match kind {
-                Kind::Skill => "the project, the user, bundled, then foreign folders in order",
-                _ => "each project level, nearest first, then the home",
-            };
+            let rule = order(catalog, kind);
             format!(
                 "{winner} has the name and ranks higher (the order is {rule}; within a folder, by path)"
             )
@@ -111,6 +108,27 @@ fn reason(screen: &Screen<'_>, candidate: &Candidate, catalog: &Catalog) -> Stri
         Outcome::Rejected(why) | Outcome::Skipped(why) => why.message(),
         other => other.as_str().to_owned(),
     }
+}
+
+/// The order of the plan, in words. Plugins are left out, since they shadow nobody.
+fn order(catalog: &Catalog, kind: Kind) -> String {
+    let mut tiers = Vec::new();
+    for place in catalog.places().iter().filter(|place| place.kind() == kind) {
+        let tier = match (kind, place.scope()) {
+            (_, Scope::Plugin) => continue,
+            (_, Scope::Bundled) => "bundled",
+            (Kind::Skill, _) if place.source().is_foreign() => "foreign folders in order",
+            (Kind::Skill, Scope::Project) => "the project",
+            (Kind::Skill, _) => "the user",
+            (_, Scope::Project) => "each project level, nearest first",
+            _ => "the home",
+        };
+        if !tiers.contains(&tier) {
+            tiers.push(tier);
+        }
+    }
+    let last = tiers.pop().unwrap_or_default();
+    if tiers.is_empty() { last.to_owned() } else { format!("{}, then {last}", tiers.join(", ")) }
 }
 
 fn entry(screen: &mut Screen<'_>, candidate: &Candidate, catalog: &Catalog) -> io::Result<()> {
