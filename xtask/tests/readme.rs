@@ -37,23 +37,31 @@ fn the_first_command_prints_the_skills_section() {
     assert!(section.lines().count() == 6 && first_block("text").starts_with(&section), "{section}");
 }
 
+/// Runs an example of the facade in the demo's project, with the demo's home.
+fn run_example(name: &str) -> String {
+    let build = ["build", "--workspace", "--example", name, "--message-format=json"];
+    let messages = stdout(Command::new(env!("CARGO")).args(build).current_dir(workspace()));
+    let executable = |line: &str| {
+        let message: serde_json::Value = serde_json::from_str(line).ok()?;
+        Some(message["executable"].as_str()?.to_owned())
+    };
+    let mut example = Command::new(messages.lines().find_map(executable).expect("a program"));
+    let demo = workspace().join("fixtures/demo");
+    stdout(example.env_clear().env("HOME", demo.join("home")).current_dir(demo.join("project")))
+}
+
+#[test]
+fn the_host_with_its_own_roots_is_as_the_manual_shows() {
+    let example = include_str!("../../crates/chimera-interop/examples/own_roots.rs");
+    assert!(include_str!("../../docs/roots.md").contains(example.split_once("\n\n").unwrap().1));
+    assert_eq!(run_example("own_roots"), "commit (built-in)\n");
+}
+
 #[test]
 fn the_example_prints_what_is_shown() {
     assert!(
         include_str!("../../crates/chimera-interop/examples/quickstart.rs")
             .ends_with(first_block("rust"))
     );
-    let build = ["build", "--workspace", "--example=quickstart", "--message-format=json"];
-    let messages = stdout(Command::new(env!("CARGO")).args(build).current_dir(workspace()));
-    let executable = |line: &str| {
-        Some(
-            serde_json::from_str::<serde_json::Value>(line).ok()?["executable"]
-                .as_str()?
-                .to_owned(),
-        )
-    };
-    let mut example = Command::new(messages.lines().find_map(executable).unwrap());
-    let demo = workspace().join("fixtures/demo");
-    example.env_clear().env("HOME", demo.join("home")).current_dir(demo.join("project"));
-    assert_eq!(stdout(&mut example), first_block("text"));
+    assert_eq!(run_example("quickstart"), first_block("text"));
 }
