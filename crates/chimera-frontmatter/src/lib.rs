@@ -17,23 +17,12 @@
 //! ```
 
 mod agent;
+mod description;
 mod dialect;
-mod document;
-mod entry;
 mod header;
-mod line;
 mod lint;
 mod parsed;
-mod plain;
-mod recover;
-mod review;
-mod schema;
-mod sidecar;
 mod skill;
-mod spec;
-mod stray;
-mod wording;
-mod yaml;
 
 pub use agent::parse_agent;
 pub use camino::{Utf8Path, Utf8PathBuf};
@@ -45,5 +34,4 @@ pub use chimera_model::{
 pub use dialect::Dialect;
 pub use lint::{Strictness, lint_agent, lint_skill};
 pub use parsed::Parsed;
-pub use sidecar::parse_sidecar;
-pub use skill::{parse_skill, parse_skill_head};
+pub use skill::{parse_sidecar, parse_skill, parse_skill_head};

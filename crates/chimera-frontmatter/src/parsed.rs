@@ -30,7 +30,7 @@ impl<T> Parsed<T> {
 
     /// The definition, or why there is none.
     ///
-    /// A reason that is only a [note](crate::Severity::Note) means that the file
+    /// A reason that is only a [note](chimera_model::Severity::Note) means that the file
     /// was never meant to load here, as with a README among agents.
     pub fn into_result(self) -> Result<T, Diagnostic> {
         self.result.map_err(|(_, reason)| reason)

@@ -4,15 +4,12 @@
 
 use chimera_model::{Agent, Code, ToolRule, Value, text};
 
-use super::{AgentFile, KEYS};
-use crate::dialect::Dialect;
-use crate::entry::Entry;
+use crate::dialect::{AgentFile, Dialect, KEYS};
+use crate::header::{Entry, Schema, fold, is_restriction_value, same_key, speaks_of_restriction};
 use crate::parsed::MOST_PER_CODE;
-use crate::schema::{Schema, fold, same_key};
-use crate::wording::{is_restriction_value, speaks_of_restriction};
 
-pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
-    let entries = file.header.entries.iter().filter(|entry| is_in_doubt(entry, file.dialect));
+pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -> Agent {
+    let entries = file.header.entries.iter().filter(|entry| is_in_doubt(entry, dialect));
     let spans = entries.map(|entry| &entry.span).chain(&file.header.doubts);
     spans.take(MOST_PER_CODE).fold(agent, |agent, span| {
         let line = file.report.text()[span.clone()].lines().next().unwrap_or_default();
@@ -21,7 +18,7 @@ pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
             text::shorten(line, 40)
         );
         let note = file.report.refusal(span, Code::RestrictionIgnored, problem);
-        agent.with_plan_mode().with_note(note.with_remedy(spelling(file.dialect)))
+        agent.with_plan_mode().with_note(note.with_remedy(dialect.how_to_restrict))
     })
 }
 
@@ -68,18 +65,4 @@ fn wraps_a_restriction(entry: &Entry) -> bool {
         Schema(&[KEYS]).find(name).is_some_and(|key| key.restricts())
             && first.and_then(Value::as_str).is_some_and(is_restriction_value)
     })
-}
-
-/// How the file's own harness spells restrictions. It never guesses between allowing and denying.
-fn spelling(dialect: &Dialect) -> &'static str {
-    match dialect.name() {
-        "codex" => "write `sandbox_mode = \"read-only\"` in its place",
-        "cursor" => "write `readonly: true` in its place",
-        "opencode" => "write `permission:` in its place, with lines such as `bash: deny` below it",
-        "gemini" | "copilot" => "write `tools:` in its place, with the only tools that it may use",
-        _ => {
-            "write `tools:` with the only tools that it may use, `disallowedTools:` with those \
-             that it may not, or `permissionMode: plan`"
-        }
-    }
 }

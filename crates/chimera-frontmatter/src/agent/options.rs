@@ -1,11 +1,8 @@
 //! The fields of an agent that do not restrict it. A bad one is ignored, never fatal.
 
-use std::fmt::Display;
-use std::str::FromStr;
+use chimera_model::{Agent, Code, Name};
 
-use chimera_model::{Agent, Code, Diagnostic, Name, Value};
-
-use super::AgentFile;
+use crate::dialect::AgentFile;
 
 /// What a file may ask for but cannot have.
 const NEVER_HONOURED: [(&str, &str); 3] = [
@@ -48,27 +45,4 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
         }
     }
     agent
-}
-
-impl AgentFile<'_, '_> {
-    /// Applies the key `name` with `set`, if it is there and can be read.
-    pub(crate) fn option<T: FromStr<Err: Display>>(
-        &mut self,
-        agent: Agent,
-        name: &str,
-        set: fn(Agent, T) -> Agent,
-    ) -> Agent {
-        let Some(entry) = self.header.take(name).filter(|entry| entry.value != Value::Null) else {
-            return agent;
-        };
-        match entry.value.as_str().unwrap_or_default().trim().parse() {
-            Ok(value) => set(agent, value),
-            Err(error) => {
-                let problem =
-                    format!("`{}` cannot be read ({error}), so it is ignored", entry.written);
-                self.report.push(&entry.span, Diagnostic::new(Code::ValueInvalid, problem));
-                agent
-            }
-        }
-    }
 }

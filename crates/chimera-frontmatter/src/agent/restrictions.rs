@@ -3,10 +3,8 @@
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value};
 
-use super::AgentFile;
-use crate::entry::Entry;
-use crate::header::MERGE;
-use crate::schema::same_key;
+use crate::dialect::{AgentFile, Dialect};
+use crate::header::{Entry, MERGE, same_key};
 
 /// Modes that leave the session as it is.
 const NEUTRAL_MODES: [&str; 4] = ["default", "manual", "ask", "inherit"];
@@ -14,12 +12,16 @@ const NEUTRAL_MODES: [&str; 4] = ["default", "manual", "ask", "inherit"];
 const WIDER_MODES: [&str; 6] =
     ["acceptEdits", "auto", "dontAsk", "bypassPermissions", "delegate", "ignore"];
 
-pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+pub(super) fn apply(
+    mut agent: Agent,
+    file: &mut AgentFile<'_, '_>,
+    dialect: &Dialect,
+) -> Result<Agent, Diagnostic> {
     if let Some(entry) = file.header.entries.iter().find(|entry| entry.written == MERGE) {
         return Err(file.unreadable_restriction(entry, "it may bring in a restriction"));
     }
     for entry in file.header.take_all("tools") {
-        let list = rules(&entry, file, ToolRule::parse_list).unwrap_or_else(|cause| {
+        let list = rules(&entry, dialect, ToolRule::parse_list).unwrap_or_else(|cause| {
             entry.report_invalid(
                 file.report,
                 "tool names separated by commas",
@@ -38,7 +40,7 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Ag
         agent = within_limit(agent.with_tools(list))?;
     }
     for entry in file.header.take_all("disallowedTools") {
-        let denied = rules(&entry, file, ToolRule::parse_denials);
+        let denied = rules(&entry, dialect, ToolRule::parse_denials);
         let denied = denied.map_err(|cause| file.unreadable_restriction(&entry, &cause))?;
         agent = within_limit(agent.with_denied(denied))?;
     }
@@ -83,7 +85,7 @@ fn within_limit(agent: Agent) -> Result<Agent, Diagnostic> {
 
 fn rules(
     entry: &Entry,
-    file: &AgentFile<'_, '_>,
+    dialect: &Dialect,
     parse: fn(&str) -> Result<Vec<ToolRule>, InvalidToolList>,
 ) -> Result<Vec<ToolRule>, String> {
     let items = entry.items().ok_or("it is not a list of names")?;
@@ -91,24 +93,5 @@ fn rules(
     let list = items.join(", ");
     let rules = ToolRule::parse_at_most(&list, TOOL_RULES).and_then(|_| parse(&list));
     let rules = rules.map_err(|error| error.to_string())?;
-    Ok(rules.into_iter().map(|rule| file.dialect.translate(rule)).collect())
-}
-
-impl AgentFile<'_, '_> {
-    pub(crate) fn ignore_wider_mode(&self, agent: Agent, entry: &Entry) -> Agent {
-        let what = format!("{} {}", entry.written, entry.value.as_str().unwrap_or_default());
-        self.ignore(
-            agent,
-            entry,
-            Code::PermissionModeIgnored,
-            &what,
-            "a file cannot raise the posture",
-        )
-    }
-
-    pub(crate) fn unreadable_restriction(&self, entry: &Entry, cause: &str) -> Diagnostic {
-        let problem =
-            format!("`{}` cannot be read ({cause}), so the agent is not loaded", entry.written);
-        self.report.refusal(&entry.span, Code::RestrictionUnreadable, problem)
-    }
+    Ok(rules.into_iter().map(|rule| dialect.translate(rule)).collect())
 }

@@ -2,9 +2,9 @@
 
 use chimera_model::{Agent, ToolPattern, ToolRule, Value};
 
+use super::file::AgentFile;
 use super::limit;
-use crate::agent::AgentFile;
-use crate::schema::same_key;
+use crate::header::same_key;
 
 /// Each tool's rule repeats its server's name, so a long one would multiply a file's size.
 const LONGEST_SERVER_NAME: usize = 128;

@@ -1,0 +1,231 @@
+//! Codex: a TOML file of `config.toml` keys, where a read-only sandbox and switches narrow.
+
+use std::ops::Range;
+
+use chimera_model::limits::{HEADER_BYTES, is_too_dense};
+use chimera_model::{Agent, Code, Diagnostic, ToolRule, Value};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+use crate::dialect::definition::Dialect;
+use crate::dialect::file::AgentFile;
+use crate::dialect::keys::KEYS;
+use crate::dialect::mcp;
+use crate::dialect::naming::Naming;
+use crate::header::{COMMON, Entry, Header, Key, Schema, Shape, review, same_key};
+use crate::parsed::Report;
+
+const OWN_KEYS: &[Key] = &[
+    Key::new("developer_instructions", Shape::Prose),
+    Key::new("sandbox_mode", Shape::Denial),
+    Key::new("default_permissions", Shape::Denial),
+    Key::new("sandbox_workspace_write", Shape::Nested),
+    Key::new("approval_policy", Shape::Word),
+    Key::new("model_provider", Shape::Word),
+    Key::new("model_reasoning_effort", Shape::Word),
+];
+
+/// Settings that speak of tools or permissions but restrict nothing. They are kept for the host.
+const SETTINGS: &[Key] = &[
+    Key::new("tool_output_token_limit", Shape::Word),
+    Key::new("tool_suggest", Shape::Nested),
+    Key::new("include_permissions_instructions", Shape::Word),
+    Key::new("experimental_use_unified_exec_tool", Shape::Word),
+];
+
+/// The keys that choose a sandbox, each with its read-only value and its wider ones.
+const SANDBOXES: [(&str, &str, [&str; 2]); 2] = [
+    ("sandbox_mode", "read-only", ["workspace-write", "danger-full-access"]),
+    ("default_permissions", ":read-only", [":workspace", ":danger-full-access"]),
+];
+
+/// The values of `web_search` that leave it on.
+const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "codex",
+    project_dirs: &[".codex/agents"],
+    user_dirs: &["~/.codex/agents"],
+    extension: "toml",
+    naming: Naming::HeaderOrFile,
+    schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),
+    tool_names: &[],
+    other_tool: |_| None,
+    how_to_restrict: "write `sandbox_mode = \"read-only\"` in its place",
+    read,
+};
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let too_large = || {
+        Diagnostic::new(Code::HeaderTooLarge, "its keys besides the instructions are over 64 KiB")
+            .with_remedy("remove some")
+    };
+    if is_too_dense(file.report.text()) {
+        return Err(too_large());
+    }
+    let table = DeTable::parse(file.report.text()).map_err(|error| {
+        let problem = format!("it is not valid TOML: {}", error.message());
+        file.report.refusal(&error.span().unwrap_or_default(), Code::TomlInvalid, problem)
+    })?;
+    let instructions = table.get_ref().iter().filter(|(key, value)| {
+        same_key(key.get_ref(), "developer_instructions") && value.get_ref().is_str()
+    });
+    if file.report.text().len() - instructions.map(|(_, value)| value.span().len()).sum::<usize>()
+        > HEADER_BYTES
+    {
+        return Err(too_large());
+    }
+    let (mut header, mut switches) = (Header::default(), Vec::new());
+    flatten(table.get_ref(), None, &mut header, &mut switches);
+    header.entries.sort_by_key(|entry| entry.span.start);
+    review(&header.entries, file.report);
+    file.set_header(header);
+    file.require("developer_instructions")?;
+
+    // A file that `config.toml` points to leaves its name and description there.
+    let body = file.header.take_text("developer_instructions", file.report).unwrap_or_default();
+    let mut agent = file.agent(body.trim())?;
+    for (entry, tools) in switches {
+        if is_off(&entry, file.report) {
+            agent = agent.with_denied(tools.iter().copied().map(ToolRule::named));
+        }
+    }
+    agent = mcp::filter(agent, file, "enabled_tools", Some("disabled_tools"));
+    agent = skills(agent, file);
+    for (key, read_only, wider) in SANDBOXES {
+        for entry in file.header.take_all(key) {
+            let is = |mode| entry.value.as_str().is_some_and(|written| same_key(written, mode));
+            if wider.into_iter().any(is) {
+                agent = file.ignore_wider_mode(agent, &entry);
+                continue;
+            }
+            if !is(read_only) {
+                let expected = format!("\"{read_only}\" or \"{}\"", wider[0]);
+                entry.report_invalid(file.report, &expected, "it counts as read-only");
+            }
+            agent = agent.with_plan_mode();
+        }
+    }
+    for (key, why) in [
+        ("approval_policy", "a file cannot raise the posture"),
+        ("sandbox_workspace_write", "the host sets up the sandbox"),
+        ("model_provider", "a file cannot pick a provider"),
+    ] {
+        if let Some(entry) = file.header.take(key) {
+            agent = file.ignore(agent, &entry, Code::FieldIgnored, key, why);
+        }
+    }
+    Ok(file.option(agent, "model_reasoning_effort", Agent::with_effort))
+}
+
+/// The tools that the key `name` of the table `parent` switches.
+///
+/// A key typed at the end of a file lands in the last table, so most count at any depth.
+fn switched_by(parent: Option<&str>, name: &str) -> Option<&'static [&'static str]> {
+    let is = |key| same_key(key, name);
+    if is("shell_tool") {
+        Some(&["Bash", "PowerShell", "Monitor"])
+    } else if is("web_search") || is("web_search_request") {
+        Some(&["WebSearch"])
+    } else if is("multi_agent") || is("collab") || (parent == Some("agents") && is("enabled")) {
+        Some(&["Agent"])
+    } else {
+        None
+    }
+}
+
+/// Whether a switch is off. One that cannot be read is.
+fn is_off(entry: &Entry, report: &mut Report<'_>) -> bool {
+    let is_search = same_key(&entry.written, "web_search");
+    match (&entry.value, entry.value.as_bool()) {
+        (_, Some(on)) => !on,
+        (Value::Map(_), _) => entry.value.get("enabled").and_then(Value::as_bool) == Some(false),
+        (Value::Text(mode), _) if is_search && SEARCH_MODES.contains(&mode.as_str()) => false,
+        (Value::Text(mode), _) if mode == "disabled" => true,
+        _ => {
+            let expected = if is_search { "\"live\" or \"disabled\"" } else { "true or false" };
+            entry.report_invalid(report, expected, "it counts as off");
+            true
+        }
+    }
+}
+
+/// Applies `[[skills.config]]`. A rule cannot allow all skills but one, so one that is off takes all.
+fn skills(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
+    let mut tables = file.header.entries.iter().filter(|entry| entry.written == "skills");
+    let Some((entry, config)) = tables.find_map(|entry| Some((entry, entry.value.get("config")?)))
+    else {
+        return agent;
+    };
+    let is_on = |skill: &Value| skill.get("enabled").is_none_or(|on| on.as_bool() == Some(true));
+    match config {
+        Value::List(skills) if skills.iter().all(is_on) => agent,
+        Value::Map(_) if is_on(config) => agent,
+        _ => {
+            let problem =
+                "Skill is removed, since `skills.config` cannot switch off only some skills here";
+            let note = file.report.refusal(&entry.span, Code::ScopeDropped, problem);
+            agent.with_denied([ToolRule::named("Skill")]).with_note(note)
+        }
+    }
+}
+
+/// Makes entries of the top-level keys and of a sandbox that slipped under a table,
+/// and collects the switches with their tools.
+fn flatten(
+    table: &DeTable<'_>,
+    parent: Option<&str>,
+    header: &mut Header,
+    switches: &mut Vec<(Entry, &'static [&'static str])>,
+) {
+    for (name, value) in table {
+        let written: &str = name.get_ref();
+        let key = DIALECT.schema.find(written);
+        let inner = value.get_ref().as_table();
+        // Codex's own `[tools]` and `[skills]` are tables of settings, not lists.
+        let key = key.filter(|key| inner.is_none() || !matches!(key.name, "tools" | "skills"));
+        let key = key.filter(|key| !SETTINGS.contains(key));
+        let span: Range<usize> = name.span().start..value.span().end.max(name.span().end);
+        let entry = || Entry {
+            written: written.to_owned(),
+            key,
+            value: convert(value),
+            span,
+            recovered: false,
+        };
+        let is_sandbox = key.is_some_and(|key| SANDBOXES.iter().any(|row| row.0 == key.name));
+        if let Some(tools) = switched_by(parent, written) {
+            switches.push((entry(), tools));
+        } else if parent.is_none() || is_sandbox {
+            header.entries.push(entry());
+        }
+        let in_array = value
+            .get_ref()
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|item| item.get_ref().as_table());
+        for inner in inner.into_iter().chain(in_array) {
+            flatten(inner, Some(written), header, switches);
+        }
+    }
+}
+
+fn convert(value: &Spanned<DeValue<'_>>) -> Value {
+    Value::Text(match value.get_ref() {
+        DeValue::Array(items) => return Value::List(items.iter().map(convert).collect()),
+        DeValue::Table(table) => {
+            return Value::Map(
+                table
+                    .iter()
+                    .map(|(key, value)| (key.get_ref().to_string(), convert(value)))
+                    .collect(),
+            );
+        }
+        DeValue::String(text) => text.to_string(),
+        DeValue::Integer(number) => number.to_string(),
+        DeValue::Float(number) => number.to_string(),
+        DeValue::Boolean(on) => on.to_string(),
+        DeValue::Datetime(when) => when.to_string(),
+    })
+}

@@ -1,0 +1,106 @@
+//! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
+
+use chimera_model::{Agent, Diagnostic, Invocation, ToolPattern, ToolRule, Value};
+
+use crate::dialect::definition::Dialect;
+use crate::dialect::file::AgentFile;
+use crate::dialect::keys::KEYS;
+use crate::dialect::limit;
+use crate::dialect::mcp;
+use crate::dialect::naming::Naming;
+use crate::header::{COMMON, Key, Schema, Shape};
+
+const OWN_KEYS: &[Key] = &[
+    Key::new("disable-model-invocation", Shape::Denial),
+    Key::new("infer", Shape::Word),
+    Key::new("user-invocable", Shape::Word),
+    Key::new("agents", Shape::Word),
+    Key::new("argument-hint", Shape::Word),
+    Key::new("handoffs", Shape::Nested),
+    Key::new("target", Shape::Word),
+];
+
+/// The editor's groups of tools. Any other word before a `/` is an MCP server.
+const GROUPS: [&str; 10] = [
+    "agent",
+    "edit",
+    "execute",
+    "read",
+    "search",
+    "vscode",
+    "web",
+    "runCommands",
+    "runTasks",
+    "runNotebooks",
+];
+
+#[rustfmt::skip]
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "copilot",
+    project_dirs: &[".github/agents"],
+    user_dirs: &["~/.copilot/agents"],
+    extension: "md",
+    naming: Naming::File,
+    schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
+    // Tools that only show the editor's state, or that run one kind of task, have no
+    // counterpart. Mapping `runTests` to Bash would give far more than was asked for.
+    tool_names: &[
+        (&["read", "view", "readFile"], &["Read", "NotebookRead"]),
+        (&["codebase"], &["Read", "Grep", "Glob"]),
+        (&["usages"], &["Read", "Grep"]),
+        (&["search"], &["Grep", "Glob", "LS"]),
+        (&["textSearch"], &["Grep"]),
+        (&["fileSearch", "listDirectory"], &["Glob", "LS"]),
+        (&["edit", "editFiles"], &["Edit", "Write", "NotebookEdit"]),
+        (&["create", "createFile"], &["Write"]),
+        (&["editNotebook"], &["NotebookEdit"]),
+        (&["execute", "shell", "powershell", "runCommands", "terminalCommand", "runInTerminal"], &["Bash", "PowerShell"]),
+        (&["web"], &["WebFetch", "WebSearch"]),
+        (&["fetch", "web_fetch"], &["WebFetch"]),
+        (&["askQuestions", "ask_user"], &["AskUserQuestion"]),
+        (&["todo", "todos", "update_todo"], &["TodoWrite"]),
+        (&["agent", "custom-agent", "runSubagent"], &["Agent"]),
+    ],
+    other_tool,
+    how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
+    read,
+};
+
+/// `group/tool`, `group/*`, `server/tool` or `server/*`.
+fn other_tool(name: &str) -> Option<Vec<ToolPattern>> {
+    let (group, tool) = name.rsplit_once('/')?;
+    if GROUPS.iter().any(|known| known.eq_ignore_ascii_case(group)) {
+        return Some(DIALECT.meaning(if tool == "*" { group } else { tool }).unwrap_or_default());
+    }
+    Some(vec![ToolPattern::mcp(group, tool)])
+}
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let body = file.markdown()?;
+    file.require("description")?;
+    let mut agent = file.agent(body)?;
+    let manual = file.header.take_restriction("disable-model-invocation", true, file.report);
+    let hidden = file.header.take_restriction("user-invocable", false, file.report);
+    if file.header.take_restriction("infer", false, file.report) || manual {
+        agent = agent.with_invocation(Invocation::ManualOnly);
+    } else if hidden {
+        agent = agent.with_invocation(Invocation::ModelOnly);
+    }
+    for entry in file.header.take_all("agents") {
+        let names = entry.items().unwrap_or_else(|| {
+            entry.report_invalid(file.report, "a list of agent names", "it may start no agent");
+            Vec::new()
+        });
+        if !names.contains(&"*") {
+            let allowed = names.iter().filter_map(|name| limit::scoped("Agent", name.trim()));
+            agent = limit::only(agent, ToolRule::named("Agent"), allowed.collect());
+        }
+    }
+    // A list of models is in order of preference.
+    for entry in file.header.entries.iter_mut().filter(|entry| entry.is("model")) {
+        if let Value::List(models) = &entry.value {
+            entry.value = models.first().cloned().unwrap_or(Value::Null);
+        }
+    }
+    Ok(mcp::filter(agent, file, "tools", None))
+}

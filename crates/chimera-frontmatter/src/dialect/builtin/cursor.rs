@@ -1,0 +1,31 @@
+//! Cursor: every field is optional. Its `readonly` is read with the other restrictions.
+
+use chimera_model::{Agent, Diagnostic};
+
+use crate::dialect::definition::Dialect;
+use crate::dialect::file::AgentFile;
+use crate::dialect::keys::KEYS;
+use crate::dialect::naming::Naming;
+use crate::header::{COMMON, Key, Schema, Shape};
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "cursor",
+    project_dirs: &[".cursor/agents"],
+    user_dirs: &["~/.cursor/agents"],
+    extension: "md",
+    naming: Naming::HeaderOrFile,
+    schema: Schema(&[KEYS, COMMON, &[Key::new("is_background", Shape::Word)]]),
+    tool_names: &[],
+    other_tool: |_| None,
+    how_to_restrict: "write `readonly: true` in its place",
+    read,
+};
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let body = file.markdown()?;
+    let mut agent = file.agent(body)?;
+    if file.header.take_switch("is_background") == Some(true) {
+        agent = agent.with_background();
+    }
+    Ok(agent)
+}

@@ -1,0 +1,97 @@
+//! Gemini CLI: `tools` in its own names.
+
+use chimera_model::{Agent, Code, Diagnostic, ToolPattern, ToolRule};
+
+use super::claude;
+use crate::dialect::definition::Dialect;
+use crate::dialect::file::AgentFile;
+use crate::dialect::keys::KEYS;
+use crate::dialect::mcp;
+use crate::dialect::naming::Naming;
+use crate::header::{COMMON, Key, Schema, Shape};
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "gemini",
+    project_dirs: &[".gemini/agents"],
+    user_dirs: &["~/.gemini/agents"],
+    extension: "md",
+    naming: Naming::HeaderOrFile,
+    schema: Schema(&[
+        KEYS,
+        COMMON,
+        &[
+            Key::new("kind", Shape::Word),
+            Key::new("agent_card_url", Shape::Word),
+            Key::new("agent_card_json", Shape::Nested),
+        ],
+    ]),
+    tool_names: &[
+        (&["read_file", "read_many_files"], &["Read"]),
+        (&["glob", "list_directory"], &["Glob", "LS"]),
+        (&["grep_search", "search_file_content"], &["Grep"]),
+        (&["replace"], &["Edit"]),
+        (&["write_file"], &["Write"]),
+        (&["run_shell_command"], &["Bash"]),
+        (&["web_fetch"], &["WebFetch"]),
+        (&["google_web_search"], &["WebSearch"]),
+        (&["write_todos"], &["TodoWrite"]),
+        (&["activate_skill"], &["Skill"]),
+        (&["ask_user"], &["AskUserQuestion"]),
+        (&["list_mcp_resources"], &["ListMcpResourcesTool"]),
+        (&["read_mcp_resource"], &["ReadMcpResourceTool"]),
+        (&["enter_plan_mode"], &["EnterPlanMode"]),
+        (&["exit_plan_mode"], &["ExitPlanMode"]),
+    ],
+    other_tool: mcp_tool,
+    how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
+    read,
+};
+
+/// `mcp_server_tool`, `mcp_server_*` or `mcp_*`.
+fn mcp_tool(name: &str) -> Option<Vec<ToolPattern>> {
+    let rest = name.strip_prefix("mcp_")?;
+    // `tools` may not hold a bare server, but a denial of one must not be lost.
+    Some(if is_bare_server(name) { vec![ToolPattern::mcp(rest, "*")] } else { mcp::joined(rest) })
+}
+
+fn is_bare_server(name: &str) -> bool {
+    name.strip_prefix("mcp_").is_some_and(|rest| rest != "*" && !rest.contains('_'))
+}
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    if file.path.file_name().is_some_and(|name| name.starts_with('_')) {
+        return Err(Diagnostic::new(
+            Code::NotASubagent,
+            "Gemini CLI skips a file whose name starts with `_`",
+        ));
+    }
+    if file.path.components().count() > 1 {
+        let skipped =
+            Diagnostic::new(Code::NotASubagent, "Gemini CLI reads no agent in a subfolder");
+        return Err(skipped.with_remedy("move it up into the agents folder"));
+    }
+    let body = file.markdown()?;
+    let is_local = |kind: Option<&str>| kind.is_some_and(|kind| kind.eq_ignore_ascii_case("local"));
+    let mut entries = file.header.entries.iter();
+    if let Some(entry) = entries.find(|entry| {
+        entry.is("agent_card_url")
+            || entry.is("agent_card_json")
+            || (entry.is("kind") && !is_local(entry.value.as_str()))
+    }) {
+        return Err(file.report.refusal(
+            &entry.span,
+            Code::RemoteAgent,
+            "it is not a local agent, so it cannot be narrowed",
+        ));
+    }
+    for entry in file.header.entries.iter().filter(|entry| entry.is("tools")) {
+        if let Some(name) = entry.words().into_iter().flatten().find(|name| is_bare_server(name)) {
+            let cause = format!("Gemini CLI refuses `{name}`, which names no tool");
+            let remedy = format!("write `{name}_*` for all of that server's tools");
+            return Err(file.unreadable_restriction(entry, &cause).with_remedy(remedy));
+        }
+    }
+    // In Gemini CLI, a subagent cannot start another, whatever it lists.
+    let agent = claude::agent(file, body)?.with_denied([ToolRule::named("Agent")]);
+    Ok(mcp::filter(agent, file, "include_tools", Some("exclude_tools")))
+}

@@ -1,0 +1,54 @@
+//! The host's own format: four keys, and no others.
+
+use chimera_model::{Agent, Code, Diagnostic};
+
+use super::claude;
+use crate::dialect::definition::Dialect;
+use crate::dialect::file::AgentFile;
+use crate::dialect::keys::KEYS;
+use crate::dialect::naming::Naming;
+use crate::header::{COMMON, Key, Schema, Shape, same_key};
+
+const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
+const MOST_STEPS: u32 = 32;
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "native",
+    // The host's name gives its folders.
+    project_dirs: &[],
+    user_dirs: &[],
+    extension: "md",
+    naming: Naming::HeaderOrFile,
+    schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),
+    tool_names: &[],
+    other_tool: |_| None,
+    how_to_restrict: claude::HOW_TO_RESTRICT,
+    read,
+};
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let body = file.markdown()?;
+    if file.has_text("name") {
+        return claude::agent(file, body);
+    }
+    let entries = &file.header.entries;
+    if let Some(entry) =
+        entries.iter().find(|entry| !ALLOWED.iter().any(|key| same_key(key, &entry.written)))
+    {
+        let problem = format!("`{}` is not a key of the native format", entry.written);
+        return Err(file.report.refusal(&entry.span, Code::NativeFormat, problem));
+    }
+    file.require("description")?;
+    if !entries.iter().any(|entry| entry.is("tools")) {
+        file.require("tools")?;
+    }
+    let agent = file.agent(body)?;
+    let Some(entry) = file.header.take("steps") else { return Ok(agent) };
+    match entry.value.as_str().and_then(|steps| steps.parse::<std::num::NonZeroU32>().ok()) {
+        Some(steps) if steps.get() <= MOST_STEPS => Ok(agent.with_max_turns(steps)),
+        _ => {
+            let problem = format!("`steps` is not a number from 1 to {MOST_STEPS}");
+            Err(file.report.refusal(&entry.span, Code::NativeFormat, problem))
+        }
+    }
+}

@@ -1,0 +1,118 @@
+//! OpenCode: ordered permissions, in which the last rule that matches a call wins.
+//!
+//! [`rules`] reads each way to write them into one list, and [`narrow`] applies such a list.
+
+mod narrow;
+mod rules;
+mod tools;
+
+use chimera_model::{Agent, Code, Diagnostic, Invocation, ToolRule};
+
+use crate::dialect::definition::Dialect;
+use crate::dialect::file::AgentFile;
+use crate::dialect::keys::KEYS;
+use crate::dialect::naming::Naming;
+use crate::header::{COMMON, Entry, Key, Schema, Shape};
+
+const OWN_KEYS: &[Key] = &[
+    // `tools` is a map of switches here, so a broken one may hide a denial.
+    Key::new("tools", Shape::Denial),
+    Key::new("permission", Shape::Denial),
+    Key::new("permissions", Shape::Denial),
+    Key::new("disable", Shape::Denial),
+    Key::new("disabled", Shape::Denial),
+    Key::new("mode", Shape::Word),
+    Key::new("hidden", Shape::Word),
+    Key::new("steps", Shape::Word),
+    Key::new("maxSteps", Shape::Word),
+    Key::new("temperature", Shape::Word),
+];
+
+/// What a subagent lacks unless one of its rules names it.
+const OFF_UNLESS_NAMED: [&str; 2] = ["Agent", "TodoWrite"];
+
+pub(super) static DIALECT: Dialect = Dialect {
+    name: "opencode",
+    project_dirs: &[".opencode/agents", ".opencode/agent"],
+    user_dirs: &["~/.config/opencode/agents", "~/.config/opencode/agent"],
+    extension: "md",
+    naming: Naming::HeaderOrPath,
+    schema: Schema(&[OWN_KEYS, KEYS, COMMON]),
+    tool_names: tools::NAMES,
+    other_tool: |_| None,
+    how_to_restrict: "write `permission:` in its place, with lines such as `bash: deny` below it",
+    read,
+};
+
+fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let body = file.markdown()?;
+    if file
+        .header
+        .take_text("mode", file.report)
+        .is_some_and(|mode| mode.trim().eq_ignore_ascii_case("primary"))
+    {
+        return Err(Diagnostic::new(
+            Code::NotASubagent,
+            "it has `mode: primary`, so it is not a subagent",
+        ));
+    }
+    for key in ["disable", "disabled"] {
+        if file.header.take_restriction(key, true, file.report) {
+            return Err(Diagnostic::new(Code::NotASubagent, format!("it has `{key}: true`")));
+        }
+    }
+    let mut agent = file.agent(body)?;
+    if file.header.take_restriction("hidden", true, file.report) {
+        agent = agent.with_invocation(Invocation::ModelOnly);
+    }
+    agent = file.option(agent, "maxSteps", Agent::with_max_turns);
+    agent = file.option(agent, "steps", Agent::with_max_turns);
+
+    // A `tools` that lists names is Claude Code's kind, and is read with the other dialects'.
+    let is_map = |entry: &mut Entry| {
+        let lists_names = entry.items().is_some_and(|items| {
+            !items.iter().any(|item| item.contains([':', '='])) || !entry.recovered
+        });
+        entry.is("permission") || entry.is("permissions") || (entry.is("tools") && !lists_names)
+    };
+    let mut entries: Vec<Entry> = file.header.entries.extract_if(.., is_map).collect();
+    entries.sort_by_key(|entry| (!entry.is("tools"), !entry.is("permission")));
+    let mut lists = Vec::new();
+    for entry in &entries {
+        lists.push(rules::read(entry, file)?);
+    }
+    // OpenCode lets `permission` override `tools`. Any further list can only narrow.
+    if let [tools, permission, ..] = &entries[..]
+        && (tools.is("tools") && permission.written == "permission" && !permission.recovered)
+    {
+        let overrides = lists.remove(1);
+        lists[0].extend(overrides);
+    }
+    if !file.header.entries.iter().any(|entry| entry.is("tools")) {
+        let is_named = |tool: &&str| lists.iter().flatten().any(|rule| rule.names(tool));
+        let unnamed = OFF_UNLESS_NAMED.into_iter().filter(|tool| !is_named(tool));
+        agent = agent.with_denied(unnamed.map(ToolRule::named));
+    }
+    for list in &lists {
+        agent = narrow::apply(agent, list, file);
+    }
+
+    // `bash: deny` with its indentation lost.
+    let is_orphan = |entry: &mut Entry| {
+        let is_tool =
+            ToolRule::named(&entry.written).is_known() || DIALECT.meaning(&entry.written).is_some();
+        entry.key.is_none()
+            && (matches!(entry.value.as_str(), Some("deny" | "ask"))
+                || (is_tool && !rules::allows_all(&entry.value)))
+    };
+    for entry in file.header.entries.extract_if(.., is_orphan).collect::<Vec<_>>() {
+        let problem =
+            format!("`{}` is not indented under `permission`, but it is applied", entry.written);
+        file.report.push(
+            &entry.span,
+            Diagnostic::new(Code::RestrictionMisplaced, problem).with_remedy("indent it"),
+        );
+        agent = narrow::apply(agent, &[rules::Rule::denial(&entry)], file);
+    }
+    Ok(agent)
+}

@@ -1,0 +1,200 @@
+//! From ordered rules to tool lists.
+//!
+//! A list can say "only these" but not "all but those". So a denial takes away the whole tool
+//! and each earlier allowance that it may overlap, and only later allowances give some back.
+
+use chimera_model::{Agent, Code, ToolPattern, ToolRule};
+
+use super::rules::Rule;
+use super::tools::{NAMES, permission};
+use crate::dialect::file::AgentFile;
+use crate::dialect::{limit, mcp};
+
+/// Permissions that are not about one tool, and that no session can enforce.
+const NOT_TOOLS: [&str; 2] = ["external_directory", "doom_loop"];
+
+pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '_>) -> Agent {
+    let resets = |rule: &Rule<'_>| rule.allows && rule.action == "*" && rule.is_for_any_resource();
+    let rules = &rules[rules.iter().rposition(resets).map_or(0, |at| at + 1)..];
+    let mut denied = Vec::new();
+    let mut allowed = Vec::new();
+
+    for (names, tools) in NAMES {
+        let own = rules.iter().filter(|rule| applies(rule, names));
+        let Some(left) = Left::after(own) else { continue };
+        let patterns = || tools.iter().copied().map(ToolPattern::new).collect::<Vec<_>>();
+        let whole = ToolRule::named(names[0]).with_patterns(patterns());
+        if let Some(rule) = left.too_narrow {
+            let problem = format!(
+                "`{}` is narrower here, since `{}` cannot be cut out of what else it allows",
+                names[0], rule.resource
+            );
+            agent =
+                agent.with_note(file.report.refusal(&rule.entry.span, Code::ScopeDropped, problem));
+        }
+        if left.whole {
+            allowed.push(whole);
+            continue;
+        }
+        let before = allowed.len();
+        for rule in left.allowed {
+            match scope(tools[0], rule.resource).and_then(|scope| limit::scoped(names[0], &scope)) {
+                Some(scoped) => allowed.push(scoped.with_patterns(patterns())),
+                None => {
+                    let (what, why) = (rule.resource, "this pattern cannot be enforced");
+                    agent = file.ignore(agent, rule.entry, Code::ScopeDropped, what, why);
+                }
+            }
+        }
+        if allowed.len() == before {
+            agent = agent.with_denied([whole]);
+        } else {
+            denied.push(whole);
+        }
+    }
+
+    // What is left are MCP tools and the host's own, which take no scope.
+    let mut others: Vec<&str> = Vec::new();
+    for rule in rules.iter().filter(|rule| permission(rule.action).is_none()) {
+        if NOT_TOOLS.contains(&rule.action) {
+            if !rule.allows {
+                let why = "only whole tools can be removed";
+                agent = file.ignore(agent, rule.entry, Code::FieldIgnored, rule.action, why);
+            }
+        } else if !rule.allows {
+            others.retain(|action| !may_overlap(action, rule.action));
+            denied.push(other_tool(&rule.action.replace('?', "*")));
+        } else if rule.is_for_any_resource() && !denied.is_empty() {
+            others.push(rule.action);
+        }
+    }
+    allowed.extend(others.into_iter().map(other_tool));
+
+    if allowed.is_empty() || denied.is_empty() {
+        return agent.with_denied(denied);
+    }
+    let patterns = denied.iter().flat_map(ToolRule::patterns).cloned().collect();
+    limit::only(agent, ToolRule::named("*").with_patterns(patterns), allowed)
+}
+
+/// Whether `rule` is about the permission with these `names`, of which the first is its own.
+///
+/// A pattern for MCP tools, such as `*_*`, must not hit an alias such as `apply_patch`.
+fn applies(rule: &Rule<'_>, names: &[&str]) -> bool {
+    let by_alias = |alias: &&str| {
+        alias.eq_ignore_ascii_case(rule.action)
+            || (!rule.allows && !alias.contains('_') && matches(rule.action, alias))
+    };
+    matches(rule.action, names[0]) || names[1..].iter().any(by_alias)
+}
+
+/// What the rules leave of one permission.
+struct Left<'r, 'a> {
+    whole: bool,
+    allowed: Vec<&'r Rule<'a>>,
+    /// The first denial that took away more than it names.
+    too_narrow: Option<&'r Rule<'a>>,
+}
+
+impl<'r, 'a> Left<'r, 'a> {
+    /// `None` means that no rule denies any of it.
+    fn after(rules: impl Iterator<Item = &'r Rule<'a>>) -> Option<Left<'r, 'a>> {
+        let mut left = Left { whole: true, allowed: Vec::new(), too_narrow: None };
+        let mut any_denial = false;
+        for rule in rules {
+            any_denial |= !rule.allows;
+            if rule.is_for_any_resource() {
+                left = Left { whole: rule.allows, allowed: Vec::new(), too_narrow: None };
+            } else if rule.allows {
+                left.allowed.push(rule);
+            } else {
+                let before = left.allowed.len();
+                left.allowed.retain(|earlier| !may_overlap(earlier.resource, rule.resource));
+                if left.whole || left.allowed.len() < before {
+                    left.too_narrow.get_or_insert(rule);
+                }
+                left.whole = false;
+            }
+        }
+        any_denial.then_some(left)
+    }
+}
+
+/// The scope of `tool` that allows no more than OpenCode's pattern `resource`, if there is one.
+fn scope(tool: &str, resource: &str) -> Option<String> {
+    match tool {
+        // Each of these has another meaning in a scope.
+        _ if resource.contains(['?', ',']) => None,
+        "Read" | "Edit" if resource.contains(['[', '\\']) => None,
+        "Read" | "Edit" => Some(match resource.strip_prefix("$HOME/") {
+            Some(rest) => format!("~/{rest}"),
+            None if resource.starts_with('/') => format!("/{resource}"),
+            // With no `/`, a scope would match in every folder.
+            None if !resource.contains('/') && !resource.starts_with('*') => {
+                format!("./{resource}")
+            }
+            None => resource.to_owned(),
+        }),
+        // In a scope, `test:*` would mean the word `test` and any others.
+        "Bash" if resource.ends_with(":*") => Some(format!("{resource}*")),
+        "Bash" => Some(resource.to_owned()),
+        "Agent" | "Skill" if !resource.contains('*') => Some(resource.to_owned()),
+        _ => None,
+    }
+}
+
+fn other_tool(action: &str) -> ToolRule {
+    let mut patterns = vec![ToolPattern::new(action)];
+    patterns.extend(mcp::joined(action));
+    ToolRule::named(action).with_patterns(patterns)
+}
+
+/// Whether `pattern` matches `name`, which is in lower case.
+fn matches(pattern: &str, name: &str) -> bool {
+    // Bit n is set if the pattern so far can match the first n bytes of the name.
+    let ends = pattern.bytes().fold(1_u32, |ends, byte| match byte.to_ascii_lowercase() {
+        b'*' => ends | ends.wrapping_neg(),
+        byte => {
+            let fits = name.bytes().enumerate().filter(|&(_, own)| byte == b'?' || byte == own);
+            fits.fold(0, |next, (at, _)| next | (ends & (1 << at)) << 1)
+        }
+    });
+    ends & (1 << name.len()) != 0
+}
+
+/// Whether some text may match both patterns. It cannot if they start or end differently.
+fn may_overlap(a: &str, b: &str) -> bool {
+    fn agree(a: impl Iterator<Item = u8>, b: impl Iterator<Item = u8>) -> bool {
+        let mut fixed = a.zip(b).take_while(|(a, b)| !b"*?".contains(a) && !b"*?".contains(b));
+        fixed.all(|(a, b)| a.eq_ignore_ascii_case(&b))
+    }
+    // `~/x`, `$HOME/x` and `/home/me/x` are one path, so their starts prove nothing.
+    let is_rooted = |pattern: &str| pattern.starts_with(['/', '~', '$']);
+    let spelled_apart = is_rooted(a) && is_rooted(b) && a.get(..1) != b.get(..1);
+    (spelled_apart || agree(a.bytes(), b.bytes())) && agree(a.bytes().rev(), b.bytes().rev())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_star_is_any_run_and_a_question_mark_is_one_character() {
+        for pattern in ["bash", "Bash", "ba?h", "*", "b*", "*sh", "b*s*", "bash*"] {
+            assert!(matches(pattern, "bash"), "{pattern}");
+        }
+        for pattern in ["", "bas", "bash?", "b?h", "*_*", "bash*h", "x*"] {
+            assert!(!matches(pattern, "bash"), "{pattern}");
+        }
+    }
+
+    #[test]
+    fn patterns_are_apart_only_if_their_fixed_ends_differ() {
+        assert!(!may_overlap("git log *", "git push *"));
+        assert!(!may_overlap("*.md", "**/*.key"));
+        assert!(may_overlap("git *", "git push *"));
+        assert!(may_overlap("git push", "git push *"));
+        assert!(may_overlap("docs/*", "*.env"));
+        assert!(may_overlap("~/notes/*", "$HOME/notes/private/*"));
+    }
+}

@@ -1,0 +1,97 @@
+//! What a dialect consists of.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+
+use camino::Utf8Path;
+use chimera_model::{Agent, Diagnostic, ToolPattern, ToolRule, Vocabulary};
+
+use super::file::AgentFile;
+use super::naming::Naming;
+use crate::header::Schema;
+
+/// One harness's format for agent files, and where it keeps them.
+pub struct Dialect {
+    pub(super) name: &'static str,
+    pub(super) project_dirs: &'static [&'static str],
+    pub(super) user_dirs: &'static [&'static str],
+    pub(super) extension: &'static str,
+    pub(crate) naming: Naming,
+    pub(crate) schema: Schema,
+    /// The harness's names for tools, and the canonical names that they stand for.
+    pub(crate) tool_names: &'static [(&'static [&'static str], &'static [&'static str])],
+    /// Reads a name that is not in `tool_names`, such as an MCP tool's.
+    pub(super) other_tool: fn(&str) -> Option<Vec<ToolPattern>>,
+    /// The remedy for a restriction that cannot be applied, in the harness's own spelling.
+    pub(crate) how_to_restrict: &'static str,
+    /// Reads the file and the keys that are the harness's own.
+    pub(crate) read: fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>,
+}
+
+impl Dialect {
+    /// The harness's name, in lower case.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its agents folders in a project.
+    pub fn project_dirs(&self) -> &'static [&'static str] {
+        self.project_dirs
+    }
+
+    /// Its agents folders in the home, each starting with `~`.
+    pub fn user_dirs(&self) -> &'static [&'static str] {
+        self.user_dirs
+    }
+
+    /// The extension of its files.
+    pub fn extension(&self) -> &'static str {
+        self.extension
+    }
+
+    /// The name that a file at `path` gives its agent, where nothing else names it.
+    pub fn name_of_file<'a>(&self, path: &'a Utf8Path) -> &'a str {
+        self.naming.name_of_file(path)
+    }
+
+    /// The canonical names that the harness's own `name` stands for.
+    pub(crate) fn meaning(&self, name: &str) -> Option<Vec<ToolPattern>> {
+        let row = self
+            .tool_names
+            .iter()
+            .find(|(own, _)| own.iter().any(|own| own.eq_ignore_ascii_case(name)));
+        row.map(|(_, canonical)| canonical.iter().copied().map(ToolPattern::new).collect())
+    }
+
+    /// Gives `rule` the meaning that it has in this harness. Claude Code's names keep theirs.
+    pub(crate) fn translate(&self, rule: ToolRule) -> ToolRule {
+        let name = rule.name();
+        if Vocabulary::Claude.canonical(name) == Some(name) || name.starts_with("mcp__") {
+            return rule;
+        }
+        match self.meaning(name).or_else(|| (self.other_tool)(name)) {
+            Some(patterns) => rule.with_patterns(patterns),
+            None => rule,
+        }
+    }
+}
+
+impl PartialEq for Dialect {
+    fn eq(&self, other: &Dialect) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Eq for Dialect {}
+
+impl Hash for Dialect {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.name.hash(state);
+    }
+}
+
+impl fmt::Debug for Dialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Dialect").field(&self.name).finish()
+    }
+}

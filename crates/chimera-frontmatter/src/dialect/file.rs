@@ -1,0 +1,182 @@
+//! The steps that a dialect reads its files with.
+
+use std::fmt::Display;
+use std::str::FromStr;
+
+use camino::Utf8Path;
+use chimera_model::{Agent, Code, Diagnostic, Origin, Value};
+
+use super::naming::Naming;
+use crate::description::stand_in_description;
+use crate::header::{Document, Entry, Header, Schema, evident_name};
+use crate::parsed::Report;
+
+const NAME_CHARS: usize = 256;
+
+/// An agent file in the middle of being read.
+pub(crate) struct AgentFile<'a, 'r> {
+    pub(crate) header: Header,
+    /// Its `name`, as far as is known yet. A rejected file keeps it.
+    written_name: Option<String>,
+    pub(crate) report: &'r mut Report<'a>,
+    schema: Schema,
+    naming: Naming,
+    /// Its path below the agents folder.
+    pub(crate) path: &'r Utf8Path,
+    pub(crate) origin: &'r Origin,
+}
+
+impl<'a, 'r> AgentFile<'a, 'r> {
+    pub(crate) fn new(
+        report: &'r mut Report<'a>,
+        schema: Schema,
+        naming: Naming,
+        path: &'r Utf8Path,
+        origin: &'r Origin,
+    ) -> Self {
+        let written_name = evident_name(report.text()).map(str::to_owned);
+        AgentFile { header: Header::default(), written_name, report, schema, naming, path, origin }
+    }
+
+    /// Reads the header of a Markdown file, and returns the body.
+    pub(crate) fn markdown(&mut self) -> Result<&'a str, Diagnostic> {
+        let text = self.report.text();
+        let document = Document::split(text)?;
+        match Header::of(&document, self.schema, self.report)? {
+            Some(mut header) => {
+                header.add_overflow(document.overflow(text), self.schema, self.report)?;
+                self.set_header(header);
+            }
+            None if self.origin.plugin().is_some() => {}
+            None => return Err(self.documentation("header")),
+        }
+        Ok(document.body(text))
+    }
+
+    pub(crate) fn set_header(&mut self, header: Header) {
+        self.written_name = header.text("name", self.report);
+        self.header = header;
+    }
+
+    pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
+        Diagnostic::new(
+            Code::Documentation,
+            format!("it has no {lacks}, so it is taken for documentation"),
+        )
+    }
+
+    /// Rejects the file unless the key `name` has a value.
+    pub(crate) fn require(&self, name: &str) -> Result<(), Diagnostic> {
+        let text = self.report.text();
+        if self.has_text(name) {
+            return Ok(());
+        }
+        Err(self.report.refusal(
+            &(0..text.len()),
+            Code::FieldMissing,
+            format!("it has no `{name}`"),
+        ))
+    }
+
+    pub(crate) fn has_text(&self, name: &str) -> bool {
+        self.header.text(name, self.report).is_some()
+    }
+
+    /// The agent's name, before its plugin's is put in front.
+    pub(crate) fn name(&self) -> String {
+        let name = self.own_name();
+        let folders =
+            self.path.parent().into_iter().flatten().filter(|_| self.origin.plugin().is_some());
+        folders.chain([name.as_str()]).collect::<Vec<_>>().join(":")
+    }
+
+    fn own_name(&self) -> String {
+        match (self.naming, &self.written_name) {
+            (Naming::File, _) | (Naming::HeaderOrFile, None) => {
+                self.naming.name_of_file(self.path).to_owned()
+            }
+            (_, Some(written)) => written.trim().to_owned(),
+            (Naming::HeaderOrPath, None) => {
+                self.path.with_extension("").iter().collect::<Vec<_>>().join("/")
+            }
+        }
+    }
+
+    /// Makes an agent of the name, the description and `body`.
+    pub(crate) fn agent(&mut self, body: &str) -> Result<Agent, Diagnostic> {
+        let entry = if self.naming == Naming::File { None } else { self.header.take("name") };
+        let own = self.own_name();
+        // A `:` would let a file pose as a plugin's, and a `-` would make it a flag.
+        if own.is_empty()
+            || own.contains(':')
+            || own.starts_with('-')
+            || own.chars().count() > NAME_CHARS
+        {
+            let problem = format!(
+                "a name may not hold `:`, start with `-` or be over {NAME_CHARS} characters"
+            );
+            return Err(self.report.refusal(
+                &entry.map_or(0..0, |entry| entry.span),
+                Code::NameInvalid,
+                problem,
+            ));
+        }
+        let description = self.header.take_text("description", self.report);
+        let description =
+            description.unwrap_or_else(|| stand_in_description(body, &own, self.report));
+        Ok(Agent::new(&self.name(), description, body, self.origin.clone()))
+    }
+
+    /// Notes on `agent` that `entry` has no effect.
+    pub(crate) fn ignore(
+        &self,
+        agent: Agent,
+        entry: &Entry,
+        code: Code,
+        what: &str,
+        why: &str,
+    ) -> Agent {
+        if agent.notes().len() >= 20 {
+            return agent;
+        }
+        agent.with_note(self.report.refusal(&entry.span, code, format!("ignored: {what} ({why})")))
+    }
+
+    /// Applies the key `name` with `set`, if it is there and can be read.
+    pub(crate) fn option<T: FromStr<Err: Display>>(
+        &mut self,
+        agent: Agent,
+        name: &str,
+        set: fn(Agent, T) -> Agent,
+    ) -> Agent {
+        let Some(entry) = self.header.take(name).filter(|entry| entry.value != Value::Null) else {
+            return agent;
+        };
+        match entry.value.as_str().unwrap_or_default().trim().parse() {
+            Ok(value) => set(agent, value),
+            Err(error) => {
+                let problem =
+                    format!("`{}` cannot be read ({error}), so it is ignored", entry.written);
+                self.report.push(&entry.span, Diagnostic::new(Code::ValueInvalid, problem));
+                agent
+            }
+        }
+    }
+
+    pub(crate) fn ignore_wider_mode(&self, agent: Agent, entry: &Entry) -> Agent {
+        let what = format!("{} {}", entry.written, entry.value.as_str().unwrap_or_default());
+        self.ignore(
+            agent,
+            entry,
+            Code::PermissionModeIgnored,
+            &what,
+            "a file cannot raise the posture",
+        )
+    }
+
+    pub(crate) fn unreadable_restriction(&self, entry: &Entry, cause: &str) -> Diagnostic {
+        let problem =
+            format!("`{}` cannot be read ({cause}), so the agent is not loaded", entry.written);
+        self.report.refusal(&entry.span, Code::RestrictionUnreadable, problem)
+    }
+}

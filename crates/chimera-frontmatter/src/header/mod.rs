@@ -1,0 +1,20 @@
+//! From the text of a file to the entries of its header.
+//!
+//! [`split`] finds the header, and [`parse`] makes an [`Entry`] of each key. A [`Schema`] says
+//! which keys a kind of file knows. What [`yaml`] refuses or misreads goes to [`recover`].
+
+mod entry;
+mod line;
+mod parse;
+mod recover;
+mod review;
+mod schema;
+mod split;
+pub(crate) mod yaml;
+
+pub(crate) use entry::Entry;
+pub(crate) use parse::Header;
+pub(crate) use recover::wording::{is_restriction_value, speaks_of_restriction};
+pub(crate) use review::review;
+pub(crate) use schema::{COMMON, Key, MERGE, Schema, Shape, fold, same_key, slips};
+pub(crate) use split::{Document, check_encoding, evident_name};

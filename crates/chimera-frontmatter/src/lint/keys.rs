@@ -1,0 +1,45 @@
+//! Keys that are misspelled.
+
+use chimera_model::{Code, Diagnostic};
+
+use crate::header::{Header, Schema, same_key, slips};
+use crate::parsed::Report;
+
+/// Known only so that they end a recovered description. No harness acts on them.
+const COSMETIC_KEYS: [&str; 3] = ["version", "author", "tags"];
+/// Real keys of other harnesses that are one slip from a known one.
+const LOOKALIKE_KEYS: [&str; 3] = ["mode", "agents", "models"];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Spelling {
+    Exact,
+    Any,
+}
+
+pub(super) fn check(header: &Header, schema: Schema, spelling: Spelling, report: &mut Report<'_>) {
+    for entry in &header.entries {
+        let written = entry.written.as_str();
+        let (meant, effect) = match entry.key {
+            Some(key)
+                if spelling == Spelling::Exact
+                    && key.name != written
+                    && same_key(key.name, written) =>
+            {
+                (key.name, "is read here, but other harnesses ignore it")
+            }
+            None if !LOOKALIKE_KEYS.contains(&written) => {
+                // A slip for a restriction is unknown only if it could mean the opposite too.
+                let mut harmless = schema.keys().filter(|key| !key.restricts());
+                match harmless.find(|key| slips(written, key.name).is_some()) {
+                    Some(key) => (key.name, "is not a known key, so it has no effect"),
+                    None => continue,
+                }
+            }
+            _ => continue,
+        };
+        if !COSMETIC_KEYS.contains(&meant) {
+            let diagnostic = Diagnostic::new(Code::KeyMisspelled, format!("`{written}` {effect}"));
+            report.push(&entry.span, diagnostic.with_remedy(format!("write `{meant}`")));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! Problems that loading does not need to look for, but that an author should hear of.
+
+mod hidden;
+mod keys;
+mod spec;
+mod tools;
+
+use camino::Utf8Path;
+use chimera_model::text::Decoded;
+use chimera_model::{Code, Diagnostic, Origin, ToolAccess, Value};
+
+use self::keys::Spelling;
+use self::tools::Unknown;
+use crate::agent::parse_agent;
+use crate::dialect::Dialect;
+use crate::header::{Document, Header, Schema};
+use crate::parsed::Report;
+use crate::skill::{self, parse_skill};
+
+/// How much is asked of a skill.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Strictness {
+    /// That it works in the harnesses that people use.
+    #[default]
+    Lenient,
+    /// That it also meets the Agent Skills specification, and draws no warning.
+    Strict,
+}
+
+/// Every problem in a `SKILL.md`, those that [`parse_skill`] reports included.
+pub fn lint_skill(
+    bytes: &[u8],
+    folder: &str,
+    origin: &Origin,
+    strictness: Strictness,
+) -> Vec<Diagnostic> {
+    let parsed = parse_skill(bytes, folder, origin.clone());
+    let mut diagnostics = parsed.diagnostics().to_vec();
+    let Ok(skill) = parsed.into_result() else { return diagnostics };
+    let decoded = Decoded::new(bytes);
+    let mut report = Report::new(decoded.as_str(), origin.path());
+    let header = reparse(&report, skill::SCHEMA);
+    if let Some(header) = &header {
+        keys::check(header, skill::SCHEMA, Spelling::Exact, &mut report);
+        let is_flat = |value: &Value| matches!(value, Value::Map(fields) if fields.iter().all(|(_, value)| value.as_str().is_some()));
+        if let Some(entry) =
+            header.entries.iter().find(|entry| entry.is("metadata") && !is_flat(&entry.value))
+        {
+            report.add(
+                &entry.span,
+                Code::MetadataNested,
+                "`metadata` is not a flat map of strings, so some harnesses drop this skill",
+            );
+        }
+    }
+    tools::check(skill.allowed_tools().iter(), Unknown::Always, &mut report);
+    hidden::check(&mut report);
+    if strictness == Strictness::Strict {
+        spec::check(bytes, header.as_ref(), &diagnostics, folder, &mut report);
+        diagnostics.extend(origin.path().and_then(spec::check_file_name));
+    }
+    diagnostics.extend(report.into_diagnostics());
+    diagnostics
+}
+
+/// Every problem in an agent file, those that [`parse_agent`] reports and the agent's notes included.
+pub fn lint_agent(
+    bytes: &[u8],
+    dialect: &'static Dialect,
+    path: &Utf8Path,
+    origin: &Origin,
+) -> Vec<Diagnostic> {
+    let parsed = parse_agent(bytes, dialect, path, origin.clone());
+    let mut diagnostics = parsed.diagnostics().to_vec();
+    let decoded = Decoded::new(bytes);
+    let mut report = Report::new(decoded.as_str(), origin.path());
+    // Other harnesses have spellings and tools of their own that are not all known here.
+    let is_other = Dialect::harnesses().contains(&dialect);
+    if let Some(header) = reparse(&report, dialect.schema) {
+        keys::check(
+            &header,
+            dialect.schema,
+            if is_other { Spelling::Any } else { Spelling::Exact },
+            &mut report,
+        );
+    }
+    if let Ok(agent) = parsed.into_result() {
+        diagnostics.extend_from_slice(agent.notes());
+        if agent.body().is_empty() {
+            let problem = "nothing follows the header, so the agent has no instructions";
+            report.add(&(0..report.text().len()), Code::BodyMissing, problem);
+        }
+        let listed = if let ToolAccess::Listed(lists) = agent.tools() { &lists[..] } else { &[] };
+        let unknown = if is_other { Unknown::IfNearlyKnown } else { Unknown::Always };
+        tools::check(listed.iter().flatten().chain(agent.denied()), unknown, &mut report);
+        hidden::check(&mut report);
+    }
+    diagnostics.extend(report.into_diagnostics());
+    diagnostics
+}
+
+/// The header with all its entries, which parsing took apart.
+fn reparse(report: &Report<'_>, schema: Schema) -> Option<Header> {
+    let document = Document::split(report.text()).ok()?;
+    Header::of(&document, schema, &mut Report::new(report.text(), None)).ok()?
+}

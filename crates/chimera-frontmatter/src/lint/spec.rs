@@ -1,0 +1,102 @@
+//! The rules of the Agent Skills specification, as its reference validator applies them.
+
+use camino::Utf8Path;
+use chimera_model::{Code, Diagnostic, Value};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::header::{Entry, Header};
+use crate::parsed::Report;
+
+const KEYS: [&str; 6] =
+    ["name", "description", "license", "compatibility", "metadata", "allowed-tools"];
+const FILE_NAMES: [&str; 2] = ["SKILL.md", "skill.md"];
+const NAME_CHARS: usize = 64;
+const DESCRIPTION_CHARS: usize = 1024;
+const COMPATIBILITY_CHARS: usize = 500;
+
+/// The breach in the name of the file at `path`, if there is one.
+pub(crate) fn check_file_name(path: &Utf8Path) -> Option<Diagnostic> {
+    let name = path.file_name().filter(|name| !FILE_NAMES.contains(name))?;
+    let problem = format!("the file is called `{name}`, so other harnesses may not find it");
+    Some(Diagnostic::new(Code::SpecFileName, problem).with_path(path))
+}
+
+/// Reports each breach in the file's text. `parsing` is what parsing the file reported.
+pub(crate) fn check(
+    bytes: &[u8],
+    header: Option<&Header>,
+    parsing: &[Diagnostic],
+    folder: &str,
+    report: &mut Report<'_>,
+) {
+    let start = 0..report.text().len();
+    let Some(header) = header else {
+        return report.add(&start, Code::SpecHeader, "the file has no header");
+    };
+    if !bytes.starts_with(b"---") {
+        report.add(
+            &start,
+            Code::SpecHeader,
+            "a byte-order mark or other text comes before the header",
+        );
+    }
+    if parsing.iter().any(|found| matches!(found.code(), Code::YamlInvalid | Code::KeyDuplicate)) {
+        let breach =
+            Diagnostic::new(Code::SpecHeader, "the specification requires a header of valid YAML");
+        report.push(&start, breach.with_remedy("mend what the warning on it points to"));
+    }
+    for entry in header.entries.iter().filter(|entry| !KEYS.contains(&entry.written.as_str())) {
+        report.add(
+            &entry.span,
+            Code::SpecKey,
+            format!("`{}` is not in the specification", entry.written),
+        );
+    }
+
+    let entry = |key: &str| header.entries.iter().find(|entry| entry.written == key);
+    let mut required = |key: &str, code, breach: &dyn Fn(&str) -> Option<String>| {
+        let text = entry(key)
+            .and_then(|entry| entry.value.as_str())
+            .filter(|text| !text.trim().is_empty());
+        if let Some(problem) = text.map_or(Some("is missing, or is not text".to_owned()), breach) {
+            report.add(
+                entry(key).map_or(&start, |entry| &entry.span),
+                code,
+                format!("`{key}` {problem}"),
+            );
+        }
+    };
+    required("name", Code::SpecName, &|name| name_breach(name, folder));
+    required("description", Code::SpecDescription, &|text| over(text, DESCRIPTION_CHARS));
+    if let Some(Entry { value, span, .. }) =
+        entry("compatibility").filter(|entry| entry.value != Value::Null)
+        && let Some(problem) = value
+            .as_str()
+            .map_or(Some("is not text".to_owned()), |text| over(text, COMPATIBILITY_CHARS))
+    {
+        report.add(span, Code::SpecCompatibility, format!("`compatibility` {problem}"));
+    }
+}
+
+fn over(text: &str, most: usize) -> Option<String> {
+    let length = text.chars().count();
+    (length > most).then(|| format!("has {length} characters, and may have {most}"))
+}
+
+fn name_breach(written: &str, folder: &str) -> Option<String> {
+    let name: String = written.trim().nfkc().collect();
+    let is_plain = |c: char| c == '-' || (c.is_alphanumeric() && !is_combining_mark(c));
+    let breaches = [
+        over(&name, NAME_CHARS),
+        (name != name.to_lowercase()).then(|| "has capitals".to_owned()),
+        (!name.chars().all(is_plain))
+            .then(|| "has characters besides letters, digits and hyphens".to_owned()),
+        name.split('-')
+            .any(str::is_empty)
+            .then(|| "has a hyphen at an end, or two in a row".to_owned()),
+        (!folder.nfkc().eq(name.chars())).then(|| format!("is not the folder's name, `{folder}`")),
+    ];
+    Some(breaches.into_iter().flatten().collect::<Vec<_>>().join(", and "))
+        .filter(|all| !all.is_empty())
+}

@@ -1,0 +1,96 @@
+//! The keys of a `SKILL.md`, and what each one means.
+
+use chimera_model::limits::TOOL_RULES;
+use chimera_model::{Code, Diagnostic, Handle, Invocation, Origin, Skill, ToolRule};
+
+use crate::description::stand_in_description;
+use crate::header::{COMMON, Document, Header, Key, Schema, Shape};
+use crate::parsed::Report;
+
+pub(crate) const SCHEMA: Schema = Schema(&[
+    COMMON,
+    &[
+        Key::new("when_to_use", Shape::Prose),
+        Key::new("argument-hint", Shape::Word),
+        Key::new("arguments", Shape::Word),
+        Key::new("disable-model-invocation", Shape::Denial),
+        Key::new("user-invocable", Shape::Word),
+        Key::new("allowed-tools", Shape::Word),
+        Key::new("disallowed-tools", Shape::Word),
+        Key::new("compatibility", Shape::Nested),
+        Key::new("context", Shape::Word),
+        Key::new("agent", Shape::Word),
+        Key::new("paths", Shape::Word),
+        Key::new("shell", Shape::Word),
+    ],
+]);
+
+pub(super) fn build(
+    document: &Document,
+    folder: &str,
+    origin: &Origin,
+    report: &mut Report<'_>,
+) -> Result<Skill, Diagnostic> {
+    let text = report.text();
+    let mut header = Header::of(document, SCHEMA, report)?.unwrap_or_default();
+    if document.preamble.is_some() {
+        // Other harnesses see no header here, so people know the skill by its folder's name.
+        header.take("name");
+    }
+    let name = name(&mut header, folder, report);
+    let description = header.take_text("description", report).unwrap_or_else(|| {
+        stand_in_description(&text[document.body.clone()], name.as_str(), report)
+    });
+
+    let mut skill = Skill::new(name, description, origin.clone());
+    if header.entries.is_empty() {
+        return Ok(skill);
+    }
+    skill = skill.with_invocation(invocation(&mut header, report));
+    if let Some(text) = header.take_text("when_to_use", report) {
+        skill = skill.with_when_to_use(text);
+    }
+    if let Some(hint) = header.take_text("argument-hint", report) {
+        skill = skill.with_argument_hint(hint);
+    }
+    if let Some(entry) = header.take("arguments") {
+        let names = entry.names(report).unwrap_or_else(|| {
+            entry.report_invalid(report, "a list of names", "the arguments have no names");
+            Vec::new()
+        });
+        skill = skill.with_arguments(names);
+    }
+    if let Some(entry) = header.take("allowed-tools") {
+        match entry.items().map(|items| ToolRule::parse_at_most(&items.join(","), TOOL_RULES)) {
+            Some(Ok(rules)) => skill = skill.with_allowed_tools(rules),
+            Some(Err(cause)) => {
+                let outcome = format!("it is ignored ({cause})");
+                entry.report_invalid(report, "a list of tool names", &outcome)
+            }
+            None => entry.report_invalid(report, "a list of tool names", "it is ignored"),
+        }
+    }
+    Ok(skill.with_extra(header.into_extra(report)))
+}
+
+fn name(header: &mut Header, folder: &str, report: &mut Report<'_>) -> Handle {
+    let written =
+        header.take("name").and_then(|entry| Some((entry.text(report.text())?, entry.span)));
+    let Some((name, span)) = written else { return Handle::lossy(folder) };
+    Handle::new(name.trim()).unwrap_or_else(|_| {
+        let handle = Handle::lossy(folder);
+        let problem =
+            format!("this name cannot be typed as a command, so the skill is called `{handle}`");
+        report.add(&span, Code::NameReplaced, problem);
+        handle
+    })
+}
+
+fn invocation(header: &mut Header, report: &mut Report<'_>) -> Invocation {
+    let manual = header.take_restriction("disable-model-invocation", true, report);
+    match header.take_switch("user-invocable") {
+        _ if manual || header.has_lost_merge() => Invocation::ManualOnly,
+        Some(false) => Invocation::ModelOnly,
+        _ => Invocation::Anyone,
+    }
+}

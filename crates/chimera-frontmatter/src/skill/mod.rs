@@ -1,0 +1,9 @@
+//! `SKILL.md`, and the file beside it that can restrict it.
+
+mod fields;
+mod parse;
+mod sidecar;
+
+pub(crate) use fields::SCHEMA;
+pub use parse::{parse_skill, parse_skill_head};
+pub use sidecar::parse_sidecar;

@@ -1,0 +1,102 @@
+//! Parsing a whole `SKILL.md`, or as little of it as a listing needs.
+
+use std::io::{self, Read};
+
+use chimera_model::limits::{FILE_BYTES, HEADER_BYTES};
+use chimera_model::text::Decoded;
+use chimera_model::{Code, Diagnostic, Handle, Origin, Skill};
+
+use super::fields;
+use crate::description::first_prose;
+use crate::header::{Document, check_encoding, evident_name};
+use crate::parsed::{Parsed, Report};
+
+/// Enough for nearly every header, and one page of the file cache.
+const FIRST_READ: usize = 4096;
+/// Enough for the largest header in UTF-16, and some prose after it.
+const LONGEST_HEAD: usize = 2 * (HEADER_BYTES + FIRST_READ);
+
+/// How much of the file is at hand, and wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Extent {
+    Head,
+    Whole,
+}
+
+/// Parses a whole `SKILL.md`, body included.
+///
+/// `folder` is the name of the skill's folder, which names it where the header does not.
+pub fn parse_skill(bytes: &[u8], folder: &str, origin: Origin) -> Parsed<Skill> {
+    let decoded = Decoded::new(bytes);
+    parse(&decoded, Document::split(decoded.as_str()), Extent::Whole, folder, &origin)
+}
+
+/// Parses as much of a `SKILL.md` as a listing needs, and leaves out the body.
+///
+/// For most files this is one read of 4 KiB. The only errors are `reader`'s own.
+pub fn parse_skill_head(
+    mut reader: impl Read,
+    folder: &str,
+    origin: Origin,
+) -> io::Result<Parsed<Skill>> {
+    let mut page = [0; FIRST_READ];
+    let length = match reader.read(&mut page) {
+        Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
+        other => other?,
+    };
+    // Most often the header is all that is needed, so the rest is not even decoded.
+    let header_end =
+        memchr::memmem::find(&page[..length], b"\n---\n").map(|at| at + "\n---\n".len());
+    for end in header_end.into_iter().chain([length]) {
+        if let Some(parsed) = parse_start(&page[..end], folder, &origin) {
+            return Ok(parsed);
+        }
+    }
+    let mut head = page[..length].to_vec();
+    reader.take((LONGEST_HEAD - length) as u64).read_to_end(&mut head)?;
+    let decoded = Decoded::new(&head);
+    Ok(parse(&decoded, Document::split(decoded.as_str()), Extent::Head, folder, &origin))
+}
+
+/// Parses the start of a file, unless what follows could change the result.
+fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Skill>> {
+    let decoded = Decoded::new(bytes);
+    let text = decoded.as_str();
+    // The last line may be cut, so only what comes before it is certain.
+    let certain = &text[..=text.rfind('\n')?];
+    let document = Document::split(certain)
+        .ok()
+        .filter(|found| found.header.is_some() || found.preamble.is_none())?;
+    let body = &certain[document.body.clone()];
+    let parsed = parse(&decoded, Ok(document), Extent::Head, folder, origin);
+    let needs_prose =
+        parsed.diagnostics().iter().any(|found| found.code() == Code::DescriptionMissing);
+    (!needs_prose || first_prose(body).is_some()).then_some(parsed)
+}
+
+fn parse(
+    decoded: &Decoded<'_>,
+    document: Result<Document, Diagnostic>,
+    extent: Extent,
+    folder: &str,
+    origin: &Origin,
+) -> Parsed<Skill> {
+    let text = decoded.as_str();
+    let mut report = Report::new(text, origin.path());
+    let result = document.and_then(|document| {
+        let used = if extent == Extent::Whole { text.len() } else { document.body.start };
+        check_encoding(decoded, used, &mut report);
+        let skill = fields::build(&document, folder, origin, &mut report)?;
+        match extent {
+            Extent::Head => Ok(skill),
+            Extent::Whole if document.body.len() > FILE_BYTES => {
+                Err(Diagnostic::new(Code::FileTooLarge, "the body is over the limit of 1 MiB"))
+            }
+            Extent::Whole => Ok(skill.with_body(document.body(text))),
+        }
+    });
+    report.finish(result, || {
+        let name = evident_name(text).and_then(|name| Handle::new(name).ok());
+        origin.qualify(name.unwrap_or_else(|| Handle::lossy(folder)).as_str())
+    })
+}
