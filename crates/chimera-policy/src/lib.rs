@@ -30,6 +30,7 @@ mod command;
 mod denial;
 mod grant;
 mod lint;
+mod lists;
 mod matching;
 mod model;
 mod narrow;

@@ -3,19 +3,34 @@
 use std::sync::Arc;
 
 use chimera_model::limits::AGENT_NESTING;
-use chimera_model::{
-    Agent, CanonicalTool, Name, Origin, Reach, Scope, Tool, ToolAccess, ToolKind, ToolRule,
-};
+use chimera_model::{Agent, CanonicalTool, Reach, Scope, Tool, ToolKind};
 
 use crate::denial::Denials;
 use crate::grant::{Access, Grant, Holding, Permit, Removal, Terms};
-use crate::matching::{Capability, Reading};
-use crate::scope::{self, Limit};
+use crate::lists::Lists;
+use crate::matching::Capability;
 use crate::{ModelChoice, Policy, model, notes};
 
 /// What memory adds behind its fence.
 const MEMORY_TOOLS: [CanonicalTool; 3] =
     [CanonicalTool::Read, CanonicalTool::Write, CanonicalTool::Edit];
+
+impl Policy {
+    /// What the session's main agent gets.
+    pub fn main_grant(&self) -> Grant {
+        of_session(self)
+    }
+
+    /// What `agent` gets when the main agent or the owner starts it.
+    pub fn grant(&self, agent: &Agent) -> Grant {
+        self.grant_under(&self.main_grant(), agent)
+    }
+
+    /// What `agent` gets when the holder of `parent` starts it: never more than `parent`.
+    pub fn grant_under(&self, parent: &Grant, agent: &Agent) -> Grant {
+        of_agent(self, parent, agent)
+    }
+}
 
 /// Whether the session itself has `capability`.
 fn in_session(
@@ -49,7 +64,7 @@ fn holdings(policy: &Policy, mut permit: impl FnMut(Capability) -> Permit) -> Ve
     policy.offer.tools.iter().map(holding).collect()
 }
 
-pub(crate) fn session(policy: &Policy) -> Grant {
+fn of_session(policy: &Policy) -> Grant {
     let denylist = Denials::new(&policy.denylist, &policy.offer.tools);
     let holdings = holdings(policy, |capability| Permit {
         access: in_session(policy, &denylist, &capability).map(|()| Vec::new()),
@@ -65,71 +80,6 @@ pub(crate) fn session(policy: &Policy) -> Grant {
         effort: None,
         notes: Vec::new(),
     }))
-}
-
-/// The tool lists that bind `agent`.
-pub(crate) enum Lists<'a> {
-    /// No list: the session's tools.
-    Inherited,
-    /// No list, in a plugin: no tools.
-    PluginDefault,
-    Declared(&'a [Vec<ToolRule>]),
-}
-
-impl<'a> Lists<'a> {
-    fn of(policy: &'a Policy, agent: &'a Agent) -> Lists<'a> {
-        match agent.tools() {
-            ToolAccess::Listed(lists) => Lists::Declared(lists),
-            ToolAccess::Inherit if agent.origin().scope() != Scope::Plugin => Lists::Inherited,
-            _ => {
-                let plugin =
-                    agent.origin().plugin().map(|plugin| Name::from(plugin.name().clone()));
-                let owners = plugin.and_then(|plugin| policy.plugin_tools.get(&plugin));
-                owners.map_or(Lists::PluginDefault, |list| {
-                    Lists::Declared(std::slice::from_ref(list))
-                })
-            }
-        }
-    }
-
-    /// Adds to `limits` what the lists say of `capability`.
-    fn narrow(
-        &self,
-        mut limits: Vec<Limit>,
-        policy: &Policy,
-        origin: &Origin,
-        capability: &Capability,
-    ) -> Access {
-        let lists = match self {
-            Lists::Inherited => return Ok(limits),
-            Lists::PluginDefault => return Err(Removal::PluginDefault),
-            Lists::Declared(lists) => lists,
-        };
-        for list in *lists {
-            let rules: Vec<&ToolRule> = list
-                .iter()
-                .filter(|rule| capability.is_named_by(rule, Reading::Allowance))
-                .collect();
-            if rules.is_empty() {
-                return Err(Removal::NotListed);
-            }
-            let limiting = |scope: Option<&'a str>| {
-                scope.filter(|scope| !scope::is_whole(capability.known, scope))
-            };
-            // One rule with no scope allows the whole tool.
-            if let Some(scopes) =
-                rules.iter().map(|rule| limiting(rule.scope())).collect::<Option<Vec<&str>>>()
-            {
-                let limit = Limit::new(capability.known, &scopes, origin)
-                    .filter(|_| policy.offer.authorizes)
-                    .ok_or(Removal::Scope)?;
-                if !limits.contains(&limit) {
-                    limits.push(limit);
-                }
-            }
-        }
-        Ok(limits)
-    }
 }
 
 /// The most that anything started by `parent` can have. Memory access is not passed on.
@@ -153,7 +103,7 @@ fn ceiling(
     Ok(limits)
 }
 
-pub(crate) fn agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
+fn of_agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
     let denylist = Denials::new(&policy.denylist, &policy.offer.tools);
     let denied = Denials::new(agent.denied(), &policy.offer.tools);
     let lists = Lists::of(policy, agent);

@@ -7,8 +7,8 @@ use chimera_model::{Agent, Code, Diagnostic, Directories, ToolPattern, ToolRule}
 use crate::Policy;
 use crate::denial::Denials;
 use crate::grant::{Holding, Removal};
+use crate::lists::Lists;
 use crate::matching::Reading;
-use crate::narrow::Lists;
 use crate::scope::{self, ANY_FOLDER, Subject};
 
 /// What became of one rule of an agent's list.

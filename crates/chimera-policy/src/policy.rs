@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use chimera_model::{Agent, Approval, Models, Name, Reach, Tool, ToolRule};
+use chimera_model::{Approval, Models, Name, Reach, Tool, ToolRule};
 
-use crate::{Grant, Offer, narrow};
+use crate::Offer;
 
 /// What a session allows at one moment: the host's offer, under the owner's settings.
 #[derive(Clone, Debug)]
@@ -63,20 +63,5 @@ impl Policy {
     #[must_use]
     pub fn with_plugin_tools(self, plugin_tools: BTreeMap<Name, Vec<ToolRule>>) -> Policy {
         Policy { plugin_tools, ..self }
-    }
-
-    /// What the session's main agent gets.
-    pub fn main_grant(&self) -> Grant {
-        narrow::session(self)
-    }
-
-    /// What `agent` gets when the main agent or the owner starts it.
-    pub fn grant(&self, agent: &Agent) -> Grant {
-        self.grant_under(&self.main_grant(), agent)
-    }
-
-    /// What `agent` gets when the holder of `parent` starts it: never more than `parent`.
-    pub fn grant_under(&self, parent: &Grant, agent: &Agent) -> Grant {
-        narrow::agent(self, parent, agent)
     }
 }

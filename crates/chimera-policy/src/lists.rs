@@ -1,0 +1,73 @@
+//! Which tool lists bind an agent, and what they leave of a tool.
+
+use chimera_model::{Agent, Name, Origin, Scope, ToolAccess, ToolRule};
+
+use crate::Policy;
+use crate::grant::{Access, Removal};
+use crate::matching::{Capability, Reading};
+use crate::scope::{self, Limit};
+
+/// The tool lists that bind `agent`.
+pub(crate) enum Lists<'a> {
+    /// No list: the session's tools.
+    Inherited,
+    /// No list, in a plugin: no tools.
+    PluginDefault,
+    Declared(&'a [Vec<ToolRule>]),
+}
+
+impl<'a> Lists<'a> {
+    pub(crate) fn of(policy: &'a Policy, agent: &'a Agent) -> Lists<'a> {
+        match agent.tools() {
+            ToolAccess::Listed(lists) => Lists::Declared(lists),
+            ToolAccess::Inherit if agent.origin().scope() != Scope::Plugin => Lists::Inherited,
+            _ => {
+                let plugin =
+                    agent.origin().plugin().map(|plugin| Name::from(plugin.name().clone()));
+                let owners = plugin.and_then(|plugin| policy.plugin_tools.get(&plugin));
+                owners.map_or(Lists::PluginDefault, |list| {
+                    Lists::Declared(std::slice::from_ref(list))
+                })
+            }
+        }
+    }
+
+    /// Adds to `limits` what the lists say of `capability`.
+    pub(crate) fn narrow(
+        &self,
+        mut limits: Vec<Limit>,
+        policy: &Policy,
+        origin: &Origin,
+        capability: &Capability,
+    ) -> Access {
+        let lists = match self {
+            Lists::Inherited => return Ok(limits),
+            Lists::PluginDefault => return Err(Removal::PluginDefault),
+            Lists::Declared(lists) => lists,
+        };
+        for list in *lists {
+            let rules: Vec<&ToolRule> = list
+                .iter()
+                .filter(|rule| capability.is_named_by(rule, Reading::Allowance))
+                .collect();
+            if rules.is_empty() {
+                return Err(Removal::NotListed);
+            }
+            let limiting = |scope: Option<&'a str>| {
+                scope.filter(|scope| !scope::is_whole(capability.known, scope))
+            };
+            // One rule with no scope allows the whole tool.
+            if let Some(scopes) =
+                rules.iter().map(|rule| limiting(rule.scope())).collect::<Option<Vec<&str>>>()
+            {
+                let limit = Limit::new(capability.known, &scopes, origin)
+                    .filter(|_| policy.offer.authorizes)
+                    .ok_or(Removal::Scope)?;
+                if !limits.contains(&limit) {
+                    limits.push(limit);
+                }
+            }
+        }
+        Ok(limits)
+    }
+}
