@@ -10,7 +10,7 @@ use serde::Deserialize;
 const LAYERS: &[(&str, &[&str])] = &[
     ("model", &[]),
     ("fs", &["model"]),
-    ("frontmatter", &["model"]),
+    ("frontmatter", &["model", "fs"]),
     ("config", &["model", "fs"]),
     ("discovery", &["model", "fs", "frontmatter", "config"]),
     ("policy", &["model"]),

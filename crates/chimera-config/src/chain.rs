@@ -4,15 +4,14 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Disk, FileSystem};
-use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
-use chimera_model::text::Decoded;
+use chimera_fs::{Decoded, Disk, FileSystem, is_too_dense};
+use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Code, Diagnostic, Host, Location, Name};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
-use crate::value::is_garbled;
+use crate::value::{convert, is_garbled};
 use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, slips};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
@@ -337,18 +336,4 @@ impl FileReader<'_> {
             self.report(written.span(), diagnostic);
         }
     }
-}
-
-/// Gives [`SettingValue::Unset`], which no key accepts, for what cannot be a setting.
-pub(crate) fn convert(value: &DeValue<'_>) -> SettingValue {
-    let converted = match value {
-        DeValue::Boolean(on) => Some(SettingValue::Switch(*on)),
-        DeValue::Integer(number) => {
-            i64::from_str_radix(number.as_str(), number.radix()).ok().map(SettingValue::Number)
-        }
-        DeValue::String(text) => Some(text.as_ref().into()),
-        DeValue::Array(items) => items.iter().map(|item| item.get_ref().as_str()).collect(),
-        _ => None,
-    };
-    converted.unwrap_or(SettingValue::Unset)
 }

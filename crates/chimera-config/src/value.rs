@@ -2,6 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use chimera_model::text;
+use toml::de::DeValue;
 
 use crate::Key;
 
@@ -39,6 +40,20 @@ pub(crate) fn is_garbled(text: &str) -> bool {
     text.contains(char::REPLACEMENT_CHARACTER)
 }
 
+/// Gives [`SettingValue::Unset`], which no key accepts, for what cannot be a setting.
+pub(crate) fn convert(value: &DeValue<'_>) -> SettingValue {
+    let converted = match value {
+        DeValue::Boolean(on) => Some(SettingValue::Switch(*on)),
+        DeValue::Integer(number) => {
+            i64::from_str_radix(number.as_str(), number.radix()).ok().map(SettingValue::Number)
+        }
+        DeValue::String(text) => Some(text.as_ref().into()),
+        DeValue::Array(items) => items.iter().map(|item| item.get_ref().as_str()).collect(),
+        _ => None,
+    };
+    converted.unwrap_or(SettingValue::Unset)
+}
+
 const NOT_UTF8: &str = "expected text in UTF-8";
 
 impl SettingValue {
@@ -46,24 +61,18 @@ impl SettingValue {
     ///
     /// A list is a TOML array, or items separated by commas.
     pub fn parse(key: &Key, typed: &str) -> Result<SettingValue, InvalidSetting> {
-        Ok(
-            match toml::de::DeValue::parse(typed.trim())
-                .map(|value| crate::chain::convert(value.get_ref()))
-            {
-                Ok(value @ (SettingValue::List(_) | SettingValue::Text(_))) => value,
-                Ok(SettingValue::Unset) if typed.trim().starts_with('[') => {
-                    return Err(InvalidSetting {
-                        key: key.clone(),
-                        expected: "expected a list of strings".to_owned(),
-                    });
-                }
-                // Tool rules have commas of their own, and their parser splits them.
-                _ if !key.is_list() || matches!(key, Key::Deny | Key::PluginTools(_)) => {
-                    typed.into()
-                }
-                _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
-            },
-        )
+        Ok(match DeValue::parse(typed.trim()).map(|value| convert(value.get_ref())) {
+            Ok(value @ (SettingValue::List(_) | SettingValue::Text(_))) => value,
+            Ok(SettingValue::Unset) if typed.trim().starts_with('[') => {
+                return Err(InvalidSetting {
+                    key: key.clone(),
+                    expected: "expected a list of strings".to_owned(),
+                });
+            }
+            // Tool rules have commas of their own, and their parser splits them.
+            _ if !key.is_list() || matches!(key, Key::Deny | Key::PluginTools(_)) => typed.into(),
+            _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
+        })
     }
     pub(crate) fn switch(&self) -> Checked<bool> {
         let switch = match self {

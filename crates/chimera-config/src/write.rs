@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 
 use camino::Utf8Path;
-use chimera_fs::{Disk, FileSystem};
-use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
-use chimera_model::text::{self, Decoded};
+use chimera_fs::{Decoded, Disk, FileSystem, is_too_dense};
+use chimera_model::limits::SETTINGS_BYTES;
+use chimera_model::text;
 use chimera_model::{Diagnostic, Name};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 

@@ -15,6 +15,8 @@
 //! # Ok::<(), chimera_fs::Diagnostic>(())
 //! ```
 
+mod decoded;
+mod density;
 mod disk;
 mod file_system;
 mod memory;
@@ -23,6 +25,8 @@ mod read;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{Code, Diagnostic};
+pub use decoded::Decoded;
+pub use density::is_too_dense;
 pub use disk::Disk;
 pub use file_system::{Entries, FileSystem, OpenFile};
 pub use memory::MemoryFs;

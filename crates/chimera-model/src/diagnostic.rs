@@ -3,24 +3,11 @@ use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::keyword::keywords;
-use crate::{Code, text};
+use crate::{Code, Severity, text};
 
 /// Messages quote files, so their length has to be bounded.
 const MESSAGE_CHARS: usize = 1000;
 const EXCERPT_CHARS: usize = 200;
-
-keywords! {
-    /// How much a [`Diagnostic`] matters. Graver values sort last.
-    pub enum Severity {
-        /// Nothing is wrong, but the owner may want to know.
-        Note = "note",
-        /// Something loaded, but perhaps not as its author expects.
-        Warning = "warning",
-        /// Something did not load.
-        Error = "error",
-    }
-}
 
 /// A place in a file, with the line that stands there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -35,17 +35,3 @@ pub const LIST_ITEMS: usize = 1000;
 pub const PRELOADS: usize = 32;
 /// Resource files listed when a skill is activated.
 pub const LISTED_RESOURCES: usize = 200;
-
-/// Whether JSON or TOML text has so many values that parsing it could take 192 MiB.
-///
-/// A size limit alone is not enough: `{"":0},` takes a hundred times its length once parsed.
-#[doc(hidden)]
-pub fn is_too_dense(text: &str) -> bool {
-    let cost = |pair: &[u8]| match pair[1] {
-        b'{' | b'[' | b'.' => KIB,
-        b' ' if pair[0] == b' ' => 0,
-        byte if byte.is_ascii() && !byte.is_ascii_alphanumeric() => 96,
-        _ => 0,
-    };
-    text.as_bytes().windows(2).map(cost).fold(0, usize::saturating_add) > 192 * MIB
-}

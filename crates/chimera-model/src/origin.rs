@@ -200,8 +200,8 @@ impl Origin {
         self.real_path.as_deref().or(self.path())
     }
 
-    /// The full name of a definition from here that calls itself `name`.
-    #[doc(hidden)]
+    /// The full name of a definition from here that calls itself `name`: a plugin's is
+    /// `plugin:name`.
     pub fn qualify(&self, name: &str) -> crate::Name {
         match self.plugin() {
             Some(plugin) => format!("{}:{name}", plugin.name).as_str().into(),

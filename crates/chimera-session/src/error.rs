@@ -1,4 +1,5 @@
 use chimera_discovery::{LookupError, LookupErrorKind};
+use chimera_fs::FileSystem;
 use chimera_model::{Code, Diagnostic, text};
 
 /// Why a session refused or failed to do something. Its message is one line, fit for a model or an owner.
@@ -44,11 +45,13 @@ impl Error {
         Error { kind, message: text::one_line(message.as_ref()) }
     }
 
-    pub(crate) fn from_diagnostic(diagnostic: Diagnostic) -> Error {
+    pub(crate) fn from_diagnostic(diagnostic: Diagnostic, fs: &dyn FileSystem) -> Error {
         let kind = match diagnostic.code() {
             Code::FileTooLarge => ErrorKind::TooLarge,
             Code::LinkRefused => ErrorKind::Denied,
-            _ if diagnostic.path().is_some_and(|path| !path.exists()) => ErrorKind::NotFound,
+            _ if diagnostic.path().is_some_and(|path| fs.kind(path).is_none()) => {
+                ErrorKind::NotFound
+            }
             _ => ErrorKind::File,
         };
         Error::new(kind, diagnostic.to_string())

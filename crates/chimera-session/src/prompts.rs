@@ -84,7 +84,7 @@ impl Session {
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
         let activation = self.render(
-            &self.0.discovery.read_skill(skill).map_err(Error::from_diagnostic)?,
+            &self.0.discovery.read_skill(skill).map_err(|cause| self.unread(cause))?,
             arguments.into(),
         )?;
         self.expose(TaintKind::Skill, skill.origin());
@@ -99,16 +99,23 @@ impl Session {
         skill: &Skill,
         path: impl AsRef<Utf8Path>,
     ) -> Result<Vec<u8>, Error> {
-        let bytes =
-            self.0.discovery.read_resource(skill, path.as_ref()).map_err(Error::from_diagnostic)?;
+        let bytes = self
+            .0
+            .discovery
+            .read_resource(skill, path.as_ref())
+            .map_err(|cause| self.unread(cause))?;
         let file = skill.dir().map_or_else(|| path.as_ref().to_owned(), |dir| dir.join(&path));
         self.expose(TaintKind::Skill, &skill.origin().clone().with_path(file));
         Ok(bytes)
     }
 
+    fn unread(&self, cause: Diagnostic) -> Error {
+        Error::from_diagnostic(cause, &**self.0.discovery.file_system())
+    }
+
     fn render_for_model(&self, listed: &Skill, arguments: Arguments) -> Result<Activation, Error> {
         refuse_manual_only(Kind::Skill, listed.name(), listed.invocation())?;
-        let skill = self.0.discovery.read_skill(listed).map_err(Error::from_diagnostic)?;
+        let skill = self.0.discovery.read_skill(listed).map_err(|cause| self.unread(cause))?;
         refuse_manual_only(Kind::Skill, skill.name(), skill.invocation())?;
         self.render(&skill, arguments)
     }

@@ -5,7 +5,7 @@ use chimera_model::{Agent, Diagnostic, Kind, Skill, Vocabulary};
 use chimera_policy::{Call, Decision, Grant, Offer, PathResolver, Policy, Removal, TaintKind};
 use chimera_prompt::{Activation, Arguments, SystemPrompt};
 
-use crate::session::{State, refuse_manual_only};
+use crate::session::{State, refuse_manual_only, require_tool};
 use crate::{Error, ErrorKind, Session};
 
 /// An agent bound to a session. Clones are the same run.
@@ -28,15 +28,32 @@ fn narrow(state: &Arc<State>, parent: Option<&Run>, agent: &Agent) -> Grant {
     state.policy.grant_under(&ceiling, agent)
 }
 
+impl Session {
+    /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.
+    ///
+    /// It fails if the agent is manual-only, or a rule has removed the session's `Agent` tool.
+    pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
+        require_tool(&self.main_grant(), "Agent")?;
+        refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
+        Ok(self.start_as_owner(agent))
+    }
+
+    /// Starts `agent` because the owner asked for it, even if it is manual-only.
+    pub fn start_as_owner(&self, agent: &Agent) -> Run {
+        Run::new(self.clone(), agent.clone(), None)
+    }
+}
+
 impl Run {
-    pub(crate) fn new(session: Session, agent: Agent, parent: Option<Run>) -> Run {
+    fn new(session: Session, agent: Agent, parent: Option<Run>) -> Run {
         let _span = tracing::debug_span!("start", agent = ?agent.name()).entered();
         let state = session.state();
         let grant = narrow(&state, parent.as_ref(), &agent);
         session.expose(TaintKind::Agent, agent.origin());
         let mut notes = Vec::new();
-        let memory =
-            agent.memory_dir().and_then(|dir| crate::memory::recall(&session, dir, &mut notes));
+        let memory = agent
+            .memory_dir()
+            .and_then(|dir| crate::memory::recall::for_prompt(&session, dir, &mut notes));
         let preloads = session.preload(&agent, &mut notes);
         let prompt = SystemPrompt::new(&grant)
             .with_project(session.0.paths.project())

@@ -9,7 +9,7 @@ use chimera_policy::{
 };
 
 use crate::paths::Paths;
-use crate::{Error, ErrorKind, Run};
+use crate::{Error, ErrorKind};
 
 /// One conversation: the host's tools under the owner's settings, and what it has been told.
 ///
@@ -188,20 +188,6 @@ impl Session {
     /// Decides one call of the main agent. This resolves the call's paths on the disk.
     pub fn authorize(&self, call: &Call) -> Decision {
         self.main_grant().authorize(call, self.taint(), &self.0.paths)
-    }
-
-    /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.
-    ///
-    /// It fails if the agent is manual-only, or a rule has removed the session's `Agent` tool.
-    pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
-        require_tool(&self.main_grant(), "Agent")?;
-        refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
-        Ok(self.start_as_owner(agent))
-    }
-
-    /// Starts `agent` because the owner asked for it, even if it is manual-only.
-    pub fn start_as_owner(&self, agent: &Agent) -> Run {
-        Run::new(self.clone(), agent.clone(), None)
     }
 }
 

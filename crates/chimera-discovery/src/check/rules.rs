@@ -1,6 +1,6 @@
 //! Putting a policy's warnings about tool rules on the lines that have those rules.
 
-use chimera_model::text::Decoded;
+use chimera_fs::Decoded;
 use chimera_model::{Diagnostic, Location, ToolAccess, ToolRule};
 
 use crate::candidate::Candidate;

@@ -8,8 +8,8 @@ mod options;
 mod restrictions;
 
 use camino::Utf8Path;
+use chimera_fs::Decoded;
 use chimera_model::limits::FILE_BYTES;
-use chimera_model::text::Decoded;
 use chimera_model::{Agent, Code, Diagnostic, Origin};
 
 use crate::dialect::{AgentFile, Dialect};

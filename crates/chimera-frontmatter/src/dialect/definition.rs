@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use camino::Utf8Path;
-use chimera_model::{Agent, Diagnostic, ToolPattern, ToolRule, Vocabulary};
+use chimera_model::{Agent, Diagnostic, Harness, Kind, ToolPattern, ToolRule, Vocabulary};
 
 use super::file::AgentFile;
 use super::naming::Naming;
@@ -12,9 +12,7 @@ use crate::header::Schema;
 
 /// One harness's format for agent files, and where it keeps them.
 pub struct Dialect {
-    pub(super) name: &'static str,
-    pub(super) project_dirs: &'static [&'static str],
-    pub(super) user_dirs: &'static [&'static str],
+    pub(super) harness: Option<Harness>,
     pub(super) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
@@ -31,17 +29,22 @@ pub struct Dialect {
 impl Dialect {
     /// The harness's name, in lower case.
     pub fn name(&self) -> &'static str {
-        self.name
+        self.harness.map_or("native", Harness::as_str)
+    }
+
+    /// The harness whose format this is. The host's own format has none.
+    pub fn harness(&self) -> Option<Harness> {
+        self.harness
     }
 
     /// Its agents folders in a project.
     pub fn project_dirs(&self) -> &'static [&'static str] {
-        self.project_dirs
+        self.harness.map_or(&[], |harness| harness.project_dirs(Kind::Agent))
     }
 
     /// Its agents folders in the home, each starting with `~`.
     pub fn user_dirs(&self) -> &'static [&'static str] {
-        self.user_dirs
+        self.harness.map_or(&[], |harness| harness.user_dirs(Kind::Agent))
     }
 
     /// The extension of its files.
@@ -78,7 +81,7 @@ impl Dialect {
 
 impl PartialEq for Dialect {
     fn eq(&self, other: &Dialect) -> bool {
-        self.name == other.name
+        self.harness == other.harness
     }
 }
 
@@ -86,12 +89,12 @@ impl Eq for Dialect {}
 
 impl Hash for Dialect {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
+        self.harness.hash(state);
     }
 }
 
 impl fmt::Debug for Dialect {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Dialect").field(&self.name).finish()
+        f.debug_tuple("Dialect").field(&self.name()).finish()
     }
 }

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic};
 
 use super::line::{Line, lines};

@@ -6,7 +6,7 @@ mod spec;
 mod tools;
 
 use camino::Utf8Path;
-use chimera_model::text::Decoded;
+use chimera_fs::Decoded;
 use chimera_model::{Code, Diagnostic, Origin, ToolAccess, Value};
 
 use self::keys::Spelling;

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read};
 
+use chimera_fs::Decoded;
 use chimera_model::limits::{FILE_BYTES, HEADER_BYTES};
-use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic, Handle, Origin, Skill};
 
 use super::fields;

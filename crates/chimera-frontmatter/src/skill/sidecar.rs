@@ -1,7 +1,7 @@
 //! Codex's `agents/openai.yaml`, which can make a skill manual-only.
 
+use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::text::Decoded;
 use chimera_model::{Code, Diagnostic, Invocation, Value};
 
 use crate::header::{same_key, yaml};

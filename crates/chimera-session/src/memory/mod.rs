@@ -1,64 +1,21 @@
 //! A run's own read, write and edit of its memory directory.
 
+pub(crate) mod recall;
 mod staging;
 mod store;
 
 use std::io;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
-use chimera_model::limits::{FILE_BYTES, MEMORY_BYTES};
-use chimera_model::text::Decoded;
-use chimera_model::{Code, Diagnostic, MemoryDir, MemoryScope};
-use chimera_policy::{Call, Decision, Taint, TaintKind};
+use chimera_fs::Decoded;
+use chimera_model::MemoryDir;
+use chimera_model::limits::FILE_BYTES;
+use chimera_policy::{Call, Decision};
 
+use self::recall::expose;
 pub use self::staging::{is_memory_path, memory_pathspecs};
 use self::store::{Missing, Slot};
-use crate::{Error, ErrorKind, Run, Session};
-
-/// Reads the start of `MEMORY.md` for a prompt, checking for links once more.
-///
-/// `None` means that memory is off for this run; `notes` then says why.
-pub(crate) fn recall(
-    session: &Session,
-    dir: &MemoryDir,
-    notes: &mut Vec<Diagnostic>,
-) -> Option<String> {
-    let mut note = |problem: String, remedy| {
-        notes.push(Diagnostic::new(Code::MemoryDisabled, problem).with_remedy(remedy))
-    };
-    let slot = match Slot::open(dir, MemoryDir::INDEX.into(), Missing::Fail) {
-        Ok(slot) => slot,
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Some(String::new()),
-        Err(error) => {
-            note(
-                format!("memory is off: on the way to {}, {error}", dir.path()),
-                "make it a real folder",
-            );
-            return None;
-        }
-    };
-    // Enough to tell, even in UTF-16, whether the prompt's part is the whole.
-    let bytes = slot.read(4 * MEMORY_BYTES).unwrap_or_else(|error| {
-        if error.kind() != io::ErrorKind::NotFound {
-            note(
-                format!("the notes in {} are not read: {error}", dir.path()),
-                "make it a regular file",
-            );
-        }
-        Vec::new()
-    });
-    if !bytes.is_empty() {
-        expose(session, dir, MemoryDir::INDEX.into());
-    }
-    Some(Decoded::new(&bytes).as_str().to_owned())
-}
-
-/// Project and local memory lie in the repository, whoever's agent it is.
-fn expose(session: &Session, dir: &MemoryDir, file: &Utf8Path) {
-    if dir.scope() != MemoryScope::User {
-        session.expose_repository_text(Taint::new(TaintKind::Memory, dir.path().join(file)));
-    }
-}
+use crate::{Error, ErrorKind, Run};
 
 /// A file in a memory directory.
 struct Target<'a> {

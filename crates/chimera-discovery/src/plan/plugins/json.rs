@@ -1,9 +1,8 @@
 //! Reading Claude Code's JSON files.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::FileSystem;
-use chimera_model::limits::{SETTINGS_BYTES, is_too_dense};
-use chimera_model::text::Decoded;
+use chimera_fs::{Decoded, FileSystem, is_too_dense};
+use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Code, Diagnostic, Location, Origin, Scope, Source};
 use serde_json::{Map, Value};
 

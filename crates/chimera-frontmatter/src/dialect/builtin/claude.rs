@@ -1,6 +1,6 @@
 //! Claude Code: Markdown with a required `name` and `description`.
 
-use chimera_model::{Agent, Diagnostic};
+use chimera_model::{Agent, Diagnostic, Harness};
 
 use crate::dialect::definition::Dialect;
 use crate::dialect::file::AgentFile;
@@ -12,9 +12,7 @@ pub(super) const HOW_TO_RESTRICT: &str = "write `tools:` with the only tools tha
     `disallowedTools:` with those that it may not, or `permissionMode: plan`";
 
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "claude",
-    project_dirs: &[".claude/agents"],
-    user_dirs: &["~/.claude/agents"],
+    harness: Some(Harness::Claude),
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON]),

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use chimera_model::limits::{HEADER_BYTES, is_too_dense};
-use chimera_model::{Agent, Code, Diagnostic, ToolRule, Value};
+use chimera_fs::is_too_dense;
+use chimera_model::limits::HEADER_BYTES;
+use chimera_model::{Agent, Code, Diagnostic, Harness, ToolRule, Value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
@@ -43,9 +44,7 @@ const SANDBOXES: [(&str, &str, [&str; 2]); 2] = [
 const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "codex",
-    project_dirs: &[".codex/agents"],
-    user_dirs: &["~/.codex/agents"],
+    harness: Some(Harness::Codex),
     extension: "toml",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),

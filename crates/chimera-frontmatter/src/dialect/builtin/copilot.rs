@@ -1,6 +1,6 @@
 //! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
 
-use chimera_model::{Agent, Diagnostic, Invocation, ToolPattern, ToolRule, Value};
+use chimera_model::{Agent, Diagnostic, Harness, Invocation, ToolPattern, ToolRule, Value};
 
 use crate::dialect::definition::Dialect;
 use crate::dialect::file::AgentFile;
@@ -36,9 +36,7 @@ const GROUPS: [&str; 10] = [
 
 #[rustfmt::skip]
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "copilot",
-    project_dirs: &[".github/agents"],
-    user_dirs: &["~/.copilot/agents"],
+    harness: Some(Harness::Copilot),
     extension: "md",
     naming: Naming::File,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS]),

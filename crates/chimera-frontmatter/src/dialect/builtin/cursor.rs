@@ -1,6 +1,6 @@
 //! Cursor: every field is optional. Its `readonly` is read with the other restrictions.
 
-use chimera_model::{Agent, Diagnostic};
+use chimera_model::{Agent, Diagnostic, Harness};
 
 use crate::dialect::definition::Dialect;
 use crate::dialect::file::AgentFile;
@@ -9,9 +9,7 @@ use crate::dialect::naming::Naming;
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "cursor",
-    project_dirs: &[".cursor/agents"],
-    user_dirs: &["~/.cursor/agents"],
+    harness: Some(Harness::Cursor),
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, &[Key::new("is_background", Shape::Word)]]),

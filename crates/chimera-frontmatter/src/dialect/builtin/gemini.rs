@@ -1,6 +1,6 @@
 //! Gemini CLI: `tools` in its own names.
 
-use chimera_model::{Agent, Code, Diagnostic, ToolPattern, ToolRule};
+use chimera_model::{Agent, Code, Diagnostic, Harness, ToolPattern, ToolRule};
 
 use super::claude;
 use crate::dialect::definition::Dialect;
@@ -11,9 +11,7 @@ use crate::dialect::naming::Naming;
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "gemini",
-    project_dirs: &[".gemini/agents"],
-    user_dirs: &["~/.gemini/agents"],
+    harness: Some(Harness::Gemini),
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[

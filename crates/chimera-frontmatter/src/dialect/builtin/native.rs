@@ -13,10 +13,7 @@ const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
 const MOST_STEPS: u32 = 32;
 
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "native",
-    // The host's name gives its folders.
-    project_dirs: &[],
-    user_dirs: &[],
+    harness: None,
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),

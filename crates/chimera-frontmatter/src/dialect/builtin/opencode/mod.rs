@@ -6,7 +6,7 @@ mod narrow;
 mod rules;
 mod tools;
 
-use chimera_model::{Agent, Code, Diagnostic, Invocation, ToolRule};
+use chimera_model::{Agent, Code, Diagnostic, Harness, Invocation, ToolRule};
 
 use crate::dialect::definition::Dialect;
 use crate::dialect::file::AgentFile;
@@ -32,9 +32,7 @@ const OWN_KEYS: &[Key] = &[
 const OFF_UNLESS_NAMED: [&str; 2] = ["Agent", "TodoWrite"];
 
 pub(super) static DIALECT: Dialect = Dialect {
-    name: "opencode",
-    project_dirs: &[".opencode/agents", ".opencode/agent"],
-    user_dirs: &["~/.config/opencode/agents", "~/.config/opencode/agent"],
+    harness: Some(Harness::OpenCode),
     extension: "md",
     naming: Naming::HeaderOrPath,
     schema: Schema(&[OWN_KEYS, KEYS, COMMON]),

@@ -1,5 +1,7 @@
+mod tools;
+
+use crate::ToolKind;
 use crate::keyword::keywords;
-use crate::{Tool, ToolKind, ToolPattern};
 
 /// Declares [`CanonicalTool`] from the names of each kind of tool.
 macro_rules! canonical_tools {
@@ -68,7 +70,7 @@ const CHIMERA: [(&str, CanonicalTool); 11] = [
 ];
 
 keywords! {
-    /// A ready-made set of tool names. Any other host describes its own with [`Tool`].
+    /// A ready-made set of tool names. Any other host describes its own with [`Tool`](crate::Tool).
     pub enum Vocabulary {
         /// Claude Code's: `Read`, `Bash`, `WebFetch`.
         Claude = "claude",
@@ -113,45 +115,5 @@ impl Vocabulary {
             Vocabulary::Chimera => (&[], &CHIMERA),
         };
         canonical.iter().map(|tool| (tool.as_str(), *tool)).chain(others.iter().copied())
-    }
-
-    /// The tools that `names` mean, under this vocabulary's names and with their kinds.
-    ///
-    /// A name may be the vocabulary's own, a canonical one, or `mcp__server__tool`.
-    /// Any other becomes a tool of [`ToolKind::Unknown`].
-    ///
-    /// ```
-    /// let tools = chimera_model::Vocabulary::Chimera.tools(["Read", "WebFetch"]);
-    /// let names: Vec<&str> = tools.iter().map(|tool| tool.name()).collect();
-    /// assert_eq!(names, ["read_file", "http_get", "scrape"]);
-    /// ```
-    pub fn tools(self, names: impl IntoIterator<Item: AsRef<str>>) -> Vec<Tool> {
-        let mut tools = Vec::new();
-        for tool in names.into_iter().flat_map(|name| self.tools_named(name.as_ref())) {
-            if !tools.contains(&tool) {
-                tools.push(tool);
-            }
-        }
-        tools
-    }
-
-    fn tools_named(self, name: &str) -> Vec<Tool> {
-        let Some(known) = CanonicalTool::named(name) else {
-            let unknown = Tool::new(name, ToolKind::Unknown);
-            return vec![match ToolPattern::new(name) {
-                ToolPattern::Mcp { server, tool } => unknown.on_mcp_server(server, tool),
-                _ => unknown,
-            }];
-        };
-        let (canonical, kind) = (known.as_str(), known.kind());
-        let by_own_name = Vocabulary::Chimera.canonical(name).is_some();
-        let own = CHIMERA.iter().filter(|(own, meaning)| {
-            self == Vocabulary::Chimera
-                && *meaning == known
-                && (!by_own_name || own.eq_ignore_ascii_case(name))
-        });
-        let tools: Vec<Tool> =
-            own.map(|(own, _)| Tool::new(*own, kind).standing_for([canonical])).collect();
-        if tools.is_empty() { vec![Tool::new(canonical, kind)] } else { tools }
     }
 }
