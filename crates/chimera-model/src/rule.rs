@@ -1,3 +1,5 @@
+//! One entry of a tool list, and the tools that it names.
+
 use std::fmt;
 
 use crate::{CanonicalTool, Kind, Name, Vocabulary, text};
@@ -51,124 +53,14 @@ pub struct ToolRule {
     scope: Option<String>,
 }
 
-/// A tool list whose meaning is in doubt.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(transparent)]
-pub struct InvalidToolList(Doubt);
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Doubt {
-    #[error("its parentheses do not pair up")]
-    Unbalanced,
-    #[error("a scope in parentheses has no tool before it")]
-    LoneScope,
-    #[error("`{0}` reads as an exception, which a tool list cannot hold")]
-    Negation(String),
-    #[error("a `*` stands beside other words, so it may not mean every tool")]
-    LooseStar,
-    #[error("`{0}` is not a tool name")]
-    NotAName(String),
-    #[error("it has over {0} rules")]
-    TooMany(usize),
-}
-
 impl ToolRule {
     /// The rule for one name, with no scope.
     pub fn named(name: &str) -> ToolRule {
         ToolRule { name: name.to_owned(), patterns: vec![ToolPattern::new(name)], scope: None }
     }
 
-    /// Parses a list, split at commas and spaces outside parentheses.
-    ///
-    /// ```
-    /// use chimera_model::ToolRule;
-    ///
-    /// let rules = ToolRule::parse_list("Read, Bash(git add *) Agent(a, b)")?;
-    /// assert_eq!(rules[1].name(), "Bash");
-    /// assert_eq!(rules[2].scope(), Some("a, b"));
-    /// # Ok::<(), chimera_model::InvalidToolList>(())
-    /// ```
-    pub fn parse_list(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
-        ToolRule::parse_at_most(list, usize::MAX)
-    }
-
-    /// As [`parse_list`](Self::parse_list), but gives up on a list of over `most` rules.
-    pub fn parse_at_most(list: &str, most: usize) -> Result<Vec<ToolRule>, InvalidToolList> {
-        // Brackets and quotes are left over when a header had to be recovered.
-        let separates = |c: char| c.is_whitespace() || ",，、[]\"'`".contains(c);
-        let mut rules = Vec::new();
-        let mut rest = list.trim_start_matches(separates);
-        while !rest.is_empty() {
-            let end = rest.find(|c| separates(c) || c == '(').unwrap_or(rest.len());
-            let (name, after) = (rest[..end].trim_end_matches('.'), &rest[end..]);
-            // `Bash (git *)` is one rule: read as two, it would allow all of Bash.
-            let (scope, after) = match after.trim_start().strip_prefix('(') {
-                Some(inside) => close_scope(inside).map(|(scope, after)| (Some(scope), after))?,
-                None => (None, after),
-            };
-            let before = &list[..list.len() - rest.len()];
-            if !name.is_empty() && after.starts_with('[') {
-                return Err(InvalidToolList(Doubt::NotAName(format!("{name}["))));
-            }
-            // A list's bullets and a sentence's full stop are not names.
-            let is_name = if name == "*" {
-                star_is_a_name(before, after)?
-            } else {
-                !matches!(name, "-" | "")
-            };
-            if is_name || scope.is_some() {
-                rules.push(ToolRule::new(name, scope)?);
-            }
-            if rules.len() > most {
-                return Err(InvalidToolList(Doubt::TooMany(most)));
-            }
-            // An unclosed quote has swallowed the next key, and what follows is that key's.
-            if name.ends_with(':') {
-                break;
-            }
-            rest = after.trim_start_matches(separates);
-        }
-        Ok(rules)
-    }
-
-    /// Parses a list of denials.
-    ///
-    /// This is stricter than [`parse_list`](Self::parse_list), because a name
-    /// that matches nothing is harmless in an allowance but loses a denial.
-    pub fn parse_denials(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
-        let rules = ToolRule::parse_list(list)?;
-        let plain = |c: char| c.is_alphanumeric() || "_-./*".contains(c);
-        let is_name = |name: &str| {
-            let is_yaml_alias =
-                name.strip_prefix('*').is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
-            let is_two_tools = name.contains('/')
-                && name.split('/').any(|part| Vocabulary::Claude.canonical(part) == Some(part));
-            let is_a_yes = text::switch(name) == Some(true) || name.eq_ignore_ascii_case("all");
-            name.chars().all(plain) && !(is_yaml_alias || is_two_tools || is_a_yes)
-        };
-        match rules.iter().find(|rule| !is_name(&rule.name)) {
-            Some(rule) => Err(InvalidToolList(Doubt::NotAName(rule.name.clone()))),
-            None => Ok(rules),
-        }
-    }
-
-    fn new(name: &str, scope: Option<&str>) -> Result<ToolRule, InvalidToolList> {
-        const NEGATIONS: [&str; 7] =
-            ["but", "except", "excluding", "never", "no", "not", "without"];
-        let rule =
-            ToolRule { scope: scope.map(|scope| scope.trim().to_owned()), ..ToolRule::named(name) };
-        let negates = name.starts_with(['!', '-'])
-            || rule.scope().is_some_and(|scope| scope.starts_with('!'))
-            || NEGATIONS.iter().any(|word| name.eq_ignore_ascii_case(word));
-        if name.contains(')') {
-            Err(InvalidToolList(Doubt::Unbalanced))
-        } else if name.is_empty() && scope.is_some() {
-            Err(InvalidToolList(Doubt::LoneScope))
-        } else if negates {
-            Err(InvalidToolList(Doubt::Negation(rule.to_string())))
-        } else {
-            Ok(rule)
-        }
+    pub(crate) fn with_scope(self, scope: Option<&str>) -> ToolRule {
+        ToolRule { scope: scope.map(|scope| scope.trim().to_owned()), ..self }
     }
 
     /// Keeps the rule's spelling but makes it stand for `patterns`.
@@ -202,8 +94,14 @@ impl ToolRule {
             || Vocabulary::ALL.iter().any(|vocabulary| vocabulary.canonical(name).is_some())
     }
 
-    /// The known tool that an unknown name is probably a slip for.
-    #[doc(hidden)]
+    /// The known tool that an unknown name is probably a slip for, to suggest in a message.
+    ///
+    /// ```
+    /// use chimera_model::ToolRule;
+    ///
+    /// assert_eq!(ToolRule::named("WebFech").nearest_known(), Some("WebFetch"));
+    /// assert_eq!(ToolRule::named("WebFetch").nearest_known(), None);
+    /// ```
     pub fn nearest_known(&self) -> Option<&'static str> {
         if self.is_known() {
             return None;
@@ -228,33 +126,6 @@ impl ToolRule {
     }
 }
 
-/// A `*` means every tool only as an item of its own. At the start of a line, it is a bullet.
-fn star_is_a_name(before: &str, after: &str) -> Result<bool, InvalidToolList> {
-    let padding = |c: char| " \t[]\"'`-".contains(c);
-    let (before, after) = (before.trim_end_matches(padding), after.trim_start_matches(padding));
-    let starts_line = before.is_empty() || before.ends_with('\n');
-    match (starts_line || before.ends_with(','), after.is_empty() || after.starts_with([',', '\n']))
-    {
-        (true, true) => Ok(true),
-        _ if starts_line => Ok(false),
-        _ => Err(InvalidToolList(Doubt::LooseStar)),
-    }
-}
-
-/// Splits the text after a `(` at the `)` that pairs with it.
-fn close_scope(text: &str) -> Result<(&str, &str), InvalidToolList> {
-    let mut depth = 0_usize;
-    for (at, c) in text.char_indices() {
-        match c {
-            '(' => depth += 1,
-            ')' if depth == 0 => return Ok((&text[..at], &text[at + 1..])),
-            ')' => depth -= 1,
-            _ => {}
-        }
-    }
-    Err(InvalidToolList(Doubt::Unbalanced))
-}
-
 impl fmt::Display for ToolRule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.scope {
@@ -267,40 +138,6 @@ impl fmt::Display for ToolRule {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    fn parse(list: &str) -> Vec<String> {
-        ToolRule::parse_list(list).unwrap().iter().map(ToString::to_string).collect()
-    }
-
-    #[test]
-    fn lists_split_outside_parentheses_only() {
-        assert_eq!(
-            parse("Bash(git add *) Bash(a, (b)),Read"),
-            ["Bash(git add *)", "Bash(a, (b))", "Read"]
-        );
-        assert_eq!(parse("[\"Read\", 'Grep'"), ["Read", "Grep"]);
-        assert_eq!(parse("- Read\n- Grep."), ["Read", "Grep"]);
-    }
-
-    #[test]
-    fn a_space_does_not_part_a_tool_from_its_scope() {
-        assert_eq!(parse("Bash (git *)"), ["Bash(git *)"]);
-    }
-
-    #[test]
-    fn a_doubtful_list_is_refused_whole() {
-        for list in [
-            "Bash(git *",
-            "Bash git *)",
-            "Bash, (git *)",
-            "*, !Bash",
-            "all except Bash",
-            "Read(!.env)",
-        ] {
-            assert!(ToolRule::parse_list(list).is_err(), "{list}");
-        }
-        assert!(ToolRule::parse_denials("Bash; Write").is_err());
-    }
 
     #[test]
     fn mcp_names_are_split_into_server_and_tool() {

@@ -4,7 +4,7 @@ use chimera_model::limits::TOOL_RULES;
 use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value};
 
 use crate::dialect::{AgentFile, Dialect};
-use crate::header::{Entry, MERGE, same_key};
+use crate::header::{Entry, MERGE, same_key, tool_list};
 
 /// Modes that leave the session as it is.
 const NEUTRAL_MODES: [&str; 4] = ["default", "manual", "ask", "inherit"];
@@ -21,7 +21,7 @@ pub(super) fn apply(
         return Err(file.unreadable_restriction(entry, "it may bring in a restriction"));
     }
     for entry in file.header.take_all("tools") {
-        let list = rules(&entry, dialect, ToolRule::parse_list).unwrap_or_else(|cause| {
+        let list = rules(&entry, dialect, tool_list::allowances).unwrap_or_else(|cause| {
             entry.report_invalid(
                 file.report,
                 "tool names separated by commas",
@@ -40,7 +40,7 @@ pub(super) fn apply(
         agent = within_limit(agent.with_tools(list))?;
     }
     for entry in file.header.take_all("disallowedTools") {
-        let denied = rules(&entry, dialect, ToolRule::parse_denials);
+        let denied = rules(&entry, dialect, tool_list::denials);
         let denied = denied.map_err(|cause| file.unreadable_restriction(&entry, &cause))?;
         agent = within_limit(agent.with_denied(denied))?;
     }
@@ -90,8 +90,6 @@ fn rules(
 ) -> Result<Vec<ToolRule>, String> {
     let items = entry.items().ok_or("it is not a list of names")?;
     // YAML splits `[Agent(a, b)]` at the comma, so the items are joined again first.
-    let list = items.join(", ");
-    let rules = ToolRule::parse_at_most(&list, TOOL_RULES).and_then(|_| parse(&list));
-    let rules = rules.map_err(|error| error.to_string())?;
+    let rules = parse(&items.join(", ")).map_err(|error| error.to_string())?;
     Ok(rules.into_iter().map(|rule| dialect.translate(rule)).collect())
 }

@@ -14,6 +14,7 @@ pub(crate) mod yaml;
 
 pub(crate) use entry::Entry;
 pub(crate) use parse::Header;
+pub(crate) use recover::tool_list;
 pub(crate) use recover::wording::{is_restriction_value, speaks_of_restriction};
 pub(crate) use review::review;
 pub(crate) use schema::{COMMON, Key, MERGE, Schema, Shape, fold, same_key, slips};

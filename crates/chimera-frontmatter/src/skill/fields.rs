@@ -1,10 +1,9 @@
 //! The keys of a `SKILL.md`, and what each one means.
 
-use chimera_model::limits::TOOL_RULES;
-use chimera_model::{Code, Diagnostic, Handle, Invocation, Origin, Skill, ToolRule};
+use chimera_model::{Code, Diagnostic, Handle, Invocation, Origin, Skill};
 
 use crate::description::stand_in_description;
-use crate::header::{COMMON, Document, Header, Key, Schema, Shape};
+use crate::header::{COMMON, Document, Header, Key, Schema, Shape, tool_list};
 use crate::parsed::Report;
 
 pub(crate) const SCHEMA: Schema = Schema(&[
@@ -61,7 +60,7 @@ pub(super) fn build(
         skill = skill.with_arguments(names);
     }
     if let Some(entry) = header.take("allowed-tools") {
-        match entry.items().map(|items| ToolRule::parse_at_most(&items.join(","), TOOL_RULES)) {
+        match entry.items().map(|items| tool_list::allowances(&items.join(","))) {
             Some(Ok(rules)) => skill = skill.with_allowed_tools(rules),
             Some(Err(cause)) => {
                 let outcome = format!("it is ignored ({cause})");

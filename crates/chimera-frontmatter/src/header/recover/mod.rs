@@ -2,4 +2,5 @@
 
 pub(super) mod block;
 pub(super) mod stray;
+pub(crate) mod tool_list;
 pub(super) mod wording;

@@ -1,8 +1,8 @@
 //! Telling a restriction from prose by its words alone.
 
-use chimera_model::limits::TOOL_RULES;
 use chimera_model::{ToolRule, text};
 
+use super::tool_list;
 use crate::header::schema::fold;
 
 /// Whether a key speaks of what an agent may do, as `tool_policy` does and `toolchain` does not.
@@ -23,7 +23,7 @@ pub(crate) fn is_restriction_value(value: &str) -> bool {
     value == "[]"
         || matches!(fold(value).as_str(), "plan" | "readonly")
         || text::switch(value) == Some(true)
-        || ToolRule::parse_at_most(value, TOOL_RULES).is_ok_and(lists_tools)
+        || tool_list::allowances(value).is_ok_and(lists_tools)
 }
 
 /// Whether a value has words in a row, as `whichever fit` has and `a, b(c d)` has not.
