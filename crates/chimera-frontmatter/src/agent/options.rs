@@ -1,6 +1,6 @@
 //! The fields of an agent that do not restrict it. A bad one is ignored, never fatal.
 
-use chimera_model::{Agent, Code, Name};
+use chimera_model::{Agent, Name};
 
 use crate::dialect::AgentFile;
 
@@ -12,11 +12,7 @@ const NEVER_HONOURED: [(&str, &str); 3] = [
 ];
 
 pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
-    for (key, why) in NEVER_HONOURED {
-        if let Some(entry) = file.header.take(key) {
-            agent = file.ignore(agent, &entry, Code::FieldIgnored, &entry.written, why);
-        }
-    }
+    agent = file.ignore_keys(agent, &NEVER_HONOURED);
     if let Some(model) = file.header.take_text("model", file.report) {
         agent = agent.with_model(model.trim());
     }

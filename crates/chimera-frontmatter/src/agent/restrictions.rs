@@ -45,16 +45,10 @@ pub(super) fn apply(
         agent = within_limit(agent.with_denied(denied))?;
     }
     for entry in file.header.take_all("permissionMode") {
-        let is_one_of = |modes: &[&str]| {
-            entry
-                .value
-                .as_str()
-                .is_some_and(|mode| modes.iter().any(|known| same_key(known, mode.trim())))
-        };
-        if is_one_of(&WIDER_MODES) {
+        if entry.is_one_of(&WIDER_MODES) {
             agent = file.ignore_wider_mode(agent, &entry);
-        } else if entry.value != Value::Null && !is_one_of(&NEUTRAL_MODES) {
-            if !is_one_of(&["plan"]) {
+        } else if entry.value != Value::Null && !entry.is_one_of(&NEUTRAL_MODES) {
+            if !entry.is_one_of(&["plan"]) {
                 entry.report_invalid(file.report, "`default` or `plan`", "it counts as `plan`");
             }
             agent = agent.with_plan_mode();
@@ -62,8 +56,7 @@ pub(super) fn apply(
     }
     // This is how Chimera's own agents ask for plan mode.
     let is_read_only = |entry: &mut Entry| {
-        same_key(&entry.written, "permissions")
-            && entry.value.as_str().is_some_and(|value| same_key(value, "read_only"))
+        same_key(&entry.written, "permissions") && entry.is_one_of(&["read_only"])
     };
     let read_only = file.header.entries.extract_if(.., is_read_only).count() > 0;
     if file.header.take_restriction("readonly", true, file.report) || read_only {

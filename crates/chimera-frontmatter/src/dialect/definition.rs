@@ -8,6 +8,7 @@ use chimera_model::{Agent, Diagnostic, Harness, Kind, ToolPattern, ToolRule, Voc
 
 use super::file::AgentFile;
 use super::naming::Naming;
+use super::tool_names::{ToolNames, canonical};
 use crate::header::Schema;
 
 /// One harness's format for agent files, and where it keeps them.
@@ -16,8 +17,7 @@ pub struct Dialect {
     pub(super) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
-    /// The harness's names for tools, and the canonical names that they stand for.
-    pub(crate) tool_names: &'static [(&'static [&'static str], &'static [&'static str])],
+    pub(super) tool_names: ToolNames,
     /// Reads a name that is not in `tool_names`, such as an MCP tool's.
     pub(super) other_tool: fn(&str) -> Option<Vec<ToolPattern>>,
     /// The remedy for a restriction that cannot be applied, in the harness's own spelling.
@@ -59,11 +59,7 @@ impl Dialect {
 
     /// The canonical names that the harness's own `name` stands for.
     pub(crate) fn meaning(&self, name: &str) -> Option<Vec<ToolPattern>> {
-        let row = self
-            .tool_names
-            .iter()
-            .find(|(own, _)| own.iter().any(|own| own.eq_ignore_ascii_case(name)));
-        row.map(|(_, canonical)| canonical.iter().copied().map(ToolPattern::new).collect())
+        Some(canonical(self.tool_names, name)?.iter().copied().map(ToolPattern::new).collect())
     }
 
     /// Gives `rule` the meaning that it has in this harness. Claude Code's names keep theirs.

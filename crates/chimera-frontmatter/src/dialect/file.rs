@@ -142,6 +142,16 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         agent.with_note(self.report.refusal(&entry.span, code, format!("ignored: {what} ({why})")))
     }
 
+    /// Takes each of `keys`, and notes on `agent` why it has no effect.
+    pub(crate) fn ignore_keys(&mut self, mut agent: Agent, keys: &[(&str, &str)]) -> Agent {
+        for (key, why) in keys {
+            if let Some(entry) = self.header.take(key) {
+                agent = self.ignore(agent, &entry, Code::FieldIgnored, &entry.written, why);
+            }
+        }
+        agent
+    }
+
     /// Applies the key `name` with `set`, if it is there and can be read.
     pub(crate) fn option<T: FromStr<Err: Display>>(
         &mut self,

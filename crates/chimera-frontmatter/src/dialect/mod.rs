@@ -10,6 +10,7 @@ mod keys;
 mod limit;
 mod mcp;
 mod naming;
+mod tool_names;
 
 pub use definition::Dialect;
 pub(crate) use file::AgentFile;

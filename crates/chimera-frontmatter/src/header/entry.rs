@@ -6,7 +6,7 @@ use chimera_model::limits::LIST_ITEMS;
 use chimera_model::{Code, Diagnostic, Value};
 
 use super::line::Line;
-use super::schema::Key;
+use super::schema::{Key, same_key};
 use crate::parsed::Report;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,13 @@ pub(crate) struct Entry {
 impl Entry {
     pub(crate) fn is(&self, name: &str) -> bool {
         self.key.is_some_and(|key| key.name == name)
+    }
+
+    /// Whether the value is one of `words`, in any case and with any `-` or `_`.
+    pub(crate) fn is_one_of(&self, words: &[&str]) -> bool {
+        self.value
+            .as_str()
+            .is_some_and(|value| words.iter().any(|word| same_key(word, value.trim())))
     }
 
     /// The value's items, if it is a scalar or a list of scalars.

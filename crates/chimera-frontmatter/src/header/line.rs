@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use super::schema::MERGE;
+
 /// What starts a list item, in YAML or in text pasted from a web page.
 const BULLETS: [char; 5] = ['-', '•', '◦', '·', '–'];
 
@@ -57,6 +59,10 @@ impl<'a> Line<'a> {
         self.text.len() - self.text.trim_start().len()
     }
 
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
     pub(crate) fn is_blank_or_comment(&self) -> bool {
         let text = self.text.trim_start();
         text.is_empty() || text.starts_with('#')
@@ -106,7 +112,7 @@ impl<'a> Line<'a> {
             c.is_whitespace() || BULLETS.contains(&c) || "\"'`*{\u{FEFF}\u{200B}".contains(c)
         };
         let key = without_colour(key).trim_matches(decoration);
-        (key == "<<" || is_key(key)).then(|| KeyLine { key, value: value.trim(), well_formed })
+        (key == MERGE || is_key(key)).then(|| KeyLine { key, value: value.trim(), well_formed })
     }
 }
 

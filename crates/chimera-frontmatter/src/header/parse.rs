@@ -135,11 +135,7 @@ impl Header {
     }
 
     pub(crate) fn take_text(&mut self, name: &str, report: &Report<'_>) -> Option<String> {
-        let entry = self.take(name)?;
-        match entry.value {
-            Value::Text(text) => Some(text).filter(|text| !text.trim().is_empty()),
-            _ => entry.text(report.text()),
-        }
+        self.take(name)?.text(report.text())
     }
 
     pub(crate) fn take_switch(&mut self, name: &str) -> Option<bool> {

@@ -24,7 +24,7 @@ fn is_fence(line: &Line<'_>) -> bool {
 
 impl Document {
     pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
-        let mut lines = lines(text, 0..text.len()).skip_while(|line| line.text.trim().is_empty());
+        let mut lines = lines(text, 0..text.len()).skip_while(Line::is_blank);
         let first = lines.next().ok_or_else(|| {
             Diagnostic::new(Code::NotText, "the file is empty").with_remedy("write it or remove it")
         })?;
@@ -60,8 +60,7 @@ impl Document {
             _ => None,
         };
         let header = end.filter(|&end| end < 4096).and_then(|end| {
-            let mut lines =
-                lines(text, end..text.len()).skip_while(|line| line.text.trim().is_empty());
+            let mut lines = lines(text, end..text.len()).skip_while(Line::is_blank);
             lines.next().filter(is_fence)?;
             let start =
                 lines.next().filter(|line| line.key().is_some_and(|key| key.well_formed))?.start;
@@ -82,19 +81,18 @@ impl Document {
     /// That is up to a second `---` that follows text directly, or else the first paragraph.
     pub(crate) fn overflow(&self, text: &str) -> Range<usize> {
         let start = self.body.start;
-        let is_blank = |line: &Line<'_>| line.text.trim().is_empty();
         let is_code =
             |line: &Line<'_>| line.text.starts_with("```") || line.text.starts_with("~~~");
         let (mut end, mut paragraph_end) = (start, None);
         let lines = lines(text, self.body.clone())
             .take_while(|line| line.end() - start <= HEADER_BYTES && !is_code(line))
-            .skip_while(|line| is_blank(line) || is_fence(line));
+            .skip_while(|line| line.is_blank() || is_fence(line));
         for line in lines {
             if is_fence(&line) && line.start == end + 1 {
                 return start..end;
             } else if is_fence(&line) {
                 break;
-            } else if is_blank(&line) {
+            } else if line.is_blank() {
                 paragraph_end.get_or_insert(end);
             } else {
                 end = line.end();
@@ -105,7 +103,7 @@ impl Document {
 
     /// The body, without the blank lines around it.
     pub(crate) fn body<'a>(&self, text: &'a str) -> &'a str {
-        let first = lines(text, self.body.clone()).find(|line| !line.text.trim().is_empty());
+        let first = lines(text, self.body.clone()).find(|line| !line.is_blank());
         first.map_or("", |line| text[line.start..].trim_end())
     }
 }

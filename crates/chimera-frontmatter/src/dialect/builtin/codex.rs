@@ -40,6 +40,13 @@ const SANDBOXES: [(&str, &str, [&str; 2]); 2] = [
     ("default_permissions", ":read-only", [":workspace", ":danger-full-access"]),
 ];
 
+/// What a file may ask for but cannot have.
+const NEVER_HONOURED: [(&str, &str); 3] = [
+    ("approval_policy", "a file cannot raise the posture"),
+    ("sandbox_workspace_write", "the host sets up the sandbox"),
+    ("model_provider", "a file cannot pick a provider"),
+];
+
 /// The values of `web_search` that leave it on.
 const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
@@ -93,27 +100,18 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     agent = skills(agent, file);
     for (key, read_only, wider) in SANDBOXES {
         for entry in file.header.take_all(key) {
-            let is = |mode| entry.value.as_str().is_some_and(|written| same_key(written, mode));
-            if wider.into_iter().any(is) {
+            if entry.is_one_of(&wider) {
                 agent = file.ignore_wider_mode(agent, &entry);
                 continue;
             }
-            if !is(read_only) {
+            if !entry.is_one_of(&[read_only]) {
                 let expected = format!("\"{read_only}\" or \"{}\"", wider[0]);
                 entry.report_invalid(file.report, &expected, "it counts as read-only");
             }
             agent = agent.with_plan_mode();
         }
     }
-    for (key, why) in [
-        ("approval_policy", "a file cannot raise the posture"),
-        ("sandbox_workspace_write", "the host sets up the sandbox"),
-        ("model_provider", "a file cannot pick a provider"),
-    ] {
-        if let Some(entry) = file.header.take(key) {
-            agent = file.ignore(agent, &entry, Code::FieldIgnored, key, why);
-        }
-    }
+    agent = file.ignore_keys(agent, &NEVER_HONOURED);
     Ok(file.option(agent, "model_reasoning_effort", Agent::with_effort))
 }
 

@@ -1,7 +1,9 @@
 //! OpenCode's built-in permissions, and the tools that each covers.
 
+use crate::dialect::tool_names::{ToolNames, canonical};
+
 /// Each permission's own name comes first, then its aliases.
-pub(super) const NAMES: &[(&[&str], &[&str])] = &[
+pub(super) const NAMES: ToolNames = &[
     (&["read"], &["Read", "NotebookRead"]),
     (&["glob"], &["Glob"]),
     (&["list"], &["LS"]),
@@ -20,6 +22,5 @@ pub(super) const NAMES: &[(&[&str], &[&str])] = &[
 
 /// The tools of the built-in permission `action`.
 pub(super) fn permission(action: &str) -> Option<&'static [&'static str]> {
-    let mut rows = NAMES.iter();
-    rows.find(|(own, _)| own.iter().any(|own| own.eq_ignore_ascii_case(action))).map(|row| row.1)
+    canonical(NAMES, action)
 }
