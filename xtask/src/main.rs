@@ -25,7 +25,7 @@ enum Task {
         #[arg(long)]
         bless: bool,
     },
-    /// Check that each crate depends only on what its layer may
+    /// Check each crate's dependencies, disk access, import circles and hidden items
     Layers {
         /// The workspace to check [default: this one]
         #[arg(long, value_name = "DIR")]

@@ -67,3 +67,69 @@ fn a_dependency_that_points_the_wrong_way_fails() {
     assert!(!passed);
     assert!(output.contains("chimera-prompt must not depend on chimera-config"), "{output}");
 }
+
+/// Runs `layers` on a workspace of one library, which has these files in `src`.
+fn layers_of(layer: &str, files: &[(&str, &str)]) -> (bool, String) {
+    let dir = tempfile::tempdir().expect("a scratch folder");
+    let manifest = format!("[workspace]\n[package]\nname = 'chimera-{layer}'");
+    fs::write(dir.path().join("Cargo.toml"), manifest).expect("the manifest is written");
+    for (file, code) in files {
+        let path = dir.path().join("src").join(file);
+        fs::create_dir_all(path.parent().expect("a parent")).expect("the folder is made");
+        fs::write(path, code).expect("the file is written");
+    }
+    xtask(&["layers", "--workspace", dir.path().to_str().expect("a UTF-8 path")])
+}
+
+#[test]
+fn a_library_that_reads_the_disk_fails() {
+    let with = |layer, code| layers_of(layer, &[("lib.rs", "mod write;"), ("write.rs", code)]);
+    for code in [
+        "use std::{fmt, fs as disk};",
+        "fn f() { std::fs::read(path); }",
+        "fn f() { assert!(path.exists()); }",
+        "fn f() { paths.any(Utf8Path::is_dir); }",
+    ] {
+        let (passed, output) = with("discovery", code);
+        assert!(!passed && output.contains("write.rs reaches the disk"), "{code}: {output}");
+    }
+    assert!(with("fs", "use std::fs;").0);
+    assert!(with("config", "use std::fs;").0);
+    assert!(with("discovery", "/// Not `std::fs`.\n#[cfg(test)] mod tests { use std::fs; }").0);
+}
+
+#[test]
+fn an_import_circle_fails() {
+    let with = |code| {
+        let lib = "mod plan; mod rank; mod walk; pub use rank::Catalog;";
+        layers_of(
+            "discovery",
+            &[
+                ("lib.rs", lib),
+                ("rank.rs", "use crate::walk::Candidate;"),
+                ("walk.rs", "use crate::plan::Root;"),
+                ("plan/mod.rs", "mod root; pub use self::root::Root;"),
+                ("plan/root.rs", code),
+            ],
+        )
+    };
+    for code in [
+        "use crate::rank::Catalog;",
+        "use crate::Catalog;",
+        "use crate::{plan, rank::{self, Catalog}};",
+        "use super::super::rank::*;",
+        "fn f() { vec![crate::Catalog::new()]; }",
+    ] {
+        let (passed, output) = with(code);
+        let circle = "plan/root.rs → rank.rs → walk.rs → plan/root.rs";
+        assert!(!passed && output.contains(circle), "{code}: {output}");
+    }
+    assert!(with("/// See [`crate::Catalog`].\npub struct Root;").0);
+}
+
+#[test]
+fn a_hidden_item_fails() {
+    let (passed, output) = layers_of("model", &[("lib.rs", "#[doc(hidden)] pub fn f() {}")]);
+    assert!(!passed && output.contains("lib.rs has a `doc(hidden)` item"), "{output}");
+    assert!(layers_of("model", &[("lib.rs", "/// Not `doc(hidden)`.\npub fn f() {}")]).0);
+}

@@ -1,9 +1,13 @@
-//! `cargo xtask layers`: checks the crates' dependencies against the architecture.
+//! `cargo xtask layers`: checks the crates' dependencies and code against the architecture.
+
+mod circles;
+mod disk;
+mod source;
 
 use std::collections::BTreeSet;
 
 use anyhow::{Result, ensure};
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
 
 /// Each crate, and the crates of this workspace that it may depend on.
@@ -42,6 +46,7 @@ struct Metadata {
 #[derive(Deserialize)]
 struct Package {
     name: String,
+    manifest_path: Utf8PathBuf,
     dependencies: Vec<Dependency>,
 }
 
@@ -74,9 +79,12 @@ pub(crate) fn run(workspace: &Utf8Path) -> Result<()> {
             faults.extend(indirect_faults(workspace, &package.name)?);
         }
     }
+    for library in packages.iter().filter(|package| layer(&package.name) != "interop-cli") {
+        faults.extend(code_faults(library)?);
+    }
     faults.iter().for_each(|fault| println!("{fault}"));
     ensure!(faults.is_empty(), "the layers are broken; see docs/architecture.md");
-    println!("layers: {} crates depend only on what they may", packages.len());
+    println!("layers: {} crates keep to their layers", packages.len());
     Ok(())
 }
 
@@ -108,4 +116,23 @@ fn indirect_faults(workspace: &Utf8Path, package: &str) -> Result<Vec<String>> {
         pulled_in.contains(name) && !homes.iter().any(|home| pulled_in.contains(home))
     });
     Ok(escaped.map(|(name, _)| format!("{package} must not pull in {name}")).collect())
+}
+
+fn code_faults(library: &Package) -> Result<Vec<String>> {
+    let name = &library.name;
+    let modules = source::read(&library.manifest_path.with_file_name("src"))?;
+    let mut faults = Vec::new();
+    for module in modules.values() {
+        let file = &module.file;
+        if let Some(what) = disk::forbidden_use(layer(name), module) {
+            faults.push(format!("{name}: {file} reaches the disk with `{what}`; use chimera-fs"));
+        }
+        if module.has_hidden_item {
+            faults.push(format!("{name}: {file} has a `doc(hidden)` item; document it or move it"));
+        }
+    }
+    for circle in circles::find(&modules) {
+        faults.push(format!("{name} has an import circle: {circle}"));
+    }
+    Ok(faults)
 }
