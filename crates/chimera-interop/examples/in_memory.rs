@@ -1,4 +1,5 @@
 //! A host that supplies the files itself. Nothing here touches the disk.
+#![expect(clippy::print_stdout, reason = "an example shows its work")]
 
 use std::sync::Arc;
 

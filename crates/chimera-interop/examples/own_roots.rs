@@ -1,4 +1,5 @@
 //! A host with its own three folders and labels, built-ins that rank last, and no config file.
+#![expect(clippy::print_stdout, reason = "an example shows its work")]
 
 use chimera_interop::frontmatter::parse_skill;
 use chimera_interop::{Host, Interop, Origin, Root, Scope, Settings, Source};
