@@ -15,7 +15,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use chimera_interop::config::SettingValue;
-use chimera_interop::{Cache, Environment, Interop, Key, Sources, Utf8PathBuf};
+use chimera_interop::{Cache, Environment, Interop, Key, Offer, Session, Sources, Utf8PathBuf};
 use clap::Parser;
 
 use crate::args::{Cli, Global};
@@ -39,6 +39,13 @@ struct App<'a> {
     screen: Screen<'a>,
     process: &'a Process,
     json: bool,
+}
+
+impl App<'_> {
+    /// Starts a session. Every command gets its sessions here.
+    fn session(&self, offer: impl Into<Offer>) -> Session {
+        self.interop.session(offer)
+    }
 }
 
 /// Runs the program and returns its exit status.

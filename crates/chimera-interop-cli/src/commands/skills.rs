@@ -82,7 +82,7 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
 pub(super) fn show(app: &mut App<'_>, name: &str, arguments: Vec<String>) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
     let skill = catalog.skill(name)?;
-    let activation = app.interop.session([]).activate_as_owner(skill, arguments)?;
+    let activation = app.session([]).activate_as_owner(skill, arguments)?;
     let own = catalog
         .diagnostics()
         .iter()

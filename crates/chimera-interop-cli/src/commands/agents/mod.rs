@@ -25,7 +25,7 @@ impl Agents {
         let names = args.tools.as_ref().map_or(DEFAULT_TOOLS.to_owned(), |names| names.join(","));
         let tools =
             args.vocabulary.tools(names.split(',').map(str::trim).filter(|name| !name.is_empty()));
-        let session = app.interop.session(Offer::new(tools).authorizing_each_call());
+        let session = app.session(Offer::new(tools).authorizing_each_call());
         Agents { catalog: app.interop.scan_only(Kind::Agent), session }
     }
 
