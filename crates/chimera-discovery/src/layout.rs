@@ -5,6 +5,8 @@ use chimera_config::Environment;
 use chimera_fs::{FileSystem, unreadable};
 use chimera_model::{Diagnostic, Host, Origin, Scope, Source};
 
+use crate::native_path;
+
 /// One machine and one project on it, with the project's links resolved.
 pub(crate) struct Layout<'a> {
     pub(crate) fs: &'a dyn FileSystem,
@@ -33,7 +35,14 @@ impl<'a> Layout<'a> {
                 let top = repository_of(fs, &real, home.as_deref()).unwrap_or(&real).to_owned();
                 (real, top, None)
             }
-            Err(error) => (project.to_owned(), "".into(), Some(unreadable(project, &error))),
+            Err(error) => {
+                let not_utf8 = native_path::check(fs, project).err();
+                (
+                    project.to_owned(),
+                    "".into(),
+                    not_utf8.or_else(|| Some(unreadable(project, &error))),
+                )
+            }
         };
         let levels = project
             .ancestors()

@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, Strictness};
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
-use chimera_model::{Kind, Origin};
+use chimera_model::{Code, Diagnostic, Kind, Origin, Severity};
 
 use crate::place::{Place, PlaceState};
 
@@ -32,6 +32,23 @@ pub(crate) struct WalkRules {
     pub(crate) depth: Option<usize>,
     pub(crate) nesting: Nesting,
     pub(crate) strictness: Strictness,
+    /// What rejects a skill, whatever the strictness.
+    pub(crate) rejected: &'static [Code],
+}
+
+impl WalkRules {
+    /// Whether each skill has to be read whole and checked.
+    pub(crate) fn checks_skills(&self) -> bool {
+        self.strictness == Strictness::Strict || !self.rejected.is_empty()
+    }
+
+    /// Whether a skill is rejected for `finding`, which a strict check gave.
+    pub(crate) fn rejects(&self, finding: &Diagnostic) -> bool {
+        let is_breach =
+            finding.severity() == Severity::Error || finding.code() == Code::InvalidUtf8;
+        self.rejected.contains(&finding.code())
+            || (is_breach && self.strictness == Strictness::Strict)
+    }
 }
 
 /// Which folders are searched further although they hold a `SKILL.md`.

@@ -44,7 +44,7 @@
 //! | [`Run`] | an agent in a session, with its system prompt and its [`Grant`] |
 //!
 //! A host that wants only skills can call [`discover_all_skills`] and
-//! [`format_skills_for_prompt`].
+//! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`].
 //!
 //! The types that most hosts need are at the top level. The rest are under the
 //! name of their layer, and each layer is also a crate that works alone.
@@ -64,7 +64,9 @@ pub use chimera_prompt as prompt;
 pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
-pub use chimera_discovery::{Cache, Catalog, LookupError, LookupErrorKind, Plan, Root, Sources};
+pub use chimera_discovery::{
+    Cache, Catalog, LookupError, LookupErrorKind, Plan, Root, Sources, read_skill_at, scan_roots,
+};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{

@@ -10,6 +10,7 @@ use super::root::{Holds, Root};
 use crate::findings::Findings;
 use crate::found::Found;
 use crate::layout::{Layout, is_relative, join_plainly};
+use crate::native_path;
 use crate::place::{Place, PlaceState};
 use crate::site::{Nesting, Site, WalkRules};
 
@@ -84,10 +85,14 @@ impl<'a> Locator<'a> {
         source: &Source,
         findings: &mut Findings,
     ) -> Option<Utf8PathBuf> {
-        if is_relative(entry) {
-            return Some(join_plainly(&self.layout.project, entry));
-        }
-        let dir = self.layout.environment.expand(entry.as_str());
+        let dir = if is_relative(entry) {
+            Some(join_plainly(&self.layout.project, entry))
+        } else {
+            self.layout.environment.expand(entry.as_str())
+        };
+        findings
+            .diagnostics
+            .extend(dir.iter().flat_map(|dir| native_path::check(self.layout.fs, dir).err()));
         // A host with no home has no owner's folders; that matters only if one was asked for.
         if dir.is_none() && source.is_foreign() {
             let problem = format!("`{entry}` was not searched, because no home folder is known");

@@ -1,14 +1,16 @@
 //! One entry of a plan.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Key;
 use chimera_frontmatter::{Dialect, Strictness};
-use chimera_model::{Agent, Kind, Scope, Skill, Source};
+use chimera_model::{Agent, Code, Kind, Scope, Skill, Source};
 
 use super::bundled;
 use crate::found::{Found, Item};
+use crate::native_path::lossy;
 use crate::site::{Format, Nesting, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
@@ -56,18 +58,18 @@ impl Root {
     }
 
     /// A folder of skills.
-    pub fn skills(dir: impl Into<Utf8PathBuf>) -> Root {
-        Root::new(Holds::Folder(dir.into(), Format::Skills))
+    pub fn skills(dir: impl AsRef<Path>) -> Root {
+        Root::new(Holds::Folder(lossy(dir), Format::Skills))
     }
 
     /// A folder of agents that are written in `dialect`, or one such file.
-    pub fn agents(dir: impl Into<Utf8PathBuf>, dialect: &'static Dialect) -> Root {
-        Root::new(Holds::Folder(dir.into(), Format::Agents(dialect)))
+    pub fn agents(dir: impl AsRef<Path>, dialect: &'static Dialect) -> Root {
+        Root::new(Holds::Folder(lossy(dir), Format::Agents(dialect)))
     }
 
     /// The skills and agents of the Claude Code plugin in `dir`, which gives their scope and label.
-    pub fn plugin(dir: impl Into<Utf8PathBuf>) -> Root {
-        Root::new(Holds::Plugin(dir.into(), None)).with_scope(Scope::Plugin)
+    pub fn plugin(dir: impl AsRef<Path>) -> Root {
+        Root::new(Holds::Plugin(lossy(dir), None)).with_scope(Scope::Plugin)
     }
 
     /// The skills, or the agents, of each plugin that Claude Code has installed and enabled.
@@ -123,6 +125,14 @@ impl Root {
     /// Rejects each skill that breaches the Agent Skills specification. This reads files whole.
     pub fn strict(mut self) -> Root {
         self.rules.strictness = Strictness::Strict;
+        self
+    }
+
+    /// Rejects each skill in which a strict check finds one of `codes`. This reads files whole.
+    ///
+    /// It suits a host that has keys of its own, which [`strict`](Self::strict) would refuse.
+    pub fn rejecting(mut self, codes: &'static [Code]) -> Root {
+        self.rules.rejected = codes;
         self
     }
 

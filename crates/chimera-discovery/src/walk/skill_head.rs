@@ -7,11 +7,12 @@ use camino::Utf8Path;
 use chimera_frontmatter::{Strictness, lint_skill, parse_skill_head};
 use chimera_fs::{FileKind, Metadata, OpenFile, unreadable};
 use chimera_model::limits::{FILE_BYTES, SKILL_FILE_BYTES};
-use chimera_model::{Code, Diagnostic, Handle, Severity};
+use chimera_model::{Code, Diagnostic, Handle};
 
 use super::reader::{Reached, Reader};
 use crate::found::{Found, Item, Version};
 use crate::links;
+use crate::site::WalkRules;
 use crate::skill::sidecar::Sidecar;
 
 /// What is at a path, with no link followed, and perhaps the open file.
@@ -64,17 +65,18 @@ pub(super) fn load(
             found.diagnostics.push(too_large.with_path(&*file.path));
         }
         found.diagnostics.extend(sidecar.and_then(|sidecar| sidecar.restrict(skill).err()));
-        if reader.site.rules.strictness == Strictness::Strict {
-            hold_to_specification(&mut found, &fs.read(&file.path, SKILL_FILE_BYTES)?, folder);
+        if reader.site.rules.checks_skills() {
+            let bytes = fs.read(&file.path, SKILL_FILE_BYTES)?;
+            hold_to(&reader.site.rules, &mut found, &bytes, folder);
         }
         Ok(found)
     })
 }
 
-/// Rejects the skill if its file, `bytes`, breaches the Agent Skills specification.
-fn hold_to_specification(found: &mut Found, bytes: &[u8], folder: &str) {
+/// Rejects the skill if its file, `bytes`, breaches `rules`.
+fn hold_to(rules: &WalkRules, found: &mut Found, bytes: &[u8], folder: &str) {
     let mut breaches = lint_skill(bytes, folder, found.origin(), Strictness::Strict);
-    breaches.retain(|it| it.severity() == Severity::Error || it.code() == Code::InvalidUtf8);
+    breaches.retain(|it| rules.rejects(it));
     if let Some(gravest) = breaches.iter().rev().max_by_key(|breach| breach.severity()) {
         found.reject(gravest.clone());
     }

@@ -1,0 +1,50 @@
+//! Loading for a host that wants only a loader, and has no name or settings to give.
+
+use std::path::Path;
+
+use chimera_config::{Environment, Settings};
+use chimera_model::{Code, Diagnostic, Host, Skill};
+
+use crate::native_path::lossy;
+use crate::skill::{SKILL_FILE, is_skill_file};
+use crate::{Catalog, Discovery, Outcome, Root, read_skill};
+
+/// Finds the skills and agents in `roots`, of which the first to have a name wins it.
+///
+/// A root that is relative, or that lies in `project`, holds repository files. No settings are
+/// read, and `~` is this process's home. A [`Discovery`] takes another home or file system, and
+/// keeps a cache. This blocks on the disk.
+pub fn scan_roots(project: impl AsRef<Path>, roots: impl IntoIterator<Item = Root>) -> Catalog {
+    let host = Host::default();
+    let settings = Settings::new(&host);
+    Discovery::new(lossy(project), host, Environment::from_process())
+        .with_plan(roots)
+        .scan(&settings)
+}
+
+/// Reads one skill, with its body. `path` is its folder or its `SKILL.md`.
+///
+/// The path is taken as [`scan_roots`] takes a root, so a link in `project` may not lead out of
+/// it. This blocks on the disk.
+pub fn read_skill_at(
+    project: impl AsRef<Path>,
+    path: impl AsRef<Path>,
+) -> Result<Skill, Diagnostic> {
+    let path = lossy(path);
+    let dir =
+        path.parent().filter(|_| path.file_name().is_some_and(is_skill_file)).unwrap_or(&path);
+    let catalog = scan_roots(project, [Root::skills(dir).with_depth(0)]);
+    if let Some(skill) = catalog.skills().first() {
+        return read_skill(skill);
+    }
+    if let Some(Outcome::Rejected(reason)) = catalog.candidates().first().map(|it| it.outcome()) {
+        return Err(reason.clone());
+    }
+    // Skills further down draw a warning, but they are not why this one is missing.
+    let cause = catalog.diagnostics().iter().find(|it| it.code() != Code::DepthLimit);
+    Err(cause.cloned().unwrap_or_else(|| {
+        Diagnostic::new(Code::Unreadable, "there is no skill here")
+            .with_remedy(format!("give the path of a `{SKILL_FILE}`, or of its folder"))
+            .with_path(&*path)
+    }))
+}
