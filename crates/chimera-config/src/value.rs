@@ -9,7 +9,8 @@ use crate::Key;
 /// A setting's value, before or after it is checked against its key.
 ///
 /// Text is accepted for any key: `"yes"` is a switch, and one string is a list of one.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum SettingValue {
     /// No value.

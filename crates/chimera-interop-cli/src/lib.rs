@@ -82,8 +82,8 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
         Err(Failure::Reported) => return 1,
         Err(failure) => failure,
     };
-    if let (true, Failure::Refused(cause, message)) = (cli.global.json, &failure) {
-        screen.json(&serde_json::json!({ "error": message, "cause": cause })).ok();
+    if let (true, Failure::Refused(refusal)) = (cli.global.json, &failure) {
+        screen.json(refusal).ok();
     }
     screen.error(&failure.to_string());
     if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }

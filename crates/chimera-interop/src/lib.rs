@@ -46,6 +46,8 @@
 //! A host that wants only skills can call [`discover_all_skills`] and
 //! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`].
 //!
+//! All that the command line shows is in [`view`], as values that serialise to its JSON.
+//!
 //! The types that most hosts need are at the top level. The rest are under the
 //! name of their layer, and each layer is also a crate that works alone.
 //!
@@ -60,6 +62,7 @@ pub use chimera_fs as fs;
 pub use chimera_model as model;
 pub use chimera_policy as policy;
 pub use chimera_prompt as prompt;
+pub use chimera_session::view;
 
 pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,

@@ -2,6 +2,7 @@ use std::fmt;
 use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::{Code, Severity, text};
 
@@ -157,6 +158,19 @@ impl fmt::Display for Diagnostic {
             f.write_str(": ")?;
         }
         f.write_str(&self.message())
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("Diagnostic", 6)?;
+        fields.serialize_field("code", &self.code)?;
+        fields.serialize_field("severity", &self.severity())?;
+        fields.serialize_field("message", &self.message())?;
+        fields.serialize_field("path", &self.path)?;
+        fields.serialize_field("line", &self.location().map(Location::line))?;
+        fields.serialize_field("column", &self.location().map(Location::column))?;
+        fields.end()
     }
 }
 

@@ -19,6 +19,7 @@ mod prompts;
 mod run;
 mod session;
 mod skills;
+pub mod view;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config::{Config, Environment, Key, SettingValue, Settings};

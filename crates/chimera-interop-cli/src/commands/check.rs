@@ -2,11 +2,12 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use chimera_interop::model::text;
-use chimera_interop::{Diagnostic, Kind, Severity, Strictness, Utf8PathBuf};
+use chimera_interop::view::Check;
+use chimera_interop::{Diagnostic, Severity, Strictness, Utf8PathBuf};
 
 use crate::screen::{BAD, GOOD, PLAIN, Screen};
 use crate::words::{count, tally, wrap};
-use crate::{App, Failure, absolute, json};
+use crate::{App, Failure, absolute};
 
 pub(super) fn run(
     app: &mut App<'_>,
@@ -20,25 +21,25 @@ pub(super) fn run(
     } else {
         app.interop.check_paths(&paths, strictness)
     };
-    let (skills, agents) = (report.checked(Kind::Skill), report.checked(Kind::Agent));
+    let check = Check::new(&report);
     if app.json {
-        let body = serde_json::json!({ "passed": report.passes(), "checked": { "skills": skills, "agents": agents } });
-        app.screen.json(&json::document(body, report.diagnostics()))?;
+        app.screen.json(&check)?;
     } else {
-        for diagnostic in report.diagnostics() {
+        for diagnostic in &check.diagnostics {
             draw(&mut app.screen, diagnostic)?;
         }
-        let found = if report.diagnostics().is_empty() {
+        let found = if check.diagnostics.is_empty() {
             "no problems".to_owned()
         } else {
-            tally(report.diagnostics())
+            tally(&check.diagnostics)
         };
-        let verdict = if report.passes() { (GOOD, "passed") } else { (BAD, "failed") };
+        let verdict = if check.passed { (GOOD, "passed") } else { (BAD, "failed") };
+        let (skills, agents) = (check.checked.skills, check.checked.agents);
         let summary =
             format!(": {found} in {} and {}", count(skills, "skill"), count(agents, "agent"));
         app.screen.line(&[verdict, (PLAIN, &summary)])?;
     }
-    if report.passes() { Ok(()) } else { Err(Failure::Reported) }
+    if check.passed { Ok(()) } else { Err(Failure::Reported) }
 }
 
 fn draw(screen: &mut Screen<'_>, diagnostic: &Diagnostic) -> std::io::Result<()> {

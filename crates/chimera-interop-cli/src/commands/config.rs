@@ -1,67 +1,26 @@
 //! `config show` and `config set`.
 
 use chimera_interop::config::{Actor, Config, Layer, SettingValue};
-use chimera_interop::{Key, Settings, Utf8PathBuf};
-use serde::Serialize;
-use serde_json::{Value, json};
+use chimera_interop::view::{SettingDetail, SettingEntry, SettingList};
+use chimera_interop::{Key, Settings};
 
 use crate::args::{ActorArg, SettingArgs};
 use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
 use crate::words::{columns, pad};
-use crate::{App, Failure, json};
+use crate::{App, Failure};
 
 const KEY_COLUMNS: usize = 24;
 const VALUE_COLUMNS: usize = 20;
 
-#[derive(Serialize)]
-struct SettingJson {
-    key: String,
-    value: Value,
-    /// The kind of the highest layer that set it.
-    layer: &'static str,
-    set_by: Vec<String>,
-}
-
-impl SettingJson {
-    fn new(settings: &Settings, key: &Key) -> SettingJson {
-        let layers = settings.layers(key);
-        SettingJson {
-            key: key.to_string(),
-            value: match settings.value(key) {
-                SettingValue::Switch(on) => json!(on),
-                SettingValue::Number(number) => json!(number),
-                SettingValue::Text(text) => json!(text),
-                SettingValue::List(items) => json!(items),
-                _ => Value::Null,
-            },
-            layer: match layers.last() {
-                Some(Layer::File(_)) => "file",
-                Some(Layer::Variable(_)) => "variable",
-                Some(Layer::Argument) => "argument",
-                Some(Layer::Fallback) => "fallback",
-                _ => "default",
-            },
-            set_by: layers.iter().map(ToString::to_string).collect(),
-        }
-    }
-}
-
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
-    let settings = app.interop.settings();
+    let list = SettingList::load(app.interop.config());
     if app.json {
-        #[derive(Serialize)]
-        struct Shown {
-            path: Option<Utf8PathBuf>,
-            settings: Vec<SettingJson>,
-        }
-        let all = settings.keys().iter().map(|key| SettingJson::new(&settings, key)).collect();
-        let shown = Shown { path: app.interop.config().path(), settings: all };
-        return Ok(app.screen.json(&json::document(shown, settings.diagnostics()))?);
+        return Ok(app.screen.json(&list)?);
     }
-    for key in settings.keys() {
-        row(&mut app.screen, &settings, &key)?;
+    for setting in &list.settings {
+        row(&mut app.screen, setting)?;
     }
-    app.screen.diagnostics(settings.diagnostics());
+    app.screen.diagnostics(&list.diagnostics);
     Ok(())
 }
 
@@ -81,36 +40,25 @@ pub(super) fn change(
     };
     write(config, actor, &key)?;
 
-    let settings = app.interop.settings();
+    let detail = SettingDetail::new(key, &app.interop.settings());
     if app.json {
-        return Ok(app
-            .screen
-            .json(&json::document(SettingJson::new(&settings, &key), settings.diagnostics()))?);
+        return Ok(app.screen.json(&detail)?);
     }
-    row(&mut app.screen, &settings, &key)?;
-    if let [layer @ (Layer::Variable(_) | Layer::Argument)] = settings.layers(&key) {
+    row(&mut app.screen, &detail.entry)?;
+    if let [layer @ (Layer::Variable(_) | Layer::Argument)] = &detail.entry.set_by[..] {
         app.screen.aside(
             CAUTION,
             "note",
             &format!("the file is saved, but here it is outranked by: {layer}"),
         );
     }
-    app.screen.diagnostics(settings.diagnostics());
+    app.screen.diagnostics(&detail.diagnostics);
     Ok(())
 }
 
-/// Who set `key`, in words.
-pub(super) fn set_by(screen: &Screen<'_>, settings: &Settings, key: &Key) -> String {
-    let layers = settings.layers(key).iter().map(|layer| match layer {
-        Layer::File(path) => screen.shorten(path),
-        other => other.to_string(),
-    });
-    layers.collect::<Vec<_>>().join(" + ")
-}
-
-fn row(screen: &mut Screen<'_>, settings: &Settings, key: &Key) -> Result<(), Failure> {
+fn row(screen: &mut Screen<'_>, setting: &SettingEntry) -> Result<(), Failure> {
     // A long list takes a line for each item.
-    let values = match settings.value(key) {
+    let values = match setting.value.clone() {
         SettingValue::List(items)
             if items.iter().map(|item| columns(item) + 4).sum::<usize>() > VALUE_COLUMNS =>
         {
@@ -118,7 +66,8 @@ fn row(screen: &mut Screen<'_>, settings: &Settings, key: &Key) -> Result<(), Fa
         }
         value => vec![value],
     };
-    let mut ends = Some((key.to_string(), format!("({})", set_by(screen, settings, key))));
+    let set_by: Vec<_> = setting.set_by.iter().map(|it| screen.shorten(it.to_string())).collect();
+    let mut ends = Some((setting.key.to_string(), format!("({})", set_by.join(" + "))));
     for value in values {
         let (key, layer) = ends.take().unwrap_or_default();
         let (key, value) =

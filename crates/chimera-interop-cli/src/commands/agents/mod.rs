@@ -1,15 +1,13 @@
 //! `agents list`, `agents show`, `agents prompt` and `agents authorize`.
 
 mod card;
-mod entry;
 
+use chimera_interop::view::{AgentDetail, AgentList, Verdict};
 use chimera_interop::{Call, Catalog, Decision, Kind, Offer, Run, Session};
-use serde::Serialize;
 
-use self::entry::AgentJson;
 use crate::args::{CallArgs, PromptArgs, SessionArgs};
 use crate::screen::{BAD, BOLD, CAUTION, GOOD, PLAIN};
-use crate::{App, Failure, json};
+use crate::{App, Failure};
 
 const DEFAULT_TOOLS: &str =
     "Read,Glob,Grep,Edit,Write,NotebookEdit,Bash,WebFetch,WebSearch,TodoWrite,Skill,Agent";
@@ -34,61 +32,37 @@ impl Agents {
     }
 
     pub(super) fn list(&self, app: &mut App<'_>) -> Result<(), Failure> {
-        let grants: Vec<_> =
-            self.catalog.agents().iter().map(|agent| (agent, self.session.grant(agent))).collect();
+        let list = AgentList::new(&self.session, &self.catalog);
         if app.json {
-            #[derive(Serialize)]
-            struct List<'a> {
-                agents: Vec<AgentJson<'a>>,
-            }
-            let agents = grants
-                .iter()
-                .map(|(agent, grant)| AgentJson::new(agent, grant, grant.notes()))
-                .collect();
-            return Ok(app
-                .screen
-                .json(&json::document(List { agents }, self.catalog.diagnostics()))?);
+            return Ok(app.screen.json(&list)?);
         }
-        for (number, (agent, grant)) in grants.iter().enumerate() {
+        for (number, agent) in list.agents.iter().enumerate() {
             if number > 0 {
                 app.screen.line(&[])?;
             }
-            card::brief(&mut app.screen, agent, grant)?;
+            card::brief(&mut app.screen, agent)?;
         }
-        if grants.is_empty() {
+        if list.agents.is_empty() {
             app.screen.aside(
                 BOLD,
                 "no agents",
                 "run `chimera-interop` to see where they are looked for",
             );
         }
-        app.screen.summary(self.catalog.diagnostics());
+        app.screen.summary(&list.diagnostics);
         Ok(())
     }
 
     pub(super) fn show(&self, app: &mut App<'_>, name: &str) -> Result<(), Failure> {
-        let run = self.start(name)?;
-        let (grant, notes, taint) = (run.grant(), run.notes(), self.session.taint().entries());
-        let own = self
-            .catalog
-            .diagnostics()
-            .iter()
-            .filter(|found| found.path() == run.agent().origin().path());
-        let diagnostics = self.catalog.settings().diagnostics().iter().chain(own);
+        let detail = AgentDetail::new(&self.start(name)?, &self.catalog);
         if app.json {
-            let shown = entry::Shown::new(
-                AgentJson::new(run.agent(), &grant, &notes),
-                &grant,
-                run.system_prompt(),
-                &taint,
-            );
-            return Ok(app.screen.json(&json::document(shown, diagnostics))?);
+            return Ok(app.screen.json(&detail)?);
         }
-        card::full(&mut app.screen, run.agent(), &grant, &notes, &taint)?;
+        card::full(&mut app.screen, &detail)?;
         app.screen.line(&[(PLAIN, "")])?;
         app.screen.line(&[(BOLD, "System prompt")])?;
-        app.screen.document(run.system_prompt())?;
-        app.screen.diagnostics(diagnostics);
+        app.screen.document(&detail.system_prompt)?;
+        app.screen.diagnostics(&detail.diagnostics);
         Ok(())
     }
 
@@ -99,23 +73,21 @@ impl Agents {
         let call = args.agent.into_iter().fold(call, Call::with_agent);
         let call = args.skill.into_iter().fold(call, Call::with_skill);
         let decision = self.start(&args.name)?.authorize(&call);
-        let diagnostics = self.catalog.settings().diagnostics();
+        let verdict = Verdict::new(decision, self.catalog.settings());
         if app.json {
-            let answer =
-                serde_json::json!({ "decision": decision.as_str(), "reason": decision.reason() });
-            return Ok(app.screen.json(&json::document(answer, diagnostics))?);
+            return Ok(app.screen.json(&verdict)?);
         }
-        let style = match decision {
+        let style = match verdict.decision {
             Decision::Allow => GOOD,
             Decision::Ask(_) => CAUTION,
             Decision::Deny(_) => BAD,
         };
         app.screen.wrapped(
-            (style, &format!("{}: ", decision.as_str())),
+            (style, &format!("{}: ", verdict.decision.as_str())),
             PLAIN,
-            &app.screen.shorten(decision.reason()),
+            &app.screen.shorten(&verdict.reason),
         )?;
-        app.screen.diagnostics(diagnostics);
+        app.screen.diagnostics(&verdict.diagnostics);
         Ok(())
     }
 

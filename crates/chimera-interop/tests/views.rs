@@ -1,0 +1,54 @@
+//! The views, as a Rust host reads them. The fixtures hold their JSON.
+
+mod common;
+
+use chimera_interop::discovery::{Outcome, PlaceState};
+use chimera_interop::view::{self, Cause, Refusal};
+use chimera_interop::{Call, Decision, Key, Offer, Removal, Strictness, Vocabulary};
+use common::Machine;
+use serde_json::json;
+
+#[test]
+fn why_names_the_setting_and_the_whole_path_of_its_file() {
+    let machine = Machine::new();
+    machine.define("home/.chimera/skills/deploy/SKILL.md", "description: d", "Ship it.");
+    machine.write("home/.chimera/config.toml", "[skills]\ndisabled = [\"deploy\"]\n");
+    let catalog = machine.builder().build().scan();
+
+    let why = view::Why::new("deploy", &catalog);
+    let file = machine.path("home/.chimera/config.toml");
+    assert_eq!(why.candidates[0].outcome, Outcome::Disabled);
+    assert_eq!(why.candidates[0].reason, format!("it is in `skills.disabled` (set by {file})"));
+    assert_eq!(Refusal::from(catalog.skill("deploy").unwrap_err()).cause, Cause::Disabled);
+
+    let miss = view::Why::new("deplyo", &catalog);
+    assert_eq!(miss.near[0].as_str(), "deploy");
+    let codex = miss.sources.iter().find(|it| it.source.as_str() == "~/.codex/skills").unwrap();
+    assert_eq!(codex.state, PlaceState::Off(vec![Key::ScanForeign]));
+    assert_eq!(codex.switch_on, ["chimera-interop config set skills.scan-foreign true"]);
+}
+
+#[test]
+fn views_outlive_the_session_and_serialise_on_another_thread() {
+    let machine = Machine::new();
+    machine.agent("project", "reviewer", "tools: Read");
+    let (detail, verdict, check) = {
+        let interop = machine.builder().build();
+        let catalog = interop.scan();
+        let session = interop.session(Offer::new(Vocabulary::Claude.tools(["Read", "Edit"])));
+        let run = session.start_as_owner(catalog.agent("reviewer").unwrap());
+        (
+            view::AgentDetail::new(&run, &catalog),
+            view::Verdict::new(run.authorize(&Call::new("Edit")), catalog.settings()),
+            view::Check::new(&interop.check(Strictness::Lenient)),
+        )
+    };
+    assert_eq!(detail.entry.tools, ["Read"]);
+    assert_eq!(detail.removed[0].rule, Removal::NotListed);
+    assert!(matches!(verdict.decision, Decision::Deny(_)));
+
+    let json = std::thread::spawn(move || json!([detail, verdict, check])).join().unwrap();
+    assert_eq!(json[0]["removed"][0]["rule"], "not-listed");
+    assert_eq!(json[1]["decision"], "deny");
+    assert_eq!(json[2]["checked"], json!({"agents": 1, "skills": 0}));
+}

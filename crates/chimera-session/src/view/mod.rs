@@ -1,0 +1,32 @@
+//! What the command line shows, as owned values that a host can read, keep or serialise.
+//!
+//! A view serialises to the JSON of the command that it names. Keys and fields are only ever added.
+//! Text from files is as it was written, so it is not yet safe for a terminal or a prompt.
+//!
+//! ```
+//! use chimera_session::{Environment, Interop, view};
+//!
+//! let catalog = Interop::builder(".").environment(Environment::new()).build().scan();
+//! let why = view::Why::new("algo-bfs", &catalog);
+//! assert_eq!(why.candidates[0].reason, "nothing ranks above it");
+//! ```
+
+mod agents;
+mod check;
+mod refusal;
+mod section;
+mod settings;
+mod skills;
+mod sources;
+mod verdict;
+mod why;
+
+pub use agents::{AgentDetail, AgentEntry, AgentList, Memory, Model, RemovedTool};
+pub use check::{Check, Checked};
+pub use refusal::{Cause, Refusal};
+pub use section::PromptSection;
+pub use settings::{SettingDetail, SettingEntry, SettingList};
+pub use skills::{SkillDetail, SkillEntry, SkillList, SkillTokens};
+pub use sources::{Overview, SourceEntry};
+pub use verdict::Verdict;
+pub use why::{CandidateEntry, Why};

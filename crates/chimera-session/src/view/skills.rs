@@ -1,0 +1,106 @@
+use camino::Utf8PathBuf;
+use chimera_discovery::Catalog;
+use chimera_model::{Diagnostic, Invocation, Skill};
+use chimera_prompt::Activation;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use super::section::estimate_tokens;
+
+/// The loaded skills: `skills list`.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct SkillList {
+    /// The skills, in the catalog's order.
+    pub skills: Vec<SkillEntry>,
+    /// Every problem of the scan.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl SkillList {
+    /// All the skills of `catalog`.
+    pub fn new(catalog: &Catalog) -> SkillList {
+        SkillList {
+            skills: catalog.skills().iter().map(SkillEntry::new).collect(),
+            diagnostics: catalog.diagnostics().to_vec(),
+        }
+    }
+}
+
+/// A skill in a list. It shares the skill, so a long list copies no text.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SkillEntry {
+    /// The skill. Its name, description and origin are serialised, and whether it is manual-only.
+    pub skill: Skill,
+}
+
+impl SkillEntry {
+    /// The entry of `skill`.
+    pub fn new(skill: &Skill) -> SkillEntry {
+        SkillEntry { skill: skill.clone() }
+    }
+}
+
+impl Serialize for SkillEntry {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let skill = &self.skill;
+        let mut entry = serializer.serialize_struct("SkillEntry", 6)?;
+        entry.serialize_field("name", skill.name())?;
+        entry.serialize_field("description", skill.description())?;
+        entry.serialize_field("source", skill.source())?;
+        entry.serialize_field("scope", &skill.origin().scope())?;
+        entry.serialize_field("path", &skill.origin().path())?;
+        entry.serialize_field("manual_only", &(skill.invocation() == Invocation::ManualOnly))?;
+        entry.end()
+    }
+}
+
+/// An activated skill: `skills show`.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct SkillDetail {
+    /// What a list says of it.
+    #[serde(flatten)]
+    pub entry: SkillEntry,
+    /// What the model gets.
+    pub content: String,
+    /// The files beside it, by their paths below its folder.
+    pub resources: Vec<Utf8PathBuf>,
+    /// What it costs a model.
+    pub estimated_tokens: SkillTokens,
+    /// The problems of its own file, and of this activation.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// A guess at the size of a skill's parts, at four bytes a token.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct SkillTokens {
+    /// What the model gets when the skill is activated.
+    pub content: u64,
+    /// Its name and description.
+    pub listing: u64,
+    /// All its resources.
+    pub resources: u64,
+}
+
+impl SkillDetail {
+    /// The view of `activation`, whose skill is from `catalog`.
+    pub fn new(activation: &Activation, catalog: &Catalog) -> SkillDetail {
+        let (skill, resources) = (activation.skill(), activation.resources());
+        let path = skill.origin().path();
+        let own = catalog.diagnostics().iter().filter(|it| path.is_some() && it.path() == path);
+        let listing = skill.name().as_str().len() + skill.description().len();
+        SkillDetail {
+            entry: SkillEntry::new(skill),
+            content: activation.text().to_owned(),
+            resources: resources.iter().map(|resource| resource.path().to_owned()).collect(),
+            estimated_tokens: SkillTokens {
+                content: estimate_tokens(activation.text().len() as u64),
+                listing: estimate_tokens(listing as u64),
+                resources: estimate_tokens(resources.iter().map(|resource| resource.size()).sum()),
+            },
+            diagnostics: own.chain(activation.notes()).cloned().collect(),
+        }
+    }
+}

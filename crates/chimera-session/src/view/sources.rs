@@ -1,0 +1,88 @@
+use camino::Utf8PathBuf;
+use chimera_config::{Key, Layer, Settings};
+use chimera_discovery::{Catalog, Place, PlaceState};
+use chimera_model::{Diagnostic, Kind, Scope, Source};
+use serde::{Serialize, Serializer};
+
+/// Where skills and agents come from: what the program shows with no command.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Overview {
+    /// Every source, on or off, highest-ranked first.
+    pub sources: Vec<SourceEntry>,
+    /// Every problem of the scan.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Overview {
+    /// The sources of `catalog`.
+    pub fn new(catalog: &Catalog) -> Overview {
+        let entry = |place| SourceEntry::new(place, catalog.settings());
+        Overview {
+            sources: catalog.places().iter().map(entry).collect(),
+            diagnostics: catalog.diagnostics().to_vec(),
+        }
+    }
+}
+
+/// Somewhere that definitions can come from.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct SourceEntry {
+    /// Its folder, unless it is in memory or switched off.
+    pub dir: Option<Utf8PathBuf>,
+    /// What it holds.
+    pub kind: Kind,
+    /// How many definitions in the catalog came from it.
+    pub loaded: usize,
+    /// Why Claude Code's own files keep it off, if it is such a plugin.
+    pub reason: Option<String>,
+    /// Whose it is.
+    pub scope: Scope,
+    /// Its label.
+    pub source: Source,
+    /// Whether it was searched, or else the settings that keep it off.
+    #[serde(serialize_with = "state_word")]
+    pub state: PlaceState,
+    /// The shell commands that switch it on, for an owner who has the `chimera-interop` program.
+    pub switch_on: Vec<String>,
+}
+
+impl SourceEntry {
+    fn new(place: &Place, settings: &Settings) -> SourceEntry {
+        let state = place.state();
+        SourceEntry {
+            dir: place.dir().map(Into::into),
+            kind: place.kind(),
+            loaded: place.loaded(),
+            reason: if let PlaceState::Inactive(why) = state { Some(why.clone()) } else { None },
+            scope: place.scope(),
+            source: place.source().clone(),
+            state: state.clone(),
+            switch_on: steps_to_switch_on(place, settings),
+        }
+    }
+}
+
+fn steps_to_switch_on(place: &Place, settings: &Settings) -> Vec<String> {
+    let PlaceState::Off(keys) = place.state() else { return Vec::new() };
+    let step = |key: &Key| match (settings.layers(key), place.dialect()) {
+        ([Layer::Variable(name)], _) => format!("export {name}=1"),
+        ([Layer::Argument], _) => "chimera-interop --foreign".to_owned(),
+        ([Layer::Fallback], _) => "chimera-interop check  # then mend the config file".to_owned(),
+        (_, Some(dialect)) if *key == Key::Harnesses => {
+            format!("chimera-interop config set {key} {} --add", dialect.name())
+        }
+        _ => format!("chimera-interop config set {key} true"),
+    };
+    keys.iter().map(step).collect()
+}
+
+fn state_word<S: Serializer>(state: &PlaceState, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(match state {
+        PlaceState::Searched => "searched",
+        PlaceState::Missing => "missing",
+        PlaceState::Off(_) | PlaceState::Inactive(_) => "off",
+        _ => "unreadable",
+    })
+}

@@ -1,0 +1,146 @@
+use camino::Utf8PathBuf;
+use chimera_config::{Key, Layer};
+use chimera_discovery::{Candidate, Catalog, Outcome};
+use chimera_model::{Code, Diagnostic, Invocation, Kind, Name, Scope, Source};
+use serde::{Serialize, Serializer};
+
+use super::sources::{Overview, SourceEntry};
+
+/// Each file that bears a name, and what became of it: `why`.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Why {
+    /// The files, highest-ranked first. A miss has none.
+    pub candidates: Vec<CandidateEntry>,
+    /// On a miss, the names that may have been meant.
+    pub near: Vec<Name>,
+    /// On a miss, every source, on or off.
+    pub sources: Vec<SourceEntry>,
+    /// The candidates' problems, and then each limit that left files unread. On a miss, every
+    /// problem of the scan.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl Why {
+    /// Explains `name`, which is a skill's or agent's own, or its folder's or file's.
+    pub fn new(name: &str, catalog: &Catalog) -> Why {
+        let wanted = Name::from(name);
+        let bearers = catalog.candidates().iter().filter(|candidate| candidate.bears(&wanted));
+        let candidates: Vec<_> = bearers.map(|it| CandidateEntry::new(it, catalog)).collect();
+        if candidates.is_empty() {
+            let near = Kind::ALL.iter().flat_map(|&kind| catalog.near_names(kind, name));
+            let Overview { sources, diagnostics } = Overview::new(catalog);
+            return Why { candidates, near: near.map(Name::from).collect(), sources, diagnostics };
+        }
+        // A file that was never read may bear the name too.
+        let is_limit = |it: &&Diagnostic| matches!(it.code(), Code::FileLimit | Code::EntryLimit);
+        let limits = catalog.diagnostics().iter().filter(is_limit);
+        let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
+        let diagnostics = own.chain(limits).cloned().collect();
+        Why { candidates, near: Vec::new(), sources: Vec::new(), diagnostics }
+    }
+}
+
+/// A file that bears the name.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct CandidateEntry {
+    /// Whether it is a skill or an agent.
+    pub kind: Kind,
+    /// The name that it has, or would have had.
+    pub name: Name,
+    /// What became of it.
+    #[serde(serialize_with = "outcome_word")]
+    pub outcome: Outcome,
+    /// Its file, unless it is in memory.
+    pub path: Option<Utf8PathBuf>,
+    /// The rule or setting that decided, in words.
+    pub reason: String,
+    /// Whose it is.
+    pub scope: Scope,
+    /// Where it was found.
+    pub source: Source,
+    /// The problems of this file. They are serialised once, in [`Why::diagnostics`].
+    #[serde(skip)]
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl CandidateEntry {
+    fn new(candidate: &Candidate, catalog: &Catalog) -> CandidateEntry {
+        let origin = candidate.origin();
+        CandidateEntry {
+            kind: candidate.kind(),
+            name: candidate.name().clone(),
+            outcome: candidate.outcome().clone(),
+            path: origin.path().map(Into::into),
+            reason: reason(candidate, catalog),
+            scope: origin.scope(),
+            source: origin.source().clone(),
+            diagnostics: candidate.diagnostics().to_vec(),
+        }
+    }
+}
+
+fn outcome_word<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(outcome.as_str())
+}
+
+fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
+    let (kind, origin) = (candidate.kind(), candidate.origin());
+    let setting = |key: Key| {
+        let layers: Vec<_> = catalog.settings().layers(&key).iter().map(Layer::to_string).collect();
+        format!("`{key}` (set by {})", layers.join(" + "))
+    };
+    match candidate.outcome() {
+        Outcome::Loaded => {
+            let switch = match kind {
+                _ if !origin.source().is_foreign() => None,
+                Kind::Skill => Some(Key::ScanForeign),
+                _ if origin.scope() == Scope::Plugin => Some(Key::ClaudeAgents),
+                _ => Some(Key::Harnesses),
+            };
+            let mut reason = "nothing ranks above it".to_owned();
+            if let Some(key) = switch {
+                reason += &format!("; its folder is searched because of {}", setting(key));
+            }
+            if candidate.skill().is_some_and(|skill| skill.invocation() == Invocation::ManualOnly) {
+                reason += "; it is manual-only, so the model is not told of it";
+            }
+            reason
+        }
+        Outcome::Shadowed(winner) => {
+            let rule = order(catalog, kind);
+            format!(
+                "{winner} has the name and ranks higher (the order is {rule}; within a folder, by path)"
+            )
+        }
+        Outcome::SameFile(first) => format!("it is the same file as {first}"),
+        Outcome::Disabled => format!(
+            "it is in {}",
+            setting(if kind == Kind::Skill { Key::DisabledSkills } else { Key::DisabledAgents })
+        ),
+        Outcome::Rejected(why) | Outcome::Skipped(why) => why.message(),
+        other => other.as_str().to_owned(),
+    }
+}
+
+/// The order of the plan, in words. Plugins are left out, since they shadow nobody.
+fn order(catalog: &Catalog, kind: Kind) -> String {
+    let mut tiers = Vec::new();
+    for place in catalog.places().iter().filter(|place| place.kind() == kind) {
+        let tier = match (kind, place.scope()) {
+            (_, Scope::Plugin) => continue,
+            (_, Scope::Bundled) => "bundled",
+            (Kind::Skill, _) if place.source().is_foreign() => "foreign folders in order",
+            (Kind::Skill, Scope::Project) => "the project",
+            (Kind::Skill, _) => "the user",
+            (_, Scope::Project) => "each project level, nearest first",
+            _ => "the home",
+        };
+        if !tiers.contains(&tier) {
+            tiers.push(tier);
+        }
+    }
+    let last = tiers.pop().unwrap_or_default();
+    if tiers.is_empty() { last.to_owned() } else { format!("{}, then {last}", tiers.join(", ")) }
+}
