@@ -27,11 +27,11 @@ mod skill;
 pub use agent::parse_agent;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Code, Color, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList, Invocation,
-    Isolation, Location, MemoryScope, Name, Origin, Plugin, Scope, Severity, Skill, Source,
-    ToolAccess, ToolPattern, ToolRule, Value,
+    Agent, Code, Color, Diagnostic, Effort, Handle, Header, HeaderError, InvalidHandle,
+    InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Origin, Plugin, Scope,
+    Severity, Skill, Source, ToolAccess, ToolList, ToolPattern, ToolRule, Value,
 };
 pub use dialect::Dialect;
 pub use lint::{Strictness, lint_agent, lint_skill};
 pub use parsed::Parsed;
-pub use skill::{parse_sidecar, parse_skill, parse_skill_head};
+pub use skill::{apply_sidecar, parse_sidecar, parse_skill, parse_skill_head};

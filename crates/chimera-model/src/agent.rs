@@ -3,7 +3,8 @@ use std::sync::Arc;
 
 use crate::keyword::keywords;
 use crate::{
-    Diagnostic, Invocation, Kind, MemoryDir, MemoryScope, Name, Origin, Skill, ToolRule, Value,
+    Diagnostic, Header, Invocation, Kind, MemoryDir, MemoryScope, Name, Origin, Skill, ToolRule,
+    Value,
 };
 
 keywords! {
@@ -83,6 +84,7 @@ struct Inner {
     memory_dir: Option<MemoryDir>,
     notes: Vec<Diagnostic>,
     extra: Vec<(String, Value)>,
+    header: Header,
 }
 
 impl Agent {
@@ -109,6 +111,7 @@ impl Agent {
             memory_dir: None,
             notes: Vec::new(),
             extra: Vec::new(),
+            header: Header::default(),
         }))
     }
 
@@ -228,6 +231,12 @@ impl Agent {
         self.edit(|agent| agent.extra = fields)
     }
 
+    /// Sets the whole header. This changes nothing else.
+    #[must_use]
+    pub fn with_header(self, header: Header) -> Agent {
+        self.edit(|agent| agent.header = header)
+    }
+
     /// Its name.
     pub fn name(&self) -> &Name {
         &self.0.name
@@ -321,6 +330,11 @@ impl Agent {
     /// What it asked for and does not get, in any session.
     pub fn notes(&self) -> &[Diagnostic] {
         &self.0.notes
+    }
+
+    /// Its whole header, as written or as recovered. One that was made in memory has an empty one.
+    pub fn header(&self) -> &Header {
+        &self.0.header
     }
 
     /// Every other header field, in the order written. Hooks and MCP servers are never here.

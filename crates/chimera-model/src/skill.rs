@@ -3,7 +3,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Handle, Name, Origin, Source, ToolRule, Value};
+use crate::{Handle, Header, Name, Origin, Source, ToolRule, Value};
 
 keywords! {
     /// Who may call on a skill or agent.
@@ -41,6 +41,28 @@ impl Resource {
     }
 }
 
+/// What a skill says under `allowed-tools` or `disallowed-tools`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ToolList {
+    /// It does not have the key.
+    Absent,
+    /// It lists these rules. A blank value lists none.
+    Listed(Vec<ToolRule>),
+    /// It has the key, but what it means is in doubt.
+    Unreadable,
+}
+
+impl ToolList {
+    /// The rules, of which there are none unless it is [`Listed`](Self::Listed).
+    pub fn rules(&self) -> &[ToolRule] {
+        match self {
+            ToolList::Listed(rules) => rules,
+            ToolList::Absent | ToolList::Unreadable => &[],
+        }
+    }
+}
+
 /// A skill: a name and description for the listing, and instructions to load on demand.
 ///
 /// Cloning is cheap.
@@ -56,7 +78,10 @@ struct Inner {
     when_to_use: Option<String>,
     argument_hint: Option<String>,
     arguments: Option<Vec<String>>,
-    allowed_tools: Vec<ToolRule>,
+    allowed_tools: ToolList,
+    disallowed_tools: ToolList,
+    header: Header,
+    sidecar: Option<Header>,
     extra: Vec<(String, Value)>,
     body: Option<String>,
 }
@@ -76,7 +101,10 @@ impl Skill {
             when_to_use: None,
             argument_hint: None,
             arguments: None,
-            allowed_tools: Vec::new(),
+            allowed_tools: ToolList::Absent,
+            disallowed_tools: ToolList::Absent,
+            header: Header::default(),
+            sidecar: None,
             extra: Vec::new(),
             body: None,
         }))
@@ -120,13 +148,37 @@ impl Skill {
     /// Sets the tools that it asks to have pre-approved.
     #[must_use]
     pub fn with_allowed_tools(self, rules: Vec<ToolRule>) -> Skill {
-        self.edit(|skill| skill.allowed_tools = rules)
+        self.with_allowed_tool_list(ToolList::Listed(rules))
+    }
+
+    /// Sets what it says under `allowed-tools`.
+    #[must_use]
+    pub fn with_allowed_tool_list(self, list: ToolList) -> Skill {
+        self.edit(|skill| skill.allowed_tools = list)
+    }
+
+    /// Sets what it says under `disallowed-tools`.
+    #[must_use]
+    pub fn with_disallowed_tool_list(self, list: ToolList) -> Skill {
+        self.edit(|skill| skill.disallowed_tools = list)
     }
 
     /// Sets the header fields that are kept for the host.
     #[must_use]
     pub fn with_extra(self, fields: Vec<(String, Value)>) -> Skill {
         self.edit(|skill| skill.extra = fields)
+    }
+
+    /// Sets the whole header. This changes nothing else.
+    #[must_use]
+    pub fn with_header(self, header: Header) -> Skill {
+        self.edit(|skill| skill.header = header)
+    }
+
+    /// Sets the contents of its `agents/openai.yaml`. This changes nothing else.
+    #[must_use]
+    pub fn with_sidecar(self, sidecar: Header) -> Skill {
+        self.edit(|skill| skill.sidecar = Some(sidecar))
     }
 
     /// Its name.
@@ -176,7 +228,49 @@ impl Skill {
 
     /// Its `allowed-tools`. This is data for the host and grants nothing.
     pub fn allowed_tools(&self) -> &[ToolRule] {
+        self.0.allowed_tools.rules()
+    }
+
+    /// Its `allowed-tools`, with absent, empty and unreadable told apart.
+    pub fn allowed_tool_list(&self) -> &ToolList {
         &self.0.allowed_tools
+    }
+
+    /// Its `disallowed-tools`. If the key is written twice, this has the rules of both.
+    pub fn disallowed_tool_list(&self) -> &ToolList {
+        &self.0.disallowed_tools
+    }
+
+    /// Its `license`, if that is text.
+    pub fn license(&self) -> Option<&str> {
+        self.field("license")?.as_str()
+    }
+
+    /// Its `compatibility`, if that is text: what it needs of its environment.
+    pub fn compatibility(&self) -> Option<&str> {
+        self.field("compatibility")?.as_str()
+    }
+
+    /// Its `metadata`, which is usually a map. Scalars keep their text.
+    pub fn metadata(&self) -> Option<&Value> {
+        self.field("metadata")
+    }
+
+    /// The field of [`extra`](Self::extra) that is spelled as `name`, or else differs only in case.
+    fn field(&self, name: &str) -> Option<&Value> {
+        let fields = self.0.extra.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
+        let (_, value) = fields.min_by_key(|(key, _)| key != name)?;
+        (*value != Value::Null).then_some(value)
+    }
+
+    /// Its whole header, as written or as recovered. One that was made in memory has an empty one.
+    pub fn header(&self) -> &Header {
+        &self.0.header
+    }
+
+    /// Codex's `agents/openai.yaml` in its folder, if there is one and it is valid YAML.
+    pub fn sidecar(&self) -> Option<&Header> {
+        self.0.sidecar.as_ref()
     }
 
     /// Every other header field, `metadata` included, in the order written.

@@ -1,7 +1,7 @@
 //! Codex's file of settings for a skill, which can make it manual-only.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::parse_sidecar;
+use chimera_frontmatter::apply_sidecar;
 use chimera_fs::{FileKind, FileSystem, Metadata, is_absent};
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
@@ -31,17 +31,16 @@ impl<'a> Sidecar<'a> {
         Some(Sidecar { fs, path, metadata })
     }
 
-    /// Makes `skill` manual-only if the file says so, or cannot be read.
+    /// Gives `skill` the file, and makes it manual-only if the file says so or cannot be read.
     pub(crate) fn restrict(&self, skill: &mut Skill) -> Result<(), Diagnostic> {
-        let invocation = links::read(self.fs, &self.path, skill.origin(), HEADER_BYTES)
-            .map_err(|cause| {
+        let applied = match links::read(self.fs, &self.path, skill.origin(), HEADER_BYTES) {
+            Ok(bytes) => apply_sidecar(skill, &bytes),
+            Err(cause) => {
+                *skill = skill.clone().with_invocation(Invocation::ManualOnly);
                 let problem = format!("{}, so its skill is manual-only", cause.problem());
-                Diagnostic::new(Code::SidecarInvalid, problem)
-            })
-            .and_then(|bytes| parse_sidecar(&bytes));
-        if invocation != Ok(Invocation::Anyone) {
-            *skill = skill.clone().with_invocation(Invocation::ManualOnly);
-        }
-        invocation.map(drop).map_err(|diagnostic| diagnostic.with_path(&*self.path))
+                Err(Diagnostic::new(Code::SidecarInvalid, problem))
+            }
+        };
+        applied.map_err(|diagnostic| diagnostic.with_path(&*self.path))
     }
 }

@@ -1,6 +1,8 @@
 //! Estimates of the memory that a definition holds, by which the cache keeps to its bound.
 
-use chimera_model::{Agent, Diagnostic, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value};
+use chimera_model::{
+    Agent, Diagnostic, Header, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value,
+};
 
 use crate::found::{Found, Item};
 
@@ -58,6 +60,12 @@ impl Weigh for Value {
     }
 }
 
+impl Weigh for Header {
+    fn weight(&self) -> usize {
+        OVERHEAD + self.size()
+    }
+}
+
 impl Weigh for ToolPattern {
     fn weight(&self) -> usize {
         match self {
@@ -92,6 +100,8 @@ impl Weigh for Skill {
         [Some(self.description()), self.when_to_use(), self.argument_hint(), self.body()].weight()
             + self.arguments().weight()
             + self.allowed_tools().weight()
+            + self.disallowed_tool_list().rules().weight()
+            + [Some(self.header()), self.sidecar()].weight()
             + self.extra().weight()
     }
 }
@@ -107,6 +117,7 @@ impl Weigh for Agent {
             + self.denied().weight()
             + self.skills().weight()
             + self.notes().weight()
+            + self.header().weight()
             + self.extra().weight()
     }
 }

@@ -50,6 +50,7 @@ pub fn parse_agent(
             let agent = restrictions::apply(agent, &mut file, dialect)?;
             let agent = options::apply(agent, &mut file);
             let agent = backstop::apply(agent, &file, dialect);
+            let agent = agent.with_header(file.header.whole.clone());
             Ok(agent.with_extra(std::mem::take(&mut file.header).into_extra(file.report)))
         })
     };

@@ -19,6 +19,8 @@ pub(crate) struct Entry {
     pub(crate) span: Range<usize>,
     /// Whether the value is raw text that YAML refused.
     pub(crate) recovered: bool,
+    /// The key and its value as valid YAML, if they were read apart from the rest of the header.
+    pub(crate) repaired: Option<String>,
 }
 
 impl Entry {

@@ -2,6 +2,7 @@
 //!
 //! [`split`] finds the header, and [`parse`] makes an [`Entry`] of each key. A [`Schema`] says
 //! which keys a kind of file knows. What [`yaml`] refuses or misreads goes to [`recover`].
+//! [`whole`] keeps all of it for the host.
 
 mod entry;
 mod line;
@@ -10,6 +11,7 @@ mod recover;
 mod review;
 mod schema;
 mod split;
+pub(crate) mod whole;
 pub(crate) mod yaml;
 
 pub(crate) use entry::Entry;

@@ -12,6 +12,7 @@ use super::recover::{block, stray};
 use super::review::review;
 use super::schema::{MERGE, Schema};
 use super::split::Document;
+use super::whole;
 use super::yaml::{self, Mapping};
 use crate::parsed::Report;
 
@@ -20,6 +21,8 @@ pub(crate) struct Header {
     pub(crate) entries: Vec<Entry>,
     /// Lines that look like restrictions, but that no entry stands for.
     pub(crate) doubts: Vec<Range<usize>>,
+    /// All of it, for the host. Taking entries leaves this as it is.
+    pub(crate) whole: chimera_model::Header,
 }
 
 impl Header {
@@ -44,7 +47,9 @@ impl Header {
         report: &mut Report<'_>,
     ) -> Result<Header, Diagnostic> {
         let text = report.text();
-        let entries = match yaml::parse(&text[span.clone()]) {
+        let parsed = yaml::parse(&text[span.clone()]);
+        let as_written = parsed.is_ok().then(|| whole::of_yaml(&text[span.clone()]));
+        let entries = match parsed {
             Ok(mapping) => Ok(locate(mapping, text, span.clone(), schema)),
             Err(yaml::Error::Invalid { at, cause }) => {
                 let problem = format!(
@@ -57,7 +62,8 @@ impl Header {
         };
         let header = entries.and_then(|mut entries| {
             let doubts = stray::in_header(&mut entries, span.clone(), schema, report)?;
-            Ok(Header { entries, doubts })
+            let whole = as_written.unwrap_or_else(|| whole::of_recovered(&entries));
+            Ok(Header { entries, doubts, whole })
         });
         let mut header = header.map_err(|_| too_complex(&(0..span.start), report))?;
         review(&header.entries, report);
@@ -103,6 +109,7 @@ impl Header {
                 value,
                 span: span.clone(),
                 recovered: false,
+                repaired: None,
             }));
         }
     }
@@ -206,7 +213,7 @@ fn locate(mapping: Mapping, text: &str, span: Range<usize>, schema: Schema) -> V
             None => lost = true,
         }
         let span = line.map_or(span.start..span.start, |line| line.span());
-        Entry { key: schema.find(&written), written, value, span, recovered: false }
+        Entry { key: schema.find(&written), written, value, span, recovered: false, repaired: None }
     });
     entries.collect()
 }

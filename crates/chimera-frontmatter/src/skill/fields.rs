@@ -1,9 +1,12 @@
 //! The keys of a `SKILL.md`, and what each one means.
 
-use chimera_model::{Code, Diagnostic, Handle, Invocation, Origin, Skill};
+use chimera_model::limits::TOOL_RULES;
+use chimera_model::{
+    Code, Diagnostic, Handle, InvalidToolList, Invocation, Origin, Skill, ToolList, ToolRule,
+};
 
 use crate::description::stand_in_description;
-use crate::header::{COMMON, Document, Header, Key, Schema, Shape, tool_list};
+use crate::header::{COMMON, Document, Entry, Header, Key, Schema, Shape, tool_list};
 use crate::parsed::Report;
 
 pub(crate) const SCHEMA: Schema = Schema(&[
@@ -15,7 +18,7 @@ pub(crate) const SCHEMA: Schema = Schema(&[
         Key::new("disable-model-invocation", Shape::Denial),
         Key::new("user-invocable", Shape::Word),
         Key::new("allowed-tools", Shape::Word),
-        Key::new("disallowed-tools", Shape::Word),
+        Key::new("disallowed-tools", Shape::Denial),
         Key::new("compatibility", Shape::Nested),
         Key::new("context", Shape::Word),
         Key::new("agent", Shape::Word),
@@ -41,7 +44,8 @@ pub(super) fn build(
         stand_in_description(&text[document.body.clone()], name.as_str(), report)
     });
 
-    let mut skill = Skill::new(name, description, origin.clone());
+    let mut skill = Skill::new(name, description, origin.clone())
+        .with_header(std::mem::take(&mut header.whole));
     if header.entries.is_empty() {
         return Ok(skill);
     }
@@ -60,16 +64,45 @@ pub(super) fn build(
         skill = skill.with_arguments(names);
     }
     if let Some(entry) = header.take("allowed-tools") {
-        match entry.items().map(|items| tool_list::allowances(&items.join(","))) {
-            Some(Ok(rules)) => skill = skill.with_allowed_tools(rules),
-            Some(Err(cause)) => {
-                let outcome = format!("it is ignored ({cause})");
-                entry.report_invalid(report, "a list of tool names", &outcome)
-            }
-            None => entry.report_invalid(report, "a list of tool names", "it is ignored"),
+        let rules = rules(&entry, tool_list::allowances, report);
+        skill = skill.with_allowed_tool_list(rules.map_or(ToolList::Unreadable, ToolList::Listed));
+    }
+    skill = skill.with_disallowed_tool_list(disallowed_tools(&header, report));
+    Ok(skill.with_extra(header.into_extra(report)))
+}
+
+/// Every copy of `disallowed-tools` together. They stay in the header, and so reach `extra`.
+fn disallowed_tools(header: &Header, report: &mut Report<'_>) -> ToolList {
+    if header.has_lost_merge() {
+        return ToolList::Unreadable;
+    }
+    let mut denied: Option<Vec<ToolRule>> = None;
+    for entry in header.entries.iter().filter(|entry| entry.is("disallowed-tools")) {
+        let Some(rules) = rules(entry, tool_list::denials, report) else {
+            return ToolList::Unreadable;
+        };
+        let denied = denied.get_or_insert_default();
+        denied.extend(rules);
+        if denied.len() > TOOL_RULES {
+            entry.report_too_long(report, "it cannot be read");
+            return ToolList::Unreadable;
         }
     }
-    Ok(skill.with_extra(header.into_extra(report)))
+    denied.map_or(ToolList::Absent, ToolList::Listed)
+}
+
+fn rules(
+    entry: &Entry,
+    parse: fn(&str) -> Result<Vec<ToolRule>, InvalidToolList>,
+    report: &mut Report<'_>,
+) -> Option<Vec<ToolRule>> {
+    let outcome = match entry.items().map(|items| parse(&items.join(","))) {
+        Some(Ok(rules)) => return Some(rules),
+        Some(Err(cause)) => format!("it is ignored ({cause})"),
+        None => "it is ignored".to_owned(),
+    };
+    entry.report_invalid(report, "a list of tool names", &outcome);
+    None
 }
 
 fn name(header: &mut Header, folder: &str, report: &mut Report<'_>) -> Handle {

@@ -6,4 +6,4 @@ mod sidecar;
 
 pub(crate) use fields::SCHEMA;
 pub use parse::{parse_skill, parse_skill_head};
-pub use sidecar::parse_sidecar;
+pub use sidecar::{apply_sidecar, parse_sidecar};

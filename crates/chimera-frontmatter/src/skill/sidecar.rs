@@ -2,29 +2,51 @@
 
 use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::{Code, Diagnostic, Invocation, Value};
+use chimera_model::{Code, Diagnostic, Header, Invocation, Skill, Value};
 
-use crate::header::{same_key, yaml};
+use crate::header::{same_key, whole, yaml};
 
 /// Reads who may activate a skill from its `agents/openai.yaml`.
 ///
 /// The file may hold a restriction, so on an error the caller should treat the
 /// skill as [`Invocation::ManualOnly`].
 pub fn parse_sidecar(bytes: &[u8]) -> Result<Invocation, Diagnostic> {
-    let invalid = |cause: &str| {
-        Diagnostic::new(
-            Code::SidecarInvalid,
-            format!("the file cannot be read ({cause}), so its skill is manual-only"),
-        )
-    };
+    invocation(&parse(bytes)?.0)
+}
+
+/// Gives `skill` its `agents/openai.yaml`, as [`Skill::sidecar`].
+///
+/// The skill becomes manual-only if the file says so, or if there is an error.
+pub fn apply_sidecar(skill: &mut Skill, bytes: &[u8]) -> Result<(), Diagnostic> {
+    let invocation = parse(bytes).and_then(|(settings, whole)| {
+        *skill = skill.clone().with_sidecar(whole);
+        invocation(&settings)
+    });
+    if invocation != Ok(Invocation::Anyone) {
+        *skill = skill.clone().with_invocation(Invocation::ManualOnly);
+    }
+    invocation.map(drop)
+}
+
+fn invalid(cause: &str) -> Diagnostic {
+    let problem = format!("the file cannot be read ({cause}), so its skill is manual-only");
+    Diagnostic::new(Code::SidecarInvalid, problem)
+}
+
+fn parse(bytes: &[u8]) -> Result<(Value, Header), Diagnostic> {
     if bytes.len() > HEADER_BYTES {
         return Err(invalid("it is over 64 KiB"));
     }
-    let mapping = yaml::parse(Decoded::new(bytes).as_str()).map_err(|error| match error {
+    let decoded = Decoded::new(bytes);
+    let mapping = yaml::parse(decoded.as_str()).map_err(|error| match error {
         yaml::Error::TooComplex => invalid("it nests too deeply"),
         yaml::Error::Invalid { cause, .. } => invalid(&cause),
     })?;
-    match allows_implicit(&Value::Map(mapping)) {
+    Ok((Value::Map(mapping), whole::of_yaml(decoded.as_str())))
+}
+
+fn invocation(settings: &Value) -> Result<Invocation, Diagnostic> {
+    match allows_implicit(settings) {
         Some(true) => Ok(Invocation::Anyone),
         Some(false) => Ok(Invocation::ManualOnly),
         None => Err(invalid("`policy.allow_implicit_invocation` is neither true nor false")),

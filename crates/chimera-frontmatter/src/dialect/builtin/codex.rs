@@ -13,7 +13,7 @@ use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::mcp;
 use crate::dialect::naming::Naming;
-use crate::header::{COMMON, Entry, Header, Key, Schema, Shape, review, same_key};
+use crate::header::{COMMON, Entry, Header, Key, Schema, Shape, review, same_key, whole};
 use crate::parsed::Report;
 
 const OWN_KEYS: &[Key] = &[
@@ -85,6 +85,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     flatten(table.get_ref(), None, &mut header, &mut switches);
     header.entries.sort_by_key(|entry| entry.span.start);
     review(&header.entries, file.report);
+    header.whole = whole::of_toml(file.report.text());
     file.set_header(header);
     file.require("developer_instructions")?;
 
@@ -189,6 +190,7 @@ fn flatten(
             value: convert(value),
             span,
             recovered: false,
+            repaired: None,
         };
         let is_sandbox = key.is_some_and(|key| SANDBOXES.iter().any(|row| row.0 == key.name));
         if let Some(tools) = switched_by(parent, written) {

@@ -119,18 +119,25 @@ impl<'a> Block<'a> {
 
     /// Reads the block as YAML if it is YAML, and as plain text if not.
     pub(crate) fn read(&self) -> Result<Entry, yaml::Error> {
-        let mut source = format!("{}key: {}\n", " ".repeat(self.line.indent()), self.written.value);
+        let margin = " ".repeat(self.line.indent());
+        let mut source = format!("{}\n", self.written.value);
         for line in &self.rest {
             let indent = line.text[..line.indent()].replace('\t', "  ");
             source.extend([&indent, line.text.trim_start(), "\n"]);
         }
-        let (value, recovered) = match yaml::parse(&source).map(<[_; 1]>::try_from) {
-            Ok(Ok([(_, value)])) => (value, false),
-            Err(yaml::Error::TooComplex) => return Err(yaml::Error::TooComplex),
-            _ => (Value::Text(self.plain_text()), true),
-        };
+        let (value, recovered) =
+            match yaml::parse(&format!("{margin}key: {source}")).map(<[_; 1]>::try_from) {
+                Ok(Ok([(_, value)])) => (value, false),
+                Err(yaml::Error::TooComplex) => return Err(yaml::Error::TooComplex),
+                _ => (Value::Text(self.plain_text()), true),
+            };
         let written = self.written.key.to_owned();
-        Ok(Entry { written, key: self.key, value, span: self.line.span(), recovered })
+        if recovered {
+            source = yaml::quote(value.as_str().unwrap_or_default());
+        }
+        // Only after a `?` may a key be of any length.
+        let repaired = Some(format!("{margin}? {}\n{margin}: {source}", yaml::quote(&written)));
+        Ok(Entry { written, key: self.key, value, span: self.line.span(), recovered, repaired })
     }
 
     fn plain_text(&self) -> String {
