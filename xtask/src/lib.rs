@@ -5,5 +5,9 @@
 struct Embedding;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/dialects.md")]
+struct Dialects;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/roots.md")]
 struct Roots;

@@ -31,7 +31,7 @@ pub use chimera_model::{
     InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Origin, Plugin, Scope,
     Severity, Skill, Source, ToolAccess, ToolList, ToolPattern, ToolRule, Value,
 };
-pub use dialect::Dialect;
+pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax, UnknownDialect};
 pub use lint::{Strictness, lint_agent, lint_skill};
 pub use parsed::Parsed;
 pub use skill::{apply_sidecar, parse_sidecar, parse_skill, parse_skill_head};

@@ -290,6 +290,9 @@ codes! {
     PluginConflict "plugin-conflict" Warning:
         "A marketplace entry with `strict: false` lists components beside a `plugin.json`. Only those load."
         => "remove `strict: false` from the entry, or remove `plugin.json`";
+    JsonInvalid "json-invalid" Error:
+        "An agent file is not a valid JSON object."
+        => "mend the file";
 }
 
 impl serde::Serialize for Code {

@@ -30,8 +30,8 @@ pub(super) fn apply(
             Vec::new()
         });
         if entry.value == Value::Null {
-            let blank =
-                Diagnostic::new(Code::ValueInvalid, "`tools` is blank, so the agent gets no tools");
+            let problem = format!("`{}` is blank, so the agent gets no tools", entry.written);
+            let blank = Diagnostic::new(Code::ValueInvalid, problem);
             file.report.push(
                 &entry.span,
                 blank.with_remedy("write `[]` for none, or remove the line to inherit"),

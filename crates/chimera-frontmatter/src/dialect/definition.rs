@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::panic::RefUnwindSafe;
 
 use camino::Utf8Path;
 use chimera_model::{Agent, Diagnostic, Harness, Kind, ToolPattern, ToolRule, Vocabulary};
@@ -11,40 +12,57 @@ use super::naming::Naming;
 use super::tool_names::{ToolNames, canonical};
 use crate::header::Schema;
 
+type ToolReader = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
+type FileReader =
+    dyn Fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> + Sync + RefUnwindSafe;
+
+/// Whose format a dialect is.
+#[derive(Clone, Copy)]
+pub(super) enum Owner {
+    Harness(Harness),
+    /// The host's, under this name.
+    Host(&'static str),
+}
+
 /// One harness's format for agent files, and where it keeps them.
+///
+/// [`Dialect::named`] gives a built-in one, and [`Dialect::builder`] makes a host's own.
 pub struct Dialect {
-    pub(super) harness: Option<Harness>,
+    pub(super) owner: Owner,
     pub(super) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
     pub(super) tool_names: ToolNames,
     /// Reads a name that is not in `tool_names`, such as an MCP tool's.
-    pub(super) other_tool: fn(&str) -> Option<Vec<ToolPattern>>,
+    pub(super) other_tool: &'static ToolReader,
     /// The remedy for a restriction that cannot be applied, in the harness's own spelling.
     pub(crate) how_to_restrict: &'static str,
     /// Reads the file and the keys that are the harness's own.
-    pub(crate) read: fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>,
+    pub(crate) read: &'static FileReader,
 }
 
 impl Dialect {
-    /// The harness's name, in lower case.
+    /// The harness's name, in lower case, or the name that the host gave it.
     pub fn name(&self) -> &'static str {
-        self.harness.map_or("native", Harness::as_str)
+        match self.owner {
+            Owner::Harness(harness) => harness.as_str(),
+            Owner::Host(name) => name,
+        }
     }
 
     /// The harness whose format this is. The host's own format has none.
     pub fn harness(&self) -> Option<Harness> {
-        self.harness
+        if let Owner::Harness(harness) = self.owner { Some(harness) } else { None }
     }
 
     /// Its agents folders in a project.
     pub fn project_dirs(&self) -> &'static [&'static str] {
-        self.harness.map_or(&[], |harness| harness.project_dirs(Kind::Agent))
+        self.harness().map_or(&[], |harness| harness.project_dirs(Kind::Agent))
     }
 
     /// Its agents folders in the home, each starting with `~`.
     pub fn user_dirs(&self) -> &'static [&'static str] {
-        self.harness.map_or(&[], |harness| harness.user_dirs(Kind::Agent))
+        self.harness().map_or(&[], |harness| harness.user_dirs(Kind::Agent))
     }
 
     /// The extension of its files.
@@ -77,7 +95,8 @@ impl Dialect {
 
 impl PartialEq for Dialect {
     fn eq(&self, other: &Dialect) -> bool {
-        self.harness == other.harness
+        // Each dialect exists once, and two may share a name.
+        std::ptr::eq(self, other)
     }
 }
 
@@ -85,7 +104,7 @@ impl Eq for Dialect {}
 
 impl Hash for Dialect {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.harness.hash(state);
+        self.name().hash(state);
     }
 }
 

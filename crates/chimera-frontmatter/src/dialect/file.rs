@@ -19,7 +19,9 @@ pub(crate) struct AgentFile<'a, 'r> {
     /// Its `name`, as far as is known yet. A rejected file keeps it.
     written_name: Option<String>,
     pub(crate) report: &'r mut Report<'a>,
-    schema: Schema,
+    /// Whether the format keeps an agent's instructions in its file.
+    pub(crate) expects_body: bool,
+    pub(super) schema: Schema,
     naming: Naming,
     /// Its path below the agents folder.
     pub(crate) path: &'r Utf8Path,
@@ -35,7 +37,16 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         origin: &'r Origin,
     ) -> Self {
         let written_name = evident_name(report.text()).map(str::to_owned);
-        AgentFile { header: Header::default(), written_name, report, schema, naming, path, origin }
+        AgentFile {
+            header: Header::default(),
+            written_name,
+            expects_body: true,
+            report,
+            schema,
+            naming,
+            path,
+            origin,
+        }
     }
 
     /// Reads the header of a Markdown file, and returns the body.

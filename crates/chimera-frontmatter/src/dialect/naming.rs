@@ -3,8 +3,9 @@
 use camino::Utf8Path;
 
 /// What names an agent.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Naming {
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Naming {
     /// `name`, or else the file's stem.
     HeaderOrFile,
     /// `name`, or else the file's path below the agents folder.

@@ -41,7 +41,7 @@ impl Header {
     }
 
     /// Parses the YAML at `span` of the report's file.
-    fn parse(
+    pub(crate) fn parse(
         span: Range<usize>,
         schema: Schema,
         report: &mut Report<'_>,

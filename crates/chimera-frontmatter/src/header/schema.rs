@@ -11,6 +11,8 @@ pub(crate) enum Shape {
     Word,
     /// Data that may hold keys of its own.
     Nested,
+    /// A prompt or a host's own data, in which nothing is a restriction.
+    Opaque,
     /// A restriction that gives more as it gets longer.
     Allowance,
     /// A restriction that gives less as it gets longer.

@@ -76,7 +76,7 @@ pub fn lint_agent(
     let decoded = Decoded::new(bytes);
     let mut report = Report::new(decoded.as_str(), origin.path());
     // Other harnesses have spellings and tools of their own that are not all known here.
-    let is_other = Dialect::harnesses().contains(&dialect);
+    let is_other = ![Dialect::claude(), Dialect::native()].contains(&dialect);
     if let Some(header) = reparse(&report, dialect.schema) {
         keys::check(
             &header,

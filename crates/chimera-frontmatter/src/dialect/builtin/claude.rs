@@ -2,7 +2,7 @@
 
 use chimera_model::{Agent, Diagnostic, Harness};
 
-use crate::dialect::definition::Dialect;
+use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::naming::Naming;
@@ -12,14 +12,14 @@ pub(super) const HOW_TO_RESTRICT: &str = "write `tools:` with the only tools tha
     `disallowedTools:` with those that it may not, or `permissionMode: plan`";
 
 pub(super) static DIALECT: Dialect = Dialect {
-    harness: Some(Harness::Claude),
+    owner: Owner::Harness(Harness::Claude),
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON]),
     tool_names: &[],
-    other_tool: |_| None,
+    other_tool: &|_| None,
     how_to_restrict: HOW_TO_RESTRICT,
-    read: |file| {
+    read: &|file| {
         let body = file.markdown()?;
         agent(file, body)
     },

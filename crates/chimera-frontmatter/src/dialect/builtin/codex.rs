@@ -2,17 +2,15 @@
 
 use std::ops::Range;
 
-use chimera_fs::is_too_dense;
-use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Agent, Code, Diagnostic, Harness, ToolRule, Value};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use toml::de::DeTable;
 
-use crate::dialect::definition::Dialect;
+use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::mcp;
 use crate::dialect::naming::Naming;
+use crate::dialect::syntax::{toml_table, toml_value};
 use crate::header::{COMMON, Entry, Header, Key, Schema, Shape, review, same_key, whole};
 use crate::parsed::Report;
 
@@ -51,38 +49,20 @@ const NEVER_HONOURED: [(&str, &str); 3] = [
 const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
 pub(super) static DIALECT: Dialect = Dialect {
-    harness: Some(Harness::Codex),
+    owner: Owner::Harness(Harness::Codex),
     extension: "toml",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),
     tool_names: &[],
-    other_tool: |_| None,
+    other_tool: &|_| None,
     how_to_restrict: "write `sandbox_mode = \"read-only\"` in its place",
-    read,
+    read: &read,
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
-    let too_large = || {
-        Diagnostic::new(Code::HeaderTooLarge, "its keys besides the instructions are over 64 KiB")
-            .with_remedy("remove some")
-    };
-    if is_too_dense(file.report.text()) {
-        return Err(too_large());
-    }
-    let table = DeTable::parse(file.report.text()).map_err(|error| {
-        let problem = format!("it is not valid TOML: {}", error.message());
-        file.report.refusal(&error.span().unwrap_or_default(), Code::TomlInvalid, problem)
-    })?;
-    let instructions = table.get_ref().iter().filter(|(key, value)| {
-        same_key(key.get_ref(), "developer_instructions") && value.get_ref().is_str()
-    });
-    if file.report.text().len() - instructions.map(|(_, value)| value.span().len()).sum::<usize>()
-        > HEADER_BYTES
-    {
-        return Err(too_large());
-    }
+    let table = toml_table(file.report, "developer_instructions")?;
     let (mut header, mut switches) = (Header::default(), Vec::new());
-    flatten(table.get_ref(), None, &mut header, &mut switches);
+    flatten(&table, None, &mut header, &mut switches);
     header.entries.sort_by_key(|entry| entry.span.start);
     review(&header.entries, file.report);
     header.whole = whole::of_toml(file.report.text());
@@ -187,7 +167,7 @@ fn flatten(
         let entry = || Entry {
             written: written.to_owned(),
             key,
-            value: convert(value),
+            value: toml_value(value),
             span,
             recovered: false,
             repaired: None,
@@ -208,23 +188,4 @@ fn flatten(
             flatten(inner, Some(written), header, switches);
         }
     }
-}
-
-fn convert(value: &Spanned<DeValue<'_>>) -> Value {
-    Value::Text(match value.get_ref() {
-        DeValue::Array(items) => return Value::List(items.iter().map(convert).collect()),
-        DeValue::Table(table) => {
-            return Value::Map(
-                table
-                    .iter()
-                    .map(|(key, value)| (key.get_ref().to_string(), convert(value)))
-                    .collect(),
-            );
-        }
-        DeValue::String(text) => text.to_string(),
-        DeValue::Integer(number) => number.to_string(),
-        DeValue::Float(number) => number.to_string(),
-        DeValue::Boolean(on) => on.to_string(),
-        DeValue::Datetime(when) => when.to_string(),
-    })
 }

@@ -2,7 +2,7 @@
 
 use chimera_model::{Agent, Diagnostic, Harness, Invocation, ToolPattern, ToolRule, Value};
 
-use crate::dialect::definition::Dialect;
+use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::limit;
@@ -36,7 +36,7 @@ const GROUPS: [&str; 10] = [
 
 #[rustfmt::skip]
 pub(super) static DIALECT: Dialect = Dialect {
-    harness: Some(Harness::Copilot),
+    owner: Owner::Harness(Harness::Copilot),
     extension: "md",
     naming: Naming::File,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
@@ -59,9 +59,9 @@ pub(super) static DIALECT: Dialect = Dialect {
         (&["todo", "todos", "update_todo"], &["TodoWrite"]),
         (&["agent", "custom-agent", "runSubagent"], &["Agent"]),
     ],
-    other_tool,
+    other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
-    read,
+    read: &read,
 };
 
 /// `group/tool`, `group/*`, `server/tool` or `server/*`.

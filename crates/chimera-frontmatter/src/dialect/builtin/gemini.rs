@@ -3,7 +3,7 @@
 use chimera_model::{Agent, Code, Diagnostic, Harness, ToolPattern, ToolRule};
 
 use super::claude;
-use crate::dialect::definition::Dialect;
+use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::mcp;
@@ -11,7 +11,7 @@ use crate::dialect::naming::Naming;
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
-    harness: Some(Harness::Gemini),
+    owner: Owner::Harness(Harness::Gemini),
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[
@@ -40,9 +40,9 @@ pub(super) static DIALECT: Dialect = Dialect {
         (&["enter_plan_mode"], &["EnterPlanMode"]),
         (&["exit_plan_mode"], &["ExitPlanMode"]),
     ],
-    other_tool: mcp_tool,
+    other_tool: &mcp_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
-    read,
+    read: &read,
 };
 
 /// `mcp_server_tool`, `mcp_server_*` or `mcp_*`.

@@ -8,6 +8,10 @@ mod gemini;
 mod native;
 mod opencode;
 
+use std::fmt;
+
+use chimera_model::text;
+
 use super::definition::Dialect;
 
 /// The harnesses that `agents.harnesses` can name, in the order of their precedence.
@@ -29,4 +33,39 @@ impl Dialect {
     pub fn harnesses() -> &'static [&'static Dialect] {
         HARNESSES
     }
+
+    /// The built-in dialect that has this [`name`](Self::name), in any case.
+    ///
+    /// ```
+    /// use chimera_frontmatter::Dialect;
+    ///
+    /// assert_eq!(Dialect::named("codex")?.extension(), "toml");
+    /// # Ok::<(), chimera_frontmatter::UnknownDialect>(())
+    /// ```
+    pub fn named(name: &str) -> Result<&'static Dialect, UnknownDialect> {
+        let found = built_in().find(|dialect| dialect.name().eq_ignore_ascii_case(name.trim()));
+        found.ok_or_else(|| UnknownDialect(text::shorten(name, 40).to_string()))
+    }
 }
+
+fn built_in() -> impl Iterator<Item = &'static Dialect> {
+    [Dialect::native(), Dialect::claude()].into_iter().chain(HARNESSES.iter().copied())
+}
+
+/// A name that no built-in dialect has.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct UnknownDialect(String);
+
+impl fmt::Display for UnknownDialect {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names: Vec<&str> = built_in().map(Dialect::name).collect();
+        write!(
+            f,
+            "no dialect is called `{}`; use one of {}",
+            self.0.escape_debug(),
+            names.join(", ")
+        )
+    }
+}
+
+impl std::error::Error for UnknownDialect {}

@@ -3,7 +3,7 @@
 use chimera_model::{Agent, Code, Diagnostic};
 
 use super::claude;
-use crate::dialect::definition::Dialect;
+use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::naming::Naming;
@@ -13,14 +13,14 @@ const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
 const MOST_STEPS: u32 = 32;
 
 pub(super) static DIALECT: Dialect = Dialect {
-    harness: None,
+    owner: Owner::Host("native"),
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),
     tool_names: &[],
-    other_tool: |_| None,
+    other_tool: &|_| None,
     how_to_restrict: claude::HOW_TO_RESTRICT,
-    read,
+    read: &read,
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

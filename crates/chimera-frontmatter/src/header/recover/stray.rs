@@ -97,6 +97,7 @@ fn has_keys_of_its_own(entry: &Entry) -> bool {
         // `- tools:lint` under `skills` is a plugin's skill.
         Some(Shape::Word) => matches!(entry.value, Value::List(_)) && entry.items().is_some(),
         Some(Shape::Prose) => false,
+        Some(Shape::Opaque) => !entry.recovered,
     }
 }
 

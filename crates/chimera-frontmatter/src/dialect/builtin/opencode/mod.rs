@@ -8,7 +8,7 @@ mod tools;
 
 use chimera_model::{Agent, Code, Diagnostic, Harness, Invocation, ToolRule};
 
-use crate::dialect::definition::Dialect;
+use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::naming::Naming;
@@ -32,14 +32,14 @@ const OWN_KEYS: &[Key] = &[
 const OFF_UNLESS_NAMED: [&str; 2] = ["Agent", "TodoWrite"];
 
 pub(super) static DIALECT: Dialect = Dialect {
-    harness: Some(Harness::OpenCode),
+    owner: Owner::Harness(Harness::OpenCode),
     extension: "md",
     naming: Naming::HeaderOrPath,
     schema: Schema(&[OWN_KEYS, KEYS, COMMON]),
     tool_names: tools::NAMES,
-    other_tool: |_| None,
+    other_tool: &|_| None,
     how_to_restrict: "write `permission:` in its place, with lines such as `bash: deny` below it",
-    read,
+    read: &read,
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

@@ -1,0 +1,8 @@
+//! Dialects that a host defines. They are data, so they can rename a restriction but not skip one.
+
+mod builder;
+mod field;
+mod reader;
+
+pub use builder::DialectBuilder;
+pub use field::Field;
