@@ -25,6 +25,11 @@ Examples:
   chimera-interop agents show reviewer --vocabulary chimera
   chimera-interop agents authorize reviewer Bash --command 'git diff'";
 
+const AUTHORIZE_EXAMPLES: &str = "\
+Examples:
+  chimera-interop authorize Write --path src/main.rs --ledger ~/chat.json
+  chimera-interop authorize sh --command 'git push' --tools Read,sh=run:Bash";
+
 const CHECK_EXAMPLES: &str = "\
 Examples:
   chimera-interop check                    all that is loaded here
@@ -70,6 +75,9 @@ pub(crate) struct Global {
     /// Add a plugin folder to those that Claude Code has installed; repeatable
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) plugin_dir: Vec<Utf8PathBuf>,
+    /// Restore the taint ledger from this file, and save it before printing
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) ledger: Option<Utf8PathBuf>,
     /// Print one JSON document, with the diagnostics in it
     #[arg(long, global = true)]
     pub(crate) json: bool,
@@ -118,6 +126,22 @@ pub(crate) enum Command {
         #[command(subcommand)]
         command: Option<ConfigCommand>,
     },
+    /// Decide one tool call of the main agent: allow, ask or deny
+    #[command(after_help = AUTHORIZE_EXAMPLES)]
+    Authorize {
+        #[command(flatten)]
+        call: CallArgs,
+        #[command(flatten)]
+        session: SessionArgs,
+    },
+    /// Record untrusted input on the ledger, and show its entries
+    Taint {
+        /// Where the input came from, such as a URL
+        #[arg(value_name = "SOURCE")]
+        sources: Vec<String>,
+    },
+    /// Print git pathspecs that leave out agents' memory
+    MemoryPathspecs,
     /// Print completions for a shell
     Completions {
         /// The shell
@@ -136,6 +160,16 @@ pub(crate) enum SkillsCommand {
         /// Its arguments; put `--` before any that start with a dash
         #[arg(value_name = "ARG")]
         arguments: Vec<String>,
+        /// Who asks; the model may not use what is manual-only
+        #[arg(long, value_enum, default_value = "owner")]
+        actor: Invoker,
+    },
+    /// Print one of a skill's files
+    Read {
+        /// The skill's name
+        name: String,
+        /// The file, from the skill's folder
+        path: Utf8PathBuf,
     },
     /// Show the prompt section that lists the skills
     Prompt(PromptArgs),
@@ -144,8 +178,8 @@ pub(crate) enum SkillsCommand {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Session options")]
 pub(crate) struct SessionArgs {
-    /// The session's tools [default: Read, Glob, Grep, Edit, Write, NotebookEdit, Bash, WebFetch,
-    /// WebSearch, TodoWrite, Skill, Agent]
+    /// The session's tools; describe your own as NAME=KIND[:TOOL], such as sh=run:Bash [default:
+    /// Read, Glob, Grep, Edit, Write, NotebookEdit, Bash, WebFetch, WebSearch, TodoWrite, Skill, Agent]
     #[arg(long, global = true, value_name = "A,B,…", value_delimiter = ',')]
     pub(crate) tools: Option<Vec<String>>,
     /// Whose names the tools have
@@ -161,11 +195,26 @@ pub(crate) enum AgentsCommand {
     Show {
         /// The agent's name
         name: String,
+        /// Who asks; the model may not use what is manual-only
+        #[arg(long, value_enum, default_value = "owner")]
+        actor: Invoker,
     },
     /// Show the prompt section that lists the agents
     Prompt(PromptArgs),
     /// Decide one tool call of an agent: allow, ask or deny
-    Authorize(CallArgs),
+    Authorize {
+        /// The agent's name
+        name: String,
+        #[command(flatten)]
+        call: CallArgs,
+    },
+}
+
+/// Who activates a skill or starts an agent.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Invoker {
+    Owner,
+    Model,
 }
 
 #[derive(Debug, Args)]
@@ -186,25 +235,23 @@ pub(crate) enum FormatArg {
 
 #[derive(Debug, Args)]
 pub(crate) struct CallArgs {
-    /// The agent's name
-    pub(crate) name: String,
     /// The tool that it calls
     pub(crate) tool: String,
     /// A path that the call touches, from the project folder; repeatable
     #[arg(long, value_name = "P", allow_hyphen_values = true)]
     pub(crate) path: Vec<String>,
-    /// The shell command that it runs
+    /// A shell command that it runs; repeatable
     #[arg(long, value_name = "C", allow_hyphen_values = true)]
-    pub(crate) command: Option<String>,
-    /// The URL that it fetches
+    pub(crate) command: Vec<String>,
+    /// A URL that it fetches; repeatable
     #[arg(long, value_name = "U")]
-    pub(crate) url: Option<String>,
-    /// The agent that it starts
+    pub(crate) url: Vec<String>,
+    /// An agent that it starts; repeatable
     #[arg(long, value_name = "A")]
-    pub(crate) agent: Option<String>,
-    /// The skill that it activates
+    pub(crate) agent: Vec<String>,
+    /// A skill that it activates; repeatable
     #[arg(long, value_name = "S")]
-    pub(crate) skill: Option<String>,
+    pub(crate) skill: Vec<String>,
 }
 
 #[derive(Debug, Subcommand)]

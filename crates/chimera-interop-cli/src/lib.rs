@@ -7,19 +7,24 @@ mod args;
 mod commands;
 mod failure;
 mod json;
+mod ledger;
 mod screen;
 mod words;
 
+use std::cell::RefCell;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use chimera_interop::config::SettingValue;
-use chimera_interop::{Cache, Environment, Interop, Key, Offer, Session, Sources, Utf8PathBuf};
+use chimera_interop::{
+    Cache, Environment, Interop, Key, Offer, Session, Sources, TaintLedger, Utf8PathBuf,
+};
 use clap::Parser;
 
-use crate::args::{Cli, Global};
+use crate::args::{Cli, Command, Global};
 use crate::failure::Failure;
+use crate::ledger::LedgerFile;
 use crate::screen::{CAUTION, Screen};
 
 /// All that the program knows of its process.
@@ -39,12 +44,33 @@ struct App<'a> {
     screen: Screen<'a>,
     process: &'a Process,
     json: bool,
+    ledger: Option<LedgerFile>,
+    /// The taint of each session that the command has started.
+    taints: RefCell<Vec<TaintLedger>>,
 }
 
 impl App<'_> {
-    /// Starts a session. Every command gets its sessions here.
+    /// Starts a session that continues the ledger. Every command gets its sessions here.
     fn session(&self, offer: impl Into<Offer>) -> Session {
-        self.interop.session(offer)
+        let session = self.interop.session(offer);
+        self.ledger.iter().for_each(|file| file.restore(session.taint()));
+        self.taints.borrow_mut().push(session.taint().clone());
+        session
+    }
+
+    /// Runs `command`. With a ledger, its output waits until the ledger has recorded it.
+    fn run(&mut self, command: Option<Command>) -> Result<(), Failure> {
+        if self.ledger.is_some() {
+            self.screen.hold();
+        }
+        let result = commands::run(command, self);
+        let saved = self.ledger.as_ref().map_or(Ok(()), |file| {
+            self.taints.borrow().iter().try_for_each(|taint| file.save(taint))
+        });
+        let held = self.screen.take_held();
+        saved?;
+        self.screen.raw(&held)?;
+        result
     }
 }
 
@@ -63,15 +89,16 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
         subscriber.log_internal_errors(false).without_time().try_init().ok();
     }
     let mut screen = Screen::new(&process, cli.global.color, stdout, stderr);
-    let result = match interop(&cli.global, &process) {
-        Ok(interop) => {
+    let result = match open(&cli.global, &process) {
+        Ok((interop, ledger)) => {
             screen.configure(interop.config().environment().home(), cli.global.verbose);
             let is_idle = !cli.global.foreign_dir.is_empty() && !interop.settings().scan_foreign();
             if is_idle && !cli.global.json {
                 screen.aside(CAUTION, "note", "--foreign-dir is not searched without --foreign");
             }
-            let mut app = App { interop, screen, process: &process, json: cli.global.json };
-            let result = commands::run(cli.command, &mut app);
+            let (json, taints) = (cli.global.json, RefCell::default());
+            let mut app = App { interop, screen, process: &process, json, ledger, taints };
+            let result = app.run(cli.command);
             screen = app.screen;
             result
         }
@@ -87,6 +114,11 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     }
     screen.error(&failure.to_string());
     if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
+}
+
+fn open(global: &Global, process: &Process) -> Result<(Interop, Option<LedgerFile>), Failure> {
+    let ledger = global.ledger.as_ref().map(|path| absolute(path, process)).transpose()?;
+    Ok((interop(global, process)?, ledger.map(LedgerFile::open).transpose()?))
 }
 
 fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {

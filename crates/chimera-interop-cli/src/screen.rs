@@ -1,4 +1,4 @@
-//! The only way to the terminal. Whatever passes through here cannot carry an escape.
+//! The only way to the terminal. No text that passes through here can carry an escape.
 
 use std::fmt::Write as _;
 use std::io::{self, Write};
@@ -25,12 +25,21 @@ const NARROWEST: usize = 40;
 struct Stream<'a> {
     writer: &'a mut dyn Write,
     color: bool,
+    /// Output that may not be shown yet.
+    held: Option<Vec<u8>>,
 }
 
 impl Stream<'_> {
+    fn sink(&mut self) -> &mut dyn Write {
+        match &mut self.held {
+            Some(held) => held,
+            None => self.writer,
+        }
+    }
+
     /// A closed pipe is not an error: the reader has what it wanted.
     fn write(&mut self, text: &str) -> io::Result<()> {
-        forgive_closed_pipe(self.writer.write_all(text.as_bytes()))
+        forgive_closed_pipe(self.sink().write_all(text.as_bytes()))
     }
 
     fn line(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
@@ -76,8 +85,8 @@ impl<'a> Screen<'a> {
             }
         };
         Screen {
-            out: Stream { writer: out, color: color(process.stdout_is_terminal) },
-            err: Stream { writer: err, color: color(process.stderr_is_terminal) },
+            out: Stream { writer: out, color: color(process.stdout_is_terminal), held: None },
+            err: Stream { writer: err, color: color(process.stderr_is_terminal), held: None },
             width: variable("COLUMNS")
                 .and_then(|columns| columns.parse().ok())
                 .or(process.terminal_width),
@@ -166,7 +175,21 @@ impl<'a> Screen<'a> {
     }
 
     pub(crate) fn json(&mut self, value: &impl Serialize) -> io::Result<()> {
-        forgive_closed_pipe(crate::json::write(self.out.writer, value))
+        forgive_closed_pipe(crate::json::write(self.out.sink(), value))
+    }
+
+    /// Prints bytes as they are. They must be safe already, or be going to a pipe.
+    pub(crate) fn raw(&mut self, bytes: &[u8]) -> io::Result<()> {
+        forgive_closed_pipe(self.out.sink().write_all(bytes))
+    }
+
+    /// Keeps standard output back until [`take_held`](Self::take_held).
+    pub(crate) fn hold(&mut self) {
+        self.out.held = Some(Vec::new());
+    }
+
+    pub(crate) fn take_held(&mut self) -> Vec<u8> {
+        self.out.held.take().unwrap_or_default()
     }
 
     pub(crate) fn flush(&mut self) -> io::Result<()> {

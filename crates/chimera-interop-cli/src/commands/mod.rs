@@ -1,18 +1,24 @@
 //! One module for each command.
 
 mod agents;
+mod authorize;
 mod check;
 mod config;
+mod offer;
 mod overview;
+mod pathspecs;
 mod places;
+mod resource;
 mod section;
 mod skills;
+mod taint;
 mod why;
 
 use chimera_interop::config::Config;
 use chimera_interop::{SettingValue, Strictness};
 use clap::CommandFactory;
 
+use self::offer::offer;
 use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, SkillsCommand};
 use crate::{App, Failure};
 
@@ -23,6 +29,9 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         Command::Check { paths, strict } => {
             check::run(app, &paths, if strict { Strictness::Strict } else { Strictness::Lenient })
         }
+        Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
+        Command::Taint { sources } => taint::record(app, sources),
+        Command::MemoryPathspecs => pathspecs::print(app),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "chimera-interop", &mut script);
@@ -30,16 +39,19 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         }
         Command::Skills { command } => match command.unwrap_or(SkillsCommand::List) {
             SkillsCommand::List => skills::list(app),
-            SkillsCommand::Show { name, arguments } => skills::show(app, &name, arguments),
+            SkillsCommand::Show { name, arguments, actor } => {
+                skills::show(app, &name, arguments, actor)
+            }
+            SkillsCommand::Read { name, path } => resource::read(app, &name, &path),
             SkillsCommand::Prompt(args) => skills::prompt(app, &args),
         },
         Command::Agents { command, session } => {
-            let agents = agents::Agents::new(app, &session);
+            let agents = agents::Agents::new(app, offer(&session)?);
             match command.unwrap_or(AgentsCommand::List) {
                 AgentsCommand::List => agents.list(app),
-                AgentsCommand::Show { name } => agents.show(app, &name),
+                AgentsCommand::Show { name, actor } => agents.show(app, &name, actor),
                 AgentsCommand::Prompt(args) => agents.prompt(app, &args),
-                AgentsCommand::Authorize(call) => agents.authorize(app, call),
+                AgentsCommand::Authorize { name, call } => agents.authorize(app, &name, call),
             }
         }
         Command::Config { command } => match command.unwrap_or(ConfigCommand::Show) {

@@ -1,12 +1,12 @@
 //! `skills list`, `skills show` and `skills prompt`.
 
-use chimera_interop::Kind;
 use chimera_interop::model::limits::DESCRIPTION_CHARS;
 use chimera_interop::model::{Invocation, text};
 use chimera_interop::view::{SkillDetail, SkillEntry, SkillList};
+use chimera_interop::{Kind, Vocabulary};
 
 use super::section;
-use crate::args::PromptArgs;
+use crate::args::{Invoker, PromptArgs};
 use crate::screen::{BOLD, DIM, PLAIN};
 use crate::words::{columns, cut, pad};
 use crate::{App, Failure};
@@ -17,6 +17,7 @@ const NAME_COLUMNS: usize = 24;
 pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     // The process ends with this command, and freeing each skill first would take a twentieth of its time.
     let catalog = std::mem::ManuallyDrop::new(app.interop.scan_only(Kind::Skill));
+    super::taint::record_descriptions(app, catalog.skills(), &[]);
     let list = SkillList::new(&catalog);
     if app.json {
         return Ok(app.screen.json(&list)?);
@@ -52,10 +53,20 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn show(app: &mut App<'_>, name: &str, arguments: Vec<String>) -> Result<(), Failure> {
+pub(super) fn show(
+    app: &mut App<'_>,
+    name: &str,
+    arguments: Vec<String>,
+    actor: Invoker,
+) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
     let skill = catalog.skill(name)?;
-    let activation = app.session([]).activate_as_owner(skill, arguments)?;
+    // A rule can remove the `Skill` tool only from a session that offers it.
+    let session = app.session(Vocabulary::Claude.tools(["Skill"]));
+    let activation = match actor {
+        Invoker::Owner => session.activate_as_owner(skill, arguments)?,
+        Invoker::Model => session.activate(skill, arguments)?,
+    };
     let detail = SkillDetail::new(&activation, &catalog);
     if app.json {
         return Ok(app.screen.json(&detail)?);
@@ -67,5 +78,6 @@ pub(super) fn show(app: &mut App<'_>, name: &str, arguments: Vec<String>) -> Res
 
 pub(super) fn prompt(app: &mut App<'_>, args: &PromptArgs) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
-    section::print(app, args, &catalog, |listing| listing.skills(catalog.skills()))
+    let session = app.session([]);
+    section::print(app, args, &catalog, |listing| session.skills_section(catalog.skills(), listing))
 }

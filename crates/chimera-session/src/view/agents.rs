@@ -170,7 +170,7 @@ fn without_places<S: Serializer>(notes: &[Diagnostic], serializer: S) -> Result<
 }
 
 /// A view has `path` where a saved ledger has `source`.
-fn with_paths<S: Serializer>(taint: &[Taint], serializer: S) -> Result<S::Ok, S::Error> {
+pub(super) fn with_paths<S: Serializer>(taint: &[Taint], serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
     struct Entry<'a> {
         kind: TaintKind,

@@ -14,19 +14,23 @@
 mod agents;
 mod check;
 mod refusal;
+mod resource;
 mod section;
 mod settings;
 mod skills;
 mod sources;
+mod taint;
 mod verdict;
 mod why;
 
 pub use agents::{AgentDetail, AgentEntry, AgentList, Memory, Model, RemovedTool};
 pub use check::{Check, Checked};
 pub use refusal::{Cause, Refusal};
+pub use resource::ResourceFile;
 pub use section::PromptSection;
 pub use settings::{SettingDetail, SettingEntry, SettingList};
 pub use skills::{SkillDetail, SkillEntry, SkillList, SkillTokens};
 pub use sources::{Overview, SourceEntry};
+pub use taint::TaintList;
 pub use verdict::Verdict;
 pub use why::{CandidateEntry, Why};

@@ -39,6 +39,8 @@ pub enum Cause {
     TooLarge,
     /// A file could not be read or written.
     File,
+    /// The policy does not allow it.
+    Denied,
 }
 
 impl Refusal {
@@ -64,6 +66,7 @@ impl From<Error> for Refusal {
     fn from(error: Error) -> Refusal {
         let cause = match error.kind() {
             ErrorKind::NotFound => Cause::NotFound,
+            ErrorKind::Denied => Cause::Denied,
             ErrorKind::TooLarge => Cause::TooLarge,
             _ => Cause::File,
         };

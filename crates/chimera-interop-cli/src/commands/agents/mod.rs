@@ -3,14 +3,12 @@
 mod card;
 
 use chimera_interop::view::{AgentDetail, AgentList, Verdict};
-use chimera_interop::{Call, Catalog, Decision, Kind, Offer, Run, Session};
+use chimera_interop::{Catalog, Kind, Offer, Run, Session};
 
-use crate::args::{CallArgs, PromptArgs, SessionArgs};
-use crate::screen::{BAD, BOLD, CAUTION, GOOD, PLAIN};
+use super::{authorize, taint};
+use crate::args::{CallArgs, Invoker, PromptArgs};
+use crate::screen::{BOLD, PLAIN};
 use crate::{App, Failure};
-
-const DEFAULT_TOOLS: &str =
-    "Read,Glob,Grep,Edit,Write,NotebookEdit,Bash,WebFetch,WebSearch,TodoWrite,Skill,Agent";
 
 /// The agents, and the session that the command line describes.
 pub(super) struct Agents {
@@ -19,19 +17,20 @@ pub(super) struct Agents {
 }
 
 impl Agents {
-    pub(super) fn new(app: &App<'_>, args: &SessionArgs) -> Agents {
-        let names = args.tools.as_ref().map_or(DEFAULT_TOOLS.to_owned(), |names| names.join(","));
-        let tools =
-            args.vocabulary.tools(names.split(',').map(str::trim).filter(|name| !name.is_empty()));
-        let session = app.session(Offer::new(tools).authorizing_each_call());
-        Agents { catalog: app.interop.scan_only(Kind::Agent), session }
+    pub(super) fn new(app: &App<'_>, offer: Offer) -> Agents {
+        Agents { catalog: app.interop.scan_only(Kind::Agent), session: app.session(offer) }
     }
 
-    fn start(&self, name: &str) -> Result<Run, Failure> {
-        Ok(self.session.start_as_owner(self.catalog.agent(name)?))
+    fn start(&self, name: &str, actor: Invoker) -> Result<Run, Failure> {
+        let agent = self.catalog.agent(name)?;
+        Ok(match actor {
+            Invoker::Owner => self.session.start_as_owner(agent),
+            Invoker::Model => self.session.start(agent)?,
+        })
     }
 
     pub(super) fn list(&self, app: &mut App<'_>) -> Result<(), Failure> {
+        taint::record_descriptions(app, &[], self.catalog.agents());
         let list = AgentList::new(&self.session, &self.catalog);
         if app.json {
             return Ok(app.screen.json(&list)?);
@@ -53,8 +52,13 @@ impl Agents {
         Ok(())
     }
 
-    pub(super) fn show(&self, app: &mut App<'_>, name: &str) -> Result<(), Failure> {
-        let detail = AgentDetail::new(&self.start(name)?, &self.catalog);
+    pub(super) fn show(
+        &self,
+        app: &mut App<'_>,
+        name: &str,
+        actor: Invoker,
+    ) -> Result<(), Failure> {
+        let detail = AgentDetail::new(&self.start(name, actor)?, &self.catalog);
         if app.json {
             return Ok(app.screen.json(&detail)?);
         }
@@ -66,29 +70,14 @@ impl Agents {
         Ok(())
     }
 
-    pub(super) fn authorize(&self, app: &mut App<'_>, args: CallArgs) -> Result<(), Failure> {
-        let call = args.path.into_iter().fold(Call::new(args.tool), Call::with_path);
-        let call = args.command.into_iter().fold(call, Call::with_command);
-        let call = args.url.into_iter().fold(call, Call::with_url);
-        let call = args.agent.into_iter().fold(call, Call::with_agent);
-        let call = args.skill.into_iter().fold(call, Call::with_skill);
-        let decision = self.start(&args.name)?.authorize(&call);
-        let verdict = Verdict::new(decision, self.catalog.settings());
-        if app.json {
-            return Ok(app.screen.json(&verdict)?);
-        }
-        let style = match verdict.decision {
-            Decision::Allow => GOOD,
-            Decision::Ask(_) => CAUTION,
-            Decision::Deny(_) => BAD,
-        };
-        app.screen.wrapped(
-            (style, &format!("{}: ", verdict.decision.as_str())),
-            PLAIN,
-            &app.screen.shorten(&verdict.reason),
-        )?;
-        app.screen.diagnostics(&verdict.diagnostics);
-        Ok(())
+    pub(super) fn authorize(
+        &self,
+        app: &mut App<'_>,
+        name: &str,
+        args: CallArgs,
+    ) -> Result<(), Failure> {
+        let decision = self.start(name, Invoker::Owner)?.authorize(&authorize::call(args));
+        authorize::print(app, &Verdict::new(decision, self.catalog.settings()))
     }
 
     pub(super) fn prompt(&self, app: &mut App<'_>, args: &PromptArgs) -> Result<(), Failure> {

@@ -1,0 +1,47 @@
+#!/usr/bin/env python3
+"""A host that uses only the JSON of `chimera-interop`. Run it in a project."""
+
+import json
+import os
+import subprocess
+import tempfile
+
+TOOLS = "--tools=Read,Write,Skill,Agent,sh=run:Bash"
+
+
+def ask(ledger, *arguments):
+    """Runs one command of a conversation. Any failure raises, so it never counts as "allow"."""
+    done = subprocess.run(
+        ["chimera-interop", "--json", f"--ledger={ledger}", *arguments],
+        env={**os.environ, "CHIMERA_TRUST_WORKSPACE": "false"},
+        capture_output=True,
+        encoding="utf-8",
+    )
+    if done.returncode != 0:
+        raise RuntimeError(done.stderr)
+    return json.loads(done.stdout)
+
+
+def may_write(ledger, path):
+    return ask(ledger, "authorize", TOOLS, f"--path={path}", "--", "Write")["decision"]
+
+
+with tempfile.TemporaryDirectory() as folder:
+    ledger = os.path.join(folder, "ledger.json")
+
+    for skill in ask(ledger, "skills", "list")["skills"]:
+        if skill["scope"] == "bundled" or skill["manual_only"]:
+            continue
+        name = skill["name"]
+        active = ask(ledger, "skills", "show", "--actor=model", "--", name)
+        print(f"activated {name}")
+        for path in active["resources"]:
+            file = ask(ledger, "skills", "read", "--", name, path)
+            print(f"read {path}: {file['text']!r}")
+    print("a write by the main agent:", may_write(ledger, "notes.md"))
+
+    for agent in ask(ledger, "agents", "list", TOOLS)["agents"]:
+        if not agent["manual_only"]:
+            run = ask(ledger, "agents", "show", TOOLS, "--actor=model", "--", agent["name"])
+            print(f"started {run['name']} with {run['tools']}")
+    print("a write by the main agent:", may_write(ledger, "notes.md"))

@@ -1,0 +1,44 @@
+//! The host's tools, as the command line describes them.
+
+use chimera_interop::{Offer, Tool, ToolKind, Vocabulary};
+
+use crate::args::SessionArgs;
+use crate::failure::Failure;
+
+const DEFAULT_TOOLS: &str =
+    "Read,Glob,Grep,Edit,Write,NotebookEdit,Bash,WebFetch,WebSearch,TodoWrite,Skill,Agent";
+
+pub(super) fn offer(args: &SessionArgs) -> Result<Offer, Failure> {
+    let list = args.tools.as_ref().map_or(DEFAULT_TOOLS.to_owned(), |items| items.join(","));
+    let (own, known): (Vec<&str>, Vec<&str>) =
+        items(&list, ',').partition(|item| item.contains('='));
+    let mut tools = args.vocabulary.tools(known);
+    for item in own {
+        tools.push(own_tool(item).ok_or_else(|| {
+            let kinds: Vec<&str> = ToolKind::ALL.iter().map(|kind| kind.as_str()).collect();
+            Failure::Usage(format!(
+                "--tools: write `{item}` as NAME=KIND or NAME=KIND:TOOL, such as sh=run:Bash; the kinds are {}",
+                kinds.join(", ")
+            ))
+        })?);
+    }
+    Ok(Offer::new(tools).authorizing_each_call())
+}
+
+fn items(list: &str, separator: char) -> impl Iterator<Item = &str> {
+    list.split(separator).map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// Reads `NAME=KIND`, or `NAME=KIND:A+B` for a tool that files call `A` and `B`.
+fn own_tool(item: &str) -> Option<Tool> {
+    let (name, meaning) = item.split_once('=').filter(|(name, _)| !name.is_empty())?;
+    let (kind, stands_for) = meaning.split_once(':').unwrap_or((meaning, name));
+    // Case matters here, so that `cat=Read` is not taken for a tool that no rule on `Read` reaches.
+    let kind = ToolKind::ALL.iter().find(|known| known.as_str() == kind.trim())?;
+    let meant = Vocabulary::Claude.tools(items(stands_for, '+'));
+    let tool = Tool::new(name.trim(), *kind).standing_for(meant.iter().map(Tool::name));
+    Some(match meant.first()?.mcp() {
+        Some((server, name)) => tool.on_mcp_server(server, name),
+        None => tool,
+    })
+}

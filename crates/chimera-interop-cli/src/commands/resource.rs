@@ -1,0 +1,28 @@
+//! `skills read`.
+
+use chimera_interop::fs::Decoded;
+use chimera_interop::view::ResourceFile;
+use chimera_interop::{Kind, Utf8Path};
+
+use crate::screen::CAUTION;
+use crate::{App, Failure};
+
+pub(super) fn read(app: &mut App<'_>, name: &str, path: &Utf8Path) -> Result<(), Failure> {
+    let catalog = app.interop.scan_only(Kind::Skill);
+    let skill = catalog.skill(name)?;
+    let bytes = app.session([]).read_resource(skill, path)?;
+    let file = ResourceFile::new(skill, path, bytes, catalog.settings());
+    if app.json {
+        return Ok(app.screen.json(&file)?);
+    }
+    let text = Decoded::new(&file.bytes);
+    if !app.process.stdout_is_terminal {
+        app.screen.raw(&file.bytes)?;
+    } else if text.first_invalid().is_none() {
+        app.screen.document(text.as_str())?;
+    } else {
+        app.screen.aside(CAUTION, "not text", &format!("send {path} to a file or a pipe"));
+    }
+    app.screen.diagnostics(&file.diagnostics);
+    Ok(())
+}
