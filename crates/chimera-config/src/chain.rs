@@ -94,7 +94,7 @@ impl Config {
             self.environment
                 .host_dir(&self.host)
                 .filter(|_| self.given.is_none())?
-                .join("config.toml"),
+                .join(self.host.config_file()),
         )
     }
 

@@ -178,3 +178,19 @@ fn an_owner_who_works_in_their_harness_folder_stays_the_owner() {
         Interop::builder(machine.path("home/.chimera")).environment(machine.environment());
     assert_eq!(interop.build().scan().skill("mine").unwrap().origin().scope(), Scope::User);
 }
+
+#[test]
+fn a_host_with_tables_of_its_own_keeps_the_settings_in_another_file() {
+    let machine = Machine::new();
+    machine.write("home/.goose/config.toml", "models = ['a']\n[agents]\nthreads = 4");
+    machine.write("home/.goose/interop.toml", "skills.disabled = ['off']");
+    for name in ["on", "off"] {
+        machine.define(&format!("home/.goose/skills/{name}/SKILL.md"), "description: d", "");
+    }
+    let host = Host::new("goose").unwrap().with_config_file("interop.toml");
+    let options = chimera_interop::DiscoverOptions::new().host(host);
+    let options = options.environment(machine.environment());
+    let catalog = chimera_interop::discover_all_skills(machine.path("project"), &options);
+    assert_eq!(catalog.diagnostics(), []);
+    assert_eq!(catalog.skills().iter().map(|skill| skill.name()).collect::<Vec<_>>(), ["on"]);
+}

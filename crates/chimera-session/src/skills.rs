@@ -3,7 +3,7 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Environment, Key};
 use chimera_discovery::Catalog;
-use chimera_model::{Diagnostic, Kind};
+use chimera_model::{Diagnostic, Host, Kind};
 
 use crate::Interop;
 
@@ -11,6 +11,7 @@ use crate::Interop;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct DiscoverOptions {
+    host: Host,
     environment: Option<Environment>,
     include_foreign: Option<bool>,
     foreign_dirs: Option<Vec<String>>,
@@ -20,6 +21,12 @@ impl DiscoverOptions {
     /// Options that leave everything to the config chain.
     pub fn new() -> DiscoverOptions {
         DiscoverOptions::default()
+    }
+
+    /// Names the host, which gives its folders, variables and source label. The default is Chimera.
+    pub fn host(mut self, host: Host) -> DiscoverOptions {
+        self.host = host;
+        self
     }
 
     /// Uses this home and these variables, and never reads the process's.
@@ -41,7 +48,7 @@ impl DiscoverOptions {
     }
 
     fn interop(&self, project: impl Into<Utf8PathBuf>) -> Interop {
-        let mut builder = Interop::builder(project);
+        let mut builder = Interop::builder(project).host(self.host.clone());
         if let Some(environment) = &self.environment {
             builder = builder.environment(environment.clone());
         }

@@ -67,7 +67,7 @@ impl<'a> Survey<'a> {
             _ if is_skill_file(name) => self.add_skill(dir),
             _ if path.ends_with(MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
             (_, Some("json")) => self.json(path),
-            (None, _) if name == "config.toml" => {
+            (None, _) if name == self.layout.host.config_file() => {
                 let host = self.layout.host;
                 let there =
                     Environment::new().with_variable(host.variable("CONFIG_HOME"), dir.as_str());
