@@ -77,13 +77,14 @@ pub use chimera_model::{
     Origin, Reach, Scope, Severity, Skill, Source, Tool, ToolKind, ToolList, ToolRule, Vocabulary,
 };
 pub use chimera_policy::{
-    Call, Decision, Grant, Offer, Reason, Removal, SavedLedger, Taint, TaintKind, TaintLedger,
+    Call, Decision, Grant, Offer, Reason, Removal, SavedLedger, SkillNarrowing, Taint, TaintKind,
+    TaintLedger,
 };
 pub use chimera_prompt::{
     Activation, Arguments, Format, Listing, Section, ToolSchema, format_skills_for_prompt,
 };
 pub use chimera_session::{
-    DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run, Session,
-    discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,
+    ActiveSkill, DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run,
+    Session, discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,
     resolve_foreign_config,
 };

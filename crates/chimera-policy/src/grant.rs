@@ -40,6 +40,8 @@ pub enum Removal {
     Scope,
     /// It would start an agent too deep in a chain.
     Depth,
+    /// A skill that is active denies it, or leaves it out.
+    Skill,
 }
 
 impl Removal {
@@ -61,6 +63,7 @@ impl Removal {
             Removal::PlanMode => ("plan-mode", "plan mode leaves only read-only tools"),
             Removal::Scope => ("scope", "its scope cannot be enforced"),
             Removal::Depth => ("depth", "agents may be nested only three deep"),
+            Removal::Skill => ("skill", "a skill that is active removes it"),
         }
     }
 }
@@ -153,7 +156,7 @@ impl Holding {
 #[derive(Clone, Debug)]
 pub struct Grant(pub(crate) Arc<Terms>);
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Terms {
     pub(crate) agent: Option<Agent>,
     pub(crate) holdings: Vec<Holding>,

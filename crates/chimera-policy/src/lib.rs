@@ -24,6 +24,7 @@
 //! # Ok::<(), chimera_policy::InvalidToolList>(())
 //! ```
 
+mod active_skill;
 mod authorize;
 mod call;
 mod command;
@@ -40,12 +41,13 @@ mod policy;
 mod scope;
 mod taint;
 
+pub use active_skill::SkillNarrowing;
 pub use call::{Call, Decision, PathResolver, Reason};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
     Agent, Alias, Approval, Code, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList, Kind,
-    MemoryDir, MemoryScope, Models, Name, Origin, Plugin, Reach, Role, Scope, Severity, Source,
-    Tool, ToolAccess, ToolKind, ToolRule, Vocabulary,
+    MemoryDir, MemoryScope, Models, Name, Origin, Plugin, Reach, Role, Scope, Severity, Skill,
+    Source, Tool, ToolAccess, ToolKind, ToolRule, Vocabulary,
 };
 pub use grant::{Grant, Removal};
 pub use lint::lint_rule;

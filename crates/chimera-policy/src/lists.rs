@@ -1,5 +1,6 @@
 //! Which tool lists bind an agent, and what they leave of a tool.
 
+use camino::Utf8Path;
 use chimera_model::{Agent, Name, Origin, Scope, ToolAccess, ToolRule};
 
 use crate::Policy;
@@ -38,6 +39,7 @@ impl<'a> Lists<'a> {
         mut limits: Vec<Limit>,
         policy: &Policy,
         origin: &Origin,
+        skill_dir: Option<&Utf8Path>,
         capability: &Capability,
     ) -> Access {
         let lists = match self {
@@ -60,7 +62,7 @@ impl<'a> Lists<'a> {
             if let Some(scopes) =
                 rules.iter().map(|rule| limiting(rule.scope())).collect::<Option<Vec<&str>>>()
             {
-                let limit = Limit::new(capability.known, &scopes, origin)
+                let limit = Limit::new(capability.known, &scopes, origin, skill_dir)
                     .filter(|_| policy.offer.authorizes)
                     .ok_or(Removal::Scope)?;
                 if !limits.contains(&limit) {

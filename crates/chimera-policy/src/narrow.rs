@@ -124,7 +124,7 @@ fn of_agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
         Permit {
             in_memory: allowed.clone().ok().filter(|_| for_memory),
             access: allowed
-                .and_then(|limits| lists.narrow(limits, policy, agent.origin(), &capability)),
+                .and_then(|limits| lists.narrow(limits, policy, agent.origin(), None, &capability)),
             capability,
         }
     });

@@ -11,6 +11,7 @@
 //! assert!(interop.scan().skill("algo-bfs").is_ok());
 //! ```
 
+mod active_skill;
 mod error;
 mod interop;
 mod memory;
@@ -21,6 +22,7 @@ mod session;
 mod skills;
 pub mod view;
 
+pub use active_skill::ActiveSkill;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 pub use chimera_discovery::{
@@ -28,7 +30,8 @@ pub use chimera_discovery::{
 };
 pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
 pub use chimera_policy::{
-    Call, Decision, Grant, Offer, Reason, Taint, TaintKind, TaintLedger, ToolKind, Vocabulary,
+    Call, Decision, Grant, Offer, Reason, SkillNarrowing, Taint, TaintKind, TaintLedger, ToolKind,
+    Vocabulary,
 };
 pub use chimera_prompt::{Activation, Arguments, Listing, Section};
 pub use error::{Error, ErrorKind};

@@ -8,10 +8,10 @@ use camino::Utf8Path;
 use chimera_discovery::Catalog;
 use chimera_model::limits::ACTIVATION_BYTES;
 use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Origin, Skill};
-use chimera_policy::{Grant, PathResolver, TaintKind};
+use chimera_policy::{Call, Grant, PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, Listing, Section, SkillPrompt};
 
-use crate::session::{refuse_manual_only, require_tool};
+use crate::session::refuse_manual_only;
 use crate::{Error, ErrorKind, Session};
 
 impl Session {
@@ -71,7 +71,7 @@ impl Session {
         skill: &Skill,
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
-        require_tool(&self.main_grant(), "Skill")?;
+        self.require_of_main(&Call::new("Skill").with_skill(skill.name().as_str()))?;
         let activation = self.render_for_model(skill, arguments.into())?;
         self.expose(TaintKind::Skill, skill.origin());
         Ok(activation)

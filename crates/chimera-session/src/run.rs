@@ -5,8 +5,8 @@ use chimera_model::{Agent, Diagnostic, Kind, Skill, Vocabulary};
 use chimera_policy::{Call, Decision, Grant, Offer, PathResolver, Policy, Removal, TaintKind};
 use chimera_prompt::{Activation, Arguments, SystemPrompt};
 
-use crate::session::{State, refuse_manual_only, require_tool};
-use crate::{Error, ErrorKind, Session};
+use crate::session::{Holder, State, refuse_manual_only};
+use crate::{Error, Session};
 
 /// An agent bound to a session. Clones are the same run.
 #[derive(Clone, Debug)]
@@ -15,6 +15,7 @@ pub struct Run(Arc<Started>);
 #[derive(Debug)]
 struct Started {
     session: Session,
+    holder: Holder,
     agent: Agent,
     parent: Option<Run>,
     system_prompt: String,
@@ -33,7 +34,7 @@ impl Session {
     ///
     /// It fails if the agent is manual-only, or a rule has removed the session's `Agent` tool.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
-        require_tool(&self.main_grant(), "Agent")?;
+        self.require_of_main(&Call::new("Agent").with_agent(agent.name().as_str()))?;
         refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
         Ok(self.start_as_owner(agent))
     }
@@ -62,6 +63,7 @@ impl Run {
         let system_prompt = prompt.render();
         Run(Arc::new(Started {
             session,
+            holder: Holder::next(),
             agent,
             parent,
             system_prompt,
@@ -78,8 +80,13 @@ impl Run {
         }
         // This runs the host's filters, so no lock is held.
         let grant = narrow(state, self.0.parent.as_ref(), &self.0.agent);
+        let grant = state.under_skills(self.0.holder, grant);
         *cached() = (Arc::clone(state), grant.clone());
         grant
+    }
+
+    pub(crate) fn holder(&self) -> Holder {
+        self.0.holder
     }
 
     /// The session that it runs in.
@@ -121,7 +128,9 @@ impl Run {
     /// owner, where [`authorize`](Self::authorize) says to, is the host's part.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
         refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
-        self.require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
+        self.0
+            .session
+            .require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
     }
 
@@ -153,7 +162,7 @@ impl Run {
         let call = Call::new("Skill").with_skill(skill.name().as_str());
         let grant = self.grant();
         if grant.why_not(call.tool()) != Some(Removal::NotOffered) {
-            return self.require(&grant, &call);
+            return self.0.session.require(&grant, &call);
         }
         // A host need not offer the tool to activate skills, but a scope on it must still hold.
         let offer = Offer::new(Vocabulary::Claude.tools([call.tool()]));
@@ -161,15 +170,6 @@ impl Run {
         std::iter::successors(Some(self), |run| run.0.parent.as_ref())
             .map(|run| policy.grant(run.agent()))
             .filter(|grant| matches!(grant.why_not(call.tool()), None | Some(Removal::Scope)))
-            .try_for_each(|grant| self.require(&grant, &call))
-    }
-
-    /// Fails if `grant` denies `call`.
-    fn require(&self, grant: &Grant, call: &Call) -> Result<(), Error> {
-        let session = &self.0.session;
-        match grant.authorize(call, session.taint(), &session.0.paths) {
-            Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
-            Decision::Allow | Decision::Ask(_) => Ok(()),
-        }
+            .try_for_each(|grant| self.0.session.require(&grant, &call))
     }
 }

@@ -1,11 +1,12 @@
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Discovery;
-use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope, Tool};
+use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope, Skill, Tool};
 use chimera_policy::{
-    Call, Decision, Grant, Offer, Policy, Removal, Taint, TaintKind, TaintLedger,
+    Call, Decision, Grant, Offer, Policy, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,
 };
 
 use crate::paths::Paths;
@@ -66,20 +67,49 @@ impl Posture {
 pub(crate) struct State {
     pub(crate) policy: Policy,
     pub(crate) main: Grant,
+    narrowers: Vec<Arc<Narrower>>,
+}
+
+/// An active skill, and the agent that it narrows.
+#[derive(Debug)]
+pub(crate) struct Narrower {
+    pub(crate) holder: Holder,
+    pub(crate) skill: Skill,
+    pub(crate) how: SkillNarrowing,
+}
+
+/// The main agent, or one run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Holder(u64);
+
+impl Holder {
+    pub(crate) const MAIN: Holder = Holder(0);
+
+    pub(crate) fn next() -> Holder {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        Holder(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
 }
 
 impl State {
-    fn new(policy: Policy) -> Arc<State> {
-        Arc::new(State { main: policy.main_grant(), policy })
+    fn new(policy: Policy, narrowers: Vec<Arc<Narrower>>) -> Arc<State> {
+        let mut state = State { main: policy.main_grant(), policy, narrowers };
+        state.main = state.under_skills(Holder::MAIN, state.main.clone());
+        Arc::new(state)
     }
 
-    fn under(policy: Policy, settings: &Settings) -> Arc<State> {
-        let policy = policy
-            .with_denylist(settings.deny().to_vec())
-            .with_models(settings.models().clone())
-            .with_plugin_tools(settings.plugin_tools().clone());
-        State::new(policy)
+    /// What the skills that are active for `holder` leave of its `grant`.
+    pub(crate) fn under_skills(&self, holder: Holder, grant: Grant) -> Grant {
+        let own = self.narrowers.iter().filter(|narrower| narrower.holder == holder);
+        own.fold(grant, |grant, it| self.policy.grant_with_skill(&grant, &it.skill, it.how))
     }
+}
+
+fn under_settings(policy: Policy, settings: &Settings) -> Policy {
+    policy
+        .with_denylist(settings.deny().to_vec())
+        .with_models(settings.models().clone())
+        .with_plugin_tools(settings.plugin_tools().clone())
 }
 
 impl Session {
@@ -94,7 +124,7 @@ impl Session {
         let policy =
             Policy::new(offer).with_reach(settings.reach()).with_approval(settings.approval());
         Session(Arc::new(Shared {
-            state: RwLock::new(State::under(policy, settings)),
+            state: RwLock::new(State::new(under_settings(policy, settings), Vec::new())),
             configured: Mutex::new(Posture::of(settings)),
             taint,
             workspace: Workspace::of(discovery, home),
@@ -115,7 +145,15 @@ impl Session {
     }
 
     fn change_policy(&self, change: impl FnOnce(Policy) -> Policy) {
-        self.replace(|state, _| State::new(change(state.policy.clone())));
+        self.replace(|state, _| State::new(change(state.policy.clone()), state.narrowers.clone()));
+    }
+
+    pub(crate) fn change_narrowers(&self, change: impl FnOnce(&mut Vec<Arc<Narrower>>)) {
+        self.replace(|state, _| {
+            let mut narrowers = state.narrowers.clone();
+            change(&mut narrowers);
+            State::new(state.policy.clone(), narrowers)
+        });
     }
 
     /// Replaces the host's tools, as when an MCP server joins or leaves. Governance applies to them too.
@@ -147,7 +185,7 @@ impl Session {
             if old.approval != configured.approval {
                 policy = policy.with_approval(configured.approval);
             }
-            State::under(policy, settings)
+            State::new(under_settings(policy, settings), state.narrowers.clone())
         });
     }
 
@@ -189,13 +227,22 @@ impl Session {
     pub fn authorize(&self, call: &Call) -> Decision {
         self.main_grant().authorize(call, self.taint(), &self.0.paths)
     }
-}
 
-/// Fails if a rule removed `tool`. A host need not offer it to do what it does.
-pub(crate) fn require_tool(grant: &Grant, tool: &str) -> Result<(), Error> {
-    match grant.why_not(tool) {
-        None | Some(Removal::NotOffered) => Ok(()),
-        Some(removal) => Err(Error::new(ErrorKind::Denied, format!("{tool}: {removal}"))),
+    /// Fails if `grant` denies `call`.
+    pub(crate) fn require(&self, grant: &Grant, call: &Call) -> Result<(), Error> {
+        match grant.authorize(call, self.taint(), &self.0.paths) {
+            Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
+            Decision::Allow | Decision::Ask(_) => Ok(()),
+        }
+    }
+
+    /// Fails if a rule denies the main agent `call`. A host need not offer a tool to do what it does.
+    pub(crate) fn require_of_main(&self, call: &Call) -> Result<(), Error> {
+        let grant = self.main_grant();
+        match grant.why_not(call.tool()) {
+            Some(Removal::NotOffered) => Ok(()),
+            _ => self.require(&grant, call),
+        }
     }
 }
 

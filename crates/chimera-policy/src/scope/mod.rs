@@ -84,6 +84,8 @@ pub(crate) struct Limit {
     written: Arc<[String]>,
     /// Whose scopes they are, since an agent passes its limits on to those that it starts.
     origin: Origin,
+    /// The folder of the skill that lists the scopes, if a skill does.
+    skill_dir: Option<Arc<Utf8Path>>,
     /// Only path patterns cost enough to compile that they are kept between calls.
     paths: Arc<OnceLock<Vec<PathPattern>>>,
 }
@@ -94,15 +96,17 @@ impl Limit {
         tool: Option<CanonicalTool>,
         scopes: &[&str],
         origin: &Origin,
+        skill_dir: Option<&Utf8Path>,
     ) -> Option<Limit> {
         let subject = Subject::of(tool)?;
-        let directories = Directories::new(origin, Some(ANY_FOLDER.into()), None);
+        let directories = Directories::new(origin, Some(ANY_FOLDER.into()), skill_dir);
         let sound = scopes.iter().filter(|scope| subject.flaw(scope, directories).is_none());
         let written: Arc<[String]> = sound.map(|scope| (*scope).to_owned()).collect();
         (!written.is_empty()).then(|| Limit {
             subject,
             written,
             origin: origin.clone(),
+            skill_dir: skill_dir.map(Arc::from),
             paths: Arc::default(),
         })
     }
@@ -122,13 +126,18 @@ impl Limit {
         };
         match self.subject {
             Subject::Commands(shell) => {
-                let directories = Directories::new(&self.origin, Some(resolver.project()), None);
+                let directories = Directories::new(
+                    &self.origin,
+                    Some(resolver.project()),
+                    self.skill_dir.as_deref(),
+                );
                 let patterns = self.read(|scope| read_command(shell, scope, directories));
                 each(&call.commands, "command", |command| command::check(&patterns, command, self))
             }
             Subject::Paths => {
                 // A path pattern is anchored by each call's resolver, so `.` is the project.
-                let directories = Directories::new(&self.origin, Some(".".into()), None);
+                let directories =
+                    Directories::new(&self.origin, Some(".".into()), self.skill_dir.as_deref());
                 let read = || self.read(|scope| PathPattern::new(scope, directories));
                 let patterns = self.paths.get_or_init(read);
                 let allows = |real: &Utf8Path| patterns.iter().any(|it| it.allows(real, resolver));
@@ -168,8 +177,9 @@ pub(crate) fn each<T>(
 impl PartialEq for Limit {
     fn eq(&self, other: &Limit) -> bool {
         let has_variable = || self.scopes().any(|scope| scope.contains('$'));
-        self.written == other.written
-            && (self.origin.plugin() == other.origin.plugin() || !has_variable())
+        let same_values =
+            self.origin.plugin() == other.origin.plugin() && self.skill_dir == other.skill_dir;
+        self.written == other.written && (same_values || !has_variable())
     }
 }
 
