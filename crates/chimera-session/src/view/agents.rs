@@ -1,7 +1,8 @@
 use camino::Utf8PathBuf;
 use chimera_discovery::Catalog;
 use chimera_model::{
-    Agent, Code, Diagnostic, Handle, Invocation, MemoryScope, Name, Role, Scope, Severity, Source,
+    Agent, Code, Diagnostic, Handle, Header, Invocation, MemoryScope, Name, Role, Scope, Severity,
+    Source,
 };
 use chimera_policy::{Grant, Removal, Taint, TaintKind};
 use serde::{Serialize, Serializer};
@@ -118,6 +119,8 @@ pub struct AgentDetail {
     /// The untrusted text that the session has seen.
     #[serde(serialize_with = "with_paths")]
     pub taint: Vec<Taint>,
+    /// Its whole header, which nothing has vetted or narrowed.
+    pub header: Header,
     /// The problems of the settings, and of its own file.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -151,6 +154,7 @@ impl AgentDetail {
             removed: removed.collect(),
             system_prompt: run.system_prompt().to_owned(),
             taint: run.session().taint().entries(),
+            header: agent.header().clone(),
             diagnostics: catalog.settings().diagnostics().iter().chain(own).cloned().collect(),
         }
     }

@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 use chimera_discovery::Catalog;
-use chimera_model::{Diagnostic, Invocation, Skill};
+use chimera_model::{Diagnostic, Header, Invocation, Skill, ToolList, ToolRule};
 use chimera_prompt::Activation;
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
@@ -68,6 +68,17 @@ pub struct SkillDetail {
     pub resources: Vec<Utf8PathBuf>,
     /// What it costs a model.
     pub estimated_tokens: SkillTokens,
+    /// Whether it belongs in the owner's menus.
+    pub user_invocable: bool,
+    /// The hint shown while the owner types arguments.
+    pub argument_hint: Option<String>,
+    /// Its `allowed-tools`, which grant nothing.
+    #[serde(flatten, serialize_with = "allowed_tools")]
+    pub allowed_tools: ToolList,
+    /// Its whole header, which nothing has vetted.
+    pub header: Header,
+    /// Codex's `agents/openai.yaml` in its folder.
+    pub sidecar: Option<Header>,
     /// The problems of its own file, and of this activation.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -100,7 +111,21 @@ impl SkillDetail {
                 listing: estimate_tokens(listing as u64),
                 resources: estimate_tokens(resources.iter().map(|resource| resource.size()).sum()),
             },
+            user_invocable: skill.invocation() != Invocation::ModelOnly,
+            argument_hint: skill.argument_hint().map(Into::into),
+            allowed_tools: skill.allowed_tool_list().clone(),
+            header: skill.header().clone(),
+            sidecar: skill.sidecar().cloned(),
             diagnostics: own.chain(activation.notes()).cloned().collect(),
         }
     }
+}
+
+/// Doubt has a key of its own, so that a script that loops over the rules always gets a list or null.
+fn allowed_tools<S: Serializer>(list: &ToolList, serializer: S) -> Result<S::Ok, S::Error> {
+    let rules: Vec<String> = list.rules().iter().map(ToolRule::to_string).collect();
+    let mut keys = serializer.serialize_struct("AllowedTools", 2)?;
+    keys.serialize_field("allowed_tools", &(*list != ToolList::Absent).then_some(rules))?;
+    keys.serialize_field("allowed_tools_unreadable", &(*list == ToolList::Unreadable))?;
+    keys.end()
 }
