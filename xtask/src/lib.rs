@@ -11,3 +11,7 @@ struct Dialects;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/roots.md")]
 struct Roots;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/headers.md")]
+struct Headers;

@@ -46,6 +46,7 @@ fn the_cache_counts_the_text_of_every_field() {
         machine.agent("project", "a", &field.replace('_', &long));
         let cache = Cache::default();
         assert!(machine.builder().cache(cache.clone()).build().scan().agent("a").is_ok());
-        assert!(cache.bytes() > long.len(), "{field}: {}", cache.bytes());
+        // The text is held twice: in the field, and in the whole header.
+        assert!(cache.bytes() > 2 * long.len(), "{field}: {}", cache.bytes());
     }
 }
