@@ -15,3 +15,7 @@ struct Roots;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/headers.md")]
 struct Headers;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/replace-your-loader.md")]
+struct ReplaceYourLoader;
