@@ -26,7 +26,7 @@ enum Doubt {
 }
 
 impl ToolRule {
-    /// Parses a list, split at commas and spaces outside parentheses.
+    /// Parses a list, split at commas, semicolons and spaces outside parentheses.
     ///
     /// ```
     /// use chimera_model::ToolRule;
@@ -43,7 +43,7 @@ impl ToolRule {
     /// As [`parse_list`](Self::parse_list), but gives up on a list of over `most` rules.
     pub fn parse_at_most(list: &str, most: usize) -> Result<Vec<ToolRule>, InvalidToolList> {
         // A setting may hold a list as a program prints one, in brackets and quotes.
-        let separates = |c: char| c.is_whitespace() || ",，、[]\"'`".contains(c);
+        let separates = |c: char| c.is_whitespace() || ",，、;；[]\"'`".contains(c);
         let mut rules = Vec::new();
         let mut rest = list.trim_start_matches(separates);
         while !rest.is_empty() {
@@ -82,7 +82,9 @@ impl ToolRule {
     /// This is stricter than [`parse_list`](Self::parse_list), because a name
     /// that matches nothing is harmless in an allowance but loses a denial.
     pub fn parse_denials(list: &str) -> Result<Vec<ToolRule>, InvalidToolList> {
-        let rules = ToolRule::parse_list(list)?;
+        let mut rules = ToolRule::parse_list(list)?;
+        // In `Bash & Write` or `Bash | Write`, the sign only joins two names.
+        rules.retain(|rule| rule.scope().is_some() || !["&", "+", "|", "/"].contains(&rule.name()));
         let plain = |c: char| c.is_alphanumeric() || "_-./*".contains(c);
         let is_name = |name: &str| {
             let is_yaml_alias =
@@ -176,6 +178,17 @@ mod tests {
         ] {
             assert!(ToolRule::parse_list(list).is_err(), "{list}");
         }
-        assert!(ToolRule::parse_denials("Bash; Write").is_err());
+        assert!(ToolRule::parse_denials("Bash/Write").is_err());
+    }
+
+    #[test]
+    fn denials_may_be_joined_by_a_sign() {
+        for list in ["Bash; Write", "Bash;Write;", "Bash & Write", "Bash | Write"] {
+            assert_eq!(
+                ToolRule::parse_denials(list),
+                ToolRule::parse_list("Bash, Write"),
+                "{list}"
+            );
+        }
     }
 }

@@ -4,6 +4,7 @@
 
 use chimera_model::{Agent, Code, ToolRule, Value, text};
 
+use super::wording::{is_idle, limits_in_other_words};
 use crate::dialect::{AgentFile, Dialect, KEYS};
 use crate::header::{Entry, Schema, fold, is_restriction_value, same_key, speaks_of_restriction};
 use crate::parsed::MOST_PER_CODE;
@@ -28,7 +29,8 @@ fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
         // A dialect clears the key to say that it has another meaning, as Codex's `[tools]` has.
         None if dialect.schema.keys().any(|key| key.name == entry.written) => false,
         None => {
-            speaks_of_restriction(&entry.written)
+            ((speaks_of_restriction(&entry.written) || limits_in_other_words(entry))
+                && !is_idle(entry))
                 || restricts_elsewhere(entry)
                 || switches_a_tool(entry)
                 || asks_for_read_only(entry)
@@ -41,8 +43,8 @@ fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
 fn restricts_elsewhere(entry: &Entry) -> bool {
     let theirs = Dialect::harnesses().iter().flat_map(|dialect| dialect.schema.keys());
     let mut keys = theirs.filter(|key| !KEYS.contains(key)).chain(KEYS);
-    let is_idle = entry.written.starts_with("disable") && entry.value.as_bool() == Some(false);
-    !is_idle && keys.any(|key| key.restricts() && key.slips_to(&entry.written).is_some())
+    let is_off = entry.written.starts_with("disable") && entry.value.as_bool() == Some(false);
+    !is_off && keys.any(|key| key.restricts() && key.slips_to(&entry.written).is_some())
 }
 
 /// A line of a map of tools that has lost its indentation, as in `bash: deny`.

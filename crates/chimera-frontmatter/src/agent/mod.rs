@@ -6,6 +6,7 @@
 mod backstop;
 mod options;
 mod restrictions;
+mod wording;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;

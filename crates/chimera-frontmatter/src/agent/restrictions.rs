@@ -1,10 +1,13 @@
 //! The keys that restrict an agent in every dialect. What cannot be read is read the narrower way.
 
 use chimera_model::limits::TOOL_RULES;
-use chimera_model::{Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value};
+use chimera_model::{
+    Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value, Vocabulary, text,
+};
 
-use crate::dialect::{AgentFile, Dialect};
+use crate::dialect::{AgentFile, Dialect, is_read_only};
 use crate::header::{Entry, MERGE, same_key, tool_list};
+use crate::parsed::Report;
 
 /// Modes that leave the session as it is.
 const NEUTRAL_MODES: [&str; 4] = ["default", "manual", "ask", "inherit"];
@@ -42,6 +45,7 @@ pub(super) fn apply(
     for entry in file.header.take_all("disallowedTools") {
         let denied = rules(&entry, dialect, tool_list::denials);
         let denied = denied.map_err(|cause| file.unreadable_restriction(&entry, &cause))?;
+        let denied = denied.into_iter().map(|rule| mend_slip(rule, &entry, dialect, file.report));
         agent = within_limit(agent.with_denied(denied))?;
     }
     for entry in file.header.take_all("permissionMode") {
@@ -54,15 +58,31 @@ pub(super) fn apply(
             agent = agent.with_plan_mode();
         }
     }
-    // This is how Chimera's own agents ask for plan mode.
-    let is_read_only = |entry: &mut Entry| {
-        same_key(&entry.written, "permissions") && entry.is_one_of(&["read_only"])
-    };
-    let read_only = file.header.entries.extract_if(.., is_read_only).count() > 0;
+    let read_only = file.header.entries.extract_if(.., |entry| is_read_only(entry)).count() > 0;
     if file.header.take_restriction("readonly", true, file.report) || read_only {
         agent = agent.with_plan_mode();
     }
     within_limit(agent)
+}
+
+/// Makes a denial of `Wrte` remove Write too. The name stays, since the host may have such a tool.
+fn mend_slip(
+    rule: ToolRule,
+    entry: &Entry,
+    dialect: &Dialect,
+    report: &mut Report<'_>,
+) -> ToolRule {
+    if rule.is_known() || dialect.meaning(rule.name()).is_some() {
+        return rule;
+    }
+    let own = dialect.tool_names.iter().flat_map(|(own, _)| own.iter().copied());
+    let known = Vocabulary::ALL.iter().flat_map(|vocabulary| vocabulary.names());
+    let Some(&meant) = text::near(rule.name(), own.chain(known)).first() else { return rule };
+    let problem = format!("`{}` is not a known tool, so `{meant}` is denied too", rule.name());
+    let slip = Diagnostic::new(Code::ToolUnknown, problem).with_remedy(format!("write `{meant}`"));
+    report.push(&entry.span, slip);
+    let patterns = [rule.patterns(), dialect.translate(ToolRule::named(meant)).patterns()].concat();
+    rule.with_patterns(patterns)
 }
 
 /// Rejects an agent whose lists together pass the limit, since leaving one out would widen it.

@@ -32,7 +32,7 @@ pub struct Dialect {
     pub(super) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
-    pub(super) tool_names: ToolNames,
+    pub(crate) tool_names: ToolNames,
     /// Reads a name that is not in `tool_names`, such as an MCP tool's.
     pub(super) other_tool: &'static ToolReader,
     /// The remedy for a restriction that cannot be applied, in the harness's own spelling.

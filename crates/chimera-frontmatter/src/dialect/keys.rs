@@ -1,6 +1,6 @@
 //! The keys of an agent that mean the same in every dialect.
 
-use crate::header::{Key, Shape};
+use crate::header::{Entry, Key, Shape, same_key};
 
 /// The keys that every dialect honours: Claude Code's, and Cursor's `readonly`, because Cursor
 /// also reads other harnesses' folders.
@@ -45,6 +45,12 @@ pub(crate) const KEYS: &[Key] = &[
     Key::new("color", Shape::Word),
     Key::new("initialPrompt", Shape::Prose),
 ];
+
+/// Whether `entry` is `permissions: read_only`, which is how Chimera's own agents ask for plan mode.
+pub(crate) fn is_read_only(entry: &Entry) -> bool {
+    same_key(&entry.written, "permissions")
+        && entry.value.as_str().is_some_and(|value| same_key(value, "read_only"))
+}
 
 #[cfg(test)]
 mod tests {

@@ -19,6 +19,6 @@ pub use builtin::UnknownDialect;
 pub use custom::{DialectBuilder, Field};
 pub use definition::Dialect;
 pub(crate) use file::AgentFile;
-pub(crate) use keys::KEYS;
+pub(crate) use keys::{KEYS, is_read_only};
 pub use naming::Naming;
 pub use syntax::Syntax;

@@ -1,13 +1,13 @@
-//! The host's own format: four keys, and no others.
+//! The host's own format: four keys and `permissions: read_only`, and no others.
 
 use chimera_model::{Agent, Code, Diagnostic};
 
 use super::claude;
 use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
+use crate::dialect::keys::{KEYS, is_read_only};
 use crate::dialect::naming::Naming;
-use crate::header::{COMMON, Key, Schema, Shape, same_key};
+use crate::header::{COMMON, Entry, Key, Schema, Shape, same_key};
 
 const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
 const MOST_STEPS: u32 = 32;
@@ -29,14 +29,15 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         return claude::agent(file, body);
     }
     let entries = &file.header.entries;
-    if let Some(entry) =
-        entries.iter().find(|entry| !ALLOWED.iter().any(|key| same_key(key, &entry.written)))
-    {
+    let is_allowed = |entry: &Entry| {
+        is_read_only(entry) || ALLOWED.iter().any(|key| same_key(key, &entry.written))
+    };
+    if let Some(entry) = entries.iter().find(|entry| !is_allowed(entry)) {
         let problem = format!("`{}` is not a key of the native format", entry.written);
         return Err(file.report.refusal(&entry.span, Code::NativeFormat, problem));
     }
     file.require("description")?;
-    if !entries.iter().any(|entry| entry.is("tools")) {
+    if !entries.iter().any(|entry| entry.is("tools") || is_read_only(entry)) {
         file.require("tools")?;
     }
     let agent = file.agent(body)?;
