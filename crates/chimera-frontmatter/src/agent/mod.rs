@@ -49,6 +49,10 @@ pub fn parse_agent(
         (dialect.read)(&mut file).and_then(|agent| {
             check_encoding(&decoded, text.len(), file.report);
             let agent = restrictions::apply(agent, &mut file, dialect)?;
+            if file.expects_body && agent.body().is_empty() {
+                let problem = "nothing follows the header, so the agent has no instructions";
+                file.report.add(&(0..text.len()), Code::BodyMissing, problem);
+            }
             let agent = options::apply(agent, &mut file);
             let agent = backstop::apply(agent, &file, dialect);
             let agent = agent.with_header(file.header.whole.clone());

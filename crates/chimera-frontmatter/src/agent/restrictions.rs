@@ -6,7 +6,7 @@ use chimera_model::{
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
-use crate::header::{Entry, MERGE, same_key, tool_list};
+use crate::header::{Entry, MERGE, tool_list};
 use crate::parsed::Report;
 
 /// Modes that leave the session as it is.

@@ -87,10 +87,6 @@ pub fn lint_agent(
     }
     if let Ok(agent) = parsed.into_result() {
         diagnostics.extend_from_slice(agent.notes());
-        if agent.body().is_empty() {
-            let problem = "nothing follows the header, so the agent has no instructions";
-            report.add(&(0..report.text().len()), Code::BodyMissing, problem);
-        }
         let listed = if let ToolAccess::Listed(lists) = agent.tools() { &lists[..] } else { &[] };
         let unknown = if is_other { Unknown::IfNearlyKnown } else { Unknown::Always };
         tools::check(listed.iter().flatten().chain(agent.denied()), unknown, &mut report);
