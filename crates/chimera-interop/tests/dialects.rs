@@ -49,7 +49,7 @@ fn parse(dialect: &'static Dialect, text: &str) -> Parsed<Agent> {
 }
 
 fn granted(dialect: &'static Dialect, text: &str) -> Vec<String> {
-    let agent = parse(dialect, text).into_result().unwrap();
+    let agent = parse(dialect, text).into_result().expect("the file loads");
     let offer = Offer::new([
         Tool::new("view", ToolKind::Read).standing_for(["Read"]),
         Tool::new("patch", ToolKind::Write).standing_for(["Edit"]),
