@@ -149,7 +149,14 @@ struct Chain {
 impl Chain {
     /// Narrows the policy and switches the optional scans off, since the owner's wishes are unknown.
     fn narrow_all(&mut self) {
-        let optional = [Key::ScanForeign, Key::ScanProject, Key::ScanPlugins, Key::ClaudeAgents];
+        let optional = [
+            Key::ScanForeign,
+            Key::SkillHarnesses,
+            Key::ScanCommands,
+            Key::ScanProject,
+            Key::ScanPlugins,
+            Key::ClaudeAgents,
+        ];
         let policy = Key::fixed().filter(|key| key.path()[0] == "policy");
         policy.chain(optional).for_each(|key| self.narrow(&key));
     }

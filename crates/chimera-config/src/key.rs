@@ -30,7 +30,7 @@ pub enum Key {
     DisabledAgents,
     /// `agents.max-files`
     MaxAgentFiles,
-    /// `agents.plugin-tools.<plugin>`
+    /// `agents.plugin-tools.<plugin>`, where `*` stands for each plugin with no entry of its own
     PluginTools(Name),
     /// `models.haiku` and the other aliases
     AliasRole(Alias),
@@ -44,6 +44,10 @@ pub enum Key {
     Deny,
     /// `policy.trust-workspace`
     TrustWorkspace,
+    /// `skills.harnesses`
+    SkillHarnesses,
+    /// `skills.scan-commands`
+    ScanCommands,
 }
 
 /// A name that is not a setting's.
@@ -55,11 +59,12 @@ pub struct UnknownKey {
 }
 
 impl Key {
-    /// Every key but those of single plugins, in order.
+    /// Every key but those of single plugins, in the order in which they are shown.
     pub(crate) fn fixed() -> impl Iterator<Item = Key> {
         use Key::*;
-        [ScanForeign, ForeignDirs, ScanProject, ScanPlugins, Bundled, DisabledSkills]
+        [ScanForeign, ForeignDirs, SkillHarnesses, ScanProject, ScanPlugins, ScanCommands]
             .into_iter()
+            .chain([Bundled, DisabledSkills])
             .chain([ClaudeAgents, Harnesses, DisabledAgents, MaxAgentFiles])
             .chain(Alias::ALL.iter().copied().map(AliasRole))
             .chain(Role::ALL.iter().copied().map(RoleModel))
@@ -71,6 +76,8 @@ impl Key {
         match self {
             Key::ScanForeign => vec!["skills", "scan-foreign"],
             Key::ForeignDirs => vec!["skills", "foreign-dirs"],
+            Key::SkillHarnesses => vec!["skills", "harnesses"],
+            Key::ScanCommands => vec!["skills", "scan-commands"],
             Key::ScanProject => vec!["skills", "scan-project"],
             Key::ScanPlugins => vec!["skills", "scan-plugins"],
             Key::Bundled => vec!["skills", "bundled"],
@@ -94,7 +101,13 @@ impl Key {
         use Key::*;
         matches!(
             self,
-            ForeignDirs | DisabledSkills | Harnesses | DisabledAgents | PluginTools(_) | Deny
+            ForeignDirs
+                | SkillHarnesses
+                | DisabledSkills
+                | Harnesses
+                | DisabledAgents
+                | PluginTools(_)
+                | Deny
         )
     }
 
@@ -131,7 +144,7 @@ impl FromStr for Key {
         let normal = normalize(written);
         let prefix = format!("agents.{PLUGIN_TOOLS}.");
         if normal.starts_with(&prefix) && normal.len() > prefix.len() {
-            return Ok(Key::PluginTools(written.trim()[prefix.len()..].into()));
+            return Ok(Key::PluginTools(written.trim()[prefix.len()..].trim_matches('"').into()));
         }
         Key::fixed().find(|key| key.to_string() == normal).ok_or_else(|| {
             // Only the last part is compared: the table may be the mistake.

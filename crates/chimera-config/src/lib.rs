@@ -28,11 +28,11 @@ mod write;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chain::Config;
 pub use chimera_model::{
-    Alias, Approval, Code, Diagnostic, Host, InvalidHandle, Location, Models, Name, Reach, Role,
-    Severity, ToolRule,
+    Alias, Approval, Code, Diagnostic, Harness, Host, InvalidHandle, Location, Models, Name, Reach,
+    Role, Severity, ToolRule,
 };
 pub use environment::Environment;
 pub use key::{Key, UnknownKey};
-pub use settings::{Layer, Settings, default_foreign_skill_dirs};
+pub use settings::{Layer, Settings, all_sources, default_foreign_skill_dirs};
 pub use value::{InvalidSetting, SettingValue};
 pub use write::{Actor, WriteError, WriteErrorKind};

@@ -19,6 +19,20 @@ pub fn default_foreign_skill_dirs() -> &'static [&'static str] {
     &DIRS
 }
 
+/// The settings that together switch on every source of every harness.
+pub fn all_sources() -> Vec<(Key, SettingValue)> {
+    let all_but_claude = Harness::ALL.iter().filter(|harness| **harness != Harness::Claude);
+    vec![
+        (Key::ScanForeign, true.into()),
+        (Key::SkillHarnesses, Harness::ALL.iter().collect()),
+        (Key::ScanProject, true.into()),
+        (Key::ScanPlugins, true.into()),
+        (Key::ScanCommands, true.into()),
+        (Key::ClaudeAgents, true.into()),
+        (Key::Harnesses, all_but_claude.collect()),
+    ]
+}
+
 /// Who set a value.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -52,8 +66,10 @@ impl fmt::Display for Layer {
 pub struct Settings {
     scan_foreign: bool,
     foreign_dirs: Vec<String>,
+    skill_harnesses: Vec<Harness>,
     scan_project: bool,
     scan_plugins: bool,
+    scan_commands: bool,
     bundled: bool,
     disabled_skills: Vec<Name>,
     claude_agents: bool,
@@ -78,8 +94,10 @@ impl Settings {
         Settings {
             scan_foreign: false,
             foreign_dirs: default_foreign_skill_dirs().iter().map(ToString::to_string).collect(),
+            skill_harnesses: Vec::new(),
             scan_project: false,
             scan_plugins: false,
+            scan_commands: false,
             bundled: host.is_chimera(),
             disabled_skills: Vec::new(),
             claude_agents: true,
@@ -130,6 +148,12 @@ impl Settings {
         match key {
             Key::ScanForeign => self.scan_foreign = value.switch()?,
             Key::ForeignDirs => self.foreign_dirs = value.list()?,
+            Key::SkillHarnesses => {
+                let named =
+                    value.list()?.into_iter().map(|name| SettingValue::Text(name).keyword());
+                self.skill_harnesses = named.collect::<Checked<_>>()?;
+            }
+            Key::ScanCommands => self.scan_commands = value.switch()?,
             Key::ScanProject => self.scan_project = value.switch()?,
             Key::ScanPlugins => self.scan_plugins = value.switch()?,
             Key::Bundled => self.bundled = value.switch()?,
@@ -174,6 +198,8 @@ impl Settings {
         match key {
             Key::ScanForeign => self.scan_foreign = false,
             Key::ForeignDirs => self.foreign_dirs.clear(),
+            Key::SkillHarnesses => self.skill_harnesses.clear(),
+            Key::ScanCommands => self.scan_commands = false,
             Key::ScanProject => self.scan_project = false,
             Key::ScanPlugins => self.scan_plugins = false,
             Key::Bundled => self.bundled = false,
@@ -195,9 +221,12 @@ impl Settings {
 
     /// Every key, in order, including those set for single plugins.
     pub fn keys(&self) -> Vec<Key> {
-        let mut keys: Vec<Key> =
-            Key::fixed().chain(self.plugin_tools.keys().cloned().map(Key::PluginTools)).collect();
-        keys.sort();
+        let mut keys = Vec::new();
+        for key in Key::fixed() {
+            let plugins = self.plugin_tools.keys().filter(|_| key == Key::MaxAgentFiles);
+            keys.push(key.clone());
+            keys.extend(plugins.cloned().map(Key::PluginTools));
+        }
         keys
     }
 
@@ -206,6 +235,8 @@ impl Settings {
         match key {
             Key::ScanForeign => self.scan_foreign.into(),
             Key::ForeignDirs => self.foreign_dirs.iter().collect(),
+            Key::SkillHarnesses => self.skill_harnesses.iter().collect(),
+            Key::ScanCommands => self.scan_commands.into(),
             Key::ScanProject => self.scan_project.into(),
             Key::ScanPlugins => self.scan_plugins.into(),
             Key::Bundled => self.bundled.into(),
@@ -264,6 +295,16 @@ impl Settings {
         self.scan_plugins
     }
 
+    /// The harnesses whose own folders the foreign scan includes, after the allowlist.
+    pub fn skill_harnesses(&self) -> &[Harness] {
+        &self.skill_harnesses
+    }
+
+    /// Whether the foreign scan includes commands: Claude Code's, and those of the named harnesses.
+    pub fn scan_commands(&self) -> bool {
+        self.scan_commands
+    }
+
     /// Whether the bundled skills are on.
     pub fn bundled(&self) -> bool {
         self.bundled
@@ -294,7 +335,7 @@ impl Settings {
         self.max_agent_files
     }
 
-    /// By plugin, the owner's tool list for its agents that declare none.
+    /// By plugin, the owner's tool list for its agents that declare none. `*` is every other plugin.
     pub fn plugin_tools(&self) -> &BTreeMap<Name, Vec<ToolRule>> {
         &self.plugin_tools
     }

@@ -80,7 +80,16 @@ impl Config {
         key: &Key,
         value: impl Into<SettingValue>,
     ) -> Result<(), WriteError> {
-        self.write(actor, key, &value.into(), Change::Replace)
+        self.set_together(actor, &[(key.clone(), value.into())])
+    }
+
+    /// Sets several keys in one write, so that either all of them change or none does.
+    pub fn set_together(
+        &self,
+        actor: Actor,
+        values: &[(Key, SettingValue)],
+    ) -> Result<(), WriteError> {
+        self.write(actor, values, Change::Replace)
     }
 
     /// Adds `items` to the list under `key` in `config.toml`, or to its default.
@@ -96,23 +105,25 @@ impl Config {
                 format!("`{key}` is not a list"),
             ));
         }
-        self.write(actor, key, &items.into(), Change::Add)
+        self.write(actor, &[(key.clone(), items.into())], Change::Add)
     }
 
     fn write(
         &self,
         actor: Actor,
-        key: &Key,
-        value: &SettingValue,
+        values: &[(Key, SettingValue)],
         change: Change,
     ) -> Result<(), WriteError> {
         let owner_only = |message: String| WriteError::new(WriteErrorKind::OwnerOnly, message);
-        if actor != Actor::Owner && !matches!(key, Key::DisabledSkills | Key::DisabledAgents) {
-            return Err(owner_only(format!(
-                "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
-            )));
+        let mut checked = Vec::new();
+        for (key, value) in values {
+            if actor != Actor::Owner && !matches!(key, Key::DisabledSkills | Key::DisabledAgents) {
+                return Err(owner_only(format!(
+                    "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
+                )));
+            }
+            checked.push((key, self.normal_form(key, value)?));
         }
-        let value = self.normal_form(key, value)?;
         let path = self.path().ok_or_else(|| {
             WriteError::new(WriteErrorKind::Io, "there is no config file to change: no usable home is known, or the host gave the settings")
         })?;
@@ -144,33 +155,37 @@ impl Config {
         let mut document =
             document.ok_or_else(|| WriteError::broken(&path, "it is not valid text"))?;
 
-        let entry = Entry::find(&mut document, key).ok_or_else(|| {
-            WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
-        })?;
-        if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
-            return Err(WriteError::broken(&path, &format!("`{key}` is not a list there")));
-        }
-        match (change, value) {
-            (Change::Add, SettingValue::List(items)) => {
-                entry.add(items, self.defaults().value(key))
+        for (key, value) in checked {
+            let entry = Entry::find(&mut document, key).ok_or_else(|| {
+                WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
+            })?;
+            if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
+                return Err(WriteError::broken(&path, &format!("`{key}` is not a list there")));
             }
-            (Change::Add, _) => return Ok(()),
-            (Change::Replace, value) if actor == Actor::Owner || entry.is_kept_by(&value) => {
-                entry.replace(&value)
-            }
-            (Change::Replace, _) => {
-                return Err(owner_only(format!(
-                    "removing a name from `{key}` is owner-only: add to the list instead of replacing it"
-                )));
+            match (change, value) {
+                (Change::Add, SettingValue::List(items)) => {
+                    entry.add(items, self.defaults().value(key))
+                }
+                (Change::Add, _) => return Ok(()),
+                (Change::Replace, value) if actor == Actor::Owner || entry.is_kept_by(&value) => {
+                    entry.replace(&value)
+                }
+                (Change::Replace, _) => {
+                    return Err(owner_only(format!(
+                        "removing a name from `{key}` is owner-only: add to the list instead of replacing it"
+                    )));
+                }
             }
         }
         let text = document.to_string();
         let bytes = decoded.encode(&text);
         if bytes.len() > SETTINGS_BYTES || is_too_dense(&text) {
+            let keys: Vec<String> = values.iter().map(|(key, _)| format!("`{key}`")).collect();
             return Err(WriteError::new(
                 WriteErrorKind::InvalidValue,
                 format!(
-                    "{path} was not changed: it would be too large to read again; shorten `{key}`"
+                    "{path} was not changed: it would be too large to read again; shorten {}",
+                    keys.join(" or ")
                 ),
             ));
         }

@@ -25,7 +25,8 @@ impl<'a> Lists<'a> {
             _ => {
                 let plugin =
                     agent.origin().plugin().map(|plugin| Name::from(plugin.name().clone()));
-                let owners = plugin.and_then(|plugin| policy.plugin_tools.get(&plugin));
+                let entry = |name: Name| policy.plugin_tools.get(&name);
+                let owners = plugin.and_then(|plugin| entry(plugin).or_else(|| entry("*".into())));
                 owners.map_or(Lists::PluginDefault, |list| {
                     Lists::Declared(std::slice::from_ref(list))
                 })

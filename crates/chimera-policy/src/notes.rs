@@ -125,7 +125,9 @@ pub(crate) fn on_tools(
     }
     if let Lists::PluginDefault = lists {
         let plugin = agent.origin().plugin().map_or("<plugin>", |plugin| plugin.name().as_str());
-        let remedy = format!("add a `tools:` line, or set `agents.plugin-tools.{plugin}`");
+        let remedy = format!(
+            "add a `tools:` line, or set `agents.plugin-tools.{plugin}` (`*` is every plugin)"
+        );
         notes.push(
             Diagnostic::new(Code::PluginNoTools, "declares no tools; it runs with none")
                 .with_remedy(remedy),
