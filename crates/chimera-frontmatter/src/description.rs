@@ -26,16 +26,21 @@ pub(crate) fn first_prose(body: &str) -> Option<&str> {
     None
 }
 
-/// What stands in for a missing description: prose, or else a heading, or else the name.
+/// Reports that the description is missing, and gives its [`summary`].
 pub(crate) fn stand_in_description(body: &str, name: &str, report: &mut Report<'_>) -> String {
     report.add(
         &(0..report.text().len()),
         Code::DescriptionMissing,
         "there is no description, so the first line of prose stands in",
     );
+    summary(body, name).to_owned()
+}
+
+/// What stands in for a description: prose, or else a heading, or else the name.
+pub(crate) fn summary<'a>(body: &'a str, name: &'a str) -> &'a str {
     let heading = || {
         let mut lines = body.lines().map(|line| line.trim_start_matches('#').trim());
         lines.find(|line| line.contains(char::is_alphanumeric))
     };
-    first_prose(body).or_else(heading).unwrap_or(name).to_owned()
+    first_prose(body).or_else(heading).unwrap_or(name)
 }

@@ -17,6 +17,7 @@
 //! ```
 
 mod agent;
+mod command;
 mod description;
 mod dialect;
 mod header;
@@ -27,10 +28,11 @@ mod skill;
 pub use agent::parse_agent;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Code, Color, Diagnostic, Effort, Handle, Header, HeaderError, InvalidHandle,
-    InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Origin, Plugin, Scope,
-    Severity, Skill, Source, ToolAccess, ToolList, ToolPattern, ToolRule, Value,
+    Agent, Code, Color, Diagnostic, Effort, Form, Handle, Harness, Header, HeaderError,
+    InvalidHandle, InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Origin,
+    Plugin, Scope, Severity, Skill, Source, ToolAccess, ToolList, ToolPattern, ToolRule, Value,
 };
+pub use command::{command_name, parse_command, parse_declared_command, reparse_command};
 pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax, UnknownDialect};
 pub use lint::{Strictness, lint_agent, lint_skill};
 pub use parsed::Parsed;

@@ -54,7 +54,7 @@ pub use origin::{Kind, Origin, Plugin, Scope, Source};
 pub use posture::{Approval, Reach};
 pub use rule::{ToolPattern, ToolRule};
 pub use severity::Severity;
-pub use skill::{Invocation, Resource, Skill, ToolList};
+pub use skill::{Form, Invocation, Resource, Skill, ToolList};
 pub use tool::{Tool, ToolKind};
 pub use tool_list::InvalidToolList;
 pub use value::Value;

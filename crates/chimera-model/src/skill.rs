@@ -3,7 +3,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Handle, Header, Name, Origin, Source, ToolRule, Value};
+use crate::{Handle, Harness, Header, Name, Origin, Source, ToolRule, Value};
 
 keywords! {
     /// Who may call on a skill or agent.
@@ -14,6 +14,16 @@ keywords! {
         ManualOnly = "manual-only",
         /// The model; a host should leave it out of the owner's menus.
         ModelOnly = "model-only",
+    }
+}
+
+keywords! {
+    /// How a skill is stored.
+    pub enum Form {
+        /// A folder with a `SKILL.md`, and perhaps resources.
+        Folder = "folder",
+        /// A slash command: one file, with no folder and no resources.
+        Command = "command",
     }
 }
 
@@ -74,6 +84,9 @@ struct Inner {
     name: Name,
     description: String,
     origin: Origin,
+    /// Present only for a command.
+    harness: Option<Harness>,
+    overrides: Vec<(String, Value)>,
     invocation: Invocation,
     when_to_use: Option<String>,
     argument_hint: Option<String>,
@@ -89,14 +102,30 @@ struct Inner {
 impl Skill {
     /// A skill with no body yet. In a plugin, its name becomes `plugin:name`.
     pub fn new(name: Handle, description: impl Into<String>, origin: Origin) -> Skill {
+        let name =
+            if origin.plugin().is_some() { origin.qualify(name.as_str()) } else { name.into() };
+        Skill::named(name, description.into(), origin)
+    }
+
+    /// A command with no body yet, which takes arguments as `harness` does.
+    ///
+    /// `name` is its full name, with any plugin's prefix.
+    pub fn command(
+        harness: Harness,
+        name: Name,
+        description: impl Into<String>,
+        origin: Origin,
+    ) -> Skill {
+        Skill::named(name, description.into(), origin).edit(|skill| skill.harness = Some(harness))
+    }
+
+    fn named(name: Name, description: String, origin: Origin) -> Skill {
         Skill(Arc::new(Inner {
-            name: if origin.plugin().is_some() {
-                origin.qualify(name.as_str())
-            } else {
-                name.into()
-            },
-            description: description.into(),
+            name,
+            description,
             origin,
+            harness: None,
+            overrides: Vec::new(),
             invocation: Invocation::Anyone,
             when_to_use: None,
             argument_hint: None,
@@ -119,6 +148,18 @@ impl Skill {
     #[must_use]
     pub fn with_body(self, body: impl Into<String>) -> Skill {
         self.edit(|skill| skill.body = Some(body.into()))
+    }
+
+    /// Drops the instructions, so that they are read from its file when it is activated.
+    #[must_use]
+    pub fn without_body(self) -> Skill {
+        self.edit(|skill| skill.body = None)
+    }
+
+    /// Records the fields that a plugin's manifest sets for it. This changes nothing else.
+    #[must_use]
+    pub fn with_overrides(self, fields: Vec<(String, Value)>) -> Skill {
+        self.edit(|skill| skill.overrides = fields)
     }
 
     /// Sets who may activate it.
@@ -201,9 +242,24 @@ impl Skill {
         self.0.origin.source()
     }
 
-    /// The folder that holds its `SKILL.md`.
+    /// Whether it is a folder or a command.
+    pub fn form(&self) -> Form {
+        if self.0.harness.is_some() { Form::Command } else { Form::Folder }
+    }
+
+    /// The harness whose command it is. A folder belongs to no one harness.
+    pub fn harness(&self) -> Option<Harness> {
+        self.0.harness
+    }
+
+    /// The fields that a plugin's manifest sets for a command, which win over its header's.
+    pub fn overrides(&self) -> &[(String, Value)] {
+        &self.0.overrides
+    }
+
+    /// The folder that holds its `SKILL.md`. A command has none.
     pub fn dir(&self) -> Option<&Utf8Path> {
-        self.0.origin.path()?.parent()
+        self.0.origin.path().filter(|_| self.form() == Form::Folder)?.parent()
     }
 
     /// Who may activate it.
@@ -254,6 +310,36 @@ impl Skill {
     /// Its `metadata`, which is usually a map. Scalars keep their text.
     pub fn metadata(&self) -> Option<&Value> {
         self.field("metadata")
+    }
+
+    /// The `model` that it asks for, or the first of a list. This is data for the host.
+    pub fn model(&self) -> Option<&str> {
+        match self.field("model")? {
+            Value::List(models) => models.first()?.as_str(),
+            model => model.as_str(),
+        }
+    }
+
+    /// The `agent` that it asks to be run by. This is data for the host.
+    pub fn agent(&self) -> Option<&str> {
+        self.field("agent")?.as_str()
+    }
+
+    /// Whether it asks to run in a subagent, by `context: fork` or OpenCode's `subtask`.
+    pub fn forks(&self) -> bool {
+        let is_on = |key| self.field(key).and_then(Value::as_bool) == Some(true);
+        match self.harness() {
+            None | Some(Harness::Claude) => {
+                self.field("context").and_then(Value::as_str) == Some("fork")
+            }
+            Some(Harness::OpenCode) => is_on("subtask") || is_on("subagent"),
+            Some(_) => false,
+        }
+    }
+
+    /// Its `hooks`. This is data for the host, and nothing registers them.
+    pub fn hooks(&self) -> Option<&Value> {
+        self.field("hooks")
     }
 
     /// The field of [`extra`](Self::extra) that is spelled as `name`, or else differs only in case.

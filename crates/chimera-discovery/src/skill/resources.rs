@@ -60,9 +60,22 @@ pub fn read_resource(skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnost
     read(&Disk, skill, path)
 }
 
+/// Whether the folder `name` in `dir` is an environment or a cache, whose files would fill the list.
+fn is_made_by_python(fs: &dyn FileSystem, dir: &Utf8Path, name: &str) -> bool {
+    let holds = |marker| fs.metadata(&dir.join(name).join(marker)).is_ok();
+    ["venv", "site-packages", "__pycache__", "__pypackages__"].contains(&name)
+        || name.ends_with(".egg-info")
+        || name.ends_with(".dist-info")
+        || holds("pyvenv.cfg")
+        || holds("conda-meta")
+}
+
 pub(crate) fn list(fs: &dyn FileSystem, skill: &Skill) -> Vec<Resource> {
     let Ok(bounds) = Bounds::of(fs, skill) else { return Vec::new() };
-    let mut entries = tree::list(fs, bounds.dir, SKILL_DEPTH).entries;
+    let keep = |dir: &Utf8Path, name: &str, kind| {
+        !(tree::is_clutter(name) || kind == FileKind::Folder && is_made_by_python(fs, dir, name))
+    };
+    let mut entries = tree::list_where(fs, bounds.dir, SKILL_DEPTH, keep).entries;
     entries.retain(|(path, kind)| *kind != FileKind::Folder && !is_skill_file(path.as_str()));
     entries.sort_by_cached_key(|(path, _)| path.iter().count());
     let resources = entries.into_iter().filter_map(|(path, _)| {

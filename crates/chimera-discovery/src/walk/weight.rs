@@ -102,6 +102,7 @@ impl Weigh for Skill {
             + self.allowed_tools().weight()
             + self.disallowed_tool_list().rules().weight()
             + [Some(self.header()), self.sidecar()].weight()
+            + self.overrides().weight()
             + self.extra().weight()
     }
 }

@@ -1,13 +1,10 @@
 //! Agent files that are all header: YAML, JSON and TOML.
 
-use chimera_fs::is_too_dense;
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::{Code, Diagnostic, Value};
-use toml::Spanned;
-use toml::de::{DeTable, DeValue};
+use chimera_model::{Code, Diagnostic};
 
 use super::file::AgentFile;
-use crate::header::{Entry, Header, review, same_key, whole, yaml};
+use crate::header::{Entry, Header, review, toml_header, whole, yaml};
 use crate::parsed::Report;
 
 /// How a dialect's files are written.
@@ -80,22 +77,7 @@ pub(super) fn json(file: &mut AgentFile<'_, '_>) -> Result<(), Diagnostic> {
 
 /// Reads a TOML file's top-level keys as its header.
 pub(super) fn toml(file: &mut AgentFile<'_, '_>, prompt: &str) -> Result<(), Diagnostic> {
-    let table = toml_table(file.report, prompt)?;
-    let entries = table.iter().map(|(name, value)| Entry {
-        written: name.get_ref().to_string(),
-        key: file.schema.find(name.get_ref()),
-        value: toml_value(value),
-        span: name.span().start..value.span().end.max(name.span().end),
-        recovered: false,
-        repaired: None,
-    });
-    let mut header = Header {
-        entries: entries.collect(),
-        doubts: Vec::new(),
-        whole: whole::of_toml(file.report.text()),
-    };
-    header.entries.sort_by_key(|entry| entry.span.start);
-    review(&header.entries, file.report);
+    let header = toml_header(file.schema, prompt, file.report)?;
     set_entries(file, header)
 }
 
@@ -120,42 +102,4 @@ fn whole_text<'a>(report: &Report<'a>) -> Result<&'a str, Diagnostic> {
         }
         text => Ok(text),
     }
-}
-
-/// Parses a TOML file, in which all but the key `prompt` must fit in a header.
-pub(super) fn toml_table<'a>(report: &Report<'a>, prompt: &str) -> Result<DeTable<'a>, Diagnostic> {
-    let text = report.text();
-    let too_large = || {
-        Diagnostic::new(Code::HeaderTooLarge, "its keys besides the instructions are over 64 KiB")
-            .with_remedy("remove some")
-    };
-    if is_too_dense(text) {
-        return Err(too_large());
-    }
-    let table = DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
-        let problem = format!("it is not valid TOML: {}", error.message());
-        report.refusal(&error.span().unwrap_or_default(), Code::TomlInvalid, problem)
-    })?;
-    let prompts = table
-        .iter()
-        .filter(|(key, value)| same_key(key.get_ref(), prompt) && value.get_ref().is_str());
-    if text.len() - prompts.map(|(_, value)| value.span().len()).sum::<usize>() > HEADER_BYTES {
-        return Err(too_large());
-    }
-    Ok(table)
-}
-
-pub(super) fn toml_value(value: &Spanned<DeValue<'_>>) -> Value {
-    Value::Text(match value.get_ref() {
-        DeValue::Array(items) => return Value::List(items.iter().map(toml_value).collect()),
-        DeValue::Table(table) => {
-            let fields = table.iter().map(|(key, it)| (key.get_ref().to_string(), toml_value(it)));
-            return Value::Map(fields.collect());
-        }
-        DeValue::String(text) => text.to_string(),
-        DeValue::Integer(number) => number.to_string(),
-        DeValue::Float(number) => number.to_string(),
-        DeValue::Boolean(on) => on.to_string(),
-        DeValue::Datetime(when) => when.to_string(),
-    })
 }

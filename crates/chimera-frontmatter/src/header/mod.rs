@@ -11,6 +11,7 @@ mod recover;
 mod review;
 mod schema;
 mod split;
+mod table;
 pub(crate) mod whole;
 pub(crate) mod yaml;
 
@@ -21,3 +22,4 @@ pub(crate) use recover::wording::{is_restriction_value, speaks_of_restriction};
 pub(crate) use review::review;
 pub(crate) use schema::{COMMON, Key, MERGE, Schema, Shape, fold, same_key, slips};
 pub(crate) use split::{Document, check_encoding, evident_name};
+pub(crate) use table::{toml_header, toml_table, toml_value};

@@ -39,15 +39,20 @@ pub(super) fn build(
         // Other harnesses see no header here, so people know the skill by its folder's name.
         header.take("name");
     }
-    let name = name(&mut header, folder, report);
+    let name = name(&mut header, folder, origin, report);
     let description = header.take_text("description", report).unwrap_or_else(|| {
         stand_in_description(&text[document.body.clone()], name.as_str(), report)
     });
 
-    let mut skill = Skill::new(name, description, origin.clone())
+    let skill = Skill::new(name, description, origin.clone())
         .with_header(std::mem::take(&mut header.whole));
+    Ok(with_fields(skill, header, report))
+}
+
+/// Gives `skill` what is left of `header` once its name and description are taken.
+pub(crate) fn with_fields(mut skill: Skill, mut header: Header, report: &mut Report<'_>) -> Skill {
     if header.entries.is_empty() {
-        return Ok(skill);
+        return skill;
     }
     skill = skill.with_invocation(invocation(&mut header, report));
     if let Some(text) = header.take_text("when_to_use", report) {
@@ -68,7 +73,7 @@ pub(super) fn build(
         skill = skill.with_allowed_tool_list(rules.map_or(ToolList::Unreadable, ToolList::Listed));
     }
     skill = skill.with_disallowed_tool_list(disallowed_tools(&header, report));
-    Ok(skill.with_extra(header.into_extra(report)))
+    skill.with_extra(header.into_extra(report))
 }
 
 /// Every copy of `disallowed-tools` together. They stay in the header, and so reach `extra`.
@@ -105,11 +110,19 @@ fn rules(
     None
 }
 
-fn name(header: &mut Header, folder: &str, report: &mut Report<'_>) -> Handle {
+/// `name` without its plugin's prefix, which some authors write and which is added in any case.
+pub(super) fn unprefixed<'a>(name: &'a str, origin: &Origin) -> &'a str {
+    match name.split_once(':') {
+        Some((_, rest)) if origin.qualify(rest) == *name => rest,
+        _ => name,
+    }
+}
+
+fn name(header: &mut Header, folder: &str, origin: &Origin, report: &mut Report<'_>) -> Handle {
     let written =
         header.take("name").and_then(|entry| Some((entry.text(report.text())?, entry.span)));
     let Some((name, span)) = written else { return Handle::lossy(folder) };
-    Handle::new(name.trim()).unwrap_or_else(|_| {
+    Handle::new(unprefixed(name.trim(), origin)).unwrap_or_else(|_| {
         let handle = Handle::lossy(folder);
         let problem =
             format!("this name cannot be typed as a command, so the skill is called `{handle}`");

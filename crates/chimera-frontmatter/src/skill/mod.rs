@@ -4,6 +4,6 @@ mod fields;
 mod parse;
 mod sidecar;
 
-pub(crate) use fields::SCHEMA;
+pub(crate) use fields::{SCHEMA, with_fields};
 pub use parse::{parse_skill, parse_skill_head};
 pub use sidecar::{apply_sidecar, parse_sidecar};

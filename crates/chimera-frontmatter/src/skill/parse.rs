@@ -96,7 +96,8 @@ fn parse(
         }
     });
     report.finish(result, || {
-        let name = evident_name(text).and_then(|name| Handle::new(name).ok());
+        let name =
+            evident_name(text).and_then(|name| Handle::new(fields::unprefixed(name, origin)).ok());
         origin.qualify(name.unwrap_or_else(|| Handle::lossy(folder)).as_str())
     })
 }

@@ -10,8 +10,9 @@ use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::mcp;
 use crate::dialect::naming::Naming;
-use crate::dialect::syntax::{toml_table, toml_value};
-use crate::header::{COMMON, Entry, Header, Key, Schema, Shape, review, same_key, whole};
+use crate::header::{
+    COMMON, Entry, Header, Key, Schema, Shape, review, same_key, toml_table, toml_value, whole,
+};
 use crate::parsed::Report;
 
 const OWN_KEYS: &[Key] = &[

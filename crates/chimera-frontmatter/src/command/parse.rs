@@ -1,0 +1,200 @@
+//! From a command's file to a skill.
+
+use camino::Utf8Path;
+use chimera_fs::Decoded;
+use chimera_model::limits::{DESCRIPTION_CHARS, FILE_BYTES};
+use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Origin, Skill, Value, text};
+
+use super::name::{command_name, typable};
+use crate::description::summary;
+use crate::header::{
+    COMMON, Document, Entry, Header, Key, Schema, Shape, check_encoding, toml_header,
+};
+use crate::parsed::{Parsed, Report};
+use crate::skill;
+
+const NAME_CHARS: usize = 256;
+
+/// The keys of every harness but Claude Code, whose commands have a skill's.
+const SCHEMA: Schema = Schema(&[
+    COMMON,
+    &[
+        Key::new("prompt", Shape::Opaque),
+        Key::new("argument-hint", Shape::Word),
+        Key::new("agent", Shape::Word),
+        Key::new("mode", Shape::Word),
+        Key::new("subtask", Shape::Word),
+        Key::new("subagent", Shape::Word),
+        Key::new("tools", Shape::Nested),
+    ],
+]);
+
+/// The keys that a plugin's manifest may set for a command.
+const OVERRIDABLE: [&str; 4] = ["description", "argument-hint", "model", "allowed-tools"];
+
+/// Parses one of `harness`'s slash commands, body included.
+///
+/// `path` is the file's path below its folder of commands, which [names it](command_name).
+///
+/// ```
+/// use chimera_frontmatter::{Form, Harness, Origin, Scope, Source, parse_command};
+///
+/// let origin = Origin::new(Scope::User, Source::foreign("~/.gemini/commands"));
+/// let file = b"prompt = 'Commit {{args}}'";
+/// let command = parse_command(file, Harness::Gemini, "git/commit.toml".into(), origin);
+///
+/// let command = command.into_result()?;
+/// assert_eq!((command.name().as_str(), command.form()), ("git:commit", Form::Command));
+/// # Ok::<(), chimera_frontmatter::Diagnostic>(())
+/// ```
+pub fn parse_command(
+    bytes: &[u8],
+    harness: Harness,
+    path: &Utf8Path,
+    origin: Origin,
+) -> Parsed<Skill> {
+    let Some(name) = command_name(harness, path) else {
+        let problem = format!("{} does not take this file for a command", harness.display_name());
+        let reason = Diagnostic::new(Code::LooseFile, problem).with_remedy("rename or remove it");
+        return Report::new("", origin.path()).finish(Err(reason), || path.as_str().into());
+    };
+    let name = origin.qualify(&name);
+    Command {
+        harness,
+        name,
+        may_rename: harness == Harness::Copilot,
+        overrides: &[],
+        origin: &origin,
+    }
+    .parse(bytes)
+}
+
+/// Parses a command that a Claude Code plugin's manifest declares under `name`.
+///
+/// `bytes` is its `content`, or the file at its `source`. Of `fields`, which are the manifest's,
+/// `description`, `argumentHint`, `model` and `allowedTools` win over the command's own header.
+pub fn parse_declared_command(
+    bytes: &[u8],
+    name: &str,
+    fields: &[(String, Value)],
+    origin: Origin,
+) -> Parsed<Skill> {
+    let name = origin.qualify(&typable(name));
+    Command {
+        harness: Harness::Claude,
+        name,
+        may_rename: false,
+        overrides: fields,
+        origin: &origin,
+    }
+    .parse(bytes)
+}
+
+/// Parses `bytes` as the file of the command `listed` is now. It keeps its name and overrides.
+pub fn reparse_command(bytes: &[u8], listed: &Skill) -> Parsed<Skill> {
+    Command {
+        harness: listed.harness().unwrap_or(Harness::Claude),
+        name: listed.name().clone(),
+        may_rename: false,
+        overrides: listed.overrides(),
+        origin: listed.origin(),
+    }
+    .parse(bytes)
+}
+
+/// What is known of a command before its file is read.
+struct Command<'a> {
+    harness: Harness,
+    name: Name,
+    /// Whether a `name` in its header counts.
+    may_rename: bool,
+    overrides: &'a [(String, Value)],
+    origin: &'a Origin,
+}
+
+impl Command<'_> {
+    fn parse(mut self, bytes: &[u8]) -> Parsed<Skill> {
+        let decoded = Decoded::new(bytes);
+        let mut report = Report::new(decoded.as_str(), self.origin.path());
+        let parts = match self.harness {
+            Harness::Claude => markdown(skill::SCHEMA, &mut report),
+            Harness::Gemini => toml(&mut report),
+            _ => markdown(SCHEMA, &mut report),
+        };
+        let result = parts.and_then(|(header, body)| {
+            check_encoding(&decoded, decoded.as_str().len(), &mut report);
+            self.build(header, body, &mut report)
+        });
+        report.finish(result, || self.name)
+    }
+
+    fn build(
+        &mut self,
+        mut header: Header,
+        body: String,
+        report: &mut Report<'_>,
+    ) -> Result<Skill, Diagnostic> {
+        if let Some(name) = header.take_text("name", report).filter(|_| self.may_rename) {
+            self.name = self.origin.qualify(&typable(name.trim()));
+        }
+        if self.name.as_str().chars().count() > NAME_CHARS {
+            let problem = format!("its name is over {NAME_CHARS} characters");
+            return Err(Diagnostic::new(Code::NameInvalid, problem).with_remedy("shorten it"));
+        }
+        if body.len() > FILE_BYTES {
+            return Err(Diagnostic::new(Code::FileTooLarge, "the body is over the limit of 1 MiB"));
+        }
+        let overrides = apply_overrides(self.overrides, &mut header);
+        let description = header.take_text("description", report).unwrap_or_else(|| {
+            text::shorten(summary(&body, self.name.as_str()), DESCRIPTION_CHARS).into_owned()
+        });
+        let mut command =
+            Skill::command(self.harness, self.name.clone(), description, self.origin.clone())
+                .with_header(std::mem::take(&mut header.whole))
+                .with_overrides(overrides)
+                .with_body(body);
+        if self.harness == Harness::Claude {
+            return Ok(skill::with_fields(command, header, report));
+        }
+        if let Some(hint) = header.take_text("argument-hint", report) {
+            command = command.with_argument_hint(hint);
+        }
+        // Only Claude Code offers its commands to the model.
+        Ok(command.with_invocation(Invocation::ManualOnly).with_extra(header.into_extra(report)))
+    }
+}
+
+fn markdown(schema: Schema, report: &mut Report<'_>) -> Result<(Header, String), Diagnostic> {
+    let document = Document::split(report.text())?;
+    let header = Header::of(&document, schema, report)?.unwrap_or_default();
+    Ok((header, document.body(report.text()).to_owned()))
+}
+
+fn toml(report: &mut Report<'_>) -> Result<(Header, String), Diagnostic> {
+    let mut header = toml_header(SCHEMA, "prompt", report)?;
+    match header.take("prompt").map(|entry| entry.value) {
+        Some(Value::Text(prompt)) => Ok((header, prompt.trim().to_owned())),
+        _ => Err(Diagnostic::new(Code::FieldMissing, "it has no `prompt` that is text")
+            .with_remedy("write `prompt = \"…\"` above any table")),
+    }
+}
+
+/// Puts those of `fields` that a manifest may set in place of the header's, and returns them.
+fn apply_overrides(fields: &[(String, Value)], header: &mut Header) -> Vec<(String, Value)> {
+    let mut applied = Vec::new();
+    for (written, value) in fields.iter().filter(|(_, value)| *value != Value::Null) {
+        let key = skill::SCHEMA.find(written).filter(|key| OVERRIDABLE.contains(&key.name));
+        let Some(key) = key else { continue };
+        header.take_all(key.name);
+        header.entries.push(Entry {
+            written: key.name.to_owned(),
+            key: Some(key),
+            value: value.clone(),
+            span: 0..0,
+            recovered: false,
+            repaired: None,
+        });
+        applied.push((key.name.to_owned(), value.clone()));
+    }
+    applied
+}
