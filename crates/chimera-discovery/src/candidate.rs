@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Severity, Skill};
+use chimera_model::{Agent, Diagnostic, Form, Kind, Name, Origin, Severity, Skill};
 
 use crate::found::{Found, Item};
 use crate::skill::is_skill_file;
@@ -109,6 +109,18 @@ impl Candidate {
         match self.kind() {
             Kind::Skill if is_skill_file(path.file_name()?) => path.parent()?.file_name(),
             _ => path.file_stem(),
+        }
+    }
+
+    /// Whether it is a command. A file that was rejected has only its path to tell by.
+    pub(crate) fn is_command(&self) -> bool {
+        let file = self.origin().path().filter(|path| path.extension().is_some());
+        match self.found.as_skill() {
+            Some(skill) => skill.form() == Form::Command,
+            None => {
+                self.kind() == Kind::Skill
+                    && file.is_some_and(|it| !it.file_name().is_some_and(is_skill_file))
+            }
         }
     }
 

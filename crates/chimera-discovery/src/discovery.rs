@@ -16,7 +16,7 @@ use crate::plan::root::Root;
 use crate::plan::sources::Sources;
 use crate::plan::{Plan, standard};
 use crate::rank::{self, Ranker};
-use crate::site::Site;
+use crate::site::{Part, Site};
 use crate::skill::{body, resources};
 use crate::walk::Walker;
 use crate::walk::cache::Cache;
@@ -182,10 +182,10 @@ impl Discovery {
             ..Findings::default()
         };
         let plan = self.roots_in(&layout, settings);
-        let (mut locator, walker) = (Locator::new(&layout), self.walker(settings));
-        for &kind in kinds {
-            for root in plan.iter().filter(|root| root.holds(kind) && keep(root)) {
-                for located in locator.locate(root, kind, &mut findings) {
+        let (mut locator, walker) = (Locator::new(&layout, settings), self.walker(settings));
+        for part in Part::ALL.into_iter().filter(|part| kinds.contains(&part.kind())) {
+            for root in plan.iter().filter(|root| root.has(part) && keep(root)) {
+                for located in locator.locate(root, part, &mut findings) {
                     match located {
                         Located::Site(site) => walker.walk(&site, &mut findings),
                         Located::Settled(place, files) => findings.add(place, files),

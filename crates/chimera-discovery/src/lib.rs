@@ -50,8 +50,8 @@ pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Code, Diagnostic, Handle, Host, InvalidHandle, Invocation, Kind, Location, Name, Origin,
-    Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
+    Agent, Code, Diagnostic, Handle, Harness, Host, InvalidHandle, Invocation, Kind, Location,
+    Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
 };
 pub use discovery::Discovery;
 pub use findings::ScanStats;

@@ -12,6 +12,8 @@ enum Way {
     Folder,
     /// A plugin's definition, by its folder or without its prefix. Several may share such a name.
     InPlugin,
+    /// A command, by its file or without its prefixes. Several may share such a name too.
+    Command,
 }
 
 /// An index of the candidates that hold a name.
@@ -22,8 +24,11 @@ impl Names {
     pub(crate) fn of(candidates: &[Candidate]) -> Names {
         let mut names = Names::default();
         for (index, candidate) in candidates.iter().enumerate().filter(|(_, it)| it.holds_name()) {
-            let in_plugin = candidate.origin().plugin().is_some();
-            let way = if in_plugin { Way::InPlugin } else { Way::Folder };
+            let way = match candidate.origin().plugin() {
+                _ if candidate.is_command() => Way::Command,
+                Some(_) => Way::InPlugin,
+                None => Way::Folder,
+            };
             names.add(candidate.kind(), candidate.name().clone(), Way::Name, index);
             for name in candidate.other_names() {
                 names.add(candidate.kind(), name, way, index);
@@ -36,7 +41,7 @@ impl Names {
         let (best, holders) = self.0.entry((kind, name)).or_insert_with(|| (way, vec![index]));
         if way < *best {
             (*best, *holders) = (way, vec![index]);
-        } else if *best == Way::InPlugin && holders.last() != Some(&index) {
+        } else if way == *best && way >= Way::InPlugin && holders.last() != Some(&index) {
             holders.push(index);
         }
     }

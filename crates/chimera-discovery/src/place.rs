@@ -3,12 +3,14 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Key;
 use chimera_frontmatter::Dialect;
-use chimera_model::{Kind, Origin, Scope, Source};
+use chimera_model::{Form, Harness, Kind, Origin, Scope, Source};
 
 /// Somewhere that definitions can come from, and whether any did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub(crate) kind: Kind,
+    pub(crate) form: Option<Form>,
+    pub(crate) awaited: Option<Harness>,
     /// The format of its files, if it is a folder of agents.
     pub(crate) dialect: Option<&'static Dialect>,
     pub(crate) origin: Origin,
@@ -35,12 +37,31 @@ pub enum PlaceState {
 
 impl Place {
     pub(crate) fn new(kind: Kind, origin: Origin, state: PlaceState) -> Place {
-        Place { kind, dialect: None, origin, dir: None, state, loaded: 0 }
+        Place {
+            kind,
+            form: None,
+            awaited: None,
+            dialect: None,
+            origin,
+            dir: None,
+            state,
+            loaded: 0,
+        }
     }
 
     /// What it holds.
     pub fn kind(&self) -> Kind {
         self.kind
+    }
+
+    /// Whether it holds skills' folders or commands, unless it holds agents.
+    pub fn form(&self) -> Option<Form> {
+        self.form
+    }
+
+    /// The harness to add to `skills.harnesses` or `agents.harnesses`, if that list keeps it off.
+    pub fn awaited_harness(&self) -> Option<Harness> {
+        self.awaited
     }
 
     /// The format of its files, if it is a folder of agents.

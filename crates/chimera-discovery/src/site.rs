@@ -1,9 +1,11 @@
 //! What the plan hands to the walk.
 
+use std::sync::Arc;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, Strictness};
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Kind, Origin, Severity};
+use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Origin, Severity, Value};
 
 use crate::place::{Place, PlaceState};
 
@@ -15,14 +17,53 @@ pub(crate) struct Site {
     /// The origin that its files get.
     pub(crate) origin: Origin,
     pub(crate) rules: WalkRules,
+    /// Present if the site is one command that a plugin declares by name.
+    pub(crate) declared: Option<Arc<Declared>>,
+}
+
+/// One entry of a plugin's `commands`, where that is an object.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Declared {
+    pub(crate) name: String,
+    pub(crate) fields: Vec<(String, Value)>,
+    /// Its text, unless that is in the site's file.
+    pub(crate) content: Option<String>,
 }
 
 /// What a folder holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Format {
     Skills,
+    /// Command files; or the site is one such file.
+    Commands(Harness),
     /// Agent files; or the site is one such file.
     Agents(&'static Dialect),
+}
+
+/// What one pass over a plan looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Part {
+    Skills,
+    Commands,
+    Agents,
+}
+
+impl Part {
+    /// In the order of a scan, so that a command loses its name to a skill from any root.
+    pub(crate) const ALL: [Part; 3] = [Part::Skills, Part::Commands, Part::Agents];
+
+    pub(crate) fn kind(self) -> Kind {
+        if self == Part::Agents { Kind::Agent } else { Kind::Skill }
+    }
+
+    pub(crate) fn place(self, origin: Origin, state: PlaceState) -> Place {
+        let form = match self {
+            Part::Skills => Some(Form::Folder),
+            Part::Commands => Some(Form::Command),
+            Part::Agents => None,
+        };
+        Place { form, ..Place::new(self.kind(), origin, state) }
+    }
 }
 
 /// How far a walk goes, and how much it asks of a file.
@@ -63,8 +104,16 @@ pub(crate) enum Nesting {
 }
 
 impl Format {
+    pub(crate) fn part(self) -> Part {
+        match self {
+            Format::Skills => Part::Skills,
+            Format::Commands(_) => Part::Commands,
+            Format::Agents(_) => Part::Agents,
+        }
+    }
+
     pub(crate) fn kind(self) -> Kind {
-        if self == Format::Skills { Kind::Skill } else { Kind::Agent }
+        self.part().kind()
     }
 
     pub(crate) fn dialect(self) -> Option<&'static Dialect> {
@@ -74,7 +123,7 @@ impl Format {
 
 impl Site {
     pub(crate) fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
-        Site { dir: dir.to_owned(), format, origin, rules: WalkRules::default() }
+        Site { dir: dir.to_owned(), format, origin, rules: WalkRules::default(), declared: None }
     }
 
     /// A folder that is a skill, or else holds skills.
@@ -83,9 +132,9 @@ impl Site {
         Site { rules, ..Site::new(dir, Format::Skills, origin) }
     }
 
-    /// How far below it a skill's folder or an agent's file may lie.
+    /// How far below it a skill's folder, or a command's or agent's file, may lie.
     pub(crate) fn depth(&self) -> usize {
-        let usual = if self.format == Format::Skills { SKILL_DEPTH } else { AGENT_DEPTH + 1 };
+        let usual = if self.format.kind() == Kind::Skill { SKILL_DEPTH } else { AGENT_DEPTH + 1 };
         self.rules.depth.unwrap_or(usual)
     }
 
@@ -95,7 +144,7 @@ impl Site {
     }
 
     pub(crate) fn place(&self, state: PlaceState) -> Place {
-        let place = Place::new(self.format.kind(), self.origin.clone(), state);
+        let place = self.format.part().place(self.origin.clone(), state);
         Place { dir: Some(self.dir.clone()), dialect: self.format.dialect(), ..place }
     }
 }

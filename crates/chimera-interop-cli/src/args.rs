@@ -7,9 +7,9 @@ const EXAMPLES: &str = "\
 Examples:
   chimera-interop                          where skills and agents come from
   chimera-interop why reviewer             why one is loaded, or is not
-  chimera-interop skills --foreign         include other harnesses' skills
+  chimera-interop skills --all             include every harness's
   chimera-interop check --strict .         check a repository, as in CI
-  chimera-interop config set skills.scan-foreign true
+  chimera-interop config enable-all        keep --all for good
 
 Exit status: 0 done, 1 an error was found or something was refused, 2 wrong usage.";
 
@@ -63,6 +63,9 @@ pub(crate) struct Global {
     /// The owner's home folder [default: $HOME]
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) home: Option<Utf8PathBuf>,
+    /// Switch on every source of every harness, for this run
+    #[arg(long, global = true)]
+    pub(crate) all: bool,
     /// Scan other harnesses' skills, whatever the settings say
     #[arg(long, global = true, overrides_with = "no_foreign")]
     pub(crate) foreign: bool,
@@ -72,7 +75,7 @@ pub(crate) struct Global {
     /// Replace the foreign allowlist; repeatable; relative to the project; needs the scan on
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) foreign_dir: Vec<String>,
-    /// Add a plugin folder to those that Claude Code has installed; repeatable
+    /// Load the plugin in this folder, without switching on any other; repeatable
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) plugin_dir: Vec<Utf8PathBuf>,
     /// Restore the taint ledger from this file, and save it before printing
@@ -271,6 +274,12 @@ pub(crate) enum ConfigCommand {
     },
     /// Remove one setting from config.toml
     Unset(SettingArgs),
+    /// Switch on every source of every harness in config.toml, as --all does for one run
+    EnableAll {
+        /// Who asks; only the owner may
+        #[arg(long, value_enum, default_value = "owner")]
+        actor: ActorArg,
+    },
 }
 
 #[derive(Debug, Args)]

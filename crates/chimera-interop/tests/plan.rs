@@ -5,7 +5,8 @@ mod common;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::frontmatter::parse_skill;
 use chimera_interop::{
-    Catalog, Code, Dialect, Key, Kind, Origin, Plan, Root, Scope, SettingValue, Source, Strictness,
+    Catalog, Code, Dialect, Form, Harness, Key, Kind, Origin, Plan, Root, Scope, SettingValue,
+    Source, Strictness,
 };
 use common::Machine;
 
@@ -197,4 +198,23 @@ fn a_folder_large_enough_for_several_threads_comes_in_order() {
         assert!(catalog.skills().iter().map(|skill| skill.description()).eq(&names[..350]));
         assert_eq!((catalog.stats().parsed(), catalog.candidates().len()), (parsed, 700));
     }
+}
+
+#[test]
+fn a_command_yields_to_a_later_skill_and_is_cached_and_watched() {
+    let machine = Machine::new();
+    machine.write("home/prompts/a.toml", "prompt = 'A'");
+    machine.write("home/prompts/git/b.toml", "prompt = 'B'");
+    skill(&machine, "home/own/a");
+    let plan = [Root::commands("~/prompts", Harness::Gemini), Root::skills("~/own")];
+    let interop = machine.builder().plan(plan).build();
+    let first = interop.scan();
+    let forms = first.skills().iter().map(|skill| (skill.name().as_str(), skill.form()));
+    assert_eq!(forms.collect::<Vec<_>>(), [("a", Form::Folder), ("git:b", Form::Command)]);
+    assert!(first.watch_paths().contains(&&*machine.path("home/prompts")));
+
+    machine.write("home/prompts/git/b.toml", "prompt = 'Changed'");
+    let second = interop.scan();
+    assert_eq!((second.stats().parsed(), second.stats().cached()), (1, 2));
+    assert_eq!(second.changes_since(&first).changed(), [(Kind::Skill, "git:b".into())]);
 }

@@ -27,6 +27,7 @@ keywords! {
 struct Row {
     display_name: &'static str,
     skills: Dirs,
+    commands: Dirs,
     agents: Dirs,
     /// Where two variables move a path, the first one wins.
     variables: &'static [DirVariable],
@@ -44,6 +45,7 @@ const fn row(harness: Harness) -> &'static Row {
         Harness::Claude => &Row {
             display_name: "Claude Code",
             skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
+            commands: Dirs { project: &[".claude/commands"], user: &["~/.claude/commands"] },
             agents: Dirs { project: &[".claude/agents"], user: &["~/.claude/agents"] },
             variables: &[
                 DirVariable { name: "CLAUDE_CODE_PLUGIN_CACHE_DIR", moves: "~/.claude/plugins", replaces: "~/.claude/plugins" },
@@ -57,6 +59,8 @@ const fn row(harness: Harness) -> &'static Row {
                 project: &[".agents/skills", ".codex/skills"],
                 user: &["~/.codex/skills", "~/.agents/skills"],
             },
+            // Codex no longer reads its custom prompts.
+            commands: Dirs { project: &[], user: &[] },
             agents: Dirs { project: &[".codex/agents"], user: &["~/.codex/agents"] },
             variables: &[DirVariable { name: "CODEX_HOME", moves: "~/.codex", replaces: "~/.codex" }],
             managed_dir: None,
@@ -67,6 +71,7 @@ const fn row(harness: Harness) -> &'static Row {
                 project: &[".agents/skills", ".gemini/skills"],
                 user: &["~/.agents/skills", "~/.gemini/skills"],
             },
+            commands: Dirs { project: &[".gemini/commands"], user: &["~/.gemini/commands"] },
             agents: Dirs { project: &[".gemini/agents"], user: &["~/.gemini/agents"] },
             variables: &[DirVariable { name: "GEMINI_CLI_HOME", moves: "~/.gemini", replaces: "~" }],
             managed_dir: None,
@@ -76,6 +81,10 @@ const fn row(harness: Harness) -> &'static Row {
             skills: Dirs {
                 project: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
                 user: &["~/.config/opencode/skills", "~/.config/opencode/skill", "~/.agents/skills", "~/.claude/skills"],
+            },
+            commands: Dirs {
+                project: &[".opencode/commands", ".opencode/command"],
+                user: &["~/.config/opencode/commands", "~/.config/opencode/command"],
             },
             agents: Dirs {
                 project: &[".opencode/agents", ".opencode/agent"],
@@ -90,6 +99,7 @@ const fn row(harness: Harness) -> &'static Row {
                 project: &[".github/skills", ".agents/skills", ".claude/skills"],
                 user: &["~/.copilot/skills", "~/.agents/skills"],
             },
+            commands: Dirs { project: &[".github/prompts"], user: &[VS_CODE_PROMPTS] },
             agents: Dirs { project: &[".github/agents"], user: &["~/.copilot/agents"] },
             variables: &[DirVariable { name: "COPILOT_HOME", moves: "~/.copilot", replaces: "~/.copilot" }],
             managed_dir: None,
@@ -100,6 +110,7 @@ const fn row(harness: Harness) -> &'static Row {
                 project: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
                 user: &["~/.agents/skills", "~/.cursor/skills", "~/.claude/skills", "~/.codex/skills"],
             },
+            commands: Dirs { project: &[".cursor/commands"], user: &["~/.cursor/commands"] },
             agents: Dirs { project: &[".cursor/agents"], user: &["~/.cursor/agents"] },
             variables: &[],
             managed_dir: None,
@@ -113,6 +124,14 @@ const CLAUDE_MANAGED_DIR: &str = if cfg!(windows) {
     "/Library/Application Support/ClaudeCode"
 } else {
     "/etc/claude-code"
+};
+
+const VS_CODE_PROMPTS: &str = if cfg!(windows) {
+    "~/AppData/Roaming/Code/User/prompts"
+} else if cfg!(target_os = "macos") {
+    "~/Library/Application Support/Code/User/prompts"
+} else {
+    "~/.config/Code/User/prompts"
 };
 
 impl Harness {
@@ -132,6 +151,12 @@ impl Harness {
     /// The folders of the home in which it looks for `kind`, each starting with `~`.
     pub fn user_dirs(self, kind: Kind) -> &'static [&'static str] {
         self.dirs(kind).user
+    }
+
+    /// The folders in which it looks for commands: a project's, and then those that start with `~`.
+    pub fn command_dirs(self) -> impl Iterator<Item = &'static str> {
+        let Dirs { project, user } = row(self).commands;
+        project.iter().chain(user).copied()
     }
 
     /// The variables that move its folders. Where two move a path, the first one wins.

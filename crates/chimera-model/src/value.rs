@@ -3,7 +3,7 @@ use serde::{Serialize, Serializer};
 /// A header value that the library keeps for the host without acting on it.
 ///
 /// Scalars keep their text, so `version: 1.10` is `Text("1.10")`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Value {
     /// A key with no value.

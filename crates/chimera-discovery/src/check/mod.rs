@@ -87,6 +87,8 @@ impl CheckReport {
             Err(reason) => return Some(vec![reason]),
         };
         let mut found = match place.dialect() {
+            // The specification is for `SKILL.md` alone, and a scan has reported the rest.
+            None if candidate.is_command() => Vec::new(),
             None => lint_skill(
                 &bytes,
                 path.parent()?.file_name().unwrap_or_default(),

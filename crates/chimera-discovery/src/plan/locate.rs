@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Code, Diagnostic, Kind, Origin, Scope, Source};
+use chimera_config::{Key, Settings};
+use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 
 use super::plugins::Plugins;
 use super::root::{Holds, Root};
@@ -12,7 +13,7 @@ use crate::found::Found;
 use crate::layout::{Layout, is_relative, join_plainly};
 use crate::native_path;
 use crate::place::{Place, PlaceState};
-use crate::site::{Nesting, Site, WalkRules};
+use crate::site::{Nesting, Part, Site, WalkRules};
 
 /// What a root comes to.
 pub(crate) enum Located {
@@ -25,30 +26,42 @@ pub(crate) enum Located {
 /// Locates the roots of one plan, in its order.
 pub(crate) struct Locator<'a> {
     layout: &'a Layout<'a>,
+    settings: &'a Settings,
     plugins: Plugins<'a>,
 }
 
 impl<'a> Locator<'a> {
-    pub(crate) fn new(layout: &'a Layout<'a>) -> Locator<'a> {
-        Locator { layout, plugins: Plugins::new(layout) }
+    pub(crate) fn new(layout: &'a Layout<'a>, settings: &'a Settings) -> Locator<'a> {
+        Locator { layout, settings, plugins: Plugins::new(layout) }
     }
 
-    /// Where `root` has definitions of `kind`. Problems on the way go to `findings`.
+    /// Where `root` has `part`. Problems on the way go to `findings`.
     pub(crate) fn locate(
         &mut self,
         root: &Root,
-        kind: Kind,
+        part: Part,
         findings: &mut Findings,
     ) -> Vec<Located> {
         let layout = self.layout;
-        let source = root.source().cloned().unwrap_or_else(|| layout.host.source());
+        let source = match (root.source(), &root.holds) {
+            (Some(source), _) => source.clone(),
+            (None, Holds::Plugin(dir, _)) => {
+                Source::foreign(&format!("plugin:{}", dir.file_name().unwrap_or_default()))
+            }
+            (None, _) => layout.host.source(),
+        };
+        let mut needs = root.needs.clone();
+        let is_plugin = matches!(root.holds, Holds::Plugin(..) | Holds::InstalledPlugins(_));
+        if is_plugin && part == Part::Commands && !self.settings.scan_commands() {
+            needs.push(Key::ScanCommands);
+        }
         let place = |state| {
             let origin = Origin::new(root.scope().unwrap_or(Scope::User), source.clone());
-            Place { dialect: root.dialect(), ..Place::new(kind, origin, state) }
+            Place { dialect: root.dialect(), awaited: root.awaited, ..part.place(origin, state) }
         };
         let (sites, inactive) = match &root.holds {
-            _ if root.is_off() => {
-                let off = place(PlaceState::Off(root.needs.clone()));
+            _ if !needs.is_empty() => {
+                let off = place(PlaceState::Off(needs));
                 return vec![Located::Settled(off, Vec::new())];
             }
             Holds::InMemory(_, found) => {
@@ -58,15 +71,15 @@ impl<'a> Locator<'a> {
                 let scope = root.scope().unwrap_or_else(|| layout.scope_of(entry));
                 let site = self.folder(entry, &source, findings).map(|dir| {
                     let origin = layout.origin(scope, source, &dir);
-                    Site { dir, format: *format, origin, rules: root.rules }
+                    Site { rules: root.rules, ..Site::new(&dir, *format, origin) }
                 });
                 return site.map(Located::Site).into_iter().collect();
             }
             Holds::Plugin(entry, _) => {
                 let dir = self.folder(entry, &source, findings);
-                (dir.map(|dir| self.plugins.passed(&dir, kind)).unwrap_or_default(), Vec::new())
+                (dir.map(|dir| self.plugins.passed(&dir, part)).unwrap_or_default(), Vec::new())
             }
-            Holds::InstalledPlugins(_) => self.plugins.installed(kind),
+            Holds::InstalledPlugins(_) => self.plugins.installed(part),
         };
         self.plugins.report(findings);
         let sites = sites.into_iter().map(|site| {

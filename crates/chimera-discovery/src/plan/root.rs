@@ -6,12 +6,12 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Key;
 use chimera_frontmatter::{Dialect, Strictness};
-use chimera_model::{Agent, Code, Kind, Scope, Skill, Source};
+use chimera_model::{Agent, Code, Harness, Kind, Scope, Skill, Source};
 
 use super::bundled;
 use crate::found::{Found, Item};
 use crate::native_path::lossy;
-use crate::site::{Format, Nesting, WalkRules};
+use crate::site::{Format, Nesting, Part, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
 ///
@@ -37,6 +37,8 @@ pub struct Root {
     pub(super) rules: WalkRules,
     /// The settings that keep it off.
     pub(super) needs: Vec<Key>,
+    /// The harness that one of those settings has to name.
+    pub(super) awaited: Option<Harness>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +52,14 @@ pub(super) enum Holds {
 
 impl Root {
     pub(super) fn new(holds: Holds) -> Root {
-        Root { holds, scope: None, source: None, rules: WalkRules::default(), needs: Vec::new() }
+        Root {
+            holds,
+            scope: None,
+            source: None,
+            rules: WalkRules::default(),
+            needs: Vec::new(),
+            awaited: None,
+        }
     }
 
     fn in_memory(kind: Kind, items: impl Iterator<Item = Item>) -> Root {
@@ -62,17 +71,28 @@ impl Root {
         Root::new(Holds::Folder(lossy(dir), Format::Skills))
     }
 
+    /// A folder of commands that are written for `harness`, or one such file.
+    ///
+    /// Wherever it stands in a plan, a command loses its name to any skill.
+    pub fn commands(dir: impl AsRef<Path>, harness: Harness) -> Root {
+        Root::new(Holds::Folder(lossy(dir), Format::Commands(harness)))
+    }
+
     /// A folder of agents that are written in `dialect`, or one such file.
     pub fn agents(dir: impl AsRef<Path>, dialect: &'static Dialect) -> Root {
         Root::new(Holds::Folder(lossy(dir), Format::Agents(dialect)))
     }
 
     /// The skills and agents of the Claude Code plugin in `dir`, which gives their scope and label.
+    ///
+    /// Its commands come too if `skills.scan-commands` is on.
     pub fn plugin(dir: impl AsRef<Path>) -> Root {
         Root::new(Holds::Plugin(lossy(dir), None)).with_scope(Scope::Plugin)
     }
 
     /// The skills, or the agents, of each plugin that Claude Code has installed and enabled.
+    ///
+    /// Commands come with the skills if `skills.scan-commands` is on.
     pub fn installed_plugins(kind: Kind) -> Root {
         Root::new(Holds::InstalledPlugins(kind))
             .with_scope(Scope::Plugin)
@@ -108,9 +128,9 @@ impl Root {
         Root { source: Some(source), ..self }
     }
 
-    /// Sets how far down a skill's folder or an agent's file may lie. With 1, the scan is flat.
+    /// Sets how far down a skill's folder or another file may lie. With 1, the scan is flat.
     ///
-    /// The default is 6 for skills and 4 for agents.
+    /// The default is 6 for skills and commands, and 4 for agents.
     pub fn with_depth(mut self, depth: usize) -> Root {
         self.rules.depth = Some(depth);
         self
@@ -137,9 +157,27 @@ impl Root {
     }
 
     /// Keeps it off for each of `switches` that is false.
-    pub(super) fn needing(self, switches: &[(Key, bool)]) -> Root {
-        let needs = switches.iter().filter(|(_, on)| !on).map(|(key, _)| key.clone()).collect();
-        Root { needs, ..self }
+    pub(super) fn needing(mut self, switches: &[(Key, bool)]) -> Root {
+        self.needs.extend(switches.iter().filter(|(_, on)| !on).map(|(key, _)| key.clone()));
+        self
+    }
+
+    /// Keeps it off unless the list `key` names `harness`.
+    pub(super) fn needing_name(mut self, key: Key, harness: Harness, is_named: bool) -> Root {
+        if !is_named {
+            self.needs.push(key);
+            self.awaited = Some(harness);
+        }
+        self
+    }
+
+    /// Whether the pass for `part` has to look at it.
+    pub(crate) fn has(&self, part: Part) -> bool {
+        match &self.holds {
+            Holds::Folder(_, format) => format.part() == part,
+            Holds::InMemory(..) if part == Part::Commands => false,
+            _ => self.holds(part.kind()),
+        }
     }
 
     /// Its folder, unless it is in memory or stands for all installed plugins.

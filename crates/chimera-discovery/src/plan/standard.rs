@@ -17,7 +17,6 @@ type Row = Vec<Root>;
 pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
     let host = layout.host;
     let scan_foreign = (Key::ScanForeign, settings.scan_foreign());
-    let scan_project = [scan_foreign.clone(), (Key::ScanProject, settings.scan_project())];
     let scan_plugins = [scan_foreign.clone(), (Key::ScanPlugins, settings.scan_plugins())];
     let claude_agents = [(Key::ClaudeAgents, settings.claude_agents())];
 
@@ -27,12 +26,14 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
         [format!("{}/{name}", host.folder()).into()].into_iter().chain(in_home)
     };
     let hosts_memory = |root: Root| root.with_scope(Scope::User).with_source(host.source());
-    let foreign = |dir: &str, switches: &[_]| {
-        vec![Root::skills(dir).with_source(Source::foreign(dir)).needing(switches)]
+    let allowed = |dir: &String| {
+        let root = Root::skills(dir).with_source(Source::foreign(dir));
+        vec![root.needing(std::slice::from_ref(&scan_foreign))]
     };
     let plugins = |kind, switches: &[_]| {
         let installed = Root::installed_plugins(kind).needing(switches);
-        let passed = sources.plugins.iter().filter(|_| !installed.is_off());
+        // To pass a plugin is to ask for its skills, but `agents.claude` covers every plugin.
+        let passed = sources.plugins.iter().filter(|_| kind == Kind::Skill || !installed.is_off());
         let passed = passed.map(|dir| Root::new(Holds::Plugin(dir.clone(), Some(kind))));
         let mut row: Row = passed.map(|root| root.with_scope(Scope::Plugin)).collect();
         row.push(installed);
@@ -48,11 +49,12 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
         table.push(vec![Root::bundled().needing(&[(Key::Bundled, settings.bundled())])]);
     }
     for harness in Harness::DEFAULT_FOR_SKILLS {
-        table.extend(
-            harness.project_dirs(Kind::Skill).iter().map(|dir| foreign(dir, &scan_project)),
-        );
+        let dirs = harness.project_dirs(Kind::Skill).iter();
+        table.extend(dirs.map(|dir| vec![in_foreign_scan(Root::skills(dir), dir, settings)]));
     }
-    table.extend(settings.foreign_dirs().iter().map(|dir| foreign(dir, &scan_project[..1])));
+    table.extend(settings.foreign_dirs().iter().map(allowed));
+    table.push(Harness::ALL.iter().flat_map(|&harness| skills_of(harness, settings)).collect());
+    table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
     table.push(plugins(Kind::Skill, &scan_plugins));
 
     if !sources.agents.is_empty() {
@@ -64,12 +66,49 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
     // Claude Code's agents are read by default, so only other harnesses' count as foreign.
     agents.extend(agents_of(Dialect::claude(), Source::native, &claude_agents));
     for dialect in Dialect::harnesses() {
+        let Ok(harness) = dialect.name().parse() else { continue };
         let named = settings.harnesses().contains(&dialect.name().into());
-        agents.extend(agents_of(dialect, Source::foreign, &[(Key::Harnesses, named)]));
+        let roots = agents_of(dialect, Source::foreign, &[]).into_iter();
+        agents.extend(roots.map(|root| root.needing_name(Key::Harnesses, harness, named)));
     }
     table.push(agents);
     table.push(plugins(Kind::Agent, &claude_agents));
     table
+}
+
+/// The folders of skills that `harness` adds to those of the rows above.
+fn skills_of(harness: Harness, settings: &Settings) -> Row {
+    let dirs = |harness: Harness| {
+        harness.project_dirs(Kind::Skill).iter().chain(harness.user_dirs(Kind::Skill)).copied()
+    };
+    let is_own = |dir: &&str| {
+        let mut defaults = Harness::DEFAULT_FOR_SKILLS.iter();
+        let first_reader = defaults.find(|other| dirs(**other).any(|theirs| theirs == *dir));
+        first_reader.is_none_or(|first| *first == harness && !is_relative(Utf8Path::new(dir)))
+    };
+    let is_allowed = |dir: &str| settings.foreign_dirs().iter().any(|it| Utf8Path::new(it) == dir);
+    let named = settings.skill_harnesses().contains(&harness);
+    let own = dirs(harness).filter(is_own).filter(|dir| !is_allowed(dir));
+    let roots = own.map(|dir| in_foreign_scan(Root::skills(dir), dir, settings));
+    roots.map(|root| root.needing_name(Key::SkillHarnesses, harness, named)).collect()
+}
+
+fn commands_of(harness: Harness, settings: &Settings) -> Row {
+    let named = harness == Harness::Claude || settings.skill_harnesses().contains(&harness);
+    let root = |dir| {
+        in_foreign_scan(Root::commands(dir, harness), dir, settings)
+            .needing(&[(Key::ScanCommands, settings.scan_commands())])
+            .needing_name(Key::SkillHarnesses, harness, named)
+    };
+    harness.command_dirs().map(root).collect()
+}
+
+/// Labels `root`, which is a harness's own folder `dir`, and puts it under the foreign scan.
+fn in_foreign_scan(root: Root, dir: &str, settings: &Settings) -> Root {
+    root.with_source(Source::foreign(dir)).needing(&[
+        (Key::ScanForeign, settings.scan_foreign()),
+        (Key::ScanProject, settings.scan_project() || !is_relative(dir.into())),
+    ])
 }
 
 fn agents_of(
@@ -112,7 +151,7 @@ fn spell_out(row: Row, layout: &Layout<'_>) -> Vec<Root> {
         root.scope = Some(if is_per_level(root) { Scope::Project } else { Scope::User });
     }
     // One line is enough for a harness that spells its folder in two ways.
-    off.dedup_by_key(|root| (root.dialect(), root.scope));
+    off.dedup_by_key(|root| folder(root)?.parent().map(Utf8Path::to_owned));
     roots.extend(off);
     roots
 }

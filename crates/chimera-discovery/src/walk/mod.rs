@@ -5,6 +5,7 @@
 mod agents;
 pub(crate) mod cache;
 mod claims;
+mod commands;
 mod parallel;
 mod reader;
 mod skill_head;
@@ -54,6 +55,9 @@ impl<'a> Walker<'a> {
                 return findings.add(site.place(PlaceState::Searched), Vec::new());
             }
             (Some(Ok(real)), Format::Skills) => (PlaceState::Searched, skills::walk(&reader, real)),
+            (Some(Ok(real)), Format::Commands(harness)) => {
+                (PlaceState::Searched, commands::walk(&reader, harness, real))
+            }
             (Some(Ok(real)), Format::Agents(dialect)) => {
                 (PlaceState::Searched, agents::walk(&reader, dialect, &real, self.max_agent_files))
             }

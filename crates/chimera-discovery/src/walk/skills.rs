@@ -168,6 +168,6 @@ fn inspect(reader: &Reader<'_>, parent: &Reached, (name, kind): &Entry, depth: u
 }
 
 /// Names in capitals, such as `README` and `LICENSE`, are never meant as skills.
-fn is_readme(stem: &str) -> bool {
+pub(super) fn is_readme(stem: &str) -> bool {
     !stem.contains(char::is_lowercase) || stem.eq_ignore_ascii_case("readme")
 }

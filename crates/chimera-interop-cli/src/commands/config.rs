@@ -1,6 +1,6 @@
-//! `config show` and `config set`.
+//! `config show`, and the commands that change settings.
 
-use chimera_interop::config::{Actor, Config, Layer, SettingValue};
+use chimera_interop::config::{Actor, Config, Layer, SettingValue, all_sources};
 use chimera_interop::view::{SettingDetail, SettingEntry, SettingList};
 use chimera_interop::{Key, Settings};
 
@@ -34,26 +34,52 @@ pub(super) fn change(
     let mut keys = Settings::new(config.host()).keys().into_iter();
     let by_variable = keys.find(|key| key.variable(config.host()).as_ref() == Some(&target.key));
     let key = by_variable.map_or_else(|| target.key.parse(), Ok)?;
-    let actor = match target.actor {
-        ActorArg::Owner => Actor::Owner,
-        ActorArg::Bridge => Actor::Bridge,
-    };
-    write(config, actor, &key)?;
+    write(config, target.actor.into(), &key)?;
 
     let detail = SettingDetail::new(key, &app.interop.settings());
     if app.json {
         return Ok(app.screen.json(&detail)?);
     }
     row(&mut app.screen, &detail.entry)?;
-    if let [layer @ (Layer::Variable(_) | Layer::Argument)] = &detail.entry.set_by[..] {
-        app.screen.aside(
-            CAUTION,
-            "note",
-            &format!("the file is saved, but here it is outranked by: {layer}"),
-        );
-    }
+    note_outranked(&mut app.screen, &detail.entry);
     app.screen.diagnostics(&detail.diagnostics);
     Ok(())
+}
+
+/// Switches on every source in one write, and shows those settings as they then are.
+pub(super) fn enable_all(app: &mut App<'_>, actor: ActorArg) -> Result<(), Failure> {
+    let (config, wanted) = (app.interop.config(), all_sources());
+    config.set_together(actor.into(), &wanted)?;
+
+    let mut list = SettingList::load(config);
+    list.settings.retain(|setting| wanted.iter().any(|(key, _)| *key == setting.key));
+    if app.json {
+        return Ok(app.screen.json(&list)?);
+    }
+    for setting in &list.settings {
+        row(&mut app.screen, setting)?;
+        if !wanted.contains(&(setting.key.clone(), setting.value.clone())) {
+            note_outranked(&mut app.screen, setting);
+        }
+    }
+    app.screen.diagnostics(&list.diagnostics);
+    Ok(())
+}
+
+impl From<ActorArg> for Actor {
+    fn from(actor: ActorArg) -> Actor {
+        match actor {
+            ActorArg::Owner => Actor::Owner,
+            ActorArg::Bridge => Actor::Bridge,
+        }
+    }
+}
+
+fn note_outranked(screen: &mut Screen<'_>, setting: &SettingEntry) {
+    if let [layer @ (Layer::Variable(_) | Layer::Argument)] = &setting.set_by[..] {
+        let note = format!("the file is saved, but here it is outranked by: {layer}");
+        screen.aside(CAUTION, "note", &note);
+    }
 }
 
 fn row(screen: &mut Screen<'_>, setting: &SettingEntry) -> Result<(), Failure> {

@@ -63,6 +63,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
                     Ok(write(config, actor, key, value)?)
                 })
             }
+            ConfigCommand::EnableAll { actor } => config::enable_all(app, actor),
             ConfigCommand::Unset(target) => config::change(app, &target, |config, actor, key| {
                 Ok(config.set(actor, key, SettingValue::Unset)?)
             }),

@@ -1,10 +1,10 @@
 //! What the program shows with no command.
 
+use chimera_interop::Scope;
 use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::Overview;
-use chimera_interop::{Kind, Scope};
 
-use super::places::{self, title};
+use super::places::{SECTIONS, Steps, tally, title};
 use crate::screen::{BAD, BOLD, DIM, PLAIN};
 use crate::{App, Failure};
 
@@ -14,19 +14,14 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
         return Ok(app.screen.json(&overview)?);
     }
     let screen = &mut app.screen;
-    for (kind, heading) in [(Kind::Skill, "Skills"), (Kind::Agent, "Agents")] {
-        let places = overview.sources.iter().filter(|place| place.kind == kind);
+    let mut steps = Steps::default();
+    for (heading, form) in SECTIONS {
+        let places = overview.sources.iter().filter(|place| place.form == form);
         let loaded: usize = places.clone().map(|place| place.loaded).sum();
         screen.line(&[(BOLD, heading), (PLAIN, &format!(": {loaded} loaded"))])?;
         let in_state = |state| places.clone().filter(move |place| place.state == state);
-        // A plugin can have many roots, and they have one title.
-        let searched: Vec<_> = in_state(PlaceState::Searched).collect();
-        for same in searched.chunk_by(|a, b| title(a) == title(b)) {
-            screen.field(
-                &same.iter().map(|place| place.loaded).sum::<usize>().to_string(),
-                PLAIN,
-                &title(same[0]),
-            )?;
+        for (title, loaded) in tally(in_state(PlaceState::Searched)) {
+            screen.field(&loaded.to_string(), PLAIN, &title)?;
         }
         for place in in_state(PlaceState::Unreadable) {
             screen.field("broken", BAD, &title(place))?;
@@ -38,10 +33,11 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
         if !missing.is_empty() {
             screen.field("missing", DIM, &missing.join(", "))?;
         }
-        places::print_off(screen, places)?;
+        steps.print_off(screen, places)?;
         screen.line(&[])?;
     }
-    let hint = "Each `$` command switches on the folders above it. Next: `skills`, `agents`, `why NAME`, `check` or `--help`.";
+    steps.print_shortcut(screen)?;
+    let hint = "Next: `skills`, `agents`, `why NAME`, `check` or `--help`.";
     screen.wrapped((PLAIN, ""), PLAIN, hint)?;
     screen.summary(&overview.diagnostics);
     Ok(())

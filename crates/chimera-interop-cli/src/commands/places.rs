@@ -2,10 +2,20 @@
 
 use std::io;
 
-use chimera_interop::Scope;
+use chimera_interop::Form;
+use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::SourceEntry;
+use chimera_interop::{Key, Scope};
 
 use crate::screen::{DIM, PLAIN, Screen};
+
+/// The headings of a screen, each with the form of the places that go under it.
+pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
+    [("Skills", Some(Form::Folder)), ("Commands", Some(Form::Command)), ("Agents", None)];
+
+/// More plugins than this are counted, since their names would bury the other sources.
+const MOST_PLUGINS: usize = 8;
+const STEP_INDENT: &str = "            ";
 
 /// The place as the owner knows it.
 pub(super) fn title(place: &SourceEntry) -> String {
@@ -16,27 +26,98 @@ pub(super) fn title(place: &SourceEntry) -> String {
     }
 }
 
-/// Prints those of `places` that are off, together where the same steps switch them on.
-pub(super) fn print_off<'a>(
-    screen: &mut Screen<'_>,
-    places: impl Iterator<Item = &'a SourceEntry> + Clone,
-) -> io::Result<()> {
-    let mut groups: Vec<(&[String], Vec<String>)> = Vec::new();
-    for place in places.clone().filter(|place| !place.switch_on.is_empty()) {
-        match groups.iter_mut().find(|(steps, _)| *steps == place.switch_on) {
-            Some((_, titles)) => titles.push(title(place)),
-            None => groups.push((&place.switch_on, vec![title(place)])),
-        }
+/// The title of each of `places`, with how many loaded from it.
+pub(super) fn tally<'a>(places: impl Iterator<Item = &'a SourceEntry>) -> Vec<(String, usize)> {
+    let (plugins, folders): (Vec<_>, Vec<_>) = places.partition(|it| it.scope == Scope::Plugin);
+    let loaded = |places: &[&SourceEntry]| places.iter().map(|place| place.loaded).sum();
+    // A plugin can have many roots, and they have one title.
+    let lines = |places: &[&SourceEntry]| -> Vec<_> {
+        let same = places.chunk_by(|a, b| title(a) == title(b));
+        same.map(|same| (title(same[0]), loaded(same))).collect()
+    };
+    let mut plugin_lines = lines(&plugins);
+    if plugin_lines.len() > MOST_PLUGINS {
+        plugin_lines = vec![(format!("{} plugins", plugin_lines.len()), loaded(&plugins))];
     }
-    groups.sort_by_key(|(steps, _)| steps.len());
-    for (steps, titles) in groups {
+    [lines(&folders), plugin_lines].concat()
+}
+
+/// The steps that one screen has spelled out. Each is given once, and after that only named.
+#[derive(Default)]
+pub(super) struct Steps(Vec<Key>);
+
+impl Steps {
+    /// Prints those of `places` that are off, together where the same settings keep them off.
+    pub(super) fn print_off<'a>(
+        &mut self,
+        screen: &mut Screen<'_>,
+        places: impl Iterator<Item = &'a SourceEntry> + Clone,
+    ) -> io::Result<()> {
+        let mut groups: Vec<(&[Key], Vec<&SourceEntry>)> = Vec::new();
+        for place in places.clone() {
+            let PlaceState::Off(keys) = &place.state else { continue };
+            match groups.iter_mut().find(|(others, _)| others == keys) {
+                Some((_, group)) => group.push(place),
+                None => groups.push((keys, vec![place])),
+            }
+        }
+        groups.sort_by_key(|(keys, _)| keys.len());
+        for (keys, group) in groups {
+            self.print_group(screen, keys, &group)?;
+        }
+        for place in places {
+            if let Some(why) = &place.reason {
+                screen.field("off", PLAIN, &format!("{}: {why}", title(place)))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn print_group(
+        &mut self,
+        screen: &mut Screen<'_>,
+        keys: &[Key],
+        group: &[&SourceEntry],
+    ) -> io::Result<()> {
+        let titles: Vec<String> = group.iter().map(|place| title(place)).collect();
         screen.field("off", PLAIN, &titles.join(", "))?;
-        steps.iter().try_for_each(|step| screen.line(&[(DIM, "            $ "), (DIM, step)]))?;
-    }
-    for place in places {
-        if let Some(why) = &place.reason {
-            screen.field("off", PLAIN, &format!("{}: {why}", title(place)))?;
+        let mut given = Vec::new();
+        for (index, key) in keys.iter().enumerate() {
+            if self.0.contains(key) {
+                given.push(key.to_string());
+            } else {
+                self.0.push(key.clone());
+                screen.line(&[(DIM, STEP_INDENT), (DIM, "$ "), (DIM, &step(group, key, index))])?;
+            }
         }
+        if given.is_empty() {
+            return Ok(());
+        }
+        let needs = if given.len() < keys.len() { "also needs" } else { "needs" };
+        screen.wrapped((DIM, STEP_INDENT), DIM, &format!("{needs} {}", given.join(", ")))
     }
-    Ok(())
+
+    /// Names the one command that stands for all the steps, if there were any.
+    pub(super) fn print_shortcut(&self, screen: &mut Screen<'_>) -> io::Result<()> {
+        if self.0.iter().all(|key| *key == Key::Bundled) {
+            return Ok(());
+        }
+        let hint = "What is off was not opened. To switch on every harness's folders:";
+        screen.wrapped((PLAIN, ""), PLAIN, hint)?;
+        screen
+            .line(&[(PLAIN, "  $ chimera-interop --all              "), (DIM, "# for one run")])?;
+        screen.line(&[(PLAIN, "  $ chimera-interop config enable-all  "), (DIM, "# for good")])
+    }
+}
+
+/// The command that changes `key`, which is at `index` among those that keep all of `group` off.
+fn step(group: &[&SourceEntry], key: &Key, index: usize) -> String {
+    let first = &group[0].switch_on[index];
+    if group.iter().all(|place| place.switch_on[index] == *first) {
+        return first.clone();
+    }
+    let awaited = group.iter().filter_map(|place| place.awaited_harness);
+    let mut names: Vec<&str> = awaited.map(|harness| harness.as_str()).collect();
+    names.dedup();
+    format!("chimera-interop config set {key} {} --add", names.join(","))
 }

@@ -2,11 +2,12 @@
 
 use std::io;
 
+use chimera_interop::Form;
+use chimera_interop::Name;
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{CandidateEntry, Why};
-use chimera_interop::{Kind, Name};
 
-use super::places;
+use super::places::{SECTIONS, Steps, tally};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen, severity_style};
 use crate::{App, Failure};
 
@@ -77,18 +78,20 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         let near: Vec<&str> = why.near.iter().map(Name::as_str).collect();
         screen.field("near", BOLD, &near.join(", "))?;
     }
-    for (kind, heading) in [(Kind::Skill, "Skills"), (Kind::Agent, "Agents")] {
+    let mut steps = Steps::default();
+    for (heading, form) in SECTIONS {
         screen.line(&[])?;
         screen.line(&[(BOLD, heading)])?;
-        let sources = why.sources.iter().filter(|place| place.kind == kind);
+        let sources = why.sources.iter().filter(|place| place.form == form);
         let looked = sources
             .clone()
             .filter(|place| !matches!(place.state, PlaceState::Off(_) | PlaceState::Inactive(_)));
-        let mut titles: Vec<String> = looked.map(places::title).collect();
-        titles.dedup();
-        screen.field("tried", PLAIN, &titles.join(", "))?;
-        places::print_off(screen, sources)?;
-        if kind == Kind::Skill {
+        let titles: Vec<String> = tally(looked).into_iter().map(|(title, _)| title).collect();
+        if !titles.is_empty() {
+            screen.field("tried", PLAIN, &titles.join(", "))?;
+        }
+        steps.print_off(screen, sources)?;
+        if form == Some(Form::Folder) {
             screen.field("other", PLAIN, "any other folder, for one run")?;
             screen.line(&[(
                 DIM,
@@ -97,7 +100,8 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         }
     }
     screen.line(&[])?;
-    screen.wrapped((PLAIN, ""), PLAIN, "Each `$` command searches the folders above it. Nothing above the repository root is searched.")?;
+    steps.print_shortcut(screen)?;
+    screen.wrapped((PLAIN, ""), PLAIN, "Nothing above the repository root is searched.")?;
     screen.summary(&why.diagnostics);
     Ok(())
 }

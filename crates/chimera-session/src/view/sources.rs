@@ -1,7 +1,7 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Key, Layer, Settings};
 use chimera_discovery::{Catalog, Place, PlaceState};
-use chimera_model::{Diagnostic, Kind, Scope, Source};
+use chimera_model::{Diagnostic, Form, Harness, Kind, Scope, Source};
 use serde::{Serialize, Serializer};
 
 /// Where skills and agents come from: what the program shows with no command.
@@ -33,6 +33,10 @@ pub struct SourceEntry {
     pub dir: Option<Utf8PathBuf>,
     /// What it holds.
     pub kind: Kind,
+    /// Whether its skills are folders or commands, unless it holds agents.
+    pub form: Option<Form>,
+    /// The harness to add to `skills.harnesses` or `agents.harnesses`, if that list keeps it off.
+    pub awaited_harness: Option<Harness>,
     /// How many definitions in the catalog came from it.
     pub loaded: usize,
     /// Why Claude Code's own files keep it off, if it is such a plugin.
@@ -54,6 +58,8 @@ impl SourceEntry {
         SourceEntry {
             dir: place.dir().map(Into::into),
             kind: place.kind(),
+            form: place.form(),
+            awaited_harness: place.awaited_harness(),
             loaded: place.loaded(),
             reason: if let PlaceState::Inactive(why) = state { Some(why.clone()) } else { None },
             scope: place.scope(),
@@ -66,12 +72,12 @@ impl SourceEntry {
 
 fn steps_to_switch_on(place: &Place, settings: &Settings) -> Vec<String> {
     let PlaceState::Off(keys) = place.state() else { return Vec::new() };
-    let step = |key: &Key| match (settings.layers(key), place.dialect()) {
+    let step = |key: &Key| match (settings.layers(key), place.awaited_harness()) {
         ([Layer::Variable(name)], _) => format!("export {name}=1"),
         ([Layer::Argument], _) => "chimera-interop --foreign".to_owned(),
         ([Layer::Fallback], _) => "chimera-interop check  # then mend the config file".to_owned(),
-        (_, Some(dialect)) if *key == Key::Harnesses => {
-            format!("chimera-interop config set {key} {} --add", dialect.name())
+        (_, Some(harness)) if key.is_list() => {
+            format!("chimera-interop config set {key} {harness} --add")
         }
         _ => format!("chimera-interop config set {key} true"),
     };

@@ -1,7 +1,7 @@
 use camino::Utf8PathBuf;
-use chimera_config::{Key, Layer};
-use chimera_discovery::{Candidate, Catalog, Outcome};
-use chimera_model::{Code, Diagnostic, Invocation, Kind, Name, Scope, Source};
+use chimera_config::{Key, Layer, Settings};
+use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
+use chimera_model::{Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Source};
 use serde::{Serialize, Serializer};
 
 use super::sources::{Overview, SourceEntry};
@@ -95,7 +95,7 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
         Outcome::Loaded => {
             let switch = match kind {
                 _ if !origin.source().is_foreign() => None,
-                Kind::Skill => Some(Key::ScanForeign),
+                Kind::Skill => skill_switch(candidate, catalog.settings()),
                 _ if origin.scope() == Scope::Plugin => Some(Key::ClaudeAgents),
                 _ => Some(Key::Harnesses),
             };
@@ -124,11 +124,33 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
     }
 }
 
+/// The setting that says most about why a foreign skill or command was found.
+fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
+    let origin = candidate.origin();
+    let label = origin.source().as_str();
+    let mut named = settings.skill_harnesses().iter();
+    let is_allowed = settings.foreign_dirs().iter().any(|dir| dir == label);
+    if candidate.skill()?.form() == Form::Command {
+        settings.scan_commands().then_some(Key::ScanCommands)
+    } else if origin.scope() == Scope::Plugin {
+        // With these off, the host passed the plugin.
+        (settings.scan_foreign() && settings.scan_plugins()).then_some(Key::ScanPlugins)
+    } else if !is_allowed && named.any(|it| it.user_dirs(Kind::Skill).contains(&label)) {
+        Some(Key::SkillHarnesses)
+    } else {
+        Some(Key::ScanForeign)
+    }
+}
+
 /// The order of the plan, in words. Plugins are left out, since they shadow nobody.
 fn order(catalog: &Catalog, kind: Kind) -> String {
     let mut tiers = Vec::new();
     for place in catalog.places().iter().filter(|place| place.kind() == kind) {
         let tier = match (kind, place.scope()) {
+            _ if place.form() == Some(Form::Command) => match place.state() {
+                PlaceState::Searched => "commands, which yield to any skill",
+                _ => continue,
+            },
             (_, Scope::Plugin) => continue,
             (_, Scope::Bundled) => "bundled",
             (Kind::Skill, _) if place.source().is_foreign() => "foreign folders in order",

@@ -14,12 +14,14 @@ use crate::skill::SKILL_FILE;
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 const LEFT_OUT: &str = "the plugin is left out";
 /// Each path is a root with limits of its own, so their number needs one too.
-const MOST_PATHS: usize = 1000;
+pub(super) const MOST_PATHS: usize = 1000;
 
 /// One plugin, and where its definitions are.
 pub(crate) struct Contents {
     pub(crate) plugin: Plugin,
     pub(crate) sites: Vec<Site>,
+    /// Each `commands` key that applies, as it is written. `None` stands for the usual folder.
+    pub(super) commands: Vec<Option<Value>>,
 }
 
 /// What is known of a plugin before its folder is opened.
@@ -30,6 +32,14 @@ pub(super) struct Install<'a> {
     pub(super) data_dir: Option<Utf8PathBuf>,
     /// Whether someone switched it on, so that `defaultEnabled` has no say.
     pub(super) switched_on: bool,
+}
+
+/// As with agents, the manifest's key replaces the usual folder, and the entry's adds to a manifest.
+fn command_keys(manifest: Option<&Object>, entry: &Object) -> Vec<Option<Value>> {
+    let key = |object: &Object| object.get("commands").filter(|it| !it.is_null()).cloned();
+    let from_entry = key(entry);
+    let manifest = manifest.filter(|manifest| !manifest.is_empty() || from_entry.is_none());
+    manifest.map(key).into_iter().chain(from_entry.map(Some)).collect()
 }
 
 impl Reader<'_> {
@@ -54,8 +64,9 @@ impl Reader<'_> {
             self.keep_off(install.name, "it is off by default; add it to `enabledPlugins`");
             return None;
         }
-        let declares =
-            |object: &Object| object.contains_key("agents") || object.contains_key("skills");
+        let declares = |object: &Object| {
+            ["agents", "skills", "commands"].iter().any(|key| object.contains_key(*key))
+        };
         let conflicts = install.entry.get("strict").is_some_and(|strict| *strict == false)
             && declares(&install.entry)
             && !manifest.is_empty();
@@ -89,7 +100,8 @@ impl Reader<'_> {
         let skills = skills.iter().map(|dir| Site::skill_or_skills(dir, origin.clone()));
         let format = Format::Agents(Dialect::claude());
         let agents = agents.iter().map(|dir| Site::new(dir, format, origin.clone()));
-        Some(Contents { plugin, sites: skills.chain(agents).collect() })
+        let commands = command_keys((!conflicts).then_some(&manifest), &install.entry);
+        Some(Contents { plugin, commands, sites: skills.chain(agents).collect() })
     }
 
     /// The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
@@ -135,7 +147,12 @@ impl Reader<'_> {
     }
 
     /// The paths under `key` that exist and stay inside `dir`, or `None` if there is no such key.
-    fn paths(&mut self, object: &Object, key: &str, dir: &Utf8Path) -> Option<Vec<Utf8PathBuf>> {
+    pub(super) fn paths(
+        &mut self,
+        object: &Object,
+        key: &str,
+        dir: &Utf8Path,
+    ) -> Option<Vec<Utf8PathBuf>> {
         let manifest = dir.join(MANIFEST);
         let manifest = if self.fs.kind(&manifest).is_some() { &manifest } else { dir };
         let value = object.get(key).filter(|value| !value.is_null())?;

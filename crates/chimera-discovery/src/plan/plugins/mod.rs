@@ -1,5 +1,6 @@
 //! Active plugins: those that the host passes, and those that Claude Code has installed and enabled.
 
+mod commands;
 mod enabled;
 mod installed;
 pub(crate) mod json;
@@ -8,14 +9,14 @@ pub(crate) mod manifest;
 use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Code, Diagnostic, Handle, Kind, Origin, Scope, Source};
+use chimera_model::{Code, Diagnostic, Handle, Origin, Scope, Source};
 
 use self::json::Reader;
 use self::manifest::Contents;
 use crate::findings::Findings;
 use crate::layout::Layout;
 use crate::place::{Place, PlaceState};
-use crate::site::Site;
+use crate::site::{Part, Site};
 
 /// The plugins of one scan.
 pub(super) struct Plugins<'a> {
@@ -23,8 +24,8 @@ pub(super) struct Plugins<'a> {
     reader: Reader<'a>,
     /// Read the first time that they are asked for.
     installed: Option<Vec<Contents>>,
-    /// The folder of the first plugin to have each name, for each kind of definition.
-    holders: HashMap<(Kind, Handle), Utf8PathBuf>,
+    /// The folder of the first plugin to have each name, for each part.
+    holders: HashMap<(Part, Handle), Utf8PathBuf>,
 }
 
 impl<'a> Plugins<'a> {
@@ -32,22 +33,24 @@ impl<'a> Plugins<'a> {
         Plugins { layout, reader: Reader::new(layout.fs), installed: None, holders: HashMap::new() }
     }
 
-    /// Where the plugin in `dir` has definitions of `kind`.
-    pub(super) fn passed(&mut self, dir: &Utf8Path, kind: Kind) -> Vec<Site> {
+    /// Where the plugin in `dir` has `part`.
+    pub(super) fn passed(&mut self, dir: &Utf8Path, part: Part) -> Vec<Site> {
         let contents = self.reader.passed(dir);
-        contents.map(|contents| self.sites(&contents, kind)).unwrap_or_default()
+        contents.map(|contents| self.sites(&contents, part)).unwrap_or_default()
     }
 
-    /// Where the installed plugins have definitions of `kind`, and a place for each that is off.
-    pub(super) fn installed(&mut self, kind: Kind) -> (Vec<Site>, Vec<Place>) {
+    /// Where the installed plugins have `part`, and a place for each that is off.
+    pub(super) fn installed(&mut self, part: Part) -> (Vec<Site>, Vec<Place>) {
         let all = self.installed.take();
         let all = all.unwrap_or_else(|| installed::active(self.layout, &mut self.reader));
-        let sites = all.iter().flat_map(|contents| self.sites(contents, kind)).collect();
+        let sites = all.iter().flat_map(|contents| self.sites(contents, part)).collect();
         self.installed = Some(all);
-        let inactive = self.reader.inactive.iter().map(|(name, why)| {
-            let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
-            Place::new(kind, origin, PlaceState::Inactive(why.clone()))
-        });
+        // A plugin that is off has been listed with the skills, so its commands need no line.
+        let inactive =
+            self.reader.inactive.iter().filter(|_| part != Part::Commands).map(|(name, why)| {
+                let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
+                part.place(origin, PlaceState::Inactive(why.clone()))
+            });
         (sites, inactive.collect())
     }
 
@@ -58,11 +61,15 @@ impl<'a> Plugins<'a> {
     }
 
     /// None, if an earlier plugin has this one's name.
-    fn sites(&mut self, Contents { plugin, sites }: &Contents, kind: Kind) -> Vec<Site> {
-        let key = (kind, plugin.name().clone());
+    fn sites(&mut self, contents: &Contents, part: Part) -> Vec<Site> {
+        let Contents { plugin, sites, .. } = contents;
+        let key = (part, plugin.name().clone());
         let Some(first) = self.holders.get(&key) else {
             self.holders.insert(key, plugin.dir().to_owned());
-            return sites.iter().filter(|site| site.format.kind() == kind).cloned().collect();
+            return match part {
+                Part::Commands => self.reader.command_sites(contents),
+                _ => sites.iter().filter(|site| site.format.part() == part).cloned().collect(),
+            };
         };
         if first != plugin.dir() {
             let problem = format!(
