@@ -1,5 +1,6 @@
 //! The command line.
 
+use chimera_interop::model::Effort;
 use chimera_interop::{Utf8PathBuf, Vocabulary};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
@@ -157,16 +158,7 @@ pub(crate) enum SkillsCommand {
     /// List the skills that are loaded (the default)
     List,
     /// Show a skill as the model gets it when it is activated
-    Show {
-        /// The skill's name
-        name: String,
-        /// Its arguments; put `--` before any that start with a dash
-        #[arg(value_name = "ARG")]
-        arguments: Vec<String>,
-        /// Who asks; the model may not use what is manual-only
-        #[arg(long, value_enum, default_value = "owner")]
-        actor: Invoker,
-    },
+    Show(ActivationArgs),
     /// Print one of a skill's files
     Read {
         /// The skill's name
@@ -211,6 +203,24 @@ pub(crate) enum AgentsCommand {
         #[command(flatten)]
         call: CallArgs,
     },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ActivationArgs {
+    /// The skill's name
+    pub(crate) name: String,
+    /// Its arguments; put `--` before any that start with a dash
+    #[arg(value_name = "ARG")]
+    pub(crate) arguments: Vec<String>,
+    /// Who asks; the model may not use what is manual-only
+    #[arg(long, value_enum, default_value = "owner")]
+    pub(crate) actor: Invoker,
+    /// The value of `${CLAUDE_SESSION_ID}`
+    #[arg(long, value_name = "ID")]
+    pub(crate) session_id: Option<String>,
+    /// The value of `${CLAUDE_EFFORT}`: low, medium, high, xhigh or max
+    #[arg(long, value_name = "LEVEL")]
+    pub(crate) effort: Option<Effort>,
 }
 
 /// Who activates a skill or starts an agent.

@@ -82,7 +82,7 @@ pub use chimera_policy::{
     TaintLedger,
 };
 pub use chimera_prompt::{
-    Activation, Arguments, Format, Listing, Section, ToolSchema, format_skills_for_prompt,
+    Activation, Arguments, Format, Listing, Section, Snippet, ToolSchema, format_skills_for_prompt,
 };
 pub use chimera_session::{
     ActiveSkill, DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run,

@@ -157,13 +157,13 @@ codes! {
         "An agent runs on another machine, where no session can narrow it."
         => "use it from the harness that it was written for";
     TomlInvalid "toml-invalid" Error:
-        "An agent file is not valid TOML."
+        "An agent or command is not valid TOML."
         => "mend the file";
     NameInvalid "name-invalid" Error:
-        "An agent's name holds `:`, starts with `-` or is over 256 characters."
+        "A name is over 256 characters, or an agent's holds `:` or starts with `-`."
         => "rename the agent";
     FieldMissing "field-missing" Error:
-        "An agent lacks a field that its format requires."
+        "An agent or command lacks a field that its format requires."
         => "add it to the header";
     NativeFormat "native-format" Error:
         "An agent in the host's own format has a key or value that the format does not allow."
@@ -205,7 +205,7 @@ codes! {
     PermissionModeIgnored "permission-mode-ignored" Note:
         "An agent asks for a permission mode that would widen the session.";
     FieldIgnored "field-ignored" Note:
-        "An agent asks for hooks, MCP servers, a provider or something else that a file cannot have.";
+        "An agent or skill asks for hooks, MCP servers, a provider or something else that a file cannot have.";
     ToolUnavailable "tool-unavailable" Note:
         "An agent lists tools that the session does not offer.";
     ToolWithheld "tool-withheld" Note:
@@ -293,6 +293,8 @@ codes! {
     JsonInvalid "json-invalid" Error:
         "An agent file is not a valid JSON object."
         => "mend the file";
+    FileNotAttached "file-not-attached" Note:
+        "A skill or command asks for a file's contents to be put in its text. No such file is read.";
 }
 
 impl serde::Serialize for Code {

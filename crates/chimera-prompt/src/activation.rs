@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::{ACTIVATION_BYTES, LISTED_RESOURCES};
-use chimera_model::{Code, Diagnostic, Directories, Resource, Skill};
+use chimera_model::{Diagnostic, Directories, Effort, Form, Resource, Skill};
 
-use crate::expand::{Arguments, expand};
+use crate::arguments::Arguments;
+use crate::expand::expand;
+use crate::requests::Requests;
+use crate::snippet::Snippet;
+use crate::template::{Template, Variables};
 use crate::{defuse, fence};
 
 /// Builds the text of an activated skill from a skill that has its body.
@@ -25,6 +29,8 @@ pub struct SkillPrompt<'a> {
     skill: &'a Skill,
     arguments: Arguments,
     project: Option<&'a Utf8Path>,
+    session_id: Option<&'a str>,
+    effort: Option<Effort>,
     resources: Vec<Resource>,
 }
 
@@ -34,7 +40,7 @@ pub struct Activation {
     skill: Skill,
     text: String,
     resources: Vec<Resource>,
-    notes: Vec<Diagnostic>,
+    requests: Requests,
 }
 
 /// A skill that, with its arguments put in, is over the limit of 2 MiB.
@@ -45,7 +51,14 @@ pub struct TooLarge(chimera_model::Name);
 impl<'a> SkillPrompt<'a> {
     /// The prompt of `skill`, with no arguments.
     pub fn new(skill: &'a Skill) -> SkillPrompt<'a> {
-        SkillPrompt { skill, arguments: Arguments::default(), project: None, resources: Vec::new() }
+        SkillPrompt {
+            skill,
+            arguments: Arguments::default(),
+            project: None,
+            session_id: None,
+            effort: None,
+            resources: Vec::new(),
+        }
     }
 
     /// Sets its arguments. Those that no placeholder takes are appended.
@@ -60,6 +73,18 @@ impl<'a> SkillPrompt<'a> {
         SkillPrompt { project: Some(dir), ..self }
     }
 
+    /// Sets the value of `${CLAUDE_SESSION_ID}`.
+    #[must_use]
+    pub fn with_session_id(self, id: &'a str) -> SkillPrompt<'a> {
+        SkillPrompt { session_id: Some(id), ..self }
+    }
+
+    /// Sets the value of `${CLAUDE_EFFORT}`.
+    #[must_use]
+    pub fn with_effort(self, effort: Effort) -> SkillPrompt<'a> {
+        SkillPrompt { effort: Some(effort), ..self }
+    }
+
     /// Sets the files in its folder. The first 200 are listed.
     #[must_use]
     pub fn with_resources(self, resources: Vec<Resource>) -> SkillPrompt<'a> {
@@ -68,22 +93,23 @@ impl<'a> SkillPrompt<'a> {
 
     /// Renders it. A repository's or plugin's body is fenced. No command in it is run.
     pub fn render(self) -> Result<Activation, TooLarge> {
-        let SkillPrompt { skill, arguments, project, mut resources } = self;
+        let SkillPrompt { skill, arguments, project, session_id, effort, mut resources } = self;
         let too_large = || TooLarge(skill.name().clone());
         let (origin, written) = (skill.origin(), skill.body().unwrap_or_default());
         let directories = Directories::new(origin, project, skill.dir());
-        let body = expand(written, directories, Some((skill, &arguments))).ok_or_else(too_large)?;
+        let variables = Variables { directories, session_id, effort };
+        let template = Template::new(Some(skill), &arguments, variables);
+        let body = expand(written, &template).ok_or_else(too_large)?;
+        let requests = Requests::of(skill, &template);
 
         let mut parts =
             vec![fence::unless_owners(origin, &body).unwrap_or_else(|| defuse::block(&body))];
-        let mut notes = Vec::new();
-        if asks_for_command(written) {
+        if !requests.snippets.is_empty() {
             parts.push("The commands marked with `!` above were not run.".to_owned());
-            let note = Diagnostic::new(
-                Code::CommandNotRun,
-                "the skill's !`command` is passed on as text, and never run",
-            );
-            notes.push(note.with_path(origin.path()));
+        }
+        // A folder's text says where its files are, so only a command needs this.
+        if !requests.attachments.is_empty() && skill.form() == Form::Command {
+            parts.push("The files named above were not attached.".to_owned());
         }
         if let Some(dir) = skill.dir() {
             parts.push(format!(
@@ -118,13 +144,8 @@ impl<'a> SkillPrompt<'a> {
         if text.len() > ACTIVATION_BYTES {
             return Err(too_large());
         }
-        Ok(Activation { skill: skill.clone(), text, resources, notes })
+        Ok(Activation { skill: skill.clone(), text, resources, requests })
     }
-}
-
-/// Whether Claude Code would run something: `` !`command` `` or a code fence marked `!`.
-fn asks_for_command(body: &str) -> bool {
-    body.split_whitespace().any(|word| word.starts_with("!`") || word.starts_with("```!"))
 }
 
 impl Activation {
@@ -143,9 +164,23 @@ impl Activation {
         &self.resources
     }
 
+    /// The shell commands whose output it asks for, in order. None was run.
+    ///
+    /// They come from the file alone. Do not search the text for more, since it holds the arguments.
+    pub fn snippets(&self) -> &[Snippet] {
+        &self.requests.snippets
+    }
+
+    /// The files that it asks to have attached, absolute or relative to the project.
+    ///
+    /// None was read or checked. A host that attaches one should first authorize it as a read.
+    pub fn attachments(&self) -> &[Utf8PathBuf] {
+        &self.requests.attachments
+    }
+
     /// What the skill asked for and did not get.
     pub fn notes(&self) -> &[Diagnostic] {
-        &self.notes
+        &self.requests.notes
     }
 }
 

@@ -17,24 +17,30 @@
 //! ```
 
 mod activation;
+mod arguments;
 mod budget;
 mod defuse;
 mod expand;
 mod fence;
 mod listing;
+mod marks;
+mod requests;
 mod schema;
+mod snippet;
 mod system;
+mod template;
 mod token;
 
 pub use activation::{Activation, SkillPrompt, TooLarge};
+pub use arguments::Arguments;
 pub use budget::Section;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Diagnostic, Handle, InvalidHandle, Invocation, Name, Origin, Resource, Scope, Skill,
-    Source,
+    Agent, Diagnostic, Effort, Form, Handle, Harness, InvalidHandle, Invocation, Name, Origin,
+    Resource, Scope, Skill, Source,
 };
 pub use chimera_policy::{Grant, Offer, Policy, Tool, ToolKind, Vocabulary};
-pub use expand::Arguments;
 pub use listing::{Format, Listing, format_skills_for_prompt};
 pub use schema::ToolSchema;
+pub use snippet::Snippet;
 pub use system::SystemPrompt;

@@ -6,7 +6,8 @@ use chimera_model::{Directories, MemoryDir, ToolKind};
 use chimera_policy::Grant;
 
 use crate::expand::expand;
-use crate::{Activation, defuse, fence};
+use crate::template::{Template, Variables};
+use crate::{Activation, Arguments, defuse, fence};
 
 /// Builds an agent's system prompt: its body, its preloaded skills, then its memory.
 ///
@@ -49,9 +50,11 @@ impl<'a> SystemPrompt<'a> {
     pub fn render(&self) -> String {
         let Some(agent) = self.grant.agent() else { return String::new() };
         let directories = Directories::new(agent.origin(), self.project, None);
+        let variables = Variables { directories, session_id: None, effort: None };
+        let no_arguments = Arguments::default();
+        let template = Template::new(None, &no_arguments, variables);
         // A body that would swell past the limit keeps its variables.
-        let body =
-            expand(agent.body(), directories, None).unwrap_or_else(|| agent.body().to_owned());
+        let body = expand(agent.body(), &template).unwrap_or_else(|| agent.body().to_owned());
         let mut parts = vec![fence::unless_owners(agent.origin(), &body).unwrap_or(body)];
         parts.extend(self.preloads.iter().map(Activation::to_string));
         parts.extend(

@@ -3,15 +3,16 @@
 //! Going through the session is what puts repository text on its ledger.
 
 use std::collections::HashSet;
+use std::sync::{MutexGuard, PoisonError};
 
 use camino::Utf8Path;
 use chimera_discovery::Catalog;
 use chimera_model::limits::ACTIVATION_BYTES;
-use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Origin, Skill};
+use chimera_model::{Agent, Code, Diagnostic, Effort, Kind, Name, Origin, Skill};
 use chimera_policy::{Call, Grant, PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, Listing, Section, SkillPrompt};
 
-use crate::session::refuse_manual_only;
+use crate::session::{Variables, refuse_manual_only};
 use crate::{Error, ErrorKind, Session};
 
 impl Session {
@@ -61,6 +62,21 @@ impl Session {
         all.filter(|(name, _)| listed.contains(name))
             .for_each(|(_, origin)| self.expose(TaintKind::Description, origin));
         section
+    }
+
+    /// Sets the value of `${CLAUDE_SESSION_ID}` in the skills that are activated from now on.
+    pub fn set_session_id(&self, id: impl Into<String>) {
+        let id = id.into();
+        self.variables().session_id = Some(id);
+    }
+
+    /// Sets the value of `${CLAUDE_EFFORT}` in the skills that are activated from now on.
+    pub fn set_effort(&self, effort: Effort) {
+        self.variables().effort = Some(effort);
+    }
+
+    fn variables(&self) -> MutexGuard<'_, Variables> {
+        self.0.variables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Activates `skill` for the model, reading it as it is now. This blocks on the disk.
@@ -123,6 +139,9 @@ impl Session {
     fn render(&self, skill: &Skill, arguments: Arguments) -> Result<Activation, Error> {
         let prompt =
             SkillPrompt::new(skill).with_arguments(arguments).with_project(self.0.paths.project());
+        let Variables { session_id, effort } = self.variables().clone();
+        let prompt = session_id.as_deref().into_iter().fold(prompt, SkillPrompt::with_session_id);
+        let prompt = effort.into_iter().fold(prompt, SkillPrompt::with_effort);
         prompt
             .with_resources(self.0.discovery.list_resources(skill))
             .render()

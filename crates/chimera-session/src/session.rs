@@ -4,7 +4,9 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Discovery;
-use chimera_model::{Agent, Approval, Invocation, Kind, Name, Origin, Reach, Scope, Skill, Tool};
+use chimera_model::{
+    Agent, Approval, Effort, Invocation, Kind, Name, Origin, Reach, Scope, Skill, Tool,
+};
 use chimera_policy::{
     Call, Decision, Grant, Offer, Policy, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,
 };
@@ -26,8 +28,16 @@ pub(crate) struct Shared {
     configured: Mutex<Posture>,
     taint: TaintLedger,
     workspace: Option<Workspace>,
+    pub(crate) variables: Mutex<Variables>,
     pub(crate) paths: Paths,
     pub(crate) discovery: Discovery,
+}
+
+/// The values that the host gives to variables in a skill's text.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Variables {
+    pub(crate) session_id: Option<String>,
+    pub(crate) effort: Option<Effort>,
 }
 
 /// The files that whoever commits to the repository can write. Links are resolved.
@@ -128,6 +138,7 @@ impl Session {
             configured: Mutex::new(Posture::of(settings)),
             taint,
             workspace: Workspace::of(discovery, home),
+            variables: Mutex::default(),
             paths: Paths::new(Arc::clone(discovery.file_system()), discovery.project(), home),
             discovery: discovery.clone(),
         }))

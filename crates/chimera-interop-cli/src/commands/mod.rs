@@ -39,9 +39,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         }
         Command::Skills { command } => match command.unwrap_or(SkillsCommand::List) {
             SkillsCommand::List => skills::list(app),
-            SkillsCommand::Show { name, arguments, actor } => {
-                skills::show(app, &name, arguments, actor)
-            }
+            SkillsCommand::Show(args) => skills::show(app, args),
             SkillsCommand::Read { name, path } => resource::read(app, &name, &path),
             SkillsCommand::Prompt(args) => skills::prompt(app, &args),
         },

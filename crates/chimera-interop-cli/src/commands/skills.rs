@@ -6,7 +6,7 @@ use chimera_interop::view::{SkillDetail, SkillEntry, SkillList};
 use chimera_interop::{Kind, Vocabulary};
 
 use super::section;
-use crate::args::{Invoker, PromptArgs};
+use crate::args::{ActivationArgs, Invoker, PromptArgs};
 use crate::screen::{BOLD, DIM, PLAIN};
 use crate::words::{columns, cut, pad};
 use crate::{App, Failure};
@@ -53,16 +53,18 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn show(
-    app: &mut App<'_>,
-    name: &str,
-    arguments: Vec<String>,
-    actor: Invoker,
-) -> Result<(), Failure> {
+pub(super) fn show(app: &mut App<'_>, args: ActivationArgs) -> Result<(), Failure> {
+    let ActivationArgs { name, arguments, actor, session_id, effort } = args;
     let catalog = app.interop.scan_only(Kind::Skill);
-    let skill = catalog.skill(name)?;
+    let skill = catalog.skill(&name)?;
     // A rule can remove the `Skill` tool only from a session that offers it.
     let session = app.session(Vocabulary::Claude.tools(["Skill"]));
+    if let Some(id) = session_id {
+        session.set_session_id(id);
+    }
+    if let Some(effort) = effort {
+        session.set_effort(effort);
+    }
     let activation = match actor {
         Invoker::Owner => session.activate_as_owner(skill, arguments)?,
         Invoker::Model => session.activate(skill, arguments)?,

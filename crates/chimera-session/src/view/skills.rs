@@ -1,7 +1,7 @@
 use camino::Utf8PathBuf;
 use chimera_discovery::Catalog;
 use chimera_model::{Diagnostic, Header, Invocation, Skill, ToolList, ToolRule};
-use chimera_prompt::Activation;
+use chimera_prompt::{Activation, Snippet};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::section::estimate_tokens;
@@ -30,7 +30,7 @@ impl SkillList {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SkillEntry {
-    /// The skill. Its name, description and origin are serialised, and whether it is manual-only.
+    /// The skill. Its name, description, origin and form are serialised, and whether it is manual-only.
     pub skill: Skill,
 }
 
@@ -44,13 +44,14 @@ impl SkillEntry {
 impl Serialize for SkillEntry {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let skill = &self.skill;
-        let mut entry = serializer.serialize_struct("SkillEntry", 6)?;
+        let mut entry = serializer.serialize_struct("SkillEntry", 7)?;
         entry.serialize_field("name", skill.name())?;
         entry.serialize_field("description", skill.description())?;
         entry.serialize_field("source", skill.source())?;
         entry.serialize_field("scope", &skill.origin().scope())?;
         entry.serialize_field("path", &skill.origin().path())?;
         entry.serialize_field("manual_only", &(skill.invocation() == Invocation::ManualOnly))?;
+        entry.serialize_field("form", &skill.form())?;
         entry.end()
     }
 }
@@ -75,6 +76,16 @@ pub struct SkillDetail {
     /// Its `allowed-tools`, which grant nothing.
     #[serde(flatten, serialize_with = "allowed_tools")]
     pub allowed_tools: ToolList,
+    /// The shell commands whose output it asks for. None was run.
+    pub snippets: Vec<Snippet>,
+    /// The files that it asks to have attached. None was read.
+    pub attachments: Vec<Utf8PathBuf>,
+    /// Whether it asks to run in a subagent.
+    pub fork: bool,
+    /// The agent that it asks to be run by.
+    pub agent: Option<String>,
+    /// The model that it asks for.
+    pub model: Option<String>,
     /// Its whole header, which nothing has vetted.
     pub header: Header,
     /// Codex's `agents/openai.yaml` in its folder.
@@ -114,6 +125,11 @@ impl SkillDetail {
             user_invocable: skill.invocation() != Invocation::ModelOnly,
             argument_hint: skill.argument_hint().map(Into::into),
             allowed_tools: skill.allowed_tool_list().clone(),
+            snippets: activation.snippets().to_vec(),
+            attachments: activation.attachments().to_vec(),
+            fork: skill.forks(),
+            agent: skill.agent().map(Into::into),
+            model: skill.model().map(Into::into),
             header: skill.header().clone(),
             sidecar: skill.sidecar().cloned(),
             diagnostics: own.chain(activation.notes()).cloned().collect(),

@@ -1,0 +1,94 @@
+//! A shell command that a body asks for, with its arguments quoted.
+
+use chimera_model::{Harness, Skill, Value};
+
+use crate::expand;
+use crate::template::{Piece, Template};
+
+/// A shell command whose output a skill asks to have in its text. The library never runs it.
+///
+/// It is the file's own data. A host that runs it should first authorize it as a call of its shell.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+pub struct Snippet {
+    written: String,
+    command: Option<String>,
+}
+
+impl Snippet {
+    pub(crate) fn new<'a>(written: &'a str, template: &Template<'a>) -> Snippet {
+        Snippet { written: written.to_owned(), command: fill(written, template) }
+    }
+
+    /// The command as the file has it, placeholders included.
+    pub fn written(&self) -> &str {
+        &self.written
+    }
+
+    /// The command with its placeholders filled, and each value quoted for a POSIX shell.
+    ///
+    /// It is `None` if a value needs quotes where they may not hold, as in a here-document.
+    pub fn command(&self) -> Option<&str> {
+        self.command.as_deref()
+    }
+}
+
+/// How a shell reads the next character.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Quoting {
+    Bare,
+    Inside(char),
+    /// After syntax that is not followed here, such as a substitution or a comment.
+    Unknown,
+}
+
+impl Quoting {
+    fn after(self, text: &str) -> Quoting {
+        text.char_indices().fold(self, |quoting, (at, c)| match (quoting, c) {
+            (Quoting::Inside(quote), _) if c == quote => Quoting::Bare,
+            (Quoting::Inside('\''), _) => quoting,
+            (_, '$' | '`' | '\\') | (Quoting::Bare, '#' | '(' | '[') => Quoting::Unknown,
+            (Quoting::Bare, '<') if text[at..].starts_with("<<") => Quoting::Unknown,
+            (Quoting::Bare, '\'' | '"') => Quoting::Inside(c),
+            _ => quoting,
+        })
+    }
+
+    /// `value`, written so that it stays part of one word here.
+    fn protect(self, value: &str) -> Option<String> {
+        let quoted = shlex::try_quote(value).ok()?;
+        match self {
+            _ if value.is_empty() || quoted == value => Some(value.to_owned()),
+            Quoting::Bare => Some(quoted.into_owned()),
+            Quoting::Inside(quote) => Some(format!("{quote}{quoted}{quote}")),
+            Quoting::Unknown => None,
+        }
+    }
+}
+
+fn fill<'a>(written: &'a str, template: &Template<'a>) -> Option<String> {
+    let is_posix = template.skill.is_none_or(uses_posix_shell);
+    let mut quoting = if is_posix { Quoting::Bare } else { Quoting::Unknown };
+    let (words, mut command) = (&template.arguments.words, String::new());
+    for piece in template.pieces(written) {
+        // Gemini CLI passes the arguments as one word, and `NAME=$ARGUMENTS` must stay one.
+        let splits = quoting == Quoting::Bare
+            && command.ends_with([' ', '\t'])
+            && template.harness != Harness::Gemini;
+        let each = |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).ok();
+        command += &match piece {
+            Piece::Written(text) => {
+                quoting = quoting.after(text);
+                text.to_owned()
+            }
+            Piece::Line if splits => each(words)?,
+            Piece::Words(start, end) if splits => each(&words[start..end])?,
+            value => quoting.protect(&expand::text(value, template))?,
+        };
+    }
+    Some(command)
+}
+
+fn uses_posix_shell(skill: &Skill) -> bool {
+    let mut shells = skill.extra().iter().filter(|(key, _)| key.eq_ignore_ascii_case("shell"));
+    shells.all(|(_, shell)| *shell == Value::Null || shell.as_str() == Some("bash"))
+}
