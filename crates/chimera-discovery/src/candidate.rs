@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use chimera_model::{Agent, Diagnostic, Form, Kind, Name, Origin, Severity, Skill};
+use chimera_model::{Agent, Diagnostic, Form, Invocation, Kind, Name, Origin, Severity, Skill};
 
 use crate::found::{Found, Item};
 use crate::skill::is_skill_file;
+use crate::switch::{Effect, Switch};
 
 /// What became of a [`Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +18,7 @@ pub enum Outcome {
     Shadowed(Origin),
     /// It is another way to the file at this origin.
     SameFile(Origin),
-    /// The owner's `disabled` list names it.
+    /// The owner's `disabled` list names it, or its harness's own settings switch it off.
     Disabled,
     /// It cannot be loaded. It keeps its name, so no namesake takes its place.
     Rejected(Diagnostic),
@@ -48,6 +49,10 @@ pub struct Candidate {
     pub(crate) place: usize,
     /// Whether the owner has switched it off, whatever else became of it.
     pub(crate) disabled: bool,
+    /// The narrowest of its harness's own switches.
+    pub(crate) switch: Option<Switch>,
+    /// Whether its harness switches it off, and a namesake has the name in its place.
+    pub(crate) gave_way: bool,
 }
 
 impl Candidate {
@@ -59,7 +64,43 @@ impl Candidate {
             Item::Refused(refusal) => Outcome::Rejected(refusal.1.clone()),
             _ => Outcome::Loaded,
         };
-        Candidate { found, outcome, place, disabled: false }
+        Candidate { found, outcome, place, disabled: false, switch: None, gave_way: false }
+    }
+
+    /// Sets `switch` on it, unless one as narrow is set already.
+    pub(crate) fn restrict(&mut self, switch: Switch) {
+        if self.effect() >= Some(switch.effect) {
+            return;
+        }
+        let skill = self.found.as_skill().cloned();
+        let narrowed = match switch.effect {
+            Effect::NameOnly => skill.map(|skill| skill.with_name_only(true)),
+            Effect::ManualOnly => skill.map(|skill| skill.with_invocation(Invocation::ManualOnly)),
+            Effect::NoMemory | Effect::Off => None,
+        };
+        if let Some(skill) = narrowed {
+            Arc::make_mut(&mut self.found).item = Item::Skill(skill);
+        }
+        self.disabled |= switch.effect == Effect::Off;
+        if self.disabled && self.outcome == Outcome::Loaded {
+            self.outcome = Outcome::Disabled;
+        }
+        self.switch = Some(switch);
+    }
+
+    pub(crate) fn effect(&self) -> Option<Effect> {
+        self.switch.as_ref().map(|switch| switch.effect)
+    }
+
+    /// The file and key of its harness's own settings that switch it off, in words.
+    pub fn switched_off_by(&self) -> Option<&str> {
+        self.switch.as_ref().filter(|it| it.effect == Effect::Off).map(|it| it.reason.as_str())
+    }
+
+    /// The same, where they only keep a skill or its description from the model.
+    pub fn narrowed_by(&self) -> Option<&str> {
+        let narrows = |it: &&Switch| matches!(it.effect, Effect::NameOnly | Effect::ManualOnly);
+        self.switch.as_ref().filter(narrows).map(|it| it.reason.as_str())
     }
 
     /// Whether it is a skill or an agent.
@@ -135,6 +176,7 @@ impl Candidate {
 
     /// Whether it is the one that its name refers to.
     pub(crate) fn holds_name(&self) -> bool {
-        matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
+        !self.gave_way
+            && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
     }
 }

@@ -164,9 +164,12 @@ impl Catalog {
                 ),
                 _ => (
                     LookupErrorKind::Disabled,
-                    format!(
-                        "the {kind} `{name}` is switched off; remove it from `{kind}s.disabled` to use it"
-                    ),
+                    match only.switched_off_by() {
+                        Some(why) => format!("the {kind} `{name}` is switched off: {why}"),
+                        None => format!(
+                            "the {kind} `{name}` is switched off; remove it from `{kind}s.disabled` to use it"
+                        ),
+                    },
                 ),
             },
             _ => {

@@ -35,6 +35,7 @@ pub struct Discovery {
     plan: Plan,
     memory_anchor: Option<Utf8PathBuf>,
     pub(crate) rule_lint: RuleLint,
+    pub(crate) heeds_switches: bool,
     cache: Cache,
 }
 
@@ -54,6 +55,7 @@ impl Discovery {
             plan: Plan::standard(),
             memory_anchor: None,
             rule_lint: |_, _, _| None,
+            heeds_switches: true,
             cache: Cache::default(),
         }
     }
@@ -208,7 +210,7 @@ impl Discovery {
     ) -> Catalog {
         let (walker, mut findings) = (self.walker(settings), Findings::default());
         sites.iter().for_each(|site| walker.walk(site, &mut findings));
-        self.ranker(layout, settings).rank(findings, None)
+        Ranker { heeds_switches: false, ..self.ranker(layout, settings) }.rank(findings, None)
     }
 
     fn walker(&self, settings: &Settings) -> Walker<'_> {
@@ -216,6 +218,11 @@ impl Discovery {
     }
 
     fn ranker<'a>(&'a self, layout: &'a Layout<'a>, settings: &'a Settings) -> Ranker<'a> {
-        Ranker { settings, layout, memory_anchor: self.memory_anchor.as_deref() }
+        Ranker {
+            settings,
+            layout,
+            memory_anchor: self.memory_anchor.as_deref(),
+            heeds_switches: self.heeds_switches,
+        }
     }
 }

@@ -5,7 +5,7 @@ use chimera_config::Environment;
 use chimera_fs::{FileSystem, unreadable};
 use chimera_model::{Diagnostic, Host, Origin, Scope, Source};
 
-use crate::native_path;
+use crate::{native_path, tree};
 
 /// One machine and one project on it, with the project's links resolved.
 pub(crate) struct Layout<'a> {
@@ -51,6 +51,20 @@ impl<'a> Layout<'a> {
             .map(Utf8Path::to_owned)
             .collect();
         Layout { fs, host, environment, project, levels, top, problem, home }
+    }
+
+    /// The folder of further settings that an administrator has for Claude Code.
+    pub(crate) fn managed_drop_ins(&self) -> Option<Utf8PathBuf> {
+        Some(self.environment.managed_dir()?.join("managed-settings.d"))
+    }
+
+    /// An administrator's settings files for Claude Code, lowest first.
+    pub(crate) fn managed_settings(&self) -> Vec<Utf8PathBuf> {
+        let Some(dir) = self.managed_drop_ins() else { return Vec::new() };
+        let found =
+            tree::list(self.fs, &dir, 1).entries.into_iter().map(|(name, _)| dir.join(name));
+        let drop_ins = found.filter(|path| path.extension() == Some("json"));
+        [dir.with_file_name("managed-settings.json")].into_iter().chain(drop_ins).collect()
     }
 
     /// Whose the folder named `entry` is. This is the one rule of trust by location.

@@ -38,6 +38,8 @@ mod rank;
 mod site;
 mod skill;
 mod standalone;
+mod switch;
+mod switches;
 mod tree;
 mod walk;
 

@@ -17,9 +17,9 @@ use crate::{Catalog, Discovery, Outcome, Root, read_skill};
 pub fn scan_roots(project: impl AsRef<Path>, roots: impl IntoIterator<Item = Root>) -> Catalog {
     let host = Host::default();
     let settings = Settings::new(&host);
-    Discovery::new(lossy(project), host, Environment::from_process())
-        .with_plan(roots)
-        .scan(&settings)
+    let mut discovery = Discovery::new(lossy(project), host, Environment::from_process());
+    discovery.heeds_switches = false;
+    discovery.with_plan(roots).scan(&settings)
 }
 
 /// Reads one skill, with its body. `path` is its folder or its `SKILL.md`.

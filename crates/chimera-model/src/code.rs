@@ -295,6 +295,9 @@ codes! {
         => "mend the file";
     FileNotAttached "file-not-attached" Note:
         "A skill or command asks for a file's contents to be put in its text. No such file is read.";
+    SwitchUnreadable "switch-unreadable" Error:
+        "A harness's settings, which can switch its skills and agents off, cannot be read. What they might switch off is off."
+        => "mend the file";
 }
 
 impl serde::Serialize for Code {

@@ -29,6 +29,8 @@ struct Row {
     skills: Dirs,
     commands: Dirs,
     agents: Dirs,
+    /// The files that can switch its skills and agents off.
+    settings: Dirs,
     /// Where two variables move a path, the first one wins.
     variables: &'static [DirVariable],
     managed_dir: Option<&'static str>,
@@ -47,6 +49,7 @@ const fn row(harness: Harness) -> &'static Row {
             skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
             commands: Dirs { project: &[".claude/commands"], user: &["~/.claude/commands"] },
             agents: Dirs { project: &[".claude/agents"], user: &["~/.claude/agents"] },
+            settings: Dirs { project: &[".claude/settings.json", ".claude/settings.local.json"], user: &["~/.claude/settings.json"] },
             variables: &[
                 DirVariable { name: "CLAUDE_CODE_PLUGIN_CACHE_DIR", moves: "~/.claude/plugins", replaces: "~/.claude/plugins" },
                 DirVariable { name: "CLAUDE_CONFIG_DIR", moves: "~/.claude", replaces: "~/.claude" },
@@ -62,6 +65,7 @@ const fn row(harness: Harness) -> &'static Row {
             // Codex no longer reads its custom prompts.
             commands: Dirs { project: &[], user: &[] },
             agents: Dirs { project: &[".codex/agents"], user: &["~/.codex/agents"] },
+            settings: Dirs { project: &[], user: &["~/.codex/config.toml"] },
             variables: &[DirVariable { name: "CODEX_HOME", moves: "~/.codex", replaces: "~/.codex" }],
             managed_dir: None,
         },
@@ -73,6 +77,7 @@ const fn row(harness: Harness) -> &'static Row {
             },
             commands: Dirs { project: &[".gemini/commands"], user: &["~/.gemini/commands"] },
             agents: Dirs { project: &[".gemini/agents"], user: &["~/.gemini/agents"] },
+            settings: Dirs { project: &[".gemini/settings.json"], user: &["~/.gemini/settings.json"] },
             variables: &[DirVariable { name: "GEMINI_CLI_HOME", moves: "~/.gemini", replaces: "~" }],
             managed_dir: None,
         },
@@ -90,6 +95,10 @@ const fn row(harness: Harness) -> &'static Row {
                 project: &[".opencode/agents", ".opencode/agent"],
                 user: &["~/.config/opencode/agents", "~/.config/opencode/agent"],
             },
+            settings: Dirs {
+                project: &["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
+                user: &["~/.config/opencode/config.json", "~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc"],
+            },
             variables: &[DirVariable { name: "XDG_CONFIG_HOME", moves: "~/.config", replaces: "~/.config" }],
             managed_dir: None,
         },
@@ -101,6 +110,7 @@ const fn row(harness: Harness) -> &'static Row {
             },
             commands: Dirs { project: &[".github/prompts"], user: &[VS_CODE_PROMPTS] },
             agents: Dirs { project: &[".github/agents"], user: &["~/.copilot/agents"] },
+            settings: Dirs { project: &[], user: &[] },
             variables: &[DirVariable { name: "COPILOT_HOME", moves: "~/.copilot", replaces: "~/.copilot" }],
             managed_dir: None,
         },
@@ -112,6 +122,7 @@ const fn row(harness: Harness) -> &'static Row {
             },
             commands: Dirs { project: &[".cursor/commands"], user: &["~/.cursor/commands"] },
             agents: Dirs { project: &[".cursor/agents"], user: &["~/.cursor/agents"] },
+            settings: Dirs { project: &[], user: &[] },
             variables: &[],
             managed_dir: None,
         },
@@ -157,6 +168,16 @@ impl Harness {
     pub fn command_dirs(self) -> impl Iterator<Item = &'static str> {
         let Dirs { project, user } = row(self).commands;
         project.iter().chain(user).copied()
+    }
+
+    /// The files of a project that can switch its skills and agents off.
+    pub fn project_settings(self) -> &'static [&'static str] {
+        row(self).settings.project
+    }
+
+    /// The files of the home that can switch its skills and agents off, each starting with `~`.
+    pub fn user_settings(self) -> &'static [&'static str] {
+        row(self).settings.user
     }
 
     /// The variables that move its folders. Where two move a path, the first one wins.

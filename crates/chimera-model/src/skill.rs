@@ -88,6 +88,7 @@ struct Inner {
     harness: Option<Harness>,
     overrides: Vec<(String, Value)>,
     invocation: Invocation,
+    name_only: bool,
     when_to_use: Option<String>,
     argument_hint: Option<String>,
     arguments: Option<Vec<String>>,
@@ -127,6 +128,7 @@ impl Skill {
             harness: None,
             overrides: Vec::new(),
             invocation: Invocation::Anyone,
+            name_only: false,
             when_to_use: None,
             argument_hint: None,
             arguments: None,
@@ -166,6 +168,12 @@ impl Skill {
     #[must_use]
     pub fn with_invocation(self, invocation: Invocation) -> Skill {
         self.edit(|skill| skill.invocation = invocation)
+    }
+
+    /// Sets whether a prompt lists it without its description.
+    #[must_use]
+    pub fn with_name_only(self, name_only: bool) -> Skill {
+        self.edit(|skill| skill.name_only = name_only)
     }
 
     /// Sets the text that follows the description in a prompt.
@@ -265,6 +273,11 @@ impl Skill {
     /// Who may activate it.
     pub fn invocation(&self) -> Invocation {
         self.0.invocation
+    }
+
+    /// Whether a prompt lists it without its description.
+    pub fn is_name_only(&self) -> bool {
+        self.0.name_only
     }
 
     /// The text that follows the description in a prompt.

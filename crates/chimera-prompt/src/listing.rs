@@ -73,8 +73,11 @@ impl Listing {
     pub fn skills<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> Section {
         let item = |skill: &'a Skill| Item {
             name: skill.name(),
-            description: self
-                .line(&[skill.description(), skill.when_to_use().unwrap_or_default()].join(" ")),
+            description: if skill.is_name_only() {
+                String::new()
+            } else {
+                self.line(&[skill.description(), skill.when_to_use().unwrap_or_default()].join(" "))
+            },
             label: skill.source().is_foreign().then(|| skill.source().to_string()),
             location: skill.origin().path().map(|path| path.as_str()),
             has_no_tools: false,

@@ -20,6 +20,12 @@ fn disabled(why: &str, remedy: &str) -> Diagnostic {
     Diagnostic::new(Code::MemoryDisabled, format!("memory is off: {why}")).with_remedy(remedy)
 }
 
+/// Leaves `agent` with no directory, and says `why` if it asked for one.
+pub(super) fn withhold(agent: Agent, why: &str) -> Agent {
+    let note = agent.memory().map(|_| disabled(why, "change that to give agents memory"));
+    note.into_iter().fold(agent, Agent::with_note)
+}
+
 impl<'a> Placement<'a> {
     pub(super) fn new(layout: &'a Layout<'a>, anchor: Option<&'a Utf8Path>) -> Placement<'a> {
         Placement { layout, anchor, taken: HashMap::new() }

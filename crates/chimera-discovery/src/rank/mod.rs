@@ -21,6 +21,8 @@ use crate::findings::Findings;
 use crate::found::{Found, Item};
 use crate::layout::Layout;
 use crate::names::Names;
+use crate::switch::Effect;
+use crate::switches;
 
 /// What the ranking needs besides the candidates.
 #[derive(Clone, Copy)]
@@ -28,6 +30,8 @@ pub(crate) struct Ranker<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) layout: &'a Layout<'a>,
     pub(crate) memory_anchor: Option<&'a Utf8Path>,
+    /// Whether each harness's own settings are read for switches.
+    pub(crate) heeds_switches: bool,
 }
 
 /// Whether any of the agents among `candidates` names a skill.
@@ -39,6 +43,10 @@ pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
 impl Ranker<'_> {
     /// Settles who gets each name. Agents find their skills in `skills`, or else in `findings`.
     pub(crate) fn rank(self, mut findings: Findings, skills: Option<&Catalog>) -> Catalog {
+        outcomes::merge_aliases(&mut findings.candidates);
+        if self.heeds_switches {
+            switches::apply(self.layout, &mut findings);
+        }
         let Findings { candidates, diagnostics, .. } = &mut findings;
         outcomes::settle(candidates, diagnostics);
         outcomes::disable(candidates, Kind::Skill, self.settings.disabled_skills());
@@ -62,14 +70,17 @@ impl Ranker<'_> {
         let mut memory = Placement::new(self.layout, self.memory_anchor);
         let mut names = None;
         for index in 0..candidates.len() {
-            let Candidate { found, outcome, place, .. } = &candidates[index];
+            let Candidate { found, outcome, place, switch, .. } = &candidates[index];
             let Some(agent) = found.as_agent().filter(|_| *outcome == Outcome::Loaded) else {
                 continue;
             };
             if agent.memory().is_some() || !agent.skills().is_empty() {
                 let among = skills.map_or(&candidates[..], Catalog::candidates);
                 let names = names.get_or_insert_with(|| Names::of(among));
-                let agent = memory.assign(agent.clone(), places[*place].dir());
+                let agent = match switch.as_ref().filter(|it| it.effect == Effect::NoMemory) {
+                    Some(switch) => memory::withhold(agent.clone(), &switch.reason),
+                    None => memory.assign(agent.clone(), places[*place].dir()),
+                };
                 let item = Item::Agent(preloads::assign(agent, among, names));
                 candidates[index].found = Arc::new(Found { item, ..Found::clone(found) });
             }

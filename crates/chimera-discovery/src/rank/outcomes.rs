@@ -10,21 +10,39 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use crate::candidate::{Candidate, Outcome};
 use crate::found::Found;
 
-/// Settles the outcomes of `candidates`, which come highest-ranked first.
-pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnostic>) {
+/// Makes each further way to a file an alias of the first. `candidates` come highest-ranked first.
+pub(super) fn merge_aliases(candidates: &mut [Candidate]) {
     let mut files = HashMap::with_capacity(candidates.len());
-    let mut names = HashMap::with_capacity(candidates.len());
-    let (mut aliases, mut losers) = (Vec::new(), Vec::new());
+    let mut aliases = Vec::new();
     for (index, candidate) in candidates.iter().enumerate() {
         if let Some(real) = candidate.origin().real_path() {
             let first = *files.entry((candidate.kind(), real.as_str())).or_insert(index);
             if first != index {
                 aliases.push((index, first));
-                continue;
             }
         }
+    }
+    for (index, first) in aliases {
+        let (first, origin) = (&candidates[first], candidates[index].origin().clone());
+        let alias = Found::alias(first.kind(), first.name().clone(), origin);
+        let outcome = Outcome::SameFile(first.origin().clone());
+        (candidates[index].found, candidates[index].outcome) = (Arc::new(alias), outcome);
+    }
+}
+
+/// Gives each name to the highest-ranked candidate that has it.
+///
+/// A harness's switch is about that harness's files, so what it switches off hides no namesake.
+pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnostic>) {
+    let mut names = HashMap::with_capacity(candidates.len());
+    let (mut switched_off, mut losers) = (Vec::new(), Vec::new());
+    for (index, candidate) in candidates.iter().enumerate() {
         diagnostics.extend_from_slice(candidate.diagnostics());
         if !candidate.holds_name() {
+            continue;
+        }
+        if candidate.switched_off_by().is_some() {
+            switched_off.push((index, candidate));
             continue;
         }
         match names.entry((candidate.kind(), candidate.name())) {
@@ -36,14 +54,13 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
             Entry::Occupied(_) => {}
         }
     }
+    switched_off.retain(|(_, off)| names.insert((off.kind(), off.name()), off).is_some());
+    let gave_way: Vec<usize> = switched_off.into_iter().map(|(index, _)| index).collect();
+    for index in gave_way {
+        candidates[index].gave_way = true;
+    }
     for (index, outcome) in losers {
         candidates[index].outcome = outcome;
-    }
-    for (index, first) in aliases {
-        let (first, origin) = (&candidates[first], candidates[index].origin().clone());
-        let alias = Found::alias(first.kind(), first.name().clone(), origin);
-        let outcome = Outcome::SameFile(first.origin().clone());
-        (candidates[index].found, candidates[index].outcome) = (Arc::new(alias), outcome);
     }
 }
 

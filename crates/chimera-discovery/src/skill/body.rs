@@ -27,7 +27,7 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
         Some(dir) => parse_skill(&bytes, dir.file_name().unwrap_or_default(), origin.clone()),
         None => reparse_command(&bytes, listed),
     };
-    let mut skill = parsed.into_result()?;
+    let mut skill = parsed.into_result()?.with_name_only(listed.is_name_only());
     if listed.invocation() == Invocation::ManualOnly {
         // The cause may lie outside the file, in a harness's settings.
         skill = skill.with_invocation(Invocation::ManualOnly);

@@ -105,6 +105,11 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             }
             if candidate.skill().is_some_and(|skill| skill.invocation() == Invocation::ManualOnly) {
                 reason += "; it is manual-only, so the model is not told of it";
+            } else if candidate.skill().is_some_and(|skill| skill.is_name_only()) {
+                reason += "; the model is told only its name";
+            }
+            if let Some(switch) = candidate.narrowed_by() {
+                reason += &format!(" ({switch})");
             }
             reason
         }
@@ -115,10 +120,11 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             )
         }
         Outcome::SameFile(first) => format!("it is the same file as {first}"),
-        Outcome::Disabled => format!(
-            "it is in {}",
-            setting(if kind == Kind::Skill { Key::DisabledSkills } else { Key::DisabledAgents })
-        ),
+        Outcome::Disabled => {
+            let list = if kind == Kind::Skill { Key::DisabledSkills } else { Key::DisabledAgents };
+            let by_switch = candidate.switched_off_by().map(str::to_owned);
+            by_switch.unwrap_or_else(|| format!("it is in {}", setting(list)))
+        }
         Outcome::Rejected(why) | Outcome::Skipped(why) => why.message(),
         other => other.as_str().to_owned(),
     }

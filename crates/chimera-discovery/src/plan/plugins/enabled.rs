@@ -2,14 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::FileSystem;
+use camino::Utf8PathBuf;
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 use serde_json::Value;
 
 use super::json::{Reader, owners};
 use crate::layout::Layout;
-use crate::tree;
 
 const ALL_OFF: &str = "installed plugins are off";
 
@@ -33,13 +31,13 @@ pub(super) struct Enabled {
 impl Enabled {
     /// Gives `None` if a file cannot be read, since it might switch any plugin off.
     pub(super) fn read(
-        layout @ Layout { fs, environment, .. }: &Layout<'_>,
+        layout @ Layout { environment, .. }: &Layout<'_>,
         reader: &mut Reader<'_>,
     ) -> Option<Enabled> {
         let owner = environment.expand("~/.claude/settings.json");
         let in_project =
             |name| layout.levels.iter().rev().map(move |level| level.join(".claude").join(name));
-        let managed = environment.managed_dir().into_iter().flat_map(|dir| managed_files(*fs, dir));
+        let managed = layout.managed_settings();
 
         let origin = layout.origin(Scope::Project, Source::native(".claude"), &layout.top);
         let owner = reader.switches(owner, &owners(), Merge::LastWins);
@@ -72,16 +70,6 @@ impl Enabled {
         };
         wanted.take(100).map(note).collect()
     }
-}
-
-fn managed_files(fs: &dyn FileSystem, dir: &Utf8Path) -> Vec<Utf8PathBuf> {
-    let drop_ins = dir.join("managed-settings.d");
-    let found =
-        tree::list(fs, &drop_ins, 1).entries.into_iter().map(|(name, _)| drop_ins.join(name));
-    [dir.join("managed-settings.json")]
-        .into_iter()
-        .chain(found.filter(|path| path.extension() == Some("json")))
-        .collect()
 }
 
 impl Reader<'_> {
