@@ -10,10 +10,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::file_system::{Entries, FileSystem, OpenFile};
 use crate::metadata::{FileKind, Metadata};
-
-/// Keeps an open from waiting on a FIFO that was swapped in, and from taking over a terminal.
 #[cfg(unix)]
-const AT_ONCE: i32 = libc::O_NONBLOCK | libc::O_NOCTTY;
+use crate::near::{AT_ONCE, Near};
 
 /// The machine's own file system.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +39,7 @@ impl FileSystem for Disk {
     fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
-        options.custom_flags(AT_ONCE);
+        options.custom_flags(AT_ONCE.bits().cast_signed());
         Ok(Box::new(options.read(true).open(path)?))
     }
 
@@ -53,13 +51,9 @@ impl FileSystem for Disk {
         path.canonicalize_utf8()
     }
 
-    /// With no link followed, this could open a device only if root had made one right there.
     #[cfg(unix)]
-    fn metadata_and_file(&self, path: &Utf8Path) -> io::Result<(Metadata, Option<OpenFile<'_>>)> {
-        match OpenOptions::new().read(true).custom_flags(AT_ONCE | libc::O_NOFOLLOW).open(path) {
-            Ok(file) => Ok((describe(file.metadata()?), Some(Box::new(file)))),
-            Err(_) => Ok((self.metadata(path)?, None)),
-        }
+    fn near(&self, dir: &Utf8Path) -> Option<Box<dyn FileSystem>> {
+        Some(Box::new(Near::open(Disk, dir)?))
     }
 }
 

@@ -46,6 +46,11 @@ pub trait FileSystem: Debug + Send + Sync + 'static {
         })
     }
 
+    /// The same files at the same paths, but quicker to reach below `dir`. A walk asks for this once.
+    fn near(&self, _dir: &Utf8Path) -> Option<Box<dyn FileSystem>> {
+        None
+    }
+
     /// Gives [`metadata`](Self::metadata), and the open file too where one lookup can do both.
     fn metadata_and_file(&self, path: &Utf8Path) -> io::Result<(Metadata, Option<OpenFile<'_>>)> {
         Ok((self.metadata(path)?, None))

@@ -21,6 +21,8 @@ mod disk;
 mod file_system;
 mod memory;
 mod metadata;
+#[cfg(unix)]
+mod near;
 mod read;
 
 pub use camino::{Utf8Path, Utf8PathBuf};

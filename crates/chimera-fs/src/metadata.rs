@@ -1,6 +1,8 @@
 //! What a file system says of one path.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, Hash};
+
+use foldhash::quality::FixedState;
 
 /// What stands at a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,9 +35,7 @@ impl Metadata {
     /// Sets a value that changes whenever the file does, such as its time or its digest.
     #[must_use]
     pub fn with_revision(self, revision: impl Hash) -> Metadata {
-        let mut hasher = DefaultHasher::new();
-        revision.hash(&mut hasher);
-        Metadata { revision: Some(hasher.finish()), ..self }
+        Metadata { revision: Some(FixedState::default().hash_one(revision)), ..self }
     }
 
     /// What it is.

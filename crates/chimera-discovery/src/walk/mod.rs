@@ -46,6 +46,8 @@ impl<'a> Walker<'a> {
         let _span = tracing::debug_span!("root", dir = ?site.dir).entered();
         let (fs, key) = (&**self.fs, CacheKey::new(self.fs, site));
         let known = self.cache.snapshot(&key);
+        let near = fs.near(&site.dir);
+        let fs = near.as_deref().unwrap_or(fs);
         let reader = Reader::new(fs, site, &known, &self.claims, findings.places.len());
         let real = (!fs.is_missing(&site.dir)).then(|| links::resolve(fs, &site.dir, &site.origin));
         let (state, (files, diagnostics)) = match (real, site.format) {

@@ -3,32 +3,39 @@
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 /// With fewer items than this for each thread, starting one costs more than it saves.
 const ITEMS_PER_THREAD: usize = 128;
 /// The work is system calls on one folder tree, which more threads only contend for.
 const MOST_THREADS: usize = 4;
+const BATCH: usize = 32;
 
 /// `items.iter().map(work)`, in order.
 pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    let work = |share: &[T]| share.iter().map(&work).collect::<Vec<R>>();
     let wanted = (items.len() / ITEMS_PER_THREAD).min(MOST_THREADS);
-    if wanted < 2 || *CORES < 2 {
-        return work(items);
+    if wanted < 2 {
+        return items.iter().map(work).collect();
     }
-    // The calling thread only waits, which leaves its core free for one of the others.
-    thread::scope(|scope| {
-        let shares = items.chunks(items.len().div_ceil(wanted.min(*CORES)));
-        let start =
-            |share| (share, thread::Builder::new().spawn_scoped(scope, move || work(share)));
-        let started: Vec<_> = shares.map(start).collect();
-        let results = started.into_iter().flat_map(|(share, thread)| match thread {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| resume_unwind(panic)),
-            Err(_) => work(share),
-        });
-        results.collect()
-    })
+    let next = AtomicUsize::new(0);
+    let take_batches = || {
+        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let batches = numbers.map_while(|number| Some((number, items.chunks(BATCH).nth(number)?)));
+        batches.map(|(number, batch)| (number, batch.iter().map(&work).collect())).collect()
+    };
+    let mut batches = thread::scope(|scope| {
+        // If a thread cannot be started, the others do its share.
+        let start = |_| thread::Builder::new().spawn_scoped(scope, take_batches).ok();
+        let helpers: Vec<_> = (1..wanted.min(*CORES)).filter_map(start).collect();
+        let mut batches: Vec<(usize, Vec<R>)> = take_batches();
+        for helper in helpers {
+            batches.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        }
+        batches
+    });
+    batches.sort_unstable_by_key(|(number, _)| *number);
+    batches.into_iter().flat_map(|(_, results)| results).collect()
 }
