@@ -69,7 +69,11 @@ impl Candidate {
 
     /// Sets `switch` on it, unless one as narrow is set already.
     pub(crate) fn restrict(&mut self, switch: Switch) {
-        if self.effect() >= Some(switch.effect) {
+        if self.switch.as_ref().is_some_and(|set| set.effect >= switch.effect) {
+            return;
+        }
+        let has_memory = self.found.as_agent().is_some_and(|agent| agent.memory().is_some());
+        if switch.effect == Effect::NoMemory && !has_memory {
             return;
         }
         let skill = self.found.as_skill().cloned();
@@ -88,19 +92,14 @@ impl Candidate {
         self.switch = Some(switch);
     }
 
-    pub(crate) fn effect(&self) -> Option<Effect> {
-        self.switch.as_ref().map(|switch| switch.effect)
-    }
-
     /// The file and key of its harness's own settings that switch it off, in words.
     pub fn switched_off_by(&self) -> Option<&str> {
         self.switch.as_ref().filter(|it| it.effect == Effect::Off).map(|it| it.reason.as_str())
     }
 
-    /// The same, where they only keep a skill or its description from the model.
+    /// The same, where they only make it manual-only, hide its description or withhold memory.
     pub fn narrowed_by(&self) -> Option<&str> {
-        let narrows = |it: &&Switch| matches!(it.effect, Effect::NameOnly | Effect::ManualOnly);
-        self.switch.as_ref().filter(narrows).map(|it| it.reason.as_str())
+        self.switch.as_ref().filter(|it| it.effect != Effect::Off).map(|it| it.reason.as_str())
     }
 
     /// Whether it is a skill or an agent.

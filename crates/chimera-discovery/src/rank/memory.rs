@@ -20,10 +20,9 @@ fn disabled(why: &str, remedy: &str) -> Diagnostic {
     Diagnostic::new(Code::MemoryDisabled, format!("memory is off: {why}")).with_remedy(remedy)
 }
 
-/// Leaves `agent` with no directory, and says `why` if it asked for one.
+/// Leaves `agent` with no directory, and says `why`.
 pub(super) fn withhold(agent: Agent, why: &str) -> Agent {
-    let note = agent.memory().map(|_| disabled(why, "change that to give agents memory"));
-    note.into_iter().fold(agent, Agent::with_note)
+    agent.with_note(disabled(why, "change that to give agents memory"))
 }
 
 impl<'a> Placement<'a> {

@@ -131,7 +131,10 @@ impl Rules {
         if let Some(switch) = self.in_doubt.get(&kind) {
             return Some(switch.clone());
         }
-        let names: Vec<Name> = candidate.other_names().chain([candidate.name().clone()]).collect();
+        // The file of the command `git:push` does not make it `push`.
+        let has_others = origin.plugin().is_some() || !candidate.is_command();
+        let others = candidate.other_names().filter(|_| has_others);
+        let names: Vec<Name> = others.chain([candidate.name().clone()]).collect();
         let by_name = names.iter().filter(|_| origin.plugin().is_none()).cloned().map(Target::Name);
         let paths = origin.real_path().into_iter().flat_map(|real| real.ancestors().take(2));
         let targets = by_name.chain(paths.map(|path| Target::Path(path.into())));

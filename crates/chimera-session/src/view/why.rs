@@ -107,6 +107,8 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
                 reason += "; it is manual-only, so the model is not told of it";
             } else if candidate.skill().is_some_and(|skill| skill.is_name_only()) {
                 reason += "; the model is told only its name";
+            } else if kind == Kind::Agent && candidate.narrowed_by().is_some() {
+                reason += "; it gets no memory";
             }
             if let Some(switch) = candidate.narrowed_by() {
                 reason += &format!(" ({switch})");

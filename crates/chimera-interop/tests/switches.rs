@@ -1,0 +1,85 @@
+//! Other harnesses' off-switches, as a host meets them. The formats are in `fixtures/switches/`.
+
+mod common;
+
+use chimera_interop::discovery::{Root, read_skill, read_skill_at, scan_roots};
+use chimera_interop::{Code, ErrorKind, Interop, Invocation, Key, Kind};
+use common::Machine;
+
+const SETTINGS: &str = "home/.claude/settings.json";
+
+fn with_skill(machine: &Machine) -> Interop {
+    machine.define("home/.claude/skills/deploy/SKILL.md", "description: d", "Ship it.");
+    machine.builder().argument(Key::ScanForeign, true).build()
+}
+
+#[test]
+fn a_manual_only_override_survives_rereading_the_file() {
+    let machine = Machine::new();
+    machine.write(SETTINGS, r#"{"skillOverrides": {"deploy": "user-invocable-only"}}"#);
+    machine.agent("home", "a", "skills: [deploy]");
+    let interop = with_skill(&machine);
+    let catalog = interop.scan();
+    let listed = catalog.skill("deploy").unwrap();
+    let reread = read_skill(listed).unwrap();
+    assert_eq!(reread.invocation(), Invocation::ManualOnly);
+    assert_eq!(catalog.agent("a").unwrap().preloads(), []);
+
+    let session = interop.session(Vec::new());
+    assert_eq!(session.activate(&reread, "").unwrap_err().kind(), ErrorKind::Denied);
+    assert!(session.activate_as_owner(listed, "").unwrap().text().contains("Ship it."));
+}
+
+#[test]
+fn a_switch_is_watched_and_leaves_no_trace_in_the_cache() {
+    let machine = Machine::new();
+    let interop = with_skill(&machine);
+    let before = interop.scan();
+    assert!(before.watch_paths().contains(&&*machine.path(SETTINGS)));
+
+    let deploy = [(Kind::Skill, "deploy".into())];
+    machine.write(SETTINGS, r#"{"skillOverrides": {"deploy": "name-only"}}"#);
+    assert_eq!(interop.scan().changes_since(&before).changed(), deploy);
+    machine.write(SETTINGS, r#"{"skillOverrides": {"deploy": "off"}}"#);
+    assert_eq!(interop.scan().changes_since(&before).removed(), deploy);
+    machine.write(SETTINGS, "");
+    assert!(interop.scan().changes_since(&before).is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn the_target_of_a_linked_settings_file_is_watched() {
+    let machine = Machine::new();
+    machine.write("dotfiles/claude", r#"{"permissions": {"deny": ["Skill"]}}"#);
+    machine.link(SETTINGS, "dotfiles/claude");
+    let catalog = with_skill(&machine).scan();
+    assert!(catalog.skill("deploy").is_err());
+    assert!(catalog.watch_paths().contains(&&*machine.path("dotfiles/claude")));
+}
+
+#[test]
+fn settings_past_a_limit_switch_off_with_one_error() {
+    let patterns = vec![r#""Skill(x*)""#; 5000].join(",");
+    for settings in [
+        " ".repeat(9 << 20),
+        "[".repeat(100_000),
+        format!(r#"{{"permissions": {{"deny": [{patterns}]}}}}"#),
+    ] {
+        let machine = Machine::new();
+        machine.write(SETTINGS, settings);
+        let catalog = with_skill(&machine).scan();
+        assert!(catalog.skill("deploy").is_err());
+        let codes: Vec<Code> = catalog.diagnostics().iter().map(|it| it.code()).collect();
+        assert_eq!(codes, [Code::SwitchUnreadable]);
+    }
+}
+
+#[test]
+fn the_bare_loader_reads_no_switches() {
+    let machine = Machine::new();
+    machine.define("project/.claude/skills/s/SKILL.md", "description: d", "Go.");
+    machine.write("project/.claude/settings.json", r#"{"skillOverrides": {"s": "off"}}"#);
+    let catalog = scan_roots(machine.path("project"), [Root::skills(".claude/skills")]);
+    assert!(catalog.skill("s").is_ok());
+    assert!(read_skill_at(machine.path("project"), ".claude/skills/s").is_ok());
+}
