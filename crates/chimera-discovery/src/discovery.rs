@@ -121,6 +121,13 @@ impl Discovery {
         layout.problem.is_none().then_some(layout.top)
     }
 
+    /// The main checkout, if the project is in a linked git worktree. This blocks on the disk.
+    ///
+    /// A scan takes from there the harness folders that the worktree lacks.
+    pub fn main_checkout(&self) -> Option<Utf8PathBuf> {
+        self.layout().main
+    }
+
     /// The roots that a scan would search, highest-ranked first. This looks for the repository root.
     pub fn roots(&self, settings: &Settings) -> Vec<Root> {
         self.roots_in(&self.layout(), settings)
@@ -133,7 +140,8 @@ impl Discovery {
 
     /// Finds one kind of definition.
     ///
-    /// It touches no folder of the other kind, unless an agent names skills.
+    /// It touches no folder of the other kind, unless an agent names skills or a plugin may lie
+    /// among them.
     pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
         self.scan_where(&[kind], settings, |_| true)
     }
@@ -184,7 +192,7 @@ impl Discovery {
             ..Findings::default()
         };
         let plan = self.roots_in(&layout, settings);
-        let (mut locator, walker) = (Locator::new(&layout, settings), self.walker(settings));
+        let (mut locator, walker) = (Locator::new(&layout, settings, &plan), self.walker(settings));
         for part in Part::ALL.into_iter().filter(|part| kinds.contains(&part.kind())) {
             for root in plan.iter().filter(|root| root.has(part) && keep(root)) {
                 for located in locator.locate(root, part, &mut findings) {

@@ -5,7 +5,7 @@ use chimera_config::Environment;
 use chimera_fs::{FileSystem, unreadable};
 use chimera_model::{Diagnostic, Host, Origin, Scope, Source};
 
-use crate::{native_path, tree};
+use crate::{links, native_path, tree, worktree};
 
 /// One machine and one project on it, with the project's links resolved.
 pub(crate) struct Layout<'a> {
@@ -17,6 +17,8 @@ pub(crate) struct Layout<'a> {
     pub(crate) levels: Vec<Utf8PathBuf>,
     /// The repository root, or else the project folder. It is empty if there is no such folder.
     pub(crate) top: Utf8PathBuf,
+    /// The main checkout, if `top` is a linked worktree of it.
+    pub(crate) main: Option<Utf8PathBuf>,
     /// Why the project folder could not be read.
     pub(crate) problem: Option<Diagnostic>,
     home: Option<Utf8PathBuf>,
@@ -50,7 +52,29 @@ impl<'a> Layout<'a> {
             .filter(|dir| Some(*dir) != home.as_deref())
             .map(Utf8Path::to_owned)
             .collect();
-        Layout { fs, host, environment, project, levels, top, problem, home }
+        let main = problem.is_none().then(|| worktree::main_checkout(fs, &top)).flatten();
+        let main = main.filter(|main| !home.as_ref().is_some_and(|home| home.starts_with(main)));
+        Layout { fs, host, environment, project, levels, top, main, problem, home }
+    }
+
+    /// The main checkout's counterpart of `path`, if that lies in a linked worktree.
+    pub(crate) fn in_main(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
+        Some(self.main.as_ref()?.iter().chain(path.strip_prefix(&self.top).ok()?).collect())
+    }
+
+    /// The main checkout's counterpart of `path`, if only it has this part of a harness's folder.
+    ///
+    /// Such folders are often ignored, so git leaves them out of a new worktree.
+    pub(crate) fn borrowed(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
+        let is_missing = |path| links::is_missing(self.fs, path, &self.repository_origin(path));
+        let is_hidden = path.strip_prefix(&self.top).ok()?.iter().any(|it| it.starts_with('.'));
+        let theirs = self.in_main(path)?;
+        (is_hidden && is_missing(path) && !is_missing(&theirs)).then(|| theirs.clone())
+    }
+
+    /// The origin of a file at `path` in this checkout or the main one.
+    pub(crate) fn repository_origin(&self, path: &Utf8Path) -> Origin {
+        self.origin(Scope::Project, self.host.source(), path)
     }
 
     /// The folder of further settings that an administrator has for Claude Code.
@@ -92,11 +116,18 @@ impl<'a> Layout<'a> {
         self.problem.is_none() && !holds_home && dir.ancestors().any(lies_inside)
     }
 
+    /// Whether `dir` lies in `main` and not in this worktree. Either may lie in the other.
+    fn is_only_in(&self, main: &Utf8Path, dir: &Utf8Path) -> bool {
+        dir.starts_with(main) && !dir.starts_with(&self.top)
+    }
+
     /// The origin of the files in `dir`, with the boundary that their links must keep within.
     pub(crate) fn origin(&self, scope: Scope, source: Source, dir: &Utf8Path) -> Origin {
         let origin = Origin::new(scope, source);
         if scope.is_trusted() {
             origin
+        } else if let Some(main) = self.main.as_ref().filter(|main| self.is_only_in(main, dir)) {
+            origin.with_boundary(main)
         } else if self.problem.is_none() && (dir.starts_with(&self.top) || self.enters(dir)) {
             origin.with_boundary(&self.top)
         } else {

@@ -40,8 +40,10 @@ mod skill;
 mod standalone;
 mod switch;
 mod switches;
+mod text_link;
 mod tree;
 mod walk;
+mod worktree;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use candidate::{Candidate, Outcome};

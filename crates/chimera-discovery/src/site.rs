@@ -1,5 +1,6 @@
 //! What the plan hands to the walk.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -19,6 +20,8 @@ pub(crate) struct Site {
     pub(crate) rules: WalkRules,
     /// Present if the site is one command that a plugin declares by name.
     pub(crate) declared: Option<Arc<Declared>>,
+    /// The real folders below it that its walk for skills leaves to others.
+    pub(crate) apart: BTreeSet<Utf8PathBuf>,
 }
 
 /// One entry of a plugin's `commands`, where that is an object.
@@ -123,7 +126,8 @@ impl Format {
 
 impl Site {
     pub(crate) fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
-        Site { dir: dir.to_owned(), format, origin, rules: WalkRules::default(), declared: None }
+        let (rules, declared, apart) = Default::default();
+        Site { dir: dir.to_owned(), format, origin, rules, declared, apart }
     }
 
     /// A folder that is a skill, or else holds skills.

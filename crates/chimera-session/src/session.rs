@@ -44,6 +44,7 @@ pub(crate) struct Variables {
 #[derive(Debug)]
 struct Workspace {
     root: Utf8PathBuf,
+    main_checkout: Option<Utf8PathBuf>,
     /// The owner's home, if the work is done at or above it.
     except: Option<Utf8PathBuf>,
 }
@@ -52,11 +53,16 @@ impl Workspace {
     fn of(discovery: &Discovery, home: Option<&Utf8Path>) -> Option<Workspace> {
         let root = discovery.project_root()?;
         let home = home.and_then(|home| discovery.file_system().resolve(home).ok());
-        Some(Workspace { except: home.filter(|home| home.starts_with(&root)), root })
+        Some(Workspace {
+            except: home.filter(|home| home.starts_with(&root)),
+            root,
+            main_checkout: discovery.main_checkout(),
+        })
     }
 
     fn holds(&self, path: &Utf8Path) -> bool {
-        path.starts_with(&self.root) && !self.except.iter().any(|home| path.starts_with(home))
+        self.main_checkout.iter().chain([&self.root]).any(|root| path.starts_with(root))
+            && !self.except.iter().any(|home| path.starts_with(home))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
-use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Scope, Source};
 
 use super::plugins::Plugins;
 use super::root::{Holds, Root};
@@ -13,7 +13,7 @@ use crate::found::Found;
 use crate::layout::{Layout, is_relative, join_plainly};
 use crate::native_path;
 use crate::place::{Place, PlaceState};
-use crate::site::{Nesting, Part, Site, WalkRules};
+use crate::site::{Format, Nesting, Part, Site, WalkRules};
 
 /// What a root comes to.
 pub(crate) enum Located {
@@ -31,8 +31,21 @@ pub(crate) struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub(crate) fn new(layout: &'a Layout<'a>, settings: &'a Settings) -> Locator<'a> {
-        Locator { layout, settings, plugins: Plugins::new(layout) }
+    pub(crate) fn new(
+        layout: &'a Layout<'a>,
+        settings: &'a Settings,
+        plan: &[Root],
+    ) -> Locator<'a> {
+        let mut plugins = Plugins::new(layout);
+        let installed = Holds::InstalledPlugins(Kind::Skill);
+        if let Some(installed) = plan.iter().find(|root| root.holds == installed) {
+            let roots = plan.iter().filter_map(|root| claude_skills(root, layout));
+            let mut roots: Vec<_> = roots.collect();
+            // The owner's plugin keeps its name against a repository's.
+            roots.sort_by_key(|site| !site.origin.scope().is_trusted());
+            plugins.find_among_skills(&roots, !installed.is_off());
+        }
+        Locator { layout, settings, plugins }
     }
 
     /// Where `root` has `part`. Problems on the way go to `findings`.
@@ -68,11 +81,16 @@ impl<'a> Locator<'a> {
                 return vec![Located::Settled(place(PlaceState::Searched), found.clone())];
             }
             Holds::Folder(entry, format) => {
-                let scope = root.scope().unwrap_or_else(|| layout.scope_of(entry));
                 let site = self.folder(entry, &source, findings).map(|dir| {
-                    let origin = layout.origin(scope, source, &dir);
-                    Site { rules: root.rules, ..Site::new(&dir, *format, origin) }
+                    let mut site = folder_site(root, entry, &dir, *format, layout);
+                    // The worktree may yet get a folder of its own.
+                    findings.consulted.extend((site.dir != dir).then_some(dir));
+                    if is_claude_skills(root) {
+                        site.apart.clone_from(self.plugins.folders_among_skills());
+                    }
+                    site
                 });
+                self.plugins.report(findings);
                 return site.map(Located::Site).into_iter().collect();
             }
             Holds::Plugin(entry, _) => {
@@ -98,11 +116,7 @@ impl<'a> Locator<'a> {
         source: &Source,
         findings: &mut Findings,
     ) -> Option<Utf8PathBuf> {
-        let dir = if is_relative(entry) {
-            Some(join_plainly(&self.layout.project, entry))
-        } else {
-            self.layout.environment.expand(entry.as_str())
-        };
+        let dir = spelled_out(entry, self.layout);
         findings
             .diagnostics
             .extend(dir.iter().flat_map(|dir| native_path::check(self.layout.fs, dir).err()));
@@ -113,4 +127,38 @@ impl<'a> Locator<'a> {
         }
         dir
     }
+}
+
+fn spelled_out(entry: &Utf8Path, layout: &Layout<'_>) -> Option<Utf8PathBuf> {
+    if is_relative(entry) {
+        Some(join_plainly(&layout.project, entry))
+    } else {
+        layout.environment.expand(entry.as_str())
+    }
+}
+
+/// The site of `root`, whose folder is written as `entry` and lies at `dir`.
+fn folder_site(
+    root: &Root,
+    entry: &Utf8Path,
+    dir: &Utf8Path,
+    format: Format,
+    layout: &Layout<'_>,
+) -> Site {
+    let scope = root.scope().unwrap_or_else(|| layout.scope_of(entry));
+    let source = root.source().cloned().unwrap_or_else(|| layout.host.source());
+    let borrowed = (root.scope() == Some(Scope::Project)).then(|| layout.borrowed(dir)).flatten();
+    let dir = borrowed.as_deref().unwrap_or(dir);
+    Site { rules: root.rules, ..Site::new(dir, format, layout.origin(scope, source, dir)) }
+}
+
+/// Whether `root` is one of Claude Code's skills folders, and may be read.
+fn is_claude_skills(root: &Root) -> bool {
+    let Holds::Folder(entry, Format::Skills) = &root.holds else { return false };
+    !root.is_off() && Harness::Claude.project_dirs(Kind::Skill).iter().any(|it| entry.ends_with(it))
+}
+
+fn claude_skills(root: &Root, layout: &Layout<'_>) -> Option<Site> {
+    let entry = root.dir().filter(|_| is_claude_skills(root))?;
+    Some(folder_site(root, entry, &spelled_out(entry, layout)?, Format::Skills, layout))
 }

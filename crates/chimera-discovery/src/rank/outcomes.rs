@@ -8,20 +8,30 @@ use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::candidate::{Candidate, Outcome};
-use crate::found::Found;
+use crate::found::{Found, Item};
 
 /// Makes each further way to a file an alias of the first. `candidates` come highest-ranked first.
+///
+/// A later place reads a file again only in another format. That reading counts if the first gave
+/// no definition, or if it makes a command of another name.
 pub(super) fn merge_aliases(candidates: &mut [Candidate]) {
     let mut files = HashMap::with_capacity(candidates.len());
     let mut aliases = Vec::new();
+    let loads = |it: &Candidate| matches!(it.found.item, Item::Skill(_) | Item::Agent(_));
     for (index, candidate) in candidates.iter().enumerate() {
-        if let Some(real) = candidate.origin().real_path() {
-            let first = *files.entry((candidate.kind(), real.as_str())).or_insert(index);
-            if first != index {
-                aliases.push((index, first));
-            }
+        let Some(real) = candidate.origin().real_path() else { continue };
+        let file = (candidate.kind(), real.as_str());
+        let chosen = files.entry(file).or_insert(index);
+        let first = &candidates[*chosen];
+        let is_new_reading = candidate.place != first.place && loads(candidate);
+        let is_new_command = candidate.kind() == Kind::Skill && candidate.name() != first.name();
+        if is_new_reading && !loads(first) {
+            aliases.push((std::mem::replace(chosen, index), file));
+        } else if *chosen != index && !(is_new_reading && is_new_command) {
+            aliases.push((index, file));
         }
     }
+    let aliases: Vec<_> = aliases.into_iter().map(|(index, file)| (index, files[&file])).collect();
     for (index, first) in aliases {
         let (first, origin) = (&candidates[first], candidates[index].origin().clone());
         let alias = Found::alias(first.kind(), first.name().clone(), origin);

@@ -18,7 +18,7 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
     let (Some(path), None) = (origin.path(), listed.body()) else {
         return Ok(listed.clone());
     };
-    if fs.is_missing(path) {
+    if links::is_missing(fs, path, origin) {
         let gone = Diagnostic::new(Code::Unreadable, "the skill was removed after it was listed");
         return Err(gone.with_remedy("restore it, or scan again").with_path(path));
     }

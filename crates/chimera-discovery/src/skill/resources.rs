@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Disk, FileKind, FileSystem, unreadable};
 use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Resource, Skill};
+use chimera_model::{Code, Diagnostic, Origin, Resource, Skill};
 
 use super::file_name::is_skill_file;
 use crate::{links, tree};
@@ -12,6 +12,7 @@ use crate::{links, tree};
 struct Bounds<'a> {
     fs: &'a dyn FileSystem,
     dir: &'a Utf8Path,
+    origin: &'a Origin,
     folders: Vec<Utf8PathBuf>,
 }
 
@@ -27,16 +28,18 @@ impl<'a> Bounds<'a> {
         let mut folders = vec![links::resolve(fs, dir, origin)?];
         folders.extend(origin.plugin().map(|plugin| plugin.dir().to_owned()));
         // Dotfile managers link each file on its own into one folder elsewhere.
-        let real = links::resolve(fs, path, origin)
+        let real = links::resolve_any(fs, path, origin)
             .ok()
             .filter(|real| real.file_name().is_some_and(is_skill_file));
         folders.extend(real.as_ref().and_then(|real| real.parent()).map(Utf8Path::to_owned));
-        Ok(Bounds { fs, dir, folders })
+        Ok(Bounds { fs, dir, origin, folders })
     }
 
     fn resolve(&self, path: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
         let path = self.dir.join(path);
-        let real = self.fs.resolve(&path).map_err(|error| unreadable(&path, &error))?;
+        let linked = links::through_text(self.fs, &path, self.origin)?;
+        let real = self.fs.resolve(linked.as_ref().unwrap_or(&path));
+        let real = real.map_err(|error| unreadable(&path, &error))?;
         if self
             .folders
             .iter()

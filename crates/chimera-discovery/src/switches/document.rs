@@ -19,7 +19,7 @@ pub(super) fn read(
     consulted: &mut Vec<Utf8PathBuf>,
 ) -> Result<Value, String> {
     consulted.push(path.to_owned());
-    if fs.is_missing(path) {
+    if links::is_missing(fs, path, origin) {
         return Ok(Value::Null);
     }
     consulted.extend(links::resolve(fs, path, origin).ok());

@@ -75,29 +75,16 @@ impl<'a> Territory<'a> {
         if harness == Harness::Claude {
             owners.extend(layout.managed_settings());
         }
-        let owner = Origin::new(Scope::User, source.clone());
+        let owner = Origin::new(Scope::User, source);
         let mut files: Vec<_> = owners.into_iter().map(|path| (path, owner.clone())).collect();
 
-        let project = layout.origin(Scope::Project, source, &layout.top);
-        let mut levels: Vec<_> = layout.levels.iter().map(|it| (it.as_path(), &project)).collect();
-        for (level, origin) in self.other_checkouts() {
-            if levels.iter().all(|(known, _)| *known != level) {
-                levels.push((level, origin));
-            }
-        }
-        for (level, origin) in levels {
+        // A worktree may have borrowed its main checkout's folders, and switches only narrow.
+        let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
+        for level in layout.levels.iter().cloned().chain(in_main) {
+            let origin = layout.repository_origin(&level);
             let names = harness.project_settings().iter();
             files.extend(names.map(|name| (level.join(name), origin.clone())));
         }
         files
-    }
-
-    /// The level of each project folder that was searched, which a worktree may have borrowed.
-    fn other_checkouts(&self) -> impl Iterator<Item = (&Utf8Path, &Origin)> {
-        let governed = self.places.iter().zip(&self.governed).filter(|(_, governed)| **governed);
-        governed.filter(|(place, _)| place.scope() == Scope::Project).filter_map(|(place, _)| {
-            let level = place.dir()?.ancestors().nth(2)?;
-            level.starts_with(place.origin.boundary()?).then_some((level, &place.origin))
-        })
     }
 }

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, parse_agent};
-use chimera_fs::{FileKind, unreadable};
+use chimera_fs::FileKind;
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic};
 
-use super::reader::{Reached, Reader, Walked};
-use crate::found::{Found, Version};
+use super::reader::{Reader, Walked};
+use crate::found::Found;
 use crate::{links, tree};
 
 /// Files past the limit that are still recorded, so that `why` can name them.
@@ -36,7 +36,7 @@ pub(super) fn walk(
     let (mut found, mut files) = (Vec::new(), Vec::new());
     for (relative, kind) in entries {
         let path = site.dir.join(&relative);
-        let leads_to = if kind == FileKind::Link { fs.kind(&path) } else { Some(kind) };
+        let leads_to = links::leads_to(fs, &path, kind, &site.origin);
         if kind == FileKind::Folder {
             if relative.iter().count() == site.depth() {
                 diagnostics.push(too_deep(site.depth() - 1).with_path(&*path));
@@ -48,7 +48,7 @@ pub(super) fn walk(
             let real = (kind != FileKind::Link).then(|| real.join(&relative));
             files.push((path, relative, real));
         } else if leads_to.is_none() {
-            diagnostics.extend(links::resolve(fs, &path, &site.origin).err());
+            diagnostics.extend(links::resolve_any(fs, &path, &site.origin).err());
         } else {
             found.extend(misnamed(reader, dialect, &path));
         }
@@ -103,21 +103,15 @@ fn load(
     relative: &Utf8Path,
     real: Option<Utf8PathBuf>,
 ) -> Arc<Found> {
-    let (fs, name) = (reader.fs, dialect.name_of_file(relative));
-    let located = match real {
-        Some(real) => fs.metadata(&path).map(|it| (real, it)).map_err(|it| unreadable(&path, &it)),
-        None => links::resolve_file(fs, &path, &reader.site.origin),
-    };
-    let (file, metadata) = match located {
-        Ok((real, metadata)) => (Reached { path, real: Some(real) }, metadata),
-        Err(reason) => return reader.refuse(path, name, reason),
-    };
-    let parse = || {
-        // One read gives both the tools and the body, so they cannot come from two versions.
-        // One byte more than the limit lets the parser refuse the file under its own name.
-        let bytes = fs.read_start(&file.path, &metadata, FILE_BYTES + 1)?;
-        let origin = || reader.origin(&file);
-        Ok(Found::agent(parse_agent(&bytes, dialect, relative, origin()), origin))
-    };
-    reader.read(&file, Version { file: metadata, sidecar: None }, || name.to_owned(), parse)
+    // One read gives both the tools and the body, so they cannot come from two versions.
+    // One byte more than the limit lets the parser refuse the file under its own name.
+    reader.read_whole(
+        path,
+        real,
+        dialect.name_of_file(relative),
+        FILE_BYTES + 1,
+        |bytes, origin| {
+            Found::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin)
+        },
+    )
 }

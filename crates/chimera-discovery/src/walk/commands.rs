@@ -11,7 +11,7 @@ use chimera_model::{Code, Diagnostic, Harness};
 
 use super::reader::{Reached, Reader, Walked};
 use super::skills::is_readme;
-use crate::found::{Found, Item, Version};
+use crate::found::{Found, Item};
 use crate::links;
 use crate::site::{Declared, Site};
 use crate::tree::{Lister, is_clutter};
@@ -38,22 +38,27 @@ pub(super) fn walk(reader: &Reader<'_>, harness: Harness, real: Utf8PathBuf) -> 
         if depth > 1 && !reader.claims.folder(site, folder.real()) {
             continue;
         }
-        for (name, kind) in lister.list(&folder.path, |name, _| !is_clutter(name)) {
+        // A path through a text link can name a folder, but cannot open it.
+        let opens = fs.kind(&folder.path) == Some(FileKind::Folder);
+        let listed = if opens { &folder.path } else { folder.real() };
+        for (name, kind) in lister.list(listed, |name, _| !is_clutter(name)) {
             let mut entry = folder.child(&name);
-            let leads_to = if kind == FileKind::Link { fs.kind(&entry.path) } else { Some(kind) };
+            let leads_to = links::leads_to(fs, entry.real(), kind, &site.origin);
             if leads_to != Some(FileKind::Folder) {
                 let relative = entry.path.strip_prefix(&site.dir).unwrap_or(&entry.path);
                 if command_name(harness, relative).is_some() || is_command_like(&name) {
                     files.push(load(reader, harness, entry.path.clone(), relative));
                 } else if leads_to.is_none() {
-                    lister.diagnostics.extend(links::resolve(fs, &entry.path, &site.origin).err());
+                    lister
+                        .diagnostics
+                        .extend(links::resolve_any(fs, &entry.path, &site.origin).err());
                 }
             } else if depth >= site.depth() {
                 lister.diagnostics.push(too_deep(depth).with_path(&*entry.path));
             } else if kind == FileKind::Folder {
                 folders.push_back((entry, depth + 1));
             } else {
-                match links::resolve(fs, &entry.path, &site.origin) {
+                match links::resolve_any(fs, &entry.path, &site.origin) {
                     Err(reason) => lister.diagnostics.push(reason),
                     Ok(real) if folder.real().starts_with(&real) => {
                         lister.diagnostics.push(links::cycle(&entry.path, real.as_str()));
@@ -86,7 +91,7 @@ fn load(
     path: Utf8PathBuf,
     relative: &Utf8Path,
 ) -> Arc<Found> {
-    let (fs, declared) = (reader.fs, reader.site.declared.as_deref());
+    let declared = reader.site.declared.as_deref();
     let Some(name) = declared.map(|it| it.name.clone()).or_else(|| command_name(harness, relative))
     else {
         let harness = harness.display_name();
@@ -95,26 +100,19 @@ fn load(
         let reason = reason.with_remedy("if it is one, save it as that harness's commands are");
         return reader.refuse(path, relative.file_stem().unwrap_or_default(), reason);
     };
-    let (file, metadata) = match links::resolve_file(fs, &path, &reader.site.origin) {
-        Ok((real, metadata)) => (Reached { path, real: Some(real) }, metadata),
-        Err(reason) => return reader.refuse(path, &name, reason),
-    };
-    let parse = || {
-        let bytes =
-            fs.read(file.real(), SKILL_FILE_BYTES).map_err(|it| it.with_path(&*file.path))?;
-        let origin = || reader.origin(&file);
+    // One byte more than the limit lets the parser refuse the file under its own name.
+    reader.read_whole(path, None, &name, SKILL_FILE_BYTES + 1, |bytes, origin| {
         let parsed = match declared {
-            Some(it) => parse_declared_command(&bytes, &it.name, &it.fields, origin()),
-            None => parse_command(&bytes, harness, relative, origin()),
+            Some(it) => parse_declared_command(bytes, &it.name, &it.fields, origin.clone()),
+            None => parse_command(bytes, harness, relative, origin.clone()),
         };
-        let mut found = Found::skill(parsed, origin);
+        let mut found = Found::skill(parsed, || origin);
         // As with any skill, the body is read again when it is used, so a catalog stays small.
         if let Item::Skill(command) = &mut found.item {
             *command = command.clone().without_body();
         }
-        Ok(found)
-    };
-    reader.read(&file, Version { file: metadata, sidecar: None }, || name.clone(), parse)
+        found
+    })
 }
 
 /// A command whose text is in its plugin's manifest. It has no file, so it keeps its body.

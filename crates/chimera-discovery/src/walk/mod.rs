@@ -12,9 +12,12 @@ mod skill_head;
 mod skills;
 mod weight;
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use chimera_fs::FileSystem;
+use camino::Utf8PathBuf;
+use chimera_fs::{FileKind, FileSystem};
+use chimera_model::Diagnostic;
 
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
@@ -44,17 +47,19 @@ impl<'a> Walker<'a> {
     /// Adds `site` and what it holds to `findings`.
     pub(crate) fn walk(&self, site: &Site, findings: &mut Findings) {
         let _span = tracing::debug_span!("root", dir = ?site.dir).entered();
-        let (fs, key) = (&**self.fs, CacheKey::new(self.fs, site));
+        let fs = &**self.fs;
+        let (named, (site, real)) = (site, reach(fs, site));
+        findings.consulted.extend((site.dir != named.dir).then(|| site.dir.clone()));
+        let (site, key) = (&*site, CacheKey::new(self.fs, &site));
         let known = self.cache.snapshot(&key);
         let near = fs.near(&site.dir);
         let fs = near.as_deref().unwrap_or(fs);
         let reader = Reader::new(fs, site, &known, &self.claims, findings.places.len());
-        let real = (!fs.is_missing(&site.dir)).then(|| links::resolve(fs, &site.dir, &site.origin));
         let (state, (files, diagnostics)) = match (real, site.format) {
             (None, _) => (PlaceState::Missing, Default::default()),
             (Some(Err(reason)), _) => (PlaceState::Unreadable, (Vec::new(), vec![reason])),
             (Some(Ok(real)), _) if !self.claims.folder(site, &real) => {
-                return findings.add(site.place(PlaceState::Searched), Vec::new());
+                return findings.add(named.place(PlaceState::Searched), Vec::new());
             }
             (Some(Ok(real)), Format::Skills) => (PlaceState::Searched, skills::walk(&reader, real)),
             (Some(Ok(real)), Format::Commands(harness)) => {
@@ -72,6 +77,26 @@ impl<'a> Walker<'a> {
         findings.stats.parsed += parsed;
         findings.stats.cached += cached;
         findings.diagnostics.extend(diagnostics);
-        findings.add(site.place(state), files);
+        findings.add(named.place(state), files);
     }
+}
+
+/// The site to walk and, unless it is missing, where it really is.
+///
+/// No other program can open a path through a text link, so a folder behind one stands in for it.
+fn reach<'a>(
+    fs: &dyn FileSystem,
+    site: &'a Site,
+) -> (Cow<'a, Site>, Option<Result<Utf8PathBuf, Diagnostic>>) {
+    // A definition's own file is looked into when it is read.
+    let is_file = matches!(site.dir.extension(), Some("md" | "toml")) && !fs.is_missing(&site.dir);
+    let linked = if is_file { Ok(None) } else { links::through_text(fs, &site.dir, &site.origin) };
+    let linked = match linked {
+        Ok(linked) => linked,
+        Err(reason) => return (Cow::Borrowed(site), Some(Err(reason))),
+    };
+    let dir = linked.as_ref().unwrap_or(&site.dir);
+    let real = (!fs.is_missing(dir)).then(|| links::resolve(fs, dir, &site.origin));
+    let folder = linked.filter(|dir| fs.kind(dir) == Some(FileKind::Folder));
+    (folder.map_or(Cow::Borrowed(site), |dir| Cow::Owned(Site { dir, ..site.clone() })), real)
 }

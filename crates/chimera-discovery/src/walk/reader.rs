@@ -1,10 +1,11 @@
 //! Deciding whether a file needs to be read at all.
 
+use std::io::{Cursor, Read};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::FileSystem;
+use chimera_fs::{FileKind, FileSystem, OpenFile, unreadable};
 use chimera_model::{Diagnostic, Origin};
 
 use super::cache::Snapshot;
@@ -12,6 +13,7 @@ use super::claims::Claims;
 use crate::found::{Found, Version};
 use crate::site::Site;
 use crate::tree::child;
+use crate::{links, text_link};
 
 /// The files that a walk found, in ranking order, and the problems that belong to none of them.
 pub(super) type Walked = (Vec<Arc<Found>>, Vec<Diagnostic>);
@@ -73,30 +75,112 @@ impl<'a> Reader<'a> {
         Arc::new(Found::refused(self.site.format.kind(), name, origin, reason))
     }
 
-    /// What `file` holds. `parse` is called only if that is not known; if it fails, the file
-    /// is refused under `name`.
+    /// What the file at `path` holds, of which `parse` gets at most `limit` bytes.
+    ///
+    /// `real` is known unless the file may be a link.
+    pub(super) fn read_whole(
+        &self,
+        path: Utf8PathBuf,
+        real: Option<Utf8PathBuf>,
+        name: &str,
+        limit: usize,
+        parse: impl FnOnce(&[u8], Origin) -> Found,
+    ) -> Arc<Found> {
+        let (fs, origin) = (self.fs, &self.site.origin);
+        let located = match real {
+            Some(real) => {
+                fs.metadata(&real).map(|it| (real, it)).map_err(|it| unreadable(&path, &it))
+            }
+            None => links::resolve_file(fs, &path, origin)
+                .or_else(|_| links::resolve_any_file(fs, &path, origin)),
+        };
+        let (file, metadata) = match located {
+            Ok((real, metadata)) => (Reached { path, real: Some(real) }, metadata),
+            Err(reason) => return self.refuse(path, name, reason),
+        };
+        let version = Version { file: metadata, sidecar: None };
+        self.read(
+            file,
+            version,
+            None,
+            || name.to_owned(),
+            |file, size, opened| {
+                let mut bytes = Vec::with_capacity(size.min(limit as u64) as usize + 1);
+                let read = opened.take(limit as u64).read_to_end(&mut bytes);
+                read.map_err(|error| unreadable(&file.path, &error))?;
+                Ok(parse(&bytes, self.origin(file)))
+            },
+        )
+    }
+
+    /// What `file` holds, which may be `opened` already. Only if that is not known is `parse`
+    /// called, with the file's size and contents. If it fails, the file is refused under `name`.
     pub(super) fn read(
         &self,
-        file: &Reached,
-        version: Version,
+        mut file: Reached,
+        mut version: Version,
+        opened: Option<OpenFile<'a>>,
         name: impl FnOnce() -> String,
-        parse: impl FnOnce() -> Result<Found, Diagnostic>,
+        parse: impl FnOnce(&Reached, u64, OpenFile<'a>) -> Result<Found, Diagnostic>,
     ) -> Arc<Found> {
-        let (kind, real) = (self.site.format.kind(), file.real());
-        if !self.claims.file(kind, real, self.rank, &file.path) {
-            // The ranking gives it the name of the file that it leads to.
-            return Arc::new(Found::alias(kind, "".into(), self.origin(file)));
+        let (format, kind) = (self.site.format, self.site.format.kind());
+        let known = |file: &Reached, version: &Version| {
+            self.known.get(file.path.as_str(), file.real().as_str(), version)
+        };
+        let mut opened = opened.filter(|_| version.file.kind() == FileKind::File);
+        let mut cached = known(&file, &version);
+        // A text link is never cached or claimed, so a file that is either is no link.
+        if cached.is_none()
+            && text_link::fits(&version.file)
+            && !self.claims.has_file(format, file.real())
+        {
+            match self.look_into(&mut file, &mut version, opened) {
+                Ok(unread) => opened = unread,
+                Err(reason) => return self.refuse(file.path, &name(), reason),
+            }
+            cached = known(&file, &version);
         }
-        if let Some(found) = self.known.get(file.path.as_str(), real.as_str(), &version) {
+        if !self.claims.file(format, file.real(), self.rank, &file.path) {
+            // The ranking gives it the name of the file that it leads to.
+            return Arc::new(Found::alias(kind, "".into(), self.origin(&file)));
+        }
+        if let Some(found) = cached {
             self.cached.fetch_add(1, Ordering::Relaxed);
             return found;
         }
-        Arc::new(match parse() {
+        let opened = opened.map_or_else(|| self.open(&file, &version), Ok);
+        Arc::new(match opened.and_then(|opened| parse(&file, version.file.size(), opened)) {
             Ok(found) => {
                 self.parsed.fetch_add(1, Ordering::Relaxed);
                 Found { version: Some(version), ..found }
             }
-            Err(reason) => Found::refused(kind, &name(), self.origin(file), reason),
+            Err(reason) => Found::refused(kind, &name(), self.origin(&file), reason),
         })
+    }
+
+    /// Points `file` and `version` at the target if the file is a text link.
+    ///
+    /// Any other file comes back as if unread, so that looking costs it nothing.
+    fn look_into(
+        &self,
+        file: &mut Reached,
+        version: &mut Version,
+        opened: Option<OpenFile<'a>>,
+    ) -> Result<Option<OpenFile<'a>>, Diagnostic> {
+        let mut opened = opened.map_or_else(|| self.open(file, version), Ok)?;
+        let size = version.file.size();
+        let mut bytes = Vec::with_capacity(size as usize + 32);
+        let read = opened.by_ref().take(size).read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(&file.path, &error))?;
+        if text_link::target(self.fs, file.real(), &bytes).is_none() {
+            return Ok(Some(Box::new(Cursor::new(bytes).chain(opened))));
+        }
+        let (real, metadata) = links::resolve_any_file(self.fs, &file.path, &self.site.origin)?;
+        (file.real, version.file) = (Some(real), metadata);
+        Ok(None)
+    }
+
+    fn open(&self, file: &Reached, version: &Version) -> Result<OpenFile<'a>, Diagnostic> {
+        self.fs.open_regular(file.real(), &version.file).map_err(|it| it.with_path(&*file.path))
     }
 }

@@ -51,22 +51,21 @@ pub(super) fn load(
     };
     let sidecar = Sidecar::of(fs, dir);
     let version = Version { file: metadata, sidecar: sidecar.as_ref().map(|it| it.metadata) };
-    reader.read(&file, version, name, || {
-        let opened = opened.filter(|_| metadata.kind() == FileKind::File);
-        let opened = opened.map_or_else(|| fs.open_regular(&file.path, &metadata), Ok)?;
-        let parsed = parse_skill_head(opened, folder, reader.origin(&file))
+    reader.read(file, version, opened, name, |file, size, opened| {
+        let parsed = parse_skill_head(opened, folder, reader.origin(file))
             .map_err(|error| unreadable(&file.path, &error))?;
-        let mut found = Found::skill(parsed, || reader.origin(&file));
+        let mut found = Found::skill(parsed, || reader.origin(file));
         let Item::Skill(skill) = &mut found.item else { return Ok(found) };
         // Only the size is known here, so allow for a header of ordinary length.
-        if metadata.size() > (FILE_BYTES + 8192) as u64 {
+        if size > (FILE_BYTES + 8192) as u64 {
             let problem = "the body is over the limit of 1 MiB, so the skill cannot be activated";
             let too_large = Diagnostic::new(Code::BodyTooLarge, problem);
             found.diagnostics.push(too_large.with_path(&*file.path));
         }
         found.diagnostics.extend(sidecar.and_then(|sidecar| sidecar.restrict(skill).err()));
         if reader.site.rules.checks_skills() {
-            let bytes = fs.read(&file.path, SKILL_FILE_BYTES)?;
+            let bytes =
+                fs.read(file.real(), SKILL_FILE_BYTES).map_err(|it| it.with_path(&*file.path))?;
             hold_to(&reader.site.rules, &mut found, &bytes, folder);
         }
         Ok(found)

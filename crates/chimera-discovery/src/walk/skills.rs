@@ -148,6 +148,16 @@ fn inspect(reader: &Reader<'_>, parent: &Reached, (name, kind): &Entry, depth: u
                 Err(reason) => return refuse(entry.path, name, reason),
             }
         }
+        FileKind::File if links::may_stand_for_folder(name) => {
+            match links::through_text(fs, &entry.path, &reader.site.origin) {
+                // No other program can open a path through a text link, so the target stands in.
+                Ok(Some(path)) if fs.kind(&path) == Some(FileKind::Folder) => {
+                    entry = Reached { path, real: None };
+                }
+                Ok(_) => return Child::Nothing,
+                Err(reason) => return refuse(entry.path, name, reason),
+            }
+        }
         _ => {
             let stem = name.strip_suffix(".md").filter(|stem| depth == 0 && !is_readme(stem));
             let Some(stem) = stem else { return Child::Nothing };
@@ -155,6 +165,9 @@ fn inspect(reader: &Reader<'_>, parent: &Reached, (name, kind): &Entry, depth: u
             let reason = Diagnostic::new(Code::LooseFile, problem).with_path(&*entry.path);
             return refuse(entry.path, stem, reason);
         }
+    }
+    if reader.site.apart.contains(entry.real()) {
+        return Child::Nothing;
     }
     // Listing a skill's folder finds both the skill and those inside it.
     if reader.site.rules.nesting == Nesting::Anywhere {

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use camino::Utf8PathBuf;
-use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::{Code, Diagnostic, Origin};
 use serde_json::Value;
 
 use super::json::{Reader, owners};
 use crate::layout::Layout;
 
 const ALL_OFF: &str = "installed plugins are off";
+/// What the id of a plugin in a skills folder ends in.
+pub(super) const SKILLS_DIR: &str = "@skills-dir";
 
 /// By plugin id, the last word on it and the file that had it.
 type Switches = BTreeMap<String, (bool, Utf8PathBuf)>;
@@ -37,14 +39,18 @@ impl Enabled {
         let owner = environment.expand("~/.claude/settings.json");
         let in_project =
             |name| layout.levels.iter().rev().map(move |level| level.join(".claude").join(name));
+        let shared = in_project("settings.json").map(|own| layout.borrowed(&own).unwrap_or(own));
+        // Claude Code soon gives a worktree local settings of its own, which must not hide the rest.
+        let local =
+            in_project("settings.local.json").flat_map(|own| [layout.in_main(&own), Some(own)]);
         let managed = layout.managed_settings();
 
-        let origin = layout.origin(Scope::Project, Source::native(".claude"), &layout.top);
-        let owner = reader.switches(owner, &owners(), Merge::LastWins);
-        let shared = reader.switches(in_project("settings.json"), &origin, Merge::LastWins);
+        let in_repository = |path: &Utf8Path| layout.repository_origin(path);
+        let owner = reader.switches(owner, |_| owners(), Merge::LastWins);
+        let shared = reader.switches(shared, in_repository, Merge::LastWins);
         // The owner's own choice is in the root's file, and a subfolder's may have been committed.
-        let local = reader.switches(in_project("settings.local.json"), &origin, Merge::OffWins);
-        let managed = reader.switches(managed, &owners(), Merge::LastWins);
+        let local = reader.switches(local.flatten(), in_repository, Merge::OffWins);
+        let managed = reader.switches(managed, |_| owners(), Merge::LastWins);
         let repository = shared?.into_iter().chain(local?).collect();
         Some(Enabled { owner: owner?, repository, managed: managed? })
     }
@@ -57,10 +63,18 @@ impl Enabled {
         self.managed.get(id).or(repository).or(self.owner.get(id))
     }
 
+    /// Whether anyone has switched off a plugin whose id ends in `suffix`.
+    pub(super) fn has_off(&self, suffix: &str) -> bool {
+        let mut all = self.owner.iter().chain(&self.repository).chain(&self.managed);
+        all.any(|(id, (on, _))| !on && id.ends_with(suffix))
+    }
+
     /// A note for each plugin that the repository switches on in vain.
     pub(super) fn unheeded(&self, active: &[&str]) -> Vec<Diagnostic> {
         let wanted =
             self.repository.iter().filter(|(id, (on, _))| *on && !active.contains(&id.as_str()));
+        // One that lies among skills needs no record, so it is not among `active` even if it is on.
+        let wanted = wanted.filter(|(id, _)| !id.ends_with(SKILLS_DIR));
         let note = |(id, (_, path)): (&String, &(bool, Utf8PathBuf))| {
             Diagnostic::new(
                 Code::PluginNotEnabled,
@@ -77,18 +91,19 @@ impl Reader<'_> {
     fn switches(
         &mut self,
         files: impl IntoIterator<Item = Utf8PathBuf>,
-        origin: &Origin,
+        origin: impl Fn(&Utf8Path) -> Origin,
         merge: Merge,
     ) -> Option<Switches> {
         let mut switches = Switches::new();
         for path in files {
-            let entries = match self.object(&path, origin, ALL_OFF)?.remove("enabledPlugins") {
-                None | Some(Value::Null) => continue,
-                Some(Value::Object(entries)) => entries,
-                Some(_) => {
-                    return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF);
-                }
-            };
+            let entries =
+                match self.object(&path, &origin(&path), ALL_OFF)?.remove("enabledPlugins") {
+                    None | Some(Value::Null) => continue,
+                    Some(Value::Object(entries)) => entries,
+                    Some(_) => {
+                        return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF);
+                    }
+                };
             for (id, value) in entries {
                 let on = value.as_bool().or_else(|| {
                     self.invalid(&path, &format!("`{id}` is neither true nor false"), "it is off")

@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::enabled::Enabled;
 use super::json::{Object, Reader, owners};
 use super::manifest::{Contents, Install};
+use super::moved;
 use crate::layout::Layout;
 
 /// One installation that applies here.
@@ -35,7 +36,8 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
     let Some(plugins) = plugins.filter(|plugins| !plugins.is_empty()) else { return Vec::new() };
     let Some(enabled) = Enabled::read(layout, reader) else { return Vec::new() };
 
-    let mut marketplaces = Marketplaces { home: &home, known: None, files: BTreeMap::new() };
+    let mut marketplaces =
+        Marketplaces { layout, home: &home, known: None, files: BTreeMap::new() };
     let (mut active, mut ids) = (Vec::new(), Vec::new());
     for (id, records) in plugins.iter().collect::<BTreeMap<_, _>>() {
         // Version 1 has one record for each plugin, and version 2 a list.
@@ -56,11 +58,10 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
             reader.keep_off(name, format!("`enabledPlugins` in {file} switches `{id}` off"));
             continue;
         }
-        let data_name = id.replace(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c), "-");
         let install = Install {
             name,
             entry: marketplaces.entry(marketplace, name, &record.dir, reader),
-            data_dir: Some(home.join("data").join(data_name)),
+            data_dir: data_dir(id, layout),
             switched_on: switched.is_some(),
         };
         if let Some(contents) = reader.plugin(&record.dir, &install) {
@@ -72,20 +73,24 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
     active
 }
 
+/// The folder that outlives the updates of the plugin `id`.
+pub(super) fn data_dir(id: &str, layout: &Layout<'_>) -> Option<Utf8PathBuf> {
+    let name = id.replace(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c), "-");
+    Some(layout.environment.expand("~/.claude/plugins/data")?.join(name))
+}
+
 /// Gives `None` for a record of another project.
 fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Record>, &'static str> {
-    let path = |key: &str| {
-        record[key]
-            .as_str()
-            .and_then(|path| layout.environment.expand(path))
-            .filter(|path| path.is_absolute())
-    };
+    let path = |key: &str| moved::folder(record[key].as_str()?, layout);
     let level = match record.get("scope").map(Value::as_str) {
         None | Some(Some("user" | "managed")) => None,
         Some(Some("project" | "local")) => {
             let project = path("projectPath").ok_or("has no absolute `projectPath`")?;
             let project = layout.fs.resolve(&project).ok();
-            match layout.levels.iter().position(|level| Some(level) == project.as_ref()) {
+            // A worktree's own records come before its main checkout's.
+            let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
+            let mut levels = layout.levels.iter().cloned().chain(in_main);
+            match levels.position(|level| Some(level) == project) {
                 None => return Ok(None),
                 level => level,
             }
@@ -97,6 +102,7 @@ fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Record>, &'
 
 /// Marketplace files, each read once.
 struct Marketplaces<'a> {
+    layout: &'a Layout<'a>,
     home: &'a Utf8Path,
     known: Option<Object>,
     files: BTreeMap<Utf8PathBuf, Object>,
@@ -120,7 +126,7 @@ impl Marketplaces<'_> {
         let listed = known
             .get(marketplace)
             .and_then(|known| known["installLocation"].as_str())
-            .map(Utf8PathBuf::from);
+            .and_then(|dir| moved::folder(dir, self.layout));
         // A plugin whose source is its marketplace's root carries a copy of the file.
         let dirs = listed
             .into_iter()

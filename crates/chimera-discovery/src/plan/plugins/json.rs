@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
         outcome: &str,
     ) -> Option<Object> {
         self.consulted.push(path.to_owned());
-        if self.fs.is_missing(path) {
+        if links::is_missing(self.fs, path, origin) {
             return Some(Object::new());
         }
         let bytes = match links::read(self.fs, path, origin, SETTINGS_BYTES) {

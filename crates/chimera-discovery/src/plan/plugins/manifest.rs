@@ -3,13 +3,14 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Dialect;
 use chimera_fs::FileKind;
-use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin};
+use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin, Scope, Source};
 use serde_json::Value;
 
 use super::json::{Object, Reader};
 use crate::layout::join_plainly;
+use crate::links;
 use crate::site::{Format, Site};
-use crate::skill::SKILL_FILE;
+use crate::skill::{SKILL_FILE, is_skill_file};
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
 const LEFT_OUT: &str = "the plugin is left out";
@@ -97,11 +98,27 @@ impl Reader<'_> {
             let entry = &install.entry;
             (self.skill_dirs(&manifest, entry, &dir), self.agent_dirs(&manifest, entry, &dir))
         };
-        let skills = skills.iter().map(|dir| Site::skill_or_skills(dir, origin.clone()));
+        let skills = skills.iter().filter_map(|path| self.skill_folder(path));
+        let skills = skills.map(|dir| Site::skill_or_skills(dir, origin.clone()));
         let format = Format::Agents(Dialect::claude());
         let agents = agents.iter().map(|dir| Site::new(dir, format, origin.clone()));
+        let sites = skills.chain(agents).collect();
         let commands = command_keys((!conflicts).then_some(&manifest), &install.entry);
-        Some(Contents { plugin, commands, sites: skills.chain(agents).collect() })
+        Some(Contents { plugin, commands, sites })
+    }
+
+    /// The folder that `path` means in `skills`, where authors also name a skill by its file.
+    fn skill_folder<'p>(&mut self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
+        let name = path.file_name().unwrap_or_default();
+        if is_skill_file(name) {
+            return path.parent();
+        }
+        if links::may_stand_for_folder(name) || self.fs.kind(path) != Some(FileKind::File) {
+            return Some(path);
+        }
+        let problem = format!("its plugin lists it in `skills`, but it is not a {SKILL_FILE}");
+        self.diagnostics.push(Diagnostic::new(Code::LooseFile, problem).with_path(path));
+        None
     }
 
     /// The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
@@ -164,6 +181,7 @@ impl Reader<'_> {
                 "the rest are skipped",
             );
         }
+        let origin = Origin::new(Scope::Plugin, Source::foreign("plugins")).with_boundary(dir);
         let paths = written.iter().take(MOST_PATHS).filter_map(|written| {
             let written = written.as_str().or_else(|| {
                 self.invalid(
@@ -175,7 +193,7 @@ impl Reader<'_> {
             let path = join_plainly(dir, written);
             let (code, problem) = if !path.starts_with(dir) {
                 (Code::PluginPathRefused, "leaves the plugin")
-            } else if self.fs.is_missing(&path) {
+            } else if links::is_missing(self.fs, &path, &origin) {
                 (Code::PluginMissing, "does not exist")
             } else {
                 return Some(path);

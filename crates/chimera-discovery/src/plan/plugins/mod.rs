@@ -5,14 +5,17 @@ mod enabled;
 mod installed;
 pub(crate) mod json;
 pub(crate) mod manifest;
+mod moved;
+mod skills_dir;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, Handle, Origin, Scope, Source};
 
 use self::json::Reader;
 use self::manifest::Contents;
+use self::skills_dir::SkillsDirPlugins;
 use crate::findings::Findings;
 use crate::layout::Layout;
 use crate::place::{Place, PlaceState};
@@ -24,13 +27,25 @@ pub(super) struct Plugins<'a> {
     reader: Reader<'a>,
     /// Read the first time that they are asked for.
     installed: Option<Vec<Contents>>,
+    among_skills: SkillsDirPlugins,
     /// The folder of the first plugin to have each name, for each part.
     holders: HashMap<(Part, Handle), Utf8PathBuf>,
 }
 
 impl<'a> Plugins<'a> {
     pub(super) fn new(layout: &'a Layout<'a>) -> Plugins<'a> {
-        Plugins { layout, reader: Reader::new(layout.fs), installed: None, holders: HashMap::new() }
+        let (installed, among_skills, holders) = Default::default();
+        Plugins { layout, reader: Reader::new(layout.fs), installed, among_skills, holders }
+    }
+
+    /// Looks for plugins in `roots`, which are Claude Code's skills folders.
+    pub(super) fn find_among_skills(&mut self, roots: &[Site], plugins_are_on: bool) {
+        self.among_skills = skills_dir::find(roots, plugins_are_on, self.layout, &mut self.reader);
+    }
+
+    /// The real folders in those roots that are no ordinary skills.
+    pub(super) fn folders_among_skills(&self) -> &BTreeSet<Utf8PathBuf> {
+        &self.among_skills.folders
     }
 
     /// Where the plugin in `dir` has `part`.
@@ -42,7 +57,12 @@ impl<'a> Plugins<'a> {
     /// Where the installed plugins have `part`, and a place for each that is off.
     pub(super) fn installed(&mut self, part: Part) -> (Vec<Site>, Vec<Place>) {
         let all = self.installed.take();
-        let all = all.unwrap_or_else(|| installed::active(self.layout, &mut self.reader));
+        let all = all.unwrap_or_else(|| {
+            // Those among skills come last, so that a repository cannot take an installed one's name.
+            let mut all = installed::active(self.layout, &mut self.reader);
+            all.append(&mut self.among_skills.active);
+            all
+        });
         let sites = all.iter().flat_map(|contents| self.sites(contents, part)).collect();
         self.installed = Some(all);
         // A plugin that is off has been listed with the skills, so its commands need no line.

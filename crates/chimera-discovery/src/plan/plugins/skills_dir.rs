@@ -1,0 +1,102 @@
+//! Plugins that lie in one of Claude Code's skills folders, which it calls `<name>@skills-dir`.
+
+use std::collections::BTreeSet;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::FileKind;
+use chimera_model::Origin;
+
+use super::enabled::{Enabled, SKILLS_DIR};
+use super::json::{Object, Reader};
+use super::manifest::{Contents, Install, MANIFEST};
+use crate::layout::Layout;
+use crate::links;
+use crate::site::{Format, Site};
+use crate::tree::{Lister, child, is_clutter};
+
+/// The plugins among some skills.
+#[derive(Default)]
+pub(super) struct SkillsDirPlugins {
+    pub(super) active: Vec<Contents>,
+    /// The real folders that are not walked as ordinary skills, since they are plugins or are off.
+    pub(super) folders: BTreeSet<Utf8PathBuf>,
+}
+
+/// Finds the plugins in `roots`, of which an earlier one keeps a name.
+///
+/// Unless `plugins_are_on`, their skills stay ordinary ones, so only those switched off matter.
+pub(super) fn find(
+    roots: &[Site],
+    plugins_are_on: bool,
+    layout: &Layout<'_>,
+    reader: &mut Reader<'_>,
+) -> SkillsDirPlugins {
+    let mut found = SkillsDirPlugins::default();
+    let switches_one_off = || {
+        Enabled::read(layout, &mut Reader::new(layout.fs)).is_some_and(|it| it.has_off(SKILLS_DIR))
+    };
+    if roots.is_empty() || !(plugins_are_on || switches_one_off()) {
+        return found;
+    }
+    let folders: Vec<_> = roots.iter().flat_map(|root| with_manifests(root, layout)).collect();
+    if folders.is_empty() {
+        return found;
+    }
+    let Some(enabled) = Enabled::read(layout, reader) else {
+        found.folders.extend(folders.into_iter().map(|(_, dir)| dir));
+        return found;
+    };
+    for (folder, dir) in folders {
+        let named = Reader::new(layout.fs).passed(&dir).map(|it| it.plugin.name().to_string());
+        let name = named.as_deref().unwrap_or(&folder);
+        let switches =
+            [name, &folder].map(|name| enabled.get(&format!("{name}{SKILLS_DIR}"), false));
+        if let Some((_, file)) = switches.iter().flatten().find(|(on, _)| !on) {
+            reader.keep_off(
+                name,
+                format!("`enabledPlugins` in {file} switches `{name}{SKILLS_DIR}` off"),
+            );
+        } else if plugins_are_on {
+            let install = Install {
+                name,
+                entry: Object::new(),
+                data_dir: super::installed::data_dir(&format!("{name}{SKILLS_DIR}"), layout),
+                switched_on: switches.iter().any(Option::is_some),
+            };
+            found.active.extend(reader.plugin(&dir, &install).map(with_all_skills));
+        } else {
+            continue;
+        }
+        found.folders.insert(dir);
+    }
+    found
+}
+
+/// The name and real path of each folder in `root` that has a manifest.
+///
+/// The walk of `root` reports whatever cannot be read or followed here.
+fn with_manifests(root: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, Utf8PathBuf)> {
+    let real = |path: &Utf8Path| links::resolve_any(*fs, path, &root.origin).ok();
+    let Some(dir) = real(&root.dir) else { return Vec::new() };
+    let entries = Lister::new(*fs, &dir).list(&dir, |name, kind| {
+        !is_clutter(name) && (kind != FileKind::File || links::may_stand_for_folder(name))
+    });
+    let plugins = entries.into_iter().filter_map(|(name, kind)| {
+        let path = child(&dir, &name);
+        let path = if kind == FileKind::Folder { path } else { real(&path)? };
+        fs.metadata(&child(&path, MANIFEST)).is_ok().then_some((name, path))
+    });
+    plugins.collect()
+}
+
+/// Adds the skills that the manifest leaves out, which load while the folder is no plugin.
+fn with_all_skills(mut contents: Contents) -> Contents {
+    let dir = contents.plugin.dir();
+    let listed = contents.sites.iter().filter(|site| site.format == Format::Skills);
+    let apart: BTreeSet<_> = listed.map(|site| site.dir.clone()).collect();
+    if !apart.contains(dir) {
+        let rest = Site::skill_or_skills(dir, Origin::in_plugin(contents.plugin.clone()));
+        contents.sites.push(Site { apart, ..rest });
+    }
+    contents
+}
