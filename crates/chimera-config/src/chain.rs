@@ -10,9 +10,10 @@ use chimera_model::{Code, Diagnostic, Host, Location, Name};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::env_file::EnvFile;
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
 use crate::value::{convert, is_garbled};
-use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, slips};
+use crate::{Environment, InvalidSetting, Key, Layer, SettingValue, Settings, chimera, slips};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
 const MOST_DIAGNOSTICS: usize = 50;
@@ -98,18 +99,36 @@ impl Config {
         )
     }
 
-    /// Reads the chain. This blocks on one small file.
+    /// Reads the chain. This blocks on one or two small files.
     pub fn load(&self) -> Settings {
         let _span = tracing::debug_span!("settings").entered();
         let settings = self.given.clone().unwrap_or_else(|| self.defaults());
-        let mut chain = Chain { settings, denials_lost: false };
+        let is_chimeras = self.host.is_chimera() && self.given.is_none();
+        let mut chain = Chain { settings, is_chimeras, denials_lost: false };
         chain.settings.file = self.path();
+        chain.settings.env_file = chimera::env_path(&self.environment).filter(|_| is_chimeras);
+        let env_path = chain.settings.env_file().filter(|path| !self.fs.is_missing(path));
+        let env_file = env_path.map(|path| EnvFile::read(&*self.fs, path, &chimera::variables()));
+        let (env_file, env_problem) = match env_file.transpose() {
+            Ok(env_file) => (env_file.unwrap_or_default(), None),
+            Err(problem) => (EnvFile::default(), Some(problem)),
+        };
+        if is_chimeras {
+            match chimera::data_dir(&self.environment, &env_file) {
+                Ok(dir) => chain.settings.data_dir = dir,
+                Err(warning) => chain.settings.diagnostics.push(warning),
+            }
+        }
         if let Some(path) = self.path().filter(|path| !self.fs.is_missing(path)) {
             tracing::debug!(?path, "reading the config file");
             if let Err(diagnostic) = chain.read_file(&*self.fs, &path) {
                 chain.settings.diagnostics.push(diagnostic);
                 chain.narrow_all();
             }
+        }
+        if let Some(problem) = env_problem {
+            chain.settings.diagnostics.push(problem);
+            chain.narrow_all();
         }
         chain.settings.diagnostics.extend(self.environment.unusable_moves());
         for diagnostic in self.environment.unusable_homes(&self.host) {
@@ -120,11 +139,13 @@ impl Config {
             }
         }
         for key in Key::fixed().filter(|_| self.given.is_none()) {
-            if let Some(name) = key.variable(&self.host)
-                && let Some(value) = self.environment.variable(&name)
-            {
-                chain.read_variable(&key, name, value);
+            let Some(name) = key.variable(&self.host) else { continue };
+            let mut problems = chain.read_env_file(&key, &name, &env_file);
+            if let Some(value) = self.environment.variable(&name) {
+                let place = format!("{name}={value}");
+                problems.extend(chain.read_variable(&key, value, Layer::Variable(name), &place));
             }
+            chain.settings.diagnostics.extend(problems);
         }
         for (key, value) in &self.arguments {
             if let Err(error) = chain.settings.assign(key, value, Layer::Argument) {
@@ -136,6 +157,11 @@ impl Config {
         if chain.denials_lost {
             chain.settings.narrow(&Key::Reach);
         }
+        if is_chimeras {
+            let found =
+                chimera::differences(&*self.fs, &self.environment, &env_file, &chain.settings);
+            chain.settings.diagnostics.extend(found);
+        }
         chain.settings
     }
 }
@@ -143,6 +169,8 @@ impl Config {
 /// Settings on their way up the layers.
 struct Chain {
     settings: Settings,
+    /// Whether Chimera's own files and variables count.
+    is_chimeras: bool,
     denials_lost: bool,
 }
 
@@ -172,6 +200,10 @@ impl Chain {
         place: &str,
     ) -> Diagnostic {
         self.narrow(key);
+        // The owner meant to leave tools out, and which ones is unknown.
+        if *key == Key::Allow {
+            self.settings.assign(key, &[].into(), Layer::Fallback).ok();
+        }
         let outcome = match key {
             Key::Deny => "tools are read-only".to_owned(),
             Key::DisabledSkills | Key::DisabledAgents => {
@@ -186,19 +218,45 @@ impl Chain {
         .with_remedy(expected)
     }
 
-    fn read_variable(&mut self, key: &Key, name: String, value: &str) {
-        let Err(error) = self.settings.assign(key, &value.into(), Layer::Variable(name.clone()))
-        else {
-            return self.settings.diagnostics.extend(slips::in_tool_list(key, &value.into()));
+    fn read_env_file(&mut self, key: &Key, name: &str, file: &EnvFile) -> Vec<Diagnostic> {
+        let problems =
+            match file.variable(name) {
+                None => Vec::new(),
+                Some(Ok(value)) => {
+                    self.read_variable(key, value, Layer::EnvFile(file.path.clone()), name)
+                }
+                Some(Err(remedy)) => {
+                    vec![self.reject(
+                        &InvalidSetting { key: key.clone(), expected: remedy.into() },
+                        name,
+                    )]
+                }
+            };
+        problems.into_iter().map(|problem| file.locate(name, problem)).collect()
+    }
+
+    /// Takes a variable's value, and gives its problems. They call the variable `place`.
+    fn read_variable(
+        &mut self,
+        key: &Key,
+        value: &str,
+        layer: Layer,
+        place: &str,
+    ) -> Vec<Diagnostic> {
+        // To Chimera, an allowlist with no names is no allowlist.
+        if *key == Key::Allow && value.trim_matches([' ', ',', '[', ']']).is_empty() {
+            return Vec::new();
+        }
+        let Err(error) = self.settings.assign(key, &value.into(), layer) else {
+            return slips::in_tool_list(key, &value.into());
         };
-        let diagnostic = match key {
+        vec![match key {
             Key::ScanForeign | Key::ClaudeAgents => Diagnostic::new(
                 Code::VariableIgnored,
-                format!("{name}={value} is neither on nor off, so it is ignored"),
+                format!("{place} is neither on nor off, so it is ignored"),
             ),
-            _ => self.reject(&error, &format!("{name}={value}")),
-        };
-        self.settings.diagnostics.push(diagnostic);
+            _ => self.reject(&error, place),
+        }]
     }
 
     fn read_file(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> Result<(), Diagnostic> {
@@ -211,6 +269,11 @@ impl Chain {
             let name = normalize(written.get_ref());
             if TABLES.contains(&name.as_str()) {
                 reader.table(&name, table);
+            } else if reader.chain.is_chimeras
+                && let Some(warning) =
+                    chimera::storage_root(&name, table.get_ref(), &reader.chain.settings)
+            {
+                reader.report(written.span(), warning);
             } else {
                 reader.review(written.span(), || slips::outside_tables(&name, table.get_ref()));
             }

@@ -16,7 +16,7 @@ pub struct Environment {
 
 /// The value of a variable that should name one of the owner's folders, and cannot.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Unusable(String);
+pub(crate) struct Unusable(String);
 
 impl Unusable {
     fn error(&self, name: &str, outcome: &str) -> Diagnostic {
@@ -118,11 +118,15 @@ impl Environment {
     }
 
     fn dir_variable(&self, name: &str) -> Option<Result<Utf8PathBuf, Unusable>> {
-        let value = self.variable(name)?;
-        Some(match (Utf8Path::new(value).strip_prefix("~"), self.home()) {
+        Some(self.owners_dir(self.variable(name)?))
+    }
+
+    /// The folder that a variable with this value names.
+    pub(crate) fn owners_dir(&self, value: &str) -> Result<Utf8PathBuf, Unusable> {
+        match (Utf8Path::new(value).strip_prefix("~"), self.home()) {
             (Ok(rest), Some(home)) if !is_garbled(value) => Ok(home.join(rest)),
             _ => owners_dir(value.to_owned()),
-        })
+        }
     }
 
     /// An error for each variable that should lead to `host`'s own folder, and cannot.

@@ -48,6 +48,8 @@ pub enum Key {
     SkillHarnesses,
     /// `skills.scan-commands`
     ScanCommands,
+    /// `policy.allow`
+    Allow,
 }
 
 /// A name that is not a setting's.
@@ -68,7 +70,7 @@ impl Key {
             .chain([ClaudeAgents, Harnesses, DisabledAgents, MaxAgentFiles])
             .chain(Alias::ALL.iter().copied().map(AliasRole))
             .chain(Role::ALL.iter().copied().map(RoleModel))
-            .chain([Reach, Approval, Deny, TrustWorkspace])
+            .chain([Reach, Approval, Deny, TrustWorkspace, Allow])
     }
 
     /// The tables that lead to the key in the file, and then the key.
@@ -91,6 +93,7 @@ impl Key {
             Key::RoleModel(role) => vec!["models", role.as_str()],
             Key::Reach => vec!["policy", "reach"],
             Key::Approval => vec!["policy", "approval"],
+            Key::Allow => vec!["policy", "allow"],
             Key::Deny => vec!["policy", "deny"],
             Key::TrustWorkspace => vec!["policy", "trust-workspace"],
         }
@@ -108,7 +111,13 @@ impl Key {
                 | DisabledAgents
                 | PluginTools(_)
                 | Deny
+                | Allow
         )
+    }
+
+    /// Whether its value is a list of tools.
+    pub(crate) fn is_tool_list(&self) -> bool {
+        matches!(self, Key::Allow | Key::Deny | Key::PluginTools(_))
     }
 
     /// The environment variable that overrides this setting for `host`.
@@ -121,6 +130,11 @@ impl Key {
             Key::Approval => "APPROVAL".to_owned(),
             Key::Deny => "TOOL_DENYLIST".to_owned(),
             Key::TrustWorkspace => "TRUST_WORKSPACE".to_owned(),
+            // Another host may already use these names for something else.
+            _ if !host.is_chimera() => return None,
+            Key::Allow => "TOOL_ALLOWLIST".to_owned(),
+            Key::RoleModel(Role::Top) => "ORCHESTRATOR_MODEL".to_owned(),
+            Key::RoleModel(role) => format!("{}_MODEL", role.as_str().to_uppercase()),
             _ => return None,
         }))
     }

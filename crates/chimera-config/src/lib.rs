@@ -1,9 +1,9 @@
 //! The config chain: settings, each with the layer that set it.
 //!
 //! From lowest to highest, the layers are the defaults, the owner's
-//! `config.toml`, environment variables and explicit arguments. A repository's
-//! own config file is never read. Loading cannot fail: a value that cannot be
-//! read takes its narrowest setting and leaves a diagnostic.
+//! `config.toml`, Chimera's `.env`, environment variables and explicit arguments.
+//! A repository's own config file is never read. Loading cannot fail: a value that
+//! cannot be read takes its narrowest setting and leaves a diagnostic.
 //!
 //! ```
 //! use chimera_config::{Config, Environment, Host, Key, Layer};
@@ -18,6 +18,8 @@
 //! ```
 
 mod chain;
+mod chimera;
+mod env_file;
 mod environment;
 mod key;
 mod settings;

@@ -47,13 +47,15 @@ pub enum Layer {
     Argument,
     /// Something could not be read, so the value is the narrowest there is.
     Fallback,
+    /// This `.env`, which is Chimera's. It ranks just below the variables.
+    EnvFile(Utf8PathBuf),
 }
 
 impl fmt::Display for Layer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Layer::Default => "default",
-            Layer::File(path) => path.as_str(),
+            Layer::File(path) | Layer::EnvFile(path) => path.as_str(),
             Layer::Variable(name) => name,
             Layer::Argument => "argument",
             Layer::Fallback => "narrowest, after an error",
@@ -80,11 +82,14 @@ pub struct Settings {
     models: Models,
     reach: Reach,
     approval: Approval,
+    allow: Option<Vec<ToolRule>>,
     deny: Vec<ToolRule>,
     trust_workspace: bool,
     layers: BTreeMap<Key, Vec<Layer>>,
     pub(crate) known_harnesses: Option<Vec<Name>>,
     pub(crate) file: Option<Utf8PathBuf>,
+    pub(crate) env_file: Option<Utf8PathBuf>,
+    pub(crate) data_dir: Option<Utf8PathBuf>,
     pub(crate) diagnostics: Vec<Diagnostic>,
 }
 
@@ -108,11 +113,14 @@ impl Settings {
             models: Models::default(),
             reach: Reach::WorkspaceShell,
             approval: Approval::Suspicious,
+            allow: None,
             deny: Vec::new(),
             trust_workspace: true,
             layers: BTreeMap::new(),
             known_harnesses: None,
             file: None,
+            env_file: None,
+            data_dir: None,
             diagnostics: Vec::new(),
         }
     }
@@ -183,6 +191,13 @@ impl Settings {
             Key::RoleModel(role) => self.models.set_id(*role, value.text()?),
             Key::Reach => self.reach = value.keyword()?,
             Key::Approval => self.approval = value.keyword()?,
+            Key::Allow => {
+                let rules = ToolRule::parse_list(&tools()?).map_err(not_tools)?;
+                if rules.iter().any(|rule| rule.scope().is_some()) {
+                    return Err("expected whole tools, with no scope".to_owned());
+                }
+                self.allow = Some(rules);
+            }
             Key::Deny => {
                 self.deny.extend(ToolRule::parse_denials(&tools()?).map_err(not_tools)?);
                 let mut seen = std::collections::HashSet::new();
@@ -214,6 +229,7 @@ impl Settings {
             | Key::DisabledAgents
             | Key::MaxAgentFiles
             | Key::RoleModel(_)
+            | Key::Allow
             | Key::Deny => return,
         }
         self.layers.insert(key.clone(), vec![Layer::Fallback]);
@@ -255,6 +271,7 @@ impl Settings {
             Key::RoleModel(role) => self.models.id(*role).map_or(SettingValue::Unset, Into::into),
             Key::Reach => self.reach.as_str().into(),
             Key::Approval => self.approval.as_str().into(),
+            Key::Allow => self.allow().map_or(SettingValue::Unset, |rules| rules.iter().collect()),
             Key::Deny => self.deny.iter().collect(),
             Key::TrustWorkspace => self.trust_workspace.into(),
         }
@@ -268,6 +285,16 @@ impl Settings {
     /// The config file that was looked for, whether or not it exists.
     pub fn file(&self) -> Option<&Utf8Path> {
         self.file.as_deref()
+    }
+
+    /// Chimera's `.env`, if it was looked for, whether or not it exists.
+    pub fn env_file(&self) -> Option<&Utf8Path> {
+        self.env_file.as_deref()
+    }
+
+    /// The folder of Chimera's skills, agents and plugins, if `CHIMERA_HOME` names one.
+    pub fn data_dir(&self) -> Option<&Utf8Path> {
+        self.data_dir.as_deref()
     }
 
     /// The problems met while loading.
@@ -353,6 +380,11 @@ impl Settings {
     /// When the owner is asked.
     pub fn approval(&self) -> Approval {
         self.approval
+    }
+
+    /// The only tools that anyone may use, if the owner has listed them.
+    pub fn allow(&self) -> Option<&[ToolRule]> {
+        self.allow.as_deref()
     }
 
     /// The tools that no one may use.

@@ -11,7 +11,7 @@ pub(crate) const LARGEST_FILE: usize = 64 * 1024;
 
 /// Warns of each name in a tool list that is nearly a known one. Any other may be the host's.
 pub(crate) fn in_tool_list(key: &Key, value: &SettingValue) -> Vec<Diagnostic> {
-    if !matches!(key, Key::Deny | Key::PluginTools(_)) {
+    if !key.is_tool_list() {
         return Vec::new();
     }
     let rules = ToolRule::parse_list(&value.list().unwrap_or_default().join(","));

@@ -71,7 +71,7 @@ impl SettingValue {
                 });
             }
             // Tool rules have commas of their own, and their parser splits them.
-            _ if !key.is_list() || matches!(key, Key::Deny | Key::PluginTools(_)) => typed.into(),
+            _ if !key.is_list() || key.is_tool_list() => typed.into(),
             _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
         })
     }

@@ -64,7 +64,11 @@ impl Candidate {
             Item::Refused(refusal) => Outcome::Rejected(refusal.1.clone()),
             _ => Outcome::Loaded,
         };
-        Candidate { found, outcome, place, disabled: false, switch: None, gave_way: false }
+        let off = found.off.clone().map(|reason| Switch { effect: Effect::Off, reason });
+        let mut candidate =
+            Candidate { found, outcome, place, disabled: false, switch: None, gave_way: false };
+        off.into_iter().for_each(|switch| candidate.restrict(switch));
+        candidate
     }
 
     /// Sets `switch` on it, unless one as narrow is set already.

@@ -188,7 +188,12 @@ impl Discovery {
         let layout = self.layout();
         let mut findings = Findings {
             diagnostics: settings.diagnostics().iter().chain(&layout.problem).cloned().collect(),
-            consulted: settings.file().map(Utf8Path::to_owned).into_iter().collect(),
+            consulted: settings
+                .file()
+                .into_iter()
+                .chain(settings.env_file())
+                .map(Into::into)
+                .collect(),
             ..Findings::default()
         };
         let plan = self.roots_in(&layout, settings);

@@ -11,6 +11,8 @@ pub(crate) struct Found {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Absent where no file was read.
     pub(crate) version: Option<Version>,
+    /// Why a record beside the file switches it off, if one does.
+    pub(crate) off: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,26 +32,29 @@ pub(crate) struct Stub {
     origin: Origin,
 }
 
-/// A definition's file, and the sidecar that restricts it, as they were when they were read.
+/// A definition's file, and the files that restrict it, as they were when they were read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Version {
     pub(crate) file: Metadata,
     pub(crate) sidecar: Option<Metadata>,
+    pub(crate) bundle: Option<Metadata>,
 }
 
 impl Version {
     pub(crate) fn is_unchanged_since(&self, earlier: &Version) -> bool {
+        let is_same = |now: Option<Metadata>, before| match (now, before) {
+            (Some(now), Some(before)) => now.is_unchanged_since(&before),
+            (now, before) => now == before,
+        };
         self.file.is_unchanged_since(&earlier.file)
-            && match (self.sidecar, earlier.sidecar) {
-                (Some(now), Some(before)) => now.is_unchanged_since(&before),
-                (now, before) => now == before,
-            }
+            && is_same(self.sidecar, earlier.sidecar)
+            && is_same(self.bundle, earlier.bundle)
     }
 }
 
 impl Found {
     pub(crate) fn new(item: Item) -> Found {
-        Found { item, diagnostics: Vec::new(), version: None }
+        Found { item, diagnostics: Vec::new(), version: None, off: None }
     }
 
     pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Found {
@@ -72,14 +77,19 @@ impl Found {
             let name = refused_name.unwrap_or_else(|| "".into());
             Item::Refused(Box::new((Stub { kind, name, origin: origin() }, reason)))
         });
-        Found { item, diagnostics, version: None }
+        Found { item, diagnostics, version: None, off: None }
     }
 
     /// A file that could not even be read. `name` is the best guess at its name.
     pub(crate) fn refused(kind: Kind, name: &str, origin: Origin, reason: Diagnostic) -> Found {
         let diagnostics = vec![reason.clone()];
         let stub = Stub { kind, name: origin.qualify(name), origin };
-        Found { item: Item::Refused(Box::new((stub, reason))), diagnostics, version: None }
+        Found {
+            item: Item::Refused(Box::new((stub, reason))),
+            diagnostics,
+            version: None,
+            off: None,
+        }
     }
 
     /// Takes back the definition, which keeps its name.

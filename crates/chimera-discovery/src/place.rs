@@ -31,7 +31,7 @@ pub enum PlaceState {
     Unreadable,
     /// It was not touched, and will not be until these settings change.
     Off(Vec<Key>),
-    /// It is a plugin that Claude Code's own files keep off, for this reason.
+    /// It is a plugin that its harness's own files keep off, for this reason.
     Inactive(String),
 }
 

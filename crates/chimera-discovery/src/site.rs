@@ -78,6 +78,8 @@ pub(crate) struct WalkRules {
     pub(crate) strictness: Strictness,
     /// What rejects a skill, whatever the strictness.
     pub(crate) rejected: &'static [Code],
+    /// Whether Chimera keeps skills here. Only then is each asked for a `bundle.json`.
+    pub(crate) is_chimeras: bool,
 }
 
 impl WalkRules {

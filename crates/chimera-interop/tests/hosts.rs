@@ -115,8 +115,10 @@ fn the_paths_to_watch_include_what_is_missing_and_where_links_lead() {
     machine.define("store/s/SKILL.md", "description: d", "");
     machine.link("home/.chimera/skills/s", "store/s");
     let expected = [
+        "home/.chimera/.env",
         "home/.chimera/agents",
         "home/.chimera/config.toml",
+        "home/.chimera/plugins",
         "home/.chimera/skills",
         "home/.claude/agents",
         "home/.claude/plugins/installed_plugins.json",
@@ -129,6 +131,20 @@ fn the_paths_to_watch_include_what_is_missing_and_where_links_lead() {
         machine.builder().build().scan().watch_paths(),
         expected.map(|path| machine.path(path))
     );
+}
+
+#[test]
+fn a_cached_skill_follows_its_bundle_record() {
+    let machine = Machine::new();
+    machine.define("home/.chimera/skills/s/SKILL.md", "description: d", "");
+    let interop = machine.builder().build();
+    let source = || interop.scan().skill("s").ok().map(|skill| skill.source().to_string());
+    let record = machine.path("home/.chimera/skills/s/bundle.json");
+    assert_eq!(source().as_deref(), Some("chimera"));
+    fs::write(&record, r#"{"status": "pending"}"#).unwrap();
+    assert_eq!(source(), None);
+    fs::write(&record, r#"{"status": "active", "switched_on_at": "today"}"#).unwrap();
+    assert_eq!(source().as_deref(), Some("bundle"));
 }
 
 #[test]

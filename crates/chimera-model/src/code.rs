@@ -298,6 +298,9 @@ codes! {
     SwitchUnreadable "switch-unreadable" Error:
         "A harness's settings, which can switch its skills and agents off, cannot be read. What they might switch off is off."
         => "mend the file";
+    ChimeraDiffers "chimera-differs" Warning:
+        "Something that the Chimera programs read is not read here, or has another effect."
+        => "move what you need of it to `config.toml`, or to a skill's or an agent's own file";
 }
 
 impl serde::Serialize for Code {

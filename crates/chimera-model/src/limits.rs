@@ -11,6 +11,8 @@ pub const FILE_BYTES: usize = MIB;
 pub const SKILL_FILE_BYTES: usize = HEADER_BYTES + FILE_BYTES;
 /// Bytes in `config.toml`, or in a JSON file of settings or plugins.
 pub const SETTINGS_BYTES: usize = 8 * MIB;
+/// Bytes in Chimera's `.env`.
+pub const ENV_FILE_BYTES: usize = 256 * KIB;
 /// Directory entries visited in one root.
 pub const ROOT_ENTRIES: usize = 100_000;
 /// Folders between a root and a `SKILL.md`.

@@ -42,6 +42,8 @@ pub enum Removal {
     Depth,
     /// A skill that is active denies it, or leaves it out.
     Skill,
+    /// `policy.allow`.
+    Allowlist,
 }
 
 impl Removal {
@@ -56,6 +58,7 @@ impl Removal {
             Removal::Governance => ("governance", "the host's governance removes it"),
             Removal::Reach => ("reach", "`policy.reach` removes it"),
             Removal::Denylist => ("denylist", "it is on the denylist, `policy.deny`"),
+            Removal::Allowlist => ("allowlist", "it is not on the allowlist, `policy.allow`"),
             Removal::Parent => ("parent", "the agent that started this one lacks it"),
             Removal::Disallowed => ("disallowed", "the agent's file denies it"),
             Removal::NotListed => ("not-listed", "the agent's `tools` leave it out"),

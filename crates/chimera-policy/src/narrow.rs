@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use chimera_model::limits::AGENT_NESTING;
-use chimera_model::{Agent, CanonicalTool, Reach, Scope, Tool, ToolKind};
+use chimera_model::{Agent, CanonicalTool, Reach, Scope, Tool, ToolKind, ToolRule};
 
 use crate::denial::Denials;
 use crate::grant::{Access, Grant, Holding, Permit, Removal, Terms};
 use crate::lists::Lists;
-use crate::matching::Capability;
+use crate::matching::{Capability, Reading};
 use crate::{ModelChoice, Policy, model, notes};
 
 /// What memory adds behind its fence.
@@ -44,12 +44,17 @@ fn in_session(
         Reach::Workspace => tool.kind() != ToolKind::Run,
         _ => tool.kind().is_read_only(),
     };
+    let allows = |rule: &ToolRule| {
+        rule.scope().is_none() && capability.is_named_by(rule, Reading::Allowance)
+    };
     if !policy.offer.governance.iter().all(|keep| keep(tool)) {
         Err(Removal::Governance)
     } else if !within_reach {
         Err(Removal::Reach)
     } else if denylist.remove(capability) {
         Err(Removal::Denylist)
+    } else if policy.allowlist.as_ref().is_some_and(|rules| !rules.iter().any(allows)) {
+        Err(Removal::Allowlist)
     } else {
         Ok(())
     }

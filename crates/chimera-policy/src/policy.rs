@@ -10,6 +10,7 @@ pub struct Policy {
     pub(crate) offer: Offer,
     pub(crate) reach: Reach,
     pub(crate) approval: Approval,
+    pub(crate) allowlist: Option<Vec<ToolRule>>,
     pub(crate) denylist: Vec<ToolRule>,
     pub(crate) models: Models,
     pub(crate) plugin_tools: BTreeMap<Name, Vec<ToolRule>>,
@@ -22,6 +23,7 @@ impl Policy {
             offer: offer.into(),
             reach: Reach::WorkspaceShell,
             approval: Approval::Suspicious,
+            allowlist: None,
             denylist: Vec::new(),
             models: Models::default(),
             plugin_tools: BTreeMap::new(),
@@ -45,6 +47,12 @@ impl Policy {
     #[must_use]
     pub fn with_approval(self, approval: Approval) -> Policy {
         Policy { approval, ..self }
+    }
+
+    /// Sets the only tools that anyone may use, or lifts that bound. A scoped rule allows nothing.
+    #[must_use]
+    pub fn with_allowlist(self, allowlist: Option<Vec<ToolRule>>) -> Policy {
+        Policy { allowlist, ..self }
     }
 
     /// Sets the tools that no one may use. A scoped rule removes its whole tool, and those like it.

@@ -123,6 +123,7 @@ impl State {
 
 fn under_settings(policy: Policy, settings: &Settings) -> Policy {
     policy
+        .with_allowlist(settings.allow().map(<[_]>::to_vec))
         .with_denylist(settings.deny().to_vec())
         .with_models(settings.models().clone())
         .with_plugin_tools(settings.plugin_tools().clone())

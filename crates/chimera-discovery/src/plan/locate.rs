@@ -97,7 +97,7 @@ impl<'a> Locator<'a> {
                 let dir = self.folder(entry, &source, findings);
                 (dir.map(|dir| self.plugins.passed(&dir, part)).unwrap_or_default(), Vec::new())
             }
-            Holds::InstalledPlugins(_) => self.plugins.installed(part),
+            Holds::InstalledPlugins(_) => self.plugins.installed(part, self.settings),
         };
         self.plugins.report(findings);
         let sites = sites.into_iter().map(|site| {

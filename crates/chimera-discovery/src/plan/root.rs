@@ -92,6 +92,7 @@ impl Root {
 
     /// The skills, or the agents, of each plugin that Claude Code has installed and enabled.
     ///
+    /// If the host is Chimera, its own plugins come first.
     /// Commands come with the skills if `skills.scan-commands` is on.
     pub fn installed_plugins(kind: Kind) -> Root {
         Root::new(Holds::InstalledPlugins(kind))

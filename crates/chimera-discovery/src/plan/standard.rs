@@ -23,7 +23,9 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
     let hosts_dirs = |name: &str| {
         let in_home = layout.environment.host_dir(host).map(|dir| dir.join(name));
         let in_home = in_home.and_then(|dir| camino::absolute_utf8(dir).ok());
-        [format!("{}/{name}", host.folder()).into()].into_iter().chain(in_home)
+        let moved = settings.data_dir().map(|dir| dir.join(name));
+        let moved = moved.filter(|dir| Some(dir) != in_home.as_ref());
+        [format!("{}/{name}", host.folder()).into()].into_iter().chain(moved).chain(in_home)
     };
     let hosts_memory = |root: Root| root.with_scope(Scope::User).with_source(host.source());
     let allowed = |dir: &String| {
@@ -44,7 +46,11 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
     if !sources.skills.is_empty() {
         table.push(vec![hosts_memory(Root::skills_in_memory(sources.skills.clone()))]);
     }
-    table.push(hosts_dirs("skills").chain(sources.skill_dirs.clone()).map(Root::skills).collect());
+    let own = hosts_dirs("skills").map(Root::skills).map(|mut root| {
+        root.rules.is_chimeras = host.is_chimera();
+        root
+    });
+    table.push(own.chain(sources.skill_dirs.iter().map(Root::skills)).collect());
     if settings.bundled() || host.is_chimera() {
         table.push(vec![Root::bundled().needing(&[(Key::Bundled, settings.bundled())])]);
     }

@@ -52,9 +52,6 @@ impl<'a> Placement<'a> {
                 "ignored: user memory is only for the owner's agents",
             ));
         }
-        let name = Handle::new(&agent.name().as_str().replace(':', "-")).map_err(|_| {
-            disabled("the agent's name cannot name a folder", "use letters, digits and `-` in it")
-        })?;
         let fs = self.layout.fs;
         let claude = self.layout.environment.expand("~/.claude");
         let base = match scope {
@@ -64,7 +61,9 @@ impl<'a> Placement<'a> {
         let base = base.ok_or_else(|| {
             disabled("there is no folder to keep it in", "set HOME, and use a project that exists")
         })?;
-        let dir = MemoryDir::new(scope, base, &name);
+        let dir = self.directory(agent.name(), scope, &base).ok_or_else(|| {
+            disabled("the agent's name cannot name a folder", "use letters, digits and `-` in it")
+        })?;
 
         let real = resolved(fs, dir.base()).join(dir.relative());
         if !owners && claude.is_some_and(|claude| real.starts_with(resolved(fs, &claude))) {
@@ -93,6 +92,17 @@ impl<'a> Placement<'a> {
         Ok(dir)
     }
 
+    /// The directory that `name` gives, unless only the one that Chimera would make exists.
+    fn directory(&self, name: &Name, scope: MemoryScope, base: &Utf8Path) -> Option<MemoryDir> {
+        let named = |name: &str| Some(MemoryDir::new(scope, base, &Handle::new(name).ok()?));
+        let exists = |dir: &MemoryDir| !self.layout.fs.is_missing(&dir.path());
+        let own = named(&name.as_str().replace(':', "-"));
+        if !self.layout.host.is_chimera() || own.as_ref().is_some_and(exists) {
+            return own;
+        }
+        named(&slug(name)).filter(exists).or(own)
+    }
+
     /// The project level that defines the agent; for any other agent, the top level.
     fn project_base(&self, agent: &Agent, root: Option<&Utf8Path>) -> Option<Utf8PathBuf> {
         let Layout { levels, top, .. } = self.layout;
@@ -109,6 +119,14 @@ impl<'a> Placement<'a> {
             None => Some(level.to_owned()).filter(|level| level.is_absolute()),
         }
     }
+}
+
+/// What Chimera makes of an agent's name, and names its directory by: `code-reviewer`.
+fn slug(name: &Name) -> String {
+    let name = name.as_str().to_lowercase();
+    let words = name.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'));
+    let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+    words.join("-").trim_matches(['-', '_']).to_owned()
 }
 
 /// Resolves the links in as much of `path` as exists.

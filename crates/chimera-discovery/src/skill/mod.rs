@@ -1,6 +1,7 @@
 //! The files of one skill, which are read when it is listed and again when it is used.
 
 pub(crate) mod body;
+pub(crate) mod bundle;
 mod file_name;
 pub(crate) mod resources;
 pub(crate) mod sidecar;

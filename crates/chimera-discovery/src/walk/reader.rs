@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
             Ok((real, metadata)) => (Reached { path, real: Some(real) }, metadata),
             Err(reason) => return self.refuse(path, name, reason),
         };
-        let version = Version { file: metadata, sidecar: None };
+        let version = Version { file: metadata, sidecar: None, bundle: None };
         self.read(
             file,
             version,

@@ -13,6 +13,7 @@ use super::reader::{Reached, Reader};
 use crate::found::{Found, Item, Version};
 use crate::links;
 use crate::site::WalkRules;
+use crate::skill::bundle::Bundle;
 use crate::skill::sidecar::Sidecar;
 
 /// What is at a path, with no link followed, and perhaps the open file.
@@ -50,11 +51,21 @@ pub(super) fn load(
         Err(reason) => return reader.refuse(file.path, &name(), reason),
     };
     let sidecar = Sidecar::of(fs, dir);
-    let version = Version { file: metadata, sidecar: sidecar.as_ref().map(|it| it.metadata) };
+    let bundle = reader.site.rules.is_chimeras.then(|| Bundle::of(fs, dir)).flatten();
+    let version = Version {
+        file: metadata,
+        sidecar: sidecar.as_ref().map(|it| it.metadata),
+        bundle: bundle.as_ref().map(|it| it.metadata),
+    };
     reader.read(file, version, opened, name, |file, size, opened| {
-        let parsed = parse_skill_head(opened, folder, reader.origin(file))
+        let origin = || match &bundle {
+            Some(bundle) => bundle.origin(&reader.origin(file)),
+            None => reader.origin(file),
+        };
+        let parsed = parse_skill_head(opened, folder, origin())
             .map_err(|error| unreadable(&file.path, &error))?;
-        let mut found = Found::skill(parsed, || reader.origin(file));
+        let mut found = Found::skill(parsed, origin);
+        bundle.iter().for_each(|bundle| bundle.restrict(&mut found));
         let Item::Skill(skill) = &mut found.item else { return Ok(found) };
         // Only the size is known here, so allow for a header of ordinary length.
         if size > (FILE_BYTES + 8192) as u64 {

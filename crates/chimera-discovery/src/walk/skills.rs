@@ -89,6 +89,10 @@ impl Walk<'_> {
             self.warn_of_depth(&folder.path, &entries);
             return Vec::new();
         }
+        if depth == 0 && site.rules.is_chimeras {
+            let flat = entries.iter().filter_map(|(name, _)| flat_command(&folder.path, name));
+            self.lister.diagnostics.extend(flat);
+        }
         let mut groups = Vec::new();
         for child in parallel::map(&entries, |entry| inspect(reader, folder, entry, depth)) {
             match child {
@@ -178,6 +182,14 @@ fn inspect(reader: &Reader<'_>, parent: &Reached, (name, kind): &Entry, depth: u
         Err(error) if is_absent(&error) => Child::Group(entry),
         probe => Child::Candidate(load(reader, &entry.path, file, probe)),
     }
+}
+
+/// Warns of a file that chimera-run takes for a slash command.
+fn flat_command(dir: &Utf8Path, name: &str) -> Option<Diagnostic> {
+    let stem = name.strip_suffix(".md").filter(|stem| !is_readme(stem) && !is_skill_file(name))?;
+    let problem = "Chimera offers a flat file as a slash command, but it is not loaded here";
+    let warning = Diagnostic::new(Code::ChimeraDiffers, problem).with_path(&*dir.join(name));
+    Some(warning.with_remedy(format!("move it to {stem}/{SKILL_FILE}")))
 }
 
 /// Names in capitals, such as `README` and `LICENSE`, are never meant as skills.

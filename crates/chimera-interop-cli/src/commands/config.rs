@@ -76,7 +76,9 @@ impl From<ActorArg> for Actor {
 }
 
 fn note_outranked(screen: &mut Screen<'_>, setting: &SettingEntry) {
-    if let [layer @ (Layer::Variable(_) | Layer::Argument)] = &setting.set_by[..] {
+    if let [layer @ (Layer::EnvFile(_) | Layer::Variable(_) | Layer::Argument)] =
+        &setting.set_by[..]
+    {
         let note = format!("the file is saved, but here it is outranked by: {layer}");
         screen.aside(CAUTION, "note", &note);
     }

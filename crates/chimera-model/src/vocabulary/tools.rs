@@ -3,6 +3,14 @@
 use super::{CHIMERA, CanonicalTool, Vocabulary};
 use crate::{Tool, ToolKind, ToolPattern};
 
+/// The kinds of Chimera's other tools, so that reach and plan mode treat them as Chimera does.
+const CHIMERA_KINDS: [(ToolKind, &[&str]); 4] = [
+    (ToolKind::Read, &["read_document", "search", "list_files", "repo_map"]),
+    (ToolKind::WebRead, &["web_fetch"]),
+    (ToolKind::Write, &["apply_patch", "edit_batch", "create_document", "replace_in_file"]),
+    (ToolKind::Run, &["execute_code", "code_interpreter", "git", "test", "verify"]),
+];
+
 impl Vocabulary {
     /// The tools that `names` mean, under this vocabulary's names and with their kinds.
     ///
@@ -26,10 +34,12 @@ impl Vocabulary {
 
     fn tools_named(self, name: &str) -> Vec<Tool> {
         let Some(known) = CanonicalTool::named(name) else {
-            let unknown = Tool::new(name, ToolKind::Unknown);
+            let mut kinds = CHIMERA_KINDS.iter().filter(|_| self == Vocabulary::Chimera);
+            let kind = kinds.find(|(_, names)| names.contains(&name));
+            let other = Tool::new(name, kind.map_or(ToolKind::Unknown, |(kind, _)| *kind));
             return vec![match ToolPattern::new(name) {
-                ToolPattern::Mcp { server, tool } => unknown.on_mcp_server(server, tool),
-                _ => unknown,
+                ToolPattern::Mcp { server, tool } => other.on_mcp_server(server, tool),
+                _ => other,
             }];
         };
         let (canonical, kind) = (known.as_str(), known.kind());

@@ -79,6 +79,7 @@ fn key_name<S: Serializer>(key: &Key, serializer: S) -> Result<S::Ok, S::Error> 
 fn layer_kind<S: Serializer>(layer: &Layer, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.serialize_str(match layer {
         Layer::File(_) => "file",
+        Layer::EnvFile(_) => "env-file",
         Layer::Variable(_) => "variable",
         Layer::Argument => "argument",
         Layer::Fallback => "fallback",

@@ -74,6 +74,9 @@ fn steps_to_switch_on(place: &Place, settings: &Settings) -> Vec<String> {
     let PlaceState::Off(keys) = place.state() else { return Vec::new() };
     let step = |key: &Key| match (settings.layers(key), place.awaited_harness()) {
         ([Layer::Variable(name)], _) => format!("export {name}=1"),
+        ([Layer::EnvFile(_)], _) => {
+            format!("export {}=1", key.variable(&Default::default()).unwrap_or_default())
+        }
         ([Layer::Argument], _) => "chimera-interop --foreign".to_owned(),
         ([Layer::Fallback], _) => "chimera-interop check  # then mend the config file".to_owned(),
         (_, Some(harness)) if key.is_list() => {

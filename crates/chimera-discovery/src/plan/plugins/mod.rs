@@ -1,5 +1,6 @@
-//! Active plugins: those that the host passes, and those that Claude Code has installed and enabled.
+//! Active plugins: those that the host passes, and those that Chimera or Claude Code has switched on.
 
+mod chimera;
 mod commands;
 mod enabled;
 mod installed;
@@ -11,6 +12,7 @@ mod skills_dir;
 use std::collections::{BTreeSet, HashMap};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::Settings;
 use chimera_model::{Code, Diagnostic, Handle, Origin, Scope, Source};
 
 use self::json::Reader;
@@ -55,11 +57,12 @@ impl<'a> Plugins<'a> {
     }
 
     /// Where the installed plugins have `part`, and a place for each that is off.
-    pub(super) fn installed(&mut self, part: Part) -> (Vec<Site>, Vec<Place>) {
+    pub(super) fn installed(&mut self, part: Part, settings: &Settings) -> (Vec<Site>, Vec<Place>) {
         let all = self.installed.take();
         let all = all.unwrap_or_else(|| {
+            let mut all = chimera::active(self.layout, settings, &mut self.reader);
+            all.extend(installed::active(self.layout, &mut self.reader));
             // Those among skills come last, so that a repository cannot take an installed one's name.
-            let mut all = installed::active(self.layout, &mut self.reader);
             all.append(&mut self.among_skills.active);
             all
         });

@@ -17,7 +17,13 @@ pub(super) static DIALECT: Dialect = Dialect {
     extension: "md",
     naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),
-    tool_names: &[],
+    // These are chimera-run's. Each keeps its own meaning too, for a host that has such a tool.
+    tool_names: &[
+        (&["search"], &["search", "Grep"]),
+        (&["list_files"], &["list_files", "LS", "Glob"]),
+        (&["web_fetch"], &["web_fetch", "WebFetch"]),
+        (&["replace_in_file"], &["replace_in_file", "Edit"]),
+    ],
     other_tool: &|_| None,
     how_to_restrict: claude::HOW_TO_RESTRICT,
     read: &read,

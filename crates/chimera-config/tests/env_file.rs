@@ -1,0 +1,38 @@
+//! Chimera's `.env`: who reads it, and what is kept of it.
+
+use std::sync::Arc;
+
+use chimera_config::{Config, Environment, Host, Reach, Settings};
+use chimera_fs::MemoryFs;
+
+fn load(host: Host, text: &str) -> Settings {
+    let fs =
+        MemoryFs::new().with_file("/home/.chimera/.env", text).with_file("/home/.goose/.env", text);
+    Config::new(host, Environment::new().with_home("/home")).with_file_system(Arc::new(fs)).load()
+}
+
+#[test]
+fn only_chimera_reads_it() {
+    let text = "CHIMERA_REACH=read_only\nGOOSE_REACH=read_only\n";
+    assert_eq!(load(Host::default(), text).reach(), Reach::ReadOnly);
+    assert_eq!(load(Host::new("goose").unwrap(), text).reach(), Reach::WorkspaceShell);
+}
+
+#[test]
+fn a_broken_line_narrows_and_keeps_no_other_value() {
+    for text in [
+        "KEY=secret\nCHIMERA_TOOL_DENYLIST=${KEY}\n",
+        "CHIMERA_TOOL_DENYLIST=run_shell KEY=secret\n",
+        "CHIMERA_TOOL_DENYLIST=\"run_shell\nKEY=secret\"\n",
+        "CHIMERA_TOOL_DENYLIST='run_shell\nKEY=secret\n",
+        "KEY=\"secret\nCHIMERA_TOOL_DENYLIST=run_shell\nOTHER=\"secret\"\n",
+        "KEY=secretCHIMERA_TOOL_DENYLIST=run_shell\n",
+        "set CHIMERA_TOOL_DENYLIST=run_shell & set KEY=secret\n",
+        "CHIMERA_REACH=secret\n",
+    ] {
+        let settings = load(Host::default(), text);
+        assert_eq!(settings.reach(), Reach::ReadOnly, "{text}");
+        assert_eq!(settings.diagnostics().len(), 1, "{text}");
+        assert!(!format!("{settings:?}").to_lowercase().contains("secret"), "{text}");
+    }
+}

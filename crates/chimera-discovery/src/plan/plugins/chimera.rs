@@ -1,0 +1,50 @@
+//! The plugins that Chimera has installed: each is `NAME/tree`, beside a record.
+
+use camino::Utf8Path;
+use chimera_config::Settings;
+use chimera_fs::FileKind;
+
+use super::json::{Object, Reader, owners};
+use super::manifest::{Contents, Install};
+use crate::layout::Layout;
+use crate::skill::bundle;
+use crate::tree::{Lister, is_clutter};
+
+const RECORD: &str = "plugin.record.json";
+
+/// Those that the owner switched on, if the host is Chimera.
+pub(super) fn active(
+    layout: &Layout<'_>,
+    settings: &Settings,
+    reader: &mut Reader<'_>,
+) -> Vec<Contents> {
+    let data =
+        settings.data_dir().map(Into::into).or_else(|| layout.environment.host_dir(layout.host));
+    let Some(data) = data.filter(|_| layout.host.is_chimera()) else { return Vec::new() };
+    let dir = &data.join("plugins");
+    reader.consulted.push(dir.to_owned());
+    if reader.fs.is_missing(dir) {
+        return Vec::new();
+    }
+    let mut lister = Lister::new(reader.fs, dir);
+    let entries = lister.list(dir, |name, kind| kind != FileKind::File && !is_clutter(name));
+    reader.diagnostics.append(&mut lister.diagnostics);
+    entries.iter().filter_map(|(name, _)| read(&dir.join(name), name, reader)).collect()
+}
+
+fn read(dir: &Utf8Path, name: &str, reader: &mut Reader<'_>) -> Option<Contents> {
+    let path = dir.join(RECORD);
+    if bundle::is_half_installed(dir) {
+        return None;
+    } else if reader.fs.is_missing(&path) {
+        reader.keep_off(name, format!("there is no {path}"));
+        return None;
+    }
+    let record = reader.object(&path, &owners(), "the plugin is off")?;
+    if let Some(why) = bundle::why_off(&record) {
+        reader.keep_off(name, format!("{why} in {path}; run `chimera plugin enable {name}`"));
+        return None;
+    }
+    let install = Install { name, entry: Object::new(), data_dir: None, switched_on: true };
+    reader.plugin(&dir.join("tree"), &install)
+}

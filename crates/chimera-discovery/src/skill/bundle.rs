@@ -1,0 +1,87 @@
+//! Chimera's record of a skill that it installed, which says whether the owner switched it on.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::{Decoded, FileSystem, Metadata, is_absent};
+use chimera_model::limits::FILE_BYTES;
+use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
+use serde_json::{Map, Value};
+
+use crate::found::Found;
+use crate::links;
+use crate::tree::child;
+
+const RECORD: &str = "bundle.json";
+
+pub(crate) struct Bundle<'a> {
+    fs: &'a dyn FileSystem,
+    path: Utf8PathBuf,
+    pub(crate) metadata: Metadata,
+}
+
+impl<'a> Bundle<'a> {
+    /// The record of the skill in `dir`, if Chimera installed it or was stopped while doing so.
+    pub(crate) fn of(fs: &'a dyn FileSystem, dir: &Utf8Path) -> Option<Bundle<'a>> {
+        let path = child(dir, RECORD);
+        let metadata = match fs.metadata(&path) {
+            Ok(found) => fs.follow(&path).unwrap_or(found),
+            Err(error) if is_absent(&error) && !is_half_installed(dir) => return None,
+            Err(_) => fs.metadata(dir).ok()?,
+        };
+        Some(Bundle { fs, path, metadata })
+    }
+
+    /// Whose the skill is: someone else wrote it, even if it lies among the owner's.
+    pub(crate) fn origin(&self, usual: &Origin) -> Origin {
+        let scope = if usual.scope().is_trusted() { Scope::Plugin } else { usual.scope() };
+        let dir = self.path.parent().unwrap_or(&self.path);
+        let real = self.fs.resolve(dir).unwrap_or_else(|_| dir.to_owned());
+        let origin = Origin::new(scope, Source::foreign("bundle"))
+            .with_boundary(usual.boundary().unwrap_or(&real));
+        let origin = usual.path().into_iter().fold(origin, Origin::with_path);
+        usual.real_path().into_iter().fold(origin, Origin::with_real_path)
+    }
+
+    /// Switches the skill in `found` off unless it is active.
+    pub(crate) fn restrict(&self, found: &mut Found) {
+        let why = self.why_off(found.origin()).unwrap_or_else(|error| {
+            found.diagnostics.push(error);
+            Some("its record cannot be read".to_owned())
+        });
+        found.off =
+            why.map(|why| format!("Chimera has not switched it on: {why}; see {}", self.path));
+    }
+
+    fn why_off(&self, origin: &Origin) -> Result<Option<String>, Diagnostic> {
+        if self.path.parent().is_some_and(is_half_installed) {
+            return Ok(Some("its installation did not finish".to_owned()));
+        }
+        let unreadable = |cause: &str| {
+            Diagnostic::new(Code::SwitchUnreadable, format!("{cause}, so its skill is off"))
+                .with_remedy("install the skill again with Chimera")
+                .with_path(&*self.path)
+        };
+        let bytes = links::read(self.fs, &self.path, origin, FILE_BYTES)
+            .map_err(|cause| unreadable(cause.problem()))?;
+        let record = serde_json::from_str(Decoded::new(&bytes).as_str())
+            .map_err(|_| unreadable("it is not a JSON object"))?;
+        Ok(why_off(&record))
+    }
+}
+
+/// Chimera unpacks into such a folder, and renames it when all is there.
+pub(crate) fn is_half_installed(dir: &Utf8Path) -> bool {
+    dir.as_str().ends_with(".partial")
+}
+
+/// Why the record of a bundle or a plugin keeps it off, if it does.
+pub(crate) fn why_off(record: &Map<String, Value>) -> Option<String> {
+    let text = |key| record.get(key).and_then(Value::as_str).filter(|text| !text.is_empty());
+    match (text("status"), text("switched_on_at")) {
+        (Some("active"), Some(_)) => None,
+        (Some("active"), None) => Some("it has no `switched_on_at`".to_owned()),
+        (Some(status @ ("pending" | "inactive" | "held")), _) => {
+            Some(format!("its `status` is `{status}`"))
+        }
+        _ => Some("its `status` is not `active`".to_owned()),
+    }
+}
