@@ -1,12 +1,13 @@
 //! Chimera's `.env`. It also holds API keys, so nothing but the values asked for leaves this module.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 
-use adotenv::Dialect;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem};
 use chimera_model::limits::ENV_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Location};
+use dotenv::{EnvLoader, EnvSequence, Error, ParseErrorKind};
 
 /// The last word that a file has on each of the variables asked for.
 #[derive(Default)]
@@ -24,7 +25,7 @@ struct Statement {
 const ONE_A_LINE: &str = "write one NAME=value on each line, and close every quote";
 
 impl EnvFile {
-    /// Reads the variables `names` as python-dotenv does, but expands nothing.
+    /// Reads the variables `names` a line at a time, so that a broken line hides no other.
     pub(crate) fn read(
         fs: &dyn FileSystem,
         path: &Utf8Path,
@@ -36,23 +37,31 @@ impl EnvFile {
             )
         })?;
         let decoded = Decoded::new(&bytes);
-        let (document, _) = adotenv::parse_with(decoded.as_str(), Dialect::PYTHON_DOTENV);
         let mut statements = BTreeMap::new();
-        let mut line = 1;
-        for item in document.items() {
+        let mut open_quote = None;
+        for (line, text) in (1..).zip(decoded.as_str().lines()) {
             // A broken line may have been meant to set one, and an open quote swallows whole lines.
-            for (line, text) in (line..).zip(item.raw().to_ascii_uppercase().lines()) {
-                for name in names.iter().filter(|name| mentions(text, name)) {
-                    statements.insert(name.clone(), Statement { line, value: Err(ONE_A_LINE) });
+            let in_capitals = text.to_ascii_uppercase();
+            for name in names.iter().filter(|name| mentions(&in_capitals, name)) {
+                statements.insert(name.clone(), Statement { line, value: Err(ONE_A_LINE) });
+            }
+            // A line that continues a value is given to a name that nobody asks for.
+            let start = open_quote.take().map(|quote| format!("_={quote}")).unwrap_or_default();
+            let loader = EnvLoader::with_reader(start.as_bytes().chain(text.as_bytes()));
+            match loader.sequence(EnvSequence::InputOnly).substitution(false).load() {
+                Ok(variables) => {
+                    statements.extend(variables.into_iter().filter_map(|(key, value)| {
+                        let name = names.iter().find(|name| name.eq_ignore_ascii_case(&key))?;
+                        Some((name.clone(), Statement { line, value: stands_alone(&value) }))
+                    }))
                 }
+                Err(Error::Parse(error, _)) => {
+                    if let ParseErrorKind::UnterminatedQuote(quote) = error.kind() {
+                        open_quote = Some(*quote);
+                    }
+                }
+                Err(_) => {}
             }
-            if let Some(entry) = item.entry()
-                && let Some(name) = names.iter().find(|it| it.eq_ignore_ascii_case(entry.key()))
-            {
-                let value = entry.value().ok_or(ONE_A_LINE).and_then(stands_alone);
-                statements.insert(name.clone(), Statement { line, value });
-            }
-            line += item.raw().matches('\n').count();
         }
         Ok(EnvFile { path: path.to_owned(), statements })
     }

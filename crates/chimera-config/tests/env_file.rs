@@ -19,6 +19,22 @@ fn only_chimera_reads_it() {
 }
 
 #[test]
+fn what_python_dotenv_takes_is_taken() {
+    for text in [
+        "CHIMERA_TOOL_DENYLIST=grep, http_get # no search\n",
+        "  export chimera_tool_denylist = 'grep,http_get'\r\n",
+        "NAME=O'Brien\nnot a variable\nCHIMERA_TOOL_DENYLIST=\"grep,http_get\"",
+        "KEY=\"one\n\\\"two\nthree\"\nDIR=C:\\x\nCHIMERA_TOOL_DENYLIST=grep,http_get\n",
+    ] {
+        let clean = load(Host::default(), "CHIMERA_TOOL_DENYLIST=grep,http_get");
+        assert_eq!(clean.deny().len(), 2);
+        let settings = load(Host::default(), text);
+        assert_eq!(settings.deny(), clean.deny(), "{text}");
+        assert_eq!(settings.diagnostics(), [], "{text}");
+    }
+}
+
+#[test]
 fn a_broken_line_narrows_and_keeps_no_other_value() {
     for text in [
         "KEY=secret\nCHIMERA_TOOL_DENYLIST=${KEY}\n",
