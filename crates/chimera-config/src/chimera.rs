@@ -16,12 +16,13 @@ const TO_DENY: &str = "repeat what it denies in `policy.deny` and `skills.disabl
 
 /// The files beside `config.toml` that are not read.
 const OTHER_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", "config.json"];
-/// The files of the data folder that are not read: what each holds, and what to do.
-const OTHER_DATA: [(&str, &str, &str); 4] = [
+/// The parts of the data folder that are not read: what each holds, and what to do.
+const OTHER_DATA: [(&str, &str, &str); 5] = [
     ("policy.json", "deployment policy", TO_DENY),
     ("chimera-hooks.json", "hooks", "have the host run them"),
     ("agents.json", "saved agents", "write each as a file in `agents`"),
     ("skills.json", "learned skills", "export each to a folder in `skills`"),
+    ("commands", "slash commands", "move each `x.md` to `skills/x/SKILL.md`"),
 ];
 
 /// Where the `.env` is. Chimera does not move it with either of its folders.
@@ -95,7 +96,7 @@ pub(crate) fn differences(
     for (name, holds, remedy) in OTHER_DATA {
         warn(
             data.join(name),
-            &format!("this file is not read, so Chimera's {holds} will not apply"),
+            &format!("this is not read, so Chimera's {holds} will not apply"),
             remedy,
         );
     }
