@@ -60,8 +60,9 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
     }
     table.extend(settings.foreign_dirs().iter().map(allowed));
     table.push(Harness::ALL.iter().flat_map(|&harness| skills_of(harness, settings)).collect());
-    table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
+    // Plugins come first, or a repository's `commands/kit/x.md` would take the name `kit:x`.
     table.push(plugins(Kind::Skill, &scan_plugins));
+    table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
 
     if !sources.agents.is_empty() {
         table.push(vec![hosts_memory(Root::agents_in_memory(sources.agents.clone()))]);

@@ -150,13 +150,13 @@ fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
     }
 }
 
-/// The order of the plan, in words. Plugins are left out, since they shadow nobody.
+/// The order of the plan, in words. Plugins shadow nothing but commands.
 fn order(catalog: &Catalog, kind: Kind) -> String {
     let mut tiers = Vec::new();
     for place in catalog.places().iter().filter(|place| place.kind() == kind) {
         let tier = match (kind, place.scope()) {
             _ if place.form() == Some(Form::Command) => match place.state() {
-                PlaceState::Searched => "commands, which yield to any skill",
+                PlaceState::Searched => "commands, plugins' first",
                 _ => continue,
             },
             (_, Scope::Plugin) => continue,
