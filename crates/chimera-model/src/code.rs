@@ -301,6 +301,9 @@ codes! {
     ChimeraDiffers "chimera-differs" Warning:
         "Something that the Chimera programs read is not read here, or has another effect."
         => "move what you need of it to `config.toml`, or to a skill's or an agent's own file";
+    SourceNotRead "source-not-read" Note:
+        "A harness keeps definitions where they are not read: in Gemini CLI's extensions, or inside OpenCode's settings."
+        => "put those that you use in the harness's own folders";
 }
 
 impl serde::Serialize for Code {

@@ -10,10 +10,11 @@ mod gemini;
 mod opencode;
 mod rules;
 mod territory;
+mod unread;
 
 use std::collections::HashMap;
 
-use chimera_model::{Harness, Host, Kind};
+use chimera_model::{Form, Harness, Host, Kind};
 
 use self::document::Setting;
 use self::rules::Rules;
@@ -44,7 +45,12 @@ pub(crate) fn apply(layout: &Layout<'_>, findings: &mut Findings) {
                 && !matches!(candidate.outcome, Outcome::Skipped(_))
         };
         let its: Vec<usize> = (0..candidates.len()).filter(|&at| is_its(&candidates[at])).collect();
-        if its.is_empty() {
+        if harness == Harness::Gemini && territory.places().next().is_some() {
+            diagnostics.extend(unread::gemini_extensions(layout));
+        }
+        // OpenCode's settings can hold definitions, so they matter even if its folders are empty.
+        let with_tables = || territory.places().filter(|_| harness == Harness::OpenCode);
+        if its.is_empty() && with_tables().all(|place| place.form() == Some(Form::Folder)) {
             continue;
         }
 
@@ -56,7 +62,14 @@ pub(crate) fn apply(layout: &Layout<'_>, findings: &mut Findings) {
         for (path, origin) in territory.settings_files() {
             let mut rules = Rules::new(harness, &path);
             match document::read(layout.fs, &path, &origin, consulted) {
-                Ok(document) => read(&Setting::root(&document), layout, &mut rules),
+                Ok(document) => {
+                    let settings = Setting::root(&document);
+                    read(&settings, layout, &mut rules);
+                    let beside = with_tables().filter(|place| place.scope() == origin.scope());
+                    diagnostics.extend(
+                        beside.filter_map(|place| unread::opencode_table(&settings, &path, place)),
+                    );
+                }
                 Err(cause) => rules.unreadable(kinds, &cause),
             }
             diagnostics.append(&mut rules.diagnostics);

@@ -66,6 +66,11 @@ impl<'a> Territory<'a> {
         self.governed[place]
     }
 
+    /// The places that it governs. None of them is off.
+    pub(super) fn places(&self) -> impl Iterator<Item = &'a Place> {
+        self.places.iter().zip(&self.governed).filter_map(|(place, is_its)| is_its.then_some(place))
+    }
+
     /// Every file that may hold switches, with the origin that bounds its links.
     pub(super) fn settings_files(&self) -> Vec<(Utf8PathBuf, Origin)> {
         let Territory { harness, layout, .. } = *self;
