@@ -39,7 +39,8 @@ impl EnvFile {
         let decoded = Decoded::new(&bytes);
         let mut statements = BTreeMap::new();
         let mut open_quote = None;
-        for (line, text) in (1..).zip(decoded.as_str().lines()) {
+        let mut lines = (1..).zip(decoded.as_str().lines());
+        while let Some((line, text)) = lines.next() {
             // A broken line may have been meant to set one, and an open quote swallows whole lines.
             let in_capitals = text.to_ascii_uppercase();
             for name in names.iter().filter(|name| mentions(&in_capitals, name)) {
@@ -56,8 +57,11 @@ impl EnvFile {
                     }))
                 }
                 Err(Error::Parse(error, _)) => {
-                    if let ParseErrorKind::UnterminatedQuote(quote) = error.kind() {
-                        open_quote = Some(*quote);
+                    // A quote that nothing closes spoils only its own line, as in python-dotenv.
+                    if let ParseErrorKind::UnterminatedQuote(quote) = *error.kind()
+                        && (!start.is_empty() || lines.clone().any(|(_, it)| it.contains(quote)))
+                    {
+                        open_quote = Some(quote);
                     }
                 }
                 Err(_) => {}

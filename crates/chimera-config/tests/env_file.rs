@@ -23,6 +23,7 @@ fn what_python_dotenv_takes_is_taken() {
     for text in [
         "CHIMERA_TOOL_DENYLIST=grep, http_get # no search\n",
         "  export chimera_tool_denylist = 'grep,http_get'\r\n",
+        "KEY=\"never closed\nCHIMERA_TOOL_DENYLIST=grep,http_get",
         "NAME=O'Brien\nnot a variable\nCHIMERA_TOOL_DENYLIST=\"grep,http_get\"",
         "KEY=\"one\n\\\"two\nthree\"\nDIR=C:\\x\nCHIMERA_TOOL_DENYLIST=grep,http_get\n",
     ] {
