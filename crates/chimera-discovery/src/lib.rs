@@ -49,7 +49,7 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use candidate::{Candidate, Outcome};
 pub use catalog::{Catalog, LookupError, LookupErrorKind};
 pub use changes::Changes;
-pub use check::CheckReport;
+pub use check::{CheckOptions, CheckReport, Exclusion};
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};

@@ -68,7 +68,8 @@ pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
 pub use chimera_discovery::{
-    Cache, Catalog, LookupError, LookupErrorKind, Plan, Root, Sources, read_skill_at, scan_roots,
+    Cache, Catalog, CheckOptions, LookupError, LookupErrorKind, Plan, Root, Sources, read_skill_at,
+    scan_roots,
 };
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};

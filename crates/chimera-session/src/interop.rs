@@ -4,7 +4,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 use chimera_discovery::{
-    Cache, Catalog, CheckReport, Dialect, Discovery, Plan, Root, Sources, Strictness,
+    Cache, Catalog, CheckOptions, CheckReport, Dialect, Discovery, Plan, Root, Sources, Strictness,
 };
 use chimera_fs::{Disk, FileSystem};
 use chimera_model::{Host, Kind};
@@ -83,6 +83,11 @@ impl Interop {
         self.discovery.scan_only(kind, &self.settings())
     }
 
+    /// The root of the project's repository, or else the project folder. This blocks on the disk.
+    pub fn project_root(&self) -> Option<Utf8PathBuf> {
+        self.discovery.project_root()
+    }
+
     /// Every problem in all that a scan finds. This reads each file whole, and blocks.
     pub fn check(&self, strictness: Strictness) -> CheckReport {
         self.discovery.check(&self.settings(), strictness)
@@ -95,6 +100,11 @@ impl Interop {
         strictness: Strictness,
     ) -> CheckReport {
         self.discovery.check_paths(paths, &self.settings(), strictness)
+    }
+
+    /// Every problem that `options` ask for. This blocks.
+    pub fn check_with(&self, options: &CheckOptions) -> CheckReport {
+        self.discovery.check_with(&self.settings(), options)
     }
 
     /// Starts a conversation with the host's tools, under the settings as they are now.

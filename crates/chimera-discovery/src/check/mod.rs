@@ -1,5 +1,7 @@
 //! Every problem in some files, in one run.
 
+mod exclusion;
+mod options;
 mod rules;
 mod survey;
 
@@ -8,24 +10,31 @@ use std::collections::{HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_frontmatter::{Strictness, lint_agent, lint_skill};
+use chimera_fs::FileKind;
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Code, Diagnostic, Kind, Severity};
+use chimera_model::{Code, Diagnostic, Kind};
 
+use self::exclusion::Excluded;
+pub use self::exclusion::Exclusion;
+pub use self::options::CheckOptions;
 use self::survey::Survey;
 use crate::candidate::{Candidate, Outcome};
 use crate::catalog::Catalog;
 use crate::discovery::Discovery;
+use crate::layout::Layout;
 use crate::links;
 use crate::plan::root::Root;
 use crate::plan::standard;
+use crate::site::Part;
+use crate::walk::parallel;
 
 /// What a check found.
 #[derive(Clone, Debug)]
 pub struct CheckReport {
     diagnostics: Vec<Diagnostic>,
-    /// By real path, the kind of each file, unless it turned out to be no definition.
-    checked: HashMap<Utf8PathBuf, Option<Kind>>,
-    strictness: Strictness,
+    /// By real path, what each file is, unless it turned out to be no definition.
+    checked: HashMap<Utf8PathBuf, Option<Part>>,
+    options: CheckOptions,
 }
 
 impl CheckReport {
@@ -34,44 +43,56 @@ impl CheckReport {
         &self.diagnostics
     }
 
-    /// How many files of this kind were checked.
+    /// How many files of this kind were checked. [Commands](Self::checked_commands) count apart.
     pub fn checked(&self, kind: Kind) -> usize {
-        self.checked.values().filter(|own| **own == Some(kind)).count()
+        self.count(if kind == Kind::Agent { Part::Agents } else { Part::Skills })
     }
 
-    /// Whether there is no error, and in a strict check no warning either.
+    /// How many commands were checked.
+    pub fn checked_commands(&self) -> usize {
+        self.count(Part::Commands)
+    }
+
+    /// Whether there is no error, and no warning either if the check is strict or denies them.
     pub fn passes(&self) -> bool {
-        let failing =
-            if self.strictness == Strictness::Strict { Severity::Warning } else { Severity::Error };
-        self.diagnostics.iter().all(|diagnostic| diagnostic.severity() < failing)
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity() < self.options.failing())
     }
 
-    fn new(strictness: Strictness) -> CheckReport {
-        CheckReport { diagnostics: Vec::new(), checked: HashMap::new(), strictness }
+    fn count(&self, part: Part) -> usize {
+        self.checked.values().filter(|own| **own == Some(part)).count()
     }
 
-    fn add(&mut self, catalog: &Catalog, discovery: &Discovery) {
+    fn new(options: &CheckOptions) -> CheckReport {
+        CheckReport { diagnostics: Vec::new(), checked: HashMap::new(), options: options.clone() }
+    }
+
+    fn add(&mut self, catalog: &Catalog, discovery: &Discovery, excluded: &Excluded) {
         self.diagnostics.extend_from_slice(catalog.diagnostics());
+        let mut read = Vec::new();
         for candidate in catalog.candidates() {
             let Some(real) = candidate.origin().real_path() else { continue };
-            let kind =
-                (!matches!(candidate.outcome(), Outcome::Skipped(_))).then(|| candidate.kind());
+            let part = match candidate.kind() {
+                _ if matches!(candidate.outcome(), Outcome::Skipped(_)) => None,
+                Kind::Agent => Some(Part::Agents),
+                _ if candidate.is_command() => Some(Part::Commands),
+                _ => Some(Part::Skills),
+            };
             if matches!(candidate.outcome(), Outcome::SameFile(_))
-                || self.checked.insert(real.to_owned(), kind).is_some()
+                || candidate.origin().path().is_some_and(|path| excluded.covers(path, false))
+                || self.checked.insert(real.to_owned(), part).is_some()
             {
                 continue;
             }
             // Without a version it was never read, and the scan has said why.
-            if candidate.found.version.is_some() {
-                let found = self.lint(candidate, catalog, discovery);
-                self.diagnostics.extend(found.into_iter().flatten());
-            }
+            read.extend(candidate.found.version.map(|_| candidate));
             if let Some(agent) = candidate.found.as_agent() {
                 self.diagnostics.extend(
                     agent.notes().iter().map(|note| note.clone().with_path(agent.origin().path())),
                 );
             }
         }
+        let found = parallel::map(&read, |candidate| self.lint(candidate, catalog, discovery));
+        self.diagnostics.extend(found.into_iter().flatten().flatten());
     }
 
     fn lint(
@@ -93,7 +114,7 @@ impl CheckReport {
                 &bytes,
                 path.parent()?.file_name().unwrap_or_default(),
                 origin,
-                self.strictness,
+                self.options.strictness,
             ),
             Some(dialect) => {
                 let below_root =
@@ -110,7 +131,15 @@ impl CheckReport {
         Some(found)
     }
 
-    fn finish(mut self) -> CheckReport {
+    fn finish(mut self, layout: &Layout<'_>, excluded: &Excluded) -> CheckReport {
+        let is_excluded = |path: &Utf8Path| {
+            // Only a pattern that ends in `/` needs the disk.
+            excluded.covers(path, true)
+                && (excluded.covers(path, false) || layout.fs.kind(path) == Some(FileKind::Folder))
+        };
+        self.diagnostics.retain(|found| {
+            !self.options.allowed.contains(&found.code()) && !found.path().is_some_and(is_excluded)
+        });
         let mut seen = HashSet::new();
         self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
         // The scan only warns of a large body; reading it has given the error.
@@ -136,9 +165,7 @@ impl CheckReport {
 impl Discovery {
     /// Checks all that a scan finds, reading each file whole. This blocks on the disk.
     pub fn check(&self, settings: &Settings, strictness: Strictness) -> CheckReport {
-        let mut report = CheckReport::new(strictness);
-        report.add(&self.scan(settings), self);
-        report.finish()
+        self.check_with(settings, &CheckOptions::new().with_strictness(strictness))
     }
 
     /// Checks `paths`, whether or not a scan would find them. This blocks on the disk.
@@ -151,11 +178,22 @@ impl Discovery {
         settings: &Settings,
         strictness: Strictness,
     ) -> CheckReport {
-        let mut report = CheckReport::new(strictness);
-        let layout = self.layout();
+        let options = CheckOptions::new().with_paths(paths).with_strictness(strictness);
+        self.check_with(settings, &options)
+    }
+
+    /// Checks as `options` say, reading each file whole. This blocks on the disk.
+    pub fn check_with(&self, settings: &Settings, options: &CheckOptions) -> CheckReport {
+        let (mut report, layout) = (CheckReport::new(options), self.layout());
+        let paths = options.paths.as_deref();
+        let excluded = Excluded::new(&options.exclusions, paths.unwrap_or_default(), &layout);
+        let Some(paths) = paths else {
+            report.add(&self.scan(settings), self, &excluded);
+            return report.finish(&layout, &excluded);
+        };
         let table = standard::table(&layout, settings, &self.sources).concat();
         for path in paths {
-            let survey = Survey::of(path.as_ref(), &layout, &self.fs);
+            let survey = Survey::of(path, options.dialect, &layout, &self.fs);
             report.diagnostics.extend(survey.diagnostics);
             for mut sites in survey.groups.into_values() {
                 // Folders that lie side by side rank as they would in a project.
@@ -164,13 +202,13 @@ impl Discovery {
                         |root: &Root| root.dir().is_some_and(|dir| site.dir.ends_with(dir));
                     table.iter().position(is_its_root).unwrap_or(usize::MAX)
                 });
-                report.add(&self.scan_sites(&sites, &layout, settings), self);
+                report.add(&self.scan_sites(&sites, &layout, settings), self, &excluded);
             }
         }
         // Which skills are there to preload, and where memory goes, depends on where the files end up.
         report
             .diagnostics
             .retain(|found| !matches!(found.code(), Code::PreloadSkipped | Code::MemoryDisabled));
-        report.finish()
+        report.finish(&layout, &excluded)
     }
 }

@@ -25,6 +25,8 @@ const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycach
 pub(super) struct Survey<'a> {
     layout: &'a Layout<'a>,
     fs: &'a Arc<dyn FileSystem>,
+    /// Whose the caller says that the files are.
+    dialect: Option<&'static Dialect>,
     /// The origin of files here, outside any plugin.
     origin: Origin,
     /// Roots whose names can clash, by the project, plugin or folder that has them.
@@ -37,13 +39,21 @@ pub(super) struct Survey<'a> {
 impl<'a> Survey<'a> {
     pub(super) fn of(
         path: &Utf8Path,
+        dialect: Option<&'static Dialect>,
         layout: &'a Layout<'a>,
         fs: &'a Arc<dyn FileSystem>,
     ) -> Survey<'a> {
         let path = &join_plainly(&layout.project, path);
         let (groups, diagnostics, claimed) = Default::default();
-        let mut survey =
-            Survey { layout, fs, origin: origin_at(path, layout), groups, diagnostics, claimed };
+        let mut survey = Survey {
+            layout,
+            fs,
+            dialect,
+            origin: origin_at(path, layout),
+            groups,
+            diagnostics,
+            claimed,
+        };
         let understood = match fs.metadata(path) {
             Err(error) => {
                 survey.diagnostics.push(unreadable(path, &error));
@@ -63,6 +73,7 @@ impl<'a> Survey<'a> {
     fn file(&mut self, path: &Utf8Path) -> bool {
         let (name, dir) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
         let agents = path.ancestors().skip(1).find_map(|above| self.dialect_of(above));
+        let agents = self.dialect.or(agents);
         match (agents, path.extension().map(str::to_ascii_lowercase).as_deref()) {
             _ if is_skill_file(name) => self.add_skill(dir),
             _ if path.ends_with(MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),

@@ -6,7 +6,7 @@ mod agents;
 pub(crate) mod cache;
 mod claims;
 mod commands;
-mod parallel;
+pub(crate) mod parallel;
 mod reader;
 mod skill_head;
 mod skills;

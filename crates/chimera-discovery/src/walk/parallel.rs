@@ -13,7 +13,7 @@ const MOST_THREADS: usize = 4;
 const BATCH: usize = 32;
 
 /// `items.iter().map(work)`, in order.
-pub(super) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
     let wanted = (items.len() / ITEMS_PER_THREAD).min(MOST_THREADS);

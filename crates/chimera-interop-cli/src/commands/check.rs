@@ -1,45 +1,78 @@
 //! `check`: problems, drawn as rustc draws them.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use chimera_interop::model::text;
 use chimera_interop::view::Check;
-use chimera_interop::{Diagnostic, Severity, Strictness, Utf8PathBuf};
+use chimera_interop::{CheckOptions, Diagnostic, Severity, Strictness};
 
-use crate::screen::{BAD, GOOD, PLAIN, Screen};
+use super::github;
+use crate::args::{CheckArgs, ReportFormat};
+use crate::screen::{BAD, GOOD, PLAIN, Screen, severity_style};
 use crate::words::{count, tally, wrap};
 use crate::{App, Failure, absolute};
 
-pub(super) fn run(
-    app: &mut App<'_>,
-    paths: &[Utf8PathBuf],
-    strictness: Strictness,
-) -> Result<(), Failure> {
-    let paths: Vec<Utf8PathBuf> =
-        paths.iter().map(|path| absolute(path, app.process)).collect::<Result<_, _>>()?;
-    let report = if paths.is_empty() {
-        app.interop.check(strictness)
-    } else {
-        app.interop.check_paths(&paths, strictness)
-    };
-    let check = Check::new(&report);
+/// With this many problems, the first have left the screen by the end of the report.
+const LARGE_REPORT: usize = 10;
+
+pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
+    let mut options = CheckOptions::new()
+        .with_strictness(if args.strict { Strictness::Strict } else { Strictness::Lenient })
+        .with_warnings_denied(args.deny_warnings)
+        .allowing(args.allow)
+        .excluding(args.exclude)
+        .with_dialect(args.dialect);
+    if !args.paths.is_empty() {
+        let paths = args.paths.iter().map(|path| absolute(path, app.process));
+        options = options.with_paths(paths.collect::<Result<Vec<_>, _>>()?);
+    }
+    let check = Check::new(&app.interop.check_with(&options));
     if app.json {
         app.screen.json(&check)?;
     } else {
-        for diagnostic in &check.diagnostics {
-            draw(&mut app.screen, diagnostic)?;
+        match args.format {
+            ReportFormat::Text => {
+                check.diagnostics.iter().try_for_each(|it| draw(&mut app.screen, it))?;
+            }
+            ReportFormat::Github => github::annotate(app, &check.diagnostics)?,
         }
-        let found = if check.diagnostics.is_empty() {
-            "no problems".to_owned()
-        } else {
-            tally(&check.diagnostics)
-        };
-        let verdict = if check.passed { (GOOD, "passed") } else { (BAD, "failed") };
-        let (skills, agents) = (check.checked.skills, check.checked.agents);
-        let summary =
-            format!(": {found} in {} and {}", count(skills, "skill"), count(agents, "agent"));
-        app.screen.line(&[verdict, (PLAIN, &summary)])?;
+        if check.diagnostics.len() >= LARGE_REPORT {
+            count_codes(&mut app.screen, &check.diagnostics)?;
+        }
+        conclude(&mut app.screen, &check)?;
     }
     if check.passed { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// Prints how often each code occurs: the gravest first, and then the most frequent.
+fn count_codes(screen: &mut Screen<'_>, diagnostics: &[Diagnostic]) -> io::Result<()> {
+    let mut counts = BTreeMap::new();
+    diagnostics.iter().for_each(|it| *counts.entry(it.code()).or_insert(0_usize) += 1);
+    let mut counts = Vec::from_iter(counts);
+    counts.sort_by_key(|&(code, number)| (Reverse((code.severity(), number)), code.as_str()));
+    let width = diagnostics.len().to_string().len();
+    for (code, number) in counts {
+        let (number, label) =
+            (format!("{number:>width$} "), format!("{}[{code}]", code.severity()));
+        screen.line(&[(PLAIN, &number), (severity_style(code.severity()), &label)])?;
+    }
+    screen.line(&[])
+}
+
+fn conclude(screen: &mut Screen<'_>, check: &Check) -> io::Result<()> {
+    let found = match &check.diagnostics[..] {
+        [] => "no problems".to_owned(),
+        all => tally(all),
+    };
+    let mut files = count(check.checked.skills, "skill");
+    if check.checked.commands > 0 {
+        files += &format!(", {}", count(check.checked.commands, "command"));
+    }
+    let summary = format!(": {found} in {files} and {}", count(check.checked.agents, "agent"));
+    screen.line(&[if check.passed { (GOOD, "passed") } else { (BAD, "failed") }, (PLAIN, &summary)])
 }
 
 fn draw(screen: &mut Screen<'_>, diagnostic: &Diagnostic) -> std::io::Result<()> {

@@ -4,6 +4,7 @@ mod agents;
 mod authorize;
 mod check;
 mod config;
+mod github;
 mod offer;
 mod overview;
 mod pathspecs;
@@ -14,8 +15,8 @@ mod skills;
 mod taint;
 mod why;
 
+use chimera_interop::SettingValue;
 use chimera_interop::config::Config;
-use chimera_interop::{SettingValue, Strictness};
 use clap::CommandFactory;
 
 use self::offer::offer;
@@ -26,9 +27,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
     let Some(command) = command else { return overview::show(app) };
     match command {
         Command::Why { name } => why::explain(app, &name),
-        Command::Check { paths, strict } => {
-            check::run(app, &paths, if strict { Strictness::Strict } else { Strictness::Lenient })
-        }
+        Command::Check(args) => check::run(app, args),
         Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
         Command::Taint { sources } => taint::record(app, sources),
         Command::MemoryPathspecs => pathspecs::print(app),

@@ -8,7 +8,7 @@ use serde::Serialize;
 pub struct Check {
     /// How much it read.
     pub checked: Checked,
-    /// Whether there is no error, and in a strict check no warning either.
+    /// Whether there is no error, and no warning either if the check is strict or denies them.
     pub passed: bool,
     /// Every problem, by path and then by line.
     pub diagnostics: Vec<Diagnostic>,
@@ -22,6 +22,8 @@ pub struct Checked {
     pub agents: usize,
     /// Those that are skills.
     pub skills: usize,
+    /// Those that are commands.
+    pub commands: usize,
 }
 
 impl Check {
@@ -29,7 +31,7 @@ impl Check {
     pub fn new(report: &CheckReport) -> Check {
         let (agents, skills) = (report.checked(Kind::Agent), report.checked(Kind::Skill));
         Check {
-            checked: Checked { agents, skills },
+            checked: Checked { agents, skills, commands: report.checked_commands() },
             passed: report.passes(),
             diagnostics: report.diagnostics().to_vec(),
         }
