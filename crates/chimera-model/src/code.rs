@@ -304,6 +304,9 @@ codes! {
     SourceNotRead "source-not-read" Note:
         "A harness keeps definitions where they are not read: in Gemini CLI's extensions, or inside OpenCode's settings."
         => "put those that you use in the harness's own folders";
+    HarnessRejects "harness-rejects" Error:
+        "Another harness's own loader will not find a skill, or will refuse it."
+        => "change what the message names";
 }
 
 impl serde::Serialize for Code {

@@ -1,9 +1,9 @@
-//! The one table of harnesses: where each keeps its files.
+//! The one table of harnesses: where each keeps its files, and what it asks of a skill.
 
 use camino::Utf8Path;
 
-use crate::Kind;
 use crate::keyword::keywords;
+use crate::{Kind, SkillRule};
 
 keywords! {
     /// A coding agent whose files can be read in place. Earlier ones outrank later ones.
@@ -27,6 +27,7 @@ keywords! {
 struct Row {
     display_name: &'static str,
     skills: Dirs,
+    loader: Loader,
     commands: Dirs,
     agents: Dirs,
     /// The files that can switch its skills and agents off.
@@ -36,6 +37,13 @@ struct Row {
     managed_dir: Option<&'static str>,
 }
 
+/// How the harness itself loads skills.
+struct Loader {
+    tested_version: Option<&'static str>,
+    keeps_namesakes: bool,
+    rules: &'static [SkillRule],
+}
+
 struct Dirs {
     project: &'static [&'static str],
     user: &'static [&'static str],
@@ -43,9 +51,15 @@ struct Dirs {
 
 #[rustfmt::skip]
 const fn row(harness: Harness) -> &'static Row {
+    use SkillRule::*;
     match harness {
         Harness::Claude => &Row {
             display_name: "Claude Code",
+            loader: Loader {
+                tested_version: None,
+                keeps_namesakes: false,
+                rules: &[OwnFolder, MaxDepth(1)],
+            },
             skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
             commands: Dirs { project: &[".claude/commands"], user: &["~/.claude/commands"] },
             agents: Dirs { project: &[".claude/agents"], user: &["~/.claude/agents"] },
@@ -58,6 +72,11 @@ const fn row(harness: Harness) -> &'static Row {
         },
         Harness::Codex => &Row {
             display_name: "Codex",
+            loader: Loader {
+                tested_version: Some("0.177.3"),
+                keeps_namesakes: true,
+                rules: &[MaxDepth(6), NotHidden, NotLinked, PlainUtf8, MaxChars("name", 64), Has("description")],
+            },
             skills: Dirs {
                 project: &[".agents/skills", ".codex/skills"],
                 user: &["~/.codex/skills", "~/.agents/skills"],
@@ -71,6 +90,11 @@ const fn row(harness: Harness) -> &'static Row {
         },
         Harness::Gemini => &Row {
             display_name: "Gemini CLI",
+            loader: Loader {
+                tested_version: Some("0.72.0"),
+                keeps_namesakes: false,
+                rules: &[MaxDepth(1), NotHidden, NotIn("node_modules"), Has("name"), Has("description")],
+            },
             skills: Dirs {
                 project: &[".agents/skills", ".gemini/skills"],
                 user: &["~/.agents/skills", "~/.gemini/skills"],
@@ -83,6 +107,11 @@ const fn row(harness: Harness) -> &'static Row {
         },
         Harness::OpenCode => &Row {
             display_name: "OpenCode",
+            loader: Loader {
+                tested_version: Some("1.19.5"),
+                keeps_namesakes: false,
+                rules: &[NotUtf16, Has("name"), Text("name"), Text("description")],
+            },
             skills: Dirs {
                 project: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
                 user: &["~/.config/opencode/skills", "~/.config/opencode/skill", "~/.agents/skills", "~/.claude/skills"],
@@ -104,6 +133,16 @@ const fn row(harness: Harness) -> &'static Row {
         },
         Harness::Copilot => &Row {
             display_name: "Copilot",
+            loader: Loader {
+                tested_version: Some("1.0.102"),
+                keeps_namesakes: false,
+                rules: &[
+                    NotHidden, NotNested, MaxBytes(1 << 20), NotUtf16,
+                    Text("name"), AsciiName, MaxChars("name", 64), Text("description"), MaxUtf16Units("description", 1024),
+                    TextOrNull("argument-hint"), TextOrList("allowed-tools"),
+                    Bool("user-invocable", false), Bool("disable-model-invocation", true),
+                ],
+            },
             skills: Dirs {
                 project: &[".github/skills", ".agents/skills", ".claude/skills"],
                 user: &["~/.copilot/skills", "~/.agents/skills"],
@@ -116,6 +155,11 @@ const fn row(harness: Harness) -> &'static Row {
         },
         Harness::Cursor => &Row {
             display_name: "Cursor",
+            loader: Loader {
+                tested_version: None,
+                keeps_namesakes: false,
+                rules: &[Has("name"), Has("description")],
+            },
             skills: Dirs {
                 project: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
                 user: &["~/.agents/skills", "~/.cursor/skills", "~/.claude/skills", "~/.codex/skills"],
@@ -188,6 +232,22 @@ impl Harness {
     /// The folder of an administrator's settings for it on this platform, where those are read.
     pub fn managed_dir(self) -> Option<&'static Utf8Path> {
         row(self).managed_dir.map(Utf8Path::new)
+    }
+
+    /// What it asks of a skill before it loads it.
+    pub fn skill_rules(self) -> &'static [SkillRule] {
+        row(self).loader.rules
+    }
+
+    /// The version that its [rules](Self::skill_rules) were compared with. If there is none, they
+    /// come from its documentation.
+    pub fn tested_version(self) -> Option<&'static str> {
+        row(self).loader.tested_version
+    }
+
+    /// Whether it loads every skill of one name, and not just one of them.
+    pub fn keeps_namesakes(self) -> bool {
+        row(self).loader.keeps_namesakes
     }
 
     fn dirs(self, kind: Kind) -> &'static Dirs {

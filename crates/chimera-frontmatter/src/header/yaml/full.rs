@@ -54,11 +54,15 @@ fn pass(text: &str, shape: Option<&Value>) -> Result<(Value, bool), Error> {
             if state.budget.get().is_none() || message.contains("repetition limit") {
                 return Err(Error::TooComplex);
             }
-            // The positions in the message count from the header, not from the file.
-            let cause = message.split(" at line ").next().unwrap_or_default().to_owned();
-            Err(Error::Invalid { at: error.location().map_or(0, |at| at.index()), cause })
+            Err(invalid(&error))
         }
     }
+}
+
+pub(super) fn invalid(error: &serde_yaml::Error) -> Error {
+    // The positions in the message count from the header, not from the file.
+    let cause = error.to_string().split(" at line ").next().unwrap_or_default().to_owned();
+    Error::Invalid { at: error.location().map_or(0, |at| at.index()), cause }
 }
 
 /// Bounds the depth of flow collections from above, without parsing.

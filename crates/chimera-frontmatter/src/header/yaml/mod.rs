@@ -2,9 +2,11 @@
 
 mod full;
 mod plain;
+mod strict;
 mod typed;
 
 pub(crate) use full::{Error, Mapping};
+pub(crate) use strict::{Fields, Yaml, parse_strict};
 pub(crate) use typed::parse_typed;
 
 /// `text` as a scalar that YAML reads back unchanged, and that no guard takes for nesting.

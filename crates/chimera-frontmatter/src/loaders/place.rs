@@ -1,0 +1,61 @@
+//! The rules about where a skill lies.
+
+use camino::Utf8Path;
+use chimera_model::{Diagnostic, Harness, SkillRule};
+
+use super::source::refusal;
+
+/// Whether `harness` itself finds the file at `path` below one of its skills folders.
+///
+/// `path` is relative to that folder, and spelled as on disk. `is_link` says whether the file
+/// itself is a link. `is_skill` says whether a folder above it holds a `SKILL.md`, and is given a
+/// path that is relative in the same way.
+///
+/// # Errors
+///
+/// The first reason that it passes the file by, and what to change.
+///
+/// ```
+/// use chimera_frontmatter::{Harness, found_by};
+///
+/// let path = "docs/pdf/SKILL.md".into();
+/// assert!(found_by(Harness::Codex, path, false, |_| false).is_ok());
+/// assert!(found_by(Harness::Gemini, path, false, |_| false).is_err());
+/// ```
+pub fn found_by(
+    harness: Harness,
+    path: &Utf8Path,
+    is_link: bool,
+    is_skill: impl Fn(&Utf8Path) -> bool,
+) -> Result<(), Diagnostic> {
+    if path.file_name() != Some("SKILL.md") {
+        return Err(refusal("its file is not called exactly `SKILL.md`", "rename the file"));
+    }
+    let folder = path.parent().unwrap_or(path);
+    let depth = folder.iter().count();
+    // Where a skill was put aside on purpose, moving it would switch it on.
+    let remedy = "if it is meant to load, give it a folder directly in the skills folder";
+    for rule in harness.skill_rules() {
+        let problem = match *rule {
+            SkillRule::NotLinked if is_link => {
+                return Err(refusal("its `SKILL.md` is a link", "link its folder instead"));
+            }
+            SkillRule::OwnFolder if depth == 0 => "it has no folder of its own".to_owned(),
+            SkillRule::MaxDepth(most) if depth > most => {
+                format!("it lies {depth} folders deep, and the limit is {most}")
+            }
+            SkillRule::NotHidden if folder.iter().any(|name| name.starts_with('.')) => {
+                "it lies in a hidden folder".to_owned()
+            }
+            SkillRule::NotIn(skipped) if folder.iter().any(|name| name == skipped) => {
+                format!("it lies in `{skipped}`")
+            }
+            SkillRule::NotNested if folder.ancestors().skip(1).any(&is_skill) => {
+                "it lies inside another skill's folder".to_owned()
+            }
+            _ => continue,
+        };
+        return Err(refusal(problem, remedy));
+    }
+    Ok(())
+}
