@@ -106,6 +106,10 @@ impl<'a> Screen<'a> {
         self.verbose = verbose;
     }
 
+    pub(crate) fn is_verbose(&self) -> bool {
+        self.verbose
+    }
+
     /// The width to wrap text at.
     pub(crate) fn width(&self) -> usize {
         self.width.unwrap_or(DEFAULT_WIDTH).max(NARROWEST)
@@ -155,8 +159,13 @@ impl<'a> Screen<'a> {
     }
 
     /// Prints an indented, labelled field of an entry.
-    pub(crate) fn field(&mut self, label: &str, style: Style, text: &str) -> io::Result<()> {
-        self.wrapped((DIM, &format!("  {label:<8}")), style, &self.shorten(text))
+    pub(crate) fn field(&mut self, name: &str, style: Style, text: &str) -> io::Result<()> {
+        self.wrapped((DIM, &label(name)), style, &self.shorten(text))
+    }
+
+    /// Prints the field that names an entry's file, on one line however long it is.
+    pub(crate) fn file(&mut self, path: &Utf8Path) -> io::Result<()> {
+        self.line(&[(DIM, &label("file")), (PLAIN, &self.shorten(path))])
     }
 
     /// Prints text of several lines, such as a prompt, and ends its last line.
@@ -245,6 +254,10 @@ impl<'a> Screen<'a> {
         stream.write(&text).and_then(|()| self.flush()).ok();
         if error.use_stderr() { 2 } else { 0 }
     }
+}
+
+fn label(field: &str) -> String {
+    format!("  {field:<8}")
 }
 
 pub(crate) fn severity_style(severity: Severity) -> Style {

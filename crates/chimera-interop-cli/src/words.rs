@@ -2,9 +2,16 @@
 
 use chimera_interop::model::text;
 use chimera_interop::{Diagnostic, Severity};
+use textwrap::WordSeparator;
+use textwrap::core::break_words;
+use textwrap::wrap_algorithms::wrap_first_fit;
 
 /// Text is not wrapped narrower than this, whatever stands before it.
 const NARROWEST: usize = 20;
+/// Stands for a space at which no line may end. Printable text never holds this character.
+const GLUE: &str = "\u{FFFF}";
+/// How many words of a folder's name are looked through for the rest of a path.
+const FOLDER_WORDS: usize = 3;
 
 /// `1 skill`, `2 skills`.
 pub(crate) fn count(number: usize, noun: &str) -> String {
@@ -26,11 +33,41 @@ pub(crate) fn columns(text: &str) -> usize {
     textwrap::core::display_width(&text::reveal(text))
 }
 
-/// Breaks `text` into printable lines of `width` columns.
+/// Breaks `text` into printable lines of `width` columns. A longer path overflows, to be copied whole.
 pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
-    let options = textwrap::Options::new(width.max(NARROWEST))
-        .word_splitter(textwrap::WordSplitter::NoHyphenation);
-    textwrap::wrap(&text::one_line(text), options).into_iter().map(Into::into).collect()
+    let (text, width) = (glue_paths(&text::one_line(text)), width.max(NARROWEST));
+    let words = WordSeparator::AsciiSpace.find_words(&text);
+    let words: Vec<_> = words
+        .flat_map(|word| if is_path(&word) { vec![word] } else { break_words([word], width) })
+        .collect();
+    let lines = wrap_first_fit(&words, &[width as f64]).into_iter().map(|words| {
+        let line: String = words.iter().flat_map(|word| [word.word, word.whitespace]).collect();
+        line.trim_end().replace(GLUE, " ")
+    });
+    lines.collect()
+}
+
+fn is_path(word: &str) -> bool {
+    word.contains(std::path::is_separator)
+}
+
+/// Makes one word of a path that has spaces, such as `~/Library/Application Support/Code`.
+fn glue_paths(text: &str) -> String {
+    let words: Vec<&str> = text.split(' ').collect();
+    let (mut glued, mut path_end) = (String::new(), 0);
+    for (index, word) in words.iter().enumerate() {
+        if index > 0 {
+            glued += if index <= path_end { GLUE } else { " " };
+        }
+        glued += word;
+        if is_path(word) && !word.ends_with([',', ';', ':', '`']) {
+            let mut ahead = words.iter().enumerate().skip(index + 1).take(FOLDER_WORDS);
+            let rest = ahead.find(|(_, word)| is_path(word));
+            let rest = rest.filter(|(_, word)| word.starts_with(char::is_alphanumeric));
+            path_end = rest.map_or(path_end, |(index, _)| index);
+        }
+    }
+    glued
 }
 
 /// Pads `text` to `width` columns.
@@ -45,4 +82,24 @@ pub(crate) fn cut(text: &str, width: usize) -> String {
         .map(|chars| text::shorten(text, chars))
         .find(|short| columns(short) <= width);
     fits.unwrap_or_default().into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_is_never_broken() {
+        for path in ["~/a-folder/with-a-long-name/SKILL.md", "~/Library/My Own Skills/a b/SKILL.md"]
+        {
+            assert_eq!(wrap(&format!("it is {path} here"), 20), ["it is", path, "here"]);
+        }
+    }
+
+    #[test]
+    fn other_text_keeps_to_the_width() {
+        assert_eq!(wrap(&"技".repeat(12), 20), ["技".repeat(10), "技".repeat(2)]);
+        assert_eq!(wrap("one/folder, another/folder", 20), ["one/folder,", "another/folder"]);
+        assert_eq!(wrap("", 20), [""]);
+    }
 }

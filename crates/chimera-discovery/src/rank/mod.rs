@@ -81,7 +81,8 @@ impl Ranker<'_> {
                     Some(switch) => memory::withhold(agent.clone(), &switch.reason),
                     None => memory.assign(agent.clone(), places[*place].dir()),
                 };
-                let item = Item::Agent(preloads::assign(agent, among, names));
+                let sources = skills.map_or(&places[..], Catalog::places);
+                let item = Item::Agent(preloads::assign(agent, among, sources, names));
                 candidates[index].found = Arc::new(Found { item, ..Found::clone(found) });
             }
         }

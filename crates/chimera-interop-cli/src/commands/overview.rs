@@ -4,7 +4,7 @@ use chimera_interop::Scope;
 use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::Overview;
 
-use super::places::{SECTIONS, Steps, tally, title};
+use super::places::{SECTIONS, Steps, print_inactive, tally, title};
 use crate::screen::{BAD, BOLD, DIM, PLAIN};
 use crate::{App, Failure};
 
@@ -36,6 +36,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
         steps.print_off(screen, places)?;
         screen.line(&[])?;
     }
+    print_inactive(screen, &overview.sources, None)?;
     steps.print_shortcut(screen)?;
     let hint = "Next: `skills`, `agents`, `why NAME`, `check` or `--help`.";
     screen.wrapped((PLAIN, ""), PLAIN, hint)?;

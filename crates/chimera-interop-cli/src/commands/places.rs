@@ -1,5 +1,6 @@
 //! Where definitions come from, in words. The overview and `why` share this.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use chimera_interop::Form;
@@ -7,7 +8,8 @@ use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::SourceEntry;
 use chimera_interop::{Key, Scope};
 
-use crate::screen::{DIM, PLAIN, Screen};
+use crate::screen::{BOLD, DIM, PLAIN, Screen};
+use crate::words::count;
 
 /// The headings of a screen, each with the form of the places that go under it.
 pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
@@ -15,6 +17,8 @@ pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
 
 /// More plugins than this are counted, since their names would bury the other sources.
 const MOST_PLUGINS: usize = 8;
+/// A plugin that is off takes a few lines to explain, so more of them than this are counted.
+const MOST_INACTIVE: usize = 3;
 const STEP_INDENT: &str = "            ";
 
 /// The place as the owner knows it.
@@ -42,6 +46,29 @@ pub(super) fn tally<'a>(places: impl Iterator<Item = &'a SourceEntry>) -> Vec<(S
     [lines(&folders), plugin_lines].concat()
 }
 
+/// Prints the plugins that Claude Code keeps off, each once. The one called `wanted` is never left out.
+pub(super) fn print_inactive(
+    screen: &mut Screen<'_>,
+    places: &[SourceEntry],
+    wanted: Option<&str>,
+) -> io::Result<()> {
+    let inactive: BTreeSet<_> =
+        places.iter().filter_map(|place| Some((title(place), place.reason.as_ref()?))).collect();
+    if inactive.is_empty() {
+        return Ok(());
+    }
+    let explains_all = inactive.len() <= MOST_INACTIVE || screen.is_verbose();
+    let hint = if explains_all { "" } else { "; -v names each and says why" };
+    let summary = format!(": Claude Code keeps {} off{hint}", count(inactive.len(), "plugin"));
+    screen.line(&[(BOLD, "Plugins"), (PLAIN, &summary)])?;
+    for (title, why) in &inactive {
+        if explains_all || title.rsplit(':').next() == wanted {
+            screen.field("off", PLAIN, &format!("{title}: {why}"))?;
+        }
+    }
+    screen.line(&[])
+}
+
 /// The steps that one screen has spelled out. Each is given once, and after that only named.
 #[derive(Default)]
 pub(super) struct Steps(Vec<Key>);
@@ -51,10 +78,10 @@ impl Steps {
     pub(super) fn print_off<'a>(
         &mut self,
         screen: &mut Screen<'_>,
-        places: impl Iterator<Item = &'a SourceEntry> + Clone,
+        places: impl Iterator<Item = &'a SourceEntry>,
     ) -> io::Result<()> {
         let mut groups: Vec<(&[Key], Vec<&SourceEntry>)> = Vec::new();
-        for place in places.clone() {
+        for place in places {
             let PlaceState::Off(keys) = &place.state else { continue };
             match groups.iter_mut().find(|(others, _)| others == keys) {
                 Some((_, group)) => group.push(place),
@@ -64,11 +91,6 @@ impl Steps {
         groups.sort_by_key(|(keys, _)| keys.len());
         for (keys, group) in groups {
             self.print_group(screen, keys, &group)?;
-        }
-        for place in places {
-            if let Some(why) = &place.reason {
-                screen.field("off", PLAIN, &format!("{}: {why}", title(place)))?;
-            }
         }
         Ok(())
     }

@@ -1,9 +1,10 @@
 //! `skills list`, `skills show` and `skills prompt`.
 
+use chimera_interop::config::Layer;
 use chimera_interop::model::limits::DESCRIPTION_CHARS;
 use chimera_interop::model::{Invocation, text};
 use chimera_interop::view::{SkillDetail, SkillEntry, SkillList};
-use chimera_interop::{Kind, Vocabulary};
+use chimera_interop::{Key, Kind, Vocabulary};
 
 use super::section;
 use crate::args::{ActivationArgs, Invoker, PromptArgs};
@@ -13,6 +14,8 @@ use crate::{App, Failure};
 
 /// One long name should not push every description off the screen.
 const NAME_COLUMNS: usize = 24;
+/// A description that would get less room than this takes a line of its own.
+const DESCRIPTION_COLUMNS: usize = 16;
 
 pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     // The process ends with this command, and freeing each skill first would take a twentieth of its time.
@@ -36,7 +39,13 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
         let description = text::one_line(skill.description());
         let description = match app.screen.cut_width() {
             Some(width) => {
-                cut(&description, width.saturating_sub(columns(&name) + columns(&labels)))
+                let room = width.saturating_sub(columns(&name) + columns(&labels));
+                if room < DESCRIPTION_COLUMNS {
+                    app.screen.line(&[(BOLD, skill.name().as_str()), (DIM, &labels)])?;
+                    app.screen.line(&[(PLAIN, "  "), (PLAIN, &cut(&description, width - 2))])?;
+                    continue;
+                }
+                cut(&description, room)
             }
             None => text::shorten(&description, DESCRIPTION_CHARS).into_owned(),
         };
@@ -48,6 +57,12 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
             "no skills",
             "run `chimera-interop` to see where they are looked for",
         );
+    }
+    // An owner who has switched them off has no need of the hint.
+    let settings = catalog.settings();
+    if !settings.scan_foreign() && settings.layers(&Key::ScanForeign) == [Layer::Default] {
+        let hint = "other harnesses' skills are off; run `chimera-interop config enable-all`";
+        app.screen.aside(BOLD, "note", hint);
     }
     app.screen.summary(&list.diagnostics);
     Ok(())

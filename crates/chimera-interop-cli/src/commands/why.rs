@@ -7,8 +7,9 @@ use chimera_interop::Name;
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{CandidateEntry, Why};
 
-use super::places::{SECTIONS, Steps, tally};
+use super::places::{SECTIONS, Steps, print_inactive, tally};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen, severity_style};
+use crate::words::count;
 use crate::{App, Failure};
 
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
@@ -46,7 +47,7 @@ fn entry(screen: &mut Screen<'_>, candidate: &CandidateEntry) -> io::Result<()> 
     let what = format!("{kind} {name} ({scope}, {source})");
     screen.wrapped((style, &format!("{}: ", outcome.as_str())), BOLD, &what)?;
     if let Some(path) = &candidate.path {
-        screen.field("file", PLAIN, path.as_str())?;
+        screen.file(path)?;
     }
     screen.field("because", PLAIN, &candidate.reason)?;
     for diagnostic in &candidate.diagnostics {
@@ -79,18 +80,29 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         screen.field("near", BOLD, &near.join(", "))?;
     }
     let mut steps = Steps::default();
+    let mut further = 0;
     for (heading, form) in SECTIONS {
+        let (mut tried, mut off) = (Vec::new(), Vec::new());
+        for place in why.sources.iter().filter(|place| place.form == form) {
+            match &place.state {
+                // What takes several settings would fill the screen, and the overview has it.
+                PlaceState::Off(keys) if keys.len() > 1 => further += 1,
+                PlaceState::Off(_) => off.push(place),
+                PlaceState::Inactive(_) => {}
+                _ => tried.push(place),
+            }
+        }
+        if tried.is_empty() && off.is_empty() {
+            continue;
+        }
         screen.line(&[])?;
         screen.line(&[(BOLD, heading)])?;
-        let sources = why.sources.iter().filter(|place| place.form == form);
-        let looked = sources
-            .clone()
-            .filter(|place| !matches!(place.state, PlaceState::Off(_) | PlaceState::Inactive(_)));
-        let titles: Vec<String> = tally(looked).into_iter().map(|(title, _)| title).collect();
+        let titles: Vec<String> =
+            tally(tried.into_iter()).into_iter().map(|(title, _)| title).collect();
         if !titles.is_empty() {
             screen.field("tried", PLAIN, &titles.join(", "))?;
         }
-        steps.print_off(screen, sources)?;
+        steps.print_off(screen, off.into_iter())?;
         if form == Some(Form::Folder) {
             screen.field("other", PLAIN, "any other folder, for one run")?;
             screen.line(&[(
@@ -100,6 +112,12 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         }
     }
     screen.line(&[])?;
+    print_inactive(screen, &why.sources, name.split(':').next())?;
+    if further > 0 {
+        let places = count(further, "more place");
+        let hint = format!("Also off: {places}, which `chimera-interop` lists.");
+        screen.wrapped((PLAIN, ""), PLAIN, &hint)?;
+    }
     steps.print_shortcut(screen)?;
     screen.wrapped((PLAIN, ""), PLAIN, "Nothing above the repository root is searched.")?;
     screen.summary(&why.diagnostics);

@@ -27,7 +27,7 @@ pub(super) fn full(screen: &mut Screen<'_>, detail: &AgentDetail) -> io::Result<
     heading(screen, agent)?;
     screen.wrapped((PLAIN, "  "), PLAIN, &agent.description)?;
     if let Some(path) = &agent.path {
-        screen.field("file", PLAIN, path.as_str())?;
+        screen.file(path)?;
     }
     terms(screen, agent)?;
     let mut removed: BTreeMap<_, Vec<&str>> = BTreeMap::new();
