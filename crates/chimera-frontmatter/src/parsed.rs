@@ -73,6 +73,21 @@ impl<'a> Report<'a> {
         self.push(span, Diagnostic::new(code, problem));
     }
 
+    /// Rewrites each diagnostic of `code` on the line of `span`, once more is known of the file.
+    pub(crate) fn amend(
+        &mut self,
+        span: &Range<usize>,
+        code: Code,
+        amend: impl Fn(Diagnostic) -> Diagnostic,
+    ) {
+        for found in self.diagnostics.iter_mut().filter(|found| found.code() == code) {
+            let line = Location::new(self.text, span.clone()).line();
+            if found.location().map(Location::line) == Some(line) {
+                *found = amend(found.clone());
+            }
+        }
+    }
+
     /// The reason to give up on the file. [`finish`](Self::finish) reports it.
     pub(crate) fn refusal(
         &self,

@@ -3,6 +3,9 @@ use std::fmt;
 use crate::Severity;
 
 /// Declares each code once: its name, severity, meaning and usual remedy.
+///
+/// People and programs follow a remedy to the letter, so none may widen an agent, expose a skill or
+/// break a file. A correction that could grant something is put as a question or a condition.
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident: $meaning:literal $(=> $remedy:literal)?;)+) => {
         /// What a [`Diagnostic`](crate::Diagnostic) is about. Codes are stable across releases.
@@ -109,7 +112,7 @@ codes! {
         => "save the file as UTF-8";
     HeaderUnclosed "header-unclosed" Error:
         "A header has no closing `---`."
-        => "end the header with a line that holds only `---`";
+        => "put a line that holds only `---` below the header's last key";
     HeaderTooLarge "header-too-large" Error:
         "A header does not end within 64 KiB."
         => "end the header with `---`, and move long text into the body";
@@ -124,7 +127,7 @@ codes! {
         => "put the value in quotes, or write it as an indented block after `|`";
     KeyDuplicate "key-duplicate" Warning:
         "A key is written twice. The first counts, but every copy of a restriction applies."
-        => "keep one of them";
+        => "write it once; if it restricts, keep the narrower value";
     KeyMisspelled "key-misspelled" Warning:
         "A key is close to a known one. If that one is a restriction, it is applied."
         => "correct the key";
@@ -145,12 +148,12 @@ codes! {
         => "use letters, digits and `-` in `name`";
     SidecarInvalid "sidecar-invalid" Warning:
         "A skill's `agents/openai.yaml` cannot be read, so the skill is manual-only."
-        => "mend or remove the file";
+        => "mend the file, and keep any `allow_implicit_invocation: false`";
 
     // Agent files
     Documentation "documentation" Note:
         "A file among agents has no header or no name, so it is taken for documentation."
-        => "if it is an agent, start it with a header that has `name` and `description`";
+        => "if it is an agent, start it with a header that has `name`, `description` and `tools`";
     NotASubagent "not-a-subagent" Note:
         "A file is not a subagent in its own harness: it is a primary agent, or is switched off there.";
     RemoteAgent "remote-agent" Error:
@@ -167,7 +170,7 @@ codes! {
         => "add it to the header";
     NativeFormat "native-format" Error:
         "An agent in the host's own format has a key or value that the format does not allow."
-        => "use only `description`, `tools`, `steps` (1 to 32) and `model`, or add `name` to make it a Claude-format file";
+        => "give it a `name` and `tools`, which makes it a Claude-format file that may have any key";
     RestrictionIgnored "restriction-ignored" Warning:
         "Something in an agent's header looks like a restriction but cannot be applied, so the agent runs in plan mode."
         => "write it as `tools`, `disallowedTools` or `permissionMode: plan`";
@@ -239,7 +242,7 @@ codes! {
         => "remove it";
     ToolUnknown "tool-unknown" Warning:
         "A tool list has a name that is neither Claude Code's nor Chimera's."
-        => "remove it, unless your host has such a tool";
+        => "correct the name, unless your harness has such a tool";
     MetadataNested "metadata-nested" Note:
         "A skill's `metadata` is not a flat map of strings. It is kept, but some harnesses drop such a skill.";
     NothingToCheck "nothing-to-check" Warning:
@@ -255,16 +258,16 @@ codes! {
         => "make `---` the very first bytes, with `name` and `description` below it";
     SpecKey "spec-key" Error:
         "A header has a key outside the specification's six."
-        => "move it under `metadata`; the keys are name, description, license, compatibility, metadata and allowed-tools";
+        => "keep it if a harness acts on it, since none would under `metadata`; `--allow spec-key` accepts such keys";
     SpecName "spec-name" Error:
         "A skill's `name` is missing, malformed, or not its folder's."
-        => "use the folder's name: up to 64 lower-case letters and digits, with single hyphens between them";
+        => "use the folder's name: up to 64 lower-case letters and digits, with single hyphens between them; a setting that names the skill must change with it";
     SpecDescription "spec-description" Error:
         "A skill's `description` is missing, or over 1,024 characters."
         => "write one of 1 to 1,024 characters";
     SpecCompatibility "spec-compatibility" Error:
-        "A skill's `compatibility` is not text of at most 500 characters."
-        => "write it as one short text";
+        "A skill's `compatibility` is not text of 1 to 500 characters."
+        => "write it as one short text, or remove the key";
 
     // Names
     Shadowed "shadowed" Note:
@@ -275,7 +278,7 @@ codes! {
         => "read the repository's file, and rename yours to have both";
     NameClash "name-clash" Warning:
         "Two files in one root have the same name. The first in sorted order wins."
-        => "rename one of them";
+        => "rename this one, if you want both";
 
     // A new code goes last, because a program may rely on the numbers and order of the others.
     DenialWidened "denial-widened" Note:
@@ -289,7 +292,7 @@ codes! {
         => "correct the scope, but keep it: a rule with none allows the whole tool";
     PluginConflict "plugin-conflict" Warning:
         "A marketplace entry with `strict: false` lists components beside a `plugin.json`. Only those load."
-        => "remove `strict: false` from the entry, or remove `plugin.json`";
+        => "if all that `plugin.json` lists should load too, remove `strict: false`; if not, merge that file into the entry";
     JsonInvalid "json-invalid" Error:
         "An agent file is not a valid JSON object."
         => "mend the file";
@@ -307,6 +310,12 @@ codes! {
     HarnessRejects "harness-rejects" Error:
         "Another harness's own loader will not find a skill, or will refuse it."
         => "change what the message names";
+    HintUnquoted "hint-unquoted" Note:
+        "A command's `argument-hint` is not valid YAML. Claude Code reads it as meant, but a stricter harness may drop the command."
+        => "put the value in quotes";
+    PlaceholderInCode "placeholder-in-code" Warning:
+        "An `awk` program has a field such as `$1`, which one of the skill's arguments replaces."
+        => "put the number in parentheses, as in `$(1)`, which means the same to `awk`";
 }
 
 impl serde::Serialize for Code {

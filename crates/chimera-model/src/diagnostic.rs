@@ -9,6 +9,8 @@ use crate::{Code, Severity, text};
 /// Messages quote files, so their length has to be bounded.
 const MESSAGE_CHARS: usize = 1000;
 const EXCERPT_CHARS: usize = 200;
+/// A screen keeps a highlight in view at the cost of what is around it, so one is kept short.
+const HIGHLIGHT_CHARS: usize = 40;
 
 /// A place in a file, with the line that stands there.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +22,7 @@ pub struct Location {
 }
 
 impl Location {
-    /// Locates the bytes `span` of `text`. A span is cut at the end of its first line.
+    /// Locates the bytes `span` of `text`. A span is cut at the end of its first line, or sooner if long.
     pub fn new(text: &str, span: Range<usize>) -> Location {
         let boundary =
             |at| (0..=text.len().min(at)).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0);
@@ -28,6 +30,8 @@ impl Location {
         let line_start = text[..start].rfind('\n').map_or(0, |at| at + 1);
         let line_end = text[start..].find('\n').map_or(text.len(), |at| start + at);
         let end = boundary(span.end).clamp(start, line_end);
+        let cut = text[start..end].char_indices().nth(HIGHLIGHT_CHARS);
+        let end = cut.map_or(end, |(length, _)| start + length);
 
         let before = &text[line_start..start];
         let mut excerpt = match before.char_indices().nth_back(EXCERPT_CHARS) {
@@ -35,7 +39,7 @@ impl Location {
             None => text::reveal(before).into_owned(),
         };
         let highlight_start = excerpt.len();
-        excerpt += &text::reveal(&text::shorten(&text[start..end], EXCERPT_CHARS));
+        excerpt += &text::reveal(&text[start..end]);
         let highlight = highlight_start..excerpt.len();
         excerpt += &text::reveal(&text::shorten(&text[end..line_end], EXCERPT_CHARS));
 

@@ -100,11 +100,15 @@ impl ToolRule {
     /// use chimera_model::ToolRule;
     ///
     /// assert_eq!(ToolRule::named("WebFech").nearest_known(), Some("WebFetch"));
+    /// assert_eq!(ToolRule::named("all").nearest_known(), Some("*"));
     /// assert_eq!(ToolRule::named("WebFetch").nearest_known(), None);
     /// ```
     pub fn nearest_known(&self) -> Option<&'static str> {
         if self.is_known() {
             return None;
+        }
+        if ["all", "any", "inherit"].iter().any(|word| self.name.eq_ignore_ascii_case(word)) {
+            return Some("*");
         }
         let known = Vocabulary::ALL.iter().flat_map(|vocabulary| vocabulary.names());
         text::near(&self.name, known).first().copied()

@@ -30,8 +30,8 @@ pub fn lint_rule(rule: &ToolRule, kind: Kind, origin: &Origin) -> Option<Diagnos
     let flaw = flaws.first().filter(|flaw| kind == Kind::Agent || !flaw.is_ours_alone())?;
     let warning = Diagnostic::new(Code::ScopeUnusable, format!("`{rule}` allows nothing: {flaw}"));
     Some(match flaw {
-        Flaw::ToolTakesNone => warning.with_remedy("list a tool that takes one, such as `Read`"),
-        Flaw::Braces => warning.with_remedy("write one rule for each choice"),
+        Flaw::ToolTakesNone => warning.with_remedy("did you mean a tool that takes one, such as `Read`? Without its scope, this rule allows the whole tool"),
+        Flaw::Braces => warning.with_remedy("if each choice should be allowed, write one rule for each"),
         _ => warning,
     })
 }

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use chimera_model::{Agent, Code, Diagnostic, Directories, ToolPattern, ToolRule};
+use chimera_model::{
+    Agent, CanonicalTool, Code, Diagnostic, Directories, ToolPattern, ToolRule, Vocabulary,
+};
 
 use crate::Policy;
 use crate::denial::Denials;
@@ -15,9 +17,24 @@ use crate::scope::{self, ANY_FOLDER, Subject};
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Loss {
     Unavailable,
+    /// One of the tools that run Claude Code itself, which few other hosts have.
+    ClaudeOnly,
+    /// A word such as `all`, where `*` was meant.
+    NoStar,
     Withheld(Removal),
     Unenforced,
     UnknownScope,
+}
+
+/// Why no tool of the session has the name in `rule`.
+fn absence(rule: &ToolRule) -> Loss {
+    use CanonicalTool::{Agent, NotebookEdit, PowerShell, Skill};
+    match Vocabulary::Claude.canonical(rule.name()).and_then(CanonicalTool::named) {
+        Some(Agent | NotebookEdit | PowerShell | Skill) => Loss::Unavailable,
+        Some(tool) if tool.names_in(Vocabulary::Chimera).next().is_none() => Loss::ClaudeOnly,
+        None if rule.nearest_known() == Some("*") => Loss::NoStar,
+        _ => Loss::Unavailable,
+    }
 }
 
 fn loss(
@@ -33,7 +50,7 @@ fn loss(
         .filter(|(_, permit)| permit.capability.is_named_by(rule, Reading::Allowance))
         .collect();
     if named.is_empty() {
-        return Some(Loss::Unavailable)
+        return Some(absence(rule))
             .filter(|_| !matches!(rule.patterns(), [ToolPattern::All | ToolPattern::AllBut(_)]));
     }
     let mut tools = named.iter().map(|(_, permit)| permit.capability.known);
@@ -79,6 +96,14 @@ pub(crate) fn on_tools(
         let rules = rules.join(", ");
         let (code, problem) = match loss {
             Loss::Unavailable => (Code::ToolUnavailable, format!("not in this session: {rules}")),
+            Loss::ClaudeOnly => (
+                Code::ToolUnavailable,
+                format!("runs without {rules} (Claude Code's own, which this host does not offer)"),
+            ),
+            Loss::NoStar => (
+                Code::ToolUnavailable,
+                format!("`{rules}` is not a tool (every tool is written `\"*\"`)"),
+            ),
             Loss::Withheld(Removal::NotListed) => (
                 Code::ToolWithheld,
                 format!(

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_frontmatter::{Strictness, lint_agent, lint_skill};
+use chimera_frontmatter::{Strictness, lint_agent, lint_command, lint_skill};
 use chimera_fs::FileKind;
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Kind};
@@ -108,8 +108,7 @@ impl CheckReport {
             Err(reason) => return Some(vec![reason]),
         };
         let mut found = match place.dialect() {
-            // The specification is for `SKILL.md` alone, and a scan has reported the rest.
-            None if candidate.is_command() => Vec::new(),
+            None if candidate.is_command() => lint_command(&bytes, candidate.found.as_skill()?),
             None => lint_skill(
                 &bytes,
                 path.parent()?.file_name().unwrap_or_default(),

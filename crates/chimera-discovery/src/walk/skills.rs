@@ -189,7 +189,9 @@ fn flat_command(dir: &Utf8Path, name: &str) -> Option<Diagnostic> {
     let stem = name.strip_suffix(".md").filter(|stem| !is_readme(stem) && !is_skill_file(name))?;
     let problem = "Chimera offers a flat file as a slash command, but it is not loaded here";
     let warning = Diagnostic::new(Code::ChimeraDiffers, problem).with_path(&*dir.join(name));
-    Some(warning.with_remedy(format!("move it to {stem}/{SKILL_FILE}")))
+    Some(warning.with_remedy(format!(
+        "move it to {stem}/{SKILL_FILE}, with `disable-model-invocation: true` to keep it from the model"
+    )))
 }
 
 /// Names in capitals, such as `README` and `LICENSE`, are never meant as skills.

@@ -2,7 +2,8 @@
 
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{
-    Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value, Vocabulary, text,
+    Agent, Code, Diagnostic, Harness, InvalidToolList, ToolAccess, ToolRule, Value, Vocabulary,
+    text,
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
@@ -35,10 +36,14 @@ pub(super) fn apply(
         if entry.value == Value::Null {
             let problem = format!("`{}` is blank, so the agent gets no tools", entry.written);
             let blank = Diagnostic::new(Code::ValueInvalid, problem);
-            file.report.push(
-                &entry.span,
-                blank.with_remedy("write `[]` for none, or remove the line to inherit"),
+            file.report.push(&entry.span, blank.with_remedy("write `[]` to keep it so"));
+        }
+        if let Some(harness @ (Harness::Codex | Harness::OpenCode)) = dialect.harness() {
+            let remedy = format!(
+                "do not rename it: in {}, `tools` is not a list of names",
+                harness.display_name()
             );
+            file.report.amend(&entry.span, Code::KeyMisspelled, |it| it.with_remedy(&remedy));
         }
         agent = within_limit(agent.with_tools(list))?;
     }
@@ -53,7 +58,7 @@ pub(super) fn apply(
             agent = file.ignore_wider_mode(agent, &entry);
         } else if entry.value != Value::Null && !entry.is_one_of(&NEUTRAL_MODES) {
             if !entry.is_one_of(&["plan"]) {
-                entry.report_invalid(file.report, "`default` or `plan`", "it counts as `plan`");
+                entry.report_narrowed(file.report, "plan", "it counts as `plan`");
             }
             agent = agent.with_plan_mode();
         }
@@ -93,7 +98,8 @@ fn within_limit(agent: Agent) -> Result<Agent, Diagnostic> {
         return Ok(agent);
     }
     let problem = format!("it has over {TOOL_RULES} tool rules, so the agent is not loaded");
-    Err(Diagnostic::new(Code::RestrictionUnreadable, problem).with_remedy("remove some"))
+    Err(Diagnostic::new(Code::RestrictionUnreadable, problem)
+        .with_remedy("allow the few tools that it needs, in place of the long lists"))
 }
 
 fn rules(

@@ -1,5 +1,7 @@
 //! From a command's file to a skill.
 
+use std::ops::Range;
+
 use camino::Utf8Path;
 use chimera_fs::Decoded;
 use chimera_model::limits::{DESCRIPTION_CHARS, FILE_BYTES};
@@ -8,7 +10,7 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Origin, Skill, 
 use super::name::{command_name, typable};
 use crate::description::summary;
 use crate::header::{
-    COMMON, Document, Entry, Header, Key, Schema, Shape, check_encoding, toml_header,
+    COMMON, Document, Entry, Header, Key, Schema, Shape, check_encoding, toml_header, yaml,
 };
 use crate::parsed::{Parsed, Report};
 use crate::skill;
@@ -116,12 +118,7 @@ impl Command<'_> {
     fn parse(mut self, bytes: &[u8]) -> Parsed<Skill> {
         let decoded = Decoded::new(bytes);
         let mut report = Report::new(decoded.as_str(), self.origin.path());
-        let parts = match self.harness {
-            Harness::Claude => markdown(skill::SCHEMA, &mut report),
-            Harness::Gemini => toml(&mut report),
-            _ => markdown(SCHEMA, &mut report),
-        };
-        let result = parts.and_then(|(header, body)| {
+        let result = split(self.harness, &mut report).and_then(|(header, body)| {
             check_encoding(&decoded, decoded.as_str().len(), &mut report);
             self.build(header, body, &mut report)
         });
@@ -164,10 +161,41 @@ impl Command<'_> {
     }
 }
 
-fn markdown(schema: Schema, report: &mut Report<'_>) -> Result<(Header, String), Diagnostic> {
+/// The keys of `harness`'s commands.
+pub(crate) fn schema(harness: Harness) -> Schema {
+    if harness == Harness::Claude { skill::SCHEMA } else { SCHEMA }
+}
+
+/// The header and the body of one of `harness`'s commands.
+pub(crate) fn split(
+    harness: Harness,
+    report: &mut Report<'_>,
+) -> Result<(Header, String), Diagnostic> {
+    if harness == Harness::Gemini {
+        return toml(report);
+    }
     let document = Document::split(report.text())?;
-    let header = Header::of(&document, schema, report)?.unwrap_or_default();
+    let header = Header::of(&document, schema(harness), report)?.unwrap_or_default();
+    if let (Harness::Claude, Some(span)) = (harness, &document.header) {
+        excuse_hint(&header, span, report);
+    }
     Ok((header, document.body(report.text()).to_owned()))
+}
+
+/// Makes a note of invalid YAML if the only fault is `argument-hint: [a] [b]`.
+///
+/// That is how Claude Code's own manual writes a command, and it reads it as meant.
+fn excuse_hint(header: &Header, span: &Range<usize>, report: &mut Report<'_>) {
+    let is_hint = |entry: &&Entry| entry.recovered && entry.written == "argument-hint";
+    let Some(Entry { span: line, .. }) = header.entries.iter().find(is_hint) else { return };
+    let text = report.text();
+    let mended = [&text[span.start..line.start], "argument-hint: ''", &text[line.end..span.end]];
+    if yaml::parse(&mended.concat()).is_ok() {
+        let problem =
+            "this is not valid YAML; Claude Code reads it, but a stricter harness may not";
+        let note = report.refusal(line, Code::HintUnquoted, problem);
+        report.amend(line, Code::YamlInvalid, |_| note.clone());
+    }
 }
 
 fn toml(report: &mut Report<'_>) -> Result<(Header, String), Diagnostic> {

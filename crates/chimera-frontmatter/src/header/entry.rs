@@ -64,10 +64,13 @@ impl Entry {
     pub(crate) fn report_too_long(&self, report: &mut Report<'_>, outcome: &str) {
         let problem =
             format!("`{}` passes the limit of {LIST_ITEMS} values, so {outcome}", self.written);
-        report.push(
-            &self.span,
-            Diagnostic::new(Code::ValueInvalid, problem).with_remedy("shorten it"),
-        );
+        let restricts = self.key.is_some_and(Key::restricts);
+        let remedy = if restricts {
+            "shorten it with `*`, so that it forbids no less"
+        } else {
+            "shorten it"
+        };
+        report.push(&self.span, Diagnostic::new(Code::ValueInvalid, problem).with_remedy(remedy));
     }
 
     /// The value as text. `[file]` is a list to YAML, but text to its author.
@@ -83,6 +86,11 @@ impl Entry {
             }
         };
         Some(text).filter(|text| !text.trim().is_empty())
+    }
+
+    /// Reports a restriction that counts as `narrow`, which is the only value that is safe to advise.
+    pub(crate) fn report_narrowed(&self, report: &mut Report<'_>, narrow: &str, outcome: &str) {
+        self.report_invalid(report, &format!("`{narrow}` to keep it so"), outcome);
     }
 
     pub(crate) fn report_invalid(&self, report: &mut Report<'_>, expected: &str, outcome: &str) {

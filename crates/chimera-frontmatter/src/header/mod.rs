@@ -4,6 +4,7 @@
 //! which keys a kind of file knows. What [`yaml`] refuses or misreads goes to [`recover`].
 //! [`whole`] keeps all of it for the host.
 
+mod advice;
 mod entry;
 mod line;
 mod parse;
@@ -15,7 +16,9 @@ mod table;
 pub(crate) mod whole;
 pub(crate) mod yaml;
 
+pub(crate) use advice::respell;
 pub(crate) use entry::Entry;
+pub(crate) use line::lines;
 pub(crate) use parse::Header;
 pub(crate) use recover::tool_list;
 pub(crate) use recover::wording::{is_restriction_value, speaks_of_restriction};

@@ -6,6 +6,7 @@ use std::ops::Range;
 use chimera_model::limits::LIST_ITEMS;
 use chimera_model::{Code, Diagnostic, Value};
 
+use super::advice::mend_structure;
 use super::entry::Entry;
 use super::line::{Line, lines};
 use super::recover::{block, stray};
@@ -55,8 +56,12 @@ impl Header {
                 let problem = format!(
                     "the header is not valid YAML ({cause}), so other harnesses may drop this file"
                 );
-                report.add(&(span.start + at..span.end), Code::YamlInvalid, problem);
-                block::entries(text, span.clone(), schema)
+                let entries = block::entries(text, span.clone(), schema);
+                let remedy = entries.as_deref().ok().and_then(mend_structure);
+                let invalid = Diagnostic::new(Code::YamlInvalid, problem);
+                let invalid = remedy.into_iter().fold(invalid, Diagnostic::with_remedy);
+                report.push(&(span.start + at..span.end), invalid);
+                entries
             }
             Err(error) => Err(error),
         };
@@ -160,7 +165,11 @@ impl Header {
     ) -> bool {
         self.take_all(name).iter().fold(false, |restricts, entry| {
             let value = entry.value.as_bool().unwrap_or_else(|| {
-                entry.report_invalid(report, "true or false", &format!("it counts as {narrow}"));
+                entry.report_narrowed(
+                    report,
+                    &narrow.to_string(),
+                    &format!("it counts as {narrow}"),
+                );
                 narrow
             });
             restricts || value == narrow

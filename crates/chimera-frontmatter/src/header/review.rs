@@ -2,6 +2,7 @@
 
 use chimera_model::{Code, Diagnostic, Value};
 
+use super::advice::{merge, respell};
 use super::entry::Entry;
 use super::schema::{MERGE, Shape, same_key};
 use crate::parsed::Report;
@@ -9,7 +10,9 @@ use crate::parsed::Report;
 pub(crate) fn review(entries: &[Entry], report: &mut Report<'_>) {
     for key in duplicates(entries.iter().map(|entry| entry.written.as_str())) {
         if let Some(entry) = entries.iter().rfind(|entry| entry.written == key) {
-            report.add(&entry.span, Code::KeyDuplicate, format!("`{key}` is written twice"));
+            let twice = Diagnostic::new(Code::KeyDuplicate, format!("`{key}` is written twice"));
+            let remedy = entry.key.map(merge);
+            report.push(&entry.span, remedy.into_iter().fold(twice, Diagnostic::with_remedy));
         }
     }
     for entry in entries {
@@ -18,13 +21,16 @@ pub(crate) fn review(entries: &[Entry], report: &mut Report<'_>) {
             report.add(&entry.span, Code::KeyDuplicate, problem);
         }
         let Some(key) = entry.key else { continue };
-        if key.name != entry.written && !same_key(key.name, &entry.written) {
+        if key.name != entry.written
+            && !same_key(key.name, &entry.written)
+            && report.has_room_for(Code::KeyMisspelled)
+        {
             let problem = format!(
                 "`{}` is read as `{}` here, but other harnesses ignore it",
                 entry.written, key.name
             );
             let diagnostic = Diagnostic::new(Code::KeyMisspelled, problem);
-            report.push(&entry.span, diagnostic.with_remedy(format!("write `{}`", key.name)));
+            report.push(&entry.span, diagnostic.with_remedy(respell(entry, key, entries)));
         }
         if key.shape == Shape::Prose
             && let Some(at) = comment_after_prose(entry, report.text())

@@ -43,7 +43,7 @@ pub(crate) fn toml_table<'a>(report: &Report<'a>, prompt: &str) -> Result<DeTabl
     let text = report.text();
     let too_large = || {
         Diagnostic::new(Code::HeaderTooLarge, "its keys besides the instructions are over 64 KiB")
-            .with_remedy("remove some")
+            .with_remedy("remove some that restrict nothing")
     };
     if is_too_dense(text) {
         return Err(too_large());

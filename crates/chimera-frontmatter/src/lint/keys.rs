@@ -2,11 +2,11 @@
 
 use chimera_model::{Code, Diagnostic};
 
-use crate::header::{Header, Schema, same_key, slips};
+use crate::header::{Header, Schema, respell, same_key, slips};
 use crate::parsed::Report;
 
 /// Known only so that they end a recovered description. No harness acts on them.
-const COSMETIC_KEYS: [&str; 3] = ["version", "author", "tags"];
+pub(super) const COSMETIC_KEYS: [&str; 3] = ["version", "author", "tags"];
 /// Real keys of other harnesses that are one slip from a known one.
 const LOOKALIKE_KEYS: [&str; 3] = ["mode", "agents", "models"];
 
@@ -25,21 +25,22 @@ pub(super) fn check(header: &Header, schema: Schema, spelling: Spelling, report:
                     && key.name != written
                     && same_key(key.name, written) =>
             {
-                (key.name, "is read here, but other harnesses ignore it")
+                (key, "is read here, but other harnesses ignore it")
             }
             None if !LOOKALIKE_KEYS.contains(&written) => {
                 // A slip for a restriction is unknown only if it could mean the opposite too.
                 let mut harmless = schema.keys().filter(|key| !key.restricts());
                 match harmless.find(|key| slips(written, key.name).is_some()) {
-                    Some(key) => (key.name, "is not a known key, so it has no effect"),
+                    Some(key) => (key, "is not a known key, so it has no effect"),
                     None => continue,
                 }
             }
             _ => continue,
         };
-        if !COSMETIC_KEYS.contains(&meant) {
+        if !COSMETIC_KEYS.contains(&meant.name) && report.has_room_for(Code::KeyMisspelled) {
             let diagnostic = Diagnostic::new(Code::KeyMisspelled, format!("`{written}` {effect}"));
-            report.push(&entry.span, diagnostic.with_remedy(format!("write `{meant}`")));
+            report
+                .push(&entry.span, diagnostic.with_remedy(respell(entry, meant, &header.entries)));
         }
     }
 }

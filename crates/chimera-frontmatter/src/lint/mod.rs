@@ -1,5 +1,6 @@
 //! Problems that loading does not need to look for, but that an author should hear of.
 
+mod awk;
 mod hidden;
 mod keys;
 mod spec;
@@ -7,11 +8,11 @@ mod tools;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;
-use chimera_model::{Code, Diagnostic, Origin, ToolAccess, Value};
+use chimera_model::{Code, Diagnostic, Harness, Origin, Skill, ToolAccess, Value};
 
 use self::keys::Spelling;
-use self::tools::Unknown;
 use crate::agent::parse_agent;
+use crate::command;
 use crate::dialect::Dialect;
 use crate::header::{Document, Header, Schema};
 use crate::parsed::Report;
@@ -54,7 +55,7 @@ pub fn lint_skill(
             );
         }
     }
-    tools::check(skill.allowed_tools().iter(), Unknown::Always, &mut report);
+    check_claude_fields(&skill, header.as_ref(), &mut report);
     hidden::check(&mut report);
     if strictness == Strictness::Strict {
         spec::check(bytes, header.as_ref(), &diagnostics, folder, &mut report);
@@ -62,6 +63,32 @@ pub fn lint_skill(
     }
     diagnostics.extend(report.into_diagnostics());
     diagnostics
+}
+
+/// Every problem in `bytes`, the file of the command `listed`, those that parsing reports included.
+pub fn lint_command(bytes: &[u8], listed: &Skill) -> Vec<Diagnostic> {
+    let parsed = command::reparse_command(bytes, listed);
+    let mut diagnostics = parsed.diagnostics().to_vec();
+    let Ok(command) = parsed.into_result() else { return diagnostics };
+    let decoded = Decoded::new(bytes);
+    let mut report = Report::new(decoded.as_str(), listed.origin().path());
+    let harness = command.harness().unwrap_or(Harness::Claude);
+    if let Ok((header, _)) = command::split(harness, &mut Report::new(decoded.as_str(), None)) {
+        keys::check(&header, command::schema(harness), Spelling::Exact, &mut report);
+        if harness == Harness::Claude {
+            check_claude_fields(&command, Some(&header), &mut report);
+        }
+    }
+    hidden::check(&mut report);
+    diagnostics.extend(report.into_diagnostics());
+    diagnostics
+}
+
+/// What a skill and one of Claude Code's commands have in common.
+fn check_claude_fields(skill: &Skill, header: Option<&Header>, report: &mut Report<'_>) {
+    let rules = skill.allowed_tools().iter().chain(skill.disallowed_tool_list().rules());
+    tools::check(rules, Dialect::claude(), header, report);
+    awk::check(skill, report);
 }
 
 /// Every problem in an agent file, those that [`parse_agent`] reports and the agent's notes included.
@@ -75,11 +102,12 @@ pub fn lint_agent(
     let mut diagnostics = parsed.diagnostics().to_vec();
     let decoded = Decoded::new(bytes);
     let mut report = Report::new(decoded.as_str(), origin.path());
-    // Other harnesses have spellings and tools of their own that are not all known here.
+    // Other harnesses have spellings of their own that are not all known here.
     let is_other = ![Dialect::claude(), Dialect::native()].contains(&dialect);
-    if let Some(header) = reparse(&report, dialect.schema) {
+    let header = reparse(&report, dialect.schema);
+    if let Some(header) = &header {
         keys::check(
-            &header,
+            header,
             dialect.schema,
             if is_other { Spelling::Any } else { Spelling::Exact },
             &mut report,
@@ -88,8 +116,8 @@ pub fn lint_agent(
     if let Ok(agent) = parsed.into_result() {
         diagnostics.extend_from_slice(agent.notes());
         let listed = if let ToolAccess::Listed(lists) = agent.tools() { &lists[..] } else { &[] };
-        let unknown = if is_other { Unknown::IfNearlyKnown } else { Unknown::Always };
-        tools::check(listed.iter().flatten().chain(agent.denied()), unknown, &mut report);
+        let rules = listed.iter().flatten().chain(agent.denied());
+        tools::check(rules, dialect, header.as_ref(), &mut report);
         hidden::check(&mut report);
     }
     diagnostics.extend(report.into_diagnostics());

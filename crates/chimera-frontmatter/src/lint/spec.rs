@@ -1,10 +1,11 @@
 //! The rules of the Agent Skills specification, as its reference validator applies them.
 
 use camino::Utf8Path;
-use chimera_model::{Code, Diagnostic, Value};
+use chimera_model::{Code, Diagnostic};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+use super::keys::COSMETIC_KEYS;
 use crate::header::{Entry, Header};
 use crate::parsed::Report;
 
@@ -47,11 +48,7 @@ pub(crate) fn check(
         report.push(&start, breach.with_remedy("mend what the warning on it points to"));
     }
     for entry in header.entries.iter().filter(|entry| !KEYS.contains(&entry.written.as_str())) {
-        report.add(
-            &entry.span,
-            Code::SpecKey,
-            format!("`{}` is not in the specification", entry.written),
-        );
+        report.push(&entry.span, other_key(entry));
     }
 
     let entry = |key: &str| header.entries.iter().find(|entry| entry.written == key);
@@ -59,7 +56,8 @@ pub(crate) fn check(
         let text = entry(key)
             .and_then(|entry| entry.value.as_str())
             .filter(|text| !text.trim().is_empty());
-        if let Some(problem) = text.map_or(Some("is missing, or is not text".to_owned()), breach) {
+        let lack = if entry(key).is_some() { "is empty, or is not text" } else { "is missing" };
+        if let Some(problem) = text.map_or(Some(lack.to_owned()), breach) {
             report.add(
                 entry(key).map_or(&start, |entry| &entry.span),
                 code,
@@ -69,13 +67,23 @@ pub(crate) fn check(
     };
     required("name", Code::SpecName, &|name| name_breach(name, folder));
     required("description", Code::SpecDescription, &|text| over(text, DESCRIPTION_CHARS));
-    if let Some(Entry { value, span, .. }) =
-        entry("compatibility").filter(|entry| entry.value != Value::Null)
-        && let Some(problem) = value
-            .as_str()
-            .map_or(Some("is not text".to_owned()), |text| over(text, COMPATIBILITY_CHARS))
-    {
-        report.add(span, Code::SpecCompatibility, format!("`compatibility` {problem}"));
+    if entry("compatibility").is_some() {
+        required("compatibility", Code::SpecCompatibility, &|text| over(text, COMPATIBILITY_CHARS));
+    }
+}
+
+/// Only a key that is known to have no effect is sent to `metadata`, where it could have none.
+fn other_key(entry: &Entry) -> Diagnostic {
+    let problem = format!("`{}` is not in the specification", entry.written);
+    let breach = Diagnostic::new(Code::SpecKey, problem);
+    match entry.key {
+        Some(key) if KEYS.contains(&key.name) => {
+            breach.with_remedy("mend what the warning on it points to")
+        }
+        Some(key) if COSMETIC_KEYS.contains(&key.name) && entry.value.as_str().is_some() => {
+            breach.with_remedy("move it under `metadata`, with its value in quotes")
+        }
+        _ => breach,
     }
 }
 

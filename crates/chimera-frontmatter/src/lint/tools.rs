@@ -1,40 +1,73 @@
 //! Names in a tool list that no known tool has.
 
-use chimera_model::{Code, Diagnostic, ToolRule};
+use std::ops::Range;
 
+use chimera_model::{Code, Diagnostic, Harness, ToolRule, Vocabulary, text};
+
+use crate::dialect::Dialect;
+use crate::header::{Header, lines};
 use crate::parsed::Report;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Unknown {
-    Always,
-    IfNearlyKnown,
-}
 
 pub(super) fn check<'a>(
     rules: impl Iterator<Item = &'a ToolRule>,
-    report_if: Unknown,
+    dialect: &Dialect,
+    header: Option<&Header>,
     report: &mut Report<'_>,
 ) {
-    for rule in rules {
-        let name = rule.name();
-        if rule.is_known() {
-            continue;
-        } else if !report.has_room_for(Code::ToolUnknown) {
+    // Other harnesses have tools of their own that are not all known here.
+    let knows_all = matches!(dialect.harness(), None | Some(Harness::Claude));
+    for rule in rules.filter(|rule| !rule.is_known()) {
+        if !report.has_room_for(Code::ToolUnknown) {
             return;
         }
+        let name = rule.name();
         let unknown = Diagnostic::new(Code::ToolUnknown, format!("`{name}` is not a known tool"));
-        let diagnostic = match rule.nearest_known() {
-            Some(nearest) => unknown.with_remedy(format!("did you mean `{nearest}`?")),
-            None if report_if == Unknown::Always => unknown,
-            None => continue,
+        let diagnostic = match (rule.nearest_known(), nearest_in(dialect, name)) {
+            (Some("*"), _) => unknown.with_remedy("did you mean `\"*\"`, which is every tool?"),
+            (None, _) if !knows_all => continue,
+            (_, Some(nearest)) => unknown.with_remedy(format!("did you mean `{nearest}`?")),
+            (_, None) => unknown,
         };
-        let file = report.text();
-        let list = file.find("ools").unwrap_or(0);
-        let is_whole = |&(at, _): &(usize, &str)| {
-            !file[..list + at].ends_with(char::is_alphanumeric)
-                && !file[list + at + name.len()..].starts_with(char::is_alphanumeric)
-        };
-        let at = file[list..].match_indices(name).find(is_whole).map_or(list, |(at, _)| list + at);
-        report.push(&(at..at + name.len()), diagnostic);
+        report.push(&find(name, header, report.text()), diagnostic);
     }
+}
+
+/// The tool that `name` may be a slip for, among those that the dialect's own harness accepts.
+fn nearest_in(dialect: &Dialect, name: &str) -> Option<&'static str> {
+    let own = dialect.tool_names.iter().flat_map(|(own, _)| own.iter().copied());
+    let shared = match dialect.harness() {
+        None => Vocabulary::ALL,
+        Some(_) if dialect.tool_names.is_empty() => &[Vocabulary::Claude],
+        Some(_) => &[],
+    };
+    text::near(name, own.chain(shared.iter().flat_map(|it| it.names()))).first().copied()
+}
+
+/// Where `name` stands in a list of tools. A description may hold the same word.
+fn find(name: &str, header: Option<&Header>, file: &str) -> Range<usize> {
+    let mut keys: Vec<(usize, &str)> = match header {
+        Some(header) => header
+            .entries
+            .iter()
+            .map(|entry| (entry.span.start, entry.key.map_or("", |key| key.name)))
+            .collect(),
+        None => lines(file, 0..file.len())
+            .filter_map(|line| Some((line.start, line.key()?.key)))
+            .collect(),
+    };
+    keys.sort_unstable();
+    let ends = keys.iter().skip(1).map(|(start, _)| *start).chain([file.len()]);
+    let lists = keys.iter().zip(ends).filter(|((_, key), _)| key.to_lowercase().ends_with("tools"));
+    let mut lists = lists.map(|((start, _), end)| *start..end).peekable();
+    let fallback = lists.peek().cloned().unwrap_or_default();
+    let is_part = |c: char| c.is_alphanumeric() || "_-".contains(c);
+    let mut places = lists.flat_map(|list| {
+        let found = file[list.clone()].match_indices(name);
+        found.map(move |(at, _)| list.start + at..list.start + at + name.len())
+    });
+    let is_item = |place: &Range<usize>| {
+        let after = &file[place.end..];
+        !file[..place.start].ends_with(is_part) && !after.starts_with(|c| is_part(c) || c == ':')
+    };
+    places.find(is_item).unwrap_or(fallback)
 }

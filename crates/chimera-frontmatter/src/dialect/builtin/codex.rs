@@ -87,8 +87,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
                 continue;
             }
             if !entry.is_one_of(&[read_only]) {
-                let expected = format!("\"{read_only}\" or \"{}\"", wider[0]);
-                entry.report_invalid(file.report, &expected, "it counts as read-only");
+                let narrow = format!("\"{read_only}\"");
+                entry.report_narrowed(file.report, &narrow, "it counts as read-only");
             }
             agent = agent.with_plan_mode();
         }
@@ -122,8 +122,8 @@ fn is_off(entry: &Entry, report: &mut Report<'_>) -> bool {
         (Value::Text(mode), _) if is_search && SEARCH_MODES.contains(&mode.as_str()) => false,
         (Value::Text(mode), _) if mode == "disabled" => true,
         _ => {
-            let expected = if is_search { "\"live\" or \"disabled\"" } else { "true or false" };
-            entry.report_invalid(report, expected, "it counts as off");
+            let off = if is_search { "\"disabled\"" } else { "false" };
+            entry.report_narrowed(report, off, "it counts as off");
             true
         }
     }

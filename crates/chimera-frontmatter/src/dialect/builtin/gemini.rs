@@ -66,7 +66,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     if file.path.components().count() > 1 {
         let skipped =
             Diagnostic::new(Code::NotASubagent, "Gemini CLI reads no agent in a subfolder");
-        return Err(skipped.with_remedy("move it up into the agents folder"));
+        return Err(skipped.with_remedy("if it should load, move it up into the agents folder"));
     }
     let body = file.markdown()?;
     let is_local = |kind: Option<&str>| kind.is_some_and(|kind| kind.eq_ignore_ascii_case("local"));
@@ -85,7 +85,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     for entry in file.header.entries.iter().filter(|entry| entry.is("tools")) {
         if let Some(name) = entry.words().into_iter().flatten().find(|name| is_bare_server(name)) {
             let cause = format!("Gemini CLI refuses `{name}`, which names no tool");
-            let remedy = format!("write `{name}_*` for all of that server's tools");
+            let remedy =
+                format!("did you mean `{name}_*`, which allows all of that server's tools?");
             return Err(file.unreadable_restriction(entry, &cause).with_remedy(remedy));
         }
     }

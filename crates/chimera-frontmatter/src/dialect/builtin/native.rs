@@ -52,7 +52,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         Some(steps) if steps.get() <= MOST_STEPS => Ok(agent.with_max_turns(steps)),
         _ => {
             let problem = format!("`steps` is not a number from 1 to {MOST_STEPS}");
-            Err(file.report.refusal(&entry.span, Code::NativeFormat, problem))
+            let refusal = file.report.refusal(&entry.span, Code::NativeFormat, problem);
+            Err(refusal.with_remedy("write such a number"))
         }
     }
 }

@@ -80,7 +80,8 @@ pub(crate) fn below_header(
                 entry.written
             );
             let diagnostic = Diagnostic::new(Code::RestrictionMisplaced, problem);
-            report.push(&entry.span, diagnostic.with_remedy("move it between the first two `---`"));
+            let remedy = "move it between the first two `---`, merged with any key of its name";
+            report.push(&entry.span, diagnostic.with_remedy(remedy));
             entries.push(entry);
         } else if !written.key.contains(' ') && speaks_of_restriction(written.key) {
             doubts.push(line.span());

@@ -108,7 +108,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             format!("`{}` is not indented under `permission`, but it is applied", entry.written);
         file.report.push(
             &entry.span,
-            Diagnostic::new(Code::RestrictionMisplaced, problem).with_remedy("indent it"),
+            Diagnostic::new(Code::RestrictionMisplaced, problem)
+                .with_remedy("indent it as the last line of `permission`"),
         );
         agent = narrow::apply(agent, &[rules::Rule::denial(&entry)], file);
     }

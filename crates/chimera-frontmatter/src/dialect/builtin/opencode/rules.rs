@@ -42,7 +42,8 @@ pub(super) fn read<'a>(
 ) -> Result<Vec<Rule<'a>>, Diagnostic> {
     if count(&entry.value) > MOST_RULES {
         let cause = format!("it has over {MOST_RULES} rules");
-        return Err(file.unreadable_restriction(entry, &cause).with_remedy("remove some"));
+        let remedy = "deny `\"*\"` first, and then allow only what it needs";
+        return Err(file.unreadable_restriction(entry, &cause).with_remedy(remedy));
     }
     let mut reader = Reader { entry, rules: Vec::new(), in_doubt: None };
     if reader.value(&entry.value).is_none() {
@@ -57,7 +58,7 @@ pub(super) fn read<'a>(
     }
     if let Some(action) = reader.in_doubt {
         let outcome = format!("`{action}` counts as denied");
-        entry.report_invalid(file.report, "`allow`, `ask` or `deny`", &outcome);
+        entry.report_narrowed(file.report, "deny", &outcome);
     }
     Ok(reader.rules)
 }

@@ -1,0 +1,76 @@
+//! Fields of an `awk` program, which Claude Code takes for the positions of arguments.
+
+use chimera_model::{Code, Diagnostic, Skill};
+
+use crate::parsed::Report;
+
+pub(super) fn check(skill: &Skill, report: &mut Report<'_>) {
+    if skill.argument_hint().is_none() && skill.arguments().is_none() {
+        return;
+    }
+    let text = report.text();
+    // The body is the end of the file.
+    let mut from = text.trim_end().len().saturating_sub(skill.body().map_or(0, str::len));
+    while let Some(at) = text.get(from..).and_then(|rest| rest.find("awk ")) {
+        from += at + "awk ".len();
+        let (length, field) = first_field(&text[from..]);
+        if let Some(start) = field.map(|at| from + at) {
+            let digits = text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
+            let span = start..start + 1 + digits;
+            let number = &text[start + 1..span.end];
+            let problem = format!("an argument replaces this `${number}` before `awk` sees it");
+            let remedy = format!("write `$({number})`, and any other field here likewise");
+            report
+                .push(&span, Diagnostic::new(Code::PlaceholderInCode, problem).with_remedy(remedy));
+        }
+        from += length;
+    }
+}
+
+/// Reads the words that follow `awk`. Gives their length, and where their first `$N` is.
+///
+/// Only the program counts, which is in single quotes. In `-v name='$1'` the argument is meant.
+fn first_field(words: &str) -> (usize, Option<usize>) {
+    if !words.starts_with(['-', '\'']) {
+        return (0, None);
+    }
+    let (mut start, mut field) = (0, None);
+    let mut parts = words.split('\'');
+    while let Some(outside) = parts.next() {
+        if outside.contains(['\n', '`']) {
+            break;
+        }
+        let Some(quoted) = parts.next() else { break };
+        start += outside.len() + 1;
+        let is_field = |&at: &usize| {
+            quoted[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+                && !quoted[..at].ends_with('\\')
+        };
+        if !outside.ends_with('=') {
+            let mut signs = quoted.match_indices('$').map(|(at, _)| at);
+            field = field.or(signs.find(is_field).map(|at| start + at));
+        }
+        start = words.len().min(start + quoted.len() + 1);
+        // The program is the first word in quotes that belongs to no option.
+        if !outside.trim_end().ends_with(['=', 'F']) {
+            break;
+        }
+    }
+    (start, field)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_field_of_the_program_counts() {
+        for words in ["'{print $1}'", "-F'|' '{print $1}'", "-v a='$2' '{\n print $1\n}'"] {
+            assert_eq!(first_field(words).1, words.find("$1"), "{words}");
+        }
+        for words in ["'{print \\$1, $(2), $NF}' | grep '$1'", "-f a.awk $1\necho '$1'", "is '$1'"]
+        {
+            assert_eq!(first_field(words).1, None, "{words}");
+        }
+    }
+}
