@@ -221,7 +221,9 @@ impl Discovery {
         layout: &Layout<'_>,
         settings: &Settings,
     ) -> Catalog {
-        let (walker, mut findings) = (self.walker(settings), Findings::default());
+        // `agents.max-files` bounds what one owner loads, and an author wants every file read.
+        let walker = Walker::new(&self.fs, &self.cache, usize::MAX);
+        let mut findings = Findings::default();
         sites.iter().for_each(|site| walker.walk(site, &mut findings));
         Ranker { heeds_switches: false, ..self.ranker(layout, settings) }.rank(findings, None)
     }

@@ -9,6 +9,7 @@ use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Origin, Severity, Value};
 
 use crate::place::{Place, PlaceState};
+use crate::tree::is_clutter;
 
 /// One folder to walk: a root, once it is known where it lies and whose it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -20,7 +21,7 @@ pub(crate) struct Site {
     pub(crate) rules: WalkRules,
     /// Present if the site is one command that a plugin declares by name.
     pub(crate) declared: Option<Arc<Declared>>,
-    /// The real folders below it that its walk for skills leaves to others.
+    /// The files and folders below it that its walk leaves to others.
     pub(crate) apart: BTreeSet<Utf8PathBuf>,
 }
 
@@ -142,6 +143,11 @@ impl Site {
     pub(crate) fn depth(&self) -> usize {
         let usual = if self.format.kind() == Kind::Skill { SKILL_DEPTH } else { AGENT_DEPTH + 1 };
         self.rules.depth.unwrap_or(usual)
+    }
+
+    /// Whether the entry `name` of `dir` is for its walk to look at.
+    pub(crate) fn takes(&self, dir: &Utf8Path, name: &str) -> bool {
+        !is_clutter(name) && (self.apart.is_empty() || !self.apart.contains(&dir.join(name)))
     }
 
     /// The origin of the file at `path`, which is really at `real`.

@@ -316,6 +316,9 @@ codes! {
     PlaceholderInCode "placeholder-in-code" Warning:
         "An `awk` program has a field such as `$1`, which one of the skill's arguments replaces."
         => "put the number in parentheses, as in `$(1)`, which means the same to `awk`";
+    Unclassified "unclassified" Note:
+        "Where a file lies does not tell `check` what it is, so it guessed, or left the file unchecked."
+        => "to say whose agent it is, pass `--dialect`; to leave it out, pass `--exclude`";
 }
 
 impl serde::Serialize for Code {

@@ -10,7 +10,9 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_interop::{Call, Decision, Environment, Interop, Key, Kind, Offer, Vocabulary};
+use chimera_interop::{
+    Call, Decision, Environment, Interop, Key, Kind, Offer, Strictness, Vocabulary,
+};
 
 const PEER: &str = "agent-skills";
 
@@ -182,6 +184,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     targets.extend(
         peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
     );
+    targets.extend(check(&cli, &large, options.rounds)?);
     targets.extend(agents(scratch, options.rounds)?);
 
     println!("\n| Measure | Result | At most | |\n|---|--:|--:|---|");
@@ -192,6 +195,20 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         );
     }
     Ok(())
+}
+
+/// Both ways to check `tree`: all that a scan finds, and the folder that is named.
+fn check(cli: &Utf8Path, tree: &Tree, rounds: u16) -> Result<[(String, f64, f64); 2]> {
+    let whole = tree.interop().check_paths([&tree.home], Strictness::Lenient);
+    ensure!(whole.checked(Kind::Skill) == tree.count, "a check missed a skill");
+    let [list, found, named] = medians(
+        rounds,
+        [&|| tree.run(cli, &["skills", "list", "--json"]), &|| tree.run(cli, &["check"]), &|| {
+            tree.run(cli, &["check", "."])
+        }],
+    )?;
+    Ok([("check", found), ("check .", named)]
+        .map(|(what, time)| (format!("`{what}` / CLI, {} skills", tree.count), time / list, 10.0)))
 }
 
 fn agents(scratch: &Utf8Path, rounds: u16) -> Result<[(String, f64, f64); 2]> {

@@ -1,7 +1,12 @@
 //! Every problem in some files, in one run.
 
+mod collection;
 mod exclusion;
+mod guess;
+mod listing;
+mod loose;
 mod options;
+mod places;
 mod rules;
 mod survey;
 
@@ -192,7 +197,8 @@ impl Discovery {
         };
         let table = standard::table(&layout, settings, &self.sources).concat();
         for path in paths {
-            let survey = Survey::of(path, options.dialect, &layout, &self.fs);
+            let survey = Survey::of(path, options.dialect, &excluded, &layout, &self.fs);
+            let earlier = report.diagnostics.len();
             report.diagnostics.extend(survey.diagnostics);
             for mut sites in survey.groups.into_values() {
                 // Folders that lie side by side rank as they would in a project.
@@ -203,6 +209,10 @@ impl Discovery {
                 });
                 report.add(&self.scan_sites(&sites, &layout, settings), self, &excluded);
             }
+            let is_left_out =
+                |path: &Utf8Path| path.ancestors().any(|it| survey.left_out.contains(it));
+            let found = report.diagnostics.split_off(earlier).into_iter();
+            report.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
         }
         // Which skills are there to preload, and where memory goes, depends on where the files end up.
         report

@@ -1,6 +1,6 @@
-//! Telling what a path holds from where its files lie.
+//! Telling what a path holds: from where its files lie, and then from their names and headers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -8,58 +8,56 @@ use chimera_config::{Config, Environment};
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, FileSystem, unreadable};
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use super::collection::Odds;
+use super::exclusion::Excluded;
+use super::guess::{self, has_extension, may_define};
+use super::listing::{Listing, is_repository};
+use super::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::layout::{Layout, join_plainly, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
 use crate::plan::plugins::manifest::MANIFEST;
 use crate::site::{Format, Nesting, Site};
 use crate::skill::is_skill_file;
-use crate::tree;
 
-const DEEPEST: usize = 16;
-/// Folders that hold other people's files, or generated ones.
-const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
+pub(super) const GEMINI_MANIFEST: &str = "gemini-extension.json";
 
 /// The roots under one path.
 pub(super) struct Survey<'a> {
-    layout: &'a Layout<'a>,
-    fs: &'a Arc<dyn FileSystem>,
+    pub(super) layout: &'a Layout<'a>,
+    pub(super) fs: &'a Arc<dyn FileSystem>,
     /// Whose the caller says that the files are.
-    dialect: Option<&'static Dialect>,
+    pub(super) dialect: Option<&'static Dialect>,
     /// The origin of files here, outside any plugin.
     origin: Origin,
     /// Roots whose names can clash, by the project, plugin or folder that has them.
     pub(super) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// Folders that are already accounted for.
-    claimed: HashMap<Utf8PathBuf, Format>,
+    pub(super) claimed: HashMap<Utf8PathBuf, Format>,
+    /// What is excluded or ignored below the path.
+    pub(super) left_out: BTreeSet<Utf8PathBuf>,
 }
 
 impl<'a> Survey<'a> {
     pub(super) fn of(
         path: &Utf8Path,
         dialect: Option<&'static Dialect>,
+        excluded: &Excluded,
         layout: &'a Layout<'a>,
         fs: &'a Arc<dyn FileSystem>,
     ) -> Survey<'a> {
         let path = &join_plainly(&layout.project, path);
-        let (groups, diagnostics, claimed) = Default::default();
-        let mut survey = Survey {
-            layout,
-            fs,
-            dialect,
-            origin: origin_at(path, layout),
-            groups,
-            diagnostics,
-            claimed,
-        };
+        let (groups, diagnostics, claimed, left_out) = Default::default();
+        let origin = origin_at(path, layout);
+        let mut survey =
+            Survey { layout, fs, dialect, origin, groups, diagnostics, claimed, left_out };
         let understood = match fs.metadata(path) {
             Err(error) => {
                 survey.diagnostics.push(unreadable(path, &error));
                 true
             }
-            Ok(_) if fs.kind(path) == Some(FileKind::Folder) => survey.folder(path),
+            Ok(_) if fs.kind(path) == Some(FileKind::Folder) => survey.folder(path, excluded),
             Ok(_) => survey.file(path),
         };
         if !understood {
@@ -72,13 +70,11 @@ impl<'a> Survey<'a> {
 
     fn file(&mut self, path: &Utf8Path) -> bool {
         let (name, dir) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
-        let agents = path.ancestors().skip(1).find_map(|above| self.dialect_of(above));
-        let agents = self.dialect.or(agents);
-        match (agents, path.extension().map(str::to_ascii_lowercase).as_deref()) {
+        match name {
             _ if is_skill_file(name) => self.add_skill(dir),
             _ if path.ends_with(MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
-            (_, Some("json")) => self.json(path),
-            (None, _) if name == self.layout.host.config_file() => {
+            _ if has_extension(path, "json") => self.json(path),
+            _ if name == self.layout.host.config_file() && self.place_of(path).is_none() => {
                 let host = self.layout.host;
                 let there =
                     Environment::new().with_variable(host.variable("CONFIG_HOME"), dir.as_str());
@@ -89,45 +85,35 @@ impl<'a> Survey<'a> {
                     config.with_file_system(Arc::clone(self.fs)).load().diagnostics(),
                 );
             }
-            (Some(dialect), Some(extension)) if dialect.extension() == extension => {
-                self.add(path, Format::Agents(dialect))
-            }
-            (_, Some(extension)) => {
-                let mut dialects =
-                    [Dialect::claude()].into_iter().chain(Dialect::harnesses().iter().copied());
-                let Some(dialect) = dialects.find(|dialect| dialect.extension() == extension)
-                else {
-                    return false;
-                };
-                self.add(path, Format::Agents(dialect));
-            }
+            _ if may_define(path) => self.given(path),
             _ => return false,
         }
         true
     }
 
-    fn folder(&mut self, top: &Utf8Path) -> bool {
-        let (fs, skipped) = (self.layout.fs, skipped_folders(top));
-        let tree = tree::list_where(fs, top, DEEPEST, |dir, name, kind| {
-            is_skill_file(name)
-                || (kind != FileKind::File && !skipped.matched(dir.join(name), true).is_ignore())
-        });
-        self.diagnostics.extend(tree.diagnostics);
-        let paths: Vec<Utf8PathBuf> = tree.entries.iter().map(|(path, _)| top.join(path)).collect();
+    fn folder(&mut self, top: &Utf8Path, excluded: &Excluded) -> bool {
+        let fs = self.layout.fs;
+        let Listing { paths, left_out, diagnostics } = Listing::of(fs, top, excluded);
+        self.diagnostics.extend(diagnostics);
+        self.left_out = left_out;
         let skills: HashSet<&Utf8Path> = paths
             .iter()
             .filter(|path| path.file_name().is_some_and(is_skill_file))
             .filter_map(|path| path.parent())
             .collect();
 
-        let mut found_file = false;
+        // A repository's own name says nothing of what it holds.
+        let is_named = named_for(top).is_some() && !is_repository(fs, top);
+        let is_one_collection = is_named || self.place_of(top).is_some();
+
+        let (mut found_file, mut collections) = (false, Vec::new());
         for dir in [top].into_iter().chain(paths.iter().map(AsRef::as_ref)) {
             if dir.file_name() == Some(".claude-plugin") {
                 found_file = true;
                 self.json(&dir.join("marketplace.json"));
             }
             match self.claim_on(dir) {
-                Some(Format::Agents(_)) if !skills.contains(dir) => continue,
+                Some(Format::Agents(_) | Format::Commands(_)) if !skills.contains(dir) => continue,
                 // Whatever is inside a skill is a resource.
                 _ if dir
                     .ancestors()
@@ -142,22 +128,66 @@ impl<'a> Survey<'a> {
                 }
                 Some(Format::Skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),
-                _ if dir.file_name() == Some("skills") => self.add(dir, Format::Skills),
-                _ => self
-                    .dialect_of(dir)
-                    .into_iter()
-                    .for_each(|dialect| self.add(dir, Format::Agents(dialect))),
+                _ if self.is_for_skills(dir, top, &skills) => self.add(dir, Format::Skills),
+                _ if dir == top => {}
+                _ => match harness_folder(dir, self.layout) {
+                    Some(format) => self.add(dir, format),
+                    None if collections.last().is_some_and(|outer| dir.starts_with(outer)) => {}
+                    None if is_collection(dir) && !is_one_collection => collections.push(dir),
+                    None => {}
+                },
             }
         }
-        if self.groups.is_empty()
-            && !found_file
-            && has_markdown(fs, top)
-            && fs.kind(&top.join(".git")).is_none()
-        {
-            let dialect = top.ancestors().find_map(|above| self.dialect_of(above));
-            self.add(top, Format::Agents(dialect.unwrap_or(Dialect::claude())));
+        for path in collections {
+            self.collection(path, Odds::Even);
         }
-        found_file || !self.groups.is_empty()
+        let is_taken = found_file || self.claim_on(top).is_some();
+        if !is_taken && (self.groups.is_empty() || is_one_collection || named_for(top).is_some()) {
+            self.given(top);
+        }
+        self.leave_out();
+        self.note_test_data(top);
+        let was_emptied = self.left_out.iter().any(|path| excluded.covers(path, true));
+        found_file || !self.groups.is_empty() || was_emptied
+    }
+
+    /// Whether `dir` is named `skills`, and is not a site's pages about them.
+    fn is_for_skills(&self, dir: &Utf8Path, top: &Utf8Path, skills: &HashSet<&Utf8Path>) -> bool {
+        dir.file_name() == Some("skills")
+            && match dir.parent() {
+                Some(parent) if is_hidden(parent) => true,
+                _ if is_repository(self.layout.fs, dir) => false,
+                Some(parent) if dir == top || parent == top => true,
+                _ => skills.iter().any(|skill| skill.starts_with(dir)),
+            }
+    }
+
+    /// Keeps each walk from what is excluded or ignored, which must not even take a name.
+    fn leave_out(&mut self) {
+        let left_out = &self.left_out;
+        for sites in self.groups.values_mut() {
+            sites.retain(|site| !site.dir.ancestors().any(|dir| left_out.contains(dir)));
+            for Site { dir, apart, .. } in sites {
+                let below = left_out.range(dir.clone()..).take_while(|it| it.starts_with(&*dir));
+                apart.extend(below.cloned());
+            }
+        }
+    }
+
+    /// A name is too little to skip a folder on, so the author is told how to.
+    fn note_test_data(&mut self, top: &Utf8Path) {
+        let folder_of = |site: &'_ Site| {
+            let above = site.dir.ancestors().skip(1).take_while(|dir| *dir != top);
+            let is_plugin = |dir: &Utf8Path| self.groups.contains_key(&dir.join(MANIFEST));
+            let outermost = above.filter(|dir| is_named_for_tests(dir) && !is_plugin(dir)).last();
+            Some(outermost?.strip_prefix(top).ok()?.to_owned())
+        };
+        let folders: BTreeSet<_> = self.groups.values().flatten().filter_map(folder_of).collect();
+        for folder in folders {
+            let problem = "this looks like test data, but its definitions are checked like any";
+            let note = Diagnostic::new(Code::Unclassified, problem).with_path(&*top.join(&folder));
+            self.diagnostics.push(note.with_remedy(format!("if it is, pass `--exclude {folder}`")));
+        }
     }
 
     /// What the root that covers `dir` holds. No root's walk enters a hidden folder.
@@ -166,40 +196,48 @@ impl<'a> Survey<'a> {
         dir.ancestors().take(reachable).find_map(|above| self.claimed.get(above).copied())
     }
 
-    /// The dialect of the agents folder `dir`, if it is one.
-    fn dialect_of(&self, dir: &Utf8Path) -> Option<&'static Dialect> {
-        let Layout { host, environment, .. } = self.layout;
-        let is_own = |dialect: &&'static Dialect| {
-            dialect.project_dirs().iter().any(|own| dir.ends_with(own))
-                || dialect.user_dirs().iter().any(|own| {
-                    dir.ends_with(&own[2..])
-                        || environment.expand(own).is_some_and(|own| own == dir)
-                })
-        };
-        let parent = dir
-            .parent()
-            .filter(|_| dir.file_name().is_some_and(|name| name.starts_with("agent")))?;
-        Dialect::harnesses().iter().copied().find(is_own).or_else(|| {
-            let is_hosts = parent.ends_with(host.folder())
-                || environment.host_dir(host).is_some_and(|own| own == parent);
-            (dir.file_name() == Some("agents"))
-                .then(|| if is_hosts { Dialect::native() } else { Dialect::claude() })
+    /// The format of the harness's or plugin's folder of agents or commands that `path` is in.
+    pub(super) fn place_of(&self, path: &Utf8Path) -> Option<Format> {
+        path.ancestors().find_map(|dir| harness_folder(dir, self.layout)).or_else(|| {
+            let plugin = self.plugin_above(path)?;
+            let path = self.fs.resolve(plugin).ok()?.join(path.strip_prefix(plugin).ok()?);
+            let sites = self.sites_of(plugin, &mut Reader::new(self.layout.fs));
+            let mut sites = sites.into_iter().filter(|site| site.format != Format::Skills);
+            sites.find(|site| path.starts_with(&site.dir)).map(|site| site.format)
         })
     }
 
-    fn add(&mut self, dir: &Utf8Path, format: Format) {
+    fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
+        let mut above = path.ancestors().take_while(|above| !is_hidden(above));
+        above.find(|it| self.fs.kind(&it.join(MANIFEST)) == Some(FileKind::File))
+    }
+
+    fn sites_of(&self, plugin: &Utf8Path, reader: &mut Reader<'_>) -> Vec<Site> {
+        let Some(contents) = reader.passed(plugin) else { return Vec::new() };
+        let mut commands = reader.command_sites(&contents);
+        // Gemini CLI reads the same folder, so there each file has to say whose it is.
+        if self.fs.kind(&plugin.join(GEMINI_MANIFEST)).is_some() {
+            commands.retain(|site| site.dir != contents.plugin.dir().join("commands"));
+        }
+        let mut sites = contents.sites;
+        if let Some(dialect) = self.dialect.filter(|dialect| dialect.extension() == "md") {
+            let agents = sites.iter_mut().filter(|site| site.format.dialect().is_some());
+            agents.for_each(|site| site.format = Format::Agents(dialect));
+        }
+        [sites, commands].concat()
+    }
+
+    pub(super) fn add(&mut self, dir: &Utf8Path, format: Format) {
         self.add_site(Site::new(dir, format, self.origin_of(dir)));
     }
 
-    fn add_skill(&mut self, dir: &Utf8Path) {
+    pub(super) fn add_skill(&mut self, dir: &Utf8Path) {
         self.add_site(Site::skill_or_skills(dir, self.origin_of(dir)));
     }
 
     /// A part of a plugin is read as the plugin would be, unless it is in a harness's own folder there.
-    fn origin_of(&self, dir: &Utf8Path) -> Origin {
-        let mut above = dir.ancestors().take_while(|above| !is_hidden(above));
-        let plugin = above.find(|it| self.fs.kind(&it.join(MANIFEST)) == Some(FileKind::File));
-        let plugin = plugin.and_then(|dir| Reader::new(self.layout.fs).passed(dir));
+    pub(super) fn origin_of(&self, dir: &Utf8Path) -> Origin {
+        let plugin = self.plugin_above(dir).and_then(|dir| Reader::new(self.layout.fs).passed(dir));
         plugin.map_or_else(|| self.origin.clone(), |contents| Origin::in_plugin(contents.plugin))
     }
 
@@ -216,7 +254,7 @@ impl<'a> Survey<'a> {
 
     fn plugin(&mut self, dir: &Utf8Path) {
         let mut reader = Reader::new(self.layout.fs);
-        let sites = reader.passed(dir).map(|contents| contents.sites).unwrap_or_default();
+        let sites = self.sites_of(dir, &mut reader);
         self.diagnostics.extend(reader.diagnostics);
         // A plugin's sites have their links resolved, and `dir` may not.
         let real = self.fs.resolve(dir).unwrap_or_default();
@@ -232,20 +270,9 @@ impl<'a> Survey<'a> {
     }
 }
 
-fn skipped_folders(top: &Utf8Path) -> Gitignore {
-    let mut skipped = GitignoreBuilder::new(top);
-    let added = SKIPPED.iter().try_for_each(|name| skipped.add_line(None, name).map(drop));
-    added.and_then(|()| skipped.build()).unwrap_or_else(|_| Gitignore::empty())
-}
-
-fn is_hidden(dir: &Utf8Path) -> bool {
-    dir.file_name().is_some_and(|name| name.starts_with('.'))
-}
-
-fn has_markdown(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
-    let is_markdown =
-        |path: &Utf8Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
-    tree::list(fs, dir, 1).entries.iter().any(|(path, _)| is_markdown(path))
+/// Whether the name of a folder or file says that it holds agents or commands.
+fn is_collection(path: &Utf8Path) -> bool {
+    named_for(path).is_some() || path.file_name().and_then(guess::by_name).is_some()
 }
 
 /// Files in a repository are held to its link rules. A harness's folder in the home is the owner's.

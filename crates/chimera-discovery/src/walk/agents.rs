@@ -32,7 +32,8 @@ pub(super) fn walk(
         return (vec![load(reader, dialect, site.dir.clone(), name.into(), None)], Vec::new());
     }
 
-    let tree::Tree { entries, mut diagnostics } = tree::list(fs, &site.dir, site.depth());
+    let tree::Tree { entries, mut diagnostics } =
+        tree::list_where(fs, &site.dir, site.depth(), |dir, name, _| site.takes(dir, name));
     let (mut found, mut files) = (Vec::new(), Vec::new());
     for (relative, kind) in entries {
         let path = site.dir.join(&relative);

@@ -14,7 +14,7 @@ use super::skills::is_readme;
 use crate::found::{Found, Item};
 use crate::links;
 use crate::site::{Declared, Site};
-use crate::tree::{Lister, is_clutter};
+use crate::tree::Lister;
 
 /// Endings of files that were probably meant as commands, for this harness or another.
 const COMMAND_LIKE: [&str; 7] = ["md", "prompt.md", "toml", "markdown", "mdx", "mdc", "md.txt"];
@@ -41,7 +41,7 @@ pub(super) fn walk(reader: &Reader<'_>, harness: Harness, real: Utf8PathBuf) -> 
         // A path through a text link can name a folder, but cannot open it.
         let opens = fs.kind(&folder.path) == Some(FileKind::Folder);
         let listed = if opens { &folder.path } else { folder.real() };
-        for (name, kind) in lister.list(listed, |name, _| !is_clutter(name)) {
+        for (name, kind) in lister.list(listed, |name, _| site.takes(&folder.path, name)) {
             let mut entry = folder.child(&name);
             let leads_to = links::leads_to(fs, entry.real(), kind, &site.origin);
             if leads_to != Some(FileKind::Folder) {

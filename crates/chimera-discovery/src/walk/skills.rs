@@ -170,7 +170,7 @@ fn inspect(reader: &Reader<'_>, parent: &Reached, (name, kind): &Entry, depth: u
             return refuse(entry.path, stem, reason);
         }
     }
-    if reader.site.apart.contains(entry.real()) {
+    if reader.site.apart.contains(entry.real()) || reader.site.apart.contains(&entry.path) {
         return Child::Nothing;
     }
     // Listing a skill's folder finds both the skill and those inside it.

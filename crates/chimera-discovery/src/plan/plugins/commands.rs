@@ -15,7 +15,7 @@ const FORMAT: Format = Format::Commands(Harness::Claude);
 
 impl Reader<'_> {
     /// Where a plugin's commands are. Nothing looks at their paths before this does.
-    pub(super) fn command_sites(&mut self, contents: &Contents) -> Vec<Site> {
+    pub(crate) fn command_sites(&mut self, contents: &Contents) -> Vec<Site> {
         let Contents { plugin, commands, .. } = contents;
         let origin = Origin::in_plugin(plugin.clone());
         let mut sites = Vec::new();

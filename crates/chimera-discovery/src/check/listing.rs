@@ -1,0 +1,98 @@
+//! What lies below a folder that is checked, less what is excluded or ignored.
+
+use std::cell::RefCell;
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::{Decoded, FileKind, FileSystem};
+use chimera_model::Diagnostic;
+use chimera_model::limits::FILE_BYTES;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::exclusion::Excluded;
+use super::guess;
+use crate::skill::is_skill_file;
+use crate::tree::{Lister, child};
+
+pub(super) const DEEPEST: usize = 16;
+/// Folders that hold other people's files, or generated ones.
+const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
+const IGNORE_FILE: &str = ".gitignore";
+
+#[derive(Default)]
+pub(super) struct Listing {
+    /// The folders and links, and the files whose names say what they are. They are sorted.
+    pub(super) paths: Vec<Utf8PathBuf>,
+    /// What is excluded or ignored, both as it was reached and as it really lies.
+    pub(super) left_out: BTreeSet<Utf8PathBuf>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl Listing {
+    /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
+    pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> Listing {
+        let is_repository = is_repository(fs, top);
+        let (mut listing, mut lister) = (Listing::default(), Lister::new(fs, top));
+        let mut queue = VecDeque::from([(top.to_owned(), Vec::new(), 1)]);
+        while let Some((dir, mut ignores, depth)) = queue.pop_front() {
+            // Other files do not count towards the limit on entries.
+            let others = RefCell::new(Vec::new());
+            let entries = lister.list(&dir, |name, kind| {
+                let matters = match kind {
+                    FileKind::File => is_skill_file(name) || guess::by_name(name).is_some(),
+                    _ => !SKIPPED.contains(&name),
+                };
+                others.borrow_mut().extend((!matters).then(|| name.to_owned()));
+                matters
+            });
+            let others = others.into_inner();
+            if is_repository && others.iter().any(|name| name == IGNORE_FILE) {
+                let read = read_ignores(fs, &dir).map_err(|it| listing.diagnostics.push(it));
+                ignores.extend(read.map(Rc::new));
+            }
+            let is_left_out = |path: &Utf8Path, is_folder| {
+                let nearest_first = ignores.iter().rev().map(|it| it.matched(path, is_folder));
+                excluded.covers(path, is_folder) || { nearest_first }
+                    .find(|it| !it.is_none())
+                    .is_some_and(|it| it.is_ignore())
+            };
+            let others = others.iter().map(|name| child(&dir, name));
+            listing.left_out.extend(others.filter(|path| is_left_out(path, false)));
+            for (name, kind) in entries {
+                let (path, is_folder) = (child(&dir, &name), kind == FileKind::Folder);
+                if is_left_out(&path, is_folder) {
+                    let is_skill = is_skill_file(&name) && depth > 1;
+                    listing.left_out.insert(if is_skill { dir.clone() } else { path });
+                    continue;
+                }
+                if is_folder && depth < DEEPEST {
+                    queue.push_back((path.clone(), ignores.clone(), depth + 1));
+                }
+                listing.paths.push(path);
+            }
+        }
+        // A plugin's sites have their links resolved.
+        if let Some(real) = fs.resolve(top).ok().filter(|real| real != top) {
+            let below = listing.left_out.iter().filter_map(|path| path.strip_prefix(top).ok());
+            listing.left_out.extend(Vec::from_iter(below.map(|below| real.join(below))));
+        }
+        listing.paths.sort_unstable();
+        listing.diagnostics.extend(lister.diagnostics);
+        listing
+    }
+}
+
+pub(super) fn is_repository(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
+    fs.kind(&dir.join(".git")).is_some()
+}
+
+fn read_ignores(fs: &dyn FileSystem, dir: &Utf8Path) -> Result<Gitignore, Diagnostic> {
+    let bytes = fs.read(&dir.join(IGNORE_FILE), FILE_BYTES)?;
+    let mut builder = GitignoreBuilder::new(dir);
+    for line in Decoded::new(&bytes).as_str().lines() {
+        // As in git, a line that is no pattern matches nothing.
+        builder.add_line(None, line).ok();
+    }
+    Ok(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+}
