@@ -25,6 +25,7 @@ mod candidate;
 mod catalog;
 mod changes;
 mod check;
+mod compare;
 mod discovery;
 mod findings;
 mod found;
@@ -57,6 +58,7 @@ pub use chimera_model::{
     Agent, Code, Diagnostic, Handle, Harness, Host, InvalidHandle, Invocation, Kind, Location,
     Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
 };
+pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;
 pub use findings::ScanStats;
 pub use place::{Place, PlaceState};

@@ -81,9 +81,17 @@ pub(crate) struct WalkRules {
     pub(crate) rejected: &'static [Code],
     /// Whether Chimera keeps skills here. Only then is each asked for a `bundle.json`.
     pub(crate) is_chimeras: bool,
+    /// Whether hidden folders and `node_modules` are searched for skills, as some harnesses do.
+    pub(crate) enters_clutter: bool,
 }
 
 impl WalkRules {
+    /// Whether a walk for skills looks at an entry of this name.
+    pub(crate) fn enters(&self, name: &str) -> bool {
+        // Codex unpacks its built-in skills into `.system`.
+        !is_clutter(name) || (self.enters_clutter && !matches!(name, ".git" | ".system"))
+    }
+
     /// Whether each skill has to be read whole and checked.
     pub(crate) fn checks_skills(&self) -> bool {
         self.strictness == Strictness::Strict || !self.rejected.is_empty()

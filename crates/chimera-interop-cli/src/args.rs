@@ -119,6 +119,10 @@ pub(crate) enum Command {
     /// Report every problem in the given paths, or in all that is found
     #[command(after_help = CHECK_EXAMPLES)]
     Check(CheckArgs),
+    /// Show which harness loads which skill, and why the others do not
+    ///
+    /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
+    Harnesses,
     /// Show or change settings
     #[command(after_help = CONFIG_EXAMPLES)]
     Config {

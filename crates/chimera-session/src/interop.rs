@@ -4,7 +4,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 use chimera_discovery::{
-    Cache, Catalog, CheckOptions, CheckReport, Dialect, Discovery, Plan, Root, Sources, Strictness,
+    Cache, Catalog, CheckOptions, CheckReport, Comparison, Dialect, Discovery, Plan, Root, Sources, Strictness,
 };
 use chimera_fs::{Disk, FileSystem};
 use chimera_model::{Host, Kind};
@@ -105,6 +105,13 @@ impl Interop {
     /// Every problem that `options` ask for. This blocks.
     pub fn check_with(&self, options: &CheckOptions) -> CheckReport {
         self.discovery.check_with(&self.settings(), options)
+    }
+
+    /// Which harness loads which skill. This reads each file whole, and blocks.
+    ///
+    /// It reads every harness's folders and settings, whatever the owner has switched on.
+    pub fn compare_harnesses(&self) -> Comparison {
+        self.discovery.compare_harnesses(&self.settings())
     }
 
     /// Starts a conversation with the host's tools, under the settings as they are now.

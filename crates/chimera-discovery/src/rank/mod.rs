@@ -15,6 +15,7 @@ use chimera_config::Settings;
 use chimera_model::{CanonicalTool, Kind};
 
 use self::memory::Placement;
+pub(crate) use self::outcomes::merge_aliases;
 use crate::candidate::{Candidate, Outcome};
 use crate::catalog::Catalog;
 use crate::findings::Findings;
@@ -43,7 +44,7 @@ pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
 impl Ranker<'_> {
     /// Settles who gets each name. Agents find their skills in `skills`, or else in `findings`.
     pub(crate) fn rank(self, mut findings: Findings, skills: Option<&Catalog>) -> Catalog {
-        outcomes::merge_aliases(&mut findings.candidates);
+        merge_aliases(&mut findings.candidates);
         if self.heeds_switches {
             switches::apply(self.layout, &mut findings);
         }

@@ -14,7 +14,7 @@ use crate::found::{Found, Item};
 ///
 /// A later place reads a file again only in another format. That reading counts if the first gave
 /// no definition, or if it makes a command of another name.
-pub(super) fn merge_aliases(candidates: &mut [Candidate]) {
+pub(crate) fn merge_aliases(candidates: &mut [Candidate]) {
     let mut files = HashMap::with_capacity(candidates.len());
     let mut aliases = Vec::new();
     let loads = |it: &Candidate| matches!(it.found.item, Item::Skill(_) | Item::Agent(_));

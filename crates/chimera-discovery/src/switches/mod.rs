@@ -14,7 +14,8 @@ mod unread;
 
 use std::collections::HashMap;
 
-use chimera_model::{Form, Harness, Host, Kind};
+use camino::Utf8PathBuf;
+use chimera_model::{Diagnostic, Form, Harness, Host, Kind};
 
 use self::document::Setting;
 use self::rules::Rules;
@@ -22,21 +23,72 @@ use self::territory::Territory;
 use crate::candidate::{Candidate, Outcome};
 use crate::findings::Findings;
 use crate::layout::Layout;
+use crate::place::Place;
 use crate::switch::Switch;
 
 /// Adds the switches of one harness's settings to the rules.
 type Reader = fn(&Setting<'_>, &Layout<'_>, &mut Rules);
 
+/// The kinds that `harness` can switch off, and how its settings say so.
+fn reader(harness: Harness) -> Option<(&'static [Kind], Reader)> {
+    match harness {
+        Harness::Claude => Some((Kind::ALL, claude::read)),
+        Harness::Codex => Some((&[Kind::Skill], codex::read)),
+        Harness::Gemini => Some((Kind::ALL, gemini::read)),
+        Harness::OpenCode => Some((Kind::ALL, opencode::read)),
+        _ => None,
+    }
+}
+
+/// The rules of all of one harness's settings files.
+#[derive(Default)]
+pub(crate) struct Switches(Vec<Rules>);
+
+impl Switches {
+    /// Reads them, and notes what they define inline for any of the places `with_tables`.
+    pub(crate) fn read(
+        harness: Harness,
+        layout: &Layout<'_>,
+        with_tables: &[&Place],
+        diagnostics: &mut Vec<Diagnostic>,
+        consulted: &mut Vec<Utf8PathBuf>,
+    ) -> Switches {
+        let Some((kinds, read)) = reader(harness) else { return Switches::default() };
+        let mut all = Vec::new();
+        if harness == Harness::Claude {
+            all.push(claude::variables(layout.environment));
+            consulted.extend(layout.managed_drop_ins());
+        }
+        for (path, origin) in territory::settings_files(harness, layout) {
+            let mut rules = Rules::new(harness, &path);
+            match document::read(layout.fs, &path, &origin, consulted) {
+                Ok(document) => {
+                    let settings = Setting::root(&document);
+                    read(&settings, layout, &mut rules);
+                    let beside = with_tables.iter().filter(|place| place.scope() == origin.scope());
+                    diagnostics.extend(
+                        beside.filter_map(|place| unread::opencode_table(&settings, &path, place)),
+                    );
+                }
+                Err(cause) => rules.unreadable(kinds, &cause),
+            }
+            diagnostics.append(&mut rules.diagnostics);
+            all.push(rules);
+        }
+        all.retain(|rules| !rules.is_empty());
+        Switches(all)
+    }
+
+    /// What each file sets on `candidate`.
+    pub(crate) fn on(&self, candidate: &Candidate) -> impl Iterator<Item = Switch> {
+        self.0.iter().filter_map(|rules| rules.switch_for(candidate))
+    }
+}
+
 /// Gives each candidate the narrowest switch that is set on it. Aliases must be known by now.
 pub(crate) fn apply(layout: &Layout<'_>, findings: &mut Findings) {
     for &harness in Harness::ALL {
-        let (kinds, read): (&[Kind], Reader) = match harness {
-            Harness::Claude => (Kind::ALL, claude::read),
-            Harness::Codex => (&[Kind::Skill], codex::read),
-            Harness::Gemini => (Kind::ALL, gemini::read),
-            Harness::OpenCode => (Kind::ALL, opencode::read),
-            _ => continue,
-        };
+        let Some((kinds, _)) = reader(harness) else { continue };
         let Findings { places, candidates, diagnostics, consulted, .. } = findings;
         let territory = Territory::new(harness, layout, places);
         let is_its = |candidate: &Candidate| {
@@ -49,38 +101,14 @@ pub(crate) fn apply(layout: &Layout<'_>, findings: &mut Findings) {
             diagnostics.extend(unread::gemini_extensions(layout));
         }
         // OpenCode's settings can hold definitions, so they matter even if its folders are empty.
-        let with_tables = || territory.places().filter(|_| harness == Harness::OpenCode);
-        if its.is_empty() && with_tables().all(|place| place.form() == Some(Form::Folder)) {
+        let with_tables: Vec<_> = territory.places().filter(|_| harness == Harness::OpenCode).collect();
+        if its.is_empty() && with_tables.iter().all(|place| place.form() == Some(Form::Folder)) {
             continue;
         }
-
-        let mut all = Vec::new();
-        if harness == Harness::Claude {
-            all.push(claude::variables(layout.environment));
-            consulted.extend(layout.managed_drop_ins());
-        }
-        for (path, origin) in territory.settings_files() {
-            let mut rules = Rules::new(harness, &path);
-            match document::read(layout.fs, &path, &origin, consulted) {
-                Ok(document) => {
-                    let settings = Setting::root(&document);
-                    read(&settings, layout, &mut rules);
-                    let beside = with_tables().filter(|place| place.scope() == origin.scope());
-                    diagnostics.extend(
-                        beside.filter_map(|place| unread::opencode_table(&settings, &path, place)),
-                    );
-                }
-                Err(cause) => rules.unreadable(kinds, &cause),
-            }
-            diagnostics.append(&mut rules.diagnostics);
-            all.push(rules);
-        }
-        all.retain(|rules| !rules.is_empty());
-        for &at in &its {
-            for rules in &all {
-                if let Some(switch) = rules.switch_for(&candidates[at]) {
-                    candidates[at].restrict(switch);
-                }
+        let switches = Switches::read(harness, layout, &with_tables, diagnostics, consulted);
+        for at in its {
+            for switch in switches.on(&candidates[at]).collect::<Vec<_>>() {
+                candidates[at].restrict(switch);
             }
         }
     }

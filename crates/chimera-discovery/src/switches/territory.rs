@@ -11,8 +11,6 @@ const SHARED: &str = ".agents";
 
 /// One harness's part of a scan.
 pub(super) struct Territory<'a> {
-    harness: Harness,
-    layout: &'a Layout<'a>,
     places: &'a [Place],
     /// For each place, whether the harness's switches govern it.
     governed: Vec<bool>,
@@ -38,7 +36,7 @@ impl Folder<'_> {
 
 impl<'a> Territory<'a> {
     /// This touches no file.
-    pub(super) fn new(harness: Harness, layout: &'a Layout<'a>, places: &'a [Place]) -> Self {
+    pub(super) fn new(harness: Harness, layout: &Layout<'_>, places: &'a [Place]) -> Self {
         let expand = |path: &str| layout.environment.expand(path);
         // No harness shares its agents folder, so the one above that is its own.
         let above = |dirs: &[&'static str]| dirs[0].rsplit_once('/').map_or("", |(above, _)| above);
@@ -59,7 +57,7 @@ impl<'a> Territory<'a> {
         let governed = places
             .iter()
             .map(|place| own.holds(place) || installed(place) || (shares && shared.holds(place)));
-        Territory { harness, layout, places, governed: governed.collect() }
+        Territory { places, governed: governed.collect() }
     }
 
     pub(super) fn holds(&self, place: usize) -> bool {
@@ -70,26 +68,25 @@ impl<'a> Territory<'a> {
     pub(super) fn places(&self) -> impl Iterator<Item = &'a Place> {
         self.places.iter().zip(&self.governed).filter_map(|(place, is_its)| is_its.then_some(place))
     }
+}
 
-    /// Every file that may hold switches, with the origin that bounds its links.
-    pub(super) fn settings_files(&self) -> Vec<(Utf8PathBuf, Origin)> {
-        let Territory { harness, layout, .. } = *self;
-        let source = Source::native(harness.as_str());
-        let in_home = harness.user_settings().iter();
-        let mut owners: Vec<_> = in_home.filter_map(|it| layout.environment.expand(it)).collect();
-        if harness == Harness::Claude {
-            owners.extend(layout.managed_settings());
-        }
-        let owner = Origin::new(Scope::User, source);
-        let mut files: Vec<_> = owners.into_iter().map(|path| (path, owner.clone())).collect();
-
-        // A worktree may have borrowed its main checkout's folders, and switches only narrow.
-        let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
-        for level in layout.levels.iter().cloned().chain(in_main) {
-            let origin = layout.repository_origin(&level);
-            let names = harness.project_settings().iter();
-            files.extend(names.map(|name| (level.join(name), origin.clone())));
-        }
-        files
+/// Every file that may hold switches, with the origin that bounds its links.
+pub(super) fn settings_files(harness: Harness, layout: &Layout<'_>) -> Vec<(Utf8PathBuf, Origin)> {
+    let source = Source::native(harness.as_str());
+    let in_home = harness.user_settings().iter();
+    let mut owners: Vec<_> = in_home.filter_map(|it| layout.environment.expand(it)).collect();
+    if harness == Harness::Claude {
+        owners.extend(layout.managed_settings());
     }
+    let owner = Origin::new(Scope::User, source);
+    let mut files: Vec<_> = owners.into_iter().map(|path| (path, owner.clone())).collect();
+
+    // A worktree may have borrowed its main checkout's folders, and switches only narrow.
+    let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
+    for level in layout.levels.iter().cloned().chain(in_main) {
+        let origin = layout.repository_origin(&level);
+        let names = harness.project_settings().iter();
+        files.extend(names.map(|name| (level.join(name), origin.clone())));
+    }
+    files
 }

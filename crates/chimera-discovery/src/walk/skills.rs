@@ -19,7 +19,7 @@ use crate::found::Found;
 use crate::links;
 use crate::site::Nesting;
 use crate::skill::{SKILL_FILE, is_skill_file};
-use crate::tree::{Lister, is_clutter};
+use crate::tree::Lister;
 
 /// Links remembered in order to name loops. Loops are survived without them.
 const MOST_LINKS: usize = 256;
@@ -74,7 +74,7 @@ impl Walk<'_> {
     /// Loads the skills in and just below `folder`, and returns the folders left to search.
     fn visit(&mut self, folder: &Reached, depth: usize) -> Vec<Reached> {
         let (reader, site) = (self.reader, self.reader.site);
-        let entries = self.lister.list(&folder.path, |name, _| !is_clutter(name));
+        let entries = self.lister.list(&folder.path, |name, _| site.rules.enters(name));
         if let Some((name, _)) = entries.iter().find(|(name, _)| is_skill_file(name)) {
             let file = folder.child(name);
             let probe = probe(reader, &file.path);

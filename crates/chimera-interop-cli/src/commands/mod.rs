@@ -5,6 +5,7 @@ mod authorize;
 mod check;
 mod config;
 mod github;
+mod harnesses;
 mod offer;
 mod overview;
 mod pathspecs;
@@ -28,6 +29,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
     match command {
         Command::Why { name } => why::explain(app, &name),
         Command::Check(args) => check::run(app, args),
+        Command::Harnesses => harnesses::show(app),
         Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
         Command::Taint { sources } => taint::record(app, sources),
         Command::MemoryPathspecs => pathspecs::print(app),

@@ -13,6 +13,7 @@
 
 mod agents;
 mod check;
+mod harnesses;
 mod refusal;
 mod resource;
 mod section;
@@ -25,6 +26,7 @@ mod why;
 
 pub use agents::{AgentDetail, AgentEntry, AgentList, Memory, Model, RemovedTool};
 pub use check::{Check, Checked};
+pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
 pub use refusal::{Cause, Refusal};
 pub use resource::ResourceFile;
 pub use section::PromptSection;

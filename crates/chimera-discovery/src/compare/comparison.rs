@@ -1,0 +1,108 @@
+//! The table of skills against harnesses.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Skill};
+
+use super::hindrance::Hindrance;
+use crate::candidate::Candidate;
+
+/// Which harness loads which skill, and why the others do not.
+///
+/// It holds no skill's text, so nothing in it can be activated or put in a prompt.
+#[derive(Clone, Debug, Default)]
+pub struct Comparison {
+    pub(super) skills: Vec<ComparedSkill>,
+    /// The index of each skill, by its real path.
+    by_file: HashMap<Utf8PathBuf, usize>,
+    /// The folders of the plugins that Claude Code has switched on.
+    pub(super) plugins: HashSet<Utf8PathBuf>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+/// One `SKILL.md`, however many links lead to it.
+#[derive(Clone, Debug)]
+pub struct ComparedSkill {
+    /// The way to it that has no link, or else the first.
+    pub(super) candidate: Candidate,
+    paths: Vec<Utf8PathBuf>,
+    pub(super) verdicts: BTreeMap<Harness, Result<String, Hindrance>>,
+}
+
+impl Comparison {
+    /// Every skill, also those that no harness loads and those that this library rejects.
+    pub fn skills(&self) -> &[ComparedSkill] {
+        &self.skills
+    }
+
+    /// Whether `harness` loads the file of `skill`, or a copy of it, by itself.
+    ///
+    /// A command is judged by its folder alone.
+    pub fn loads(&self, harness: Harness, skill: &Skill) -> bool {
+        let origin = skill.origin();
+        if skill.form() == Form::Command {
+            return match origin.plugin() {
+                Some(plugin) => harness == Harness::Claude && self.plugins.contains(plugin.dir()),
+                None => harness.command_dirs().any(|dir| dir == origin.source().as_str()),
+            };
+        }
+        self.find(origin).is_some_and(|it| it.verdict(harness).err().is_none_or(Hindrance::is_copy))
+    }
+
+    /// What kept folders or settings from being read.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    pub(crate) fn find(&self, origin: &Origin) -> Option<&ComparedSkill> {
+        Some(&self.skills[*self.by_file.get(origin.real_path()?)?])
+    }
+
+    /// Records one way to a file, and gives that file's index.
+    pub(super) fn add(&mut self, candidate: &Candidate) -> Option<usize> {
+        let (path, real) = candidate.origin().path().zip(candidate.origin().real_path())?;
+        let index = *self.by_file.entry(real.to_owned()).or_insert_with(|| {
+            let (paths, verdicts) = Default::default();
+            self.skills.push(ComparedSkill { candidate: candidate.clone(), paths, verdicts });
+            self.skills.len() - 1
+        });
+        let skill = &mut self.skills[index];
+        if !skill.paths.iter().any(|known| known == path) {
+            skill.paths.push(path.to_owned());
+            if path == real {
+                skill.candidate = candidate.clone();
+            }
+        }
+        Some(index)
+    }
+}
+
+impl ComparedSkill {
+    /// The name that this library gives it, or would have given it.
+    pub fn name(&self) -> &Name {
+        self.candidate.name()
+    }
+
+    /// Whether it has `name` as its own, as its folder's, or in some harness.
+    pub fn bears(&self, name: &Name) -> bool {
+        let folders = self.paths.iter().filter_map(|path| path.parent()?.file_name());
+        let mut others = self.verdicts.values().flatten().map(String::as_str).chain(folders);
+        self.candidate.bears(name) || others.any(|other| name == other)
+    }
+
+    /// Where it is.
+    pub fn origin(&self) -> &Origin {
+        self.candidate.origin()
+    }
+
+    /// Each path at which it was found.
+    pub fn paths(&self) -> impl Iterator<Item = &Utf8Path> {
+        self.paths.iter().map(AsRef::as_ref)
+    }
+
+    /// The name under which `harness` loads it, or why it does not.
+    pub fn verdict(&self, harness: Harness) -> Result<&str, &Hindrance> {
+        self.verdicts[&harness].as_deref()
+    }
+}

@@ -1,0 +1,118 @@
+//! What one harness makes of the files on its shelves.
+
+use std::collections::HashMap;
+
+use chimera_frontmatter::{found_by, loads_in};
+use chimera_fs::FileSystem;
+use chimera_model::limits::SKILL_FILE_BYTES;
+use chimera_model::{Diagnostic, Harness, Invocation, Origin};
+
+use super::comparison::Comparison;
+use super::hindrance::{Hindrance, HindranceKind};
+use super::shelves::Stop;
+use crate::candidate::{Candidate, Outcome};
+use crate::links;
+use crate::switch::Effect;
+use crate::switches::Switches;
+
+pub(super) struct Judge<'a> {
+    pub(super) fs: &'a dyn FileSystem,
+    pub(super) harness: Harness,
+    pub(super) switches: Switches,
+}
+
+impl Judge<'_> {
+    /// Gives every skill of `comparison` its verdict. `stops` come highest-ranked first.
+    pub(super) fn decide(&self, stops: &[Stop], comparison: &mut Comparison) {
+        let mut verdicts = HashMap::<usize, Result<String, Hindrance>>::new();
+        let mut winners = HashMap::<String, &Origin>::new();
+        let ways = stops.iter().flat_map(|it| it.shelf.candidates.iter().map(move |to| (it, to)));
+        for (stop, candidate) in ways {
+            let Some(index) = comparison.add(candidate) else { continue };
+            let earlier = verdicts.get(&index);
+            if earlier.is_some_and(Result::is_ok) {
+                continue;
+            }
+            let origin = candidate.origin();
+            let verdict = self.admit(stop, candidate).and_then(|name| {
+                let winner = *winners.entry(name.clone()).or_insert(origin);
+                let loads = winner == origin || self.harness.keeps_namesakes();
+                if loads { Ok(name) } else { Err(self.namesake(origin, winner)) }
+            });
+            // Of several ways to one file, the one that got furthest says most.
+            if !matches!((earlier, &verdict), (Some(Err(a)), Err(b)) if a.kind() >= b.kind()) {
+                verdicts.insert(index, verdict);
+            }
+        }
+        for (index, skill) in comparison.skills.iter_mut().enumerate() {
+            let verdict = verdicts.remove(&index).unwrap_or_else(|| {
+                Err(match winners.get(skill.name().as_str()) {
+                    Some(winner) => self.namesake(skill.origin(), winner),
+                    None => Hindrance::elsewhere(self.harness, skill.origin()),
+                })
+            });
+            let verdict = verdict.map_err(|it| advise(it, self.harness, &skill.candidate));
+            skill.verdicts.insert(self.harness, verdict);
+        }
+    }
+
+    /// The name under which the harness loads `candidate`, unless a namesake wins.
+    fn admit(&self, Stop { shelf, plugins }: &Stop, way: &Candidate) -> Result<String, Hindrance> {
+        let origin = way.origin();
+        if let (None, Outcome::Rejected(why) | Outcome::Skipped(why)) =
+            (way.found.version, way.outcome())
+        {
+            return Err(Hindrance::unread(why.clone()));
+        }
+        if origin.real_path().is_some_and(|real| real.ancestors().any(|it| plugins.contains(it))) {
+            return Err(Hindrance::in_idle_plugin());
+        }
+        let below = origin.path().and_then(|path| path.strip_prefix(&shelf.site.dir).ok());
+        let below = below.ok_or_else(Hindrance::text_link)?;
+        // A plugin may name a skill's own folder.
+        if origin.plugin().is_none() || below.iter().count() > 1 {
+            let is_link = self.fs.read_link(&shelf.site.dir.join(below)).is_ok();
+            found_by(self.harness, below, is_link, |dir| shelf.has_skill_in(dir))
+                .map_err(|why| Hindrance::new(HindranceKind::OutOfReach, why))?;
+        }
+        let name = judge_file(self.fs, self.harness, origin)?;
+        match self.switches.on(way).find(|switch| switch.effect == Effect::Off) {
+            Some(switch) => Err(Hindrance::switched_off(&switch.reason)),
+            None => Ok(origin.qualify(&name).to_string()),
+        }
+    }
+
+    fn namesake(&self, loser: &Origin, winner: &Origin) -> Hindrance {
+        let is_copy = read(self.fs, loser).is_ok_and(|own| read(self.fs, winner) == Ok(own));
+        Hindrance::namesake(loser, winner, is_copy)
+    }
+}
+
+/// Keeps a remedy from leading a manual-only skill into a harness that may show it to the model.
+pub(crate) fn advise(hindrance: Hindrance, harness: Harness, candidate: &Candidate) -> Hindrance {
+    let skill = candidate.found.as_skill();
+    let is_manual = skill.is_some_and(|skill| skill.invocation() == Invocation::ManualOnly);
+    let is_new_there = match hindrance.kind() {
+        HindranceKind::Elsewhere => true,
+        HindranceKind::Unknown | HindranceKind::SwitchedOff => false,
+        _ => harness != Harness::Claude,
+    };
+    if is_manual && is_new_there { hindrance.for_manual_only() } else { hindrance }
+}
+
+/// The name under which `harness` would load the file of `origin`, if it found it.
+pub(crate) fn judge_file(
+    fs: &dyn FileSystem,
+    harness: Harness,
+    origin: &Origin,
+) -> Result<String, Hindrance> {
+    let bytes = read(fs, origin).map_err(Hindrance::unread)?;
+    let folder = origin.path().and_then(|path| path.parent()?.file_name()).unwrap_or_default();
+    loads_in(harness, &bytes, folder).map_err(|why| Hindrance::new(HindranceKind::Rejected, why))
+}
+
+/// Reads under the link policy, but follows no text link, since no harness does.
+fn read(fs: &dyn FileSystem, origin: &Origin) -> Result<Vec<u8>, Diagnostic> {
+    let (real, _) = links::resolve_file(fs, origin.path().unwrap_or("".into()), origin)?;
+    fs.read(&real, SKILL_FILE_BYTES)
+}

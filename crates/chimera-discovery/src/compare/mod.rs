@@ -1,0 +1,75 @@
+//! Which harness loads which skill.
+//!
+//! The `shelves` are the folders that harnesses read, walked without any harness's limits. A `judge`
+//! takes one harness through its shelves, and writes a name or a [`Hindrance`] beside each file of
+//! the [`Comparison`].
+
+mod comparison;
+mod hindrance;
+mod judge;
+mod shelves;
+
+use std::collections::{HashMap, HashSet};
+
+use chimera_config::Settings;
+use chimera_model::{Harness, Kind};
+
+pub use self::comparison::{ComparedSkill, Comparison};
+pub use self::hindrance::{Hindrance, HindranceKind};
+use self::judge::Judge;
+pub(crate) use self::shelves::Extent;
+use self::shelves::Shelves;
+use crate::candidate::Candidate;
+use crate::discovery::Discovery;
+use crate::layout::Layout;
+use crate::switches::Switches;
+
+impl Discovery {
+    /// Says which harness loads which skill. This reads each file whole, and blocks on the disk.
+    ///
+    /// It reads every harness's folders and settings, whatever the owner has switched on, and
+    /// adds the skills that a scan finds elsewhere.
+    pub fn compare_harnesses(&self, settings: &Settings) -> Comparison {
+        let own = self.scan_only(Kind::Skill, settings);
+        self.compare(&self.layout(), settings, Extent::Machine, own.candidates())
+    }
+
+    /// Compares the skills in harnesses' folders, and the `others`.
+    pub(crate) fn compare(
+        &self,
+        layout: &Layout<'_>,
+        settings: &Settings,
+        extent: Extent,
+        others: &[Candidate],
+    ) -> Comparison {
+        let (walked, diagnostics) = (HashMap::new(), layout.problem.iter().cloned().collect());
+        let mut shelves = Shelves { fs: &self.fs, layout, settings, extent, walked, diagnostics };
+        let routes: Vec<_> = Harness::ALL.iter().map(|&it| (it, shelves.of(it))).collect();
+
+        let mut comparison = Comparison::default();
+        for stop in routes.iter().flat_map(|(_, stops)| stops) {
+            let plugin = stop.shelf.site.origin.plugin();
+            comparison.plugins.extend(plugin.map(|plugin| plugin.dir().to_owned()));
+            for candidate in &stop.shelf.candidates {
+                comparison.add(candidate);
+            }
+        }
+        for other in others.iter().filter(|it| !it.is_command()) {
+            comparison.add(other);
+        }
+
+        let mut diagnostics = shelves.diagnostics;
+        for (harness, stops) in routes {
+            let has_files = stops.iter().any(|stop| !stop.shelf.candidates.is_empty());
+            let switches = match has_files && extent == Extent::Machine {
+                true => Switches::read(harness, layout, &[], &mut diagnostics, &mut Vec::new()),
+                false => Switches::default(),
+            };
+            Judge { fs: layout.fs, harness, switches }.decide(&stops, &mut comparison);
+        }
+        let mut seen = HashSet::new();
+        diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        comparison.diagnostics = diagnostics;
+        comparison
+    }
+}

@@ -1,0 +1,201 @@
+//! `harnesses`: a table of skills against harnesses, with each reason given once below it.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::io;
+
+use anstyle::Style;
+use chimera_interop::discovery::HindranceKind;
+use chimera_interop::view::{HarnessEntry, HarnessTable, Sighting};
+use chimera_interop::{Harness, Kind, Scope, Utf8Path};
+
+use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
+use crate::words::{count, pad};
+use crate::{App, Failure};
+
+/// The narrowest column, which has room for `no 123` and a gap.
+const COLUMN: usize = 7;
+
+pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
+    let table = HarnessTable::new(&app.interop.compare_harnesses());
+    let screen = &mut app.screen;
+    if app.json {
+        return Ok(screen.json(&table)?);
+    } else if table.skills.is_empty() {
+        print_folders(screen)?;
+    } else {
+        let mut notes = Notes::default();
+        for group in table.skills.chunk_by(|a, b| heading(a) == heading(b)) {
+            print_group(screen, group, &mut notes)?;
+        }
+        notes.print(screen)?;
+        print_totals(screen, &table.skills)?;
+    }
+    screen.diagnostics(&table.diagnostics);
+    Ok(())
+}
+
+/// The part of `why` that says what each harness makes of `skill`.
+pub(super) fn print_one(screen: &mut Screen<'_>, skill: &HarnessEntry) -> io::Result<()> {
+    screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&skill.path))])?;
+    let mut groups = BTreeMap::<_, Vec<Harness>>::new();
+    for (&harness, seen) in &skill.seen_by {
+        groups.entry((seen.cause, &seen.reason, &seen.remedy)).or_default().push(harness);
+    }
+    for ((cause, reason, remedy), harnesses) in groups {
+        let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let remedy = remedy.as_ref().map(|remedy| format!("; {remedy}")).unwrap_or_default();
+        let label = match cause {
+            Some(HindranceKind::Elsewhere) => "no",
+            _ => mark(cause).1,
+        };
+        screen.field(label, PLAIN, &format!("{}{reason}{remedy}", names(harnesses)))?;
+    }
+    Ok(())
+}
+
+fn heading(skill: &HarnessEntry) -> String {
+    match (skill.scope, skill.source.is_foreign()) {
+        (Scope::Plugin, _) => "plugins".to_owned(),
+        (_, true) => skill.source.to_string(),
+        (scope, false) => format!("{} ({scope})", skill.source),
+    }
+}
+
+fn mark(cause: Option<HindranceKind>) -> (Style, &'static str) {
+    match cause {
+        None => (GOOD, "yes"),
+        Some(HindranceKind::Elsewhere) => (DIM, "-"),
+        Some(HindranceKind::Copy) => (GOOD, "copy"),
+        Some(HindranceKind::Unknown) => (CAUTION, "?"),
+        Some(HindranceKind::SwitchedOff) => (CAUTION, "off"),
+        Some(_) => (BAD, "no"),
+    }
+}
+
+fn names(harnesses: impl IntoIterator<Item = Harness>) -> String {
+    harnesses.into_iter().map(Harness::display_name).collect::<Vec<_>>().join(", ")
+}
+
+/// The name comes last, so that a long one is neither cut nor moves the columns.
+fn print_group<'a>(
+    screen: &mut Screen<'_>,
+    skills: &'a [HarnessEntry],
+    notes: &mut Notes<'a>,
+) -> io::Result<()> {
+    let cell = |harness: Harness, text: &str| pad(text, COLUMN.max(harness.as_str().len()) + 1);
+    let titles: String = Harness::ALL.iter().map(|&it| cell(it, it.as_str())).collect();
+    screen.line(&[(DIM, &titles), (BOLD, &heading(&skills[0]))])?;
+    for skill in skills {
+        let mut cells = Vec::new();
+        for (&harness, seen) in &skill.seen_by {
+            let (style, word) = mark(seen.cause);
+            let number = notes.add(skill, harness, seen).map(|it| format!(" {it}"));
+            cells.push((style, cell(harness, &format!("{word}{}", number.unwrap_or_default()))));
+        }
+        let cells = cells.iter().map(|(style, text)| (*style, text.as_str()));
+        screen.line(&cells.chain([(PLAIN, skill.name.as_str())]).collect::<Vec<_>>())?;
+    }
+    screen.line(&[])
+}
+
+/// The reasons that the table refers to, in the order of their first use.
+#[derive(Default)]
+struct Notes<'a> {
+    numbered: Vec<Note<'a>>,
+    numbers: HashMap<(&'a str, Option<&'a str>), usize>,
+    /// Each remedy for a skill that is not in a harness's folders, and whom it serves.
+    elsewhere: BTreeMap<&'a str, BTreeSet<Harness>>,
+    has_copy: bool,
+}
+
+struct Note<'a> {
+    reason: &'a str,
+    remedy: Option<&'a str>,
+    harnesses: BTreeSet<Harness>,
+    files: BTreeSet<&'a Utf8Path>,
+}
+
+impl<'a> Notes<'a> {
+    /// Records why `harness` does not load `skill`, and gives the note's number if it needs one.
+    fn add(
+        &mut self,
+        skill: &'a HarnessEntry,
+        harness: Harness,
+        seen: &'a Sighting,
+    ) -> Option<usize> {
+        let (reason, remedy) = (seen.reason.as_deref()?, seen.remedy.as_deref());
+        match seen.cause? {
+            HindranceKind::Copy => self.has_copy = true,
+            HindranceKind::Elsewhere => {
+                drop(self.elsewhere.entry(remedy?).or_default().insert(harness))
+            }
+            _ => {
+                let number = *self.numbers.entry((reason, remedy)).or_insert_with(|| {
+                    let (harnesses, files) = Default::default();
+                    self.numbered.push(Note { reason, remedy, harnesses, files });
+                    self.numbered.len()
+                });
+                let note = &mut self.numbered[number - 1];
+                note.harnesses.insert(harness);
+                note.files.insert(&skill.path);
+                return Some(number);
+            }
+        }
+        None
+    }
+
+    fn print(self, screen: &mut Screen<'_>) -> io::Result<()> {
+        let indent = " ".repeat(6);
+        let label = |word: &str| pad(word, indent.len());
+        for (number, note) in (1..).zip(self.numbered) {
+            let text = screen.shorten(format!("{}: {}", names(note.harnesses), note.reason));
+            screen.wrapped((BOLD, &label(&format!("{number}"))), PLAIN, &text)?;
+            if let Some(remedy) = note.remedy {
+                screen.wrapped(
+                    (DIM, &format!("{indent}help: ")),
+                    PLAIN,
+                    &screen.shorten(remedy),
+                )?;
+            }
+            for file in note.files {
+                screen.line(&[(PLAIN, &indent), (DIM, &screen.shorten(file))])?;
+            }
+        }
+        if self.has_copy {
+            let text = "the harness loads another file that has the same bytes";
+            screen.wrapped((BOLD, &label("copy")), PLAIN, text)?;
+        }
+        if !self.elsewhere.is_empty() {
+            screen.wrapped((BOLD, &label("-")), PLAIN, "it is not in the harness's folders")?;
+        }
+        for (remedy, harnesses) in self.elsewhere {
+            let text = format!("{remedy} ({})", names(harnesses));
+            screen.wrapped((DIM, &format!("{indent}help: ")), PLAIN, &text)?;
+        }
+        Ok(())
+    }
+}
+
+fn print_totals(screen: &mut Screen<'_>, skills: &[HarnessEntry]) -> io::Result<()> {
+    let total = |&harness: &Harness| {
+        let loaded = skills.iter().filter(|skill| skill.seen_by[&harness].loads).count();
+        format!("{harness} {loaded}")
+    };
+    let totals: Vec<String> = Harness::ALL.iter().map(total).collect();
+    screen.line(&[])?;
+    let label = format!("{}: ", count(skills.len(), "skill"));
+    screen.wrapped((BOLD, &label), PLAIN, &totals.join(", "))?;
+    let untried = Harness::ALL.iter().copied().filter(|it| it.tested_version().is_none());
+    let caveat = format!("Judged from their documentation alone: {}.", names(untried));
+    screen.wrapped((PLAIN, ""), DIM, &caveat)
+}
+
+fn print_folders(screen: &mut Screen<'_>) -> io::Result<()> {
+    screen.wrapped((PLAIN, ""), PLAIN, "No harness has a skill here. They look in:")?;
+    for harness in Harness::ALL {
+        let dirs = [harness.project_dirs(Kind::Skill), harness.user_dirs(Kind::Skill)].concat();
+        let label = format!("  {:<13}", harness.display_name());
+        screen.wrapped((BOLD, &label), PLAIN, &dirs.join(", "))?;
+    }
+    Ok(())
+}
