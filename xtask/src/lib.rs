@@ -17,5 +17,9 @@ struct Roots;
 struct Headers;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/harnesses.md")]
+struct Harnesses;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/replace-your-loader.md")]
 struct ReplaceYourLoader;

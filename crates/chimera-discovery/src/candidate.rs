@@ -168,6 +168,11 @@ impl Candidate {
         }
     }
 
+    /// Whether it is a skill that is no command.
+    pub(crate) fn is_skill_folder(&self) -> bool {
+        self.kind() == Kind::Skill && !self.is_command()
+    }
+
     /// The names besides its own that find it: a skill's folder, and a plugin's without the prefix.
     pub(crate) fn other_names(&self) -> impl Iterator<Item = Name> {
         let folder = self.stem().filter(|_| self.kind() == Kind::Skill);

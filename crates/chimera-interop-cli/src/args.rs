@@ -2,7 +2,7 @@
 
 use chimera_interop::discovery::Exclusion;
 use chimera_interop::model::{Effort, text};
-use chimera_interop::{Code, Dialect, Utf8PathBuf, Vocabulary};
+use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf, Vocabulary};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
@@ -172,6 +172,9 @@ pub(crate) struct CheckArgs {
     /// Whose the given agents and commands are, such as claude or copilot
     #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "paths")]
     pub(crate) dialect: Option<&'static Dialect>,
+    /// Fail on each skill that one of these would drop, such as codex,gemini
+    #[arg(long = "for", value_name = "HARNESS,…", value_delimiter = ',')]
+    pub(crate) harnesses: Vec<Harness>,
     /// How to print the problems
     #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
     pub(crate) format: ReportFormat,

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
 use chimera_discovery::{
-    Cache, Catalog, CheckOptions, CheckReport, Comparison, Dialect, Discovery, Plan, Root, Sources, Strictness,
+    Cache, Catalog, CheckOptions, CheckReport, Comparison, Dialect, Discovery, Plan, Root, Sources,
+    Strictness,
 };
 use chimera_fs::{Disk, FileSystem};
 use chimera_model::{Host, Kind};

@@ -3,6 +3,7 @@
 mod collection;
 mod exclusion;
 mod guess;
+mod harnesses;
 mod listing;
 mod loose;
 mod options;
@@ -21,6 +22,7 @@ use chimera_model::{Code, Diagnostic, Kind};
 
 use self::exclusion::Excluded;
 pub use self::exclusion::Exclusion;
+use self::harnesses::Targets;
 pub use self::options::CheckOptions;
 use self::survey::Survey;
 use crate::candidate::{Candidate, Outcome};
@@ -191,8 +193,16 @@ impl Discovery {
         let (mut report, layout) = (CheckReport::new(options), self.layout());
         let paths = options.paths.as_deref();
         let excluded = Excluded::new(&options.exclusions, paths.unwrap_or_default(), &layout);
+        let mut targets = Targets::new(&options.harnesses, self, &layout, settings);
         let Some(paths) = paths else {
-            report.add(&self.scan(settings), self, &excluded);
+            let catalog = self.scan(settings);
+            report.add(&catalog, self, &excluded);
+            for (origin, errors) in targets.on_machine(&catalog) {
+                let is_in = origin.path().is_some_and(|path| !excluded.covers(path, false));
+                let real = origin.real_path().filter(|_| is_in);
+                report.checked.extend(real.map(|real| (real.to_owned(), Some(Part::Skills))));
+                report.diagnostics.extend(errors);
+            }
             return report.finish(&layout, &excluded);
         };
         let table = standard::table(&layout, settings, &self.sources).concat();
@@ -207,7 +217,9 @@ impl Discovery {
                         |root: &Root| root.dir().is_some_and(|dir| site.dir.ends_with(dir));
                     table.iter().position(is_its_root).unwrap_or(usize::MAX)
                 });
-                report.add(&self.scan_sites(&sites, &layout, settings), self, &excluded);
+                let catalog = self.scan_sites(&sites, &layout, settings);
+                report.add(&catalog, self, &excluded);
+                report.diagnostics.extend(targets.at_paths(&catalog));
             }
             let is_left_out =
                 |path: &Utf8Path| path.ancestors().any(|it| survey.left_out.contains(it));

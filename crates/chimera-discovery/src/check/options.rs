@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, Strictness};
-use chimera_model::{Code, Severity};
+use chimera_model::{Code, Harness, Severity};
 
 use super::exclusion::Exclusion;
 
@@ -29,6 +29,7 @@ pub struct CheckOptions {
     pub(super) allowed: Vec<Code>,
     pub(super) exclusions: Vec<Exclusion>,
     pub(super) dialect: Option<&'static Dialect>,
+    pub(super) harnesses: Vec<Harness>,
     denies_warnings: bool,
 }
 
@@ -73,6 +74,14 @@ impl CheckOptions {
     /// A harness's own folder that is met below a path keeps its dialect.
     pub fn with_dialect(self, dialect: impl Into<Option<&'static Dialect>>) -> CheckOptions {
         CheckOptions { dialect: dialect.into(), ..self }
+    }
+
+    /// Gives an error for each skill that one of `harnesses` would drop.
+    ///
+    /// Without [paths](Self::with_paths), this reads every harness's folders and settings.
+    pub fn for_harnesses(mut self, harnesses: impl IntoIterator<Item = Harness>) -> CheckOptions {
+        self.harnesses.extend(harnesses);
+        self
     }
 
     /// The least severity that fails.

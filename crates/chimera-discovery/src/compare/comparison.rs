@@ -1,6 +1,6 @@
 //! The table of skills against harnesses.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Skill};
@@ -27,6 +27,8 @@ pub struct ComparedSkill {
     /// The way to it that has no link, or else the first.
     pub(super) candidate: Candidate,
     paths: Vec<Utf8PathBuf>,
+    /// The harnesses whose folders lead to it.
+    pub(super) met_by: BTreeSet<Harness>,
     pub(super) verdicts: BTreeMap<Harness, Result<String, Hindrance>>,
 }
 
@@ -63,8 +65,13 @@ impl Comparison {
     pub(super) fn add(&mut self, candidate: &Candidate) -> Option<usize> {
         let (path, real) = candidate.origin().path().zip(candidate.origin().real_path())?;
         let index = *self.by_file.entry(real.to_owned()).or_insert_with(|| {
-            let (paths, verdicts) = Default::default();
-            self.skills.push(ComparedSkill { candidate: candidate.clone(), paths, verdicts });
+            let (paths, met_by, verdicts) = Default::default();
+            self.skills.push(ComparedSkill {
+                candidate: candidate.clone(),
+                paths,
+                met_by,
+                verdicts,
+            });
             self.skills.len() - 1
         });
         let skill = &mut self.skills[index];

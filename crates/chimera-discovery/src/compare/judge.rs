@@ -29,6 +29,7 @@ impl Judge<'_> {
         let ways = stops.iter().flat_map(|it| it.shelf.candidates.iter().map(move |to| (it, to)));
         for (stop, candidate) in ways {
             let Some(index) = comparison.add(candidate) else { continue };
+            comparison.skills[index].met_by.insert(self.harness);
             let earlier = verdicts.get(&index);
             if earlier.is_some_and(Result::is_ok) {
                 continue;

@@ -5,6 +5,7 @@
 //! the [`Comparison`].
 
 mod comparison;
+mod drops;
 mod hindrance;
 mod judge;
 mod shelves;
@@ -15,6 +16,7 @@ use chimera_config::Settings;
 use chimera_model::{Harness, Kind};
 
 pub use self::comparison::{ComparedSkill, Comparison};
+pub(crate) use self::drops::drop_if_installed;
 pub use self::hindrance::{Hindrance, HindranceKind};
 use self::judge::Judge;
 pub(crate) use self::shelves::Extent;
@@ -54,7 +56,7 @@ impl Discovery {
                 comparison.add(candidate);
             }
         }
-        for other in others.iter().filter(|it| !it.is_command()) {
+        for other in others.iter().filter(|it| it.is_skill_folder()) {
             comparison.add(other);
         }
 

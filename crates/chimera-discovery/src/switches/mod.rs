@@ -101,7 +101,8 @@ pub(crate) fn apply(layout: &Layout<'_>, findings: &mut Findings) {
             diagnostics.extend(unread::gemini_extensions(layout));
         }
         // OpenCode's settings can hold definitions, so they matter even if its folders are empty.
-        let with_tables: Vec<_> = territory.places().filter(|_| harness == Harness::OpenCode).collect();
+        let with_tables: Vec<_> =
+            territory.places().filter(|_| harness == Harness::OpenCode).collect();
         if its.is_empty() && with_tables.iter().all(|place| place.form() == Some(Form::Folder)) {
             continue;
         }

@@ -24,6 +24,7 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
         .with_warnings_denied(args.deny_warnings)
         .allowing(args.allow)
         .excluding(args.exclude)
+        .for_harnesses(args.harnesses)
         .with_dialect(args.dialect);
     if !args.paths.is_empty() {
         let paths = args.paths.iter().map(|path| absolute(path, app.process));
