@@ -41,6 +41,8 @@ struct Row {
 struct Loader {
     tested_version: Option<&'static str>,
     keeps_namesakes: bool,
+    reads_parent_folders: bool,
+    ranks_home_first: bool,
     rules: &'static [SkillRule],
 }
 
@@ -58,6 +60,8 @@ const fn row(harness: Harness) -> &'static Row {
             loader: Loader {
                 tested_version: None,
                 keeps_namesakes: false,
+                reads_parent_folders: true,
+                ranks_home_first: true,
                 rules: &[OwnFolder, MaxDepth(1)],
             },
             skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
@@ -75,6 +79,8 @@ const fn row(harness: Harness) -> &'static Row {
             loader: Loader {
                 tested_version: Some("0.177.3"),
                 keeps_namesakes: true,
+                reads_parent_folders: true,
+                ranks_home_first: false,
                 rules: &[MaxDepth(6), NotHidden, NotLinked, PlainUtf8, MaxChars("name", 64), Has("description")],
             },
             skills: Dirs {
@@ -93,6 +99,8 @@ const fn row(harness: Harness) -> &'static Row {
             loader: Loader {
                 tested_version: Some("0.72.0"),
                 keeps_namesakes: false,
+                reads_parent_folders: false,
+                ranks_home_first: false,
                 rules: &[MaxDepth(1), NotHidden, NotIn("node_modules"), Has("name"), Has("description")],
             },
             skills: Dirs {
@@ -110,6 +118,8 @@ const fn row(harness: Harness) -> &'static Row {
             loader: Loader {
                 tested_version: Some("1.19.5"),
                 keeps_namesakes: false,
+                reads_parent_folders: true,
+                ranks_home_first: false,
                 rules: &[NotUtf16, Has("name"), Text("name"), Text("description")],
             },
             skills: Dirs {
@@ -136,6 +146,8 @@ const fn row(harness: Harness) -> &'static Row {
             loader: Loader {
                 tested_version: Some("1.0.102"),
                 keeps_namesakes: false,
+                reads_parent_folders: true,
+                ranks_home_first: false,
                 rules: &[
                     NotHidden, NotNested, MaxBytes(1 << 20), NotUtf16,
                     Text("name"), AsciiName, MaxChars("name", 64), Text("description"), MaxUtf16Units("description", 1024),
@@ -158,6 +170,8 @@ const fn row(harness: Harness) -> &'static Row {
             loader: Loader {
                 tested_version: None,
                 keeps_namesakes: false,
+                reads_parent_folders: true,
+                ranks_home_first: false,
                 rules: &[Has("name"), Has("description")],
             },
             skills: Dirs {
@@ -248,6 +262,16 @@ impl Harness {
     /// Whether it loads every skill of one name, and not just one of them.
     pub fn keeps_namesakes(self) -> bool {
         row(self).loader.keeps_namesakes
+    }
+
+    /// Whether it looks for skills above the working directory, up to the repository root.
+    pub fn reads_parent_folders(self) -> bool {
+        row(self).loader.reads_parent_folders
+    }
+
+    /// Whether a skill in the home takes its name from a project's.
+    pub fn ranks_home_first(self) -> bool {
+        row(self).loader.ranks_home_first
     }
 
     fn dirs(self, kind: Kind) -> &'static Dirs {
