@@ -127,8 +127,8 @@ impl Hindrance {
 
     /// Replaces advice that would put a manual-only skill before a model.
     pub(crate) fn for_manual_only(self) -> Hindrance {
-        let remedy = "it is manual-only, which not every harness heeds, so change nothing unless \
-                      the model may use it";
+        let remedy = "leave a manual-only skill as it is, since not every harness keeps one from \
+                      the model";
         Hindrance { cause: self.cause.with_remedy(remedy), ..self }
     }
 }

@@ -34,25 +34,6 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The part of `why` that says what each harness makes of `skill`.
-pub(super) fn print_one(screen: &mut Screen<'_>, skill: &HarnessEntry) -> io::Result<()> {
-    screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&skill.path))])?;
-    let mut groups = BTreeMap::<_, Vec<Harness>>::new();
-    for (&harness, seen) in &skill.seen_by {
-        groups.entry((seen.cause, &seen.reason, &seen.remedy)).or_default().push(harness);
-    }
-    for ((cause, reason, remedy), harnesses) in groups {
-        let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-        let remedy = remedy.as_ref().map(|remedy| format!("; {remedy}")).unwrap_or_default();
-        let label = match cause {
-            Some(HindranceKind::Elsewhere) => "no",
-            _ => mark(cause).1,
-        };
-        screen.field(label, PLAIN, &format!("{}{reason}{remedy}", names(harnesses)))?;
-    }
-    Ok(())
-}
-
 fn heading(skill: &HarnessEntry) -> String {
     match (skill.scope, skill.source.is_foreign()) {
         (Scope::Plugin, _) => "plugins".to_owned(),
@@ -102,17 +83,17 @@ fn print_group<'a>(
 #[derive(Default)]
 struct Notes<'a> {
     numbered: Vec<Note<'a>>,
-    numbers: HashMap<(&'a str, Option<&'a str>), usize>,
+    numbers: HashMap<&'a str, usize>,
     /// Each remedy for a skill that is not in a harness's folders, and whom it serves.
-    elsewhere: BTreeMap<&'a str, BTreeSet<Harness>>,
+    elsewhere: BTreeMap<(Scope, &'a str), BTreeSet<Harness>>,
     has_copy: bool,
 }
 
 struct Note<'a> {
     reason: &'a str,
-    remedy: Option<&'a str>,
     harnesses: BTreeSet<Harness>,
-    files: BTreeSet<&'a Utf8Path>,
+    /// The files that it holds for, by their remedy.
+    files: BTreeMap<Option<&'a str>, BTreeSet<&'a Utf8Path>>,
 }
 
 impl<'a> Notes<'a> {
@@ -127,17 +108,17 @@ impl<'a> Notes<'a> {
         match seen.cause? {
             HindranceKind::Copy => self.has_copy = true,
             HindranceKind::Elsewhere => {
-                drop(self.elsewhere.entry(remedy?).or_default().insert(harness))
+                self.elsewhere.entry((skill.scope, remedy?)).or_default().insert(harness);
             }
             _ => {
-                let number = *self.numbers.entry((reason, remedy)).or_insert_with(|| {
+                let number = *self.numbers.entry(reason).or_insert_with(|| {
                     let (harnesses, files) = Default::default();
-                    self.numbered.push(Note { reason, remedy, harnesses, files });
+                    self.numbered.push(Note { reason, harnesses, files });
                     self.numbered.len()
                 });
                 let note = &mut self.numbered[number - 1];
                 note.harnesses.insert(harness);
-                note.files.insert(&skill.path);
+                note.files.entry(remedy).or_default().insert(&skill.path);
                 return Some(number);
             }
         }
@@ -150,15 +131,17 @@ impl<'a> Notes<'a> {
         for (number, note) in (1..).zip(self.numbered) {
             let text = screen.shorten(format!("{}: {}", names(note.harnesses), note.reason));
             screen.wrapped((BOLD, &label(&format!("{number}"))), PLAIN, &text)?;
-            if let Some(remedy) = note.remedy {
-                screen.wrapped(
-                    (DIM, &format!("{indent}help: ")),
-                    PLAIN,
-                    &screen.shorten(remedy),
-                )?;
-            }
-            for file in note.files {
-                screen.line(&[(PLAIN, &indent), (DIM, &screen.shorten(file))])?;
+            for (remedy, files) in note.files {
+                if let Some(remedy) = remedy {
+                    screen.wrapped(
+                        (DIM, &format!("{indent}help: ")),
+                        PLAIN,
+                        &screen.shorten(remedy),
+                    )?;
+                }
+                for file in files {
+                    screen.line(&[(PLAIN, &indent), (DIM, &screen.shorten(file))])?;
+                }
             }
         }
         if self.has_copy {
@@ -166,11 +149,15 @@ impl<'a> Notes<'a> {
             screen.wrapped((BOLD, &label("copy")), PLAIN, text)?;
         }
         if !self.elsewhere.is_empty() {
-            screen.wrapped((BOLD, &label("-")), PLAIN, "it is not in the harness's folders")?;
+            screen.wrapped(
+                (BOLD, &label("-")),
+                PLAIN,
+                "it is not in the harness's folders; what to do depends on whose it is",
+            )?;
         }
-        for (remedy, harnesses) in self.elsewhere {
+        for ((scope, remedy), harnesses) in self.elsewhere {
             let text = format!("{remedy} ({})", names(harnesses));
-            screen.wrapped((DIM, &format!("{indent}help: ")), PLAIN, &text)?;
+            screen.wrapped((DIM, &format!("{indent}{scope:<9}")), PLAIN, &text)?;
         }
         Ok(())
     }
