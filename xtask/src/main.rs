@@ -5,6 +5,7 @@ mod bench;
 mod codes;
 mod fixture;
 mod fixtures;
+mod harnesses;
 mod layers;
 
 use anyhow::Result;
@@ -19,6 +20,8 @@ enum Task {
     Fixtures(fixtures::Options),
     /// Time scans against the cost of opening the files, and against a peer
     Bench(bench::Options),
+    /// List skills with the real Codex, Gemini CLI, OpenCode and Copilot, and compare our verdicts
+    Harnesses(harnesses::Options),
     /// Check the reference page of diagnostic codes
     Codes {
         /// Rewrite its table instead
@@ -47,6 +50,7 @@ fn main() -> std::process::ExitCode {
         Task::Fixtures(options) => fixtures::run(&options),
         Task::Codes { bless } => codes::run(bless),
         Task::Bench(options) => bench::run(&options),
+        Task::Harnesses(options) => harnesses::run(&options),
         Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),
     };
     result.map_or_else(

@@ -1,0 +1,128 @@
+//! `cargo xtask harnesses`: lists skills with the real programs, and compares with our verdicts.
+
+mod awkward;
+mod programs;
+mod skills;
+
+use std::collections::BTreeMap;
+use std::fs;
+
+use anyhow::{Result, ensure};
+use camino::Utf8PathBuf;
+use chimera_interop::Harness;
+
+use programs::Sandbox;
+use skills::SkillFile;
+
+const PROGRAMS: [Harness; 4] =
+    [Harness::Codex, Harness::Gemini, Harness::OpenCode, Harness::Copilot];
+
+/// For each file, the name under which each of the [`PROGRAMS`] lists it.
+type Answers = BTreeMap<Utf8PathBuf, [Option<String>; PROGRAMS.len()]>;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Options {
+    /// The folder of skills [default: a set of awkward files]
+    dir: Option<Utf8PathBuf>,
+    /// Put each skill directly in the skills folder, so that every program reaches it
+    #[arg(long, requires = "dir")]
+    flat: bool,
+    /// Where `codex`, `gemini`, `opencode` and `copilot` are [default: on PATH]
+    #[arg(long, value_name = "DIR")]
+    programs: Option<Utf8PathBuf>,
+    /// Record what the programs say of the awkward files, for the tests
+    #[arg(long, conflicts_with = "dir")]
+    bless: bool,
+}
+
+pub(crate) fn run(options: &Options) -> Result<()> {
+    let files = match &options.dir {
+        Some(dir) => skills::read(dir, options.flat)?,
+        None => awkward::files()?,
+    };
+    ensure!(!files.is_empty(), "the folder holds no `SKILL.md`");
+    let sandbox = Sandbox::new(options.programs.as_deref())?;
+    let versions = PROGRAMS.map(|harness| sandbox.version(harness));
+    let versions = versions.into_iter().collect::<Result<Vec<_>>>()?;
+
+    let (mut answers, mut disagreements) = (Answers::new(), Vec::new());
+    for batch in skills::batches(&files) {
+        sandbox.install(&batch)?;
+        for (column, harness) in PROGRAMS.into_iter().enumerate() {
+            let mut listed = sandbox.list(harness)?;
+            for file in &batch {
+                answers.entry(file.label.clone()).or_default()[column] = listed.remove(&file.path);
+            }
+        }
+        disagreements.extend(compare(&batch, &answers));
+    }
+    if options.bless {
+        record(&answers)?;
+    }
+
+    disagreements.iter().for_each(|disagreement| println!("DIFFERS {disagreement}"));
+    for (column, (harness, version)) in PROGRAMS.into_iter().zip(versions).enumerate() {
+        let listed = answers.values().filter(|names| names[column].is_some()).count();
+        let (name, tested) = (harness.display_name(), harness.tested_version().unwrap_or("none"));
+        println!("{name} {version} (rules of {tested}): lists {listed} of {}", files.len());
+    }
+    println!("harnesses: {} files, {} disagreements", files.len(), disagreements.len());
+    ensure!(disagreements.is_empty(), "correct the rules in the table of harnesses");
+    Ok(())
+}
+
+fn compare(batch: &[&SkillFile], answers: &Answers) -> Vec<String> {
+    let mut disagreements = Vec::new();
+    for file in batch {
+        for (harness, theirs) in PROGRAMS.into_iter().zip(&answers[&file.label]) {
+            let ours = file.verdict(harness, batch);
+            if ours.as_ref().ok() != theirs.as_ref() {
+                let (label, name) = (&file.label, harness.display_name());
+                let ours = ours.map_err(|refusal| refusal.problem().to_owned());
+                disagreements.push(format!("{label}: {name} lists {theirs:?}, we say {ours:?}"));
+            }
+        }
+    }
+    disagreements
+}
+
+/// Writes one line for each file, so that a new version's changes read well in a diff.
+fn record(answers: &Answers) -> Result<()> {
+    let lines = answers.iter().map(|(label, names)| {
+        format!("  {}: {}", serde_json::json!(label), serde_json::json!(names))
+    });
+    let text = format!("{{\n{}\n}}\n", lines.collect::<Vec<_>>().join(",\n"));
+    Ok(fs::write(crate::workspace().join("xtask/src/harnesses/recorded.json"), text)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn disagreements(change: impl FnOnce(&mut Answers)) -> Vec<String> {
+        let mut answers = serde_json::from_str(include_str!("recorded.json")).unwrap();
+        change(&mut answers);
+        let files = awkward::files().unwrap();
+        skills::batches(&files).iter().flat_map(|batch| compare(batch, &answers)).collect()
+    }
+
+    #[test]
+    fn our_verdicts_are_what_the_programs_were_recorded_to_say() {
+        assert_eq!(disagreements(|_| {}), [""; 0]);
+    }
+
+    #[test]
+    fn another_name_or_a_missing_skill_is_a_disagreement() {
+        let found = disagreements(|answers| {
+            let names = answers.get_mut(camino::Utf8Path::new("plain/SKILL.md")).unwrap();
+            (names[0], names[1]) = (None, Some("other".to_owned()));
+        });
+        assert_eq!(
+            found,
+            [
+                r#"plain/SKILL.md: Codex lists None, we say Ok("n-plain")"#,
+                r#"plain/SKILL.md: Gemini CLI lists Some("other"), we say Ok("n-plain")"#,
+            ]
+        );
+    }
+}

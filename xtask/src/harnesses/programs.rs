@@ -1,0 +1,172 @@
+//! Runs the real programs in a scratch home, with no network.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_interop::Harness;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::skills::SkillFile;
+
+const SETTINGS: [(&str, &str); 2] = [
+    (".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n"),
+    (".gemini/settings.json", r#"{"privacy": {"usageStatisticsEnabled": false}}"#),
+];
+
+const VARIABLES: [(&str, &str); 6] = [
+    ("COPILOT_AUTO_UPDATE", "false"),
+    ("DO_NOT_TRACK", "1"),
+    ("GEMINI_TELEMETRY_ENABLED", "false"),
+    ("NO_COLOR", "1"),
+    ("OPENCODE_DISABLE_AUTOUPDATE", "1"),
+    ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
+];
+
+const NEEDS: &str = "this needs `timeout` and `unshare`, as on Linux";
+
+#[derive(Deserialize)]
+struct Listed {
+    name: String,
+    #[serde(alias = "location")]
+    path: Utf8PathBuf,
+}
+
+pub(super) struct Sandbox {
+    home: Utf8PathBuf,
+    programs: Utf8PathBuf,
+    _scratch: tempfile::TempDir,
+}
+
+impl Sandbox {
+    pub(super) fn new(programs: Option<&Utf8Path>) -> Result<Sandbox> {
+        let scratch = tempfile::tempdir()?;
+        let home = Utf8PathBuf::try_from(scratch.path().canonicalize()?)?;
+        for (path, text) in SETTINGS {
+            write(&home.join(path), text.as_bytes())?;
+        }
+        // A repository ends the programs' search of the folders above.
+        let git = Command::new("git").args(["init", "-q"]).arg(home.join("project")).status();
+        ensure!(git.is_ok_and(|status| status.success()), "`git init` failed");
+        let programs = programs.map(camino::absolute_utf8).transpose()?.unwrap_or_default();
+        Ok(Sandbox { home, programs, _scratch: scratch })
+    }
+
+    /// The one skills folder that all four read.
+    fn skills(&self) -> Utf8PathBuf {
+        self.home.join(".agents/skills")
+    }
+
+    /// Makes `files` the only skills.
+    pub(super) fn install(&self, files: &[&SkillFile]) -> Result<()> {
+        if self.skills().exists() {
+            fs::remove_dir_all(self.skills())?;
+        }
+        for file in files {
+            let path = self.skills().join(&file.path);
+            write(&path, &file.bytes)?;
+            if file.is_link {
+                let target = path.with_file_name("target.txt");
+                fs::rename(&path, &target)?;
+                #[cfg(unix)]
+                std::os::unix::fs::symlink(target, path)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn version(&self, harness: Harness) -> Result<String> {
+        let output = self.output(harness, &["--version"])?;
+        let version = output.split_whitespace().find(|word| word.starts_with(char::is_numeric));
+        Ok(version.unwrap_or("of unknown version").trim_end_matches('.').to_owned())
+    }
+
+    /// The names that `harness` lists, by the file's path below the skills folder.
+    pub(super) fn list(&self, harness: Harness) -> Result<HashMap<Utf8PathBuf, String>> {
+        let listed = match harness {
+            Harness::Codex => self.ask_codex()?,
+            Harness::Gemini => gemini_list(&self.output(harness, &["skills", "list"])?),
+            Harness::OpenCode => self.json(harness, &["debug", "skill", "--pure"])?,
+            _ => {
+                let mut listed = self.json(harness, &["skill", "list", "--json"])?;
+                listed.iter_mut().for_each(|skill| skill.path.push("SKILL.md"));
+                listed
+            }
+        };
+        let ours = listed.into_iter().filter_map(|Listed { name, path }| {
+            Some((path.strip_prefix(self.skills()).ok()?.to_owned(), name))
+        });
+        Ok(ours.collect())
+    }
+
+    fn command(&self, harness: Harness, arguments: &[&str]) -> Command {
+        let mut command = Command::new("timeout");
+        command.args(["300", "unshare", "--map-root-user", "--net"]);
+        command.arg(self.programs.join(harness.as_str())).args(arguments);
+        command.env_clear().envs(VARIABLES).env("HOME", &self.home).env("TMPDIR", &self.home);
+        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        command.current_dir(self.home.join("project"));
+        command
+    }
+
+    fn output(&self, harness: Harness, arguments: &[&str]) -> Result<String> {
+        // A program that exits with a pipe still full loses the end of its list.
+        let path = self.home.join("output");
+        let mut command = self.command(harness, arguments);
+        let output = command.stdout(File::create(&path)?).output().context(NEEDS)?;
+        ensure!(
+            output.status.success(),
+            "`{harness}` failed; is it on PATH, or in the folder of --programs?\n{}",
+            String::from_utf8_lossy(&output.stderr).trim_end()
+        );
+        Ok(fs::read_to_string(path)?)
+    }
+
+    fn json(&self, harness: Harness, arguments: &[&str]) -> Result<Vec<Listed>> {
+        serde_json::from_str(&self.output(harness, arguments)?)
+            .with_context(|| format!("cannot read the list of `{harness}`"))
+    }
+
+    fn ask_codex(&self) -> Result<Vec<Listed>> {
+        let mut command = self.command(Harness::Codex, &["app-server"]);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut server = command.spawn().context(NEEDS)?;
+        let pipes = server.stdin.take().zip(server.stdout.take());
+        let (mut requests, replies) = pipes.context("`codex` has no pipes")?;
+        let client = json!({"clientInfo": {"name": "xtask", "version": "0"}});
+        let folders = json!({"cwds": [self.home.join("project")], "forceReload": true});
+        writeln!(requests, "{}", json!({"id": 1, "method": "initialize", "params": client}))?;
+        writeln!(requests, "{}", json!({"method": "initialized"}))?;
+        writeln!(requests, "{}", json!({"id": 2, "method": "skills/list", "params": folders}))?;
+        for line in BufReader::new(replies).lines() {
+            let reply: serde_json::Value = serde_json::from_str(&line?)?;
+            if reply["id"] == 2 {
+                // The server stops when its input ends.
+                drop(requests);
+                server.wait()?;
+                return Vec::deserialize(&reply["result"]["data"][0]["skills"])
+                    .with_context(|| format!("`codex` gave no list: {}", reply["error"]));
+            }
+        }
+        bail!("`codex app-server` ended with no list: {}", server.wait()?)
+    }
+}
+
+fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    fs::write(path, bytes).with_context(|| format!("cannot write {path}"))
+}
+
+/// Reads entries of the form `NAME [Enabled]`, `Description: …`, `Location: PATH` and a blank line.
+fn gemini_list(mut text: &str) -> Vec<Listed> {
+    let entries = std::iter::from_fn(|| {
+        let (name, rest) = text.split_once("\n\n")?.1.split_once(" [Enabled]\n")?;
+        text = rest.split_once("\n  Location:")?.1;
+        Some(Listed { name: name.to_owned(), path: text.lines().next()?.trim_start().into() })
+    });
+    entries.collect()
+}

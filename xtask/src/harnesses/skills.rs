@@ -1,0 +1,79 @@
+//! The files to compare on, and our verdict on each.
+
+use std::collections::HashSet;
+use std::fs;
+
+use anyhow::{Context, Result};
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_interop::frontmatter::{found_by, loads_in};
+use chimera_interop::{Diagnostic, Harness};
+
+use super::PROGRAMS;
+
+/// Codex stops after 2,000 folders.
+const BATCH_FILES: usize = 400;
+
+pub(super) struct SkillFile {
+    /// What the report calls it.
+    pub(super) label: Utf8PathBuf,
+    /// Where it is put, below the skills folder.
+    pub(super) path: Utf8PathBuf,
+    pub(super) bytes: Vec<u8>,
+    pub(super) is_link: bool,
+}
+
+impl SkillFile {
+    pub(super) fn verdict(&self, harness: Harness, beside: &[&Self]) -> Result<String, Diagnostic> {
+        let is_skill = |dir: &Utf8Path| {
+            let path = dir.join("SKILL.md");
+            beside.iter().any(|file| file.path == path)
+        };
+        found_by(harness, &self.path, self.is_link, is_skill)?;
+        self.name_in(harness)
+    }
+
+    fn name_in(&self, harness: Harness) -> Result<String, Diagnostic> {
+        let folder = self.path.parent().and_then(Utf8Path::file_name).unwrap_or("skills");
+        loads_in(harness, &self.bytes, folder)
+    }
+}
+
+/// Every `SKILL.md` below `dir`, in any case.
+pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<SkillFile>> {
+    let walk =
+        ignore::WalkBuilder::new(dir).standard_filters(false).sort_by_file_name(Ord::cmp).build();
+    let mut files = Vec::new();
+    for entry in walk {
+        let entry = entry?;
+        if entry.file_name().eq_ignore_ascii_case("SKILL.md") && entry.path().is_file() {
+            let is_link = entry.path_is_symlink();
+            let label = Utf8PathBuf::try_from(entry.into_path())?;
+            let below = label.strip_prefix(dir)?;
+            let dropped = if flat { below.iter().count().saturating_sub(2) } else { 0 };
+            let path = below.iter().skip(dropped).collect();
+            let bytes = fs::read(&label).with_context(|| format!("cannot read {label}"))?;
+            files.push(SkillFile { label, path, bytes, is_link });
+        }
+    }
+    Ok(files)
+}
+
+/// Keeps namesakes apart, since a program that lists only one would say nothing of the others.
+pub(super) fn batches(files: &[SkillFile]) -> Vec<Vec<&SkillFile>> {
+    let mut batches = Vec::<(Vec<_>, HashSet<String>)>::new();
+    for file in files {
+        let names = PROGRAMS.into_iter().filter_map(|harness| file.name_in(harness).ok());
+        let claims: HashSet<_> = names.chain([file.path.to_string()]).collect();
+        match batches
+            .iter_mut()
+            .find(|(batch, taken)| batch.len() < BATCH_FILES && taken.is_disjoint(&claims))
+        {
+            Some((batch, taken)) => {
+                batch.push(file);
+                taken.extend(claims);
+            }
+            None => batches.push((vec![file], claims)),
+        }
+    }
+    batches.into_iter().map(|(batch, _)| batch).collect()
+}
