@@ -34,6 +34,26 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
+/// The part of `why` that says what each harness makes of `skill`.
+pub(super) fn print_one(screen: &mut Screen<'_>, skill: &HarnessEntry) -> io::Result<()> {
+    screen.line(&[])?;
+    screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&skill.path))])?;
+    let mut groups = BTreeMap::<_, Vec<Harness>>::new();
+    for (&harness, seen) in &skill.seen_by {
+        groups.entry((seen.cause, &seen.reason, &seen.remedy)).or_default().push(harness);
+    }
+    for ((cause, reason, remedy), harnesses) in groups {
+        let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
+        let remedy = remedy.as_ref().map(|remedy| format!("; {remedy}")).unwrap_or_default();
+        let label = match cause {
+            Some(HindranceKind::Elsewhere) => "no",
+            _ => mark(cause).1,
+        };
+        screen.field(label, PLAIN, &format!("{}{reason}{remedy}", names(harnesses)))?;
+    }
+    Ok(())
+}
+
 fn heading(skill: &HarnessEntry) -> String {
     match (skill.scope, skill.source.is_foreign()) {
         (Scope::Plugin, _) => "plugins".to_owned(),

@@ -124,7 +124,7 @@ impl Steps {
         if self.0.iter().all(|key| *key == Key::Bundled) {
             return Ok(());
         }
-        let hint = "What is off was not opened. To switch on every harness's folders:";
+        let hint = "What is off is not loaded. To switch on every harness's folders:";
         screen.wrapped((PLAIN, ""), PLAIN, hint)?;
         screen
             .line(&[(PLAIN, "  $ chimera-interop --all              "), (DIM, "# for one run")])?;

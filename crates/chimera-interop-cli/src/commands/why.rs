@@ -7,13 +7,14 @@ use chimera_interop::Name;
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{CandidateEntry, Why};
 
+use super::harnesses;
 use super::places::{SECTIONS, Steps, print_inactive, tally};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen, severity_style};
 use crate::words::count;
 use crate::{App, Failure};
 
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
-    let mut why = Why::new(name, &app.interop.scan());
+    let mut why = Why::with_harnesses(name, &app.interop.scan(), &app.interop.compare_harnesses());
     for candidate in &mut why.candidates {
         // These reasons name the config file, which even JSON spells as the owner would.
         if matches!(candidate.outcome, Outcome::Loaded | Outcome::Disabled) {
@@ -33,6 +34,9 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
         }
         let shown = why.candidates.iter().map(|candidate| candidate.diagnostics.len()).sum();
         app.screen.diagnostics(why.diagnostics.iter().skip(shown));
+    }
+    for skill in why.harnesses.iter().flat_map(|table| &table.skills).filter(|_| !app.json) {
+        harnesses::print_one(&mut app.screen, skill)?;
     }
     if why.candidates.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -75,6 +79,9 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         PLAIN,
         &format!("nothing in the folders that were tried bears the name `{name}`"),
     )?;
+    if why.harnesses.as_ref().is_some_and(|table| !table.skills.is_empty()) {
+        screen.field("but", BOLD, "another harness's folder has it, as shown at the end")?;
+    }
     if !why.near.is_empty() {
         let near: Vec<&str> = why.near.iter().map(Name::as_str).collect();
         screen.field("near", BOLD, &near.join(", "))?;

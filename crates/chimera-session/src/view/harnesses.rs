@@ -57,7 +57,7 @@ impl HarnessTable {
     }
 
     /// The view of the skills that bear `name`.
-    pub fn for_name(name: &str, comparison: &Comparison) -> HarnessTable {
+    pub(super) fn for_name(name: &str, comparison: &Comparison) -> HarnessTable {
         let name = Name::from(name);
         HarnessTable::of(comparison, |skill| skill.bears(&name))
     }

@@ -1,9 +1,10 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Key, Layer, Settings};
-use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
+use chimera_discovery::{Candidate, Catalog, Comparison, Outcome, PlaceState};
 use chimera_model::{Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Source};
 use serde::{Serialize, Serializer};
 
+use super::harnesses::HarnessTable;
 use super::sources::{Overview, SourceEntry};
 
 /// Each file that bears a name, and what became of it: `why`.
@@ -16,6 +17,8 @@ pub struct Why {
     pub near: Vec<Name>,
     /// On a miss, every source, on or off.
     pub sources: Vec<SourceEntry>,
+    /// What each harness makes of the skills that bear the name, if that was asked.
+    pub harnesses: Option<HarnessTable>,
     /// The candidates' problems, and then each limit that left files unread. On a miss, every
     /// problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
@@ -30,14 +33,25 @@ impl Why {
         if candidates.is_empty() {
             let near = Kind::ALL.iter().flat_map(|&kind| catalog.near_names(kind, name));
             let Overview { sources, diagnostics } = Overview::new(catalog);
-            return Why { candidates, near: near.map(Name::from).collect(), sources, diagnostics };
+            return Why {
+                candidates,
+                near: near.map(Name::from).collect(),
+                sources,
+                harnesses: None,
+                diagnostics,
+            };
         }
         // A file that was never read may bear the name too.
         let is_limit = |it: &&Diagnostic| matches!(it.code(), Code::FileLimit | Code::EntryLimit);
         let limits = catalog.diagnostics().iter().filter(is_limit);
         let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
         let diagnostics = own.chain(limits).cloned().collect();
-        Why { candidates, near: Vec::new(), sources: Vec::new(), diagnostics }
+        Why { candidates, near: Vec::new(), sources: Vec::new(), harnesses: None, diagnostics }
+    }
+
+    /// Like [`new`](Self::new), and adds what `comparison` says of the name.
+    pub fn with_harnesses(name: &str, catalog: &Catalog, comparison: &Comparison) -> Why {
+        Why { harnesses: Some(HarnessTable::for_name(name, comparison)), ..Why::new(name, catalog) }
     }
 }
 
