@@ -1,5 +1,6 @@
 //! Every problem in some files, in one run.
 
+mod chimera;
 mod collection;
 mod exclusion;
 mod guess;
@@ -197,6 +198,7 @@ impl Discovery {
         let Some(paths) = paths else {
             let catalog = self.scan(settings);
             report.add(&catalog, self, &excluded);
+            report.diagnostics.extend(chimera::passed_over(&catalog, &layout));
             for (origin, errors) in targets.on_machine(&catalog) {
                 let is_in = origin.path().is_some_and(|path| !excluded.covers(path, false));
                 let real = origin.real_path().filter(|_| is_in);
