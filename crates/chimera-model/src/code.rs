@@ -189,7 +189,7 @@ codes! {
 
     // Plugins
     PluginFileInvalid "plugin-file-invalid" Error:
-        "A plugin's manifest, marketplace file or install record, or Claude Code's settings, cannot be read."
+        "A plugin's manifest, marketplace file, install record, hooks or MCP servers, or Claude Code's settings, cannot be read."
         => "mend the file";
     PluginMissing "plugin-missing" Warning:
         "A plugin's folder, or a path in its manifest, does not exist."
@@ -319,6 +319,24 @@ codes! {
     Unclassified "unclassified" Note:
         "Where a file lies does not tell `check` what it is, so it guessed, or left the file unchecked."
         => "to say whose agent it is, pass `--dialect`; to leave it out, pass `--exclude`";
+    MarketplaceInvalid "marketplace-invalid" Error:
+        "A marketplace lacks a field that it needs, or lists a plugin that cannot be installed."
+        => "mend the file";
+    ManifestInvalid "manifest-invalid" Error:
+        "A `plugin.json` has no usable `name`. The plugin loads here, but Claude Code refuses it."
+        => "give it a `name` of letters, digits and `-`";
+    FileMissing "file-missing" Warning:
+        "A skill refers to a file of its own that is not there."
+        => "add the file, or correct the path";
+    FileMisnamed "file-misnamed" Warning:
+        "A file or folder is not read, because its name or place is slightly wrong, as with `SKILLS.md`."
+        => "rename it to SKILL.md";
+    ModelUnknown "model-unknown" Warning:
+        "A `model` is a slip away from a known one."
+        => "correct it";
+    PreloadMissing "preload-missing" Warning:
+        "An agent's `skills` names a skill that is manual-only, or that its plugin or repository lacks."
+        => "correct the name, or write `PLUGIN:NAME` if another plugin has the skill";
 }
 
 impl serde::Serialize for Code {

@@ -12,7 +12,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::exclusion::Excluded;
 use super::guess;
-use crate::skill::is_skill_file;
+use crate::skill::{is_skill_file, misnamed};
 use crate::tree::{Lister, child};
 
 pub(super) const DEEPEST: usize = 16;
@@ -40,7 +40,11 @@ impl Listing {
             let others = RefCell::new(Vec::new());
             let entries = lister.list(&dir, |name, kind| {
                 let matters = match kind {
-                    FileKind::File => is_skill_file(name) || guess::by_name(name).is_some(),
+                    FileKind::File => {
+                        is_skill_file(name)
+                            || misnamed::stands_out(name)
+                            || guess::by_name(name).is_some()
+                    }
                     _ => !SKIPPED.contains(&name),
                 };
                 others.borrow_mut().extend((!matters).then(|| name.to_owned()));

@@ -7,8 +7,14 @@ mod guess;
 mod harnesses;
 mod listing;
 mod loose;
+mod manifest;
+mod marketplace;
+mod models;
 mod options;
+mod own_files;
 mod places;
+mod pointing;
+mod preloads;
 mod rules;
 mod survey;
 
@@ -17,7 +23,7 @@ use std::collections::{HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_frontmatter::{Strictness, lint_agent, lint_command, lint_skill};
-use chimera_fs::FileKind;
+use chimera_fs::{Decoded, FileKind};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Kind};
 
@@ -134,7 +140,10 @@ impl CheckReport {
                 )
             }
         };
-        found.extend(rules::lint(candidate, &bytes, discovery.rule_lint));
+        let text = Decoded::new(&bytes);
+        found.extend(rules::lint(candidate, text.as_str(), discovery.rule_lint));
+        found.extend(models::lint(candidate, place.dialect(), text.as_str()));
+        found.extend(own_files::lint(candidate, text.as_str(), &*discovery.fs));
         Some(found)
     }
 
@@ -208,6 +217,7 @@ impl Discovery {
             return report.finish(&layout, &excluded);
         };
         let table = standard::table(&layout, settings, &self.sources).concat();
+        let mut catalogs = Vec::new();
         for path in paths {
             let survey = Survey::of(path, options.dialect, &excluded, &layout, &self.fs);
             let earlier = report.diagnostics.len();
@@ -222,13 +232,15 @@ impl Discovery {
                 let catalog = self.scan_sites(&sites, &layout, settings);
                 report.add(&catalog, self, &excluded);
                 report.diagnostics.extend(targets.at_paths(&catalog));
+                catalogs.push(catalog);
             }
             let is_left_out =
                 |path: &Utf8Path| path.ancestors().any(|it| survey.left_out.contains(it));
             let found = report.diagnostics.split_off(earlier).into_iter();
             report.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
         }
-        // Which skills are there to preload, and where memory goes, depends on where the files end up.
+        report.diagnostics.extend(preloads::lint(&catalogs, paths, self, settings));
+        // These notes depend on where the files end up.
         report
             .diagnostics
             .retain(|found| !matches!(found.code(), Code::PreloadSkipped | Code::MemoryDisabled));

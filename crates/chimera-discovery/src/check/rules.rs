@@ -1,16 +1,15 @@
 //! Putting a policy's warnings about tool rules on the lines that have those rules.
 
-use chimera_fs::Decoded;
-use chimera_model::{Diagnostic, Location, ToolAccess, ToolRule};
+use std::collections::HashSet;
 
+use chimera_model::{Diagnostic, ToolAccess, ToolRule};
+
+use super::pointing::{self, MOST_WARNINGS};
 use crate::candidate::Candidate;
 use crate::discovery::RuleLint;
 use crate::found::Item;
 
-/// Locating a warning searches the file, so their number is bounded.
-const MOST_WARNINGS: usize = 20;
-
-pub(super) fn lint(candidate: &Candidate, bytes: &[u8], lint: RuleLint) -> Vec<Diagnostic> {
+pub(super) fn lint(candidate: &Candidate, text: &str, lint: RuleLint) -> Vec<Diagnostic> {
     let rules: Vec<&ToolRule> = match &candidate.found.item {
         Item::Skill(skill) => skill.allowed_tools().iter().collect(),
         Item::Agent(agent) => match agent.tools() {
@@ -19,12 +18,14 @@ pub(super) fn lint(candidate: &Candidate, bytes: &[u8], lint: RuleLint) -> Vec<D
         },
         _ => Vec::new(),
     };
-    let (origin, decoded) = (candidate.origin(), Decoded::new(bytes));
+    let origin = candidate.origin();
     let warn = |rule: &ToolRule| {
         let warning = lint(rule, candidate.kind(), origin)?.with_path(origin.path());
-        let (text, written) = (decoded.as_str(), rule.to_string());
-        let location = text.find(&written).map(|at| Location::new(text, at..at + written.len()));
-        Some(location.into_iter().fold(warning, Diagnostic::with_location))
+        Some(pointing::at_value(warning, text, "tools", &rule.to_string()))
     };
-    rules.into_iter().filter_map(warn).take(MOST_WARNINGS).collect()
+    // Nothing is lost with a scoped rule whose whole tool is listed too.
+    let whole: HashSet<_> =
+        rules.iter().filter(|it| it.scope().is_none()).map(|it| it.name()).collect();
+    let needed = rules.iter().copied().filter(|rule| !whole.contains(rule.name()));
+    needed.filter_map(warn).take(MOST_WARNINGS).collect()
 }

@@ -13,12 +13,14 @@ use super::collection::Odds;
 use super::exclusion::Excluded;
 use super::guess::{self, has_extension, may_define};
 use super::listing::{Listing, is_repository};
+use super::manifest;
+use super::marketplace::{MARKETPLACE, Marketplace};
 use super::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::layout::{Layout, join_plainly, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
 use crate::plan::plugins::manifest::MANIFEST;
 use crate::site::{Format, Nesting, Site};
-use crate::skill::is_skill_file;
+use crate::skill::{is_skill_file, misnamed};
 
 pub(super) const GEMINI_MANIFEST: &str = "gemini-extension.json";
 
@@ -72,6 +74,8 @@ impl<'a> Survey<'a> {
         let (name, dir) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
         match name {
             _ if is_skill_file(name) => self.add_skill(dir),
+            _ if self.misnamed(path) => {}
+            _ if path.ends_with(MARKETPLACE) => self.marketplace(dir.parent().unwrap_or(dir)),
             _ if path.ends_with(MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
             _ if has_extension(path, "json") => self.json(path),
             _ if name == self.layout.host.config_file() && self.place_of(path).is_none() => {
@@ -106,11 +110,12 @@ impl<'a> Survey<'a> {
         let is_named = named_for(top).is_some() && !is_repository(fs, top);
         let is_one_collection = is_named || self.place_of(top).is_some();
 
+        self.diagnostics.extend(manifest::lint(fs, top, &self.origin));
         let (mut found_file, mut collections) = (false, Vec::new());
         for dir in [top].into_iter().chain(paths.iter().map(AsRef::as_ref)) {
             if dir.file_name() == Some(".claude-plugin") {
                 found_file = true;
-                self.json(&dir.join("marketplace.json"));
+                self.marketplace(dir.parent().unwrap_or(dir));
             }
             match self.claim_on(dir) {
                 Some(Format::Agents(_) | Format::Commands(_)) if !skills.contains(dir) => continue,
@@ -130,6 +135,7 @@ impl<'a> Survey<'a> {
                 _ if skills.contains(dir) => self.add_skill(dir),
                 _ if self.is_for_skills(dir, top, &skills) => self.add(dir, Format::Skills),
                 _ if dir == top => {}
+                _ if self.misnamed(dir) => found_file = true,
                 _ => match harness_folder(dir, self.layout) {
                     Some(format) => self.add(dir, format),
                     None if collections.last().is_some_and(|outer| dir.starts_with(outer)) => {}
@@ -256,11 +262,33 @@ impl<'a> Survey<'a> {
         let mut reader = Reader::new(self.layout.fs);
         let sites = self.sites_of(dir, &mut reader);
         self.diagnostics.extend(reader.diagnostics);
+        self.diagnostics.extend(manifest::lint(self.layout.fs, dir, &self.origin));
+        self.add_plugin(dir, dir.join(MANIFEST), sites);
+    }
+
+    fn marketplace(&mut self, root: &Utf8Path) {
+        let marketplace = Marketplace::at(self.layout.fs, root, &self.origin);
+        self.diagnostics.extend(marketplace.diagnostics);
+        // Several plugins may share one folder, so each is a group under its number.
+        for (number, (dir, sites)) in marketplace.plugins.into_iter().enumerate() {
+            self.add_plugin(&dir, root.join(MARKETPLACE).join(number.to_string()), sites);
+        }
+    }
+
+    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, sites: Vec<Site>) {
         // A plugin's sites have their links resolved, and `dir` may not.
         let real = self.fs.resolve(dir).unwrap_or_default();
         let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
         self.claimed.extend(sites.iter().filter_map(claim));
-        self.groups.entry(dir.join(MANIFEST)).or_default().extend(sites);
+        self.groups.entry(group).or_default().extend(sites);
+    }
+
+    /// Reports `path` if it was meant as a `SKILL.md`, and says whether it did.
+    fn misnamed(&mut self, path: &Utf8Path) -> bool {
+        let name = path.file_name().filter(|name| misnamed::stands_out(name));
+        let warn = |(dir, name)| misnamed::warn(self.layout.fs, dir, name, &self.origin);
+        let warning = path.parent().zip(name).and_then(warn);
+        warning.map(|warning| self.diagnostics.push(warning)).is_some()
     }
 
     fn json(&mut self, path: &Utf8Path) {

@@ -3,6 +3,7 @@
 pub(crate) mod body;
 pub(crate) mod bundle;
 mod file_name;
+pub(crate) mod misnamed;
 pub(crate) mod resources;
 pub(crate) mod sidecar;
 

@@ -18,7 +18,7 @@ use super::skill_head::{load, probe};
 use crate::found::Found;
 use crate::links;
 use crate::site::Nesting;
-use crate::skill::{SKILL_FILE, is_skill_file};
+use crate::skill::{SKILL_FILE, is_skill_file, misnamed};
 use crate::tree::Lister;
 
 /// Links remembered in order to name loops. Loops are survived without them.
@@ -84,6 +84,10 @@ impl Walk<'_> {
                 Nesting::AtTop if depth == 0 => {}
                 _ => return Vec::new(),
             }
+        } else {
+            let warn =
+                |(name, _): &Entry| misnamed::warn(reader.fs, &folder.path, name, &site.origin);
+            self.lister.diagnostics.extend(entries.iter().find_map(warn));
         }
         if depth == site.depth() {
             self.warn_of_depth(&folder.path, &entries);

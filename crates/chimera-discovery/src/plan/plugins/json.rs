@@ -1,14 +1,59 @@
 //! Reading Claude Code's JSON files.
 
+use std::cell::LazyCell;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem, is_too_dense};
 use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Code, Diagnostic, Location, Origin, Scope, Source};
+use jsonc_parser::common::Ranged;
+use jsonc_parser::parse_to_ast;
 use serde_json::{Map, Value};
 
 use crate::links;
 
-pub(super) type Object = Map<String, Value>;
+pub(crate) type Object = Map<String, Value>;
+
+/// Locating a problem searches the file, so those after this many get no line.
+const MOST_LOCATED: usize = 200;
+
+/// A JSON object, with the text that it was read from.
+pub(crate) struct JsonFile {
+    pub(crate) path: Utf8PathBuf,
+    pub(crate) object: Object,
+    text: String,
+}
+
+impl JsonFile {
+    pub(crate) fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+
+    /// Puts each problem at its JSON pointer or, if nothing is there, at the nearest value above.
+    pub(crate) fn place(
+        &self,
+        problems: impl IntoIterator<Item = (String, Diagnostic)>,
+    ) -> Vec<Diagnostic> {
+        let tree = LazyCell::new(|| {
+            let parsed = parse_to_ast(&self.text, &Default::default(), &Default::default());
+            parsed.ok().and_then(|parsed| parsed.value)
+        });
+        let place = |(count, (pointer, problem)): (usize, (String, Diagnostic))| {
+            let problem = problem.with_path(&*self.path);
+            let Some(mut node) = tree.as_ref().filter(|_| count < MOST_LOCATED) else {
+                return problem;
+            };
+            for step in pointer.split('/').skip(1) {
+                let field = || Some(&node.as_object()?.get(step)?.value);
+                let item = || node.as_array()?.elements.get(step.parse::<usize>().ok()?);
+                let Some(child) = field().or_else(item) else { break };
+                node = child;
+            }
+            problem.with_location(Location::new(&self.text, node.start()..node.end()))
+        };
+        problems.into_iter().enumerate().map(place).collect()
+    }
+}
 
 /// The origin of files in the owner's Claude folder, whose links may lead anywhere.
 pub(crate) fn owners() -> Origin {
@@ -46,6 +91,24 @@ impl<'a> Reader<'a> {
         if links::is_missing(self.fs, path, origin) {
             return Some(Object::new());
         }
+        self.read(path, origin, outcome).map(|file| file.object)
+    }
+
+    /// As [`object`](Self::object), but it keeps the text, and a missing file gives `None`.
+    pub(crate) fn file(
+        &mut self,
+        path: &Utf8Path,
+        origin: &Origin,
+        outcome: &str,
+    ) -> Option<JsonFile> {
+        if links::is_missing(self.fs, path, origin) {
+            None
+        } else {
+            self.read(path, origin, outcome)
+        }
+    }
+
+    fn read(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<JsonFile> {
         let bytes = match links::read(self.fs, path, origin, SETTINGS_BYTES) {
             Ok(bytes) => bytes,
             Err(cause) => return self.invalid(path, cause.problem(), outcome),
@@ -55,7 +118,7 @@ impl<'a> Reader<'a> {
         if is_too_dense(text) {
             return self.invalid(path, "it holds too many values to parse safely", outcome);
         }
-        match serde_json::from_str(text) {
+        let object = match serde_json::from_str(text) {
             Ok(Value::Object(object)) => Some(object),
             Ok(_) => self.invalid(path, "it is not a JSON object", outcome),
             Err(_) if text.trim().is_empty() => Some(Object::new()),
@@ -72,11 +135,12 @@ impl<'a> Reader<'a> {
                 self.diagnostics.push(diagnostic.with_location(Location::new(text, at..at + 1)));
                 None
             }
-        }
+        }?;
+        Some(JsonFile { path: path.to_owned(), object, text: text.to_owned() })
     }
 
     /// Reports a bad file, and gives `None`.
-    pub(super) fn invalid<T>(&mut self, path: &Utf8Path, cause: &str, outcome: &str) -> Option<T> {
+    pub(crate) fn invalid<T>(&mut self, path: &Utf8Path, cause: &str, outcome: &str) -> Option<T> {
         self.diagnostics.push(problem(path, cause, outcome));
         None
     }

@@ -50,6 +50,17 @@ impl Reader<'_> {
         self.plugin(dir, &Install { name, entry: Object::new(), data_dir: None, switched_on: true })
     }
 
+    /// Where the plugin in `dir` has its skills, agents and commands, given its marketplace's `entry`.
+    pub(crate) fn all_sites(&mut self, dir: &Utf8Path, entry: Object) -> Vec<Site> {
+        let name = entry.get("name").and_then(Value::as_str).or(dir.file_name());
+        let name = &name.unwrap_or_default().to_owned();
+        let contents =
+            self.plugin(dir, &Install { name, entry, data_dir: None, switched_on: true });
+        let Some(contents) = contents else { return Vec::new() };
+        let commands = self.command_sites(&contents);
+        [contents.sites, commands].concat()
+    }
+
     pub(super) fn plugin(&mut self, dir: &Utf8Path, install: &Install<'_>) -> Option<Contents> {
         let real = self.fs.resolve(dir).ok();
         let Some(dir) = real.filter(|dir| self.fs.kind(dir) == Some(FileKind::Folder)) else {
@@ -170,6 +181,17 @@ impl Reader<'_> {
         key: &str,
         dir: &Utf8Path,
     ) -> Option<Vec<Utf8PathBuf>> {
+        self.paths_where(object, key, dir, |_| true)
+    }
+
+    /// As [`paths`](Self::paths), for a key that holds other things too.
+    pub(crate) fn paths_where(
+        &mut self,
+        object: &Object,
+        key: &str,
+        dir: &Utf8Path,
+        is_path: fn(&Value) -> bool,
+    ) -> Option<Vec<Utf8PathBuf>> {
         let manifest = dir.join(MANIFEST);
         let manifest = if self.fs.kind(&manifest).is_some() { &manifest } else { dir };
         let value = object.get(key).filter(|value| !value.is_null())?;
@@ -182,28 +204,40 @@ impl Reader<'_> {
             );
         }
         let origin = Origin::new(Scope::Plugin, Source::foreign("plugins")).with_boundary(dir);
-        let paths = written.iter().take(MOST_PATHS).filter_map(|written| {
-            let written = written.as_str().or_else(|| {
-                self.invalid(
-                    manifest,
-                    &format!("an entry of `{key}` is not a path"),
-                    "it is skipped",
-                )
-            })?;
-            let path = join_plainly(dir, written);
-            let (code, problem) = if !path.starts_with(dir) {
-                (Code::PluginPathRefused, "leaves the plugin")
-            } else if links::is_missing(self.fs, &path, &origin) {
-                (Code::PluginMissing, "does not exist")
-            } else {
-                return Some(path);
+        let (mut paths, mut problems) = (Vec::new(), Vec::new());
+        for (index, written) in written.iter().enumerate().take(MOST_PATHS) {
+            if !is_path(written) {
+                continue;
+            }
+            let pointer = format!("/{key}/{index}");
+            let Some(written) = written.as_str() else {
+                let problem = format!("an entry of `{key}` is not a path, so it is skipped");
+                problems.push((pointer, Diagnostic::new(Code::PluginFileInvalid, problem)));
+                continue;
             };
-            self.diagnostics.push(
-                Diagnostic::new(code, format!("`{written}` in `{key}` {problem}"))
-                    .with_path(manifest),
-            );
-            None
-        });
-        Some(paths.collect())
+            let path = join_plainly(dir, written);
+            let about =
+                |code, what| Diagnostic::new(code, format!("`{written}` in `{key}` {what}"));
+            if !path.starts_with(dir) {
+                problems.push((pointer, about(Code::PluginPathRefused, "leaves the plugin")));
+            } else if links::is_missing(self.fs, &path, &origin) {
+                let missing = about(Code::PluginMissing, "does not exist");
+                let remedy = "correct the path, or reinstall the plugin if it is not yours";
+                problems.push((pointer, missing.with_remedy(remedy)));
+            } else {
+                paths.push(path);
+            }
+        }
+        if !problems.is_empty() {
+            // The key may be the marketplace entry's, and then the manifest has no line for it.
+            let file = Reader::new(self.fs).file(&dir.join(MANIFEST), &origin, LEFT_OUT);
+            match file.filter(|file| file.object.get(key) == Some(value)) {
+                Some(file) => self.diagnostics.extend(file.place(problems)),
+                None => self
+                    .diagnostics
+                    .extend(problems.into_iter().map(|(_, problem)| problem.with_path(manifest))),
+            }
+        }
+        Some(paths)
     }
 }
