@@ -62,7 +62,7 @@ const fn row(harness: Harness) -> &'static Row {
                 keeps_namesakes: false,
                 reads_parent_folders: true,
                 ranks_home_first: true,
-                rules: &[OwnFolder, MaxDepth(1)],
+                rules: &[Downloads("synced"), OwnFolder, MaxDepth(1)],
             },
             skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
             commands: Dirs { project: &[".claude/commands"], user: &["~/.claude/commands"] },

@@ -4,6 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SkillRule {
+    /// The harness fills this folder itself, so no later rule about places applies below it.
+    Downloads(&'static str),
     /// The file does not lie directly in the skills folder.
     OwnFolder,
     /// At most this many folders lie between the skills folder and the file.

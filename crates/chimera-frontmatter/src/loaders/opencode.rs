@@ -1,4 +1,4 @@
-//! OpenCode reads with `gray-matter`. If that fails, it retries with values that hold a colon as text.
+//! OpenCode reads with `gray-matter`. If that fails, it takes values with a colon as text.
 
 use chimera_model::Diagnostic;
 

@@ -37,6 +37,7 @@ pub fn found_by(
     let remedy = "if it is meant to load, give it a folder directly in the skills folder";
     for rule in harness.skill_rules() {
         let problem = match *rule {
+            SkillRule::Downloads(own) if depth > 1 && folder.starts_with(own) => break,
             SkillRule::NotLinked if is_link => {
                 return Err(refusal("its `SKILL.md` is a link", "link its folder instead"));
             }

@@ -51,7 +51,11 @@ pub(super) fn check_fields(rule: SkillRule, fields: &Fields, name: &str) -> Resu
             "write it as a list with each item in quotes, or as `[]` for none",
         ),
         SkillRule::Bool(key, narrowest) if is_not(key, Yaml::is_bool) => {
-            let meant = text::switch(text_of(key)).unwrap_or(narrowest);
+            let written = match fields.get(key) {
+                Some(Yaml::Number(number)) => number.to_string(),
+                _ => text_of(key).to_owned(),
+            };
+            let meant = text::switch(&written).unwrap_or(narrowest);
             refusal(format!("its `{key}` is not a boolean"), format!("write `{key}: {meant}`"))
         }
         SkillRule::MaxChars(key, most) => return fits(key, text_of(key).chars().count(), most),
