@@ -34,29 +34,25 @@ fn first_field(words: &str) -> (usize, Option<usize>) {
     if !words.starts_with(['-', '\'']) {
         return (0, None);
     }
-    let (mut start, mut field) = (0, None);
-    let mut parts = words.split('\'');
-    while let Some(outside) = parts.next() {
-        if outside.contains(['\n', '`']) {
-            break;
-        }
-        let Some(quoted) = parts.next() else { break };
-        start += outside.len() + 1;
-        let is_field = |&at: &usize| {
-            quoted[at + 1..].starts_with(|c: char| c.is_ascii_digit())
-                && !quoted[..at].ends_with('\\')
+    let mut start = 0;
+    loop {
+        let rest = &words[start..];
+        let (outside, rest) = rest.split_at(rest.find(['\'', '\n', '`']).unwrap_or(rest.len()));
+        start += outside.len();
+        let Some((quoted, _)) = rest.strip_prefix('\'').and_then(|it| it.split_once('\'')) else {
+            return (start, None);
         };
-        if !outside.ends_with('=') {
-            let mut signs = quoted.match_indices('$').map(|(at, _)| at);
-            field = field.or(signs.find(is_field).map(|at| start + at));
-        }
-        start = words.len().min(start + quoted.len() + 1);
+        let end = start + quoted.len() + "''".len();
         // The program is the first word in quotes that belongs to no option.
-        if !outside.trim_end().ends_with(['=', 'F']) {
-            break;
+        if !outside.ends_with('=') && !outside.trim_end().ends_with("-F") {
+            let is_field = |&at: &usize| {
+                words[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+                    && !words[..at].ends_with('\\')
+            };
+            return (end, quoted.match_indices('$').map(|(at, _)| start + 1 + at).find(is_field));
         }
+        start = end;
     }
-    (start, field)
 }
 
 #[cfg(test)]
@@ -72,5 +68,10 @@ mod tests {
         {
             assert_eq!(first_field(words).1, None, "{words}");
         }
+    }
+
+    #[test]
+    fn what_was_read_is_not_read_again() {
+        assert_eq!(first_field("-awk -awk -\n'").0, "-awk -awk -".len());
     }
 }
