@@ -24,7 +24,7 @@ pub struct Comparison {
 /// One `SKILL.md`, however many links lead to it.
 #[derive(Clone, Debug)]
 pub struct ComparedSkill {
-    /// The way to it that has no link, or else the first.
+    /// The way to it that is most like its real path.
     pub(super) candidate: Candidate,
     paths: Vec<Utf8PathBuf>,
     /// The harnesses whose folders lead to it.
@@ -77,7 +77,11 @@ impl Comparison {
         let skill = &mut self.skills[index];
         if !skill.paths.iter().any(|known| known == path) {
             skill.paths.push(path.to_owned());
-            if path == real {
+            // The home itself may be spelled with a link, so only the ends of the paths can agree.
+            let likeness = |way: &Utf8Path| {
+                way.iter().rev().zip(real.iter().rev()).take_while(|(a, b)| a == b).count()
+            };
+            if Some(likeness(path)) > skill.origin().path().map(likeness) {
                 skill.candidate = candidate.clone();
             }
         }

@@ -5,7 +5,7 @@ use chimera_model::{Code, Diagnostic, Harness};
 
 use super::comparison::ComparedSkill;
 use super::hindrance::{Hindrance, HindranceKind};
-use super::judge::{advise, judge_file};
+use super::judge::judge_file;
 use crate::candidate::Candidate;
 
 impl ComparedSkill {
@@ -33,7 +33,7 @@ pub(crate) fn drop_if_installed(
     // Without a version it was never read, and the scan has said why.
     candidate.found.version?;
     let hindrance = judge_file(fs, harness, candidate.origin()).err()?;
-    error(&advise(hindrance, harness, candidate), harness, candidate)
+    error(&hindrance.advised_for(candidate, harness), harness, candidate)
 }
 
 fn error(hindrance: &Hindrance, harness: Harness, candidate: &Candidate) -> Option<Diagnostic> {

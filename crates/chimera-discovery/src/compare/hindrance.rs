@@ -1,12 +1,14 @@
 //! Why a harness does not load a skill, and what to change.
 
-use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Scope};
+use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
+
+use crate::candidate::Candidate;
 
 /// Why a harness does not load a skill.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hindrance {
     kind: HindranceKind,
-    pub(crate) cause: Diagnostic,
+    pub(super) cause: Diagnostic,
 }
 
 /// The kinds of [`Hindrance`]. With a later one, the harness came nearer to loading the file.
@@ -60,7 +62,7 @@ impl Hindrance {
         self.cause.remedy().filter(|_| !self.is_copy())
     }
 
-    pub(crate) fn is_copy(&self) -> bool {
+    pub(super) fn is_copy(&self) -> bool {
         self.kind == HindranceKind::Copy
     }
 
@@ -125,10 +127,18 @@ impl Hindrance {
         Hindrance::worded(kind, &reason, "rename one of them to have both")
     }
 
-    /// Replaces advice that would put a manual-only skill before a model.
-    pub(crate) fn for_manual_only(self) -> Hindrance {
-        let remedy = "leave a manual-only skill as it is, since not every harness keeps one from \
-                      the model";
+    /// Replaces a remedy that would show a model what the owner keeps from it.
+    pub(super) fn advised_for(self, candidate: &Candidate, harness: Harness) -> Hindrance {
+        let skill = candidate.found.as_skill();
+        let is_manual = skill.is_some_and(|skill| skill.invocation() == Invocation::ManualOnly);
+        let remedy = match self.kind {
+            HindranceKind::Unknown | HindranceKind::SwitchedOff => return self,
+            _ if candidate.disabled => "leave a skill that is switched off as it is",
+            _ if is_manual && harness != Harness::Claude => {
+                "leave a manual-only skill as it is, since not every harness keeps one from the model"
+            }
+            _ => return self,
+        };
         Hindrance { cause: self.cause.with_remedy(remedy), ..self }
     }
 }

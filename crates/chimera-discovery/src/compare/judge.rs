@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chimera_frontmatter::{found_by, loads_in};
 use chimera_fs::FileSystem;
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Diagnostic, Harness, Invocation, Origin};
+use chimera_model::{Diagnostic, Harness, Origin};
 
 use super::comparison::Comparison;
 use super::hindrance::{Hindrance, HindranceKind};
@@ -52,7 +52,7 @@ impl Judge<'_> {
                     None => Hindrance::elsewhere(self.harness, skill.origin()),
                 })
             });
-            let verdict = verdict.map_err(|it| advise(it, self.harness, &skill.candidate));
+            let verdict = verdict.map_err(|it| it.advised_for(&skill.candidate, self.harness));
             skill.verdicts.insert(self.harness, verdict);
         }
     }
@@ -89,20 +89,8 @@ impl Judge<'_> {
     }
 }
 
-/// Keeps a remedy from leading a manual-only skill into a harness that may show it to the model.
-pub(crate) fn advise(hindrance: Hindrance, harness: Harness, candidate: &Candidate) -> Hindrance {
-    let skill = candidate.found.as_skill();
-    let is_manual = skill.is_some_and(|skill| skill.invocation() == Invocation::ManualOnly);
-    let is_new_there = match hindrance.kind() {
-        HindranceKind::Elsewhere => true,
-        HindranceKind::Unknown | HindranceKind::SwitchedOff => false,
-        _ => harness != Harness::Claude,
-    };
-    if is_manual && is_new_there { hindrance.for_manual_only() } else { hindrance }
-}
-
 /// The name under which `harness` would load the file of `origin`, if it found it.
-pub(crate) fn judge_file(
+pub(super) fn judge_file(
     fs: &dyn FileSystem,
     harness: Harness,
     origin: &Origin,

@@ -9,11 +9,11 @@ use chimera_interop::view::{HarnessEntry, HarnessTable, Sighting};
 use chimera_interop::{Harness, Kind, Scope, Utf8Path};
 
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
-use crate::words::{count, pad};
+use crate::words::{columns, count, pad};
 use crate::{App, Failure};
 
-/// The narrowest column, which has room for `no 123` and a gap.
-const COLUMN: usize = 7;
+/// The narrowest column, which has room for `off 12`.
+const COLUMN: usize = 6;
 
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     let table = HarnessTable::new(&app.interop.compare_harnesses());
@@ -77,16 +77,35 @@ fn names(harnesses: impl IntoIterator<Item = Harness>) -> String {
     harnesses.into_iter().map(Harness::display_name).collect::<Vec<_>>().join(", ")
 }
 
+fn cell(harness: Harness, text: &str) -> String {
+    pad(text, COLUMN.max(harness.as_str().len())) + " "
+}
+
+fn row(text: impl Fn(Harness) -> String) -> String {
+    Harness::ALL.iter().map(|&harness| cell(harness, &text(harness))).collect()
+}
+
 /// The name comes last, so that a long one is neither cut nor moves the columns.
 fn print_group<'a>(
     screen: &mut Screen<'_>,
     skills: &'a [HarnessEntry],
     notes: &mut Notes<'a>,
 ) -> io::Result<()> {
-    let cell = |harness: Harness, text: &str| pad(text, COLUMN.max(harness.as_str().len()) + 1);
-    let titles: String = Harness::ALL.iter().map(|&it| cell(it, it.as_str())).collect();
+    let titles = row(|it| it.to_string());
     screen.line(&[(DIM, &titles), (BOLD, &heading(&skills[0]))])?;
+    let room = screen.width().saturating_sub(titles.len());
+    let is_tight = skills.iter().any(|skill| columns(skill.name.as_str()) > room);
+    let mut last_plugin = None;
     for skill in skills {
+        let mut name = skill.name.as_str();
+        // Where names do not fit, each plugin's is given once, above its skills.
+        let in_plugin = name.split_once(':').filter(|_| is_tight && skill.scope == Scope::Plugin);
+        if let Some((plugin, bare)) = in_plugin {
+            if last_plugin.replace(plugin) != Some(plugin) {
+                screen.line(&[(BOLD, plugin), (BOLD, ":")])?;
+            }
+            name = bare;
+        }
         let mut cells = Vec::new();
         for (&harness, seen) in &skill.seen_by {
             let (style, word) = mark(seen.cause);
@@ -94,7 +113,7 @@ fn print_group<'a>(
             cells.push((style, cell(harness, &format!("{word}{}", number.unwrap_or_default()))));
         }
         let cells = cells.iter().map(|(style, text)| (*style, text.as_str()));
-        screen.line(&cells.chain([(PLAIN, skill.name.as_str())]).collect::<Vec<_>>())?;
+        screen.line(&cells.chain([(PLAIN, name)]).collect::<Vec<_>>())?;
     }
     screen.line(&[])
 }
@@ -146,6 +165,9 @@ impl<'a> Notes<'a> {
     }
 
     fn print(self, screen: &mut Screen<'_>) -> io::Result<()> {
+        if self.numbered.is_empty() && self.elsewhere.is_empty() && !self.has_copy {
+            return Ok(());
+        }
         let indent = " ".repeat(6);
         let label = |word: &str| pad(word, indent.len());
         for (number, note) in (1..).zip(self.numbered) {
@@ -179,19 +201,15 @@ impl<'a> Notes<'a> {
             let text = format!("{remedy} ({})", names(harnesses));
             screen.wrapped((DIM, &format!("{indent}{scope:<9}")), PLAIN, &text)?;
         }
-        Ok(())
+        screen.line(&[])
     }
 }
 
 fn print_totals(screen: &mut Screen<'_>, skills: &[HarnessEntry]) -> io::Result<()> {
-    let total = |&harness: &Harness| {
-        let loaded = skills.iter().filter(|skill| skill.seen_by[&harness].loads).count();
-        format!("{harness} {loaded}")
-    };
-    let totals: Vec<String> = Harness::ALL.iter().map(total).collect();
-    screen.line(&[])?;
-    let label = format!("{}: ", count(skills.len(), "skill"));
-    screen.wrapped((BOLD, &label), PLAIN, &totals.join(", "))?;
+    let loaded = |harness| skills.iter().filter(|skill| skill.seen_by[&harness].loads).count();
+    let all = format!("of {} loaded", count(skills.len(), "skill"));
+    screen.line(&[(DIM, &row(|it| it.to_string()))])?;
+    screen.line(&[(BOLD, &row(|it| loaded(it).to_string())), (PLAIN, &all)])?;
     let untried = Harness::ALL.iter().copied().filter(|it| it.tested_version().is_none());
     let caveat = format!("Judged from their documentation alone: {}.", names(untried));
     screen.wrapped((PLAIN, ""), DIM, &caveat)
