@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_fs::Decoded;
-use chimera_model::limits::FILE_BYTES;
+use chimera_model::limits::{FILE_BYTES, PRELOADS};
 use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name};
 
-use super::pointing::{self, MOST_WARNINGS};
+use super::pointing;
 use crate::catalog::{Catalog, LookupErrorKind};
 use crate::discovery::Discovery;
 use crate::layout::join_plainly;
@@ -58,7 +58,7 @@ pub(super) fn lint(
                 continue;
             };
             let borrows = LazyCell::new(|| relies_on_plugins(agent, home, discovery));
-            let faults = agent.skills().iter().filter_map(|name| {
+            let faults = agent.skills().iter().take(PRELOADS).filter_map(|name| {
                 let own = catalog.skill(agent.origin().qualify(name.as_str()).as_str());
                 match own.or_else(|_| catalog.skill(name.as_str())) {
                     Ok(skill) if skill.invocation() == Invocation::ManualOnly => {
@@ -76,7 +76,7 @@ pub(super) fn lint(
                     .as_str()
                     .to_owned()
             });
-            warnings.extend(faults.take(MOST_WARNINGS).map(|(name, warning)| {
+            warnings.extend(faults.map(|(name, warning)| {
                 let warning = warning.with_path(agent.origin().path());
                 pointing::at_value(warning, &file, "skills", name.as_str())
             }));
