@@ -49,6 +49,10 @@ pub(super) fn by_header(
     if has_extension(path, "toml") {
         return by_extension(path, part_of_toml(Decoded::new(bytes).as_str(), expected)?);
     }
+    // A page about a skill has a name and a description, as an agent does.
+    if path.parent()?.ends_with("skills") {
+        return None;
+    }
     // Of all formats, a command's asks the least of a file.
     let parsed = parse_command(bytes, Harness::Claude, "a.md".into(), origin.clone());
     let header: Map<String, Value> = match parsed.into_result() {

@@ -40,8 +40,10 @@ impl Survey<'_> {
 
     /// Adds a site for each format among the files at or below `path`.
     pub(super) fn collection(&mut self, path: &Utf8Path, odds: Odds) {
-        let (fs, origin, files) = (self.layout.fs, self.origin_of(path), self.files_in(path));
+        let (fs, origin) = (self.layout.fs, self.origin_of(path));
+        let (files, claimed) = self.files_in(path);
         let named = self.near(path).take(AGENT_DEPTH + 2).find(|dir| named_for(dir).is_some());
+        let named = named.filter(|dir| *dir == path || !is_repository(fs, dir));
         let beside = |name| named.and_then(Utf8Path::parent).and_then(|it| fs.kind(&it.join(name)));
         let is_extension = beside(GEMINI_MANIFEST).is_some();
         let gemini = guess::agents_of(Harness::Gemini).and_then(Format::dialect);
@@ -66,8 +68,7 @@ impl Survey<'_> {
             if added.insert(format) {
                 let mut site = Site::new(path, format, origin.clone());
                 let others = sorted().filter(|(_, own)| *own != Some(format)).map(|(file, _)| file);
-                let claimed = self.claimed.keys().filter(|dir| dir.starts_with(path));
-                site.apart.extend(others.chain(claimed).cloned());
+                site.apart.extend(others.chain(&claimed).cloned());
                 site.rules.depth = Some(DEEPEST);
                 // Each format is for another harness, so their names cannot clash.
                 self.groups.entry(first.clone()).or_default().push(site);
@@ -82,20 +83,23 @@ impl Survey<'_> {
         }
     }
 
-    /// The files at or below `path` that could be agents or commands, and that no root has.
-    fn files_in(&self, path: &Utf8Path) -> Vec<Utf8PathBuf> {
+    /// The files at or below `path` that could be agents or commands, and what other roots have there.
+    fn files_in(&self, path: &Utf8Path) -> (Vec<Utf8PathBuf>, Vec<Utf8PathBuf>) {
         if self.fs.kind(path) != Some(FileKind::Folder) {
-            return Vec::from_iter(may_define(path).then(|| path.to_owned()));
+            return (Vec::from_iter(may_define(path).then(|| path.to_owned())), Vec::new());
         }
         let tree = tree::list_where(self.layout.fs, path, DEEPEST, |dir, name, kind| {
-            let entry = dir.join(name);
-            (kind == FileKind::Folder || may_define(&entry))
-                && !(is_clutter(name)
-                    || self.claimed.contains_key(&entry)
-                    || self.left_out.contains(&entry))
+            (kind != FileKind::File || may_define(name.into()))
+                && !is_clutter(name)
+                && !self.claimed.contains_key(dir)
+                && !self.left_out.contains(&dir.join(name))
         });
-        let files = tree.entries.into_iter().filter(|(_, kind)| *kind != FileKind::Folder);
-        files.map(|(below, _)| path.join(below)).collect()
+        let entries = tree.entries.into_iter().map(|(below, kind)| (path.join(below), kind));
+        let (claimed, free): (Vec<_>, Vec<_>) =
+            entries.partition(|(entry, _)| self.claimed.contains_key(entry));
+        let files =
+            free.into_iter().filter(|(it, kind)| *kind != FileKind::Folder && may_define(it));
+        (files.map(|(file, _)| file).collect(), claimed.into_iter().map(|(it, _)| it).collect())
     }
 
     /// `path` and the folders above it, up to a hidden one or the top of its repository.

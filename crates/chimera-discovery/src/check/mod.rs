@@ -36,7 +36,6 @@ use crate::candidate::{Candidate, Outcome};
 use crate::catalog::Catalog;
 use crate::discovery::Discovery;
 use crate::layout::Layout;
-use crate::links;
 use crate::plan::root::Root;
 use crate::plan::standard;
 use crate::site::Part;
@@ -117,9 +116,10 @@ impl CheckReport {
     ) -> Option<Vec<Diagnostic>> {
         let (origin, place) = (candidate.origin(), &catalog.places()[candidate.place]);
         let path = origin.path()?;
-        let bytes = match links::read(&*discovery.fs, path, origin, SKILL_FILE_BYTES) {
+        // The scan has held the path to the link policy, and to resolve it again is slow.
+        let bytes = match discovery.fs.read(origin.real_path()?, SKILL_FILE_BYTES) {
             Ok(bytes) => bytes,
-            Err(reason) => return Some(vec![reason]),
+            Err(reason) => return Some(vec![reason.with_path(path)]),
         };
         let mut found = match place.dialect() {
             None if candidate.is_command() => lint_command(&bytes, candidate.found.as_skill()?),
@@ -186,8 +186,8 @@ impl Discovery {
 
     /// Checks `paths`, whether or not a scan would find them. This blocks on the disk.
     ///
-    /// Each is a file, a skill, a folder of skills or agents, a plugin or a whole
-    /// repository. Where a file lies decides what it is and which dialect it is in.
+    /// Each is a file, a skill, a folder of definitions, a plugin or a whole repository.
+    /// Where a file lies decides what it is, and then its name and its header.
     pub fn check_paths(
         &self,
         paths: impl IntoIterator<Item: AsRef<Utf8Path>>,

@@ -133,7 +133,7 @@ impl<'a> Survey<'a> {
                 }
                 Some(Format::Skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),
-                _ if self.is_for_skills(dir, top, &skills) => self.add(dir, Format::Skills),
+                _ if self.is_for_skills(dir, top, &paths) => self.add(dir, Format::Skills),
                 _ if dir == top => {}
                 _ if self.misnamed(dir) => found_file = true,
                 _ => match harness_folder(dir, self.layout) {
@@ -158,13 +158,18 @@ impl<'a> Survey<'a> {
     }
 
     /// Whether `dir` is named `skills`, and is not a site's pages about them.
-    fn is_for_skills(&self, dir: &Utf8Path, top: &Utf8Path, skills: &HashSet<&Utf8Path>) -> bool {
+    fn is_for_skills(&self, dir: &Utf8Path, top: &Utf8Path, paths: &[Utf8PathBuf]) -> bool {
+        let below = || {
+            paths[paths.partition_point(|it| it < dir)..]
+                .iter()
+                .take_while(|it| it.starts_with(dir))
+        };
         dir.file_name() == Some("skills")
             && match dir.parent() {
                 Some(parent) if is_hidden(parent) => true,
                 _ if is_repository(self.layout.fs, dir) => false,
                 Some(parent) if dir == top || parent == top => true,
-                _ => skills.iter().any(|skill| skill.starts_with(dir)),
+                _ => below().any(|path| path.file_name().is_some_and(is_skill_file)),
             }
     }
 
@@ -190,7 +195,7 @@ impl<'a> Survey<'a> {
         };
         let folders: BTreeSet<_> = self.groups.values().flatten().filter_map(folder_of).collect();
         for folder in folders {
-            let problem = "this looks like test data, but its definitions are checked like any";
+            let problem = "this looks like test data, but its definitions are checked all the same";
             let note = Diagnostic::new(Code::Unclassified, problem).with_path(&*top.join(&folder));
             self.diagnostics.push(note.with_remedy(format!("if it is, pass `--exclude {folder}`")));
         }
