@@ -59,15 +59,13 @@ pub(super) fn lint(candidate: &Candidate, text: &str, fs: &dyn FileSystem) -> Ve
         if manner < least || bases.iter().flatten().any(|base| has(base, &path)) {
             return None;
         }
-        // The skill may make the file, by sending a command's output there.
-        if text.contains(&format!(" > {path}")) {
-            return None;
-        }
         let (missing, problem) = match folder.filter(|folder| !has(dir, folder)) {
             Some(folder) => (folder, format!("it has no `{folder}` folder")),
             None => (path.as_str(), "it has no such file".to_owned()),
         };
-        reported.insert(missing.to_owned()).then(|| {
+        // The skill may make the file, by sending a command's output there.
+        let is_made = || text.contains(&format!(" > {path}"));
+        (reported.insert(missing.to_owned()) && !is_made()).then(|| {
             Diagnostic::new(
                 Code::FileMissing,
                 format!("the skill refers to `{path}`, but {problem}"),
