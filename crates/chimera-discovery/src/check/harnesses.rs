@@ -63,9 +63,14 @@ impl<'a> Targets<'a> {
                 });
                 comparison.find(skill.origin())
             });
+            // A skill that is only linked into a harness's folder is published some other way.
+            let lives_there =
+                skill.origin().real_path().and_then(|it| base_of(it, layout)).is_some();
             errors.extend(harnesses.iter().filter_map(|&harness| match compared {
-                Some(compared) => compared.drop_by(harness, layout.fs),
-                None => drop_if_installed(skill, harness, layout.fs),
+                Some(compared) if lives_there || compared.is_met_by(harness) => {
+                    compared.drop_by(harness, layout.fs)
+                }
+                _ => drop_if_installed(skill, harness, layout.fs),
             }));
         }
         errors

@@ -9,10 +9,15 @@ use super::judge::judge_file;
 use crate::candidate::Candidate;
 
 impl ComparedSkill {
+    /// Whether any folder of `harness` leads to it.
+    pub(crate) fn is_met_by(&self, harness: Harness) -> bool {
+        self.met_by.contains(&harness)
+    }
+
     /// The error, if `harness` would drop it.
     pub(crate) fn drop_by(&self, harness: Harness, fs: &dyn FileSystem) -> Option<Diagnostic> {
         let hindrance = self.verdict(harness).err()?;
-        if self.met_by.contains(&harness) {
+        if self.is_met_by(harness) {
             error(hindrance, harness, &self.candidate)
         } else if self.met_by.is_empty() || self.origin().plugin().is_some() {
             drop_if_installed(&self.candidate, harness, fs)
