@@ -50,5 +50,5 @@ fn views_outlive_the_session_and_serialise_on_another_thread() {
     let json = std::thread::spawn(move || json!([detail, verdict, check])).join().unwrap();
     assert_eq!(json[0]["removed"][0]["rule"], "not-listed");
     assert_eq!(json[1]["decision"], "deny");
-    assert_eq!(json[2]["checked"], json!({"agents": 1, "skills": 0}));
+    assert_eq!(json[2]["checked"], json!({"agents": 1, "commands": 0, "skills": 0}));
 }

@@ -119,8 +119,17 @@ fn mentions(text: &str) -> Vec<Mention> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let events = TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter());
     let (mut found, mut sentence, mut is_verbatim) = (Vec::new(), Sentence::default(), false);
-    let mut in_link = false;
+    let (mut in_link, mut plain_until) = (false, 0);
     for (event, span) in events {
+        // Most blocks name no file, and to weigh each of their words would double a check's time.
+        if let Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell) =
+            event
+            && !may_name_file(&text[span.clone()])
+        {
+            plain_until = plain_until.max(span.end);
+        } else if matches!(event, Event::Text(_)) && span.end <= plain_until {
+            continue;
+        }
         let mut add = |written: &str, manner: Option<Manner>| {
             let (written, manner) = match written.split_once(SKILL_DIR) {
                 Some((_, own)) => (own, manner.map(|_| Manner::Linked)),
@@ -167,6 +176,11 @@ fn mentions(text: &str) -> Vec<Mention> {
         }
     }
     found
+}
+
+/// A path that counts has a folder or is a document's, or else is a link's target.
+fn may_name_file(block: &str) -> bool {
+    block.contains('/') || block.contains('[') || block.contains(".md")
 }
 
 /// The path in `word`, if it names one file below a folder: no address, pattern or placeholder.
