@@ -50,6 +50,8 @@ pub enum Key {
     ScanCommands,
     /// `policy.allow`
     Allow,
+    /// `policy.review`
+    Review,
 }
 
 /// A name that is not a setting's.
@@ -70,7 +72,7 @@ impl Key {
             .chain([ClaudeAgents, Harnesses, DisabledAgents, MaxAgentFiles])
             .chain(Alias::ALL.iter().copied().map(AliasRole))
             .chain(Role::ALL.iter().copied().map(RoleModel))
-            .chain([Reach, Approval, Deny, TrustWorkspace, Allow])
+            .chain([Reach, Approval, Deny, TrustWorkspace, Allow, Review])
     }
 
     /// The tables that lead to the key in the file, and then the key.
@@ -94,6 +96,7 @@ impl Key {
             Key::Reach => vec!["policy", "reach"],
             Key::Approval => vec!["policy", "approval"],
             Key::Allow => vec!["policy", "allow"],
+            Key::Review => vec!["policy", "review"],
             Key::Deny => vec!["policy", "deny"],
             Key::TrustWorkspace => vec!["policy", "trust-workspace"],
         }

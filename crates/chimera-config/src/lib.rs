@@ -31,7 +31,7 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chain::Config;
 pub use chimera_model::{
     Alias, Approval, Code, Diagnostic, Harness, Host, InvalidHandle, Location, Models, Name, Reach,
-    Role, Severity, ToolRule,
+    Review, Role, Severity, ToolRule,
 };
 pub use environment::Environment;
 pub use key::{Key, UnknownKey};

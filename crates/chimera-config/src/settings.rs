@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{
-    Approval, Diagnostic, Harness, Host, Kind, Models, Name, Reach, Role, ToolRule,
+    Approval, Diagnostic, Harness, Host, Kind, Models, Name, Reach, Review, Role, ToolRule,
 };
 
 use crate::value::Checked;
@@ -85,6 +85,7 @@ pub struct Settings {
     allow: Option<Vec<ToolRule>>,
     deny: Vec<ToolRule>,
     trust_workspace: bool,
+    review: Review,
     layers: BTreeMap<Key, Vec<Layer>>,
     pub(crate) known_harnesses: Option<Vec<Name>>,
     pub(crate) file: Option<Utf8PathBuf>,
@@ -116,6 +117,7 @@ impl Settings {
             allow: None,
             deny: Vec::new(),
             trust_workspace: true,
+            review: Review::Off,
             layers: BTreeMap::new(),
             known_harnesses: None,
             file: None,
@@ -204,6 +206,7 @@ impl Settings {
                 self.deny.retain(|rule| seen.insert(rule.clone()));
             }
             Key::TrustWorkspace => self.trust_workspace = value.switch()?,
+            Key::Review => self.review = value.keyword()?,
         }
         Ok(())
     }
@@ -225,6 +228,7 @@ impl Settings {
             Key::Reach => self.reach = Reach::ReadOnly,
             Key::Approval => self.approval = Approval::Manual,
             Key::TrustWorkspace => self.trust_workspace = false,
+            Key::Review => self.review = Review::Required,
             Key::DisabledSkills
             | Key::DisabledAgents
             | Key::MaxAgentFiles
@@ -274,6 +278,7 @@ impl Settings {
             Key::Allow => self.allow().map_or(SettingValue::Unset, |rules| rules.iter().collect()),
             Key::Deny => self.deny.iter().collect(),
             Key::TrustWorkspace => self.trust_workspace.into(),
+            Key::Review => self.review.as_str().into(),
         }
     }
 
@@ -395,5 +400,10 @@ impl Settings {
     /// Whether repository text may enter a prompt without tainting the session.
     pub fn trust_workspace(&self) -> bool {
         self.trust_workspace
+    }
+
+    /// Whether third-party skills and agents wait for the owner to approve them.
+    pub fn review(&self) -> Review {
+        self.review
     }
 }

@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use crate::keyword::keywords;
 use crate::{
-    Diagnostic, Header, Invocation, Kind, MemoryDir, MemoryScope, Name, Origin, Skill, ToolRule,
-    Value,
+    Diagnostic, Fingerprint, Header, Invocation, Kind, MemoryDir, MemoryScope, Name, Origin, Skill,
+    ToolRule, Value,
 };
 
 keywords! {
@@ -68,6 +68,7 @@ struct Inner {
     description: String,
     body: Arc<str>,
     origin: Origin,
+    fingerprint: Option<Fingerprint>,
     tools: ToolAccess,
     denied: Vec<ToolRule>,
     plan_mode: bool,
@@ -95,6 +96,7 @@ impl Agent {
             description: description.into(),
             body: body.into(),
             origin,
+            fingerprint: None,
             tools: ToolAccess::Inherit,
             denied: Vec::new(),
             plan_mode: false,
@@ -235,6 +237,17 @@ impl Agent {
     #[must_use]
     pub fn with_header(self, header: Header) -> Agent {
         self.edit(|agent| agent.header = header)
+    }
+
+    /// Holds it to these files, so that it cannot be used once they differ.
+    #[must_use]
+    pub fn with_fingerprint(self, fingerprint: Fingerprint) -> Agent {
+        self.edit(|agent| agent.fingerprint = Some(fingerprint))
+    }
+
+    /// The files that it is held to. A scan with review required sets them for a third party's.
+    pub fn fingerprint(&self) -> Option<&Fingerprint> {
+        self.0.fingerprint.as_ref()
     }
 
     /// Its name.

@@ -37,3 +37,7 @@ pub const LIST_ITEMS: usize = 1000;
 pub const PRELOADS: usize = 32;
 /// Resource files listed when a skill is activated.
 pub const LISTED_RESOURCES: usize = 200;
+/// Files and folders in a definition that can be approved.
+pub const REVIEW_FILES: usize = 5000;
+/// Bytes in all the files of a definition that can be approved.
+pub const REVIEW_BYTES: usize = 32 * MIB;

@@ -186,6 +186,11 @@ impl Origin {
         &self.place.source
     }
 
+    /// Whether it is a repository's, a plugin's or a foreign folder's, and so subject to review.
+    pub fn is_third_party(&self) -> bool {
+        !self.scope().is_trusted() || self.source().is_foreign()
+    }
+
     /// The plugin that ships it.
     pub fn plugin(&self) -> Option<&Plugin> {
         self.place.plugin.as_ref()

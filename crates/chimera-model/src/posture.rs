@@ -23,3 +23,13 @@ keywords! {
         Never = "never",
     }
 }
+
+keywords! {
+    /// Whether third-party skills and agents wait for the owner to approve them.
+    pub enum Review {
+        /// One that is new or has changed is not loaded.
+        Required = "required",
+        /// They load as they are.
+        Off = "off",
+    }
+}

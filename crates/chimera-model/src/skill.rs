@@ -3,7 +3,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Handle, Harness, Header, Name, Origin, Source, ToolRule, Value};
+use crate::{Fingerprint, Handle, Harness, Header, Name, Origin, Source, ToolRule, Value};
 
 keywords! {
     /// Who may call on a skill or agent.
@@ -84,6 +84,7 @@ struct Inner {
     name: Name,
     description: String,
     origin: Origin,
+    fingerprint: Option<Fingerprint>,
     /// Present only for a command.
     harness: Option<Harness>,
     overrides: Vec<(String, Value)>,
@@ -125,6 +126,7 @@ impl Skill {
             name,
             description,
             origin,
+            fingerprint: None,
             harness: None,
             overrides: Vec::new(),
             invocation: Invocation::Anyone,
@@ -228,6 +230,17 @@ impl Skill {
     #[must_use]
     pub fn with_sidecar(self, sidecar: Header) -> Skill {
         self.edit(|skill| skill.sidecar = Some(sidecar))
+    }
+
+    /// Holds it to these files, so that it cannot be used once they differ.
+    #[must_use]
+    pub fn with_fingerprint(self, fingerprint: Fingerprint) -> Skill {
+        self.edit(|skill| skill.fingerprint = Some(fingerprint))
+    }
+
+    /// The files that it is held to. A scan with review required sets them for a third party's.
+    pub fn fingerprint(&self) -> Option<&Fingerprint> {
+        self.0.fingerprint.as_ref()
     }
 
     /// Its name.

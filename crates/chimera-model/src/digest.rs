@@ -1,0 +1,131 @@
+//! What an approval is for: the digests of a definition's files.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use sha2::{Digest as _, Sha256};
+
+const PREFIX: &str = "sha256:";
+
+/// A SHA-256 digest, which is written as `sha256:` and 64 hexadecimal digits.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digest([u8; 32]);
+
+/// Text that is not a [`Digest`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("expected `{PREFIX}` and 64 hexadecimal digits")]
+#[non_exhaustive]
+pub struct InvalidDigest;
+
+impl Digest {
+    /// The digest of `bytes`.
+    pub fn of(bytes: &[u8]) -> Digest {
+        Digest(Sha256::digest(bytes).into())
+    }
+}
+
+impl fmt::Display for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(PREFIX)?;
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
+
+impl fmt::Debug for Digest {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl serde::Serialize for Digest {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// Takes any case, with or without the prefix.
+impl FromStr for Digest {
+    type Err = InvalidDigest;
+
+    fn from_str(text: &str) -> Result<Digest, InvalidDigest> {
+        let text = text.trim().to_ascii_lowercase();
+        let digits = text.strip_prefix(PREFIX).unwrap_or(&text).as_bytes();
+        let digit = |it: &u8| char::from(*it).to_digit(16);
+        let byte = |pair: &[u8]| u8::try_from(digit(&pair[0])? * 16 + digit(pair.get(1)?)?).ok();
+        let bytes: Option<Vec<u8>> = digits.chunks(2).map(byte).collect();
+        bytes.and_then(|bytes| bytes.try_into().ok()).map(Digest).ok_or(InvalidDigest)
+    }
+}
+
+/// The digest of each file of one skill or agent. Cloning is cheap.
+///
+/// A file is known by a key, which is usually its path below the skill's folder. No key says where
+/// the definition lies, so a copy of it has the same fingerprint.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fingerprint(Arc<(Digest, BTreeMap<String, Digest>)>);
+
+impl Fingerprint {
+    /// The digest of all its keys and files together.
+    pub fn digest(&self) -> Digest {
+        self.0.0
+    }
+
+    /// Each key with its file's digest, sorted.
+    pub fn files(&self) -> impl Iterator<Item = (&str, Digest)> {
+        self.0.1.iter().map(|(key, digest)| (key.as_str(), *digest))
+    }
+
+    /// The digest of the file under `key`.
+    pub fn get(&self, key: &str) -> Option<Digest> {
+        self.0.1.get(key).copied()
+    }
+
+    /// Whether one of its files has exactly these bytes.
+    pub fn holds(&self, bytes: &[u8]) -> bool {
+        let wanted = Digest::of(bytes);
+        self.files().any(|(_, digest)| digest == wanted)
+    }
+}
+
+impl FromIterator<(String, Digest)> for Fingerprint {
+    fn from_iter<I: IntoIterator<Item = (String, Digest)>>(files: I) -> Fingerprint {
+        let files = BTreeMap::from_iter(files);
+        // Approvals are stored, so this must never change. Each part has a fixed length.
+        let mut whole = Sha256::new();
+        for (key, digest) in &files {
+            whole.update(Sha256::digest(key));
+            whole.update(digest.0);
+        }
+        Fingerprint(Arc::new((Digest(whole.finalize().into()), files)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ABC: &str = "sha256:ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad";
+
+    #[test]
+    fn a_digest_is_read_as_it_is_written() {
+        let digest = Digest::of(b"abc");
+        assert_eq!(digest.to_string(), ABC);
+        for text in [ABC, &ABC[7..], &format!(" {}\n", ABC.to_uppercase())] {
+            assert_eq!(text.parse(), Ok(digest));
+        }
+        for text in ["", &ABC[..70], &format!("{ABC}0"), &ABC.replace("ba78", "+aé")] {
+            assert_eq!(text.parse::<Digest>(), Err(InvalidDigest));
+        }
+    }
+
+    #[test]
+    fn the_digest_of_the_whole_is_fixed() {
+        let files = [("b", "2"), ("a", "1")].map(|(key, it)| (key.into(), Digest::of(it.as_ref())));
+        assert_eq!(
+            Fingerprint::from_iter(files).digest().to_string(),
+            "sha256:3cc1a5f59376cd55ed9e207061a0ba44955b228b77ac607e7f68c0d2fb83480b"
+        );
+    }
+}
