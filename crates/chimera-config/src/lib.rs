@@ -17,6 +17,7 @@
 //! assert_eq!(settings.layers(&Key::Reach), [Layer::Default]);
 //! ```
 
+mod approvals;
 mod chain;
 mod chimera;
 mod env_file;
@@ -27,6 +28,7 @@ mod slips;
 mod value;
 mod write;
 
+pub use approvals::{Approvals, Approved};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chain::Config;
 pub use chimera_model::{

@@ -1,4 +1,4 @@
-//! Changing `config.toml`, for someone who may.
+//! Changing `config.toml` and the files beside it, for someone who may.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -20,7 +20,8 @@ use crate::{Config, Key, SettingValue, chain};
 pub enum Actor {
     /// The owner, at this machine.
     Owner,
-    /// A remote or desktop front end. It may only add names to the two `disabled` lists.
+    /// A remote or desktop front end. It may only add names to the two `disabled` lists, and
+    /// revoke approvals.
     Bridge,
 }
 
@@ -47,7 +48,7 @@ pub enum WriteErrorKind {
 }
 
 impl WriteError {
-    fn new(kind: WriteErrorKind, message: impl ToString) -> WriteError {
+    pub(crate) fn new(kind: WriteErrorKind, message: impl ToString) -> WriteError {
         WriteError { kind, message: text::one_line(&message.to_string()) }
     }
 
@@ -127,69 +128,34 @@ impl Config {
         let path = self.path().ok_or_else(|| {
             WriteError::new(WriteErrorKind::Io, "there is no config file to change: no usable home is known, or the host gave the settings")
         })?;
-        let failed = |error: io::Error| {
-            WriteError::new(WriteErrorKind::Io, format!("{path} was not changed: {error}"))
-        };
-        let broken = |diagnostic: Diagnostic| match diagnostic.location() {
-            Some(at) => WriteError::broken(
-                &path,
-                &format!("{}, on line {}", diagnostic.problem(), at.line()),
-            ),
-            None => WriteError::broken(&path, diagnostic.problem()),
-        };
-
-        let _lock = lock(&path).map_err(failed)?;
-        let disk: &dyn FileSystem = &Disk;
-        let bytes = if disk.is_missing(&path) {
-            Vec::new()
-        } else {
-            chain::read(disk, &path).map_err(broken)?
-        };
-        let decoded = Decoded::new(&bytes);
-        chain::parse(decoded.as_str(), &path).map_err(broken)?;
-        let document = decoded
-            .as_str()
-            .parse::<DocumentMut>()
-            .ok()
-            .filter(|_| decoded.first_invalid().is_none());
-        let mut document =
-            document.ok_or_else(|| WriteError::broken(&path, "it is not valid text"))?;
-
-        for (key, value) in checked {
-            let entry = Entry::find(&mut document, key).ok_or_else(|| {
-                WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
-            })?;
-            if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
-                return Err(WriteError::broken(&path, &format!("`{key}` is not a list there")));
-            }
-            match (change, value) {
-                (Change::Add, SettingValue::List(items)) => {
-                    entry.add(items, self.defaults().value(key))
+        let keys: Vec<String> = values.iter().map(|(key, _)| format!("`{key}`")).collect();
+        edit_file(&path, &format!("shorten {}", keys.join(" or ")), |document| {
+            for (key, value) in checked {
+                let entry = Entry::find(document, key).ok_or_else(|| {
+                    WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
+                })?;
+                if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
+                    return Err(WriteError::broken(&path, &format!("`{key}` is not a list there")));
                 }
-                (Change::Add, _) => return Ok(()),
-                (Change::Replace, value) if actor == Actor::Owner || entry.is_kept_by(&value) => {
-                    entry.replace(&value)
-                }
-                (Change::Replace, _) => {
-                    return Err(owner_only(format!(
-                        "removing a name from `{key}` is owner-only: add to the list instead of replacing it"
-                    )));
+                match (change, value) {
+                    (Change::Add, SettingValue::List(items)) => {
+                        entry.add(items, self.defaults().value(key))
+                    }
+                    (Change::Add, _) => {}
+                    (Change::Replace, value)
+                        if actor == Actor::Owner || entry.is_kept_by(&value) =>
+                    {
+                        entry.replace(&value)
+                    }
+                    (Change::Replace, _) => {
+                        return Err(owner_only(format!(
+                            "removing a name from `{key}` is owner-only: add to the list instead of replacing it"
+                        )));
+                    }
                 }
             }
-        }
-        let text = document.to_string();
-        let bytes = decoded.encode(&text);
-        if bytes.len() > SETTINGS_BYTES || is_too_dense(&text) {
-            let keys: Vec<String> = values.iter().map(|(key, _)| format!("`{key}`")).collect();
-            return Err(WriteError::new(
-                WriteErrorKind::InvalidValue,
-                format!(
-                    "{path} was not changed: it would be too large to read again; shorten {}",
-                    keys.join(" or ")
-                ),
-            ));
-        }
-        replace_file(&path, &bytes).map_err(failed)
+            Ok(())
+        })
     }
 
     /// Checks `value`, and spells it as the file should: `yes` becomes `true`.
@@ -308,6 +274,49 @@ impl<'a> Entry<'a> {
     }
 }
 
+/// Changes the TOML file at `path` under the lock, whole or not at all.
+///
+/// `to_shrink` is the advice for a file that would be too large to read again.
+pub(crate) fn edit_file<T>(
+    path: &Utf8Path,
+    to_shrink: &str,
+    change: impl FnOnce(&mut DocumentMut) -> Result<T, WriteError>,
+) -> Result<T, WriteError> {
+    let failed = |error: io::Error| {
+        WriteError::new(WriteErrorKind::Io, format!("{path} was not changed: {error}"))
+    };
+    let broken = |diagnostic: Diagnostic| match diagnostic.location() {
+        Some(at) => {
+            WriteError::broken(path, &format!("{}, on line {}", diagnostic.problem(), at.line()))
+        }
+        None => WriteError::broken(path, diagnostic.problem()),
+    };
+
+    let _lock = lock(path).map_err(failed)?;
+    let disk: &dyn FileSystem = &Disk;
+    let bytes =
+        if disk.is_missing(path) { Vec::new() } else { chain::read(disk, path).map_err(broken)? };
+    let decoded = Decoded::new(&bytes);
+    chain::parse(decoded.as_str(), path).map_err(broken)?;
+    let document =
+        decoded.as_str().parse::<DocumentMut>().ok().filter(|_| decoded.first_invalid().is_none());
+    let mut document = document.ok_or_else(|| WriteError::broken(path, "it is not valid text"))?;
+
+    let result = change(&mut document)?;
+    let text = document.to_string();
+    if text == decoded.as_str() {
+        return Ok(result);
+    }
+    let bytes = decoded.encode(&text);
+    if bytes.len() > SETTINGS_BYTES || is_too_dense(&text) {
+        return Err(WriteError::new(
+            WriteErrorKind::InvalidValue,
+            format!("{path} was not changed: it would be too large to read again; {to_shrink}"),
+        ));
+    }
+    replace_file(path, &bytes).map(|()| result).map_err(failed)
+}
+
 /// Locks a file beside the config, because the config itself is replaced by each write.
 fn lock(path: &Utf8Path) -> io::Result<File> {
     fs::create_dir_all(path.parent().unwrap_or(path))?;
@@ -324,7 +333,7 @@ fn replace_file(path: &Utf8Path, content: &[u8]) -> io::Result<()> {
     // Replacing a link's target keeps the link.
     let real = fs::canonicalize(path).unwrap_or_else(|_| path.into());
     let mut new = tempfile::Builder::new()
-        .prefix(".config.toml.")
+        .prefix(&format!(".{}.", path.file_name().unwrap_or_default()))
         .tempfile_in(real.parent().unwrap_or(&real))?;
     new.write_all(content)?;
     if let Ok(old) = fs::metadata(&real) {

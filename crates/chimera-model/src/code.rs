@@ -343,6 +343,9 @@ codes! {
     ReviewLimit "review-limit" Error:
         "A skill or agent has too many files or bytes to be approved."
         => "move installed packages and large data out of its folder";
+    ApprovalsUnreadable "approvals-unreadable" Error:
+        "`approved.toml` cannot be read, or a later release wrote it. It approves nothing, and is not overwritten."
+        => "mend the file, or delete it and approve again";
 }
 
 impl serde::Serialize for Code {
