@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use chimera_model::{Agent, Diagnostic, Form, Invocation, Kind, Name, Origin, Severity, Skill};
+use chimera_model::{
+    Agent, Diagnostic, Fingerprint, Form, Invocation, Kind, Name, Origin, Severity, Skill,
+};
 
 use crate::found::{Found, Item};
 use crate::skill::is_skill_file;
@@ -24,6 +26,8 @@ pub enum Outcome {
     Rejected(Diagnostic),
     /// It is not a definition: documentation, for example.
     Skipped(Diagnostic),
+    /// Review is required, and its files are not those that the owner approved. It takes no name.
+    Unapproved(Diagnostic),
 }
 
 impl Outcome {
@@ -36,6 +40,7 @@ impl Outcome {
             Outcome::Disabled => "disabled",
             Outcome::Rejected(_) => "rejected",
             Outcome::Skipped(_) => "skipped",
+            Outcome::Unapproved(_) => "unapproved",
         }
     }
 }
@@ -53,6 +58,8 @@ pub struct Candidate {
     pub(crate) switch: Option<Switch>,
     /// Whether its harness switches it off, and a namesake has the name in its place.
     pub(crate) gave_way: bool,
+    /// Whether it needs an approval that it lacks, whatever else became of it.
+    pub(crate) withheld: bool,
 }
 
 impl Candidate {
@@ -65,8 +72,15 @@ impl Candidate {
             _ => Outcome::Loaded,
         };
         let off = found.off.clone().map(|reason| Switch { effect: Effect::Off, reason });
-        let mut candidate =
-            Candidate { found, outcome, place, disabled: false, switch: None, gave_way: false };
+        let mut candidate = Candidate {
+            found,
+            outcome,
+            place,
+            disabled: false,
+            switch: None,
+            gave_way: false,
+            withheld: false,
+        };
         off.into_iter().for_each(|switch| candidate.restrict(switch));
         candidate
     }
@@ -128,12 +142,17 @@ impl Candidate {
 
     /// Its skill, if that is loaded or only shadowed. This is for a host that keeps namesakes.
     pub fn skill(&self) -> Option<&Skill> {
-        self.found.as_skill().filter(|_| !self.disabled)
+        self.found.as_skill().filter(|_| !self.disabled && !self.withheld)
     }
 
     /// Its agent, if that is loaded or only shadowed. A shadowed one has no memory or preloads.
     pub fn agent(&self) -> Option<&Agent> {
-        self.found.as_agent().filter(|_| !self.disabled)
+        self.found.as_agent().filter(|_| !self.disabled && !self.withheld)
+    }
+
+    /// Its files, or why it cannot be approved, if review is required and it is a third party's.
+    pub fn fingerprint(&self) -> Option<Result<&Fingerprint, &Diagnostic>> {
+        self.found.pin.as_ref().map(|pin| pin.fingerprint.as_ref())
     }
 
     /// The problems found in the file itself.
@@ -185,6 +204,17 @@ impl Candidate {
     /// Whether it is the one that its name refers to.
     pub(crate) fn holds_name(&self) -> bool {
         !self.gave_way
+            && !self.withheld
             && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
     }
+}
+
+/// The remedy for the definition called `name`, with commands that are safe to paste into a shell.
+pub(crate) fn how_to_approve(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+    let word = if is_plain { name.into() } else { shlex::try_quote(name).unwrap_or_default() };
+    let word = if name.starts_with('-') { format!("-- {word}").into() } else { word };
+    format!(
+        "its owner can run `chimera-interop review {word}`, then `chimera-interop approve {word}`"
+    )
 }

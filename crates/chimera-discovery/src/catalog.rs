@@ -3,9 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use chimera_config::Settings;
-use chimera_model::{Agent, Diagnostic, Kind, Name, Scope, Skill, text};
+use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Scope, Skill, text};
 
-use crate::candidate::{Candidate, Outcome};
+use crate::candidate::{Candidate, Outcome, how_to_approve};
 use crate::findings::{Findings, ScanStats};
 use crate::names::Names;
 use crate::place::Place;
@@ -46,6 +46,8 @@ pub enum LookupErrorKind {
     Disabled,
     /// The file that has it was rejected.
     Rejected,
+    /// Review is required, and the owner has not approved it as it is now.
+    Unapproved,
 }
 
 impl LookupError {
@@ -158,6 +160,22 @@ impl Catalog {
             }
             [only] => match (only.outcome(), pick(only)) {
                 (Outcome::Loaded, Some(item)) => return Ok(item),
+                // A model may read these two, so they have no word of the file's, not even its name.
+                (Outcome::Unapproved(why), _) => {
+                    let remedy = match why.code() {
+                        Code::Unapproved => how_to_approve(name),
+                        _ => why.remedy().unwrap_or_default().to_owned(),
+                    };
+                    let problem = why.problem();
+                    (
+                        LookupErrorKind::Unapproved,
+                        format!("the {kind} `{name}` is not approved: {problem}; {remedy}"),
+                    )
+                }
+                (Outcome::Rejected(_), _) if only.withheld => (
+                    LookupErrorKind::Rejected,
+                    format!("the {kind} `{name}` was rejected; `chimera-interop check` says why"),
+                ),
                 (Outcome::Rejected(reason), _) => (
                     LookupErrorKind::Rejected,
                     format!("the {kind} `{name}` was rejected: {reason}"),

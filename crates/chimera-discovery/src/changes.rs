@@ -77,8 +77,13 @@ impl Catalog {
             let is_folders_own = real.file_name().is_some_and(is_skill_file);
             if is_folders_own { real.parent() } else { Some(real) }
         });
-        let all: BTreeSet<&Utf8Path> =
-            roots.chain(linked).chain(self.consulted().iter().map(AsRef::as_ref)).collect();
+        let pins = self.candidates().iter().filter_map(|it| it.found.pin.as_ref());
+        let hashed = pins.flat_map(|pin| &pin.stamps).map(|(path, _)| path.as_path());
+        let all: BTreeSet<&Utf8Path> = roots
+            .chain(linked)
+            .chain(hashed)
+            .chain(self.consulted().iter().map(AsRef::as_ref))
+            .collect();
         let mut paths: Vec<&Utf8Path> = all.into_iter().collect();
         paths.dedup_by(|path, above| path.starts_with(above));
         paths

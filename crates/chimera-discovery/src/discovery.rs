@@ -4,13 +4,17 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::{Environment, Settings};
+use chimera_config::{Approvals, Environment, Settings};
 use chimera_fs::{Disk, FileSystem};
-use chimera_model::{Diagnostic, Host, Kind, Origin, Resource, Scope, Skill, Source, ToolRule};
+use chimera_model::{
+    Agent, Diagnostic, Host, Kind, Origin, Resource, Review, Scope, Skill, Source, ToolRule,
+};
 
 use crate::catalog::Catalog;
 use crate::findings::Findings;
 use crate::layout::Layout;
+use crate::pin::record::Record;
+use crate::pin::{self, Subject};
 use crate::plan::locate::{Located, Locator};
 use crate::plan::root::Root;
 use crate::plan::sources::Sources;
@@ -37,6 +41,7 @@ pub struct Discovery {
     pub(crate) rule_lint: RuleLint,
     pub(crate) heeds_switches: bool,
     cache: Cache,
+    record: Record,
 }
 
 // A file system is only read, so a panic cannot leave it half changed.
@@ -57,13 +62,14 @@ impl Discovery {
             rule_lint: |_, _, _| None,
             heeds_switches: true,
             cache: Cache::default(),
+            record: Record::default(),
         }
     }
 
     /// Reads through `fs` in place of the real disk.
     #[must_use]
     pub fn with_file_system(self, fs: Arc<dyn FileSystem>) -> Discovery {
-        Discovery { fs, ..self }
+        Discovery { fs, record: Record::default(), ..self }
     }
 
     /// Searches the roots of `plan` in place of the standard ones.
@@ -156,7 +162,8 @@ impl Discovery {
     /// Reads a listed skill as it is now, with its body. This blocks on the disk.
     ///
     /// The file is checked afresh, so one that was deleted, grew past its limit or
-    /// became a forbidden link gives an error. A skill held in memory comes back as it is.
+    /// became a forbidden link gives an error. So does a skill whose files no longer match its
+    /// fingerprint. A skill held in memory comes back as it is.
     pub fn read_skill(&self, skill: &Skill) -> Result<Skill, Diagnostic> {
         body::read(&*self.fs, skill)
     }
@@ -173,6 +180,11 @@ impl Discovery {
     /// `path` is absolute, or relative to the skill's folder.
     pub fn read_resource(&self, skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
         resources::read(&*self.fs, skill, path)
+    }
+
+    /// Fails if `agent` has a fingerprint that its files no longer match. This blocks on the disk.
+    pub fn verify_agent(&self, agent: &Agent) -> Result<(), Diagnostic> {
+        pin::verify(&*self.fs, Subject::Agent(agent))
     }
 
     pub(crate) fn layout(&self) -> Layout<'_> {
@@ -211,7 +223,8 @@ impl Discovery {
         let lacks_skills =
             !kinds.contains(&Kind::Skill) && rank::needs_skills(&findings.candidates);
         let skills = lacks_skills.then(|| self.scan_only(Kind::Skill, settings));
-        self.ranker(&layout, settings).rank(findings, skills.as_ref())
+        let approvals = self.approvals(settings, &mut findings);
+        self.ranker(&layout, settings, approvals.as_deref()).rank(findings, skills.as_ref())
     }
 
     /// Walks and ranks `sites` alone, without the problems of the settings or the project.
@@ -222,22 +235,41 @@ impl Discovery {
         settings: &Settings,
     ) -> Catalog {
         // `agents.max-files` bounds what one owner loads, and an author wants every file read.
-        let walker = Walker::new(&self.fs, &self.cache, usize::MAX);
+        let walker = Walker::new(&self.fs, &self.cache, usize::MAX, settings.review());
         let mut findings = Findings::default();
         sites.iter().for_each(|site| walker.walk(site, &mut findings));
-        Ranker { heeds_switches: false, ..self.ranker(layout, settings) }.rank(findings, None)
+        let approvals = self.approvals(settings, &mut findings);
+        Ranker { heeds_switches: false, ..self.ranker(layout, settings, approvals.as_deref()) }
+            .rank(findings, None)
+    }
+
+    /// What the owner has approved, if review is required. An unreadable record approves nothing.
+    fn approvals(&self, settings: &Settings, findings: &mut Findings) -> Option<Arc<Approvals>> {
+        (settings.review() == Review::Required).then(|| {
+            let path = Approvals::path(&self.host, &self.environment);
+            let read = path.as_ref().map(|path| self.record.read(&*self.fs, path));
+            findings.consulted.extend(path);
+            let read = read.and_then(|it| it.map_err(|why| findings.diagnostics.push(why)).ok());
+            read.unwrap_or_default()
+        })
     }
 
     fn walker(&self, settings: &Settings) -> Walker<'_> {
-        Walker::new(&self.fs, &self.cache, settings.max_agent_files())
+        Walker::new(&self.fs, &self.cache, settings.max_agent_files(), settings.review())
     }
 
-    fn ranker<'a>(&'a self, layout: &'a Layout<'a>, settings: &'a Settings) -> Ranker<'a> {
+    fn ranker<'a>(
+        &'a self,
+        layout: &'a Layout<'a>,
+        settings: &'a Settings,
+        approvals: Option<&'a Approvals>,
+    ) -> Ranker<'a> {
         Ranker {
             settings,
             layout,
             memory_anchor: self.memory_anchor.as_deref(),
             heeds_switches: self.heeds_switches,
+            approvals,
         }
     }
 }

@@ -1,8 +1,11 @@
 //! What a file turned out to hold, before it is ranked against others.
 
+use std::sync::Arc;
+
+use camino::Utf8PathBuf;
 use chimera_frontmatter::Parsed;
-use chimera_fs::Metadata;
-use chimera_model::{Agent, Diagnostic, Kind, Name, Origin, Skill};
+use chimera_fs::{FileSystem, Metadata};
+use chimera_model::{Agent, Code, Diagnostic, Fingerprint, Kind, Name, Origin, Skill};
 
 /// One file's contents. The cache keeps these from scan to scan.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,6 +16,8 @@ pub(crate) struct Found {
     pub(crate) version: Option<Version>,
     /// Why a record beside the file switches it off, if one does.
     pub(crate) off: Option<String>,
+    /// Present for a third party's definition if review is required.
+    pub(crate) pin: Option<Arc<Pin>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,12 +45,33 @@ pub(crate) struct Version {
     pub(crate) bundle: Option<Metadata>,
 }
 
+/// What hashing a definition's files gave.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Pin {
+    /// An error says why it cannot be approved.
+    pub(crate) fingerprint: Result<Fingerprint, Diagnostic>,
+    /// Each path that decided the result, and what it led to.
+    pub(crate) stamps: Vec<(Utf8PathBuf, Option<Metadata>)>,
+}
+
+impl Pin {
+    /// Whether hashing again would give the same, as far as lookups alone can tell.
+    pub(crate) fn is_current(&self, fs: &dyn FileSystem) -> bool {
+        // A failure to read may pass while no file changes.
+        self.fingerprint.as_ref().err().is_none_or(|it| it.code() == Code::ReviewLimit)
+            && self.stamps.iter().all(|(path, before)| is_same(fs.follow(path).ok(), *before))
+    }
+}
+
+fn is_same(now: Option<Metadata>, before: Option<Metadata>) -> bool {
+    match (now, before) {
+        (Some(now), Some(before)) => now.is_unchanged_since(&before),
+        (now, before) => now == before,
+    }
+}
+
 impl Version {
     pub(crate) fn is_unchanged_since(&self, earlier: &Version) -> bool {
-        let is_same = |now: Option<Metadata>, before| match (now, before) {
-            (Some(now), Some(before)) => now.is_unchanged_since(&before),
-            (now, before) => now == before,
-        };
         self.file.is_unchanged_since(&earlier.file)
             && is_same(self.sidecar, earlier.sidecar)
             && is_same(self.bundle, earlier.bundle)
@@ -54,7 +80,7 @@ impl Version {
 
 impl Found {
     pub(crate) fn new(item: Item) -> Found {
-        Found { item, diagnostics: Vec::new(), version: None, off: None }
+        Found { item, diagnostics: Vec::new(), version: None, off: None, pin: None }
     }
 
     pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Found {
@@ -77,19 +103,14 @@ impl Found {
             let name = refused_name.unwrap_or_else(|| "".into());
             Item::Refused(Box::new((Stub { kind, name, origin: origin() }, reason)))
         });
-        Found { item, diagnostics, version: None, off: None }
+        Found { diagnostics, ..Found::new(item) }
     }
 
     /// A file that could not even be read. `name` is the best guess at its name.
     pub(crate) fn refused(kind: Kind, name: &str, origin: Origin, reason: Diagnostic) -> Found {
         let diagnostics = vec![reason.clone()];
         let stub = Stub { kind, name: origin.qualify(name), origin };
-        Found {
-            item: Item::Refused(Box::new((stub, reason))),
-            diagnostics,
-            version: None,
-            off: None,
-        }
+        Found { diagnostics, ..Found::new(Item::Refused(Box::new((stub, reason)))) }
     }
 
     /// Takes back the definition, which keeps its name.
@@ -122,6 +143,10 @@ impl Found {
 
     pub(crate) fn origin(&self) -> &Origin {
         self.identity().2
+    }
+
+    pub(crate) fn is_definition(&self) -> bool {
+        matches!(self.item, Item::Skill(_) | Item::Agent(_))
     }
 
     pub(crate) fn as_skill(&self) -> Option<&Skill> {

@@ -33,6 +33,7 @@ mod layout;
 mod links;
 mod names;
 mod native_path;
+mod pin;
 mod place;
 mod plan;
 mod rank;
@@ -55,8 +56,8 @@ pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Code, Diagnostic, Handle, Harness, Host, InvalidHandle, Invocation, Kind, Location,
-    Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
+    Agent, Code, Diagnostic, Fingerprint, Handle, Harness, Host, InvalidHandle, Invocation, Kind,
+    Location, Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
 };
 pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;

@@ -3,7 +3,7 @@
 use chimera_model::{Kind, Name};
 use foldhash::HashMap;
 
-use crate::candidate::Candidate;
+use crate::candidate::{Candidate, Outcome};
 
 /// How a name can refer to a candidate. An earlier way hides the later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,22 +14,29 @@ enum Way {
     InPlugin,
     /// A command, by its file or without its prefixes. Several may share such a name too.
     Command,
+    /// One that is not approved, by any of its names, so that a lookup can say why it fails.
+    Withheld,
 }
 
-/// An index of the candidates that hold a name.
+/// An index of the candidates that a name can refer to.
 #[derive(Debug, Default)]
 pub(crate) struct Names(HashMap<(Kind, Name), (Way, Vec<usize>)>);
 
 impl Names {
     pub(crate) fn of(candidates: &[Candidate]) -> Names {
         let mut names = Names::default();
-        for (index, candidate) in candidates.iter().enumerate().filter(|(_, it)| it.holds_name()) {
-            let way = match candidate.origin().plugin() {
-                _ if candidate.is_command() => Way::Command,
-                Some(_) => Way::InPlugin,
-                None => Way::Folder,
+        for (index, candidate) in candidates.iter().enumerate() {
+            let (own_way, way) = match candidate.origin().plugin() {
+                _ if matches!(candidate.outcome, Outcome::SameFile(_) | Outcome::Skipped(_)) => {
+                    continue;
+                }
+                _ if candidate.withheld => (Way::Withheld, Way::Withheld),
+                _ if !candidate.holds_name() => continue,
+                _ if candidate.is_command() => (Way::Name, Way::Command),
+                Some(_) => (Way::Name, Way::InPlugin),
+                None => (Way::Name, Way::Folder),
             };
-            names.add(candidate.kind(), candidate.name().clone(), Way::Name, index);
+            names.add(candidate.kind(), candidate.name().clone(), own_way, index);
             for name in candidate.other_names() {
                 names.add(candidate.kind(), name, way, index);
             }
@@ -41,7 +48,10 @@ impl Names {
         let (best, holders) = self.0.entry((kind, name)).or_insert_with(|| (way, vec![index]));
         if way < *best {
             (*best, *holders) = (way, vec![index]);
-        } else if way == *best && way >= Way::InPlugin && holders.last() != Some(&index) {
+        } else if way == *best
+            && matches!(way, Way::InPlugin | Way::Command)
+            && holders.last() != Some(&index)
+        {
             holders.push(index);
         }
     }

@@ -34,6 +34,7 @@ impl From<LookupError> for Error {
         let kind = match error.kind() {
             LookupErrorKind::Disabled => ErrorKind::Denied,
             LookupErrorKind::Rejected => ErrorKind::File,
+            LookupErrorKind::Unapproved => ErrorKind::NotApproved,
             _ => ErrorKind::NotFound,
         };
         Error::new(kind, error.to_string())
@@ -48,6 +49,7 @@ impl Error {
     pub(crate) fn from_diagnostic(diagnostic: Diagnostic, fs: &dyn FileSystem) -> Error {
         let kind = match diagnostic.code() {
             Code::FileTooLarge => ErrorKind::TooLarge,
+            Code::Unapproved => ErrorKind::NotApproved,
             Code::LinkRefused => ErrorKind::Denied,
             _ if diagnostic.path().is_some_and(|path| fs.kind(path).is_none()) => {
                 ErrorKind::NotFound

@@ -32,7 +32,8 @@ impl Session {
         skills: impl IntoIterator<Item = &'a Skill>,
         listing: Listing,
     ) -> Section {
-        let skills: Vec<&Skill> = skills.into_iter().collect();
+        let is_admitted = |it: &&Skill| self.admit(it.origin(), it.fingerprint()).is_ok();
+        let skills: Vec<&Skill> = skills.into_iter().filter(is_admitted).collect();
         self.expose_listed(
             listing.skills(skills.iter().copied()),
             skills.iter().map(|skill| (skill.name(), skill.origin())),
@@ -45,7 +46,9 @@ impl Session {
         agents: impl IntoIterator<Item = &'a Agent>,
         listing: Listing,
     ) -> Section {
-        let grants: Vec<Grant> = agents.into_iter().map(|agent| self.grant(agent)).collect();
+        let agents =
+            agents.into_iter().filter(|it| self.admit(it.origin(), it.fingerprint()).is_ok());
+        let grants: Vec<Grant> = agents.map(|agent| self.grant(agent)).collect();
         let agents = grants.iter().filter_map(Grant::agent);
         self.expose_listed(
             listing.agents(&grants),
@@ -99,10 +102,7 @@ impl Session {
         skill: &Skill,
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
-        let activation = self.render(
-            &self.0.discovery.read_skill(skill).map_err(|cause| self.unread(cause))?,
-            arguments.into(),
-        )?;
+        let activation = self.render(&self.read_skill(skill)?, arguments.into())?;
         self.expose(TaintKind::Skill, skill.origin());
         Ok(activation)
     }
@@ -116,22 +116,27 @@ impl Session {
         path: impl AsRef<Utf8Path>,
     ) -> Result<Vec<u8>, Error> {
         let bytes = self
-            .0
-            .discovery
-            .read_resource(skill, path.as_ref())
+            .admit(skill.origin(), skill.fingerprint())
+            .and_then(|()| self.0.discovery.read_resource(skill, path.as_ref()))
             .map_err(|cause| self.unread(cause))?;
         let file = skill.dir().map_or_else(|| path.as_ref().to_owned(), |dir| dir.join(&path));
         self.expose(TaintKind::Skill, &skill.origin().clone().with_path(file));
         Ok(bytes)
     }
 
-    fn unread(&self, cause: Diagnostic) -> Error {
+    fn read_skill(&self, listed: &Skill) -> Result<Skill, Error> {
+        self.admit(listed.origin(), listed.fingerprint())
+            .and_then(|()| self.0.discovery.read_skill(listed))
+            .map_err(|cause| self.unread(cause))
+    }
+
+    pub(crate) fn unread(&self, cause: Diagnostic) -> Error {
         Error::from_diagnostic(cause, &**self.0.discovery.file_system())
     }
 
     fn render_for_model(&self, listed: &Skill, arguments: Arguments) -> Result<Activation, Error> {
         refuse_manual_only(Kind::Skill, listed.name(), listed.invocation())?;
-        let skill = self.0.discovery.read_skill(listed).map_err(|cause| self.unread(cause))?;
+        let skill = self.read_skill(listed)?;
         refuse_manual_only(Kind::Skill, skill.name(), skill.invocation())?;
         self.render(&skill, arguments)
     }

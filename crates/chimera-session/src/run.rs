@@ -33,13 +33,23 @@ impl Session {
     /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.
     ///
     /// It fails if the agent is manual-only, or a rule has removed the session's `Agent` tool.
+    /// With review required, it also fails if the agent's files are not those that were approved.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
         self.require_of_main(&Call::new("Agent").with_agent(agent.name().as_str()))?;
         refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
+        self.require_approved(agent)?;
         Ok(self.start_as_owner(agent))
     }
 
+    fn require_approved(&self, agent: &Agent) -> Result<(), Error> {
+        self.admit(agent.origin(), agent.fingerprint())
+            .and_then(|()| self.0.discovery.verify_agent(agent))
+            .map_err(|cause| self.unread(cause))
+    }
+
     /// Starts `agent` because the owner asked for it, even if it is manual-only.
+    ///
+    /// It gets the text that the scan read. If that needed review and had none, it gets a note instead.
     pub fn start_as_owner(&self, agent: &Agent) -> Run {
         Run::new(self.clone(), agent.clone(), None)
     }
@@ -60,13 +70,14 @@ impl Run {
             .with_project(session.0.paths.project())
             .with_preloads(&preloads);
         let prompt = memory.as_deref().into_iter().fold(prompt, SystemPrompt::with_memory);
-        let system_prompt = prompt.render();
+        let admitted = session.admit(agent.origin(), agent.fingerprint());
+        let system_prompt = admitted.map_err(|why| notes.push(why)).map(|()| prompt.render());
         Run(Arc::new(Started {
             session,
             holder: Holder::next(),
             agent,
             parent,
-            system_prompt,
+            system_prompt: system_prompt.unwrap_or_default(),
             notes,
             grant: Mutex::new((state, grant)),
         }))
@@ -131,6 +142,7 @@ impl Run {
         self.0
             .session
             .require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
+        self.0.session.require_approved(agent)?;
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
     }
 

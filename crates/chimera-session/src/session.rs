@@ -1,11 +1,12 @@
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Discovery;
 use chimera_model::{
-    Agent, Approval, Effort, Invocation, Kind, Name, Origin, Reach, Scope, Skill, Tool,
+    Agent, Approval, Code, Diagnostic, Effort, Fingerprint, Invocation, Kind, Name, Origin, Reach,
+    Review, Scope, Skill, Tool,
 };
 use chimera_policy::{
     Call, Decision, Grant, Offer, Policy, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,
@@ -26,6 +27,7 @@ pub(crate) struct Shared {
     state: RwLock<Arc<State>>,
     /// The posture that the settings last had. Whoever changes the state holds this lock.
     configured: Mutex<Posture>,
+    requires_review: AtomicBool,
     taint: TaintLedger,
     workspace: Option<Workspace>,
     pub(crate) variables: Mutex<Variables>,
@@ -143,6 +145,7 @@ impl Session {
         Session(Arc::new(Shared {
             state: RwLock::new(State::new(under_settings(policy, settings), Vec::new())),
             configured: Mutex::new(Posture::of(settings)),
+            requires_review: (settings.review() == Review::Required).into(),
             taint,
             workspace: Workspace::of(discovery, home),
             variables: Mutex::default(),
@@ -189,12 +192,13 @@ impl Session {
         self.change_policy(|policy| policy.with_reach(reach));
     }
 
-    /// Takes the posture, denylist, models and trust from `settings`, such as a newer catalog's.
+    /// Takes the posture, denylist, models, trust and review from `settings`, such as a newer catalog's.
     ///
     /// A reach or approval that was set on the session stands until that setting itself changes.
     pub fn set_settings(&self, settings: &Settings) {
         self.replace(|state, configured| {
             self.0.taint.set_trust_workspace(settings.trust_workspace());
+            self.0.requires_review.store(settings.review() == Review::Required, Ordering::Relaxed);
             let (old, mut policy) =
                 (std::mem::replace(configured, Posture::of(settings)), state.policy.clone());
             if old.reach != configured.reach {
@@ -210,6 +214,21 @@ impl Session {
     /// The ledger that this session shares with its agents. The host adds its own entries to it.
     pub fn taint(&self) -> &TaintLedger {
         &self.0.taint
+    }
+
+    /// Fails for a third party's definition from a scan that did not require review, if this does.
+    pub(crate) fn admit(
+        &self,
+        origin: &Origin,
+        fingerprint: Option<&Fingerprint>,
+    ) -> Result<(), Diagnostic> {
+        let is_unchecked = origin.is_third_party() && fingerprint.is_none();
+        if is_unchecked && self.0.requires_review.load(Ordering::Relaxed) {
+            let refusal =
+                Diagnostic::new(Code::Unapproved, "it was found before review was required");
+            return Err(refusal.with_remedy("scan again").with_path(origin.path()));
+        }
+        Ok(())
     }
 
     /// Records that text from `origin` goes into a prompt.

@@ -10,8 +10,10 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_interop::config::Approved;
 use chimera_interop::{
-    Call, Decision, Environment, Interop, Key, Kind, Offer, Strictness, Vocabulary,
+    Actor, Call, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer, Strictness,
+    Vocabulary,
 };
 
 const PEER: &str = "agent-skills";
@@ -67,11 +69,14 @@ impl Tree {
         Ok(())
     }
 
-    fn interop(&self) -> Interop {
+    fn builder(&self) -> InteropBuilder {
         Interop::builder(&self.home)
             .environment(Environment::new().with_home(&self.home))
             .argument(Key::Bundled, false)
-            .build()
+    }
+
+    fn interop(&self) -> Interop {
+        self.builder().build()
     }
 
     fn scan(&self, interop: &Interop, parsed: usize) -> Result<()> {
@@ -185,6 +190,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
     );
     targets.extend(check(&cli, &large, options.rounds)?);
+    targets.push(review(scratch, options.rounds)?);
     targets.extend(agents(scratch, options.rounds)?);
 
     println!("\n| Measure | Result | At most | |\n|---|--:|--:|---|");
@@ -209,6 +215,31 @@ fn check(cli: &Utf8Path, tree: &Tree, rounds: u16) -> Result<[(String, f64, f64)
     )?;
     Ok([("check", found), ("check .", named)]
         .map(|(what, time)| (format!("`{what}` / CLI, {} skills", tree.count), time / list, 10.0)))
+}
+
+fn review(scratch: &Utf8Path, rounds: u16) -> Result<(String, f64, f64)> {
+    let home = scratch.join("review");
+    let tree = Tree { root: home.join(".agents/skills"), home, count: 1000 };
+    trees::skills(&tree.root, tree.count, trees::BODY_BYTES)?;
+    let open = |review| {
+        tree.builder().argument(Key::ScanForeign, true).argument(Key::Review, review).build()
+    };
+    let (off, required) = (open("off"), open("required"));
+    let unapproved = required.scan();
+    let all = unapproved.candidates().iter().filter_map(|it| {
+        Some(Approved::new(
+            it.kind(),
+            it.name().clone(),
+            it.origin(),
+            it.fingerprint()?.ok()?.clone(),
+        ))
+    });
+    required.config().approve(Actor::Owner, all)?;
+    tree.scan(&off, tree.count)?;
+    let [without, with] = medians(rounds, [&|| tree.scan(&off, 0), &|| tree.scan(&required, 0)])?;
+    let [first] = medians(rounds, [&|| tree.scan(&open("required"), tree.count)])?;
+    println!("\nFirst scan of 1000 approved skills: {first:.2} ms. Repeated: {with:.2} ms.");
+    Ok(("repeated scan, review required / off, 1000 skills".to_owned(), with / without, 2.0))
 }
 
 fn agents(scratch: &Utf8Path, rounds: u16) -> Result<[(String, f64, f64); 2]> {

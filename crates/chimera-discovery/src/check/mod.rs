@@ -21,7 +21,7 @@ mod survey;
 use std::collections::{HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::Settings;
+use chimera_config::{Key, Settings};
 use chimera_frontmatter::{Strictness, lint_agent, lint_command, lint_skill};
 use chimera_fs::{Decoded, FileKind};
 use chimera_model::limits::SKILL_FILE_BYTES;
@@ -200,6 +200,9 @@ impl Discovery {
 
     /// Checks as `options` say, reading each file whole. This blocks on the disk.
     pub fn check_with(&self, settings: &Settings, options: &CheckOptions) -> CheckReport {
+        // A check is for the owner's eyes, and has to quote what is not approved yet.
+        let unreviewed = settings.clone().with(Key::Review, "off");
+        let settings = unreviewed.as_ref().unwrap_or(settings);
         let (mut report, layout) = (CheckReport::new(options), self.layout());
         let paths = options.paths.as_deref();
         let excluded = Excluded::new(&options.exclusions, paths.unwrap_or_default(), &layout);

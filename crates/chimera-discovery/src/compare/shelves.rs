@@ -7,7 +7,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_fs::FileSystem;
-use chimera_model::{Diagnostic, Harness, Kind, Source};
+use chimera_model::{Diagnostic, Harness, Kind, Review, Source};
 
 use crate::candidate::Candidate;
 use crate::findings::Findings;
@@ -112,7 +112,8 @@ impl Shelves<'_> {
         let shelf = self.walked.entry(site).or_insert_with_key(|site| {
             // A walker passes over what it has met before, so each folder gets its own.
             let mut findings = Findings::default();
-            Walker::new(self.fs, &Cache::with_capacity(0), 0).walk(site, &mut findings);
+            Walker::new(self.fs, &Cache::with_capacity(0), 0, Review::Off)
+                .walk(site, &mut findings);
             let Findings { mut candidates, diagnostics, .. } = findings;
             merge_aliases(&mut candidates);
             let files = candidates.iter().filter(|it| it.found.version.is_some());

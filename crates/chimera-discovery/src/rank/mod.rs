@@ -2,6 +2,7 @@
 //!
 //! Candidates come in the order of the plan, and nothing else decides who gets a name.
 
+mod gate;
 mod memory;
 mod outcomes;
 mod own_names;
@@ -11,7 +12,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_config::Settings;
+use chimera_config::{Approvals, Settings};
 use chimera_model::{CanonicalTool, Kind};
 
 use self::memory::Placement;
@@ -33,6 +34,8 @@ pub(crate) struct Ranker<'a> {
     pub(crate) memory_anchor: Option<&'a Utf8Path>,
     /// Whether each harness's own settings are read for switches.
     pub(crate) heeds_switches: bool,
+    /// Present if review is required.
+    pub(crate) approvals: Option<&'a Approvals>,
 }
 
 /// Whether any of the agents among `candidates` names a skill.
@@ -49,6 +52,9 @@ impl Ranker<'_> {
             switches::apply(self.layout, &mut findings);
         }
         let Findings { candidates, diagnostics, .. } = &mut findings;
+        if let Some(approvals) = self.approvals {
+            gate::withhold(self.layout.fs, candidates, approvals);
+        }
         outcomes::settle(candidates, diagnostics);
         outcomes::disable(candidates, Kind::Skill, self.settings.disabled_skills());
         outcomes::disable(candidates, Kind::Agent, self.settings.disabled_agents());

@@ -8,7 +8,7 @@ use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
 use crate::candidate::{Candidate, Outcome};
-use crate::found::{Found, Item};
+use crate::found::Found;
 
 /// Makes each further way to a file an alias of the first. `candidates` come highest-ranked first.
 ///
@@ -17,7 +17,7 @@ use crate::found::{Found, Item};
 pub(crate) fn merge_aliases(candidates: &mut [Candidate]) {
     let mut files = HashMap::with_capacity(candidates.len());
     let mut aliases = Vec::new();
-    let loads = |it: &Candidate| matches!(it.found.item, Item::Skill(_) | Item::Agent(_));
+    let loads = |it: &Candidate| it.found.is_definition();
     for (index, candidate) in candidates.iter().enumerate() {
         let Some(real) = candidate.origin().real_path() else { continue };
         let file = (candidate.kind(), real.as_str());
@@ -47,6 +47,10 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
     let mut names = HashMap::with_capacity(candidates.len());
     let (mut switched_off, mut losers) = (Vec::new(), Vec::new());
     for (index, candidate) in candidates.iter().enumerate() {
+        if candidate.withheld {
+            diagnostics.extend(without_quotes(candidate));
+            continue;
+        }
         diagnostics.extend_from_slice(candidate.diagnostics());
         if !candidate.holds_name() {
             continue;
@@ -72,6 +76,14 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
     for (index, outcome) in losers {
         candidates[index].outcome = outcome;
     }
+}
+
+/// What may be said of a file that nobody has approved, whose own diagnostics quote it.
+fn without_quotes(candidate: &Candidate) -> Option<Diagnostic> {
+    let (Outcome::Rejected(why) | Outcome::Skipped(why)) = &candidate.outcome else { return None };
+    let unquoted =
+        Diagnostic::new(why.code(), "it is not loaded, and review keeps it from being quoted");
+    Some(unquoted.with_remedy("`chimera-interop check` says why").with_path(why.path()))
 }
 
 /// The folder that holds a skill's folder.
@@ -124,7 +136,9 @@ pub(super) fn disable(candidates: &mut [Candidate], kind: Kind, names: &[Name]) 
     for candidate in candidates {
         let is_linked = candidate.origin().real_path().is_some_and(|real| linked.contains(real));
         candidate.disabled |= is_linked || is_named(candidate);
-        if candidate.disabled && candidate.outcome == Outcome::Loaded {
+        if candidate.disabled
+            && matches!(candidate.outcome, Outcome::Loaded | Outcome::Unapproved(_))
+        {
             candidate.outcome = Outcome::Disabled;
         }
     }

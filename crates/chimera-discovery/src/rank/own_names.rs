@@ -50,9 +50,12 @@ fn has_skill(fs: &dyn FileSystem, agent: &Agent, name: &Name) -> bool {
 /// The full name for each `plugin:name`, which differs for an agent in a subfolder.
 fn full_names<'a>(all: impl Iterator<Item = &'a Candidate>) -> HashMap<(Kind, Name), Name> {
     let mut index = HashMap::new();
-    for own in all.filter(|found| found.origin().plugin().is_some() && found.holds_name()) {
+    for own in all.filter(|it| it.origin().plugin().is_some() && (it.holds_name() || it.withheld)) {
         let short = own.origin().qualify(own.name().bare().as_str());
-        if short == *own.name() || !index.contains_key(&(own.kind(), short.clone())) {
+        if own.withheld {
+            // The name still means the plugin's own, but a prompt must not show the rest of it.
+            index.entry((own.kind(), short.clone())).or_insert(short);
+        } else if short == *own.name() || !index.contains_key(&(own.kind(), short.clone())) {
             index.insert((own.kind(), short), own.name().clone());
         }
     }

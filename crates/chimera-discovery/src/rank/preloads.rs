@@ -57,6 +57,7 @@ pub(super) fn assign(
 fn why_not(holder: &Candidate) -> &str {
     match holder.outcome {
         Outcome::Disabled => holder.switched_off_by().unwrap_or("in `skills.disabled`"),
+        Outcome::Unapproved(_) => "not approved",
         _ => "not loaded",
     }
 }

@@ -7,6 +7,7 @@ use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
 use super::sidecar::Sidecar;
 use crate::links;
+use crate::pin::{self, Subject};
 
 /// [`Discovery::read_skill`](crate::Discovery::read_skill), for a skill on the real disk.
 pub fn read_skill(skill: &Skill) -> Result<Skill, Diagnostic> {
@@ -14,6 +15,7 @@ pub fn read_skill(skill: &Skill) -> Result<Skill, Diagnostic> {
 }
 
 pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnostic> {
+    pin::verify(fs, Subject::Skill(listed))?;
     let origin = listed.origin();
     let (Some(path), None) = (origin.path(), listed.body()) else {
         return Ok(listed.clone());
@@ -23,6 +25,7 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
         return Err(gone.with_remedy("restore it, or scan again").with_path(path));
     }
     let bytes = links::read(fs, path, origin, SKILL_FILE_BYTES)?;
+    pin::verify_bytes(listed, &bytes)?;
     let parsed = match listed.dir() {
         Some(dir) => parse_skill(&bytes, dir.file_name().unwrap_or_default(), origin.clone()),
         None => reparse_command(&bytes, listed),
@@ -36,5 +39,5 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
         // The scan reports a broken sidecar; here only its effect matters.
         sidecar.restrict(&mut skill).ok();
     }
-    Ok(skill)
+    Ok(listed.fingerprint().cloned().into_iter().fold(skill, Skill::with_fingerprint))
 }

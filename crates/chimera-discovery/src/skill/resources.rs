@@ -6,6 +6,7 @@ use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Origin, Resource, Skill};
 
 use super::file_name::is_skill_file;
+use crate::pin::{self, Subject};
 use crate::{links, tree};
 
 /// Where a skill's resources may really lie.
@@ -80,6 +81,9 @@ pub(crate) fn list(fs: &dyn FileSystem, skill: &Skill) -> Vec<Resource> {
     };
     let mut entries = tree::list_where(fs, bounds.dir, SKILL_DEPTH, keep).entries;
     entries.retain(|(path, kind)| *kind != FileKind::Folder && !is_skill_file(path.as_str()));
+    if let Some(fingerprint) = skill.fingerprint() {
+        entries.retain(|(path, _)| fingerprint.get(&pin::key_of(path)).is_some());
+    }
     entries.sort_by_cached_key(|(path, _)| path.iter().count());
     let resources = entries.into_iter().filter_map(|(path, _)| {
         let metadata = fs.metadata(&bounds.resolve(&path).ok()?).ok()?;
@@ -93,5 +97,8 @@ pub(crate) fn read(
     skill: &Skill,
     path: &Utf8Path,
 ) -> Result<Vec<u8>, Diagnostic> {
-    fs.read(&Bounds::of(fs, skill)?.resolve(path)?, FILE_BYTES)
+    pin::verify(fs, Subject::Skill(skill))?;
+    let bytes = fs.read(&Bounds::of(fs, skill)?.resolve(path)?, FILE_BYTES)?;
+    pin::verify_bytes(skill, &bytes)?;
+    Ok(bytes)
 }

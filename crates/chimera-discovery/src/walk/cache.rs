@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use chimera_fs::FileSystem;
+use chimera_model::Review;
 use foldhash::{HashMap, HashMapExt};
 
 use super::weight::Weigh;
@@ -20,17 +21,18 @@ pub(super) struct CacheKey {
     /// This keeps the address from being reused, without keeping the files alive.
     fs: Weak<dyn FileSystem>,
     site: Site,
+    review: Review,
 }
 
 impl CacheKey {
-    pub(super) fn new(fs: &Arc<dyn FileSystem>, site: &Site) -> CacheKey {
-        CacheKey { fs: Arc::downgrade(fs), site: site.clone() }
+    pub(super) fn new(fs: &Arc<dyn FileSystem>, site: &Site, review: Review) -> CacheKey {
+        CacheKey { fs: Arc::downgrade(fs), site: site.clone(), review }
     }
 }
 
 impl PartialEq for CacheKey {
     fn eq(&self, other: &CacheKey) -> bool {
-        self.fs.ptr_eq(&other.fs) && self.site == other.site
+        self.fs.ptr_eq(&other.fs) && self.site == other.site && self.review == other.review
     }
 }
 

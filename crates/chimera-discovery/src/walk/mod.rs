@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use chimera_fs::{FileKind, FileSystem};
-use chimera_model::Diagnostic;
+use chimera_model::{Diagnostic, Review};
 
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
@@ -32,6 +32,7 @@ pub(crate) struct Walker<'a> {
     fs: &'a Arc<dyn FileSystem>,
     cache: &'a Cache,
     max_agent_files: usize,
+    review: Review,
     claims: Claims,
 }
 
@@ -40,8 +41,9 @@ impl<'a> Walker<'a> {
         fs: &'a Arc<dyn FileSystem>,
         cache: &'a Cache,
         max_agent_files: usize,
+        review: Review,
     ) -> Walker<'a> {
-        Walker { fs, cache, max_agent_files, claims: Claims::default() }
+        Walker { fs, cache, max_agent_files, review, claims: Claims::default() }
     }
 
     /// Adds `site` and what it holds to `findings`.
@@ -50,11 +52,12 @@ impl<'a> Walker<'a> {
         let fs = &**self.fs;
         let (named, (site, real)) = (site, reach(fs, site));
         findings.consulted.extend((site.dir != named.dir).then(|| site.dir.clone()));
-        let (site, key) = (&*site, CacheKey::new(self.fs, &site));
+        let (site, key) = (&*site, CacheKey::new(self.fs, &site, self.review));
         let known = self.cache.snapshot(&key);
         let near = fs.near(&site.dir);
         let fs = near.as_deref().unwrap_or(fs);
-        let reader = Reader::new(fs, site, &known, &self.claims, findings.places.len());
+        let reader =
+            Reader::new(fs, site, &known, &self.claims, findings.places.len(), self.review);
         let (state, (files, diagnostics)) = match (real, site.format) {
             (None, _) => (PlaceState::Missing, Default::default()),
             (Some(Err(reason)), _) => (PlaceState::Unreadable, (Vec::new(), vec![reason])),

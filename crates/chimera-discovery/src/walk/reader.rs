@@ -6,14 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem, OpenFile, unreadable};
-use chimera_model::{Diagnostic, Origin};
+use chimera_model::limits::SKILL_FILE_BYTES;
+use chimera_model::{Diagnostic, Origin, Review};
 
 use super::cache::Snapshot;
 use super::claims::Claims;
 use crate::found::{Found, Version};
 use crate::site::Site;
 use crate::tree::child;
-use crate::{links, text_link};
+use crate::{links, pin, text_link};
 
 /// The files that a walk found, in ranking order, and the problems that belong to none of them.
 pub(super) type Walked = (Vec<Arc<Found>>, Vec<Diagnostic>);
@@ -45,6 +46,7 @@ pub(super) struct Reader<'a> {
     pub(super) claims: &'a Claims,
     /// The site's number in the scan.
     rank: usize,
+    review: Review,
     parsed: AtomicUsize,
     cached: AtomicUsize,
 }
@@ -56,8 +58,9 @@ impl<'a> Reader<'a> {
         known: &'a Snapshot,
         claims: &'a Claims,
         rank: usize,
+        review: Review,
     ) -> Reader<'a> {
-        Reader { fs, site, known, claims, rank, parsed: 0.into(), cached: 0.into() }
+        Reader { fs, site, known, claims, rank, review, parsed: 0.into(), cached: 0.into() }
     }
 
     /// How many files were parsed, and how many came from the cache.
@@ -144,18 +147,42 @@ impl<'a> Reader<'a> {
             // The ranking gives it the name of the file that it leads to.
             return Arc::new(Found::alias(kind, "".into(), self.origin(&file)));
         }
-        if let Some(found) = cached {
+        if let Some(found) = cached
+            && found.pin.as_ref().is_none_or(|pin| pin.is_current(self.fs))
+        {
             self.cached.fetch_add(1, Ordering::Relaxed);
             return found;
         }
         let opened = opened.map_or_else(|| self.open(&file, &version), Ok);
-        Arc::new(match opened.and_then(|opened| parse(&file, version.file.size(), opened)) {
+        let parse = |opened| parse(&file, version.file.size(), opened);
+        // A bundle is a third party's, even among the owner's skills.
+        let is_pinned = self.review == Review::Required
+            && (self.site.origin.is_third_party() || version.bundle.is_some());
+        let found = opened.and_then(|it| {
+            if is_pinned { self.parse_and_pin(&file, it, parse) } else { parse(it) }
+        });
+        Arc::new(match found {
             Ok(found) => {
                 self.parsed.fetch_add(1, Ordering::Relaxed);
                 Found { version: Some(version), ..found }
             }
             Err(reason) => Found::refused(kind, &name(), self.origin(&file), reason),
         })
+    }
+
+    /// Reads `file` once, so that what is parsed can be held against what is hashed.
+    fn parse_and_pin(
+        &self,
+        file: &Reached,
+        opened: OpenFile<'a>,
+        parse: impl FnOnce(OpenFile<'a>) -> Result<Found, Diagnostic>,
+    ) -> Result<Found, Diagnostic> {
+        let mut bytes = Vec::new();
+        let read = opened.take(SKILL_FILE_BYTES as u64 + 1).read_to_end(&mut bytes);
+        read.map_err(|error| unreadable(&file.path, &error))?;
+        let mut found = parse(Box::new(Cursor::new(bytes.clone())))?;
+        pin::attach(self.fs, &mut found, Some(&bytes));
+        Ok(found)
     }
 
     /// Points `file` and `version` at the target if the file is a text link.

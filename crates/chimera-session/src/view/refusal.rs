@@ -41,6 +41,8 @@ pub enum Cause {
     File,
     /// The policy does not allow it.
     Denied,
+    /// The owner has not approved it as it is now.
+    Unapproved,
 }
 
 impl Refusal {
@@ -56,6 +58,7 @@ impl From<LookupError> for Refusal {
             LookupErrorKind::Ambiguous => Cause::Ambiguous,
             LookupErrorKind::Disabled => Cause::Disabled,
             LookupErrorKind::Rejected => Cause::Rejected,
+            LookupErrorKind::Unapproved => Cause::Unapproved,
             _ => Cause::NotFound,
         };
         Refusal::new(cause, error)
@@ -67,6 +70,7 @@ impl From<Error> for Refusal {
         let cause = match error.kind() {
             ErrorKind::NotFound => Cause::NotFound,
             ErrorKind::Denied => Cause::Denied,
+            ErrorKind::NotApproved => Cause::Unapproved,
             ErrorKind::TooLarge => Cause::TooLarge,
             _ => Cause::File,
         };

@@ -1,0 +1,194 @@
+//! Finding and hashing the files of one definition, within the limits.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::{Decoded, FileKind, FileSystem, Metadata, is_absent, unreadable};
+use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
+use chimera_model::{Code, Diagnostic, Digest, Origin};
+
+use super::named;
+use crate::found::Pin;
+use crate::tree::{Lister, child};
+use crate::{links, text_link};
+
+/// Git and the Finder rewrite these by themselves. Neither can be read as a resource.
+fn is_left_out(name: &str) -> bool {
+    links::is_in_git(name.into()) || name == ".DS_Store"
+}
+
+pub(super) struct Hasher<'a> {
+    fs: &'a dyn FileSystem,
+    origin: &'a Origin,
+    /// The skill's folder, if it has one.
+    dir: Option<&'a Utf8Path>,
+    /// What has yet to be hashed, each with its key.
+    queue: VecDeque<(String, Utf8PathBuf)>,
+    /// Each path that has been queued.
+    queued: HashSet<Utf8PathBuf>,
+    /// Each folder that has been listed, with links resolved.
+    listed: HashSet<Utf8PathBuf>,
+    bytes: usize,
+    files: Vec<(String, Digest)>,
+    stamps: Vec<(Utf8PathBuf, Option<Metadata>)>,
+}
+
+impl<'a> Hasher<'a> {
+    pub(super) fn new(
+        fs: &'a dyn FileSystem,
+        origin: &'a Origin,
+        dir: Option<&'a Utf8Path>,
+    ) -> Hasher<'a> {
+        let (queue, queued, listed, bytes, files, stamps) = Default::default();
+        Hasher { fs, origin, dir, queue, queued, listed, bytes, files, stamps }
+    }
+
+    /// Adds the file at `path`, or all that is below it.
+    pub(super) fn add_path(&mut self, key: &str, path: &Utf8Path) {
+        if self.queued.len() <= REVIEW_FILES && self.queued.insert(path.to_owned()) {
+            self.queue.push_back((key.to_owned(), path.to_owned()));
+        }
+    }
+
+    /// Adds text that is in no file of its own.
+    pub(super) fn add_text(&mut self, key: &str, text: &str) {
+        self.files.push((key.to_owned(), Digest::of(text.as_bytes())));
+        self.add_named(text, None);
+    }
+
+    pub(super) fn finish(mut self) -> Pin {
+        let fingerprint = self.hash_all().and_then(|()| {
+            let mut files = BTreeMap::new();
+            for (key, digest) in std::mem::take(&mut self.files) {
+                // A file called `a (link)` must not hide where the link `a` leads.
+                if files.insert(key, digest).is_some() {
+                    let problem = "one of its files has a name that is kept for a link or a plugin";
+                    let clash = Diagnostic::new(Code::Unreadable, problem);
+                    return Err(clash.with_remedy("rename it").with_path(self.origin.path()));
+                }
+            }
+            Ok(files.into_iter().collect())
+        });
+        Pin { fingerprint, stamps: self.stamps }
+    }
+
+    fn hash_all(&mut self) -> Result<(), Diagnostic> {
+        while let Some((key, path)) = self.queue.pop_front() {
+            if self.queued.len() > REVIEW_FILES {
+                return Err(self.over_limit(&format!("{REVIEW_FILES} files and folders")));
+            }
+            self.hash(&key, &path)?;
+        }
+        Ok(())
+    }
+
+    fn hash(&mut self, key: &str, path: &Utf8Path) -> Result<(), Diagnostic> {
+        self.stamp(path);
+        let own = match self.fs.metadata(path) {
+            Err(error) if is_absent(&error) => return Ok(()),
+            own => own.map_err(|error| unreadable(path, &error))?,
+        };
+        // Where the definition itself is linked from is no part of it.
+        let is_own = Some(path) == self.dir || Some(path) == self.origin.path();
+        if own.kind() == FileKind::Link && !is_own {
+            let target = self.fs.read_link(path).map_err(|error| unreadable(path, &error))?;
+            self.add_link(key, target.as_str().as_bytes());
+        }
+        // A link that leads nowhere, or where it may not, has only its target to go by.
+        let mut real = match links::resolve(self.fs, path, self.origin) {
+            Ok(real) => real,
+            Err(_) if !is_own => return Ok(()),
+            Err(_) => links::resolve_any(self.fs, path, self.origin)?,
+        };
+        let mut bytes = self.read(&real)?;
+        if let Some(text) = bytes.as_deref()
+            && let Some(target) = text_link::target(self.fs, &real, text)
+        {
+            self.add_link(key, text);
+            self.stamp(&real.with_file_name(target));
+            let Ok(target) = links::resolve_any(self.fs, path, self.origin) else { return Ok(()) };
+            self.stamp(&target);
+            (bytes, real) = (self.read(&target)?, target);
+        }
+        let Some(bytes) = bytes else { return self.list(key, path, real) };
+        self.files.push((key.to_owned(), Digest::of(&bytes)));
+        if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
+            self.add_named(Decoded::new(&bytes).as_str(), path.parent());
+        }
+        Ok(())
+    }
+
+    fn add_link(&mut self, key: &str, target: &[u8]) {
+        self.files.push((format!("{key} (link)"), Digest::of(target)));
+    }
+
+    /// Notes how `path` is now. This comes before reading it, so that an edit in between is seen.
+    fn stamp(&mut self, path: &Utf8Path) {
+        self.stamps.push((path.to_owned(), self.fs.follow(path).ok()));
+    }
+
+    /// The bytes at `real`, if it is a regular file.
+    fn read(&mut self, real: &Utf8Path) -> Result<Option<Vec<u8>>, Diagnostic> {
+        if self.fs.kind(real) != Some(FileKind::File) {
+            return Ok(None);
+        }
+        let bytes =
+            self.fs.read(real, REVIEW_BYTES - self.bytes).map_err(|it| match it.code() {
+                Code::FileTooLarge => self.over_limit(&format!("{} MiB", REVIEW_BYTES >> 20)),
+                _ => it,
+            })?;
+        self.bytes += bytes.len();
+        Ok(Some(bytes))
+    }
+
+    /// Queues what is in the folder at `path`, unless another way to it has done so.
+    fn list(&mut self, key: &str, path: &Utf8Path, real: Utf8PathBuf) -> Result<(), Diagnostic> {
+        if self.fs.kind(&real) != Some(FileKind::Folder) || !self.listed.insert(real.clone()) {
+            return Ok(());
+        }
+        // A path through a text link can name a folder, but cannot open it.
+        let dir = if self.fs.kind(path) == Some(FileKind::Folder) { path } else { &real };
+        let mut lister = Lister::new(self.fs, dir);
+        for (name, _) in lister.list(dir, |name, _| !is_left_out(name)) {
+            let key = if key.is_empty() { name.clone() } else { format!("{key}/{name}") };
+            self.add_path(&key, &child(dir, &name));
+        }
+        let mut problems = lister.diagnostics.into_iter();
+        problems.find(|it| it.code() != Code::EntryLimit).map_or(Ok(()), Err)
+    }
+
+    /// Queues the files of its plugin that `text`, which lies in `dir`, names.
+    fn add_named(&mut self, text: &str, dir: Option<&Utf8Path>) {
+        let Some(root) = self.origin.plugin().map(|plugin| plugin.dir()) else { return };
+        let (own_dir, own) = (self.dir, self.origin.path().unwrap_or(root));
+        // A folder above the definition is named to say where things are, not to be read whole.
+        let is_apart = |path: &&Utf8Path| {
+            !own.starts_with(path) && !own_dir.is_some_and(|dir| path.starts_with(dir))
+        };
+        for path in named::paths(text, dir.unwrap_or(root), root) {
+            // A script may load those beside it.
+            let is_script = !is_markdown(&path) && self.fs.kind(&path) == Some(FileKind::File);
+            let folder = path.parent().filter(|_| is_script);
+            for path in folder.into_iter().chain([&*path]).filter(is_apart) {
+                let Ok(inside) = path.strip_prefix(root) else { continue };
+                if !inside.iter().any(is_left_out) {
+                    self.add_path(&format!("${{CLAUDE_PLUGIN_ROOT}}/{}", key_of(inside)), path);
+                }
+            }
+        }
+    }
+
+    fn over_limit(&self, limit: &str) -> Diagnostic {
+        let problem = format!("it is over the limit of {limit}");
+        Diagnostic::new(Code::ReviewLimit, problem).with_path(self.origin.path())
+    }
+}
+
+/// A relative path as a key, which is the same on every system.
+pub(crate) fn key_of(path: &Utf8Path) -> String {
+    Vec::from_iter(path).join("/")
+}
+
+fn is_markdown(path: &Utf8Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"))
+}

@@ -1,0 +1,126 @@
+//! Holding a third-party definition to the bytes that its owner approved.
+//!
+//! With review required, the walk has to [`attach`] a [`Pin`] to each such definition, which leaves a
+//! fingerprint on the skill or agent. The ranking withholds those that the record does not approve.
+//! Each use then has to [`verify`] that the files still have that fingerprint.
+
+mod hasher;
+mod named;
+pub(crate) mod record;
+
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use chimera_fs::FileSystem;
+use chimera_model::limits::SKILL_FILE_BYTES;
+use chimera_model::{Agent, Code, Diagnostic, Fingerprint, Origin, Skill, ToolRule};
+use serde_json::json;
+
+use self::hasher::Hasher;
+pub(crate) use self::hasher::key_of;
+use crate::found::{Found, Item, Pin};
+
+/// A skill or an agent.
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    Skill(&'a Skill),
+    Agent(&'a Agent),
+}
+
+impl<'a> Subject<'a> {
+    fn origin(self) -> &'a Origin {
+        match self {
+            Subject::Skill(skill) => skill.origin(),
+            Subject::Agent(agent) => agent.origin(),
+        }
+    }
+
+    fn fingerprint(self) -> Option<&'a Fingerprint> {
+        match self {
+            Subject::Skill(skill) => skill.fingerprint(),
+            Subject::Agent(agent) => agent.fingerprint(),
+        }
+    }
+
+    /// All that it says, for one that has no file to say it in.
+    fn text(self) -> String {
+        let written = |rules: &[ToolRule]| Vec::from_iter(rules.iter().map(ToString::to_string));
+        let parts = match self {
+            Subject::Skill(it) => json!([
+                [Some(it.description()), it.when_to_use(), it.argument_hint(), it.body()],
+                [written(it.allowed_tools()), written(it.disallowed_tool_list().rules())],
+                it.extra(),
+            ]),
+            Subject::Agent(it) => json!([it.description(), it.body(), it.extra()]),
+        };
+        parts.to_string()
+    }
+
+    fn hash(self, fs: &dyn FileSystem) -> Pin {
+        let origin = self.origin();
+        let skill = if let Subject::Skill(skill) = self { Some(skill) } else { None };
+        let dir = skill.and_then(Skill::dir);
+        let mut hasher = Hasher::new(fs, origin, dir);
+        match (dir, origin.path()) {
+            (Some(dir), _) => hasher.add_path("", dir),
+            (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
+            (None, None) => hasher.add_text("(text)", &self.text()),
+        }
+        if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
+            hasher.add_text("(manifest)", &json!(fields).to_string());
+        }
+        hasher.finish()
+    }
+}
+
+/// Hashes the files of `found`, if it is a definition. `parsed` is the file that it was made from.
+pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8]>) {
+    let mut pin = match &found.item {
+        Item::Skill(skill) => Subject::Skill(skill).hash(fs),
+        Item::Agent(agent) => Subject::Agent(agent).hash(fs),
+        Item::Refused(_) | Item::Alias(_) => return,
+    };
+    // A listing must not come from one version of the file and the fingerprint from another.
+    if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
+        && !fingerprint.holds(parsed)
+    {
+        let reason = match parsed.len() > SKILL_FILE_BYTES {
+            true => Diagnostic::new(Code::ReviewLimit, "its body is over the limit of 1 MiB"),
+            false => Diagnostic::new(Code::Unreadable, "it changed while it was being read")
+                .with_remedy("try again"),
+        };
+        pin.fingerprint = Err(reason.with_path(found.origin().path()));
+    }
+    match (&mut found.item, pin.fingerprint.clone()) {
+        (Item::Skill(skill), Ok(it)) => *skill = skill.clone().with_fingerprint(it),
+        (Item::Agent(agent), Ok(it)) => *agent = agent.clone().with_fingerprint(it),
+        _ => {}
+    }
+    found.pin = Some(Arc::new(pin));
+}
+
+/// Fails if `subject` has a fingerprint, and its files no longer do. No cache is asked.
+pub(crate) fn verify(fs: &dyn FileSystem, subject: Subject<'_>) -> Result<(), Diagnostic> {
+    match subject.fingerprint() {
+        Some(pinned) if subject.hash(fs).fingerprint.as_ref() != Ok(pinned) => {
+            Err(changed(subject.origin().path()))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Fails unless `bytes` were approved with `skill`. The file may have changed since [`verify`].
+pub(crate) fn verify_bytes(skill: &Skill, bytes: &[u8]) -> Result<(), Diagnostic> {
+    if skill.fingerprint().is_none_or(|it| it.holds(bytes)) {
+        return Ok(());
+    }
+    let problem = "the file that was asked for is not among those that were approved with it";
+    let refusal = Diagnostic::new(Code::Unapproved, problem).with_path(skill.origin().path());
+    Err(refusal.with_remedy("read only files in its folder, or those of its plugin that it names"))
+}
+
+/// It does not say which file, since a model may read this and a new file's name is unreviewed too.
+fn changed(path: Option<&Utf8Path>) -> Diagnostic {
+    Diagnostic::new(Code::Unapproved, "its files have changed since they were approved")
+        .with_path(path)
+}

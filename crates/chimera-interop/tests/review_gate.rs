@@ -1,0 +1,303 @@
+//! With review required, only approved bytes reach a model.
+#![cfg(unix)]
+
+mod common;
+
+use std::fs;
+
+use chimera_interop::config::Approved;
+use chimera_interop::discovery::Outcome;
+use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
+use chimera_interop::{
+    Actor, Catalog, Code, Error, ErrorKind, Interop, Key, Kind, LookupErrorKind, Offer, Session,
+    Sources, ToolSchema, Vocabulary,
+};
+use common::Machine;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+const SKILL: &str = "project/.chimera/skills/s";
+
+fn open(machine: &Machine, plugin: &str) -> Interop {
+    let settings = "[policy]\nreview = 'required'\n\
+        [skills]\nbundled = false\nscan-foreign = true\nscan-project = true\nscan-commands = true\n";
+    machine.write("home/.chimera/config.toml", settings);
+    machine.folder(plugin);
+    machine.builder().sources(Sources::new().with_plugin(machine.path(plugin))).build()
+}
+
+fn session(interop: &Interop) -> Session {
+    interop.session(Offer::new(Vocabulary::Claude.tools(["Read", "Skill", "Agent"])))
+}
+
+fn approve_all(interop: &Interop) -> Catalog {
+    let catalog = interop.scan();
+    let all = catalog.candidates().iter().filter_map(|it| {
+        let files = it.fingerprint()?.ok()?.clone();
+        Some(Approved::new(it.kind(), it.name().clone(), it.origin(), files))
+    });
+    interop.config().approve(Actor::Owner, all).expect("a written record");
+    interop.scan()
+}
+
+/// Replaces `old` with `new`, which is as long, and leaves the file's time as it was.
+fn edit_unseen(machine: &Machine, path: &str, old: &str, new: &str) {
+    let (text, full) = (machine.read(path), machine.path(path));
+    assert!(text.contains(old) && old.len() == new.len());
+    let time = fs::metadata(&full).and_then(|it| it.modified()).expect("a time");
+    machine.write(path, text.replace(old, new));
+    fs::File::open(full).and_then(|file| file.set_modified(time)).expect("the old time");
+}
+
+fn relink(machine: &Machine, path: &str, target: &str) {
+    fs::remove_file(machine.path(path)).expect("a removed link");
+    machine.link(path, target);
+}
+
+#[track_caller]
+fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>) {
+    assert_eq!(result.expect_err("a refusal").kind(), ErrorKind::NotApproved);
+}
+
+#[test]
+fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
+    let at = |path: &str| format!("{SKILL}/{path}");
+    let changes: [&dyn Fn(&Machine); 10] = [
+        &|it| edit_unseen(it, &at("SKILL.md"), "good", "evil"),
+        &|it| edit_unseen(it, &at("scripts/run.sh"), "good", "evil"),
+        &|it| edit_unseen(it, &at("agents/openai.yaml"), "good", "evil"),
+        &|it| edit_unseen(it, &at(".hidden/rc"), "good", "evil"),
+        &|it| edit_unseen(it, "project/one.md", "good", "evil"),
+        &|it| it.write(&at("scripts/added.sh"), "evil"),
+        &|it| it.write("project/absent.md", "evil"),
+        &|it| fs::remove_file(it.path(&at(".hidden/rc"))).expect("a removed file"),
+        &|it| relink(it, &at("link.md"), "project/twin.md"),
+        &|it| relink(it, &at("python"), "home/other"),
+    ];
+    for change in changes {
+        let machine = Machine::new();
+        machine.define(&at("SKILL.md"), "description: d", "good");
+        for file in ["scripts/run.sh", "agents/openai.yaml", ".hidden/rc"] {
+            machine.write(&at(file), "key: good\n");
+        }
+        machine.write("project/one.md", "good");
+        machine.write("project/twin.md", "good");
+        machine.link(&at("link.md"), "project/one.md");
+        machine.link(&at("dangling.md"), "project/absent.md");
+        machine.link(&at("python"), "home/python");
+        machine.link(&at("loop"), SKILL);
+        machine.agent("home", "mine", "skills: s");
+        let interop = open(&machine, "kit");
+        let (catalog, session) = (approve_all(&interop), session(&interop));
+        let (skill, agent) = (catalog.skill("s").unwrap(), catalog.agent("mine").unwrap());
+        assert_eq!(catalog.stats().parsed(), 0);
+        let activated = session.activate(skill, "").unwrap();
+        assert_eq!(session.read_resource(skill, "scripts/run.sh").unwrap(), b"key: good\n");
+        assert!(session.start(agent).unwrap().system_prompt().contains("good"));
+
+        change(&machine);
+        assert_refused(session.activate(skill, ""));
+        assert_refused(session.activate_as_owner(skill, ""));
+        assert_refused(session.read_resource(skill, "scripts/run.sh"));
+        assert_refused(session.read_resource(activated.skill(), "scripts/run.sh"));
+        assert!(!session.start(agent).unwrap().system_prompt().contains("skill_content"));
+        let listed = chimera_interop::discovery::list_resources(skill);
+        assert!(listed.iter().all(|it| it.path() != "scripts/added.sh"));
+        for interop in [&interop, &open(&machine, "kit")] {
+            assert_eq!(interop.scan().skill("s").unwrap_err().kind(), LookupErrorKind::Unapproved);
+        }
+    }
+}
+
+#[test]
+fn an_agent_that_was_edited_after_the_scan_does_not_start() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "");
+    let interop = open(&machine, "kit");
+    let (catalog, session) = (approve_all(&interop), session(&interop));
+    let agent = catalog.agent("a").unwrap();
+    session.start(agent).unwrap();
+    edit_unseen(&machine, "project/.claude/agents/a.md", "work", "evil");
+    assert_refused(session.start(agent));
+    assert!(session.start_as_owner(agent).system_prompt().contains("Do the work."));
+}
+
+#[test]
+fn what_is_not_approved_takes_no_name() {
+    let machine = Machine::new();
+    machine.define(&format!("{SKILL}/SKILL.md"), "description: theirs", "");
+    machine.define("home/.chimera/skills/s/SKILL.md", "description: mine", "");
+    machine.write("project/.claude/agents/a.md", "---\nname: a\ndescription: never closed\n");
+    machine.agent("home", "a", "");
+    let interop = open(&machine, "kit");
+    let catalog = interop.scan();
+    assert_eq!(catalog.skill("s").unwrap().description(), "mine");
+    assert_eq!(catalog.agent("a").unwrap().description(), "d");
+    let outcomes = catalog.candidates().iter().map(|it| it.outcome().as_str());
+    assert_eq!(Vec::from_iter(outcomes), ["unapproved", "loaded", "rejected", "loaded"]);
+    assert_eq!(approve_all(&interop).skill("s").unwrap().description(), "theirs");
+}
+
+#[test]
+fn a_plugins_skill_holds_the_files_that_it_names_through_an_upgrade() {
+    let machine = Machine::new();
+    for version in ["1", "2"] {
+        let at = |path: &str| format!("{version}/kit/{path}");
+        let body = "Run ${CLAUDE_PLUGIN_ROOT}/scripts/run.sh and read ../../docs/guide.md.";
+        machine.define(&at("skills/s/SKILL.md"), "description: d", body);
+        machine.write(&at("scripts/run.sh"), ". lib.sh");
+        machine.write(&at("scripts/lib.sh"), "good");
+        machine.write(&at("docs/guide.md"), "A guide");
+        machine.write(&at("docs/changes.md"), format!("Version {version}"));
+    }
+    approve_all(&open(&machine, "1/kit"));
+    let interop = open(&machine, "2/kit");
+    let (catalog, session) = (interop.scan(), session(&interop));
+    let skill = catalog.skill("kit:s").unwrap();
+    assert_eq!(session.read_resource(skill, "../../docs/guide.md").unwrap(), b"A guide");
+    assert_refused(session.read_resource(skill, "../../docs/changes.md"));
+    edit_unseen(&machine, "2/kit/scripts/lib.sh", "good", "evil");
+    assert_refused(session.activate(skill, ""));
+    assert!(interop.scan().skills().is_empty());
+}
+
+#[test]
+fn a_skill_past_a_limit_cannot_be_approved() {
+    let machine = Machine::new();
+    for name in ["large", "many"] {
+        machine.define(&format!("project/.chimera/skills/{name}/SKILL.md"), "description: d", "");
+    }
+    let large = fs::File::create(machine.path("project/.chimera/skills/large/data")).unwrap();
+    large.set_len(REVIEW_BYTES as u64).unwrap();
+    for number in 0..REVIEW_FILES {
+        machine.write(&format!("project/.chimera/skills/many/{number}"), "");
+    }
+    let catalog = approve_all(&open(&machine, "kit"));
+    for (candidate, limit) in catalog.candidates().iter().zip(["32 MiB", "5000 files"]) {
+        let Outcome::Unapproved(why) = candidate.outcome() else { panic!("{candidate:?}") };
+        assert!(why.code() == Code::ReviewLimit && why.problem().contains(limit), "{why}");
+        let error = catalog.skill(candidate.name().as_str()).unwrap_err().to_string();
+        assert!(error.contains("cannot be approved"), "{error}");
+    }
+}
+
+#[test]
+fn with_review_off_nothing_is_hashed_and_such_a_scan_serves_no_session_that_requires_it() {
+    let machine = Machine::new();
+    machine.define(&format!("{SKILL}/SKILL.md"), "description: theirs", "");
+    machine.agent("project", "a", "");
+    let required = session(&open(&machine, "kit"));
+    let catalog = machine.builder().argument(Key::Review, "off").build().scan();
+    assert!(catalog.candidates().iter().all(|it| it.fingerprint().is_none()));
+    let (skill, agent) = (catalog.skill("s").unwrap(), catalog.agent("a").unwrap());
+    assert_eq!(required.skills_prompt(&catalog) + &required.agents_prompt(&catalog), "");
+    assert_refused(required.activate(skill, ""));
+    assert_refused(required.read_resource(skill, "SKILL.md"));
+    assert_refused(required.start(agent));
+    assert!(!required.start_as_owner(agent).system_prompt().contains("Do the work."));
+}
+
+/// Where a definition called `{}` lies.
+const PLACES: [&str; 9] = [
+    "project/.chimera/skills/{}/SKILL.md",
+    "project/.claude/skills/{}/SKILL.md",
+    "home/.codex/skills/{}/SKILL.md",
+    "kit/skills/{}/SKILL.md",
+    "project/.claude/commands/{}.md",
+    "kit/commands/{}.md",
+    "project/.claude/agents/{}.md",
+    "kit/agents/{}.md",
+    "kit/.claude-plugin/plugin.json",
+];
+const NAMES: [&str; 3] = ["alpha", "beta", "gamma"];
+
+/// Where a definition's marked text is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Part {
+    Name,
+    Description,
+    BrokenHeader,
+    Body,
+    Resource,
+    ResourceName,
+}
+
+fn plant(machine: &Machine, &(place, name, part): &(&str, &str, Part), mark: &str) {
+    let path = place.replace("{}", name);
+    let text = |own| if part == own { mark } else { "fine" };
+    let (description, body) = (text(Part::Description), text(Part::Body));
+    if path.ends_with(".json") {
+        let command = serde_json::json!({ "description": description, "content": body });
+        let manifest = serde_json::json!({ "name": "kit", "commands": { name: command } });
+        return machine.write(&path, manifest.to_string());
+    }
+    let name = if part == Part::Name { format!("{name}-{mark}") } else { name.to_owned() };
+    let mut header = format!("name: {name}\ndescription: {description}\nskills: alpha, beta");
+    if part == Part::BrokenHeader {
+        header += &format!("\nmodel: a: {mark}\ntools: [{mark}(\n{mark}");
+    }
+    machine.define(&path, &header, body);
+    if let Some(dir) = path.strip_suffix("SKILL.md") {
+        machine.write(&format!("{dir}notes.md"), text(Part::Resource));
+        machine.write(&format!("{dir}{}.txt", text(Part::ResourceName)), "");
+    }
+}
+
+/// All that a model could be told, refusals included.
+fn all_told(catalog: &Catalog, session: &Session) -> String {
+    let (skills, agents) = (catalog.skills(), catalog.agents());
+    let mut told = vec![session.skills_prompt(catalog), session.agents_prompt(catalog)];
+    told.push(format!("{:?}", (ToolSchema::for_skills(skills), ToolSchema::for_agents(agents))));
+    told.push(format!("{:?}", catalog.diagnostics()));
+    for name in NAMES.into_iter().chain(["alph", "bet", "gam", "kit:alpha", "kit:beta"]) {
+        told.push(format!("{:?}", (catalog.skill(name).err(), catalog.agent(name).err())));
+        told.extend(Kind::ALL.iter().map(|kind| catalog.near_names(*kind, name).join(" ")));
+    }
+    for skill in catalog.candidates().iter().filter_map(|it| it.skill()) {
+        told.push(format!("{:?}", session.activate(skill, "").map(|it| it.to_string())));
+        told.push(format!("{:?}", chimera_interop::discovery::list_resources(skill)));
+        for file in ["notes.md", "SKILL.md", "../alpha/notes.md", "../beta/SKILL.md"] {
+            told.push(format!("{:?}", session.read_resource(skill, file).map(String::from_utf8)));
+        }
+    }
+    for agent in catalog.candidates().iter().filter_map(|it| it.agent()) {
+        let run = session.start_as_owner(agent);
+        told.push(format!("{} {:?}", run.system_prompt(), run.notes()));
+    }
+    told.join("\n")
+}
+
+fn definitions() -> impl Strategy<Value = Vec<(&'static str, &'static str, Part)>> {
+    use Part::*;
+    use prop::sample::select;
+    let parts = &[Name, Description, BrokenHeader, Body, Resource, ResourceName][..];
+    prop::collection::vec((select(&PLACES[..]), select(&NAMES[..]), select(parts)), 1..8)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 96,
+        rng_seed: RngSeed::Fixed(17),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_unapproved_text_reaches_a_model(approved in definitions(), new in definitions()) {
+        let machine = Machine::new();
+        machine.agent("home", "mine", "skills: alpha, beta, gamma");
+        machine.define("home/.chimera/skills/gamma/SKILL.md", "description: d", "The owner's");
+        machine.define(&format!("{SKILL}/SKILL.md"), "description: d", "Never touched");
+        approved.iter().for_each(|it| plant(&machine, it, "seen"));
+        let interop = open(&machine, "kit");
+        let (before, session) = (approve_all(&interop), session(&interop));
+
+        // As long as the other mark, so that sizes stay. Half of the approved ones are edited.
+        new.iter().chain(approved.iter().step_by(2)).for_each(|it| plant(&machine, it, "zqzq"));
+        for catalog in [before, interop.scan(), open(&machine, "kit").scan()] {
+            let told = all_told(&catalog, &session);
+            prop_assert!(!told.contains("zqzq"), "{told}");
+            prop_assert!(told.contains("Never touched"), "{told}");
+        }
+    }
+}
