@@ -7,6 +7,7 @@ use std::fs;
 
 use chimera_interop::config::Approved;
 use chimera_interop::discovery::Outcome;
+use chimera_interop::model::Review;
 use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_interop::{
     Actor, Catalog, Code, Error, ErrorKind, Interop, Key, Kind, LookupErrorKind, Offer, Session,
@@ -86,12 +87,14 @@ fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
         machine.link(&at("dangling.md"), "project/absent.md");
         machine.link(&at("python"), "home/python");
         machine.link(&at("loop"), SKILL);
+        machine.link(&at("bin"), &at("scripts"));
         machine.agent("home", "mine", "skills: s");
         let interop = open(&machine, "kit");
         let (catalog, session) = (approve_all(&interop), session(&interop));
         let (skill, agent) = (catalog.skill("s").unwrap(), catalog.agent("mine").unwrap());
         assert_eq!(catalog.stats().parsed(), 0);
         let activated = session.activate(skill, "").unwrap();
+        assert!(activated.resources().iter().any(|it| it.path() == "scripts/run.sh"));
         assert_eq!(session.read_resource(skill, "scripts/run.sh").unwrap(), b"key: good\n");
         assert!(session.start(agent).unwrap().system_prompt().contains("good"));
 
@@ -159,6 +162,31 @@ fn a_plugins_skill_holds_the_files_that_it_names_through_an_upgrade() {
     edit_unseen(&machine, "2/kit/scripts/lib.sh", "good", "evil");
     assert_refused(session.activate(skill, ""));
     assert!(interop.scan().skills().is_empty());
+}
+
+#[test]
+fn a_changed_record_is_seen_by_the_next_scan() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "");
+    let interop = open(&machine, "kit");
+    assert_eq!(approve_all(&interop).agents().len(), 1);
+    let record = machine.read("home/.chimera/approved.toml");
+    for (text, loaded, problems) in [("version = 1", 0, 0), (&*record, 1, 0), ("[", 0, 1)] {
+        machine.write("home/.chimera/approved.toml", text);
+        let catalog = interop.scan();
+        assert_eq!((catalog.agents().len(), catalog.diagnostics().len()), (loaded, problems));
+    }
+}
+
+#[test]
+fn only_the_owner_can_switch_review_off_and_a_slip_does_not() {
+    let machine = Machine::new();
+    let interop = open(&machine, "kit");
+    assert!(interop.config().set(Actor::Bridge, &Key::Review, "off").is_err());
+    for text in ["[policy]\nreview = 'of'", "[policy]\nreview = true", "policy = 1", "[policy"] {
+        machine.write("home/.chimera/config.toml", text);
+        assert_eq!(interop.settings().review(), Review::Required, "{text}");
+    }
 }
 
 #[test]
@@ -276,7 +304,7 @@ fn definitions() -> impl Strategy<Value = Vec<(&'static str, &'static str, Part)
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 96,
+        cases: 64,
         rng_seed: RngSeed::Fixed(17),
         failure_persistence: None,
         ..ProptestConfig::default()

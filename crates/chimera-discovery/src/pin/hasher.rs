@@ -94,23 +94,29 @@ impl<'a> Hasher<'a> {
             let target = self.fs.read_link(path).map_err(|error| unreadable(path, &error))?;
             self.add_link(key, target.as_str().as_bytes());
         }
-        // A link that leads nowhere, or where it may not, has only its target to go by.
-        let mut real = match links::resolve(self.fs, path, self.origin) {
-            Ok(real) => real,
-            Err(_) if !is_own => return Ok(()),
-            Err(_) => links::resolve_any(self.fs, path, self.origin)?,
-        };
+        let real = links::resolve(self.fs, path, self.origin);
+        let real = real.or_else(|_| links::resolve_any(self.fs, path, self.origin));
+        let Some(mut real) = unless_broken(real)? else { return Ok(()) };
+        if own.kind() == FileKind::Link {
+            self.stamp(&real);
+        }
         let mut bytes = self.read(&real)?;
         if let Some(text) = bytes.as_deref()
             && let Some(target) = text_link::target(self.fs, &real, text)
         {
             self.add_link(key, text);
             self.stamp(&real.with_file_name(target));
-            let Ok(target) = links::resolve_any(self.fs, path, self.origin) else { return Ok(()) };
+            let target = links::resolve_any(self.fs, path, self.origin);
+            let Some(target) = unless_broken(target)? else { return Ok(()) };
             self.stamp(&target);
             (bytes, real) = (self.read(&target)?, target);
         }
-        let Some(bytes) = bytes else { return self.list(key, path, real) };
+        let Some(bytes) = bytes else {
+            // A link to a folder that has been listed adds nothing, and may close a loop.
+            let is_new = self.listed.insert(real.clone()) || own.kind() == FileKind::Folder;
+            let is_folder = self.fs.kind(&real) == Some(FileKind::Folder);
+            return if is_new && is_folder { self.list(key, path, &real) } else { Ok(()) };
+        };
         self.files.push((key.to_owned(), Digest::of(&bytes)));
         if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
             self.add_named(Decoded::new(&bytes).as_str(), path.parent());
@@ -141,13 +147,10 @@ impl<'a> Hasher<'a> {
         Ok(Some(bytes))
     }
 
-    /// Queues what is in the folder at `path`, unless another way to it has done so.
-    fn list(&mut self, key: &str, path: &Utf8Path, real: Utf8PathBuf) -> Result<(), Diagnostic> {
-        if self.fs.kind(&real) != Some(FileKind::Folder) || !self.listed.insert(real.clone()) {
-            return Ok(());
-        }
+    /// Queues what is in the folder at `path`, which is really at `real`.
+    fn list(&mut self, key: &str, path: &Utf8Path, real: &Utf8Path) -> Result<(), Diagnostic> {
         // A path through a text link can name a folder, but cannot open it.
-        let dir = if self.fs.kind(path) == Some(FileKind::Folder) { path } else { &real };
+        let dir = if self.fs.kind(path) == Some(FileKind::Folder) { path } else { real };
         let mut lister = Lister::new(self.fs, dir);
         for (name, _) in lister.list(dir, |name, _| !is_left_out(name)) {
             let key = if key.is_empty() { name.clone() } else { format!("{key}/{name}") };
@@ -182,6 +185,14 @@ impl<'a> Hasher<'a> {
         let problem = format!("it is over the limit of {limit}");
         Diagnostic::new(Code::ReviewLimit, problem).with_path(self.origin.path())
     }
+}
+
+/// A link that leads nowhere, or where it may not, has only its target to go by.
+fn unless_broken(real: Result<Utf8PathBuf, Diagnostic>) -> Result<Option<Utf8PathBuf>, Diagnostic> {
+    real.map(Some).or_else(|why| match why.code() {
+        Code::LinkDangling | Code::LinkCycle | Code::LinkRefused => Ok(None),
+        _ => Err(why),
+    })
 }
 
 /// A relative path as a key, which is the same on every system.

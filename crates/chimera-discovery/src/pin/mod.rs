@@ -91,6 +91,8 @@ pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8
         };
         pin.fingerprint = Err(reason.with_path(found.origin().path()));
     }
+    // The walk looks that file up itself.
+    pin.stamps.retain(|(path, _)| parsed.is_none() || Some(&**path) != found.origin().path());
     match (&mut found.item, pin.fingerprint.clone()) {
         (Item::Skill(skill), Ok(it)) => *skill = skill.clone().with_fingerprint(it),
         (Item::Agent(agent), Ok(it)) => *agent = agent.clone().with_fingerprint(it),

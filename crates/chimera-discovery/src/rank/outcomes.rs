@@ -48,7 +48,7 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
     let (mut switched_off, mut losers) = (Vec::new(), Vec::new());
     for (index, candidate) in candidates.iter().enumerate() {
         if candidate.withheld {
-            diagnostics.extend(without_quotes(candidate));
+            diagnostics.extend(candidate.diagnostics().first().and(without_quotes(candidate)));
             continue;
         }
         diagnostics.extend_from_slice(candidate.diagnostics());
