@@ -11,7 +11,7 @@ use chimera_interop::{CheckOptions, Diagnostic, Severity, Strictness};
 
 use super::github;
 use crate::args::{CheckArgs, ReportFormat};
-use crate::screen::{BAD, GOOD, PLAIN, Screen, severity_style};
+use crate::screen::{BAD, CAUTION, GOOD, PLAIN, Screen, severity_style};
 use crate::words::{count, tally, wrap};
 use crate::{App, Failure, absolute};
 
@@ -44,6 +44,11 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
             count_codes(&mut app.screen, &check.diagnostics)?;
         }
         conclude(&mut app.screen, &check)?;
+        let checked = &check.checked;
+        if args.paths.is_empty() && checked.skills + checked.commands + checked.agents == 0 {
+            let hint = "a scan finds no file; to check this folder, run `chimera-interop check .`";
+            app.screen.aside(CAUTION, "note", hint);
+        }
     }
     if check.passed { Ok(()) } else { Err(Failure::Reported) }
 }
