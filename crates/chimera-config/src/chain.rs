@@ -121,21 +121,18 @@ impl Config {
         }
         if let Some(path) = self.path().filter(|path| !self.fs.is_missing(path)) {
             tracing::debug!(?path, "reading the config file");
-            if let Err(diagnostic) = chain.read_file(&*self.fs, &path) {
-                chain.settings.diagnostics.push(diagnostic);
-                chain.narrow_all();
-            }
+            chain.read_file(&*self.fs, &path);
         }
         if let Some(problem) = env_problem {
             chain.settings.diagnostics.push(problem);
-            chain.narrow_all();
+            chain.narrow_all(None);
         }
         chain.settings.diagnostics.extend(self.environment.unusable_moves());
         for diagnostic in self.environment.unusable_homes(&self.host) {
             chain.settings.diagnostics.push(diagnostic);
             // Settings that the host gave depend on no folder, so none of them was lost.
             if self.given.is_none() {
-                chain.narrow_all();
+                chain.narrow_all(None);
             }
         }
         for key in Key::fixed().filter(|_| self.given.is_none()) {
@@ -176,7 +173,10 @@ struct Chain {
 
 impl Chain {
     /// Narrows the policy and switches the optional scans off, since the owner's wishes are unknown.
-    fn narrow_all(&mut self) {
+    ///
+    /// Review would hide a project's every definition, so `text` that never speaks of it is spared.
+    fn narrow_all(&mut self, text: Option<&str>) {
+        let may_want_review = text.is_none_or(|text| text.to_lowercase().contains("review"));
         let optional = [
             Key::ScanForeign,
             Key::SkillHarnesses,
@@ -186,6 +186,7 @@ impl Chain {
             Key::ClaudeAgents,
         ];
         let policy = Key::fixed().filter(|key| key.path()[0] == "policy");
+        let policy = policy.filter(|key| *key != Key::Review || may_want_review);
         policy.chain(optional).for_each(|key| self.narrow(&key));
     }
 
@@ -259,10 +260,17 @@ impl Chain {
         }]
     }
 
-    fn read_file(&mut self, fs: &dyn FileSystem, path: &Utf8Path) -> Result<(), Diagnostic> {
-        let bytes = read(fs, path)?;
-        let decoded = Decoded::new(&bytes);
-        let text = decoded.as_str();
+    fn read_file(&mut self, fs: &dyn FileSystem, path: &Utf8Path) {
+        let bytes = read(fs, path);
+        let decoded = bytes.as_ref().map(|bytes| Decoded::new(bytes));
+        let text = decoded.as_ref().map(Decoded::as_str).map_err(|&problem| problem.clone());
+        if let Err(problem) = text.clone().and_then(|text| self.read_text(text, path)) {
+            self.settings.diagnostics.push(problem);
+            self.narrow_all(text.ok());
+        }
+    }
+
+    fn read_text(&mut self, text: &str, path: &Utf8Path) -> Result<(), Diagnostic> {
         let document = parse(text, path)?;
         let mut reader = FileReader { chain: self, path, text, seen: BTreeMap::new() };
         for (written, table) in &document {
