@@ -150,6 +150,16 @@ impl Candidate {
         self.found.as_agent().filter(|_| !self.disabled && !self.withheld)
     }
 
+    /// Its skill, whatever became of it. This is for showing to the owner, never to a model.
+    pub fn skill_to_review(&self) -> Option<&Skill> {
+        self.found.as_skill()
+    }
+
+    /// Its agent, whatever became of it. This is for showing to the owner, never to a model.
+    pub fn agent_to_review(&self) -> Option<&Agent> {
+        self.found.as_agent()
+    }
+
     /// Its files, or why it cannot be approved, if review is required and it is a third party's.
     pub fn fingerprint(&self) -> Option<Result<&Fingerprint, &Diagnostic>> {
         self.found.pin.as_ref().map(|pin| pin.fingerprint.as_ref())

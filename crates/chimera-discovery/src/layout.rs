@@ -57,6 +57,12 @@ impl<'a> Layout<'a> {
         Layout { fs, host, environment, project, levels, top, main, problem, home }
     }
 
+    /// The top of the project, unless it cannot be read or the owner's home lies in it.
+    pub(crate) fn own_top(&self) -> Option<&Utf8Path> {
+        let holds_home = self.home.as_ref().is_some_and(|home| home.starts_with(&self.top));
+        (self.problem.is_none() && !holds_home).then_some(&self.top)
+    }
+
     /// The main checkout's counterpart of `path`, if that lies in a linked worktree.
     pub(crate) fn in_main(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
         Some(self.main.as_ref()?.iter().chain(path.strip_prefix(&self.top).ok()?).collect())
@@ -111,9 +117,8 @@ impl<'a> Layout<'a> {
     ///
     /// Each step counts, since a link in the project may lead out again.
     fn enters(&self, dir: &Utf8Path) -> bool {
-        let holds_home = self.home.as_ref().is_some_and(|home| home.starts_with(&self.top));
         let lies_inside = |dir| self.fs.resolve(dir).is_ok_and(|real| real.starts_with(&self.top));
-        self.problem.is_none() && !holds_home && dir.ancestors().any(lies_inside)
+        self.own_top().is_some() && dir.ancestors().any(lies_inside)
     }
 
     /// Whether `dir` lies in `main` and not in this worktree. Either may lie in the other.

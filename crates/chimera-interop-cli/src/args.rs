@@ -1,7 +1,7 @@
 //! The command line.
 
 use chimera_interop::discovery::Exclusion;
-use chimera_interop::model::{Effort, text};
+use chimera_interop::model::{Digest, Effort, text};
 use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf, Vocabulary};
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
@@ -38,6 +38,15 @@ Examples:
   chimera-interop check .claude/agents/reviewer.md
   chimera-interop check --strict my-skill  before you publish it
   chimera-interop check . --deny-warnings --exclude tests --format github";
+
+const REVIEW_EXAMPLES: &str = "\
+Examples:
+  chimera-interop review                   what is new or changed
+  chimera-interop review plugin:kit        all that one source asks for
+  chimera-interop approve deploy reviewer
+  chimera-interop config set policy.review required
+
+A NAME is a definition's, a source's label, or a path with a `/` in it.";
 
 const CONFIG_EXAMPLES: &str = "\
 Examples:
@@ -123,6 +132,28 @@ pub(crate) enum Command {
     ///
     /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
     Harnesses,
+    /// Show what repositories, plugins and foreign folders ask for
+    ///
+    /// It reads them whatever is switched on, and runs nothing. It is no malware scanner. The exit
+    /// status is 1 if a definition is new or changed.
+    #[command(after_help = REVIEW_EXAMPLES)]
+    Review {
+        /// Show only these, in full
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+    },
+    /// Record that you have reviewed definitions as they are now
+    #[command(after_help = REVIEW_EXAMPLES)]
+    Approve(ApproveArgs),
+    /// Take back approvals
+    Revoke {
+        /// A definition, a source or a path
+        #[arg(value_name = "NAME", required = true)]
+        names: Vec<String>,
+        /// Who asks; a bridge may too
+        #[arg(long, value_enum, default_value = "owner")]
+        actor: ActorArg,
+    },
     /// Show or change settings
     #[command(after_help = CONFIG_EXAMPLES)]
     Config {
@@ -150,6 +181,22 @@ pub(crate) enum Command {
         /// The shell
         shell: clap_complete::Shell,
     },
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct ApproveArgs {
+    /// A definition, a source or a path
+    #[arg(value_name = "NAME", required_unless_present = "pending")]
+    pub(crate) names: Vec<String>,
+    /// Approve all that is new or changed
+    #[arg(long, conflicts_with = "names")]
+    pending: bool,
+    /// Approve only this content, and nothing if it has changed; repeatable
+    #[arg(long, value_name = "sha256:…", value_delimiter = ',')]
+    pub(crate) digest: Vec<Digest>,
+    /// Who asks; only the owner may
+    #[arg(long, value_enum, default_value = "owner")]
+    pub(crate) actor: ActorArg,
 }
 
 #[derive(Debug, Args)]

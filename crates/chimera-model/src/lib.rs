@@ -16,6 +16,7 @@
 //! ```
 
 mod agent;
+mod ask;
 mod code;
 mod diagnostic;
 mod digest;
@@ -41,6 +42,7 @@ mod value;
 mod vocabulary;
 
 pub use agent::{Agent, Color, Effort, Isolation, ToolAccess};
+pub use ask::{Ask, AskKind};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use code::Code;
 pub use diagnostic::{Diagnostic, Location};

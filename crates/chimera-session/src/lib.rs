@@ -17,6 +17,7 @@ mod interop;
 mod memory;
 mod paths;
 mod prompts;
+mod review;
 mod run;
 mod session;
 mod skills;

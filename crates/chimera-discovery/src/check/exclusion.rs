@@ -48,6 +48,8 @@ pub(super) struct Excluded {
     by_base: Vec<(Utf8PathBuf, Gitignore)>,
     /// For a path below no base, such as one in the home.
     elsewhere: Option<Gitignore>,
+    /// Whether what a `.gitignore` names is kept.
+    pub(super) keeps_ignored: bool,
 }
 
 impl Excluded {
@@ -69,7 +71,13 @@ impl Excluded {
         Excluded {
             by_base: bases.into_iter().filter_map(compile).collect(),
             elsewhere: Exclusion::all_in(".".into(), exclusions),
+            keeps_ignored: false,
         }
+    }
+
+    /// Leaves out nothing, so that a repository cannot hide a file that it has committed.
+    pub(super) fn nothing() -> Excluded {
+        Excluded { keeps_ignored: true, ..Excluded::default() }
     }
 
     /// Whether `path`, or a folder above it, is left out.

@@ -15,9 +15,9 @@ use super::guess;
 use crate::skill::{is_skill_file, misnamed};
 use crate::tree::{Lister, child};
 
-pub(super) const DEEPEST: usize = 16;
+pub(crate) const DEEPEST: usize = 16;
 /// Folders that hold other people's files, or generated ones.
-const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
+pub(crate) const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
 const IGNORE_FILE: &str = ".gitignore";
 
 #[derive(Default)]
@@ -32,7 +32,7 @@ pub(super) struct Listing {
 impl Listing {
     /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
     pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> Listing {
-        let is_repository = is_repository(fs, top);
+        let heeds_ignores = is_repository(fs, top) && !excluded.keeps_ignored;
         let (mut listing, mut lister) = (Listing::default(), Lister::new(fs, top));
         let mut queue = VecDeque::from([(top.to_owned(), Vec::new(), 1)]);
         while let Some((dir, mut ignores, depth)) = queue.pop_front() {
@@ -51,7 +51,7 @@ impl Listing {
                 matters
             });
             let others = others.into_inner();
-            if is_repository && others.iter().any(|name| name == IGNORE_FILE) {
+            if heeds_ignores && others.iter().any(|name| name == IGNORE_FILE) {
                 let read = read_ignores(fs, &dir).map_err(|it| listing.diagnostics.push(it));
                 ignores.extend(read.map(Rc::new));
             }

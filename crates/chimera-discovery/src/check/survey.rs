@@ -303,6 +303,16 @@ impl<'a> Survey<'a> {
     }
 }
 
+/// The sites of each project, plugin or folder below `top`, and the problems on the way.
+pub(crate) fn sites_under(
+    top: &Utf8Path,
+    layout: &Layout<'_>,
+    fs: &Arc<dyn FileSystem>,
+) -> (Vec<Vec<Site>>, Vec<Diagnostic>) {
+    let survey = Survey::of(top, None, &Excluded::nothing(), layout, fs);
+    (survey.groups.into_values().collect(), survey.diagnostics)
+}
+
 /// Whether the name of a folder or file says that it holds agents or commands.
 fn is_collection(path: &Utf8Path) -> bool {
     named_for(path).is_some() || path.file_name().and_then(guess::by_name).is_some()

@@ -12,7 +12,7 @@ use crate::links;
 /// The contents of `path`, which are null if there is no such file; or why it cannot be read.
 ///
 /// A cause never quotes the file, since settings may hold secrets.
-pub(super) fn read(
+pub(crate) fn read(
     fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,

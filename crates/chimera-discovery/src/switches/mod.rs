@@ -5,7 +5,7 @@
 
 mod claude;
 mod codex;
-mod document;
+pub(crate) mod document;
 mod gemini;
 mod opencode;
 mod rules;

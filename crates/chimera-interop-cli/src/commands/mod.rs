@@ -11,6 +11,7 @@ mod overview;
 mod pathspecs;
 mod places;
 mod resource;
+mod review;
 mod section;
 mod skills;
 mod taint;
@@ -29,6 +30,9 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
     match command {
         Command::Why { name } => why::explain(app, &name),
         Command::Check(args) => check::run(app, args),
+        Command::Review { names } => review::show(app, &names),
+        Command::Approve(args) => review::approve(app, &args),
+        Command::Revoke { names, actor: _ } => review::revoke(app, &names),
         Command::Harnesses => harnesses::show(app),
         Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
         Command::Taint { sources } => taint::record(app, sources),

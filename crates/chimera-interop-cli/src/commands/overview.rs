@@ -5,7 +5,8 @@ use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::Overview;
 
 use super::places::{SECTIONS, Steps, print_inactive, tally, title};
-use crate::screen::{BAD, BOLD, DIM, PLAIN};
+use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN};
+use crate::words::count;
 use crate::{App, Failure};
 
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
@@ -34,6 +35,12 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
             screen.field("missing", DIM, &missing.join(", "))?;
         }
         steps.print_off(screen, places)?;
+        screen.line(&[])?;
+    }
+    if !overview.unapproved.is_empty() {
+        let held = format!(": {} held back", count(overview.unapproved.len(), "definition"));
+        screen.line(&[(CAUTION, "Unapproved"), (PLAIN, &held)])?;
+        screen.line(&[(PLAIN, "  $ chimera-interop review")])?;
         screen.line(&[])?;
     }
     print_inactive(screen, &overview.sources, None)?;

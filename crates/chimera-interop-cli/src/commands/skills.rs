@@ -51,7 +51,8 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
         };
         app.screen.line(&[(BOLD, &name), (PLAIN, &description), (DIM, &labels)])?;
     }
-    if list.skills.is_empty() {
+    super::review::note_unapproved(&mut app.screen, &list.unapproved);
+    if list.skills.is_empty() && list.unapproved.is_empty() {
         app.screen.aside(
             BOLD,
             "no skills",

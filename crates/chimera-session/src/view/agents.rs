@@ -1,12 +1,13 @@
 use camino::Utf8PathBuf;
 use chimera_discovery::Catalog;
 use chimera_model::{
-    Agent, Code, Diagnostic, Handle, Header, Invocation, MemoryScope, Name, Role, Scope, Severity,
-    Source,
+    Agent, Code, Diagnostic, Handle, Header, Invocation, Kind, MemoryScope, Name, Role, Scope,
+    Severity, Source,
 };
 use chimera_policy::{Grant, Removal, Taint, TaintKind};
 use serde::{Serialize, Serializer};
 
+use super::unapproved::{UnapprovedEntry, held_back};
 use crate::{Run, Session};
 
 /// The loaded agents, with what each would get: `agents list`.
@@ -15,6 +16,9 @@ use crate::{Run, Session};
 pub struct AgentList {
     /// The agents, in the catalog's order.
     pub agents: Vec<AgentEntry>,
+    /// The agents that wait for approval. The key is absent if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unapproved: Vec<UnapprovedEntry>,
     /// Every problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -25,6 +29,7 @@ impl AgentList {
         let entry = |agent| AgentEntry::new(agent, &session.grant(agent));
         AgentList {
             agents: catalog.agents().iter().map(entry).collect(),
+            unapproved: held_back(catalog, &[Kind::Agent]),
             diagnostics: catalog.diagnostics().to_vec(),
         }
     }

@@ -16,11 +16,13 @@ mod check;
 mod harnesses;
 mod refusal;
 mod resource;
+mod review;
 mod section;
 mod settings;
 mod skills;
 mod sources;
 mod taint;
+mod unapproved;
 mod verdict;
 mod why;
 
@@ -29,10 +31,14 @@ pub use check::{Check, Checked};
 pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
 pub use refusal::{Cause, Refusal};
 pub use resource::ResourceFile;
+pub use review::{
+    ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
+};
 pub use section::PromptSection;
 pub use settings::{SettingDetail, SettingEntry, SettingList};
 pub use skills::{SkillDetail, SkillEntry, SkillList, SkillTokens};
 pub use sources::{Overview, SourceEntry};
 pub use taint::TaintList;
+pub use unapproved::UnapprovedEntry;
 pub use verdict::Verdict;
 pub use why::{CandidateEntry, Why};

@@ -43,6 +43,8 @@ pub enum Cause {
     Denied,
     /// The owner has not approved it as it is now.
     Unapproved,
+    /// The content is not the one whose digest was given.
+    Changed,
 }
 
 impl Refusal {

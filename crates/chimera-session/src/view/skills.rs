@@ -1,10 +1,11 @@
 use camino::Utf8PathBuf;
 use chimera_discovery::Catalog;
-use chimera_model::{Diagnostic, Header, Invocation, Skill, ToolList, ToolRule};
+use chimera_model::{Diagnostic, Header, Invocation, Kind, Skill, ToolList, ToolRule};
 use chimera_prompt::{Activation, Snippet};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::section::estimate_tokens;
+use super::unapproved::{UnapprovedEntry, held_back};
 
 /// The loaded skills: `skills list`.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -12,6 +13,9 @@ use super::section::estimate_tokens;
 pub struct SkillList {
     /// The skills, in the catalog's order.
     pub skills: Vec<SkillEntry>,
+    /// The skills that wait for approval. The key is absent if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unapproved: Vec<UnapprovedEntry>,
     /// Every problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -21,6 +25,7 @@ impl SkillList {
     pub fn new(catalog: &Catalog) -> SkillList {
         SkillList {
             skills: catalog.skills().iter().map(SkillEntry::new).collect(),
+            unapproved: held_back(catalog, &[Kind::Skill]),
             diagnostics: catalog.diagnostics().to_vec(),
         }
     }

@@ -4,12 +4,17 @@ use chimera_discovery::{Catalog, Place, PlaceState};
 use chimera_model::{Diagnostic, Form, Harness, Kind, Scope, Source};
 use serde::{Serialize, Serializer};
 
+use super::unapproved::{UnapprovedEntry, held_back};
+
 /// Where skills and agents come from: what the program shows with no command.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Overview {
     /// Every source, on or off, highest-ranked first.
     pub sources: Vec<SourceEntry>,
+    /// The definitions that wait for approval. The key is absent if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unapproved: Vec<UnapprovedEntry>,
     /// Every problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -20,6 +25,7 @@ impl Overview {
         let entry = |place| SourceEntry::new(place, catalog.settings());
         Overview {
             sources: catalog.places().iter().map(entry).collect(),
+            unapproved: held_back(catalog, Kind::ALL),
             diagnostics: catalog.diagnostics().to_vec(),
         }
     }

@@ -32,7 +32,7 @@ impl Why {
         let candidates: Vec<_> = bearers.map(|it| CandidateEntry::new(it, catalog)).collect();
         if candidates.is_empty() {
             let near = Kind::ALL.iter().flat_map(|&kind| catalog.near_names(kind, name));
-            let Overview { sources, diagnostics } = Overview::new(catalog);
+            let Overview { sources, diagnostics, .. } = Overview::new(catalog);
             return Why {
                 candidates,
                 near: near.map(Name::from).collect(),

@@ -5,7 +5,7 @@ mod card;
 use chimera_interop::view::{AgentDetail, AgentList, Verdict};
 use chimera_interop::{Catalog, Kind, Offer, Run, Session};
 
-use super::{authorize, taint};
+use super::{authorize, review, taint};
 use crate::args::{CallArgs, Invoker, PromptArgs};
 use crate::screen::{BOLD, PLAIN};
 use crate::{App, Failure};
@@ -41,7 +41,8 @@ impl Agents {
             }
             card::brief(&mut app.screen, agent)?;
         }
-        if list.agents.is_empty() {
+        review::note_unapproved(&mut app.screen, &list.unapproved);
+        if list.agents.is_empty() && list.unapproved.is_empty() {
             app.screen.aside(
                 BOLD,
                 "no agents",

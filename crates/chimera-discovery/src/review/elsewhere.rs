@@ -1,0 +1,268 @@
+//! What the settings files of a repository or plugin ask of other harnesses.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::{Decoded, FileKind};
+use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
+use chimera_model::{Ask, AskKind, Harness, Origin, Source};
+use serde_json::{Value, json};
+
+use super::keys;
+use crate::catalog::Catalog;
+use crate::check::{DEEPEST, SKIPPED};
+use crate::layout::{Layout, join_plainly};
+use crate::switches::document;
+use crate::{links, tree};
+
+/// The settings files of a project, besides each [`Harness::project_settings`]. A `/` ends a folder
+/// whose every file counts.
+#[rustfmt::skip]
+const PROJECT_FILES: &[&str] = &[
+    ".codex/config.toml", ".codex/hooks.json", ".codex/rules/",
+    ".gemini/policies/",
+    ".opencode/plugins/", ".opencode/plugin/",
+    ".github/hooks/", ".github/mcp.json", ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json", ".vscode/mcp.json", ".vscode/settings.json",
+    ".cursor/hooks.json", ".cursor/mcp.json", ".cursor/cli.json", ".cursor/permissions.json",
+];
+/// The manifests and settings files of a plugin. A project can have the `.mcp.json` too.
+#[rustfmt::skip]
+const PLUGIN_FILES: &[&str] = &[
+    ".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json",
+    ".github/plugin/plugin.json", "plugin.json", "gemini-extension.json",
+    "hooks/hooks.json", "hooks.json", ".mcp.json", "mcp.json", ".lsp.json",
+];
+const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+/// The keys of a manifest that may name a file in place of holding its contents.
+const REFERRING: [&str; 3] = ["hooks", "mcpServers", "lspServers"];
+
+/// A folder that has settings files, and whose they are.
+struct Owner<'a> {
+    dir: &'a Utf8Path,
+    origin: &'a Origin,
+}
+
+pub(super) struct Elsewhere<'a> {
+    layout: &'a Layout<'a>,
+    /// The real paths of the files that have been read.
+    seen: HashSet<Utf8PathBuf>,
+    found: Vec<(Source, Ask)>,
+}
+
+/// The label of a file or folder in the repository.
+pub(super) fn label(path: &Utf8Path, layout: &Layout<'_>) -> Source {
+    let below = path.strip_prefix(&layout.top).map(|it| it.iter().collect::<Vec<_>>().join("/"));
+    Source::foreign(&below.map_or_else(|_| path.to_string(), |below| format!("./{below}")))
+}
+
+impl<'a> Elsewhere<'a> {
+    /// Searches the project, and each plugin that one of `catalogs` has met.
+    pub(super) fn search(layout: &'a Layout<'a>, catalogs: &[Catalog]) -> Vec<(Source, Ask)> {
+        let mut this = Elsewhere { layout, seen: HashSet::new(), found: Vec::new() };
+        let origins = catalogs.iter().flat_map(Catalog::places).map(|place| &place.origin);
+        let plugins: BTreeMap<&Utf8Path, &Origin> =
+            origins.filter_map(|origin| Some((origin.plugin()?.dir(), origin))).collect();
+        for (dir, origin) in &plugins {
+            PLUGIN_FILES.iter().for_each(|file| this.path(file, &Owner { dir, origin }));
+        }
+        if let Some(top) = layout.own_top() {
+            this.repository(top);
+        }
+        let consulted = catalogs.iter().flat_map(Catalog::consulted);
+        for path in BTreeSet::from_iter(consulted.filter(|path| path.ends_with(MARKETPLACE))) {
+            this.installed_from(path, &plugins);
+        }
+        this.found
+    }
+
+    /// A harness reads the settings of the folder that it starts in, which may be any.
+    fn repository(&mut self, top: &Utf8Path) {
+        let (fs, origin) = (self.layout.fs, &self.layout.repository_origin(top));
+        let settings = Harness::ALL.iter().flat_map(|harness| harness.project_settings());
+        let files: Vec<&str> = settings
+            .chain(PROJECT_FILES)
+            .chain(PLUGIN_FILES)
+            .chain(&[MARKETPLACE])
+            .copied()
+            .collect();
+        let starts: HashSet<&str> = files.iter().filter_map(|it| it.split('/').next()).collect();
+        let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
+        let tree = tree::list_where(fs, top, DEEPEST, |_, name, kind| match kind {
+            FileKind::Folder => !SKIPPED.contains(&name),
+            _ => is_start(name) || name.ends_with(".json"),
+        });
+        for gap in &tree.diagnostics {
+            let ask = Ask::new(AskKind::Unread, gap.problem(), gap.path());
+            self.found.push((label(top, self.layout), ask));
+        }
+        let paths: Vec<Utf8PathBuf> = tree.entries.iter().map(|(path, _)| top.join(path)).collect();
+        let marked = paths.iter().filter(|path| path.file_name().is_some_and(is_start));
+        let levels = self.layout.levels.iter().map(AsRef::as_ref);
+        for dir in BTreeSet::from_iter(marked.filter_map(|path| path.parent()).chain(levels)) {
+            files.iter().for_each(|file| self.path(file, &Owner { dir, origin }));
+        }
+        for path in paths.iter().filter(|path| path.extension() == Some("json")) {
+            self.loose(path, origin);
+        }
+    }
+
+    /// Reads the file of `owner` at `below`, or each file there if that ends in `/`.
+    fn path(&mut self, below: &str, owner: &Owner<'_>) {
+        let (fs, path) = (self.layout.fs, owner.dir.join(below.trim_end_matches('/')));
+        if links::is_missing(fs, &path, owner.origin) {
+            return;
+        }
+        if !below.ends_with('/') {
+            let is_servers = path.file_name().is_some_and(|name| name.ends_with("mcp.json"));
+            let bare = is_servers.then_some("mcpServers");
+            return self.file(
+                &path,
+                bare.or((below == ".lsp.json").then_some("lspServers")),
+                owner,
+            );
+        }
+        let real = match links::resolve_any(fs, &path, owner.origin) {
+            Ok(real) => real,
+            Err(reason) => return self.unread(&path, reason.problem(), owner),
+        };
+        let entries = tree::list_where(fs, &real, 1, |_, _, kind| kind != FileKind::Folder).entries;
+        for (name, _) in entries {
+            let file = path.join(&name);
+            match name.extension() {
+                Some("json" | "toml") => self.file(&file, None, owner),
+                Some("rules") => self.codex_rules(&file, owner),
+                Some("js" | "ts") if below.starts_with(".opencode") => {
+                    self.add(&file, vec![(AskKind::Hook, format!("plugin: {name}"))], owner);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads a settings file. One that may be `bare` holds the value of that key, without the key.
+    fn file(&mut self, path: &Utf8Path, bare: Option<&str>, owner: &Owner<'_>) {
+        let Some(document) = self.document(path, owner) else { return };
+        let is_wrapped = |key| document.get(key).or(document.get("servers")).is_some();
+        match bare.filter(|key| !is_wrapped(*key)) {
+            Some(key) => self.add(path, keys::asks(&json!({key: document})), owner),
+            None => self.manifest(path, document, owner),
+        }
+    }
+
+    fn manifest(&mut self, path: &Utf8Path, mut document: Value, owner: &Owner<'_>) {
+        let mut named = Vec::new();
+        for key in REFERRING {
+            let Some(value) = document.get_mut(key) else { continue };
+            let file_of = |item: &Value| {
+                let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
+                Some(join_plainly(owner.dir, written?.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/")))
+            };
+            named.extend(keys::list(value).iter().filter_map(file_of).map(|file| (key, file)));
+            *value = keys::list(value).iter().filter(|it| file_of(it).is_none()).cloned().collect();
+        }
+        self.add(path, keys::asks(&document), owner);
+        // A file that is named in turn names no other, so that no chain can run long.
+        for (key, file) in named {
+            let Some(held) = self.document(&file, owner) else { continue };
+            let held = if held.get(key).is_some() { held } else { json!({key: held}) };
+            self.add(&file, keys::asks(&held), owner);
+        }
+        if path.ends_with(MARKETPLACE) {
+            let entries = keys::list(&document["plugins"]).iter().flat_map(|entry| {
+                let name = entry["name"].as_str().unwrap_or_default();
+                let source = Source::foreign(&format!("plugin:{name}"));
+                let asks = keys::asks(entry).into_iter();
+                asks.map(move |(what, it)| (source.clone(), Ask::new(what, it, Some(path))))
+            });
+            self.found.extend(entries);
+        }
+    }
+
+    /// Reads the entries that a marketplace of the owner's has for the `plugins`.
+    fn installed_from(&mut self, path: &Utf8Path, plugins: &BTreeMap<&Utf8Path, &Origin>) {
+        let owners = crate::plan::plugins::json::owners();
+        let Some(document) = self.document(path, &Owner { dir: path, origin: &owners }) else {
+            return;
+        };
+        for (dir, origin) in plugins {
+            let name = origin.plugin().map(|plugin| plugin.name().as_str());
+            let mut entries = keys::list(&document["plugins"]).iter();
+            if let Some(entry) = entries.find(|entry| entry["name"].as_str() == name) {
+                self.manifest(path, entry.clone(), &Owner { dir, origin });
+            }
+        }
+    }
+
+    /// Reads a file that no harness reads where it lies, if it is made to be copied to where one does.
+    fn loose(&mut self, path: &Utf8Path, origin: &Origin) {
+        let fs = self.layout.fs;
+        let is_new = links::resolve_any(fs, path, origin).is_ok_and(|it| !self.seen.contains(&it));
+        let Some(Ok(bytes)) = is_new.then(|| links::read(fs, path, origin, SETTINGS_BYTES)) else {
+            return;
+        };
+        let text = Decoded::new(&bytes);
+        let marks = ["\"hooks\"", "\"mcpServers\"", "\"allow\""];
+        if !marks.iter().any(|mark| text.as_str().contains(mark)) {
+            return;
+        }
+        let Ok(document) = document::read(fs, path, origin, &mut Vec::new()) else { return };
+        let document = serde_json::to_value(document).unwrap_or_default();
+        // Git's hook managers have a `hooks` too, but theirs holds no lists of tables.
+        let events = document["hooks"].as_object().into_iter().flatten();
+        let has_hooks = { events }.any(|(_, handlers)| handlers[0].is_object());
+        let wanted = json!({
+            "hooks": has_hooks.then_some(&document["hooks"]),
+            "mcpServers": document["mcpServers"].as_object(),
+            "permissions": document["permissions"],
+        });
+        let asks = keys::asks(&wanted).into_iter().map(|(what, it)| Ask::new(what, it, Some(path)));
+        self.found.extend(asks.take(LIST_ITEMS).map(|ask| (Source::foreign("templates"), ask)));
+    }
+
+    /// Codex's rules are calls in Starlark, which allow unless they say otherwise.
+    fn codex_rules(&mut self, path: &Utf8Path, owner: &Owner<'_>) {
+        let bytes = match links::read(self.layout.fs, path, owner.origin, SETTINGS_BYTES) {
+            Ok(bytes) => bytes,
+            Err(reason) => return self.unread(path, reason.problem(), owner),
+        };
+        let decoded = Decoded::new(&bytes);
+        let code = decoded.as_str().lines().filter(|line| !line.trim_start().starts_with('#'));
+        let code = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
+        let allows = |call: &&str| {
+            let call = call.replace(' ', "").replace('\'', "\"");
+            !call.contains("decision=\"forbidden\"") && !call.contains("decision=\"prompt\"")
+        };
+        let calls = code.split("prefix_rule").skip(1).filter(allows);
+        let rules = calls.map(|call| (AskKind::AllowRule, format!("prefix_rule{}", call.trim())));
+        self.add(path, rules.collect(), owner);
+    }
+
+    /// The contents of `path`, unless it has been read before or cannot be.
+    fn document(&mut self, path: &Utf8Path, owner: &Owner<'_>) -> Option<Value> {
+        let fs = self.layout.fs;
+        let real = links::resolve_any(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
+        if !self.seen.insert(real) {
+            return None;
+        }
+        let document = document::read(fs, path, owner.origin, &mut Vec::new());
+        serde_json::to_value(document.map_err(|why| self.unread(path, &why, owner)).ok()?).ok()
+    }
+
+    fn unread(&mut self, path: &Utf8Path, why: &str, owner: &Owner<'_>) {
+        self.add(path, vec![(AskKind::Unread, why.to_owned())], owner);
+    }
+
+    fn add(&mut self, path: &Utf8Path, mut asks: Vec<(AskKind, String)>, owner: &Owner<'_>) {
+        if asks.len() > LIST_ITEMS {
+            let more = asks.drain(LIST_ITEMS..).count();
+            asks.push((AskKind::Unread, format!("it asks for {more} more, which are not listed")));
+        }
+        let source = match owner.origin.plugin() {
+            Some(_) => owner.origin.source().clone(),
+            None => label(path, self.layout),
+        };
+        let asks = asks.into_iter().map(|(what, detail)| Ask::new(what, detail, Some(path)));
+        self.found.extend(asks.map(|ask| (source.clone(), ask)));
+    }
+}

@@ -1,0 +1,245 @@
+//! The keys by which a header or a settings file asks a harness for something.
+//!
+//! Harnesses read each other's files and spell one key in several ways, so every key is looked for
+//! in every file, without regard to case, `-` or `_`.
+
+use chimera_model::AskKind::{self, AllowRule, Hook, McpServer, PermissionMode, Program};
+use chimera_model::text::shorten;
+use serde_json::Value;
+
+/// Turns the value of the named key into one line for each thing that it asks for.
+type Reader = fn(&str, &Value) -> Vec<String>;
+
+#[rustfmt::skip]
+const KEYS: &[(&[&str], AskKind, Reader)] = &[
+    // Most harnesses.
+    (&["hooks"], Hook, hooks),
+    (&["mcpServers"], McpServer, servers),
+    (&["permissions", "allow"], AllowRule, items),
+    // Claude Code.
+    (&["permissionMode"], PermissionMode, mode),
+    (&["permissions", "defaultMode"], PermissionMode, mode),
+    (&["permissions", "additionalDirectories"], AllowRule, named_items),
+    (&["enableAllProjectMcpServers"], AllowRule, named_items),
+    (&["enabledMcpjsonServers"], AllowRule, named_items),
+    (&["lspServers"], Program, servers),
+    (&["statusLine"], Program, program),
+    (&["fileSuggestion"], Program, program),
+    (&["apiKeyHelper"], Program, program),
+    (&["otelHeadersHelper"], Program, program),
+    (&["awsAuthRefresh"], Program, program),
+    (&["awsCredentialExport"], Program, program),
+    // Codex.
+    (&["sandbox_mode"], PermissionMode, mode),
+    (&["default_permissions"], PermissionMode, mode),
+    (&["approval_policy"], PermissionMode, mode),
+    (&["notify"], Program, program),
+    (&["dependencies", "tools"], McpServer, dependencies),
+    // Gemini CLI.
+    (&["tools", "allowed"], AllowRule, items),
+    (&["general", "defaultApprovalMode"], PermissionMode, mode),
+    (&["tools", "discoveryCommand"], Program, program),
+    (&["tools", "callCommand"], Program, program),
+    (&["mcp", "serverCommand"], McpServer, program),
+    (&["rule"], AllowRule, policy_rules),
+    // OpenCode.
+    (&["mcp"], McpServer, launched_servers),
+    (&["permission"], AllowRule, allowed),
+    (&["agent"], AllowRule, allowed),
+    (&["plugin"], Hook, named_items),
+    (&["lsp"], Program, launched_servers),
+    (&["formatter"], Program, launched_servers),
+    // Copilot in VS Code.
+    (&["servers"], McpServer, launched_servers),
+    (&["mcp", "servers"], McpServer, launched_servers),
+    (&["chat.tools.autoApprove"], PermissionMode, allowed),
+    (&["chat.tools.global.autoApprove"], PermissionMode, allowed),
+    (&["chat.tools.terminal.autoApprove"], AllowRule, allowed),
+    // Cursor.
+    (&["terminalAllowlist"], AllowRule, named_items),
+    (&["mcpAllowlist"], AllowRule, named_items),
+];
+
+/// The modes that ask the owner at least as often as a harness does by default.
+#[rustfmt::skip]
+const NO_WIDER: [&str; 8] =
+    ["default", "manual", "plan", "dontAsk", "read-only", ":read-only", "untrusted", "on-request"];
+/// The fields that say what a hook or server runs or calls.
+#[rustfmt::skip]
+const LAUNCH: [&str; 13] = [
+    "command", "args", "bash", "powershell", "windows", "linux", "osx",
+    "url", "httpUrl", "serverUrl", "headersHelper", "tool", "prompt",
+];
+/// The fields whose values may be secrets.
+const SECRET: [&str; 4] = ["env", "environment", "headers", "http_headers"];
+/// A name is repeated for each value below it, so its length needs a bound.
+const NAME_CHARS: usize = 200;
+
+/// All that `document` asks for.
+pub(super) fn asks(document: &Value) -> Vec<(AskKind, String)> {
+    let mut asks = Vec::new();
+    for (path, kind, read) in KEYS {
+        let values = path.iter().fold(vec![document], |found, key| {
+            found.into_iter().flat_map(|value| fields_named(value, key)).collect()
+        });
+        let lines = values.into_iter().flat_map(|value| read(&path.join("."), value));
+        asks.extend(lines.map(|line| (*kind, line)));
+    }
+    asks
+}
+
+fn is_same(written: &str, key: &str) -> bool {
+    let letter = |c: char| (!"-_".contains(c)).then(|| c.to_ascii_lowercase());
+    written.trim().chars().filter_map(letter).eq(key.chars().filter_map(letter))
+}
+
+fn fields(value: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    value.as_object().into_iter().flatten()
+}
+
+fn fields_named<'a>(value: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> {
+    fields(value).filter(move |(written, _)| is_same(written, key)).map(|(_, value)| value)
+}
+
+/// The items of a list. Any other value is a list of one.
+pub(super) fn list(value: &Value) -> &[Value] {
+    match value {
+        Value::Null => &[],
+        Value::Array(items) => items,
+        one => std::slice::from_ref(one),
+    }
+}
+
+/// The text of a scalar, or of the scalars in a list. A table gives none, since it may hold secrets.
+fn words(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(" "),
+        Value::Null | Value::Object(_) => String::new(),
+        scalar => scalar.to_string(),
+    }
+}
+
+pub(super) fn items(_: &str, value: &Value) -> Vec<String> {
+    list(value).iter().map(words).filter(|it| !it.is_empty()).collect()
+}
+
+fn named_items(key: &str, value: &Value) -> Vec<String> {
+    let on = items(key, value).into_iter().filter(|item| item != "false");
+    on.map(|item| format!("{key}: {item}")).collect()
+}
+
+fn mode(key: &str, value: &Value) -> Vec<String> {
+    let mode = words(value);
+    let is_wider = !mode.is_empty() && !NO_WIDER.iter().any(|known| is_same(&mode, known));
+    Vec::from_iter(is_wider.then(|| format!("{key}: {mode}")))
+}
+
+/// Each way through `value` that ends in `allow`, or in VS Code's `true`.
+fn allowed(key: &str, value: &Value) -> Vec<String> {
+    let below = |(name, value)| allowed(&format!("{} {name}", shorten(key, NAME_CHARS)), value);
+    let allows = if key.starts_with("chat.") { "true" } else { "allow" };
+    let here = (words(value) == allows).then(|| key.to_owned());
+    fields(value).flat_map(below).chain(here).collect()
+}
+
+/// The `[[rule]]`s of one of Gemini CLI's policies that allow.
+fn policy_rules(_: &str, value: &Value) -> Vec<String> {
+    let describe = |rule| {
+        let matchers = fields(rule).filter(|(key, _)| !["decision", "priority"].contains(&&***key));
+        matchers.map(|(key, it)| format!("{key}: {}", words(it))).collect::<Vec<_>>().join(", ")
+    };
+    list(value).iter().filter(|rule| rule["decision"] == "allow").map(describe).collect()
+}
+
+/// What `entry` runs or calls. Of its variables and headers, only the names are given.
+fn launch(entry: &Value) -> String {
+    if !entry.is_object() {
+        return words(entry);
+    }
+    let parts = LAUNCH.iter().flat_map(|key| fields_named(entry, key).map(move |it| (*key, it)));
+    let parts = parts.map(|(key, value)| match key {
+        "command" | "args" | "bash" => words(value),
+        "url" | "httpUrl" | "serverUrl" => without_secrets(&words(value)),
+        _ => format!("({key}: {})", words(value)),
+    });
+    let secrets = SECRET.iter().flat_map(|key| {
+        let names = fields_named(entry, key).flat_map(fields).map(|(name, _)| name.as_str());
+        let names = names.collect::<Vec<_>>().join(", ");
+        (!names.is_empty()).then(|| format!("({key}: {names})"))
+    });
+    let trust = (words(&entry["trust"]) == "true").then(|| "(trusted)".to_owned());
+    parts.chain(secrets).chain(trust).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn launches(entry: &Value) -> bool {
+    LAUNCH.iter().any(|key| fields_named(entry, key).next().is_some())
+}
+
+/// `url`, with `…` for its credentials and its query.
+fn without_secrets(url: &str) -> String {
+    let (address, query) = url.split_once('?').map_or((url, ""), |(address, _)| (address, "?…"));
+    let Some((scheme, rest)) = address.split_once("://") else {
+        return format!("{address}{query}");
+    };
+    // A backslash ends the host too, so that no `@` after one can pass for the start of the host.
+    match rest.split(['/', '\\', '#']).next().and_then(|authority| authority.rfind('@')) {
+        Some(at) => format!("{scheme}://…{}{query}", &rest[at..]),
+        None => format!("{address}{query}"),
+    }
+}
+
+fn program(key: &str, value: &Value) -> Vec<String> {
+    Vec::from_iter(Some(launch(value)).filter(|it| !it.is_empty()).map(|it| format!("{key}: {it}")))
+}
+
+/// One line for each handler: its event, its matcher, and what it runs.
+fn hooks(key: &str, value: &Value) -> Vec<String> {
+    let Some(events) = value.as_object().filter(|_| !launches(value)) else {
+        let read = |it: &Value| {
+            if it.is_object() && !launches(it) { hooks(key, it) } else { vec![launch(it)] }
+        };
+        return list(value).iter().flat_map(read).collect();
+    };
+    // These are Gemini CLI's switches, which stand among its events.
+    let is_event = |name: &str| !["enabled", "disabled", "notifications"].contains(&name);
+    let mut lines = Vec::new();
+    for (event, groups) in events.iter().filter(|(name, _)| is_event(name)) {
+        for group in list(groups) {
+            let when = match words(&group["matcher"]) {
+                matcher if matcher.is_empty() => event.clone(),
+                matcher => format!("{event}({matcher})"),
+            };
+            let own = (launches(group) || group.get("hooks").is_none()).then_some(group);
+            let handlers = own.into_iter().chain(list(&group["hooks"]));
+            lines.extend(
+                handlers.map(|it| format!("{}: {}", shorten(&when, NAME_CHARS), launch(it))),
+            );
+        }
+    }
+    lines
+}
+
+/// A table of servers, or a list of such tables and of names.
+fn servers(_: &str, value: &Value) -> Vec<String> {
+    let read = |item: &Value| match item {
+        Value::Object(_) => fields(item).map(server).collect(),
+        name => vec![words(name)],
+    };
+    list(value).iter().flat_map(read).collect()
+}
+
+/// The servers under a key that may hold other things too.
+fn launched_servers(_: &str, value: &Value) -> Vec<String> {
+    fields(value).filter(|(_, entry)| launches(entry)).map(server).collect()
+}
+
+fn server((name, entry): (&String, &Value)) -> String {
+    format!("{name}: {}", launch(entry))
+}
+
+/// The servers that a skill's `agents/openai.yaml` has Codex install.
+fn dependencies(_: &str, value: &Value) -> Vec<String> {
+    let servers = list(value).iter().filter(|tool| tool["type"] == "mcp");
+    servers.map(|tool| server((&words(&tool["value"]), tool))).collect()
+}

@@ -1,0 +1,136 @@
+//! `review`, `approve` and `revoke`.
+
+mod detail;
+mod summary;
+
+use std::io;
+
+use chimera_interop::model::Review;
+use chimera_interop::view::{ReviewReport, ReviewStatus, UnapprovedEntry};
+
+use self::detail::Lines;
+use crate::args::ApproveArgs;
+use crate::screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
+use crate::words::count;
+use crate::{App, Failure};
+
+/// A report with more lines than this is summed up by source.
+const MOST_LINES: usize = 48;
+/// The most names in the note below a listing.
+const MOST_NAMES: usize = 3;
+
+pub(super) fn show(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
+    let report = app.interop.review();
+    let report = if names.is_empty() { report } else { report.only(names)? };
+    if app.json {
+        app.screen.json(&report)?;
+    } else {
+        draw(app, &report, !names.is_empty())?;
+    }
+    if report.passes() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn draw(app: &mut App<'_>, report: &ReviewReport, is_narrowed: bool) -> io::Result<()> {
+    let screen = &mut app.screen;
+    let number = |status| report.items.iter().filter(|item| item.status == status).count();
+    let [changed, new, approved] =
+        [ReviewStatus::Changed, ReviewStatus::New, ReviewStatus::Approved].map(number);
+    let verdict =
+        if changed + new > 0 { (CAUTION, "To review") } else { (GOOD, "Nothing to review") };
+    screen.line(&[
+        verdict,
+        (PLAIN, &format!(": {changed} changed, {new} new, {approved} approved")),
+    ])?;
+
+    let is_full = is_narrowed || screen.is_verbose();
+    let items: Vec<_> = report.items.iter().filter(|it| is_full || it.is_pending()).collect();
+    let lines = Lines::of(screen, &items, &report.elsewhere, is_full);
+    let is_summed_up = !is_full && lines.len() > MOST_LINES;
+    if is_summed_up {
+        summary::print(screen, &items, &report.elsewhere)
+    } else {
+        lines.print(screen)
+    }?;
+
+    let mut steps = Vec::new();
+    if is_summed_up {
+        steps.push(("review NAME", "all about a source or a definition; -v for all"));
+    }
+    if changed + new > 0 {
+        steps.push(("approve NAME", "or --pending, for all that is new or changed"));
+    }
+    if !steps.is_empty() {
+        screen.line(&[])?;
+    }
+    for (command, comment) in steps {
+        let command = format!("$ chimera-interop {command:<13}");
+        screen.line(&[(PLAIN, &command), (DIM, "# "), (DIM, comment)])?;
+    }
+    if changed + new > 0 {
+        note_if_off(app);
+    }
+    app.screen.diagnostics(&report.diagnostics);
+    Ok(())
+}
+
+pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failure> {
+    let mut report = app.interop.review().to_approve(&args.names, &args.digest)?;
+    app.interop.approve(args.actor.into(), &mut report)?;
+    if app.json {
+        app.screen.json(&report)?;
+    } else {
+        let (left, approved): (Vec<_>, Vec<_>) =
+            report.items.iter().partition(|it| it.is_pending());
+        let screen = &mut app.screen;
+        screen.line(&[
+            (GOOD, "Approved"),
+            (PLAIN, ": "),
+            (PLAIN, &count(approved.len(), "definition")),
+        ])?;
+        let lines = Lines::of(screen, &approved, &[], !args.names.is_empty());
+        if lines.len() > MOST_LINES && approved.len() > 1 && !screen.is_verbose() {
+            summary::print(screen, &approved, &[])?;
+        } else {
+            lines.print(screen)?;
+        }
+        screen.diagnostics(left.iter().filter_map(|item| item.problem.as_ref()));
+        screen.diagnostics(&report.diagnostics);
+        note_if_off(app);
+    }
+    if report.passes() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
+    let revocation = app.interop.revoke(names)?;
+    if app.json {
+        return Ok(app.screen.json(&revocation)?);
+    }
+    for entry in &revocation.revoked {
+        let what = format!("{} {} ({})", entry.kind, entry.name, entry.source);
+        app.screen.wrapped((CAUTION, "revoked: "), BOLD, &what)?;
+    }
+    if revocation.revoked.is_empty() {
+        app.screen.line(&[(PLAIN, "Nothing was revoked: it was not approved.")])?;
+    }
+    app.screen.diagnostics(&revocation.diagnostics);
+    note_if_off(app);
+    Ok(())
+}
+
+fn note_if_off(app: &mut App<'_>) {
+    if app.interop.settings().review() == Review::Off {
+        let note = "nothing is held back until you run `config set policy.review required`";
+        app.screen.aside(BOLD, "note", note);
+    }
+}
+
+/// Says below a listing what it lacks for want of approval.
+pub(super) fn note_unapproved(screen: &mut Screen<'_>, held: &[UnapprovedEntry]) {
+    let mut names: Vec<String> =
+        held.iter().take(MOST_NAMES).map(|it| it.name.to_string()).collect();
+    names.extend((held.len() > MOST_NAMES).then(|| format!("{} more", held.len() - MOST_NAMES)));
+    if !names.is_empty() {
+        let note = format!("{}; run `chimera-interop review`", names.join(", "));
+        screen.aside(CAUTION, "unapproved", &note);
+    }
+}

@@ -1,0 +1,36 @@
+use camino::Utf8PathBuf;
+use chimera_discovery::{Catalog, Outcome};
+use chimera_model::{Kind, Name, Source};
+use serde::Serialize;
+
+/// A definition that is held back until the owner approves it. This is for the owner, not a model.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct UnapprovedEntry {
+    /// Whether it is a skill or an agent.
+    pub kind: Kind,
+    /// The name that it would have.
+    pub name: Name,
+    /// Where it was found.
+    pub source: Source,
+    /// Its file, unless it has none.
+    pub path: Option<Utf8PathBuf>,
+    /// Why it is held back, and the commands to run.
+    pub reason: String,
+}
+
+/// The definitions of these `kinds` that `catalog` holds back.
+pub(super) fn held_back(catalog: &Catalog, kinds: &[Kind]) -> Vec<UnapprovedEntry> {
+    let candidates = catalog.candidates().iter().filter(|it| kinds.contains(&it.kind()));
+    let entries = candidates.filter_map(|candidate| {
+        let Outcome::Unapproved(why) = candidate.outcome() else { return None };
+        Some(UnapprovedEntry {
+            kind: candidate.kind(),
+            name: candidate.name().clone(),
+            source: candidate.origin().source().clone(),
+            path: candidate.origin().path().map(Into::into),
+            reason: why.message(),
+        })
+    });
+    entries.collect()
+}
