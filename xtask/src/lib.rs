@@ -6,6 +6,7 @@ struct Embedding;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/dialects.md")]
+#[doc = include_str!("../../docs/review.md")]
 struct Dialects;
 
 #[cfg(doctest)]

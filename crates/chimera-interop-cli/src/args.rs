@@ -141,6 +141,9 @@ pub(crate) enum Command {
         /// Show only these, in full
         #[arg(value_name = "NAME")]
         names: Vec<String>,
+        /// Leave nothing out: no summing up, and approved definitions too
+        #[arg(long)]
+        full: bool,
     },
     /// Record that you have reviewed definitions as they are now
     #[command(after_help = REVIEW_EXAMPLES)]

@@ -142,3 +142,40 @@ fn a_folder_variable_that_is_relative_or_not_utf8_is_an_error_and_narrows() {
         }
     }
 }
+
+/// A home with `count` skills of another harness, called `s0` and so on.
+fn home_with_foreign_skills(count: usize) -> tempfile::TempDir {
+    let home = tempfile::tempdir().expect("a temporary folder");
+    for number in 0..count {
+        let dir = home.path().join(format!(".claude/skills/s{number}"));
+        fs::create_dir_all(&dir).expect("a new folder");
+        fs::write(dir.join("SKILL.md"), "---\ndescription: d\n---\nGo.").expect("a written file");
+    }
+    home
+}
+
+#[test]
+fn concurrent_approvals_all_last() {
+    let home = home_with_foreign_skills(12);
+    let review = || shell(home.path(), "exec \"$0\" review").output().unwrap().status.code();
+    assert_eq!(review(), Some(1));
+    let approve = |n| shell(home.path(), &format!("exec \"$0\" approve s{n}")).spawn().unwrap();
+    for writer in (0..12).map(approve).collect::<Vec<_>>() {
+        assert!(writer.wait_with_output().unwrap().status.success());
+    }
+    assert_eq!(review(), Some(0));
+}
+
+#[test]
+fn an_approval_that_fails_or_is_killed_leaves_the_old_record() {
+    let home = home_with_foreign_skills(60);
+    let record = home.path().join(".chimera/approved.toml");
+    assert!(shell(home.path(), "exec \"$0\" approve s0").output().unwrap().status.success());
+    assert_eq!(record.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    let old = fs::read_to_string(&record).unwrap();
+    for (signal, status) in [("trap '' XFSZ", Some(1)), (":", None)] {
+        let script = format!("{signal}; ulimit -c 0; ulimit -f 8; exec \"$0\" approve --pending");
+        assert_eq!(shell(home.path(), &script).output().unwrap().status.code(), status);
+        assert_eq!(fs::read_to_string(&record).unwrap(), old);
+    }
+}

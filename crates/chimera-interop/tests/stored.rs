@@ -1,4 +1,4 @@
-//! What version 0.1.0 wrote to disk, byte for byte. Every later release must open it.
+//! What each release wrote to disk, byte for byte. Every later release must open it.
 
 mod common;
 
@@ -8,6 +8,7 @@ use common::Machine;
 
 const CONFIG: &str = include_str!("stored/0.1.0/config.toml");
 const LEDGER: &str = include_str!("stored/0.1.0/ledger.json");
+const APPROVALS: &str = include_str!("stored/approvals-1/approved.toml");
 const INDEX: &str = include_str!("stored/0.1.0/memory/MEMORY.md");
 const TOPIC: &str = include_str!("stored/0.1.0/memory/topics/build.md");
 
@@ -79,4 +80,21 @@ fn a_ledger_keeps_its_taint() {
         (TaintKind::Host, "https://example.com/café"),
     ];
     assert_eq!(session.taint().entries(), expected.map(|(kind, source)| Taint::new(kind, source)));
+}
+
+#[test]
+fn a_record_still_approves_the_same_bytes_and_knows_what_they_asked_for() {
+    let machine = Machine::new();
+    let skill = "project/.claude/skills/deploy/SKILL.md";
+    machine.write("home/.chimera/approved.toml", APPROVALS);
+    machine.agent("project", "Keeper", "");
+    machine.define(skill, "description: Deploy\nallowed-tools: Read", "Go.");
+    machine.write("project/.claude/skills/deploy/scripts/café.sh", "true\n");
+    let report = machine.builder().build().review();
+    assert_eq!((report.items.len(), report.passes()), (2, true));
+
+    machine.define(skill, "description: Deploy\nallowed-tools: Read, Bash", "Go.");
+    let item = machine.builder().build().review().items.remove(0);
+    assert_eq!(item.changes, ["changed SKILL.md"]);
+    assert_eq!(Vec::from_iter(item.new_asks.iter().map(|ask| ask.detail())), ["Bash"]);
 }

@@ -1,6 +1,7 @@
 //! What one skill or agent asks for, in its header and by its files.
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::parse_skill_head;
 use chimera_fs::{Decoded, FileKind, FileSystem};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{
@@ -46,7 +47,8 @@ pub(super) fn asks(fs: &dyn FileSystem, candidate: &Candidate) -> Vec<Ask> {
             continue;
         };
         let facts = match fs.read(&real, REVIEW_BYTES) {
-            Ok(bytes) => of_file(file, &bytes),
+            Ok(bytes) if Some(&*path) == origin.path() => of_file(file, &bytes),
+            Ok(bytes) => [of_file(file, &bytes), of_nested(file, &bytes, origin)].concat(),
             Err(reason) => vec![(AskKind::Unread, format!("{file}: {}", reason.problem()))],
         };
         asks.extend(at(Some(&path), facts));
@@ -88,7 +90,8 @@ fn of_skill(skill: &Skill) -> Facts {
 }
 
 fn of_agent(agent: &Agent) -> Facts {
-    let mut facts = of_header(&json(agent.header()));
+    let header = json(agent.header());
+    let mut facts = of_header(&header);
     let is_open = |rule: &ToolRule| {
         rule.patterns().iter().any(|it| matches!(it, ToolPattern::All | ToolPattern::AllBut(_)))
     };
@@ -100,8 +103,17 @@ fn of_agent(agent: &Agent) -> Facts {
     match named {
         Some(rules) => facts.extend(rules.iter().map(|rule| (AskKind::Tool, rule.to_string()))),
         None if agent.plan_mode() => facts.push((AskKind::Tool, "every read-only tool".to_owned())),
+        // What OpenCode would only ask about is denied here, so the denials would say too little.
+        None if header.get("permission").is_some() => {
+            facts.push((AskKind::AllTools, "every tool that its `permission` leaves".to_owned()));
+        }
         None => {
-            let denied: Vec<String> = agent.denied().iter().map(ToolRule::to_string).collect();
+            let whole = agent.denied().iter().filter(|rule| rule.scope().is_none());
+            let names = whole.flat_map(ToolRule::patterns).filter_map(|pattern| match pattern {
+                ToolPattern::Named(name) => Some(name.as_str()),
+                _ => None,
+            });
+            let denied: Vec<&str> = names.collect();
             let but = if denied.is_empty() { "" } else { " but " };
             facts.push((AskKind::AllTools, format!("every tool{but}{}", denied.join(", "))));
         }
@@ -121,6 +133,17 @@ fn of_file(file: &str, bytes: &[u8]) -> Facts {
         facts.extend(hidden(file, decoded.as_str()));
     }
     facts
+}
+
+/// What the header of another Markdown file asks for. Some harnesses load a skill inside a skill.
+fn of_nested(file: &str, bytes: &[u8], origin: &Origin) -> Facts {
+    if !file.to_ascii_lowercase().ends_with(".md") {
+        return Vec::new();
+    }
+    let nested = parse_skill_head(bytes, "nested", origin.clone()).ok();
+    let nested = nested.and_then(|parsed| parsed.into_result().ok());
+    let facts = nested.iter().flat_map(of_skill).filter(|(what, _)| *what != AskKind::Tool);
+    facts.map(|(what, detail)| (what, format!("{detail} (in {file})"))).collect()
 }
 
 fn hidden(file: &str, text: &str) -> Option<(AskKind, String)> {

@@ -156,7 +156,8 @@ impl<'a> Elsewhere<'a> {
             let Some(value) = document.get_mut(key) else { continue };
             let file_of = |item: &Value| {
                 let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
-                Some(join_plainly(owner.dir, written?.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/")))
+                let written = written?.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+                Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
             };
             named.extend(keys::list(value).iter().filter_map(file_of).map(|file| (key, file)));
             *value = keys::list(value).iter().filter(|it| file_of(it).is_none()).cloned().collect();

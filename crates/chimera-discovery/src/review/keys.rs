@@ -155,7 +155,7 @@ fn policy_rules(_: &str, value: &Value) -> Vec<String> {
 /// What `entry` runs or calls. Of its variables and headers, only the names are given.
 fn launch(entry: &Value) -> String {
     if !entry.is_object() {
-        return words(entry);
+        return up_to_secrets(words(entry));
     }
     let parts = LAUNCH.iter().flat_map(|key| fields_named(entry, key).map(move |it| (*key, it)));
     let parts = parts.map(|(key, value)| match key {
@@ -170,6 +170,17 @@ fn launch(entry: &Value) -> String {
     });
     let trust = (words(&entry["trust"]) == "true").then(|| "(trusted)".to_owned());
     parts.chain(secrets).chain(trust).filter(|it| !it.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+/// A table that is not valid YAML is recovered as text, with any secrets still in it.
+fn up_to_secrets(text: String) -> String {
+    let is_key = |&(at, key): &(usize, &str)| {
+        text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':')
+    };
+    match SECRET.iter().filter_map(|key| text.match_indices(key).find(is_key)).min() {
+        Some((at, key)) => format!("{}{key}: … (the rest may hold secrets)", &text[..at]),
+        None => text,
+    }
 }
 
 fn launches(entry: &Value) -> bool {
@@ -224,7 +235,7 @@ fn hooks(key: &str, value: &Value) -> Vec<String> {
 fn servers(_: &str, value: &Value) -> Vec<String> {
     let read = |item: &Value| match item {
         Value::Object(_) => fields(item).map(server).collect(),
-        name => vec![words(name)],
+        name => vec![launch(name)],
     };
     list(value).iter().flat_map(read).collect()
 }

@@ -30,7 +30,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
     match command {
         Command::Why { name } => why::explain(app, &name),
         Command::Check(args) => check::run(app, args),
-        Command::Review { names } => review::show(app, &names),
+        Command::Review { names, full } => review::show(app, &names, full),
         Command::Approve(args) => review::approve(app, &args),
         Command::Revoke { names, actor: _ } => review::revoke(app, &names),
         Command::Harnesses => harnesses::show(app),

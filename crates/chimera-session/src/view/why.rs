@@ -141,7 +141,7 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             let by_switch = candidate.switched_off_by().map(str::to_owned);
             by_switch.unwrap_or_else(|| format!("it is in {}", setting(list)))
         }
-        Outcome::Rejected(why) | Outcome::Skipped(why) => why.message(),
+        Outcome::Rejected(why) | Outcome::Skipped(why) | Outcome::Unapproved(why) => why.message(),
         other => other.as_str().to_owned(),
     }
 }

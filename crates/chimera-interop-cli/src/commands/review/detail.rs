@@ -46,29 +46,40 @@ impl Lines {
         elsewhere: &[ElsewhereEntry],
         full: bool,
     ) -> Lines {
-        let mut lines = Lines::new(screen);
-        let mut plain: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        let mut files: BTreeMap<Option<&Utf8Path>, Vec<&Ask>> = BTreeMap::new();
+        elsewhere.iter().for_each(|it| files.entry(it.ask.path()).or_default().push(&it.ask));
+        let mut files = Vec::from_iter(files.into_values());
+        files.sort_by_key(|asks| asks[0].what());
+        let mut files = files.into_iter().peekable();
+
+        let (mut lines, mut plain) = (Lines::new(screen), BTreeMap::<_, Vec<_>>::new());
         for item in items {
-            if !full && item.asks.is_empty() && item.changes.is_empty() && item.problem.is_none() {
+            // Both lists are in order of attention, and are merged in it.
+            let first = item.asks.first().map(Ask::what);
+            let precedes = |asks: &Vec<&Ask>| {
+                item.changes.is_empty() && first.is_none_or(|kind| asks[0].what() <= kind)
+            };
+            while let Some(asks) = files.next_if(precedes) {
+                lines.file(screen, asks);
+            }
+            if !full && first.is_none() && item.changes.is_empty() && item.problem.is_none() {
                 plain.entry(item.source.as_str()).or_default().push(item.name.as_str());
             } else {
                 lines.item(screen, item, full);
             }
         }
+        files.for_each(|asks| lines.file(screen, asks));
         for (source, names) in plain {
-            lines.heading((PLAIN, "only instructions, in "), source);
+            lines.heading((PLAIN, "instructions only: "), source);
             lines.wrapped((PLAIN, "  "), PLAIN, &names.join(", "));
         }
-        let mut files: BTreeMap<Option<&Utf8Path>, Vec<&Ask>> = BTreeMap::new();
-        elsewhere.iter().for_each(|it| files.entry(it.ask.path()).or_default().push(&it.ask));
-        let mut files = Vec::from_iter(files);
-        files.sort_by_key(|(_, asks)| asks[0].what());
-        for (path, asks) in files {
-            let path = screen.shorten(path.map_or("", Utf8Path::as_str));
-            lines.heading((CAUTION, "for other harnesses: "), &path);
-            lines.asks("", asks);
-        }
         lines
+    }
+
+    fn file(&mut self, screen: &Screen<'_>, asks: Vec<&Ask>) {
+        let path = screen.shorten(asks[0].path().map_or("", Utf8Path::as_str));
+        self.heading((CAUTION, "for other harnesses: "), &path);
+        self.asks("", asks);
     }
 
     pub(super) fn item(&mut self, screen: &Screen<'_>, item: &ReviewItem, full: bool) {

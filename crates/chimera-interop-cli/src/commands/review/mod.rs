@@ -19,30 +19,36 @@ const MOST_LINES: usize = 48;
 /// The most names in the note below a listing.
 const MOST_NAMES: usize = 3;
 
-pub(super) fn show(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
+pub(super) fn show(app: &mut App<'_>, names: &[String], full: bool) -> Result<(), Failure> {
     let report = app.interop.review();
     let report = if names.is_empty() { report } else { report.only(names)? };
     if app.json {
         app.screen.json(&report)?;
     } else {
-        draw(app, &report, !names.is_empty())?;
+        draw(app, &report, full || !names.is_empty())?;
     }
     if report.passes() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn draw(app: &mut App<'_>, report: &ReviewReport, is_narrowed: bool) -> io::Result<()> {
+fn draw(app: &mut App<'_>, report: &ReviewReport, is_full: bool) -> io::Result<()> {
     let screen = &mut app.screen;
     let number = |status| report.items.iter().filter(|item| item.status == status).count();
     let [changed, new, approved] =
         [ReviewStatus::Changed, ReviewStatus::New, ReviewStatus::Approved].map(number);
-    let verdict =
-        if changed + new > 0 { (CAUTION, "To review") } else { (GOOD, "Nothing to review") };
-    screen.line(&[
-        verdict,
-        (PLAIN, &format!(": {changed} changed, {new} new, {approved} approved")),
-    ])?;
+    let tally = format!("{changed} changed, {new} new, {approved} approved");
+    screen.wrapped(
+        (if changed + new > 0 { CAUTION } else { GOOD }, "Definitions: "),
+        PLAIN,
+        &tally,
+    )?;
+    if !report.elsewhere.is_empty() {
+        screen.wrapped(
+            (CAUTION, "For other harnesses: "),
+            PLAIN,
+            &summary::total(&report.elsewhere),
+        )?;
+    }
 
-    let is_full = is_narrowed || screen.is_verbose();
     let items: Vec<_> = report.items.iter().filter(|it| is_full || it.is_pending()).collect();
     let lines = Lines::of(screen, &items, &report.elsewhere, is_full);
     let is_summed_up = !is_full && lines.len() > MOST_LINES;
@@ -54,7 +60,7 @@ fn draw(app: &mut App<'_>, report: &ReviewReport, is_narrowed: bool) -> io::Resu
 
     let mut steps = Vec::new();
     if is_summed_up {
-        steps.push(("review NAME", "all about a source or a definition; -v for all"));
+        steps.push(("review NAME", "a source or definition in full; or --full"));
     }
     if changed + new > 0 {
         steps.push(("approve NAME", "or --pending, for all that is new or changed"));
@@ -88,7 +94,7 @@ pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failu
             (PLAIN, &count(approved.len(), "definition")),
         ])?;
         let lines = Lines::of(screen, &approved, &[], !args.names.is_empty());
-        if lines.len() > MOST_LINES && approved.len() > 1 && !screen.is_verbose() {
+        if lines.len() > MOST_LINES && approved.len() > 1 {
             summary::print(screen, &approved, &[])?;
         } else {
             lines.print(screen)?;
@@ -119,7 +125,7 @@ pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure>
 
 fn note_if_off(app: &mut App<'_>) {
     if app.interop.settings().review() == Review::Off {
-        let note = "nothing is held back until you run `config set policy.review required`";
+        let note = "review is off; run `chimera-interop config set policy.review required`";
         app.screen.aside(BOLD, "note", note);
     }
 }

@@ -35,8 +35,8 @@ impl Row {
 
     /// Lower for a row that needs attention sooner.
     fn rank(&self) -> impl Ord + use<> {
-        let asks = self.asks.iter().map(|(kind, number)| (*kind, Reverse(*number)));
-        (self.changed == 0, self.asks.is_empty(), asks.collect::<Vec<_>>())
+        let numbers = AskKind::ALL.iter().map(|kind| Reverse(self.asks.get(kind).copied()));
+        (self.changed == 0, Vec::from_iter(numbers))
     }
 
     fn words(&self) -> String {
@@ -54,6 +54,13 @@ impl Row {
         let parts = [Vec::from_iter(definitions).join(", "), Vec::from_iter(asks).join(", ")];
         parts.join(if parts.iter().any(String::is_empty) { "" } else { "; " })
     }
+}
+
+/// How many there are of each kind, in words.
+pub(super) fn total(elsewhere: &[ElsewhereEntry]) -> String {
+    let mut row = Row::default();
+    elsewhere.iter().for_each(|entry| *row.asks.entry(entry.ask.what()).or_default() += 1);
+    row.words()
 }
 
 pub(super) fn print(
