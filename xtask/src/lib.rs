@@ -6,8 +6,11 @@ struct Embedding;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/dialects.md")]
-#[doc = include_str!("../../docs/review.md")]
 struct Dialects;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/review.md")]
+struct Review;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/roots.md")]
