@@ -205,10 +205,10 @@ fn program(key: &str, value: &Value) -> Vec<String> {
 }
 
 /// One line for each handler: its event, its matcher, and what it runs.
-fn hooks(key: &str, value: &Value) -> Vec<String> {
+fn hooks(_: &str, value: &Value) -> Vec<String> {
     let Some(events) = value.as_object().filter(|_| !launches(value)) else {
         let read = |it: &Value| {
-            if it.is_object() && !launches(it) { hooks(key, it) } else { vec![launch(it)] }
+            if it.is_object() && !launches(it) { hooks("", it) } else { vec![launch(it)] }
         };
         return list(value).iter().flat_map(read).collect();
     };
