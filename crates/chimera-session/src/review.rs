@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use chimera_config::{Actor, Approvals, Approved, Settings};
 use chimera_discovery::Candidate;
-use chimera_model::{Agent, Ask, AskKind, Fingerprint, Name, Origin, Role, Skill};
+use chimera_model::{Agent, Ask, AskKind, Fingerprint, Origin, Role, Skill};
 use chimera_policy::Policy;
 use chimera_prompt::SkillPrompt;
 
@@ -63,9 +63,7 @@ impl Interop {
             here.extend(meant.into_iter().flat_map(|at| &report.items[at].history));
         }
         let bears = |entry: &Approved, name: &str| {
-            entry.name() == name
-                || entry.name().bare() == Name::from(name)
-                || entry.source() == name
+            entry.name() == name || entry.name().bare() == *name || entry.source() == name
         };
         let removed = self
             .config()
