@@ -34,9 +34,12 @@ impl Row {
     }
 
     /// Lower for a row that needs attention sooner.
-    fn rank(&self) -> impl Ord + use<> {
+    fn rank(&self, source: &str) -> impl Ord + use<> {
+        // What lies deep in a repository does not act when a harness is started at its top.
+        let is_deep = |below: &str| !below.starts_with('.') && below.contains('/');
+        let is_idle = source == "templates" || source.strip_prefix("./").is_some_and(is_deep);
         let numbers = AskKind::ALL.iter().map(|kind| Reverse(self.asks.get(kind).copied()));
-        (self.changed == 0, Vec::from_iter(numbers))
+        (self.changed == 0, is_idle, Vec::from_iter(numbers))
     }
 
     fn words(&self) -> String {
@@ -94,7 +97,7 @@ pub(super) fn print(
         *sources.entry(source.as_str()).or_default().asks.entry(ask.what()).or_default() += 1;
     }
     let mut rows = Vec::from_iter(sources);
-    rows.sort_by_cached_key(|(_, row)| row.rank());
+    rows.sort_by_cached_key(|(source, row)| row.rank(source));
     let rest = rows.split_off(rows.len().min(MOST_ROWS));
     let (mut others, more) = (Row::default(), format!("{} more", rest.len()));
     rest.iter().for_each(|(_, row)| others.add(row));
