@@ -7,6 +7,7 @@ mod fixture;
 mod fixtures;
 mod harnesses;
 mod layers;
+mod ranking;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -22,6 +23,8 @@ enum Task {
     Bench(bench::Options),
     /// List skills with the real Codex, Gemini CLI, OpenCode and Copilot, and compare our verdicts
     Harnesses(harnesses::Options),
+    /// Count how often a search puts a right skill first
+    Ranking(ranking::Options),
     /// Check the reference page of diagnostic codes
     Codes {
         /// Rewrite its table instead
@@ -51,6 +54,7 @@ fn main() -> std::process::ExitCode {
         Task::Codes { bless } => codes::run(bless),
         Task::Bench(options) => bench::run(&options),
         Task::Harnesses(options) => harnesses::run(&options),
+        Task::Ranking(options) => ranking::run(&options),
         Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),
     };
     result.map_or_else(

@@ -1,8 +1,10 @@
 //! The command line.
 
 use chimera_interop::discovery::Exclusion;
+use chimera_interop::model::limits::SEARCH_RESULTS;
 use chimera_interop::model::{Digest, Effort, text};
 use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf, Vocabulary};
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
@@ -18,6 +20,7 @@ Exit status: 0 done, 1 an error was found or something was refused, 2 wrong usag
 const SKILLS_EXAMPLES: &str = "\
 Examples:
   chimera-interop skills --foreign --foreign-dir ~/.gemini/skills
+  chimera-interop skills search fill in a PDF form
   chimera-interop skills show run-tests parser
   chimera-interop skills prompt --format xml --budget 8000";
 
@@ -249,6 +252,16 @@ fn code(name: &str) -> Result<Code, String> {
 pub(crate) enum SkillsCommand {
     /// List the skills that are loaded (the default)
     List,
+    /// Find the skills that best match a task, a few words or a part of a name
+    Search {
+        /// What to look for; put `--` before it if it starts with a dash
+        #[arg(required = true)]
+        query: Vec<String>,
+        /// The most skills to show
+        #[arg(long, value_name = "N", default_value_t = SEARCH_RESULTS)]
+        #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+        limit: usize,
+    },
     /// Show a skill as the model gets it when it is activated
     Show(ActivationArgs),
     /// Print one of a skill's files
@@ -259,7 +272,13 @@ pub(crate) enum SkillsCommand {
         path: Utf8PathBuf,
     },
     /// Show the prompt section that lists the skills
-    Prompt(PromptArgs),
+    Prompt {
+        #[command(flatten)]
+        section: PromptArgs,
+        /// The task at hand; under a budget, its best matches keep their descriptions
+        #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+        query: Option<String>,
+    },
 }
 
 #[derive(Debug, Args)]

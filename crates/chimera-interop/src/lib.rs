@@ -42,6 +42,7 @@
 //! | [`Catalog`] | what one scan found, with a [`Diagnostic`] for each problem |
 //! | [`Session`] | one conversation: the host's [`Offer`] of tools, under the owner's settings |
 //! | [`Run`] | an agent in a session, with its system prompt and its [`Grant`] |
+//! | [`SearchIndex`] | skills, ready to be ranked against a query |
 //!
 //! A host that wants only skills can call [`discover_all_skills`] and
 //! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`].
@@ -62,6 +63,7 @@ pub use chimera_fs as fs;
 pub use chimera_model as model;
 pub use chimera_policy as policy;
 pub use chimera_prompt as prompt;
+pub use chimera_search as search;
 pub use chimera_session::view;
 
 pub use chimera_config::{
@@ -85,8 +87,9 @@ pub use chimera_policy::{
 pub use chimera_prompt::{
     Activation, Arguments, Format, Listing, Section, Snippet, ToolSchema, format_skills_for_prompt,
 };
+pub use chimera_search::SearchIndex;
 pub use chimera_session::{
-    ActiveSkill, DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder, Run,
-    Session, discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,
-    resolve_foreign_config,
+    ActiveSkill, DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder,
+    Matches, Run, Session, discover_all_skills, discover_foreign_skills, is_memory_path,
+    memory_pathspecs, resolve_foreign_config,
 };

@@ -41,3 +41,9 @@ pub const LISTED_RESOURCES: usize = 200;
 pub const REVIEW_FILES: usize = 5000;
 /// Bytes in all the files of a definition that can be approved.
 pub const REVIEW_BYTES: usize = 32 * MIB;
+/// Bytes of a search query that are read.
+pub const QUERY_BYTES: usize = 64 * KIB;
+/// Skills that a search gives, unless it is asked for another number.
+pub const SEARCH_RESULTS: usize = 10;
+/// Skills that a model may ask a search tool for.
+pub const MOST_SEARCH_RESULTS: usize = 50;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chimera_model::limits::DESCRIPTION_CHARS;
+use chimera_model::limits::{DESCRIPTION_CHARS, SEARCH_RESULTS};
 use chimera_model::{Name, text};
 
 /// A section of a prompt, and what was cut to keep it within its budget.
@@ -47,39 +47,82 @@ pub(crate) struct Item<'a> {
     pub(crate) name: &'a Name,
     /// One line.
     pub(crate) description: String,
-    /// Its source, if it is third-party. Such items are left out first.
+    /// Its source, if it is third-party.
     pub(crate) label: Option<String>,
     pub(crate) location: Option<&'a str>,
     pub(crate) has_no_tools: bool,
+    pub(crate) is_bundled: bool,
+    /// Its place among the matches of a query, from 0.
+    pub(crate) rank: Option<usize>,
+}
+
+/// An item's claim to room in a list, strongest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Claim {
+    BestMatch,
+    Own,
+    ThirdParty,
+    Bundled,
+}
+
+impl Item<'_> {
+    fn claim(&self) -> Claim {
+        match self.rank {
+            Some(..SEARCH_RESULTS) => Claim::BestMatch,
+            _ if self.is_bundled => Claim::Bundled,
+            _ if self.label.is_some() => Claim::ThirdParty,
+            _ => Claim::Own,
+        }
+    }
 }
 
 /// How a list is written.
 pub(crate) trait Layout {
-    /// What comes before and after the entries.
-    fn frame(&self, labelled: bool) -> (String, String);
+    /// What comes before and after the entries, when `omitted` more are left out.
+    fn frame(&self, labelled: bool, omitted: usize) -> (String, String);
     fn entry(&self, item: &Item<'_>, description: &str) -> String;
 }
 
-/// Renders as many of `items` as fit in `budget` characters, with descriptions as long as fit.
-pub(crate) fn fit(items: &[Item<'_>], layout: &impl Layout, budget: usize) -> Section {
-    let mut by_priority: Vec<usize> = (0..items.len()).collect();
-    by_priority.sort_by_key(|&index| items[index].label.is_some());
-    let keep = |count: usize| {
-        let mut kept = by_priority[..count].to_vec();
-        kept.sort_unstable();
-        kept.into_iter().map(|index| &items[index]).collect::<Vec<_>>()
-    };
-    let count = largest(items.len(), |count| render(&keep(count), layout, 0, budget).is_some());
-    let kept = keep(count);
-    let cap = largest(DESCRIPTION_CHARS, |cap| render(&kept, layout, cap, budget).is_some());
+/// How much is shown of the items, taken in the order of their claims.
+#[derive(Clone, Copy)]
+struct Cut {
+    /// This many are listed.
+    listed: usize,
+    /// This many of them keep their whole descriptions.
+    whole: usize,
+    /// The others get this many characters each.
+    chars: usize,
+}
 
-    let is_cut =
-        |item: &&&Item<'_>| cap < DESCRIPTION_CHARS && item.description.chars().count() > cap;
+/// Renders what fits of `items` in `budget` characters, in their own order.
+///
+/// The room goes to the best matches' descriptions, then to names, then to the other descriptions.
+pub(crate) fn fit(items: &[Item<'_>], layout: &impl Layout, budget: usize) -> Section {
+    let mut by_claim: Vec<usize> = (0..items.len()).collect();
+    by_claim.sort_by_key(|&at| (items[at].claim(), items[at].rank.unwrap_or(usize::MAX)));
+    let entries = |cut: Cut| {
+        let chars = |place| if place < cut.whole { DESCRIPTION_CHARS } else { cut.chars };
+        let mut kept = Vec::from_iter((0..cut.listed).map(|place| (by_claim[place], chars(place))));
+        kept.sort_unstable();
+        Vec::from_iter(kept.into_iter().map(|(at, chars)| (&items[at], chars)))
+    };
+    let text = |cut: Cut| render(&entries(cut), items.len() - cut.listed, layout, budget);
+    let fits = |listed, whole, chars| text(Cut { listed, whole, chars }).is_some();
+
+    let best = items.iter().filter(|item| item.claim() == Claim::BestMatch).count();
+    // The last few names can take less room than the note that they were left out.
+    let whole = largest(best, |whole| fits(whole, whole, 0) || fits(items.len(), whole, 0));
+    let listed = whole + largest(items.len() - whole, |more| fits(whole + more, whole, 0));
+    let chars = largest(DESCRIPTION_CHARS, |chars| fits(listed, whole, chars));
+
+    let cut = Cut { listed, whole, chars };
+    let kept = entries(cut);
+    let shortened = kept.iter().filter(|(item, chars)| item.description.chars().count() > *chars);
     Section {
-        text: render(&kept, layout, cap, budget).unwrap_or_default(),
-        listed: kept.iter().map(|item| item.name.clone()).collect(),
-        shortened: kept.iter().filter(is_cut).map(|item| item.name.clone()).collect(),
-        omitted: by_priority[count..].iter().map(|&index| items[index].name.clone()).collect(),
+        text: text(cut).unwrap_or_default(),
+        listed: kept.iter().map(|(item, _)| item.name.clone()).collect(),
+        shortened: shortened.map(|(item, _)| item.name.clone()).collect(),
+        omitted: by_claim[listed..].iter().map(|&at| items[at].name.clone()).collect(),
     }
 }
 
@@ -96,14 +139,20 @@ fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
     fitting
 }
 
-/// Gives `None` as soon as the text is over `budget`.
-fn render(items: &[&Item<'_>], layout: &impl Layout, cap: usize, budget: usize) -> Option<String> {
-    if items.is_empty() {
+/// Renders each item with at most its number of characters, or gives `None` once over `budget`.
+fn render(
+    entries: &[(&Item<'_>, usize)],
+    omitted: usize,
+    layout: &impl Layout,
+    budget: usize,
+) -> Option<String> {
+    if entries.is_empty() {
         return Some(String::new());
     }
-    let (head, tail) = layout.frame(items.iter().any(|item| item.label.is_some()));
-    let entries =
-        items.iter().map(|item| layout.entry(item, &text::shorten(&item.description, cap)));
+    let (head, tail) = layout.frame(entries.iter().any(|(item, _)| item.label.is_some()), omitted);
+    let entries = entries
+        .iter()
+        .map(|(item, chars)| layout.entry(item, &text::shorten(&item.description, *chars)));
     let mut left = budget;
     let mut section = String::new();
     for piece in [head].into_iter().chain(entries).chain([tail]) {

@@ -1,7 +1,9 @@
 //! The sections that tell a model which skills and agents exist.
 
+use std::collections::HashMap;
+
 use chimera_model::limits::DESCRIPTION_CHARS;
-use chimera_model::{Invocation, Origin, Scope, Skill, text};
+use chimera_model::{Invocation, Name, Origin, Scope, Skill, text};
 use chimera_policy::Grant;
 
 use crate::budget::{Item, Layout, Section, fit};
@@ -12,6 +14,17 @@ struct Words {
     heading: &'static str,
     noun: &'static str,
     note: &'static str,
+}
+
+impl Words {
+    /// The sentence that ends a list from which the budget left some out.
+    fn omitted(&self, count: usize) -> Option<String> {
+        match count {
+            0 => None,
+            1 => Some(format!("1 more {} left out.", self.noun)),
+            _ => Some(format!("{count} more {}s left out.", self.noun)),
+        }
+    }
 }
 
 const SKILLS: Words = Words {
@@ -63,7 +76,8 @@ impl Listing {
 
     /// Sets the most characters that the section may have.
     ///
-    /// Descriptions shrink evenly before any entry is left out, and third-party entries go first.
+    /// Descriptions shrink evenly before any entry is left out. Bundled entries go first and
+    /// third-party ones next, and the section then ends by saying how many went.
     #[must_use]
     pub fn with_budget(self, chars: usize) -> Listing {
         Listing { budget: Some(chars), ..self }
@@ -71,6 +85,19 @@ impl Listing {
 
     /// The section for `skills`, with each foreign one labelled by its source.
     pub fn skills<'a>(&self, skills: impl IntoIterator<Item = &'a Skill>) -> Section {
+        self.ranked_skills(skills, [])
+    }
+
+    /// The section for `skills`, in which a budget spares those that come early in `ranking`.
+    ///
+    /// The first ten keep their whole descriptions, as far as those fit. The order of the
+    /// entries does not change, so a section that fits is the same as without a ranking.
+    pub fn ranked_skills<'a>(
+        &self,
+        skills: impl IntoIterator<Item = &'a Skill>,
+        ranking: impl IntoIterator<Item = &'a Skill>,
+    ) -> Section {
+        let ranks: HashMap<&Name, usize> = ranking.into_iter().map(Skill::name).zip(0..).collect();
         let item = |skill: &'a Skill| Item {
             name: skill.name(),
             description: if skill.is_name_only() {
@@ -81,6 +108,8 @@ impl Listing {
             label: skill.source().is_foreign().then(|| skill.source().to_string()),
             location: skill.origin().path().map(|path| path.as_str()),
             has_no_tools: false,
+            is_bundled: skill.origin().scope() == Scope::Bundled,
+            rank: ranks.get(skill.name()).copied(),
         };
         let listed =
             skills.into_iter().filter(|skill| skill.invocation() != Invocation::ManualOnly);
@@ -100,6 +129,8 @@ impl Listing {
                 label: agent_label(agent.origin()),
                 location: None,
                 has_no_tools: grant.tools().next().is_none(),
+                is_bundled: agent.origin().scope() == Scope::Bundled,
+                rank: None,
             })
         };
         self.render(&AGENTS, &grants.into_iter().filter_map(item).collect::<Vec<_>>())
@@ -141,11 +172,11 @@ fn agent_label(origin: &Origin) -> Option<String> {
 struct Markdown<'a>(&'a Words);
 
 impl Layout for Markdown<'_> {
-    fn frame(&self, labelled: bool) -> (String, String) {
+    fn frame(&self, labelled: bool, omitted: usize) -> (String, String) {
         let Words { heading, note, .. } = self.0;
         (
             if labelled { format!("{heading}\n\n{note}\n") } else { (*heading).to_owned() },
-            String::new(),
+            self.0.omitted(omitted).map(|it| format!("\n\n{it}")).unwrap_or_default(),
         )
     }
 
@@ -168,11 +199,14 @@ impl Layout for Markdown<'_> {
 struct Xml<'a>(&'a Words);
 
 impl Layout for Xml<'_> {
-    fn frame(&self, labelled: bool) -> (String, String) {
+    fn frame(&self, labelled: bool, omitted: usize) -> (String, String) {
         let Words { noun, note, .. } = self.0;
-        let note =
-            if labelled { format!("\n<note>{}</note>", defuse::xml(note)) } else { String::new() };
-        (format!("<available_{noun}s>{note}"), format!("\n</available_{noun}s>"))
+        let element = |text: Option<&str>| {
+            text.map(|text| format!("\n<note>{}</note>", defuse::xml(text))).unwrap_or_default()
+        };
+        let note = element(labelled.then_some(note));
+        let omitted = element(self.0.omitted(omitted).as_deref());
+        (format!("<available_{noun}s>{note}"), format!("{omitted}\n</available_{noun}s>"))
     }
 
     fn entry(&self, item: &Item<'_>, description: &str) -> String {

@@ -1,7 +1,8 @@
-//! JSON Schemas for the host's Skill and Agent tools.
+//! JSON Schemas for the host's Skill, Agent and search tools.
 
 use std::fmt;
 
+use chimera_model::limits::{MOST_SEARCH_RESULTS, SEARCH_RESULTS};
 use chimera_model::{Agent, Invocation, Name, Skill};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
@@ -36,6 +37,28 @@ impl ToolSchema {
             "required": ["skill"],
             "additionalProperties": false,
         })))
+    }
+
+    /// `{"query": TEXT, "limit": NUMBER}`, for a tool that searches the skills.
+    pub fn for_search() -> ToolSchema {
+        ToolSchema(json!({
+            "type": "object",
+            "properties": {
+                "query": {
+                    "type": "string",
+                    "description": "The task in full, a few keywords, or a part of a skill's name",
+                },
+                "limit": {
+                    "type": "integer",
+                    "minimum": 1,
+                    "maximum": MOST_SEARCH_RESULTS,
+                    "default": SEARCH_RESULTS,
+                    "description": "The most skills to return",
+                },
+            },
+            "required": ["query"],
+            "additionalProperties": false,
+        }))
     }
 
     /// `{"agent": NAME, "prompt": TEXT}`, or `None` if the model may start no agent.

@@ -1,6 +1,6 @@
 //! Properties of the skills section.
 
-use chimera_prompt::{Format, Handle, Listing, Origin, Scope, Skill, Source};
+use chimera_prompt::{Format, Handle, Listing, Origin, Scope, Section, Skill, Source};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -71,8 +71,31 @@ proptest! {
         let entries = section.text().lines().filter(|line| line.starts_with("- **") || *line == "<skill>");
         prop_assert_eq!(entries.count() + section.omitted().len(), 1000);
 
+        let note = format!("{} more skill", section.omitted().len());
+        prop_assert_eq!(section.text().contains(&note), !section.omitted().is_empty() && !section.listed().is_empty());
+
         let is_foreign = |name: &chimera_prompt::Name| name.as_str()[1..].parse::<usize>().is_ok_and(|number| number % 3 == 0);
         prop_assert!(section.omitted().iter().all(is_foreign) || !section.listed().iter().any(is_foreign));
+    }
+}
+
+#[test]
+fn a_ranking_changes_only_what_a_budget_cuts() {
+    let skills = &thousand()[..14];
+    let ranking = [&skills[12], &skills[4], &skills[13]];
+    for format in [Format::Markdown, Format::Xml] {
+        let listing = Listing::new().with_format(format);
+        let (whole, best) = (listing.skills(skills), listing.skills(ranking));
+        let size = |section: &Section| section.text().chars().count();
+        for budget in (0..size(&whole)).step_by(29).chain([size(&whole) - 1, size(&whole)]) {
+            let section = listing.with_budget(budget).ranked_skills(skills, ranking);
+            assert!(size(&section) <= budget);
+            assert_eq!(section == whole, budget == size(&whole));
+            let is_whole =
+                |name| section.listed().contains(name) && !section.shortened().contains(name);
+            let room_for_the_note = 40;
+            assert!(budget < size(&best) + room_for_the_note || best.listed().iter().all(is_whole));
+        }
     }
 }
 
@@ -107,12 +130,24 @@ fn descriptions_shrink_evenly_before_anything_is_left_out() {
         at(65).text(),
         "## Available Skills\n- **s0**: abcd…\n- **s1**: abc\n- **s2**: abcd…"
     );
-    assert_eq!(
-        (at(65).shortened().len(), at(46).omitted().len(), at(45).omitted().len()),
-        (2, 0, 1)
-    );
+    assert_eq!((at(65).shortened().len(), at(46).omitted().len(), at(45).text()), (2, 0, ""));
     assert_eq!(
         Listing::new().skills([&skill(0, &"§".repeat(5000), false)]).text().matches('§').count(),
         1023
     );
+}
+
+#[test]
+fn bundled_skills_go_first_then_foreign_ones_and_the_worse_matches_of_each() {
+    let bundled = Origin::new(Scope::Bundled, Source::native("host"));
+    let mut skills = vec![Skill::new(Handle::lossy("bundled"), "d", bundled)];
+    skills.extend((1..30).map(|number| skill(number, "d", number > 25)));
+    let omitted = |budget, ranking: &[usize]| {
+        let ranking = ranking.iter().map(|&at| &skills[at]);
+        let section = Listing::new().with_budget(budget).ranked_skills(&skills, ranking);
+        Vec::from_iter(section.omitted().iter().map(ToString::to_string)).join(" ")
+    };
+    assert_eq!(omitted(300, &[]), "s26 s27 s28 s29 bundled");
+    assert_eq!(omitted(320, &[0]), "s26 s27 s28 s29");
+    assert_eq!(omitted(330, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 29]), "s29 s26 s27 s28 bundled");
 }

@@ -19,6 +19,7 @@ mod paths;
 mod prompts;
 mod review;
 mod run;
+mod search;
 mod session;
 mod skills;
 pub mod view;
@@ -35,10 +36,12 @@ pub use chimera_policy::{
     Vocabulary,
 };
 pub use chimera_prompt::{Activation, Arguments, Listing, Section};
+pub use chimera_search::SearchIndex;
 pub use error::{Error, ErrorKind};
 pub use interop::{Interop, InteropBuilder};
 pub use memory::{is_memory_path, memory_pathspecs};
 pub use run::Run;
+pub use search::Matches;
 pub use session::Session;
 pub use skills::{
     DiscoverOptions, ForeignConfig, discover_all_skills, discover_foreign_skills,

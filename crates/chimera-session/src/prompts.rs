@@ -56,7 +56,7 @@ impl Session {
         )
     }
 
-    fn expose_listed<'a>(
+    pub(crate) fn expose_listed<'a>(
         &self,
         section: Section,
         all: impl Iterator<Item = (&'a Name, &'a Origin)>,
@@ -90,10 +90,15 @@ impl Session {
         skill: &Skill,
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
-        self.require_of_main(&Call::new("Skill").with_skill(skill.name().as_str()))?;
+        self.require_skill(skill)?;
         let activation = self.render_for_model(skill, arguments.into())?;
         self.expose(TaintKind::Skill, skill.origin());
         Ok(activation)
+    }
+
+    /// Fails if a rule keeps the main agent from `skill`.
+    pub(crate) fn require_skill(&self, skill: &Skill) -> Result<(), Error> {
+        self.require_of_main(&Call::new("Skill").with_skill(skill.name().as_str()))
     }
 
     /// Activates `skill` because the owner asked for it, even if it is manual-only.

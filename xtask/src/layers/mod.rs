@@ -19,10 +19,24 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("discovery", &["model", "fs", "frontmatter", "config"]),
     ("policy", &["model"]),
     ("prompt", &["model", "policy"]),
-    ("session", &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt"]),
+    ("search", &["model"]),
+    (
+        "session",
+        &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt", "search"],
+    ),
     (
         "interop",
-        &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt", "session"],
+        &[
+            "model",
+            "fs",
+            "frontmatter",
+            "config",
+            "discovery",
+            "policy",
+            "prompt",
+            "search",
+            "session",
+        ],
     ),
     ("interop-cli", &["interop"]),
 ];

@@ -44,9 +44,12 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         }
         Command::Skills { command } => match command.unwrap_or(SkillsCommand::List) {
             SkillsCommand::List => skills::list(app),
+            SkillsCommand::Search { query, limit } => skills::search(app, &query.join(" "), limit),
             SkillsCommand::Show(args) => skills::show(app, args),
             SkillsCommand::Read { name, path } => resource::read(app, &name, &path),
-            SkillsCommand::Prompt(args) => skills::prompt(app, &args),
+            SkillsCommand::Prompt { section, query } => {
+                skills::prompt(app, &section, query.as_deref())
+            }
         },
         Command::Agents { command, session } => {
             let agents = agents::Agents::new(app, offer(&session)?);

@@ -1,10 +1,10 @@
-//! `skills list`, `skills show` and `skills prompt`.
+//! `skills list`, `skills search`, `skills show` and `skills prompt`.
 
 use chimera_interop::config::Layer;
 use chimera_interop::model::limits::DESCRIPTION_CHARS;
 use chimera_interop::model::{Invocation, text};
-use chimera_interop::view::{SkillDetail, SkillEntry, SkillList};
-use chimera_interop::{Key, Kind, Vocabulary};
+use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches};
+use chimera_interop::{Catalog, Key, Kind, SearchIndex, Session, Vocabulary};
 
 use super::section;
 use crate::args::{ActivationArgs, Invoker, PromptArgs};
@@ -25,9 +25,40 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     if app.json {
         return Ok(app.screen.json(&list)?);
     }
-    let widths = list.skills.iter().map(|entry| columns(entry.skill.name().as_str()));
+    table(app, &list.skills)?;
+    if list.skills.is_empty() && list.unapproved.is_empty() {
+        app.screen.aside(
+            BOLD,
+            "no skills",
+            "run `chimera-interop` to see where they are looked for",
+        );
+    }
+    super::review::note_unapproved(&mut app.screen, &list.unapproved);
+    hint_at_foreign_skills(app, &catalog);
+    app.screen.summary(&list.diagnostics);
+    Ok(())
+}
+
+pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(), Failure> {
+    let catalog = app.interop.scan_only(Kind::Skill);
+    let matches = session(app).search_skills(&SearchIndex::new(catalog.skills()), query, limit);
+    let matches = SkillMatches::new(&matches, &catalog);
+    if app.json {
+        return Ok(app.screen.json(&matches)?);
+    }
+    table(app, &matches.skills)?;
+    if matches.skills.is_empty() {
+        app.screen.aside(BOLD, "no match", "try other words; `skills list` shows every skill");
+    }
+    hint_at_foreign_skills(app, &catalog);
+    app.screen.summary(&matches.diagnostics);
+    Ok(())
+}
+
+fn table(app: &mut App<'_>, entries: &[SkillEntry]) -> Result<(), Failure> {
+    let widths = entries.iter().map(|entry| columns(entry.skill.name().as_str()));
     let name_width = widths.max().unwrap_or(0).min(NAME_COLUMNS);
-    for SkillEntry { skill, .. } in &list.skills {
+    for entry @ SkillEntry { skill, .. } in entries {
         let name = pad(skill.name().as_str(), name_width) + "  ";
         let mut labels = String::new();
         if skill.invocation() == Invocation::ManualOnly {
@@ -36,7 +67,7 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
         if skill.source().is_foreign() {
             labels += &format!("  (source: {})", skill.source());
         }
-        let description = text::one_line(skill.description());
+        let description = text::one_line(entry.description());
         let description = match app.screen.cut_width() {
             Some(width) => {
                 let room = width.saturating_sub(columns(&name) + columns(&labels));
@@ -51,30 +82,28 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
         };
         app.screen.line(&[(BOLD, &name), (PLAIN, &description), (DIM, &labels)])?;
     }
-    super::review::note_unapproved(&mut app.screen, &list.unapproved);
-    if list.skills.is_empty() && list.unapproved.is_empty() {
-        app.screen.aside(
-            BOLD,
-            "no skills",
-            "run `chimera-interop` to see where they are looked for",
-        );
-    }
+    Ok(())
+}
+
+fn hint_at_foreign_skills(app: &mut App<'_>, catalog: &Catalog) {
     // An owner who has switched them off has no need of the hint.
     let settings = catalog.settings();
     if !settings.scan_foreign() && settings.layers(&Key::ScanForeign) == [Layer::Default] {
         let hint = "other harnesses' skills are off; run `chimera-interop config enable-all`";
         app.screen.aside(BOLD, "note", hint);
     }
-    app.screen.summary(&list.diagnostics);
-    Ok(())
+}
+
+/// A rule can remove the `Skill` tool only from a session that offers it.
+fn session(app: &App<'_>) -> Session {
+    app.session(Vocabulary::Claude.tools(["Skill"]))
 }
 
 pub(super) fn show(app: &mut App<'_>, args: ActivationArgs) -> Result<(), Failure> {
     let ActivationArgs { name, arguments, actor, session_id, effort } = args;
     let catalog = app.interop.scan_only(Kind::Skill);
     let skill = catalog.skill(&name)?;
-    // A rule can remove the `Skill` tool only from a session that offers it.
-    let session = app.session(Vocabulary::Claude.tools(["Skill"]));
+    let session = session(app);
     if let Some(id) = session_id {
         session.set_session_id(id);
     }
@@ -94,8 +123,17 @@ pub(super) fn show(app: &mut App<'_>, args: ActivationArgs) -> Result<(), Failur
     Ok(())
 }
 
-pub(super) fn prompt(app: &mut App<'_>, args: &PromptArgs) -> Result<(), Failure> {
+pub(super) fn prompt(
+    app: &mut App<'_>,
+    args: &PromptArgs,
+    query: Option<&str>,
+) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
-    let session = app.session([]);
-    section::print(app, args, &catalog, |listing| session.skills_section(catalog.skills(), listing))
+    let session = session(app);
+    section::print(app, args, &catalog, |listing| match query {
+        Some(query) => {
+            session.skills_section_for(&SearchIndex::new(catalog.skills()), query, listing)
+        }
+        None => session.skills_section(catalog.skills(), listing),
+    })
 }

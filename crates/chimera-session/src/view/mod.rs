@@ -36,7 +36,7 @@ pub use review::{
 };
 pub use section::PromptSection;
 pub use settings::{SettingDetail, SettingEntry, SettingList};
-pub use skills::{SkillDetail, SkillEntry, SkillList, SkillTokens};
+pub use skills::{SkillDetail, SkillEntry, SkillList, SkillMatches, SkillTokens};
 pub use sources::{Overview, SourceEntry};
 pub use taint::TaintList;
 pub use unapproved::UnapprovedEntry;

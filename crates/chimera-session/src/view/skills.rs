@@ -6,6 +6,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::section::estimate_tokens;
 use super::unapproved::{UnapprovedEntry, held_back};
+use crate::Matches;
 
 /// The loaded skills: `skills list`.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -31,18 +32,51 @@ impl SkillList {
     }
 }
 
+/// The best matches for a query: `skills search`.
+#[derive(Clone, Debug, serde::Serialize)]
+#[non_exhaustive]
+pub struct SkillMatches {
+    /// The skills, best first. A name-only one has no description here.
+    pub skills: Vec<SkillEntry>,
+    /// What the model gets.
+    pub prompt: String,
+    /// Every problem of the scan.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+impl SkillMatches {
+    /// The view of `matches`, whose skills are from `catalog`.
+    pub fn new(matches: &Matches, catalog: &Catalog) -> SkillMatches {
+        let entry = |skill: &Skill| SkillEntry {
+            skill: skill.clone(),
+            is_described: !skill.is_name_only(),
+        };
+        SkillMatches {
+            skills: matches.skills().iter().map(entry).collect(),
+            prompt: matches.to_string(),
+            diagnostics: catalog.diagnostics().to_vec(),
+        }
+    }
+}
+
 /// A skill in a list. It shares the skill, so a long list copies no text.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SkillEntry {
     /// The skill. Its name, description, origin and form are serialised, and whether it is manual-only.
     pub skill: Skill,
+    is_described: bool,
 }
 
 impl SkillEntry {
     /// The entry of `skill`.
     pub fn new(skill: &Skill) -> SkillEntry {
-        SkillEntry { skill: skill.clone() }
+        SkillEntry { skill: skill.clone(), is_described: true }
+    }
+
+    /// The description to show, which is empty for a name-only skill that a search found.
+    pub fn description(&self) -> &str {
+        if self.is_described { self.skill.description() } else { "" }
     }
 }
 
@@ -51,7 +85,7 @@ impl Serialize for SkillEntry {
         let skill = &self.skill;
         let mut entry = serializer.serialize_struct("SkillEntry", 7)?;
         entry.serialize_field("name", skill.name())?;
-        entry.serialize_field("description", skill.description())?;
+        entry.serialize_field("description", self.description())?;
         entry.serialize_field("source", skill.source())?;
         entry.serialize_field("scope", &skill.origin().scope())?;
         entry.serialize_field("path", &skill.origin().path())?;

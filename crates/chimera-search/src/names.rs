@@ -1,0 +1,68 @@
+//! Matching a query that is a name, or a part of one.
+
+use chimera_model::Name;
+
+use crate::bm25::rarity;
+use crate::{english, words};
+
+/// A query with more pieces is prose, whose words would turn up inside names by chance.
+const MOST_PARTS: usize = 3;
+const SHORTEST_PART: usize = 3;
+
+/// A name or a query, without what people spell differently: `Code Review` is `code-review`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Spelling(String);
+
+impl Spelling {
+    pub(crate) fn of(text: &str) -> Spelling {
+        Spelling(Vec::from_iter(words::pieces(&words::fold(text))).join("-").to_lowercase())
+    }
+
+    /// The pieces that are worth looking for inside names.
+    fn parts(&self) -> impl Iterator<Item = &str> {
+        let is_short = self.0.split('-').count() <= MOST_PARTS;
+        let pieces = self.0.split('-');
+        pieces.filter(move |it| is_short && it.len() >= SHORTEST_PART && !english::is_stop_word(it))
+    }
+}
+
+/// How much of a skill's name a query is. The best comes first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Naming {
+    Whole,
+    /// All but a plugin's prefix.
+    Bare,
+    Neither,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SkillName {
+    whole: Spelling,
+    bare: Spelling,
+}
+
+impl SkillName {
+    pub(crate) fn new(name: &Name) -> SkillName {
+        SkillName { whole: Spelling::of(name.as_str()), bare: Spelling::of(name.bare().as_str()) }
+    }
+
+    pub(crate) fn naming(&self, query: &Spelling) -> Naming {
+        if self.whole == *query {
+            Naming::Whole
+        } else if self.bare == *query {
+            Naming::Bare
+        } else {
+            Naming::Neither
+        }
+    }
+}
+
+/// Scores each part of a short query, such as `kube`, as a term of the names that hold it.
+pub(crate) fn score_parts(names: &[SkillName], query: &Spelling, scores: &mut [f32]) {
+    for part in query.parts() {
+        let holders =
+            Vec::from_iter((0..names.len()).filter(|&at| names[at].whole.0.contains(part)));
+        let score = rarity(holders.len(), names.len());
+        holders.into_iter().for_each(|at| scores[at] += score);
+    }
+}
