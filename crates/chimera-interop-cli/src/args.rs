@@ -4,7 +4,6 @@ use chimera_interop::discovery::Exclusion;
 use chimera_interop::model::limits::SEARCH_RESULTS;
 use chimera_interop::model::{Digest, Effort, text};
 use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf, Vocabulary};
-use clap::builder::RangedU64ValueParser;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 const EXAMPLES: &str = "\
@@ -248,6 +247,10 @@ fn code(name: &str) -> Result<Code, String> {
     })
 }
 
+fn limit(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|&limit| limit > 0).ok_or("give a whole number, 1 or more")
+}
+
 #[derive(Debug, Subcommand)]
 pub(crate) enum SkillsCommand {
     /// List the skills that are loaded (the default)
@@ -258,8 +261,7 @@ pub(crate) enum SkillsCommand {
         #[arg(required = true)]
         query: Vec<String>,
         /// The most skills to show
-        #[arg(long, value_name = "N", default_value_t = SEARCH_RESULTS)]
-        #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+        #[arg(long, value_name = "N", default_value_t = SEARCH_RESULTS, value_parser = limit)]
         limit: usize,
     },
     /// Show a skill as the model gets it when it is activated

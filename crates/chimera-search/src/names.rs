@@ -63,6 +63,8 @@ pub(crate) fn score_parts(names: &[SkillName], query: &Spelling, scores: &mut [f
         let holders =
             Vec::from_iter((0..names.len()).filter(|&at| names[at].whole.0.contains(part)));
         let score = rarity(holders.len(), names.len());
-        holders.into_iter().for_each(|at| scores[at] += score);
+        // Where the part is a whole word of the name, BM25 has counted it.
+        let is_inside = |&at: &usize| names[at].whole.0.split('-').all(|word| word != part);
+        holders.into_iter().filter(is_inside).for_each(|at| scores[at] += score);
     }
 }

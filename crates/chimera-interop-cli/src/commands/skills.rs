@@ -50,6 +50,7 @@ pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(),
     if matches.skills.is_empty() {
         app.screen.aside(BOLD, "no match", "try other words; `skills list` shows every skill");
     }
+    super::review::note_unapproved(&mut app.screen, &matches.unapproved);
     hint_at_foreign_skills(app, &catalog);
     app.screen.summary(&matches.diagnostics);
     Ok(())

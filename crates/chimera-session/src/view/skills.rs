@@ -40,6 +40,9 @@ pub struct SkillMatches {
     pub skills: Vec<SkillEntry>,
     /// What the model gets.
     pub prompt: String,
+    /// The skills that wait for approval, and were not searched. The key is absent if there are none.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub unapproved: Vec<UnapprovedEntry>,
     /// Every problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -54,6 +57,7 @@ impl SkillMatches {
         SkillMatches {
             skills: matches.skills().iter().map(entry).collect(),
             prompt: matches.to_string(),
+            unapproved: held_back(catalog, &[Kind::Skill]),
             diagnostics: catalog.diagnostics().to_vec(),
         }
     }
