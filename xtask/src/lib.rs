@@ -27,3 +27,7 @@ struct Harnesses;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/replace-your-loader.md")]
 struct ReplaceYourLoader;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/search.md")]
+struct Search;
