@@ -3,12 +3,14 @@
 use std::sync::{Arc, OnceLock};
 
 use chimera_config::Settings;
-use chimera_model::{Agent, Code, Diagnostic, Kind, Name, Scope, Skill, text};
+use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, Scope, Skill, text};
 
 use crate::candidate::{Candidate, Outcome, how_to_approve};
 use crate::findings::{Findings, ScanStats};
 use crate::names::Names;
 use crate::place::Place;
+use crate::skill::is_skill_file;
+use crate::skill::resources::Withheld;
 
 /// What one scan found. It never changes, and cloning it is cheap.
 ///
@@ -23,6 +25,7 @@ struct Contents {
     agents: Vec<Agent>,
     /// Made by the first lookup, which a listing never needs.
     names: OnceLock<Names>,
+    withheld: OnceLock<Withheld>,
     settings: Settings,
 }
 
@@ -70,7 +73,14 @@ impl Catalog {
         loaded.iter().for_each(|it| findings.places[it.place].loaded += 1);
         let skills = loaded.iter().filter_map(|it| it.skill().cloned()).collect();
         let agents = loaded.iter().filter_map(|it| it.agent().cloned()).collect();
-        Catalog(Arc::new(Contents { findings, skills, agents, names: OnceLock::new(), settings }))
+        Catalog(Arc::new(Contents {
+            findings,
+            skills,
+            agents,
+            names: OnceLock::new(),
+            withheld: OnceLock::new(),
+            settings,
+        }))
     }
 
     /// Files besides definitions that decided the result.
@@ -135,6 +145,26 @@ impl Catalog {
         }
         near.truncate(5);
         near
+    }
+
+    pub(crate) fn withheld(&self) -> &Withheld {
+        let is_withheld = |it: &&Candidate| match it.outcome() {
+            Outcome::Loaded => {
+                it.skill().is_some_and(|it| it.invocation() == Invocation::ManualOnly)
+            }
+            Outcome::SameFile(_) | Outcome::Skipped(_) => false,
+            _ => it.kind() == Kind::Skill,
+        };
+        self.0.withheld.get_or_init(|| {
+            let origins = self.candidates().iter().filter(is_withheld).map(Candidate::origin);
+            let files = origins.flat_map(|it| [it.path(), it.real_path()]).flatten();
+            let homes =
+                files.filter_map(|file| match file.file_name().is_some_and(is_skill_file) {
+                    true => file.parent(),
+                    false => Some(file),
+                });
+            homes.map(Into::into).collect()
+        })
     }
 
     fn names(&self) -> &Names {

@@ -187,6 +187,31 @@ impl Discovery {
         pin::verify(&*self.fs, Subject::Agent(agent))
     }
 
+    /// Up to `most` of the files in a skill's folder, nearest first. This blocks on the disk.
+    ///
+    /// It leaves out the files of any other skill in `catalog` that the model may not use.
+    pub fn list_resources_for_model(
+        &self,
+        catalog: &Catalog,
+        skill: &Skill,
+        most: usize,
+    ) -> Vec<Resource> {
+        resources::list_but(&*self.fs, skill, Some(catalog.withheld()), most)
+    }
+
+    /// Like [`read_resource`](Self::read_resource), for a file of at most `limit` bytes.
+    ///
+    /// It refuses the files of any other skill in `catalog` that the model may not use.
+    pub fn read_resource_for_model(
+        &self,
+        catalog: &Catalog,
+        skill: &Skill,
+        path: &Utf8Path,
+        limit: usize,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        resources::read_but(&*self.fs, skill, Some(catalog.withheld()), path, limit)
+    }
+
     pub(crate) fn layout(&self) -> Layout<'_> {
         Layout::new(&*self.fs, &self.host, &self.environment, &self.project)
     }

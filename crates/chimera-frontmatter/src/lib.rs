@@ -35,7 +35,7 @@ pub use chimera_model::{
 };
 pub use command::{command_name, parse_command, parse_declared_command, reparse_command};
 pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax, UnknownDialect};
-pub use lint::{Strictness, lint_agent, lint_command, lint_skill};
+pub use lint::{Strictness, conforming_header, lint_agent, lint_command, lint_skill};
 pub use loaders::{found_by, loads_in};
 pub use parsed::Parsed;
 pub use skill::{apply_sidecar, parse_sidecar, parse_skill, parse_skill_head};

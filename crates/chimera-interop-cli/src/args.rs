@@ -50,6 +50,10 @@ Examples:
 
 A NAME is a definition's, a source's label, or a path with a `/` in it.";
 
+const MCP_EXAMPLES: &str = "\
+Examples:
+  codex mcp add skills -- chimera-interop mcp --all --except codex";
+
 const CONFIG_EXAMPLES: &str = "\
 Examples:
   chimera-interop config set agents.harnesses codex,copilot
@@ -158,6 +162,13 @@ pub(crate) enum Command {
         /// Who asks; a bridge may too
         #[arg(long, value_enum, default_value = "owner")]
         actor: ActorArg,
+    },
+    /// Serve the skills over MCP, on standard input and output
+    #[command(after_help = MCP_EXAMPLES)]
+    Mcp {
+        /// Leave out what this harness loads by itself
+        #[arg(long, value_name = "HARNESS")]
+        except: Option<Harness>,
     },
     /// Show or change settings
     #[command(after_help = CONFIG_EXAMPLES)]

@@ -89,7 +89,7 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
         subscriber.log_internal_errors(false).without_time().try_init().ok();
     }
     let mut screen = Screen::new(&process, cli.global.color, stdout, stderr);
-    let result = match open(&cli.global, &process) {
+    let result = match open(&cli, &process) {
         Ok((interop, ledger)) => {
             screen.configure(interop.config().environment().home(), cli.global.verbose);
             let is_idle = !cli.global.foreign_dir.is_empty() && !interop.settings().scan_foreign();
@@ -116,12 +116,18 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     if matches!(failure, Failure::Usage(_)) { 2 } else { 1 }
 }
 
-fn open(global: &Global, process: &Process) -> Result<(Interop, Option<LedgerFile>), Failure> {
+fn open(cli: &Cli, process: &Process) -> Result<(Interop, Option<LedgerFile>), Failure> {
+    let global = &cli.global;
+    // Only the server scans again and again.
+    let cache = match cli.command {
+        Some(Command::Mcp { .. }) => Cache::default(),
+        _ => Cache::with_capacity(0),
+    };
     let ledger = global.ledger.as_ref().map(|path| absolute(path, process)).transpose()?;
-    Ok((interop(global, process)?, ledger.map(LedgerFile::open).transpose()?))
+    Ok((interop(global, cache, process)?, ledger.map(LedgerFile::open).transpose()?))
 }
 
-fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {
+fn interop(global: &Global, cache: Cache, process: &Process) -> Result<Interop, Failure> {
     let folder = |flag: &str, path: &Utf8PathBuf| {
         let path = absolute(path, process)?;
         if path.is_dir() {
@@ -135,8 +141,7 @@ fn interop(global: &Global, process: &Process) -> Result<Interop, Failure> {
         environment = environment.with_home(absolute(home, process)?);
     }
     let project = folder("--project", &global.project.clone().unwrap_or_default())?;
-    let mut builder =
-        Interop::builder(project).environment(environment).cache(Cache::with_capacity(0));
+    let mut builder = Interop::builder(project).environment(environment).cache(cache);
     if global.all {
         builder = all_sources().into_iter().fold(builder, |it, (key, on)| it.argument(key, on));
     }

@@ -106,6 +106,11 @@ impl<'a> Screen<'a> {
         self.verbose = verbose;
     }
 
+    /// Standard output itself, for a protocol.
+    pub(crate) fn output(&mut self) -> &mut dyn Write {
+        self.out.writer
+    }
+
     pub(crate) fn is_verbose(&self) -> bool {
         self.verbose
     }

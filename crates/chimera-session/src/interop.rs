@@ -8,7 +8,7 @@ use chimera_discovery::{
     Strictness,
 };
 use chimera_fs::{Disk, FileSystem};
-use chimera_model::{Host, Kind};
+use chimera_model::{Harness, Host, Kind, Skill};
 use chimera_policy::{Offer, lint_rule};
 
 use crate::Session;
@@ -62,6 +62,11 @@ impl Interop {
         &self.config
     }
 
+    /// The file system that it reads through.
+    pub fn file_system(&self) -> &Arc<dyn FileSystem> {
+        self.discovery.file_system()
+    }
+
     /// The settings as they are now. This blocks on `config.toml`.
     pub fn settings(&self) -> Settings {
         self.config.load()
@@ -113,6 +118,13 @@ impl Interop {
     /// It reads every harness's folders and settings, whatever the owner has switched on.
     pub fn compare_harnesses(&self) -> Comparison {
         self.discovery.compare_harnesses(&self.settings())
+    }
+
+    /// The skills of `catalog` that `harness` does not load by itself. This blocks on the disk.
+    ///
+    /// It reads that harness's folders and settings, unless the foreign scan is off.
+    pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
+        self.discovery.skills_lacked_by(harness, catalog)
     }
 
     /// Starts a conversation with the host's tools, under the settings as they are now.

@@ -8,7 +8,7 @@ use std::sync::{MutexGuard, PoisonError};
 use camino::Utf8Path;
 use chimera_discovery::Catalog;
 use chimera_model::limits::ACTIVATION_BYTES;
-use chimera_model::{Agent, Code, Diagnostic, Effort, Kind, Name, Origin, Skill};
+use chimera_model::{Agent, Code, Diagnostic, Effort, Kind, Name, Origin, Resource, Skill};
 use chimera_policy::{Call, Grant, PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, Listing, Section, SkillPrompt};
 
@@ -124,9 +124,44 @@ impl Session {
             .admit(skill.origin(), skill.fingerprint())
             .and_then(|()| self.0.discovery.read_resource(skill, path.as_ref()))
             .map_err(|cause| self.unread(cause))?;
-        let file = skill.dir().map_or_else(|| path.as_ref().to_owned(), |dir| dir.join(&path));
-        self.expose(TaintKind::Skill, &skill.origin().clone().with_path(file));
+        self.expose_resource(skill, path.as_ref());
         Ok(bytes)
+    }
+
+    /// Like [`read_resource`](Self::read_resource), at the model's request and up to `limit` bytes.
+    ///
+    /// It fails where [`activate`](Self::activate) would, and for a file of any other skill in
+    /// `catalog` that the model may not use, such as a manual-only one in the same plugin.
+    pub fn read_resource_for_model(
+        &self,
+        catalog: &Catalog,
+        skill: &Skill,
+        path: impl AsRef<Utf8Path>,
+        limit: usize,
+    ) -> Result<Vec<u8>, Error> {
+        self.require_skill(skill)?;
+        self.read_for_model(skill)?;
+        let bytes = self.0.discovery.read_resource_for_model(catalog, skill, path.as_ref(), limit);
+        let bytes = bytes.map_err(|cause| self.unread(cause))?;
+        self.expose_resource(skill, path.as_ref());
+        Ok(bytes)
+    }
+
+    /// Up to `most` of the files in a skill's folder, nearest first. This blocks on the disk.
+    ///
+    /// It leaves out the files of any other skill in `catalog` that the model may not use.
+    pub fn list_resources_for_model(
+        &self,
+        catalog: &Catalog,
+        skill: &Skill,
+        most: usize,
+    ) -> Vec<Resource> {
+        self.0.discovery.list_resources_for_model(catalog, skill, most)
+    }
+
+    fn expose_resource(&self, skill: &Skill, path: &Utf8Path) {
+        let file = skill.dir().map_or_else(|| path.to_owned(), |dir| dir.join(path));
+        self.expose(TaintKind::Skill, &skill.origin().clone().with_path(file));
     }
 
     fn read_skill(&self, listed: &Skill) -> Result<Skill, Error> {
@@ -140,10 +175,14 @@ impl Session {
     }
 
     fn render_for_model(&self, listed: &Skill, arguments: Arguments) -> Result<Activation, Error> {
+        self.render(&self.read_for_model(listed)?, arguments)
+    }
+
+    fn read_for_model(&self, listed: &Skill) -> Result<Skill, Error> {
         refuse_manual_only(Kind::Skill, listed.name(), listed.invocation())?;
         let skill = self.read_skill(listed)?;
         refuse_manual_only(Kind::Skill, skill.name(), skill.invocation())?;
-        self.render(&skill, arguments)
+        Ok(skill)
     }
 
     fn render(&self, skill: &Skill, arguments: Arguments) -> Result<Activation, Error> {

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: times scans against the cost of opening the files, and against a peer.
 
+mod mcp;
 mod trees;
 
 use std::hint::black_box;
@@ -137,6 +138,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Command::new("sync").status().ok();
     // First, while this process is small and has had no larger child.
     let peak = list(&large).map(|()| peak_of_children())?;
+    let server_peak = mcp::peak(&cli, &large)?;
 
     println!("Medians of {} rounds, in milliseconds\n", options.rounds);
     println!(
@@ -191,6 +193,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     );
     targets.extend(check(&cli, &large, options.rounds)?);
     targets.push(review(scratch, options.rounds)?);
+    targets.extend(mcp::searches(&cli, &large, options.rounds)?);
+    targets.extend(server_peak);
     targets.extend(agents(scratch, options.rounds)?);
 
     println!("\n| Measure | Result | At most | |\n|---|--:|--:|---|");

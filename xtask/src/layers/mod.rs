@@ -38,7 +38,8 @@ const LAYERS: &[(&str, &[&str])] = &[
             "session",
         ],
     ),
-    ("interop-cli", &["interop"]),
+    ("mcp", &["interop"]),
+    ("interop-cli", &["interop", "mcp"]),
 ];
 
 /// Outside crates, and the only layers that may pull them in, even indirectly.
@@ -47,7 +48,8 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("ignore", &["discovery"]),
     ("walkdir", &["discovery"]),
     ("clap", &["interop-cli"]),
-    ("tokio", &[]),
+    ("rmcp", &["mcp"]),
+    ("tokio", &["mcp"]),
     ("async-std", &[]),
     ("smol", &[]),
 ];

@@ -37,7 +37,8 @@ impl<'a> Targets<'a> {
         if harnesses.is_empty() {
             return Vec::new();
         }
-        let comparison = discovery.compare(layout, settings, Extent::Machine, scan.candidates());
+        let comparison =
+            discovery.compare(Harness::ALL, layout, settings, Extent::Machine, scan.candidates());
         let judge = |skill: &ComparedSkill| {
             let errors = harnesses.iter().filter_map(|&it| skill.drop_by(it, layout.fs));
             (skill.origin().clone(), errors.collect())
@@ -59,7 +60,7 @@ impl<'a> Targets<'a> {
             let compared = base.and_then(|(extent, dir)| {
                 let comparison = self.compared.entry((extent, dir.into())).or_insert_with(|| {
                     let there = Layout::new(layout.fs, layout.host, layout.environment, dir);
-                    discovery.compare(&there, settings, extent, &[])
+                    discovery.compare(Harness::ALL, &there, settings, extent, &[])
                 });
                 comparison.find(skill.origin())
             });

@@ -13,7 +13,7 @@ mod shelves;
 use std::collections::{HashMap, HashSet};
 
 use chimera_config::Settings;
-use chimera_model::{Harness, Kind};
+use chimera_model::{Harness, Kind, Skill};
 
 pub use self::comparison::{ComparedSkill, Comparison};
 pub(crate) use self::drops::drop_if_installed;
@@ -22,6 +22,7 @@ use self::judge::Judge;
 pub(crate) use self::shelves::Extent;
 use self::shelves::Shelves;
 use crate::candidate::Candidate;
+use crate::catalog::Catalog;
 use crate::discovery::Discovery;
 use crate::layout::Layout;
 use crate::switches::Switches;
@@ -33,12 +34,31 @@ impl Discovery {
     /// adds the skills that a scan finds elsewhere.
     pub fn compare_harnesses(&self, settings: &Settings) -> Comparison {
         let own = self.scan_only(Kind::Skill, settings);
-        self.compare(&self.layout(), settings, Extent::Machine, own.candidates())
+        self.compare(Harness::ALL, &self.layout(), settings, Extent::Machine, own.candidates())
     }
 
-    /// Compares the skills in harnesses' folders, and the `others`.
+    /// The skills of `catalog` that `harness` does not load by itself. This blocks on the disk.
+    ///
+    /// It reads that harness's folders and settings, unless the foreign scan is off.
+    pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
+        let settings = catalog.settings();
+        let comparison = settings.scan_foreign().then(|| {
+            self.compare(
+                &[harness],
+                &self.layout(),
+                settings,
+                Extent::Machine,
+                catalog.candidates(),
+            )
+        });
+        let is_lacked = |skill: &&Skill| !comparison.iter().any(|it| it.loads(harness, skill));
+        catalog.skills().iter().filter(is_lacked).cloned().collect()
+    }
+
+    /// Compares the skills in the folders of `harnesses`, and the `others`.
     pub(crate) fn compare(
         &self,
+        harnesses: &[Harness],
         layout: &Layout<'_>,
         settings: &Settings,
         extent: Extent,
@@ -46,7 +66,7 @@ impl Discovery {
     ) -> Comparison {
         let (walked, diagnostics) = (HashMap::new(), layout.problem.iter().cloned().collect());
         let mut shelves = Shelves { fs: &self.fs, layout, settings, extent, walked, diagnostics };
-        let routes: Vec<_> = Harness::ALL.iter().map(|&it| (it, shelves.of(it))).collect();
+        let routes: Vec<_> = harnesses.iter().map(|&it| (it, shelves.of(it))).collect();
 
         let mut comparison = Comparison::default();
         for stop in routes.iter().flat_map(|(_, stops)| stops) {

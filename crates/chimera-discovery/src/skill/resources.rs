@@ -1,24 +1,37 @@
 //! The other files in a skill's folder.
 
+use std::collections::HashSet;
+
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::parse_skill;
 use chimera_fs::{Disk, FileKind, FileSystem, unreadable};
-use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Origin, Resource, Skill};
+use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH, SKILL_FILE_BYTES};
+use chimera_model::{Code, Diagnostic, Invocation, Origin, Resource, Skill};
 
 use super::file_name::is_skill_file;
 use crate::pin::{self, Subject};
 use crate::{links, tree};
+
+/// The folders and files of the skills that the model may not use.
+pub(crate) type Withheld = HashSet<Utf8PathBuf>;
 
 /// Where a skill's resources may really lie.
 struct Bounds<'a> {
     fs: &'a dyn FileSystem,
     dir: &'a Utf8Path,
     origin: &'a Origin,
+    /// Its own folders, without its plugin's.
     folders: Vec<Utf8PathBuf>,
+    /// Present if the reader is the model.
+    withheld: Option<&'a Withheld>,
 }
 
 impl<'a> Bounds<'a> {
-    fn of(fs: &'a dyn FileSystem, skill: &'a Skill) -> Result<Bounds<'a>, Diagnostic> {
+    fn of(
+        fs: &'a dyn FileSystem,
+        skill: &'a Skill,
+        withheld: Option<&'a Withheld>,
+    ) -> Result<Bounds<'a>, Diagnostic> {
         let origin = skill.origin();
         let (Some(path), Some(dir)) = (origin.path(), skill.dir()) else {
             let problem =
@@ -27,13 +40,12 @@ impl<'a> Bounds<'a> {
                 .with_remedy("use its instructions alone"));
         };
         let mut folders = vec![links::resolve(fs, dir, origin)?];
-        folders.extend(origin.plugin().map(|plugin| plugin.dir().to_owned()));
         // Dotfile managers link each file on its own into one folder elsewhere.
         let real = links::resolve_any(fs, path, origin)
             .ok()
             .filter(|real| real.file_name().is_some_and(is_skill_file));
         folders.extend(real.as_ref().and_then(|real| real.parent()).map(Utf8Path::to_owned));
-        Ok(Bounds { fs, dir, origin, folders })
+        Ok(Bounds { fs, dir, origin, folders, withheld })
     }
 
     fn resolve(&self, path: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
@@ -41,16 +53,34 @@ impl<'a> Bounds<'a> {
         let linked = links::through_text(self.fs, &path, self.origin)?;
         let real = self.fs.resolve(linked.as_ref().unwrap_or(&path));
         let real = real.map_err(|error| unreadable(&path, &error))?;
-        if self
-            .folders
-            .iter()
-            .any(|folder| real.strip_prefix(folder).is_ok_and(|inside| !links::is_in_git(inside)))
-        {
-            return Ok(real);
-        }
-        Err(Diagnostic::new(Code::LinkRefused, "this path leads out of the skill")
-            .with_remedy("read only files in its folder or its plugin")
-            .with_path(&*path))
+        let holds = |folder: &Utf8Path| {
+            real.strip_prefix(folder).is_ok_and(|inside| !links::is_in_git(inside))
+        };
+        let is_own = self.folders.iter().any(|folder| holds(folder));
+        let (problem, remedy) =
+            if !is_own && !self.origin.plugin().is_some_and(|it| holds(it.dir())) {
+                ("this path leads out of the skill", "read only files in its folder or its plugin")
+            } else if self.is_withheld(&real, is_own) {
+                ("this file belongs to a skill that the model may not use", "do without it")
+            } else {
+                return Ok(real);
+            };
+        Err(Diagnostic::new(Code::LinkRefused, problem).with_remedy(remedy).with_path(&*path))
+    }
+
+    fn is_withheld(&self, real: &Utf8Path, is_own: bool) -> bool {
+        let Some(withheld) = self.withheld else { return false };
+        let mut between =
+            real.ancestors().take_while(|it| !self.folders.iter().any(|own| own == it));
+        // A scan may have left out the plugin's commands, so a file's own header counts too.
+        let is_manual_only = |bytes: Vec<u8>| {
+            let parsed = parse_skill(&bytes, "neighbour", self.origin.clone()).into_result();
+            parsed.is_ok_and(|it| it.invocation() == Invocation::ManualOnly)
+        };
+        between.any(|path| withheld.contains(path))
+            || !is_own
+                && real.extension() == Some("md")
+                && self.fs.read(real, SKILL_FILE_BYTES).is_ok_and(is_manual_only)
     }
 }
 
@@ -75,7 +105,16 @@ fn is_made_by_python(fs: &dyn FileSystem, dir: &Utf8Path, name: &str) -> bool {
 }
 
 pub(crate) fn list(fs: &dyn FileSystem, skill: &Skill) -> Vec<Resource> {
-    let Ok(bounds) = Bounds::of(fs, skill) else { return Vec::new() };
+    list_but(fs, skill, None, LISTED_RESOURCES + 1)
+}
+
+pub(crate) fn list_but(
+    fs: &dyn FileSystem,
+    skill: &Skill,
+    withheld: Option<&Withheld>,
+    most: usize,
+) -> Vec<Resource> {
+    let Ok(bounds) = Bounds::of(fs, skill, withheld) else { return Vec::new() };
     let keep = |dir: &Utf8Path, name: &str, kind| {
         !(tree::is_clutter(name) || kind == FileKind::Folder && is_made_by_python(fs, dir, name))
     };
@@ -89,7 +128,7 @@ pub(crate) fn list(fs: &dyn FileSystem, skill: &Skill) -> Vec<Resource> {
         let metadata = fs.metadata(&bounds.resolve(&path).ok()?).ok()?;
         (metadata.kind() == FileKind::File).then(|| Resource::new(path, metadata.size()))
     });
-    resources.take(LISTED_RESOURCES + 1).collect()
+    resources.take(most).collect()
 }
 
 pub(crate) fn read(
@@ -97,8 +136,18 @@ pub(crate) fn read(
     skill: &Skill,
     path: &Utf8Path,
 ) -> Result<Vec<u8>, Diagnostic> {
+    read_but(fs, skill, None, path, FILE_BYTES)
+}
+
+pub(crate) fn read_but(
+    fs: &dyn FileSystem,
+    skill: &Skill,
+    withheld: Option<&Withheld>,
+    path: &Utf8Path,
+    limit: usize,
+) -> Result<Vec<u8>, Diagnostic> {
     pin::verify(fs, Subject::Skill(skill))?;
-    let bytes = fs.read(&Bounds::of(fs, skill)?.resolve(path)?, FILE_BYTES)?;
+    let bytes = fs.read(&Bounds::of(fs, skill, withheld)?.resolve(path)?, limit)?;
     pin::verify_bytes(skill, &bytes)?;
     Ok(bytes)
 }

@@ -8,13 +8,13 @@ mod tools;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;
-use chimera_model::{Code, Diagnostic, Harness, Origin, Skill, ToolAccess, Value};
+use chimera_model::{Code, Diagnostic, Harness, Origin, Scope, Skill, Source, ToolAccess, Value};
 
 use self::keys::Spelling;
 use crate::agent::parse_agent;
 use crate::command;
 use crate::dialect::Dialect;
-use crate::header::{Document, Header, Schema};
+use crate::header::{Document, Header, Schema, whole};
 use crate::parsed::Report;
 use crate::skill::{self, parse_skill};
 
@@ -63,6 +63,29 @@ pub fn lint_skill(
     }
     diagnostics.extend(report.into_diagnostics());
     diagnostics
+}
+
+/// The header of a `SKILL.md` as any YAML parser reads it, with nothing recovered.
+///
+/// It fails with the file's first breach of the Agent Skills specification. Other keys are no breach.
+pub fn conforming_header(bytes: &[u8], folder: &str) -> Result<chimera_model::Header, Diagnostic> {
+    let origin = Origin::new(Scope::User, Source::native("any"));
+    let breaches =
+        [Code::SpecHeader, Code::SpecName, Code::SpecDescription, Code::SpecCompatibility];
+    parse_skill(bytes, folder, origin.clone()).into_result()?;
+    let mut problems = lint_skill(bytes, folder, &origin, Strictness::Strict).into_iter();
+    if let Some(breach) = problems.find(|problem| breaches.contains(&problem.code())) {
+        return Err(breach);
+    }
+    let breach = |problem| Diagnostic::new(Code::SpecHeader, problem);
+    str::from_utf8(bytes).map_err(|_| breach("the file is not UTF-8"))?;
+    let decoded = Decoded::new(bytes);
+    let text = decoded.as_str();
+    let is_fence = |rest: &str| rest.lines().next().is_some_and(|it| it.trim_ascii_end() == "---");
+    let header =
+        Document::split(text)?.header.filter(|it| is_fence(text) && is_fence(&text[it.end..]));
+    let header = header.ok_or_else(|| breach("the header is not between two lines of `---`"))?;
+    Ok(whole::of_yaml(&text[header]))
 }
 
 /// Every problem in `bytes`, the file of the command `listed`, those that parsing reports included.

@@ -6,6 +6,7 @@ mod check;
 mod config;
 mod github;
 mod harnesses;
+mod mcp;
 mod offer;
 mod overview;
 mod pathspecs;
@@ -33,6 +34,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         Command::Review { names, full } => review::show(app, &names, full),
         Command::Approve(args) => review::approve(app, &args),
         Command::Revoke { names, actor: _ } => review::revoke(app, &names),
+        Command::Mcp { except } => mcp::serve(app, except),
         Command::Harnesses => harnesses::show(app),
         Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
         Command::Taint { sources } => taint::record(app, sources),

@@ -1,0 +1,33 @@
+//! `mcp`, as a whole process.
+
+use std::io::Write;
+use std::process::{Command, Output, Stdio};
+
+use serde_json::{Value, json};
+
+fn serve(flags: &[&str], input: &str) -> Output {
+    let home = tempfile::tempdir().expect("a folder");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_chimera-interop"));
+    command.arg("mcp").args(flags).env_clear().env("HOME", home.path()).current_dir(home.path());
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut server = command.spawn().expect("it starts");
+    server.stdin.take().expect("a pipe").write_all(input.as_bytes()).expect("it reads");
+    server.wait_with_output().expect("it ends")
+}
+
+#[test]
+fn only_the_protocol_is_printed_and_it_ends_with_its_input() {
+    let client = json!({ "name": "test", "version": "1" });
+    let hello =
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+    let start = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": hello });
+    let output = serve(&["-v", "--color=always", "--except=gemini"], &format!("{start}\n"));
+    assert!(output.status.success() && !output.stderr.is_empty());
+    let answer: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!(answer["result"]["protocolVersion"], "2025-06-18");
+
+    for (flags, status) in [(&[][..], 0), (&["--ledger=chat.json"], 2), (&["--except=vim"], 2)] {
+        let output = serve(flags, "");
+        assert_eq!((output.status.code(), output.stdout.len()), (Some(status), 0), "{flags:?}");
+    }
+}

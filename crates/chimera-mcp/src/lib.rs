@@ -1,0 +1,72 @@
+//! Serves a project's skills over the Model Context Protocol, on a pair of streams.
+//!
+//! A model gets three read-only tools and a listing, the owner gets prompts, and a client with the
+//! Skills extension gets the files themselves. All of it goes through a
+//! [`Session`](chimera_interop::Session), so the owner's settings apply.
+//!
+//! ```
+//! use chimera_interop::{Environment, Interop};
+//! use chimera_mcp::Server;
+//!
+//! let request = concat!(
+//!     r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"#,
+//!     r#""name": "search_skills", "arguments": {"query": "sliding window"}, "_meta": {"#,
+//!     r#""io.modelcontextprotocol/protocolVersion": "2026-07-28","#,
+//!     r#""io.modelcontextprotocol/clientCapabilities": {}}}}"#,
+//! );
+//!
+//! // A real server passes `io::stdin()` and `io::stdout()`, and leaves out `environment`.
+//! let interop = Interop::builder(".").environment(Environment::new()).build();
+//! let mut answer = Vec::new();
+//! Server::new(interop).serve(request.as_bytes(), &mut answer)?;
+//!
+//! assert!(String::from_utf8(answer)?.contains("algo-sliding-window"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod contents;
+mod extension;
+mod handler;
+mod library;
+mod prompts;
+mod shelf;
+mod tools;
+mod wire;
+
+use std::io::{self, Read, Write};
+
+use chimera_interop::{Harness, Interop};
+
+use crate::handler::Handler;
+use crate::library::Library;
+
+/// An MCP server for the skills that an [`Interop`] finds.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Server {
+    interop: Interop,
+    except: Option<Harness>,
+}
+
+impl Server {
+    /// Serves all that `interop` finds. It scans again and again, so leave `interop` its cache.
+    pub fn new(interop: Interop) -> Server {
+        Server { interop, except: None }
+    }
+
+    /// Leaves out the skills and commands that `harness` loads by itself.
+    pub fn except(self, harness: Harness) -> Server {
+        Server { except: Some(harness), ..self }
+    }
+
+    /// Answers the messages on `input`, one to a line, until it ends or `output` is closed.
+    ///
+    /// This blocks, and runs an async runtime of its own, so do not call it inside another.
+    pub fn serve(self, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
+        let library = Library::open(self.interop, self.except)?;
+        match wire::serve(Handler::new(library), input, output) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result,
+        }
+    }
+}

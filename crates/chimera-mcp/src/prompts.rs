@@ -1,0 +1,48 @@
+//! What the owner gets: a prompt for each skill and command that a user may invoke.
+
+use chimera_interop::model::limits::DESCRIPTION_CHARS;
+use chimera_interop::model::text;
+use chimera_interop::{Invocation, Skill};
+use rmcp::model::{
+    GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
+};
+
+use crate::shelf::{Shelf, echo};
+
+const ARGUMENTS: &str = "arguments";
+
+/// All of them, on one page, since some clients never ask for a second.
+pub(crate) fn list(shelf: &Shelf) -> Vec<Prompt> {
+    let skills = shelf.skills().iter();
+    skills.filter(|skill| skill.invocation() != Invocation::ModelOnly).map(describe).collect()
+}
+
+fn describe(skill: &Skill) -> Prompt {
+    let line = |words| text::shorten(&text::one_line(words), DESCRIPTION_CHARS).into_owned();
+    let mut description = line(skill.description());
+    if skill.source().is_foreign() {
+        description += &format!(" (source: {})", line(skill.source().as_str()));
+    }
+    let hint = line(skill.argument_hint().unwrap_or("Arguments, if any"));
+    let argument = PromptArgument::new(ARGUMENTS).with_description(hint).with_required(false);
+    Prompt::new(skill.name().as_str(), Some(description), Some(vec![argument]))
+}
+
+pub(crate) fn get(
+    shelf: &Shelf,
+    request: &GetPromptRequestParams,
+) -> Result<GetPromptResult, String> {
+    let skill = shelf.skill(&request.name)?;
+    if skill.invocation() == Invocation::ModelOnly {
+        return Err(format!("the skill `{}` is for the model alone", skill.name()));
+    }
+    let mut arguments = "";
+    for (key, value) in request.arguments.iter().flatten() {
+        arguments = value.as_str().filter(|_| key == ARGUMENTS).ok_or_else(|| {
+            format!("`{}` is not understood; a prompt takes one string, `{ARGUMENTS}`", echo(key))
+        })?;
+    }
+    let activation = shelf.session.activate_as_owner(skill, arguments);
+    let activation = activation.map_err(|error| error.to_string())?;
+    Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, activation.text())]))
+}

@@ -1,0 +1,94 @@
+//! What one scan gives the server.
+
+use std::sync::{Arc, OnceLock};
+
+use chimera_interop::fs::Metadata;
+use chimera_interop::model::text;
+use chimera_interop::{
+    Catalog, Harness, Interop, Kind, LookupErrorKind, SearchIndex, Session, Skill, Utf8PathBuf,
+    Vocabulary,
+};
+
+/// Characters of a client's own words that an error repeats.
+const ECHO_CHARS: usize = 200;
+
+pub(crate) struct Shelf {
+    pub(crate) catalog: Catalog,
+    pub(crate) session: Session,
+    served: Arc<Served>,
+    /// The folders and settings files that decided the scan, as they were just after it.
+    marks: Vec<(Utf8PathBuf, Option<Metadata>)>,
+}
+
+/// What is kept for as long as scans find the same skills.
+struct Served {
+    skills: Vec<Skill>,
+    index: OnceLock<SearchIndex>,
+}
+
+impl Shelf {
+    pub(crate) fn scan(interop: &Interop, except: Option<Harness>, last: Option<&Shelf>) -> Shelf {
+        let catalog = interop.scan_only(Kind::Skill);
+        let marks = catalog.watch_paths().into_iter();
+        let marks =
+            marks.map(|it| (it.to_owned(), interop.file_system().follow(it).ok())).collect();
+        let served = match last.filter(|last| last.catalog.skills() == catalog.skills()) {
+            Some(last) => Arc::clone(&last.served),
+            None => {
+                let skills = match except {
+                    Some(harness) => interop.skills_lacked_by(harness, &catalog),
+                    None => catalog.skills().to_vec(),
+                };
+                Arc::new(Served { skills, index: OnceLock::new() })
+            }
+        };
+        // A rule can remove the `Skill` tool only from a session that offers it.
+        let session = interop.session(Vocabulary::Claude.tools(["Skill"]));
+        Shelf { catalog, session, served, marks }
+    }
+
+    /// Whether the settings are the same, and nothing was put right into a root or taken from it.
+    pub(crate) fn looks_current(&self, interop: &Interop) -> bool {
+        self.marks.iter().all(|(path, then)| {
+            match (interop.file_system().follow(path).ok(), then) {
+                (Some(now), Some(then)) => now.is_unchanged_since(then),
+                (now, then) => now == *then,
+            }
+        })
+    }
+
+    /// The skills that are served, to the model or to the owner.
+    pub(crate) fn skills(&self) -> &[Skill] {
+        &self.served.skills
+    }
+
+    pub(crate) fn index(&self) -> &SearchIndex {
+        self.served.index.get_or_init(|| SearchIndex::new(self.skills()))
+    }
+
+    /// Finds a served skill.
+    ///
+    /// A model may read the error. The catalog's own would suggest manual-only names, quote a
+    /// rejected file, and say how to switch a skill on.
+    pub(crate) fn skill(&self, name: &str) -> Result<&Skill, String> {
+        let why = match self.catalog.skill(name) {
+            Ok(skill) if self.skills().iter().any(|it| it.name() == skill.name()) => {
+                return Ok(skill);
+            }
+            Ok(_) => "is not served, because this harness loads it by itself",
+            Err(error) => match error.kind() {
+                LookupErrorKind::NotFound => "was not found; `search_skills` gives the names",
+                LookupErrorKind::Ambiguous => "is ambiguous; give its whole name, with its prefix",
+                LookupErrorKind::Disabled => "is switched off",
+                LookupErrorKind::Unapproved => "is not approved; the owner has to review it",
+                _ => "cannot be loaded; `chimera-interop why` tells the owner why",
+            },
+        };
+        Err(format!("the skill `{}` {why}", echo(name)))
+    }
+}
+
+/// A client's own words, fit for a message.
+pub(crate) fn echo(words: &str) -> String {
+    text::one_line(&text::shorten(words, ECHO_CHARS))
+}

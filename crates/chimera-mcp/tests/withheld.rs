@@ -1,0 +1,147 @@
+//! What the model must not reach, by any tool or URI.
+
+mod common;
+
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
+use chimera_interop::{FileSystem, Harness, Sources, Utf8Path, Utf8PathBuf};
+use chimera_mcp::Server;
+use common::{CONFIG, Client, Era, Machine, OWN, refused, text};
+use serde_json::json;
+
+const MANUAL: &str = "disable-model-invocation: true";
+
+#[track_caller]
+fn assert_unreachable(client: &mut Client, name: &str, cause: &str) {
+    let description = format!("All about {name}");
+    assert!(!text(&client.greeting["instructions"]).contains(&description));
+    assert!(!client.search(&description).contains(&format!("**{name}**")));
+    refused(client.load(name), cause);
+    refused(client.read(name, "SKILL.md"), cause);
+    refused(client.read("open", &format!("../{name}/SKILL.md")), "leads out of the skill");
+    let uri = format!("skill://{name}/SKILL.md");
+    assert!(!client.list("skills", "uri").contains(&uri));
+    assert!(!client.list("resources", "uri").contains(&uri));
+    refused(client.ask("skills/get", json!({ "uri": uri })), "-32602");
+    for way in [name.to_owned(), format!("open/../{name}"), format!("open/%2E%2E%2F{name}")] {
+        refused(client.fetch(&format!("skill://{way}/SKILL.md")), "-32602");
+    }
+}
+
+#[test]
+fn manual_only_and_disabled_skills_are_unreachable() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "skills.disabled = ['retired']");
+    for (name, more) in [("open", ""), ("deploy", MANUAL), ("retired", "")] {
+        machine.skill(OWN, name, more);
+    }
+    let mut client = machine.client();
+    assert_unreachable(&mut client, "deploy", "manual-only");
+    assert_unreachable(&mut client, "retired", "switched off");
+    assert!(!client.load("deplyo").unwrap_err().contains("deploy"));
+
+    assert_eq!(client.list("prompts", "name"), ["deploy", "open"]);
+    assert!(client.ask("prompts/get", json!({ "name": "deploy" })).is_ok());
+    refused(client.ask("prompts/get", json!({ "name": "retired" })), "switched off");
+}
+
+#[test]
+fn an_unapproved_skill_is_unreachable() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "policy.review = 'required'\nskills.scan-foreign = true");
+    machine.skill(OWN, "open", "");
+    machine.skill("home/.claude/skills", "stranger", "");
+    let mut client = machine.client();
+    refused(client.load("stranger"), "not approved");
+    refused(client.read("stranger", "SKILL.md"), "not approved");
+    refused(client.ask("prompts/get", json!({ "name": "stranger" })), "not approved");
+    refused(client.fetch("skill://stranger/SKILL.md"), "no skill is there");
+    assert!(!client.search("stranger").contains("All about"));
+    assert_eq!(client.list("prompts", "name"), ["open"]);
+}
+
+#[test]
+fn denying_the_skill_tool_closes_every_way_for_the_model() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "policy.deny = ['Skill']");
+    machine.skill(OWN, "open", "");
+    let mut client = machine.client();
+    refused(client.load("open"), "Skill");
+    refused(client.read("open", "SKILL.md"), "Skill");
+    refused(client.fetch("skill://open/SKILL.md"), "Skill");
+    assert_eq!(client.list("skills", "uri"), [""; 0]);
+}
+
+#[test]
+fn a_plugins_skill_is_no_way_to_its_neighbours() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "skills.disabled = ['kit:retired']");
+    machine.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    for (name, more) in [("open", ""), ("friend", ""), ("deploy", MANUAL), ("retired", "")] {
+        machine.skill("kit/skills", name, more);
+        machine.write(&format!("kit/skills/{name}/notes.txt"), name);
+    }
+    machine.write("kit/shared.md", "shared");
+    machine.write("kit/commands/ship.md", format!("---\n{MANUAL}\n---\nShip."));
+    #[cfg(unix)]
+    std::os::unix::fs::symlink("../deploy/notes.txt", machine.path("kit/skills/open/link"))
+        .unwrap();
+    let interop = machine.builder().sources(Sources::new().with_plugin(machine.path("kit")));
+    let mut client = Client::new(Server::new(interop.build()), Era::Modern);
+
+    assert_eq!(client.read("open", "../../shared.md").unwrap(), "shared");
+    assert_eq!(client.read("open", "../friend/notes.txt").unwrap(), "friend");
+    let absolute = machine.path("kit/skills/deploy/SKILL.md");
+    let paths = ["../deploy/notes.txt", "../retired/SKILL.md", "../../commands/ship.md"];
+    for path in paths.into_iter().chain([absolute.as_str()]).chain(cfg!(unix).then_some("link")) {
+        refused(client.read("open", path), "that the model may not use");
+    }
+    let entry = client.ask("skills/get", json!({ "uri": "skill://_plugin/kit/open/SKILL.md" }));
+    assert_eq!(entry.unwrap()["skill"]["resources"].as_array().unwrap().len(), 2);
+}
+
+/// The real disk, and each path that was asked of it.
+#[derive(Debug, Default)]
+struct Logged(Mutex<Vec<Utf8PathBuf>>);
+
+impl Logged {
+    fn log(&self, path: &Utf8Path) -> &Disk {
+        self.0.lock().expect("no panic").push(path.to_owned());
+        &Disk
+    }
+}
+
+impl FileSystem for Logged {
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        self.log(path).metadata(path)
+    }
+
+    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+        self.log(dir).entries(dir)
+    }
+
+    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+        self.log(path).open(path)
+    }
+
+    fn resolve(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        self.log(path).resolve(path)
+    }
+}
+
+#[test]
+fn with_the_foreign_scan_off_no_foreign_folder_is_touched() {
+    let machine = Machine::new();
+    machine.skill(OWN, "open", "");
+    machine.skill("home/.codex/skills", "foreign", "");
+    let disk = Arc::new(Logged::default());
+    let server = Server::new(machine.builder().file_system(disk.clone()).build());
+    let mut client = Client::new(server.except(Harness::Codex), Era::Modern);
+    assert_eq!(client.list("skills", "uri"), ["skill://open/SKILL.md"]);
+    refused(client.load("foreign"), "was not found");
+    let touched = disk.0.lock().unwrap();
+    let has = |folder| touched.iter().any(|path| path.iter().any(|part| part == folder));
+    assert_eq!([".chimera", ".codex", ".claude", ".agents"].map(has), [true, false, false, false]);
+}
