@@ -68,6 +68,17 @@ fn a_dependency_that_points_the_wrong_way_fails() {
     assert!(output.contains("chimera-prompt must not depend on chimera-config"), "{output}");
 }
 
+#[test]
+fn an_async_runtime_under_the_facade_fails() {
+    let dir = tempfile::tempdir().unwrap();
+    fs::create_dir(dir.path().join("src")).unwrap();
+    fs::write(dir.path().join("src/lib.rs"), "").unwrap();
+    let manifest = "[workspace]\n[package]\nname = 'chimera-interop'\n[dependencies]\ntokio = '1'";
+    fs::write(dir.path().join("Cargo.toml"), manifest).unwrap();
+    let (passed, output) = xtask(&["layers", "--workspace", dir.path().to_str().unwrap()]);
+    assert!(!passed && output.contains("chimera-interop must not depend on tokio"), "{output}");
+}
+
 /// Runs `layers` on a workspace of one library, which has these files in `src`.
 fn layers_of(layer: &str, files: &[(&str, &str)]) -> (bool, String) {
     let dir = tempfile::tempdir().expect("a scratch folder");

@@ -6,7 +6,7 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
-use chimera_interop::{FileSystem, Harness, Sources, Utf8Path, Utf8PathBuf};
+use chimera_interop::{FileSystem, Harness, Root, Sources, Utf8Path, Utf8PathBuf};
 use chimera_mcp::Server;
 use common::{CONFIG, Client, Era, Machine, OWN, refused, text};
 use serde_json::json;
@@ -100,6 +100,19 @@ fn a_plugins_skill_is_no_way_to_its_neighbours() {
     }
     let entry = client.ask("skills/get", json!({ "uri": "skill://_plugin/kit/open/SKILL.md" }));
     assert_eq!(entry.unwrap()["skill"]["resources"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_skill_is_no_way_to_a_manual_only_one_inside_it() {
+    let machine = Machine::new();
+    machine.skill("skills", "outer", "");
+    machine.skill("skills/outer", "inner", "");
+    machine.skill("skills/outer", "deploy", MANUAL);
+    let roots = vec![Root::skills(machine.path("skills")).with_nested_skills()];
+    let mut client = Client::new(Server::new(machine.builder().plan(roots).build()), Era::Modern);
+    refused(client.read("outer", "deploy/SKILL.md"), "that the model may not use");
+    refused(client.fetch("skill://outer/deploy/SKILL.md"), "no such file");
+    assert!(client.fetch("skill://outer/inner/SKILL.md").is_ok());
 }
 
 /// The real disk, and each path that was asked of it.
