@@ -11,8 +11,8 @@ use chimera_model::{
 };
 
 use crate::catalog::Catalog;
-use crate::findings::Findings;
-use crate::layout::Layout;
+use crate::catalog::findings::Findings;
+use crate::files::layout::Layout;
 use crate::pin::record::Record;
 use crate::pin::{self, Subject};
 use crate::plan::locate::{Located, Locator};

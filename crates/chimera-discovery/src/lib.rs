@@ -21,37 +21,27 @@
 //! # Ok::<(), chimera_discovery::LookupError>(())
 //! ```
 
-mod candidate;
 mod catalog;
-mod changes;
 mod check;
 mod compare;
 mod discovery;
-mod findings;
-mod found;
-mod layout;
-mod links;
-mod names;
-mod native_path;
+mod files;
 mod pin;
-mod place;
 mod plan;
 mod rank;
 mod review;
 mod site;
 mod skill;
 mod standalone;
-mod switch;
 mod switches;
-mod text_link;
-mod tree;
 mod walk;
-mod worktree;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
-pub use candidate::{Candidate, Outcome};
+pub use catalog::candidate::{Candidate, Outcome};
+pub use catalog::changes::Changes;
+pub use catalog::findings::ScanStats;
+pub use catalog::place::{Place, PlaceState};
 pub use catalog::{Catalog, LookupError, LookupErrorKind};
-pub use changes::Changes;
 pub use check::{CheckOptions, CheckReport, Exclusion};
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
@@ -62,8 +52,6 @@ pub use chimera_model::{
 };
 pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;
-pub use findings::ScanStats;
-pub use place::{Place, PlaceState};
 pub use plan::Plan;
 pub use plan::root::Root;
 pub use plan::sources::Sources;

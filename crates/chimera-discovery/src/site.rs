@@ -8,8 +8,8 @@ use chimera_frontmatter::{Dialect, Strictness};
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Origin, Severity, Value};
 
-use crate::place::{Place, PlaceState};
-use crate::tree::is_clutter;
+use crate::catalog::place::{Place, PlaceState};
+use crate::files::tree::is_clutter;
 
 /// One folder to walk: a root, once it is known where it lies and whose it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -5,7 +5,7 @@ use std::path::Path;
 use chimera_config::{Environment, Settings};
 use chimera_model::{Code, Diagnostic, Host, Skill};
 
-use crate::native_path::lossy;
+use crate::files::native_path::lossy;
 use crate::skill::{SKILL_FILE, is_skill_file};
 use crate::{Catalog, Discovery, Outcome, Root, read_skill};
 

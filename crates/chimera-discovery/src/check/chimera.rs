@@ -8,9 +8,9 @@ use chimera_model::limits::SKILL_DEPTH;
 use chimera_model::{Code, Diagnostic, Form};
 
 use crate::catalog::Catalog;
-use crate::layout::Layout;
+use crate::files::layout::Layout;
+use crate::files::tree;
 use crate::skill::SKILL_FILE;
-use crate::tree;
 
 /// Warns of each `SKILL.md` in Chimera's own folders that lies in a skill or in a dot folder.
 pub(super) fn passed_over(catalog: &Catalog, layout: &Layout<'_>) -> Vec<Diagnostic> {

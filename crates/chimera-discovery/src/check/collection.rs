@@ -7,7 +7,7 @@ use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin};
 
 use super::guess::{self, has_extension};
-use crate::links;
+use crate::files::links;
 use crate::site::{Format, Part};
 use crate::walk::parallel;
 

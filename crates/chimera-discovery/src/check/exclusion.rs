@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::layout::{Layout, join_plainly};
+use crate::files::layout::{Layout, join_plainly};
 
 /// A pattern of paths to leave out of a check, written as a line of `.gitignore` is.
 ///

@@ -6,11 +6,11 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_model::{Diagnostic, Harness, Kind, Origin};
 
-use crate::candidate::{Candidate, Outcome};
 use crate::catalog::Catalog;
+use crate::catalog::candidate::{Candidate, Outcome};
 use crate::compare::{ComparedSkill, Comparison, Extent, drop_if_installed};
 use crate::discovery::Discovery;
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 
 /// The harnesses that a check is for. With none, it reads nothing.
 pub(super) struct Targets<'a> {

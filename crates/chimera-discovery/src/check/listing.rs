@@ -12,8 +12,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::exclusion::Excluded;
 use super::guess;
+use crate::files::tree::{Lister, child};
 use crate::skill::{is_skill_file, misnamed};
-use crate::tree::{Lister, child};
 
 pub(crate) const DEEPEST: usize = 16;
 /// Folders that hold other people's files, or generated ones.

@@ -13,11 +13,11 @@ use super::guess::{self, has_extension, may_define};
 use super::listing::{DEEPEST, is_repository};
 use super::places::{is_hidden, named_for};
 use super::survey::{GEMINI_MANIFEST, Survey};
-use crate::layout::repository_of;
+use crate::files::layout::repository_of;
+use crate::files::tree::{self, is_clutter};
 use crate::plan::plugins::manifest::MANIFEST;
 use crate::site::{Format, Site};
 use crate::skill::SKILL_FILE;
-use crate::tree::{self, is_clutter};
 
 impl Survey<'_> {
     /// Adds a file or folder that the caller named, and that is no skill or plugin.

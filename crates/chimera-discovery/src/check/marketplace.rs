@@ -8,8 +8,8 @@ use chimera_model::{Code, Diagnostic, Origin};
 use serde_json::Value;
 
 use super::manifest::{self, name_fault};
-use crate::layout::join_plainly;
-use crate::links;
+use crate::files::layout::join_plainly;
+use crate::files::links;
 use crate::plan::plugins::json::{Object, Reader};
 use crate::plan::plugins::manifest::MANIFEST;
 use crate::site::Site;

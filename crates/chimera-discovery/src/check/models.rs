@@ -6,8 +6,8 @@ use chimera_frontmatter::Dialect;
 use chimera_model::{Alias, Code, Diagnostic, Harness, text};
 
 use super::pointing;
-use crate::candidate::Candidate;
-use crate::found::Item;
+use crate::catalog::candidate::Candidate;
+use crate::catalog::found::Item;
 
 /// Other harnesses name their models in ways of their own, so their files are not judged.
 pub(super) fn lint(

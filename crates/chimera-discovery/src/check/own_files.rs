@@ -12,8 +12,8 @@ use chimera_model::{Code, Diagnostic, Location, Skill};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
 use super::pointing::MOST_WARNINGS;
-use crate::candidate::Candidate;
-use crate::links;
+use crate::catalog::candidate::Candidate;
+use crate::files::links;
 
 const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}/";
 /// Folders in which skills keep documents, and projects seldom do.

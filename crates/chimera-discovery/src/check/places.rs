@@ -5,7 +5,7 @@ use chimera_frontmatter::Dialect;
 use chimera_model::{Harness, Kind};
 
 use super::guess::agents_of;
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 use crate::site::{Format, Part};
 
 const TEST_FOLDERS: [&str; 6] =

@@ -12,8 +12,8 @@ use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name};
 use super::pointing;
 use crate::catalog::{Catalog, LookupErrorKind};
 use crate::discovery::Discovery;
-use crate::layout::join_plainly;
-use crate::links;
+use crate::files::layout::join_plainly;
+use crate::files::links;
 use crate::plan::plugins::json::Reader;
 use crate::plan::plugins::manifest::MANIFEST;
 

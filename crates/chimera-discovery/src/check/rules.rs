@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use chimera_model::{Diagnostic, ToolAccess, ToolRule};
 
 use super::pointing::{self, MOST_WARNINGS};
-use crate::candidate::Candidate;
+use crate::catalog::candidate::Candidate;
+use crate::catalog::found::Item;
 use crate::discovery::RuleLint;
-use crate::found::Item;
 
 pub(super) fn lint(candidate: &Candidate, text: &str, lint: RuleLint) -> Vec<Diagnostic> {
     let rules: Vec<&ToolRule> = match &candidate.found.item {

@@ -16,7 +16,7 @@ use super::listing::{Listing, is_repository};
 use super::manifest;
 use super::marketplace::{MARKETPLACE, Marketplace};
 use super::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
-use crate::layout::{Layout, join_plainly, repository_of};
+use crate::files::layout::{Layout, join_plainly, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
 use crate::plan::plugins::manifest::MANIFEST;
 use crate::site::{Format, Nesting, Site};

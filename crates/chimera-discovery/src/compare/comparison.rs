@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Skill};
 
 use super::hindrance::Hindrance;
-use crate::candidate::Candidate;
+use crate::catalog::candidate::Candidate;
 
 /// Which harness loads which skill, and why the others do not.
 ///

@@ -6,7 +6,7 @@ use chimera_model::{Code, Diagnostic, Harness};
 use super::comparison::ComparedSkill;
 use super::hindrance::{Hindrance, HindranceKind};
 use super::judge::judge_file;
-use crate::candidate::Candidate;
+use crate::catalog::candidate::Candidate;
 
 impl ComparedSkill {
     /// Whether any folder of `harness` leads to it.

@@ -2,7 +2,7 @@
 
 use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
 
-use crate::candidate::Candidate;
+use crate::catalog::candidate::Candidate;
 
 /// Why a harness does not load a skill.
 #[derive(Clone, Debug, PartialEq, Eq)]

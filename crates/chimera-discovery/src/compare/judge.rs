@@ -10,9 +10,9 @@ use chimera_model::{Diagnostic, Harness, Origin};
 use super::comparison::Comparison;
 use super::hindrance::{Hindrance, HindranceKind};
 use super::shelves::Stop;
-use crate::candidate::{Candidate, Outcome};
-use crate::links;
-use crate::switch::Effect;
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::switch::Effect;
+use crate::files::links;
 use crate::switches::Switches;
 
 pub(super) struct Judge<'a> {

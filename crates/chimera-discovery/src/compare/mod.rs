@@ -21,10 +21,10 @@ pub use self::hindrance::{Hindrance, HindranceKind};
 use self::judge::Judge;
 pub(crate) use self::shelves::Extent;
 use self::shelves::Shelves;
-use crate::candidate::Candidate;
 use crate::catalog::Catalog;
+use crate::catalog::candidate::Candidate;
 use crate::discovery::Discovery;
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 use crate::switches::Switches;
 
 impl Discovery {

@@ -9,9 +9,9 @@ use chimera_config::Settings;
 use chimera_fs::FileSystem;
 use chimera_model::{Diagnostic, Harness, Kind, Review, Source};
 
-use crate::candidate::Candidate;
-use crate::findings::Findings;
-use crate::layout::Layout;
+use crate::catalog::candidate::Candidate;
+use crate::catalog::findings::Findings;
+use crate::files::layout::Layout;
 use crate::plan::locate::{Located, Locator};
 use crate::plan::root::Root;
 use crate::rank::merge_aliases;

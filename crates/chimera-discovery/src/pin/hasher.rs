@@ -8,9 +8,9 @@ use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_model::{Code, Diagnostic, Digest, Origin};
 
 use super::named;
-use crate::found::Pin;
-use crate::tree::{Lister, child};
-use crate::{links, text_link};
+use crate::catalog::found::Pin;
+use crate::files::tree::{Lister, child};
+use crate::files::{links, text_link};
 
 /// Git and the Finder rewrite these by themselves. Neither can be read as a resource.
 fn is_left_out(name: &str) -> bool {

@@ -18,7 +18,7 @@ use serde_json::json;
 
 use self::hasher::Hasher;
 pub(crate) use self::hasher::key_of;
-use crate::found::{Found, Item, Pin};
+use crate::catalog::found::{Found, Item, Pin};
 
 /// A skill or an agent.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use chimera_frontmatter::parse_skill;
 use chimera_model::{Host, Origin, Scope};
 
-use crate::found::Found;
+use crate::catalog::found::Found;
 
 macro_rules! pages {
     ($($name:literal),+) => {

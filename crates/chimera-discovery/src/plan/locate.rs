@@ -8,11 +8,11 @@ use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Scope, Source};
 
 use super::plugins::Plugins;
 use super::root::{Holds, Root};
-use crate::findings::Findings;
-use crate::found::Found;
-use crate::layout::{Layout, is_relative, join_plainly};
-use crate::native_path;
-use crate::place::{Place, PlaceState};
+use crate::catalog::findings::Findings;
+use crate::catalog::found::Found;
+use crate::catalog::place::{Place, PlaceState};
+use crate::files::layout::{Layout, is_relative, join_plainly};
+use crate::files::native_path;
 use crate::site::{Format, Nesting, Part, Site, WalkRules};
 
 /// What a root comes to.

@@ -9,8 +9,8 @@ use chimera_frontmatter::{Dialect, Strictness};
 use chimera_model::{Agent, Code, Harness, Kind, Scope, Skill, Source};
 
 use super::bundled;
-use crate::found::{Found, Item};
-use crate::native_path::lossy;
+use crate::catalog::found::{Found, Item};
+use crate::files::native_path::lossy;
 use crate::site::{Format, Nesting, Part, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.

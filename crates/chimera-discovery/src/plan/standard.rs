@@ -7,7 +7,7 @@ use chimera_model::{Harness, Kind, Scope, Source};
 
 use super::root::{Holds, Root};
 use super::sources::Sources;
-use crate::layout::{Layout, is_relative, join_plainly};
+use crate::files::layout::{Layout, is_relative, join_plainly};
 
 /// Roots that share the project's levels: at each level, nearest first, the relative ones are
 /// searched in turn, and the others follow the last level.

@@ -6,7 +6,7 @@ use chimera_config::Approvals;
 use chimera_fs::FileSystem;
 use chimera_model::{Code, Diagnostic};
 
-use crate::candidate::{Candidate, Outcome, how_to_approve};
+use crate::catalog::candidate::{Candidate, Outcome, how_to_approve};
 use crate::pin;
 
 /// Takes each such candidate out of the contest for its name. One that is rejected is among them.

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem};
 use chimera_model::{Agent, Code, Diagnostic, Handle, MemoryDir, MemoryScope, Name, Scope};
 
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 
 /// Hands out directories to agents, which must come highest-ranked first.
 pub(super) struct Placement<'a> {

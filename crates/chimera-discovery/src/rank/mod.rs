@@ -17,13 +17,13 @@ use chimera_model::{CanonicalTool, Kind};
 
 use self::memory::Placement;
 pub(crate) use self::outcomes::merge_aliases;
-use crate::candidate::{Candidate, Outcome};
 use crate::catalog::Catalog;
-use crate::findings::Findings;
-use crate::found::{Found, Item};
-use crate::layout::Layout;
-use crate::names::Names;
-use crate::switch::Effect;
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::findings::Findings;
+use crate::catalog::found::{Found, Item};
+use crate::catalog::names::Names;
+use crate::catalog::switch::Effect;
+use crate::files::layout::Layout;
 use crate::switches;
 
 /// What the ranking needs besides the candidates.

@@ -7,8 +7,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, Kind, Name, Scope};
 use foldhash::{HashMap, HashMapExt, HashSet};
 
-use crate::candidate::{Candidate, Outcome};
-use crate::found::Found;
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::found::Found;
 
 /// Makes each further way to a file an alias of the first. `candidates` come highest-ranked first.
 ///

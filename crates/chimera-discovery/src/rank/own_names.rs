@@ -6,8 +6,8 @@ use std::sync::Arc;
 use chimera_fs::FileSystem;
 use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, ToolAccess};
 
-use crate::candidate::Candidate;
-use crate::found::{Found, Item};
+use crate::catalog::candidate::Candidate;
+use crate::catalog::found::{Found, Item};
 use crate::skill::SKILL_FILE;
 
 /// Whether `agent` is a plugin's, and puts a scope on `tool`.

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use chimera_model::limits::PRELOADS;
 use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill};
 
-use crate::candidate::{Candidate, Outcome};
-use crate::names::Names;
-use crate::place::{Place, PlaceState};
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::names::Names;
+use crate::catalog::place::{Place, PlaceState};
 
 /// Gives `agent` the skills that it names, from those that loaded, and a note for the others.
 pub(super) fn assign(

@@ -10,8 +10,8 @@ use chimera_model::{
 use serde_json::Value;
 
 use super::keys;
-use crate::candidate::Candidate;
-use crate::links;
+use crate::catalog::candidate::Candidate;
+use crate::files::links;
 
 #[rustfmt::skip]
 const SCRIPT_EXTENSIONS: [&str; 19] = [

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::keys;
 use crate::catalog::Catalog;
 use crate::check::{DEEPEST, SKIPPED};
-use crate::layout::{Layout, join_plainly};
+use crate::files::layout::{Layout, join_plainly};
+use crate::files::{links, tree};
 use crate::switches::document;
-use crate::{links, tree};
 
 /// The settings files of a project, besides each [`Harness::project_settings`]. A `/` ends a folder
 /// whose every file counts.

@@ -14,11 +14,11 @@ use chimera_config::{Key, SettingValue, Settings, all_sources};
 use chimera_model::{Ask, AskKind, Code, Diagnostic, Scope, Source};
 
 use self::elsewhere::Elsewhere;
-use crate::candidate::{Candidate, Outcome};
 use crate::catalog::Catalog;
+use crate::catalog::candidate::{Candidate, Outcome};
 use crate::check;
 use crate::discovery::Discovery;
-use crate::layout::{Layout, is_relative};
+use crate::files::layout::{Layout, is_relative};
 use crate::plan::root::Root;
 use crate::plan::standard;
 use crate::site::Site;

@@ -6,7 +6,7 @@ use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
 use super::sidecar::Sidecar;
-use crate::links;
+use crate::files::links;
 use crate::pin::{self, Subject};
 
 /// [`Discovery::read_skill`](crate::Discovery::read_skill), for a skill on the real disk.

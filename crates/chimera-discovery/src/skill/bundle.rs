@@ -6,9 +6,9 @@ use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 use serde_json::{Map, Value};
 
-use crate::found::Found;
-use crate::links;
-use crate::tree::child;
+use crate::catalog::found::Found;
+use crate::files::links;
+use crate::files::tree::child;
 
 const RECORD: &str = "bundle.json";
 

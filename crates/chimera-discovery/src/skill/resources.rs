@@ -9,8 +9,8 @@ use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH, SKILL_FIL
 use chimera_model::{Code, Diagnostic, Invocation, Origin, Resource, Skill};
 
 use super::file_name::is_skill_file;
+use crate::files::{links, tree};
 use crate::pin::{self, Subject};
-use crate::{links, tree};
 
 /// The folders and files of the skills that the model may not use.
 pub(crate) type Withheld = HashSet<Utf8PathBuf>;

@@ -6,8 +6,8 @@ use chimera_fs::{FileKind, FileSystem, Metadata, is_absent};
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
-use crate::links;
-use crate::tree::child;
+use crate::files::links;
+use crate::files::tree::child;
 
 const SIDECAR: &str = "agents/openai.yaml";
 

@@ -5,8 +5,8 @@ use chimera_model::{Harness, Kind, text};
 
 use super::document::{Mistyped, Setting};
 use super::rules::{Rules, Target};
-use crate::layout::Layout;
-use crate::switch::{Effect, Switch};
+use crate::catalog::switch::{Effect, Switch};
+use crate::files::layout::Layout;
 
 const DISABLE_MEMORY: &str = "CLAUDE_CODE_DISABLE_AUTO_MEMORY";
 

@@ -7,7 +7,7 @@ use chimera_model::{Location, Origin, Value};
 use jsonc_parser::ast::Value as Json;
 use toml::de::{DeTable, DeValue};
 
-use crate::links;
+use crate::files::links;
 
 /// The contents of `path`, which are null if there is no such file; or why it cannot be read.
 ///

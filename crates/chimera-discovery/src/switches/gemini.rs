@@ -4,8 +4,8 @@ use chimera_model::Kind;
 
 use super::document::Setting;
 use super::rules::{Rules, Target};
-use crate::layout::Layout;
-use crate::switch::Effect;
+use crate::catalog::switch::Effect;
+use crate::files::layout::Layout;
 
 pub(super) fn read(settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
     rules.section(&[Kind::Skill], |rules| {

@@ -20,11 +20,11 @@ use chimera_model::{Diagnostic, Form, Harness, Host, Kind};
 use self::document::Setting;
 use self::rules::Rules;
 use self::territory::Territory;
-use crate::candidate::{Candidate, Outcome};
-use crate::findings::Findings;
-use crate::layout::Layout;
-use crate::place::Place;
-use crate::switch::Switch;
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::findings::Findings;
+use crate::catalog::place::Place;
+use crate::catalog::switch::Switch;
+use crate::files::layout::Layout;
 
 /// Adds the switches of one harness's settings to the rules.
 type Reader = fn(&Setting<'_>, &Layout<'_>, &mut Rules);

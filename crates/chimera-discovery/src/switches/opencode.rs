@@ -5,8 +5,8 @@ use wildmatch::WildMatch;
 
 use super::document::{Mistyped, Setting};
 use super::rules::{Rules, Target};
-use crate::layout::Layout;
-use crate::switch::Effect;
+use crate::catalog::switch::Effect;
+use crate::files::layout::Layout;
 
 pub(super) fn read(settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
     rules.section(&[Kind::Agent], |rules| {

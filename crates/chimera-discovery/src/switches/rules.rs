@@ -8,8 +8,8 @@ use chimera_model::{Code, Diagnostic, Harness, Kind, Name};
 use wildmatch::WildMatch;
 
 use super::document::{Mistyped, Setting};
-use crate::candidate::Candidate;
-use crate::switch::{Effect, Switch};
+use crate::catalog::candidate::Candidate;
+use crate::catalog::switch::{Effect, Switch};
 
 /// The most problems that are reported for one file.
 const REPORTED: usize = 20;

@@ -3,8 +3,8 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Harness, Kind, Origin, Scope, Source};
 
-use crate::layout::Layout;
-use crate::place::Place;
+use crate::catalog::place::Place;
+use crate::files::layout::Layout;
 
 /// The folder that several harnesses share, in a project and in the home.
 const SHARED: &str = ".agents";

@@ -5,9 +5,9 @@ use chimera_fs::FileKind;
 use chimera_model::{Code, Diagnostic, Form};
 
 use super::document::Setting;
-use crate::layout::Layout;
-use crate::place::Place;
-use crate::tree::{Lister, is_clutter};
+use crate::catalog::place::Place;
+use crate::files::layout::Layout;
+use crate::files::tree::{Lister, is_clutter};
 
 /// A note if Gemini CLI has any extension.
 pub(super) fn gemini_extensions(layout: &Layout<'_>) -> Option<Diagnostic> {

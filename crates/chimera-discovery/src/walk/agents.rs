@@ -9,8 +9,8 @@ use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic};
 
 use super::reader::{Reader, Walked};
-use crate::found::Found;
-use crate::{links, tree};
+use crate::catalog::found::Found;
+use crate::files::{links, tree};
 
 /// Files past the limit that are still recorded, so that `why` can name them.
 const MOST_UNREAD: usize = 1000;

@@ -8,7 +8,7 @@ use chimera_model::Review;
 use foldhash::{HashMap, HashMapExt};
 
 use super::weight::Weigh;
-use crate::found::{Found, Version};
+use crate::catalog::found::{Found, Version};
 use crate::site::Site;
 
 const DEFAULT_BYTES: usize = 64 << 20;

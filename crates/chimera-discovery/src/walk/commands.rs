@@ -11,10 +11,10 @@ use chimera_model::{Code, Diagnostic, Harness};
 
 use super::reader::{Reached, Reader, Walked};
 use super::skills::is_readme;
-use crate::found::{Found, Item};
-use crate::links;
+use crate::catalog::found::{Found, Item};
+use crate::files::links;
+use crate::files::tree::Lister;
 use crate::site::{Declared, Site};
-use crate::tree::Lister;
 
 /// Endings of files that were probably meant as commands, for this harness or another.
 const COMMAND_LIKE: [&str; 7] = ["md", "prompt.md", "toml", "markdown", "mdx", "mdc", "md.txt"];

@@ -22,9 +22,9 @@ use chimera_model::{Diagnostic, Review};
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
 use self::reader::Reader;
-use crate::findings::Findings;
-use crate::links;
-use crate::place::PlaceState;
+use crate::catalog::findings::Findings;
+use crate::catalog::place::PlaceState;
+use crate::files::links;
 use crate::site::{Format, Site};
 
 /// Walks the sites of one scan, and reads each file once however many of them lead to it.

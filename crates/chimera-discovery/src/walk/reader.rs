@@ -11,10 +11,11 @@ use chimera_model::{Diagnostic, Origin, Review};
 
 use super::cache::Snapshot;
 use super::claims::Claims;
-use crate::found::{Found, Version};
+use crate::catalog::found::{Found, Version};
+use crate::files::tree::child;
+use crate::files::{links, text_link};
+use crate::pin;
 use crate::site::Site;
-use crate::tree::child;
-use crate::{links, pin, text_link};
 
 /// The files that a walk found, in ranking order, and the problems that belong to none of them.
 pub(super) type Walked = (Vec<Arc<Found>>, Vec<Diagnostic>);

@@ -10,8 +10,8 @@ use chimera_model::limits::{FILE_BYTES, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Handle};
 
 use super::reader::{Reached, Reader};
-use crate::found::{Found, Item, Version};
-use crate::links;
+use crate::catalog::found::{Found, Item, Version};
+use crate::files::links;
 use crate::site::WalkRules;
 use crate::skill::bundle::Bundle;
 use crate::skill::sidecar::Sidecar;

@@ -15,11 +15,11 @@ use chimera_model::{Code, Diagnostic, Handle};
 use super::parallel;
 use super::reader::{Reached, Reader, Walked};
 use super::skill_head::{load, probe};
-use crate::found::Found;
-use crate::links;
+use crate::catalog::found::Found;
+use crate::files::links;
+use crate::files::tree::Lister;
 use crate::site::Nesting;
 use crate::skill::{SKILL_FILE, is_skill_file, misnamed};
-use crate::tree::Lister;
 
 /// Links remembered in order to name loops. Loops are survived without them.
 const MOST_LINKS: usize = 256;

@@ -4,7 +4,7 @@ use chimera_model::{
     Agent, Diagnostic, Header, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value,
 };
 
-use crate::found::{Found, Item};
+use crate::catalog::found::{Found, Item};
 
 /// What a value costs besides its text: its place in a list that may be half empty, and an allocation.
 const OVERHEAD: usize = 96;

@@ -6,9 +6,9 @@ use chimera_fs::FileKind;
 
 use super::json::{Object, Reader, owners};
 use super::manifest::{Contents, Install};
-use crate::layout::Layout;
+use crate::files::layout::Layout;
+use crate::files::tree::{Lister, is_clutter};
 use crate::skill::bundle;
-use crate::tree::{Lister, is_clutter};
 
 const RECORD: &str = "plugin.record.json";
 

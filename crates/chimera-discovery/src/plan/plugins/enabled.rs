@@ -7,7 +7,7 @@ use chimera_model::{Code, Diagnostic, Origin};
 use serde_json::Value;
 
 use super::json::{Reader, owners};
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 
 const ALL_OFF: &str = "installed plugins are off";
 /// What the id of a plugin in a skills folder ends in.

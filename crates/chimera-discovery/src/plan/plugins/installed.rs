@@ -11,7 +11,7 @@ use super::enabled::Enabled;
 use super::json::{Object, Reader, owners};
 use super::manifest::{Contents, Install};
 use super::moved;
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 
 /// One installation that applies here.
 struct Record {

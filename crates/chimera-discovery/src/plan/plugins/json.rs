@@ -10,7 +10,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::parse_to_ast;
 use serde_json::{Map, Value};
 
-use crate::links;
+use crate::files::links;
 
 pub(crate) type Object = Map<String, Value>;
 

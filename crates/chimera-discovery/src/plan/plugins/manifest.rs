@@ -7,8 +7,8 @@ use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin, Scope, Source};
 use serde_json::Value;
 
 use super::json::{Object, Reader};
-use crate::layout::join_plainly;
-use crate::links;
+use crate::files::layout::join_plainly;
+use crate::files::links;
 use crate::site::{Format, Site};
 use crate::skill::{SKILL_FILE, is_skill_file};
 

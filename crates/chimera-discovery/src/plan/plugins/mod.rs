@@ -18,9 +18,9 @@ use chimera_model::{Code, Diagnostic, Handle, Origin, Scope, Source};
 use self::json::Reader;
 use self::manifest::Contents;
 use self::skills_dir::SkillsDirPlugins;
-use crate::findings::Findings;
-use crate::layout::Layout;
-use crate::place::{Place, PlaceState};
+use crate::catalog::findings::Findings;
+use crate::catalog::place::{Place, PlaceState};
+use crate::files::layout::Layout;
 use crate::site::{Part, Site};
 
 /// The plugins of one scan.

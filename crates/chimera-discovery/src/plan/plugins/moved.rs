@@ -3,7 +3,7 @@
 use camino::Utf8PathBuf;
 use chimera_fs::FileKind;
 
-use crate::layout::Layout;
+use crate::files::layout::Layout;
 
 /// The folder that a record calls `written`: that one if it is there, or else its like in this home.
 pub(super) fn folder(written: &str, layout: &Layout<'_>) -> Option<Utf8PathBuf> {

@@ -9,10 +9,10 @@ use chimera_model::Origin;
 use super::enabled::{Enabled, SKILLS_DIR};
 use super::json::{Object, Reader};
 use super::manifest::{Contents, Install, MANIFEST};
-use crate::layout::Layout;
-use crate::links;
+use crate::files::layout::Layout;
+use crate::files::links;
+use crate::files::tree::{Lister, child, is_clutter};
 use crate::site::{Format, Site};
-use crate::tree::{Lister, child, is_clutter};
 
 /// The plugins among some skills.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::FileSystem;
 use chimera_model::Diagnostic;
 
-use crate::links;
+use crate::files::links;
 
 /// `path` as text. If that changes it, [`check`] says so when it is used.
 pub(crate) fn lossy(path: impl AsRef<Path>) -> Utf8PathBuf {

@@ -6,9 +6,9 @@ use chimera_model::{
     Agent, Diagnostic, Fingerprint, Form, Invocation, Kind, Name, Origin, Severity, Skill,
 };
 
-use crate::found::{Found, Item};
+use crate::catalog::found::{Found, Item};
+use crate::catalog::switch::{Effect, Switch};
 use crate::skill::is_skill_file;
-use crate::switch::{Effect, Switch};
 
 /// What became of a [`Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use chimera_fs::{FileKind, FileSystem, unreadable};
 use chimera_model::limits::ROOT_ENTRIES;
 use chimera_model::{Code, Diagnostic};
 
-use crate::links;
+use crate::files::links;
 
 /// Whether a file or folder of this name is never a definition or a resource.
 pub(crate) fn is_clutter(name: &str) -> bool {

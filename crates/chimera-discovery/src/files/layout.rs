@@ -5,7 +5,7 @@ use chimera_config::Environment;
 use chimera_fs::{FileSystem, unreadable};
 use chimera_model::{Diagnostic, Host, Origin, Scope, Source};
 
-use crate::{links, native_path, tree, worktree};
+use crate::files::{links, native_path, tree, worktree};
 
 /// One machine and one project on it, with the project's links resolved.
 pub(crate) struct Layout<'a> {

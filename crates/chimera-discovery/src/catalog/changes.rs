@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use camino::Utf8Path;
 use chimera_model::{Kind, Name};
 
-use crate::candidate::Outcome;
 use crate::catalog::Catalog;
-use crate::found::Found;
-use crate::place::Place;
+use crate::catalog::candidate::Outcome;
+use crate::catalog::found::Found;
+use crate::catalog::place::Place;
 use crate::skill::is_skill_file;
 
 /// The difference between two catalogs. Each list is sorted.

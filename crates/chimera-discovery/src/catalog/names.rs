@@ -3,7 +3,7 @@
 use chimera_model::{Kind, Name};
 use foldhash::HashMap;
 
-use crate::candidate::{Candidate, Outcome};
+use crate::catalog::candidate::{Candidate, Outcome};
 
 /// How a name can refer to a candidate. An earlier way hides the later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,14 +1,26 @@
-//! The result of a scan.
+//! The result of a scan, and what it is made from.
+//!
+//! What one file holds is a `Found`, which the cache keeps. A scan wraps it in a [`Candidate`],
+//! which says what became of it this time, and adds that to the [`Findings`] beside its [`Place`].
+//! Once the ranking has settled each [`Outcome`], the findings are a [`Catalog`].
+
+pub(crate) mod candidate;
+pub(crate) mod changes;
+pub(crate) mod findings;
+pub(crate) mod found;
+pub(crate) mod names;
+pub(crate) mod place;
+pub(crate) mod switch;
 
 use std::sync::{Arc, OnceLock};
 
 use chimera_config::Settings;
 use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, Scope, Skill, text};
 
-use crate::candidate::{Candidate, Outcome, how_to_approve};
-use crate::findings::{Findings, ScanStats};
-use crate::names::Names;
-use crate::place::Place;
+use self::candidate::{Candidate, Outcome, how_to_approve};
+use self::findings::{Findings, ScanStats};
+use self::names::Names;
+use self::place::Place;
 use crate::skill::is_skill_file;
 use crate::skill::resources::Withheld;
 

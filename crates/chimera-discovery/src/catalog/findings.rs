@@ -5,9 +5,9 @@ use std::sync::Arc;
 use camino::Utf8PathBuf;
 use chimera_model::Diagnostic;
 
-use crate::candidate::Candidate;
-use crate::found::Found;
-use crate::place::Place;
+use crate::catalog::candidate::Candidate;
+use crate::catalog::found::Found;
+use crate::catalog::place::Place;
 
 /// All that the roots of a plan held, in the plan's order.
 #[derive(Debug, Default)]

@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem, Metadata, is_absent, unreadable};
 use chimera_model::{Code, Diagnostic, Origin, Scope};
 
-use crate::text_link;
+use crate::files::text_link;
 
 /// As many links as Linux follows in one path.
 const MOST_LINKS: usize = 40;
