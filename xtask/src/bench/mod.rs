@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: times scans against the cost of opening the files, and against a peer.
 
 mod mcp;
+mod plugins;
 mod trees;
 
 use std::hint::black_box;
@@ -89,9 +90,14 @@ impl Tree {
         Ok(())
     }
 
-    fn run(&self, program: &Utf8Path, arguments: &[&str]) -> Result<()> {
+    fn command(&self, program: &Utf8Path, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).env_clear().env("HOME", &self.home).current_dir(&self.home);
+        command
+    }
+
+    fn run(&self, program: &Utf8Path, arguments: &[&str]) -> Result<()> {
+        let mut command = self.command(program, arguments);
         ensure!(
             command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
             "{program} failed"
@@ -167,11 +173,11 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             "| {} | {floor:.2} | {first:.2} | {repeated:.2} | {ours:.2} | {shown} |",
             tree.count
         );
+        if peer.is_some() {
+            let most = if tree.count >= 1000 { 0.33 } else { 1.0 };
+            targets.push((format!("CLI / peer, {} skills", tree.count), ours / theirs, most));
+        }
         if tree.count >= 1000 {
-            targets.extend(
-                peer.as_ref()
-                    .map(|_| (format!("CLI / peer, {} skills", tree.count), ours / theirs, 0.5)),
-            );
             targets.push((
                 format!("first scan / floor, {} skills", tree.count),
                 first / floor,
@@ -184,6 +190,12 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             ));
         }
     }
+    if let Some(peer) = &peer {
+        let run_peer = || medium.run(peer, &["--json", "list", medium.root.as_str()]);
+        let times = on_one_core(|| medians(options.rounds, [&|| list(&medium), &run_peer]))?;
+        let what = "CLI / peer, 1000 skills, one core";
+        targets.extend(times.map(|[ours, theirs]| (what.to_owned(), ours / theirs, 0.45)));
+    }
     let [thousand, ten_thousand] = medians(options.rounds, [&|| list(&medium), &|| list(&large)])?;
     let [usual, heavier] = medians(options.rounds, [&|| list(&medium), &|| list(&heavy)])?;
     targets.push(("CLI, 10000 / 1000 skills".to_owned(), ten_thousand / thousand, 12.0));
@@ -191,6 +203,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     targets.extend(
         peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
     );
+    targets.extend(plugins::growth(&cli, scratch, options.rounds)?);
     targets.extend(check(&cli, &large, options.rounds)?);
     targets.push(review(scratch, options.rounds)?);
     targets.extend(mcp::searches(&cli, &large, options.rounds)?);
@@ -280,6 +293,25 @@ fn agents(scratch: &Utf8Path, rounds: u16) -> Result<[(String, f64, f64); 2]> {
     Ok([("command", command), ("path", path)].map(|(what, time)| {
         (format!("authorize a {what} / first scan of 200 agents"), time / scan, 0.01)
     }))
+}
+
+/// Runs `work` with this thread, and the programs that it starts, held to one core.
+#[cfg(target_os = "linux")]
+fn on_one_core<T>(work: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    use nix::sched::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+    let this_thread = nix::unistd::Pid::from_raw(0);
+    let (all, mut one) = (sched_getaffinity(this_thread)?, CpuSet::new());
+    one.set(sched_getcpu()?)?;
+    sched_setaffinity(this_thread, &one)?;
+    let result = work();
+    sched_setaffinity(this_thread, &all)?;
+    result.map(Some)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn on_one_core<T>(_: impl FnOnce() -> Result<T>) -> Result<Option<T>> {
+    Ok(None)
 }
 
 #[cfg(unix)]

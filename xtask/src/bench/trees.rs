@@ -65,3 +65,12 @@ pub(super) fn agents(root: &Utf8Path, count: usize) -> Result<()> {
     }
     Ok(())
 }
+
+pub(super) fn commands(root: &Utf8Path, count: usize) -> Result<()> {
+    fs::create_dir_all(root)?;
+    let header = format!("description: {}\nargument-hint: [path]\n", SENTENCES[0].trim_end());
+    for number in 0..count {
+        fs::write(root.join(format!("command-{number}.md")), file(&header, BODY_BYTES / 2))?;
+    }
+    Ok(())
+}
