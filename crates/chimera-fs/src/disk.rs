@@ -48,6 +48,10 @@ impl FileSystem for Disk {
     }
 
     fn resolve(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        #[cfg(target_os = "linux")]
+        if is_real(path) {
+            return Ok(path.to_owned());
+        }
         path.canonicalize_utf8()
     }
 
@@ -55,6 +59,18 @@ impl FileSystem for Disk {
     fn near(&self, dir: &Utf8Path) -> Option<Box<dyn FileSystem>> {
         Some(Box::new(Near::open(Disk, dir)?))
     }
+}
+
+/// Whether `path` is resolved as it stands. This is one lookup, where resolving is one for each part.
+#[cfg(target_os = "linux")]
+fn is_real(path: &Utf8Path) -> bool {
+    use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, openat2};
+
+    let Some(parts) = path.as_str().strip_prefix('/') else { return false };
+    // `PATH` only finds the file, so no device or FIFO is opened.
+    let flags = OFlags::PATH | OFlags::CLOEXEC;
+    parts.split('/').all(|part| !matches!(part, "" | "." | ".."))
+        && openat2(CWD, path.as_str(), flags, Mode::empty(), ResolveFlags::NO_SYMLINKS).is_ok()
 }
 
 fn kind(kind: fs::FileType) -> FileKind {
@@ -72,4 +88,24 @@ fn describe(metadata: fs::Metadata) -> Metadata {
     #[cfg(unix)]
     let revision = (revision, metadata.ino(), metadata.ctime(), metadata.ctime_nsec());
     Metadata::new(kind(metadata.file_type()), metadata.len()).with_revision(revision)
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_path_resolves_as_the_system_resolves_it() {
+        let top = tempfile::tempdir().unwrap();
+        let top = Utf8PathBuf::try_from(top.path().canonicalize().unwrap()).unwrap();
+        fs::create_dir(top.join("dir")).unwrap();
+        fs::write(top.join("dir/file"), "").unwrap();
+        std::os::unix::fs::symlink("dir", top.join("link")).unwrap();
+        for rest in "dir/file link link/file dir/ dir//file dir/. dir/.. dir/none".split(' ') {
+            let path = top.join(rest);
+            let [ours, theirs] = [Disk.resolve(&path), path.canonicalize_utf8()]
+                .map(|real| real.map(String::from).ok());
+            assert_eq!(ours, theirs, "{rest}");
+        }
+    }
 }

@@ -40,7 +40,7 @@ impl dyn FileSystem {
     /// Whether nothing at all is at `path`. A dangling link is something.
     pub fn is_missing(&self, path: &Utf8Path) -> bool {
         self.metadata(path).is_err_and(|error| is_absent(&error))
-            && self.dangling_link(path).is_none()
+            && path.parent().is_none_or(|parent| self.dangling_link(parent).is_none())
     }
 
     /// The link at or above `path` that leads nowhere, if that is why `path` is absent.
