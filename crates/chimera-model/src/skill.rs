@@ -84,22 +84,41 @@ struct Inner {
     name: Name,
     description: String,
     origin: Origin,
-    fingerprint: Option<Fingerprint>,
     /// Present only for a command.
     harness: Option<Harness>,
-    overrides: Vec<(String, Value)>,
     invocation: Invocation,
     name_only: bool,
+    header: Header,
+    details: Option<Box<Details>>,
+}
+
+/// What most listed skills lack. Kept apart, it costs them no memory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    fingerprint: Option<Fingerprint>,
+    overrides: Vec<(String, Value)>,
     when_to_use: Option<String>,
     argument_hint: Option<String>,
     arguments: Option<Vec<String>>,
     allowed_tools: ToolList,
     disallowed_tools: ToolList,
-    header: Header,
     sidecar: Option<Header>,
     extra: Vec<(String, Value)>,
     body: Option<String>,
 }
+
+static NO_DETAILS: Details = Details {
+    fingerprint: None,
+    overrides: Vec::new(),
+    when_to_use: None,
+    argument_hint: None,
+    arguments: None,
+    allowed_tools: ToolList::Absent,
+    disallowed_tools: ToolList::Absent,
+    sidecar: None,
+    extra: Vec::new(),
+    body: None,
+};
 
 impl Skill {
     /// A skill with no body yet. In a plugin, its name becomes `plugin:name`.
@@ -126,20 +145,11 @@ impl Skill {
             name,
             description,
             origin,
-            fingerprint: None,
             harness: None,
-            overrides: Vec::new(),
             invocation: Invocation::Anyone,
             name_only: false,
-            when_to_use: None,
-            argument_hint: None,
-            arguments: None,
-            allowed_tools: ToolList::Absent,
-            disallowed_tools: ToolList::Absent,
             header: Header::default(),
-            sidecar: None,
-            extra: Vec::new(),
-            body: None,
+            details: None,
         }))
     }
 
@@ -148,22 +158,34 @@ impl Skill {
         self
     }
 
+    fn details(&self) -> &Details {
+        self.0.details.as_deref().unwrap_or(&NO_DETAILS)
+    }
+
+    fn edit_details(self, change: impl FnOnce(&mut Details)) -> Skill {
+        self.edit(|skill| {
+            let mut details = skill.details.take().unwrap_or_else(|| NO_DETAILS.clone().into());
+            change(&mut details);
+            skill.details = Some(details).filter(|details| **details != NO_DETAILS);
+        })
+    }
+
     /// Sets the instructions.
     #[must_use]
     pub fn with_body(self, body: impl Into<String>) -> Skill {
-        self.edit(|skill| skill.body = Some(body.into()))
+        self.edit_details(|it| it.body = Some(body.into()))
     }
 
     /// Drops the instructions, so that they are read from its file when it is activated.
     #[must_use]
     pub fn without_body(self) -> Skill {
-        self.edit(|skill| skill.body = None)
+        self.edit_details(|it| it.body = None)
     }
 
     /// Records the fields that a plugin's manifest sets for it. This changes nothing else.
     #[must_use]
     pub fn with_overrides(self, fields: Vec<(String, Value)>) -> Skill {
-        self.edit(|skill| skill.overrides = fields)
+        self.edit_details(|it| it.overrides = fields)
     }
 
     /// Sets who may activate it.
@@ -181,19 +203,19 @@ impl Skill {
     /// Sets the text that follows the description in a prompt.
     #[must_use]
     pub fn with_when_to_use(self, text: impl Into<String>) -> Skill {
-        self.edit(|skill| skill.when_to_use = Some(text.into()))
+        self.edit_details(|it| it.when_to_use = Some(text.into()))
     }
 
     /// Sets the hint shown while the owner types arguments.
     #[must_use]
     pub fn with_argument_hint(self, hint: impl Into<String>) -> Skill {
-        self.edit(|skill| skill.argument_hint = Some(hint.into()))
+        self.edit_details(|it| it.argument_hint = Some(hint.into()))
     }
 
     /// Names its positional arguments.
     #[must_use]
     pub fn with_arguments(self, names: Vec<String>) -> Skill {
-        self.edit(|skill| skill.arguments = Some(names))
+        self.edit_details(|it| it.arguments = Some(names))
     }
 
     /// Sets the tools that it asks to have pre-approved.
@@ -205,19 +227,19 @@ impl Skill {
     /// Sets what it says under `allowed-tools`.
     #[must_use]
     pub fn with_allowed_tool_list(self, list: ToolList) -> Skill {
-        self.edit(|skill| skill.allowed_tools = list)
+        self.edit_details(|it| it.allowed_tools = list)
     }
 
     /// Sets what it says under `disallowed-tools`.
     #[must_use]
     pub fn with_disallowed_tool_list(self, list: ToolList) -> Skill {
-        self.edit(|skill| skill.disallowed_tools = list)
+        self.edit_details(|it| it.disallowed_tools = list)
     }
 
     /// Sets the header fields that are kept for the host.
     #[must_use]
     pub fn with_extra(self, fields: Vec<(String, Value)>) -> Skill {
-        self.edit(|skill| skill.extra = fields)
+        self.edit_details(|it| it.extra = fields)
     }
 
     /// Sets the whole header. This changes nothing else.
@@ -229,18 +251,18 @@ impl Skill {
     /// Sets the contents of its `agents/openai.yaml`. This changes nothing else.
     #[must_use]
     pub fn with_sidecar(self, sidecar: Header) -> Skill {
-        self.edit(|skill| skill.sidecar = Some(sidecar))
+        self.edit_details(|it| it.sidecar = Some(sidecar))
     }
 
     /// Holds it to these files, so that it cannot be used once they differ.
     #[must_use]
     pub fn with_fingerprint(self, fingerprint: Fingerprint) -> Skill {
-        self.edit(|skill| skill.fingerprint = Some(fingerprint))
+        self.edit_details(|it| it.fingerprint = Some(fingerprint))
     }
 
     /// The files that it is held to. A scan with review required sets them for a third party's.
     pub fn fingerprint(&self) -> Option<&Fingerprint> {
-        self.0.fingerprint.as_ref()
+        self.details().fingerprint.as_ref()
     }
 
     /// Its name.
@@ -275,7 +297,7 @@ impl Skill {
 
     /// The fields that a plugin's manifest sets for a command, which win over its header's.
     pub fn overrides(&self) -> &[(String, Value)] {
-        &self.0.overrides
+        &self.details().overrides
     }
 
     /// The folder that holds its `SKILL.md`. A command has none.
@@ -295,32 +317,32 @@ impl Skill {
 
     /// The text that follows the description in a prompt.
     pub fn when_to_use(&self) -> Option<&str> {
-        self.0.when_to_use.as_deref()
+        self.details().when_to_use.as_deref()
     }
 
     /// The hint shown while the owner types arguments.
     pub fn argument_hint(&self) -> Option<&str> {
-        self.0.argument_hint.as_deref()
+        self.details().argument_hint.as_deref()
     }
 
     /// The names of its positional arguments, if it declares `arguments`.
     pub fn arguments(&self) -> Option<&[String]> {
-        self.0.arguments.as_deref()
+        self.details().arguments.as_deref()
     }
 
     /// Its `allowed-tools`. This is data for the host and grants nothing.
     pub fn allowed_tools(&self) -> &[ToolRule] {
-        self.0.allowed_tools.rules()
+        self.details().allowed_tools.rules()
     }
 
     /// Its `allowed-tools`, with absent, empty and unreadable told apart.
     pub fn allowed_tool_list(&self) -> &ToolList {
-        &self.0.allowed_tools
+        &self.details().allowed_tools
     }
 
     /// Its `disallowed-tools`. If the key is written twice, this has the rules of both.
     pub fn disallowed_tool_list(&self) -> &ToolList {
-        &self.0.disallowed_tools
+        &self.details().disallowed_tools
     }
 
     /// Its `license`, if that is text.
@@ -370,7 +392,7 @@ impl Skill {
 
     /// The field of [`extra`](Self::extra) that is spelled as `name`, or else differs only in case.
     fn field(&self, name: &str) -> Option<&Value> {
-        let fields = self.0.extra.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
+        let fields = self.details().extra.iter().filter(|(key, _)| key.eq_ignore_ascii_case(name));
         let (_, value) = fields.min_by_key(|(key, _)| key != name)?;
         (*value != Value::Null).then_some(value)
     }
@@ -382,16 +404,16 @@ impl Skill {
 
     /// Codex's `agents/openai.yaml` in its folder, if there is one and it is valid YAML.
     pub fn sidecar(&self) -> Option<&Header> {
-        self.0.sidecar.as_ref()
+        self.details().sidecar.as_ref()
     }
 
     /// Every other header field, `metadata` included, in the order written.
     pub fn extra(&self) -> &[(String, Value)] {
-        &self.0.extra
+        &self.details().extra
     }
 
     /// Its instructions, where they are in memory. A scan does not read them.
     pub fn body(&self) -> Option<&str> {
-        self.0.body.as_deref()
+        self.details().body.as_deref()
     }
 }

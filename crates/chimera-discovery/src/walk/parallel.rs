@@ -17,7 +17,7 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
     let wanted = (items.len() / ITEMS_PER_THREAD).min(MOST_THREADS);
-    if wanted < 2 {
+    if wanted < 2 || *CORES < 2 {
         return items.iter().map(work).collect();
     }
     let next = AtomicUsize::new(0);
@@ -47,5 +47,7 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
         batches
     });
     batches.sort_unstable_by_key(|(number, _)| *number);
-    batches.into_iter().flat_map(|(_, results)| results).collect()
+    let mut all = Vec::with_capacity(items.len());
+    batches.into_iter().for_each(|(_, results)| all.extend(results));
+    all
 }

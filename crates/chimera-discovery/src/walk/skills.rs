@@ -30,7 +30,7 @@ type Entry = (String, FileKind);
 enum Child {
     Candidate(Arc<Found>),
     /// A folder that has to be listed.
-    Group(Reached),
+    Group(Box<Reached>),
     Nothing,
 }
 
@@ -101,7 +101,7 @@ impl Walk<'_> {
         for child in parallel::map(&entries, |entry| inspect(reader, folder, entry, depth)) {
             match child {
                 Child::Candidate(found) => self.files.push(found),
-                Child::Group(group) => groups.push(group),
+                Child::Group(group) => groups.push(*group),
                 Child::Nothing => {}
             }
         }
@@ -179,11 +179,11 @@ fn inspect(reader: &Reader<'_>, parent: &Reached, (name, kind): &Entry, depth: u
     }
     // Listing a skill's folder finds both the skill and those inside it.
     if reader.site.rules.nesting == Nesting::Anywhere {
-        return Child::Group(entry);
+        return Child::Group(entry.into());
     }
     let file = entry.child(SKILL_FILE);
     match probe(reader, &file.path) {
-        Err(error) if is_absent(&error) => Child::Group(entry),
+        Err(error) if is_absent(&error) => Child::Group(entry.into()),
         probe => Child::Candidate(load(reader, &entry.path, file, probe)),
     }
 }

@@ -88,6 +88,14 @@ impl Entry {
         Some(text).filter(|text| !text.trim().is_empty())
     }
 
+    /// The same as [`text`](Self::text), without a copy.
+    pub(crate) fn into_text(self, file: &str) -> Option<String> {
+        match self.value {
+            Value::Text(text) if !text.trim().is_empty() => Some(text),
+            _ => self.text(file),
+        }
+    }
+
     /// Reports a restriction that counts as `narrow`, which is the only value that is safe to advise.
     pub(crate) fn report_narrowed(&self, report: &mut Report<'_>, narrow: &str, outcome: &str) {
         self.report_invalid(report, &format!("`{narrow}` to keep it so"), outcome);

@@ -147,7 +147,7 @@ impl Header {
     }
 
     pub(crate) fn take_text(&mut self, name: &str, report: &Report<'_>) -> Option<String> {
-        self.take(name)?.text(report.text())
+        self.take(name)?.into_text(report.text())
     }
 
     pub(crate) fn take_switch(&mut self, name: &str) -> Option<bool> {

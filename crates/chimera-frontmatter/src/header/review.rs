@@ -65,9 +65,8 @@ fn nested_duplicate(value: &Value) -> Option<&str> {
 /// The offset of a `#` that ends an unquoted value early.
 fn comment_after_prose(entry: &Entry, file: &str) -> Option<usize> {
     let line = &file[entry.span.clone()];
-    let at = line
-        .match_indices('#')
-        .map(|(at, _)| at.saturating_sub(1))
+    let at = memchr::memchr_iter(b'#', line.as_bytes())
+        .map(|at| at.saturating_sub(1))
         .find(|&at| line.as_bytes()[at] == b' ')?;
     let value = line[..at].split_once(':')?.1.trim();
     let cut = !entry.recovered && entry.value.as_str().unwrap_or_default() == value;

@@ -44,7 +44,8 @@ impl Document {
         } else {
             Document::after_preamble(text, first)
         };
-        if text[document.header.clone().unwrap_or(0..text.len())].contains('\0') {
+        let searched = &text[document.header.clone().unwrap_or(0..text.len())];
+        if memchr::memchr(0, searched.as_bytes()).is_some() {
             return Err(Diagnostic::new(Code::NotText, "the file holds binary data"));
         }
         Ok(document)

@@ -119,9 +119,10 @@ pub(super) fn unprefixed<'a>(name: &'a str, origin: &Origin) -> &'a str {
 }
 
 fn name(header: &mut Header, folder: &str, origin: &Origin, report: &mut Report<'_>) -> Handle {
-    let written =
-        header.take("name").and_then(|entry| Some((entry.text(report.text())?, entry.span)));
-    let Some((name, span)) = written else { return Handle::lossy(folder) };
+    let written = header
+        .take("name")
+        .and_then(|entry| Some((entry.span.clone(), entry.into_text(report.text())?)));
+    let Some((span, name)) = written else { return Handle::lossy(folder) };
     Handle::new(unprefixed(name.trim(), origin)).unwrap_or_else(|_| {
         let handle = Handle::lossy(folder);
         let problem =

@@ -11,10 +11,12 @@ use crate::description::first_prose;
 use crate::header::{Document, check_encoding, evident_name};
 use crate::parsed::{Parsed, Report};
 
+/// Enough for most headers. Copying more of each file shows in the time of a scan.
+const FIRST_READ: usize = 1024;
 /// Enough for nearly every header, and one page of the file cache.
-const FIRST_READ: usize = 4096;
+const PAGE: usize = 4096;
 /// Enough for the largest header in UTF-16, and some prose after it.
-const LONGEST_HEAD: usize = 2 * (HEADER_BYTES + FIRST_READ);
+const LONGEST_HEAD: usize = 2 * (HEADER_BYTES + PAGE);
 
 /// How much of the file is at hand, and wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,20 +35,25 @@ pub fn parse_skill(bytes: &[u8], folder: &str, origin: Origin) -> Parsed<Skill> 
 
 /// Parses as much of a `SKILL.md` as a listing needs, and leaves out the body.
 ///
-/// For most files this is one read of 4 KiB. The only errors are `reader`'s own.
+/// For most files this is one read of 1 KiB. The only errors are `reader`'s own.
 pub fn parse_skill_head(
     mut reader: impl Read,
     folder: &str,
     origin: Origin,
 ) -> io::Result<Parsed<Skill>> {
-    let mut page = [0; FIRST_READ];
-    let length = match reader.read(&mut page) {
-        Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
-        other => other?,
-    };
+    const CLOSE: &[u8] = b"\n---\n";
+    let (mut page, mut length, mut header_end) = ([0; PAGE], 0, None);
+    for most in [FIRST_READ, PAGE] {
+        length += match reader.read(&mut page[length..most]) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
+            other => other?,
+        };
+        header_end = memchr::memmem::find(&page[..length], CLOSE).map(|at| at + CLOSE.len());
+        if header_end.is_some() {
+            break;
+        }
+    }
     // Most often the header is all that is needed, so the rest is not even decoded.
-    let header_end =
-        memchr::memmem::find(&page[..length], b"\n---\n").map(|at| at + "\n---\n".len());
     for end in header_end.into_iter().chain([length]) {
         if let Some(parsed) = parse_start(&page[..end], folder, &origin) {
             return Ok(parsed);
