@@ -98,8 +98,8 @@ impl FileSystem for Endless {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "its paths have no drive")]
 fn the_limits_do_not_rely_on_what_a_file_system_claims() {
     let interop = builder(Endless).plan([Root::skills(".")]).build();
     let catalog = interop.scan();

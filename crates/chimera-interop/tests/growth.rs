@@ -2,13 +2,14 @@
 
 mod common;
 
-use chimera_interop::discovery::Outcome;
 use chimera_interop::{Cache, Kind, Sources};
 use common::Machine;
 
 #[cfg(unix)]
 #[test]
 fn a_file_is_read_once_however_many_links_lead_to_it() {
+    use chimera_interop::discovery::Outcome;
+
     let machine = Machine::new();
     machine.define("home/.chimera/skills/z/SKILL.md", "name: one\ndescription: d", "");
     machine.agent("home", "z", "");
