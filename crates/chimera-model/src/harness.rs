@@ -32,6 +32,9 @@ struct Row {
     agents: Dirs,
     /// The files that can switch its skills and agents off.
     settings: Dirs,
+    /// A project's other files that can ask for hooks, servers or allow rules.
+    other_settings: &'static [&'static str],
+    plugin_files: &'static [&'static str],
     /// Where two variables move a path, the first one wins.
     variables: &'static [DirVariable],
     managed_dir: Option<&'static str>,
@@ -68,6 +71,8 @@ const fn row(harness: Harness) -> &'static Row {
             commands: Dirs { project: &[".claude/commands"], user: &["~/.claude/commands"] },
             agents: Dirs { project: &[".claude/agents"], user: &["~/.claude/agents"] },
             settings: Dirs { project: &[".claude/settings.json", ".claude/settings.local.json"], user: &["~/.claude/settings.json"] },
+            other_settings: &[".mcp.json"],
+            plugin_files: &[".claude-plugin/plugin.json", "hooks/hooks.json", ".mcp.json", ".lsp.json"],
             variables: &[
                 DirVariable { name: "CLAUDE_CODE_PLUGIN_CACHE_DIR", moves: "~/.claude/plugins", replaces: "~/.claude/plugins" },
                 DirVariable { name: "CLAUDE_CONFIG_DIR", moves: "~/.claude", replaces: "~/.claude" },
@@ -91,6 +96,8 @@ const fn row(harness: Harness) -> &'static Row {
             commands: Dirs { project: &[], user: &[] },
             agents: Dirs { project: &[".codex/agents"], user: &["~/.codex/agents"] },
             settings: Dirs { project: &[], user: &["~/.codex/config.toml"] },
+            other_settings: &[".codex/config.toml", ".codex/hooks.json", ".codex/rules/"],
+            plugin_files: &[".codex-plugin/plugin.json"],
             variables: &[DirVariable { name: "CODEX_HOME", moves: "~/.codex", replaces: "~/.codex" }],
             managed_dir: None,
         },
@@ -110,6 +117,8 @@ const fn row(harness: Harness) -> &'static Row {
             commands: Dirs { project: &[".gemini/commands"], user: &["~/.gemini/commands"] },
             agents: Dirs { project: &[".gemini/agents"], user: &["~/.gemini/agents"] },
             settings: Dirs { project: &[".gemini/settings.json"], user: &["~/.gemini/settings.json"] },
+            other_settings: &[".gemini/policies/"],
+            plugin_files: &["gemini-extension.json"],
             variables: &[DirVariable { name: "GEMINI_CLI_HOME", moves: "~/.gemini", replaces: "~" }],
             managed_dir: None,
         },
@@ -138,6 +147,8 @@ const fn row(harness: Harness) -> &'static Row {
                 project: &["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
                 user: &["~/.config/opencode/config.json", "~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc"],
             },
+            other_settings: &[".opencode/plugins/", ".opencode/plugin/"],
+            plugin_files: &[],
             variables: &[DirVariable { name: "XDG_CONFIG_HOME", moves: "~/.config", replaces: "~/.config" }],
             managed_dir: None,
         },
@@ -162,6 +173,11 @@ const fn row(harness: Harness) -> &'static Row {
             commands: Dirs { project: &[".github/prompts"], user: &[VS_CODE_PROMPTS] },
             agents: Dirs { project: &[".github/agents"], user: &["~/.copilot/agents"] },
             settings: Dirs { project: &[], user: &[] },
+            other_settings: &[
+                ".github/hooks/", ".github/mcp.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
+                ".vscode/mcp.json", ".vscode/settings.json",
+            ],
+            plugin_files: &[".github/plugin/plugin.json", "plugin.json", "hooks.json"],
             variables: &[DirVariable { name: "COPILOT_HOME", moves: "~/.copilot", replaces: "~/.copilot" }],
             managed_dir: None,
         },
@@ -181,6 +197,8 @@ const fn row(harness: Harness) -> &'static Row {
             commands: Dirs { project: &[".cursor/commands"], user: &["~/.cursor/commands"] },
             agents: Dirs { project: &[".cursor/agents"], user: &["~/.cursor/agents"] },
             settings: Dirs { project: &[], user: &[] },
+            other_settings: &[".cursor/hooks.json", ".cursor/mcp.json", ".cursor/cli.json", ".cursor/permissions.json"],
+            plugin_files: &[".cursor-plugin/plugin.json", "mcp.json"],
             variables: &[],
             managed_dir: None,
         },
@@ -236,6 +254,18 @@ impl Harness {
     /// The files of the home that can switch its skills and agents off, each starting with `~`.
     pub fn user_settings(self) -> &'static [&'static str] {
         row(self).settings.user
+    }
+
+    /// The files of a project that can ask it for hooks, servers or allow rules.
+    ///
+    /// One that ends in `/` is a folder, and each file in it counts.
+    pub fn review_files(self) -> impl Iterator<Item = &'static str> {
+        row(self).settings.project.iter().chain(row(self).other_settings).copied()
+    }
+
+    /// The manifest of one of its plugins, and the plugin's other files that can ask for such things.
+    pub fn plugin_review_files(self) -> impl Iterator<Item = &'static str> {
+        row(self).plugin_files.iter().copied()
     }
 
     /// The variables that move its folders. Where two move a path, the first one wins.

@@ -15,24 +15,6 @@ use crate::files::layout::{Layout, join_plainly};
 use crate::files::{links, tree};
 use crate::switches::document;
 
-/// The settings files of a project, besides each [`Harness::project_settings`]. A `/` ends a folder
-/// whose every file counts.
-#[rustfmt::skip]
-const PROJECT_FILES: &[&str] = &[
-    ".codex/config.toml", ".codex/hooks.json", ".codex/rules/",
-    ".gemini/policies/",
-    ".opencode/plugins/", ".opencode/plugin/",
-    ".github/hooks/", ".github/mcp.json", ".github/copilot/settings.json",
-    ".github/copilot/settings.local.json", ".vscode/mcp.json", ".vscode/settings.json",
-    ".cursor/hooks.json", ".cursor/mcp.json", ".cursor/cli.json", ".cursor/permissions.json",
-];
-/// The manifests and settings files of a plugin. A project can have the `.mcp.json` too.
-#[rustfmt::skip]
-const PLUGIN_FILES: &[&str] = &[
-    ".claude-plugin/plugin.json", ".codex-plugin/plugin.json", ".cursor-plugin/plugin.json",
-    ".github/plugin/plugin.json", "plugin.json", "gemini-extension.json",
-    "hooks/hooks.json", "hooks.json", ".mcp.json", "mcp.json", ".lsp.json",
-];
 const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
 /// The keys of a manifest that may name a file in place of holding its contents.
 const REFERRING: [&str; 3] = ["hooks", "mcpServers", "lspServers"];
@@ -64,7 +46,7 @@ impl<'a> Elsewhere<'a> {
         let plugins: BTreeMap<&Utf8Path, &Origin> =
             origins.filter_map(|origin| Some((origin.plugin()?.dir(), origin))).collect();
         for (dir, origin) in &plugins {
-            PLUGIN_FILES.iter().for_each(|file| this.path(file, &Owner { dir, origin }));
+            plugin_files().for_each(|file| this.path(file, &Owner { dir, origin }));
         }
         if let Some(top) = layout.own_top() {
             this.repository(top);
@@ -79,13 +61,8 @@ impl<'a> Elsewhere<'a> {
     /// A harness reads the settings of the folder that it starts in, which may be any.
     fn repository(&mut self, top: &Utf8Path) {
         let (fs, origin) = (self.layout.fs, &self.layout.repository_origin(top));
-        let settings = Harness::ALL.iter().flat_map(|harness| harness.project_settings());
-        let files: Vec<&str> = settings
-            .chain(PROJECT_FILES)
-            .chain(PLUGIN_FILES)
-            .chain(&[MARKETPLACE])
-            .copied()
-            .collect();
+        let settings = Harness::ALL.iter().flat_map(|harness| harness.review_files());
+        let files: Vec<&str> = settings.chain(plugin_files()).chain([MARKETPLACE]).collect();
         let starts: HashSet<&str> = files.iter().filter_map(|it| it.split('/').next()).collect();
         let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
         let tree = tree::list_where(fs, top, DEEPEST, |_, name, kind| match kind {
@@ -266,4 +243,8 @@ impl<'a> Elsewhere<'a> {
         let asks = asks.into_iter().map(|(what, detail)| Ask::new(what, detail, Some(path)));
         self.found.extend(asks.map(|ask| (source.clone(), ask)));
     }
+}
+
+fn plugin_files() -> impl Iterator<Item = &'static str> {
+    Harness::ALL.iter().flat_map(|harness| harness.plugin_review_files())
 }
