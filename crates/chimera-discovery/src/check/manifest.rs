@@ -6,11 +6,8 @@ use chimera_model::{Code, Diagnostic, Origin};
 use serde_json::Value;
 
 use crate::plan::plugins::json::{JsonFile, Reader};
-use crate::plan::plugins::manifest::MANIFEST;
+use crate::plan::plugins::manifest::{JSON_PARTS, MANIFEST};
 
-/// The manifest's keys that may name JSON files, each with the file that is read in any case.
-const JSON_PARTS: [(&str, &str); 3] =
-    [("hooks", "hooks/hooks.json"), ("mcpServers", ".mcp.json"), ("lspServers", ".lsp.json")];
 const FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 
 /// Checks the manifest and the JSON files of the plugin or project in `dir`. It need have none.

@@ -11,10 +11,10 @@ use super::manifest::{self, name_fault};
 use crate::files::layout::join_plainly;
 use crate::files::links;
 use crate::plan::plugins::json::{Object, Reader};
-use crate::plan::plugins::manifest::MANIFEST;
+use crate::plan::plugins::manifest::{MANIFEST, MARKETPLACE};
 use crate::site::Site;
 
-pub(super) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+const NAME_REMEDY: &str = "give it a name of letters, digits and `-`";
 /// Each plugin in the marketplace's own folders is opened, so their number needs a limit.
 const MOST_ENTRIES: usize = 10_000;
 /// The kinds of source that are fetched, each with the keys that it needs.
@@ -130,8 +130,6 @@ impl Marketplace {
         }
     }
 }
-
-const NAME_REMEDY: &str = "give it a name of letters, digits and `-`";
 
 /// The folder below the root that `source` names, or `None` if it is fetched.
 ///

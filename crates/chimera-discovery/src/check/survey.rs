@@ -14,11 +14,11 @@ use super::exclusion::Excluded;
 use super::guess::{self, has_extension, may_define};
 use super::listing::{Listing, is_repository};
 use super::manifest;
-use super::marketplace::{MARKETPLACE, Marketplace};
+use super::marketplace::Marketplace;
 use super::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::files::layout::{Layout, join_plainly, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
-use crate::plan::plugins::manifest::MANIFEST;
+use crate::plan::plugins::manifest::{MANIFEST, MARKETPLACE};
 use crate::site::{Format, Nesting, Site};
 use crate::skill::{is_skill_file, misnamed};
 

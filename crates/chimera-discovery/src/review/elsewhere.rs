@@ -1,6 +1,6 @@
 //! What the settings files of a repository or plugin ask of other harnesses.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileKind};
@@ -8,16 +8,17 @@ use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
 use chimera_model::{Ask, AskKind, Harness, Origin, Source};
 use serde_json::{Value, json};
 
-use super::keys;
+use super::{codex_rules, keys};
 use crate::catalog::Catalog;
 use crate::check::{DEEPEST, SKIPPED};
 use crate::files::layout::{Layout, join_plainly};
 use crate::files::{links, tree};
+use crate::plan::plugins::json::owners;
+use crate::plan::plugins::manifest::{JSON_PARTS, MARKETPLACE};
 use crate::switches::document;
 
-const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
-/// The keys of a manifest that may name a file in place of holding its contents.
-const REFERRING: [&str; 3] = ["hooks", "mcpServers", "lspServers"];
+/// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.
+type File = (Utf8PathBuf, Option<&'static str>);
 
 /// A folder that has settings files, and whose they are.
 struct Owner<'a> {
@@ -27,8 +28,8 @@ struct Owner<'a> {
 
 pub(super) struct Elsewhere<'a> {
     layout: &'a Layout<'a>,
-    /// The real paths of the files that have been read.
-    seen: HashSet<Utf8PathBuf>,
+    /// What has been read, by real path. One reading of a file must not stand for another.
+    seen: HashSet<File>,
     found: Vec<(Source, Ask)>,
 }
 
@@ -91,13 +92,12 @@ impl<'a> Elsewhere<'a> {
             return;
         }
         if !below.ends_with('/') {
-            let is_servers = path.file_name().is_some_and(|name| name.ends_with("mcp.json"));
-            let bare = is_servers.then_some("mcpServers");
-            return self.file(
-                &path,
-                bare.or((below == ".lsp.json").then_some("lspServers")),
-                owner,
-            );
+            let bare = match path.file_name() {
+                Some(".mcp.json" | "mcp.json") => Some("mcpServers"),
+                Some(".lsp.json") => Some("lspServers"),
+                _ => None,
+            };
+            return self.files(vec![(path, bare)], owner);
         }
         let real = match links::resolve_any(fs, &path, owner.origin) {
             Ok(real) => real,
@@ -107,7 +107,7 @@ impl<'a> Elsewhere<'a> {
         for (name, _) in entries {
             let file = path.join(&name);
             match name.extension() {
-                Some("json" | "toml") => self.file(&file, None, owner),
+                Some("json" | "toml") => self.files(vec![(file, None)], owner),
                 Some("rules") => self.codex_rules(&file, owner),
                 Some("js" | "ts") if below.starts_with(".opencode") => {
                     self.add(&file, vec![(AskKind::Hook, format!("plugin: {name}"))], owner);
@@ -117,35 +117,35 @@ impl<'a> Elsewhere<'a> {
         }
     }
 
-    /// Reads a settings file. One that may be `bare` holds the value of that key, without the key.
-    fn file(&mut self, path: &Utf8Path, bare: Option<&str>, owner: &Owner<'_>) {
-        let Some(document) = self.document(path, owner) else { return };
-        let is_wrapped = |key| document.get(key).or(document.get("servers")).is_some();
-        match bare.filter(|key| !is_wrapped(*key)) {
-            Some(key) => self.add(path, keys::asks(&json!({key: document})), owner),
-            None => self.manifest(path, document, owner),
+    /// Reads `files`, and those that they name in turn.
+    fn files(&mut self, files: Vec<File>, owner: &Owner<'_>) {
+        let mut queue = VecDeque::from(files);
+        while let Some((path, bare)) = queue.pop_front() {
+            if let Some(document) = self.document(&path, None, owner) {
+                queue.extend(self.settings(&path, document, owner));
+            }
+            if let Some(key) = bare
+                && let Some(document) = self.document(&path, bare, owner)
+            {
+                self.add(&path, keys::bare_asks(key, &document), owner);
+            }
         }
     }
 
-    fn manifest(&mut self, path: &Utf8Path, mut document: Value, owner: &Owner<'_>) {
+    /// Adds what `document` itself asks for, and gives the files that it names.
+    fn settings(&mut self, path: &Utf8Path, mut document: Value, owner: &Owner<'_>) -> Vec<File> {
+        let file_of = |item: &Value| {
+            let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
+            let written = written?.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+            Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
+        };
         let mut named = Vec::new();
-        for key in REFERRING {
+        for (key, _) in JSON_PARTS {
             let Some(value) = document.get_mut(key) else { continue };
-            let file_of = |item: &Value| {
-                let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
-                let written = written?.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
-                Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
-            };
-            named.extend(keys::list(value).iter().filter_map(file_of).map(|file| (key, file)));
+            named.extend(keys::list(value).iter().filter_map(file_of).map(|it| (it, Some(key))));
             *value = keys::list(value).iter().filter(|it| file_of(it).is_none()).cloned().collect();
         }
         self.add(path, keys::asks(&document), owner);
-        // A file that is named in turn names no other, so that no chain can run long.
-        for (key, file) in named {
-            let Some(held) = self.document(&file, owner) else { continue };
-            let held = if held.get(key).is_some() { held } else { json!({key: held}) };
-            self.add(&file, keys::asks(&held), owner);
-        }
         if path.ends_with(MARKETPLACE) {
             let entries = keys::list(&document["plugins"]).iter().flat_map(|entry| {
                 let name = entry["name"].as_str().unwrap_or_default();
@@ -155,19 +155,22 @@ impl<'a> Elsewhere<'a> {
             });
             self.found.extend(entries);
         }
+        named
     }
 
     /// Reads the entries that a marketplace of the owner's has for the `plugins`.
     fn installed_from(&mut self, path: &Utf8Path, plugins: &BTreeMap<&Utf8Path, &Origin>) {
-        let owners = crate::plan::plugins::json::owners();
-        let Some(document) = self.document(path, &Owner { dir: path, origin: &owners }) else {
+        let Some(document) = self.document(path, None, &Owner { dir: path, origin: &owners() })
+        else {
             return;
         };
         for (dir, origin) in plugins {
             let name = origin.plugin().map(|plugin| plugin.name().as_str());
             let mut entries = keys::list(&document["plugins"]).iter();
             if let Some(entry) = entries.find(|entry| entry["name"].as_str() == name) {
-                self.manifest(path, entry.clone(), &Owner { dir, origin });
+                let owner = &Owner { dir, origin };
+                let named = self.settings(path, entry.clone(), owner);
+                self.files(named, owner);
             }
         }
     }
@@ -175,7 +178,8 @@ impl<'a> Elsewhere<'a> {
     /// Reads a file that no harness reads where it lies, if it is made to be copied to where one does.
     fn loose(&mut self, path: &Utf8Path, origin: &Origin) {
         let fs = self.layout.fs;
-        let is_new = links::resolve_any(fs, path, origin).is_ok_and(|it| !self.seen.contains(&it));
+        let is_new =
+            links::resolve_any(fs, path, origin).is_ok_and(|it| !self.seen.contains(&(it, None)));
         let Some(Ok(bytes)) = is_new.then(|| links::read(fs, path, origin, SETTINGS_BYTES)) else {
             return;
         };
@@ -187,8 +191,8 @@ impl<'a> Elsewhere<'a> {
         let Ok(document) = document::read(fs, path, origin, &mut Vec::new()) else { return };
         let document = serde_json::to_value(document).unwrap_or_default();
         // Git's hook managers have a `hooks` too, but theirs holds no lists of tables.
-        let events = document["hooks"].as_object().into_iter().flatten();
-        let has_hooks = { events }.any(|(_, handlers)| handlers[0].is_object());
+        let mut events = document["hooks"].as_object().into_iter().flatten();
+        let has_hooks = events.any(|(_, handlers)| handlers[0].is_object());
         let wanted = json!({
             "hooks": has_hooks.then_some(&document["hooks"]),
             "mcpServers": document["mcpServers"].as_object(),
@@ -198,33 +202,34 @@ impl<'a> Elsewhere<'a> {
         self.found.extend(asks.take(LIST_ITEMS).map(|ask| (Source::foreign("templates"), ask)));
     }
 
-    /// Codex's rules are calls in Starlark, which allow unless they say otherwise.
     fn codex_rules(&mut self, path: &Utf8Path, owner: &Owner<'_>) {
         let bytes = match links::read(self.layout.fs, path, owner.origin, SETTINGS_BYTES) {
             Ok(bytes) => bytes,
             Err(reason) => return self.unread(path, reason.problem(), owner),
         };
-        let decoded = Decoded::new(&bytes);
-        let code = decoded.as_str().lines().filter(|line| !line.trim_start().starts_with('#'));
-        let code = code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ");
-        let allows = |call: &&str| {
-            let call = call.replace(' ', "").replace('\'', "\"");
-            !call.contains("decision=\"forbidden\"") && !call.contains("decision=\"prompt\"")
-        };
-        let calls = code.split("prefix_rule").skip(1).filter(allows);
-        let rules = calls.map(|call| (AskKind::AllowRule, format!("prefix_rule{}", call.trim())));
-        self.add(path, rules.collect(), owner);
+        let rules = codex_rules::allowing(Decoded::new(&bytes).as_str()).into_iter();
+        self.add(path, rules.map(|rule| (AskKind::AllowRule, rule)).collect(), owner);
     }
 
-    /// The contents of `path`, unless it has been read before or cannot be.
-    fn document(&mut self, path: &Utf8Path, owner: &Owner<'_>) -> Option<Value> {
+    /// The contents of `path`, unless it cannot be read, or has been read in this way before.
+    fn document(
+        &mut self,
+        path: &Utf8Path,
+        bare: Option<&'static str>,
+        owner: &Owner<'_>,
+    ) -> Option<Value> {
         let fs = self.layout.fs;
         let real = links::resolve_any(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
-        if !self.seen.insert(real) {
+        if !self.seen.insert((real, bare)) {
             return None;
         }
-        let document = document::read(fs, path, owner.origin, &mut Vec::new());
-        serde_json::to_value(document.map_err(|why| self.unread(path, &why, owner)).ok()?).ok()
+        match document::read(fs, path, owner.origin, &mut Vec::new()) {
+            Ok(document) => return serde_json::to_value(document).ok(),
+            Err(why) if bare.is_none() => self.unread(path, &why, owner),
+            // The plain reading comes first, and has said why.
+            Err(_) => {}
+        }
+        None
     }
 
     fn unread(&mut self, path: &Utf8Path, why: &str, owner: &Owner<'_>) {

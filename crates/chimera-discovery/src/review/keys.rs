@@ -5,7 +5,7 @@
 
 use chimera_model::AskKind::{self, AllowRule, Hook, McpServer, PermissionMode, Program};
 use chimera_model::text::shorten;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Turns the value of the named key into one line for each thing that it asks for.
 type Reader = fn(&str, &Value) -> Vec<String>;
@@ -86,6 +86,17 @@ pub(super) fn asks(document: &Value) -> Vec<(AskKind, String)> {
         asks.extend(lines.map(|line| (*kind, line)));
     }
     asks
+}
+
+/// What `document` asks for if it is the value of `key`, as a plugin's files may be, and lacks that key.
+pub(super) fn bare_asks(key: &str, document: &Value) -> Vec<(AskKind, String)> {
+    if document[key].is_object() || document[key].is_array() {
+        return Vec::new();
+    }
+    // A file of servers may hold other things too, such as VS Code's `inputs`.
+    let entries = fields(document).filter(|(_, entry)| key == "hooks" || launches(entry));
+    let value: Value = entries.map(|(name, entry)| (name.clone(), entry.clone())).collect();
+    asks(&json!({key: value}))
 }
 
 fn is_same(written: &str, key: &str) -> bool {
@@ -206,9 +217,9 @@ fn program(key: &str, value: &Value) -> Vec<String> {
 
 /// One line for each handler: its event, its matcher, and what it runs.
 fn hooks(_: &str, value: &Value) -> Vec<String> {
-    let Some(events) = value.as_object().filter(|_| !launches(value)) else {
+    let Some(events) = value.as_object().filter(|_| !is_handler(value)) else {
         let read = |it: &Value| {
-            if it.is_object() && !launches(it) { hooks("", it) } else { vec![launch(it)] }
+            if it.is_object() && !is_handler(it) { hooks("", it) } else { vec![launch(it)] }
         };
         return list(value).iter().flat_map(read).collect();
     };
@@ -229,6 +240,13 @@ fn hooks(_: &str, value: &Value) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Whether `table` is one handler. A table of events is not, even if it has one named `command`.
+fn is_handler(table: &Value) -> bool {
+    let lists_tables =
+        |value: &Value| value.as_array().is_some_and(|it| it.iter().any(Value::is_object));
+    launches(table) && !fields(table).any(|(_, value)| lists_tables(value))
 }
 
 /// A table of servers, or a list of such tables and of names.

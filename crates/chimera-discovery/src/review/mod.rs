@@ -3,6 +3,7 @@
 //! `keys` reads the keys that ask for something, wherever they stand. `definition` applies it to a
 //! skill or agent, and `elsewhere` to the settings files of a repository or plugin.
 
+mod codex_rules;
 mod definition;
 mod elsewhere;
 mod keys;

@@ -133,7 +133,7 @@ impl Marketplaces<'_> {
             .chain([self.home.join("marketplaces").join(marketplace), install_dir.to_owned()]);
         for dir in dirs {
             let file = self.files.entry(dir).or_insert_with_key(|dir| {
-                let path = dir.join(".claude-plugin/marketplace.json");
+                let path = dir.join(super::manifest::MARKETPLACE);
                 reader
                     .object(&path, &owners(), "its plugins load from their own manifests alone")
                     .unwrap_or_default()

@@ -13,6 +13,10 @@ use crate::site::{Format, Site};
 use crate::skill::{SKILL_FILE, is_skill_file};
 
 pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
+pub(crate) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
+/// The manifest's keys that may name JSON files, each with the file that is read in any case.
+pub(crate) const JSON_PARTS: [(&str, &str); 3] =
+    [("hooks", "hooks/hooks.json"), ("mcpServers", ".mcp.json"), ("lspServers", ".lsp.json")];
 const LEFT_OUT: &str = "the plugin is left out";
 /// Each path is a root with limits of its own, so their number needs one too.
 pub(super) const MOST_PATHS: usize = 1000;
