@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, Strictness};
 use chimera_model::{Code, Harness, Severity};
 
-use super::exclusion::Exclusion;
+use crate::survey::Exclusion;
 
 /// What a check looks at, and what makes it fail.
 ///

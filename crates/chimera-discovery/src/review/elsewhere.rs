@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 
 use super::{codex_rules, keys};
 use crate::catalog::Catalog;
-use crate::check::{DEEPEST, SKIPPED};
 use crate::files::layout::{Layout, join_plainly};
 use crate::files::{links, tree};
 use crate::plan::plugins::json::owners;
 use crate::plan::plugins::manifest::{JSON_PARTS, MARKETPLACE};
+use crate::survey::{DEEPEST, SKIPPED};
 use crate::switches::document;
 
 /// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.

@@ -17,12 +17,12 @@ use chimera_model::{Ask, AskKind, Code, Diagnostic, Scope, Source};
 use self::elsewhere::Elsewhere;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
-use crate::check;
 use crate::discovery::Discovery;
 use crate::files::layout::{Layout, is_relative};
 use crate::plan::root::Root;
 use crate::plan::standard;
 use crate::site::Site;
+use crate::survey::{Excluded, Survey};
 
 /// The problems of a scan that leave files unread.
 const GAPS: [Code; 6] = [
@@ -67,9 +67,9 @@ impl Discovery {
         let mut gaps = Vec::new();
         if let Some(top) = layout.own_top() {
             let roots = standard::table(&layout, &all, &self.sources).concat();
-            let (groups, problems) = check::sites_under(top, &layout, &self.fs);
-            gaps.extend(problems.into_iter().filter(is_gap));
-            for sites in groups {
+            let survey = Survey::of(top, None, &Excluded::nothing(), &layout, &self.fs);
+            gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
+            for sites in survey.groups.into_values() {
                 let sites = sites.into_iter().map(|site| as_shipped(site, &roots, &layout));
                 catalogs.push(self.scan_sites(&Vec::from_iter(sites), &layout, &all));
             }

@@ -44,7 +44,7 @@ impl Exclusion {
 
 /// The exclusions of one check, with the folders that they start from.
 #[derive(Default)]
-pub(super) struct Excluded {
+pub(crate) struct Excluded {
     by_base: Vec<(Utf8PathBuf, Gitignore)>,
     /// For a path below no base, such as one in the home.
     elsewhere: Option<Gitignore>,
@@ -53,7 +53,7 @@ pub(super) struct Excluded {
 }
 
 impl Excluded {
-    pub(super) fn new(
+    pub(crate) fn new(
         exclusions: &[Exclusion],
         paths: &[Utf8PathBuf],
         layout: &Layout<'_>,
@@ -76,12 +76,12 @@ impl Excluded {
     }
 
     /// Leaves out nothing, so that a repository cannot hide a file that it has committed.
-    pub(super) fn nothing() -> Excluded {
+    pub(crate) fn nothing() -> Excluded {
         Excluded { keeps_ignored: true, ..Excluded::default() }
     }
 
     /// Whether `path`, or a folder above it, is left out.
-    pub(super) fn covers(&self, path: &Utf8Path, is_folder: bool) -> bool {
+    pub(crate) fn covers(&self, path: &Utf8Path, is_folder: bool) -> bool {
         let matches = |below: &Utf8Path, globs: &Gitignore| {
             !below.as_str().is_empty()
                 && globs.matched_path_or_any_parents(below, is_folder).is_ignore()

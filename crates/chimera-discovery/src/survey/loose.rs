@@ -12,7 +12,7 @@ use super::collection::{Collection, Odds};
 use super::guess::{self, has_extension, may_define};
 use super::listing::{DEEPEST, is_repository};
 use super::places::{is_hidden, named_for};
-use super::survey::{GEMINI_MANIFEST, Survey};
+use super::{GEMINI_MANIFEST, Survey};
 use crate::files::layout::repository_of;
 use crate::files::tree::{self, is_clutter};
 use crate::plan::plugins::manifest::MANIFEST;

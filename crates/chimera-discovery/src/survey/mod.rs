@@ -1,4 +1,17 @@
 //! Telling what a path holds: from where its files lie, and then from their names and headers.
+//!
+//! A check and a review both start here. The `listing` gives what lies below the path, less each
+//! `exclusion`. `places` knows a harness's folders, and a plugin's `manifest` or `marketplace` names
+//! its own. What is left is `loose`, and is sorted as a `collection`, by a `guess` at each file.
+
+mod collection;
+mod exclusion;
+mod guess;
+mod listing;
+mod loose;
+mod manifest;
+mod marketplace;
+mod places;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
@@ -9,40 +22,41 @@ use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, FileSystem, unreadable};
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 
-use super::collection::Odds;
-use super::exclusion::Excluded;
-use super::guess::{self, has_extension, may_define};
-use super::listing::{Listing, is_repository};
-use super::manifest;
-use super::marketplace::Marketplace;
-use super::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
+use self::collection::Odds;
+pub(crate) use self::exclusion::Excluded;
+pub use self::exclusion::Exclusion;
+use self::guess::{has_extension, may_define};
+pub(crate) use self::listing::{DEEPEST, SKIPPED};
+use self::listing::{Listing, is_repository};
+use self::marketplace::Marketplace;
+use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::files::layout::{Layout, join_plainly, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
 use crate::plan::plugins::manifest::{MANIFEST, MARKETPLACE};
 use crate::site::{Format, Nesting, Site};
 use crate::skill::{is_skill_file, misnamed};
 
-pub(super) const GEMINI_MANIFEST: &str = "gemini-extension.json";
+const GEMINI_MANIFEST: &str = "gemini-extension.json";
 
 /// The roots under one path.
-pub(super) struct Survey<'a> {
-    pub(super) layout: &'a Layout<'a>,
-    pub(super) fs: &'a Arc<dyn FileSystem>,
+pub(crate) struct Survey<'a> {
+    layout: &'a Layout<'a>,
+    fs: &'a Arc<dyn FileSystem>,
     /// Whose the caller says that the files are.
-    pub(super) dialect: Option<&'static Dialect>,
+    dialect: Option<&'static Dialect>,
     /// The origin of files here, outside any plugin.
     origin: Origin,
     /// Roots whose names can clash, by the project, plugin or folder that has them.
-    pub(super) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
-    pub(super) diagnostics: Vec<Diagnostic>,
+    pub(crate) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
     /// Folders that are already accounted for.
-    pub(super) claimed: HashMap<Utf8PathBuf, Format>,
+    claimed: HashMap<Utf8PathBuf, Format>,
     /// What is excluded or ignored below the path.
-    pub(super) left_out: BTreeSet<Utf8PathBuf>,
+    pub(crate) left_out: BTreeSet<Utf8PathBuf>,
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn of(
+    pub(crate) fn of(
         path: &Utf8Path,
         dialect: Option<&'static Dialect>,
         excluded: &Excluded,
@@ -70,6 +84,7 @@ impl<'a> Survey<'a> {
         survey
     }
 
+    /// Adds what the file at `path` stands for, and says whether it is of a kind that is checked.
     fn file(&mut self, path: &Utf8Path) -> bool {
         let (name, dir) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
         match name {
@@ -79,15 +94,7 @@ impl<'a> Survey<'a> {
             _ if path.ends_with(MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
             _ if has_extension(path, "json") => self.json(path),
             _ if name == self.layout.host.config_file() && self.place_of(path).is_none() => {
-                let host = self.layout.host;
-                let there =
-                    Environment::new().with_variable(host.variable("CONFIG_HOME"), dir.as_str());
-                let config = Config::new(host.clone(), there).with_known_harnesses(
-                    Dialect::harnesses().iter().map(|dialect| dialect.name()),
-                );
-                self.diagnostics.extend_from_slice(
-                    config.with_file_system(Arc::clone(self.fs)).load().diagnostics(),
-                );
+                self.config(dir)
             }
             _ if may_define(path) => self.given(path),
             _ => return false,
@@ -95,6 +102,7 @@ impl<'a> Survey<'a> {
         true
     }
 
+    /// Adds the sites below `top`, and says whether it holds anything to check or to exclude.
     fn folder(&mut self, top: &Utf8Path, excluded: &Excluded) -> bool {
         let fs = self.layout.fs;
         let Listing { paths, left_out, diagnostics } = Listing::of(fs, top, excluded);
@@ -105,6 +113,15 @@ impl<'a> Survey<'a> {
             .filter(|path| path.file_name().is_some_and(is_skill_file))
             .filter_map(|path| path.parent())
             .collect();
+
+        // Whatever is inside a skill is a resource, but for a hidden folder such as `.claude`.
+        let is_resource = |dir: &Utf8Path| {
+            let visible = dir.ancestors().take_while(|it| !is_hidden(it));
+            visible.skip(1).any(|above| skills.contains(above))
+        };
+        let is_plugin = |dir: &Utf8Path| {
+            !fs.is_missing(&dir.join(MANIFEST)) && fs.kind(dir) == Some(FileKind::Folder)
+        };
 
         // A repository's own name says nothing of what it holds.
         let is_named = named_for(top).is_some() && !is_repository(fs, top);
@@ -119,18 +136,8 @@ impl<'a> Survey<'a> {
             }
             match self.claim_on(dir) {
                 Some(Format::Agents(_) | Format::Commands(_)) if !skills.contains(dir) => continue,
-                // Whatever is inside a skill is a resource.
-                _ if dir
-                    .ancestors()
-                    .skip(1)
-                    .take_while(|above| !is_hidden(above))
-                    .any(|above| skills.contains(above))
-                    && !is_hidden(dir) => {}
-                _ if !fs.is_missing(&dir.join(MANIFEST))
-                    && fs.kind(dir) == Some(FileKind::Folder) =>
-                {
-                    self.plugin(dir)
-                }
+                _ if is_resource(dir) => {}
+                _ if is_plugin(dir) => self.plugin(dir),
                 Some(Format::Skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),
                 _ if self.is_for_skills(dir, top, &paths) => self.add(dir, Format::Skills),
@@ -208,7 +215,7 @@ impl<'a> Survey<'a> {
     }
 
     /// The format of the harness's or plugin's folder of agents or commands that `path` is in.
-    pub(super) fn place_of(&self, path: &Utf8Path) -> Option<Format> {
+    fn place_of(&self, path: &Utf8Path) -> Option<Format> {
         path.ancestors().find_map(|dir| harness_folder(dir, self.layout)).or_else(|| {
             let plugin = self.plugin_above(path)?;
             let path = self.fs.resolve(plugin).ok()?.join(path.strip_prefix(plugin).ok()?);
@@ -238,16 +245,16 @@ impl<'a> Survey<'a> {
         [sites, commands].concat()
     }
 
-    pub(super) fn add(&mut self, dir: &Utf8Path, format: Format) {
+    fn add(&mut self, dir: &Utf8Path, format: Format) {
         self.add_site(Site::new(dir, format, self.origin_of(dir)));
     }
 
-    pub(super) fn add_skill(&mut self, dir: &Utf8Path) {
+    fn add_skill(&mut self, dir: &Utf8Path) {
         self.add_site(Site::skill_or_skills(dir, self.origin_of(dir)));
     }
 
     /// A part of a plugin is read as the plugin would be, unless it is in a harness's own folder there.
-    pub(super) fn origin_of(&self, dir: &Utf8Path) -> Origin {
+    fn origin_of(&self, dir: &Utf8Path) -> Origin {
         let plugin = self.plugin_above(dir).and_then(|dir| Reader::new(self.layout.fs).passed(dir));
         plugin.map_or_else(|| self.origin.clone(), |contents| Origin::in_plugin(contents.plugin))
     }
@@ -296,21 +303,21 @@ impl<'a> Survey<'a> {
         warning.map(|warning| self.diagnostics.push(warning)).is_some()
     }
 
+    /// Reports the problems of the host's settings file in `dir`.
+    fn config(&mut self, dir: &Utf8Path) {
+        let host = self.layout.host;
+        let there = Environment::new().with_variable(host.variable("CONFIG_HOME"), dir.as_str());
+        let config = Config::new(host.clone(), there)
+            .with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()))
+            .with_file_system(Arc::clone(self.fs));
+        self.diagnostics.extend_from_slice(config.load().diagnostics());
+    }
+
     fn json(&mut self, path: &Utf8Path) {
         let mut reader = Reader::new(self.layout.fs);
         reader.object(path, &self.origin, "it cannot be used");
         self.diagnostics.extend(reader.diagnostics);
     }
-}
-
-/// The sites of each project, plugin or folder below `top`, and the problems on the way.
-pub(crate) fn sites_under(
-    top: &Utf8Path,
-    layout: &Layout<'_>,
-    fs: &Arc<dyn FileSystem>,
-) -> (Vec<Vec<Site>>, Vec<Diagnostic>) {
-    let survey = Survey::of(top, None, &Excluded::nothing(), layout, fs);
-    (survey.groups.into_values().collect(), survey.diagnostics)
 }
 
 /// Whether the name of a folder or file says that it holds agents or commands.

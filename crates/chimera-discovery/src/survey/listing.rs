@@ -56,10 +56,10 @@ impl Listing {
                 ignores.extend(read.map(Rc::new));
             }
             let is_left_out = |path: &Utf8Path, is_folder| {
-                let nearest_first = ignores.iter().rev().map(|it| it.matched(path, is_folder));
-                excluded.covers(path, is_folder) || { nearest_first }
-                    .find(|it| !it.is_none())
-                    .is_some_and(|it| it.is_ignore())
+                // The nearest `.gitignore` that has a say decides.
+                let mut verdicts = ignores.iter().rev().map(|it| it.matched(path, is_folder));
+                excluded.covers(path, is_folder)
+                    || verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
             };
             let others = others.iter().map(|name| child(&dir, name));
             listing.left_out.extend(others.filter(|path| is_left_out(path, false)));
