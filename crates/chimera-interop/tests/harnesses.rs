@@ -10,9 +10,12 @@ use self::common::Machine;
 fn loaders(machine: &Machine, name: &str) -> Vec<Harness> {
     let builder = all_sources().into_iter().fold(machine.builder(), |it, (k, v)| it.argument(k, v));
     let interop = builder.build();
-    let (catalog, comparison) = (interop.scan(), interop.compare_harnesses());
+    let catalog = interop.scan();
     let skill = catalog.skill(name).expect("a loaded skill");
-    Harness::ALL.iter().copied().filter(|&harness| comparison.loads(harness, skill)).collect()
+    let lacks = |harness| {
+        interop.skills_lacked_by(harness, &catalog).iter().any(|it| it.name() == skill.name())
+    };
+    Harness::ALL.iter().copied().filter(|&harness| !lacks(harness)).collect()
 }
 
 #[test]

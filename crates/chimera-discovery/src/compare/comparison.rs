@@ -41,7 +41,7 @@ impl Comparison {
     /// Whether `harness` loads the file of `skill`, or a copy of it, by itself.
     ///
     /// A command is judged by its folder alone.
-    pub fn loads(&self, harness: Harness, skill: &Skill) -> bool {
+    pub(super) fn loads(&self, harness: Harness, skill: &Skill) -> bool {
         let origin = skill.origin();
         if skill.form() == Form::Command {
             return match origin.plugin() {

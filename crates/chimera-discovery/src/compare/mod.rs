@@ -37,9 +37,9 @@ impl Discovery {
         self.compare(Harness::ALL, &self.layout(), settings, Extent::Machine, own.candidates())
     }
 
-    /// The skills of `catalog` that `harness` does not load by itself. This blocks on the disk.
+    /// The skills of `catalog` that `harness` does not load by itself, not even as a copy.
     ///
-    /// It reads that harness's folders and settings, unless the foreign scan is off.
+    /// It reads that harness's folders and settings, unless the foreign scan is off, and blocks.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
         let settings = catalog.settings();
         let comparison = settings.scan_foreign().then(|| {
