@@ -66,15 +66,6 @@ pub(super) fn enable_all(app: &mut App<'_>, actor: ActorArg) -> Result<(), Failu
     Ok(())
 }
 
-impl From<ActorArg> for Actor {
-    fn from(actor: ActorArg) -> Actor {
-        match actor {
-            ActorArg::Owner => Actor::Owner,
-            ActorArg::Bridge => Actor::Bridge,
-        }
-    }
-}
-
 fn note_outranked(screen: &mut Screen<'_>, setting: &SettingEntry) {
     if let [layer @ (Layer::EnvFile(_) | Layer::Variable(_) | Layer::Argument)] =
         &setting.set_by[..]

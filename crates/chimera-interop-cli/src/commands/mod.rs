@@ -33,6 +33,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         Command::Check(args) => check::run(app, args),
         Command::Review { names, full } => review::show(app, &names, full),
         Command::Approve(args) => review::approve(app, &args),
+        // Revoking only narrows, so it does not matter who asks.
         Command::Revoke { names, actor: _ } => review::revoke(app, &names),
         Command::Mcp { except } => mcp::serve(app, except),
         Command::Harnesses => harnesses::show(app),

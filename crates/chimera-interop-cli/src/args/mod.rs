@@ -1,0 +1,173 @@
+//! The command line: the global options and the commands. Each module has one command's own options.
+
+mod agents;
+mod authorize;
+mod check;
+mod config;
+mod review;
+mod shared;
+mod skills;
+
+use chimera_interop::{Harness, Utf8PathBuf};
+use clap::{Args, ColorChoice, Parser, Subcommand};
+
+pub(crate) use self::agents::AgentsCommand;
+pub(crate) use self::authorize::{CallArgs, SessionArgs};
+pub(crate) use self::check::{CheckArgs, ReportFormat};
+pub(crate) use self::config::{ConfigCommand, SettingArgs};
+pub(crate) use self::review::ApproveArgs;
+pub(crate) use self::shared::{ActorArg, FormatArg, Invoker, PromptArgs};
+pub(crate) use self::skills::{ActivationArgs, SkillsCommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  chimera-interop                          where skills and agents come from
+  chimera-interop why reviewer             why one is loaded, or is not
+  chimera-interop skills --all             include every harness's
+  chimera-interop check --strict .         check a repository, as in CI
+  chimera-interop config enable-all        keep --all for good
+
+Exit status: 0 done, 1 an error was found or something was refused, 2 wrong usage.";
+
+const MCP_EXAMPLES: &str = "\
+Examples:
+  codex mcp add skills -- chimera-interop mcp --all --except codex";
+
+/// Shows which skills and subagents are loaded, and why
+///
+/// With no command, it shows each source, how many loaded from it, and how to switch on the rest.
+#[derive(Debug, Parser)]
+#[command(name = "chimera-interop", bin_name = "chimera-interop", version, term_width = 80, after_help = EXAMPLES)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+    #[command(flatten)]
+    pub(crate) global: Global,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Global options")]
+pub(crate) struct Global {
+    /// The project folder [default: the working directory]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) project: Option<Utf8PathBuf>,
+    /// The owner's home folder [default: $HOME]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) home: Option<Utf8PathBuf>,
+    /// Switch on every source of every harness, for this run
+    #[arg(long, global = true)]
+    pub(crate) all: bool,
+    /// Scan other harnesses' skills, whatever the settings say
+    #[arg(long, global = true, overrides_with = "no_foreign")]
+    pub(crate) foreign: bool,
+    /// Do not scan other harnesses' skills
+    #[arg(long, global = true, overrides_with = "foreign")]
+    pub(crate) no_foreign: bool,
+    /// Replace the foreign allowlist; repeatable; relative to the project; needs the scan on
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) foreign_dir: Vec<String>,
+    /// Load the plugin in this folder, without switching on any other; repeatable
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) plugin_dir: Vec<Utf8PathBuf>,
+    /// Restore the taint ledger from this file, and save it before printing
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) ledger: Option<Utf8PathBuf>,
+    /// Print one JSON document, with the diagnostics in it
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub(crate) color: ColorChoice,
+    /// Log each folder searched, and print every diagnostic
+    #[arg(short, long, global = true, overrides_with = "verbose")]
+    pub(crate) verbose: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// List skills, or show what the model gets
+    #[command(after_help = skills::EXAMPLES)]
+    Skills {
+        #[command(subcommand)]
+        command: Option<SkillsCommand>,
+    },
+    /// List subagents, or show what one gets in a session
+    #[command(after_help = agents::EXAMPLES)]
+    Agents {
+        #[command(subcommand)]
+        command: Option<AgentsCommand>,
+        #[command(flatten)]
+        session: SessionArgs,
+    },
+    /// Show every file that bears a name, and what became of each
+    Why {
+        /// A skill's or agent's name, or its folder's or file's
+        name: String,
+    },
+    /// Report every problem in the given paths, or in all that is found
+    #[command(after_help = check::EXAMPLES)]
+    Check(CheckArgs),
+    /// Show which harness loads which skill, and why the others do not
+    ///
+    /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
+    Harnesses,
+    /// Show what repositories, plugins and foreign folders ask for
+    ///
+    /// It reads them whatever is switched on, and runs nothing. It is no malware scanner. The exit
+    /// status is 1 if a definition is new or changed.
+    #[command(after_help = review::EXAMPLES)]
+    Review {
+        /// Show only these, in full
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        /// Leave nothing out: no summing up, and approved definitions too
+        #[arg(long)]
+        full: bool,
+    },
+    /// Record that you have reviewed definitions as they are now
+    #[command(after_help = review::EXAMPLES)]
+    Approve(ApproveArgs),
+    /// Take back approvals
+    Revoke {
+        /// A definition, a source or a path
+        #[arg(value_name = "NAME", required = true)]
+        names: Vec<String>,
+        /// Who asks; a bridge may too
+        #[arg(long, value_enum, default_value = "owner")]
+        actor: ActorArg,
+    },
+    /// Serve the skills over MCP, on standard input and output
+    #[command(after_help = MCP_EXAMPLES)]
+    Mcp {
+        /// Leave out what this harness loads by itself
+        #[arg(long, value_name = "HARNESS")]
+        except: Option<Harness>,
+    },
+    /// Show or change settings
+    #[command(after_help = config::EXAMPLES)]
+    Config {
+        #[command(subcommand)]
+        command: Option<ConfigCommand>,
+    },
+    /// Decide one tool call of the main agent: allow, ask or deny
+    #[command(after_help = authorize::EXAMPLES)]
+    Authorize {
+        #[command(flatten)]
+        call: CallArgs,
+        #[command(flatten)]
+        session: SessionArgs,
+    },
+    /// Record untrusted input on the ledger, and show its entries
+    Taint {
+        /// Where the input came from, such as a URL
+        #[arg(value_name = "SOURCE")]
+        sources: Vec<String>,
+    },
+    /// Print git pathspecs that leave out agents' memory
+    MemoryPathspecs,
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}

@@ -1,0 +1,42 @@
+//! The options that several commands have.
+
+use chimera_interop::Actor;
+use clap::{Args, ValueEnum};
+
+/// Who activates a skill or starts an agent.
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Invoker {
+    Owner,
+    Model,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct PromptArgs {
+    /// The markup
+    #[arg(long, value_enum, default_value = "markdown")]
+    pub(crate) format: FormatArg,
+    /// The most characters that the section may have
+    #[arg(long, value_name = "CHARS")]
+    pub(crate) budget: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum FormatArg {
+    Markdown,
+    Xml,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum ActorArg {
+    Owner,
+    Bridge,
+}
+
+impl From<ActorArg> for Actor {
+    fn from(actor: ActorArg) -> Actor {
+        match actor {
+            ActorArg::Owner => Actor::Owner,
+            ActorArg::Bridge => Actor::Bridge,
+        }
+    }
+}
