@@ -54,9 +54,10 @@ impl Stream<'_> {
 }
 
 fn forgive_closed_pipe(result: io::Result<()>) -> io::Result<()> {
-    result.or_else(
-        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
-    )
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
 }
 
 pub(crate) struct Screen<'a> {
@@ -127,20 +128,17 @@ impl<'a> Screen<'a> {
 
     /// Spells the paths in `message` as the owner would: from the working directory, or from `~`.
     pub(crate) fn shorten(&self, message: impl AsRef<str>) -> String {
-        let here = self
-            .directory
-            .iter()
-            .filter(|dir| Some(*dir) != self.home.as_ref())
-            .map(|dir| (dir, ""));
-        let mut bases: Vec<_> = here.chain(self.home.iter().map(|home| (home, "~/"))).collect();
+        let here = self.directory.iter().filter(|dir| Some(*dir) != self.home.as_ref());
+        let home = self.home.iter().map(|home| (home, "~/"));
+        let mut bases: Vec<_> = here.map(|dir| (dir, "")).chain(home).collect();
+        bases.retain(|(dir, _)| dir.parent().is_some());
         bases.sort_by_key(|(dir, _)| std::cmp::Reverse(dir.as_str().len()));
         // The space keeps a base from matching in the middle of another path.
-        let message = format!(" {}", message.as_ref());
-        let bases = bases.into_iter().filter(|(dir, _)| dir.parent().is_some());
-        bases.fold(message, |message, (dir, short)| {
-            message.replace(&format!(" {}", dir.join("")), &format!(" {short}"))
-        })[1..]
-            .to_owned()
+        let mut message = format!(" {}", message.as_ref());
+        for (dir, short) in bases {
+            message = message.replace(&format!(" {}", dir.join("")), &format!(" {short}"));
+        }
+        message.split_off(1)
     }
 
     pub(crate) fn line(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
@@ -161,6 +159,11 @@ impl<'a> Screen<'a> {
             self.line(&[if number == 0 { label } else { (PLAIN, &indent) }, (style, line)])?;
         }
         Ok(())
+    }
+
+    /// Prints `text`, wrapped.
+    pub(crate) fn paragraph(&mut self, style: Style, text: &str) -> io::Result<()> {
+        self.wrapped((PLAIN, ""), style, text)
     }
 
     /// Prints an indented, labelled field of an entry.

@@ -20,7 +20,8 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     let screen = &mut app.screen;
     if app.json {
         return Ok(screen.json(&table)?);
-    } else if table.skills.is_empty() {
+    }
+    if table.skills.is_empty() {
         print_folders(screen)?;
     } else {
         let mut notes = Notes::default();
@@ -172,7 +173,7 @@ impl<'a> Notes<'a> {
         let label = |word: &str| pad(word, indent.len());
         for (number, note) in (1..).zip(self.numbered) {
             let text = screen.shorten(format!("{}: {}", names(note.harnesses), note.reason));
-            screen.wrapped((BOLD, &label(&format!("{number}"))), PLAIN, &text)?;
+            screen.wrapped((BOLD, &label(&number.to_string())), PLAIN, &text)?;
             for (remedy, files) in note.files {
                 if let Some(remedy) = remedy {
                     screen.wrapped(
@@ -212,11 +213,11 @@ fn print_totals(screen: &mut Screen<'_>, skills: &[HarnessEntry]) -> io::Result<
     screen.line(&[(BOLD, &row(|it| loaded(it).to_string())), (PLAIN, &all)])?;
     let untried = Harness::ALL.iter().copied().filter(|it| it.tested_version().is_none());
     let caveat = format!("Judged from their documentation alone: {}.", names(untried));
-    screen.wrapped((PLAIN, ""), DIM, &caveat)
+    screen.paragraph(DIM, &caveat)
 }
 
 fn print_folders(screen: &mut Screen<'_>) -> io::Result<()> {
-    screen.wrapped((PLAIN, ""), PLAIN, "No harness has a skill here. They look in:")?;
+    screen.paragraph(PLAIN, "No harness has a skill here. They look in:")?;
     for harness in Harness::ALL {
         let dirs = [harness.project_dirs(Kind::Skill), harness.user_dirs(Kind::Skill)].concat();
         let label = format!("  {:<13}", harness.display_name());

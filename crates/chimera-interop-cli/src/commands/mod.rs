@@ -4,7 +4,6 @@ mod agents;
 mod authorize;
 mod check;
 mod config;
-mod github;
 mod harnesses;
 mod mcp;
 mod offer;

@@ -46,7 +46,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     print_inactive(screen, &overview.sources, None)?;
     steps.print_shortcut(screen)?;
     let hint = "Next: `skills`, `agents`, `why NAME`, `check` or `--help`.";
-    screen.wrapped((PLAIN, ""), PLAIN, hint)?;
+    screen.paragraph(PLAIN, hint)?;
     screen.summary(&overview.diagnostics);
     Ok(())
 }

@@ -125,7 +125,7 @@ impl Steps {
             return Ok(());
         }
         let hint = "What is off is not loaded. To switch on every harness's folders:";
-        screen.wrapped((PLAIN, ""), PLAIN, hint)?;
+        screen.paragraph(PLAIN, hint)?;
         screen
             .line(&[(PLAIN, "  $ chimera-interop --all              "), (DIM, "# for one run")])?;
         screen.line(&[(PLAIN, "  $ chimera-interop config enable-all  "), (DIM, "# for good")])

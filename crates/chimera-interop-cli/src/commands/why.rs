@@ -123,10 +123,10 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
     if further > 0 {
         let places = count(further, "more place");
         let hint = format!("Also off: {places}, which `chimera-interop` lists.");
-        screen.wrapped((PLAIN, ""), PLAIN, &hint)?;
+        screen.paragraph(PLAIN, &hint)?;
     }
     steps.print_shortcut(screen)?;
-    screen.wrapped((PLAIN, ""), PLAIN, "Nothing above the repository root is searched.")?;
+    screen.paragraph(PLAIN, "Nothing above the repository root is searched.")?;
     screen.summary(&why.diagnostics);
     Ok(())
 }

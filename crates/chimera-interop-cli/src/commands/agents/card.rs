@@ -61,7 +61,7 @@ fn heading(screen: &mut Screen<'_>, agent: &AgentEntry) -> io::Result<()> {
     if columns(name) + columns(&from) <= screen.width() {
         return screen.line(&[(BOLD, name), (DIM, &from)]);
     }
-    screen.wrapped((PLAIN, ""), BOLD, name)?;
+    screen.paragraph(BOLD, name)?;
     screen.wrapped((PLAIN, "  "), DIM, &from)
 }
 

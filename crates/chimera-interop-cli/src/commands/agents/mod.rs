@@ -7,7 +7,7 @@ use chimera_interop::{Catalog, Kind, Offer, Run, Session};
 
 use super::{authorize, review, taint};
 use crate::args::{CallArgs, Invoker, PromptArgs};
-use crate::screen::{BOLD, PLAIN};
+use crate::screen::BOLD;
 use crate::{App, Failure};
 
 /// The agents, and the session that the command line describes.
@@ -64,7 +64,7 @@ impl Agents {
             return Ok(app.screen.json(&detail)?);
         }
         card::full(&mut app.screen, &detail)?;
-        app.screen.line(&[(PLAIN, "")])?;
+        app.screen.line(&[])?;
         app.screen.line(&[(BOLD, "System prompt")])?;
         app.screen.document(&detail.system_prompt)?;
         app.screen.diagnostics(&detail.diagnostics);

@@ -1,18 +1,18 @@
-//! `check`: problems, drawn as rustc draws them.
+//! `check`: each problem, drawn for a `terminal` or for `github`, and then the totals.
+
+mod github;
+mod terminal;
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::io;
 
-use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use chimera_interop::model::text;
 use chimera_interop::view::Check;
-use chimera_interop::{CheckOptions, Diagnostic, Severity, Strictness};
+use chimera_interop::{CheckOptions, Diagnostic, Strictness};
 
-use super::github;
 use crate::args::{CheckArgs, ReportFormat};
 use crate::screen::{BAD, CAUTION, GOOD, PLAIN, Screen, severity_style};
-use crate::words::{count, tally, wrap};
+use crate::words::{count, tally};
 use crate::{App, Failure, absolute};
 
 /// With this many problems, the first have left the screen by the end of the report.
@@ -36,7 +36,7 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
     } else {
         match args.format {
             ReportFormat::Text => {
-                check.diagnostics.iter().try_for_each(|it| draw(&mut app.screen, it))?;
+                check.diagnostics.iter().try_for_each(|it| terminal::draw(&mut app.screen, it))?;
             }
             ReportFormat::Github => github::annotate(app, &check.diagnostics)?,
         }
@@ -79,43 +79,4 @@ fn conclude(screen: &mut Screen<'_>, check: &Check) -> io::Result<()> {
     }
     let summary = format!(": {found} in {files} and {}", count(check.checked.agents, "agent"));
     screen.line(&[if check.passed { (GOOD, "passed") } else { (BAD, "failed") }, (PLAIN, &summary)])
-}
-
-fn draw(screen: &mut Screen<'_>, diagnostic: &Diagnostic) -> std::io::Result<()> {
-    let level = match diagnostic.severity() {
-        Severity::Error => Level::ERROR,
-        Severity::Warning => Level::WARNING,
-        _ => Level::NOTE,
-    };
-    let (width, code) = (screen.width(), diagnostic.code().as_str());
-    let wrapped = |message: &str, indent: usize| {
-        wrap(&screen.shorten(message), width.saturating_sub(indent)).join("\n")
-    };
-    let title = wrapped(diagnostic.problem(), format!("{}[{code}]: ", diagnostic.severity()).len());
-    let mut group = Group::with_title(level.secondary_title(title).id(code));
-
-    let path = diagnostic.path().map(|path| text::one_line(&screen.shorten(path)));
-    group = match (path, diagnostic.location()) {
-        (path, Some(at)) => {
-            let snippet = Snippet::source(at.excerpt()).line_start(at.line()).path(path);
-            group.element(snippet.annotation(AnnotationKind::Primary.span(at.highlight())))
-        }
-        (Some(path), None) => group.element(Origin::path(path)),
-        (None, None) => group,
-    };
-    if let Some(remedy) = diagnostic.remedy() {
-        group = group.element(Level::HELP.message(wrapped(remedy, "0000 = help: ".len())));
-    }
-    screen.drawing(|color| {
-        let renderer = if color { Renderer::styled() } else { Renderer::plain() };
-        let drawing = renderer.term_width(width).render(&[group]) + "\n\n";
-        // The renderer counts the column in the excerpt, which may be shortened or escaped.
-        let Some(at) = diagnostic.location() else { return drawing };
-        let position = |column| format!(":{}:{column}\n", at.line());
-        drawing.replacen(
-            &position(at.excerpt()[..at.highlight().start].chars().count() + 1),
-            &position(at.column()),
-            1,
-        )
-    })
 }
