@@ -1,4 +1,4 @@
-//! A shortcut for the headers that nearly every file has: scalars that fit on their lines.
+//! A shortcut for the headers that nearly every file has: one-line scalars and single paragraphs.
 //!
 //! `serde_yaml` takes longer over such a header than the system takes to read the file. It stays
 //! the authority: anything in doubt goes to it, and a property test holds the two together.
@@ -6,12 +6,13 @@
 use chimera_model::Value;
 
 use super::full::Mapping;
+use crate::header::line::{Line, lines};
 
 /// Well below the length at which YAML stops seeing a key.
 const LONGEST_KEY: usize = 64;
 
-/// Parses `text` if it is plainly a mapping of one-line scalars, or of flat lists and maps of them.
-pub(crate) fn parse(text: &str) -> Option<Mapping> {
+/// Parses `text` if it is plainly a mapping of such scalars, or of flat lists and maps of them.
+pub(crate) fn parse<'a>(text: &'a str) -> Option<Mapping> {
     // YAML refuses these characters, or takes them for line ends or spaces.
     let is_odd_byte = |byte: u8| (byte < b' ' && byte != b'\n') || byte == 0x7F;
     let is_odd = |c: char| {
@@ -27,32 +28,46 @@ pub(crate) fn parse(text: &str) -> Option<Mapping> {
     if odd || (may_be_odd && text.contains(is_odd)) {
         return None;
     }
-    let mut lines = text.split('\n').filter(|line| !line.is_empty()).peekable();
+    let mut lines = lines(text, 0..text.len()).filter(|line| !line.text.is_empty()).peekable();
     let mut mapping = Vec::new();
     while let Some(line) = lines.next() {
-        let Some(key) = line.strip_suffix(':') else {
-            mapping.push(pair(line)?);
+        let Some(first) = lines.peek().filter(|next| next.text.starts_with(' ')) else {
+            mapping.push(pair(line.text)?);
             continue;
         };
-        let first = lines.peek().filter(|_| is_key(key))?;
-        let (margin, is_list) = (
-            &first[..first.find(|c| c != ' ').filter(|&at| at > 0)?],
-            first.trim_start().starts_with('-'),
-        );
-        let block = std::iter::from_fn(|| lines.next_if(|line| line.starts_with(' ')))
-            .map(|line| line.strip_prefix(margin));
-        let value = if is_list {
-            Value::List(
-                block
-                    .map(|line| scalar(line?.strip_prefix("- ")?).map(Value::Text))
-                    .collect::<Option<_>>()?,
-            )
-        } else {
-            Value::Map(block.map(|line| pair(line?)).collect::<Option<_>>()?)
+        let (key, style) = line.text.split_once(':').filter(|(key, _)| is_key(key))?;
+        let (margin, rest) = first.text.split_at(first.text.find(|c| c != ' ')?);
+        let block = std::iter::from_fn(|| lines.next_if(|line| line.text.starts_with(' ')));
+        let inside = |line: Line<'a>| line.text.strip_prefix(margin);
+        let value = match style {
+            "" if rest.starts_with('-') => {
+                let item = |line| scalar(inside(line)?.strip_prefix("- ")?).map(Value::Text);
+                Value::List(block.map(item).collect::<Option<_>>()?)
+            }
+            "" => Value::Map(block.map(|line| pair(inside(line)?)).collect::<Option<_>>()?),
+            _ => {
+                let rest = &text[line.end() + 1..];
+                Value::Text(paragraph(style, margin, rest, block.last()?.end() - line.end() - 1)?)
+            }
         };
         mapping.push((key.to_owned(), value));
     }
     Some(mapping)
+}
+
+/// The block scalar in the first `length` bytes of `text`, if each of its lines starts at `margin`.
+fn paragraph(style: &str, margin: &str, text: &str, length: usize) -> Option<String> {
+    let (joint, end) = match (style, text.get(length..=length).unwrap_or_default()) {
+        (" >", line_end) => (" ", line_end),
+        (" |", line_end) => ("\n", line_end),
+        (" >-", _) => (" ", ""),
+        (" |-", _) => ("\n", ""),
+        _ => return None,
+    };
+    let lines = text[..length].split('\n');
+    let lines =
+        lines.map(|line| line.strip_prefix(margin).filter(|it| it.starts_with(|c| c != ' ')));
+    Some([&lines.collect::<Option<Vec<_>>>()?.join(joint), end].concat())
 }
 
 fn is_key(key: &str) -> bool {
@@ -122,8 +137,28 @@ mod tests {
         let line = (
             select(
                 &[
-                    "name:", "a-b_1:", "true:", "null:", "a b:", "m:\n  x:", "l:\n  -", "l:\n-",
-                    "  y:", " y:", "   y:", "  -", "m:\nx:",
+                    "name:",
+                    "a-b_1:",
+                    "true:",
+                    "null:",
+                    "a b:",
+                    "m:\n  x:",
+                    "l:\n  -",
+                    "l:\n-",
+                    "  y:",
+                    " y:",
+                    "   y:",
+                    "  -",
+                    "m:\nx:",
+                    "p: >\n ",
+                    "p: >-\n a \n",
+                    "p: |\n  a\n ",
+                    "p: |-\n",
+                    "p: >\n\n",
+                    "p: |+\n",
+                    " ",
+                    "",
+                    "\n",
                 ][..],
             ),
             select(
@@ -138,18 +173,22 @@ mod tests {
             0..3,
         );
         let mut runner = TestRunner::deterministic();
-        let (mut accepted, mut with_lists) = (0, 0);
-        for _ in 0..30_000 {
-            let text = header.new_tree(&mut runner).unwrap().current().concat();
+        let (mut accepted, mut with_lists, mut with_paragraphs) = (0, 0, 0);
+        for round in 0..50_000 {
+            let mut text = header.new_tree(&mut runner).unwrap().current().concat();
+            if round % 4 == 0 {
+                text.pop();
+            }
             if let Some(mapping) = super::parse(&text).filter(|mapping| !mapping.is_empty()) {
                 assert_eq!(crate::header::yaml::full::parse(&text).ok(), Some(mapping), "{text:?}");
                 accepted += 1;
                 with_lists += usize::from(text.contains(": ["));
+                with_paragraphs += usize::from(text.contains("p: "));
             }
         }
         assert!(
-            accepted > 2000 && with_lists > 200,
-            "only {accepted} and {with_lists} took the shortcut"
+            accepted > 2000 && with_lists > 200 && with_paragraphs > 1000,
+            "only {accepted}, {with_lists} and {with_paragraphs} took the shortcut"
         );
     }
 }
