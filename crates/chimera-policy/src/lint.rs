@@ -1,10 +1,8 @@
 //! What is wrong with a rule in any session.
 
-use chimera_model::{
-    CanonicalTool, Code, Diagnostic, Directories, Kind, Origin, ToolPattern, ToolRule,
-};
+use chimera_model::{CanonicalTool, Code, Diagnostic, Kind, Origin, ToolPattern, ToolRule};
 
-use crate::scope::{self, ANY_FOLDER, Flaw, Subject};
+use crate::scope::{self, Flaw, Subject};
 
 /// A warning if `rule`, which a definition of this `kind` lists, is dropped or can match nothing.
 ///
@@ -12,7 +10,7 @@ use crate::scope::{self, ANY_FOLDER, Flaw, Subject};
 /// Claude Code too.
 pub fn lint_rule(rule: &ToolRule, kind: Kind, origin: &Origin) -> Option<Diagnostic> {
     let scope = rule.scope()?;
-    let directories = Directories::new(origin, Some(ANY_FOLDER.into()), None);
+    let directories = scope::in_any_project(origin, None);
     let flaw = |pattern: &ToolPattern| {
         let tool = match pattern {
             // A name that is not known here may be the host's for a tool that takes a scope.

@@ -8,7 +8,7 @@ use crate::grant::{Access, Removal};
 use crate::matching::{Capability, Reading};
 use crate::scope::{self, Limit};
 
-/// The tool lists that bind `agent`.
+/// The tool lists that bind an agent, or that an active skill adds.
 pub(crate) enum Lists<'a> {
     /// No list: the session's tools.
     Inherited,

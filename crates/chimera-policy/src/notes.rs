@@ -11,7 +11,7 @@ use crate::denial::Denials;
 use crate::grant::{Holding, Removal};
 use crate::lists::Lists;
 use crate::matching::Reading;
-use crate::scope::{self, ANY_FOLDER, Subject};
+use crate::scope::{self, Subject};
 
 /// What became of one rule of an agent's list.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -24,6 +24,32 @@ enum Loss {
     Withheld(Removal),
     Unenforced,
     UnknownScope,
+}
+
+impl Loss {
+    /// The note for the `rules` that met this loss.
+    fn note(self, rules: &str) -> Diagnostic {
+        let absent = |problem: String| Diagnostic::new(Code::ToolUnavailable, problem);
+        let withheld =
+            |why: &str| Diagnostic::new(Code::ToolWithheld, format!("withheld: {rules} ({why})"));
+        let dropped =
+            |why: &str| Diagnostic::new(Code::ScopeDropped, format!("dropped: {rules} ({why})"));
+        match self {
+            Loss::Unavailable => absent(format!("not in this session: {rules}")),
+            Loss::ClaudeOnly => absent(format!(
+                "runs without {rules} (Claude Code's own, which this host does not offer)"
+            )),
+            Loss::NoStar => {
+                absent(format!("`{rules}` is not a tool (every tool is written `\"*\"`)"))
+            }
+            Loss::Withheld(Removal::NotListed) => {
+                withheld("the host's tool also does what the agent does not list")
+            }
+            Loss::Withheld(removal) => withheld(&removal.to_string()),
+            Loss::Unenforced => dropped("this host does not check each call"),
+            Loss::UnknownScope => dropped("this kind of scope cannot be enforced"),
+        }
+    }
 }
 
 /// Why no tool of the session has the name in `rule`.
@@ -83,7 +109,7 @@ pub(crate) fn on_tools(
     lists: &Lists<'_>,
     holdings: &[Holding],
 ) -> Vec<Diagnostic> {
-    let directories = Directories::new(agent.origin(), Some(ANY_FOLDER.into()), None);
+    let directories = scope::in_any_project(agent.origin(), None);
     let mut losses: BTreeMap<Loss, Vec<String>> = BTreeMap::new();
     if let Lists::Declared(lists) = lists {
         for rule in lists.iter().flatten() {
@@ -92,47 +118,11 @@ pub(crate) fn on_tools(
             }
         }
     }
-    let note = |(loss, rules): (Loss, Vec<String>)| {
-        let rules = rules.join(", ");
-        let (code, problem) = match loss {
-            Loss::Unavailable => (Code::ToolUnavailable, format!("not in this session: {rules}")),
-            Loss::ClaudeOnly => (
-                Code::ToolUnavailable,
-                format!("runs without {rules} (Claude Code's own, which this host does not offer)"),
-            ),
-            Loss::NoStar => (
-                Code::ToolUnavailable,
-                format!("`{rules}` is not a tool (every tool is written `\"*\"`)"),
-            ),
-            Loss::Withheld(Removal::NotListed) => (
-                Code::ToolWithheld,
-                format!(
-                    "withheld: {rules} (the host's tool also does what the agent does not list)"
-                ),
-            ),
-            Loss::Withheld(removal) => {
-                (Code::ToolWithheld, format!("withheld: {rules} ({removal})"))
-            }
-            Loss::Unenforced => (
-                Code::ScopeDropped,
-                format!("dropped: {rules} (this host does not check each call)"),
-            ),
-            Loss::UnknownScope => (
-                Code::ScopeDropped,
-                format!("dropped: {rules} (this kind of scope cannot be enforced)"),
-            ),
-        };
-        Diagnostic::new(code, problem)
-    };
-    let mut notes: Vec<Diagnostic> = losses.into_iter().map(note).collect();
-    let is_offered = |rule: &ToolRule| {
-        holdings.iter().any(|holding| {
-            holding
-                .permits
-                .iter()
-                .any(|permit| permit.capability.is_named_by(rule, Reading::Denial))
-        })
-    };
+    let mut notes: Vec<Diagnostic> =
+        losses.into_iter().map(|(loss, rules)| loss.note(&rules.join(", "))).collect();
+    let permits = || holdings.iter().flat_map(|holding| &holding.permits);
+    let is_offered =
+        |rule| permits().any(|permit| permit.capability.is_named_by(rule, Reading::Denial));
     let idle: Vec<&str> = agent
         .denied()
         .iter()
@@ -158,8 +148,7 @@ pub(crate) fn on_tools(
                 .with_remedy(remedy),
         );
     } else if !holdings.iter().any(Holding::is_held) {
-        let mut permits = holdings.iter().flat_map(|holding| &holding.permits);
-        let problem = if permits.any(|permit| permit.in_memory.is_some()) {
+        let problem = if permits().any(|permit| permit.in_memory.is_some()) {
             "no tool is left for it outside its memory directory"
         } else {
             "no tool is left for it; it runs with none"

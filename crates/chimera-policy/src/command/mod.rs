@@ -7,69 +7,58 @@
 mod programs;
 mod rule;
 mod syntax;
+mod wildcard;
 
 use std::fmt::Display;
 
-use chimera_model::text;
+use chimera_model::{Directories, text};
 
 use rule::{Candidate, Rule};
-use syntax::{Command, Shell};
+use syntax::Command;
+pub(crate) use syntax::Shell;
 
 /// Each command is compared with each rule, so a scope's length multiplies the work.
 const LONGEST_SCOPE: usize = 4096;
 /// A denial is cut short, and a long command would leave no room for the remedy.
 const LONGEST_QUOTE: usize = 120;
 
-/// The commands that one written scope allows.
-#[derive(Clone, Debug)]
-pub(crate) struct Pattern {
+/// The rules of one written `scope`.
+///
+/// The error is a clause that says why it can match nothing, such as "it has a redirection".
+pub(crate) fn rules(
+    scope: &str,
     shell: Shell,
-    rules: Vec<Rule>,
-}
-
-impl Pattern {
-    /// Reads a `scope` of the tool `canonical`: Bash, Monitor or PowerShell.
-    ///
-    /// `directory` gives the folder for the `NAME` of a `${NAME}`, which is then literal text. The
-    /// error is a clause that says why the scope can match nothing, such as "it has a redirection".
-    pub(crate) fn new(
-        canonical: &str,
-        scope: &str,
-        directory: &dyn Fn(&str) -> Option<String>,
-    ) -> Result<Pattern, String> {
-        if scope.len() > LONGEST_SCOPE {
-            return Err(format!("it is longer than {LONGEST_SCOPE} bytes"));
-        }
-        let shell = if canonical == "PowerShell" { Shell::Power } else { Shell::Posix };
-        // People write `Bash(git:*, npm:*)`; any other comma belongs to the command.
-        let rules = scope.split_inclusive("*,").map(|one| {
-            let one = if one.ends_with("*,") { one.trim_end_matches(',') } else { one };
-            Rule::new(one.trim(), shell, directory)
-        });
-        let rules: Vec<Rule> = rules.collect::<Result<_, _>>()?;
-        if rules.is_empty() { Err("it is empty".to_owned()) } else { Ok(Pattern { shell, rules }) }
+    directories: Directories<'_>,
+) -> Result<Vec<Rule>, String> {
+    if scope.len() > LONGEST_SCOPE {
+        return Err(format!("it is longer than {LONGEST_SCOPE} bytes"));
     }
+    // People write `Bash(git:*, npm:*)`; any other comma belongs to the command.
+    let rules = scope.split_inclusive("*,").map(|one| {
+        let one = if one.ends_with("*,") { one.trim_end_matches(',') } else { one };
+        Rule::new(one.trim(), shell, directories)
+    });
+    rules.collect()
 }
 
-/// Says why `patterns` do not allow `command`, if they do not. The denial quotes `scope`.
+/// Says why `rules` do not allow `command`, if they do not. The denial quotes `scope`.
 pub(crate) fn check(
-    patterns: &[Pattern],
+    rules: &[Rule],
+    shell: Shell,
     command: &str,
     scope: &dyn Display,
 ) -> Result<(), String> {
-    let shell = patterns.first().map_or(Shell::Posix, |pattern| pattern.shell);
-    let commands = syntax::split(command, shell).map_err(|refusal| {
+    let commands = syntax::split(command, shell, None).map_err(|refusal| {
         let (found, remedy) = refusal.explain();
         format!("the command has {found}; {remedy}, to stay in the scope ({scope})")
     })?;
-    let rules = || patterns.iter().flat_map(|pattern| &pattern.rules);
     commands.iter().try_for_each(|command| {
         let candidates = Candidate::all(command, shell);
-        if candidates.iter().any(|candidate| rules().any(|rule| rule.allows(candidate))) {
+        if candidates.iter().any(|candidate| rules.iter().any(|rule| rule.allows(candidate))) {
             return Ok(());
         }
         // A remedy would mislead where no rule is about this program at all.
-        let near = candidates.iter().rfind(|one| rules().any(|rule| rule.starts_like(one)));
+        let near = candidates.iter().rfind(|one| rules.iter().any(|rule| rule.starts_like(one)));
         let quote = text::shorten(command.source, LONGEST_QUOTE);
         Err(match near.and_then(|near| remedy(command, near)) {
             Some(remedy) => format!("`{quote}` {remedy}, to stay in the scope ({scope})"),

@@ -1,20 +1,19 @@
 //! Whether one rule allows one simple command.
-//!
-//! Both are compared as text in which [`END`] closes each word, so that a `*` can match across words
-//! while `a b` stays distinct from `'a b'`.
 
 use std::iter;
 
+use chimera_model::Directories;
+
 use super::programs;
-use super::syntax::{self, Command, END, Kind, Refusal, STAR, Shell, Word};
+use super::syntax::{self, Command, END, Kind, STAR, Shell, Word};
+use super::wildcard::{SLASHES, Wildcard, climbs};
 
 /// Each wrapper gives one more candidate to compare, and nobody stacks more than a few.
 const MOST_WRAPPERS: usize = 8;
-const SLASHES: [char; 2] = ['/', '\\'];
 
 /// One alternative of a scope, such as `git log *`.
 #[derive(Clone, Debug)]
-pub(super) struct Rule {
+pub(crate) struct Rule {
     /// These match one word each, or `A=* make` would allow `A=1 rm make`.
     assignments: Vec<Wildcard>,
     head: Wildcard,
@@ -35,11 +34,12 @@ impl Rule {
     pub(super) fn new(
         written: &str,
         shell: Shell,
-        directory: &dyn Fn(&str) -> Option<String>,
+        directories: Directories<'_>,
     ) -> Result<Rule, String> {
         let spaced = written.strip_suffix(":*").map(|prefix| format!("{prefix} *"));
-        let commands = syntax::split_with(spaced.as_deref().unwrap_or(written), shell, directory)
-            .map_err(|refusal: Refusal| format!("it has {}", refusal.explain().0))?;
+        let commands =
+            syntax::split(spaced.as_deref().unwrap_or(written), shell, Some(directories))
+                .map_err(|refusal| format!("it has {}", refusal.explain().0))?;
         let [Command { assignments, words, .. }] = &commands[..] else {
             return Err("it has several commands, and each needs a rule of its own".to_owned());
         };
@@ -75,7 +75,7 @@ impl Rule {
     }
 
     fn is_exact(&self) -> bool {
-        self.head.stars.is_empty() && matches!(self.tail, Tail::Nothing)
+        !self.head.has_star() && matches!(self.tail, Tail::Nothing)
     }
 
     pub(super) fn allows(&self, command: &Candidate<'_>) -> bool {
@@ -110,7 +110,7 @@ impl Rule {
 fn are_paths(words: &str, path: &Wildcard) -> bool {
     let mut takes_options = true;
     words.split_inclusive(END).all(|word| {
-        let is_option = takes_options && word.starts_with('-') && !climbs(word, 0, word.len());
+        let is_option = takes_options && word.starts_with('-') && !climbs(word);
         takes_options &= word.strip_suffix(END) != Some("--");
         is_option || path.matches(word)
     })
@@ -153,104 +153,19 @@ impl<'c> Candidate<'c> {
     }
 
     pub(super) fn climbs(&self) -> bool {
-        climbs(&self.known, 0, self.known.len())
+        climbs(&self.known)
     }
 }
 
 fn joined(words: &[Word<'_>], shell: Shell) -> String {
     let mut text = String::new();
-    for word in words {
+    for (at, word) in words.iter().enumerate() {
         text.push_str(&word.text);
         // PowerShell finds a command whatever its case.
-        if shell == Shell::Power && text.len() == word.text.len() {
+        if shell == Shell::Power && at == 0 {
             text.make_ascii_lowercase();
         }
         text.push(END);
     }
     text
-}
-
-/// Words in which a `*` stands for any text.
-#[derive(Clone, Debug, Default)]
-struct Wildcard {
-    start: String,
-    stars: Vec<Star>,
-}
-
-#[derive(Clone, Debug)]
-struct Star {
-    /// If it is in a path, the text of that word up to its first star.
-    path: Option<String>,
-    /// The text from here to the next star.
-    then: String,
-}
-
-impl Wildcard {
-    fn new<'w>(words: impl IntoIterator<Item = &'w str>) -> Wildcard {
-        let mut wildcard = Wildcard::default();
-        for word in words {
-            let path = word.split(STAR).next().filter(|_| word.contains(SLASHES));
-            for c in word.chars().chain([END]) {
-                match wildcard.stars.last_mut() {
-                    _ if c == STAR => wildcard
-                        .stars
-                        .push(Star { path: path.map(str::to_owned), then: String::new() }),
-                    Some(star) => star.then.push(c),
-                    None => wildcard.start.push(c),
-                }
-            }
-        }
-        wildcard
-    }
-
-    fn matches(&self, text: &str) -> bool {
-        self.end_of_match(text, true) == Some(text.len())
-    }
-
-    /// What is left of `text` after the fewest words that match.
-    fn strip<'t>(&self, text: &'t str) -> Option<&'t str> {
-        self.end_of_match(text, false).map(|end| &text[end..])
-    }
-
-    /// Each star takes as little as it can and is never tried again, which keeps this linear.
-    fn end_of_match(&self, text: &str, to_the_end: bool) -> Option<usize> {
-        let mut at = text.starts_with(&self.start).then_some(self.start.len())?;
-        for (index, star) in self.stars.iter().enumerate() {
-            let is_last = to_the_end && index + 1 == self.stars.len();
-            let taken = if is_last {
-                text[at..].strip_suffix(&star.then)?.len()
-            } else {
-                text[at..].find(&star.then)?
-            };
-            if let Some(path) = &star.path {
-                // The star that ends `gh api repos/a/b*` is there to take further words.
-                let ends_rule = is_last && star.then.chars().eq([END]);
-                if climbs(text, at, at + taken) || (!ends_rule && strays(text, at, taken, path)) {
-                    return None;
-                }
-            }
-            at += taken + star.then.len();
-        }
-        Some(at)
-    }
-}
-
-/// Whether a word that starts in the `taken` bytes from `at` is no option and lacks the prefix `path`.
-fn strays(text: &str, at: usize, taken: usize, path: &str) -> bool {
-    text[at..at + taken].match_indices(END).any(|(end, _)| {
-        let word = text[at + end + 1..].split(END).next().unwrap_or_default();
-        !(word.starts_with(path) || (word.starts_with('-') && word != "--"))
-    })
-}
-
-/// Whether a `..` part of a path in `text` touches the bytes from `start` to `end`.
-fn climbs(text: &str, start: usize, end: usize) -> bool {
-    let bytes = text.as_bytes();
-    let divides = |at: Option<usize>| {
-        let c = at.and_then(|at| bytes.get(at)).map(|&byte| char::from(byte));
-        c.is_none_or(|c| c == END || SLASHES.contains(&c))
-    };
-    (start.saturating_sub(2)..=end).any(|at| {
-        bytes[at..].starts_with(b"..") && divides(at.checked_sub(1)) && divides(Some(at + 2))
-    })
 }

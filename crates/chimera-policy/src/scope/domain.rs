@@ -23,14 +23,8 @@ impl Domain {
 
     fn new(scope: &str) -> Option<Domain> {
         let host = |name: &str| {
-            Some(
-                Host::parse(name)
-                    .ok()
-                    .filter(|_| !name.contains('*'))?
-                    .to_string()
-                    .trim_end_matches('.')
-                    .to_owned(),
-            )
+            let host = Host::parse(name).ok().filter(|_| !name.contains('*'))?;
+            Some(host.to_string().trim_end_matches('.').to_owned())
         };
         let name = name_in(scope)?;
         match name.strip_prefix("*.") {

@@ -18,15 +18,13 @@ use self::domain::Domain;
 pub(crate) use self::flaw::Flaw;
 use self::name::NamePattern;
 use self::path::PathPattern;
-use crate::{Call, PathResolver, command};
-
-/// Stands for the project folder until a call brings the real one, which cannot change a flaw.
-pub(crate) const ANY_FOLDER: &str = "/folder";
+use crate::command::{self, Shell};
+use crate::{Call, PathResolver};
 
 /// The part of a call that a tool's scopes speak of.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Subject {
-    Commands(CanonicalTool),
+    Commands(Shell),
     Paths,
     Domains,
     Names(Kind),
@@ -36,7 +34,8 @@ impl Subject {
     pub(crate) fn of(tool: Option<CanonicalTool>) -> Option<Subject> {
         use CanonicalTool::*;
         match tool? {
-            shell @ (Bash | Monitor | PowerShell) => Some(Subject::Commands(shell)),
+            Bash | Monitor => Some(Subject::Commands(Shell::Posix)),
+            PowerShell => Some(Subject::Commands(Shell::Power)),
             Read | Write | Edit | NotebookEdit | NotebookRead => Some(Subject::Paths),
             WebFetch => Some(Subject::Domains),
             Agent => Some(Subject::Names(Kind::Agent)),
@@ -49,7 +48,9 @@ impl Subject {
     pub(crate) fn flaw(self, scope: &str, directories: Directories<'_>) -> Option<Flaw> {
         match self {
             _ if scope.is_empty() => Some(Flaw::Empty),
-            Subject::Commands(shell) => read_command(shell, scope, directories).err(),
+            Subject::Commands(shell) => {
+                command::rules(scope, shell, directories).err().map(Flaw::Command)
+            }
             Subject::Paths => PathPattern::new(scope, directories).err(),
             Subject::Domains => Domain::list(scope).err(),
             Subject::Names(kind) => NamePattern::list(kind, scope).err(),
@@ -66,13 +67,14 @@ pub(crate) fn is_whole(tool: Option<CanonicalTool>, scope: &str) -> bool {
     }
 }
 
-fn read_command(
-    shell: CanonicalTool,
-    scope: &str,
-    directories: Directories<'_>,
-) -> Result<command::Pattern, Flaw> {
-    let directory = |name: &str| directories.get(name).map(Utf8Path::to_string);
-    command::Pattern::new(shell.as_str(), scope, &directory).map_err(Flaw::Command)
+/// The directories for judging a scope before a call brings the project folder.
+///
+/// Any folder can stand for it, since which one it is cannot change a flaw.
+pub(crate) fn in_any_project<'a>(
+    origin: &'a Origin,
+    skill_dir: Option<&'a Utf8Path>,
+) -> Directories<'a> {
+    Directories::new(origin, Some("/folder".into()), skill_dir)
 }
 
 /// The scopes that one list puts on one tool. Each part of a call must match one of them.
@@ -99,7 +101,7 @@ impl Limit {
         skill_dir: Option<&Utf8Path>,
     ) -> Option<Limit> {
         let subject = Subject::of(tool)?;
-        let directories = Directories::new(origin, Some(ANY_FOLDER.into()), skill_dir);
+        let directories = in_any_project(origin, skill_dir);
         let sound = scopes.iter().filter(|scope| subject.flaw(scope, directories).is_none());
         let written: Arc<[String]> = sound.map(|scope| (*scope).to_owned()).collect();
         (!written.is_empty()).then(|| Limit {
@@ -115,7 +117,11 @@ impl Limit {
         self.written.iter().map(String::as_str)
     }
 
-    fn read<T>(&self, read: impl Fn(&str) -> Result<T, Flaw>) -> Vec<T> {
+    fn directories<'a>(&'a self, project: &'a Utf8Path) -> Directories<'a> {
+        Directories::new(&self.origin, Some(project), self.skill_dir.as_deref())
+    }
+
+    fn read<T, E>(&self, read: impl Fn(&str) -> Result<T, E>) -> Vec<T> {
         self.scopes().filter_map(|scope| read(scope).ok()).collect()
     }
 
@@ -126,18 +132,13 @@ impl Limit {
         };
         match self.subject {
             Subject::Commands(shell) => {
-                let directories = Directories::new(
-                    &self.origin,
-                    Some(resolver.project()),
-                    self.skill_dir.as_deref(),
-                );
-                let patterns = self.read(|scope| read_command(shell, scope, directories));
-                each(&call.commands, "command", |command| command::check(&patterns, command, self))
+                let directories = self.directories(resolver.project());
+                let rules = self.read(|scope| command::rules(scope, shell, directories)).concat();
+                each(&call.commands, "command", |line| command::check(&rules, shell, line, self))
             }
             Subject::Paths => {
                 // A path pattern is anchored by each call's resolver, so `.` is the project.
-                let directories =
-                    Directories::new(&self.origin, Some(".".into()), self.skill_dir.as_deref());
+                let directories = self.directories(".".into());
                 let read = || self.read(|scope| PathPattern::new(scope, directories));
                 let patterns = self.paths.get_or_init(read);
                 let allows = |real: &Utf8Path| patterns.iter().any(|it| it.allows(real, resolver));

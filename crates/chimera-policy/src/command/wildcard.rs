@@ -1,0 +1,105 @@
+//! Matching words against a rule's stars.
+//!
+//! Both are text in which [`END`] closes each word, so that a `*` can match across words while
+//! `a b` stays distinct from `'a b'`.
+
+use super::syntax::{END, STAR};
+
+pub(super) const SLASHES: [char; 2] = ['/', '\\'];
+
+/// Words in which a `*` stands for any text.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wildcard {
+    /// The text before the first star.
+    pub(super) start: String,
+    stars: Vec<Star>,
+}
+
+#[derive(Clone, Debug)]
+struct Star {
+    /// If it is in a path, the text of that word up to its first star.
+    path: Option<String>,
+    /// The text from here to the next star.
+    then: String,
+}
+
+impl Wildcard {
+    pub(super) fn new<'w>(words: impl IntoIterator<Item = &'w str>) -> Wildcard {
+        let mut wildcard = Wildcard::default();
+        for word in words {
+            let path = word.split(STAR).next().filter(|_| word.contains(SLASHES));
+            for c in word.chars().chain([END]) {
+                match wildcard.stars.last_mut() {
+                    _ if c == STAR => wildcard
+                        .stars
+                        .push(Star { path: path.map(str::to_owned), then: String::new() }),
+                    Some(star) => star.then.push(c),
+                    None => wildcard.start.push(c),
+                }
+            }
+        }
+        wildcard
+    }
+
+    pub(super) fn has_star(&self) -> bool {
+        !self.stars.is_empty()
+    }
+
+    pub(super) fn matches(&self, text: &str) -> bool {
+        self.end_of_match(text, true) == Some(text.len())
+    }
+
+    /// What is left of `text` after the fewest words that match.
+    pub(super) fn strip<'t>(&self, text: &'t str) -> Option<&'t str> {
+        self.end_of_match(text, false).map(|end| &text[end..])
+    }
+
+    /// Each star takes as little as it can and is never tried again, which keeps this linear.
+    fn end_of_match(&self, text: &str, to_the_end: bool) -> Option<usize> {
+        let mut at = text.starts_with(&self.start).then_some(self.start.len())?;
+        for (index, star) in self.stars.iter().enumerate() {
+            let is_last = to_the_end && index + 1 == self.stars.len();
+            let taken = if is_last {
+                text[at..].strip_suffix(&star.then)?.len()
+            } else {
+                text[at..].find(&star.then)?
+            };
+            if let Some(path) = &star.path {
+                // The star that ends `gh api repos/a/b*` is there to take further words.
+                let ends_rule = is_last && star.then.chars().eq([END]);
+                if climbs_within(text, at, at + taken)
+                    || (!ends_rule && strays(text, at, taken, path))
+                {
+                    return None;
+                }
+            }
+            at += taken + star.then.len();
+        }
+        Some(at)
+    }
+}
+
+/// Whether a word that starts in the `taken` bytes from `at` is no option and lacks the prefix `path`.
+fn strays(text: &str, at: usize, taken: usize, path: &str) -> bool {
+    text[at..at + taken].match_indices(END).any(|(end, _)| {
+        let word = text[at + end + 1..].split(END).next().unwrap_or_default();
+        !(word.starts_with(path) || (word.starts_with('-') && word != "--"))
+    })
+}
+
+/// Whether a path in `text` has a `..` part.
+pub(super) fn climbs(text: &str) -> bool {
+    climbs_within(text, 0, text.len())
+}
+
+/// Whether such a part touches the bytes from `start` to `end`.
+fn climbs_within(text: &str, start: usize, end: usize) -> bool {
+    let bytes = text.as_bytes();
+    let divides = |at: Option<usize>| {
+        let c = at.and_then(|at| bytes.get(at)).map(|&byte| char::from(byte));
+        c.is_none_or(|c| c == END || SLASHES.contains(&c))
+    };
+    (start.saturating_sub(2)..=end).any(|at| {
+        bytes[at..].starts_with(b"..") && divides(at.checked_sub(1)) && divides(Some(at + 2))
+    })
+}
