@@ -18,6 +18,7 @@ mod refusal;
 mod resource;
 mod review;
 mod section;
+mod selection;
 mod settings;
 mod skills;
 mod sources;

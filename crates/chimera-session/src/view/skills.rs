@@ -73,8 +73,7 @@ pub struct SkillEntry {
 }
 
 impl SkillEntry {
-    /// The entry of `skill`.
-    pub fn new(skill: &Skill) -> SkillEntry {
+    fn new(skill: &Skill) -> SkillEntry {
         SkillEntry { skill: skill.clone(), is_described: true }
     }
 
