@@ -10,8 +10,8 @@ use chimera_interop::discovery::Outcome;
 use chimera_interop::model::Review;
 use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_interop::{
-    Actor, Catalog, Code, Error, ErrorKind, Interop, Key, Kind, LookupErrorKind, Offer, Session,
-    Sources, ToolSchema, Vocabulary,
+    Actor, Catalog, Code, Error, ErrorKind, Interop, Key, Kind, Listing, LookupErrorKind, Offer,
+    SearchIndex, Session, Sources, ToolSchema, Vocabulary,
 };
 use common::Machine;
 use proptest::prelude::*;
@@ -213,12 +213,17 @@ fn a_skill_past_a_limit_cannot_be_approved() {
 fn with_review_off_nothing_is_hashed_and_such_a_scan_serves_no_session_that_requires_it() {
     let machine = Machine::new();
     machine.define(&format!("{SKILL}/SKILL.md"), "description: theirs", "");
+    machine.write(&format!("{SKILL}/notes.txt"), "");
     machine.agent("project", "a", "");
     let required = session(&open(&machine, "kit"));
     let catalog = machine.builder().argument(Key::Review, "off").build().scan();
     assert!(catalog.candidates().iter().all(|it| it.fingerprint().is_none()));
     let (skill, agent) = (catalog.skill("s").unwrap(), catalog.agent("a").unwrap());
     assert_eq!(required.skills_prompt(&catalog) + &required.agents_prompt(&catalog), "");
+    let index = SearchIndex::new([skill]);
+    assert_eq!(required.skills_section_for(&index, "theirs", Listing::new()).text(), "");
+    assert_eq!(required.search_skills(&index, "theirs", 1).skills(), []);
+    assert_eq!(required.list_resources_for_model(&catalog, skill, 1), []);
     assert_refused(required.activate(skill, ""));
     assert_refused(required.read_resource(skill, "SKILL.md"));
     assert_refused(required.start(agent));

@@ -4,7 +4,8 @@ mod common;
 
 use chimera_interop::model::Plugin;
 use chimera_interop::{
-    Agent, Call, Decision, ErrorKind, Handle, Offer, Origin, Tool, ToolKind, ToolRule, Vocabulary,
+    Agent, Call, Decision, ErrorKind, Handle, Offer, Origin, Run, Sources, Tool, ToolKind,
+    ToolRule, Vocabulary,
 };
 use common::Machine;
 
@@ -30,17 +31,44 @@ fn a_skill_scope_binds_a_run_and_its_children_whether_or_not_the_tool_is_offered
     let interop = machine.builder().build();
     let catalog = interop.scan();
     let skill = |name| catalog.skill(name).unwrap();
+    let read = |run: &Run, name| run.read_resource_for_model(&catalog, skill(name), "notes.txt", 9);
     for tools in [&["Agent", "Skill"][..], &["Agent"]] {
         let boss = interop.session(offer(tools)).start(catalog.agent("boss").unwrap()).unwrap();
-        assert_eq!(boss.read_resource(skill("style"), "notes.txt").unwrap(), b"style");
+        assert_eq!(read(&boss, "style").unwrap(), b"style");
         for run in [boss.start(catalog.agent("hand").unwrap()).unwrap(), boss] {
             assert!(run.activate(skill("tidy"), "").is_ok());
-            assert_eq!(run.read_resource(skill("tidy"), "notes.txt").unwrap(), b"tidy");
+            assert_eq!(read(&run, "tidy").unwrap(), b"tidy");
             assert_eq!(run.activate(skill("ship"), "").unwrap_err().kind(), ErrorKind::Denied);
-            let read = run.read_resource(skill("ship"), "notes.txt");
-            assert_eq!(read.unwrap_err().kind(), ErrorKind::Denied);
+            assert_eq!(read(&run, "ship").unwrap_err().kind(), ErrorKind::Denied);
         }
     }
+}
+
+#[test]
+fn a_run_reads_no_file_of_a_manual_only_skill() {
+    let machine = Machine::new();
+    machine.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    for (name, more) in [("tidy", ""), ("ship", "disable-model-invocation: true")] {
+        machine.define(
+            &format!("kit/skills/{name}/SKILL.md"),
+            &format!("description: d\n{more}"),
+            "",
+        );
+        machine.write(&format!("kit/skills/{name}/notes.txt"), name);
+    }
+    let interop =
+        machine.builder().sources(Sources::new().with_plugin(machine.path("kit"))).build();
+    let (catalog, session) = (interop.scan(), interop.session(offer(&["Skill"])));
+    let skill = |name| catalog.skill(name).unwrap();
+    let run = session.start(&agent_in("p", "/p", "Skill")).unwrap();
+    let read = |name, path| run.read_resource_for_model(&catalog, skill(name), path, 9);
+
+    assert_eq!(read("kit:tidy", "notes.txt").unwrap(), b"tidy");
+    for (name, path) in [("kit:ship", "notes.txt"), ("kit:tidy", "../ship/notes.txt")] {
+        assert_eq!(read(name, path).unwrap_err().kind(), ErrorKind::Denied, "{name}");
+    }
+    let listed = |name| session.list_resources_for_model(&catalog, skill(name), 9).len();
+    assert_eq!(["kit:tidy", "kit:ship"].map(listed), [1, 0]);
 }
 
 #[test]

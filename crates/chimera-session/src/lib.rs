@@ -11,12 +11,14 @@
 //! assert!(interop.scan().skill("algo-bfs").is_ok());
 //! ```
 
+mod activation;
 mod active_skill;
 mod error;
 mod interop;
+mod listings;
 mod memory;
 mod paths;
-mod prompts;
+mod resources;
 mod review;
 mod run;
 mod search;

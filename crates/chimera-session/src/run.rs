@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use camino::Utf8Path;
+use chimera_discovery::Catalog;
 use chimera_model::{Agent, Diagnostic, Kind, Skill, Vocabulary};
 use chimera_policy::{Call, Decision, Grant, Offer, PathResolver, Policy, Removal, TaintKind};
 use chimera_prompt::{Activation, Arguments, SystemPrompt};
@@ -156,18 +157,20 @@ impl Run {
         self.session().activate(skill, arguments)
     }
 
-    /// Reads a skill's file for this agent, as [`Session::read_resource`] does.
+    /// Reads a skill's file for this agent, as [`Session::read_resource_for_model`] does.
     ///
     /// The skill must be one that the agent preloads, or one that its `Skill` tool allows.
-    pub fn read_resource(
+    pub fn read_resource_for_model(
         &self,
+        catalog: &Catalog,
         skill: &Skill,
         path: impl AsRef<Utf8Path>,
+        limit: usize,
     ) -> Result<Vec<u8>, Error> {
         if !self.agent().preloads().iter().any(|own| own.name() == skill.name()) {
             self.require_skill(skill)?;
         }
-        self.session().read_resource(skill, path)
+        self.session().read_unless_withheld(catalog, skill, path.as_ref(), limit)
     }
 
     fn require_skill(&self, skill: &Skill) -> Result<(), Error> {

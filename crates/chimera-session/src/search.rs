@@ -51,13 +51,10 @@ impl Session {
         query: &str,
         listing: Listing,
     ) -> Section {
-        self.expose_listed(
-            listing.ranked_skills(index.skills(), self.ranking(index, query)),
-            index.skills().iter().map(|skill| (skill.name(), skill.origin())),
-        )
+        self.ranked_section(index.skills(), self.ranking(index, query), listing)
     }
 
     fn ranking<'a>(&self, index: &'a SearchIndex, query: &str) -> impl Iterator<Item = &'a Skill> {
-        index.search(query).into_iter().filter(|skill| self.require_skill(skill).is_ok())
+        index.search(query).into_iter().filter(|skill| self.is_open_to_model(skill))
     }
 }
