@@ -30,6 +30,9 @@ const CLAUDE_INSTRUCTION_CHARS: usize = 2048;
 type Outcome = Result<ContentBlock, Box<dyn Error>>;
 
 pub(crate) fn instructions(shelf: &Shelf, client: Option<&Implementation>) -> String {
+    if let Some(removal) = shelf.session.main_grant().why_not("Skill") {
+        return format!("No skill can be loaded, because the `Skill` tool is off: {removal}.");
+    }
     let is_claude = client.is_some_and(|client| client.name == "claude-code");
     let room = if is_claude { CLAUDE_INSTRUCTION_CHARS } else { INSTRUCTION_CHARS };
     let advice = format!("{ADVICE}\n\n");

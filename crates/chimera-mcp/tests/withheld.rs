@@ -13,14 +13,15 @@ use serde_json::json;
 
 const MANUAL: &str = "disable-model-invocation: true";
 
+/// `root` is the way from the skill `open` to the folder that holds `name`.
 #[track_caller]
-fn assert_unreachable(client: &mut Client, name: &str, cause: &str) {
+fn assert_unreachable(client: &mut Client, root: &str, name: &str, cause: &str) {
     let description = format!("All about {name}");
     assert!(!text(&client.greeting["instructions"]).contains(&description));
     assert!(!client.search(&description).contains(&format!("**{name}**")));
     refused(client.load(name), cause);
     refused(client.read(name, "SKILL.md"), cause);
-    refused(client.read("open", &format!("../{name}/SKILL.md")), "leads out of the skill");
+    refused(client.read("open", &format!("{root}/{name}/SKILL.md")), "leads out of the skill");
     let uri = format!("skill://{name}/SKILL.md");
     assert!(!client.list("skills", "uri").contains(&uri));
     assert!(!client.list("resources", "uri").contains(&uri));
@@ -38,8 +39,8 @@ fn manual_only_and_disabled_skills_are_unreachable() {
         machine.skill(OWN, name, more);
     }
     let mut client = machine.client();
-    assert_unreachable(&mut client, "deploy", "manual-only");
-    assert_unreachable(&mut client, "retired", "switched off");
+    assert_unreachable(&mut client, "..", "deploy", "manual-only");
+    assert_unreachable(&mut client, "..", "retired", "switched off");
     assert!(!client.load("deplyo").unwrap_err().contains("deploy"));
 
     assert_eq!(client.list("prompts", "name"), ["deploy", "open"]);
@@ -54,11 +55,8 @@ fn an_unapproved_skill_is_unreachable() {
     machine.skill(OWN, "open", "");
     machine.skill("home/.claude/skills", "stranger", "");
     let mut client = machine.client();
-    refused(client.load("stranger"), "not approved");
-    refused(client.read("stranger", "SKILL.md"), "not approved");
+    assert_unreachable(&mut client, "../../../.claude/skills", "stranger", "not approved");
     refused(client.ask("prompts/get", json!({ "name": "stranger" })), "not approved");
-    refused(client.fetch("skill://stranger/SKILL.md"), "no skill is there");
-    assert!(!client.search("stranger").contains("All about"));
     assert_eq!(client.list("prompts", "name"), ["open"]);
 }
 
@@ -68,6 +66,8 @@ fn denying_the_skill_tool_closes_every_way_for_the_model() {
     machine.write(CONFIG, "policy.deny = ['Skill']");
     machine.skill(OWN, "open", "");
     let mut client = machine.client();
+    assert!(text(&client.greeting["instructions"]).starts_with("No skill can be loaded"));
+    assert!(!client.search("open").contains("All about"));
     refused(client.load("open"), "Skill");
     refused(client.read("open", "SKILL.md"), "Skill");
     refused(client.fetch("skill://open/SKILL.md"), "Skill");
