@@ -39,6 +39,7 @@
 //! | Type | Is |
 //! |---|---|
 //! | [`Interop`] | one project, as one host sees it |
+//! | [`Plan`] | the [`Root`]s that it searches, highest-ranked first, on the disk or another [`FileSystem`] |
 //! | [`Catalog`] | what one scan found, with a [`Diagnostic`] for each problem |
 //! | [`Session`] | one conversation: the host's [`Offer`] of tools, under the owner's settings |
 //! | [`Run`] | an agent in a session, with its system prompt and its [`Grant`] |
@@ -53,6 +54,7 @@
 //! name of their layer, and each layer is also a crate that works alone.
 //!
 //! Nothing here is async. A call that waits for the disk says that it blocks.
+//! The MCP server needs an async runtime, so it is a crate apart, `chimera-mcp`.
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 
