@@ -6,7 +6,7 @@ use chimera_model::{Code, Diagnostic, Digest, Fingerprint, Host, Kind, Name, Ori
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::write::edit_file;
-use crate::{Actor, Config, Environment, WriteError, WriteErrorKind, chain};
+use crate::{Actor, Config, Environment, WriteError, WriteErrorKind, toml_file};
 
 const FILE: &str = "approved.toml";
 const VERSION: i64 = 1;
@@ -122,15 +122,12 @@ impl Approvals {
             let problem = format!("{problem}, so nothing is approved");
             Diagnostic::new(Code::ApprovalsUnreadable, problem).with_path(path)
         };
-        let relabel = |cause: Diagnostic| {
-            let at = cause.location().cloned();
-            at.into_iter().fold(unreadable(cause.problem()), Diagnostic::with_location)
+        let relabel = |cause: Diagnostic| match cause.location() {
+            Some(at) => unreadable(cause.problem()).with_location(at.clone()),
+            None => unreadable(cause.problem()),
         };
-        let bytes = chain::read(fs, path).map_err(relabel)?;
-        let decoded = Decoded::new(&bytes);
-        chain::parse(decoded.as_str(), path).map_err(relabel)?;
-        let document = decoded.as_str().parse().ok().filter(|_| decoded.first_invalid().is_none());
-        let document = document.ok_or_else(|| unreadable("it is not valid text"))?;
+        let bytes = toml_file::read(fs, path).map_err(relabel)?;
+        let document = toml_file::document(&Decoded::new(&bytes), path).map_err(relabel)?;
         let entries = entries(&document);
         entries.map(Approvals::new).map_err(|it| unreadable(&it.problem).with_remedy(it.remedy))
     }

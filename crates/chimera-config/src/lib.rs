@@ -20,21 +20,25 @@
 mod approvals;
 mod chain;
 mod chimera;
+mod config;
+mod config_file;
+mod entry;
 mod env_file;
 mod environment;
 mod key;
 mod settings;
 mod slips;
+mod toml_file;
 mod value;
 mod write;
 
 pub use approvals::{Approvals, Approved};
 pub use camino::{Utf8Path, Utf8PathBuf};
-pub use chain::Config;
 pub use chimera_model::{
     Alias, Approval, Code, Diagnostic, Harness, Host, InvalidHandle, Location, Models, Name, Reach,
     Review, Role, Severity, ToolRule,
 };
+pub use config::Config;
 pub use environment::Environment;
 pub use key::{Key, UnknownKey};
 pub use settings::{Layer, Settings, all_sources, default_foreign_skill_dirs};

@@ -145,6 +145,7 @@ impl Settings {
     ) -> Result<(), InvalidSetting> {
         self.store(key, value).map_err(|expected| InvalidSetting { key: key.clone(), expected })?;
         let layers = self.layers.entry(key.clone()).or_default();
+        // Denials add up, so their earlier layers stay. Any other value replaces them.
         layers.retain(|earlier| *key == Key::Deny && *earlier != layer);
         layers.push(layer);
         Ok(())
@@ -171,15 +172,11 @@ impl Settings {
             Key::ClaudeAgents => self.claude_agents = value.switch()?,
             Key::Harnesses => {
                 let names: Vec<Name> = names()?;
-                if let Some(known) = self
-                    .known_harnesses
-                    .as_ref()
-                    .filter(|known| !names.iter().all(|name| known.contains(name)))
+                if let Some(known) = &self.known_harnesses
+                    && !names.iter().all(|name| known.contains(name))
                 {
-                    return Err(format!(
-                        "expected any of {}",
-                        known.iter().map(Name::as_str).collect::<Vec<_>>().join(", ")
-                    ));
+                    let known: Vec<&str> = known.iter().map(Name::as_str).collect();
+                    return Err(format!("expected any of {}", known.join(", ")));
                 }
                 self.harnesses = names;
             }
@@ -243,9 +240,11 @@ impl Settings {
     pub fn keys(&self) -> Vec<Key> {
         let mut keys = Vec::new();
         for key in Key::fixed() {
-            let plugins = self.plugin_tools.keys().filter(|_| key == Key::MaxAgentFiles);
             keys.push(key.clone());
-            keys.extend(plugins.cloned().map(Key::PluginTools));
+            // This is the last key of the `agents` table.
+            if key == Key::MaxAgentFiles {
+                keys.extend(self.plugin_tools.keys().cloned().map(Key::PluginTools));
+            }
         }
         keys
     }

@@ -1,18 +1,16 @@
 //! Changing `config.toml` and the files beside it, for someone who may.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 
 use camino::Utf8Path;
 use chimera_fs::{Decoded, Disk, FileSystem, is_too_dense};
 use chimera_model::limits::SETTINGS_BYTES;
-use chimera_model::text;
-use chimera_model::{Diagnostic, Name};
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use chimera_model::{Diagnostic, text};
+use toml_edit::DocumentMut;
 
-use crate::key::normalize;
-use crate::{Config, Key, SettingValue, chain};
+use crate::entry::Entry;
+use crate::{Config, Key, SettingValue, toml_file};
 
 /// Who asks for a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,10 +51,8 @@ impl WriteError {
     }
 
     fn broken(path: &Utf8Path, problem: &str) -> WriteError {
-        WriteError::new(
-            WriteErrorKind::BrokenFile,
-            format!("{path} was not changed: {problem}; mend it first"),
-        )
+        let message = format!("{path} was not changed: {problem}; mend it first");
+        WriteError::new(WriteErrorKind::BrokenFile, message)
     }
 
     /// Why the setting was not changed.
@@ -101,10 +97,8 @@ impl Config {
         items: impl Into<SettingValue>,
     ) -> Result<(), WriteError> {
         if !key.is_list() {
-            return Err(WriteError::new(
-                WriteErrorKind::InvalidValue,
-                format!("`{key}` is not a list"),
-            ));
+            let message = format!("`{key}` is not a list");
+            return Err(WriteError::new(WriteErrorKind::InvalidValue, message));
         }
         self.write(actor, &[(key.clone(), items.into())], Change::Add)
     }
@@ -164,113 +158,8 @@ impl Config {
             return Ok(SettingValue::Unset);
         }
         let settings = self.defaults().with(key.clone(), value.clone());
-        Ok(settings
-            .map_err(|error| WriteError::new(WriteErrorKind::InvalidValue, error))?
-            .value(key))
-    }
-}
-
-/// A key's place in the document.
-struct Entry<'a> {
-    table: &'a mut dyn TableLike,
-    /// Each spelling that the file has; or else the proper one.
-    spellings: Vec<String>,
-}
-
-impl<'a> Entry<'a> {
-    fn find(document: &'a mut DocumentMut, key: &Key) -> Option<Entry<'a>> {
-        let spellings = |table: &dyn TableLike, name: &str| {
-            // A plugin's name is no key: `my_kit` and `my-kit` are two plugins.
-            let is_plugin = matches!(key, Key::PluginTools(plugin) if plugin.as_str() == name);
-            let same = |written: &&str| {
-                if is_plugin {
-                    written.to_lowercase() == name.to_lowercase()
-                } else {
-                    normalize(written) == normalize(name)
-                }
-            };
-            let written = table.iter().map(|(written, _)| written).filter(same);
-            let written: Vec<String> = written.map(str::to_owned).collect();
-            if written.is_empty() { vec![name.to_owned()] } else { written }
-        };
-        let path = key.path();
-        let (leaf, tables) = path.split_last()?;
-        let mut table: &mut dyn TableLike = document.as_table_mut();
-        for name in tables {
-            let lacks_leaf = |name: &String| {
-                let inner = table.get(name).and_then(Item::as_table_like);
-                !inner.is_some_and(|inner| {
-                    spellings(inner, leaf).iter().any(|leaf| inner.contains_key(leaf))
-                })
-            };
-            let name = spellings(table, name).into_iter().min_by_key(lacks_leaf)?;
-            if !table.contains_key(&name) {
-                let mut new = Table::new();
-                new.set_implicit(true);
-                table.insert(&name, Item::Table(new));
-            }
-            table = table.get_mut(&name)?.as_table_like_mut()?;
-        }
-        Some(Entry { spellings: spellings(table, leaf), table })
-    }
-
-    /// Whether what is there can be added to without losing it.
-    fn is_list(&self) -> bool {
-        self.spellings
-            .iter()
-            .filter_map(|name| self.table.get(name))
-            .all(|item| item.is_array() || item.is_str())
-    }
-
-    fn items(&self) -> Vec<String> {
-        let values = self.spellings.iter().filter_map(|name| self.table.get(name)?.as_value());
-        let values = values
-            .flat_map(|value| value.as_array().map_or(vec![value], |array| array.iter().collect()));
-        values.filter_map(Value::as_str).map(str::to_owned).collect()
-    }
-
-    fn is_kept_by(&self, value: &SettingValue) -> bool {
-        let new: HashSet<Name> =
-            value.list().iter().flatten().map(|name| name.as_str().into()).collect();
-        self.items().iter().all(|old| new.contains(&old.trim().into()))
-    }
-
-    fn add(self, mut new: Vec<String>, default: SettingValue) {
-        let name = &self.spellings[0];
-        let old = if self.table.contains_key(name) {
-            self.items()
-        } else {
-            default.list().unwrap_or_default()
-        };
-        let mut present: HashSet<String> = old.iter().cloned().collect();
-        new.retain(|item| present.insert(item.clone()));
-        // Extending the array itself keeps the comments inside it.
-        match self.table.get_mut(name).and_then(Item::as_array_mut) {
-            Some(array) => new.into_iter().for_each(|item| array.push(item)),
-            None => self.replace(&SettingValue::List([old, new].concat())),
-        }
-    }
-
-    fn replace(self, value: &SettingValue) {
-        let new: Option<Value> = match value {
-            SettingValue::Unset => None,
-            SettingValue::Switch(on) => Some((*on).into()),
-            SettingValue::Number(number) => Some((*number).into()),
-            SettingValue::Text(text) => Some(text.into()),
-            SettingValue::List(items) => Some(items.iter().collect()),
-        };
-        self.spellings
-            .iter()
-            .skip(new.is_some().into())
-            .for_each(|name| drop(self.table.remove(name)));
-        match (new, self.table.get_mut(&self.spellings[0])) {
-            (Some(mut new), Some(Item::Value(old))) => {
-                *new.decor_mut() = old.decor().clone();
-                *old = new;
-            }
-            (Some(new), _) => drop(self.table.insert(&self.spellings[0], Item::Value(new))),
-            (None, _) => {}
-        }
+        let invalid = |error| WriteError::new(WriteErrorKind::InvalidValue, error);
+        Ok(settings.map_err(invalid)?.value(key))
     }
 }
 
@@ -294,13 +183,13 @@ pub(crate) fn edit_file<T>(
 
     let _lock = lock(path).map_err(failed)?;
     let disk: &dyn FileSystem = &Disk;
-    let bytes =
-        if disk.is_missing(path) { Vec::new() } else { chain::read(disk, path).map_err(broken)? };
+    let bytes = if disk.is_missing(path) {
+        Vec::new()
+    } else {
+        toml_file::read(disk, path).map_err(broken)?
+    };
     let decoded = Decoded::new(&bytes);
-    chain::parse(decoded.as_str(), path).map_err(broken)?;
-    let document =
-        decoded.as_str().parse::<DocumentMut>().ok().filter(|_| decoded.first_invalid().is_none());
-    let mut document = document.ok_or_else(|| WriteError::broken(path, "it is not valid text"))?;
+    let mut document = toml_file::document(&decoded, path).map_err(broken)?;
 
     let result = change(&mut document)?;
     let text = document.to_string();

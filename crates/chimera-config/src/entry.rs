@@ -1,0 +1,113 @@
+//! Changing one key of `config.toml`, however the file spells it.
+
+use std::collections::HashSet;
+
+use chimera_model::Name;
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use crate::key::normalize;
+use crate::{Key, SettingValue};
+
+/// A key's place in the document.
+pub(crate) struct Entry<'a> {
+    table: &'a mut dyn TableLike,
+    /// Each spelling that the file has; or else the proper one.
+    spellings: Vec<String>,
+}
+
+impl<'a> Entry<'a> {
+    pub(crate) fn find(document: &'a mut DocumentMut, key: &Key) -> Option<Entry<'a>> {
+        let spellings = |table: &dyn TableLike, name: &str| {
+            // A plugin's name is no key: `my_kit` and `my-kit` are two plugins.
+            let is_plugin = matches!(key, Key::PluginTools(plugin) if plugin.as_str() == name);
+            let same = |written: &&str| {
+                if is_plugin {
+                    written.to_lowercase() == name.to_lowercase()
+                } else {
+                    normalize(written) == normalize(name)
+                }
+            };
+            let written = table.iter().map(|(written, _)| written).filter(same);
+            let written: Vec<String> = written.map(str::to_owned).collect();
+            if written.is_empty() { vec![name.to_owned()] } else { written }
+        };
+        let path = key.path();
+        let (leaf, tables) = path.split_last()?;
+        let mut table: &mut dyn TableLike = document.as_table_mut();
+        for name in tables {
+            let lacks_leaf = |name: &String| {
+                let inner = table.get(name).and_then(Item::as_table_like);
+                !inner.is_some_and(|inner| {
+                    spellings(inner, leaf).iter().any(|leaf| inner.contains_key(leaf))
+                })
+            };
+            let name = spellings(table, name).into_iter().min_by_key(lacks_leaf)?;
+            if !table.contains_key(&name) {
+                let mut new = Table::new();
+                new.set_implicit(true);
+                table.insert(&name, Item::Table(new));
+            }
+            table = table.get_mut(&name)?.as_table_like_mut()?;
+        }
+        Some(Entry { spellings: spellings(table, leaf), table })
+    }
+
+    /// Whether what is there can be added to without losing it.
+    pub(crate) fn is_list(&self) -> bool {
+        self.spellings
+            .iter()
+            .filter_map(|name| self.table.get(name))
+            .all(|item| item.is_array() || item.is_str())
+    }
+
+    fn items(&self) -> Vec<String> {
+        let values = self.spellings.iter().filter_map(|name| self.table.get(name)?.as_value());
+        let values = values
+            .flat_map(|value| value.as_array().map_or(vec![value], |array| array.iter().collect()));
+        values.filter_map(Value::as_str).map(str::to_owned).collect()
+    }
+
+    /// Whether `value` has every name that is there now.
+    pub(crate) fn is_kept_by(&self, value: &SettingValue) -> bool {
+        let new: HashSet<Name> =
+            value.list().iter().flatten().map(|name| name.as_str().into()).collect();
+        self.items().iter().all(|old| new.contains(&old.trim().into()))
+    }
+
+    pub(crate) fn add(self, mut new: Vec<String>, default: SettingValue) {
+        let name = &self.spellings[0];
+        let old = if self.table.contains_key(name) {
+            self.items()
+        } else {
+            default.list().unwrap_or_default()
+        };
+        let mut present: HashSet<String> = old.iter().cloned().collect();
+        new.retain(|item| present.insert(item.clone()));
+        // Extending the array itself keeps the comments inside it.
+        match self.table.get_mut(name).and_then(Item::as_array_mut) {
+            Some(array) => new.into_iter().for_each(|item| array.push(item)),
+            None => self.replace(&SettingValue::List([old, new].concat())),
+        }
+    }
+
+    pub(crate) fn replace(self, value: &SettingValue) {
+        let new: Option<Value> = match value {
+            SettingValue::Unset => None,
+            SettingValue::Switch(on) => Some((*on).into()),
+            SettingValue::Number(number) => Some((*number).into()),
+            SettingValue::Text(text) => Some(text.into()),
+            SettingValue::List(items) => Some(items.iter().collect()),
+        };
+        // A new value takes the place of the first spelling, and the others go.
+        let kept = usize::from(new.is_some());
+        self.spellings[kept..].iter().for_each(|name| drop(self.table.remove(name)));
+        match (new, self.table.get_mut(&self.spellings[0])) {
+            (Some(mut new), Some(Item::Value(old))) => {
+                *new.decor_mut() = old.decor().clone();
+                *old = new;
+            }
+            (Some(new), _) => drop(self.table.insert(&self.spellings[0], Item::Value(new))),
+            (None, _) => {}
+        }
+    }
+}
