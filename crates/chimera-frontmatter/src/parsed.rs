@@ -7,6 +7,8 @@ use chimera_model::{Code, Diagnostic, Location, Name};
 
 /// Keeps a file of one mistake repeated from filling the screen.
 pub(crate) const MOST_PER_CODE: usize = 10;
+/// Characters in the name of an agent or a command.
+pub(crate) const NAME_CHARS: usize = 256;
 
 /// A definition, or the reason that there is none, with the problems met on the way.
 #[derive(Clone, Debug)]

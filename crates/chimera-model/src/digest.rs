@@ -64,22 +64,28 @@ impl FromStr for Digest {
 /// A file is known by a key, which is usually its path below the skill's folder. No key says where
 /// the definition lies, so a copy of it has the same fingerprint.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Fingerprint(Arc<(Digest, BTreeMap<String, Digest>)>);
+pub struct Fingerprint(Arc<Inner>);
+
+#[derive(Debug, PartialEq, Eq)]
+struct Inner {
+    whole: Digest,
+    files: BTreeMap<String, Digest>,
+}
 
 impl Fingerprint {
     /// The digest of all its keys and files together.
     pub fn digest(&self) -> Digest {
-        self.0.0
+        self.0.whole
     }
 
     /// Each key with its file's digest, sorted.
     pub fn files(&self) -> impl Iterator<Item = (&str, Digest)> {
-        self.0.1.iter().map(|(key, digest)| (key.as_str(), *digest))
+        self.0.files.iter().map(|(key, digest)| (key.as_str(), *digest))
     }
 
     /// The digest of the file under `key`.
     pub fn get(&self, key: &str) -> Option<Digest> {
-        self.0.1.get(key).copied()
+        self.0.files.get(key).copied()
     }
 
     /// Whether one of its files has exactly these bytes.
@@ -98,7 +104,7 @@ impl FromIterator<(String, Digest)> for Fingerprint {
             whole.update(Sha256::digest(key));
             whole.update(digest.0);
         }
-        Fingerprint(Arc::new((Digest(whole.finalize().into()), files)))
+        Fingerprint(Arc::new(Inner { whole: Digest(whole.finalize().into()), files }))
     }
 }
 

@@ -2,8 +2,7 @@
 
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{
-    Agent, Code, Diagnostic, Harness, InvalidToolList, ToolAccess, ToolRule, Value, Vocabulary,
-    text,
+    Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value, Vocabulary, text,
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
@@ -26,11 +25,8 @@ pub(super) fn apply(
     }
     for entry in file.header.take_all("tools") {
         let list = rules(&entry, dialect, tool_list::allowances).unwrap_or_else(|cause| {
-            entry.report_invalid(
-                file.report,
-                "tool names separated by commas",
-                &format!("the agent gets no tools ({cause})"),
-            );
+            let outcome = format!("the agent gets no tools ({cause})");
+            entry.report_invalid(file.report, "tool names separated by commas", &outcome);
             Vec::new()
         });
         if entry.value == Value::Null {
@@ -38,11 +34,10 @@ pub(super) fn apply(
             let blank = Diagnostic::new(Code::ValueInvalid, problem);
             file.report.push(&entry.span, blank.with_remedy("write `[]` to keep it so"));
         }
-        if let Some(harness @ (Harness::Codex | Harness::OpenCode)) = dialect.harness() {
-            let remedy = format!(
-                "do not rename it: in {}, `tools` is not a list of names",
-                harness.display_name()
-            );
+        // Advice to rename `allowedTools` to `tools` would break the file in such a harness.
+        if let Some(harness) = dialect.harness().filter(|_| dialect.has_table_of_tools) {
+            let name = harness.display_name();
+            let remedy = format!("do not rename it: in {name}, `tools` is not a list of names");
             file.report.amend(&entry.span, Code::KeyMisspelled, |it| it.with_remedy(&remedy));
         }
         agent = within_limit(agent.with_tools(list))?;
@@ -80,7 +75,7 @@ fn mend_slip(
     if rule.is_known() || dialect.meaning(rule.name()).is_some() {
         return rule;
     }
-    let own = dialect.tool_names.iter().flat_map(|(own, _)| own.iter().copied());
+    let own = dialect.own_tool_names();
     let known = Vocabulary::ALL.iter().flat_map(|vocabulary| vocabulary.names());
     let Some(&meant) = text::near(rule.name(), own.chain(known)).first() else { return rule };
     let problem = format!("`{}` is not a known tool, so `{meant}` is denied too", rule.name());

@@ -12,10 +12,8 @@ use crate::description::summary;
 use crate::header::{
     COMMON, Document, Entry, Header, Key, Schema, Shape, check_encoding, toml_header, yaml,
 };
-use crate::parsed::{Parsed, Report};
+use crate::parsed::{NAME_CHARS, Parsed, Report};
 use crate::skill;
-
-const NAME_CHARS: usize = 256;
 
 /// The keys of every harness but Claude Code, whose commands have a skill's.
 const SCHEMA: Schema = Schema(&[
@@ -61,14 +59,8 @@ pub fn parse_command(
         return Report::new("", origin.path()).finish(Err(reason), || path.as_str().into());
     };
     let name = origin.qualify(&name);
-    Command {
-        harness,
-        name,
-        may_rename: harness == Harness::Copilot,
-        overrides: &[],
-        origin: &origin,
-    }
-    .parse(bytes)
+    let may_rename = harness == Harness::Copilot;
+    Command { harness, name, may_rename, overrides: &[], origin: &origin }.parse(bytes)
 }
 
 /// Parses a command that a Claude Code plugin's manifest declares under `name`.
@@ -82,17 +74,11 @@ pub fn parse_declared_command(
     origin: Origin,
 ) -> Parsed<Skill> {
     let name = origin.qualify(&typable(name));
-    Command {
-        harness: Harness::Claude,
-        name,
-        may_rename: false,
-        overrides: fields,
-        origin: &origin,
-    }
-    .parse(bytes)
+    let harness = Harness::Claude;
+    Command { harness, name, may_rename: false, overrides: fields, origin: &origin }.parse(bytes)
 }
 
-/// Parses `bytes` as the file of the command `listed` is now. It keeps its name and overrides.
+/// Parses `bytes`, the current content of the command `listed`, which keeps its name and overrides.
 pub fn reparse_command(bytes: &[u8], listed: &Skill) -> Parsed<Skill> {
     Command {
         harness: listed.harness().unwrap_or(Harness::Claude),

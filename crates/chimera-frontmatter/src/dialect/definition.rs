@@ -8,9 +8,10 @@ use camino::Utf8Path;
 use chimera_model::{Agent, Diagnostic, Harness, Kind, ToolPattern, ToolRule, Vocabulary};
 
 use super::file::AgentFile;
+use super::keys::KEYS;
 use super::naming::Naming;
 use super::tool_names::{ToolNames, canonical};
-use crate::header::Schema;
+use crate::header::{COMMON, Schema};
 
 type ToolReader = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
 type FileReader =
@@ -32,6 +33,8 @@ pub struct Dialect {
     pub(super) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
+    /// Whether the harness's own `tools` is a table, where Claude Code's is a list of names.
+    pub(crate) has_table_of_tools: bool,
     pub(crate) tool_names: ToolNames,
     /// Reads a name that is not in `tool_names`, such as an MCP tool's.
     pub(super) other_tool: &'static ToolReader,
@@ -42,6 +45,22 @@ pub struct Dialect {
 }
 
 impl Dialect {
+    /// Claude Code's kind of file, for a dialect to state only how it differs.
+    pub(super) const fn base(owner: Owner, read: &'static FileReader) -> Dialect {
+        Dialect {
+            owner,
+            extension: "md",
+            naming: Naming::HeaderOrFile,
+            schema: Schema(&[KEYS, COMMON]),
+            has_table_of_tools: false,
+            tool_names: &[],
+            other_tool: &|_| None,
+            how_to_restrict: "write `tools:` with the only tools that it may use, \
+                `disallowedTools:` with those that it may not, or `permissionMode: plan`",
+            read,
+        }
+    }
+
     /// The harness's name, in lower case, or the name that the host gave it.
     pub fn name(&self) -> &'static str {
         match self.owner {
@@ -73,6 +92,11 @@ impl Dialect {
     /// The name that a file at `path` gives its agent, where nothing else names it.
     pub fn name_of_file<'a>(&self, path: &'a Utf8Path) -> &'a str {
         self.naming.name_of_file(path)
+    }
+
+    /// The harness's own names for tools.
+    pub(crate) fn own_tool_names(&self) -> impl Iterator<Item = &'static str> {
+        self.tool_names.iter().flat_map(|(own, _)| own.iter().copied())
     }
 
     /// The canonical names that the harness's own `name` stands for.

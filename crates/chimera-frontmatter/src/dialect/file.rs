@@ -9,9 +9,10 @@ use chimera_model::{Agent, Code, Diagnostic, Origin, Value};
 use super::naming::Naming;
 use crate::description::stand_in_description;
 use crate::header::{Document, Entry, Header, Schema, evident_name};
-use crate::parsed::Report;
+use crate::parsed::{NAME_CHARS, Report};
 
-const NAME_CHARS: usize = 256;
+/// Keeps a file of many keys that are ignored from filling the screen.
+const MOST_NOTES: usize = 20;
 
 /// An agent file in the middle of being read.
 pub(crate) struct AgentFile<'a, 'r> {
@@ -70,23 +71,17 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     }
 
     pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
-        Diagnostic::new(
-            Code::Documentation,
-            format!("it has no {lacks}, so it is taken for documentation"),
-        )
+        let problem = format!("it has no {lacks}, so it is taken for documentation");
+        Diagnostic::new(Code::Documentation, problem)
     }
 
     /// Rejects the file unless the key `name` has a value.
     pub(crate) fn require(&self, name: &str) -> Result<(), Diagnostic> {
-        let text = self.report.text();
         if self.has_text(name) {
             return Ok(());
         }
-        Err(self.report.refusal(
-            &(0..text.len()),
-            Code::FieldMissing,
-            format!("it has no `{name}`"),
-        ))
+        let whole = 0..self.report.text().len();
+        Err(self.report.refusal(&whole, Code::FieldMissing, format!("it has no `{name}`")))
     }
 
     pub(crate) fn has_text(&self, name: &str) -> bool {
@@ -126,11 +121,8 @@ impl<'a, 'r> AgentFile<'a, 'r> {
             let problem = format!(
                 "a name may not hold `:`, start with `-` or be over {NAME_CHARS} characters"
             );
-            return Err(self.report.refusal(
-                &entry.map_or(0..0, |entry| entry.span),
-                Code::NameInvalid,
-                problem,
-            ));
+            let span = entry.map_or(0..0, |entry| entry.span);
+            return Err(self.report.refusal(&span, Code::NameInvalid, problem));
         }
         let description = self.header.take_text("description", self.report);
         let description =
@@ -147,7 +139,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         what: &str,
         why: &str,
     ) -> Agent {
-        if agent.notes().len() >= 20 {
+        if agent.notes().len() >= MOST_NOTES {
             return agent;
         }
         agent.with_note(self.report.refusal(&entry.span, code, format!("ignored: {what} ({why})")))
@@ -186,13 +178,8 @@ impl<'a, 'r> AgentFile<'a, 'r> {
 
     pub(crate) fn ignore_wider_mode(&self, agent: Agent, entry: &Entry) -> Agent {
         let what = format!("{} {}", entry.written, entry.value.as_str().unwrap_or_default());
-        self.ignore(
-            agent,
-            entry,
-            Code::PermissionModeIgnored,
-            &what,
-            "a file cannot raise the posture",
-        )
+        let why = "a file cannot raise the posture";
+        self.ignore(agent, entry, Code::PermissionModeIgnored, &what, why)
     }
 
     pub(crate) fn unreadable_restriction(&self, entry: &Entry, cause: &str) -> Diagnostic {

@@ -9,11 +9,18 @@ use crate::header::same_key;
 /// Each tool's rule repeats its server's name, so a long one would multiply a file's size.
 const LONGEST_SERVER_NAME: usize = 128;
 
-/// The tools that `server_tool` could mean, since any `_` may be the one that parts the two.
+/// Each place where a name could be split makes a pattern, so their number is bounded.
+const MOST_SPLITS: usize = 8;
+
+/// The tools that `name` could mean, since any `separator` may be the one after the server's name.
+pub(super) fn splits(name: &str, separator: &str) -> Vec<ToolPattern> {
+    let places = name.match_indices(separator).take(MOST_SPLITS);
+    places.map(|(at, _)| ToolPattern::mcp(&name[..at], &name[at + separator.len()..])).collect()
+}
+
+/// The tools that `server_tool` or `server*` could mean.
 pub(super) fn joined(name: &str) -> Vec<ToolPattern> {
-    let splits = name.match_indices('_').take(8);
-    let mut patterns: Vec<_> =
-        splits.map(|(at, _)| ToolPattern::mcp(&name[..at], &name[at + 1..])).collect();
+    let mut patterns = splits(name, "_");
     if name.ends_with('*') {
         patterns.push(ToolPattern::mcp(name, "*"));
     }

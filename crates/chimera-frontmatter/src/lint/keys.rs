@@ -10,6 +10,7 @@ pub(super) const COSMETIC_KEYS: [&str; 3] = ["version", "author", "tags"];
 /// Real keys of other harnesses that are one slip from a known one.
 const LOOKALIKE_KEYS: [&str; 3] = ["mode", "agents", "models"];
 
+/// Whether a key may differ from the known one in case, `-` and `_`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Spelling {
     Exact,
@@ -28,7 +29,7 @@ pub(super) fn check(header: &Header, schema: Schema, spelling: Spelling, report:
                 (key, "is read here, but other harnesses ignore it")
             }
             None if !LOOKALIKE_KEYS.contains(&written) => {
-                // A slip for a restriction is unknown only if it could mean the opposite too.
+                // A slip for a restriction was applied or put in doubt, and has its own warning.
                 let mut harmless = schema.keys().filter(|key| !key.restricts());
                 match harmless.find(|key| slips(written, key.name).is_some()) {
                     Some(key) => (key, "is not a known key, so it has no effect"),

@@ -44,16 +44,7 @@ pub fn lint_skill(
     let header = reparse(&report, skill::SCHEMA);
     if let Some(header) = &header {
         keys::check(header, skill::SCHEMA, Spelling::Exact, &mut report);
-        let is_flat = |value: &Value| matches!(value, Value::Map(fields) if fields.iter().all(|(_, value)| value.as_str().is_some()));
-        if let Some(entry) =
-            header.entries.iter().find(|entry| entry.is("metadata") && !is_flat(&entry.value))
-        {
-            report.add(
-                &entry.span,
-                Code::MetadataNested,
-                "`metadata` is not a flat map of strings, so some harnesses drop this skill",
-            );
-        }
+        check_metadata(header, &mut report);
     }
     check_claude_fields(&skill, header.as_ref(), &mut report);
     hidden::check(&mut report);
@@ -107,6 +98,17 @@ pub fn lint_command(bytes: &[u8], listed: &Skill) -> Vec<Diagnostic> {
     diagnostics
 }
 
+fn check_metadata(header: &Header, report: &mut Report<'_>) {
+    let is_flat = |value: &Value| match value {
+        Value::Map(fields) => fields.iter().all(|(_, value)| value.as_str().is_some()),
+        _ => false,
+    };
+    if let Some(entry) = header.entries.iter().find(|it| it.is("metadata") && !is_flat(&it.value)) {
+        let problem = "`metadata` is not a flat map of strings, so some harnesses drop this skill";
+        report.add(&entry.span, Code::MetadataNested, problem);
+    }
+}
+
 /// What a skill and one of Claude Code's commands have in common.
 fn check_claude_fields(skill: &Skill, header: Option<&Header>, report: &mut Report<'_>) {
     let rules = skill.allowed_tools().iter().chain(skill.disallowed_tool_list().rules());
@@ -127,14 +129,10 @@ pub fn lint_agent(
     let mut report = Report::new(decoded.as_str(), origin.path());
     // Other harnesses have spellings of their own that are not all known here.
     let is_other = ![Dialect::claude(), Dialect::native()].contains(&dialect);
+    let spelling = if is_other { Spelling::Any } else { Spelling::Exact };
     let header = reparse(&report, dialect.schema);
     if let Some(header) = &header {
-        keys::check(
-            header,
-            dialect.schema,
-            if is_other { Spelling::Any } else { Spelling::Exact },
-            &mut report,
-        );
+        keys::check(header, dialect.schema, spelling, &mut report);
     }
     if let Ok(agent) = parsed.into_result() {
         diagnostics.extend_from_slice(agent.notes());

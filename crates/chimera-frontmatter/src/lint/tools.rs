@@ -34,7 +34,7 @@ pub(super) fn check<'a>(
 
 /// The tool that `name` may be a slip for, among those that the dialect's own harness accepts.
 fn nearest_in(dialect: &Dialect, name: &str) -> Option<&'static str> {
-    let own = dialect.tool_names.iter().flat_map(|(own, _)| own.iter().copied());
+    let own = dialect.own_tool_names();
     let shared = match dialect.harness() {
         None => Vocabulary::ALL,
         Some(_) if dialect.tool_names.is_empty() => &[Vocabulary::Claude],

@@ -9,7 +9,6 @@ use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::mcp;
-use crate::dialect::naming::Naming;
 use crate::header::{
     COMMON, Entry, Header, Key, Schema, Shape, review, same_key, toml_table, toml_value, whole,
 };
@@ -50,14 +49,11 @@ const NEVER_HONOURED: [(&str, &str); 3] = [
 const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
 pub(super) static DIALECT: Dialect = Dialect {
-    owner: Owner::Harness(Harness::Codex),
     extension: "toml",
-    naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),
-    tool_names: &[],
-    other_tool: &|_| None,
     how_to_restrict: "write `sandbox_mode = \"read-only\"` in its place",
-    read: &read,
+    has_table_of_tools: true,
+    ..Dialect::base(Owner::Harness(Harness::Codex), &read)
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

@@ -36,8 +36,6 @@ const GROUPS: [&str; 10] = [
 
 #[rustfmt::skip]
 pub(super) static DIALECT: Dialect = Dialect {
-    owner: Owner::Harness(Harness::Copilot),
-    extension: "md",
     naming: Naming::File,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
     // Tools that only show the editor's state, or that run one kind of task, have no
@@ -61,7 +59,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     ],
     other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
-    read: &read,
+    ..Dialect::base(Owner::Harness(Harness::Copilot), &read)
 };
 
 /// `group/tool`, `group/*`, `server/tool` or `server/*`.

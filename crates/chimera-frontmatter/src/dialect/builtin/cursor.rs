@@ -5,18 +5,12 @@ use chimera_model::{Agent, Diagnostic, Harness};
 use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
-use crate::dialect::naming::Naming;
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
-    owner: Owner::Harness(Harness::Cursor),
-    extension: "md",
-    naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, &[Key::new("is_background", Shape::Word)]]),
-    tool_names: &[],
-    other_tool: &|_| None,
     how_to_restrict: "write `readonly: true` in its place",
-    read: &read,
+    ..Dialect::base(Owner::Harness(Harness::Cursor), &read)
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

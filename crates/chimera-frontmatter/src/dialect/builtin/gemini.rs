@@ -7,13 +7,9 @@ use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::KEYS;
 use crate::dialect::mcp;
-use crate::dialect::naming::Naming;
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
-    owner: Owner::Harness(Harness::Gemini),
-    extension: "md",
-    naming: Naming::HeaderOrFile,
     schema: Schema(&[
         KEYS,
         COMMON,
@@ -42,7 +38,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     ],
     other_tool: &mcp_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
-    read: &read,
+    ..Dialect::base(Owner::Harness(Harness::Gemini), &read)
 };
 
 /// `mcp_server_tool`, `mcp_server_*` or `mcp_*`.
@@ -58,10 +54,8 @@ fn is_bare_server(name: &str) -> bool {
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     if file.path.file_name().is_some_and(|name| name.starts_with('_')) {
-        return Err(Diagnostic::new(
-            Code::NotASubagent,
-            "Gemini CLI skips a file whose name starts with `_`",
-        ));
+        let problem = "Gemini CLI skips a file whose name starts with `_`";
+        return Err(Diagnostic::new(Code::NotASubagent, problem));
     }
     if file.path.components().count() > 1 {
         let skipped =
@@ -76,11 +70,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             || entry.is("agent_card_json")
             || (entry.is("kind") && !is_local(entry.value.as_str()))
     }) {
-        return Err(file.report.refusal(
-            &entry.span,
-            Code::RemoteAgent,
-            "it is not a local agent, so it cannot be narrowed",
-        ));
+        let problem = "it is not a local agent, so it cannot be narrowed";
+        return Err(file.report.refusal(&entry.span, Code::RemoteAgent, problem));
     }
     for entry in file.header.entries.iter().filter(|entry| entry.is("tools")) {
         if let Some(name) = entry.words().into_iter().flatten().find(|name| is_bare_server(name)) {

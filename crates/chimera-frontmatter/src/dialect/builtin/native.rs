@@ -6,16 +6,12 @@ use super::claude;
 use crate::dialect::definition::{Dialect, Owner};
 use crate::dialect::file::AgentFile;
 use crate::dialect::keys::{KEYS, is_read_only};
-use crate::dialect::naming::Naming;
 use crate::header::{COMMON, Entry, Key, Schema, Shape, same_key};
 
 const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
 const MOST_STEPS: u32 = 32;
 
 pub(super) static DIALECT: Dialect = Dialect {
-    owner: Owner::Host("native"),
-    extension: "md",
-    naming: Naming::HeaderOrFile,
     schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),
     // These are chimera-run's. Each keeps its own meaning too, for a host that has such a tool.
     tool_names: &[
@@ -24,9 +20,7 @@ pub(super) static DIALECT: Dialect = Dialect {
         (&["web_fetch"], &["web_fetch", "WebFetch"]),
         (&["replace_in_file"], &["replace_in_file", "Edit"]),
     ],
-    other_tool: &|_| None,
-    how_to_restrict: claude::HOW_TO_RESTRICT,
-    read: &read,
+    ..Dialect::base(Owner::Host("native"), &read)
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

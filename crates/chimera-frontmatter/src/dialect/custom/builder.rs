@@ -128,7 +128,7 @@ impl DialectBuilder {
         let own = format.own_keys.iter().filter(|name| restriction_named(name).is_none());
         let mut keys: Vec<Key> =
             named.chain(own.map(|name| Key::new(name, Shape::Opaque))).collect();
-        // Of two meanings for one name, the first counts.
+        // If the host gave one name two meanings, the first counts, so restrictions go first.
         keys.sort_by_key(|key| !key.restricts());
         let tool_names = format.tools.iter().map(|names| {
             let names: &[&str] = names.iter().map(String::as_str).collect::<Vec<_>>().leak();
@@ -139,22 +139,22 @@ impl DialectBuilder {
             format.name_of(Field::Tools),
             format.name_of(Field::DisallowedTools),
         );
+        let read = leak(|file: &mut AgentFile<'_, '_>| format.read(file));
         Dialect {
-            owner: Owner::Host(&self.name),
             extension: &self.extension,
             naming: self.naming,
             schema: Schema(leak([keys.leak(), KEYS, COMMON, PROMPT])),
             tool_names: tool_names.collect::<Vec<_>>().leak(),
             other_tool: leak(|name: &str| format.mcp_tool(name)),
             how_to_restrict: how_to_restrict.leak(),
-            read: leak(|file: &mut AgentFile<'_, '_>| format.read(file)),
+            ..Dialect::base(Owner::Host(&self.name), read)
         }
     }
 }
 
 /// The restriction that `name` is in every dialect.
 ///
-/// A wrong name for `tools` is free, because some hosts' `allowedTools` only skips approval.
+/// A wrong name for `tools` does not count, because some hosts' `allowedTools` only skips approval.
 fn restriction_named(name: &str) -> Option<&'static Key> {
     KEYS.iter().chain(COMMON).filter(|key| key.restricts()).find(|key| {
         let is_synonym = key.mistaken_as.iter().any(|other| same_key(other, name));

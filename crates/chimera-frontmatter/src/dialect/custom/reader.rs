@@ -4,6 +4,7 @@ use chimera_model::{Agent, Code, Diagnostic, ToolPattern, Value};
 
 use super::field::Field;
 use crate::dialect::file::AgentFile;
+use crate::dialect::mcp;
 use crate::dialect::syntax::{self, Syntax};
 use crate::header::{Entry, Key, Shape, same_key};
 
@@ -82,10 +83,7 @@ impl Format {
     pub(super) fn mcp_tool(&self, name: &str) -> Option<Vec<ToolPattern>> {
         let (prefix, separator) = self.mcp.as_ref()?;
         let rest = name.strip_prefix(prefix.as_str())?;
-        let splits = rest.match_indices(separator.as_str()).take(8);
-        let mut patterns: Vec<ToolPattern> = splits
-            .map(|(at, _)| ToolPattern::mcp(&rest[..at], &rest[at + separator.len()..]))
-            .collect();
+        let mut patterns = mcp::splits(rest, separator);
         if patterns.is_empty() {
             // With no prefix, a name with no separator is an ordinary tool's.
             if prefix.is_empty() {

@@ -32,27 +32,20 @@ const OWN_KEYS: &[Key] = &[
 const OFF_UNLESS_NAMED: [&str; 2] = ["Agent", "TodoWrite"];
 
 pub(super) static DIALECT: Dialect = Dialect {
-    owner: Owner::Harness(Harness::OpenCode),
-    extension: "md",
     naming: Naming::HeaderOrPath,
     schema: Schema(&[OWN_KEYS, KEYS, COMMON]),
     tool_names: tools::NAMES,
-    other_tool: &|_| None,
     how_to_restrict: "write `permission:` in its place, with lines such as `bash: deny` below it",
-    read: &read,
+    has_table_of_tools: true,
+    ..Dialect::base(Owner::Harness(Harness::OpenCode), &read)
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
-    if file
-        .header
-        .take_text("mode", file.report)
-        .is_some_and(|mode| mode.trim().eq_ignore_ascii_case("primary"))
-    {
-        return Err(Diagnostic::new(
-            Code::NotASubagent,
-            "it has `mode: primary`, so it is not a subagent",
-        ));
+    let mode = file.header.take_text("mode", file.report).unwrap_or_default();
+    if mode.trim().eq_ignore_ascii_case("primary") {
+        let problem = "it has `mode: primary`, so it is not a subagent";
+        return Err(Diagnostic::new(Code::NotASubagent, problem));
     }
     for key in ["disable", "disabled"] {
         if file.header.take_restriction(key, true, file.report) {
@@ -65,7 +58,11 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     }
     agent = file.option(agent, "maxSteps", Agent::with_max_turns);
     agent = file.option(agent, "steps", Agent::with_max_turns);
+    let agent = apply_permissions(agent, file)?;
+    Ok(apply_orphans(agent, file))
+}
 
+fn apply_permissions(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     // A `tools` that lists names is Claude Code's kind, and is read with the other dialects'.
     let is_map = |entry: &mut Entry| {
         let lists_names = entry.items().is_some_and(|items| {
@@ -91,11 +88,11 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         let unnamed = OFF_UNLESS_NAMED.into_iter().filter(|tool| !is_named(tool));
         agent = agent.with_denied(unnamed.map(ToolRule::named));
     }
-    for list in &lists {
-        agent = narrow::apply(agent, list, file);
-    }
+    Ok(lists.iter().fold(agent, |agent, list| narrow::apply(agent, list, file)))
+}
 
-    // `bash: deny` with its indentation lost.
+/// Applies each line such as `bash: deny` that has lost its indentation.
+fn apply_orphans(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
     let is_orphan = |entry: &mut Entry| {
         let is_tool =
             ToolRule::named(&entry.written).is_known() || DIALECT.meaning(&entry.written).is_some();
@@ -106,12 +103,10 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     for entry in file.header.entries.extract_if(.., is_orphan).collect::<Vec<_>>() {
         let problem =
             format!("`{}` is not indented under `permission`, but it is applied", entry.written);
-        file.report.push(
-            &entry.span,
-            Diagnostic::new(Code::RestrictionMisplaced, problem)
-                .with_remedy("indent it as the last line of `permission`"),
-        );
+        let misplaced = Diagnostic::new(Code::RestrictionMisplaced, problem);
+        let remedy = "indent it as the last line of `permission`";
+        file.report.push(&entry.span, misplaced.with_remedy(remedy));
         agent = narrow::apply(agent, &[rules::Rule::denial(&entry)], file);
     }
-    Ok(agent)
+    agent
 }
