@@ -25,12 +25,12 @@ pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -
 
 fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
     match entry.key {
+        // Each restriction that was applied has been taken, so a dialect has forgotten this one.
         Some(key) => key.restricts(),
         // A dialect clears the key to say that it has another meaning, as Codex's `[tools]` has.
         None if dialect.schema.keys().any(|key| key.name == entry.written) => false,
         None => {
-            ((speaks_of_restriction(&entry.written) || limits_in_other_words(entry))
-                && !is_idle(entry))
+            is_worded_as_a_limit(entry)
                 || restricts_elsewhere(entry)
                 || switches_a_tool(entry)
                 || asks_for_read_only(entry)
@@ -39,18 +39,25 @@ fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
     }
 }
 
+/// A key such as `tool_policy` or `can_write`, unless its value takes nothing away.
+fn is_worded_as_a_limit(entry: &Entry) -> bool {
+    (speaks_of_restriction(&entry.written) || limits_in_other_words(entry)) && !is_idle(entry)
+}
+
 /// Another harness's key or a slip for one, as in `disable: true` or `alowedTols: Read`.
 fn restricts_elsewhere(entry: &Entry) -> bool {
     let theirs = Dialect::harnesses().iter().flat_map(|dialect| dialect.schema.keys());
     let mut keys = theirs.filter(|key| !KEYS.contains(key)).chain(KEYS);
-    let is_off = entry.written.starts_with("disable") && entry.value.as_bool() == Some(false);
+    let is_off =
+        fold(&entry.written).starts_with("disable") && entry.value.as_bool() == Some(false);
     !is_off && keys.any(|key| key.restricts() && key.slips_to(&entry.written).is_some())
 }
 
 /// A line of a map of tools that has lost its indentation, as in `bash: deny`.
 fn switches_a_tool(entry: &Entry) -> bool {
-    let is_action = matches!(entry.value.as_str(), Some("deny" | "ask"));
-    (is_action || entry.value.as_bool().is_some()) && ToolRule::named(&entry.written).is_known()
+    let is_withheld =
+        entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"]);
+    (is_withheld || entry.value.as_bool().is_some()) && ToolRule::named(&entry.written).is_known()
 }
 
 /// The right value under the wrong key, as in `access: read-only` or `mode: plan`.
@@ -67,4 +74,19 @@ fn wraps_a_restriction(entry: &Entry) -> bool {
         Schema(&[KEYS]).find(name).is_some_and(|key| key.restricts())
             && first.and_then(Value::as_str).is_some_and(is_restriction_value)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::header::Header;
+    use crate::parsed::Report;
+
+    #[test]
+    fn a_known_restriction_that_no_dialect_took_is_in_doubt() {
+        let (text, dialect) = ("tools: Read\nmodel: opus\n", Dialect::claude());
+        let header = Header::parse(0..text.len(), dialect.schema, &mut Report::new(text, None));
+        let entries = header.unwrap().entries;
+        assert!(is_in_doubt(&entries[0], dialect) && !is_in_doubt(&entries[1], dialect));
+    }
 }

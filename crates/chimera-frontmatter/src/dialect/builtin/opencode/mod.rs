@@ -97,8 +97,7 @@ fn apply_orphans(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
         let is_tool =
             ToolRule::named(&entry.written).is_known() || DIALECT.meaning(&entry.written).is_some();
         entry.key.is_none()
-            && (matches!(entry.value.as_str(), Some("deny" | "ask"))
-                || (is_tool && !rules::allows_all(&entry.value)))
+            && (entry.is_one_of(&["deny", "ask"]) || (is_tool && !rules::allows_all(&entry.value)))
     };
     for entry in file.header.entries.extract_if(.., is_orphan).collect::<Vec<_>>() {
         let problem =
