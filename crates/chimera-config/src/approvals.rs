@@ -105,18 +105,18 @@ impl Approved {
 /// One name from one source can have several approvals, since two repositories may each have a
 /// `.claude/agents/reviewer.md`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Approvals(Vec<Approved>);
+pub struct ApprovedSet(Vec<Approved>);
 
-impl Approvals {
+impl ApprovedSet {
     /// Where the record is, or would be: beside `config.toml`.
     pub fn path(host: &Host, environment: &Environment) -> Option<Utf8PathBuf> {
         Some(environment.host_dir(host)?.join(FILE))
     }
 
     /// Reads the record, which is empty if there is no such file. This blocks on the disk.
-    pub fn read(fs: &dyn FileSystem, path: &Utf8Path) -> Result<Approvals, Diagnostic> {
+    pub fn read(fs: &dyn FileSystem, path: &Utf8Path) -> Result<ApprovedSet, Diagnostic> {
         if fs.is_missing(path) {
-            return Ok(Approvals::default());
+            return Ok(ApprovedSet::default());
         }
         let unreadable = |problem: &str| {
             let problem = format!("{problem}, so nothing is approved");
@@ -129,12 +129,12 @@ impl Approvals {
         let bytes = toml_file::read(fs, path).map_err(relabel)?;
         let document = toml_file::document(&Decoded::new(&bytes), path).map_err(relabel)?;
         let entries = entries(&document);
-        entries.map(Approvals::new).map_err(|it| unreadable(&it.problem).with_remedy(it.remedy))
+        entries.map(ApprovedSet::new).map_err(|it| unreadable(&it.problem).with_remedy(it.remedy))
     }
 
-    fn new(mut entries: Vec<Approved>) -> Approvals {
+    fn new(mut entries: Vec<Approved>) -> ApprovedSet {
         entries.sort_by(|a, b| a.key().cmp(&b.key()));
-        Approvals(entries)
+        ApprovedSet(entries)
     }
 
     /// Whether the content with `digest` is approved under this name, from this source.
@@ -198,7 +198,7 @@ impl Config {
             let message = "approving is owner-only: a bridge may only revoke";
             return Err(WriteError::new(WriteErrorKind::OwnerOnly, message));
         }
-        let new = Approvals::new(approved.into_iter().collect());
+        let new = ApprovedSet::new(approved.into_iter().collect());
         let is_replaced =
             |old: &Approved| new.with_key(old.key()).iter().any(|it| it.path == old.path);
         self.edit_approvals(is_replaced, &new.0).map(drop)
@@ -214,7 +214,7 @@ impl Config {
         is_removed: impl Fn(&Approved) -> bool,
         added: &[Approved],
     ) -> Result<Vec<Approved>, WriteError> {
-        let path = Approvals::path(self.host(), self.environment()).ok_or_else(|| {
+        let path = ApprovedSet::path(self.host(), self.environment()).ok_or_else(|| {
             let message = "there is no record of approvals to change: no usable home is known";
             WriteError::new(WriteErrorKind::Io, message)
         })?;

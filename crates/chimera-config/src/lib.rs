@@ -32,7 +32,7 @@ mod toml_file;
 mod value;
 mod write;
 
-pub use approvals::{Approvals, Approved};
+pub use approvals::{Approved, ApprovedSet};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
     Alias, Approval, Code, Diagnostic, Harness, Host, InvalidHandle, Location, Models, Name, Reach,

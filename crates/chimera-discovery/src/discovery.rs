@@ -4,7 +4,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::{Approvals, Environment, Settings};
+use chimera_config::{ApprovedSet, Environment, Settings};
 use chimera_fs::{Disk, FileSystem};
 use chimera_model::{
     Agent, Diagnostic, Host, Kind, Origin, Resource, Review, Scope, Skill, Source, ToolRule,
@@ -269,9 +269,9 @@ impl Discovery {
     }
 
     /// What the owner has approved, if review is required. An unreadable record approves nothing.
-    fn approvals(&self, settings: &Settings, findings: &mut Findings) -> Option<Arc<Approvals>> {
+    fn approvals(&self, settings: &Settings, findings: &mut Findings) -> Option<Arc<ApprovedSet>> {
         (settings.review() == Review::Required).then(|| {
-            let path = Approvals::path(&self.host, &self.environment);
+            let path = ApprovedSet::path(&self.host, &self.environment);
             let read = path.as_ref().map(|path| self.record.read(&*self.fs, path));
             findings.consulted.extend(path);
             let read = read.and_then(|it| it.map_err(|why| findings.diagnostics.push(why)).ok());
@@ -287,7 +287,7 @@ impl Discovery {
         &'a self,
         layout: &'a Layout<'a>,
         settings: &'a Settings,
-        approvals: Option<&'a Approvals>,
+        approvals: Option<&'a ApprovedSet>,
     ) -> Ranker<'a> {
         Ranker {
             settings,

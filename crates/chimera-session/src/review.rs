@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use chimera_config::{Actor, Approvals, Approved, Settings};
+use chimera_config::{Actor, Approved, ApprovedSet, Settings};
 use chimera_discovery::Candidate;
 use chimera_model::{Agent, Ask, AskKind, Fingerprint, Origin, Role, Skill};
 use chimera_policy::Policy;
@@ -21,8 +21,8 @@ impl Interop {
     pub fn review(&self) -> ReviewReport {
         let settings = self.settings();
         let mut diagnostics = settings.diagnostics().to_vec();
-        let path = Approvals::path(self.config().host(), self.config().environment());
-        let record = path.map(|path| Approvals::read(&**self.discovery.file_system(), &path));
+        let path = ApprovedSet::path(self.config().host(), self.config().environment());
+        let record = path.map(|path| ApprovedSet::read(&**self.discovery.file_system(), &path));
         let record = record.and_then(|it| it.map_err(|why| diagnostics.push(why)).ok());
         let (record, inventory) = (record.unwrap_or_default(), self.discovery.inventory(&settings));
 
@@ -86,7 +86,7 @@ impl Interop {
         })
     }
 
-    fn item(&self, candidate: &Candidate, record: &Approvals, settings: &Settings) -> ReviewItem {
+    fn item(&self, candidate: &Candidate, record: &ApprovedSet, settings: &Settings) -> ReviewItem {
         let (kind, name, origin) = (candidate.kind(), candidate.name(), candidate.origin());
         let files = candidate.fingerprint().and_then(Result::ok);
         let asks = self.asks(candidate, settings);

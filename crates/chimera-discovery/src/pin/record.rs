@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use camino::Utf8Path;
-use chimera_config::Approvals;
+use chimera_config::ApprovedSet;
 use chimera_fs::{FileSystem, Metadata};
 use chimera_model::Diagnostic;
 
@@ -11,7 +11,7 @@ use chimera_model::Diagnostic;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Record(Arc<Mutex<Option<Reading>>>);
 
-type Reading = (Metadata, Arc<Approvals>);
+type Reading = (Metadata, Arc<ApprovedSet>);
 
 impl Record {
     /// What the file at `path` holds now. It is parsed again only if it has changed.
@@ -19,7 +19,7 @@ impl Record {
         &self,
         fs: &dyn FileSystem,
         path: &Utf8Path,
-    ) -> Result<Arc<Approvals>, Diagnostic> {
+    ) -> Result<Arc<ApprovedSet>, Diagnostic> {
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let now = fs.follow(path).ok();
         if let (Some(now), Some((before, approvals))) = (now, &*known)
@@ -27,7 +27,7 @@ impl Record {
         {
             return Ok(Arc::clone(approvals));
         }
-        let approvals = Arc::new(Approvals::read(fs, path)?);
+        let approvals = Arc::new(ApprovedSet::read(fs, path)?);
         *known = now.map(|now| (now, Arc::clone(&approvals)));
         Ok(approvals)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use chimera_config::Approvals;
+use chimera_config::ApprovedSet;
 use chimera_fs::FileSystem;
 use chimera_model::{Code, Diagnostic};
 
@@ -10,7 +10,7 @@ use crate::catalog::candidate::{Candidate, Outcome, how_to_approve};
 use crate::pin;
 
 /// Takes each such candidate out of the contest for its name. One that is rejected is among them.
-pub(super) fn withhold(fs: &dyn FileSystem, candidates: &mut [Candidate], record: &Approvals) {
+pub(super) fn withhold(fs: &dyn FileSystem, candidates: &mut [Candidate], record: &ApprovedSet) {
     for candidate in candidates.iter_mut().filter(|it| it.origin().is_third_party()) {
         if candidate.found.is_definition() && candidate.found.pin.is_none() {
             // It was in memory or in a manifest, so the walk read no file for it.

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_config::{Approvals, Settings};
+use chimera_config::{ApprovedSet, Settings};
 use chimera_model::{CanonicalTool, Kind};
 
 use self::memory::Placement;
@@ -35,7 +35,7 @@ pub(crate) struct Ranker<'a> {
     /// Whether each harness's own settings are read for switches.
     pub(crate) heeds_switches: bool,
     /// Present if review is required.
-    pub(crate) approvals: Option<&'a Approvals>,
+    pub(crate) approvals: Option<&'a ApprovedSet>,
 }
 
 /// Whether any of the agents among `candidates` names a skill.
