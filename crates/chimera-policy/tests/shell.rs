@@ -76,6 +76,7 @@ fn every_part_must_match() {
                 "",
                 "# git",
                 "git\rrm",
+                "git\u{3}rm",
                 "./git",
                 "git;;",
                 "if git; then git; fi",
