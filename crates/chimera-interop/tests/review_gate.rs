@@ -183,7 +183,12 @@ fn only_the_owner_can_switch_review_off_and_a_slip_does_not() {
     let machine = Machine::new();
     let interop = open(&machine, "kit");
     assert!(interop.config().set(Actor::Bridge, &Key::Review, "off").is_err());
-    for text in ["[policy]\nreview = 'of'", "[policy]\nreview = true", "policy = 1", "[policy"] {
+    for text in [
+        "[policy]\nreview = 'of'",
+        "[policy]\nreview = true",
+        "policy = 1",
+        "[policy\nreview = 'off'",
+    ] {
         machine.write("home/.chimera/config.toml", text);
         assert_eq!(interop.settings().review(), Review::Required, "{text}");
     }
