@@ -26,15 +26,12 @@ pub(super) fn apply(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
         file.header.take("color");
         agent = agent.with_color(color);
     }
-    if file.header.take_switch("background") == Some(true) {
+    if file.is_on("background") {
         agent = agent.with_background();
     }
     if let Some(entry) = file.header.take("skills") {
         match entry.names(file.report) {
-            Some(names) => {
-                agent =
-                    agent.with_skills(names.iter().map(|name| Name::from(name.as_str())).collect())
-            }
+            Some(names) => agent = agent.with_skills(names.into_iter().map(Name::from).collect()),
             None => {
                 entry.report_invalid(file.report, "a list of skill names", "nothing is preloaded")
             }

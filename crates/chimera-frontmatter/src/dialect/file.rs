@@ -176,6 +176,16 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         }
     }
 
+    /// Takes the switch `name`, which restricts nothing, and says whether it is on.
+    pub(crate) fn is_on(&mut self, name: &str) -> bool {
+        self.header.take(name).filter(|entry| entry.value != Value::Null).is_some_and(|entry| {
+            entry.value.as_bool().unwrap_or_else(|| {
+                entry.report_invalid(self.report, "`true` or `false`", "it is ignored");
+                false
+            })
+        })
+    }
+
     pub(crate) fn ignore_wider_mode(&self, agent: Agent, entry: &Entry) -> Agent {
         let what = format!("{} {}", entry.written, entry.value.as_str().unwrap_or_default());
         let why = "a file cannot raise the posture";

@@ -45,6 +45,10 @@ pub(super) fn filter(
             };
             for (key, value) in fields(settings) {
                 let is = |name: &str| same_key(key, name);
+                let (includes, excludes) = (is(include), exclude.is_some_and(is));
+                if !(includes || excludes || is("enabled")) {
+                    continue;
+                }
                 let tools: Option<Vec<ToolRule>> = match value {
                     Value::List(items) if server.len() <= LONGEST_SERVER_NAME => {
                         items.iter().map(|item| item.as_str().map(rule)).collect()
@@ -52,10 +56,9 @@ pub(super) fn filter(
                     _ => None,
                 };
                 agent = match (tools, value.as_bool()) {
-                    _ if !(is(include) || exclude.is_some_and(is) || is("enabled")) => agent,
-                    (Some(tools), _) if is(include) && tools.contains(&rule("*")) => agent,
-                    (Some(tools), _) if is(include) => limit::only(agent, rule("*"), tools),
-                    (Some(tools), _) if exclude.is_some_and(is) => agent.with_denied(tools),
+                    (Some(tools), _) if includes && tools.contains(&rule("*")) => agent,
+                    (Some(tools), _) if includes => limit::only(agent, rule("*"), tools),
+                    (Some(tools), _) if excludes => agent.with_denied(tools),
                     (_, Some(true)) if is("enabled") => agent,
                     (_, Some(false)) if is("enabled") => agent.with_denied([rule("*")]),
                     _ => {

@@ -15,9 +15,6 @@ pub(super) static DIALECT: Dialect = Dialect {
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
-    let mut agent = file.agent(body)?;
-    if file.header.take_switch("is_background") == Some(true) {
-        agent = agent.with_background();
-    }
-    Ok(agent)
+    let agent = file.agent(body)?;
+    Ok(if file.is_on("is_background") { agent.with_background() } else { agent })
 }
