@@ -6,6 +6,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{ApprovedSet, Environment, Settings};
 use chimera_fs::{Disk, FileSystem};
+use chimera_model::limits::FILE_BYTES;
 use chimera_model::{
     Agent, Diagnostic, Host, Kind, Origin, Resource, Review, Scope, Skill, Source, ToolRule,
 };
@@ -172,14 +173,14 @@ impl Discovery {
     ///
     /// It gives at most one more than a prompt lists, so that a caller can tell that there are more.
     pub fn list_resources(&self, skill: &Skill) -> Vec<Resource> {
-        resources::list(&*self.fs, skill)
+        resources::list(&*self.fs, skill, None, resources::MOST_LISTED)
     }
 
     /// Reads a file of at most 1 MiB in a skill's folder or its plugin. This blocks on the disk.
     ///
     /// `path` is absolute, or relative to the skill's folder.
     pub fn read_resource(&self, skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
-        resources::read(&*self.fs, skill, path)
+        resources::read(&*self.fs, skill, None, path, FILE_BYTES)
     }
 
     /// Fails if `agent` has a fingerprint that its files no longer match. This blocks on the disk.
@@ -196,7 +197,7 @@ impl Discovery {
         skill: &Skill,
         most: usize,
     ) -> Vec<Resource> {
-        resources::list_but(&*self.fs, skill, Some(catalog.withheld()), most)
+        resources::list(&*self.fs, skill, Some(catalog.off_limits()), most)
     }
 
     /// Like [`read_resource`](Self::read_resource), for a file of at most `limit` bytes.
@@ -209,7 +210,7 @@ impl Discovery {
         path: &Utf8Path,
         limit: usize,
     ) -> Result<Vec<u8>, Diagnostic> {
-        resources::read_but(&*self.fs, skill, Some(catalog.withheld()), path, limit)
+        resources::read(&*self.fs, skill, Some(catalog.off_limits()), path, limit)
     }
 
     pub(crate) fn layout(&self) -> Layout<'_> {

@@ -38,11 +38,12 @@ mod switches;
 mod walk;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
+pub use catalog::Catalog;
 pub use catalog::candidate::{Candidate, Outcome};
 pub use catalog::changes::Changes;
 pub use catalog::findings::ScanStats;
+pub use catalog::lookup::{LookupError, LookupErrorKind};
 pub use catalog::place::{Place, PlaceState};
-pub use catalog::{Catalog, LookupError, LookupErrorKind};
 pub use check::{CheckOptions, CheckReport};
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};

@@ -66,7 +66,8 @@ impl Part {
             Part::Commands => Some(Form::Command),
             Part::Agents => None,
         };
-        Place { form, ..Place::new(self.kind(), origin, state) }
+        let kind = self.kind();
+        Place { kind, form, origin, state, awaited: None, dialect: None, dir: None, loaded: 0 }
     }
 }
 

@@ -6,7 +6,7 @@ use chimera_config::{Environment, Settings};
 use chimera_model::{Code, Diagnostic, Host, Skill};
 
 use crate::files::native_path::lossy;
-use crate::skill::{SKILL_FILE, is_skill_file};
+use crate::skill::{SKILL_FILE, skill_folder};
 use crate::{Catalog, Discovery, Outcome, Root, read_skill};
 
 /// Finds the skills and agents in `roots`, of which the first to have a name wins it.
@@ -31,8 +31,7 @@ pub fn read_skill_at(
     path: impl AsRef<Path>,
 ) -> Result<Skill, Diagnostic> {
     let path = lossy(path);
-    let dir =
-        path.parent().filter(|_| path.file_name().is_some_and(is_skill_file)).unwrap_or(&path);
+    let dir = skill_folder(&path).unwrap_or(&path);
     let catalog = scan_roots(project, [Root::skills(dir).with_depth(0)]);
     if let Some(skill) = catalog.skills().first() {
         return read_skill(skill);

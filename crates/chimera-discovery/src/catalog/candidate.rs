@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use camino::Utf8Path;
 use chimera_model::{
     Agent, Diagnostic, Fingerprint, Form, Invocation, Kind, Name, Origin, Severity, Skill,
 };
 
 use crate::catalog::found::{Found, Item};
 use crate::catalog::switch::{Effect, Switch};
-use crate::skill::is_skill_file;
+use crate::skill::skill_folder;
 
 /// What became of a [`Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -59,7 +60,7 @@ pub struct Candidate {
     /// Whether its harness switches it off, and a namesake has the name in its place.
     pub(crate) gave_way: bool,
     /// Whether it needs an approval that it lacks, whatever else became of it.
-    pub(crate) withheld: bool,
+    pub(crate) unapproved: bool,
 }
 
 impl Candidate {
@@ -79,9 +80,11 @@ impl Candidate {
             disabled: false,
             switch: None,
             gave_way: false,
-            withheld: false,
+            unapproved: false,
         };
-        off.into_iter().for_each(|switch| candidate.restrict(switch));
+        if let Some(switch) = off {
+            candidate.restrict(switch);
+        }
         candidate
     }
 
@@ -115,7 +118,8 @@ impl Candidate {
         self.switch.as_ref().filter(|it| it.effect == Effect::Off).map(|it| it.reason.as_str())
     }
 
-    /// The same, where they only make it manual-only, hide its description or withhold memory.
+    /// The file and key of its harness's own settings that make it manual-only, hide its
+    /// description or withhold its memory, in words.
     pub fn narrowed_by(&self) -> Option<&str> {
         self.switch.as_ref().filter(|it| it.effect != Effect::Off).map(|it| it.reason.as_str())
     }
@@ -142,12 +146,12 @@ impl Candidate {
 
     /// Its skill, if that is loaded or only shadowed. This is for a host that keeps namesakes.
     pub fn skill(&self) -> Option<&Skill> {
-        self.found.as_skill().filter(|_| !self.disabled && !self.withheld)
+        self.found.as_skill().filter(|_| !self.disabled && !self.unapproved)
     }
 
     /// Its agent, if that is loaded or only shadowed. A shadowed one has no memory or preloads.
     pub fn agent(&self) -> Option<&Agent> {
-        self.found.as_agent().filter(|_| !self.disabled && !self.withheld)
+        self.found.as_agent().filter(|_| !self.disabled && !self.unapproved)
     }
 
     /// Its skill, whatever became of it. This is for showing to the owner, never to a model.
@@ -179,21 +183,18 @@ impl Candidate {
     /// The name of its folder, for a skill, or else of its file.
     fn stem(&self) -> Option<&str> {
         let path = self.origin().path()?;
-        match self.kind() {
-            Kind::Skill if is_skill_file(path.file_name()?) => path.parent()?.file_name(),
+        match (self.kind(), skill_folder(path)) {
+            (Kind::Skill, Some(folder)) => folder.file_name(),
             _ => path.file_stem(),
         }
     }
 
     /// Whether it is a command. A file that was rejected has only its path to tell by.
     pub(crate) fn is_command(&self) -> bool {
-        let file = self.origin().path().filter(|path| path.extension().is_some());
+        let is_lone_file = |it: &Utf8Path| it.extension().is_some() && skill_folder(it).is_none();
         match self.found.as_skill() {
             Some(skill) => skill.form() == Form::Command,
-            None => {
-                self.kind() == Kind::Skill
-                    && file.is_some_and(|it| !it.file_name().is_some_and(is_skill_file))
-            }
+            None => self.kind() == Kind::Skill && self.origin().path().is_some_and(is_lone_file),
         }
     }
 
@@ -214,7 +215,7 @@ impl Candidate {
     /// Whether it is the one that its name refers to.
     pub(crate) fn holds_name(&self) -> bool {
         !self.gave_way
-            && !self.withheld
+            && !self.unapproved
             && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
     }
 }

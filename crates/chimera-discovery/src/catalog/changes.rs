@@ -9,7 +9,7 @@ use crate::catalog::Catalog;
 use crate::catalog::candidate::Outcome;
 use crate::catalog::found::Found;
 use crate::catalog::place::Place;
-use crate::skill::is_skill_file;
+use crate::skill::skill_folder;
 
 /// The difference between two catalogs. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -70,12 +70,9 @@ impl Catalog {
     pub fn watch_paths(&self) -> Vec<&Utf8Path> {
         let roots = self.places().iter().filter_map(Place::dir);
         let linked = self.candidates().iter().filter_map(|candidate| {
-            let real = candidate
-                .origin()
-                .real_path()
-                .filter(|real| Some(*real) != candidate.origin().path())?;
-            let is_folders_own = real.file_name().is_some_and(is_skill_file);
-            if is_folders_own { real.parent() } else { Some(real) }
+            let origin = candidate.origin();
+            let real = origin.real_path().filter(|real| Some(*real) != origin.path())?;
+            Some(skill_folder(real).unwrap_or(real))
         });
         let pins = self.candidates().iter().filter_map(|it| it.found.pin.as_ref());
         let hashed = pins.flat_map(|pin| &pin.stamps).map(|(path, _)| path.as_path());

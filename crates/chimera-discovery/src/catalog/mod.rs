@@ -8,6 +8,7 @@ pub(crate) mod candidate;
 pub(crate) mod changes;
 pub(crate) mod findings;
 pub(crate) mod found;
+pub(crate) mod lookup;
 pub(crate) mod names;
 pub(crate) mod place;
 pub(crate) mod switch;
@@ -15,14 +16,15 @@ pub(crate) mod switch;
 use std::sync::{Arc, OnceLock};
 
 use chimera_config::Settings;
-use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, Scope, Skill, text};
+use chimera_model::{Agent, Diagnostic, Invocation, Kind, Name, Scope, Skill, text};
 
-use self::candidate::{Candidate, Outcome, how_to_approve};
+use self::candidate::{Candidate, Outcome};
 use self::findings::{Findings, ScanStats};
+use self::lookup::LookupError;
 use self::names::Names;
 use self::place::Place;
-use crate::skill::is_skill_file;
-use crate::skill::resources::Withheld;
+use crate::skill::resources::OffLimits;
+use crate::skill::skill_folder;
 
 /// What one scan found. It never changes, and cloning it is cheap.
 ///
@@ -37,43 +39,8 @@ struct Contents {
     agents: Vec<Agent>,
     /// Made by the first lookup, which a listing never needs.
     names: OnceLock<Names>,
-    withheld: OnceLock<Withheld>,
+    off_limits: OnceLock<OffLimits>,
     settings: Settings,
-}
-
-/// Why a name gave nothing.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct LookupError {
-    kind: LookupErrorKind,
-    message: String,
-}
-
-/// The kinds of [`LookupError`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LookupErrorKind {
-    /// Nothing has the name.
-    NotFound,
-    /// Several plugins have it as a bare name.
-    Ambiguous,
-    /// The owner switched it off.
-    Disabled,
-    /// The file that has it was rejected.
-    Rejected,
-    /// Review is required, and the owner has not approved it as it is now.
-    Unapproved,
-}
-
-impl LookupError {
-    /// Why the name gave nothing.
-    pub fn kind(&self) -> LookupErrorKind {
-        self.kind
-    }
-
-    fn new(kind: LookupErrorKind, message: &str) -> LookupError {
-        LookupError { kind, message: text::one_line(message) }
-    }
 }
 
 impl Catalog {
@@ -90,7 +57,7 @@ impl Catalog {
             skills,
             agents,
             names: OnceLock::new(),
-            withheld: OnceLock::new(),
+            off_limits: OnceLock::new(),
             settings,
         }))
     }
@@ -159,23 +126,19 @@ impl Catalog {
         near
     }
 
-    pub(crate) fn withheld(&self) -> &Withheld {
-        let is_withheld = |it: &&Candidate| match it.outcome() {
+    /// The folders and files of the skills that the model may not use.
+    pub(crate) fn off_limits(&self) -> &OffLimits {
+        let is_off_limits = |it: &&Candidate| match it.outcome() {
             Outcome::Loaded => {
                 it.skill().is_some_and(|it| it.invocation() == Invocation::ManualOnly)
             }
             Outcome::SameFile(_) | Outcome::Skipped(_) => false,
             _ => it.kind() == Kind::Skill,
         };
-        self.0.withheld.get_or_init(|| {
-            let origins = self.candidates().iter().filter(is_withheld).map(Candidate::origin);
+        self.0.off_limits.get_or_init(|| {
+            let origins = self.candidates().iter().filter(is_off_limits).map(Candidate::origin);
             let files = origins.flat_map(|it| [it.path(), it.real_path()]).flatten();
-            let homes =
-                files.filter_map(|file| match file.file_name().is_some_and(is_skill_file) {
-                    true => file.parent(),
-                    false => Some(file),
-                });
-            homes.map(Into::into).collect()
+            files.map(|file| skill_folder(file).unwrap_or(file).to_owned()).collect()
         })
     }
 
@@ -191,56 +154,12 @@ impl Catalog {
     ) -> Result<&T, LookupError> {
         let found = self.names().resolve(kind, &Name::from(name));
         let found: Vec<&Candidate> = found.iter().map(|&index| &self.candidates()[index]).collect();
-        let (error, message) = match found[..] {
-            [] => {
-                let near = self.near_names(kind, name);
-                let hint = near
-                    .first()
-                    .map(|near| format!("; did you mean `{near}`?"))
-                    .unwrap_or_default();
-                (LookupErrorKind::NotFound, format!("no {kind} is called `{name}`{hint}"))
-            }
-            [only] => match (only.outcome(), pick(only)) {
-                (Outcome::Loaded, Some(item)) => return Ok(item),
-                // A model may read these two, so they have no word of the file's, not even its name.
-                (Outcome::Unapproved(why), _) => {
-                    let remedy = match why.code() {
-                        Code::Unapproved => how_to_approve(name),
-                        _ => why.remedy().unwrap_or_default().to_owned(),
-                    };
-                    let problem = why.problem();
-                    (
-                        LookupErrorKind::Unapproved,
-                        format!("the {kind} `{name}` is not approved: {problem}; {remedy}"),
-                    )
-                }
-                (Outcome::Rejected(_), _) if only.withheld => (
-                    LookupErrorKind::Rejected,
-                    format!("the {kind} `{name}` was rejected; `chimera-interop check` says why"),
-                ),
-                (Outcome::Rejected(reason), _) => (
-                    LookupErrorKind::Rejected,
-                    format!("the {kind} `{name}` was rejected: {reason}"),
-                ),
-                _ => (
-                    LookupErrorKind::Disabled,
-                    match only.switched_off_by() {
-                        Some(why) => format!("the {kind} `{name}` is switched off: {why}"),
-                        None => format!(
-                            "the {kind} `{name}` is switched off; remove it from `{kind}s.disabled` to use it"
-                        ),
-                    },
-                ),
-            },
-            _ => {
-                let names: Vec<&str> =
-                    found.iter().map(|candidate| candidate.name().as_str()).collect();
-                (
-                    LookupErrorKind::Ambiguous,
-                    format!("`{name}` is ambiguous; use one of {}", names.join(", ")),
-                )
-            }
-        };
-        Err(LookupError::new(error, &message))
+        match found[..] {
+            [] => Err(LookupError::not_found(kind, name, &self.near_names(kind, name))),
+            [only] => pick(only)
+                .filter(|_| only.outcome == Outcome::Loaded)
+                .ok_or_else(|| LookupError::not_loaded(name, only)),
+            _ => Err(LookupError::ambiguous(name, &found)),
+        }
     }
 }

@@ -15,7 +15,7 @@ enum Way {
     /// A command, by its file or without its prefixes. Several may share such a name too.
     Command,
     /// One that is not approved, by any of its names, so that a lookup can say why it fails.
-    Withheld,
+    Unapproved,
 }
 
 /// An index of the candidates that a name can refer to.
@@ -30,7 +30,7 @@ impl Names {
                 _ if matches!(candidate.outcome, Outcome::SameFile(_) | Outcome::Skipped(_)) => {
                     continue;
                 }
-                _ if candidate.withheld => (Way::Withheld, Way::Withheld),
+                _ if candidate.unapproved => (Way::Unapproved, Way::Unapproved),
                 _ if !candidate.holds_name() => continue,
                 _ if candidate.is_command() => (Way::Name, Way::Command),
                 Some(_) => (Way::Name, Way::InPlugin),

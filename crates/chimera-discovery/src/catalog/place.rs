@@ -36,19 +36,6 @@ pub enum PlaceState {
 }
 
 impl Place {
-    pub(crate) fn new(kind: Kind, origin: Origin, state: PlaceState) -> Place {
-        Place {
-            kind,
-            form: None,
-            awaited: None,
-            dialect: None,
-            origin,
-            dir: None,
-            state,
-            loaded: 0,
-        }
-    }
-
     /// What it holds.
     pub fn kind(&self) -> Kind {
         self.kind

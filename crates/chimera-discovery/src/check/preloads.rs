@@ -10,7 +10,8 @@ use chimera_model::limits::{FILE_BYTES, PRELOADS};
 use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name};
 
 use super::pointing;
-use crate::catalog::{Catalog, LookupErrorKind};
+use crate::catalog::Catalog;
+use crate::catalog::lookup::LookupErrorKind;
 use crate::discovery::Discovery;
 use crate::files::layout::join_plainly;
 use crate::files::links;

@@ -117,11 +117,10 @@ impl<'a> Locator<'a> {
         findings: &mut Findings,
     ) -> Option<Utf8PathBuf> {
         let dir = spelled_out(entry, self.layout);
-        findings
-            .diagnostics
-            .extend(dir.iter().flat_map(|dir| native_path::check(self.layout.fs, dir).err()));
-        // A host with no home has no owner's folders; that matters only if one was asked for.
-        if dir.is_none() && source.is_foreign() {
+        if let Some(dir) = &dir {
+            findings.diagnostics.extend(native_path::check(self.layout.fs, dir).err());
+        } else if source.is_foreign() {
+            // A host with no home has no owner's folders; that matters only if one was asked for.
             let problem = format!("`{entry}` was not searched, because no home folder is known");
             findings.diagnostics.push(Diagnostic::new(Code::HomeUnknown, problem));
         }

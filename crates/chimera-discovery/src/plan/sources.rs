@@ -1,3 +1,5 @@
+//! What a host adds to the standard plan.
+
 use camino::Utf8PathBuf;
 use chimera_frontmatter::Dialect;
 use chimera_model::{Agent, Skill};
@@ -6,8 +8,8 @@ use chimera_model::{Agent, Skill};
 ///
 /// A folder that is relative is looked for at each project level, and holds repository
 /// files. One that is absolute or starts with `~` is the owner's, unless it lies in the
-/// project. Each ranks just after
-/// the host's standard folder in the same place. Definitions in memory outrank all files.
+/// project. Each ranks just after the host's standard folder in the same place. Definitions in
+/// memory outrank all files.
 #[derive(Clone, Debug, Default)]
 pub struct Sources {
     pub(super) skill_dirs: Vec<Utf8PathBuf>,

@@ -1,6 +1,6 @@
 //! The standard plan. Its order is the whole of precedence.
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::Dialect;
 use chimera_model::{Harness, Kind, Scope, Source};
@@ -15,38 +15,18 @@ type Row = Vec<Root>;
 
 /// Every root, highest-ranked first, with the relative folders still as they are written.
 pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
+    [skill_rows(layout, settings, sources), agent_rows(layout, settings, sources)].concat()
+}
+
+fn skill_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
     let host = layout.host;
-    let scan_foreign = (Key::ScanForeign, settings.scan_foreign());
-    let scan_plugins = [scan_foreign.clone(), (Key::ScanPlugins, settings.scan_plugins())];
-    let claude_agents = [(Key::ClaudeAgents, settings.claude_agents())];
-
-    let hosts_dirs = |name: &str| {
-        let in_home = layout.environment.host_dir(host).map(|dir| dir.join(name));
-        let in_home = in_home.and_then(|dir| camino::absolute_utf8(dir).ok());
-        let moved = settings.data_dir().map(|dir| dir.join(name));
-        let moved = moved.filter(|dir| Some(dir) != in_home.as_ref());
-        [format!("{}/{name}", host.folder()).into()].into_iter().chain(moved).chain(in_home)
-    };
-    let hosts_memory = |root: Root| root.with_scope(Scope::User).with_source(host.source());
-    let allowed = |dir: &String| {
-        let root = Root::skills(dir).with_source(Source::foreign(dir));
-        vec![root.needing(std::slice::from_ref(&scan_foreign))]
-    };
-    let plugins = |kind, switches: &[_]| {
-        let installed = Root::installed_plugins(kind).needing(switches);
-        // To pass a plugin is to ask for its skills, but `agents.claude` covers every plugin.
-        let passed = sources.plugins.iter().filter(|_| kind == Kind::Skill || !installed.is_off());
-        let passed = passed.map(|dir| Root::new(Holds::Plugin(dir.clone(), Some(kind))));
-        let mut row: Row = passed.map(|root| root.with_scope(Scope::Plugin)).collect();
-        row.push(installed);
-        row
-    };
-
+    let scan_foreign = [(Key::ScanForeign, settings.scan_foreign())];
     let mut table = Vec::new();
     if !sources.skills.is_empty() {
-        table.push(vec![hosts_memory(Root::skills_in_memory(sources.skills.clone()))]);
+        let in_memory = Root::skills_in_memory(sources.skills.clone());
+        table.push(vec![in_memory.with_scope(Scope::User).with_source(host.source())]);
     }
-    let own = hosts_dirs("skills").map(Root::skills).map(|mut root| {
+    let own = hosts_dirs("skills", layout, settings).map(Root::skills).map(|mut root| {
         root.rules.is_chimeras = host.is_chimera();
         root
     });
@@ -58,16 +38,27 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
         let dirs = harness.project_dirs(Kind::Skill).iter();
         table.extend(dirs.map(|dir| vec![in_foreign_scan(Root::skills(dir), dir, settings)]));
     }
-    table.extend(settings.foreign_dirs().iter().map(allowed));
-    table.push(Harness::ALL.iter().flat_map(|&harness| skills_of(harness, settings)).collect());
-    // Plugins come first, or a repository's `commands/kit/x.md` would take the name `kit:x`.
-    table.push(plugins(Kind::Skill, &scan_plugins));
-    table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
-
-    if !sources.agents.is_empty() {
-        table.push(vec![hosts_memory(Root::agents_in_memory(sources.agents.clone()))]);
+    for dir in settings.foreign_dirs() {
+        table
+            .push(vec![Root::skills(dir).with_source(Source::foreign(dir)).needing(&scan_foreign)]);
     }
-    let native = hosts_dirs("agents").map(|dir| (dir, Dialect::native()));
+    table.push(Harness::ALL.iter().flat_map(|&harness| skills_of(harness, settings)).collect());
+    // Plugins come before commands, or a repository's `commands/kit/x.md` would take the name `kit:x`.
+    table.push(passed_plugins(Kind::Skill, sources));
+    let installed = Root::installed_plugins(Kind::Skill).needing(&scan_foreign);
+    table.push(vec![installed.needing(&[(Key::ScanPlugins, settings.scan_plugins())])]);
+    table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
+    table
+}
+
+fn agent_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
+    let claude_agents = [(Key::ClaudeAgents, settings.claude_agents())];
+    let mut table = Vec::new();
+    if !sources.agents.is_empty() {
+        let in_memory = Root::agents_in_memory(sources.agents.clone());
+        table.push(vec![in_memory.with_scope(Scope::User).with_source(layout.host.source())]);
+    }
+    let native = hosts_dirs("agents", layout, settings).map(|dir| (dir, Dialect::native()));
     let native = native.chain(sources.agent_dirs.clone());
     let mut agents: Row = native.map(|(dir, dialect)| Root::agents(dir, dialect)).collect();
     // Claude Code's agents are read by default, so only other harnesses' count as foreign.
@@ -79,8 +70,30 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
         agents.extend(roots.map(|root| root.needing_name(Key::Harnesses, harness, named)));
     }
     table.push(agents);
-    table.push(plugins(Kind::Agent, &claude_agents));
+    // To pass a plugin is to ask for its skills, but `agents.claude` covers every plugin's agents.
+    if settings.claude_agents() {
+        table.push(passed_plugins(Kind::Agent, sources));
+    }
+    table.push(vec![Root::installed_plugins(Kind::Agent).needing(&claude_agents)]);
     table
+}
+
+/// The host's own folders called `name`: in a project, in its data folder, and in the home.
+fn hosts_dirs(
+    name: &str,
+    layout: &Layout<'_>,
+    settings: &Settings,
+) -> impl Iterator<Item = Utf8PathBuf> {
+    let in_home = layout.environment.host_dir(layout.host).map(|dir| dir.join(name));
+    let in_home = in_home.and_then(|dir| camino::absolute_utf8(dir).ok());
+    let moved = settings.data_dir().map(|dir| dir.join(name));
+    let moved = moved.filter(|dir| Some(dir) != in_home.as_ref());
+    [format!("{}/{name}", layout.host.folder()).into()].into_iter().chain(moved).chain(in_home)
+}
+
+fn passed_plugins(kind: Kind, sources: &Sources) -> Row {
+    let root = |dir| Root::new(Holds::Plugin(dir, Some(kind))).with_scope(Scope::Plugin);
+    sources.plugins.iter().cloned().map(root).collect()
 }
 
 /// The folders of skills that `harness` adds to those of the rows above.

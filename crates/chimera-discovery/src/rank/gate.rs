@@ -31,7 +31,7 @@ pub(super) fn withhold(fs: &dyn FileSystem, candidates: &mut [Candidate], record
             }
             None => None,
         };
-        candidate.withheld = true;
+        candidate.unapproved = true;
         if let Some(reason) = reason.filter(|_| candidate.outcome == Outcome::Loaded) {
             candidate.outcome = Outcome::Unapproved(reason);
         }

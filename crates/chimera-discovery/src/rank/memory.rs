@@ -106,14 +106,11 @@ impl<'a> Placement<'a> {
     /// The project level that defines the agent; for any other agent, the top level.
     fn project_base(&self, agent: &Agent, root: Option<&Utf8Path>) -> Option<Utf8PathBuf> {
         let Layout { levels, top, .. } = self.layout;
-        let above_root = root
+        let mut above_root = root
             .filter(|_| agent.origin().scope() == Scope::Project)
             .into_iter()
             .flat_map(|root| root.ancestors().skip(2));
-        let level = above_root
-            .into_iter()
-            .find(|dir| levels.iter().any(|level| level == dir))
-            .unwrap_or(top);
+        let level = above_root.find(|dir| levels.iter().any(|level| level == dir)).unwrap_or(top);
         match self.anchor {
             Some(anchor) => Some(anchor.iter().chain(level.strip_prefix(top).ok()?).collect()),
             None => Some(level.to_owned()).filter(|level| level.is_absolute()),

@@ -20,7 +20,7 @@ pub(crate) use self::outcomes::merge_aliases;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
-use crate::catalog::found::{Found, Item};
+use crate::catalog::found::Item;
 use crate::catalog::names::Names;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
@@ -89,8 +89,8 @@ impl Ranker<'_> {
                     None => memory.assign(agent.clone(), places[*place].dir()),
                 };
                 let sources = skills.map_or(&places[..], Catalog::places);
-                let item = Item::Agent(preloads::assign(agent, among, sources, names));
-                candidates[index].found = Arc::new(Found { item, ..Found::clone(found) });
+                let agent = preloads::assign(agent, among, sources, names);
+                Arc::make_mut(&mut candidates[index].found).item = Item::Agent(agent);
             }
         }
     }

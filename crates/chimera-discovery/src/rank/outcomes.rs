@@ -47,8 +47,9 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
     let mut names = HashMap::with_capacity(candidates.len());
     let (mut switched_off, mut losers) = (Vec::new(), Vec::new());
     for (index, candidate) in candidates.iter().enumerate() {
-        if candidate.withheld {
-            diagnostics.extend(candidate.diagnostics().first().and(without_quotes(candidate)));
+        if candidate.unapproved {
+            let has_problems = !candidate.diagnostics().is_empty();
+            diagnostics.extend(without_quotes(candidate).filter(|_| has_problems));
             continue;
         }
         diagnostics.extend_from_slice(candidate.diagnostics());
@@ -68,8 +69,13 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
             Entry::Occupied(_) => {}
         }
     }
-    switched_off.retain(|(_, off)| names.insert((off.kind(), off.name()), off).is_some());
-    let gave_way: Vec<usize> = switched_off.into_iter().map(|(index, _)| index).collect();
+    // One that is off keeps a name that no other has, so that a lookup can say why it fails.
+    let mut gave_way = Vec::new();
+    for (index, off) in switched_off {
+        if names.insert((off.kind(), off.name()), off).is_some() {
+            gave_way.push(index);
+        }
+    }
     for index in gave_way {
         candidates[index].gave_way = true;
     }

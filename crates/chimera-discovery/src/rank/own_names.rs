@@ -7,7 +7,7 @@ use chimera_fs::FileSystem;
 use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, ToolAccess};
 
 use crate::catalog::candidate::Candidate;
-use crate::catalog::found::{Found, Item};
+use crate::catalog::found::Item;
 use crate::skill::SKILL_FILE;
 
 /// Whether `agent` is a plugin's, and puts a scope on `tool`.
@@ -24,8 +24,7 @@ pub(super) fn are_used(agent: &Agent, tool: CanonicalTool) -> bool {
 pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: &[Candidate]) {
     let mut index = None;
     for at in 0..candidates.len() {
-        let found = &candidates[at].found;
-        let Item::Agent(agent) = &found.item else { continue };
+        let Some(agent) = candidates[at].found.as_agent() else { continue };
         if !are_used(agent, CanonicalTool::Agent) && !are_used(agent, CanonicalTool::Skill) {
             continue;
         }
@@ -35,8 +34,8 @@ pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: 
             let listed = index.get(&(kind, full.clone())).cloned();
             listed.or_else(|| (kind == Kind::Skill && has_skill(fs, agent, name)).then_some(full))
         };
-        let item = Item::Agent(agent.clone().with_own_names(own));
-        candidates[at].found = Arc::new(Found { item, ..Found::clone(found) });
+        let agent = agent.clone().with_own_names(own);
+        Arc::make_mut(&mut candidates[at].found).item = Item::Agent(agent);
     }
 }
 
@@ -50,9 +49,10 @@ fn has_skill(fs: &dyn FileSystem, agent: &Agent, name: &Name) -> bool {
 /// The full name for each `plugin:name`, which differs for an agent in a subfolder.
 fn full_names<'a>(all: impl Iterator<Item = &'a Candidate>) -> HashMap<(Kind, Name), Name> {
     let mut index = HashMap::new();
-    for own in all.filter(|it| it.origin().plugin().is_some() && (it.holds_name() || it.withheld)) {
+    for own in all.filter(|it| it.origin().plugin().is_some() && (it.holds_name() || it.unapproved))
+    {
         let short = own.origin().qualify(own.name().bare().as_str());
-        if own.withheld {
+        if own.unapproved {
             // The name still means the plugin's own, but a prompt must not show the rest of it.
             index.entry((own.kind(), short.clone())).or_insert(short);
         } else if short == *own.name() || !index.contains_key(&(own.kind(), short.clone())) {

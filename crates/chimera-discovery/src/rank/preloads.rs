@@ -45,13 +45,17 @@ pub(super) fn assign(
     if names.len() > PRELOADS {
         skipped.push(format!("all after the first {PRELOADS}"));
     }
-    let note = (!skipped.is_empty()).then(|| {
-        let problem = format!("not preloaded: {}", skipped.join(", "));
-        let hint = missing.and_then(|name| unopened(name, &agent, places));
-        hint.into_iter()
-            .fold(Diagnostic::new(Code::PreloadSkipped, problem), Diagnostic::with_remedy)
-    });
-    note.into_iter().fold(agent.with_preloads(skills), Agent::with_note)
+    let hint = missing.and_then(|name| unopened(name, &agent, places));
+    let agent = agent.with_preloads(skills);
+    if skipped.is_empty() {
+        return agent;
+    }
+    let note =
+        Diagnostic::new(Code::PreloadSkipped, format!("not preloaded: {}", skipped.join(", ")));
+    match hint {
+        Some(hint) => agent.with_note(note.with_remedy(hint)),
+        None => agent.with_note(note),
+    }
 }
 
 fn why_not(holder: &Candidate) -> &str {

@@ -5,7 +5,7 @@ use chimera_fs::{Decoded, FileSystem};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin, text};
 
-use super::file_name::is_skill_file;
+use super::is_skill_file;
 use crate::files::links;
 
 /// An ending such as `.bak` or `.tmpl` is there on purpose, so it is not among these.

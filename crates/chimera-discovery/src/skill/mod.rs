@@ -2,9 +2,19 @@
 
 pub(crate) mod body;
 pub(crate) mod bundle;
-mod file_name;
 pub(crate) mod misnamed;
 pub(crate) mod resources;
 pub(crate) mod sidecar;
 
-pub(crate) use file_name::{SKILL_FILE, is_skill_file};
+use camino::Utf8Path;
+
+pub(crate) const SKILL_FILE: &str = "SKILL.md";
+
+pub(crate) fn is_skill_file(name: &str) -> bool {
+    name.eq_ignore_ascii_case(SKILL_FILE)
+}
+
+/// The folder of `file`, if that is a `SKILL.md`.
+pub(crate) fn skill_folder(file: &Utf8Path) -> Option<&Utf8Path> {
+    file.parent().filter(|_| file.file_name().is_some_and(is_skill_file))
+}

@@ -8,12 +8,15 @@ use chimera_fs::{Disk, FileKind, FileSystem, unreadable};
 use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Invocation, Origin, Resource, Skill};
 
-use super::file_name::is_skill_file;
+use super::{is_skill_file, skill_folder};
 use crate::files::{links, tree};
 use crate::pin::{self, Subject};
 
+/// One more than a prompt lists, so that a caller can tell that there are more.
+pub(crate) const MOST_LISTED: usize = LISTED_RESOURCES + 1;
+
 /// The folders and files of the skills that the model may not use.
-pub(crate) type Withheld = HashSet<Utf8PathBuf>;
+pub(crate) type OffLimits = HashSet<Utf8PathBuf>;
 
 /// Where a skill's resources may really lie.
 struct Bounds<'a> {
@@ -23,14 +26,14 @@ struct Bounds<'a> {
     /// Its own folders, without its plugin's.
     folders: Vec<Utf8PathBuf>,
     /// Present if the reader is the model.
-    withheld: Option<&'a Withheld>,
+    off_limits: Option<&'a OffLimits>,
 }
 
 impl<'a> Bounds<'a> {
     fn of(
         fs: &'a dyn FileSystem,
         skill: &'a Skill,
-        withheld: Option<&'a Withheld>,
+        off_limits: Option<&'a OffLimits>,
     ) -> Result<Bounds<'a>, Diagnostic> {
         let origin = skill.origin();
         let (Some(path), Some(dir)) = (origin.path(), skill.dir()) else {
@@ -41,11 +44,9 @@ impl<'a> Bounds<'a> {
         };
         let mut folders = vec![links::resolve(fs, dir, origin)?];
         // Dotfile managers link each file on its own into one folder elsewhere.
-        let real = links::resolve_any(fs, path, origin)
-            .ok()
-            .filter(|real| real.file_name().is_some_and(is_skill_file));
-        folders.extend(real.as_ref().and_then(|real| real.parent()).map(Utf8Path::to_owned));
-        Ok(Bounds { fs, dir, origin, folders, withheld })
+        let real = links::resolve_any(fs, path, origin).ok();
+        folders.extend(real.as_deref().and_then(skill_folder).map(Utf8Path::to_owned));
+        Ok(Bounds { fs, dir, origin, folders, off_limits })
     }
 
     fn resolve(&self, path: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
@@ -60,7 +61,7 @@ impl<'a> Bounds<'a> {
         let (problem, remedy) =
             if !is_own && !self.origin.plugin().is_some_and(|it| holds(it.dir())) {
                 ("this path leads out of the skill", "read only files in its folder or its plugin")
-            } else if self.is_withheld(&real, is_own) {
+            } else if self.is_off_limits(&real, is_own) {
                 ("this file belongs to a skill that the model may not use", "do without it")
             } else {
                 return Ok(real);
@@ -68,8 +69,8 @@ impl<'a> Bounds<'a> {
         Err(Diagnostic::new(Code::LinkRefused, problem).with_remedy(remedy).with_path(&*path))
     }
 
-    fn is_withheld(&self, real: &Utf8Path, is_own: bool) -> bool {
-        let Some(withheld) = self.withheld else { return false };
+    fn is_off_limits(&self, real: &Utf8Path, is_own: bool) -> bool {
+        let Some(off_limits) = self.off_limits else { return false };
         let mut between =
             real.ancestors().take_while(|it| !self.folders.iter().any(|own| own == it));
         // A scan may have left out the plugin's commands, so a file's own header counts too.
@@ -77,7 +78,7 @@ impl<'a> Bounds<'a> {
             let parsed = parse_skill(&bytes, "neighbour", self.origin.clone()).into_result();
             parsed.is_ok_and(|it| it.invocation() == Invocation::ManualOnly)
         };
-        between.any(|path| withheld.contains(path))
+        between.any(|path| off_limits.contains(path))
             || !is_own
                 && real.extension() == Some("md")
                 && self.fs.read(real, SKILL_FILE_BYTES).is_ok_and(is_manual_only)
@@ -86,12 +87,12 @@ impl<'a> Bounds<'a> {
 
 /// [`Discovery::list_resources`](crate::Discovery::list_resources), for a skill on the real disk.
 pub fn list_resources(skill: &Skill) -> Vec<Resource> {
-    list(&Disk, skill)
+    list(&Disk, skill, None, MOST_LISTED)
 }
 
 /// [`Discovery::read_resource`](crate::Discovery::read_resource), for a skill on the real disk.
 pub fn read_resource(skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
-    read(&Disk, skill, path)
+    read(&Disk, skill, None, path, FILE_BYTES)
 }
 
 /// Whether the folder `name` in `dir` is an environment or a cache, whose files would fill the list.
@@ -104,17 +105,13 @@ fn is_made_by_python(fs: &dyn FileSystem, dir: &Utf8Path, name: &str) -> bool {
         || holds("conda-meta")
 }
 
-pub(crate) fn list(fs: &dyn FileSystem, skill: &Skill) -> Vec<Resource> {
-    list_but(fs, skill, None, LISTED_RESOURCES + 1)
-}
-
-pub(crate) fn list_but(
+pub(crate) fn list(
     fs: &dyn FileSystem,
     skill: &Skill,
-    withheld: Option<&Withheld>,
+    off_limits: Option<&OffLimits>,
     most: usize,
 ) -> Vec<Resource> {
-    let Ok(bounds) = Bounds::of(fs, skill, withheld) else { return Vec::new() };
+    let Ok(bounds) = Bounds::of(fs, skill, off_limits) else { return Vec::new() };
     let keep = |dir: &Utf8Path, name: &str, kind| {
         !(tree::is_clutter(name) || kind == FileKind::Folder && is_made_by_python(fs, dir, name))
     };
@@ -134,20 +131,12 @@ pub(crate) fn list_but(
 pub(crate) fn read(
     fs: &dyn FileSystem,
     skill: &Skill,
-    path: &Utf8Path,
-) -> Result<Vec<u8>, Diagnostic> {
-    read_but(fs, skill, None, path, FILE_BYTES)
-}
-
-pub(crate) fn read_but(
-    fs: &dyn FileSystem,
-    skill: &Skill,
-    withheld: Option<&Withheld>,
+    off_limits: Option<&OffLimits>,
     path: &Utf8Path,
     limit: usize,
 ) -> Result<Vec<u8>, Diagnostic> {
     pin::verify(fs, Subject::Skill(skill))?;
-    let bytes = fs.read(&Bounds::of(fs, skill, withheld)?.resolve(path)?, limit)?;
+    let bytes = fs.read(&Bounds::of(fs, skill, off_limits)?.resolve(path)?, limit)?;
     pin::verify_bytes(skill, &bytes)?;
     Ok(bytes)
 }
