@@ -153,7 +153,13 @@ fn only_a_scope_in_so_many_words_lets_a_projects_links_leave() {
     let machine = Machine::new();
     skill(&machine, "elsewhere/a");
     machine.link("project/own", "elsewhere");
-    for dir in ["own".into(), machine.path("project/own")] {
+    machine.folder("home/.goose");
+    let by_way_of_home = ["~/../project/own", "~/./../project/own", "~/.goose/../../project/own"];
+    for dir in by_way_of_home
+        .map(Into::into)
+        .into_iter()
+        .chain(["own".into(), machine.path("project/own")])
+    {
         assert_eq!(codes(&scan(&machine, [Root::skills(&dir)])), [Code::LinkRefused]);
         assert_eq!(scan(&machine, [Root::skills(dir).with_scope(Scope::User)]).skills().len(), 1);
     }

@@ -101,7 +101,8 @@ impl<'a> Layout<'a> {
     pub(crate) fn scope_of(&self, entry: &Utf8Path) -> Scope {
         // A harness's folder is the owner's even if they keep it in git and work there.
         let is_harness_folder = || {
-            entry.as_str().starts_with("~/.")
+            let in_home = entry.strip_prefix("~").ok().filter(|it| !it.iter().any(|it| it == ".."));
+            in_home.and_then(|it| it.iter().next()).is_some_and(|it| it.starts_with('.'))
                 || entry.parent() == self.environment.host_dir(self.host).as_deref()
         };
         let is_projects = if is_relative(entry) {
