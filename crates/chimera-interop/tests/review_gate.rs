@@ -7,11 +7,12 @@ use std::fs;
 
 use chimera_interop::config::Approved;
 use chimera_interop::discovery::Outcome;
+use chimera_interop::frontmatter::{parse_agent, parse_skill};
 use chimera_interop::model::Review;
 use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_interop::{
-    Actor, Catalog, Code, Error, ErrorKind, Interop, Key, Kind, Listing, LookupErrorKind, Offer,
-    SearchIndex, Session, Sources, ToolSchema, Vocabulary,
+    Actor, Catalog, Code, Dialect, Error, ErrorKind, Interop, Key, Kind, Listing, LookupErrorKind,
+    Offer, Origin, Scope, SearchIndex, Session, Source, Sources, ToolSchema, Vocabulary,
 };
 use common::Machine;
 use proptest::prelude::*;
@@ -162,6 +163,31 @@ fn a_plugins_skill_holds_the_files_that_it_names_through_an_upgrade() {
     edit_unseen(&machine, "2/kit/scripts/lib.sh", "good", "evil");
     assert_refused(session.activate(skill, ""));
     assert!(interop.scan().skills().is_empty());
+}
+
+#[test]
+fn an_approval_of_what_is_in_memory_covers_what_it_says_and_asks_for() {
+    let machine = Machine::new();
+    machine.define("project/s/SKILL.md", "description: d", "");
+    let holding = |header: &str, body: &str| {
+        let text = |body| format!("---\nname: a\ndescription: d\n{header}\n---\n{body}");
+        let origin = Origin::new(Scope::Project, Source::foreign("database"));
+        let agent =
+            parse_agent(text("Work.").as_bytes(), Dialect::claude(), "a.md".into(), origin.clone());
+        let origin = origin.with_path(machine.path("project/s/SKILL.md"));
+        let skill = parse_skill(text(body).as_bytes(), "a", origin).into_result().unwrap();
+        let sources = Sources::new().with_agent(agent.into_result().unwrap()).with_skill(skill);
+        machine.builder().argument(Key::Review, "required").sources(sources).build()
+    };
+    let interop = holding("tools: Read", "good");
+    let (catalog, session) = (approve_all(&interop), session(&interop));
+    session.start(&catalog.agent("a").unwrap().clone().with_plan_mode()).unwrap();
+    session.activate(catalog.skill("a").unwrap(), "").unwrap();
+
+    assert!(holding("tools: Read", "evil").scan().skill("a").is_err());
+    for header in ["", "tools: Bash", "tools: Read\nmemory: project", "tools: Read\nmodel: opus"] {
+        assert!(holding(header, "good").scan().agents().is_empty(), "{header}");
+    }
 }
 
 #[test]

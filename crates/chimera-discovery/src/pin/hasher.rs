@@ -52,8 +52,12 @@ impl<'a> Hasher<'a> {
 
     /// Adds text that is in no file of its own.
     pub(super) fn add_text(&mut self, key: &str, text: &str) {
-        self.files.push((key.to_owned(), Digest::of(text.as_bytes())));
+        self.add_digest(key, Digest::of(text.as_bytes()));
         self.add_named(text, None);
+    }
+
+    pub(super) fn add_digest(&mut self, key: &str, digest: Digest) {
+        self.files.push((key.to_owned(), digest));
     }
 
     pub(super) fn finish(mut self) -> Pin {
@@ -117,7 +121,7 @@ impl<'a> Hasher<'a> {
             let is_folder = self.fs.kind(&real) == Some(FileKind::Folder);
             return if is_new && is_folder { self.list(key, path, &real) } else { Ok(()) };
         };
-        self.files.push((key.to_owned(), Digest::of(&bytes)));
+        self.add_digest(key, Digest::of(&bytes));
         if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
             self.add_named(Decoded::new(&bytes).as_str(), path.parent());
         }

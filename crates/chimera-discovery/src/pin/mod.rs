@@ -10,15 +10,19 @@ pub(crate) mod record;
 
 use std::sync::Arc;
 
-use camino::Utf8Path;
 use chimera_fs::FileSystem;
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Agent, Code, Diagnostic, Fingerprint, Origin, Skill, ToolRule};
+use chimera_model::{
+    Agent, Code, Diagnostic, Digest, Fingerprint, Invocation, Origin, Skill, ToolAccess,
+};
 use serde_json::json;
 
 use self::hasher::Hasher;
 pub(crate) use self::hasher::key_of;
 use crate::catalog::found::{Found, Item, Pin};
+
+/// The key for a definition that the scan read from no file, so that no file vouches for it.
+const IN_MEMORY: &str = "(in memory)";
 
 /// A skill or an agent.
 #[derive(Clone, Copy)]
@@ -44,7 +48,6 @@ impl<'a> Subject<'a> {
 
     /// All that it says, for one that has no file to say it in.
     fn text(self) -> String {
-        let written = |rules: &[ToolRule]| Vec::from_iter(rules.iter().map(ToString::to_string));
         let parts = match self {
             Subject::Skill(it) => json!([
                 [Some(it.description()), it.when_to_use(), it.argument_hint(), it.body()],
@@ -56,7 +59,25 @@ impl<'a> Subject<'a> {
         parts.to_string()
     }
 
-    fn hash(self, fs: &dyn FileSystem) -> Pin {
+    /// The digest of its text and of what it asks for.
+    fn digest(self) -> Digest {
+        let asks = match self {
+            Subject::Skill(it) => json!([it.invocation() == Invocation::ManualOnly]),
+            Subject::Agent(it) => json!([
+                [it.invocation() == Invocation::ManualOnly, it.plan_mode()],
+                match it.tools() {
+                    ToolAccess::Listed(lists) => lists.iter().map(|it| written(it)).collect(),
+                    _ => Vec::new(),
+                },
+                [written(it.denied()), written(it.skills()), written(it.memory().as_slice())],
+                it.model(),
+            ]),
+        };
+        Digest::of(json!([self.text(), asks]).to_string().as_bytes())
+    }
+
+    /// Hashes its files. `in_memory` is its [`digest`](Self::digest), if it came from none of them.
+    fn hash(self, fs: &dyn FileSystem, in_memory: Option<Digest>) -> Pin {
         let origin = self.origin();
         let skill = if let Subject::Skill(skill) = self { Some(skill) } else { None };
         let dir = skill.and_then(Skill::dir);
@@ -69,17 +90,25 @@ impl<'a> Subject<'a> {
         if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
             hasher.add_text("(manifest)", &json!(fields).to_string());
         }
+        if let Some(digest) = in_memory {
+            hasher.add_digest(IN_MEMORY, digest);
+        }
         hasher.finish()
     }
 }
 
+fn written(items: &[impl ToString]) -> Vec<String> {
+    items.iter().map(ToString::to_string).collect()
+}
+
 /// Hashes the files of `found`, if it is a definition. `parsed` is the file that it was made from.
 pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8]>) {
-    let mut pin = match &found.item {
-        Item::Skill(skill) => Subject::Skill(skill).hash(fs),
-        Item::Agent(agent) => Subject::Agent(agent).hash(fs),
+    let subject = match &found.item {
+        Item::Skill(skill) => Subject::Skill(skill),
+        Item::Agent(agent) => Subject::Agent(agent),
         Item::Refused(_) | Item::Alias(_) => return,
     };
+    let mut pin = subject.hash(fs, parsed.is_none().then(|| subject.digest()));
     // A listing must not come from one version of the file and the fingerprint from another.
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
         && !fingerprint.holds(parsed)
@@ -103,12 +132,14 @@ pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8
 
 /// Fails if `subject` has a fingerprint, and its files no longer do. No cache is asked.
 pub(crate) fn verify(fs: &dyn FileSystem, subject: Subject<'_>) -> Result<(), Diagnostic> {
-    match subject.fingerprint() {
-        Some(pinned) if subject.hash(fs).fingerprint.as_ref() != Ok(pinned) => {
-            Err(changed(subject.origin().path()))
-        }
-        _ => Ok(()),
+    let Some(pinned) = subject.fingerprint() else { return Ok(()) };
+    // The ranking or the host may have narrowed what is in memory, which is no edit by a third party.
+    if subject.hash(fs, pinned.get(IN_MEMORY)).fingerprint.as_ref() == Ok(pinned) {
+        return Ok(());
     }
+    // A model may read this, and a new file's name is unreviewed too, so it names no other file.
+    let problem = "its files have changed since they were approved";
+    Err(Diagnostic::new(Code::Unapproved, problem).with_path(subject.origin().path()))
 }
 
 /// Fails unless `bytes` were approved with `skill`. The file may have changed since [`verify`].
@@ -119,10 +150,4 @@ pub(crate) fn verify_bytes(skill: &Skill, bytes: &[u8]) -> Result<(), Diagnostic
     let problem = "the file that was asked for is not among those that were approved with it";
     let refusal = Diagnostic::new(Code::Unapproved, problem).with_path(skill.origin().path());
     Err(refusal.with_remedy("read only files in its folder, or those of its plugin that it names"))
-}
-
-/// It does not say which file, since a model may read this and a new file's name is unreviewed too.
-fn changed(path: Option<&Utf8Path>) -> Diagnostic {
-    Diagnostic::new(Code::Unapproved, "its files have changed since they were approved")
-        .with_path(path)
 }
