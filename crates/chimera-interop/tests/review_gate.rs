@@ -143,6 +143,19 @@ fn what_is_not_approved_takes_no_name() {
 }
 
 #[test]
+fn a_new_link_that_outranks_an_approved_file_is_pending_and_lends_it_no_rank() {
+    let machine = Machine::new();
+    machine.define("project/.claude/skills/s/SKILL.md", "description: theirs", "");
+    machine.define("home/.chimera/skills/s/SKILL.md", "description: mine", "");
+    let interop = open(&machine, "kit");
+    approve_all(&interop);
+    machine.link(SKILL, "project/.claude/skills/s");
+    assert_eq!(interop.scan().skill("s").unwrap().description(), "mine");
+    assert_eq!(interop.review().items.iter().filter(|it| it.is_pending()).count(), 1);
+    assert_eq!(approve_all(&interop).skill("s").unwrap().description(), "theirs");
+}
+
+#[test]
 fn a_plugins_skill_holds_the_files_that_it_names_through_an_upgrade() {
     let machine = Machine::new();
     for version in ["1", "2"] {
