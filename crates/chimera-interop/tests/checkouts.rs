@@ -58,3 +58,26 @@ fn a_clone_without_links_follows_their_targets_as_they_change() {
     machine.define("project/shared/SKILL.md", "description: second", "Work.");
     assert_eq!(interop.scan().skill("a").unwrap().description(), "second");
 }
+
+#[test]
+fn a_worktree_heeds_the_switches_of_its_main_checkout() {
+    let machine = Machine::new();
+    machine.write("main/.gitignore", ".claude\n");
+    machine.agent("main", "a", "");
+    machine.write("main/.claude/settings.json", r#"{"permissions": {"deny": ["Agent(a)"]}}"#);
+    commit(&machine, "main");
+    machine.git("main", &["worktree", "add", "-q", "../project"]);
+    let error = machine.builder().build().scan().agent("a").unwrap_err();
+    assert!(error.to_string().contains("is switched off"), "{error}");
+}
+
+#[test]
+fn a_worktree_borrows_nothing_from_a_home_that_is_kept_in_git() {
+    let machine = Machine::new();
+    machine.write("home/.gitignore", ".claude\n");
+    machine.agent("home", "mine", "");
+    commit(&machine, "home");
+    machine.git("home", &["worktree", "add", "-q", "../project"]);
+    let catalog = machine.builder().build().scan();
+    assert_eq!(catalog.agent("mine").unwrap().origin().scope(), Scope::User);
+}

@@ -3,11 +3,14 @@
 
 mod common;
 
-use std::fs;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering};
+use std::{fs, io};
 
 use chimera_interop::config::Approved;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::frontmatter::{parse_agent, parse_skill};
+use chimera_interop::fs::{Disk, Entries, FileSystem, Metadata, OpenFile, Utf8Path, Utf8PathBuf};
 use chimera_interop::model::Review;
 use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_interop::{
@@ -111,6 +114,75 @@ fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
             assert_eq!(interop.scan().skill("s").unwrap_err().kind(), LookupErrorKind::Unapproved);
         }
     }
+}
+
+/// The real disk, on which `file` is edited just before one of its openings, and then restored.
+#[derive(Debug)]
+struct Editing {
+    file: Utf8PathBuf,
+    openings_left: AtomicI32,
+}
+
+impl FileSystem for Editing {
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        Disk.metadata(path)
+    }
+
+    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+        Disk.entries(dir)
+    }
+
+    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+        if path == self.file {
+            let is_now = self.openings_left.fetch_sub(1, Ordering::Relaxed) == 0;
+            let (old, new) = if is_now { ("good", "evil") } else { ("evil", "good") };
+            fs::write(path, fs::read_to_string(path)?.replace(old, new))?;
+        }
+        Disk.open(path)
+    }
+}
+
+#[test]
+fn an_edit_between_hashing_a_file_and_reading_it_is_refused() {
+    let (machine, file) = (Machine::new(), format!("{SKILL}/SKILL.md"));
+    machine.define(&file, "description: good", "good");
+    approve_all(&open(&machine, "kit"));
+    for opening in 0.. {
+        let disk = Arc::new(Editing { file: machine.path(&file), openings_left: opening.into() });
+        let interop = machine.builder().file_system(disk.clone()).build();
+        let (catalog, session) = (interop.scan(), session(&interop));
+        let mut told = session.skills_prompt(&catalog);
+        told.extend(
+            catalog.skill("s").ok().and_then(|it| Some(session.activate(it, "").ok()?.to_string())),
+        );
+        assert!(!told.contains("evil"), "{opening}: {told}");
+        if disk.openings_left.load(Ordering::Relaxed) >= 0 {
+            assert!(opening > 0 && told.contains("skill_content"), "{told}");
+            break;
+        }
+    }
+}
+
+#[test]
+fn a_file_cannot_take_the_key_of_a_link() {
+    let machine = Machine::new();
+    machine.define(&format!("{SKILL}/SKILL.md"), "description: d", "");
+    machine.link(&format!("{SKILL}/python"), "home/python");
+    machine.write(&format!("{SKILL}/python (link)"), "");
+    let error = approve_all(&open(&machine, "kit")).skill("s").unwrap_err();
+    assert!(error.to_string().contains("a name that is kept for a link"), "{error}");
+}
+
+#[test]
+fn a_plugins_agent_does_not_learn_the_full_name_of_one_that_is_not_approved() {
+    let machine = Machine::new();
+    machine.define("kit/agents/lead.md", "name: lead\ndescription: d\ntools: Agent(aide)", "Lead.");
+    let interop = open(&machine, "kit");
+    approve_all(&interop);
+    machine.define("kit/agents/zqzq/aide.md", "name: aide\ndescription: d", "Aid.");
+    let tools = format!("{:?}", interop.scan().agent("kit:lead").unwrap().tools());
+    assert!(tools.contains("kit:aide") && !tools.contains("zqzq"), "{tools}");
+    assert!(approve_all(&interop).agent("kit:zqzq:aide").is_ok());
 }
 
 #[test]
