@@ -11,6 +11,10 @@ use crate::parsed::MOST_PER_CODE;
 
 pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -> Agent {
     let entries = file.header.entries.iter().filter(|entry| is_in_doubt(entry, dialect));
+    // Plan mode alone would leave a read-only tool that a line such as `WebFetch: deny` withholds.
+    let withheld = entries.clone().filter(|entry| switches_a_tool(entry) && withholds(entry));
+    let denied = withheld.map(|entry| dialect.translate(ToolRule::named(&entry.written)));
+    let agent = agent.with_denied(denied);
     let spans = entries.map(|entry| &entry.span).chain(&file.header.doubts);
     spans.take(MOST_PER_CODE).fold(agent, |agent, span| {
         let line = file.report.text()[span.clone()].lines().next().unwrap_or_default();
@@ -55,9 +59,13 @@ fn restricts_elsewhere(entry: &Entry) -> bool {
 
 /// A line of a map of tools that has lost its indentation, as in `bash: deny`.
 fn switches_a_tool(entry: &Entry) -> bool {
-    let is_withheld =
-        entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"]);
-    (is_withheld || entry.value.as_bool().is_some()) && ToolRule::named(&entry.written).is_known()
+    (withholds(entry) || entry.value.as_bool() == Some(true))
+        && ToolRule::named(&entry.written).is_known()
+}
+
+fn withholds(entry: &Entry) -> bool {
+    entry.value.as_bool() == Some(false)
+        || entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"])
 }
 
 /// The right value under the wrong key, as in `access: read-only` or `mode: plan`.
