@@ -223,5 +223,6 @@ fn print_folders(screen: &mut Screen<'_>) -> io::Result<()> {
         let label = format!("  {:<13}", harness.display_name());
         screen.wrapped((BOLD, &label), PLAIN, &dirs.join(", "))?;
     }
-    Ok(())
+    screen
+        .paragraph(DIM, "For skills that you publish, run `chimera-interop check . --for HARNESS`.")
 }
