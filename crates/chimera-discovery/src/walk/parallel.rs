@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{LazyLock, mpsc};
+use std::sync::{Barrier, LazyLock};
 use std::thread;
 
 /// With fewer items than this for each thread, starting one costs more than it saves.
@@ -26,20 +26,21 @@ pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) 
         let batches = numbers.map_while(|number| Some((number, items.chunks(BATCH).nth(number)?)));
         batches.map(|(number, batch)| (number, batch.iter().map(&work).collect())).collect()
     };
+    // A new thread may be queued behind its parent for most of a scan, unless the parent sleeps
+    // until it starts. A channel would not do, because its receiver spins.
+    let started = Barrier::new(2);
+    let help = || {
+        started.wait();
+        take_batches()
+    };
     let mut batches = thread::scope(|scope| {
         // If a thread cannot be started, the others do its share.
-        let (ready, started) = mpsc::channel();
-        let start = move |_| {
-            let ready = ready.clone();
-            let help = move || {
-                ready.send(()).ok();
-                take_batches()
-            };
-            thread::Builder::new().spawn_scoped(scope, help).ok()
+        let start = |_| {
+            let helper = thread::Builder::new().spawn_scoped(scope, help).ok()?;
+            started.wait();
+            Some(helper)
         };
         let helpers: Vec<_> = (1..wanted.min(*CORES)).filter_map(start).collect();
-        // A new thread may be queued behind its parent for most of a scan, unless the parent waits.
-        started.iter().take(helpers.len()).for_each(drop);
         let mut batches: Vec<(usize, Vec<R>)> = take_batches();
         for helper in helpers {
             batches.extend(helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
