@@ -41,6 +41,8 @@ pub(crate) fn serve(
     thread::Builder::new().spawn(move || {
         let result = reader.read(BufReader::new(input));
         reader.to_writer.send(Outgoing::End(result)).ok();
+        // The writer must end first, because `rmcp` fails if its input closes before a request.
+        while reader.answered.blocking_recv().is_some() {}
     })?;
     let handle = async {
         handler.serve(link).await.map_err(io::Error::other)?.waiting().await?;
