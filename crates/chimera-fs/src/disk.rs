@@ -3,7 +3,7 @@
 use std::fs::{self, OpenOptions};
 use std::io;
 #[cfg(unix)]
-use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::os::unix::fs::OpenOptionsExt;
 use std::sync::{Arc, LazyLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -11,7 +11,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use crate::file_system::{Entries, FileSystem, OpenFile};
 use crate::metadata::{FileKind, Metadata};
 #[cfg(unix)]
-use crate::near::{AT_ONCE, Near};
+use crate::near::{AT_ONCE, Near, describe};
 
 /// The machine's own file system.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,8 +26,15 @@ impl Disk {
 }
 
 impl FileSystem for Disk {
+    #[cfg(unix)]
     fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
-        fs::symlink_metadata(path).map(describe)
+        Ok(describe(&rustix::fs::lstat(path.as_str())?))
+    }
+
+    #[cfg(not(unix))]
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        let found = fs::symlink_metadata(path)?;
+        Ok(Metadata::new(kind(found.file_type()), found.len()).with_revision(found.modified().ok()))
     }
 
     fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
@@ -82,14 +89,6 @@ fn kind(kind: fs::FileType) -> FileKind {
     }
 }
 
-fn describe(metadata: fs::Metadata) -> Metadata {
-    let revision = metadata.modified().ok();
-    // The inode and change time catch a file that was replaced with its old time and size.
-    #[cfg(unix)]
-    let revision = (revision, metadata.ino(), metadata.ctime(), metadata.ctime_nsec());
-    Metadata::new(kind(metadata.file_type()), metadata.len()).with_revision(revision)
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -107,5 +106,15 @@ mod tests {
                 .map(|real| real.map(String::from).ok());
             assert_eq!(ours, theirs, "{rest}");
         }
+    }
+
+    #[test]
+    fn a_file_has_one_revision_however_it_is_reached() {
+        let top = tempfile::tempdir().unwrap();
+        let top = Utf8Path::from_path(top.path()).unwrap();
+        let file = top.join("file");
+        fs::write(&file, "").unwrap();
+        let near = Disk.near(top).unwrap().metadata(&file).unwrap();
+        assert!(near.is_unchanged_since(&Disk.metadata(&file).unwrap()));
     }
 }

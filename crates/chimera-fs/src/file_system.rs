@@ -5,11 +5,9 @@ use std::fmt::Debug;
 use std::io::{self, Read};
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
+use chimera_model::limits::PATH_LINKS;
 
 use crate::metadata::{FileKind, Metadata};
-
-/// As many links as Linux follows in one path.
-const MOST_LINKS: usize = 40;
 
 /// The names in a folder with their kinds, in any order and without `.` and `..`.
 pub type Entries<'a> = Box<dyn Iterator<Item = io::Result<(OsString, FileKind)>> + 'a>;
@@ -63,7 +61,7 @@ pub(crate) fn resolve(
     target: impl Fn(&Utf8Path) -> io::Result<Option<Utf8PathBuf>>,
 ) -> io::Result<Utf8PathBuf> {
     let (mut real, mut rest) = (Utf8PathBuf::from("/"), path.to_owned());
-    for _ in 0..=MOST_LINKS {
+    for _ in 0..=PATH_LINKS {
         let mut parts = rest.components();
         rest = loop {
             match parts.next() {

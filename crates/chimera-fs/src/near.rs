@@ -68,13 +68,14 @@ impl<F: FileSystem> FileSystem for Near<F> {
     }
 }
 
-fn describe(stat: &Stat) -> Metadata {
+pub(crate) fn describe(stat: &Stat) -> Metadata {
     let kind = match FileType::from_raw_mode(stat.st_mode) {
         FileType::RegularFile => FileKind::File,
         FileType::Directory => FileKind::Folder,
         FileType::Symlink => FileKind::Link,
         _ => FileKind::Other,
     };
+    // The inode and change time catch a file that was replaced with its old time and size.
     let times = (stat.st_mtime, stat.st_mtime_nsec, stat.st_ctime, stat.st_ctime_nsec);
     Metadata::new(kind, stat.st_size.unsigned_abs()).with_revision((stat.st_ino, times))
 }

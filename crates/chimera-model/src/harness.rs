@@ -27,7 +27,6 @@ keywords! {
 struct Row {
     display_name: &'static str,
     skills: Dirs,
-    loader: Loader,
     commands: Dirs,
     agents: Dirs,
     /// The files that can switch its skills and agents off.
@@ -38,10 +37,7 @@ struct Row {
     /// Where two variables move a path, the first one wins.
     variables: &'static [DirVariable],
     managed_dir: Option<&'static str>,
-}
-
-/// How the harness itself loads skills.
-struct Loader {
+    // The rest is how the harness itself loads skills.
     tested_version: Option<&'static str>,
     keeps_namesakes: bool,
     reads_parent_folders: bool,
@@ -60,13 +56,6 @@ const fn row(harness: Harness) -> &'static Row {
     match harness {
         Harness::Claude => &Row {
             display_name: "Claude Code",
-            loader: Loader {
-                tested_version: None,
-                keeps_namesakes: false,
-                reads_parent_folders: true,
-                ranks_home_first: true,
-                rules: &[Downloads("synced"), OwnFolder, MaxDepth(1)],
-            },
             skills: Dirs { project: &[".claude/skills"], user: &["~/.claude/skills"] },
             commands: Dirs { project: &[".claude/commands"], user: &["~/.claude/commands"] },
             agents: Dirs { project: &[".claude/agents"], user: &["~/.claude/agents"] },
@@ -78,16 +67,14 @@ const fn row(harness: Harness) -> &'static Row {
                 DirVariable { name: "CLAUDE_CONFIG_DIR", moves: "~/.claude", replaces: "~/.claude" },
             ],
             managed_dir: Some(CLAUDE_MANAGED_DIR),
+            tested_version: None,
+            keeps_namesakes: false,
+            reads_parent_folders: true,
+            ranks_home_first: true,
+            rules: &[Downloads("synced"), OwnFolder, MaxDepth(1)],
         },
         Harness::Codex => &Row {
             display_name: "Codex",
-            loader: Loader {
-                tested_version: Some("0.177.3"),
-                keeps_namesakes: true,
-                reads_parent_folders: true,
-                ranks_home_first: false,
-                rules: &[MaxDepth(6), NotHidden, NotLinked, PlainUtf8, MaxChars("name", 64), Has("description")],
-            },
             skills: Dirs {
                 project: &[".agents/skills", ".codex/skills"],
                 user: &["~/.codex/skills", "~/.agents/skills"],
@@ -100,16 +87,14 @@ const fn row(harness: Harness) -> &'static Row {
             plugin_files: &[".codex-plugin/plugin.json"],
             variables: &[DirVariable { name: "CODEX_HOME", moves: "~/.codex", replaces: "~/.codex" }],
             managed_dir: None,
+            tested_version: Some("0.177.3"),
+            keeps_namesakes: true,
+            reads_parent_folders: true,
+            ranks_home_first: false,
+            rules: &[MaxDepth(6), NotHidden, NotLinked, PlainUtf8, MaxChars("name", 64), Has("description")],
         },
         Harness::Gemini => &Row {
             display_name: "Gemini CLI",
-            loader: Loader {
-                tested_version: Some("0.72.0"),
-                keeps_namesakes: false,
-                reads_parent_folders: false,
-                ranks_home_first: false,
-                rules: &[MaxDepth(1), NotHidden, NotIn("node_modules"), Has("name"), Has("description")],
-            },
             skills: Dirs {
                 project: &[".agents/skills", ".gemini/skills"],
                 user: &["~/.agents/skills", "~/.gemini/skills"],
@@ -121,16 +106,14 @@ const fn row(harness: Harness) -> &'static Row {
             plugin_files: &["gemini-extension.json"],
             variables: &[DirVariable { name: "GEMINI_CLI_HOME", moves: "~/.gemini", replaces: "~" }],
             managed_dir: None,
+            tested_version: Some("0.72.0"),
+            keeps_namesakes: false,
+            reads_parent_folders: false,
+            ranks_home_first: false,
+            rules: &[MaxDepth(1), NotHidden, NotIn("node_modules"), Has("name"), Has("description")],
         },
         Harness::OpenCode => &Row {
             display_name: "OpenCode",
-            loader: Loader {
-                tested_version: Some("1.19.5"),
-                keeps_namesakes: false,
-                reads_parent_folders: true,
-                ranks_home_first: false,
-                rules: &[NotUtf16, Has("name"), Text("name"), Text("description")],
-            },
             skills: Dirs {
                 project: &[".opencode/skills", ".opencode/skill", ".agents/skills", ".claude/skills"],
                 user: &["~/.config/opencode/skills", "~/.config/opencode/skill", "~/.agents/skills", "~/.claude/skills"],
@@ -151,21 +134,14 @@ const fn row(harness: Harness) -> &'static Row {
             plugin_files: &[],
             variables: &[DirVariable { name: "XDG_CONFIG_HOME", moves: "~/.config", replaces: "~/.config" }],
             managed_dir: None,
+            tested_version: Some("1.19.5"),
+            keeps_namesakes: false,
+            reads_parent_folders: true,
+            ranks_home_first: false,
+            rules: &[NotUtf16, Has("name"), Text("name"), Text("description")],
         },
         Harness::Copilot => &Row {
             display_name: "Copilot",
-            loader: Loader {
-                tested_version: Some("1.0.102"),
-                keeps_namesakes: false,
-                reads_parent_folders: true,
-                ranks_home_first: false,
-                rules: &[
-                    NotHidden, NotNested, MaxBytes(1 << 20), NotUtf16,
-                    Text("name"), AsciiName, MaxChars("name", 64), Text("description"), MaxUtf16Units("description", 1024),
-                    TextOrNull("argument-hint"), TextOrList("allowed-tools"),
-                    Bool("user-invocable", false), Bool("disable-model-invocation", true),
-                ],
-            },
             skills: Dirs {
                 project: &[".github/skills", ".agents/skills", ".claude/skills"],
                 user: &["~/.copilot/skills", "~/.agents/skills"],
@@ -180,16 +156,19 @@ const fn row(harness: Harness) -> &'static Row {
             plugin_files: &[".github/plugin/plugin.json", "plugin.json", "hooks.json"],
             variables: &[DirVariable { name: "COPILOT_HOME", moves: "~/.copilot", replaces: "~/.copilot" }],
             managed_dir: None,
+            tested_version: Some("1.0.102"),
+            keeps_namesakes: false,
+            reads_parent_folders: true,
+            ranks_home_first: false,
+            rules: &[
+                NotHidden, NotNested, MaxBytes(1 << 20), NotUtf16,
+                Text("name"), AsciiName, MaxChars("name", 64), Text("description"), MaxUtf16Units("description", 1024),
+                TextOrNull("argument-hint"), TextOrList("allowed-tools"),
+                Bool("user-invocable", false), Bool("disable-model-invocation", true),
+            ],
         },
         Harness::Cursor => &Row {
             display_name: "Cursor",
-            loader: Loader {
-                tested_version: None,
-                keeps_namesakes: false,
-                reads_parent_folders: true,
-                ranks_home_first: false,
-                rules: &[Has("name"), Has("description")],
-            },
             skills: Dirs {
                 project: &[".agents/skills", ".cursor/skills", ".claude/skills", ".codex/skills"],
                 user: &["~/.agents/skills", "~/.cursor/skills", "~/.claude/skills", "~/.codex/skills"],
@@ -201,6 +180,11 @@ const fn row(harness: Harness) -> &'static Row {
             plugin_files: &[".cursor-plugin/plugin.json", "mcp.json"],
             variables: &[],
             managed_dir: None,
+            tested_version: None,
+            keeps_namesakes: false,
+            reads_parent_folders: true,
+            ranks_home_first: false,
+            rules: &[Has("name"), Has("description")],
         },
     }
 }
@@ -280,28 +264,28 @@ impl Harness {
 
     /// What it asks of a skill before it loads it.
     pub fn skill_rules(self) -> &'static [SkillRule] {
-        row(self).loader.rules
+        row(self).rules
     }
 
     /// The version that its [rules](Self::skill_rules) were compared with. If there is none, they
     /// come from its documentation.
     pub fn tested_version(self) -> Option<&'static str> {
-        row(self).loader.tested_version
+        row(self).tested_version
     }
 
     /// Whether it loads every skill of one name, and not just one of them.
     pub fn keeps_namesakes(self) -> bool {
-        row(self).loader.keeps_namesakes
+        row(self).keeps_namesakes
     }
 
     /// Whether it looks for skills above the working directory, up to the repository root.
     pub fn reads_parent_folders(self) -> bool {
-        row(self).loader.reads_parent_folders
+        row(self).reads_parent_folders
     }
 
     /// Whether a skill in the home takes its name from a project's.
     pub fn ranks_home_first(self) -> bool {
-        row(self).loader.ranks_home_first
+        row(self).ranks_home_first
     }
 
     fn dirs(self, kind: Kind) -> &'static Dirs {

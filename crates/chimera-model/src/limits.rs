@@ -33,6 +33,8 @@ pub const ACTIVATION_BYTES: usize = 2 * MIB;
 pub const TOOL_RULES: usize = 1000;
 /// Names in a header's `skills` or `arguments`, and values in the fields kept for the host.
 pub const LIST_ITEMS: usize = 1000;
+/// Names in `arguments` that are filled in. Each `$` in a body is tried against each of them.
+pub const ARGUMENT_NAMES: usize = 64;
 /// Skills that one agent may preload.
 pub const PRELOADS: usize = 32;
 /// Resource files listed when a skill is activated.
@@ -47,3 +49,5 @@ pub const QUERY_BYTES: usize = 64 * KIB;
 pub const SEARCH_RESULTS: usize = 10;
 /// Skills that a model may ask a search tool for.
 pub const MOST_SEARCH_RESULTS: usize = 50;
+/// Links that are followed in one path, which is as many as Linux follows.
+pub const PATH_LINKS: usize = 40;

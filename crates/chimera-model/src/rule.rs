@@ -90,8 +90,7 @@ impl ToolRule {
     /// Whether it names MCP tools, or a tool of a ready-made [`Vocabulary`].
     pub fn is_known(&self) -> bool {
         let [ToolPattern::Named(name)] = self.patterns() else { return true };
-        name.contains('*')
-            || Vocabulary::ALL.iter().any(|vocabulary| vocabulary.canonical(name).is_some())
+        name.contains('*') || CanonicalTool::named(name).is_some()
     }
 
     /// The known tool that an unknown name is probably a slip for, to suggest in a message.

@@ -5,10 +5,8 @@ use std::sync::Arc;
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileSystem, is_absent};
+use chimera_model::limits::PATH_LINKS;
 use chimera_policy::PathResolver;
-
-/// As many links as Linux follows in one path.
-const MOST_LINKS: usize = 40;
 
 #[derive(Debug)]
 pub(crate) struct Paths {
@@ -42,7 +40,7 @@ impl PathResolver for Paths {
     }
 
     fn resolve(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
-        resolve(&*self.fs, path, &mut { MOST_LINKS })
+        resolve(&*self.fs, path, &mut { PATH_LINKS })
     }
 }
 

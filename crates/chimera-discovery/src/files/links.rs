@@ -7,12 +7,10 @@ use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem, Metadata, is_absent, unreadable};
+use chimera_model::limits::PATH_LINKS;
 use chimera_model::{Code, Diagnostic, Origin, Scope};
 
 use crate::files::text_link;
-
-/// As many links as Linux follows in one path.
-const MOST_LINKS: usize = 40;
 
 /// Resolves every link in `path`, if `origin` may follow them.
 pub(crate) fn resolve(
@@ -45,7 +43,7 @@ pub(crate) fn through_text(
     origin: &Origin,
 ) -> Result<Option<Utf8PathBuf>, Diagnostic> {
     // A loop is given up on far along it, under a path that nobody wrote.
-    follow_text(fs, path, origin, &mut { MOST_LINKS })
+    follow_text(fs, path, origin, &mut { PATH_LINKS })
         .map_err(|it| if it.code() == Code::LinkCycle { it.with_path(path) } else { it })
 }
 

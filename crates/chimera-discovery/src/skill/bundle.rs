@@ -1,11 +1,12 @@
 //! Chimera's record of a skill that it installed, which says whether the owner switched it on.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileSystem, Metadata, is_absent};
+use chimera_fs::{Decoded, FileSystem, Metadata};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 use serde_json::{Map, Value};
 
+use super::look_up;
 use crate::catalog::found::Found;
 use crate::files::links;
 use crate::files::tree::child;
@@ -22,11 +23,8 @@ impl<'a> Bundle<'a> {
     /// The record of the skill in `dir`, if Chimera installed it or was stopped while doing so.
     pub(crate) fn of(fs: &'a dyn FileSystem, dir: &Utf8Path) -> Option<Bundle<'a>> {
         let path = child(dir, RECORD);
-        let metadata = match fs.metadata(&path) {
-            Ok(found) => fs.follow(&path).unwrap_or(found),
-            Err(error) if is_absent(&error) && !is_half_installed(dir) => return None,
-            Err(_) => fs.metadata(dir).ok()?,
-        };
+        let unfinished = || is_half_installed(dir).then(|| fs.metadata(dir).ok())?;
+        let metadata = look_up(fs, &path).or_else(unfinished)?;
         Some(Bundle { fs, path, metadata })
     }
 
@@ -34,9 +32,11 @@ impl<'a> Bundle<'a> {
     pub(crate) fn origin(&self, usual: &Origin) -> Origin {
         let scope = if usual.scope().is_trusted() { Scope::Plugin } else { usual.scope() };
         let dir = self.path.parent().unwrap_or(&self.path);
-        let real = self.fs.resolve(dir).unwrap_or_else(|_| dir.to_owned());
-        let origin = Origin::new(scope, Source::foreign("bundle"))
-            .with_boundary(usual.boundary().unwrap_or(&real));
+        let boundary = match usual.boundary() {
+            Some(boundary) => boundary.to_owned(),
+            None => self.fs.resolve(dir).unwrap_or_else(|_| dir.to_owned()),
+        };
+        let origin = Origin::new(scope, Source::foreign("bundle")).with_boundary(boundary);
         let origin = usual.path().into_iter().fold(origin, Origin::with_path);
         usual.real_path().into_iter().fold(origin, Origin::with_real_path)
     }

@@ -2,10 +2,11 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::apply_sidecar;
-use chimera_fs::{FileKind, FileSystem, Metadata, is_absent};
+use chimera_fs::{FileSystem, Metadata};
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
+use super::look_up;
 use crate::files::links;
 use crate::files::tree::child;
 
@@ -21,14 +22,7 @@ impl<'a> Sidecar<'a> {
     /// The sidecar of the skill in `dir`, if it has one.
     pub(crate) fn of(fs: &'a dyn FileSystem, dir: &Utf8Path) -> Option<Sidecar<'a>> {
         let path = child(dir, SIDECAR);
-        let metadata = match fs.metadata(&path) {
-            Ok(link) if link.kind() == FileKind::Link => fs.follow(&path).unwrap_or(link),
-            Ok(metadata) => metadata,
-            Err(error) if is_absent(&error) => return None,
-            // A folder that cannot be entered may hold a restriction.
-            Err(_) => fs.metadata(path.parent()?).ok()?,
-        };
-        Some(Sidecar { fs, path, metadata })
+        Some(Sidecar { fs, metadata: look_up(fs, &path)?, path })
     }
 
     /// Gives `skill` the file, and makes it manual-only if the file says so or cannot be read.

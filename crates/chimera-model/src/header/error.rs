@@ -6,7 +6,8 @@ use crate::text;
 const QUOTED_CHARS: usize = 300;
 
 /// A [`Header`](super::Header) does not fit the type that it was read into.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{} cannot be read: {problem}", self.place())]
 pub struct HeaderError {
     key: Option<String>,
     problem: String,
@@ -16,6 +17,10 @@ impl HeaderError {
     /// The key at fault, such as `mcpServers.db.args[0]`. It is `None` for the header as a whole.
     pub fn key(&self) -> Option<&str> {
         self.key.as_deref()
+    }
+
+    fn place(&self) -> String {
+        self.key().map_or("the header".to_owned(), |key| format!("`{key}` in the header"))
     }
 
     /// Puts `step`, a key or an `[index]`, in front of the path so far.
@@ -33,17 +38,6 @@ impl HeaderError {
 fn printable(quoted: &str) -> String {
     text::one_line(&text::shorten(quoted, QUOTED_CHARS))
 }
-
-impl fmt::Display for HeaderError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.key {
-            Some(key) => write!(f, "`{key}` in the header cannot be read: {}", self.problem),
-            None => write!(f, "the header cannot be read: {}", self.problem),
-        }
-    }
-}
-
-impl std::error::Error for HeaderError {}
 
 impl serde::de::Error for HeaderError {
     fn custom<T: fmt::Display>(problem: T) -> HeaderError {

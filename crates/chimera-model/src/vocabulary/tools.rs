@@ -43,6 +43,7 @@ impl Vocabulary {
             }];
         };
         let (canonical, kind) = (known.as_str(), known.kind());
+        // `WebFetch` gives both of Chimera's tools for it, but `scrape` gives only itself.
         let by_own_name = Vocabulary::Chimera.canonical(name).is_some();
         let own = CHIMERA.iter().filter(|(own, meaning)| {
             self == Vocabulary::Chimera
