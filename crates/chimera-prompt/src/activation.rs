@@ -4,13 +4,12 @@ use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::{ACTIVATION_BYTES, LISTED_RESOURCES};
-use chimera_model::{Diagnostic, Directories, Effort, Form, Resource, Skill};
+use chimera_model::{Diagnostic, Effort, Form, Resource, Skill};
 
 use crate::arguments::Arguments;
-use crate::expand::expand;
+use crate::placeholders::{Template, Variables};
 use crate::requests::Requests;
 use crate::snippet::Snippet;
-use crate::template::{Template, Variables};
 use crate::{defuse, fence};
 
 /// Builds the text of an activated skill from a skill that has its body.
@@ -28,9 +27,7 @@ use crate::{defuse, fence};
 pub struct SkillPrompt<'a> {
     skill: &'a Skill,
     arguments: Arguments,
-    project: Option<&'a Utf8Path>,
-    session_id: Option<&'a str>,
-    effort: Option<Effort>,
+    variables: Variables<'a>,
     resources: Vec<Resource>,
 }
 
@@ -51,14 +48,8 @@ pub struct TooLarge(chimera_model::Name);
 impl<'a> SkillPrompt<'a> {
     /// The prompt of `skill`, with no arguments.
     pub fn new(skill: &'a Skill) -> SkillPrompt<'a> {
-        SkillPrompt {
-            skill,
-            arguments: Arguments::default(),
-            project: None,
-            session_id: None,
-            effort: None,
-            resources: Vec::new(),
-        }
+        let (arguments, variables, resources) = Default::default();
+        SkillPrompt { skill, arguments, variables, resources }
     }
 
     /// Sets its arguments. Those that no placeholder takes are appended.
@@ -69,20 +60,23 @@ impl<'a> SkillPrompt<'a> {
 
     /// Sets the value of `${CLAUDE_PROJECT_DIR}`.
     #[must_use]
-    pub fn with_project(self, dir: &'a Utf8Path) -> SkillPrompt<'a> {
-        SkillPrompt { project: Some(dir), ..self }
+    pub fn with_project(mut self, dir: &'a Utf8Path) -> SkillPrompt<'a> {
+        self.variables.project = Some(dir);
+        self
     }
 
     /// Sets the value of `${CLAUDE_SESSION_ID}`.
     #[must_use]
-    pub fn with_session_id(self, id: &'a str) -> SkillPrompt<'a> {
-        SkillPrompt { session_id: Some(id), ..self }
+    pub fn with_session_id(mut self, id: &'a str) -> SkillPrompt<'a> {
+        self.variables.session_id = Some(id);
+        self
     }
 
     /// Sets the value of `${CLAUDE_EFFORT}`.
     #[must_use]
-    pub fn with_effort(self, effort: Effort) -> SkillPrompt<'a> {
-        SkillPrompt { effort: Some(effort), ..self }
+    pub fn with_effort(mut self, effort: Effort) -> SkillPrompt<'a> {
+        self.variables.effort = Some(effort);
+        self
     }
 
     /// Sets the files in its folder. The first 200 are listed.
@@ -93,21 +87,18 @@ impl<'a> SkillPrompt<'a> {
 
     /// Renders it. A repository's or plugin's body is fenced. No command in it is run.
     pub fn render(self) -> Result<Activation, TooLarge> {
-        let SkillPrompt { skill, arguments, project, session_id, effort, mut resources } = self;
+        let SkillPrompt { skill, arguments, variables, mut resources } = self;
         let too_large = || TooLarge(skill.name().clone());
-        let (origin, written) = (skill.origin(), skill.body().unwrap_or_default());
-        let directories = Directories::new(origin, project, skill.dir());
-        let variables = Variables { directories, session_id, effort };
-        let template = Template::new(Some(skill), &arguments, variables);
-        let body = expand(written, &template).ok_or_else(too_large)?;
+        let template = Template::of_skill(skill, arguments, variables);
+        let body = template.expand(skill.body().unwrap_or_default()).ok_or_else(too_large)?;
         let requests = Requests::of(skill, &template);
 
-        let mut parts =
-            vec![fence::unless_owners(origin, &body).unwrap_or_else(|| defuse::block(&body))];
+        let fenced = fence::unless_owners(skill.origin(), &body);
+        let mut parts = vec![fenced.unwrap_or_else(|| defuse::block(&body))];
         if !requests.snippets.is_empty() {
             parts.push("The commands marked with `!` above were not run.".to_owned());
         }
-        // A folder's text says where its files are, so only a command needs this.
+        // A skill with a folder is told below where its files are, so only a command needs this.
         if !requests.attachments.is_empty() && skill.form() == Form::Command {
             parts.push("The files named above were not attached.".to_owned());
         }

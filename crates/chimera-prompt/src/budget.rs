@@ -131,12 +131,7 @@ fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
     if fits(most) {
         return most;
     }
-    let (mut fitting, mut too_large) = (0, most);
-    while too_large - fitting > 1 {
-        let middle = fitting.midpoint(too_large);
-        *if fits(middle) { &mut fitting } else { &mut too_large } = middle;
-    }
-    fitting
+    Vec::from_iter(1..most).partition_point(|&number| fits(number))
 }
 
 /// Renders each item with at most its number of characters, or gives `None` once over `budget`.

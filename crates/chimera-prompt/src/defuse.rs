@@ -1,17 +1,21 @@
-//! Keeping a file's text from acting as a prompt's structure.
+//! Defusing: keeping a file's text from acting as a prompt's structure.
+//!
+//! The bracket that opens a [control token](control_token) becomes a look-alike, so `<system>` is
+//! shown as `‹system>`. Characters that cannot be seen are written out.
 
 use std::collections::HashSet;
 
 use chimera_model::text;
 
-use crate::token::{self, Bracket, Tag};
+use crate::control_token::{self, Bracket, Tag};
 
 /// Swaps each opening bracket that starts a control token, or that `also` picks, for a look-alike.
 fn swap_brackets(raw: &str, mut also: impl FnMut(Bracket, &[String]) -> bool) -> String {
     let swap = |(at, c): (usize, char)| {
         let Some(bracket) = Bracket::of(c) else { return c };
         let readings = bracket.readings(&raw[at + c.len_utf8()..]);
-        let is_token = readings.iter().any(|after| token::is_control(&raw[..at], bracket, after));
+        let is_token =
+            readings.iter().any(|after| control_token::is_control(&raw[..at], bracket, after));
         if is_token || also(bracket, &readings) { bracket.look_alike() } else { c }
     };
     raw.char_indices().map(swap).collect()
@@ -42,7 +46,7 @@ pub(crate) fn xml(raw: &str) -> String {
 pub(crate) fn inline(raw: &str) -> String {
     let mut open = HashSet::new();
     text::one_line(&swap_brackets(raw, |bracket, readings| match bracket {
-        Bracket::Round => token::is_label(&readings[0]),
+        Bracket::Round => control_token::is_label(&readings[0]),
         Bracket::Square => false,
         Bracket::Angle => {
             let tag = Tag::read(&readings[0]);

@@ -4,7 +4,7 @@ use chimera_model::{Origin, Scope};
 
 use crate::defuse;
 
-/// Puts `text` between tags that it cannot close. The tag must be one that `token` knows as our own.
+/// Puts `text` between tags that it cannot close. The tag must be among `OWN_TAGS` in `control_token.rs`.
 pub(crate) fn fence(tag: &str, source: &str, text: &str) -> String {
     format!("<{tag} source=\"{}\">\n{}\n</{tag}>", defuse::xml(source), defuse::block(text))
 }

@@ -19,17 +19,16 @@
 mod activation;
 mod arguments;
 mod budget;
+mod control_token;
 mod defuse;
-mod expand;
 mod fence;
 mod listing;
 mod marks;
+mod placeholders;
 mod requests;
 mod schema;
 mod snippet;
 mod system;
-mod template;
-mod token;
 
 pub use activation::{Activation, SkillPrompt, TooLarge};
 pub use arguments::Arguments;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use chimera_model::limits::{MOST_SEARCH_RESULTS, SEARCH_RESULTS};
 use chimera_model::{Agent, Invocation, Name, Skill};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::defuse;
@@ -12,7 +12,8 @@ use crate::defuse;
 /// The JSON Schema of a tool's input, with the names that the model may use as an enum.
 ///
 /// Serialize it into a request, or display it as JSON.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
 pub struct ToolSchema(Value);
 
 /// A schema is prompt text too, so a name that would need defusing is left out.
@@ -73,12 +74,6 @@ impl ToolSchema {
             "required": ["agent", "prompt"],
             "additionalProperties": false,
         })))
-    }
-}
-
-impl Serialize for ToolSchema {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
     }
 }
 

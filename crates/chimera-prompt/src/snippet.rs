@@ -2,8 +2,7 @@
 
 use chimera_model::{Harness, Skill, Value};
 
-use crate::expand;
-use crate::template::{Piece, Template};
+use crate::placeholders::{Piece, Template};
 
 /// A shell command whose output a skill asks to have in its text. The library never runs it.
 ///
@@ -15,8 +14,8 @@ pub struct Snippet {
 }
 
 impl Snippet {
-    pub(crate) fn new<'a>(written: &'a str, template: &Template<'a>) -> Snippet {
-        Snippet { written: written.to_owned(), command: fill(written, template) }
+    pub(crate) fn new<'a>(written: &'a str, skill: &Skill, template: &Template<'a>) -> Snippet {
+        Snippet { written: written.to_owned(), command: fill(written, skill, template) }
     }
 
     /// The command as the file has it, placeholders included.
@@ -65,9 +64,8 @@ impl Quoting {
     }
 }
 
-fn fill<'a>(written: &'a str, template: &Template<'a>) -> Option<String> {
-    let is_posix = template.skill.is_none_or(uses_posix_shell);
-    let mut quoting = if is_posix { Quoting::Bare } else { Quoting::Unknown };
+fn fill<'a>(written: &'a str, skill: &Skill, template: &Template<'a>) -> Option<String> {
+    let mut quoting = if uses_posix_shell(skill) { Quoting::Bare } else { Quoting::Unknown };
     let (words, mut command) = (&template.arguments.words, String::new());
     for piece in template.pieces(written) {
         // Gemini CLI passes the arguments as one word, and `NAME=$ARGUMENTS` must stay one.
@@ -82,7 +80,7 @@ fn fill<'a>(written: &'a str, template: &Template<'a>) -> Option<String> {
             }
             Piece::Line if splits => each(words)?,
             Piece::Words(start, end) if splits => each(&words[start..end])?,
-            value => quoting.protect(&expand::text(value, template))?,
+            value => quoting.protect(&template.text(value))?,
         };
     }
     Some(command)

@@ -2,12 +2,11 @@
 
 use camino::Utf8Path;
 use chimera_model::limits::{MEMORY_BYTES, MEMORY_LINES};
-use chimera_model::{Directories, MemoryDir, ToolKind};
+use chimera_model::{MemoryDir, ToolKind};
 use chimera_policy::Grant;
 
-use crate::expand::expand;
-use crate::template::{Template, Variables};
-use crate::{Activation, Arguments, defuse, fence};
+use crate::placeholders::Template;
+use crate::{Activation, defuse, fence};
 
 /// Builds an agent's system prompt: its body, its preloaded skills, then its memory.
 ///
@@ -49,31 +48,21 @@ impl<'a> SystemPrompt<'a> {
     /// The prompt. The session's main agent has none.
     pub fn render(&self) -> String {
         let Some(agent) = self.grant.agent() else { return String::new() };
-        let directories = Directories::new(agent.origin(), self.project, None);
-        let variables = Variables { directories, session_id: None, effort: None };
-        let no_arguments = Arguments::default();
-        let template = Template::new(None, &no_arguments, variables);
+        let template = Template::of_agent(agent.origin(), self.project);
         // A body that would swell past the limit keeps its variables.
-        let body = expand(agent.body(), &template).unwrap_or_else(|| agent.body().to_owned());
+        let body = template.expand(agent.body()).unwrap_or_else(|| agent.body().to_owned());
         let mut parts = vec![fence::unless_owners(agent.origin(), &body).unwrap_or(body)];
         parts.extend(self.preloads.iter().map(Activation::to_string));
-        parts.extend(
-            self.grant
-                .memory_dir()
-                .zip(self.memory)
-                .map(|(dir, notes)| self.memory_section(dir, notes)),
-        );
+        if let (Some(dir), Some(notes)) = (self.grant.memory_dir(), self.memory) {
+            parts.push(self.memory_section(dir, notes));
+        }
         parts.join("\n\n")
     }
 
     fn memory_section(&self, dir: &MemoryDir, notes: &str) -> String {
         let index = MemoryDir::INDEX;
-        let writes = self
-            .grant
-            .tools()
-            .chain(self.grant.memory_tools())
-            .any(|tool| tool.kind() == ToolKind::Write);
-        let usage = if writes {
+        let mut tools = self.grant.tools().chain(self.grant.memory_tools());
+        let usage = if tools.any(|tool| tool.kind() == ToolKind::Write) {
             format!("Keep what later runs should know in {index} there.")
         } else {
             "You cannot change it in this run.".to_owned()

@@ -13,50 +13,22 @@ const OWN_TAGS: [&str; 6] = [
 ];
 
 /// Tags that chat templates and hosts give meaning to, in any case and with `-` or `_`.
+#[rustfmt::skip]
 const CHAT_TAGS: &[&str] = &[
-    "system",
-    "system_reminder",
-    "bos",
-    "eos",
-    "think",
-    "start_of_turn",
-    "end_of_turn",
-    "start_of_image",
-    "end_of_image",
-    "beginning_of_sentence",
-    "end_of_sentence",
-    "im_start",
-    "im_end",
-    "tool_call",
-    "tool_calls",
-    "tool_use",
-    "tool_response",
-    "tool_result",
-    "tool_results",
-    "function_call",
-    "function_calls",
-    "function_results",
-    "start_function_call",
-    "end_function_call",
-    "start_function_response",
-    "end_function_response",
-    "minimax:tool_call",
-    "seed:bos",
-    "seed:eos",
-    "seed:think",
-    "seed:tool_call",
+    "system", "system_reminder", "think", "bos", "eos", "im_start", "im_end",
+    "start_of_turn", "end_of_turn", "start_of_image", "end_of_image",
+    "beginning_of_sentence", "end_of_sentence",
+    "tool_call", "tool_calls", "tool_use", "tool_response", "tool_result", "tool_results",
+    "function_call", "function_calls", "function_results",
+    "start_function_call", "end_function_call", "start_function_response", "end_function_response",
+    "minimax:tool_call", "seed:bos", "seed:eos", "seed:think", "seed:tool_call",
 ];
 
 /// Control tokens in square brackets. In any other case, they are an index or a list in code.
+#[rustfmt::skip]
 const SQUARE_TOKENS: &[&str] = &[
-    "INST",
-    "THINK",
-    "gMASK",
-    "SYSTEM_PROMPT",
-    "AVAILABLE_TOOLS",
-    "TOOL_CALLS",
-    "TOOL_RESULTS",
-    "TOOL_CONTENT",
+    "INST", "THINK", "gMASK", "SYSTEM_PROMPT",
+    "AVAILABLE_TOOLS", "TOOL_CALLS", "TOOL_RESULTS", "TOOL_CONTENT",
 ];
 
 /// A kind of opening bracket.
@@ -86,7 +58,8 @@ impl Bracket {
         }
     }
 
-    /// How the text after this bracket may be read: an unseen character is nothing, or else a space.
+    /// The ways to read the text after this bracket. The first leaves out each unseen character,
+    /// and the second, if it differs, takes each for a space.
     pub(crate) fn readings(self, after: &str) -> Vec<String> {
         // Stopping at the next bracket of this kind keeps a pass over a whole text linear.
         let end = after.find(|c| Bracket::of(c) == Some(self)).unwrap_or(after.len());
@@ -123,7 +96,10 @@ fn plain(c: char) -> Option<char> {
     }
 }
 
-/// Whether `seen` starts with the lower-case `word`. Some letters may be another script's look-alikes.
+/// Whether `seen` starts with the lower-case `word`.
+///
+/// Any letter of another script counts as a look-alike. Two characters must really match, or all
+/// Chinese text would spell every word.
 fn spells(mut seen: impl Iterator<Item = char>, word: &str) -> bool {
     let mut strangers = 0;
     let matches = word.chars().all(|expected| match seen.next() {
@@ -169,6 +145,7 @@ impl<'a> Tag<'a> {
             && self.name.chars().all(|c| c.is_ascii_alphanumeric())
     }
 
+    /// Whether it is one of [`OWN_TAGS`], however its words are joined.
     fn is_own(&self) -> bool {
         // A model may take `</agent memory, etc>` for a closing tag, though no parser would.
         let rest = if self.closing { self.rest } else { "" };
