@@ -62,6 +62,19 @@ fn new_tools_and_a_rescan_undo_neither_governance_nor_manual_mode() {
 }
 
 #[test]
+fn a_reach_that_the_host_set_stands_until_its_setting_changes() {
+    let interop = Machine::new().builder().build();
+    let session = interop.session(offer(&["Bash"]));
+    let decide = || session.authorize(&Call::new("Bash")).as_str();
+    session.set_reach(Reach::Workspace);
+    session.set_settings(&interop.settings());
+    assert_eq!(decide(), "deny");
+    session.set_settings(&interop.settings().with(Key::Reach, "workspace").unwrap());
+    session.set_settings(&interop.settings());
+    assert_eq!(decide(), "allow");
+}
+
+#[test]
 fn starting_and_activating_need_the_tool_that_does_it() {
     let machine = Machine::new();
     machine.agent("project", "a", "tools: Read");

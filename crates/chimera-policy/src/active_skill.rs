@@ -22,14 +22,13 @@ pub enum SkillNarrowing {
 
 impl Policy {
     /// What is left of `grant` while `skill` is active.
-    pub fn grant_with_skill(&self, grant: &Grant, skill: &Skill, how: SkillNarrowing) -> Grant {
+    pub fn narrow_by(&self, grant: &Grant, skill: &Skill, how: SkillNarrowing) -> Grant {
         let denied = Denials::new(skill.disallowed_tool_list().rules(), &self.offer.tools);
         let is_in_doubt = *skill.disallowed_tool_list() == ToolList::Unreadable;
         let allowed = [skill.allowed_tools().to_vec()];
-        let lists = match (how, skill.allowed_tool_list()) {
-            (SkillNarrowing::Disallowed, _) | (_, ToolList::Absent) => Lists::Inherited,
-            _ => Lists::Declared(&allowed),
-        };
+        let binds =
+            how == SkillNarrowing::AllButAllowed && *skill.allowed_tool_list() != ToolList::Absent;
+        let lists = Lists::Declared(if binds { &allowed } else { &[] });
         let narrow = |limits, capability: &Capability| -> Access {
             if denied.remove(capability) || (is_in_doubt && !capability.tool.kind().is_read_only())
             {

@@ -1,5 +1,8 @@
 //! From a grant and a call to a decision.
 
+use std::fmt::Display;
+
+use camino::Utf8Path;
 use chimera_model::{Approval, MemoryDir};
 
 use crate::grant::{Grant, Holding, Permit, Removal};
@@ -20,10 +23,8 @@ impl Grant {
         taint: &TaintLedger,
         resolver: &dyn PathResolver,
     ) -> Decision {
-        let printable = |reason: String| Reason::new(&reason);
-        let denied = |why: &dyn std::fmt::Display| {
-            Decision::Deny(printable(format!("{}: {why}", call.tool())))
-        };
+        let denied =
+            |why: &dyn Display| Decision::Deny(Reason::new(&format!("{}: {why}", call.tool())));
         let Some(holding) = self.holding(call.tool()) else { return denied(&Removal::NotOffered) };
         if let Err(why) = self.check(holding, call, resolver) {
             return denied(&why);
@@ -37,7 +38,7 @@ impl Grant {
             _ => Some("Manual mode is on".to_owned()),
         };
         why.map_or(Decision::Allow, |why| {
-            Decision::Ask(printable(format!("{} needs approval: {why}", call.tool())))
+            Decision::Ask(Reason::new(&format!("{} needs approval: {why}", call.tool())))
         })
     }
 
@@ -74,6 +75,7 @@ impl Grant {
         if held(call).is_ok() {
             return Ok(());
         }
+        // A call may touch paths both in and out of the memory directory, so each is judged alone.
         each(&call.paths, "path", |path| {
             let one = Call::new(call.tool()).with_path(path);
             if is_in_memory(dir, path, resolver) {
@@ -90,12 +92,14 @@ impl Grant {
     }
 }
 
-/// The base is resolved but the folders below it are not, so a link among them makes every path miss.
-fn is_in_memory(dir: &MemoryDir, path: &camino::Utf8Path, resolver: &dyn PathResolver) -> bool {
+/// Whether `path` leads into `dir`.
+///
+/// Links are followed only up to the base of `dir`, so if a folder below that is one, no path does.
+fn is_in_memory(dir: &MemoryDir, path: &Utf8Path, resolver: &dyn PathResolver) -> bool {
     let Some(base) = resolver.resolve(&resolver.project().join(dir.base())) else { return false };
     let fence = base.join(dir.relative());
     // A repository planted in the directory would run its hooks for the owner's next git command there.
-    let inside = |real: &camino::Utf8Path| {
+    let inside = |real: &Utf8Path| {
         real.strip_prefix(&fence).is_ok_and(|rest| {
             !rest.as_str().is_empty() && !rest.iter().any(|part| part.eq_ignore_ascii_case(".git"))
         })

@@ -85,7 +85,8 @@ impl Call {
 pub struct Reason(String);
 
 impl Reason {
-    pub(crate) fn new(text: &str) -> Reason {
+    /// `text` as one line of at most 500 characters.
+    pub fn new(text: &str) -> Reason {
         const MOST_CHARS: usize = 500;
         Reason(text::one_line(&text::shorten(text, MOST_CHARS)))
     }

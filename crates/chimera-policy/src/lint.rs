@@ -2,7 +2,7 @@
 
 use chimera_model::{CanonicalTool, Code, Diagnostic, Kind, Origin, ToolPattern, ToolRule};
 
-use crate::scope::{self, Flaw, Subject};
+use crate::scope::{self, Flaw};
 
 /// A warning if `rule`, which a definition of this `kind` lists, is dropped or can match nothing.
 ///
@@ -17,13 +17,10 @@ pub fn lint_rule(rule: &ToolRule, kind: Kind, origin: &Origin) -> Option<Diagnos
             ToolPattern::Named(name) => Some(CanonicalTool::named(name)?),
             _ => None,
         };
-        match Subject::of(tool) {
-            _ if scope::is_whole(tool, scope) => None,
-            None => Some(Flaw::ToolTakesNone),
-            Some(Subject::Paths) if scope::path::has_choice(scope) => Some(Flaw::Braces),
-            Some(subject) => subject.flaw(scope, directories),
-        }
+        let braces = scope::has_choice(tool, scope).then_some(Flaw::Braces);
+        braces.or_else(|| scope::flaw(tool, scope, directories))
     };
+    // A rule may name several tools, and is of use if its scope suits any of them.
     let flaws: Vec<Flaw> = rule.patterns().iter().map(flaw).collect::<Option<_>>()?;
     let flaw = flaws.first().filter(|flaw| kind == Kind::Agent || !flaw.is_ours_alone())?;
     let warning = Diagnostic::new(Code::ScopeUnusable, format!("`{rule}` allows nothing: {flaw}"));

@@ -10,10 +10,9 @@ use crate::scope::{self, Limit};
 
 /// The tool lists that bind an agent, or that an active skill adds.
 pub(crate) enum Lists<'a> {
-    /// No list: the session's tools.
-    Inherited,
-    /// No list, in a plugin: no tools.
+    /// A plugin's agent with no list, which gets no tools.
     PluginDefault,
+    /// A tool must be in each of these. With none, all the session's tools are left.
     Declared(&'a [Vec<ToolRule>]),
 }
 
@@ -21,7 +20,7 @@ impl<'a> Lists<'a> {
     pub(crate) fn of(policy: &'a Policy, agent: &'a Agent) -> Lists<'a> {
         match agent.tools() {
             ToolAccess::Listed(lists) => Lists::Declared(lists),
-            ToolAccess::Inherit if agent.origin().scope() != Scope::Plugin => Lists::Inherited,
+            ToolAccess::Inherit if agent.origin().scope() != Scope::Plugin => Lists::Declared(&[]),
             _ => {
                 let plugin =
                     agent.origin().plugin().map(|plugin| Name::from(plugin.name().clone()));
@@ -43,11 +42,7 @@ impl<'a> Lists<'a> {
         skill_dir: Option<&Utf8Path>,
         capability: &Capability,
     ) -> Access {
-        let lists = match self {
-            Lists::Inherited => return Ok(limits),
-            Lists::PluginDefault => return Err(Removal::PluginDefault),
-            Lists::Declared(lists) => lists,
-        };
+        let Lists::Declared(lists) = self else { return Err(Removal::PluginDefault) };
         for list in *lists {
             let rules: Vec<&ToolRule> = list
                 .iter()

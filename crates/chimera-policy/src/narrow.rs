@@ -1,4 +1,6 @@
-//! From a policy and a definition to a grant. Nothing here can go beyond the session, memory's tools included.
+//! Narrowing: from a policy and an agent's file to a grant.
+//!
+//! Each step can only remove. Even the tools that memory adds must first be in the session.
 
 use std::sync::Arc;
 
@@ -18,7 +20,21 @@ const MEMORY_TOOLS: [CanonicalTool; 3] =
 impl Policy {
     /// What the session's main agent gets.
     pub fn main_grant(&self) -> Grant {
-        of_session(self)
+        let denylist = Denials::new(&self.denylist, &self.offer.tools);
+        let holdings = holdings(self, |capability| Permit {
+            access: in_session(self, &denylist, &capability).map(|()| Vec::new()),
+            capability,
+            in_memory: None,
+        });
+        Grant(Arc::new(Terms {
+            agent: None,
+            holdings,
+            approval: self.approval,
+            depth: 0,
+            model: ModelChoice::default(),
+            effort: None,
+            notes: Vec::new(),
+        }))
     }
 
     /// What `agent` gets when the main agent or the owner starts it.
@@ -28,7 +44,54 @@ impl Policy {
 
     /// What `agent` gets when the holder of `parent` starts it: never more than `parent`.
     pub fn grant_under(&self, parent: &Grant, agent: &Agent) -> Grant {
-        of_agent(self, parent, agent)
+        let denylist = Denials::new(&self.denylist, &self.offer.tools);
+        let denied = Denials::new(agent.denied(), &self.offer.tools);
+        let lists = Lists::of(self, agent);
+        let mut holdings = holdings(self, |capability| {
+            let allowed = ceiling(self, &denylist, parent, &capability).and_then(|limits| {
+                if denied.remove(&capability) {
+                    Err(Removal::Disallowed)
+                } else if agent.plan_mode() && !capability.tool.kind().is_read_only() {
+                    Err(Removal::PlanMode)
+                } else {
+                    Ok(limits)
+                }
+            });
+            // A shell that also stands for Write cannot be fenced by a path.
+            let for_memory = agent.memory_dir().is_some()
+                && capability.known.is_some_and(|known| MEMORY_TOOLS.contains(&known))
+                && capability.tool.kind() != ToolKind::Run;
+            Permit {
+                in_memory: allowed.clone().ok().filter(|_| for_memory),
+                access: allowed.and_then(|limits| {
+                    lists.narrow(limits, self, agent.origin(), None, &capability)
+                }),
+                capability,
+            }
+        });
+        // A plugin's agent that has no tools gets none through its memory either.
+        if agent.origin().scope() == Scope::Plugin && !holdings.iter().any(Holding::is_held) {
+            for permit in holdings.iter_mut().flat_map(|holding| &mut holding.permits) {
+                permit.in_memory = None;
+            }
+        }
+
+        let mut notes = agent.notes().to_vec();
+        notes.extend(notes::on_tools(self, agent, &lists, &holdings));
+        notes.extend(notes::on_scoped_denials(&denied, &holdings));
+        let model = model::choose(self, agent, &mut notes);
+        let effort = model::effort(agent, &mut notes);
+        let notes = notes.into_iter().map(|note| note.with_path(agent.origin().path())).collect();
+        tracing::debug!(agent = ?agent.name(), "granted");
+        Grant(Arc::new(Terms {
+            agent: Some(agent.clone()),
+            holdings,
+            approval: self.approval,
+            depth: parent.0.depth + 1,
+            model,
+            effort,
+            notes,
+        }))
     }
 }
 
@@ -69,24 +132,6 @@ fn holdings(policy: &Policy, mut permit: impl FnMut(Capability) -> Permit) -> Ve
     policy.offer.tools.iter().map(holding).collect()
 }
 
-fn of_session(policy: &Policy) -> Grant {
-    let denylist = Denials::new(&policy.denylist, &policy.offer.tools);
-    let holdings = holdings(policy, |capability| Permit {
-        access: in_session(policy, &denylist, &capability).map(|()| Vec::new()),
-        capability,
-        in_memory: None,
-    });
-    Grant(Arc::new(Terms {
-        agent: None,
-        holdings,
-        approval: policy.approval,
-        depth: 0,
-        model: ModelChoice::default(),
-        effort: None,
-        notes: Vec::new(),
-    }))
-}
-
 /// The most that anything started by `parent` can have. Memory access is not passed on.
 fn ceiling(
     policy: &Policy,
@@ -100,60 +145,11 @@ fn ceiling(
         holding.permits.iter().find(|permit| permit.capability.canonical == capability.canonical)
     });
     let limits = permit.and_then(|permit| permit.access.clone().ok()).ok_or(Removal::Parent)?;
+    // The last agent that a chain may have loses Agent, and one beyond it gets nothing.
     if parent.0.depth >= AGENT_NESTING
         || (parent.0.depth + 1 == AGENT_NESTING && capability.known == Some(CanonicalTool::Agent))
     {
         return Err(Removal::Depth);
     }
     Ok(limits)
-}
-
-fn of_agent(policy: &Policy, parent: &Grant, agent: &Agent) -> Grant {
-    let denylist = Denials::new(&policy.denylist, &policy.offer.tools);
-    let denied = Denials::new(agent.denied(), &policy.offer.tools);
-    let lists = Lists::of(policy, agent);
-    let mut holdings = holdings(policy, |capability| {
-        let allowed = ceiling(policy, &denylist, parent, &capability).and_then(|limits| {
-            if denied.remove(&capability) {
-                Err(Removal::Disallowed)
-            } else if agent.plan_mode() && !capability.tool.kind().is_read_only() {
-                Err(Removal::PlanMode)
-            } else {
-                Ok(limits)
-            }
-        });
-        // A shell that also stands for Write cannot be fenced by a path.
-        let for_memory = agent.memory_dir().is_some()
-            && capability.known.is_some_and(|known| MEMORY_TOOLS.contains(&known))
-            && capability.tool.kind() != ToolKind::Run;
-        Permit {
-            in_memory: allowed.clone().ok().filter(|_| for_memory),
-            access: allowed
-                .and_then(|limits| lists.narrow(limits, policy, agent.origin(), None, &capability)),
-            capability,
-        }
-    });
-    if agent.origin().scope() == Scope::Plugin && !holdings.iter().any(Holding::is_held) {
-        holdings
-            .iter_mut()
-            .flat_map(|holding| &mut holding.permits)
-            .for_each(|permit| permit.in_memory = None);
-    }
-
-    let mut notes = agent.notes().to_vec();
-    notes.extend(notes::on_tools(policy, agent, &lists, &holdings));
-    notes.extend(notes::on_scoped_denials(&denied, &holdings));
-    let model = model::choose(policy, agent, &mut notes);
-    let effort = model::effort(agent, &mut notes);
-    let notes = notes.into_iter().map(|note| note.with_path(agent.origin().path())).collect();
-    tracing::debug!(agent = ?agent.name(), "granted");
-    Grant(Arc::new(Terms {
-        agent: Some(agent.clone()),
-        holdings,
-        approval: policy.approval,
-        depth: parent.0.depth + 1,
-        model,
-        effort,
-        notes,
-    }))
 }

@@ -11,7 +11,7 @@ use crate::denial::Denials;
 use crate::grant::{Holding, Removal};
 use crate::lists::Lists;
 use crate::matching::Reading;
-use crate::scope::{self, Subject};
+use crate::scope;
 
 /// What became of one rule of an agent's list.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -22,8 +22,10 @@ enum Loss {
     /// A word such as `all`, where `*` was meant.
     NoStar,
     Withheld(Removal),
+    /// It has a scope, and the host does not authorize each call.
     Unenforced,
-    UnknownScope,
+    /// Its scope has a flaw.
+    Unusable,
 }
 
 impl Loss {
@@ -47,7 +49,7 @@ impl Loss {
             }
             Loss::Withheld(removal) => withheld(&removal.to_string()),
             Loss::Unenforced => dropped("this host does not check each call"),
-            Loss::UnknownScope => dropped("this kind of scope cannot be enforced"),
+            Loss::Unusable => dropped("this kind of scope cannot be enforced"),
         }
     }
 }
@@ -56,6 +58,7 @@ impl Loss {
 fn absence(rule: &ToolRule) -> Loss {
     use CanonicalTool::{Agent, NotebookEdit, PowerShell, Skill};
     match Vocabulary::Claude.canonical(rule.name()).and_then(CanonicalTool::named) {
+        // Chimera has no name for these four, but other hosts commonly offer them.
         Some(Agent | NotebookEdit | PowerShell | Skill) => Loss::Unavailable,
         Some(tool) if tool.names_in(Vocabulary::Chimera).next().is_none() => Loss::ClaudeOnly,
         None if rule.nearest_known() == Some("*") => Loss::NoStar,
@@ -82,9 +85,8 @@ fn loss(
     let mut tools = named.iter().map(|(_, permit)| permit.capability.known);
     let is_whole = |scope: &&str| tools.clone().all(|tool| scope::is_whole(tool, scope));
     if let Some(scope) = rule.scope().filter(|scope| !is_whole(scope)) {
-        let is_sound = |subject: Subject| subject.flaw(scope, directories).is_none();
-        if !tools.any(|tool| Subject::of(tool).is_some_and(is_sound)) {
-            return Some(Loss::UnknownScope);
+        if tools.all(|tool| scope::flaw(tool, scope, directories).is_some()) {
+            return Some(Loss::Unusable);
         } else if !policy.offer.authorizes {
             return Some(Loss::Unenforced);
         }
@@ -97,7 +99,7 @@ fn loss(
         Removal::NotListed if named.iter().any(|(_, permit)| permit.access.is_ok()) => {
             Some(Loss::Withheld(Removal::NotListed))
         }
-        // The agent's own doing, or already noted.
+        // The agent chose the first three itself, and a dropped scope was noted above.
         Removal::Disallowed | Removal::NotListed | Removal::PlanMode | Removal::Scope => None,
         removal => Some(Loss::Withheld(removal)),
     }

@@ -19,14 +19,14 @@ pub struct ActiveSkill {
 impl ActiveSkill {
     fn new(session: &Session, holder: Holder, skill: &Skill, how: SkillNarrowing) -> ActiveSkill {
         let narrower = Arc::new(Narrower { holder, skill: skill.clone(), how });
-        session.change_narrowers(|all| all.push(Arc::clone(&narrower)));
+        session.change(|state| state.narrowers.push(Arc::clone(&narrower)));
         ActiveSkill { session: session.clone(), narrower }
     }
 }
 
 impl Drop for ActiveSkill {
     fn drop(&mut self) {
-        self.session.change_narrowers(|all| all.retain(|it| !Arc::ptr_eq(it, &self.narrower)));
+        self.session.change(|state| state.narrowers.retain(|it| !Arc::ptr_eq(it, &self.narrower)));
     }
 }
 

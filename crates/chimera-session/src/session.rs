@@ -1,4 +1,4 @@
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -25,9 +25,8 @@ pub struct Session(pub(crate) Arc<Shared>);
 #[derive(Debug)]
 pub(crate) struct Shared {
     state: RwLock<Arc<State>>,
-    /// The posture that the settings last had. Whoever changes the state holds this lock.
-    configured: Mutex<Posture>,
-    requires_review: AtomicBool,
+    /// Held while the next state is made, so that no change is lost.
+    changing: Mutex<()>,
     taint: TaintLedger,
     workspace: Option<Workspace>,
     pub(crate) variables: Mutex<Variables>,
@@ -68,24 +67,14 @@ impl Workspace {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Posture {
-    reach: Reach,
-    approval: Approval,
-}
-
-impl Posture {
-    fn of(settings: &Settings) -> Posture {
-        Posture { reach: settings.reach(), approval: settings.approval() }
-    }
-}
-
 /// Replaced whole on each change, so that a run can tell by its address whether it has changed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct State {
+    pub(crate) settings: Arc<Settings>,
     pub(crate) policy: Policy,
+    pub(crate) narrowers: Vec<Arc<Narrower>>,
+    /// The main agent's grant, which follows from the policy and the narrowers.
     pub(crate) main: Grant,
-    narrowers: Vec<Arc<Narrower>>,
 }
 
 /// An active skill, and the agent that it narrows.
@@ -110,16 +99,10 @@ impl Holder {
 }
 
 impl State {
-    fn new(policy: Policy, narrowers: Vec<Arc<Narrower>>) -> Arc<State> {
-        let mut state = State { main: policy.main_grant(), policy, narrowers };
-        state.main = state.under_skills(Holder::MAIN, state.main.clone());
-        Arc::new(state)
-    }
-
     /// What the skills that are active for `holder` leave of its `grant`.
     pub(crate) fn under_skills(&self, holder: Holder, grant: Grant) -> Grant {
         let own = self.narrowers.iter().filter(|narrower| narrower.holder == holder);
-        own.fold(grant, |grant, it| self.policy.grant_with_skill(&grant, &it.skill, it.how))
+        own.fold(grant, |grant, it| self.policy.narrow_by(&grant, &it.skill, it.how))
     }
 }
 
@@ -142,10 +125,12 @@ impl Session {
         taint.set_trust_workspace(settings.trust_workspace());
         let policy =
             Policy::new(offer).with_reach(settings.reach()).with_approval(settings.approval());
+        let policy = under_settings(policy, settings);
+        let settings = Arc::new(settings.clone());
+        let state = State { settings, main: policy.main_grant(), policy, narrowers: Vec::new() };
         Session(Arc::new(Shared {
-            state: RwLock::new(State::new(under_settings(policy, settings), Vec::new())),
-            configured: Mutex::new(Posture::of(settings)),
-            requires_review: (settings.review() == Review::Required).into(),
+            state: RwLock::new(Arc::new(state)),
+            changing: Mutex::default(),
             taint,
             workspace: Workspace::of(discovery, home),
             variables: Mutex::default(),
@@ -158,23 +143,17 @@ impl Session {
         Arc::clone(&self.0.state.read().unwrap_or_else(PoisonError::into_inner))
     }
 
-    fn replace(&self, change: impl FnOnce(&State, &mut Posture) -> Arc<State>) {
-        let mut configured = self.0.configured.lock().unwrap_or_else(PoisonError::into_inner);
+    pub(crate) fn change(&self, edit: impl FnOnce(&mut State)) {
+        let _turn = self.0.changing.lock().unwrap_or_else(PoisonError::into_inner);
         // This runs the host's filters, which may read the session, so the state is not locked yet.
-        let state = change(&self.state(), &mut configured);
-        *self.0.state.write().unwrap_or_else(PoisonError::into_inner) = state;
+        let mut state = State::clone(&self.state());
+        edit(&mut state);
+        state.main = state.under_skills(Holder::MAIN, state.policy.main_grant());
+        *self.0.state.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(state);
     }
 
-    fn change_policy(&self, change: impl FnOnce(Policy) -> Policy) {
-        self.replace(|state, _| State::new(change(state.policy.clone()), state.narrowers.clone()));
-    }
-
-    pub(crate) fn change_narrowers(&self, change: impl FnOnce(&mut Vec<Arc<Narrower>>)) {
-        self.replace(|state, _| {
-            let mut narrowers = state.narrowers.clone();
-            change(&mut narrowers);
-            State::new(state.policy.clone(), narrowers)
-        });
+    fn change_policy(&self, edit: impl FnOnce(Policy) -> Policy) {
+        self.change(|state| state.policy = edit(state.policy.clone()));
     }
 
     /// Replaces the host's tools, as when an MCP server joins or leaves. Governance applies to them too.
@@ -196,18 +175,16 @@ impl Session {
     ///
     /// A reach or approval that was set on the session stands until that setting itself changes.
     pub fn set_settings(&self, settings: &Settings) {
-        self.replace(|state, configured| {
+        self.change(|state| {
             self.0.taint.set_trust_workspace(settings.trust_workspace());
-            self.0.requires_review.store(settings.review() == Review::Required, Ordering::Relaxed);
-            let (old, mut policy) =
-                (std::mem::replace(configured, Posture::of(settings)), state.policy.clone());
-            if old.reach != configured.reach {
-                policy = policy.with_reach(configured.reach);
+            let mut policy = under_settings(state.policy.clone(), settings);
+            if settings.reach() != state.settings.reach() {
+                policy = policy.with_reach(settings.reach());
             }
-            if old.approval != configured.approval {
-                policy = policy.with_approval(configured.approval);
+            if settings.approval() != state.settings.approval() {
+                policy = policy.with_approval(settings.approval());
             }
-            State::new(under_settings(policy, settings), state.narrowers.clone())
+            (state.policy, state.settings) = (policy, Arc::new(settings.clone()));
         });
     }
 
@@ -216,14 +193,14 @@ impl Session {
         &self.0.taint
     }
 
-    /// Fails for a third party's definition from a scan that did not require review, if this does.
+    /// Fails if review is required now, but was not when this third party's definition was found.
     pub(crate) fn admit(
         &self,
         origin: &Origin,
         fingerprint: Option<&Fingerprint>,
     ) -> Result<(), Diagnostic> {
         let is_unchecked = origin.is_third_party() && fingerprint.is_none();
-        if is_unchecked && self.0.requires_review.load(Ordering::Relaxed) {
+        if is_unchecked && self.state().settings.review() == Review::Required {
             let refusal =
                 Diagnostic::new(Code::Unapproved, "it was found before review was required");
             return Err(refusal.with_remedy("scan again").with_path(origin.path()));
@@ -231,16 +208,13 @@ impl Session {
         Ok(())
     }
 
-    /// Records that text from `origin` goes into a prompt.
+    /// Records that text from `origin` goes into a prompt, if it is the repository's.
+    ///
+    /// So is that of a plugin that is installed inside the repository.
     pub(crate) fn expose(&self, kind: TaintKind, origin: &Origin) {
         let plugins_file = origin.plugin().map(|plugin| origin.real_path().unwrap_or(plugin.dir()));
-        let is_repositorys_plugin = self
-            .0
-            .workspace
-            .as_ref()
-            .zip(plugins_file)
-            .is_some_and(|(workspace, file)| workspace.holds(file));
-        if origin.scope() == Scope::Project || is_repositorys_plugin {
+        let is_in_workspace = |file| self.0.workspace.as_ref().is_some_and(|it| it.holds(file));
+        if origin.scope() == Scope::Project || plugins_file.is_some_and(is_in_workspace) {
             self.expose_repository_text(Taint::new(kind, origin.to_string()));
         }
     }

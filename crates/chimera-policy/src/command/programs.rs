@@ -1,8 +1,8 @@
 //! The programs that start other programs, and so need more than a match on their words.
 
-use super::syntax::{Kind, Word};
+use super::syntax::{Word, WordKind};
 
-/// These run the rest of their words in ways that are not worth reading.
+/// These run another program, but their options are not read here, so they need an exact rule.
 const LAUNCHERS: [&str; 4] = ["flock", "ionice", "setsid", "watch"];
 
 /// With these, `find` runs a program, or deletes or writes a file.
@@ -10,41 +10,20 @@ const FIND_ACTIONS: [&str; 9] =
     ["-delete", "-exec", "-execdir", "-fls", "-fprint", "-fprint0", "-fprintf", "-ok", "-okdir"];
 
 /// The words that may come before a script, as in `uv run python`, less any version number.
-const RUNNERS: [&str; 26] = [
-    "Rscript",
-    "bash",
-    "bun",
-    "bunx",
-    "dash",
-    "deno",
-    "exec",
-    "lua",
-    "node",
-    "npx",
-    "perl",
-    "php",
-    "pipenv",
-    "pnpm",
-    "poetry",
-    "powershell",
-    "pwsh",
-    "py",
-    "python",
-    "ruby",
-    "run",
-    "sh",
-    "ts-node",
-    "tsx",
-    "uv",
-    "zsh",
+#[rustfmt::skip]
+const RUNNERS: &[&str] = &[
+    "bash", "dash", "powershell", "pwsh", "sh", "zsh",
+    "Rscript", "bun", "deno", "lua", "node", "perl", "php", "py", "python", "ruby", "ts-node", "tsx",
+    "bunx", "exec", "npx", "pipenv", "pnpm", "poetry", "run", "uv",
 ];
 
 /// The command that `words` run unchanged, if they start with a wrapper such as `timeout 5`.
 ///
 /// A wrapper with an option that is not listed here stays on: `time -o` writes a file.
 pub(super) fn unwrap<'w, 'a>(words: &'w [Word<'a>]) -> Option<&'w [Word<'a>]> {
-    let plain =
-        |at: usize| words.get(at).filter(|word| word.kind == Kind::Plain).map(|word| &*word.text);
+    let plain = |at: usize| {
+        words.get(at).filter(|word| word.kind == WordKind::Plain).map(|word| &*word.text)
+    };
     let wrapper = plain(0)?;
     let (flags, options): (&[&str], &[&str]) = match wrapper {
         "builtin" | "command" | "nohup" | "xargs" => (&[], &[]),
@@ -94,7 +73,7 @@ pub(super) fn needs_exact_rule<'w>(words: &'w [Word<'_>]) -> Option<&'w str> {
     }
 }
 
-/// Any word that is not known in advance could be one of `find`'s actions.
+/// Whether the program is `find`, in which any word not known in advance could be an action.
 pub(super) fn is_find(words: &[Word<'_>]) -> bool {
     words.first().is_some_and(|program| name(program) == "find")
 }

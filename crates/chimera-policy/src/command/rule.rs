@@ -5,7 +5,7 @@ use std::iter;
 use chimera_model::Directories;
 
 use super::programs;
-use super::syntax::{self, Command, END, Kind, STAR, Shell, Word};
+use super::syntax::{self, Command, END, STAR, Shell, Word, WordKind};
 use super::wildcard::{SLASHES, Wildcard, climbs};
 
 /// Each wrapper gives one more candidate to compare, and nobody stacks more than a few.
@@ -44,13 +44,14 @@ impl Rule {
             return Err("it has several commands, and each needs a rule of its own".to_owned());
         };
         if let Some(word) =
-            assignments.iter().chain(words).find(|word| word.kind == Kind::Substituted)
+            assignments.iter().chain(words).find(|word| word.kind == WordKind::Substituted)
         {
             return Err(format!("the value of `{}` is not known", word.source));
         }
         let (head, tail) = match words.split_last() {
             Some((last, before)) if last.text.ends_with(STAR) => {
                 let stem = last.text.trim_end_matches(STAR);
+                // The four cases are `git *`; `ls*` or `python3 scripts/*`; `rm build/*`; `rm build/a*`.
                 if stem.is_empty() {
                     (before, Tail::Anything)
                 } else if !stem.contains(SLASHES) || programs::run_the_next_word(before) {
@@ -81,7 +82,7 @@ impl Rule {
     pub(super) fn allows(&self, command: &Candidate<'_>) -> bool {
         let assigns_alike = self.assignments.len() == command.assignments.len()
             && iter::zip(&self.assignments, command.assignments).all(|(wanted, word)| {
-                word.kind == Kind::Plain && wanted.matches(&format!("{}{END}", word.text))
+                word.kind == WordKind::Plain && wanted.matches(&format!("{}{END}", word.text))
             });
         if !assigns_alike || (command.needs_exact_rule.is_some() && !self.is_exact()) {
             return false;
@@ -123,6 +124,7 @@ pub(super) struct Candidate<'c> {
     known: String,
     /// That word as written, or the wrapper that adds such words.
     pub(super) unknown: Option<&'c str>,
+    /// Whether an open end may take such words. It may not if they are the program, or `find`'s.
     may_have_unknown: bool,
     pub(super) needs_exact_rule: Option<&'c str>,
 }
@@ -136,7 +138,7 @@ impl<'c> Candidate<'c> {
         let innermost = layers.last().copied().unwrap_or_default();
         let mut added = None;
         let candidates = layers.iter().take(MOST_WRAPPERS + 1).map(|words| {
-            let plain = words.iter().take_while(|word| word.kind == Kind::Plain).count();
+            let plain = words.iter().take_while(|word| word.kind == WordKind::Plain).count();
             let candidate = Candidate {
                 assignments: &command.assignments,
                 known: joined(&words[..plain], shell),

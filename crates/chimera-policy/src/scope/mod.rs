@@ -23,7 +23,7 @@ use crate::{Call, PathResolver};
 
 /// The part of a call that a tool's scopes speak of.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Subject {
+enum Subject {
     Commands(Shell),
     Paths,
     Domains,
@@ -31,7 +31,7 @@ pub(crate) enum Subject {
 }
 
 impl Subject {
-    pub(crate) fn of(tool: Option<CanonicalTool>) -> Option<Subject> {
+    fn of(tool: Option<CanonicalTool>) -> Option<Subject> {
         use CanonicalTool::*;
         match tool? {
             Bash | Monitor => Some(Subject::Commands(Shell::Posix)),
@@ -43,19 +43,31 @@ impl Subject {
             _ => None,
         }
     }
+}
 
-    /// Why `scope` cannot be used, if it cannot.
-    pub(crate) fn flaw(self, scope: &str, directories: Directories<'_>) -> Option<Flaw> {
-        match self {
-            _ if scope.is_empty() => Some(Flaw::Empty),
-            Subject::Commands(shell) => {
-                command::rules(scope, shell, directories).err().map(Flaw::Command)
-            }
-            Subject::Paths => PathPattern::new(scope, directories).err(),
-            Subject::Domains => Domain::list(scope).err(),
-            Subject::Names(kind) => NamePattern::list(kind, scope).err(),
+/// Why `scope` cannot be used on `tool`, if it cannot.
+pub(crate) fn flaw(
+    tool: Option<CanonicalTool>,
+    scope: &str,
+    directories: Directories<'_>,
+) -> Option<Flaw> {
+    match Subject::of(tool) {
+        None => Some(Flaw::ToolTakesNone),
+        _ if is_whole(tool, scope) => None,
+        _ if scope.is_empty() => Some(Flaw::Empty),
+        Some(Subject::Commands(shell)) => {
+            command::rules(scope, shell, directories).err().map(Flaw::Command)
         }
+        Some(Subject::Paths) => PathPattern::new(scope, directories).err(),
+        Some(Subject::Domains) => Domain::list(scope).err(),
+        Some(Subject::Names(kind)) => NamePattern::list(kind, scope).err(),
     }
+}
+
+/// Whether `scope` is a path with a `{a,b}`, which is plain text but was surely meant as a choice.
+pub(crate) fn has_choice(tool: Option<CanonicalTool>, scope: &str) -> bool {
+    let mut braced = scope.split('{').skip(1).filter_map(|after| after.split_once('}'));
+    matches!(Subject::of(tool), Some(Subject::Paths)) && braced.any(|(it, _)| it.contains(','))
 }
 
 /// Whether `scope` is only another way to write the bare `tool`, as in `Bash(*)`.
@@ -102,7 +114,7 @@ impl Limit {
     ) -> Option<Limit> {
         let subject = Subject::of(tool)?;
         let directories = in_any_project(origin, skill_dir);
-        let sound = scopes.iter().filter(|scope| subject.flaw(scope, directories).is_none());
+        let sound = scopes.iter().filter(|scope| flaw(tool, scope, directories).is_none());
         let written: Arc<[String]> = sound.map(|scope| (*scope).to_owned()).collect();
         (!written.is_empty()).then(|| Limit {
             subject,
@@ -174,7 +186,7 @@ pub(crate) fn each<T>(
     items.iter().try_for_each(check)
 }
 
-/// The same words can name other folders in another plugin.
+/// Two limits with the same text differ if it has a variable that may stand for different folders.
 impl PartialEq for Limit {
     fn eq(&self, other: &Limit) -> bool {
         let has_variable = || self.scopes().any(|scope| scope.contains('$'));

@@ -154,9 +154,3 @@ fn class(text: &str) -> Option<(String, &str)> {
     let (members, dash) = members.strip_suffix('-').map_or((members, ""), |before| (before, "-"));
     Some((format!("[{members}{}{dash}]", if negated { "/" } else { "" }), rest))
 }
-
-/// Whether `scope` has a `{a,b}`, which its author will have meant as a choice.
-pub(crate) fn has_choice(scope: &str) -> bool {
-    let mut braced = scope.split('{').skip(1).filter_map(|after| after.split_once('}'));
-    braced.any(|(inside, _)| inside.contains(','))
-}

@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use super::{Command, Kind, Reader, Refusal, Shell};
+use super::{Command, Reader, Refusal, Shell, WordKind};
 
 const MOST_COMMANDS: usize = 1000;
 
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
         let target = self.word()?;
         // In `>&1>x` a shell may take the `1` for the next redirection's descriptor.
         let is_whole = !self.rest.starts_with(['<', '>']);
-        let is_harmless = target.kind == Kind::Plain && harmless.contains(&&*target.text);
+        let is_harmless = target.kind == WordKind::Plain && harmless.contains(&&*target.text);
         if is_whole && is_harmless { Ok(()) } else { Err(Refusal::Redirection) }
     }
 }

@@ -16,7 +16,7 @@ mod words;
 
 use chimera_model::Directories;
 
-pub(crate) use parts::{Command, END, Kind, STAR, Shell, Word};
+pub(crate) use parts::{Command, END, STAR, Shell, Word, WordKind};
 use refusal::Refusal;
 
 /// Linux passes no longer argument to `sh -c`.

@@ -34,12 +34,12 @@ pub(crate) struct Word<'a> {
     pub(crate) source: &'a str,
     /// The word without its quotes. The program gets this only if the word is `Plain`.
     pub(crate) text: String,
-    pub(crate) kind: Kind,
+    pub(crate) kind: WordKind,
 }
 
 /// How much of a word is left to the shell, from least to most.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum WordKind {
     #[default]
     Plain,
     /// It has a glob or braces, and may become several words.
@@ -49,7 +49,7 @@ pub(crate) enum Kind {
 }
 
 impl Word<'_> {
-    pub(super) fn mark(&mut self, kind: Kind) {
+    pub(super) fn mark(&mut self, kind: WordKind) {
         self.kind = self.kind.max(kind);
     }
 

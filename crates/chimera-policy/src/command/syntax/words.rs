@@ -1,7 +1,7 @@
 //! Reading one word, with its quotes, variables and substitutions.
 
 use super::parts::{HOME, is_name_char};
-use super::{Kind, Reader, Refusal, STAR, Shell, Word, is_control};
+use super::{Reader, Refusal, STAR, Shell, Word, WordKind, is_control};
 
 const DEEPEST_SUBSTITUTION: usize = 8;
 
@@ -17,7 +17,7 @@ impl<'a> Reader<'a> {
             match c {
                 '\'' | '"' => self.quoted(c, &mut word)?,
                 '*' => {
-                    word.mark(Kind::Glob);
+                    word.mark(WordKind::Glob);
                     word.text.push(STAR);
                 }
                 '~' if word.text.is_empty() && self.since(start) == "~" => word.text.push(HOME),
@@ -37,7 +37,7 @@ impl<'a> Reader<'a> {
                     has_choices |=
                         in_braces && (c == ',' || (c == '.' && word.text.ends_with('.')));
                     if c == '?' || (c == ']' && in_brackets) || (c == '}' && has_choices) {
-                        word.mark(Kind::Glob);
+                        word.mark(WordKind::Glob);
                     }
                     word.text.push(c);
                 }
@@ -100,13 +100,13 @@ impl<'a> Reader<'a> {
         }
         if let Some(rest) = after_parameter(self.rest) {
             self.rest = rest;
-            word.mark(Kind::Substituted);
+            word.mark(WordKind::Substituted);
             return Ok(());
         }
         match self.peek() {
             Some(c) if is_name_char(c) || "?@*#!".contains(c) => {
                 self.next();
-                word.mark(Kind::Substituted);
+                word.mark(WordKind::Substituted);
             }
             // A `$` that starts nothing is itself, as in `grep "end$"`.
             Some('"' | '\'') if in_quotes => word.text.push('$'),
@@ -129,11 +129,11 @@ impl<'a> Reader<'a> {
         let start = self.rest;
         match self.cat_of_text() {
             Some(text) if in_quotes => word.text.push_str(text.trim_end_matches('\n')),
-            Some(_) => word.mark(Kind::Substituted),
+            Some(_) => word.mark(WordKind::Substituted),
             None => {
                 self.rest = start;
                 self.list()?;
-                word.mark(Kind::Substituted);
+                word.mark(WordKind::Substituted);
             }
         }
         self.depth -= 1;
