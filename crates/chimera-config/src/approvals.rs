@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem};
-use chimera_model::{Code, Diagnostic, Digest, Fingerprint, Host, Kind, Name, Origin, Source};
+use chimera_model::{Code, Diagnostic, Fingerprint, Host, Kind, Name, Origin, Source};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::write::edit_file;
@@ -128,18 +128,14 @@ impl ApprovedSet {
         };
         let bytes = toml_file::read(fs, path).map_err(relabel)?;
         let document = toml_file::document(&Decoded::new(&bytes), path).map_err(relabel)?;
-        let entries = entries(&document);
-        entries.map(ApprovedSet::new).map_err(|it| unreadable(&it.problem).with_remedy(it.remedy))
+        entries(&document).map(ApprovedSet::new).map_err(|flaw| {
+            unreadable(flaw.problem()).with_remedy(flaw.remedy().unwrap_or_default())
+        })
     }
 
     fn new(mut entries: Vec<Approved>) -> ApprovedSet {
         entries.sort_by(|a, b| a.key().cmp(&b.key()));
         ApprovedSet(entries)
-    }
-
-    /// Whether the content with `digest` is approved under this name, from this source.
-    pub fn approves(&self, kind: Kind, source: &Source, name: &Name, digest: Digest) -> bool {
-        self.of(kind, source, name).iter().any(|it| it.fingerprint.digest() == digest)
     }
 
     /// Each approval under this name from this source, oldest first.
@@ -153,25 +149,18 @@ impl ApprovedSet {
     }
 }
 
-/// Why a record cannot be used.
-struct Flaw {
-    problem: String,
-    remedy: &'static str,
-}
-
 /// The entries of a record, in the order written. An empty file is an empty record.
-fn entries(document: &DocumentMut) -> Result<Vec<Approved>, Flaw> {
-    let broken = |problem: &str| Flaw {
-        problem: problem.to_owned(),
-        remedy: "mend the file, or delete it and approve again",
-    };
+fn entries(document: &DocumentMut) -> Result<Vec<Approved>, Diagnostic> {
+    let flaw = |problem: &str| Diagnostic::new(Code::ApprovalsUnreadable, problem);
+    let broken =
+        |problem: &str| flaw(problem).with_remedy("mend the file, or delete it and approve again");
     match document.get("version").and_then(Item::as_integer) {
         Some(VERSION) => {}
         None if document.is_empty() => {}
         Some(later) if later > VERSION => {
             let problem =
                 format!("it has version {later}, and this release reads only version {VERSION}");
-            return Err(Flaw { problem, remedy: "upgrade to the release that wrote it" });
+            return Err(flaw(&problem).with_remedy("upgrade to the release that wrote it"));
         }
         _ => return Err(broken("it has no valid `version`")),
     }
@@ -219,8 +208,8 @@ impl Config {
             WriteError::new(WriteErrorKind::Io, message)
         })?;
         edit_file(&path, "approve fewer, or revoke some", |document| {
-            let mut removed = entries(document).map_err(|Flaw { problem, remedy }| {
-                let message = format!("{path} was not changed: {problem}; {remedy}");
+            let mut removed = entries(document).map_err(|flaw| {
+                let message = format!("{path} was not changed: {}", flaw.message());
                 WriteError::new(WriteErrorKind::BrokenFile, message)
             })?;
             removed.retain(&is_removed);

@@ -14,11 +14,12 @@ pub(crate) struct Chain {
 }
 
 impl Chain {
-    /// Narrows the policy and switches the optional scans off, since the owner's wishes are unknown.
+    /// Reports `problem`, which leaves the owner's wishes unknown, and narrows the policy and scans.
     ///
     /// `text` is the file that did not parse, if there is one. Requiring review hides all of a
     /// project's definitions, so review stays as it is if the file never has that word.
-    pub(crate) fn narrow_all(&mut self, text: Option<&str>) {
+    pub(crate) fn give_up(&mut self, problem: Diagnostic, text: Option<&str>) {
+        self.settings.diagnostics.push(problem);
         let may_want_review = text.is_none_or(|text| text.to_lowercase().contains("review"));
         let optional = [
             Key::ScanForeign,

@@ -86,7 +86,7 @@ pub(crate) fn differences(
     let data = data.unwrap_or_else(|| own.clone());
     let mut warnings = Vec::new();
     let mut warn = |path: Utf8PathBuf, problem: &str, remedy: &str| {
-        if !fs.is_missing(&path) {
+        if fs.metadata(&path).is_ok() {
             warnings.push(differs(problem, remedy).with_path(&*path));
         }
     };

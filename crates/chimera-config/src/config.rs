@@ -52,7 +52,7 @@ impl Config {
         self
     }
 
-    /// Makes `agents.harnesses` accept only these names. This layer knows of no harness itself.
+    /// Makes `agents.harnesses` accept only these names. This layer does not know the dialects.
     #[must_use]
     pub fn with_known_harnesses<'a>(mut self, names: impl IntoIterator<Item = &'a str>) -> Config {
         self.known_harnesses = Some(names.into_iter().map(Name::from).collect());
@@ -97,11 +97,9 @@ impl Config {
         chain.settings.file = self.path();
         chain.settings.env_file = chimera::env_path(&self.environment).filter(|_| is_chimeras);
         let env_path = chain.settings.env_file().filter(|path| !self.fs.is_missing(path));
-        let env_file = env_path.map(|path| EnvFile::read(&*self.fs, path, &chimera::variables()));
-        let (env_file, env_problem) = match env_file.transpose() {
-            Ok(env_file) => (env_file.unwrap_or_default(), None),
-            Err(problem) => (EnvFile::default(), Some(problem)),
-        };
+        let read = env_path.map(|path| EnvFile::read(&*self.fs, path, &chimera::variables()));
+        let env_problem = read.as_ref().and_then(|read| read.as_ref().err()).cloned();
+        let env_file = read.and_then(Result::ok).unwrap_or_default();
         if is_chimeras {
             match chimera::data_dir(&self.environment, &env_file) {
                 Ok(dir) => chain.settings.data_dir = dir,
@@ -113,15 +111,14 @@ impl Config {
             config_file::read(&mut chain, &*self.fs, &path);
         }
         if let Some(problem) = env_problem {
-            chain.settings.diagnostics.push(problem);
-            chain.narrow_all(None);
+            chain.give_up(problem, None);
         }
         chain.settings.diagnostics.extend(self.environment.unusable_moves());
         for diagnostic in self.environment.unusable_homes(&self.host) {
-            chain.settings.diagnostics.push(diagnostic);
-            // Settings that the host gave depend on no folder, so none of them was lost.
-            if self.given.is_none() {
-                chain.narrow_all(None);
+            match self.given {
+                // Settings that the host gave depend on no folder, so none of them was lost.
+                Some(_) => chain.settings.diagnostics.push(diagnostic),
+                None => chain.give_up(diagnostic, None),
             }
         }
         if self.given.is_none() {

@@ -18,19 +18,15 @@ use crate::{InvalidSetting, Key, Layer, SettingValue, chimera, slips, toml_file}
 const MOST_DIAGNOSTICS: usize = 50;
 
 pub(crate) fn read(chain: &mut Chain, fs: &dyn FileSystem, path: &Utf8Path) {
-    let give_up = |chain: &mut Chain, problem, text: Option<&str>| {
-        chain.settings.diagnostics.push(problem);
-        chain.narrow_all(text);
-    };
     let bytes = match toml_file::read(fs, path) {
         Ok(bytes) => bytes,
-        Err(problem) => return give_up(chain, problem, None),
+        Err(problem) => return chain.give_up(problem, None),
     };
     let decoded = Decoded::new(&bytes);
     let text = decoded.as_str();
     match toml_file::parse(text, path) {
         Ok(document) => FileReader { chain, path, text, seen: BTreeMap::new() }.document(&document),
-        Err(problem) => give_up(chain, problem, Some(text)),
+        Err(problem) => chain.give_up(problem, Some(text)),
     }
 }
 

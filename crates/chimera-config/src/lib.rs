@@ -34,9 +34,10 @@ mod write;
 
 pub use approvals::{Approved, ApprovedSet};
 pub use camino::{Utf8Path, Utf8PathBuf};
+pub use chimera_fs::FileSystem;
 pub use chimera_model::{
-    Alias, Approval, Code, Diagnostic, Harness, Host, InvalidHandle, Location, Models, Name, Reach,
-    Review, Role, Severity, ToolRule,
+    Alias, Approval, Code, Diagnostic, Fingerprint, Harness, Host, InvalidHandle, Kind, Location,
+    Models, Name, Origin, Reach, Review, Role, Severity, Source, ToolRule,
 };
 pub use config::Config;
 pub use environment::Environment;

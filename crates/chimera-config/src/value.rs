@@ -75,6 +75,7 @@ impl SettingValue {
             _ => typed.trim().trim_matches(['[', ']']).split(',').collect(),
         })
     }
+
     pub(crate) fn switch(&self) -> Checked<bool> {
         let switch = match self {
             SettingValue::Switch(on) => Some(*on),

@@ -17,8 +17,11 @@ pub(super) fn withhold(fs: &dyn FileSystem, candidates: &mut [Candidate], record
             pin::attach(fs, Arc::make_mut(&mut candidate.found), None);
         }
         let (kind, name, origin) = (candidate.kind(), candidate.name(), candidate.origin());
+        let mut approved = record.of(kind, origin.source(), name).iter();
         let reason = match candidate.fingerprint() {
-            Some(Ok(it)) if record.approves(kind, origin.source(), name, it.digest()) => continue,
+            Some(Ok(now)) if approved.any(|it| it.fingerprint().digest() == now.digest()) => {
+                continue;
+            }
             Some(Ok(_)) => {
                 let problem = "it is new, or has changed since it was approved";
                 let reason = Diagnostic::new(Code::Unapproved, problem).with_path(origin.path());
