@@ -28,6 +28,7 @@ mod skill;
 
 pub use agent::parse_agent;
 pub use camino::{Utf8Path, Utf8PathBuf};
+pub use chimera_fs::FileKind;
 pub use chimera_model::{
     Agent, Code, Color, Diagnostic, Effort, Form, Handle, Harness, Header, HeaderError,
     InvalidHandle, InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Origin,

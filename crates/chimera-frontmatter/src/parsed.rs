@@ -43,7 +43,8 @@ impl<T> Parsed<T> {
 pub(crate) struct Report<'a> {
     text: &'a str,
     path: Option<&'a Utf8Path>,
-    diagnostics: Vec<Diagnostic>,
+    /// Each with the offset that it points at.
+    diagnostics: Vec<(usize, Diagnostic)>,
 }
 
 impl<'a> Report<'a> {
@@ -56,18 +57,13 @@ impl<'a> Report<'a> {
         self.text
     }
 
-    /// Makes `diagnostic` point at `span` of this file.
-    pub(crate) fn locate(&self, span: &Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.with_path(self.path).with_location(Location::new(self.text, span.clone()))
-    }
-
     pub(crate) fn has_room_for(&self, code: Code) -> bool {
-        self.diagnostics.iter().filter(|other| other.code() == code).count() < MOST_PER_CODE
+        self.diagnostics.iter().filter(|(_, other)| other.code() == code).count() < MOST_PER_CODE
     }
 
     pub(crate) fn push(&mut self, span: &Range<usize>, diagnostic: Diagnostic) {
         if self.has_room_for(diagnostic.code()) {
-            self.diagnostics.push(self.locate(span, diagnostic));
+            self.diagnostics.push((span.start, self.point_at(span, diagnostic)));
         }
     }
 
@@ -75,33 +71,37 @@ impl<'a> Report<'a> {
         self.push(span, Diagnostic::new(code, problem));
     }
 
-    /// Rewrites each diagnostic of `code` on the line of `span`, once more is known of the file.
+    /// Rewrites each diagnostic of `code` that points into `span`, once more is known of the file.
     pub(crate) fn amend(
         &mut self,
         span: &Range<usize>,
         code: Code,
         amend: impl Fn(Diagnostic) -> Diagnostic,
     ) {
-        for found in self.diagnostics.iter_mut().filter(|found| found.code() == code) {
-            let line = Location::new(self.text, span.clone()).line();
-            if found.location().map(Location::line) == Some(line) {
+        for (at, found) in &mut self.diagnostics {
+            if found.code() == code && (span.start..=span.end).contains(at) {
                 *found = amend(found.clone());
             }
         }
     }
 
-    /// The reason to give up on the file. [`finish`](Self::finish) reports it.
-    pub(crate) fn refusal(
+    /// A diagnostic that points at `span`, for the caller to return or keep as a note.
+    pub(crate) fn locate(
         &self,
         span: &Range<usize>,
         code: Code,
         problem: impl AsRef<str>,
     ) -> Diagnostic {
-        self.locate(span, Diagnostic::new(code, problem))
+        self.point_at(span, Diagnostic::new(code, problem))
+    }
+
+    /// This counts the lines above `span`, so a caller bounds how often it happens.
+    fn point_at(&self, span: &Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.with_path(self.path).with_location(Location::new(self.text, span.clone()))
     }
 
     pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {
-        self.diagnostics
+        self.diagnostics.into_iter().map(|(_, diagnostic)| diagnostic).collect()
     }
 
     pub(crate) fn finish<T>(
@@ -111,9 +111,9 @@ impl<'a> Report<'a> {
     ) -> Parsed<T> {
         let result = result.map_err(|reason| {
             let reason = reason.with_path(self.path);
-            self.diagnostics.push(reason.clone());
+            self.diagnostics.push((0, reason.clone()));
             (refused_name(), reason)
         });
-        Parsed { result, diagnostics: self.diagnostics }
+        Parsed { result, diagnostics: self.into_diagnostics() }
     }
 }

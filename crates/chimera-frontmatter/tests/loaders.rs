@@ -2,7 +2,7 @@
 //! verdicts themselves to the real programs.
 
 use chimera_frontmatter::Harness::{Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
-use chimera_frontmatter::{Diagnostic, Harness, found_by, loads_in};
+use chimera_frontmatter::{Diagnostic, FileKind, Harness, found_by, loads_in};
 
 fn load(harness: Harness, header: &str, folder: &str) -> Result<String, Diagnostic> {
     loads_in(harness, format!("---\n{header}\n---\nBody.\n").as_bytes(), folder)
@@ -75,7 +75,7 @@ fn a_costly_header_is_refused_even_behind_a_tag() {
 #[test]
 fn claude_code_goes_by_the_folder_alone() {
     assert_eq!(load(Claude, "name: [other", "pdf").unwrap(), "pdf");
-    let finds = |path: &str| found_by(Claude, path.into(), false, |_| false).is_ok();
+    let finds = |path: &str| found_by(Claude, path.into(), FileKind::File, |_| false).is_ok();
     let paths = ["pdf/SKILL.md", "synced/pdf/SKILL.md", "docs/pdf/SKILL.md", "SKILL.md"];
     assert_eq!(paths.map(finds), [true, true, false, false]);
 }

@@ -44,8 +44,10 @@ fn file(syntax: Syntax, keys: &[(&str, &str)]) -> String {
 }
 
 fn parse(dialect: &'static Dialect, text: &str) -> Parsed<Agent> {
+    // Gemini CLI reads no subfolder.
+    let path = if dialect.name() == "gemini" { "file.x" } else { "team/file.x" };
     let origin = Origin::new(Scope::User, Source::native("acme"));
-    parse_agent(text.as_bytes(), dialect, "team/file.x".into(), origin)
+    parse_agent(text.as_bytes(), dialect, path.into(), origin)
 }
 
 fn granted(dialect: &'static Dialect, text: &str) -> Vec<String> {
@@ -98,6 +100,26 @@ fn each_syntax_is_narrowed_and_has_the_backstop() {
             let text = file(syntax, &[(key, value)]);
             assert_eq!(granted(acme(syntax), &text), tools, "{text}");
         }
+    }
+}
+
+#[test]
+fn the_backstop_knows_a_dialects_own_names() {
+    // In TOML, a key that is typed at the end of a file lands in its last table.
+    for line in ["kit = ['cat']", "without = 'shell, cat'", "safe = true", "tools = ['mcp_db_*']"] {
+        let text = format!("id = 'a'\n[sampling]\n{line}");
+        assert_eq!(granted(acme(Syntax::Toml), &text), ["view"], "{line}");
+    }
+    for (harness, line, tools) in [
+        ("gemini", "read_many_files: deny", &[][..]),
+        ("gemini", "run_shell_command: false", &["view"]),
+        ("gemini", "security: {tools: [grep_search]}", &["view"]),
+        ("gemini", "only: [grep_search]", &["view"]),
+        ("copilot", "search: true\ncapabilities: [search]", &ALL),
+        ("opencode", "thinking: {disabled: true}", &ALL),
+    ] {
+        let text = format!("---\nname: a\ndescription: d\n{line}\n---\nWork.");
+        assert_eq!(granted(Dialect::named(harness).unwrap(), &text), tools, "{line}");
     }
 }
 

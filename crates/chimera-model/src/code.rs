@@ -120,7 +120,7 @@ codes! {
         "A header nests too deeply, or its anchors expand too far."
         => "write the values out plainly";
     HeaderMisplaced "header-misplaced" Warning:
-        "A comment or a code fence comes before the header. It is read here, but other harnesses miss it."
+        "A comment, a title or a code fence comes before the header, or no `---` opens it. It is read here, but other harnesses miss it."
         => "make `---` the first line";
     YamlInvalid "yaml-invalid" Warning:
         "A header is not valid YAML. It was recovered key by key, but other harnesses may drop the file."

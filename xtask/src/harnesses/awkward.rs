@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use chimera_interop::fs::FileKind;
 use serde::Deserialize;
 
 use super::skills::SkillFile;
@@ -44,7 +45,7 @@ pub(super) fn files() -> Result<Vec<SkillFile>> {
     let latin = [text("latin-1", "d").as_bytes(), b"caf\xE9\n"].concat();
     files.push(SkillFile { bytes: utf16, ..file("utf-16", "")? });
     files.push(SkillFile { bytes: latin, ..file("latin-1", "")? });
-    files.push(SkillFile { is_link: true, ..file("link", &sound)? });
+    files.push(SkillFile { kind: FileKind::Link, ..file("link", &sound)? });
     Ok(files)
 }
 
@@ -58,5 +59,10 @@ fn file(at: &str, text: &str) -> Result<SkillFile> {
     }
     let is_file = at.to_lowercase().ends_with(".md");
     let path = if is_file { at.to_owned() } else { format!("{at}/SKILL.md") };
-    Ok(SkillFile { label: (&path).into(), path: path.into(), bytes: text.into(), is_link: false })
+    Ok(SkillFile {
+        label: (&path).into(),
+        path: path.into(),
+        bytes: text.into(),
+        kind: FileKind::File,
+    })
 }

@@ -8,6 +8,7 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_interop::Harness;
+use chimera_interop::fs::FileKind;
 use serde::Deserialize;
 use serde_json::json;
 
@@ -69,7 +70,7 @@ impl Sandbox {
         for file in files {
             let path = self.skills().join(&file.path);
             write(&path, &file.bytes)?;
-            if file.is_link {
+            if file.kind == FileKind::Link {
                 let target = path.with_file_name("target.txt");
                 fs::rename(&path, &target)?;
                 #[cfg(unix)]

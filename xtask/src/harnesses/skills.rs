@@ -5,7 +5,7 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_interop::frontmatter::{found_by, loads_in};
+use chimera_interop::frontmatter::{FileKind, found_by, loads_in};
 use chimera_interop::{Diagnostic, Harness};
 
 use super::PROGRAMS;
@@ -19,7 +19,7 @@ pub(super) struct SkillFile {
     /// Where it is put, below the skills folder.
     pub(super) path: Utf8PathBuf,
     pub(super) bytes: Vec<u8>,
-    pub(super) is_link: bool,
+    pub(super) kind: FileKind,
 }
 
 impl SkillFile {
@@ -28,7 +28,7 @@ impl SkillFile {
             let path = dir.join("SKILL.md");
             beside.iter().any(|file| file.path == path)
         };
-        found_by(harness, &self.path, self.is_link, is_skill)?;
+        found_by(harness, &self.path, self.kind, is_skill)?;
         self.name_in(harness)
     }
 
@@ -46,13 +46,13 @@ pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<SkillFile>> {
     for entry in walk {
         let entry = entry?;
         if entry.file_name().eq_ignore_ascii_case("SKILL.md") && entry.path().is_file() {
-            let is_link = entry.path_is_symlink();
+            let kind = if entry.path_is_symlink() { FileKind::Link } else { FileKind::File };
             let label = Utf8PathBuf::try_from(entry.into_path())?;
             let below = label.strip_prefix(dir)?;
             let dropped = if flat { below.iter().count().saturating_sub(2) } else { 0 };
             let path = below.iter().skip(dropped).collect();
             let bytes = fs::read(&label).with_context(|| format!("cannot read {label}"))?;
-            files.push(SkillFile { label, path, bytes, is_link });
+            files.push(SkillFile { label, path, bytes, kind });
         }
     }
     Ok(files)

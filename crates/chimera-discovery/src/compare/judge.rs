@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chimera_frontmatter::{found_by, loads_in};
-use chimera_fs::FileSystem;
+use chimera_fs::{FileKind, FileSystem};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Diagnostic, Harness, Origin};
 
@@ -72,8 +72,9 @@ impl Judge<'_> {
         let below = below.ok_or_else(Hindrance::text_link)?;
         // A plugin may name a skill's own folder.
         if origin.plugin().is_none() || below.iter().count() > 1 {
-            let is_link = self.fs.read_link(&shelf.site.dir.join(below)).is_ok();
-            found_by(self.harness, below, is_link, |dir| shelf.has_skill_in(dir))
+            let file = self.fs.metadata(&shelf.site.dir.join(below));
+            let kind = file.map_or(FileKind::File, |it| it.kind());
+            found_by(self.harness, below, kind, |dir| shelf.has_skill_in(dir))
                 .map_err(|why| Hindrance::new(HindranceKind::OutOfReach, why))?;
         }
         let name = judge_file(self.fs, self.harness, origin)?;

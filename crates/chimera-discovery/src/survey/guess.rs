@@ -10,13 +10,6 @@ use crate::site::{Format, Part};
 
 const AGENT_KEYS: &[&str] = &["tools", "disallowedTools", "permissionMode"];
 const COMMAND_KEYS: &[&str] = &["argument-hint", "allowed-tools"];
-/// Keys that only one harness gives an agent.
-const OWN_KEYS: [(Harness, &[&str]); 4] = [
-    (Harness::Gemini, &["kind", "timeout_mins"]),
-    (Harness::OpenCode, &["mode", "permission"]),
-    (Harness::Copilot, &["handoffs", "mcp-servers", "target"]),
-    (Harness::Cursor, &["readonly", "is_background"]),
-];
 
 /// Only Copilot has endings of its own.
 pub(super) fn by_name(name: &str) -> Option<Format> {
@@ -62,7 +55,7 @@ pub(super) fn by_header(
         Err(_) => return by_extension(path, expected.unwrap_or(Part::Agents)),
     };
     let has = |keys: &[&str]| keys.iter().any(|key| header.contains_key(*key));
-    let owner = OWN_KEYS.iter().find(|(_, keys)| has(keys)).map(|(harness, _)| *harness);
+    let owner = Dialect::harnesses().iter().copied().find(|it| has(it.telltale_keys()));
     let part = match expected {
         _ if has(AGENT_KEYS) => expected.unwrap_or(Part::Agents),
         _ if has(COMMAND_KEYS) => expected.unwrap_or(Part::Commands),
@@ -71,9 +64,8 @@ pub(super) fn by_header(
         None if has(&["name"]) || owner.is_some() => Part::Agents,
         _ => expected?,
     };
-    match (part, owner) {
-        (Part::Agents, Some(harness)) => agents_of(harness),
-        (Part::Agents, None) => Some(Format::Agents(by_tools(bytes, origin))),
+    match part {
+        Part::Agents => Some(Format::Agents(owner.unwrap_or_else(|| by_tools(bytes, origin)))),
         _ => by_extension(path, part),
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_frontmatter::{Strictness, lint_skill, parse_skill_head};
+use chimera_frontmatter::{Strictness, lint_skill, parse_skill, parse_skill_head};
 use chimera_fs::{FileKind, Metadata, OpenFile, unreadable};
 use chimera_model::limits::{FILE_BYTES, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Handle};
@@ -67,8 +67,9 @@ pub(super) fn load(
         let mut found = Found::skill(parsed, origin);
         bundle.iter().for_each(|bundle| bundle.restrict(&mut found));
         let Item::Skill(skill) = &mut found.item else { return Ok(found) };
-        // Only the size is known here, so allow for a header of ordinary length.
-        if size > (FILE_BYTES + 8192) as u64 {
+        // The header and the encoding count towards the size, so only reading the file can tell.
+        let fits = |bytes: Vec<u8>| parse_skill(&bytes, folder, origin()).into_result().is_ok();
+        if size > FILE_BYTES as u64 && !fs.read(file.real(), SKILL_FILE_BYTES).is_ok_and(fits) {
             let problem = "the body is over the limit of 1 MiB, so the skill cannot be activated";
             let too_large = Diagnostic::new(Code::BodyTooLarge, problem);
             found.diagnostics.push(too_large.with_path(&*file.path));

@@ -6,13 +6,15 @@ use chimera_model::{Agent, Code, ToolRule, Value, text};
 
 use super::wording::{is_idle, limits_in_other_words};
 use crate::dialect::{AgentFile, Dialect, KEYS};
-use crate::header::{Entry, Schema, fold, is_restriction_value, same_key, speaks_of_restriction};
+use crate::header::{
+    Entry, Key, Schema, fold, is_restriction_value, same_key, speaks_of_restriction,
+};
 use crate::parsed::MOST_PER_CODE;
 
 pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -> Agent {
     let entries = file.header.entries.iter().filter(|entry| is_in_doubt(entry, dialect));
     // Plan mode alone would leave a read-only tool that a line such as `WebFetch: deny` withholds.
-    let withheld = entries.clone().filter(|entry| switches_a_tool(entry) && withholds(entry));
+    let withheld = entries.clone().filter(|entry| withholds_a_tool(entry, dialect));
     let denied = withheld.map(|entry| dialect.translate(ToolRule::named(&entry.written)));
     let agent = agent.with_denied(denied);
     let spans = entries.map(|entry| &entry.span).chain(&file.header.doubts);
@@ -22,7 +24,7 @@ pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -
             "`{}` looks like a restriction but cannot be applied, so the agent is read-only",
             text::shorten(line, 40)
         );
-        let note = file.report.refusal(span, Code::RestrictionIgnored, problem);
+        let note = file.report.locate(span, Code::RestrictionIgnored, problem);
         agent.with_plan_mode().with_note(note.with_remedy(dialect.how_to_restrict))
     })
 }
@@ -34,18 +36,20 @@ fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
         // A dialect clears the key to say that it has another meaning, as Codex's `[tools]` has.
         None if dialect.schema.keys().any(|key| key.name == entry.written) => false,
         None => {
-            is_worded_as_a_limit(entry)
+            is_worded_as_a_limit(entry, dialect)
                 || restricts_elsewhere(entry)
-                || switches_a_tool(entry)
+                || withholds_a_tool(entry, dialect)
+                || switches_a_tool_on(entry)
                 || asks_for_read_only(entry)
-                || wraps_a_restriction(entry)
+                || wraps_a_restriction(entry, dialect)
         }
     }
 }
 
 /// A key such as `tool_policy` or `can_write`, unless its value takes nothing away.
-fn is_worded_as_a_limit(entry: &Entry) -> bool {
-    (speaks_of_restriction(&entry.written) || limits_in_other_words(entry)) && !is_idle(entry)
+fn is_worded_as_a_limit(entry: &Entry, dialect: &Dialect) -> bool {
+    (speaks_of_restriction(&entry.written) || limits_in_other_words(entry, dialect))
+        && !is_idle(entry)
 }
 
 /// Another harness's key or a slip for one, as in `disable: true` or `alowedTols: Read`.
@@ -58,14 +62,14 @@ fn restricts_elsewhere(entry: &Entry) -> bool {
 }
 
 /// A line of a map of tools that has lost its indentation, as in `bash: deny`.
-fn switches_a_tool(entry: &Entry) -> bool {
-    (withholds(entry) || entry.value.as_bool() == Some(true))
-        && ToolRule::named(&entry.written).is_known()
+fn withholds_a_tool(entry: &Entry, dialect: &Dialect) -> bool {
+    let denies = entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"]);
+    (denies || entry.value.as_bool() == Some(false)) && dialect.knows_tool(&entry.written)
 }
 
-fn withholds(entry: &Entry) -> bool {
-    entry.value.as_bool() == Some(false)
-        || entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"])
+/// The same for `Bash: true`. A harness's own names, such as `search`, are too often plain words.
+fn switches_a_tool_on(entry: &Entry) -> bool {
+    entry.value.as_bool() == Some(true) && ToolRule::named(&entry.written).is_known()
 }
 
 /// The right value under the wrong key, as in `access: read-only` or `mode: plan`.
@@ -75,25 +79,34 @@ fn asks_for_read_only(entry: &Entry) -> bool {
 }
 
 /// A restriction one level down, as in `security: {readonly: true}`.
-fn wraps_a_restriction(entry: &Entry) -> bool {
+fn wraps_a_restriction(entry: &Entry, dialect: &Dialect) -> bool {
     let Value::Map(fields) = &entry.value else { return false };
+    // A host's keys only rename the common ones. A harness's, such as `disabled`, have other uses.
+    let renamed = dialect.harness().is_none().then_some(dialect.schema);
+    let restricts = |name: &str| {
+        let mut schemas = renamed.into_iter().chain([Schema(&[KEYS])]);
+        schemas.any(|schema| schema.find(name).is_some_and(Key::restricts))
+    };
+    let is_its_value = |text: &str| {
+        is_restriction_value(text) || text.split(',').all(|name| dialect.knows_tool(name.trim()))
+    };
     fields.iter().any(|(name, value)| {
         let first = if let Value::List(items) = value { items.first() } else { Some(value) };
-        Schema(&[KEYS]).find(name).is_some_and(|key| key.restricts())
-            && first.and_then(Value::as_str).is_some_and(is_restriction_value)
+        restricts(name) && first.and_then(Value::as_str).is_some_and(is_its_value)
     })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::header::Header;
+    use crate::header::ParsedHeader;
     use crate::parsed::Report;
 
     #[test]
     fn a_known_restriction_that_no_dialect_took_is_in_doubt() {
         let (text, dialect) = ("tools: Read\nmodel: opus\n", Dialect::claude());
-        let header = Header::parse(0..text.len(), dialect.schema, &mut Report::new(text, None));
+        let header =
+            ParsedHeader::parse(0..text.len(), dialect.schema, &mut Report::new(text, None));
         let entries = header.unwrap().entries;
         assert!(is_in_doubt(&entries[0], dialect) && !is_in_doubt(&entries[1], dialect));
     }

@@ -6,7 +6,7 @@ use chimera_model::{
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
-use crate::header::{Entry, MERGE, tool_list};
+use crate::header::{Entry, tool_list};
 use crate::parsed::Report;
 
 /// Modes that leave the session as it is.
@@ -20,7 +20,7 @@ pub(super) fn apply(
     file: &mut AgentFile<'_, '_>,
     dialect: &Dialect,
 ) -> Result<Agent, Diagnostic> {
-    if let Some(entry) = file.header.entries.iter().find(|entry| entry.written == MERGE) {
+    if let Some(entry) = file.header.lost_merge() {
         return Err(file.unreadable_restriction(entry, "it may bring in a restriction"));
     }
     for entry in file.header.take_all("tools") {
@@ -72,7 +72,7 @@ fn mend_slip(
     dialect: &Dialect,
     report: &mut Report<'_>,
 ) -> ToolRule {
-    if rule.is_known() || dialect.meaning(rule.name()).is_some() {
+    if dialect.knows_tool(rule.name()) {
         return rule;
     }
     let own = dialect.own_tool_names();

@@ -1,7 +1,8 @@
 //! Telling from its words whether an unknown key limits an agent, as `can_write: false` does.
 
-use chimera_model::{ToolRule, Value};
+use chimera_model::Value;
 
+use crate::dialect::Dialect;
 use crate::header::{Entry, fold};
 
 /// Words that make a key a restriction, whatever it lists.
@@ -25,12 +26,12 @@ const FILLERS: &str =
 const BUDGETS: &str = "max maximum limit timeout budget retries calls concurrency";
 
 /// Whether `entry` restricts in words other than the usual "tools" and "permissions".
-pub(super) fn limits_in_other_words(entry: &Entry) -> bool {
+pub(super) fn limits_in_other_words(entry: &Entry, dialect: &Dialect) -> bool {
     let words = words(&entry.written);
     let has = |list| words.iter().any(|word| is_in(list, word));
     let is_switch = has(ACTS) && are_all_in(&words, &[ACTS, FILLERS, NEGATIVES]);
     (has(LIMITS) && !has("model models"))
-        || (has(SELECTORS) && names_tools(entry))
+        || (has(SELECTORS) && names_tools(entry, dialect))
         || (is_switch && is_on(&entry.value) == Some(has(NEGATIVES)))
 }
 
@@ -61,13 +62,13 @@ fn is_on(value: &Value) -> Option<bool> {
 }
 
 /// Whether at least half of the items are tools, or a map switches one off.
-fn names_tools(entry: &Entry) -> bool {
+fn names_tools(entry: &Entry, dialect: &Dialect) -> bool {
     let is_tool = |item: &str| {
         let name = item.split('(').next().unwrap_or_default().trim();
         // In lower case, `agent` and `workflow` are only words.
         let is_word = name.chars().all(|c| c.is_lowercase() || c == '*');
         let words = words(name);
-        (!is_word && ToolRule::named(name).is_known())
+        (!is_word && dialect.knows_tool(name))
             || (words.iter().any(|word| is_in(ACTS, word))
                 && are_all_in(&words, &[ACTS, FILLERS, "no only"]))
     };

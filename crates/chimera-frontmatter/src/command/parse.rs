@@ -10,7 +10,7 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Origin, Skill, 
 use super::name::{command_name, typable};
 use crate::description::summary;
 use crate::header::{
-    COMMON, Document, Entry, Header, Key, Schema, Shape, check_encoding, toml_header, yaml,
+    COMMON, Document, Entry, Key, ParsedHeader, Schema, Shape, check_encoding, table, yaml,
 };
 use crate::parsed::{NAME_CHARS, Parsed, Report};
 use crate::skill;
@@ -104,19 +104,15 @@ impl Command<'_> {
     fn parse(mut self, bytes: &[u8]) -> Parsed<Skill> {
         let decoded = Decoded::new(bytes);
         let mut report = Report::new(decoded.as_str(), self.origin.path());
-        let result = split(self.harness, &mut report).and_then(|(header, body)| {
+        let result = split(self.harness, &mut report).and_then(|parts| {
             check_encoding(&decoded, decoded.as_str().len(), &mut report);
-            self.build(header, body, &mut report)
+            self.build(parts, &mut report)
         });
         report.finish(result, || self.name)
     }
 
-    fn build(
-        &mut self,
-        mut header: Header,
-        body: String,
-        report: &mut Report<'_>,
-    ) -> Result<Skill, Diagnostic> {
+    fn build(&mut self, parts: Parts<'_>, report: &mut Report<'_>) -> Result<Skill, Diagnostic> {
+        let Parts { mut header, body, below_header } = parts;
         if let Some(name) = header.take_text("name", report).filter(|_| self.may_rename) {
             self.name = self.origin.qualify(&typable(name.trim()));
         }
@@ -129,7 +125,8 @@ impl Command<'_> {
         }
         let overrides = apply_overrides(self.overrides, &mut header);
         let description = header.take_text("description", report).unwrap_or_else(|| {
-            text::shorten(summary(&body, self.name.as_str()), DESCRIPTION_CHARS).into_owned()
+            let prose = below_header.unwrap_or(&body);
+            text::shorten(summary(prose, self.name.as_str()), DESCRIPTION_CHARS).into_owned()
         });
         let mut command =
             Skill::command(self.harness, self.name.clone(), description, self.origin.clone())
@@ -152,26 +149,35 @@ pub(crate) fn schema(harness: Harness) -> Schema {
     if harness == Harness::Claude { skill::SCHEMA } else { SCHEMA }
 }
 
-/// The header and the body of one of `harness`'s commands.
-pub(crate) fn split(
+/// A command's file, taken apart.
+pub(crate) struct Parts<'a> {
+    pub(crate) header: ParsedHeader,
+    body: String,
+    /// In Markdown, the text after the header. The body may include the header too.
+    below_header: Option<&'a str>,
+}
+
+pub(crate) fn split<'a>(
     harness: Harness,
-    report: &mut Report<'_>,
-) -> Result<(Header, String), Diagnostic> {
+    report: &mut Report<'a>,
+) -> Result<Parts<'a>, Diagnostic> {
     if harness == Harness::Gemini {
         return toml(report);
     }
-    let document = Document::split(report.text())?;
-    let header = Header::of(&document, schema(harness), report)?.unwrap_or_default();
+    let text = report.text();
+    let document = Document::split_titled(text, schema(harness))?;
+    let header = ParsedHeader::of_skill(&document, schema(harness), report)?;
     if let (Harness::Claude, Some(span)) = (harness, &document.header) {
         excuse_hint(&header, span, report);
     }
-    Ok((header, document.body(report.text()).to_owned()))
+    let below_header = Some(&text[document.header_end()..]);
+    Ok(Parts { header, body: document.body(text).to_owned(), below_header })
 }
 
 /// Makes a note of invalid YAML if the only fault is `argument-hint: [a] [b]`.
 ///
 /// That is how Claude Code's own manual writes a command, and it reads it as meant.
-fn excuse_hint(header: &Header, span: &Range<usize>, report: &mut Report<'_>) {
+fn excuse_hint(header: &ParsedHeader, span: &Range<usize>, report: &mut Report<'_>) {
     let is_hint = |entry: &&Entry| entry.recovered && entry.written == "argument-hint";
     let Some(Entry { span: line, .. }) = header.entries.iter().find(is_hint) else { return };
     let text = report.text();
@@ -179,35 +185,30 @@ fn excuse_hint(header: &Header, span: &Range<usize>, report: &mut Report<'_>) {
     if yaml::parse(&mended.concat()).is_ok() {
         let problem =
             "this is not valid YAML; Claude Code reads it, but a stricter harness may not";
-        let note = report.refusal(line, Code::HintUnquoted, problem);
+        let note = report.locate(line, Code::HintUnquoted, problem);
         report.amend(line, Code::YamlInvalid, |_| note.clone());
     }
 }
 
-fn toml(report: &mut Report<'_>) -> Result<(Header, String), Diagnostic> {
-    let mut header = toml_header(SCHEMA, "prompt", report)?;
+fn toml(report: &mut Report<'_>) -> Result<Parts<'static>, Diagnostic> {
+    let mut header = table::read(SCHEMA, "prompt", report)?;
     match header.take("prompt").map(|entry| entry.value) {
-        Some(Value::Text(prompt)) => Ok((header, prompt.trim().to_owned())),
+        Some(Value::Text(prompt)) => {
+            Ok(Parts { header, body: prompt.trim().to_owned(), below_header: None })
+        }
         _ => Err(Diagnostic::new(Code::FieldMissing, "it has no `prompt` that is text")
             .with_remedy("write `prompt = \"…\"` above any table")),
     }
 }
 
 /// Puts those of `fields` that a manifest may set in place of the header's, and returns them.
-fn apply_overrides(fields: &[(String, Value)], header: &mut Header) -> Vec<(String, Value)> {
+fn apply_overrides(fields: &[(String, Value)], header: &mut ParsedHeader) -> Vec<(String, Value)> {
     let mut applied = Vec::new();
     for (written, value) in fields.iter().filter(|(_, value)| *value != Value::Null) {
         let key = skill::SCHEMA.find(written).filter(|key| OVERRIDABLE.contains(&key.name));
         let Some(key) = key else { continue };
         header.take_all(key.name);
-        header.entries.push(Entry {
-            written: key.name.to_owned(),
-            key: Some(key),
-            value: value.clone(),
-            span: 0..0,
-            recovered: false,
-            repaired: None,
-        });
+        header.entries.push(Entry::new(skill::SCHEMA, key.name.to_owned(), value.clone(), 0..0));
         applied.push((key.name.to_owned(), value.clone()));
     }
     applied

@@ -10,12 +10,20 @@ use chimera_model::{Agent, Diagnostic, Harness, Kind, ToolPattern, ToolRule, Voc
 use super::file::AgentFile;
 use super::keys::KEYS;
 use super::naming::Naming;
-use super::tool_names::{ToolNames, canonical};
 use crate::header::{COMMON, Schema};
 
 type ToolReader = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
 type FileReader =
     dyn Fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> + Sync + RefUnwindSafe;
+
+/// Rows of a harness's own names for tools, each with the canonical names that they stand for.
+pub(super) type ToolNames = &'static [(&'static [&'static str], &'static [&'static str])];
+
+/// The canonical names that `name`, in any case, stands for in `table`.
+pub(super) fn canonical(table: ToolNames, name: &str) -> Option<&'static [&'static str]> {
+    let row = table.iter().find(|(own, _)| own.iter().any(|own| own.eq_ignore_ascii_case(name)));
+    row.map(|(_, canonical)| *canonical)
+}
 
 /// Whose format a dialect is.
 #[derive(Clone, Copy)]
@@ -33,6 +41,7 @@ pub struct Dialect {
     pub(super) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
+    pub(super) telltale_keys: &'static [&'static str],
     /// Whether the harness's own `tools` is a table, where Claude Code's is a list of names.
     pub(crate) has_table_of_tools: bool,
     pub(crate) tool_names: ToolNames,
@@ -52,6 +61,7 @@ impl Dialect {
             extension: "md",
             naming: Naming::HeaderOrFile,
             schema: Schema(&[KEYS, COMMON]),
+            telltale_keys: &[],
             has_table_of_tools: false,
             tool_names: &[],
             other_tool: &|_| None,
@@ -89,6 +99,11 @@ impl Dialect {
         self.extension
     }
 
+    /// Keys that no other harness gives an agent in Markdown, and that so tell whose a file is.
+    pub fn telltale_keys(&self) -> &'static [&'static str] {
+        self.telltale_keys
+    }
+
     /// The name that a file at `path` gives its agent, where nothing else names it.
     pub fn name_of_file<'a>(&self, path: &'a Utf8Path) -> &'a str {
         self.naming.name_of_file(path)
@@ -100,8 +115,13 @@ impl Dialect {
     }
 
     /// The canonical names that the harness's own `name` stands for.
-    pub(crate) fn meaning(&self, name: &str) -> Option<Vec<ToolPattern>> {
+    pub(super) fn meaning(&self, name: &str) -> Option<Vec<ToolPattern>> {
         Some(canonical(self.tool_names, name)?.iter().copied().map(ToolPattern::new).collect())
+    }
+
+    /// Whether `name` is one of the harness's own tools, or one that every dialect knows.
+    pub(crate) fn knows_tool(&self, name: &str) -> bool {
+        self.meaning(name).is_some() || self.translate(ToolRule::named(name)).is_known()
     }
 
     /// Gives `rule` the meaning that it has in this harness. Claude Code's names keep theirs.

@@ -8,7 +8,7 @@ use chimera_model::{Agent, Code, Diagnostic, Origin, Value};
 
 use super::naming::Naming;
 use crate::description::stand_in_description;
-use crate::header::{Document, Entry, Header, Schema, evident_name};
+use crate::header::{Document, Entry, ParsedHeader, Schema, evident_name};
 use crate::parsed::{NAME_CHARS, Report};
 
 /// Keeps a file of many keys that are ignored from filling the screen.
@@ -16,7 +16,7 @@ const MOST_NOTES: usize = 20;
 
 /// An agent file in the middle of being read.
 pub(crate) struct AgentFile<'a, 'r> {
-    pub(crate) header: Header,
+    pub(crate) header: ParsedHeader,
     /// Its `name`, as far as is known yet. A rejected file keeps it.
     written_name: Option<String>,
     pub(crate) report: &'r mut Report<'a>,
@@ -39,7 +39,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     ) -> Self {
         let written_name = evident_name(report.text()).map(str::to_owned);
         AgentFile {
-            header: Header::default(),
+            header: ParsedHeader::default(),
             written_name,
             expects_body: true,
             report,
@@ -54,7 +54,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     pub(crate) fn markdown(&mut self) -> Result<&'a str, Diagnostic> {
         let text = self.report.text();
         let document = Document::split(text)?;
-        match Header::of(&document, self.schema, self.report)? {
+        match ParsedHeader::of(&document, self.schema, self.report)? {
             Some(mut header) => {
                 header.add_overflow(document.overflow(text), self.schema, self.report)?;
                 self.set_header(header);
@@ -65,11 +65,12 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         Ok(document.body(text))
     }
 
-    pub(crate) fn set_header(&mut self, header: Header) {
+    pub(crate) fn set_header(&mut self, header: ParsedHeader) {
         self.written_name = header.text("name", self.report);
         self.header = header;
     }
 
+    /// The reason to pass over a file that `lacks` what every agent has.
     pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
         let problem = format!("it has no {lacks}, so it is taken for documentation");
         Diagnostic::new(Code::Documentation, problem)
@@ -81,7 +82,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
             return Ok(());
         }
         let whole = 0..self.report.text().len();
-        Err(self.report.refusal(&whole, Code::FieldMissing, format!("it has no `{name}`")))
+        Err(self.report.locate(&whole, Code::FieldMissing, format!("it has no `{name}`")))
     }
 
     pub(crate) fn has_text(&self, name: &str) -> bool {
@@ -122,12 +123,20 @@ impl<'a, 'r> AgentFile<'a, 'r> {
                 "a name may not hold `:`, start with `-` or be over {NAME_CHARS} characters"
             );
             let span = entry.map_or(0..0, |entry| entry.span);
-            return Err(self.report.refusal(&span, Code::NameInvalid, problem));
+            return Err(self.report.locate(&span, Code::NameInvalid, problem));
         }
         let description = self.header.take_text("description", self.report);
         let description =
             description.unwrap_or_else(|| stand_in_description(body, &own, self.report));
         Ok(Agent::new(&self.name(), description, body, self.origin.clone()))
+    }
+
+    /// Notes on `agent` that it does not get what `entry` asks for.
+    pub(crate) fn note(&self, agent: Agent, entry: &Entry, code: Code, problem: &str) -> Agent {
+        if agent.notes().len() >= MOST_NOTES {
+            return agent;
+        }
+        agent.with_note(self.report.locate(&entry.span, code, problem))
     }
 
     /// Notes on `agent` that `entry` has no effect.
@@ -139,10 +148,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         what: &str,
         why: &str,
     ) -> Agent {
-        if agent.notes().len() >= MOST_NOTES {
-            return agent;
-        }
-        agent.with_note(self.report.refusal(&entry.span, code, format!("ignored: {what} ({why})")))
+        self.note(agent, entry, code, &format!("ignored: {what} ({why})"))
     }
 
     /// Takes each of `keys`, and notes on `agent` why it has no effect.
@@ -195,6 +201,6 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     pub(crate) fn unreadable_restriction(&self, entry: &Entry, cause: &str) -> Diagnostic {
         let problem =
             format!("`{}` cannot be read ({cause}), so the agent is not loaded", entry.written);
-        self.report.refusal(&entry.span, Code::RestrictionUnreadable, problem)
+        self.report.locate(&entry.span, Code::RestrictionUnreadable, problem)
     }
 }

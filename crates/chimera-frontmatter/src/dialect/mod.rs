@@ -12,13 +12,11 @@ mod keys;
 mod limit;
 mod mcp;
 mod naming;
-mod syntax;
-mod tool_names;
 
 pub use builtin::UnknownDialect;
-pub use custom::{DialectBuilder, Field};
+pub use custom::{DialectBuilder, Field, Syntax};
 pub use definition::Dialect;
+use definition::{Owner, ToolNames, canonical};
 pub(crate) use file::AgentFile;
 pub(crate) use keys::{KEYS, is_read_only};
 pub use naming::Naming;
-pub use syntax::Syntax;

@@ -6,7 +6,7 @@ use chimera_model::limits::LIST_ITEMS;
 use chimera_model::{Code, Diagnostic, Value};
 
 use super::line::Line;
-use super::schema::{Key, same_key};
+use super::schema::{Key, Schema, same_key};
 use crate::parsed::Report;
 
 #[derive(Clone, Debug)]
@@ -24,6 +24,11 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// An entry that needed no recovery.
+    pub(crate) fn new(schema: Schema, written: String, value: Value, span: Range<usize>) -> Entry {
+        Entry { key: schema.find(&written), written, value, span, recovered: false, repaired: None }
+    }
+
     pub(crate) fn is(&self, name: &str) -> bool {
         self.key.is_some_and(|key| key.name == name)
     }

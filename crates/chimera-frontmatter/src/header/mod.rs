@@ -1,28 +1,27 @@
 //! From the text of a file to the entries of its header.
 //!
-//! [`split`] finds the header, and [`parse`] makes an [`Entry`] of each key. A [`Schema`] says
-//! which keys a kind of file knows. What [`yaml`] refuses or misreads goes to [`recover`].
-//! [`whole`] keeps all of it for the host.
+//! [`split`] and [`titled`] find the header, and [`parse`] makes an [`Entry`] of each key. A [`Schema`]
+//! says which keys a kind of file knows. What [`yaml`] refuses or misreads goes to [`recover`].
+//! [`table`] makes the same entries of a TOML file, and [`whole`] keeps all of it for the host.
 
 mod advice;
 mod entry;
 mod line;
 mod parse;
 mod recover;
-mod review;
 mod schema;
 mod split;
-mod table;
+pub(crate) mod table;
+mod titled;
+mod warn;
 pub(crate) mod whole;
 pub(crate) mod yaml;
 
 pub(crate) use advice::respell;
 pub(crate) use entry::Entry;
 pub(crate) use line::lines;
-pub(crate) use parse::Header;
+pub(crate) use parse::ParsedHeader;
 pub(crate) use recover::tool_list;
 pub(crate) use recover::wording::{is_restriction_value, speaks_of_restriction};
-pub(crate) use review::review;
 pub(crate) use schema::{COMMON, Key, MERGE, Schema, Shape, fold, same_key, slips};
 pub(crate) use split::{Document, check_encoding, evident_name};
-pub(crate) use table::{toml_header, toml_table, toml_value};

@@ -4,41 +4,64 @@ use std::collections::VecDeque;
 use std::ops::Range;
 
 use chimera_model::limits::LIST_ITEMS;
-use chimera_model::{Code, Diagnostic, Value};
+use chimera_model::{Code, Diagnostic, Header, Value};
 
 use super::advice::mend_structure;
 use super::entry::Entry;
 use super::line::{Line, lines};
 use super::recover::{block, stray};
-use super::review::review;
 use super::schema::{MERGE, Schema};
 use super::split::Document;
-use super::whole;
 use super::yaml::{self, Mapping};
+use super::{warn, whole};
 use crate::parsed::Report;
 
+/// The entries of a header that no one has taken yet.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Header {
+pub(crate) struct ParsedHeader {
     pub(crate) entries: Vec<Entry>,
     /// Lines that look like restrictions, but that no entry stands for.
     pub(crate) doubts: Vec<Range<usize>>,
     /// All of it, for the host. Taking entries leaves this as it is.
-    pub(crate) whole: chimera_model::Header,
+    pub(crate) whole: Header,
 }
 
-impl Header {
+impl ParsedHeader {
+    /// The header of a file that needed no recovery.
+    pub(crate) fn new(entries: Vec<Entry>, whole: Header, report: &mut Report<'_>) -> ParsedHeader {
+        warn::check(&entries, report);
+        ParsedHeader { entries, doubts: Vec::new(), whole }
+    }
+
     /// Parses the header of `document`, if it has one.
     pub(crate) fn of(
         document: &Document,
         schema: Schema,
         report: &mut Report<'_>,
-    ) -> Result<Option<Header>, Diagnostic> {
+    ) -> Result<Option<ParsedHeader>, Diagnostic> {
         let Some(span) = &document.header else { return Ok(None) };
         if let Some(preamble) = &document.preamble {
-            let problem = "this comes before the header, so other harnesses see no header";
+            let problem = match preamble.is_empty() {
+                true => "no `---` opens this header, so other harnesses see no header",
+                false => "this comes before the header, so other harnesses see no header",
+            };
             report.add(preamble, Code::HeaderMisplaced, problem);
         }
-        Header::parse(span.clone(), schema, report).map(Some)
+        ParsedHeader::parse(span.clone(), schema, report).map(Some)
+    }
+
+    /// Like [`of`](Self::of), for a skill or command, which may have no header.
+    pub(crate) fn of_skill(
+        document: &Document,
+        schema: Schema,
+        report: &mut Report<'_>,
+    ) -> Result<ParsedHeader, Diagnostic> {
+        let mut header = ParsedHeader::of(document, schema, report)?.unwrap_or_default();
+        if document.preamble.is_some() {
+            // Other harnesses see no header here, so people know the file by its path.
+            header.take("name");
+        }
+        Ok(header)
     }
 
     /// Parses the YAML at `span` of the report's file.
@@ -46,7 +69,7 @@ impl Header {
         span: Range<usize>,
         schema: Schema,
         report: &mut Report<'_>,
-    ) -> Result<Header, Diagnostic> {
+    ) -> Result<ParsedHeader, Diagnostic> {
         let text = report.text();
         let parsed = yaml::parse(&text[span.clone()]);
         let as_written = parsed.is_ok().then(|| whole::of_yaml(&text[span.clone()]));
@@ -68,10 +91,10 @@ impl Header {
         let header = entries.and_then(|mut entries| {
             let doubts = stray::in_header(&mut entries, span.clone(), schema, report)?;
             let whole = as_written.unwrap_or_else(|| whole::of_recovered(&entries));
-            Ok(Header { entries, doubts, whole })
+            Ok(ParsedHeader { entries, doubts, whole })
         });
         let mut header = header.map_err(|_| too_complex(&(0..span.start), report))?;
-        review(&header.entries, report);
+        warn::check(&header.entries, report);
         header.merge(schema);
         Ok(header)
     }
@@ -108,20 +131,14 @@ impl Header {
                 Value::Map(fields) => fields,
                 _ => Vec::new(),
             };
-            pending.extend(fields.into_iter().map(|(written, value)| Entry {
-                key: schema.find(&written),
-                written,
-                value,
-                span: span.clone(),
-                recovered: false,
-                repaired: None,
-            }));
+            let entry = |(written, value)| Entry::new(schema, written, value, span.clone());
+            pending.extend(fields.into_iter().map(entry));
         }
     }
 
-    /// Whether a `<<` could not be merged. It may have held a restriction.
-    pub(crate) fn has_lost_merge(&self) -> bool {
-        self.entries.iter().any(|entry| entry.written == MERGE)
+    /// A `<<` that could not be merged. It may have held a restriction.
+    pub(crate) fn lost_merge(&self) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.written == MERGE)
     }
 
     /// Removes and returns every entry for the key `name`.
@@ -150,10 +167,6 @@ impl Header {
         self.take(name)?.into_text(report.text())
     }
 
-    pub(crate) fn take_switch(&mut self, name: &str) -> Option<bool> {
-        self.take(name)?.value.as_bool()
-    }
-
     /// Whether the switch `name`, which restricts when it is `narrow`, does so.
     ///
     /// It does if any copy of it says so, or cannot be read.
@@ -165,11 +178,8 @@ impl Header {
     ) -> bool {
         self.take_all(name).iter().fold(false, |restricts, entry| {
             let value = entry.value.as_bool().unwrap_or_else(|| {
-                entry.report_narrowed(
-                    report,
-                    &narrow.to_string(),
-                    &format!("it counts as {narrow}"),
-                );
+                let outcome = format!("it counts as {narrow}");
+                entry.report_narrowed(report, &narrow.to_string(), &outcome);
                 narrow
             });
             restricts || value == narrow
@@ -201,7 +211,7 @@ fn count_values(value: &Value) -> usize {
 
 fn too_complex(span: &Range<usize>, report: &Report<'_>) -> Diagnostic {
     let problem = "the header nests too deeply, or its anchors expand too far";
-    report.refusal(span, Code::HeaderTooComplex, problem)
+    report.locate(span, Code::HeaderTooComplex, problem)
 }
 
 /// Finds the line of each key. `serde_yaml` gives positions only for errors.
@@ -221,8 +231,7 @@ fn locate(mapping: Mapping, text: &str, span: Range<usize>, schema: Schema) -> V
             Some(_) => rest = ahead,
             None => lost = true,
         }
-        let span = line.map_or(span.start..span.start, |line| line.span());
-        Entry { key: schema.find(&written), written, value, span, recovered: false, repaired: None }
+        Entry::new(schema, written, value, line.map_or(span.start..span.start, |line| line.span()))
     });
     entries.collect()
 }

@@ -1,5 +1,6 @@
 //! Splitting a Markdown file into its header and its body.
 
+use std::iter::successors;
 use std::ops::Range;
 
 use chimera_fs::Decoded;
@@ -14,35 +15,60 @@ use crate::parsed::Report;
 pub(crate) struct Document {
     pub(crate) header: Option<Range<usize>>,
     pub(crate) body: Range<usize>,
-    /// A comment or code fence that the file starts with, and that a header may follow.
+    /// What comes before a header that other harnesses do not see. It is empty if a fence is missing.
     pub(crate) preamble: Option<Range<usize>>,
 }
 
-fn is_fence(line: &Line<'_>) -> bool {
+pub(super) fn is_fence(line: &Line<'_>) -> bool {
     line.text.starts_with("---") && line.text.trim_end().bytes().all(|byte| byte == b'-')
+}
+
+pub(super) fn is_code(line: &Line<'_>) -> bool {
+    line.text.starts_with("```") || line.text.starts_with("~~~")
+}
+
+/// The end of the comment that comes next after `start`.
+pub(super) fn past_comment(text: &str, start: usize) -> Option<usize> {
+    let inside = text[start..].trim_start().strip_prefix("<!--")?;
+    Some(text.len() - inside.split_once("-->").map_or(0, |(_, after)| after.len()))
+}
+
+/// How far `step` leads from the start of `text`, when it is taken again and again.
+pub(super) fn skip_preamble(
+    text: &str,
+    step: impl Fn(usize) -> Option<usize>,
+) -> Result<usize, Diagnostic> {
+    let end = successors(Some(0), |&at| step(at)).last().unwrap_or(0);
+    // A header behind it could restrict the file, so the file cannot be read as if it had none.
+    if end > HEADER_BYTES {
+        let problem = "the text before any header is over the limit of 64 KiB";
+        let refusal = Report::new(text, None).locate(&(0..0), Code::HeaderTooLarge, problem);
+        return Err(refusal.with_remedy("start the file with its header"));
+    }
+    Ok(end)
+}
+
+pub(super) fn too_large(text: &str, first: &Line<'_>) -> Diagnostic {
+    let problem = "the header does not end within 64 KiB";
+    Report::new(text, None).locate(&first.span(), Code::HeaderTooLarge, problem)
 }
 
 impl Document {
     pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
-        let mut lines = lines(text, 0..text.len()).skip_while(Line::is_blank);
-        let first = lines.next().ok_or_else(|| {
+        let first = lines(text, 0..text.len()).find(|line| !line.is_blank()).ok_or_else(|| {
             Diagnostic::new(Code::NotText, "the file is empty").with_remedy("write it or remove it")
         })?;
         let document = if is_fence(&first) {
             let start = text.len().min(first.end() + 1);
-            let within_limit = |line: &Line<'_>| line.start - start <= HEADER_BYTES;
-            let Some(close) = lines.take_while(within_limit).find(is_fence) else {
-                let (code, problem) = if text.len() - start > HEADER_BYTES {
-                    (Code::HeaderTooLarge, "the header does not end within 64 KiB")
-                } else {
-                    (Code::HeaderUnclosed, "the header that starts here never ends")
-                };
-                return Err(Report::new(text, None).refusal(&first.span(), code, problem));
-            };
-            let body = text.len().min(close.end() + 1)..text.len();
-            Document { header: Some(start..close.start), body, preamble: None }
+            Document::with_header_at(text, start).ok_or_else(|| {
+                if text.len() - start > HEADER_BYTES {
+                    return too_large(text, &first);
+                }
+                let problem = "the header that starts here never ends";
+                Report::new(text, None).locate(&first.span(), Code::HeaderUnclosed, problem)
+            })?
         } else {
-            Document::after_preamble(text, first)
+            Document::after_preamble(text, first)?
         };
         let searched = &text[document.header.clone().unwrap_or(0..text.len())];
         if memchr::memchr(0, searched.as_bytes()).is_some() {
@@ -51,30 +77,27 @@ impl Document {
         Ok(document)
     }
 
-    /// Finds a header behind a licence comment, or in a file that was pasted with its code fence.
-    fn after_preamble(text: &str, first: Line<'_>) -> Document {
-        let end = match first.text {
-            line if line.starts_with("```") => Some(first.end()),
-            line if line.starts_with("<!--") => {
-                Some(text.find("-->").map_or(text.len(), |at| at + "-->".len()))
-            }
-            _ => None,
+    /// The parts of a file whose keys begin at `start`, if a fence closes them within the limit.
+    fn with_header_at(text: &str, start: usize) -> Option<Document> {
+        let within_limit = |line: &Line<'_>| line.start - start <= HEADER_BYTES;
+        let close = lines(text, start..text.len()).take_while(within_limit).find(is_fence)?;
+        let body = text.len().min(close.end() + 1)..text.len();
+        Some(Document { header: Some(start..close.start), body, preamble: None })
+    }
+
+    /// Finds a header behind comments, such as a licence, or in a file that was pasted with its code fence.
+    fn after_preamble(text: &str, first: Line<'_>) -> Result<Document, Diagnostic> {
+        let end = match first.text.starts_with("```") {
+            true => skip_preamble(text, |at| (at == 0).then_some(first.end()))?,
+            false => skip_preamble(text, |at| past_comment(text, at))?,
         };
-        let header = end.filter(|&end| end < 4096).and_then(|end| {
-            let mut lines = lines(text, end..text.len()).skip_while(Line::is_blank);
-            lines.next().filter(is_fence)?;
-            let start =
-                lines.next().filter(|line| line.key().is_some_and(|key| key.well_formed))?.start;
-            let close =
-                lines.take_while(|line| line.start - start <= HEADER_BYTES).find(is_fence)?;
-            Some((start..close.start, text.len().min(close.end() + 1)))
+        let mut lines = lines(text, end..text.len()).skip_while(Line::is_blank);
+        let found = lines.next().filter(is_fence).and_then(|_| {
+            let key = lines.next().filter(|line| line.key().is_some_and(|key| key.well_formed))?;
+            Document::with_header_at(text, key.start)
         });
-        let (header, body_start) = header.unzip();
-        Document {
-            header,
-            body: body_start.unwrap_or(0)..text.len(),
-            preamble: end.map(|end| first.start..end),
-        }
+        let headless = Document { header: None, body: 0..text.len(), preamble: None };
+        Ok(found.map_or(headless, |it| Document { preamble: Some(first.start..end), ..it }))
     }
 
     /// The start of the body, as far as it could be the rest of a header that was closed too early.
@@ -82,8 +105,6 @@ impl Document {
     /// That is up to a second `---` that follows text directly, or else the first paragraph.
     pub(crate) fn overflow(&self, text: &str) -> Range<usize> {
         let start = self.body.start;
-        let is_code =
-            |line: &Line<'_>| line.text.starts_with("```") || line.text.starts_with("~~~");
         let (mut end, mut paragraph_end) = (start, None);
         let lines = lines(text, self.body.clone())
             .take_while(|line| line.end() - start <= HEADER_BYTES && !is_code(line))
@@ -100,6 +121,11 @@ impl Document {
             }
         }
         start..paragraph_end.unwrap_or(end)
+    }
+
+    /// Where the header ends. The body starts earlier than that if it includes the header.
+    pub(crate) fn header_end(&self) -> usize {
+        self.header.as_ref().map_or(0, |header| header.end)
     }
 
     /// The body, without the blank lines around it.

@@ -2,7 +2,7 @@
 
 use chimera_model::{Code, Diagnostic};
 
-use crate::header::{Header, Schema, respell, same_key, slips};
+use crate::header::{ParsedHeader, Schema, respell, same_key, slips};
 use crate::parsed::Report;
 
 /// Known only so that they end a recovered description. No harness acts on them.
@@ -17,7 +17,12 @@ pub(super) enum Spelling {
     Any,
 }
 
-pub(super) fn check(header: &Header, schema: Schema, spelling: Spelling, report: &mut Report<'_>) {
+pub(super) fn check(
+    header: &ParsedHeader,
+    schema: Schema,
+    spelling: Spelling,
+    report: &mut Report<'_>,
+) {
     for entry in &header.entries {
         let written = entry.written.as_str();
         let (meant, effect) = match entry.key {

@@ -8,13 +8,15 @@ mod tools;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;
-use chimera_model::{Code, Diagnostic, Harness, Origin, Scope, Skill, Source, ToolAccess, Value};
+use chimera_model::{
+    Code, Diagnostic, Harness, Header, Origin, Scope, Skill, Source, ToolAccess, Value,
+};
 
 use self::keys::Spelling;
 use crate::agent::parse_agent;
 use crate::command;
 use crate::dialect::Dialect;
-use crate::header::{Document, Header, Schema, whole};
+use crate::header::{Document, ParsedHeader, Schema, whole};
 use crate::parsed::Report;
 use crate::skill::{self, parse_skill};
 
@@ -41,7 +43,7 @@ pub fn lint_skill(
     let Ok(skill) = parsed.into_result() else { return diagnostics };
     let decoded = Decoded::new(bytes);
     let mut report = Report::new(decoded.as_str(), origin.path());
-    let header = reparse(&report, skill::SCHEMA);
+    let header = reparse(&report, skill::split, skill::SCHEMA);
     if let Some(header) = &header {
         keys::check(header, skill::SCHEMA, Spelling::Exact, &mut report);
         check_metadata(header, &mut report);
@@ -59,7 +61,7 @@ pub fn lint_skill(
 /// The header of a `SKILL.md` as any YAML parser reads it, with nothing recovered.
 ///
 /// It fails with the file's first breach of the Agent Skills specification. Other keys are no breach.
-pub fn conforming_header(bytes: &[u8], folder: &str) -> Result<chimera_model::Header, Diagnostic> {
+pub fn conforming_header(bytes: &[u8], folder: &str) -> Result<Header, Diagnostic> {
     let origin = Origin::new(Scope::User, Source::native("any"));
     let breaches =
         [Code::SpecHeader, Code::SpecName, Code::SpecDescription, Code::SpecCompatibility];
@@ -87,7 +89,9 @@ pub fn lint_command(bytes: &[u8], listed: &Skill) -> Vec<Diagnostic> {
     let decoded = Decoded::new(bytes);
     let mut report = Report::new(decoded.as_str(), listed.origin().path());
     let harness = command.harness().unwrap_or(Harness::Claude);
-    if let Ok((header, _)) = command::split(harness, &mut Report::new(decoded.as_str(), None)) {
+    if let Ok(command::Parts { header, .. }) =
+        command::split(harness, &mut Report::new(decoded.as_str(), None))
+    {
         keys::check(&header, command::schema(harness), Spelling::Exact, &mut report);
         if harness == Harness::Claude {
             check_claude_fields(&command, Some(&header), &mut report);
@@ -98,7 +102,7 @@ pub fn lint_command(bytes: &[u8], listed: &Skill) -> Vec<Diagnostic> {
     diagnostics
 }
 
-fn check_metadata(header: &Header, report: &mut Report<'_>) {
+fn check_metadata(header: &ParsedHeader, report: &mut Report<'_>) {
     let is_flat = |value: &Value| match value {
         Value::Map(fields) => fields.iter().all(|(_, value)| value.as_str().is_some()),
         _ => false,
@@ -110,7 +114,7 @@ fn check_metadata(header: &Header, report: &mut Report<'_>) {
 }
 
 /// What a skill and one of Claude Code's commands have in common.
-fn check_claude_fields(skill: &Skill, header: Option<&Header>, report: &mut Report<'_>) {
+fn check_claude_fields(skill: &Skill, header: Option<&ParsedHeader>, report: &mut Report<'_>) {
     let rules = skill.allowed_tools().iter().chain(skill.disallowed_tool_list().rules());
     tools::check(rules, Dialect::claude(), header, report);
     awk::check(skill, report);
@@ -130,7 +134,7 @@ pub fn lint_agent(
     // Other harnesses have spellings of their own that are not all known here.
     let is_other = ![Dialect::claude(), Dialect::native()].contains(&dialect);
     let spelling = if is_other { Spelling::Any } else { Spelling::Exact };
-    let header = reparse(&report, dialect.schema);
+    let header = reparse(&report, Document::split, dialect.schema);
     if let Some(header) = &header {
         keys::check(header, dialect.schema, spelling, &mut report);
     }
@@ -146,7 +150,11 @@ pub fn lint_agent(
 }
 
 /// The header with all its entries, which parsing took apart.
-fn reparse(report: &Report<'_>, schema: Schema) -> Option<Header> {
-    let document = Document::split(report.text()).ok()?;
-    Header::of(&document, schema, &mut Report::new(report.text(), None)).ok()?
+fn reparse(
+    report: &Report<'_>,
+    split: fn(&str) -> Result<Document, Diagnostic>,
+    schema: Schema,
+) -> Option<ParsedHeader> {
+    let document = split(report.text()).ok()?;
+    ParsedHeader::of(&document, schema, &mut Report::new(report.text(), None)).ok()?
 }

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::keys::COSMETIC_KEYS;
-use crate::header::{Entry, Header};
+use crate::header::{Entry, ParsedHeader};
 use crate::parsed::Report;
 
 const KEYS: [&str; 6] =
@@ -26,7 +26,7 @@ pub(crate) fn check_file_name(path: &Utf8Path) -> Option<Diagnostic> {
 /// Reports each breach in the file's text. `parsing` is what parsing the file reported.
 pub(crate) fn check(
     bytes: &[u8],
-    header: Option<&Header>,
+    header: Option<&ParsedHeader>,
     parsing: &[Diagnostic],
     folder: &str,
     report: &mut Report<'_>,

@@ -5,13 +5,13 @@ use std::ops::Range;
 use chimera_model::{Code, Diagnostic, Harness, ToolRule, Vocabulary, text};
 
 use crate::dialect::Dialect;
-use crate::header::{Header, lines};
+use crate::header::{ParsedHeader, lines};
 use crate::parsed::Report;
 
 pub(super) fn check<'a>(
     rules: impl Iterator<Item = &'a ToolRule>,
     dialect: &Dialect,
-    header: Option<&Header>,
+    header: Option<&ParsedHeader>,
     report: &mut Report<'_>,
 ) {
     // Other harnesses have tools of their own that are not all known here.
@@ -44,7 +44,7 @@ fn nearest_in(dialect: &Dialect, name: &str) -> Option<&'static str> {
 }
 
 /// Where `name` stands in a list of tools. A description may hold the same word.
-fn find(name: &str, header: Option<&Header>, file: &str) -> Range<usize> {
+fn find(name: &str, header: Option<&ParsedHeader>, file: &str) -> Range<usize> {
     let mut keys: Vec<(usize, &str)> = match header {
         Some(header) => header
             .entries

@@ -3,7 +3,7 @@
 use chimera_model::Diagnostic;
 use serde::Deserialize;
 
-use super::source::{Source, indent, invalid};
+use super::source::{header, indent, invalid};
 use crate::header::yaml::{Fields, Yaml, parse_strict};
 
 /// Other keys may repeat and hold anything. Any scalar counts as a string.
@@ -23,9 +23,9 @@ struct Metadata {
     _short_description: Option<String>,
 }
 
-pub(super) fn fields(source: &Source<'_>) -> Result<Fields, Diagnostic> {
+pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
     let is_fence = |line: &str| line.trim() == "---";
-    let header = source.header(is_fence, |_, line| is_fence(line))?;
+    let header = header(text, is_fence, |_, line| is_fence(line))?;
     let known: Known = parse_strict(&header)
         .or_else(|error| parse_strict(&with_quotes(&header)).map_err(|_| error))
         .map_err(|error| invalid(&header, error))?;

@@ -2,12 +2,12 @@
 
 use chimera_model::Diagnostic;
 
-use super::source::{Source, invalid};
+use super::source::{header, invalid};
 use crate::header::yaml::{Fields, Yaml, parse_strict};
 
-pub(super) fn fields(source: &Source<'_>) -> Result<Fields, Diagnostic> {
+pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
     let is_fence = |line: &str| line.trim_end() == "---";
-    let header = source.header(is_fence, |_, line| is_fence(line))?;
+    let header = header(text, is_fence, |_, line| is_fence(line))?;
     match parse_strict(&header).map_err(|error| invalid(&header, error))? {
         Yaml::Mapping(fields) => Ok(fields),
         _ => Ok(Fields::new()),

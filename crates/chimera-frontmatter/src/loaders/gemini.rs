@@ -3,14 +3,15 @@
 use chimera_model::Diagnostic;
 
 use super::js_yaml;
-use super::source::{MARK, Source};
+use super::source::{MARK, header};
 use crate::header::yaml::{Fields, Yaml};
 
 const KEYS: [&str; 2] = ["name", "description"];
 
-pub(super) fn fields(source: &Source<'_>) -> Result<Fields, Diagnostic> {
+pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
     let is_fence = |line: &str| line.trim_end_matches([' ', '\t']) == "---";
-    let header = source.header(
+    let header = header(
+        text,
         |line| is_fence(line.trim_start_matches(MARK)),
         |index, line| index > 0 && is_fence(line),
     )?;

@@ -20,7 +20,6 @@ use chimera_model::{Diagnostic, Harness};
 
 use crate::header::yaml::{Fields, Yaml};
 pub use place::found_by;
-use source::Source;
 
 /// The name under which `harness` itself loads a `SKILL.md` that lies in a folder called `folder`.
 ///
@@ -42,13 +41,13 @@ use source::Source;
 /// ```
 pub fn loads_in(harness: Harness, bytes: &[u8], folder: &str) -> Result<String, Diagnostic> {
     harness.skill_rules().iter().try_for_each(|&rule| rules::check_bytes(rule, bytes))?;
-    let source = Source::new(bytes);
+    let text = source::decode(bytes);
     let fields = match harness {
-        Harness::Codex => codex::fields(&source)?,
-        Harness::Copilot => copilot::fields(&source)?,
+        Harness::Codex => codex::fields(&text)?,
+        Harness::Copilot => copilot::fields(&text)?,
         // Cursor does not document its parser, so it is given the most forgiving one.
-        Harness::Gemini | Harness::Cursor => gemini::fields(&source)?,
-        Harness::OpenCode => opencode::fields(&source)?,
+        Harness::Gemini | Harness::Cursor => gemini::fields(&text)?,
+        Harness::OpenCode => opencode::fields(&text)?,
         // Claude Code loads a skill whatever its header holds, under its folder's name.
         _ => Fields::new(),
     };

@@ -3,11 +3,10 @@
 use chimera_model::Diagnostic;
 
 use super::js_yaml;
-use super::source::{MARK, Source, bounded, invalid, no_header};
+use super::source::{MARK, bounded, invalid, no_header};
 use crate::header::yaml::Fields;
 
-pub(super) fn fields(source: &Source<'_>) -> Result<Fields, Diagnostic> {
-    let text = source.text();
+pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
     let mut lines = text.strip_prefix(MARK).unwrap_or(text).lines();
     let language = lines.next().and_then(|line| line.strip_prefix("---")).map(str::trim);
     if !matches!(language, Some("" | "yaml" | "yml")) {

@@ -1,31 +1,32 @@
 //! The rules about where a skill lies.
 
 use camino::Utf8Path;
+use chimera_fs::FileKind;
 use chimera_model::{Diagnostic, Harness, SkillRule};
 
 use super::source::refusal;
 
 /// Whether `harness` itself finds the file at `path` below one of its skills folders.
 ///
-/// `path` is relative to that folder, and spelled as on disk. `is_link` says whether the file
-/// itself is a link. `is_skill` says whether a folder above it holds a `SKILL.md`, and is given a
-/// path that is relative in the same way.
+/// `path` is relative to that folder, and spelled as on disk. `kind` is that of the file itself,
+/// with no link followed. `is_skill` says whether a folder above it holds a `SKILL.md`, and is given
+/// a path that is relative in the same way.
 ///
 /// # Errors
 ///
 /// The first reason that it passes the file by, and what to change.
 ///
 /// ```
-/// use chimera_frontmatter::{Harness, found_by};
+/// use chimera_frontmatter::{FileKind, Harness, found_by};
 ///
 /// let path = "docs/pdf/SKILL.md".into();
-/// assert!(found_by(Harness::Codex, path, false, |_| false).is_ok());
-/// assert!(found_by(Harness::Gemini, path, false, |_| false).is_err());
+/// assert!(found_by(Harness::Codex, path, FileKind::File, |_| false).is_ok());
+/// assert!(found_by(Harness::Gemini, path, FileKind::File, |_| false).is_err());
 /// ```
 pub fn found_by(
     harness: Harness,
     path: &Utf8Path,
-    is_link: bool,
+    kind: FileKind,
     is_skill: impl Fn(&Utf8Path) -> bool,
 ) -> Result<(), Diagnostic> {
     if path.file_name() != Some("SKILL.md") {
@@ -38,7 +39,7 @@ pub fn found_by(
     for rule in harness.skill_rules() {
         let problem = match *rule {
             SkillRule::Downloads(own) if depth > 1 && folder.starts_with(own) => break,
-            SkillRule::NotLinked if is_link => {
+            SkillRule::NotLinked if kind == FileKind::Link => {
                 return Err(refusal("its `SKILL.md` is a link", "link its folder instead"));
             }
             SkillRule::OwnFolder if depth == 0 => "it has no folder of its own".to_owned(),

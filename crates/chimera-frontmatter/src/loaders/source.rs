@@ -25,32 +25,24 @@ pub(super) fn is_utf16(bytes: &[u8]) -> bool {
     matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
 }
 
-pub(super) struct Source<'a>(Cow<'a, str>);
-
-impl<'a> Source<'a> {
-    pub(super) fn new(bytes: &'a [u8]) -> Source<'a> {
-        if is_utf16(bytes) {
-            Source(Decoded::new(bytes).as_str().to_owned().into())
-        } else {
-            Source(String::from_utf8_lossy(bytes))
-        }
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if is_utf16(bytes) {
+        Decoded::new(bytes).as_str().to_owned().into()
+    } else {
+        String::from_utf8_lossy(bytes)
     }
+}
 
-    pub(super) fn text(&self) -> &str {
-        &self.0
-    }
-
-    /// The lines after the first, up to the one that `closes` the header, which is given its index.
-    pub(super) fn header(
-        &self,
-        opens: impl Fn(&str) -> bool,
-        closes: impl Fn(usize, &str) -> bool,
-    ) -> Result<String, Diagnostic> {
-        let mut lines = self.0.strip_prefix(MARK).unwrap_or(&self.0).lines();
-        lines.next().filter(|line| opens(line)).ok_or_else(no_header)?;
-        let end = lines.clone().enumerate().position(|(index, line)| closes(index, line));
-        bounded(lines.take(end.ok_or_else(no_header)?))
-    }
+/// The lines after the first, up to the one that `closes` the header, which is given its index.
+pub(super) fn header(
+    text: &str,
+    opens: impl Fn(&str) -> bool,
+    closes: impl Fn(usize, &str) -> bool,
+) -> Result<String, Diagnostic> {
+    let mut lines = text.strip_prefix(MARK).unwrap_or(text).lines();
+    lines.next().filter(|line| opens(line)).ok_or_else(no_header)?;
+    let end = lines.clone().enumerate().position(|(index, line)| closes(index, line));
+    bounded(lines.take(end.ok_or_else(no_header)?))
 }
 
 /// The refusal for an `error` in a `header` that starts on the second line.

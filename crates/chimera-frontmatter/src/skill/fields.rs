@@ -1,12 +1,12 @@
 //! The keys of a `SKILL.md`, and what each one means.
 
-use chimera_model::limits::TOOL_RULES;
+use chimera_model::limits::{ARGUMENT_NAMES, TOOL_RULES};
 use chimera_model::{
     Code, Diagnostic, Handle, InvalidToolList, Invocation, Origin, Skill, ToolList, ToolRule,
 };
 
 use crate::description::stand_in_description;
-use crate::header::{COMMON, Document, Entry, Header, Key, Schema, Shape, tool_list};
+use crate::header::{COMMON, Document, Entry, Key, ParsedHeader, Schema, Shape, tool_list};
 use crate::parsed::Report;
 
 pub(crate) const SCHEMA: Schema = Schema(&[
@@ -34,14 +34,10 @@ pub(super) fn build(
     report: &mut Report<'_>,
 ) -> Result<Skill, Diagnostic> {
     let text = report.text();
-    let mut header = Header::of(document, SCHEMA, report)?.unwrap_or_default();
-    if document.preamble.is_some() {
-        // Other harnesses see no header here, so people know the skill by its folder's name.
-        header.take("name");
-    }
+    let mut header = ParsedHeader::of_skill(document, SCHEMA, report)?;
     let name = name(&mut header, folder, origin, report);
     let description = header.take_text("description", report).unwrap_or_else(|| {
-        stand_in_description(&text[document.body.clone()], name.as_str(), report)
+        stand_in_description(&text[document.header_end()..], name.as_str(), report)
     });
 
     let skill = Skill::new(name, description, origin.clone())
@@ -50,7 +46,11 @@ pub(super) fn build(
 }
 
 /// Gives `skill` what is left of `header` once its name and description are taken.
-pub(crate) fn with_fields(mut skill: Skill, mut header: Header, report: &mut Report<'_>) -> Skill {
+pub(crate) fn with_fields(
+    mut skill: Skill,
+    mut header: ParsedHeader,
+    report: &mut Report<'_>,
+) -> Skill {
     if header.entries.is_empty() {
         return skill;
     }
@@ -66,6 +66,11 @@ pub(crate) fn with_fields(mut skill: Skill, mut header: Header, report: &mut Rep
             entry.report_invalid(report, "a list of names", "the arguments have no names");
             Vec::new()
         });
+        if names.len() > ARGUMENT_NAMES {
+            let problem = format!("only the first {ARGUMENT_NAMES} names are filled in");
+            let too_many = Diagnostic::new(Code::ValueInvalid, problem).with_remedy("shorten it");
+            report.push(&entry.span, too_many);
+        }
         skill = skill.with_arguments(names);
     }
     if let Some(entry) = header.take("allowed-tools") {
@@ -77,8 +82,8 @@ pub(crate) fn with_fields(mut skill: Skill, mut header: Header, report: &mut Rep
 }
 
 /// Every copy of `disallowed-tools` together. They stay in the header, and so reach `extra`.
-fn disallowed_tools(header: &Header, report: &mut Report<'_>) -> ToolList {
-    if header.has_lost_merge() {
+fn disallowed_tools(header: &ParsedHeader, report: &mut Report<'_>) -> ToolList {
+    if header.lost_merge().is_some() {
         return ToolList::Unreadable;
     }
     let mut denied: Option<Vec<ToolRule>> = None;
@@ -118,7 +123,12 @@ pub(super) fn unprefixed<'a>(name: &'a str, origin: &Origin) -> &'a str {
     }
 }
 
-fn name(header: &mut Header, folder: &str, origin: &Origin, report: &mut Report<'_>) -> Handle {
+fn name(
+    header: &mut ParsedHeader,
+    folder: &str,
+    origin: &Origin,
+    report: &mut Report<'_>,
+) -> Handle {
     let written = header
         .take("name")
         .and_then(|entry| Some((entry.span.clone(), entry.into_text(report.text())?)));
@@ -132,10 +142,17 @@ fn name(header: &mut Header, folder: &str, origin: &Origin, report: &mut Report<
     })
 }
 
-fn invocation(header: &mut Header, report: &mut Report<'_>) -> Invocation {
+fn invocation(header: &mut ParsedHeader, report: &mut Report<'_>) -> Invocation {
     let manual = header.take_restriction("disable-model-invocation", true, report);
-    match header.take_switch("user-invocable") {
-        _ if manual || header.has_lost_merge() => Invocation::ManualOnly,
+    let for_user = header.take("user-invocable").and_then(|entry| {
+        let switch = entry.value.as_bool();
+        if switch.is_none() {
+            entry.report_invalid(report, "`true` or `false`", "it counts as true");
+        }
+        switch
+    });
+    match for_user {
+        _ if manual || header.lost_merge().is_some() => Invocation::ManualOnly,
         Some(false) => Invocation::ModelOnly,
         _ => Invocation::Anyone,
     }

@@ -15,8 +15,8 @@ use crate::parsed::{Parsed, Report};
 const FIRST_READ: usize = 1024;
 /// Enough for nearly every header, and one page of the file cache.
 const PAGE: usize = 4096;
-/// Enough for the largest header in UTF-16, and some prose after it.
-const LONGEST_HEAD: usize = 2 * (HEADER_BYTES + PAGE);
+/// Enough for the longest comment and header in UTF-16, and some prose after them.
+const LONGEST_HEAD: usize = 2 * (2 * HEADER_BYTES + PAGE);
 
 /// How much of the file is at hand, and wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +30,7 @@ enum Extent {
 /// `folder` is the name of the skill's folder, which names it where the header does not.
 pub fn parse_skill(bytes: &[u8], folder: &str, origin: Origin) -> Parsed<Skill> {
     let decoded = Decoded::new(bytes);
-    parse(&decoded, Document::split(decoded.as_str()), Extent::Whole, folder, &origin)
+    parse(&decoded, split(decoded.as_str()), Extent::Whole, folder, &origin)
 }
 
 /// Parses as much of a `SKILL.md` as a listing needs, and leaves out the body.
@@ -62,7 +62,11 @@ pub fn parse_skill_head(
     let mut head = page[..length].to_vec();
     reader.take((LONGEST_HEAD - length) as u64).read_to_end(&mut head)?;
     let decoded = Decoded::new(&head);
-    Ok(parse(&decoded, Document::split(decoded.as_str()), Extent::Head, folder, &origin))
+    Ok(parse(&decoded, split(decoded.as_str()), Extent::Head, folder, &origin))
+}
+
+pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
+    Document::split_titled(text, fields::SCHEMA)
 }
 
 /// Parses the start of a file, unless what follows could change the result.
@@ -71,9 +75,7 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
     let text = decoded.as_str();
     // The last line may be cut, so only what comes before it is certain.
     let certain = &text[..=text.rfind('\n')?];
-    let document = Document::split(certain)
-        .ok()
-        .filter(|found| found.header.is_some() || found.preamble.is_none())?;
+    let document = Document::split(certain).ok().filter(|it| it.header.is_some())?;
     let body = &certain[document.body.clone()];
     let parsed = parse(&decoded, Ok(document), Extent::Head, folder, origin);
     let needs_prose =
@@ -91,7 +93,7 @@ fn parse(
     let text = decoded.as_str();
     let mut report = Report::new(text, origin.path());
     let result = document.and_then(|document| {
-        let used = if extent == Extent::Whole { text.len() } else { document.body.start };
+        let used = if extent == Extent::Whole { text.len() } else { document.header_end() };
         check_encoding(decoded, used, &mut report);
         let skill = fields::build(&document, folder, origin, &mut report)?;
         match extent {

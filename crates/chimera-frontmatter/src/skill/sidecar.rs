@@ -9,7 +9,7 @@ use crate::header::{same_key, whole, yaml};
 /// Reads who may activate a skill from its `agents/openai.yaml`.
 ///
 /// The file may hold a restriction, so on an error the caller should treat the
-/// skill as [`Invocation::ManualOnly`].
+/// skill as [`Invocation::ManualOnly`]. [`apply_sidecar`] does that, and keeps the file too.
 pub fn parse_sidecar(bytes: &[u8]) -> Result<Invocation, Diagnostic> {
     invocation(&parse(bytes)?.0)
 }

@@ -2,8 +2,7 @@
 
 use chimera_model::{Agent, Diagnostic, Harness};
 
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
+use crate::dialect::{AgentFile, Dialect, Owner};
 
 pub(super) static DIALECT: Dialect = Dialect::base(Owner::Harness(Harness::Claude), &read);
 

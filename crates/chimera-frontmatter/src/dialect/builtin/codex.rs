@@ -1,17 +1,10 @@
 //! Codex: a TOML file of `config.toml` keys, where a read-only sandbox and switches narrow.
 
-use std::ops::Range;
-
 use chimera_model::{Agent, Code, Diagnostic, Harness, ToolRule, Value};
 use toml::de::DeTable;
 
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
-use crate::dialect::mcp;
-use crate::header::{
-    COMMON, Entry, Header, Key, Schema, Shape, review, same_key, toml_table, toml_value, whole,
-};
+use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
+use crate::header::{COMMON, Entry, Key, Schema, Shape, same_key, table};
 use crate::parsed::Report;
 
 const OWN_KEYS: &[Key] = &[
@@ -57,12 +50,10 @@ pub(super) static DIALECT: Dialect = Dialect {
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
-    let table = toml_table(file.report, "developer_instructions")?;
-    let (mut header, mut switches) = (Header::default(), Vec::new());
-    flatten(&table, None, &mut header, &mut switches);
-    header.entries.sort_by_key(|entry| entry.span.start);
-    review(&header.entries, file.report);
-    header.whole = whole::of_toml(file.report.text());
+    let keys = table::parse(file.report, "developer_instructions")?;
+    let (mut entries, mut switches) = (Vec::new(), Vec::new());
+    flatten(&keys, None, &mut entries, &mut switches);
+    let header = table::header(entries, file.report);
     file.set_header(header);
     file.require("developer_instructions")?;
 
@@ -139,8 +130,8 @@ fn skills(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
         _ => {
             let problem =
                 "Skill is removed, since `skills.config` cannot switch off only some skills here";
-            let note = file.report.refusal(&entry.span, Code::ScopeDropped, problem);
-            agent.with_denied([ToolRule::named("Skill")]).with_note(note)
+            let agent = agent.with_denied([ToolRule::named("Skill")]);
+            file.note(agent, entry, Code::ScopeDropped, problem)
         }
     }
 }
@@ -148,41 +139,28 @@ fn skills(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
 /// Makes entries of the top-level keys and of a sandbox that slipped under a table,
 /// and collects the switches with their tools.
 fn flatten(
-    table: &DeTable<'_>,
+    keys: &DeTable<'_>,
     parent: Option<&str>,
-    header: &mut Header,
+    entries: &mut Vec<Entry>,
     switches: &mut Vec<(Entry, &'static [&'static str])>,
 ) {
-    for (name, value) in table {
+    for (name, value) in keys {
         let written: &str = name.get_ref();
         let key = DIALECT.schema.find(written);
         let inner = value.get_ref().as_table();
         // Codex's own `[tools]` and `[skills]` are tables of settings, not lists.
         let key = key.filter(|key| inner.is_none() || !matches!(key.name, "tools" | "skills"));
         let key = key.filter(|key| !SETTINGS.contains(key));
-        let span: Range<usize> = name.span().start..value.span().end.max(name.span().end);
-        let entry = || Entry {
-            written: written.to_owned(),
-            key,
-            value: toml_value(value),
-            span,
-            recovered: false,
-            repaired: None,
-        };
+        let entry = || Entry { key, ..table::entry(DIALECT.schema, name, value) };
         let is_sandbox = key.is_some_and(|key| SANDBOXES.iter().any(|row| row.0 == key.name));
         if let Some(tools) = switched_by(parent, written) {
             switches.push((entry(), tools));
         } else if parent.is_none() || is_sandbox {
-            header.entries.push(entry());
+            entries.push(entry());
         }
-        let in_array = value
-            .get_ref()
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(|item| item.get_ref().as_table());
-        for inner in inner.into_iter().chain(in_array) {
-            flatten(inner, Some(written), header, switches);
+        let items = value.get_ref().as_array().into_iter().flatten();
+        for inner in inner.into_iter().chain(items.filter_map(|item| item.get_ref().as_table())) {
+            flatten(inner, Some(written), entries, switches);
         }
     }
 }

@@ -2,12 +2,7 @@
 
 use chimera_model::{Agent, Diagnostic, Harness, Invocation, ToolPattern, ToolRule, Value};
 
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
-use crate::dialect::limit;
-use crate::dialect::mcp;
-use crate::dialect::naming::Naming;
+use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner, limit, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
 
 const OWN_KEYS: &[Key] = &[
@@ -59,6 +54,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     ],
     other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
+    telltale_keys: &["handoffs", "mcp-servers", "target"],
     ..Dialect::base(Owner::Harness(Harness::Copilot), &read)
 };
 

@@ -2,14 +2,13 @@
 
 use chimera_model::{Agent, Diagnostic, Harness};
 
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
+use crate::dialect::{AgentFile, Dialect, KEYS, Owner};
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
     schema: Schema(&[KEYS, COMMON, &[Key::new("is_background", Shape::Word)]]),
     how_to_restrict: "write `readonly: true` in its place",
+    telltale_keys: &["readonly", "is_background"],
     ..Dialect::base(Owner::Harness(Harness::Cursor), &read)
 };
 

@@ -3,10 +3,7 @@
 use chimera_model::{Agent, Code, Diagnostic, Harness, ToolPattern, ToolRule};
 
 use super::claude;
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
-use crate::dialect::mcp;
+use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
 
 pub(super) static DIALECT: Dialect = Dialect {
@@ -38,6 +35,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     ],
     other_tool: &mcp_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
+    telltale_keys: &["kind", "timeout_mins"],
     ..Dialect::base(Owner::Harness(Harness::Gemini), &read)
 };
 
@@ -71,7 +69,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             || (entry.is("kind") && !is_local(entry.value.as_str()))
     }) {
         let problem = "it is not a local agent, so it cannot be narrowed";
-        return Err(file.report.refusal(&entry.span, Code::RemoteAgent, problem));
+        return Err(file.report.locate(&entry.span, Code::RemoteAgent, problem));
     }
     for entry in file.header.entries.iter().filter(|entry| entry.is("tools")) {
         if let Some(name) = entry.words().into_iter().flatten().find(|name| is_bare_server(name)) {

@@ -8,8 +8,6 @@ mod gemini;
 mod native;
 mod opencode;
 
-use std::fmt;
-
 use chimera_model::text;
 
 use super::definition::Dialect;
@@ -53,19 +51,10 @@ fn built_in() -> impl Iterator<Item = &'static Dialect> {
 }
 
 /// A name that no built-in dialect has.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no dialect is called `{}`; use one of {}", .0.escape_debug(), names())]
 pub struct UnknownDialect(String);
 
-impl fmt::Display for UnknownDialect {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let names: Vec<&str> = built_in().map(Dialect::name).collect();
-        write!(
-            f,
-            "no dialect is called `{}`; use one of {}",
-            self.0.escape_debug(),
-            names.join(", ")
-        )
-    }
+fn names() -> String {
+    built_in().map(Dialect::name).collect::<Vec<_>>().join(", ")
 }
-
-impl std::error::Error for UnknownDialect {}

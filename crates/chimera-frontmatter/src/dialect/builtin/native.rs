@@ -3,9 +3,7 @@
 use chimera_model::{Agent, Code, Diagnostic};
 
 use super::claude;
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::{KEYS, is_read_only};
+use crate::dialect::{AgentFile, Dialect, KEYS, Owner, is_read_only};
 use crate::header::{COMMON, Entry, Key, Schema, Shape, same_key};
 
 const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
@@ -13,7 +11,7 @@ const MOST_STEPS: u32 = 32;
 
 pub(super) static DIALECT: Dialect = Dialect {
     schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),
-    // These are chimera-run's. Each keeps its own meaning too, for a host that has such a tool.
+    // The `chimera-run` program has these names. Each also means a host's tool of that name.
     tool_names: &[
         (&["search"], &["search", "Grep"]),
         (&["list_files"], &["list_files", "LS", "Glob"]),
@@ -33,8 +31,11 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         is_read_only(entry) || ALLOWED.iter().any(|key| same_key(key, &entry.written))
     };
     if let Some(entry) = entries.iter().find(|entry| !is_allowed(entry)) {
-        let problem = format!("`{}` is not a key of the native format", entry.written);
-        return Err(file.report.refusal(&entry.span, Code::NativeFormat, problem));
+        let problem = match &entry.written {
+            key if same_key(key, "permissions") => format!("`{key}` can only be `read_only`"),
+            key => format!("`{key}` is not a key of the native format"),
+        };
+        return Err(file.report.locate(&entry.span, Code::NativeFormat, problem));
     }
     file.require("description")?;
     if !entries.iter().any(|entry| entry.is("tools") || is_read_only(entry)) {
@@ -46,7 +47,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         Some(steps) if steps.get() <= MOST_STEPS => Ok(agent.with_max_turns(steps)),
         _ => {
             let problem = format!("`steps` is not a number from 1 to {MOST_STEPS}");
-            let refusal = file.report.refusal(&entry.span, Code::NativeFormat, problem);
+            let refusal = file.report.locate(&entry.span, Code::NativeFormat, problem);
             Err(refusal.with_remedy("write such a number"))
         }
     }

@@ -4,11 +4,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::field::{Field, PROMPT};
 use super::reader::Format;
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
-use crate::dialect::naming::Naming;
-use crate::dialect::syntax::Syntax;
+use super::syntax::Syntax;
+use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner};
 use crate::header::{COMMON, Key, Schema, Shape, same_key};
 
 /// Describes a host's own format for agent files. [`Dialect::builder`] makes one.
@@ -16,6 +13,7 @@ use crate::header::{COMMON, Key, Schema, Shape, same_key};
 #[must_use]
 pub struct DialectBuilder {
     name: String,
+    syntax: Syntax,
     extension: String,
     naming: Naming,
     format: Format,
@@ -43,9 +41,10 @@ impl Dialect {
     pub fn builder(name: impl Into<String>, syntax: Syntax) -> DialectBuilder {
         DialectBuilder {
             name: name.into(),
+            syntax,
             extension: syntax.extension().to_owned(),
             naming: Naming::HeaderOrFile,
-            format: Format { syntax, ..Format::default() },
+            format: Format::default(),
         }
     }
 }
@@ -139,7 +138,7 @@ impl DialectBuilder {
             format.name_of(Field::Tools),
             format.name_of(Field::DisallowedTools),
         );
-        let read = leak(|file: &mut AgentFile<'_, '_>| format.read(file));
+        let read = leak(|file: &mut AgentFile<'_, '_>| format.read(self.syntax, file));
         Dialect {
             extension: &self.extension,
             naming: self.naming,

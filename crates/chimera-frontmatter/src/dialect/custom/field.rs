@@ -1,6 +1,6 @@
 //! The keys that a host may have its own names for.
 
-use crate::dialect::keys::KEYS;
+use crate::dialect::KEYS;
 use crate::header::{COMMON, Key, Schema, Shape};
 
 /// Something that an agent file can say, whatever its dialect calls it.

@@ -3,6 +3,8 @@
 mod builder;
 mod field;
 mod reader;
+mod syntax;
 
 pub use builder::DialectBuilder;
 pub use field::Field;
+pub use syntax::Syntax;

@@ -3,10 +3,9 @@
 use chimera_model::{Agent, Code, Diagnostic, ToolPattern, Value};
 
 use super::field::Field;
-use crate::dialect::file::AgentFile;
-use crate::dialect::mcp;
-use crate::dialect::syntax::{self, Syntax};
-use crate::header::{Entry, Key, Shape, same_key};
+use super::syntax::{self, Syntax};
+use crate::dialect::{AgentFile, mcp};
+use crate::header::{Entry, Key, Shape, same_key, table};
 
 /// Stands for each of the host's own keys, so that nothing takes them or doubts them.
 const OWN: &Key = &Key::new("", Shape::Opaque);
@@ -14,7 +13,6 @@ const OWN: &Key = &Key::new("", Shape::Opaque);
 /// What a host has said of its files' content.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Format {
-    pub(super) syntax: Syntax,
     pub(super) names: Vec<(Field, String)>,
     pub(super) required: Vec<Field>,
     pub(super) own_keys: Vec<String>,
@@ -25,15 +23,26 @@ pub(super) struct Format {
 }
 
 impl Format {
-    pub(super) fn read(&self, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    pub(super) fn read(
+        &self,
+        syntax: Syntax,
+        file: &mut AgentFile<'_, '_>,
+    ) -> Result<Agent, Diagnostic> {
         let mut body = "";
-        match self.syntax {
-            Syntax::Markdown => body = file.markdown()?,
-            Syntax::Yaml => syntax::yaml(file)?,
-            Syntax::Json => syntax::json(file)?,
-            Syntax::Toml => syntax::toml(file, self.name_of(Field::Prompt))?,
+        let mut header = match syntax {
+            Syntax::Markdown => {
+                body = file.markdown()?;
+                std::mem::take(&mut file.header)
+            }
+            Syntax::Yaml => syntax::yaml(file.schema, file.report)?,
+            Syntax::Json => syntax::json(file.schema, file.report)?,
+            Syntax::Toml => table::read(file.schema, self.name_of(Field::Prompt), file.report)?,
+        };
+        // A file with no keys would otherwise be an agent with every tool.
+        if syntax != Syntax::Markdown && header.entries.is_empty() {
+            let empty = Diagnostic::new(Code::FieldMissing, "it has no keys");
+            return Err(empty.with_remedy("write it or remove it"));
         }
-        let mut header = std::mem::take(&mut file.header);
         for entry in &mut header.entries {
             entry.key = entry.key.map(|key| self.meaning(entry, key));
         }
@@ -49,10 +58,10 @@ impl Format {
         };
         if let Some(&field) = self.required.iter().find(|&&field| !has(field)) {
             let problem = format!("it has no `{}`", self.name_of(field));
-            return Err(file.report.refusal(&(0..0), Code::FieldMissing, problem));
+            return Err(file.report.locate(&(0..0), Code::FieldMissing, problem));
         }
         // Some hosts keep an agent's instructions in another file.
-        file.expects_body = self.syntax == Syntax::Markdown
+        file.expects_body = syntax == Syntax::Markdown
             || self.names.iter().any(|(field, _)| *field == Field::Prompt);
         file.agent(body)
     }

@@ -45,7 +45,7 @@ pub(super) fn parse(text: &str) -> Result<Mapping, Error> {
 fn pass(text: &str, shape: Option<&Value>) -> Result<(Value, bool), Error> {
     let state =
         State { budget: Cell::new(Some(4 * text.len() + 4096)), lost_text: Cell::new(false) };
-    match (Node { state: &state, shape, depth: 0 })
+    match (Seed { state: &state, shape, depth: 0 })
         .deserialize(serde_yaml::Deserializer::from_str(text))
     {
         Ok(value) => Ok((value, state.lost_text.get())),
@@ -101,23 +101,24 @@ struct State {
     lost_text: Cell<bool>,
 }
 
+/// Builds one node, within the budget.
 #[derive(Clone, Copy)]
-struct Node<'a> {
+struct Seed<'a> {
     state: &'a State,
     /// This node as the first pass saw it.
     shape: Option<&'a Value>,
     depth: usize,
 }
 
-impl<'a> Node<'a> {
+impl<'a> Seed<'a> {
     fn spend<E: de::Error>(self, cost: usize) -> Result<(), E> {
         let left = self.state.budget.get().and_then(|left| left.checked_sub(cost));
         self.state.budget.set(left.filter(|_| self.depth <= MAX_DEPTH));
         self.state.budget.get().map(drop).ok_or_else(|| E::custom("too complex"))
     }
 
-    fn child(self, shape: Option<&'a Value>) -> Node<'a> {
-        Node { shape, depth: self.depth + 1, ..self }
+    fn child(self, shape: Option<&'a Value>) -> Seed<'a> {
+        Seed { shape, depth: self.depth + 1, ..self }
     }
 
     fn without_text<E>(self) -> Result<Value, E> {
@@ -126,7 +127,7 @@ impl<'a> Node<'a> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Node<'_> {
+impl<'de> DeserializeSeed<'de> for Seed<'_> {
     type Value = Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
@@ -146,7 +147,7 @@ macro_rules! visit_without_text {
     };
 }
 
-impl<'de> Visitor<'de> for Node<'_> {
+impl<'de> Visitor<'de> for Seed<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -8,10 +8,7 @@ mod tools;
 
 use chimera_model::{Agent, Code, Diagnostic, Harness, Invocation, ToolRule};
 
-use crate::dialect::definition::{Dialect, Owner};
-use crate::dialect::file::AgentFile;
-use crate::dialect::keys::KEYS;
-use crate::dialect::naming::Naming;
+use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner};
 use crate::header::{COMMON, Entry, Key, Schema, Shape};
 
 const OWN_KEYS: &[Key] = &[
@@ -37,6 +34,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     tool_names: tools::NAMES,
     how_to_restrict: "write `permission:` in its place, with lines such as `bash: deny` below it",
     has_table_of_tools: true,
+    telltale_keys: &["mode", "permission"],
     ..Dialect::base(Owner::Harness(Harness::OpenCode), &read)
 };
 
@@ -63,14 +61,13 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
 }
 
 fn apply_permissions(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
-    // A `tools` that lists names is Claude Code's kind, and is read with the other dialects'.
-    let is_map = |entry: &mut Entry| {
-        let lists_names = entry.items().is_some_and(|items| {
-            !items.iter().any(|item| item.contains([':', '='])) || !entry.recovered
-        });
-        entry.is("permission") || entry.is("permissions") || (entry.is("tools") && !lists_names)
+    let holds_rules = |entry: &mut Entry| {
+        entry.is("permission")
+            || entry.is("permissions")
+            || (entry.is("tools") && !lists_names(entry))
     };
-    let mut entries: Vec<Entry> = file.header.entries.extract_if(.., is_map).collect();
+    let mut entries: Vec<Entry> = file.header.entries.extract_if(.., holds_rules).collect();
+    // Whatever the order written, `tools` comes first, then `permission`, then `permissions`.
     entries.sort_by_key(|entry| (!entry.is("tools"), !entry.is("permission")));
     let mut lists = Vec::new();
     for entry in &entries {
@@ -91,11 +88,18 @@ fn apply_permissions(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<A
     Ok(lists.iter().fold(agent, |agent, list| narrow::apply(agent, list, file)))
 }
 
+/// Whether a `tools` is Claude Code's kind, which is read as in every other dialect.
+///
+/// Recovered text such as `bash: false` is a broken map, not a list.
+fn lists_names(entry: &Entry) -> bool {
+    let has_switch = |items: &[&str]| items.iter().any(|item| item.contains([':', '=']));
+    entry.items().is_some_and(|items| !(entry.recovered && has_switch(&items)))
+}
+
 /// Applies each line such as `bash: deny` that has lost its indentation.
 fn apply_orphans(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Agent {
     let is_orphan = |entry: &mut Entry| {
-        let is_tool =
-            ToolRule::named(&entry.written).is_known() || DIALECT.meaning(&entry.written).is_some();
+        let is_tool = DIALECT.knows_tool(&entry.written);
         entry.key.is_none()
             && (entry.is_one_of(&["deny", "ask"]) || (is_tool && !rules::allows_all(&entry.value)))
     };

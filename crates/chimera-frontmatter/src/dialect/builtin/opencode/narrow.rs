@@ -7,17 +7,17 @@ use chimera_model::{Agent, Code, ToolPattern, ToolRule};
 
 use super::rules::Rule;
 use super::tools::{NAMES, permission};
-use crate::dialect::file::AgentFile;
-use crate::dialect::{limit, mcp};
+use crate::dialect::{AgentFile, limit, mcp};
 
 /// Permissions that are not about one tool, and that no session can enforce.
 const NOT_TOOLS: [&str; 2] = ["external_directory", "doom_loop"];
 
 pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '_>) -> Agent {
+    // A rule that allows everything undoes all those before it.
     let resets = |rule: &Rule<'_>| rule.allows && rule.action == "*" && rule.is_for_any_resource();
     let rules = &rules[rules.iter().rposition(resets).map_or(0, |at| at + 1)..];
-    let mut denied = Vec::new();
-    let mut allowed = Vec::new();
+    // Of the tools in `denied`, the agent keeps only what is in `allowed`.
+    let (mut denied, mut allowed) = (Vec::new(), Vec::new());
 
     for (names, tools) in NAMES {
         let own = rules.iter().filter(|rule| applies(rule, names));
@@ -29,8 +29,7 @@ pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '
                 "`{}` is narrower here, since `{}` cannot be cut out of what else it allows",
                 names[0], rule.resource
             );
-            agent =
-                agent.with_note(file.report.refusal(&rule.entry.span, Code::ScopeDropped, problem));
+            agent = file.note(agent, rule.entry, Code::ScopeDropped, &problem);
         }
         if left.whole {
             allowed.push(whole);

@@ -3,7 +3,7 @@
 use chimera_model::{Diagnostic, Value, text};
 
 use super::tools::permission;
-use crate::dialect::file::AgentFile;
+use crate::dialect::AgentFile;
 use crate::header::{Entry, MERGE};
 
 /// Each denial is compared with every allowance before it, which takes quadratic time.

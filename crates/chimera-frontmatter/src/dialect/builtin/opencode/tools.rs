@@ -1,6 +1,6 @@
 //! OpenCode's built-in permissions, and the tools that each covers.
 
-use crate::dialect::tool_names::{ToolNames, canonical};
+use crate::dialect::{ToolNames, canonical};
 
 /// Each permission's own name comes first, then its aliases.
 pub(super) const NAMES: ToolNames = &[

@@ -1,18 +1,16 @@
-//! Agent files that are all header: YAML, JSON and TOML.
+//! How a host's files may be written, and reading those that are all YAML or JSON.
 
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic};
 
-use super::file::AgentFile;
-use crate::header::{Entry, Header, review, toml_header, whole, yaml};
+use crate::header::{Entry, ParsedHeader, Schema, whole, yaml};
 use crate::parsed::Report;
 
 /// How a dialect's files are written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Syntax {
     /// A YAML header between two `---`, and then the instructions.
-    #[default]
     Markdown,
     /// One YAML mapping of up to 64 KiB. A broken one is recovered key by key.
     Yaml,
@@ -34,24 +32,23 @@ impl Syntax {
 }
 
 /// Reads a whole file of YAML as its header.
-pub(super) fn yaml(file: &mut AgentFile<'_, '_>) -> Result<(), Diagnostic> {
-    let text = whole_text(file.report)?;
+pub(super) fn yaml(schema: Schema, report: &mut Report<'_>) -> Result<ParsedHeader, Diagnostic> {
+    let text = whole_text(report)?;
     if text.trim_start().starts_with('{') {
-        return json(file);
+        return json(schema, report);
     }
     let start = if text.starts_with("---\n") { "---\n".len() } else { 0 };
-    let header = Header::parse(start..text.len(), file.schema, file.report)?;
-    set_entries(file, header)
+    ParsedHeader::parse(start..text.len(), schema, report)
 }
 
 /// Reads a JSON object as the file's header. Recovery goes by lines, so it cannot mend JSON.
-pub(super) fn json(file: &mut AgentFile<'_, '_>) -> Result<(), Diagnostic> {
-    let text = whole_text(file.report)?;
+pub(super) fn json(schema: Schema, report: &mut Report<'_>) -> Result<ParsedHeader, Diagnostic> {
+    let text = whole_text(report)?;
     let mapping = yaml::parse(text).map_err(|error| match error {
         yaml::Error::TooComplex => Diagnostic::new(Code::HeaderTooComplex, "it nests too deeply"),
         yaml::Error::Invalid { at, cause } => {
             let problem = format!("it cannot be read as a JSON object: {cause}");
-            file.report.refusal(&(at..text.len()), Code::JsonInvalid, problem)
+            report.locate(&(at..text.len()), Code::JsonInvalid, problem)
         }
     })?;
     let mut start = 0;
@@ -59,36 +56,9 @@ pub(super) fn json(file: &mut AgentFile<'_, '_>) -> Result<(), Diagnostic> {
         let quoted = format!("\"{written}\"");
         // A miss ends the search, which would otherwise take quadratic time.
         start = text[start..].find(&quoted).map_or(text.len(), |at| start + at);
-        let span = start..text.len().min(start + quoted.len());
-        Entry {
-            key: file.schema.find(&written),
-            written,
-            value,
-            span,
-            recovered: false,
-            repaired: None,
-        }
+        Entry::new(schema, written, value, start..text.len().min(start + quoted.len()))
     });
-    let header =
-        Header { entries: entries.collect(), doubts: Vec::new(), whole: whole::of_yaml(text) };
-    review(&header.entries, file.report);
-    set_entries(file, header)
-}
-
-/// Reads a TOML file's top-level keys as its header.
-pub(super) fn toml(file: &mut AgentFile<'_, '_>, prompt: &str) -> Result<(), Diagnostic> {
-    let header = toml_header(file.schema, prompt, file.report)?;
-    set_entries(file, header)
-}
-
-/// A file with no keys would otherwise be an agent with every tool.
-fn set_entries(file: &mut AgentFile<'_, '_>, header: Header) -> Result<(), Diagnostic> {
-    if header.entries.is_empty() {
-        let empty = Diagnostic::new(Code::FieldMissing, "it has no keys");
-        return Err(empty.with_remedy("write it or remove it"));
-    }
-    file.set_header(header);
-    Ok(())
+    Ok(ParsedHeader::new(entries.collect(), whole::of_yaml(text), report))
 }
 
 fn whole_text<'a>(report: &Report<'a>) -> Result<&'a str, Diagnostic> {

@@ -7,7 +7,7 @@ use super::entry::Entry;
 use super::schema::{MERGE, Shape, same_key};
 use crate::parsed::Report;
 
-pub(crate) fn review(entries: &[Entry], report: &mut Report<'_>) {
+pub(crate) fn check(entries: &[Entry], report: &mut Report<'_>) {
     for key in duplicates(entries.iter().map(|entry| entry.written.as_str())) {
         if let Some(entry) = entries.iter().rfind(|entry| entry.written == key) {
             let twice = Diagnostic::new(Code::KeyDuplicate, format!("`{key}` is written twice"));
