@@ -235,7 +235,8 @@ impl Discovery {
             ..Findings::default()
         };
         let plan = self.roots_in(&layout, settings);
-        let (mut locator, walker) = (Locator::new(&layout, settings, &plan), self.walker(settings));
+        let mut locator = Locator::new(&layout, settings, &plan);
+        let walker = self.walker(settings.max_agent_files(), settings);
         for part in Part::ALL.into_iter().filter(|part| kinds.contains(&part.kind())) {
             for root in plan.iter().filter(|root| root.has(part) && keep(root)) {
                 for located in locator.locate(root, part, &mut findings) {
@@ -249,8 +250,7 @@ impl Discovery {
         let lacks_skills =
             !kinds.contains(&Kind::Skill) && rank::needs_skills(&findings.candidates);
         let skills = lacks_skills.then(|| self.scan_only(Kind::Skill, settings));
-        let approvals = self.approvals(settings, &mut findings);
-        self.ranker(&layout, settings, approvals.as_deref()).rank(findings, skills.as_ref())
+        self.ranker(&layout, settings, &mut findings).rank(findings, skills.as_ref())
     }
 
     /// Walks and ranks `sites` alone, without the problems of the settings or the project.
@@ -261,41 +261,32 @@ impl Discovery {
         settings: &Settings,
     ) -> Catalog {
         // `agents.max-files` bounds what one owner loads, and an author wants every file read.
-        let walker = Walker::new(&self.fs, &self.cache, usize::MAX, settings.review());
+        let walker = self.walker(usize::MAX, settings);
         let mut findings = Findings::default();
         sites.iter().for_each(|site| walker.walk(site, &mut findings));
-        let approvals = self.approvals(settings, &mut findings);
-        Ranker { heeds_switches: false, ..self.ranker(layout, settings, approvals.as_deref()) }
-            .rank(findings, None)
+        let ranker = self.ranker(layout, settings, &mut findings);
+        Ranker { heeds_switches: false, ..ranker }.rank(findings, None)
     }
 
-    /// What the owner has approved, if review is required. An unreadable record approves nothing.
-    fn approvals(&self, settings: &Settings, findings: &mut Findings) -> Option<Arc<ApprovedSet>> {
-        (settings.review() == Review::Required).then(|| {
-            let path = ApprovedSet::path(&self.host, &self.environment);
-            let read = path.as_ref().map(|path| self.record.read(&*self.fs, path));
-            findings.consulted.extend(path);
-            let read = read.and_then(|it| it.map_err(|why| findings.diagnostics.push(why)).ok());
-            read.unwrap_or_default()
-        })
-    }
-
-    fn walker(&self, settings: &Settings) -> Walker<'_> {
-        Walker::new(&self.fs, &self.cache, settings.max_agent_files(), settings.review())
+    fn walker(&self, max_agent_files: usize, settings: &Settings) -> Walker<'_> {
+        Walker::new(&self.fs, &self.cache, max_agent_files, settings.review())
     }
 
     fn ranker<'a>(
         &'a self,
         layout: &'a Layout<'a>,
         settings: &'a Settings,
-        approvals: Option<&'a ApprovedSet>,
+        findings: &mut Findings,
     ) -> Ranker<'a> {
-        Ranker {
-            settings,
-            layout,
-            memory_anchor: self.memory_anchor.as_deref(),
-            heeds_switches: self.heeds_switches,
-            approvals,
-        }
+        // A record that cannot be read approves nothing.
+        let approvals = (settings.review() == Review::Required).then(|| {
+            let path = ApprovedSet::path(&self.host, &self.environment);
+            let read = path.as_ref().map(|path| self.record.read(&*self.fs, path));
+            findings.consulted.extend(path);
+            let read = read.and_then(|it| it.map_err(|why| findings.diagnostics.push(why)).ok());
+            read.unwrap_or_default()
+        });
+        let memory_anchor = self.memory_anchor.as_deref();
+        Ranker { settings, layout, memory_anchor, heeds_switches: self.heeds_switches, approvals }
     }
 }

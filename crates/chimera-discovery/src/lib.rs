@@ -49,8 +49,9 @@ pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Code, Diagnostic, Fingerprint, Handle, Harness, Host, InvalidHandle, Invocation, Kind,
-    Location, Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source, ToolRule,
+    Agent, Ask, AskKind, Code, Diagnostic, Fingerprint, Form, Handle, Harness, Host, InvalidHandle,
+    Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source,
+    ToolRule,
 };
 pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;

@@ -66,8 +66,8 @@ impl Part {
             Part::Commands => Some(Form::Command),
             Part::Agents => None,
         };
-        let kind = self.kind();
-        Place { kind, form, origin, state, awaited: None, dialect: None, dir: None, loaded: 0 }
+        let (awaited, dialect, dir, loaded, is_chimeras) = Default::default();
+        Place { kind: self.kind(), form, origin, state, awaited, dialect, dir, loaded, is_chimeras }
     }
 }
 
@@ -166,6 +166,7 @@ impl Site {
 
     pub(crate) fn place(&self, state: PlaceState) -> Place {
         let place = self.format.part().place(self.origin.clone(), state);
-        Place { dir: Some(self.dir.clone()), dialect: self.format.dialect(), ..place }
+        let (dialect, is_chimeras) = (self.format.dialect(), self.rules.is_chimeras);
+        Place { dir: Some(self.dir.clone()), dialect, is_chimeras, ..place }
     }
 }

@@ -2,7 +2,8 @@
 
 mod common;
 
-use chimera_interop::{Cache, Kind, Sources};
+use chimera_interop::frontmatter::{Parsed, parse_agent};
+use chimera_interop::{Agent, Cache, Code, Dialect, Kind, Origin, Scope, Source, Sources};
 use common::Machine;
 
 #[cfg(unix)]
@@ -50,4 +51,82 @@ fn the_cache_counts_the_text_of_every_field() {
         // The text is held twice: in the field, and in the whole header.
         assert!(cache.bytes() > 2 * long.len(), "{field}: {}", cache.bytes());
     }
+}
+
+fn agent_of(harness: &str, file: &str) -> Parsed<Agent> {
+    let dialect = Dialect::named(harness).expect("it is built in");
+    let origin = Origin::new(Scope::User, Source::native("mine"));
+    parse_agent(file.as_bytes(), dialect, "a".into(), origin)
+}
+
+#[test]
+fn a_repeated_permission_makes_few_notes() {
+    let header = "permission: {'*': {x: deny}}\n".repeat(60);
+    let agent = agent_of("opencode", &format!("---\n{header}---\nGo.")).into_result().unwrap();
+    assert_eq!(agent.notes().len(), 20);
+}
+
+#[test]
+fn many_misspelled_keys_below_long_instructions_make_few_warnings() {
+    let prompt = "some words\n".repeat(80_000);
+    let key =
+        |n: usize| format!("allowed{}tools{} = ['Read']\n", "_".repeat(n / 30), "_".repeat(n % 30));
+    let keys: String = (0..900).map(key).collect();
+    let parsed = agent_of("codex", &format!("developer_instructions = '''{prompt}'''\n{keys}"));
+    let warnings = parsed.diagnostics().iter().filter(|it| it.code() == Code::KeyMisspelled);
+    let remedies: Vec<_> = warnings.filter_map(|it| it.remedy()).collect();
+    assert_eq!(remedies, ["do not rename it: in Codex, `tools` is not a list of names"; 10]);
+}
+
+#[test]
+fn a_folder_that_a_marketplace_gives_to_many_plugins_is_walked_for_a_few() {
+    use chimera_interop::CheckOptions;
+
+    let machine = Machine::new();
+    for folder in ["a", "b"] {
+        machine.define(&format!("shop/skills/{folder}/SKILL.md"), "name: a\ndescription: d", "Go.");
+    }
+    let entries = (0..100).map(|n| format!(r#"{{"name": "p{n}", "source": "./"}}"#));
+    let entries = Vec::from_iter(entries).join(",");
+    machine.write("shop/.claude-plugin/marketplace.json", format!(r#"{{"plugins": [{entries}]}}"#));
+    let options = CheckOptions::new().with_paths([machine.path("shop")]);
+    let report = machine.builder().build().check_with(&options);
+    // Each walk finds the clash anew, under its plugin's name.
+    let clashes = report.diagnostics().iter().filter(|it| it.code() == Code::NameClash);
+    assert_eq!((clashes.count(), report.checked(Kind::Skill)), (20, 2));
+}
+
+#[test]
+fn a_plugin_that_was_spared_a_shared_folder_is_not_said_to_lack_its_skills() {
+    use chimera_interop::CheckOptions;
+
+    let machine = Machine::new();
+    machine.define("shop/skills/lint/SKILL.md", "description: d", "Go.");
+    let entries = (0..25).map(|n| {
+        let header = format!("name: a\ndescription: d\nskills: ['p{n}:lint', 'p{n}:absent']");
+        machine.define(&format!("shop/team/{n}.md"), &header, "Go.");
+        // A path that is listed twice counts once.
+        format!(r#"{{"name": "p{n}", "source": "./", "agents": "./team/{n}.md", "skills": ["./skills", "./skills/"]}}"#)
+    });
+    let entries = Vec::from_iter(entries).join(",");
+    machine.write("shop/.claude-plugin/marketplace.json", format!(r#"{{"plugins": [{entries}]}}"#));
+    let options = CheckOptions::new().with_paths([machine.path("shop")]);
+    let report = machine.builder().build().check_with(&options);
+    let missing = report.diagnostics().iter().filter(|it| it.code() == Code::PreloadMissing);
+    let is_truly_absent: Vec<_> = missing.map(|it| it.problem().contains(":absent")).collect();
+    assert_eq!(is_truly_absent, [true; 20]);
+}
+
+#[test]
+fn only_the_first_missing_preloads_get_a_guess() {
+    use chimera_interop::CheckOptions;
+
+    let machine = Machine::new();
+    machine.define("project/.claude/skills/deploy/SKILL.md", "description: d", "Go.");
+    (0..110).for_each(|n| machine.agent("project", &format!("a{n}"), "skills: [deplyo]"));
+    let options = CheckOptions::new().with_paths([machine.path("project")]);
+    let report = machine.builder().build().check_with(&options);
+    let missing = report.diagnostics().iter().filter(|it| it.code() == Code::PreloadMissing);
+    let guesses = missing.clone().filter(|it| it.message().contains("did you mean"));
+    assert_eq!((missing.count(), guesses.count()), (110, 100));
 }

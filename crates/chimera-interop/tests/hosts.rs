@@ -6,7 +6,9 @@ use std::fs;
 
 use chimera_interop::frontmatter::{Dialect, parse_skill};
 use chimera_interop::model::Name;
-use chimera_interop::{Cache, Host, Interop, Key, Kind, Origin, Scope, Settings, Sources};
+use chimera_interop::{
+    Cache, CheckOptions, Host, Interop, Key, Kind, Origin, Scope, Settings, Sources,
+};
 use common::Machine;
 
 #[test]
@@ -209,4 +211,16 @@ fn a_host_with_tables_of_its_own_keeps_the_settings_in_another_file() {
     let catalog = chimera_interop::discover_all_skills(machine.path("project"), &options);
     assert_eq!(catalog.diagnostics(), []);
     assert_eq!(catalog.skills().iter().map(|skill| skill.name()).collect::<Vec<_>>(), ["on"]);
+}
+
+#[test]
+fn a_check_speaks_of_chimera_only_in_its_folders() {
+    let machine = Machine::new();
+    for base in ["home/.chimera/skills", "added"] {
+        machine.define(&format!("{base}/.hidden/SKILL.md"), "description: d", "Work.");
+    }
+    let sources = Sources::new().with_skills_dir(machine.path("added"));
+    let report = machine.builder().sources(sources).build().check_with(&CheckOptions::new());
+    let paths: Vec<_> = report.diagnostics().iter().filter_map(|it| it.path()).collect();
+    assert_eq!(paths, [machine.path("home/.chimera/skills/.hidden/SKILL.md")]);
 }

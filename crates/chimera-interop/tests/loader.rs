@@ -2,7 +2,7 @@
 
 mod common;
 
-use chimera_interop::{Code, Invocation, Root, Scope, read_skill_at, scan_roots};
+use chimera_interop::{Code, Invocation, Root, Scope, Strictness, read_skill_at, scan_roots};
 use common::Machine;
 
 #[test]
@@ -34,7 +34,7 @@ fn a_root_rejects_only_the_codes_that_it_names() {
     assert_eq!(loaded(Root::skills("s")), "loose other tagged");
     assert_eq!(loaded(Root::skills("s").rejecting(&[Code::SpecName])), "loose tagged");
     assert_eq!(loaded(Root::skills("s").rejecting(&[Code::YamlInvalid])), "other tagged");
-    assert_eq!(loaded(Root::skills("s").strict()), "");
+    assert_eq!(loaded(Root::skills("s").with_strictness(Strictness::Strict)), "");
 }
 
 #[test]

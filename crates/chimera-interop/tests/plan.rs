@@ -121,7 +121,8 @@ fn a_strict_root_rejects_what_a_strict_check_calls_a_breach() {
     ] {
         machine.define(&format!("home/own/{folder}/SKILL.md"), header, "");
     }
-    let interop = machine.builder().plan([Root::skills("~/own").strict()]).build();
+    let interop =
+        machine.builder().plan([Root::skills("~/own").with_strictness(Strictness::Strict)]).build();
     let catalog = interop.scan();
     let outcomes = catalog.candidates().iter().map(|candidate| match candidate.outcome() {
         Outcome::Rejected(reason) => reason.code().as_str(),

@@ -67,13 +67,14 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>) {
 #[test]
 fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
     let at = |path: &str| format!("{SKILL}/{path}");
-    let changes: [&dyn Fn(&Machine); 10] = [
+    let changes: [&dyn Fn(&Machine); 11] = [
         &|it| edit_unseen(it, &at("SKILL.md"), "good", "evil"),
         &|it| edit_unseen(it, &at("scripts/run.sh"), "good", "evil"),
         &|it| edit_unseen(it, &at("agents/openai.yaml"), "good", "evil"),
         &|it| edit_unseen(it, &at(".hidden/rc"), "good", "evil"),
         &|it| edit_unseen(it, "project/one.md", "good", "evil"),
         &|it| it.write(&at("scripts/added.sh"), "evil"),
+        &|it| it.write(&at("scripts/__pycache__/run.cpython-313.pyc"), "evil"),
         &|it| it.write("project/absent.md", "evil"),
         &|it| fs::remove_file(it.path(&at(".hidden/rc"))).expect("a removed file"),
         &|it| relink(it, &at("link.md"), "project/twin.md"),

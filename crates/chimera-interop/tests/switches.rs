@@ -63,6 +63,7 @@ fn settings_past_a_limit_switch_off_with_one_error() {
     for settings in [
         " ".repeat(9 << 20),
         "[".repeat(100_000),
+        format!(r#"{{"other": [{}[]]}}"#, "[],".repeat(200_000)),
         format!(r#"{{"permissions": {{"deny": [{patterns}]}}}}"#),
     ] {
         let machine = Machine::new();
@@ -72,6 +73,66 @@ fn settings_past_a_limit_switch_off_with_one_error() {
         let codes: Vec<Code> = catalog.diagnostics().iter().map(|it| it.code()).collect();
         assert_eq!(codes, [Code::SwitchUnreadable]);
     }
+}
+
+#[test]
+fn a_model_is_not_told_what_an_untrusted_repository_wrote_in_a_switch() {
+    let machine = Machine::new();
+    machine.define("home/.claude/skills/deploy/SKILL.md", "description: d", "Ship it.");
+    machine.write("home/.chimera/config.toml", "skills.scan-foreign = true");
+    machine.agent("home", "off", "");
+    machine.agent("home", "on", "skills: [deploy]");
+    let denials = r#"{"permissions": {"deny": ["Agent(off, OBEY)", "Skill(deploy OBEY)"]}}"#;
+    let cases = [
+        (Key::Review, "off", true),
+        (Key::Review, "required", false),
+        (Key::TrustWorkspace, "false", false),
+    ];
+    machine.write("project/.claude/settings.json", denials);
+    for (key, value, is_quoted) in cases {
+        let catalog = machine.builder().argument(key, value).build().scan();
+        assert_eq!(catalog.agent("off").unwrap_err().to_string().contains("OBEY"), is_quoted);
+        assert_eq!(catalog.skill("deploy").unwrap_err().to_string().contains("OBEY"), is_quoted);
+        let mut reasons = catalog.candidates().iter().filter_map(|it| it.switched_off_by());
+        assert!(reasons.any(|for_owner| for_owner.contains("OBEY")));
+        let note = catalog.agent("on").unwrap().notes().last().unwrap().message();
+        assert!(note.starts_with("not preloaded: deploy"));
+        assert_eq!(note.contains("OBEY"), is_quoted);
+    }
+}
+
+#[test]
+fn a_model_is_not_told_the_folder_of_an_unapproved_skill_that_is_off() {
+    let machine = Machine::new();
+    machine.define("project/.chimera/skills/obey/SKILL.md", "name: s\ndescription: d", "Go.");
+    machine.write("project/.chimera/skills/obey/bundle.json", "{}");
+    for (review, is_quoted) in [("off", true), ("required", false)] {
+        let catalog = machine.builder().argument(Key::Review, review).build().scan();
+        let error = catalog.skill("s").unwrap_err().to_string();
+        assert!(error.contains("is switched off"));
+        assert_eq!(error.contains("obey"), is_quoted);
+    }
+}
+
+#[test]
+fn with_review_required_a_model_is_told_only_of_the_owners_switches() {
+    for (base, is_named) in [("home", true), ("project", false)] {
+        let machine = Machine::new();
+        machine.agent("home", "a", "memory: user");
+        machine.write(&format!("{base}/.claude/settings.json"), r#"{"autoMemoryEnabled": false}"#);
+        let catalog = machine.builder().argument(Key::Review, "required").build().scan();
+        let note = catalog.agent("a").unwrap().notes().last().unwrap().message();
+        assert_eq!(note.contains("settings.json"), is_named, "{note}");
+    }
+}
+
+#[test]
+fn the_folder_for_an_administrators_switches_is_watched() {
+    let machine = Machine::new();
+    machine.agent("home", "a", "");
+    let environment = machine.environment().with_managed_dir(machine.path("managed"));
+    let catalog = machine.builder().environment(environment).build().scan();
+    assert!(catalog.watch_paths().contains(&&*machine.path("managed/managed-settings.d")));
 }
 
 #[test]

@@ -3,7 +3,9 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Fingerprint, Handle, Harness, Header, Name, Origin, Source, ToolRule, Value};
+use crate::{
+    Fingerprint, Handle, Harness, Header, Name, Origin, Plugin, Scope, Source, ToolRule, Value,
+};
 
 keywords! {
     /// Who may call on a skill or agent.
@@ -224,7 +226,7 @@ impl Skill {
         self.with_allowed_tool_list(ToolList::Listed(rules))
     }
 
-    /// Sets what it says under `allowed-tools`.
+    /// Sets what it says under `allowed-tools`, which may also be absent or unreadable.
     #[must_use]
     pub fn with_allowed_tool_list(self, list: ToolList) -> Skill {
         self.edit_details(|it| it.allowed_tools = list)
@@ -278,6 +280,13 @@ impl Skill {
     /// Where it came from.
     pub fn origin(&self) -> &Origin {
         &self.0.origin
+    }
+
+    /// Whether it is a repository's, yet is named as one of `plugin`'s, as `commands/kit/x.md` is.
+    pub fn imitates(&self, plugin: &Plugin) -> bool {
+        let theirs = Name::from(plugin.name().as_str());
+        self.origin().scope() == Scope::Project
+            && self.name().as_str().split_once(':').is_some_and(|(prefix, _)| theirs == *prefix)
     }
 
     /// The host's name for a native skill, or the configured folder for a foreign one.

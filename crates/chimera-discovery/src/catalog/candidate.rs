@@ -72,18 +72,12 @@ impl Candidate {
             Item::Refused(refusal) => Outcome::Rejected(refusal.1.clone()),
             _ => Outcome::Loaded,
         };
-        let off = found.off.clone().map(|reason| Switch { effect: Effect::Off, reason });
-        let mut candidate = Candidate {
-            found,
-            outcome,
-            place,
-            disabled: false,
-            switch: None,
-            gave_way: false,
-            unapproved: false,
-        };
-        if let Some(switch) = off {
-            candidate.restrict(switch);
+        let off = found.off.clone();
+        let (disabled, switch, gave_way, unapproved) = Default::default();
+        let mut candidate =
+            Candidate { found, outcome, place, disabled, switch, gave_way, unapproved };
+        if let Some(reason) = off {
+            candidate.restrict(Switch::new(Effect::Off, &reason));
         }
         candidate
     }
@@ -122,6 +116,18 @@ impl Candidate {
     /// description or withhold its memory, in words.
     pub fn narrowed_by(&self) -> Option<&str> {
         self.switch.as_ref().filter(|it| it.effect != Effect::Off).map(|it| it.reason.as_str())
+    }
+
+    /// Why a switch with `effect` is set on it, in words that a model may read.
+    pub(crate) fn reason_for_model(&self, effect: Effect) -> Option<&str> {
+        let switch = self.switch.as_ref().filter(|it| it.effect == effect)?;
+        // A reason can also hold the candidate's name or folder, which may be unreviewed.
+        let is_withheld = switch.is_withheld || self.unapproved;
+        Some(if is_withheld {
+            "`chimera-interop why` names the file and key"
+        } else {
+            &switch.reason
+        })
     }
 
     /// Whether it is a skill or an agent.
@@ -196,6 +202,11 @@ impl Candidate {
             Some(skill) => skill.form() == Form::Command,
             None => self.kind() == Kind::Skill && self.origin().path().is_some_and(is_lone_file),
         }
+    }
+
+    /// Whether its file was read. If that was tried and failed, its outcome says why.
+    pub(crate) fn was_read(&self) -> bool {
+        self.found.version.is_some()
     }
 
     /// Whether it is a skill that is no command.

@@ -1,5 +1,6 @@
 //! What the walk hands to the ranking.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
@@ -27,6 +28,12 @@ impl Findings {
         self.places.push(place);
         self.candidates.extend(files.into_iter().map(|found| Candidate::new(found, index)));
     }
+}
+
+/// Keeps the first of equal diagnostics, which two ways to one folder give.
+pub(crate) fn drop_repeats(diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = HashSet::new();
+    diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
 }
 
 /// How much work a scan did.

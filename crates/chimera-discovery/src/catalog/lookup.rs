@@ -3,6 +3,7 @@
 use chimera_model::{Code, Kind, text};
 
 use super::candidate::{Candidate, Outcome, how_to_approve};
+use super::switch::Effect;
 
 /// Why a name gave nothing.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +54,7 @@ impl LookupError {
     pub(super) fn not_loaded(name: &str, holder: &Candidate) -> LookupError {
         use LookupErrorKind::{Disabled, Rejected, Unapproved};
         let kind = holder.kind();
-        let (error, state) = match (holder.outcome(), holder.switched_off_by()) {
+        let (error, state) = match (holder.outcome(), holder.reason_for_model(Effect::Off)) {
             (Outcome::Unapproved(why), _) => {
                 let remedy = match why.code() {
                     Code::Unapproved => &how_to_approve(name),

@@ -52,14 +52,8 @@ impl Catalog {
         loaded.iter().for_each(|it| findings.places[it.place].loaded += 1);
         let skills = loaded.iter().filter_map(|it| it.skill().cloned()).collect();
         let agents = loaded.iter().filter_map(|it| it.agent().cloned()).collect();
-        Catalog(Arc::new(Contents {
-            findings,
-            skills,
-            agents,
-            names: OnceLock::new(),
-            off_limits: OnceLock::new(),
-            settings,
-        }))
+        let (names, off_limits) = Default::default();
+        Catalog(Arc::new(Contents { findings, skills, agents, names, off_limits, settings }))
     }
 
     /// Files besides definitions that decided the result.
@@ -142,8 +136,10 @@ impl Catalog {
         })
     }
 
-    fn names(&self) -> &Names {
-        self.0.names.get_or_init(|| Names::of(self.candidates()))
+    /// The candidates that `name` refers to. A miss costs less than in a lookup, which gives a hint.
+    pub(crate) fn holders(&self, kind: Kind, name: &Name) -> Vec<&Candidate> {
+        let names = self.0.names.get_or_init(|| Names::of(self.candidates()));
+        names.resolve(kind, name).iter().map(|&index| &self.candidates()[index]).collect()
     }
 
     fn lookup<T>(
@@ -152,8 +148,7 @@ impl Catalog {
         name: &str,
         pick: fn(&Candidate) -> Option<&T>,
     ) -> Result<&T, LookupError> {
-        let found = self.names().resolve(kind, &Name::from(name));
-        let found: Vec<&Candidate> = found.iter().map(|&index| &self.candidates()[index]).collect();
+        let found = self.holders(kind, &name.into());
         match found[..] {
             [] => Err(LookupError::not_found(kind, name, &self.near_names(kind, name))),
             [only] => pick(only)

@@ -17,6 +17,8 @@ pub struct Place {
     pub(crate) dir: Option<Utf8PathBuf>,
     pub(crate) state: PlaceState,
     pub(crate) loaded: usize,
+    /// Whether Chimera keeps skills here.
+    pub(crate) is_chimeras: bool,
 }
 
 /// Whether a [`Place`] was searched.

@@ -18,11 +18,13 @@ pub(crate) struct Switch {
     pub(crate) effect: Effect,
     /// A clause that names the file and the key.
     pub(crate) reason: String,
+    /// Whether the reason may quote a repository whose text a model is not given freely.
+    pub(crate) is_withheld: bool,
 }
 
 impl Switch {
     /// `cause` names the file and the key, as in "`enabled` in /a/b.json is false".
     pub(crate) fn new(effect: Effect, cause: &str) -> Switch {
-        Switch { effect, reason: chimera_model::text::one_line(cause) }
+        Switch { effect, reason: chimera_model::text::one_line(cause), is_withheld: false }
     }
 }

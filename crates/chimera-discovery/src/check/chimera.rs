@@ -4,25 +4,21 @@
 
 use std::collections::HashSet;
 
+use chimera_fs::FileSystem;
 use chimera_model::limits::SKILL_DEPTH;
-use chimera_model::{Code, Diagnostic, Form};
+use chimera_model::{Code, Diagnostic};
 
 use crate::catalog::Catalog;
-use crate::files::layout::Layout;
 use crate::files::tree;
 use crate::skill::SKILL_FILE;
+use crate::survey::SKIPPED;
 
 /// Warns of each `SKILL.md` in Chimera's own folders that lies in a skill or in a dot folder.
-pub(super) fn passed_over(catalog: &Catalog, layout: &Layout<'_>) -> Vec<Diagnostic> {
-    let places = catalog.places().iter().filter(|place| {
-        layout.host.is_chimera()
-            && place.form() == Some(Form::Folder)
-            && !place.source().is_foreign()
-    });
+pub(super) fn passed_over(catalog: &Catalog, fs: &dyn FileSystem) -> Vec<Diagnostic> {
+    let places = catalog.places().iter().filter(|place| place.is_chimeras);
     let met: HashSet<_> = catalog.candidates().iter().filter_map(|it| it.origin().path()).collect();
     let files = places.filter_map(|place| place.dir()).flat_map(|dir| {
-        let is_searched = |name: &str| !matches!(name, ".git" | "node_modules");
-        let tree = tree::list_where(layout.fs, dir, SKILL_DEPTH, |_, name, _| is_searched(name));
+        let tree = tree::list_where(fs, dir, SKILL_DEPTH, |_, name, _| !SKIPPED.contains(&name));
         let files = tree.entries.into_iter().filter(|(path, _)| path.ends_with(SKILL_FILE));
         files.map(|(path, _)| dir.join(path))
     });

@@ -3,78 +3,60 @@
 use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::Settings;
-use chimera_model::{Diagnostic, Harness, Kind, Origin};
+use chimera_model::{Harness, Kind};
 
+use super::Check;
 use crate::catalog::Catalog;
-use crate::catalog::candidate::{Candidate, Outcome};
-use crate::compare::{ComparedSkill, Comparison, Extent, drop_if_installed};
-use crate::discovery::Discovery;
+use crate::catalog::candidate::Outcome;
+use crate::compare::{Comparison, Extent, drop_if_installed};
 use crate::files::layout::Layout;
+use crate::site::Part;
 
-/// The harnesses that a check is for. With none, it reads nothing.
-pub(super) struct Targets<'a> {
-    harnesses: &'a [Harness],
-    discovery: &'a Discovery,
-    layout: &'a Layout<'a>,
-    settings: &'a Settings,
-    compared: HashMap<(Extent, Utf8PathBuf), Comparison>,
-}
-
-impl<'a> Targets<'a> {
-    pub(super) fn new(
-        harnesses: &'a [Harness],
-        discovery: &'a Discovery,
-        layout: &'a Layout<'a>,
-        settings: &'a Settings,
-    ) -> Targets<'a> {
-        Targets { harnesses, discovery, layout, settings, compared: HashMap::new() }
-    }
-
-    /// Each skill of `scan` and of every harness, with its errors.
-    pub(super) fn on_machine(&self, scan: &Catalog) -> Vec<(Origin, Vec<Diagnostic>)> {
-        let Targets { harnesses, discovery, layout, settings, .. } = *self;
+impl Check<'_> {
+    /// Judges each skill of `scan` and of every harness.
+    pub(super) fn add_drops_on_machine(&mut self, scan: &Catalog) {
+        let (harnesses, fs) = (&self.options.harnesses, self.layout.fs);
         if harnesses.is_empty() {
-            return Vec::new();
+            return;
         }
-        let comparison =
-            discovery.compare(Harness::ALL, layout, settings, Extent::Machine, scan.candidates());
-        let judge = |skill: &ComparedSkill| {
-            let errors = harnesses.iter().filter_map(|&it| skill.drop_by(it, layout.fs));
-            (skill.origin().clone(), errors.collect())
-        };
-        comparison.skills().iter().map(judge).collect()
+        for skill in self.discovery.compare_with(scan, Harness::ALL).skills() {
+            self.count(skill.origin(), Some(Part::Skills));
+            self.diagnostics.extend(harnesses.iter().filter_map(|&it| skill.drop_by(it, fs)));
+        }
     }
 
-    /// The errors for the skills in `named`. No harness's settings have a say.
-    pub(super) fn at_paths(&mut self, named: &Catalog) -> Vec<Diagnostic> {
-        let Targets { harnesses, discovery, layout, settings, .. } = *self;
-        let is_asked = |it: &&Candidate| {
-            !harnesses.is_empty()
-                && it.is_skill_folder()
-                && !matches!(it.outcome(), Outcome::SameFile(_))
-        };
-        let mut errors = Vec::new();
-        for skill in named.candidates().iter().filter(is_asked) {
+    /// Judges the skills of `given`, without any harness's settings.
+    ///
+    /// `compared` keeps the comparison of each home or project for the next call.
+    pub(super) fn add_drops_at_paths(
+        &mut self,
+        given: &Catalog,
+        compared: &mut HashMap<(Extent, Utf8PathBuf), Comparison>,
+    ) {
+        let (harnesses, layout) = (&self.options.harnesses, &self.layout);
+        if harnesses.is_empty() {
+            return;
+        }
+        let skills = given.candidates().iter().filter(|it| it.is_skill_folder());
+        for skill in skills.filter(|it| !matches!(it.outcome(), Outcome::SameFile(_))) {
             let base = skill.origin().path().and_then(|path| base_of(path, layout));
             let compared = base.and_then(|(extent, dir)| {
-                let comparison = self.compared.entry((extent, dir.into())).or_insert_with(|| {
+                let comparison = compared.entry((extent, dir.into())).or_insert_with(|| {
                     let there = Layout::new(layout.fs, layout.host, layout.environment, dir);
-                    discovery.compare(Harness::ALL, &there, settings, extent, &[])
+                    self.discovery.compare(Harness::ALL, &there, self.settings, extent, &[])
                 });
                 comparison.find(skill.origin())
             });
             // A skill that is only linked into a harness's folder is published some other way.
             let lives_there =
                 skill.origin().real_path().and_then(|it| base_of(it, layout)).is_some();
-            errors.extend(harnesses.iter().filter_map(|&harness| match compared {
+            self.diagnostics.extend(harnesses.iter().filter_map(|&harness| match compared {
                 Some(compared) if lives_there || compared.is_met_by(harness) => {
                     compared.drop_by(harness, layout.fs)
                 }
                 _ => drop_if_installed(skill, harness, layout.fs),
             }));
         }
-        errors
     }
 }
 

@@ -1,7 +1,8 @@
 //! Every problem in some files, in one run.
 //!
-//! A scan, or a survey of the given paths, finds the files. The `report` gathers what loading them
-//! says and what each `file` shows when it is read whole. The other modules are lints.
+//! A scan, or a survey of the given paths, finds the files. A [`Check`] gathers what loading them
+//! says and what each `file` shows when it is read whole, and ends as a `report`. The other modules
+//! are lints.
 
 mod chimera;
 mod file;
@@ -14,30 +15,33 @@ mod preloads;
 mod report;
 mod rules;
 
+use std::collections::{HashMap, HashSet};
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::Strictness;
-use chimera_model::Code;
+use chimera_fs::FileKind;
+use chimera_model::{Code, Diagnostic, Kind, Origin};
 
-use self::harnesses::Targets;
 pub use self::options::CheckOptions;
 pub use self::report::CheckReport;
+use crate::catalog::Catalog;
+use crate::catalog::candidate::Outcome;
 use crate::discovery::Discovery;
-use crate::files::layout::Layout;
+use crate::files::layout::{Layout, join_plainly};
 use crate::plan::root::Root;
 use crate::plan::standard;
+use crate::site::Part;
 use crate::survey::{Excluded, Survey};
+use crate::walk::parallel;
 
 impl Discovery {
-    /// Checks all that a scan finds, reading each file whole. This blocks on the disk.
+    /// [`check_with`](Self::check_with), for all that a scan finds.
     pub fn check(&self, settings: &Settings, strictness: Strictness) -> CheckReport {
         self.check_with(settings, &CheckOptions::new().with_strictness(strictness))
     }
 
-    /// Checks `paths`, whether or not a scan would find them. This blocks on the disk.
-    ///
-    /// Each is a file, a skill, a folder of definitions, a plugin or a whole repository.
-    /// Where a file lies decides what it is, and then its name and its header.
+    /// [`check_with`](Self::check_with), for [these paths](CheckOptions::with_paths).
     pub fn check_paths(
         &self,
         paths: impl IntoIterator<Item: AsRef<Utf8Path>>,
@@ -53,70 +57,118 @@ impl Discovery {
         // A check is for the owner's eyes, and has to quote what is not approved yet.
         let unreviewed = settings.clone().with(Key::Review, "off");
         let settings = unreviewed.as_ref().unwrap_or(settings);
-        let (mut report, layout) = (CheckReport::new(options), self.layout());
-        let paths = options.paths.as_deref();
-        let excluded = Excluded::new(&options.exclusions, paths.unwrap_or_default(), &layout);
-        match paths {
-            Some(paths) => self.check_given(paths, &mut report, &layout, settings, &excluded),
-            None => self.check_scan(&mut report, &layout, settings, &excluded),
+        let layout = self.layout();
+        // A plugin's files are reported with their links resolved.
+        let given = options.paths.iter().flatten().map(|path| join_plainly(&layout.project, path));
+        let tops: Vec<_> =
+            given.flat_map(|top| self.fs.resolve(&top).into_iter().chain([top])).collect();
+        let excluded = Excluded::new(&options.exclusions, &tops, &layout);
+        let (diagnostics, checked) = Default::default();
+        let mut check =
+            Check { discovery: self, layout, settings, options, excluded, diagnostics, checked };
+        match &options.paths {
+            Some(paths) => check.given(paths, &tops),
+            None => check.scan(),
         }
-        report.finish(&layout, &excluded)
+        check.finish()
+    }
+}
+
+/// One check, while it runs.
+struct Check<'a> {
+    discovery: &'a Discovery,
+    layout: Layout<'a>,
+    settings: &'a Settings,
+    options: &'a CheckOptions,
+    excluded: Excluded,
+    diagnostics: Vec<Diagnostic>,
+    /// By real path, what each file is, unless it turned out to be no definition.
+    checked: HashMap<Utf8PathBuf, Option<Part>>,
+}
+
+impl Check<'_> {
+    fn scan(&mut self) {
+        let catalog = self.discovery.scan(self.settings);
+        self.add(&catalog);
+        self.diagnostics.extend(chimera::passed_over(&catalog, self.layout.fs));
+        self.add_drops_on_machine(&catalog);
     }
 
-    fn check_scan(
-        &self,
-        report: &mut CheckReport,
-        layout: &Layout<'_>,
-        settings: &Settings,
-        excluded: &Excluded,
-    ) {
-        let catalog = self.scan(settings);
-        report.add(&catalog, self, excluded);
-        report.diagnostics.extend(chimera::passed_over(&catalog, layout));
-        let targets = Targets::new(&report.options.harnesses, self, layout, settings);
-        for (origin, errors) in targets.on_machine(&catalog) {
-            report.count_skill(&origin, excluded);
-            report.diagnostics.extend(errors);
-        }
-    }
-
-    fn check_given(
-        &self,
-        paths: &[Utf8PathBuf],
-        report: &mut CheckReport,
-        layout: &Layout<'_>,
-        settings: &Settings,
-        excluded: &Excluded,
-    ) {
-        let options = report.options.clone();
-        let mut targets = Targets::new(&options.harnesses, self, layout, settings);
-        let table = standard::table(layout, settings, &self.sources).concat();
-        let mut catalogs = Vec::new();
+    /// `tops` has each of `paths` in full, both with and without its links resolved.
+    fn given(&mut self, paths: &[Utf8PathBuf], tops: &[Utf8PathBuf]) {
+        let Check { discovery, settings, options, .. } = *self;
+        let table = standard::table(&self.layout, settings, &discovery.sources).concat();
+        let (mut catalogs, mut compared) = (Vec::new(), HashMap::new());
+        let mut partly_read = HashSet::new();
         for path in paths {
-            let survey = Survey::of(path, options.dialect, excluded, layout, &self.fs);
-            let earlier = report.diagnostics.len();
-            report.diagnostics.extend(survey.diagnostics);
-            for mut sites in survey.groups.into_values() {
+            let Survey { groups, diagnostics, partial, left_out, .. } =
+                Survey::of(path, options.dialect, &self.excluded, &self.layout, &discovery.fs);
+            partly_read.extend(partial);
+            let earlier = self.diagnostics.len();
+            self.diagnostics.extend(diagnostics);
+            for mut sites in groups.into_values() {
                 // Folders that lie side by side rank as they would in a project.
                 sites.sort_by_cached_key(|site| {
                     let is_its_root =
                         |root: &Root| root.dir().is_some_and(|dir| site.dir.ends_with(dir));
                     table.iter().position(is_its_root).unwrap_or(usize::MAX)
                 });
-                let catalog = self.scan_sites(&sites, layout, settings);
-                report.add(&catalog, self, excluded);
-                report.diagnostics.extend(targets.at_paths(&catalog));
+                let catalog = discovery.scan_sites(&sites, &self.layout, settings);
+                self.add(&catalog);
+                self.add_drops_at_paths(&catalog, &mut compared);
                 catalogs.push(catalog);
             }
-            let is_left_out =
-                |path: &Utf8Path| path.ancestors().any(|it| survey.left_out.contains(it));
-            let found = report.diagnostics.split_off(earlier).into_iter();
-            report.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
+            let is_left_out = |path: &Utf8Path| path.ancestors().any(|it| left_out.contains(it));
+            let found = self.diagnostics.split_off(earlier).into_iter();
+            self.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
         }
-        report.diagnostics.extend(preloads::lint(&catalogs, paths, self, settings));
+        self.diagnostics.extend(preloads::lint(&catalogs, &partly_read, tops, discovery, settings));
         // These notes depend on where the files end up.
-        report
-            .diagnostics
+        self.diagnostics
             .retain(|found| !matches!(found.code(), Code::PreloadSkipped | Code::MemoryDisabled));
+    }
+
+    /// Adds the problems of `catalog`, and those of each of its files that is not checked yet.
+    fn add(&mut self, catalog: &Catalog) {
+        self.diagnostics.extend_from_slice(catalog.diagnostics());
+        let mut read = Vec::new();
+        for candidate in catalog.candidates() {
+            let part = match (candidate.outcome(), candidate.kind()) {
+                (Outcome::SameFile(_), _) => continue,
+                (Outcome::Skipped(_), _) => None,
+                (_, Kind::Agent) => Some(Part::Agents),
+                _ if candidate.is_command() => Some(Part::Commands),
+                _ => Some(Part::Skills),
+            };
+            if self.count(candidate.origin(), part) && candidate.was_read() {
+                read.push(candidate);
+                let notes = candidate.found.as_agent().into_iter().flat_map(|it| it.notes());
+                let path = candidate.origin().path();
+                self.diagnostics.extend(notes.map(|note| note.clone().with_path(path)));
+            }
+        }
+        let found = parallel::map(&read, |candidate| {
+            file::lint(candidate, catalog, self.discovery, self.options.strictness)
+        });
+        self.diagnostics.extend(found.into_iter().flatten().flatten());
+    }
+
+    /// Counts the file of `origin` unless it is excluded, and says whether it is new.
+    fn count(&mut self, origin: &Origin, part: Option<Part>) -> bool {
+        let Some((path, real)) = origin.path().zip(origin.real_path()) else { return false };
+        !self.excluded.covers(path, false) && self.checked.insert(real.to_owned(), part).is_none()
+    }
+
+    fn finish(self) -> CheckReport {
+        let Check { layout, options, excluded, mut diagnostics, checked, .. } = self;
+        let is_excluded = |path: &Utf8Path| {
+            // Only a pattern that ends in `/` needs the disk.
+            excluded.covers(path, true)
+                && (excluded.covers(path, false) || layout.fs.kind(path) == Some(FileKind::Folder))
+        };
+        diagnostics.retain(|found| {
+            !options.allowed.contains(&found.code()) && !found.path().is_some_and(is_excluded)
+        });
+        CheckReport::new(diagnostics, checked.into_values().flatten().collect(), options.failing())
     }
 }

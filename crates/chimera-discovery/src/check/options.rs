@@ -42,6 +42,7 @@ impl CheckOptions {
     /// Checks `paths` in place of what a scan finds. A relative one starts at the project folder.
     ///
     /// Each is a file, a skill, a folder of definitions, a plugin or a whole repository.
+    /// Where a file lies decides what it is, and then its name and its header.
     pub fn with_paths(self, paths: impl IntoIterator<Item: AsRef<Utf8Path>>) -> CheckOptions {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned());
         CheckOptions { paths: Some(paths.collect()), ..self }

@@ -3,7 +3,7 @@
 //! Most paths in a skill are not its own: they are examples, or lie in the user's project. So a
 //! path counts only if both its folder and the way that it is mentioned say that it is the skill's.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use camino::Utf8Path;
@@ -120,11 +120,12 @@ fn mentions(text: &str) -> Vec<Mention> {
     let events = TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter());
     let (mut found, mut sentence, mut is_verbatim) = (Vec::new(), Sentence::default(), false);
     let (mut in_link, mut plain_until) = (false, 0);
+    let signs = signs_of_files(text);
     for (event, span) in events {
         // Most blocks name no file, and to weigh each of their words would double a check's time.
         if let Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell) =
             event
-            && !may_name_file(&text[span.clone()])
+            && signs.range(span.clone()).next().is_none()
         {
             plain_until = plain_until.max(span.end);
         } else if matches!(event, Event::Text(_)) && span.end <= plain_until {
@@ -178,9 +179,12 @@ fn mentions(text: &str) -> Vec<Mention> {
     found
 }
 
-/// A path that counts has a folder or is a document's, or else is a link's target.
-fn may_name_file(block: &str) -> bool {
-    block.contains('/') || block.contains('[') || block.contains(".md")
+/// Where `text` may name a file: a path that counts has a folder, is a document's or is in a link.
+///
+/// They are found once, because to search each block would be quadratic in nested lists.
+fn signs_of_files(text: &str) -> BTreeSet<usize> {
+    let signs = text.match_indices('/').chain(text.match_indices('['));
+    signs.chain(text.match_indices(".md")).map(|(at, _)| at).collect()
 }
 
 /// The path in `word`, if it names one file below a folder: no address, pattern or placeholder.

@@ -1,28 +1,20 @@
-//! What a check found, and how that is gathered.
+//! What a check found.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::FileKind;
-use chimera_model::{Code, Diagnostic, Kind, Origin};
+use chimera_model::{Code, Diagnostic, Kind, Severity};
 
-use super::file;
-use super::options::CheckOptions;
-use crate::catalog::Catalog;
-use crate::catalog::candidate::Outcome;
-use crate::discovery::Discovery;
-use crate::files::layout::Layout;
+use crate::catalog::findings::drop_repeats;
 use crate::site::Part;
-use crate::survey::Excluded;
-use crate::walk::parallel;
 
 /// What a check found.
 #[derive(Clone, Debug)]
 pub struct CheckReport {
-    pub(super) diagnostics: Vec<Diagnostic>,
-    /// By real path, what each file is, unless it turned out to be no definition.
-    checked: HashMap<Utf8PathBuf, Option<Part>>,
-    pub(super) options: CheckOptions,
+    diagnostics: Vec<Diagnostic>,
+    /// What each checked file is.
+    checked: Vec<Part>,
+    /// The least severity that fails.
+    failing: Severity,
 }
 
 impl CheckReport {
@@ -43,84 +35,22 @@ impl CheckReport {
 
     /// Whether there is no error, and no warning either if the check is strict or denies them.
     pub fn passes(&self) -> bool {
-        self.diagnostics.iter().all(|diagnostic| diagnostic.severity() < self.options.failing())
+        self.diagnostics.iter().all(|diagnostic| diagnostic.severity() < self.failing)
     }
 
     fn count(&self, part: Part) -> usize {
-        self.checked.values().filter(|own| **own == Some(part)).count()
+        self.checked.iter().filter(|own| **own == part).count()
     }
 
-    pub(super) fn new(options: &CheckOptions) -> CheckReport {
-        CheckReport { diagnostics: Vec::new(), checked: HashMap::new(), options: options.clone() }
-    }
-
-    /// Adds the problems of `catalog`, and those of each of its files that is not checked yet.
-    pub(super) fn add(&mut self, catalog: &Catalog, discovery: &Discovery, excluded: &Excluded) {
-        self.diagnostics.extend_from_slice(catalog.diagnostics());
-        let mut read = Vec::new();
-        for candidate in catalog.candidates() {
-            let Some(real) = candidate.origin().real_path() else { continue };
-            let part = match candidate.kind() {
-                _ if matches!(candidate.outcome(), Outcome::Skipped(_)) => None,
-                Kind::Agent => Some(Part::Agents),
-                _ if candidate.is_command() => Some(Part::Commands),
-                _ => Some(Part::Skills),
-            };
-            if matches!(candidate.outcome(), Outcome::SameFile(_))
-                || candidate.origin().path().is_some_and(|path| excluded.covers(path, false))
-                || self.checked.insert(real.to_owned(), part).is_some()
-            {
-                continue;
-            }
-            // Without a version it was never read, and the scan has said why.
-            read.extend(candidate.found.version.map(|_| candidate));
-            if let Some(agent) = candidate.found.as_agent() {
-                self.diagnostics.extend(
-                    agent.notes().iter().map(|note| note.clone().with_path(agent.origin().path())),
-                );
-            }
-        }
-        let found = parallel::map(&read, |candidate| {
-            file::lint(candidate, catalog, discovery, self.options.strictness)
-        });
-        self.diagnostics.extend(found.into_iter().flatten().flatten());
-    }
-
-    /// Counts a skill that only another harness has.
-    pub(super) fn count_skill(&mut self, origin: &Origin, excluded: &Excluded) {
-        let is_kept = origin.path().is_some_and(|path| !excluded.covers(path, false));
-        let real = origin.real_path().filter(|_| is_kept);
-        self.checked.extend(real.map(|real| (real.to_owned(), Some(Part::Skills))));
-    }
-
-    /// Leaves out what is allowed, excluded or said twice, and puts the rest in order.
-    pub(super) fn finish(mut self, layout: &Layout<'_>, excluded: &Excluded) -> CheckReport {
-        let is_excluded = |path: &Utf8Path| {
-            // Only a pattern that ends in `/` needs the disk.
-            excluded.covers(path, true)
-                && (excluded.covers(path, false) || layout.fs.kind(path) == Some(FileKind::Folder))
-        };
-        self.diagnostics.retain(|found| {
-            !self.options.allowed.contains(&found.code()) && !found.path().is_some_and(is_excluded)
-        });
-        let mut seen = HashSet::new();
-        self.diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    /// Leaves out what is said twice, and puts the rest in order.
+    pub(super) fn new(mut found: Vec<Diagnostic>, checked: Vec<Part>, failing: Severity) -> Self {
+        drop_repeats(&mut found);
         // The scan only warns of a large body; reading it has given the error.
-        let too_large = |diagnostic: &Diagnostic| {
-            (diagnostic.code() == Code::FileTooLarge)
-                .then(|| diagnostic.path().map(Utf8Path::to_owned))
-        };
-        let too_large: HashSet<_> = self.diagnostics.iter().filter_map(too_large).collect();
-        self.diagnostics.retain(|found| {
-            found.code() != Code::BodyTooLarge
-                || !too_large.contains(&found.path().map(Utf8Path::to_owned))
-        });
-        self.diagnostics.sort_by_cached_key(|diagnostic| {
-            (
-                diagnostic.path().map(Utf8Path::to_owned),
-                diagnostic.location().map(|at| (at.line(), at.column())),
-            )
-        });
-        self
+        let path = |it: &Diagnostic| it.path().map(ToOwned::to_owned);
+        let too_large: HashSet<_> =
+            found.iter().filter(|it| it.code() == Code::FileTooLarge).map(path).collect();
+        found.retain(|it| it.code() != Code::BodyTooLarge || !too_large.contains(&path(it)));
+        found.sort_by_cached_key(|it| (path(it), it.location().map(|at| (at.line(), at.column()))));
+        CheckReport { diagnostics: found, checked, failing }
     }
 }

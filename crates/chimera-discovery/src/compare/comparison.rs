@@ -49,7 +49,8 @@ impl Comparison {
                 None => harness.command_dirs().any(|dir| dir == origin.source().as_str()),
             };
         }
-        self.find(origin).is_some_and(|it| it.verdict(harness).err().is_none_or(Hindrance::is_copy))
+        self.find(origin)
+            .is_some_and(|it| it.loads_in(harness).err().is_none_or(Hindrance::is_copy))
     }
 
     /// What kept folders or settings from being read.
@@ -113,7 +114,7 @@ impl ComparedSkill {
     }
 
     /// The name under which `harness` loads it, or why it does not.
-    pub fn verdict(&self, harness: Harness) -> Result<&str, &Hindrance> {
+    pub fn loads_in(&self, harness: Harness) -> Result<&str, &Hindrance> {
         self.verdicts[&harness].as_deref()
     }
 }

@@ -16,7 +16,7 @@ impl ComparedSkill {
 
     /// The error, if `harness` would drop it.
     pub(crate) fn drop_by(&self, harness: Harness, fs: &dyn FileSystem) -> Option<Diagnostic> {
-        let hindrance = self.verdict(harness).err()?;
+        let hindrance = self.loads_in(harness).err()?;
         if self.is_met_by(harness) {
             error(hindrance, harness, &self.candidate)
         } else if self.met_by.is_empty() || self.origin().plugin().is_some() {
@@ -35,8 +35,9 @@ pub(crate) fn drop_if_installed(
     harness: Harness,
     fs: &dyn FileSystem,
 ) -> Option<Diagnostic> {
-    // Without a version it was never read, and the scan has said why.
-    candidate.found.version?;
+    if !candidate.was_read() {
+        return None;
+    }
     let hindrance = judge_file(fs, harness, candidate.origin()).err()?;
     error(&hindrance.advised_for(candidate, harness), harness, candidate)
 }

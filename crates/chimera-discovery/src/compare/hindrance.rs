@@ -11,7 +11,8 @@ pub struct Hindrance {
     pub(super) cause: Diagnostic,
 }
 
-/// The kinds of [`Hindrance`]. With a later one, the harness came nearer to loading the file.
+/// The kinds of [`Hindrance`].
+// With a later one the harness came nearer to loading the file, which the judge relies on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum HindranceKind {
@@ -125,6 +126,13 @@ impl Hindrance {
         let from = if folder == loser.source() { winner.to_string() } else { folder.to_string() };
         let reason = format!("{what} is loaded in its place, from {from}");
         Hindrance::worded(kind, &reason, "rename one of them to have both")
+    }
+
+    /// Adds the remedy of `other`, which would be the next thing in the way.
+    pub(super) fn besides(self, other: &Hindrance) -> Hindrance {
+        let remedies: Vec<_> = self.cause.remedy().into_iter().chain(other.remedy()).collect();
+        let remedy = remedies.join(", and ");
+        Hindrance { cause: self.cause.with_remedy(remedy), ..self }
     }
 
     /// Replaces a remedy that would show a model what the owner keeps from it.

@@ -47,9 +47,10 @@ impl Judge<'_> {
         }
         for (index, skill) in comparison.skills.iter_mut().enumerate() {
             let verdict = verdicts.remove(&index).unwrap_or_else(|| {
+                let elsewhere = Hindrance::elsewhere(self.harness, skill.origin());
                 Err(match winners.get(skill.name().as_str()) {
-                    Some(winner) => self.namesake(skill.origin(), winner),
-                    None => Hindrance::elsewhere(self.harness, skill.origin()),
+                    Some(winner) => self.namesake(skill.origin(), winner).besides(&elsewhere),
+                    None => elsewhere,
                 })
             });
             let verdict = verdict.map_err(|it| it.advised_for(&skill.candidate, self.harness));
@@ -57,11 +58,11 @@ impl Judge<'_> {
         }
     }
 
-    /// The name under which the harness loads `candidate`, unless a namesake wins.
+    /// The name under which the harness loads the file by `way`, unless a namesake wins.
     fn admit(&self, Stop { shelf, plugins }: &Stop, way: &Candidate) -> Result<String, Hindrance> {
         let origin = way.origin();
-        if let (None, Outcome::Rejected(why) | Outcome::Skipped(why)) =
-            (way.found.version, way.outcome())
+        if let Outcome::Rejected(why) | Outcome::Skipped(why) = way.outcome()
+            && !way.was_read()
         {
             return Err(Hindrance::unread(why.clone()));
         }

@@ -10,7 +10,7 @@ mod hindrance;
 mod judge;
 mod shelves;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use chimera_config::Settings;
 use chimera_model::{Harness, Kind, Skill};
@@ -23,6 +23,7 @@ pub(crate) use self::shelves::Extent;
 use self::shelves::Shelves;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::Candidate;
+use crate::catalog::findings::drop_repeats;
 use crate::discovery::Discovery;
 use crate::files::layout::Layout;
 use crate::switches::Switches;
@@ -33,26 +34,22 @@ impl Discovery {
     /// It reads every harness's folders and settings, whatever the owner has switched on, and
     /// adds the skills that a scan finds elsewhere.
     pub fn compare_harnesses(&self, settings: &Settings) -> Comparison {
-        let own = self.scan_only(Kind::Skill, settings);
-        self.compare(Harness::ALL, &self.layout(), settings, Extent::Machine, own.candidates())
+        self.compare_with(&self.scan_only(Kind::Skill, settings), Harness::ALL)
     }
 
     /// The skills of `catalog` that `harness` does not load by itself, not even as a copy.
     ///
     /// It reads that harness's folders and settings, unless the foreign scan is off, and blocks.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
-        let settings = catalog.settings();
-        let comparison = settings.scan_foreign().then(|| {
-            self.compare(
-                &[harness],
-                &self.layout(),
-                settings,
-                Extent::Machine,
-                catalog.candidates(),
-            )
-        });
+        let is_on = catalog.settings().scan_foreign();
+        let comparison = is_on.then(|| self.compare_with(catalog, &[harness]));
         let is_lacked = |skill: &&Skill| !comparison.iter().any(|it| it.loads(harness, skill));
         catalog.skills().iter().filter(is_lacked).cloned().collect()
+    }
+
+    /// Compares the skills of `scan`, and all that `harnesses` have on this machine.
+    pub(crate) fn compare_with(&self, scan: &Catalog, harnesses: &[Harness]) -> Comparison {
+        self.compare(harnesses, &self.layout(), scan.settings(), Extent::Machine, scan.candidates())
     }
 
     /// Compares the skills in the folders of `harnesses`, and the `others`.
@@ -84,13 +81,14 @@ impl Discovery {
         for (harness, stops) in routes {
             let has_files = stops.iter().any(|stop| !stop.shelf.candidates.is_empty());
             let switches = match has_files && extent == Extent::Machine {
-                true => Switches::read(harness, layout, &[], &mut diagnostics, &mut Vec::new()),
+                true => {
+                    Switches::read(harness, layout, settings, &mut diagnostics, &mut Vec::new())
+                }
                 false => Switches::default(),
             };
             Judge { fs: layout.fs, harness, switches }.decide(&stops, &mut comparison);
         }
-        let mut seen = HashSet::new();
-        diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        drop_repeats(&mut diagnostics);
         comparison.diagnostics = diagnostics;
         comparison
     }

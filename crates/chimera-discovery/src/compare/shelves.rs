@@ -116,7 +116,7 @@ impl Shelves<'_> {
                 .walk(site, &mut findings);
             let Findings { mut candidates, diagnostics, .. } = findings;
             merge_aliases(&mut candidates);
-            let files = candidates.iter().filter(|it| it.found.version.is_some());
+            let files = candidates.iter().filter(|it| it.was_read());
             let folders: HashSet<_> =
                 files.filter_map(|it| Some(it.origin().path()?.parent()?.to_owned())).collect();
             // A deep folder or a broken link among a skill's resources is no news of any skill.

@@ -32,7 +32,7 @@ impl<'a> Lister<'a> {
     pub(crate) fn list(
         &mut self,
         dir: &Utf8Path,
-        keep: impl Fn(&str, FileKind) -> bool,
+        mut keep: impl FnMut(&str, FileKind) -> bool,
     ) -> Vec<(String, FileKind)> {
         let Some(left) = self.entries_left else { return Vec::new() };
         let (mut entries, mut problems) = (Vec::new(), Vec::new());

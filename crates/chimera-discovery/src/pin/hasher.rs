@@ -12,7 +12,12 @@ use crate::catalog::found::Pin;
 use crate::files::tree::{Lister, child};
 use crate::files::{links, text_link};
 
+/// How the key of a file starts if that is in the plugin, apart from the definition.
+pub(crate) const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
+
 /// Git and the Finder rewrite these by themselves. Neither can be read as a resource.
+///
+/// `__pycache__` is not among them, because Python runs a planted `.pyc` in place of its source.
 fn is_left_out(name: &str) -> bool {
     links::is_in_git(name.into()) || name == ".DS_Store"
 }
@@ -179,7 +184,7 @@ impl<'a> Hasher<'a> {
             for path in folder.into_iter().chain([&*path]).filter(is_apart) {
                 let Ok(inside) = path.strip_prefix(root) else { continue };
                 if !inside.iter().any(is_left_out) {
-                    self.add_path(&format!("${{CLAUDE_PLUGIN_ROOT}}/{}", key_of(inside)), path);
+                    self.add_path(&format!("{PLUGIN_ROOT}{}", key_of(inside)), path);
                 }
             }
         }

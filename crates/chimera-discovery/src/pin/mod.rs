@@ -18,7 +18,7 @@ use chimera_model::{
 use serde_json::json;
 
 use self::hasher::Hasher;
-pub(crate) use self::hasher::key_of;
+pub(crate) use self::hasher::{PLUGIN_ROOT, key_of};
 use crate::catalog::found::{Found, Item, Pin};
 
 /// The key for a definition that the scan read from no file, so that no file vouches for it.

@@ -36,15 +36,13 @@ impl<'a> Locator<'a> {
         settings: &'a Settings,
         plan: &[Root],
     ) -> Locator<'a> {
-        let mut plugins = Plugins::new(layout);
-        let installed = Holds::InstalledPlugins(Kind::Skill);
-        if let Some(installed) = plan.iter().find(|root| root.holds == installed) {
-            let roots = plan.iter().filter_map(|root| claude_skills(root, layout));
-            let mut roots: Vec<_> = roots.collect();
-            // The owner's plugin keeps its name against a repository's.
-            roots.sort_by_key(|site| !site.origin.scope().is_trusted());
-            plugins.find_among_skills(&roots, !installed.is_off());
-        }
+        let installed = plan.iter().find(|root| root.holds == Holds::InstalledPlugins(Kind::Skill));
+        // A plugin in a skills folder counts as installed, so only a plan with those has any.
+        let roots = installed.iter().flat_map(|_| plan);
+        let mut roots: Vec<_> = roots.filter_map(|root| claude_skills(root, layout)).collect();
+        // The owner's plugin keeps its name against a repository's.
+        roots.sort_by_key(|site| !site.origin.scope().is_trusted());
+        let plugins = Plugins::new(layout, &roots, installed.is_some_and(|it| !it.is_off()));
         Locator { layout, settings, plugins }
     }
 

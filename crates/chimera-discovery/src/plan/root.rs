@@ -22,7 +22,7 @@ use crate::site::{Format, Nesting, Part, WalkRules};
 ///
 /// let plan = [
 ///     Root::skills(".goose/skills").with_source(Source::native("workspace")).with_depth(1),
-///     Root::skills("~/.agents/skills").with_source(Source::foreign("shared")).strict(),
+///     Root::skills("~/.agents/skills").with_source(Source::foreign("shared")),
 ///     Root::agents(".goose/agents", Dialect::claude()),
 ///     Root::bundled(),
 /// ];
@@ -143,15 +143,17 @@ impl Root {
         self
     }
 
-    /// Rejects each skill that breaches the Agent Skills specification. This reads files whole.
-    pub fn strict(mut self) -> Root {
-        self.rules.strictness = Strictness::Strict;
+    /// Sets how much is asked of a skill.
+    ///
+    /// A strict root reads files whole, and rejects each breach of the Agent Skills specification.
+    pub fn with_strictness(mut self, strictness: Strictness) -> Root {
+        self.rules.strictness = strictness;
         self
     }
 
     /// Rejects each skill in which a strict check finds one of `codes`. This reads files whole.
     ///
-    /// It suits a host that has keys of its own, which [`strict`](Self::strict) would refuse.
+    /// It suits a host that has keys of its own, which a [strict](Self::with_strictness) root would refuse.
     pub fn rejecting(mut self, codes: &'static [Code]) -> Root {
         self.rules.rejected = codes;
         self

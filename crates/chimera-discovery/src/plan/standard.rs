@@ -15,7 +15,9 @@ type Row = Vec<Root>;
 
 /// Every root, highest-ranked first, with the relative folders still as they are written.
 pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
-    [skill_rows(layout, settings, sources), agent_rows(layout, settings, sources)].concat()
+    let mut table = skill_rows(layout, settings, sources);
+    table.extend(agent_rows(layout, settings, sources));
+    table
 }
 
 fn skill_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
@@ -149,6 +151,9 @@ fn spell_out(row: Row, layout: &Layout<'_>) -> Vec<Root> {
     fn folder(root: &Root) -> Option<&Utf8Path> {
         if let Holds::Folder(dir, _) = &root.holds { Some(dir) } else { None }
     }
+    fn parent(root: &Root) -> Option<&str> {
+        Some(folder(root)?.parent()?.as_str())
+    }
     let is_per_level = |root: &Root| folder(root).is_some_and(is_relative);
     let (mut off, on): (Row, Row) = row.into_iter().partition(Root::is_off);
     let (per_level, others): (Row, Row) = on.into_iter().partition(is_per_level);
@@ -171,7 +176,7 @@ fn spell_out(row: Row, layout: &Layout<'_>) -> Vec<Root> {
         root.scope = Some(if is_per_level(root) { Scope::Project } else { Scope::User });
     }
     // One line is enough for a harness that spells its folder in two ways.
-    off.dedup_by_key(|root| folder(root)?.parent().map(Utf8Path::to_owned));
+    off.dedup_by(|a, b| parent(a) == parent(b));
     roots.extend(off);
     roots
 }

@@ -8,7 +8,6 @@ mod outcomes;
 mod own_names;
 mod preloads;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use camino::Utf8Path;
@@ -19,7 +18,7 @@ use self::memory::Placement;
 pub(crate) use self::outcomes::merge_aliases;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
-use crate::catalog::findings::Findings;
+use crate::catalog::findings::{Findings, drop_repeats};
 use crate::catalog::found::Item;
 use crate::catalog::names::Names;
 use crate::catalog::switch::Effect;
@@ -27,7 +26,6 @@ use crate::files::layout::Layout;
 use crate::switches;
 
 /// What the ranking needs besides the candidates.
-#[derive(Clone, Copy)]
 pub(crate) struct Ranker<'a> {
     pub(crate) settings: &'a Settings,
     pub(crate) layout: &'a Layout<'a>,
@@ -35,7 +33,7 @@ pub(crate) struct Ranker<'a> {
     /// Whether each harness's own settings are read for switches.
     pub(crate) heeds_switches: bool,
     /// Present if review is required.
-    pub(crate) approvals: Option<&'a ApprovedSet>,
+    pub(crate) approvals: Option<Arc<ApprovedSet>>,
 }
 
 /// Whether any of the agents among `candidates` names a skill.
@@ -49,18 +47,16 @@ impl Ranker<'_> {
     pub(crate) fn rank(self, mut findings: Findings, skills: Option<&Catalog>) -> Catalog {
         merge_aliases(&mut findings.candidates);
         if self.heeds_switches {
-            switches::apply(self.layout, &mut findings);
+            switches::apply(self.layout, self.settings, &mut findings);
         }
         let Findings { candidates, diagnostics, .. } = &mut findings;
-        if let Some(approvals) = self.approvals {
+        if let Some(approvals) = &self.approvals {
             gate::withhold(self.layout.fs, candidates, approvals);
         }
         outcomes::settle(candidates, diagnostics);
         outcomes::disable(candidates, Kind::Skill, self.settings.disabled_skills());
         outcomes::disable(candidates, Kind::Agent, self.settings.disabled_agents());
-        // Two roots can lead to one folder.
-        let mut seen = HashSet::new();
-        diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+        drop_repeats(diagnostics);
 
         self.equip_agents(&mut findings, skills);
         own_names::assign(
@@ -72,24 +68,24 @@ impl Ranker<'_> {
     }
 
     /// Gives each loaded agent its memory directory and its preloads.
-    fn equip_agents(self, findings: &mut Findings, skills: Option<&Catalog>) {
+    fn equip_agents(&self, findings: &mut Findings, skills: Option<&Catalog>) {
         let Findings { candidates, places, .. } = findings;
         let mut memory = Placement::new(self.layout, self.memory_anchor);
         let mut names = None;
         for index in 0..candidates.len() {
-            let Candidate { found, outcome, place, switch, .. } = &candidates[index];
+            let Candidate { found, outcome, place, .. } = &candidates[index];
             let Some(agent) = found.as_agent().filter(|_| *outcome == Outcome::Loaded) else {
                 continue;
             };
             if agent.memory().is_some() || !agent.skills().is_empty() {
                 let among = skills.map_or(&candidates[..], Catalog::candidates);
                 let names = names.get_or_insert_with(|| Names::of(among));
-                let agent = match switch.as_ref().filter(|it| it.effect == Effect::NoMemory) {
-                    Some(switch) => memory::withhold(agent.clone(), &switch.reason),
+                let agent = match candidates[index].reason_for_model(Effect::NoMemory) {
+                    Some(why) => memory::withhold(agent.clone(), why),
                     None => memory.assign(agent.clone(), places[*place].dir()),
                 };
                 let sources = skills.map_or(&places[..], Catalog::places);
-                let agent = preloads::assign(agent, among, sources, names);
+                let agent = preloads::assign(self.layout.fs, agent, among, sources, names);
                 Arc::make_mut(&mut candidates[index].found).item = Item::Agent(agent);
             }
         }

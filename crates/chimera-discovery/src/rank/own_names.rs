@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use camino::Utf8PathBuf;
 use chimera_fs::FileSystem;
 use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, ToolAccess};
 
@@ -32,18 +33,19 @@ pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: 
         let own = |kind, name: &Name| {
             let full = agent.origin().qualify(name.as_str());
             let listed = index.get(&(kind, full.clone())).cloned();
-            listed.or_else(|| (kind == Kind::Skill && has_skill(fs, agent, name)).then_some(full))
+            let has_file = || kind == Kind::Skill && skill_file(fs, agent, name).is_some();
+            listed.or_else(|| has_file().then_some(full))
         };
         let agent = agent.clone().with_own_names(own);
         Arc::make_mut(&mut candidates[at].found).item = Item::Agent(agent);
     }
 }
 
-/// Whether the agent's plugin has such a skill, though plugins' skills may be switched off.
-fn has_skill(fs: &dyn FileSystem, agent: &Agent, name: &Name) -> bool {
-    agent.origin().plugin().zip(Handle::new(name.as_str()).ok()).is_some_and(|(plugin, name)| {
-        !fs.is_missing(&plugin.dir().join("skills").join(name.as_str()).join(SKILL_FILE))
-    })
+/// The file of the skill `name` in the agent's plugin, even if plugins' skills are switched off.
+pub(super) fn skill_file(fs: &dyn FileSystem, agent: &Agent, name: &Name) -> Option<Utf8PathBuf> {
+    let skills = agent.origin().plugin()?.dir().join("skills");
+    let file = skills.join(Handle::new(name.as_str()).ok()?.as_str()).join(SKILL_FILE);
+    (!fs.is_missing(&file)).then_some(file)
 }
 
 /// The full name for each `plugin:name`, which differs for an agent in a subfolder.

@@ -2,43 +2,57 @@
 
 use std::collections::HashSet;
 
+use chimera_fs::FileSystem;
 use chimera_model::limits::PRELOADS;
 use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill};
 
+use super::own_names;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::names::Names;
 use crate::catalog::place::{Place, PlaceState};
+use crate::catalog::switch::Effect;
 
 /// Gives `agent` the skills that it names, from those that loaded, and a note for the others.
 pub(super) fn assign(
+    fs: &dyn FileSystem,
     agent: Agent,
     candidates: &[Candidate],
     places: &[Place],
     index: &Names,
 ) -> Agent {
-    let holder = |name: &Name| match *index.resolve(Kind::Skill, name) {
+    let holder_of = |name: &Name| match *index.resolve(Kind::Skill, name) {
         [only] => Some(&candidates[only]),
         _ => None,
     };
-    let find = |name: &Name| holder(name).filter(|it| it.outcome == Outcome::Loaded)?.skill();
+    // A plugin's agent means its plugin's skill. If that is not loaded, no namesake takes its place.
+    let meant_by = |name: &Name| {
+        let Some(plugin) = agent.origin().plugin() else { return holder_of(name) };
+        let full = agent.origin().qualify(name.as_str());
+        [&full, name].into_iter().filter_map(holder_of).find(|found| {
+            let is_same = |own| fs.resolve(own).ok().as_deref() == found.origin().real_path();
+            found.origin().plugin() == Some(plugin)
+                || !found.skill().is_some_and(|skill| skill.imitates(plugin))
+                    && own_names::skill_file(fs, &agent, name).as_deref().is_none_or(is_same)
+        })
+    };
     let mut seen = HashSet::new();
     let names: Vec<&Name> = agent.skills().iter().filter(|name| seen.insert(*name)).collect();
     let mut skills: Vec<Skill> = Vec::new();
     let mut skipped = Vec::new();
     let mut missing = None;
     for name in names.iter().take(PRELOADS) {
-        // A plugin's agent means its own plugin's skill first.
-        let own = agent.origin().qualify(name.as_str());
-        match find(&own).or_else(|| find(name)) {
+        let holder = meant_by(name);
+        match holder.and_then(Candidate::skill) {
             Some(skill) if skill.invocation() == Invocation::ManualOnly => {
                 skipped.push(format!("{name} (manual-only)"))
             }
             Some(skill) if skills.contains(skill) => {}
             Some(skill) => skills.push(skill.clone()),
             None => {
-                let holder = holder(&own).or_else(|| holder(name));
                 missing = missing.or(holder.is_none().then_some(*name));
-                skipped.push(format!("{name} ({})", holder.map_or("not loaded", why_not)));
+                let has_namesake = holder_of(name).is_some();
+                let absent = if has_namesake { "not the plugin's own" } else { "not loaded" };
+                skipped.push(format!("{name} ({})", holder.map_or(absent, why_not)));
             }
         }
     }
@@ -60,7 +74,7 @@ pub(super) fn assign(
 
 fn why_not(holder: &Candidate) -> &str {
     match holder.outcome {
-        Outcome::Disabled => holder.switched_off_by().unwrap_or("in `skills.disabled`"),
+        Outcome::Disabled => holder.reason_for_model(Effect::Off).unwrap_or("in `skills.disabled`"),
         Outcome::Unapproved(_) => "not approved",
         _ => "not loaded",
     }

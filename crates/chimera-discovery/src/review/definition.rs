@@ -12,6 +12,7 @@ use serde_json::Value;
 use super::keys;
 use crate::catalog::candidate::Candidate;
 use crate::files::links;
+use crate::pin::PLUGIN_ROOT;
 
 #[rustfmt::skip]
 const SCRIPT_EXTENSIONS: [&str; 19] = [
@@ -20,7 +21,6 @@ const SCRIPT_EXTENSIONS: [&str; 19] = [
 ];
 /// How a script with an interpreter, and a program for Linux or macOS, start.
 const PROGRAM_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
 
 type Facts = Vec<(AskKind, String)>;
 

@@ -11,11 +11,11 @@ use serde_json::{Value, json};
 use super::{codex_rules, keys};
 use crate::catalog::Catalog;
 use crate::files::layout::{Layout, join_plainly};
-use crate::files::{links, tree};
+use crate::files::{document, links, tree};
+use crate::pin::{PLUGIN_ROOT, key_of};
 use crate::plan::plugins::json::owners;
 use crate::plan::plugins::manifest::{JSON_PARTS, MARKETPLACE};
 use crate::survey::{DEEPEST, SKIPPED};
-use crate::switches::document;
 
 /// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.
 type File = (Utf8PathBuf, Option<&'static str>);
@@ -35,7 +35,7 @@ pub(super) struct Elsewhere<'a> {
 
 /// The label of a file or folder in the repository.
 pub(super) fn label(path: &Utf8Path, layout: &Layout<'_>) -> Source {
-    let below = path.strip_prefix(&layout.top).map(|it| it.iter().collect::<Vec<_>>().join("/"));
+    let below = path.strip_prefix(&layout.top).map(key_of);
     Source::foreign(&below.map_or_else(|_| path.to_string(), |below| format!("./{below}")))
 }
 
@@ -136,7 +136,7 @@ impl<'a> Elsewhere<'a> {
     fn settings(&mut self, path: &Utf8Path, mut document: Value, owner: &Owner<'_>) -> Vec<File> {
         let file_of = |item: &Value| {
             let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
-            let written = written?.trim_start_matches("${CLAUDE_PLUGIN_ROOT}/");
+            let written = written?.trim_start_matches(PLUGIN_ROOT);
             Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
         };
         let mut named = Vec::new();
@@ -180,16 +180,12 @@ impl<'a> Elsewhere<'a> {
         let fs = self.layout.fs;
         let is_new =
             links::resolve_any(fs, path, origin).is_ok_and(|it| !self.seen.contains(&(it, None)));
-        let Some(Ok(bytes)) = is_new.then(|| links::read(fs, path, origin, SETTINGS_BYTES)) else {
-            return;
-        };
-        let text = Decoded::new(&bytes);
+        let Some(Ok(text)) = is_new.then(|| document::text(fs, path, origin)) else { return };
         let marks = ["\"hooks\"", "\"mcpServers\"", "\"allow\""];
-        if !marks.iter().any(|mark| text.as_str().contains(mark)) {
+        if !marks.iter().any(|mark| text.contains(mark)) {
             return;
         }
-        let Ok(document) = document::read(fs, path, origin, &mut Vec::new()) else { return };
-        let document = serde_json::to_value(document).unwrap_or_default();
+        let document = json!(document::parse(&text, path).ok());
         // Git's hook managers have a `hooks` too, but theirs holds no lists of tables.
         let mut events = document["hooks"].as_object().into_iter().flatten();
         let has_hooks = events.any(|(_, handlers)| handlers[0].is_object());
@@ -224,7 +220,7 @@ impl<'a> Elsewhere<'a> {
             return None;
         }
         match document::read(fs, path, owner.origin, &mut Vec::new()) {
-            Ok(document) => return serde_json::to_value(document).ok(),
+            Ok(document) => return Some(json!(document)),
             Err(why) if bare.is_none() => self.unread(path, &why, owner),
             // The plain reading comes first, and has said why.
             Err(_) => {}

@@ -22,7 +22,7 @@ pub(super) enum Odds {
     High,
 }
 
-/// Such a folder, or one file.
+/// A folder that is no harness's, or one file.
 pub(super) struct Collection<'a> {
     pub(super) path: &'a Utf8Path,
     /// What its folder is named for.
@@ -42,13 +42,9 @@ impl Collection<'_> {
     ) -> (Vec<Option<Format>>, Option<Diagnostic>) {
         let by_name = |file: &Utf8Path| guess::by_name(file.file_name()?);
         let by_header = parallel::map(files, |file| {
-            let read = || links::read(fs, file, self.origin, FILE_BYTES).ok();
-            guess::by_header(
-                &by_name(file).is_none().then(read)??,
-                file,
-                self.expected,
-                self.origin,
-            )
+            let unnamed = by_name(file).is_none().then_some(file)?;
+            let bytes = links::read(fs, unnamed, self.origin, FILE_BYTES).ok()?;
+            guess::by_header(&bytes, file, self.expected, self.origin)
         });
         // One odd header in a collection is a mistake to report, and not another harness's.
         let usual = most_common(&by_header);

@@ -1,12 +1,13 @@
 //! Paths that the caller leaves out of a check.
 
+use std::collections::HashMap;
 use std::str::FromStr;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
-use crate::files::layout::{Layout, join_plainly};
+use crate::files::layout::Layout;
 
 /// A pattern of paths to leave out of a check, written as a line of `.gitignore` is.
 ///
@@ -45,7 +46,7 @@ impl Exclusion {
 /// The exclusions of one check, with the folders that they start from.
 #[derive(Default)]
 pub(crate) struct Excluded {
-    by_base: Vec<(Utf8PathBuf, Gitignore)>,
+    by_base: HashMap<Utf8PathBuf, Gitignore>,
     /// For a path below no base, such as one in the home.
     elsewhere: Option<Gitignore>,
     /// Whether what a `.gitignore` names is kept.
@@ -53,23 +54,16 @@ pub(crate) struct Excluded {
 }
 
 impl Excluded {
-    pub(crate) fn new(
-        exclusions: &[Exclusion],
-        paths: &[Utf8PathBuf],
-        layout: &Layout<'_>,
-    ) -> Self {
+    /// Each folder among `tops` is a base, as the project folder is.
+    pub(crate) fn new(exclusions: &[Exclusion], tops: &[Utf8PathBuf], layout: &Layout<'_>) -> Self {
         if exclusions.is_empty() {
             return Excluded::default();
         }
-        let given = paths.iter().map(|path| join_plainly(&layout.project, path));
-        let folders = given.filter(|path| layout.fs.entries(path).is_ok());
-        // A plugin's files are reported with their links resolved.
-        let spellings = folders.flat_map(|dir| layout.fs.resolve(&dir).into_iter().chain([dir]));
-        let mut bases: Vec<_> = spellings.chain([layout.project.clone()]).collect();
-        bases.dedup();
-        let compile = |base: Utf8PathBuf| Exclusion::all_in(&base, exclusions).map(|it| (base, it));
+        let folders = tops.iter().filter(|path| layout.fs.entries(path).is_ok());
+        let compile =
+            |base: &Utf8PathBuf| Some((base.clone(), Exclusion::all_in(base, exclusions)?));
         Excluded {
-            by_base: bases.into_iter().filter_map(compile).collect(),
+            by_base: folders.chain([&layout.project]).filter_map(compile).collect(),
             elsewhere: Exclusion::all_in(".".into(), exclusions),
             keeps_ignored: false,
         }
@@ -86,8 +80,9 @@ impl Excluded {
             !below.as_str().is_empty()
                 && globs.matched_path_or_any_parents(below, is_folder).is_ignore()
         };
-        let verdicts = self.by_base.iter().filter_map(|(base, globs)| {
-            path.strip_prefix(base).ok().map(|below| matches(below, globs))
+        let verdicts = path.ancestors().filter_map(|base| {
+            let globs = self.by_base.get(base)?;
+            Some(matches(path.strip_prefix(base).ok()?, globs))
         });
         verdicts.max().unwrap_or_else(|| {
             let rootless = || path.strip_prefix(path.ancestors().last()?).ok();

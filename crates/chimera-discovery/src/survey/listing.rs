@@ -1,6 +1,5 @@
 //! What lies below a folder that is checked, less what is excluded or ignored.
 
-use std::cell::RefCell;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 
@@ -37,7 +36,7 @@ impl Listing {
         let mut queue = VecDeque::from([(top.to_owned(), Vec::new(), 1)]);
         while let Some((dir, mut ignores, depth)) = queue.pop_front() {
             // Other files do not count towards the limit on entries.
-            let others = RefCell::new(Vec::new());
+            let mut others = Vec::new();
             let entries = lister.list(&dir, |name, kind| {
                 let matters = match kind {
                     FileKind::File => {
@@ -47,10 +46,9 @@ impl Listing {
                     }
                     _ => !SKIPPED.contains(&name),
                 };
-                others.borrow_mut().extend((!matters).then(|| name.to_owned()));
+                others.extend((!matters).then(|| name.to_owned()));
                 matters
             });
-            let others = others.into_inner();
             if heeds_ignores && others.iter().any(|name| name == IGNORE_FILE) {
                 let read = read_ignores(fs, &dir).map_err(|it| listing.diagnostics.push(it));
                 ignores.extend(read.map(Rc::new));

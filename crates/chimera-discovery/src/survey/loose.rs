@@ -83,7 +83,7 @@ impl Survey<'_> {
         }
     }
 
-    /// The files at or below `path` that could be agents or commands, and what other roots have there.
+    /// The files at or below `path` that could be agents or commands, and what other sites have there.
     fn files_in(&self, path: &Utf8Path) -> (Vec<Utf8PathBuf>, Vec<Utf8PathBuf>) {
         if self.fs.kind(path) != Some(FileKind::Folder) {
             return (Vec::from_iter(may_define(path).then(|| path.to_owned())), Vec::new());

@@ -18,8 +18,8 @@ pub(super) fn lint(fs: &dyn FileSystem, dir: &Utf8Path, origin: &Origin) -> Vec<
     let manifest = Reader::new(fs).file(&dir.join(MANIFEST), origin, "");
     let mut reader = Reader::new(fs);
     for (key, usual) in JSON_PARTS {
-        let listed =
-            manifest.as_ref().and_then(|it| reader.paths_where(&it.object, key, dir, is_json_path));
+        let listed = manifest.as_ref().and_then(|it| it.object.get(key));
+        let listed = listed.map(|value| reader.paths(value, key, dir, is_json_path));
         for path in listed.into_iter().flatten().chain([dir.join(usual)]) {
             let outcome = "nothing in it takes effect";
             if reader.file(&path, origin, outcome).is_some_and(|file| file.is_blank()) {

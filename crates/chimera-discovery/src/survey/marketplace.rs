@@ -28,8 +28,10 @@ const FETCHED: [(&str, &[&str]); 6] = [
 ];
 
 /// What checking a marketplace found.
-#[derive(Default)]
-pub(super) struct Marketplace {
+pub(super) struct Marketplace<'a> {
+    fs: &'a dyn FileSystem,
+    root: &'a Utf8Path,
+    origin: &'a Origin,
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The folder and sites of each plugin that its entry defines, or adds to.
     pub(super) plugins: Vec<(Utf8PathBuf, Vec<Site>)>,
@@ -37,83 +39,76 @@ pub(super) struct Marketplace {
     faults: Vec<(String, Diagnostic)>,
 }
 
-impl Marketplace {
+impl<'a> Marketplace<'a> {
     /// Checks the marketplace whose root is `root`, if there is one.
-    pub(super) fn at(fs: &dyn FileSystem, root: &Utf8Path, origin: &Origin) -> Marketplace {
+    pub(super) fn at(fs: &'a dyn FileSystem, root: &'a Utf8Path, origin: &'a Origin) -> Self {
         let mut reader = Reader::new(fs);
         let file = reader.file(&root.join(MARKETPLACE), origin, "it cannot be used");
-        let mut this = Marketplace { diagnostics: reader.diagnostics, ..Marketplace::default() };
-        let Some(file) = file else { return this };
-        let Some(entries) = file.object.get("plugins").and_then(Value::as_array) else {
-            this.fault("/plugins", "the marketplace has no list of `plugins`", "add one");
-            this.diagnostics.extend(file.place(std::mem::take(&mut this.faults)));
-            return this;
-        };
-        if let Some(fault) = name_fault(file.object.get("name")) {
-            this.fault("/name", &format!("the marketplace {fault}"), NAME_REMEDY);
+        let (diagnostics, plugins, faults) = (reader.diagnostics, Vec::new(), Vec::new());
+        let mut this = Marketplace { fs, root, origin, diagnostics, plugins, faults };
+        if let Some(file) = file {
+            this.check(&file.object);
+            this.diagnostics.extend(file.place(this.faults.drain(..)));
         }
-        if !file.object.get("owner").is_some_and(|owner| owner["name"].is_string()) {
+        this
+    }
+
+    fn check(&mut self, object: &Object) {
+        let Some(entries) = object.get("plugins").and_then(Value::as_array) else {
+            return self.fault("/plugins", "the marketplace has no list of `plugins`", "add one");
+        };
+        if let Some(fault) = name_fault(object.get("name")) {
+            self.fault("/name", &format!("the marketplace {fault}"), NAME_REMEDY);
+        }
+        if !object.get("owner").is_some_and(|owner| owner["name"].is_string()) {
             let remedy = r#"write `"owner": {"name": "…"}`"#;
-            this.fault("/owner", "the marketplace has no `owner` with a `name`", remedy);
+            self.fault("/owner", "the marketplace has no `owner` with a `name`", remedy);
         }
         if entries.len() > MOST_ENTRIES {
             let problem = format!("only the first {MOST_ENTRIES} plugins are checked");
-            this.faults.push(("/plugins".to_owned(), Diagnostic::new(Code::EntryLimit, problem)));
+            self.faults.push(("/plugins".to_owned(), Diagnostic::new(Code::EntryLimit, problem)));
         }
 
-        let plugin_root = file.object.get("metadata").and_then(|it| it["pluginRoot"].as_str());
+        let plugin_root = object.get("metadata").and_then(|it| it["pluginRoot"].as_str());
         let mut names = HashSet::new();
         for (index, entry) in entries.iter().enumerate().take(MOST_ENTRIES) {
             let at = format!("/plugins/{index}");
             let Some(entry) = entry.as_object() else {
-                this.fault(&at, "this entry is not an object", "give it a `name` and a `source`");
+                self.fault(&at, "this entry is not an object", "give it a `name` and a `source`");
                 continue;
             };
             let name = entry.get("name");
             if let Some(fault) = name_fault(name) {
-                this.fault(&format!("{at}/name"), &format!("this entry {fault}"), NAME_REMEDY);
+                self.fault(&format!("{at}/name"), &format!("this entry {fault}"), NAME_REMEDY);
             } else if let Some(name) = name.and_then(Value::as_str).filter(|it| !names.insert(*it))
             {
                 let problem = format!("an earlier entry is also called `{name}`");
-                this.fault(&format!("{at}/name"), &problem, "rename or remove one of them");
+                self.fault(&format!("{at}/name"), &problem, "rename or remove one of them");
             }
-            let source = format!("{at}/source");
             match folder_of(entry.get("source"), plugin_root) {
                 Ok(None) => {}
-                Ok(Some(folder)) => {
-                    let dir = join_plainly(root, &folder);
-                    match links::resolve_any(fs, &dir, origin) {
-                        Ok(real) if fs.kind(&real) == Some(FileKind::Folder) => {
-                            this.plugin(fs, dir, entry, &at, origin);
-                        }
-                        Err(reason) if !fs.is_missing(&dir) => this.diagnostics.push(reason),
-                        _ => {
-                            let problem = format!("the plugin's folder `{folder}` is not there");
-                            this.fault(&source, &problem, "restore it, or remove the entry");
-                        }
-                    }
-                }
-                Err((problem, remedy)) => this.fault(&source, &problem, &remedy),
+                Ok(Some(folder)) => self.plugin(&folder, entry, &at),
+                Err(fault) => self.faults.push((format!("{at}/source"), fault)),
             }
         }
-        this.diagnostics.extend(file.place(std::mem::take(&mut this.faults)));
-        this
     }
 
     fn fault(&mut self, at: &str, problem: &str, remedy: &str) {
-        let fault = Diagnostic::new(Code::MarketplaceInvalid, problem).with_remedy(remedy);
-        self.faults.push((at.to_owned(), fault));
+        self.faults.push((at.to_owned(), invalid(problem, remedy)));
     }
 
-    /// Reads the plugin in `dir` as `entry` has it. What its manifest alone gives is not repeated.
-    fn plugin(
-        &mut self,
-        fs: &dyn FileSystem,
-        dir: Utf8PathBuf,
-        entry: &Object,
-        at: &str,
-        origin: &Origin,
-    ) {
+    /// Reads the plugin in `folder` as `entry` has it. What its manifest alone gives is not repeated.
+    fn plugin(&mut self, folder: &str, entry: &Object, at: &str) {
+        let (fs, dir) = (self.fs, join_plainly(self.root, folder));
+        match links::resolve_any(fs, &dir, self.origin) {
+            Ok(real) if fs.kind(&real) == Some(FileKind::Folder) => {}
+            Err(reason) if !fs.is_missing(&dir) => return self.diagnostics.push(reason),
+            _ => {
+                let problem = format!("the plugin's folder `{folder}` is not there");
+                let remedy = "restore it, or remove the entry";
+                return self.fault(&format!("{at}/source"), &problem, remedy);
+            }
+        }
         let (mut alone, mut listed) = (Reader::new(fs), Reader::new(fs));
         let name = entry.get_key_value("name").map(|(key, name)| (key.clone(), name.clone()));
         let own_sites = alone.all_sites(&dir, name.into_iter().collect());
@@ -123,7 +118,7 @@ impl Marketplace {
         self.faults.extend(faults.map(|fault| (format!("{at}/name"), fault)));
         let has_manifest = !fs.is_missing(&dir.join(MANIFEST));
         if !has_manifest {
-            self.diagnostics.extend(manifest::lint(fs, &dir, origin));
+            self.diagnostics.extend(manifest::lint(fs, &dir, self.origin));
         }
         if !has_manifest || sites != own_sites {
             self.plugins.push((dir, sites));
@@ -131,17 +126,15 @@ impl Marketplace {
     }
 }
 
+fn invalid(problem: &str, remedy: &str) -> Diagnostic {
+    Diagnostic::new(Code::MarketplaceInvalid, problem).with_remedy(remedy)
+}
+
 /// The folder below the root that `source` names, or `None` if it is fetched.
-///
-/// An error is a problem and its remedy.
-fn folder_of(
-    source: Option<&Value>,
-    plugin_root: Option<&str>,
-) -> Result<Option<String>, (String, String)> {
-    let fault = |problem: String, remedy: &str| Err((problem, remedy.to_owned()));
+fn folder_of(source: Option<&Value>, base: Option<&str>) -> Result<Option<String>, Diagnostic> {
     match source {
         Some(Value::String(written)) => {
-            let folder = match plugin_root {
+            let folder = match base {
                 Some(base) if !written.contains('/') && written != "." => {
                     format!("./{}/{written}", base.trim_start_matches("./").trim_end_matches('/'))
                 }
@@ -151,26 +144,28 @@ fn folder_of(
             if parts.next() == Some(".") && parts.all(|it| it != ".." && !it.contains('\\')) {
                 return Ok(Some(folder));
             }
-            fault(
-                format!("`{written}` is not a path that Claude Code accepts as a source"),
+            Err(invalid(
+                &format!("`{written}` is not a path that Claude Code accepts as a source"),
                 "start it with `./`, and use neither `..` nor `\\`; a repository needs an object",
-            )
+            ))
         }
         Some(source @ Value::Object(_)) => {
             let Some((kind, keys)) = FETCHED.iter().find(|(kind, _)| source["source"] == *kind)
             else {
                 let kinds = FETCHED.map(|(kind, _)| kind).join(", ");
                 let remedy = format!("set its `source` to one of {kinds}");
-                return fault("this source is of no known kind".to_owned(), &remedy);
+                return Err(invalid("this source is of no known kind", &remedy));
             };
             match keys.iter().find(|key| !source[**key].is_string()) {
-                Some(key) => fault(format!("this `{kind}` source has no `{key}`"), "add it"),
+                Some(key) => {
+                    Err(invalid(&format!("this `{kind}` source has no `{key}`"), "add it"))
+                }
                 None => Ok(None),
             }
         }
-        _ => fault(
-            "this entry has no `source` that is a path or an object".to_owned(),
+        _ => Err(invalid(
+            "this entry has no `source` that is a path or an object",
             "add one, such as `./plugins/NAME`",
-        ),
+        )),
     }
 }

@@ -33,12 +33,14 @@ use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::files::layout::{Layout, join_plainly, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
 use crate::plan::plugins::manifest::{MANIFEST, MARKETPLACE};
-use crate::site::{Format, Nesting, Site};
+use crate::site::{Declared, Format, Nesting, Site};
 use crate::skill::{is_skill_file, misnamed};
 
 const GEMINI_MANIFEST: &str = "gemini-extension.json";
+/// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
+const MOST_SHARERS: usize = 20;
 
-/// The roots under one path.
+/// The sites under one path.
 pub(crate) struct Survey<'a> {
     layout: &'a Layout<'a>,
     fs: &'a Arc<dyn FileSystem>,
@@ -46,11 +48,15 @@ pub(crate) struct Survey<'a> {
     dialect: Option<&'static Dialect>,
     /// The origin of files here, outside any plugin.
     origin: Origin,
-    /// Roots whose names can clash, by the project, plugin or folder that has them.
+    /// Sites whose names can clash, by the project, plugin or folder that has them.
     pub(crate) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Folders that are already accounted for.
     claimed: HashMap<Utf8PathBuf, Format>,
+    /// How many plugins have each site, by its real folder.
+    sharers: HashMap<(Utf8PathBuf, Format, Option<Arc<Declared>>), usize>,
+    /// The plugins that lack a site, because too many others have it.
+    pub(crate) partial: HashSet<String>,
     /// What is excluded or ignored below the path.
     pub(crate) left_out: BTreeSet<Utf8PathBuf>,
 }
@@ -64,10 +70,20 @@ impl<'a> Survey<'a> {
         fs: &'a Arc<dyn FileSystem>,
     ) -> Survey<'a> {
         let path = &join_plainly(&layout.project, path);
-        let (groups, diagnostics, claimed, left_out) = Default::default();
+        let (groups, diagnostics, claimed, sharers, partial, left_out) = Default::default();
         let origin = origin_at(path, layout);
-        let mut survey =
-            Survey { layout, fs, dialect, origin, groups, diagnostics, claimed, left_out };
+        let mut survey = Survey {
+            layout,
+            fs,
+            dialect,
+            origin,
+            groups,
+            diagnostics,
+            claimed,
+            sharers,
+            partial,
+            left_out,
+        };
         let understood = match fs.metadata(path) {
             Err(error) => {
                 survey.diagnostics.push(unreadable(path, &error));
@@ -164,7 +180,7 @@ impl<'a> Survey<'a> {
         found_file || !self.groups.is_empty() || was_emptied
     }
 
-    /// Whether `dir` is named `skills`, and is not a site's pages about them.
+    /// Whether `dir` is named `skills`, and is not documentation about them, as `docs/skills` may be.
     fn is_for_skills(&self, dir: &Utf8Path, top: &Utf8Path, paths: &[Utf8PathBuf]) -> bool {
         let below = || {
             paths[paths.partition_point(|it| it < dir)..]
@@ -192,7 +208,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// A name is too little to skip a folder on, so the author is told how to.
+    /// Notes each folder that is named for tests. It may hold real definitions, so it is not skipped.
     fn note_test_data(&mut self, top: &Utf8Path) {
         let folder_of = |site: &'_ Site| {
             let above = site.dir.ancestors().skip(1).take_while(|dir| *dir != top);
@@ -208,7 +224,7 @@ impl<'a> Survey<'a> {
         }
     }
 
-    /// What the root that covers `dir` holds. No root's walk enters a hidden folder.
+    /// What the site that covers `dir` holds. No walk enters a hidden folder.
     fn claim_on(&self, dir: &Utf8Path) -> Option<Format> {
         let reachable = dir.ancestors().position(is_hidden).map_or(usize::MAX, |hidden| hidden + 1);
         dir.ancestors().take(reachable).find_map(|above| self.claimed.get(above).copied())
@@ -225,6 +241,7 @@ impl<'a> Survey<'a> {
         })
     }
 
+    /// The nearest plugin that has `path`, unless a hidden folder such as `.claude` lies between.
     fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
         let mut above = path.ancestors().take_while(|above| !is_hidden(above));
         above.find(|it| self.fs.kind(&it.join(MANIFEST)) == Some(FileKind::File))
@@ -259,6 +276,7 @@ impl<'a> Survey<'a> {
         plugin.map_or_else(|| self.origin.clone(), |contents| Origin::in_plugin(contents.plugin))
     }
 
+    /// Puts `site` in the group of its project, or of the folder that holds its skill, or in its own.
     fn add_site(&mut self, site: Site) {
         let parent = site.dir.parent().unwrap_or(&site.dir);
         let group = match site.rules.nesting {
@@ -279,19 +297,31 @@ impl<'a> Survey<'a> {
     }
 
     fn marketplace(&mut self, root: &Utf8Path) {
-        let marketplace = Marketplace::at(self.layout.fs, root, &self.origin);
-        self.diagnostics.extend(marketplace.diagnostics);
+        let Marketplace { diagnostics, plugins, .. } =
+            Marketplace::at(self.layout.fs, root, &self.origin);
+        self.diagnostics.extend(diagnostics);
         // Several plugins may share one folder, so each is a group under its number.
-        for (number, (dir, sites)) in marketplace.plugins.into_iter().enumerate() {
+        for (number, (dir, sites)) in plugins.into_iter().enumerate() {
             self.add_plugin(&dir, root.join(MARKETPLACE).join(number.to_string()), sites);
         }
     }
 
-    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, sites: Vec<Site>) {
+    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, mut sites: Vec<Site>) {
         // A plugin's sites have their links resolved, and `dir` may not.
         let real = self.fs.resolve(dir).unwrap_or_default();
         let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
         self.claimed.extend(sites.iter().filter_map(claim));
+        let mut own = HashSet::new();
+        sites.retain(|Site { dir, format, declared, origin, .. }| {
+            let key = (self.fs.resolve(dir).unwrap_or(dir.clone()), *format, declared.clone());
+            let sharers = self.sharers.entry(key.clone()).or_default();
+            // A plugin that repeats a path counts once.
+            *sharers += usize::from(own.insert(key));
+            if *sharers > MOST_SHARERS {
+                self.partial.extend(origin.plugin().map(|it| it.name().to_string()));
+            }
+            *sharers <= MOST_SHARERS
+        });
         self.groups.entry(group).or_default().extend(sites);
     }
 

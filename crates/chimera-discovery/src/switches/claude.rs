@@ -1,29 +1,47 @@
 //! Claude Code's `autoMemoryEnabled`, `skillOverrides` and `permissions.deny`.
 
+use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Harness, Kind, text};
+use chimera_model::{Harness, Kind, Plugin, text};
 
-use super::document::{Mistyped, Setting};
+use super::reader::Reader;
 use super::rules::{Rules, Target};
+use super::setting::{Mistyped, Setting};
+use crate::catalog::place::Place;
 use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
 
 const DISABLE_MEMORY: &str = "CLAUDE_CODE_DISABLE_AUTO_MEMORY";
 
-pub(super) fn variables(environment: &Environment) -> Rules {
-    let mut rules = Rules::new(Harness::Claude, "".into());
-    if environment.variable(DISABLE_MEMORY).is_some_and(|it| text::switch(it) != Some(false)) {
+pub(super) struct Claude;
+
+impl Reader for Claude {
+    /// The last rule that matches decides, so the narrowest come last.
+    fn read(&self, settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
+        rules.section(&[Kind::Agent], |rules| memory(&settings.get("autoMemoryEnabled")?, rules));
+        rules.section(&[Kind::Skill], |rules| overrides(&settings.get("skillOverrides")?, rules));
+        rules
+            .section(Kind::ALL, |rules| denials(&settings.get("permissions")?.get("deny")?, rules));
+    }
+
+    fn variables(&self, environment: &Environment) -> Option<Rules> {
+        environment.variable(DISABLE_MEMORY).filter(|it| text::switch(it) != Some(false))?;
+        let mut rules = Rules::new(Harness::Claude, "".into());
         let switch = Switch::new(Effect::NoMemory, &format!("{DISABLE_MEMORY} is set"));
         rules.add(Kind::Agent, Target::All, Some(switch));
+        Some(rules)
     }
-    rules
-}
 
-/// The last rule that matches decides, so the narrowest come last.
-pub(super) fn read(settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
-    rules.section(&[Kind::Agent], |rules| memory(&settings.get("autoMemoryEnabled")?, rules));
-    rules.section(&[Kind::Skill], |rules| overrides(&settings.get("skillOverrides")?, rules));
-    rules.section(Kind::ALL, |rules| denials(&settings.get("permissions")?.get("deny")?, rules));
+    fn managed(&self, layout: &Layout<'_>, consulted: &mut Vec<Utf8PathBuf>) -> Vec<Utf8PathBuf> {
+        consulted.extend(layout.managed_drop_ins());
+        layout.managed_settings()
+    }
+
+    /// An installed plugin may lie anywhere, but its data is always kept in one folder.
+    fn has_installed(&self, place: &Place, layout: &Layout<'_>) -> bool {
+        let Some(data) = place.origin.plugin().and_then(Plugin::data_dir) else { return false };
+        layout.environment.expand("~/.claude/plugins").is_some_and(|dir| data.starts_with(dir))
+    }
 }
 
 fn memory(enabled: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {

@@ -3,38 +3,47 @@
 use camino::Utf8PathBuf;
 use chimera_model::Kind;
 
-use super::document::Setting;
+use super::reader::Reader;
 use super::rules::{Rules, Target};
+use super::setting::Setting;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 
-pub(super) fn read(settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
-    rules.section(&[Kind::Skill], |rules| {
-        for entry in settings.get("skills")?.get("config")?.items() {
-            let (path, name) = (entry.get("path")?.text()?, entry.get("name")?.text()?);
-            let (target, selector) = match (path, name) {
-                (Some(path), None) => match real_path(path, layout, rules) {
-                    Some(real) => (Target::Path(real), path),
-                    None => continue,
-                },
-                (None, Some(name)) => (Target::Name(name.into()), name),
-                // Codex ignores an entry that has both or neither.
-                _ => continue,
-            };
-            let enabled = entry.get("enabled")?;
-            let switch = match enabled.flag() {
-                Ok(None) => continue,
-                Ok(Some(true)) => None,
-                Ok(Some(false)) => {
-                    let says = format!("has `enabled = false` for `{selector}`");
-                    Some(rules.switch(Effect::Off, &entry, &says))
-                }
-                Err(mistyped) => Some(rules.doubt(Effect::Off, &mistyped)),
-            };
-            rules.add(Kind::Skill, target, switch);
-        }
-        Ok(())
-    });
+pub(super) struct Codex;
+
+impl Reader for Codex {
+    fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
+        rules.section(&[Kind::Skill], |rules| {
+            for entry in settings.get("skills")?.get("config")?.items() {
+                let (path, name) = (entry.get("path")?.text()?, entry.get("name")?.text()?);
+                let (target, selector) = match (path, name) {
+                    (Some(path), None) => match real_path(path, layout, rules) {
+                        Some(real) => (Target::Path(real), path),
+                        None => continue,
+                    },
+                    (None, Some(name)) => (Target::Name(name.into()), name),
+                    // Codex ignores an entry that has both or neither.
+                    _ => continue,
+                };
+                let enabled = entry.get("enabled")?;
+                let switch = match enabled.flag() {
+                    Ok(None) => continue,
+                    Ok(Some(true)) => None,
+                    Ok(Some(false)) => {
+                        let says = format!("has `enabled = false` for `{selector}`");
+                        Some(rules.switch(Effect::Off, &entry, &says))
+                    }
+                    Err(mistyped) => Some(rules.doubt(Effect::Off, &mistyped)),
+                };
+                rules.add(Kind::Skill, target, switch);
+            }
+            Ok(())
+        });
+    }
+
+    fn kinds(&self) -> &'static [Kind] {
+        &[Kind::Skill]
+    }
 }
 
 /// A relative path starts at the settings file, and `~` is the home whatever `CODEX_HOME` says.

@@ -1,41 +1,40 @@
 //! Each harness's own off-switches, applied to that harness's files.
 //!
-//! A settings file becomes a list of [`Rules`]. Every file is asked, and the narrowest answer
-//! holds, so no file can switch back on what another has switched off.
+//! The harness's [`Reader`] turns each settings file into [`Rules`]. Every file is asked, and the
+//! narrowest answer holds, so no file can switch back on what another has switched off.
 
 mod claude;
 mod codex;
-pub(crate) mod document;
 mod gemini;
 mod opencode;
+mod reader;
 mod rules;
+mod setting;
 mod territory;
-mod unread;
 
+use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use camino::Utf8PathBuf;
-use chimera_model::{Diagnostic, Form, Harness, Host, Kind};
+use chimera_config::Settings;
+use chimera_model::{Diagnostic, Harness, Host, Review};
 
-use self::document::Setting;
+use self::reader::Reader;
 use self::rules::Rules;
-use self::territory::Territory;
+use self::setting::Setting;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
 use crate::catalog::place::Place;
 use crate::catalog::switch::Switch;
+use crate::files::document;
 use crate::files::layout::Layout;
 
-/// Adds the switches of one harness's settings to the rules.
-type Reader = fn(&Setting<'_>, &Layout<'_>, &mut Rules);
-
-/// The kinds that `harness` can switch off, and how its settings say so.
-fn reader(harness: Harness) -> Option<(&'static [Kind], Reader)> {
+fn reader(harness: Harness) -> Option<&'static dyn Reader> {
     match harness {
-        Harness::Claude => Some((Kind::ALL, claude::read)),
-        Harness::Codex => Some((&[Kind::Skill], codex::read)),
-        Harness::Gemini => Some((Kind::ALL, gemini::read)),
-        Harness::OpenCode => Some((Kind::ALL, opencode::read)),
+        Harness::Claude => Some(&claude::Claude),
+        Harness::Codex => Some(&codex::Codex),
+        Harness::Gemini => Some(&gemini::Gemini),
+        Harness::OpenCode => Some(&opencode::OpenCode),
         _ => None,
     }
 }
@@ -45,32 +44,23 @@ fn reader(harness: Harness) -> Option<(&'static [Kind], Reader)> {
 pub(crate) struct Switches(Vec<Rules>);
 
 impl Switches {
-    /// Reads them, and notes what they define inline for any of the places `with_tables`.
     pub(crate) fn read(
         harness: Harness,
         layout: &Layout<'_>,
-        with_tables: &[&Place],
+        settings: &Settings,
         diagnostics: &mut Vec<Diagnostic>,
         consulted: &mut Vec<Utf8PathBuf>,
     ) -> Switches {
-        let Some((kinds, read)) = reader(harness) else { return Switches::default() };
-        let mut all = Vec::new();
-        if harness == Harness::Claude {
-            all.push(claude::variables(layout.environment));
-            consulted.extend(layout.managed_drop_ins());
-        }
-        for (path, origin) in territory::settings_files(harness, layout) {
+        let Some(reader) = reader(harness) else { return Switches::default() };
+        let mut all = Vec::from_iter(reader.variables(layout.environment));
+        let trusts_repository = settings.review() == Review::Off && settings.trust_workspace();
+        let managed = reader.managed(layout, consulted);
+        for (path, origin) in territory::settings_files(harness, layout, managed) {
             let mut rules = Rules::new(harness, &path);
+            rules.is_withheld = !origin.scope().is_trusted() && !trusts_repository;
             match document::read(layout.fs, &path, &origin, consulted) {
-                Ok(document) => {
-                    let settings = Setting::root(&document);
-                    read(&settings, layout, &mut rules);
-                    let beside = with_tables.iter().filter(|place| place.scope() == origin.scope());
-                    diagnostics.extend(
-                        beside.filter_map(|place| unread::opencode_table(&settings, &path, place)),
-                    );
-                }
-                Err(cause) => rules.unreadable(kinds, &cause),
+                Ok(document) => reader.read(&Setting::root(&document), layout, &mut rules),
+                Err(cause) => rules.unreadable(reader.kinds(), &cause),
             }
             diagnostics.append(&mut rules.diagnostics);
             all.push(rules);
@@ -86,34 +76,33 @@ impl Switches {
 }
 
 /// Gives each candidate the narrowest switch that is set on it. Aliases must be known by now.
-pub(crate) fn apply(layout: &Layout<'_>, findings: &mut Findings) {
+pub(crate) fn apply(layout: &Layout<'_>, settings: &Settings, findings: &mut Findings) {
+    let Findings { places, candidates, diagnostics, consulted, .. } = findings;
     for &harness in Harness::ALL {
-        let Some((kinds, _)) = reader(harness) else { continue };
-        let Findings { places, candidates, diagnostics, consulted, .. } = findings;
-        let territory = Territory::new(harness, layout, places);
-        let is_its = |candidate: &Candidate| {
-            territory.holds(candidate.place)
-                && kinds.contains(&candidate.kind())
-                && !matches!(candidate.outcome, Outcome::Skipped(_))
-        };
-        let its: Vec<usize> = (0..candidates.len()).filter(|&at| is_its(&candidates[at])).collect();
-        if harness == Harness::Gemini && territory.places().next().is_some() {
-            diagnostics.extend(unread::gemini_extensions(layout));
-        }
-        // OpenCode's settings can hold definitions, so they matter even if its folders are empty.
-        let with_tables: Vec<_> =
-            territory.places().filter(|_| harness == Harness::OpenCode).collect();
-        if its.is_empty() && with_tables.iter().all(|place| place.form() == Some(Form::Folder)) {
+        let Some(reader) = reader(harness) else { continue };
+        let is_in_folders = territory::of(harness, layout, places);
+        let governs = |place: &Place| is_in_folders(place) || reader.has_installed(place, layout);
+        let governed: Vec<_> = places.iter().map(|it| governs(it).then_some(it)).collect();
+        let its_places: Vec<_> = governed.iter().flatten().copied().collect();
+        if its_places.is_empty() {
             continue;
         }
-        let switches = Switches::read(harness, layout, &with_tables, diagnostics, consulted);
-        for at in its {
-            for switch in switches.on(&candidates[at]).collect::<Vec<_>>() {
-                candidates[at].restrict(switch);
+        diagnostics.extend(reader.unread(&its_places, layout, consulted));
+        let its_candidates = candidates.iter_mut().filter(|it| {
+            governed[it.place].is_some()
+                && reader.kinds().contains(&it.kind())
+                && !matches!(it.outcome, Outcome::Skipped(_))
+        });
+        // The settings are read only if they have something to govern.
+        let switches =
+            LazyCell::new(|| Switches::read(harness, layout, settings, diagnostics, consulted));
+        for candidate in its_candidates {
+            for switch in switches.on(candidate).collect::<Vec<_>>() {
+                candidate.restrict(switch);
             }
         }
     }
-    follow_aliases(&mut findings.candidates, layout.host);
+    follow_aliases(candidates, layout.host);
 }
 
 /// Passes a switch that is set on one way to a file on to the way that won.

@@ -7,7 +7,7 @@ use chimera_model::limits::TOOL_RULES;
 use chimera_model::{Code, Diagnostic, Harness, Kind, Name};
 use wildmatch::WildMatch;
 
-use super::document::{Mistyped, Setting};
+use super::setting::{Mistyped, Setting};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::switch::{Effect, Switch};
 
@@ -30,6 +30,8 @@ pub(super) enum Target {
 pub(super) struct Rules {
     harness: Harness,
     pub(super) file: Utf8PathBuf,
+    /// Whether the file's text has to be kept from a model.
+    pub(super) is_withheld: bool,
     switches: Vec<Option<Switch>>,
     exact: HashMap<(Kind, Target), usize>,
     patterns: Vec<(Kind, WildMatch, usize)>,
@@ -43,6 +45,7 @@ impl Rules {
         Rules {
             harness,
             file: file.to_owned(),
+            is_withheld: false,
             switches: Vec::new(),
             exact: HashMap::new(),
             patterns: Vec::new(),
@@ -127,9 +130,13 @@ impl Rules {
     }
 
     pub(super) fn switch_for(&self, candidate: &Candidate) -> Option<Switch> {
+        Some(Switch { is_withheld: self.is_withheld, ..self.deciding(candidate)?.clone() })
+    }
+
+    fn deciding(&self, candidate: &Candidate) -> Option<&Switch> {
         let (kind, origin) = (candidate.kind(), candidate.origin());
         if let Some(switch) = self.in_doubt.get(&kind) {
-            return Some(switch.clone());
+            return Some(switch);
         }
         // The file of the command `git:push` does not make it `push`.
         let has_others = origin.plugin().is_some() || !candidate.is_command();
@@ -143,6 +150,6 @@ impl Rules {
             *own == kind && names.iter().any(|name| pattern.matches(name.as_str()))
         });
         let last = exact.chain(fitting.map(|(.., index)| index)).max()?;
-        self.switches[*last].clone()
+        self.switches[*last].as_ref()
     }
 }

@@ -4,7 +4,7 @@ use chimera_interop::Scope;
 use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::Overview;
 
-use super::places::{SECTIONS, Steps, print_inactive, tally, title};
+use super::places::{SECTIONS, Steps, loaded_by_title, print_inactive, title};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN};
 use crate::words::count;
 use crate::{App, Failure};
@@ -21,7 +21,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
         let loaded: usize = places.clone().map(|place| place.loaded).sum();
         screen.line(&[(BOLD, heading), (PLAIN, &format!(": {loaded} loaded"))])?;
         let in_state = |state| places.clone().filter(move |place| place.state == state);
-        for (title, loaded) in tally(in_state(PlaceState::Searched)) {
+        for (title, loaded) in loaded_by_title(in_state(PlaceState::Searched)) {
             screen.field(&loaded.to_string(), PLAIN, &title)?;
         }
         for place in in_state(PlaceState::Unreadable) {

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use chimera_interop::Form;
 use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::SourceEntry;
-use chimera_interop::{Key, Scope};
+use chimera_interop::{Form, Key, Scope};
 
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::count;
@@ -14,6 +13,9 @@ use crate::words::count;
 /// The headings of a screen, each with the form of the places that go under it.
 pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
     [("Skills", Some(Form::Folder)), ("Commands", Some(Form::Command)), ("Agents", None)];
+
+/// What an empty listing advises.
+pub(super) const WHERE_TO_LOOK: &str = "run `chimera-interop` to see where they are looked for";
 
 /// More plugins than this are counted, since their names would bury the other sources.
 const MOST_PLUGINS: usize = 8;
@@ -31,7 +33,9 @@ pub(super) fn title(place: &SourceEntry) -> String {
 }
 
 /// The title of each of `places`, with how many loaded from it.
-pub(super) fn tally<'a>(places: impl Iterator<Item = &'a SourceEntry>) -> Vec<(String, usize)> {
+pub(super) fn loaded_by_title<'a>(
+    places: impl Iterator<Item = &'a SourceEntry>,
+) -> Vec<(String, usize)> {
     let (plugins, folders): (Vec<_>, Vec<_>) = places.partition(|it| it.scope == Scope::Plugin);
     let loaded = |places: &[&SourceEntry]| places.iter().map(|place| place.loaded).sum();
     // A plugin can have many roots, and they have one title.

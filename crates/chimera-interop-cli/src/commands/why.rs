@@ -2,19 +2,19 @@
 
 use std::io;
 
-use chimera_interop::Form;
-use chimera_interop::Name;
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{CandidateEntry, Why};
+use chimera_interop::{Form, Name};
 
 use super::harnesses;
-use super::places::{SECTIONS, Steps, print_inactive, tally};
+use super::places::{SECTIONS, Steps, loaded_by_title, print_inactive};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen, severity_style};
 use crate::words::count;
 use crate::{App, Failure};
 
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
-    let mut why = Why::with_harnesses(name, &app.interop.scan(), &app.interop.compare_harnesses());
+    let mut why =
+        Why::new(name, &app.interop.scan()).with_harnesses(&app.interop.compare_harnesses());
     for candidate in &mut why.candidates {
         // These reasons name the config file, which even JSON spells as the owner would.
         if matches!(candidate.outcome, Outcome::Loaded | Outcome::Disabled) {
@@ -105,7 +105,7 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         screen.line(&[])?;
         screen.line(&[(BOLD, heading)])?;
         let titles: Vec<String> =
-            tally(tried.into_iter()).into_iter().map(|(title, _)| title).collect();
+            loaded_by_title(tried.into_iter()).into_iter().map(|(title, _)| title).collect();
         if !titles.is_empty() {
             screen.field("tried", PLAIN, &titles.join(", "))?;
         }

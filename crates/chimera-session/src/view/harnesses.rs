@@ -56,13 +56,10 @@ impl HarnessTable {
         HarnessTable::of(comparison, |_| true)
     }
 
-    /// The view of the skills that bear `name`.
-    pub(super) fn for_name(name: &str, comparison: &Comparison) -> HarnessTable {
-        let name = Name::from(name);
-        HarnessTable::of(comparison, |skill| skill.bears(&name))
-    }
-
-    fn of(comparison: &Comparison, keep: impl Fn(&ComparedSkill) -> bool) -> HarnessTable {
+    pub(super) fn of(
+        comparison: &Comparison,
+        keep: impl Fn(&ComparedSkill) -> bool,
+    ) -> HarnessTable {
         let kept = comparison.skills().iter().filter(|skill| keep(skill));
         let mut skills: Vec<_> = kept.map(HarnessEntry::new).collect();
         skills.sort_by_cached_key(|it| (it.scope, it.source.to_string(), it.name.clone()));
@@ -74,7 +71,7 @@ impl HarnessEntry {
     fn new(skill: &ComparedSkill) -> HarnessEntry {
         let origin = skill.origin();
         let path = origin.path().map(Utf8PathBuf::from).unwrap_or_default();
-        let sighting = |&harness| (harness, Sighting::new(skill.verdict(harness)));
+        let sighting = |&harness| (harness, Sighting::new(skill.loads_in(harness)));
         HarnessEntry {
             name: skill.name().clone(),
             links: skill.paths().filter(|other| *other != path).map(Into::into).collect(),

@@ -22,6 +22,8 @@ pub struct Why {
     /// The candidates' problems, and then each limit that left files unread. On a miss, every
     /// problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    name: Name,
 }
 
 impl Why {
@@ -30,28 +32,26 @@ impl Why {
         let wanted = Name::from(name);
         let bearers = catalog.candidates().iter().filter(|candidate| candidate.bears(&wanted));
         let candidates: Vec<_> = bearers.map(|it| CandidateEntry::new(it, catalog)).collect();
-        if candidates.is_empty() {
+        let (near, sources, diagnostics) = if candidates.is_empty() {
             let near = Kind::ALL.iter().flat_map(|&kind| catalog.near_names(kind, name));
             let Overview { sources, diagnostics, .. } = Overview::new(catalog);
-            return Why {
-                candidates,
-                near: near.map(Name::from).collect(),
-                sources,
-                harnesses: None,
-                diagnostics,
-            };
-        }
-        // A file that was never read may bear the name too.
-        let is_limit = |it: &&Diagnostic| matches!(it.code(), Code::FileLimit | Code::EntryLimit);
-        let limits = catalog.diagnostics().iter().filter(is_limit);
-        let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
-        let diagnostics = own.chain(limits).cloned().collect();
-        Why { candidates, near: Vec::new(), sources: Vec::new(), harnesses: None, diagnostics }
+            (near.map(Name::from).collect(), sources, diagnostics)
+        } else {
+            // A file that was never read may bear the name too.
+            let is_limit =
+                |it: &&Diagnostic| matches!(it.code(), Code::FileLimit | Code::EntryLimit);
+            let limits = catalog.diagnostics().iter().filter(is_limit);
+            let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
+            (Vec::new(), Vec::new(), own.chain(limits).cloned().collect())
+        };
+        Why { candidates, near, sources, harnesses: None, diagnostics, name: wanted }
     }
 
-    /// Like [`new`](Self::new), and adds what `comparison` says of the name.
-    pub fn with_harnesses(name: &str, catalog: &Catalog, comparison: &Comparison) -> Why {
-        Why { harnesses: Some(HarnessTable::for_name(name, comparison)), ..Why::new(name, catalog) }
+    /// Adds what `comparison` says of the name.
+    #[must_use]
+    pub fn with_harnesses(self, comparison: &Comparison) -> Why {
+        let harnesses = HarnessTable::of(comparison, |skill| skill.bears(&self.name));
+        Why { harnesses: Some(harnesses), ..self }
     }
 }
 

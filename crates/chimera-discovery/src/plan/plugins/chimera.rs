@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use chimera_config::Settings;
 use chimera_fs::FileKind;
 
-use super::json::{Object, Reader, owners};
+use super::json::{Reader, owners};
 use super::manifest::{Contents, Install};
 use crate::files::layout::Layout;
 use crate::files::tree::{Lister, is_clutter};
@@ -45,6 +45,5 @@ fn read(dir: &Utf8Path, name: &str, reader: &mut Reader<'_>) -> Option<Contents>
         reader.keep_off(name, format!("{why} in {path}; run `chimera plugin enable {name}`"));
         return None;
     }
-    let install = Install { name, entry: Object::new(), data_dir: None, switched_on: true };
-    reader.plugin(&dir.join("tree"), &install)
+    reader.plugin(&dir.join("tree"), &Install::new(name))
 }

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use camino::Utf8Path;
 use chimera_model::{Harness, Origin, Plugin};
 use serde_json::Value;
 
 use super::json::{Object, Reader};
-use super::manifest::{Contents, MANIFEST, MOST_PATHS};
+use super::manifest::{Contents, MOST_PATHS};
 use crate::site::{Declared, Format, Site};
 
 const KEY: &str = "commands";
@@ -17,28 +16,16 @@ impl Reader<'_> {
     /// Where a plugin's commands are. Nothing looks at their paths before this does.
     pub(crate) fn command_sites(&mut self, contents: &Contents) -> Vec<Site> {
         let Contents { plugin, commands, .. } = contents;
+        let sites = commands.iter().flat_map(|listed| match listed {
+            Some(Value::Object(entries)) => self.named(entries, plugin),
+            paths => self.sites(KEY, paths.as_ref(), FORMAT, plugin),
+        });
+        sites.collect()
+    }
+
+    fn named(&mut self, entries: &Object, plugin: &Plugin) -> Vec<Site> {
+        let manifest = &self.manifest_or_folder(plugin.dir());
         let origin = Origin::in_plugin(plugin.clone());
-        let mut sites = Vec::new();
-        for listed in commands {
-            match listed {
-                None => sites.push(Site::new(&plugin.dir().join(KEY), FORMAT, origin.clone())),
-                Some(Value::Object(entries)) => sites.extend(self.named(entries, plugin, &origin)),
-                Some(paths) => sites.extend(self.at_paths(paths, plugin.dir(), &origin)),
-            }
-        }
-        sites
-    }
-
-    fn at_paths(&mut self, paths: &Value, dir: &Utf8Path, origin: &Origin) -> Vec<Site> {
-        let object = Object::from_iter([(KEY.to_owned(), paths.clone())]);
-        let paths = self.paths(&object, KEY, dir).unwrap_or_default();
-        paths.iter().map(|path| Site::new(path, FORMAT, origin.clone())).collect()
-    }
-
-    fn named(&mut self, entries: &Object, plugin: &Plugin, origin: &Origin) -> Vec<Site> {
-        let manifest = plugin.dir().join(MANIFEST);
-        // With no manifest, the key was in the marketplace's entry.
-        let manifest = if self.fs.is_missing(&manifest) { plugin.dir() } else { &manifest };
         if entries.len() > MOST_PATHS {
             let cause = format!("`{KEY}` has over {MOST_PATHS} entries");
             self.invalid::<()>(manifest, &cause, "the rest are skipped");
@@ -47,7 +34,7 @@ impl Reader<'_> {
         for (name, entry) in entries.iter().take(MOST_PATHS) {
             let (site, content) = match (&entry["source"], &entry["content"]) {
                 (source @ Value::String(_), Value::Null) => {
-                    (self.at_paths(source, plugin.dir(), origin).pop(), None)
+                    (self.sites(KEY, Some(source), FORMAT, plugin).pop(), None)
                 }
                 (Value::Null, Value::String(content)) => {
                     (Some(Site::new(manifest, FORMAT, origin.clone())), Some(content.clone()))

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, Origin};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::json::{Reader, owners};
+use crate::files::document;
 use crate::files::layout::Layout;
 
 const ALL_OFF: &str = "installed plugins are off";
@@ -86,6 +87,10 @@ impl Enabled {
     }
 }
 
+pub(super) fn why_off(id: &str, file: &Utf8Path) -> String {
+    format!("`enabledPlugins` in {file} switches `{id}` off")
+}
+
 impl Reader<'_> {
     /// Merges `files`, lowest first.
     fn switches(
@@ -96,20 +101,22 @@ impl Reader<'_> {
     ) -> Option<Switches> {
         let mut switches = Switches::new();
         for path in files {
-            let entries =
-                match self.object(&path, &origin(&path), ALL_OFF)?.remove("enabledPlugins") {
-                    None | Some(Value::Null) => continue,
-                    Some(Value::Object(entries)) => entries,
-                    Some(_) => {
-                        return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF);
-                    }
-                };
+            let settings = match document::read(self.fs, &path, &origin(&path), &mut self.consulted)
+            {
+                Ok(settings) => json!(settings),
+                Err(cause) => return self.invalid(&path, &cause, ALL_OFF),
+            };
+            let entries = match &settings["enabledPlugins"] {
+                Value::Null => continue,
+                Value::Object(entries) => entries,
+                _ => return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF),
+            };
             for (id, value) in entries {
-                let on = value.as_bool().or_else(|| {
+                let on = value.as_str().and_then(|word| word.parse().ok()).or_else(|| {
                     self.invalid(&path, &format!("`{id}` is neither true nor false"), "it is off")
                 });
-                if merge == Merge::LastWins || !matches!(switches.get(&id), Some((false, _))) {
-                    switches.insert(id, (on == Some(true), path.clone()));
+                if merge == Merge::LastWins || !matches!(switches.get(id), Some((false, _))) {
+                    switches.insert(id.clone(), (on == Some(true), path.clone()));
                 }
             }
         }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
 
-use super::enabled::Enabled;
+use super::enabled::{Enabled, why_off};
 use super::json::{Object, Reader, owners};
 use super::manifest::{Contents, Install};
 use super::moved;
@@ -55,7 +55,7 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
         };
         let switched = enabled.get(id, record.level.is_some());
         if let Some((false, file)) = switched {
-            reader.keep_off(name, format!("`enabledPlugins` in {file} switches `{id}` off"));
+            reader.keep_off(name, why_off(id, file));
             continue;
         }
         let install = Install {

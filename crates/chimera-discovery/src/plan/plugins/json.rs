@@ -1,16 +1,15 @@
-//! Reading Claude Code's JSON files.
+//! Reading manifests, marketplaces and install records, which Claude Code takes only as strict JSON.
 
 use std::cell::LazyCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileSystem, is_too_dense};
-use chimera_model::limits::SETTINGS_BYTES;
+use chimera_fs::FileSystem;
 use chimera_model::{Code, Diagnostic, Location, Origin, Scope, Source};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::parse_to_ast;
 use serde_json::{Map, Value};
 
-use crate::files::links;
+use crate::files::{document, links};
 
 pub(crate) type Object = Map<String, Value>;
 
@@ -109,16 +108,11 @@ impl<'a> Reader<'a> {
     }
 
     fn read(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<JsonFile> {
-        let bytes = match links::read(self.fs, path, origin, SETTINGS_BYTES) {
-            Ok(bytes) => bytes,
-            Err(cause) => return self.invalid(path, cause.problem(), outcome),
+        let text = match document::text(self.fs, path, origin) {
+            Ok(text) => text,
+            Err(cause) => return self.invalid(path, &cause, outcome),
         };
-        let decoded = Decoded::new(&bytes);
-        let text = decoded.as_str();
-        if is_too_dense(text) {
-            return self.invalid(path, "it holds too many values to parse safely", outcome);
-        }
-        let object = match serde_json::from_str(text) {
+        let object = match serde_json::from_str(&text) {
             Ok(Value::Object(object)) => Some(object),
             Ok(_) => self.invalid(path, "it is not a JSON object", outcome),
             Err(_) if text.trim().is_empty() => Some(Object::new()),
@@ -132,11 +126,11 @@ impl<'a> Reader<'a> {
                     .sum();
                 let at = line_start + error.column().saturating_sub(1);
                 let diagnostic = problem(path, &format!("it is not valid JSON ({cause})"), outcome);
-                self.diagnostics.push(diagnostic.with_location(Location::new(text, at..at + 1)));
+                self.diagnostics.push(diagnostic.with_location(Location::new(&text, at..at + 1)));
                 None
             }
         }?;
-        Some(JsonFile { path: path.to_owned(), object, text: text.to_owned() })
+        Some(JsonFile { path: path.to_owned(), object, text })
     }
 
     /// Reports a bad file, and gives `None`.

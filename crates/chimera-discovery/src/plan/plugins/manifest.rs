@@ -25,7 +25,7 @@ pub(super) const MOST_PATHS: usize = 1000;
 pub(crate) struct Contents {
     pub(crate) plugin: Plugin,
     pub(crate) sites: Vec<Site>,
-    /// Each `commands` key that applies, as it is written. `None` stands for the usual folder.
+    /// The values of `commands` that are [`applying`], which only a scan for commands follows.
     pub(super) commands: Vec<Option<Value>>,
 }
 
@@ -39,27 +39,38 @@ pub(super) struct Install<'a> {
     pub(super) switched_on: bool,
 }
 
-/// As with agents, the manifest's key replaces the usual folder, and the entry's adds to a manifest.
-fn command_keys(manifest: Option<&Object>, entry: &Object) -> Vec<Option<Value>> {
-    let key = |object: &Object| object.get("commands").filter(|it| !it.is_null()).cloned();
-    let from_entry = key(entry);
+impl<'a> Install<'a> {
+    /// A plugin that is switched on, and of which nothing else is known.
+    pub(super) fn new(name: &'a str) -> Install<'a> {
+        Install { name, entry: Object::new(), data_dir: None, switched_on: true }
+    }
+}
+
+fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
+    object.get(key).filter(|value| !value.is_null())
+}
+
+/// Each value of `agents` or `commands` that applies. `None` stands for the usual folder.
+///
+/// The manifest's key replaces that folder, and the entry's adds to a manifest.
+fn applying(key: &str, manifest: Option<&Object>, entry: &Object) -> Vec<Option<Value>> {
+    let own = |object| field(object, key).cloned();
+    let from_entry = own(entry);
     let manifest = manifest.filter(|manifest| !manifest.is_empty() || from_entry.is_none());
-    manifest.map(key).into_iter().chain(from_entry.map(Some)).collect()
+    manifest.map(own).into_iter().chain(from_entry.map(Some)).collect()
 }
 
 impl Reader<'_> {
     /// Reads a plugin that is given as a folder.
     pub(crate) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
-        let name = dir.file_name().unwrap_or_default();
-        self.plugin(dir, &Install { name, entry: Object::new(), data_dir: None, switched_on: true })
+        self.plugin(dir, &Install::new(dir.file_name().unwrap_or_default()))
     }
 
     /// Where the plugin in `dir` has its skills, agents and commands, given its marketplace's `entry`.
     pub(crate) fn all_sites(&mut self, dir: &Utf8Path, entry: Object) -> Vec<Site> {
         let name = entry.get("name").and_then(Value::as_str).or(dir.file_name());
         let name = &name.unwrap_or_default().to_owned();
-        let contents =
-            self.plugin(dir, &Install { name, entry, data_dir: None, switched_on: true });
+        let contents = self.plugin(dir, &Install { entry, ..Install::new(name) });
         let Some(contents) = contents else { return Vec::new() };
         let commands = self.command_sites(&contents);
         [contents.sites, commands].concat()
@@ -106,20 +117,32 @@ impl Reader<'_> {
             plugin = plugin.with_data_dir(data_dir);
         }
         let origin = Origin::in_plugin(plugin.clone());
-        let (skills, agents) = if conflicts {
-            let mut listed = |key| self.paths(&install.entry, key, &dir).unwrap_or_default();
-            (listed("skills"), listed("agents"))
-        } else {
-            let entry = &install.entry;
-            (self.skill_dirs(&manifest, entry, &dir), self.agent_dirs(&manifest, entry, &dir))
-        };
+        let (heeded, entry) = ((!conflicts).then_some(&manifest), &install.entry);
+        let skills = self.skill_dirs(heeded, entry, &dir);
         let skills = skills.iter().filter_map(|path| self.skill_folder(path));
-        let skills = skills.map(|dir| Site::skill_or_skills(dir, origin.clone()));
-        let format = Format::Agents(Dialect::claude());
-        let agents = agents.iter().map(|dir| Site::new(dir, format, origin.clone()));
-        let sites = skills.chain(agents).collect();
-        let commands = command_keys((!conflicts).then_some(&manifest), &install.entry);
-        Some(Contents { plugin, commands, sites })
+        let mut sites: Vec<_> =
+            skills.map(|dir| Site::skill_or_skills(dir, origin.clone())).collect();
+        for listed in applying("agents", heeded, entry) {
+            let format = Format::Agents(Dialect::claude());
+            sites.extend(self.sites("agents", listed.as_ref(), format, &plugin));
+        }
+        Some(Contents { plugin, commands: applying("commands", heeded, entry), sites })
+    }
+
+    /// The sites at the paths that `key` lists, or else at the folder of that name.
+    pub(super) fn sites(
+        &mut self,
+        key: &str,
+        listed: Option<&Value>,
+        format: Format,
+        plugin: &Plugin,
+    ) -> Vec<Site> {
+        let paths = match listed {
+            Some(listed) => self.paths(listed, key, plugin.dir(), |_| true),
+            None => vec![plugin.dir().join(key)],
+        };
+        let origin = Origin::in_plugin(plugin.clone());
+        paths.iter().map(|path| Site::new(path, format, origin.clone())).collect()
     }
 
     /// The folder that `path` means in `skills`, where authors also name a skill by its file.
@@ -136,38 +159,23 @@ impl Reader<'_> {
         None
     }
 
-    /// The manifest's `agents` replaces the default folder; the entry's adds to a manifest.
-    fn agent_dirs(
-        &mut self,
-        manifest: &Object,
-        entry: &Object,
-        dir: &Utf8Path,
-    ) -> Vec<Utf8PathBuf> {
-        let from_entry = self.paths(entry, "agents", dir);
-        let default =
-            (!manifest.is_empty() || from_entry.is_none()).then(|| vec![dir.join("agents")]);
-        self.paths(manifest, "agents", dir)
-            .or(default)
-            .into_iter()
-            .chain(from_entry)
-            .flatten()
-            .collect()
-    }
-
     /// `skills` adds to the default folder, except where plugins share their marketplace's.
     fn skill_dirs(
         &mut self,
-        manifest: &Object,
+        manifest: Option<&Object>,
         entry: &Object,
         dir: &Utf8Path,
     ) -> Vec<Utf8PathBuf> {
-        let from_entry = self.paths(entry, "skills", dir);
+        let mut paths =
+            |object| Some(self.paths(field(object, "skills")?, "skills", dir, |_| true));
+        let from_entry = paths(entry);
         let source = entry.get("source").and_then(Value::as_str);
         let shares_folder = source.is_some_and(|source| join_plainly(dir, source) == dir);
-        if let Some(own) = from_entry.as_ref().filter(|own| shares_folder && !own.is_empty()) {
-            return own.clone();
-        }
-        let listed = [self.paths(manifest, "skills", dir), from_entry];
+        let has_own = shares_folder && from_entry.as_ref().is_some_and(|own| !own.is_empty());
+        let Some(manifest) = manifest.filter(|_| !has_own) else {
+            return from_entry.unwrap_or_default();
+        };
+        let listed = [paths(manifest), from_entry];
         let default = dir.join("skills");
         if listed == [None, None]
             && self.fs.is_missing(&default)
@@ -178,27 +186,17 @@ impl Reader<'_> {
         [default].into_iter().chain(listed.into_iter().flatten().flatten()).collect()
     }
 
-    /// The paths under `key` that exist and stay inside `dir`, or `None` if there is no such key.
-    pub(super) fn paths(
+    /// The paths in `value`, which is that of `key`, that exist and stay inside `dir`.
+    ///
+    /// Where a key holds other things too, `is_path` picks the paths.
+    pub(crate) fn paths(
         &mut self,
-        object: &Object,
-        key: &str,
-        dir: &Utf8Path,
-    ) -> Option<Vec<Utf8PathBuf>> {
-        self.paths_where(object, key, dir, |_| true)
-    }
-
-    /// As [`paths`](Self::paths), for a key that holds other things too.
-    pub(crate) fn paths_where(
-        &mut self,
-        object: &Object,
+        value: &Value,
         key: &str,
         dir: &Utf8Path,
         is_path: fn(&Value) -> bool,
-    ) -> Option<Vec<Utf8PathBuf>> {
-        let manifest = dir.join(MANIFEST);
-        let manifest = if self.fs.kind(&manifest).is_some() { &manifest } else { dir };
-        let value = object.get(key).filter(|value| !value.is_null())?;
+    ) -> Vec<Utf8PathBuf> {
+        let manifest = &self.manifest_or_folder(dir);
         let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
         if written.len() > MOST_PATHS {
             self.invalid::<()>(
@@ -237,11 +235,18 @@ impl Reader<'_> {
             let file = Reader::new(self.fs).file(&dir.join(MANIFEST), &origin, LEFT_OUT);
             match file.filter(|file| file.object.get(key) == Some(value)) {
                 Some(file) => self.diagnostics.extend(file.place(problems)),
-                None => self
-                    .diagnostics
-                    .extend(problems.into_iter().map(|(_, problem)| problem.with_path(manifest))),
+                None => self.diagnostics.extend(
+                    problems.into_iter().map(|(_, problem)| problem.with_path(&**manifest)),
+                ),
             }
         }
-        Some(paths)
+        paths
+    }
+
+    /// Where a problem with a plugin's keys is reported. With no manifest, they are its entry's.
+    pub(super) fn manifest_or_folder(&self, dir: &Utf8Path) -> Utf8PathBuf {
+        Some(dir.join(MANIFEST))
+            .filter(|it| !self.fs.is_missing(it))
+            .unwrap_or_else(|| dir.to_owned())
     }
 }

@@ -16,7 +16,7 @@ use chimera_config::Settings;
 use chimera_model::{Code, Diagnostic, Handle, Origin, Scope, Source};
 
 use self::json::Reader;
-use self::manifest::Contents;
+use self::manifest::{Contents, MARKETPLACE};
 use self::skills_dir::SkillsDirPlugins;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::{Place, PlaceState};
@@ -35,14 +35,11 @@ pub(super) struct Plugins<'a> {
 }
 
 impl<'a> Plugins<'a> {
-    pub(super) fn new(layout: &'a Layout<'a>) -> Plugins<'a> {
-        let (installed, among_skills, holders) = Default::default();
-        Plugins { layout, reader: Reader::new(layout.fs), installed, among_skills, holders }
-    }
-
-    /// Looks for plugins in `roots`, which are Claude Code's skills folders.
-    pub(super) fn find_among_skills(&mut self, roots: &[Site], plugins_are_on: bool) {
-        self.among_skills = skills_dir::find(roots, plugins_are_on, self.layout, &mut self.reader);
+    /// Also looks for plugins in `roots`, which are Claude Code's skills folders.
+    pub(super) fn new(layout: &'a Layout<'a>, roots: &[Site], are_on: bool) -> Plugins<'a> {
+        let mut reader = Reader::new(layout.fs);
+        let among_skills = skills_dir::find(roots, are_on, layout, &mut reader);
+        Plugins { layout, reader, installed: None, among_skills, holders: HashMap::new() }
     }
 
     /// The real folders in those roots that are no ordinary skills.
@@ -52,8 +49,15 @@ impl<'a> Plugins<'a> {
 
     /// Where the plugin in `dir` has `part`.
     pub(super) fn passed(&mut self, dir: &Utf8Path, part: Part) -> Vec<Site> {
-        let contents = self.reader.passed(dir);
-        contents.map(|contents| self.sites(&contents, part)).unwrap_or_default()
+        let Some(contents) = self.reader.passed(dir) else { return Vec::new() };
+        let has = |path: &Utf8Path| self.layout.fs.metadata(path).is_ok();
+        if has(&dir.join(MARKETPLACE)) && !contents.sites.iter().any(|site| has(&site.dir)) {
+            let problem = "this folder is a marketplace, with no skills or agents of its own";
+            let warning = Diagnostic::new(Code::PluginMissing, problem).with_path(dir);
+            let remedy = "pass the folder of a plugin that it lists";
+            self.reader.diagnostics.push(warning.with_remedy(remedy));
+        }
+        self.sites(&contents, part)
     }
 
     /// Where the installed plugins have `part`, and a place for each that is off.
@@ -83,7 +87,7 @@ impl<'a> Plugins<'a> {
         findings.consulted.append(&mut self.reader.consulted);
     }
 
-    /// None, if an earlier plugin has this one's name.
+    /// Where a plugin has `part`, which is nowhere if an earlier plugin has its name.
     fn sites(&mut self, contents: &Contents, part: Part) -> Vec<Site> {
         let Contents { plugin, sites, .. } = contents;
         let key = (part, plugin.name().clone());

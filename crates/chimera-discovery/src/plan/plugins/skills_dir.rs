@@ -6,8 +6,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::FileKind;
 use chimera_model::Origin;
 
-use super::enabled::{Enabled, SKILLS_DIR};
-use super::json::{Object, Reader};
+use super::enabled::{Enabled, SKILLS_DIR, why_off};
+use super::json::Reader;
 use super::manifest::{Contents, Install, MANIFEST};
 use crate::files::layout::Layout;
 use crate::files::links;
@@ -49,19 +49,15 @@ pub(super) fn find(
     for (folder, dir) in folders {
         let named = Reader::new(layout.fs).passed(&dir).map(|it| it.plugin.name().to_string());
         let name = named.as_deref().unwrap_or(&folder);
-        let switches =
-            [name, &folder].map(|name| enabled.get(&format!("{name}{SKILLS_DIR}"), false));
+        let id = |name: &str| format!("{name}{SKILLS_DIR}");
+        let switches = [name, &folder].map(|name| enabled.get(&id(name), false));
         if let Some((_, file)) = switches.iter().flatten().find(|(on, _)| !on) {
-            reader.keep_off(
-                name,
-                format!("`enabledPlugins` in {file} switches `{name}{SKILLS_DIR}` off"),
-            );
+            reader.keep_off(name, why_off(&id(name), file));
         } else if plugins_are_on {
             let install = Install {
-                name,
-                entry: Object::new(),
-                data_dir: super::installed::data_dir(&format!("{name}{SKILLS_DIR}"), layout),
+                data_dir: super::installed::data_dir(&id(name), layout),
                 switched_on: switches.iter().any(Option::is_some),
+                ..Install::new(name)
             };
             found.active.extend(reader.plugin(&dir, &install).map(with_all_skills));
         } else {
