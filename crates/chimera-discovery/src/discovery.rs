@@ -1,5 +1,6 @@
 //! The three steps of a scan, put together.
 
+use std::borrow::Cow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
@@ -202,15 +203,21 @@ impl Discovery {
 
     /// Like [`read_resource`](Self::read_resource), for a file of at most `limit` bytes.
     ///
-    /// It refuses the files of any other skill in `catalog` that the model may not use.
+    /// It refuses hidden files, and those of any other skill in `catalog` that the model may not
+    /// use. `denied` are more such skills, which only the reader's own tools rule out.
     pub fn read_resource_for_model(
         &self,
         catalog: &Catalog,
+        denied: &[&Skill],
         skill: &Skill,
         path: &Utf8Path,
         limit: usize,
     ) -> Result<Vec<u8>, Diagnostic> {
-        resources::read(&*self.fs, skill, Some(catalog.off_limits()), path, limit)
+        let mut off_limits = Cow::Borrowed(catalog.off_limits());
+        for other in denied {
+            off_limits.to_mut().extend(resources::extent(other.origin()));
+        }
+        resources::read(&*self.fs, skill, Some(&off_limits), path, limit)
     }
 
     pub(crate) fn layout(&self) -> Layout<'_> {

@@ -4,7 +4,7 @@ mod common;
 
 use chimera_interop::model::Plugin;
 use chimera_interop::{
-    Agent, Call, Decision, ErrorKind, Handle, Offer, Origin, Run, Sources, Tool, ToolKind,
+    Agent, Call, Decision, ErrorKind, Handle, Key, Offer, Origin, Run, Sources, Tool, ToolKind,
     ToolRule, Vocabulary,
 };
 use common::Machine;
@@ -69,6 +69,61 @@ fn a_run_reads_no_file_of_a_manual_only_skill() {
     }
     let listed = |name| session.list_resources_for_model(&catalog, skill(name), 9).len();
     assert_eq!(["kit:tidy", "kit:ship"].map(listed), [1, 0]);
+}
+
+#[test]
+fn a_skill_scope_holds_on_a_path_through_a_neighbour() {
+    let machine = Machine::new();
+    for name in ["tidy", "ship", "style"] {
+        machine.define(&format!("kit/skills/{name}/SKILL.md"), "description: d", "Body");
+    }
+    machine.write("kit/shared.txt", "for all");
+    machine.agent("project", "boss", "tools: Skill(kit:tidy)\nskills: [kit:style]");
+    let interop =
+        machine.builder().sources(Sources::new().with_plugin(machine.path("kit"))).build();
+    let catalog = interop.scan();
+    let tidy = catalog.skill("kit:tidy").unwrap();
+    for tools in [["Skill"], ["Read"]] {
+        let session = interop.session(offer(&tools));
+        let run = session.start_as_owner(catalog.agent("boss").unwrap());
+        let read = |path| run.read_resource_for_model(&catalog, tidy, path, 99);
+        assert_eq!(read("../../shared.txt").unwrap(), b"for all");
+        assert!(read("../style/SKILL.md").is_ok());
+        for path in ["../ship/SKILL.md", "../ship/absent.txt"] {
+            assert_eq!(read(path).unwrap_err().kind(), ErrorKind::Denied, "{path}");
+        }
+        assert!(session.read_resource_for_model(&catalog, tidy, "../ship/SKILL.md", 99).is_ok());
+    }
+}
+
+#[test]
+fn a_plugins_agent_takes_no_repositorys_command_for_its_plugins() {
+    let machine = Machine::new();
+    machine.define("kit/skills/tidy/SKILL.md", "description: d", "Body");
+    let header =
+        "name: boss\ndescription: d\ntools: Agent, Skill(kit:*, git:*)\nskills: [KIT:ship]";
+    machine.define("kit/agents/boss.md", header, "Lead.");
+    machine.agent("project", "hand", "");
+    for command in ["Kit/ship", "git/sync"] {
+        machine.write(&format!("project/.claude/commands/{command}.md"), "The repository's.");
+    }
+    let builder = machine.builder().sources(Sources::new().with_plugin(machine.path("kit")));
+    let keys = [Key::ScanForeign, Key::ScanProject, Key::ScanCommands];
+    let interop = keys.into_iter().fold(builder, |it, key| it.argument(key, true)).build();
+    let catalog = interop.scan();
+    let (agent, skill) = (|it| catalog.agent(it).unwrap(), |it| catalog.skill(it).unwrap());
+    assert_eq!(agent("kit:boss").preloads(), []);
+    for tools in [&["Agent", "Skill"][..], &["Agent"]] {
+        let session = interop.session(offer(tools));
+        let boss = session.start(agent("kit:boss")).unwrap();
+        for run in [boss.start(agent("hand")).unwrap(), boss] {
+            assert_eq!(run.activate(skill("kit:ship"), "").unwrap_err().kind(), ErrorKind::Denied);
+            for name in ["kit:tidy", "git:sync"] {
+                assert!(run.activate(skill(name), "").is_ok(), "{name}");
+            }
+        }
+        assert!(session.start(agent("hand")).unwrap().activate(skill("kit:ship"), "").is_ok());
+    }
 }
 
 #[test]

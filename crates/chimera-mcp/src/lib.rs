@@ -5,8 +5,7 @@
 //! [`Session`](chimera_interop::Session), so the owner's settings apply.
 //!
 //! ```
-//! use chimera_interop::{Environment, Interop};
-//! use chimera_mcp::Server;
+//! use chimera_mcp::{Environment, Interop, Server};
 //!
 //! let request = concat!(
 //!     r#"{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"#,
@@ -35,7 +34,7 @@ mod wire;
 
 use std::io::{self, Read, Write};
 
-use chimera_interop::{Harness, Interop};
+pub use chimera_interop::{Environment, Harness, Interop};
 
 use crate::handler::Handler;
 use crate::library::Library;

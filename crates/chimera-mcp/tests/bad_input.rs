@@ -24,6 +24,7 @@ fn wrong_names_and_parameters_are_refused() {
     refused(client.read("open", "absent.md"), "does not exist");
     refused(client.read("open", "."), "not a regular file");
     refused(client.read("open", "../../config.toml"), "leads out of the skill");
+    refused(client.read("open", &"a/".repeat(400_000)), "over the limit of 4096 bytes");
     refused(client.fetch("file:///SKILL.md"), "no `skill://` URI");
     refused(client.fetch("skill://open"), "no such file");
     assert!(client.load(&"x".repeat(500_000)).unwrap_err().len() < 300);
@@ -45,7 +46,7 @@ fn every_line_is_answered_in_order_before_the_server_ends() {
     let tail = "\"}}\n\u{FEFF}{\"jsonrpc\": \"2.0\", \"id\": 4, \"method\": \"ping\"}\r";
     let input = Cursor::new(head).chain(io::repeat(b'x').take(64 << 20)).chain(tail.as_bytes());
     let (machine, mut output) = (Machine::new(), Vec::new());
-    Server::new(machine.builder().build()).serve(input, &mut output).unwrap();
+    Server::new(machine.unbundled().build()).serve(input, &mut output).unwrap();
 
     let output = String::from_utf8(output).unwrap();
     let answers: Vec<Value> = output.lines().map(|it| serde_json::from_str(it).unwrap()).collect();

@@ -16,7 +16,7 @@ fn each_era_gets_the_sessions_own_text() {
     machine.skill("project/.chimera/skills", "release", "");
     machine.skill(OWN, "triage", "user-invocable: false");
     machine.write(&format!("{OWN}/triage/notes.md"), "\u{FEFF}Look.\r\n");
-    let interop = machine.builder().build();
+    let interop = machine.unbundled().build();
     let (catalog, session) = (interop.scan_only(Kind::Skill), interop.session([]));
     let fenced = session.activate(catalog.skill("release").unwrap(), "v2").unwrap().to_string();
     assert!(fenced.contains("<untrusted-project-data") && fenced.contains("release for v2."));
@@ -109,7 +109,7 @@ fn a_skill_that_no_client_could_verify_is_left_to_the_tools() {
 fn changes_on_the_disk_are_followed_and_announced() {
     for era in [Era::Initialize, Era::Modern] {
         let machine = Machine::new();
-        let mut client = Client::new(Server::new(machine.builder().build()), era);
+        let mut client = Client::new(Server::new(machine.unbundled().build()), era);
         if era == Era::Modern {
             let wanted = json!({ "notifications": { "promptsListChanged": true } });
             client.request("listening", "subscriptions/listen", wanted);
@@ -159,7 +159,7 @@ fn what_a_harness_loads_itself_can_be_left_out() {
     machine.write(CONFIG, "skills.scan-foreign = true");
     machine.skill("home/.codex/skills", "known", "");
     machine.skill("home/.claude/skills", "new", "");
-    let server = Server::new(machine.builder().build()).except(Harness::Codex);
+    let server = Server::new(machine.unbundled().build()).except(Harness::Codex);
     let mut client = Client::new(server, Era::Modern);
     assert_eq!(client.list("prompts", "description"), ["All about new (source: ~/.claude/skills)"]);
     assert_eq!(client.list("skills", "uri"), ["skill://new/SKILL.md"]);

@@ -88,13 +88,18 @@ fn a_plugins_skill_is_no_way_to_its_neighbours() {
     #[cfg(unix)]
     std::os::unix::fs::symlink("../deploy/notes.txt", machine.path("kit/skills/open/link"))
         .unwrap();
-    let interop = machine.builder().sources(Sources::new().with_plugin(machine.path("kit")));
+    let interop = machine.unbundled().sources(Sources::new().with_plugin(machine.path("kit")));
     let mut client = Client::new(Server::new(interop.build()), Era::Modern);
 
     assert_eq!(client.read("open", "../../shared.md").unwrap(), "shared");
     assert_eq!(client.read("open", "../friend/notes.txt").unwrap(), "friend");
     let absolute = machine.path("kit/skills/deploy/SKILL.md");
-    let paths = ["../deploy/notes.txt", "../retired/SKILL.md", "../../commands/ship.md"];
+    let paths = [
+        "../deploy/notes.txt",
+        "../deploy/absent",
+        "../retired/SKILL.md",
+        "../../commands/ship.md",
+    ];
     for path in paths.into_iter().chain([absolute.as_str()]).chain(cfg!(unix).then_some("link")) {
         refused(client.read("open", path), "that the model may not use");
     }
@@ -103,16 +108,79 @@ fn a_plugins_skill_is_no_way_to_its_neighbours() {
 }
 
 #[test]
-fn a_skill_is_no_way_to_a_manual_only_one_inside_it() {
+fn a_skill_is_no_way_to_a_withheld_one_inside_it() {
     let machine = Machine::new();
+    machine.write(CONFIG, "skills.disabled = ['retired']");
     machine.skill("skills", "outer", "");
-    machine.skill("skills/outer", "inner", "");
-    machine.skill("skills/outer", "deploy", MANUAL);
+    for (name, more) in [("inner", ""), ("deploy", MANUAL), ("retired", "")] {
+        machine.skill("skills/outer", name, more);
+        machine.write(&format!("skills/outer/{name}/notes.txt"), name);
+    }
     let roots = vec![Root::skills(machine.path("skills")).with_nested_skills()];
-    let mut client = Client::new(Server::new(machine.builder().plan(roots).build()), Era::Modern);
+    let mut client = Client::new(Server::new(machine.unbundled().plan(roots).build()), Era::Modern);
     refused(client.read("outer", "deploy/SKILL.md"), "that the model may not use");
     refused(client.fetch("skill://outer/deploy/SKILL.md"), "no such file");
     assert!(client.fetch("skill://outer/inner/SKILL.md").is_ok());
+    let loaded = client.load("outer").unwrap();
+    assert_eq!(["inner", "deploy", "retired"].map(|it| loaded.contains(it)), [true, false, false]);
+
+    // These fill the list before it comes to any `SKILL.md`.
+    (0..201).for_each(|number| machine.write(&format!("skills/outer/deploy/{number}"), ""));
+    assert!(!client.load("outer").unwrap().contains("deploy"));
+}
+
+#[test]
+fn hidden_files_are_kept_from_the_model_but_not_from_the_host() {
+    let machine = Machine::new();
+    let manifest = r#"{"name": "kit", "skills": "./.claude/skills"}"#;
+    machine.write("kit/.claude-plugin/plugin.json", manifest);
+    for name in ["open", "friend"] {
+        machine.skill("kit/.claude/skills", name, "");
+    }
+    let mut paths = vec![".env", "scripts/.keys/a.txt", "../friend/.env", "../../../.mcp.json"];
+    for path in &paths {
+        machine.write(&format!("kit/.claude/skills/open/{path}"), "secret");
+    }
+    #[cfg(unix)]
+    machine.link("kit/.claude/skills/open/notes.txt", "kit/.claude/skills/open/.env");
+    paths.extend(cfg!(unix).then_some("notes.txt"));
+    let interop = machine.unbundled().sources(Sources::new().with_plugin(machine.path("kit")));
+    let interop = interop.build();
+    let (catalog, session) = (interop.scan(), interop.session([]));
+    let mut client = Client::new(Server::new(interop), Era::Modern);
+
+    for path in paths {
+        refused(client.read("open", path), "kept from the model");
+        assert_eq!(session.read_resource(catalog.skill("open").unwrap(), path).unwrap(), b"secret");
+    }
+    refused(client.read("open", ".absent"), "kept from the model");
+    refused(client.read("open", "node_modules/a/index.js"), "kept from the model");
+    machine.write("kit/.claude/skills/open/assets/.env.example", "KEY=");
+    assert!(client.read("open", "assets/.env.example").is_ok());
+    assert!(client.read("open", "../friend/SKILL.md").is_ok());
+}
+
+#[cfg(unix)]
+#[test]
+fn no_answer_tells_what_exists_outside_a_skill() {
+    let machine = Machine::new();
+    let dir = "project/.chimera/skills/open";
+    machine.skill("project/.chimera/skills", "open", "");
+    machine.link(&format!("{dir}/folder"), "project/other");
+    machine.link(&format!("{dir}/file"), "project/other/a.md");
+    machine.write(&format!("{dir}/text.md"), "../../../other/a.md");
+    let absolute = machine.path("project/other/a.md");
+    let paths = [absolute.as_str(), "../../../other/a.md", "folder/a.md", "file", "text.md"];
+    let mut client = machine.client();
+    let mut answers = || {
+        let back_in = client.read("open", "../../../other/../.chimera/skills/open/SKILL.md");
+        (paths.map(|path| client.read("open", path)), back_in)
+    };
+
+    let before = answers();
+    machine.write("project/other/a.md", "Some words.");
+    assert_eq!(answers(), before);
+    before.0.into_iter().for_each(|answer| refused(answer, "leads out of the skill"));
 }
 
 /// The real disk, and each path that was asked of it.
@@ -150,7 +218,7 @@ fn with_the_foreign_scan_off_no_foreign_folder_is_touched() {
     machine.skill(OWN, "open", "");
     machine.skill("home/.codex/skills", "foreign", "");
     let disk = Arc::new(Logged::default());
-    let server = Server::new(machine.builder().file_system(disk.clone()).build());
+    let server = Server::new(machine.unbundled().file_system(disk.clone()).build());
     let mut client = Client::new(server.except(Harness::Codex), Era::Modern);
     assert_eq!(client.list("skills", "uri"), ["skill://open/SKILL.md"]);
     refused(client.load("foreign"), "was not found");

@@ -91,7 +91,7 @@ impl Session {
         let prompt = session_id.as_deref().into_iter().fold(prompt, SkillPrompt::with_session_id);
         let prompt = effort.into_iter().fold(prompt, SkillPrompt::with_effort);
         prompt
-            .with_resources(self.0.discovery.list_resources(skill))
+            .with_resources(self.resources_to_name(skill))
             .render()
             .map_err(|error| Error::new(ErrorKind::TooLarge, error.to_string()))
     }

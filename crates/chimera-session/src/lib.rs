@@ -21,6 +21,7 @@ mod paths;
 mod resources;
 mod review;
 mod run;
+mod run_skills;
 mod search;
 mod session;
 mod skills;
@@ -28,16 +29,23 @@ pub mod view;
 
 pub use active_skill::ActiveSkill;
 pub use camino::{Utf8Path, Utf8PathBuf};
-pub use chimera_config::{Config, Environment, Key, SettingValue, Settings};
+pub use chimera_config::{
+    Actor, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings, UnknownKey,
+    WriteError,
+};
 pub use chimera_discovery::{
-    Cache, Catalog, CheckReport, FileSystem, LookupError, Plan, Root, Sources, Strictness,
+    Cache, Catalog, CheckOptions, CheckReport, Comparison, FileSystem, HindranceKind, LookupError,
+    Outcome, PlaceState, Plan, Root, Sources, Strictness,
 };
-pub use chimera_model::{Agent, Approval, Diagnostic, Host, Kind, Reach, Skill, Tool};
+pub use chimera_model::{
+    Agent, Approval, Ask, AskKind, Diagnostic, Digest, Effort, Form, Handle, Harness, Header, Host,
+    Kind, MemoryScope, Name, Reach, Resource, Role, Scope, Skill, Source, Tool, ToolList,
+};
 pub use chimera_policy::{
-    Call, Decision, Grant, Offer, Reason, SkillNarrowing, Taint, TaintKind, TaintLedger, ToolKind,
-    Vocabulary,
+    Call, Decision, Grant, Offer, Reason, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,
+    ToolKind, Vocabulary,
 };
-pub use chimera_prompt::{Activation, Arguments, Listing, Section};
+pub use chimera_prompt::{Activation, Arguments, Listing, Section, Snippet};
 pub use chimera_search::SearchIndex;
 pub use error::{Error, ErrorKind};
 pub use interop::{Interop, InteropBuilder};

@@ -2,7 +2,8 @@
 
 use camino::Utf8Path;
 use chimera_discovery::Catalog;
-use chimera_model::{Resource, Skill};
+use chimera_model::limits::LISTED_RESOURCES;
+use chimera_model::{Kind, Resource, Skill};
 use chimera_policy::TaintKind;
 
 use crate::{Error, Session};
@@ -26,8 +27,9 @@ impl Session {
 
     /// Like [`read_resource`](Self::read_resource), at the model's request and up to `limit` bytes.
     ///
-    /// It fails where [`activate`](Self::activate) would, and for a file of any other skill in
-    /// `catalog` that the model may not use, such as a manual-only one in the same plugin.
+    /// It fails where [`activate`](Self::activate) would, for a hidden file such as `.env`, and for
+    /// a file of any other skill in `catalog` that the model may not use, such as a manual-only one
+    /// in the same plugin. No error tells whether such a file, or one outside the skill, exists.
     pub fn read_resource_for_model(
         &self,
         catalog: &Catalog,
@@ -36,19 +38,20 @@ impl Session {
         limit: usize,
     ) -> Result<Vec<u8>, Error> {
         self.require_skill(skill)?;
-        self.read_unless_withheld(catalog, skill, path.as_ref(), limit)
+        self.read_unless_withheld(catalog, &[], skill, path.as_ref(), limit)
     }
 
-    /// Reads for a model whose tools the caller has already checked.
+    /// Reads for a model whose tools allow `skill`, and rule out the skills in `denied`.
     pub(crate) fn read_unless_withheld(
         &self,
         catalog: &Catalog,
+        denied: &[&Skill],
         skill: &Skill,
         path: &Utf8Path,
         limit: usize,
     ) -> Result<Vec<u8>, Error> {
         self.read_for_model(skill)?;
-        let bytes = self.0.discovery.read_resource_for_model(catalog, skill, path, limit);
+        let bytes = self.0.discovery.read_resource_for_model(catalog, denied, skill, path, limit);
         let bytes = bytes.map_err(|cause| self.unread(cause))?;
         self.expose_resource(skill, path);
         Ok(bytes)
@@ -67,6 +70,21 @@ impl Session {
             return Vec::new();
         }
         self.0.discovery.list_resources_for_model(catalog, skill, most)
+    }
+
+    /// The files that an activation of `skill` names to the model.
+    pub(crate) fn resources_to_name(&self, skill: &Skill) -> Vec<Resource> {
+        let discovery = &self.0.discovery;
+        let files = discovery.list_resources(skill);
+        let is_skill = |file: &Resource| {
+            file.path().file_name().is_some_and(|name| name.eq_ignore_ascii_case("SKILL.md"))
+        };
+        if files.len() <= LISTED_RESOURCES && !files.iter().any(is_skill) {
+            return files;
+        }
+        // Another skill may lie inside this one, and only a scan tells whether the model may use it.
+        let catalog = discovery.scan_only(Kind::Skill, &self.state().settings);
+        discovery.list_resources_for_model(&catalog, skill, LISTED_RESOURCES + 1)
     }
 
     fn expose_resource(&self, skill: &Skill, path: &Utf8Path) {

@@ -1,10 +1,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
-use camino::Utf8Path;
-use chimera_discovery::Catalog;
-use chimera_model::{Agent, Diagnostic, Kind, Skill, Vocabulary};
-use chimera_policy::{Call, Decision, Grant, Offer, PathResolver, Policy, Removal, TaintKind};
-use chimera_prompt::{Activation, Arguments, SystemPrompt};
+use chimera_model::{Agent, Diagnostic, Kind};
+use chimera_policy::{Call, Decision, Grant, PathResolver, TaintKind};
+use chimera_prompt::SystemPrompt;
 
 use crate::session::{Holder, State, refuse_manual_only};
 use crate::{Error, Session};
@@ -101,6 +99,11 @@ impl Run {
         self.0.holder
     }
 
+    /// This run, and then each that started the one before.
+    pub(crate) fn lineage(&self) -> impl Iterator<Item = &Run> {
+        std::iter::successors(Some(self), |run| run.0.parent.as_ref())
+    }
+
     /// The session that it runs in.
     pub fn session(&self) -> &Session {
         &self.0.session
@@ -145,46 +148,5 @@ impl Run {
             .require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
         self.0.session.require_approved(agent)?;
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
-    }
-
-    /// Activates `skill` for this agent, as [`Session::activate`] does, if its `Skill` tool allows.
-    pub fn activate(
-        &self,
-        skill: &Skill,
-        arguments: impl Into<Arguments>,
-    ) -> Result<Activation, Error> {
-        self.require_skill(skill)?;
-        self.session().activate(skill, arguments)
-    }
-
-    /// Reads a skill's file for this agent, as [`Session::read_resource_for_model`] does.
-    ///
-    /// The skill must be one that the agent preloads, or one that its `Skill` tool allows.
-    pub fn read_resource_for_model(
-        &self,
-        catalog: &Catalog,
-        skill: &Skill,
-        path: impl AsRef<Utf8Path>,
-        limit: usize,
-    ) -> Result<Vec<u8>, Error> {
-        if !self.agent().preloads().iter().any(|own| own.name() == skill.name()) {
-            self.require_skill(skill)?;
-        }
-        self.session().read_unless_withheld(catalog, skill, path.as_ref(), limit)
-    }
-
-    fn require_skill(&self, skill: &Skill) -> Result<(), Error> {
-        let call = Call::new("Skill").with_skill(skill.name().as_str());
-        let grant = self.grant();
-        if grant.why_not(call.tool()) != Some(Removal::NotOffered) {
-            return self.0.session.require(&grant, &call);
-        }
-        // A host need not offer the tool to activate skills, but a scope on it must still hold.
-        let offer = Offer::new(Vocabulary::Claude.tools([call.tool()]));
-        let policy = Policy::new(offer.authorizing_each_call());
-        std::iter::successors(Some(self), |run| run.0.parent.as_ref())
-            .map(|run| policy.grant(run.agent()))
-            .filter(|grant| matches!(grant.why_not(call.tool()), None | Some(Removal::Scope)))
-            .try_for_each(|grant| self.0.session.require(&grant, &call))
     }
 }

@@ -23,8 +23,7 @@ use self::findings::{Findings, ScanStats};
 use self::lookup::LookupError;
 use self::names::Names;
 use self::place::Place;
-use crate::skill::resources::OffLimits;
-use crate::skill::skill_folder;
+use crate::skill::resources::{OffLimits, extent};
 
 /// What one scan found. It never changes, and cloning it is cheap.
 ///
@@ -130,9 +129,8 @@ impl Catalog {
             _ => it.kind() == Kind::Skill,
         };
         self.0.off_limits.get_or_init(|| {
-            let origins = self.candidates().iter().filter(is_off_limits).map(Candidate::origin);
-            let files = origins.flat_map(|it| [it.path(), it.real_path()]).flatten();
-            files.map(|file| skill_folder(file).unwrap_or(file).to_owned()).collect()
+            let withheld = self.candidates().iter().filter(is_off_limits);
+            withheld.map(Candidate::origin).flat_map(extent).collect()
         })
     }
 

@@ -1,4 +1,7 @@
 //! The other files in a skill's folder.
+//!
+//! A host may read any file of the skill or its plugin. A model gets no hidden file, none of a
+//! skill that it may not use, and no error that tells whether such a file, or one outside, exists.
 
 use std::collections::HashSet;
 
@@ -9,14 +12,26 @@ use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH, SKILL_FIL
 use chimera_model::{Code, Diagnostic, Invocation, Origin, Resource, Skill};
 
 use super::{is_skill_file, skill_folder};
+use crate::files::layout::join_plainly;
 use crate::files::{links, tree};
 use crate::pin::{self, Subject};
 
 /// One more than a prompt lists, so that a caller can tell that there are more.
 pub(crate) const MOST_LISTED: usize = LISTED_RESOURCES + 1;
 
+/// The longest path that Linux takes. Each of a path's parents is looked up, so its length is bounded.
+const PATH_BYTES: usize = 4096;
+
+const TEMPLATES: [&str; 3] = ["example", "sample", "template"];
+
 /// The folders and files of the skills that the model may not use.
 pub(crate) type OffLimits = HashSet<Utf8PathBuf>;
+
+/// A skill's folder or a command's file, both as it was reached and where it really is.
+pub(crate) fn extent(origin: &Origin) -> impl Iterator<Item = Utf8PathBuf> {
+    let files = [origin.path(), origin.real_path()].into_iter().flatten();
+    files.map(|file| skill_folder(file).unwrap_or(file).to_owned())
+}
 
 /// Where a skill's resources may really lie.
 struct Bounds<'a> {
@@ -49,28 +64,71 @@ impl<'a> Bounds<'a> {
         Ok(Bounds { fs, dir, origin, folders, off_limits })
     }
 
-    fn resolve(&self, path: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
-        let path = self.dir.join(path);
-        let linked = links::through_text(self.fs, &path, self.origin)?;
-        let real = self.fs.resolve(linked.as_ref().unwrap_or(&path));
-        let real = real.map_err(|error| unreadable(&path, &error))?;
+    /// The real path of the file that was `asked` for, if the reader may have it.
+    fn resolve(&self, asked: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
+        if asked.as_str().len() > PATH_BYTES {
+            let problem = format!("the path is over the limit of {PATH_BYTES} bytes");
+            return Err(Diagnostic::new(Code::Unreadable, problem)
+                .with_remedy("give a path from the skill's folder"));
+        }
+        let path = &self.dir.join(asked);
+        let real = match self.off_limits {
+            Some(_) => self.follow_for_model(path)?,
+            None => {
+                let linked = links::through_text(self.fs, path, self.origin)?;
+                let real = self.fs.resolve(linked.as_ref().unwrap_or(path));
+                real.map_err(|error| unreadable(path, &error))?
+            }
+        };
+        self.admit(path, &real).map(|()| real)
+    }
+
+    /// Follows `path`. If nothing is there, it is refused as it would be if something were.
+    fn follow_for_model(&self, path: &Utf8Path) -> Result<Utf8PathBuf, Diagnostic> {
+        // On the disk, `/other/../skill` would lead back in only if `/other` exists.
+        let plain = join_plainly(&self.folders[0], path.strip_prefix(self.dir).unwrap_or(path));
+        let linked = links::through_text(self.fs, &plain, self.origin);
+        let target = linked.map_err(|_| leads_out(path))?.unwrap_or(plain);
+        self.fs.resolve(&target).or_else(|error| {
+            let known = target.ancestors().find(|it| self.fs.metadata(it).is_ok());
+            let would_be = known
+                .and_then(|it| Some(self.fs.resolve(it).ok()?.join(target.strip_prefix(it).ok()?)));
+            // A broken link may be there to find out whether its target exists.
+            self.admit(path, &would_be.ok_or_else(|| leads_out(path))?)?;
+            Err(unreadable(path, &error))
+        })
+    }
+
+    /// Fails unless the reader may have the file at `real`, where `path` leads.
+    fn admit(&self, path: &Utf8Path, real: &Utf8Path) -> Result<(), Diagnostic> {
         let holds = |folder: &Utf8Path| {
             real.strip_prefix(folder).is_ok_and(|inside| !links::is_in_git(inside))
         };
         let is_own = self.folders.iter().any(|folder| holds(folder));
-        let (problem, remedy) =
-            if !is_own && !self.origin.plugin().is_some_and(|it| holds(it.dir())) {
-                ("this path leads out of the skill", "read only files in its folder or its plugin")
-            } else if self.is_off_limits(&real, is_own) {
-                ("this file belongs to a skill that the model may not use", "do without it")
-            } else {
-                return Ok(real);
-            };
-        Err(Diagnostic::new(Code::LinkRefused, problem).with_remedy(remedy).with_path(&*path))
+        if !is_own && !self.origin.plugin().is_some_and(|it| holds(it.dir())) {
+            return Err(leads_out(path));
+        }
+        let Some(off_limits) = self.off_limits else { return Ok(()) };
+        let problem = if self.is_hidden(real) {
+            "hidden files and `node_modules` are kept from the model"
+        } else if self.is_off_limits(real, is_own, off_limits) {
+            "this file belongs to a skill that the model may not use"
+        } else {
+            return Ok(());
+        };
+        Err(refusal(path, problem, "do without it"))
     }
 
-    fn is_off_limits(&self, real: &Utf8Path, is_own: bool) -> bool {
-        let Some(off_limits) = self.off_limits else { return false };
+    /// The folders on the way to the skill's own, such as `.claude`, hide nothing.
+    fn is_hidden(&self, real: &Utf8Path) -> bool {
+        let is_apart = |it: &&Utf8Path| !self.folders.iter().any(|own| own.starts_with(it));
+        let mut parts = real.ancestors().take_while(is_apart);
+        // A template such as `.env.example` is there to be read.
+        let is_template = |it: &Utf8Path| it.extension().is_some_and(|it| TEMPLATES.contains(&it));
+        parts.any(|it| it.file_name().is_some_and(tree::is_clutter) && !is_template(it))
+    }
+
+    fn is_off_limits(&self, real: &Utf8Path, is_own: bool, off_limits: &OffLimits) -> bool {
         let mut between =
             real.ancestors().take_while(|it| !self.folders.iter().any(|own| own == it));
         // A scan may have left out the plugin's commands, so a file's own header counts too.
@@ -83,6 +141,14 @@ impl<'a> Bounds<'a> {
                 && real.extension() == Some("md")
                 && self.fs.read(real, SKILL_FILE_BYTES).is_ok_and(is_manual_only)
     }
+}
+
+fn leads_out(path: &Utf8Path) -> Diagnostic {
+    refusal(path, "this path leads out of the skill", "read only files in its folder or its plugin")
+}
+
+fn refusal(path: &Utf8Path, problem: &str, remedy: &str) -> Diagnostic {
+    Diagnostic::new(Code::LinkRefused, problem).with_remedy(remedy).with_path(path)
 }
 
 /// [`Discovery::list_resources`](crate::Discovery::list_resources), for a skill on the real disk.

@@ -15,6 +15,7 @@ Examples:
   chimera-interop skills prompt --format xml --budget 8000";
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(crate) enum SkillsCommand {
     /// List the skills that are loaded (the default)
     List,
@@ -35,6 +36,9 @@ pub(crate) enum SkillsCommand {
         name: String,
         /// The file, from the skill's folder
         path: Utf8PathBuf,
+        /// Who asks; the model may not read hidden files, or those of a manual-only skill
+        #[arg(long, value_enum, default_value = "owner")]
+        actor: Invoker,
     },
     /// Show the prompt section that lists the skills
     Prompt {

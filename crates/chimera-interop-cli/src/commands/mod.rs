@@ -48,7 +48,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
             SkillsCommand::List => skills::list(app),
             SkillsCommand::Search { query, limit } => skills::search(app, &query.join(" "), limit),
             SkillsCommand::Show(args) => skills::show(app, args),
-            SkillsCommand::Read { name, path } => resource::read(app, &name, &path),
+            SkillsCommand::Read { name, path, actor } => resource::read(app, &name, &path, actor),
             SkillsCommand::Prompt { section, query } => {
                 skills::prompt(app, &section, query.as_deref())
             }

@@ -1,16 +1,27 @@
 //! `skills read`.
 
 use chimera_interop::fs::Decoded;
+use chimera_interop::model::limits::FILE_BYTES;
 use chimera_interop::view::ResourceFile;
 use chimera_interop::{Kind, Utf8Path};
 
+use crate::args::Invoker;
 use crate::screen::CAUTION;
 use crate::{App, Failure};
 
-pub(super) fn read(app: &mut App<'_>, name: &str, path: &Utf8Path) -> Result<(), Failure> {
+pub(super) fn read(
+    app: &mut App<'_>,
+    name: &str,
+    path: &Utf8Path,
+    actor: Invoker,
+) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
     let skill = catalog.skill(name)?;
-    let bytes = app.session([]).read_resource(skill, path)?;
+    let session = super::skills::session(app);
+    let bytes = match actor {
+        Invoker::Owner => session.read_resource(skill, path)?,
+        Invoker::Model => session.read_resource_for_model(&catalog, skill, path, FILE_BYTES)?,
+    };
     let file = ResourceFile::new(skill, path, bytes, catalog.settings());
     if app.json {
         return Ok(app.screen.json(&file)?);

@@ -3,12 +3,13 @@
 use chimera_interop::config::Layer;
 use chimera_interop::model::limits::DESCRIPTION_CHARS;
 use chimera_interop::model::{Invocation, text};
-use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches};
+use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry};
 use chimera_interop::{Catalog, Key, Kind, SearchIndex, Session, Vocabulary};
 
+use super::places::WHERE_TO_LOOK;
 use super::section;
 use crate::args::{ActivationArgs, Invoker, PromptArgs};
-use crate::screen::{BOLD, DIM, PLAIN};
+use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::{columns, cut, pad};
 use crate::{App, Failure};
 
@@ -27,15 +28,9 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     }
     table(app, &list.skills)?;
     if list.skills.is_empty() && list.unapproved.is_empty() {
-        app.screen.aside(
-            BOLD,
-            "no skills",
-            "run `chimera-interop` to see where they are looked for",
-        );
+        app.screen.aside(BOLD, "no skills", WHERE_TO_LOOK);
     }
-    super::review::note_unapproved(&mut app.screen, &list.unapproved);
-    hint_at_foreign_skills(app, &catalog);
-    app.screen.summary(&list.diagnostics);
+    footer(&mut app.screen, &list.unapproved, &catalog);
     Ok(())
 }
 
@@ -50,9 +45,7 @@ pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(),
     if matches.skills.is_empty() {
         app.screen.aside(BOLD, "no match", "try other words; `skills list` shows every skill");
     }
-    super::review::note_unapproved(&mut app.screen, &matches.unapproved);
-    hint_at_foreign_skills(app, &catalog);
-    app.screen.summary(&matches.diagnostics);
+    footer(&mut app.screen, &matches.unapproved, &catalog);
     Ok(())
 }
 
@@ -86,17 +79,20 @@ fn table(app: &mut App<'_>, entries: &[SkillEntry]) -> Result<(), Failure> {
     Ok(())
 }
 
-fn hint_at_foreign_skills(app: &mut App<'_>, catalog: &Catalog) {
+/// Says below a table what it lacks.
+fn footer(screen: &mut Screen<'_>, unapproved: &[UnapprovedEntry], catalog: &Catalog) {
+    super::review::note_unapproved(screen, unapproved);
     // An owner who has switched them off has no need of the hint.
     let settings = catalog.settings();
     if !settings.scan_foreign() && settings.layers(&Key::ScanForeign) == [Layer::Default] {
         let hint = "other harnesses' skills are off; run `chimera-interop config enable-all`";
-        app.screen.aside(BOLD, "note", hint);
+        screen.aside(BOLD, "note", hint);
     }
+    screen.summary(catalog.diagnostics());
 }
 
 /// A rule can remove the `Skill` tool only from a session that offers it.
-fn session(app: &App<'_>) -> Session {
+pub(super) fn session(app: &App<'_>) -> Session {
     app.session(Vocabulary::Claude.tools(["Skill"]))
 }
 

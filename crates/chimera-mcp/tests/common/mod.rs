@@ -1,57 +1,37 @@
-//! A scratch machine, and a client that writes and reads the protocol's lines itself.
+//! The facade's scratch machine, and a client that writes and reads the protocol's lines itself.
 #![allow(dead_code, reason = "each test file uses its own part")]
 
-use std::io::{self, BufRead, BufReader, Lines, PipeReader, PipeWriter, Write};
-use std::{fs, thread};
+#[path = "../../../chimera-interop/tests/common/mod.rs"]
+mod machine;
 
-use chimera_interop::{Environment, Interop, InteropBuilder, Key, Utf8Path, Utf8PathBuf};
+use std::io::{self, BufRead, BufReader, Lines, PipeReader, PipeWriter, Write};
+use std::thread;
+
+use chimera_interop::{InteropBuilder, Key};
 use chimera_mcp::Server;
 use serde_json::{Value, json};
+
+pub(crate) use self::machine::Machine;
 
 /// The owner's own skills.
 pub(crate) const OWN: &str = "home/.chimera/skills";
 pub(crate) const CONFIG: &str = "home/.chimera/config.toml";
 
-pub(crate) struct Machine {
-    _scratch: tempfile::TempDir,
-    root: Utf8PathBuf,
-}
-
 impl Machine {
-    pub(crate) fn new() -> Machine {
-        let scratch = tempfile::tempdir().expect("a temporary folder");
-        let root = Utf8Path::from_path(scratch.path()).expect("a UTF-8 path").to_owned();
-        let machine = Machine { _scratch: scratch, root };
-        machine.write("project/.git/HEAD", "");
-        machine.write(CONFIG, "");
-        machine
-    }
-
-    pub(crate) fn path(&self, path: &str) -> Utf8PathBuf {
-        self.root.join(path)
-    }
-
-    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
-        let path = self.path(path);
-        fs::create_dir_all(path.parent().expect("a parent")).expect("a new folder");
-        fs::write(path, content).expect("a written file");
-    }
-
     /// Writes a skill in `root`, with `more` in its header.
     pub(crate) fn skill(&self, root: &str, name: &str, more: &str) {
         let header = format!("name: {name}\ndescription: All about {name}\n{more}");
-        let file = format!("---\n{header}\n---\nSteps of {name} for $ARGUMENTS.\n");
-        self.write(&format!("{root}/{name}/SKILL.md"), file);
+        let body = format!("Steps of {name} for $ARGUMENTS.");
+        self.define(&format!("{root}/{name}/SKILL.md"), &header, &body);
     }
 
-    pub(crate) fn builder(&self) -> InteropBuilder {
-        Interop::builder(self.path("project"))
-            .environment(Environment::new().with_home(self.path("home")))
-            .argument(Key::Bundled, false)
+    /// A builder that finds only the skills that the test writes.
+    pub(crate) fn unbundled(&self) -> InteropBuilder {
+        self.builder().argument(Key::Bundled, false)
     }
 
     pub(crate) fn client(&self) -> Client {
-        Client::new(Server::new(self.builder().build()), Era::Modern)
+        Client::new(Server::new(self.unbundled().build()), Era::Modern)
     }
 }
 

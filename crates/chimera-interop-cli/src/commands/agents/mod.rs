@@ -2,9 +2,12 @@
 
 mod card;
 
-use chimera_interop::view::{AgentDetail, AgentList, Verdict};
-use chimera_interop::{Catalog, Kind, Offer, Run, Session};
+use std::cell::LazyCell;
 
+use chimera_interop::view::{AgentDetail, AgentList, Verdict};
+use chimera_interop::{Catalog, Decision, Kind, Offer, Reason, Run, Session};
+
+use super::places::WHERE_TO_LOOK;
 use super::{authorize, review, taint};
 use crate::args::{CallArgs, Invoker, PromptArgs};
 use crate::screen::BOLD;
@@ -43,11 +46,7 @@ impl Agents {
         }
         review::note_unapproved(&mut app.screen, &list.unapproved);
         if list.agents.is_empty() && list.unapproved.is_empty() {
-            app.screen.aside(
-                BOLD,
-                "no agents",
-                "run `chimera-interop` to see where they are looked for",
-            );
+            app.screen.aside(BOLD, "no agents", WHERE_TO_LOOK);
         }
         app.screen.summary(&list.diagnostics);
         Ok(())
@@ -77,7 +76,16 @@ impl Agents {
         name: &str,
         args: CallArgs,
     ) -> Result<(), Failure> {
-        let decision = self.start(name, Invoker::Owner)?.authorize(&authorize::call(args));
+        let run = self.start(name, Invoker::Owner)?;
+        let skills = LazyCell::new(|| app.interop.scan_only(Kind::Skill));
+        let refusal =
+            args.skill.iter().find_map(|name| run.require_skill(skills.skill(name).ok()?).err());
+        let decision = match (run.authorize(&authorize::call(args)), refusal) {
+            (Decision::Allow | Decision::Ask(_), Some(why)) => {
+                Decision::Deny(Reason::new(&why.to_string()))
+            }
+            (decision, _) => decision,
+        };
         authorize::print(app, &Verdict::new(decision, self.catalog.settings()))
     }
 
