@@ -60,6 +60,12 @@ fn forgive_closed_pipe(result: io::Result<()>) -> io::Result<()> {
     }
 }
 
+/// Output that is laid out, and not yet printed.
+pub(crate) struct Draft {
+    pub(crate) lines: usize,
+    pub(crate) bytes: Vec<u8>,
+}
+
 pub(crate) struct Screen<'a> {
     out: Stream<'a>,
     err: Stream<'a>,
@@ -198,6 +204,17 @@ impl<'a> Screen<'a> {
     /// Prints bytes as they are. They must be safe already, or be going to a pipe.
     pub(crate) fn raw(&mut self, bytes: &[u8]) -> io::Result<()> {
         forgive_closed_pipe(self.out.sink().write_all(bytes))
+    }
+
+    /// Gives what `draw` would print, so that it can be measured before [`raw`](Self::raw) prints it.
+    pub(crate) fn draft(
+        &mut self,
+        draw: impl FnOnce(&mut Self) -> io::Result<()>,
+    ) -> io::Result<Draft> {
+        let earlier = self.out.held.replace(Vec::new());
+        let result = draw(self);
+        let bytes = std::mem::replace(&mut self.out.held, earlier).unwrap_or_default();
+        result.map(|()| Draft { lines: bytes.iter().filter(|&&it| it == b'\n').count(), bytes })
     }
 
     /// Keeps standard output back until [`take_held`](Self::take_held).

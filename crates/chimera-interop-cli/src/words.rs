@@ -1,7 +1,9 @@
 //! Counting things in words, and fitting words into columns.
 
+use std::collections::BTreeMap;
+
+use chimera_interop::Diagnostic;
 use chimera_interop::model::text;
-use chimera_interop::{Diagnostic, Severity};
 use textwrap::WordSeparator;
 use textwrap::core::break_words;
 use textwrap::wrap_algorithms::wrap_first_fit;
@@ -18,14 +20,17 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// Adds up the numbers of each key.
+pub(crate) fn totals<K: Ord>(numbers: impl IntoIterator<Item = (K, usize)>) -> BTreeMap<K, usize> {
+    let mut totals = BTreeMap::new();
+    numbers.into_iter().for_each(|(key, number)| *totals.entry(key).or_default() += number);
+    totals
+}
+
 /// `1 error, 2 notes`.
 pub(crate) fn tally(diagnostics: &[Diagnostic]) -> String {
-    let counts = Severity::ALL.iter().rev().filter_map(|&severity| {
-        let number =
-            diagnostics.iter().filter(|diagnostic| diagnostic.severity() == severity).count();
-        (number > 0).then(|| count(number, severity.as_str()))
-    });
-    counts.collect::<Vec<_>>().join(", ")
+    let totals = totals(diagnostics.iter().map(|it| (it.severity(), 1))).into_iter().rev();
+    Vec::from_iter(totals.map(|(severity, number)| count(number, severity.as_str()))).join(", ")
 }
 
 /// The columns that `text` takes on a terminal.

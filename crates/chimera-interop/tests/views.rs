@@ -4,7 +4,7 @@ mod common;
 
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{self, Cause, Refusal};
-use chimera_interop::{Call, Decision, Key, Offer, Removal, Strictness, Vocabulary};
+use chimera_interop::{Actor, Call, Decision, Key, Offer, Removal, Strictness, Vocabulary};
 use common::Machine;
 use serde_json::json;
 
@@ -51,4 +51,29 @@ fn views_outlive_the_session_and_serialise_on_another_thread() {
     assert_eq!(json[0]["removed"][0]["rule"], "not-listed");
     assert_eq!(json[1]["decision"], "deny");
     assert_eq!(json[2]["checked"], json!({"agents": 1, "commands": 0, "skills": 0}));
+}
+
+#[test]
+fn a_review_is_summed_up_in_order_of_attention() {
+    let machine = Machine::new();
+    machine.folder("project/.git");
+    let hook = r#"{"hooks": {"Stop": [{"hooks": [{"command": "true"}]}]}}"#;
+    for file in [".claude/settings.json", "app/.claude/settings.json", "samples/on-stop.json"] {
+        machine.write(&format!("project/{file}"), hook);
+    }
+    machine.write("project/.mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#);
+    machine.agent("project", "reviewer", "tools: Read");
+    let interop = machine.builder().build();
+    interop.approve(Actor::Owner, &mut interop.review()).unwrap();
+    machine.agent("project", "reviewer", "tools: Read, Grep");
+
+    let sources = interop.review().by_source();
+    assert_eq!(
+        json!(sources[0]),
+        json!({"source": ".claude/agents", "definitions": {"changed": 1}, "asks": {}})
+    );
+    assert_eq!(
+        Vec::from_iter(sources[1..].iter().map(|it| it.source.as_str())),
+        ["./.claude/settings.json", "./.mcp.json", "./app/.claude/settings.json", "templates"]
+    );
 }

@@ -41,20 +41,21 @@ keywords! {
 /// One thing that a file asks some harness for. It is a fact about the file, and grants nothing.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 pub struct Ask {
-    what: AskKind,
+    #[serde(rename = "what")]
+    kind: AskKind,
     detail: String,
     path: Option<Utf8PathBuf>,
 }
 
 impl Ask {
     /// What the file at `path` asks for.
-    pub fn new(what: AskKind, detail: impl Into<String>, path: Option<&Utf8Path>) -> Ask {
-        Ask { what, detail: detail.into(), path: path.map(Into::into) }
+    pub fn new(kind: AskKind, detail: impl Into<String>, path: Option<&Utf8Path>) -> Ask {
+        Ask { kind, detail: detail.into(), path: path.map(Into::into) }
     }
 
-    /// Its kind.
-    pub fn what(&self) -> AskKind {
-        self.what
+    /// What sort of thing it asks for.
+    pub fn kind(&self) -> AskKind {
+        self.kind
     }
 
     /// The command, rule or name, as written. Not yet safe for a prompt or a terminal.
@@ -71,6 +72,6 @@ impl Ask {
 /// Shows its kind and detail, which stay the same when its file moves.
 impl fmt::Display for Ask {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.what, self.detail)
+        write!(f, "{}: {}", self.kind, self.detail)
     }
 }

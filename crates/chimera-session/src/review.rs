@@ -4,7 +4,11 @@ use std::collections::HashSet;
 
 use chimera_config::{Actor, Approved, ApprovedSet, Settings};
 use chimera_discovery::Candidate;
-use chimera_model::{Agent, Ask, AskKind, Fingerprint, Origin, Role, Skill};
+use chimera_fs::Decoded;
+use chimera_model::limits::SKILL_FILE_BYTES;
+use chimera_model::{
+    Agent, Ask, AskKind, Code, Diagnostic, Fingerprint, Harness, Origin, Role, Skill,
+};
 use chimera_policy::Policy;
 use chimera_prompt::SkillPrompt;
 
@@ -28,11 +32,11 @@ impl Interop {
 
         let item = |candidate| self.item(candidate, &record, &settings);
         let mut items: Vec<ReviewItem> = inventory.candidates().iter().map(item).collect();
-        items.sort_by_key(|it| (it.status, it.asks.is_empty(), it.asks.first().map(Ask::what)));
+        items.sort_by_key(|it| (it.status, it.asks.is_empty(), it.asks.first().map(Ask::kind)));
         let elsewhere = inventory.elsewhere().iter().cloned();
         let mut elsewhere: Vec<_> =
             elsewhere.map(|(source, ask)| ElsewhereEntry { ask, source }).collect();
-        elsewhere.sort_by_key(|entry| entry.ask.what());
+        elsewhere.sort_by_key(|entry| entry.ask.kind());
         let project = self.discovery.project();
         let project =
             self.discovery.file_system().resolve(project).unwrap_or_else(|_| project.into());
@@ -142,11 +146,12 @@ impl Interop {
         let ask = |what, detail: &str| Ask::new(what, detail, origin.path());
         let mut asks = self.discovery.asks(candidate);
         if let Some(skill) = skill.filter(|_| matches!(candidate.fingerprint(), Some(Ok(_)))) {
-            match self.snippets(skill) {
-                Ok(snippets) => {
-                    asks.extend(snippets.iter().map(|it| ask(AskKind::ShellSnippet, it)))
+            let readings = [self.discovery.read_skill(skill)];
+            for reading in readings.into_iter().chain(self.as_headerless(skill, candidate)) {
+                match snippets(reading) {
+                    Ok(found) => asks.extend(found.iter().map(|it| ask(AskKind::ShellSnippet, it))),
+                    Err(why) => asks.push(ask(AskKind::Unread, &why)),
                 }
-                Err(why) => asks.push(ask(AskKind::Unread, &why)),
             }
         }
         let model =
@@ -160,15 +165,33 @@ impl Interop {
         asks.extend(model.filter(is_top).map(|model| ask(AskKind::TopModel, model)));
         let mut seen = HashSet::new();
         asks.retain(|ask| seen.insert(ask.clone()));
-        asks.sort_by_key(Ask::what);
+        asks.sort_by_key(Ask::kind);
         asks
     }
 
-    fn snippets(&self, skill: &Skill) -> Result<Vec<String>, String> {
-        let skill = self.discovery.read_skill(skill).map_err(|why| why.problem().to_owned())?;
-        let activation = SkillPrompt::new(&skill).render().map_err(|why| why.to_string())?;
-        Ok(activation.snippets().iter().map(|snippet| snippet.written().to_owned()).collect())
+    /// `skill` with its whole file as the body, as a harness that misses its header would take it.
+    fn as_headerless(&self, skill: &Skill, candidate: &Candidate) -> Option<Reading> {
+        let Some(path) = skill.origin().real_path() else {
+            // A command in a manifest has no file to read again.
+            let mut problems = candidate.diagnostics().iter();
+            return problems.find(|it| it.code() == Code::HeaderMisplaced).cloned().map(Err);
+        };
+        let is_toml = skill.harness() == Some(Harness::Gemini);
+        match self.discovery.file_system().read(path, SKILL_FILE_BYTES) {
+            Ok(file) if is_toml || file.starts_with(b"---\n") || file.starts_with(b"---\r\n") => {
+                None
+            }
+            file => Some(file.map(|file| skill.clone().with_body(Decoded::new(&file).as_str()))),
+        }
     }
+}
+
+type Reading = Result<Skill, Diagnostic>;
+
+fn snippets(reading: Reading) -> Result<Vec<String>, String> {
+    let skill = reading.map_err(|why| why.problem().to_owned())?;
+    let activation = SkillPrompt::new(&skill).render().map_err(|why| why.to_string())?;
+    Ok(activation.snippets().iter().map(|it| it.written().to_owned()).collect())
 }
 
 fn changes(old: &Fingerprint, new: &Fingerprint) -> Vec<String> {

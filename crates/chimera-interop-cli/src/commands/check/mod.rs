@@ -4,7 +4,6 @@ mod github;
 mod terminal;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::io;
 
 use chimera_interop::view::Check;
@@ -12,7 +11,7 @@ use chimera_interop::{CheckOptions, Diagnostic, Strictness};
 
 use crate::args::{CheckArgs, ReportFormat};
 use crate::screen::{BAD, CAUTION, GOOD, PLAIN, Screen, severity_style};
-use crate::words::{count, tally};
+use crate::words::{count, tally, totals};
 use crate::{App, Failure, absolute};
 
 /// With this many problems, the first have left the screen by the end of the report.
@@ -55,9 +54,7 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
 
 /// Prints how often each code occurs: the gravest first, and then the most frequent.
 fn count_codes(screen: &mut Screen<'_>, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    let mut counts = BTreeMap::new();
-    diagnostics.iter().for_each(|it| *counts.entry(it.code()).or_insert(0_usize) += 1);
-    let mut counts = Vec::from_iter(counts);
+    let mut counts = Vec::from_iter(totals(diagnostics.iter().map(|it| (it.code(), 1))));
     counts.sort_by_key(|&(code, number)| (Reverse((code.severity(), number)), code.as_str()));
     let width = diagnostics.len().to_string().len();
     for (code, number) in counts {

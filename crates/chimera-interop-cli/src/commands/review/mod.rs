@@ -3,15 +3,15 @@
 mod detail;
 mod summary;
 
+use std::collections::BTreeMap;
 use std::io;
 
 use chimera_interop::model::Review;
 use chimera_interop::view::{ReviewReport, ReviewStatus, UnapprovedEntry};
 
-use self::detail::Lines;
 use crate::args::ApproveArgs;
 use crate::screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
-use crate::words::count;
+use crate::words::{count, totals};
 use crate::{App, Failure};
 
 /// A report with more lines than this is summed up by source.
@@ -21,48 +21,39 @@ const MOST_NAMES: usize = 3;
 
 pub(super) fn show(app: &mut App<'_>, names: &[String], full: bool) -> Result<(), Failure> {
     let report = app.interop.review();
-    let report = if names.is_empty() { report } else { report.only(names)? };
+    let mut report = if names.is_empty() { report } else { report.only(names)? };
     if app.json {
         app.screen.json(&report)?;
     } else {
-        draw(app, &report, full || !names.is_empty())?;
+        draw(app, &mut report, full || !names.is_empty())?;
     }
     if report.passes() { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn draw(app: &mut App<'_>, report: &ReviewReport, is_full: bool) -> io::Result<()> {
+fn draw(app: &mut App<'_>, report: &mut ReviewReport, is_full: bool) -> io::Result<()> {
     let screen = &mut app.screen;
     let number = |status| report.items.iter().filter(|item| item.status == status).count();
     let [changed, new, approved] =
         [ReviewStatus::Changed, ReviewStatus::New, ReviewStatus::Approved].map(number);
     let tally = format!("{changed} changed, {new} new, {approved} approved");
-    screen.wrapped(
-        (if changed + new > 0 { CAUTION } else { GOOD }, "Definitions: "),
-        PLAIN,
-        &tally,
-    )?;
+    let is_pending = changed + new > 0;
+    screen.wrapped((if is_pending { CAUTION } else { GOOD }, "Definitions: "), PLAIN, &tally)?;
     if !report.elsewhere.is_empty() {
-        screen.wrapped(
-            (CAUTION, "For other harnesses: "),
-            PLAIN,
-            &summary::total(&report.elsewhere),
-        )?;
+        let asks = totals(report.elsewhere.iter().map(|entry| (entry.ask.kind(), 1)));
+        let asks = summary::words(&BTreeMap::new(), &asks);
+        screen.wrapped((CAUTION, "For other harnesses: "), PLAIN, &asks)?;
     }
 
-    let items: Vec<_> = report.items.iter().filter(|it| is_full || it.is_pending()).collect();
-    let lines = Lines::of(screen, &items, &report.elsewhere, is_full);
-    let is_summed_up = !is_full && lines.len() > MOST_LINES;
-    if is_summed_up {
-        summary::print(screen, &items, &report.elsewhere)
-    } else {
-        lines.print(screen)
-    }?;
+    report.items.retain(|item| is_full || item.is_pending());
+    let draft = screen.draft(|screen| detail::print(screen, report, is_full))?;
+    let is_summed_up = !is_full && draft.lines > MOST_LINES;
+    if is_summed_up { summary::print(screen, report) } else { screen.raw(&draft.bytes) }?;
 
     let mut steps = Vec::new();
     if is_summed_up {
         steps.push(("review NAME", "a source or definition in full; or --full"));
     }
-    if changed + new > 0 {
+    if is_pending {
         steps.push(("approve NAME", "or --pending, for all that is new or changed"));
     }
     if !steps.is_empty() {
@@ -72,7 +63,7 @@ fn draw(app: &mut App<'_>, report: &ReviewReport, is_full: bool) -> io::Result<(
         let command = format!("$ chimera-interop {command:<13}");
         screen.line(&[(PLAIN, &command), (DIM, "# "), (DIM, comment)])?;
     }
-    if changed + new > 0 {
+    if is_pending {
         note_if_off(app);
     }
     app.screen.diagnostics(&report.diagnostics);
@@ -82,28 +73,29 @@ fn draw(app: &mut App<'_>, report: &ReviewReport, is_full: bool) -> io::Result<(
 pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failure> {
     let mut report = app.interop.review().to_approve(&args.names, &args.digest)?;
     app.interop.approve(args.actor.into(), &mut report)?;
+    let passes = report.passes();
     if app.json {
         app.screen.json(&report)?;
     } else {
-        let (left, approved): (Vec<_>, Vec<_>) =
-            report.items.iter().partition(|it| it.is_pending());
-        let screen = &mut app.screen;
+        let left: Vec<_> = report.items.extract_if(.., |item| item.is_pending()).collect();
+        let (screen, approved) = (&mut app.screen, report.items.len());
         screen.line(&[
             (GOOD, "Approved"),
             (PLAIN, ": "),
-            (PLAIN, &count(approved.len(), "definition")),
+            (PLAIN, &count(approved, "definition")),
         ])?;
-        let lines = Lines::of(screen, &approved, &[], !args.names.is_empty());
-        if lines.len() > MOST_LINES && approved.len() > 1 {
-            summary::print(screen, &approved, &[])?;
+        let draft =
+            screen.draft(|screen| detail::print(screen, &report, !args.names.is_empty()))?;
+        if draft.lines > MOST_LINES && approved > 1 {
+            summary::print(screen, &report)?;
         } else {
-            lines.print(screen)?;
+            screen.raw(&draft.bytes)?;
         }
         screen.diagnostics(left.iter().filter_map(|item| item.problem.as_ref()));
         screen.diagnostics(&report.diagnostics);
         note_if_off(app);
     }
-    if report.passes() { Ok(()) } else { Err(Failure::Reported) }
+    if passes { Ok(()) } else { Err(Failure::Reported) }
 }
 
 pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
