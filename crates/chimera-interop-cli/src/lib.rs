@@ -20,7 +20,6 @@ use chimera_interop::config::{SettingValue, all_sources};
 use chimera_interop::{
     Cache, Environment, Interop, Key, Offer, Session, Sources, TaintLedger, Utf8PathBuf,
 };
-use clap::Parser;
 
 use crate::args::{Cli, Command, Global};
 use crate::failure::Failure;
@@ -76,7 +75,7 @@ impl App<'_> {
 
 /// Runs the program and returns its exit status.
 pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> u8 {
-    let cli = match Cli::try_parse_from(&process.arguments) {
+    let cli = match Cli::read(&process.arguments) {
         Ok(cli) => cli,
         Err(error) => {
             return Screen::new(&process, clap::ColorChoice::Auto, stdout, stderr).usage(&error);

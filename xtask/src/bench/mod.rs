@@ -6,6 +6,7 @@ mod trees;
 
 use std::hint::black_box;
 use std::io::Read;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{env, fs};
@@ -18,6 +19,7 @@ use chimera_interop::{
     Vocabulary,
 };
 
+const CLI: &str = "chimera-interop";
 const PEER: &str = "agent-skills";
 
 #[derive(Debug, clap::Args)]
@@ -126,14 +128,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if cfg!(debug_assertions) {
         return rerun_optimized(options);
     }
-    let cli = Utf8PathBuf::try_from(env::current_exe()?.with_file_name("chimera-interop"))?;
-    let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .map(|dir| dir.join(PEER))
-        .find(|path| path.is_file());
-    let peer = on_path.map(Utf8PathBuf::try_from).transpose()?;
     let scratch = tempfile::tempdir()?;
     let scratch =
         Utf8Path::from_path(scratch.path()).context("the temporary folder is not UTF-8")?;
+    // How a program got into the file cache changes its start-up by a fifth, so both are copied.
+    let copy = |program: PathBuf, name: &str| {
+        let copy = scratch.join(name).with_extension(env::consts::EXE_EXTENSION);
+        fs::copy(program.with_extension(env::consts::EXE_EXTENSION), &copy).map(|_| copy)
+    };
+    let cli = copy(env::current_exe()?.with_file_name(CLI), CLI)?;
+    let on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
+        .map(|dir| dir.join(PEER))
+        .find(|path| path.is_file());
+    let peer = on_path.map(|peer| copy(peer, PEER)).transpose()?;
     let list = |tree: &Tree| tree.run(&cli, &["skills", "list", "--json"]);
 
     let [small, medium, large] =

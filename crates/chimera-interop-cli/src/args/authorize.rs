@@ -9,14 +9,14 @@ Examples:
   chimera-interop authorize sh --command 'git push' --tools Read,sh=run:Bash";
 
 #[derive(Debug, Args)]
-#[command(next_help_heading = "Session options")]
+#[command(next_display_order = 100)]
 pub(crate) struct SessionArgs {
     /// The session's tools; describe your own as NAME=KIND[:TOOL], such as sh=run:Bash [default:
     /// Read, Glob, Grep, Edit, Write, NotebookEdit, Bash, WebFetch, WebSearch, TodoWrite, Skill, Agent]
     #[arg(long, global = true, value_name = "A,B,…", value_delimiter = ',')]
     pub(crate) tools: Option<Vec<String>>,
-    /// Whose names the tools have
-    #[arg(long, global = true, value_name = "claude|chimera", default_value = "claude")]
+    /// Whose names the tools have: claude or chimera
+    #[arg(long, global = true, value_name = "NAME", default_value = "claude")]
     pub(crate) vocabulary: Vocabulary,
 }
 

@@ -8,8 +8,10 @@ mod review;
 mod shared;
 mod skills;
 
+use std::ffi::OsString;
+
 use chimera_interop::{Harness, Utf8PathBuf};
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 pub(crate) use self::agents::AgentsCommand;
 pub(crate) use self::authorize::{CallArgs, SessionArgs};
@@ -45,6 +47,26 @@ pub(crate) struct Cli {
     pub(crate) global: Global,
 }
 
+impl Cli {
+    /// Parses `words`, the first of which is the program's name.
+    ///
+    /// clap copies each global option into each command, which would take a tenth of a short run.
+    /// So a first try spreads only the options that `words` name, and help and errors take a second.
+    pub(crate) fn read(words: &[OsString]) -> Result<Cli, clap::Error> {
+        let is_named = |long: &str| words.iter().any(|word| word.to_string_lossy().contains(long));
+        let spread_if_needed = |option: Arg| {
+            // clap wants an option that another refers to, as `check --format` does to `--json`.
+            let is_needed = option.get_long().is_some_and(|long| long == "json" || is_named(long));
+            option.global(is_needed)
+        };
+        Cli::command()
+            .mut_args(spread_if_needed)
+            .try_get_matches_from(words)
+            .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
+            .or_else(|_| Cli::try_parse_from(words))
+    }
+}
+
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Global options")]
 pub(crate) struct Global {
@@ -58,7 +80,7 @@ pub(crate) struct Global {
     #[arg(long, global = true)]
     pub(crate) all: bool,
     /// Scan other harnesses' skills, whatever the settings say
-    #[arg(long, global = true, overrides_with = "no_foreign")]
+    #[arg(long, global = true)]
     pub(crate) foreign: bool,
     /// Do not scan other harnesses' skills
     #[arg(long, global = true, overrides_with = "foreign")]
@@ -84,6 +106,7 @@ pub(crate) struct Global {
 }
 
 #[derive(Debug, Subcommand)]
+#[command(defer = true)]
 pub(crate) enum Command {
     /// List skills, or show what the model gets
     #[command(after_help = skills::EXAMPLES)]
