@@ -1,4 +1,4 @@
-//! Loads the skills and subagents that people keep for coding-agent harnesses.
+//! Loads the skills, slash commands and subagents that people keep for coding-agent harnesses.
 //!
 //! It loads what the author meant, says what became of every file, and lets a
 //! file only narrow what the session allows.
@@ -36,6 +36,8 @@
 //!
 //! # Where to start
 //!
+//! The harness that embeds this library is the **host**, and its user is the **owner**.
+//!
 //! | Type | Is |
 //! |---|---|
 //! | [`Interop`] | one project, as one host sees it |
@@ -43,10 +45,13 @@
 //! | [`Catalog`] | what one scan found, with a [`Diagnostic`] for each problem |
 //! | [`Session`] | one conversation: the host's [`Offer`] of tools, under the owner's settings |
 //! | [`Run`] | an agent in a session, with its system prompt and its [`Grant`] |
+//! | [`Skill`], [`Agent`] | one definition, with its whole [`Header`] for serde; a command is a skill of another [`Form`] |
+//! | [`Dialect`] | a format of agent files: a [`Harness`]'s, or the host's own |
 //! | [`SearchIndex`] | skills, ready to be ranked against a query |
 //!
 //! A host that wants only skills can call [`discover_all_skills`] and
-//! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`].
+//! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`], and one
+//! that has its own walk, [`frontmatter::parse_skill`].
 //!
 //! All that the command line shows is in [`view`], as values that serialise to its JSON.
 //!
