@@ -2,8 +2,11 @@
 
 mod common;
 
+use chimera_interop::discovery::CheckReport;
 use chimera_interop::frontmatter::{Parsed, parse_agent};
-use chimera_interop::{Agent, Cache, Code, Dialect, Kind, Origin, Scope, Source, Sources};
+use chimera_interop::{
+    Agent, Cache, CheckOptions, Code, Dialect, Kind, Origin, Scope, Source, Sources,
+};
 use common::Machine;
 
 #[cfg(unix)]
@@ -78,19 +81,21 @@ fn many_misspelled_keys_below_long_instructions_make_few_warnings() {
     assert_eq!(remedies, ["do not rename it: in Codex, `tools` is not a list of names"; 10]);
 }
 
+/// Checks `shop` as a marketplace with these `entries`.
+fn check_shop(machine: &Machine, entries: impl Iterator<Item = String>) -> CheckReport {
+    let entries = Vec::from_iter(entries).join(",");
+    machine.write("shop/.claude-plugin/marketplace.json", format!(r#"{{"plugins": [{entries}]}}"#));
+    machine.builder().build().check_with(&CheckOptions::new().with_paths([machine.path("shop")]))
+}
+
 #[test]
 fn a_folder_that_a_marketplace_gives_to_many_plugins_is_walked_for_a_few() {
-    use chimera_interop::CheckOptions;
-
     let machine = Machine::new();
     for folder in ["a", "b"] {
         machine.define(&format!("shop/skills/{folder}/SKILL.md"), "name: a\ndescription: d", "Go.");
     }
     let entries = (0..100).map(|n| format!(r#"{{"name": "p{n}", "source": "./"}}"#));
-    let entries = Vec::from_iter(entries).join(",");
-    machine.write("shop/.claude-plugin/marketplace.json", format!(r#"{{"plugins": [{entries}]}}"#));
-    let options = CheckOptions::new().with_paths([machine.path("shop")]);
-    let report = machine.builder().build().check_with(&options);
+    let report = check_shop(&machine, entries);
     // Each walk finds the clash anew, under its plugin's name.
     let clashes = report.diagnostics().iter().filter(|it| it.code() == Code::NameClash);
     assert_eq!((clashes.count(), report.checked(Kind::Skill)), (20, 2));
@@ -98,8 +103,6 @@ fn a_folder_that_a_marketplace_gives_to_many_plugins_is_walked_for_a_few() {
 
 #[test]
 fn a_plugin_that_was_spared_a_shared_folder_is_not_said_to_lack_its_skills() {
-    use chimera_interop::CheckOptions;
-
     let machine = Machine::new();
     machine.define("shop/skills/lint/SKILL.md", "description: d", "Go.");
     let entries = (0..25).map(|n| {
@@ -108,10 +111,7 @@ fn a_plugin_that_was_spared_a_shared_folder_is_not_said_to_lack_its_skills() {
         // A path that is listed twice counts once.
         format!(r#"{{"name": "p{n}", "source": "./", "agents": "./team/{n}.md", "skills": ["./skills", "./skills/"]}}"#)
     });
-    let entries = Vec::from_iter(entries).join(",");
-    machine.write("shop/.claude-plugin/marketplace.json", format!(r#"{{"plugins": [{entries}]}}"#));
-    let options = CheckOptions::new().with_paths([machine.path("shop")]);
-    let report = machine.builder().build().check_with(&options);
+    let report = check_shop(&machine, entries);
     let missing = report.diagnostics().iter().filter(|it| it.code() == Code::PreloadMissing);
     let is_truly_absent: Vec<_> = missing.map(|it| it.problem().contains(":absent")).collect();
     assert_eq!(is_truly_absent, [true; 20]);
@@ -119,8 +119,6 @@ fn a_plugin_that_was_spared_a_shared_folder_is_not_said_to_lack_its_skills() {
 
 #[test]
 fn only_the_first_missing_preloads_get_a_guess() {
-    use chimera_interop::CheckOptions;
-
     let machine = Machine::new();
     machine.define("project/.claude/skills/deploy/SKILL.md", "description: d", "Go.");
     (0..110).for_each(|n| machine.agent("project", &format!("a{n}"), "skills: [deplyo]"));
