@@ -3,11 +3,13 @@
 mod common;
 
 use chimera_interop::config::Layer;
-use chimera_interop::{Call, Key, Offer, Taint, TaintKind, Vocabulary};
+use chimera_interop::{Call, Key, Offer, Taint, TaintKind, TaintLedger, Vocabulary};
 use common::Machine;
 
 const CONFIG: &str = include_str!("stored/0.1.0/config.toml");
 const LEDGER: &str = include_str!("stored/0.1.0/ledger.json");
+const LEDGER_1: &str = include_str!("stored/0.1.1/ledger-1.json");
+const LEDGER_2: &str = include_str!("stored/0.1.1/ledger-2.json");
 const APPROVALS: &str = include_str!("stored/approvals-1/approved.toml");
 const INDEX: &str = include_str!("stored/0.1.0/memory/MEMORY.md");
 const TOPIC: &str = include_str!("stored/0.1.0/memory/topics/build.md");
@@ -80,6 +82,47 @@ fn a_ledger_keeps_its_taint() {
         (TaintKind::Host, "https://example.com/café"),
     ];
     assert_eq!(session.taint().entries(), expected.map(|(kind, source)| Taint::new(kind, source)));
+}
+
+/// What both ledgers of 0.1.1 hold. All but the last is repository text.
+fn conversation() -> [Taint; 5] {
+    [
+        (TaintKind::Agent, "/home/owner/project/.claude/agents/Keeper.md"),
+        (TaintKind::Memory, "/home/owner/project/.claude/agent-memory/Keeper/MEMORY.md"),
+        (TaintKind::Skill, "/home/owner/project/.claude/skills/deploy/SKILL.md"),
+        (TaintKind::Description, "/home/owner/project/.claude/agents/Keeper.md"),
+        (TaintKind::Host, "https://example.com/café"),
+    ]
+    .map(|(kind, source)| Taint::new(kind, source))
+}
+
+/// Opens a ledger in a trusted workspace, and then opens what that one saves.
+fn opened_and_reopened(json: &str) -> [TaintLedger; 2] {
+    let open = |json: &str| {
+        let ledger = TaintLedger::new();
+        ledger.set_trust_workspace(true);
+        ledger.restore(serde_json::from_str(json).expect("a readable ledger"));
+        ledger
+    };
+    let opened = open(json);
+    let reopened = open(&serde_json::to_string(&opened.save()).expect("a saved ledger"));
+    [opened, reopened]
+}
+
+#[test]
+fn a_ledger_of_version_1_is_all_taint_even_under_trust() {
+    for ledger in opened_and_reopened(LEDGER_1) {
+        assert_eq!(ledger.entries(), conversation());
+    }
+}
+
+#[test]
+fn a_ledger_of_version_2_keeps_trusted_text_until_trust_is_withdrawn() {
+    for ledger in opened_and_reopened(LEDGER_2) {
+        assert_eq!(ledger.entries(), conversation()[4..]);
+        ledger.set_trust_workspace(false);
+        assert_eq!(ledger.entries(), conversation());
+    }
 }
 
 #[test]
