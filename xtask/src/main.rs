@@ -8,6 +8,7 @@ mod fixtures;
 mod harnesses;
 mod layers;
 mod ranking;
+mod released;
 
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
@@ -25,6 +26,8 @@ enum Task {
     Harnesses(harnesses::Options),
     /// Count how often a search puts a right skill first
     Ranking(ranking::Options),
+    /// Run the code in the last release's user docs against today's crates
+    Released,
     /// Check the reference page of diagnostic codes
     Codes {
         /// Rewrite its table instead
@@ -55,6 +58,7 @@ fn main() -> std::process::ExitCode {
         Task::Bench(options) => bench::run(&options),
         Task::Harnesses(options) => harnesses::run(&options),
         Task::Ranking(options) => ranking::run(&options),
+        Task::Released => released::run(),
         Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),
     };
     result.map_or_else(
