@@ -2,6 +2,7 @@
 
 use chimera_interop::model::limits::DESCRIPTION_CHARS;
 use chimera_interop::model::text;
+use chimera_interop::prompt::{INERT_NOTE, inert};
 use chimera_interop::{Invocation, Skill};
 use rmcp::model::{
     GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
@@ -10,6 +11,10 @@ use rmcp::model::{
 use crate::shelf::{Shelf, echo};
 
 const ARGUMENTS: &str = "arguments";
+/// OpenCode fetches a prompt with this as its arguments, and later puts the real ones in its place.
+const DEFERRED: &str = "$1";
+/// Holds the place of deferred arguments while the text around them is made inert.
+const GAP: &str = "\u{FFFC}";
 
 /// All of them, on one page, since some clients never ask for a second.
 pub(crate) fn list(shelf: &Shelf) -> Vec<Prompt> {
@@ -42,7 +47,20 @@ pub(crate) fn get(
             format!("`{}` is not understood; a prompt takes one string, `{ARGUMENTS}`", echo(key))
         })?;
     }
+    let is_deferred = arguments == DEFERRED;
+    let arguments = if is_deferred { GAP } else { arguments };
     let activation = shelf.session.activate_as_owner(skill, arguments);
     let activation = activation.map_err(|error| error.to_string())?;
-    Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, activation.text())]))
+    let pieces = match is_deferred {
+        true => activation.text().split(GAP).collect(),
+        false => vec![activation.text()],
+    };
+    Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, join_inert(&pieces))]))
+}
+
+/// The text of a prompt in which the client finds nothing to act on but the gaps between `pieces`.
+fn join_inert(pieces: &[&str]) -> String {
+    let inert_pieces: Vec<String> = pieces.iter().copied().map(inert).collect();
+    let text = inert_pieces.join(DEFERRED);
+    if inert_pieces == pieces { text } else { format!("{text}\n\n{INERT_NOTE}") }
 }
