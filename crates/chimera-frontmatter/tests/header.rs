@@ -240,3 +240,63 @@ fn a_header_reads_as_serde_yaml_reads_it_even_beside_a_broken_key() {
     }
     assert!(valid > 700 && flat > 50, "only {valid} were valid, and {flat} flat");
 }
+
+#[test]
+fn a_host_gets_an_agents_restrictions_as_they_add_up() {
+    for (written, key, expected) in [
+        ("disallowedTools: [Write, Bash", "disallowedTools", json!(["Write", "Bash"])),
+        ("disallowedTools: Write\ndisallowedTools: Bash", "disallowedTools", json!("Write, Bash")),
+        ("base: &base {disallowedTools: [Bash]}\n<<: *base", "disallowedTools", json!(["Bash"])),
+        ("deniedTools: Bash", "disallowedTools", json!("Bash")),
+        ("tools: [Read, Bash]\ntools: [Read]", "tools", json!(["Read"])),
+        ("tools: '*'\nallowed-tools: Read", "tools", json!("Read")),
+        ("tools:", "tools", json!([])),
+        ("readonly: no\nreadonly: yes", "readonly", json!(true)),
+        ("model: opus\n---\ntools: Read", "tools", json!("Read")),
+    ] {
+        let agent = agent(&file(&format!("name: a\ndescription: b\n{written}")), Dialect::claude());
+        assert_eq!(to_json(agent.header())[key], expected, "{written}");
+    }
+}
+
+#[test]
+fn a_host_gets_manual_only_as_a_boolean_however_it_is_written() {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "kebab-case")]
+    struct Mine {
+        disable_model_invocation: bool,
+        user_invocable: bool,
+    }
+    for written in [
+        "disable-model-invocation: yes",
+        "disable-model-invocation: perhaps",
+        "disable-model-invocation: false\ndisable-model-invocation: true",
+        "disableModelInvocation: true",
+        "<<: *absent",
+        "---\ndisable-model-invocation: true",
+    ] {
+        let skill = skill(&format!("description: d\nuser-invocable: off\n{written}"));
+        let mine: Mine = skill.header().deserialize().unwrap();
+        assert!(mine.disable_model_invocation && !mine.user_invocable, "{written}");
+    }
+}
+
+#[test]
+fn a_restriction_that_no_value_stands_for_is_an_error_to_a_host_that_asks_for_it() {
+    #[derive(Debug, Deserialize)]
+    struct Named {
+        name: String,
+    }
+    type Everything = BTreeMap<String, serde_json::Value>;
+    let opencode = Dialect::named("opencode").unwrap();
+    for (written, key, dialect) in [
+        ("permissionMode: default\npermissionMode: plan", "permissionMode", Dialect::claude()),
+        ("permission: {bash: allow, bash: deny}", "permission", opencode),
+    ] {
+        let agent = agent(&file(&format!("name: a\ndescription: b\n{written}")), dialect);
+        assert_eq!(agent.header().deserialize::<Everything>().unwrap_err().key(), Some(key));
+        assert_eq!(agent.header().deserialize::<Named>().unwrap().name, "a");
+    }
+    let error = skill("disallowed-tools: Bash(").header().deserialize::<Everything>().unwrap_err();
+    assert_eq!(error.key(), Some("disallowed-tools"));
+}

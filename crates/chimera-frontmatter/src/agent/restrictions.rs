@@ -2,11 +2,12 @@
 
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{
-    Agent, Code, Diagnostic, InvalidToolList, ToolAccess, ToolRule, Value, Vocabulary, text,
+    Agent, Code, Diagnostic, InvalidToolList, Invocation, ToolAccess, ToolRule, Value, Vocabulary,
+    text,
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
-use crate::header::{Entry, tool_list};
+use crate::header::{Entry, MANUAL_ONLY, tool_list};
 use crate::parsed::Report;
 
 /// Modes that leave the session as it is.
@@ -61,6 +62,9 @@ pub(super) fn apply(
     let read_only = file.header.entries.extract_if(.., |entry| is_read_only(entry)).count() > 0;
     if file.header.take_restriction("readonly", true, file.report) || read_only {
         agent = agent.with_plan_mode();
+    }
+    if file.header.take_restriction(MANUAL_ONLY.name, true, file.report) {
+        agent = agent.with_invocation(Invocation::ManualOnly);
     }
     within_limit(agent)
 }

@@ -10,7 +10,8 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Origin, Skill, 
 use super::name::{command_name, typable};
 use crate::description::summary;
 use crate::header::{
-    COMMON, Document, Entry, Key, ParsedHeader, Schema, Shape, check_encoding, table, yaml,
+    COMMON, Document, Entry, HeaderNeed, Key, ParsedHeader, Schema, Shape, check_encoding, table,
+    yaml,
 };
 use crate::parsed::{NAME_CHARS, Parsed, Report};
 use crate::skill;
@@ -166,7 +167,7 @@ pub(crate) fn split<'a>(
     }
     let text = report.text();
     let document = Document::split_titled(text, schema(harness))?;
-    let header = ParsedHeader::of_skill(&document, schema(harness), report)?;
+    let header = ParsedHeader::of_skill(&document, HeaderNeed::Optional, schema(harness), report)?;
     if let (Harness::Claude, Some(span)) = (harness, &document.header) {
         excuse_hint(&header, span, report);
     }

@@ -8,7 +8,7 @@ use chimera_model::{Agent, Code, Diagnostic, Origin, Value};
 
 use super::naming::Naming;
 use crate::description::stand_in_description;
-use crate::header::{Document, Entry, ParsedHeader, Schema, evident_name};
+use crate::header::{Document, Entry, HeaderNeed, MANUAL_ONLY, ParsedHeader, Schema, evident_name};
 use crate::parsed::{NAME_CHARS, Report};
 
 /// Keeps a file of many keys that are ignored from filling the screen.
@@ -54,18 +54,27 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     pub(crate) fn markdown(&mut self) -> Result<&'a str, Diagnostic> {
         let text = self.report.text();
         let document = Document::split(text)?;
-        match ParsedHeader::of(&document, self.schema, self.report)? {
+        let mut header = match ParsedHeader::of(&document, self.schema, self.report)? {
             Some(mut header) => {
                 header.add_overflow(document.overflow(text), self.schema, self.report)?;
-                self.set_header(header);
+                header
             }
-            None if self.origin.plugin().is_some() => {}
+            None if self.origin.plugin().is_some() => ParsedHeader::default(),
             None => return Err(self.documentation("header")),
-        }
+        };
+        // Further down, an agent's instructions often speak of tools and permissions.
+        header.add_misplaced(
+            &document,
+            HeaderNeed::Optional,
+            Schema(&[&[MANUAL_ONLY]]),
+            self.report,
+        )?;
+        self.set_header(header);
         Ok(document.body(text))
     }
 
-    pub(crate) fn set_header(&mut self, header: ParsedHeader) {
+    pub(crate) fn set_header(&mut self, mut header: ParsedHeader) {
+        header.settle(self.schema);
         self.written_name = header.text("name", self.report);
         self.header = header;
     }

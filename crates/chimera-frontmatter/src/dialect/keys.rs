@@ -1,9 +1,9 @@
 //! The keys of an agent that mean the same in every dialect.
 
-use crate::header::{Entry, Key, Shape, same_key};
+use crate::header::{Entry, Key, MANUAL_ONLY, Shape, same_key};
 
-/// The keys that every dialect honours: Claude Code's, and Cursor's `readonly`, because Cursor
-/// also reads other harnesses' folders.
+/// The keys that every dialect honours: Claude Code's, and the restrictions of Cursor and Copilot,
+/// which also read other harnesses' folders.
 pub(crate) const KEYS: &[Key] = &[
     Key {
         name: "tools",
@@ -36,6 +36,7 @@ pub(crate) const KEYS: &[Key] = &[
     },
     Key::new("permissionMode", Shape::Denial),
     Key::new("readonly", Shape::Denial),
+    MANUAL_ONLY,
     Key::new("maxTurns", Shape::Word),
     Key::new("skills", Shape::Word),
     Key::new("mcpServers", Shape::Nested),

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use chimera_model::text::is_zero_width;
+
 use super::schema::MERGE;
 
 /// What starts a list item, in YAML or in text pasted from a web page.
@@ -109,7 +111,7 @@ impl<'a> Line<'a> {
         // Bullets, stars and invisible characters come with text pasted from Markdown.
         let value = value.strip_prefix("**").filter(|_| key.contains("**")).unwrap_or(value);
         let decoration = |c: char| {
-            c.is_whitespace() || BULLETS.contains(&c) || "\"'`*{\u{FEFF}\u{200B}".contains(c)
+            c.is_whitespace() || is_zero_width(c) || BULLETS.contains(&c) || "\"'`*{".contains(c)
         };
         let key = without_colour(key).trim_matches(decoration);
         (key == MERGE || is_key(key)).then(|| KeyLine { key, value: value.trim(), well_formed })

@@ -2,7 +2,8 @@
 //!
 //! [`split`] and [`titled`] find the header, and [`parse`] makes an [`Entry`] of each key. A [`Schema`]
 //! says which keys a kind of file knows. What [`yaml`] refuses or misreads goes to [`recover`].
-//! [`table`] makes the same entries of a TOML file, and [`whole`] keeps all of it for the host.
+//! [`table`] makes the same entries of a TOML file, and [`whole`] keeps all of it for the host,
+//! with each restriction as it is [`settled`].
 
 mod advice;
 mod entry;
@@ -10,6 +11,7 @@ mod line;
 mod parse;
 mod recover;
 mod schema;
+mod settled;
 mod split;
 pub(crate) mod table;
 mod titled;
@@ -21,7 +23,8 @@ pub(crate) use advice::respell;
 pub(crate) use entry::Entry;
 pub(crate) use line::lines;
 pub(crate) use parse::ParsedHeader;
+pub(crate) use recover::misplaced::{HeaderNeed, Searched};
 pub(crate) use recover::tool_list;
 pub(crate) use recover::wording::{is_restriction_value, speaks_of_restriction};
-pub(crate) use schema::{COMMON, Key, MERGE, Schema, Shape, fold, same_key, slips};
+pub(crate) use schema::{COMMON, Key, MANUAL_ONLY, MERGE, Schema, Shape, fold, same_key, slips};
 pub(crate) use split::{Document, check_encoding, evident_name};

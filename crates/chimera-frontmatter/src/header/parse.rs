@@ -9,11 +9,12 @@ use chimera_model::{Code, Diagnostic, Header, Value};
 use super::advice::mend_structure;
 use super::entry::Entry;
 use super::line::{Line, lines};
+use super::recover::misplaced::{self, HeaderNeed};
 use super::recover::{block, stray};
 use super::schema::{MERGE, Schema};
 use super::split::Document;
 use super::yaml::{self, Mapping};
-use super::{warn, whole};
+use super::{settled, warn, whole};
 use crate::parsed::Report;
 
 /// The entries of a header that no one has taken yet.
@@ -53,6 +54,7 @@ impl ParsedHeader {
     /// Like [`of`](Self::of), for a skill or command, which may have no header.
     pub(crate) fn of_skill(
         document: &Document,
+        need: HeaderNeed,
         schema: Schema,
         report: &mut Report<'_>,
     ) -> Result<ParsedHeader, Diagnostic> {
@@ -61,6 +63,8 @@ impl ParsedHeader {
             // Other harnesses see no header here, so people know the file by its path.
             header.take("name");
         }
+        header.add_misplaced(document, need, schema, report)?;
+        header.settle(schema);
         Ok(header)
     }
 
@@ -109,6 +113,25 @@ impl ParsedHeader {
         let doubts = stray::below_header(&mut self.entries, span.clone(), schema, report);
         self.doubts.extend(doubts.map_err(|_| too_complex(&span, report))?);
         Ok(())
+    }
+
+    /// Adds the denials of `schema` that were meant for the header, and lie outside it.
+    pub(crate) fn add_misplaced(
+        &mut self,
+        document: &Document,
+        need: HeaderNeed,
+        schema: Schema,
+        report: &mut Report<'_>,
+    ) -> Result<(), Diagnostic> {
+        let found = misplaced::denials(document, need, &self.entries, schema, report);
+        self.entries.extend(found.map_err(|_| too_complex(&document.body, report))?);
+        Ok(())
+    }
+
+    /// Gives the host each restriction as its entries add up, however they were written.
+    pub(crate) fn settle(&mut self, schema: Schema) {
+        let restrictions = settled::restrictions(&self.entries, schema);
+        self.whole = std::mem::take(&mut self.whole).with_fields(restrictions);
     }
 
     /// Replaces each `<<` with the keys that it brings, after those written out.

@@ -53,6 +53,9 @@ pub(crate) struct Schema(pub(crate) &'static [&'static [Key]]);
 /// YAML's key for merging another map into this one.
 pub(crate) const MERGE: &str = "<<";
 
+/// The key that keeps a skill, a command or an agent from the model.
+pub(crate) const MANUAL_ONLY: Key = Key::new("disable-model-invocation", Shape::Denial);
+
 /// Keys that mean the same in every kind of file.
 pub(crate) const COMMON: &[Key] = &[
     // A YAML merge can bring in any key, so it is guarded as a restriction is.

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::{Code, Diagnostic};
+use chimera_model::{Code, Diagnostic, text};
 
 use super::line::{Line, lines};
 use crate::parsed::Report;
@@ -31,6 +31,13 @@ pub(super) fn is_code(line: &Line<'_>) -> bool {
 pub(super) fn past_comment(text: &str, start: usize) -> Option<usize> {
     let inside = text[start..].trim_start().strip_prefix("<!--")?;
     Some(text.len() - inside.split_once("-->").map_or(0, |(_, after)| after.len()))
+}
+
+/// The end of the characters of no width that come next after `start`, such as a second byte-order mark.
+fn past_unseen(text: &str, start: usize) -> Option<usize> {
+    let rest = text[start..].trim_start();
+    let seen = rest.trim_start_matches(text::is_zero_width);
+    (seen.len() < rest.len()).then(|| text.len() - seen.len())
 }
 
 /// How far `step` leads from the start of `text`, when it is taken again and again.
@@ -89,7 +96,9 @@ impl Document {
     fn after_preamble(text: &str, first: Line<'_>) -> Result<Document, Diagnostic> {
         let end = match first.text.starts_with("```") {
             true => skip_preamble(text, |at| (at == 0).then_some(first.end()))?,
-            false => skip_preamble(text, |at| past_comment(text, at))?,
+            false => {
+                skip_preamble(text, |at| past_comment(text, at).or_else(|| past_unseen(text, at)))?
+            }
         };
         let mut lines = lines(text, end..text.len()).skip_while(Line::is_blank);
         let found = lines.next().filter(is_fence).and_then(|_| {

@@ -51,7 +51,7 @@ fn duplicates<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         .collect()
 }
 
-fn nested_duplicate(value: &Value) -> Option<&str> {
+pub(super) fn nested_duplicate(value: &Value) -> Option<&str> {
     match value {
         Value::List(items) => items.iter().find_map(nested_duplicate),
         Value::Map(fields) => {

@@ -6,7 +6,9 @@ use chimera_model::{
 };
 
 use crate::description::stand_in_description;
-use crate::header::{COMMON, Document, Entry, Key, ParsedHeader, Schema, Shape, tool_list};
+use crate::header::{
+    COMMON, Document, Entry, HeaderNeed, Key, MANUAL_ONLY, ParsedHeader, Schema, Shape, tool_list,
+};
 use crate::parsed::Report;
 
 pub(crate) const SCHEMA: Schema = Schema(&[
@@ -15,7 +17,7 @@ pub(crate) const SCHEMA: Schema = Schema(&[
         Key::new("when_to_use", Shape::Prose),
         Key::new("argument-hint", Shape::Word),
         Key::new("arguments", Shape::Word),
-        Key::new("disable-model-invocation", Shape::Denial),
+        MANUAL_ONLY,
         Key::new("user-invocable", Shape::Word),
         Key::new("allowed-tools", Shape::Word),
         Key::new("disallowed-tools", Shape::Denial),
@@ -34,7 +36,7 @@ pub(super) fn build(
     report: &mut Report<'_>,
 ) -> Result<Skill, Diagnostic> {
     let text = report.text();
-    let mut header = ParsedHeader::of_skill(document, SCHEMA, report)?;
+    let mut header = ParsedHeader::of_skill(document, HeaderNeed::Required, SCHEMA, report)?;
     let name = name(&mut header, folder, origin, report);
     let description = header.take_text("description", report).unwrap_or_else(|| {
         stand_in_description(&text[document.header_end()..], name.as_str(), report)
@@ -143,7 +145,7 @@ fn name(
 }
 
 fn invocation(header: &mut ParsedHeader, report: &mut Report<'_>) -> Invocation {
-    let manual = header.take_restriction("disable-model-invocation", true, report);
+    let manual = header.take_restriction(MANUAL_ONLY.name, true, report);
     let for_user = header.take("user-invocable").and_then(|entry| {
         let switch = entry.value.as_bool();
         if switch.is_none() {

@@ -8,15 +8,15 @@ use chimera_model::{Code, Diagnostic, Handle, Origin, Skill};
 
 use super::fields;
 use crate::description::first_prose;
-use crate::header::{Document, check_encoding, evident_name};
+use crate::header::{Document, Searched, check_encoding, evident_name};
 use crate::parsed::{Parsed, Report};
 
 /// Enough for most headers. Copying more of each file shows in the time of a scan.
 const FIRST_READ: usize = 1024;
 /// Enough for nearly every header, and one page of the file cache.
 const PAGE: usize = 4096;
-/// Enough for the longest comment and header in UTF-16, and some prose after them.
-const LONGEST_HEAD: usize = 2 * (2 * HEADER_BYTES + PAGE);
+/// Enough for the longest comment, header and stretch of misplaced keys in UTF-16, and some prose.
+const LONGEST_HEAD: usize = 2 * (3 * HEADER_BYTES + PAGE);
 
 /// How much of the file is at hand, and wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -41,28 +41,26 @@ pub fn parse_skill_head(
     folder: &str,
     origin: Origin,
 ) -> io::Result<Parsed<Skill>> {
-    const CLOSE: &[u8] = b"\n---\n";
-    let (mut page, mut length, mut header_end) = ([0; PAGE], 0, None);
+    let (mut page, mut length) = ([0; PAGE], 0);
     for most in [FIRST_READ, PAGE] {
-        length += match reader.read(&mut page[length..most]) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => 0,
-            other => other?,
-        };
-        header_end = memchr::memmem::find(&page[..length], CLOSE).map(|at| at + CLOSE.len());
-        if header_end.is_some() {
-            break;
+        match reader.read(&mut page[length..most]) {
+            Ok(0) => return Ok(parse_head(&page[..length], folder, &origin)),
+            Ok(read) => length += read,
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            Err(error) => return Err(error),
         }
-    }
-    // Most often the header is all that is needed, so the rest is not even decoded.
-    for end in header_end.into_iter().chain([length]) {
-        if let Some(parsed) = parse_start(&page[..end], folder, &origin) {
+        if let Some(parsed) = parse_start(&page[..length], folder, &origin) {
             return Ok(parsed);
         }
     }
     let mut head = page[..length].to_vec();
     reader.take((LONGEST_HEAD - length) as u64).read_to_end(&mut head)?;
-    let decoded = Decoded::new(&head);
-    Ok(parse(&decoded, split(decoded.as_str()), Extent::Head, folder, &origin))
+    Ok(parse_head(&head, folder, &origin))
+}
+
+fn parse_head(head: &[u8], folder: &str, origin: &Origin) -> Parsed<Skill> {
+    let decoded = Decoded::new(head);
+    parse(&decoded, split(decoded.as_str()), Extent::Head, folder, origin)
 }
 
 pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
@@ -75,7 +73,10 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
     let text = decoded.as_str();
     // The last line may be cut, so only what comes before it is certain.
     let certain = &text[..=text.rfind('\n')?];
-    let document = Document::split(certain).ok().filter(|it| it.header.is_some())?;
+    let document = Document::split(certain).ok()?;
+    if document.header.is_none() || !Searched::of(&document, certain).is_complete {
+        return None;
+    }
     let body = &certain[document.body.clone()];
     let parsed = parse(&decoded, Ok(document), Extent::Head, folder, origin);
     let needs_prose =

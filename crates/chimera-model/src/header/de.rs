@@ -1,10 +1,11 @@
 //! Reading a [`Node`] into a host's type.
 
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 
 use super::error::HeaderError;
 use super::node::Node;
+use crate::text;
 
 pub(super) fn from_node<T: DeserializeOwned>(node: &Node) -> Result<T, HeaderError> {
     T::deserialize(Reader { node, step: Step::Nowhere })
@@ -96,7 +97,21 @@ impl<'de> Deserializer<'de> for Reader<'de> {
                 SeqDeserializer::new(items.iter().enumerate().map(reader)).deserialize_any(visitor)
             }
             Node::Map(map) => MapDeserializer::new(fields(map)).deserialize_any(visitor),
+            Node::Unreadable(_) => Err(HeaderError::custom(
+                "it is a restriction that is broken, or is written more than once; mend the file",
+            )),
         })
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
+        match self.node.text().and_then(text::switch) {
+            Some(is_on) => self.locate(visitor.visit_bool(is_on)),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
+        visitor.visit_unit()
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
@@ -157,7 +172,7 @@ impl<'de> Deserializer<'de> for Reader<'de> {
     forward!(deserialize_map: deserialize_struct(&'static str, &'static [&'static str]));
 
     serde::forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bytes byte_buf unit unit_struct tuple
-        tuple_struct ignored_any
+        i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bytes byte_buf unit unit_struct tuple
+        tuple_struct
     }
 }

@@ -19,7 +19,8 @@ pub use node::Node;
 /// Every key of a header, as written or as recovered, with the type of each value.
 ///
 /// This is the file's own data, `hooks` and `mcpServers` included: nothing in it is vetted,
-/// narrowed or made safe for a prompt. Of a key that is written twice, it has the first.
+/// narrowed or made safe for a prompt. Of a key that is written twice, it has the first, unless
+/// that is a restriction: it then has what all the copies add up to.
 ///
 /// It is parsed each time that it is read. Serialising it as JSON cannot fail, because keys, and
 /// numbers that JSON lacks, are given as text. The default is empty, and cloning is cheap.
@@ -27,12 +28,20 @@ pub use node::Node;
 pub struct Header {
     source: Arc<str>,
     read: fn(&str) -> Vec<(Node, Node)>,
+    /// These take the place of what `source` has under their keys.
+    fields: Option<Arc<[(String, Node)]>>,
 }
 
 impl Header {
     /// A header whose keys and values `read` takes from `source`, when they are asked for.
     pub fn new(source: &str, read: fn(&str) -> Vec<(Node, Node)>) -> Header {
-        Header { source: source.into(), read }
+        Header { source: source.into(), read, fields: None }
+    }
+
+    /// Gives each key of `fields` that value, whatever the source says or lacks.
+    #[must_use]
+    pub fn with_fields(self, fields: Vec<(String, Node)>) -> Header {
+        Header { fields: (!fields.is_empty()).then(|| fields.into()), ..self }
     }
 
     /// Reads it into any type that serde can build.
@@ -42,13 +51,21 @@ impl Header {
         de::from_node(&self.root())
     }
 
-    /// The bytes of text that it holds.
+    /// Roughly the bytes that it holds.
     pub fn size(&self) -> usize {
-        self.source.len()
+        let fields = self.fields.as_deref().unwrap_or_default();
+        self.source.len() + fields.iter().map(|(_, value)| value.size()).sum::<usize>()
     }
 
     fn root(&self) -> Node {
-        let mut root = Node::Map((self.read)(&self.source));
+        let mut fields = (self.read)(&self.source);
+        for (name, settled) in self.fields.as_deref().unwrap_or_default() {
+            match fields.iter_mut().find(|(key, _)| key.as_key() == name) {
+                Some((_, value)) => value.clone_from(settled),
+                None => fields.push((Node::Text(name.clone()), settled.clone())),
+            }
+        }
+        let mut root = Node::Map(fields);
         root.drop_repeated_keys();
         root
     }
@@ -56,7 +73,7 @@ impl Header {
 
 impl Default for Header {
     fn default() -> Header {
-        Header { source: Arc::default(), read: |_| Vec::new() }
+        Header { source: Arc::default(), read: |_| Vec::new(), fields: None }
     }
 }
 
@@ -69,7 +86,7 @@ impl Serialize for Header {
 /// Comments, layout and the style of quotes make no difference.
 impl PartialEq for Header {
     fn eq(&self, other: &Header) -> bool {
-        self.source == other.source || self.root() == other.root()
+        (self.source == other.source && self.fields == other.fields) || self.root() == other.root()
     }
 }
 

@@ -20,6 +20,8 @@ pub enum Node {
     List(Vec<Node>),
     /// A mapping, in the order written. Its keys are scalars.
     Map(Vec<(Node, Node)>),
+    /// A restriction that no one value can stand for, and its text. Reading it is an error.
+    Unreadable(String),
 }
 
 impl Node {
@@ -31,12 +33,25 @@ impl Node {
             | Node::Integer(_, text)
             | Node::Float(_, text)
             | Node::Text(text) => Some(text),
-            Node::List(_) | Node::Map(_) => None,
+            Node::List(_) | Node::Map(_) | Node::Unreadable(_) => None,
         }
     }
 
     pub(super) fn as_key(&self) -> &str {
         self.text().unwrap_or_default()
+    }
+
+    /// Roughly the bytes that it holds.
+    pub(super) fn size(&self) -> usize {
+        size_of::<Node>()
+            + match self {
+                Node::List(items) => items.iter().map(Node::size).sum(),
+                Node::Map(fields) => {
+                    fields.iter().map(|(key, value)| key.size() + value.size()).sum()
+                }
+                Node::Unreadable(text) => text.len(),
+                scalar => scalar.as_key().len(),
+            }
     }
 
     /// Keeps the first of each key, since a second would make a host's whole struct fail.
@@ -64,7 +79,9 @@ impl Serialize for Node {
                 _ => serializer.serialize_str(text),
             },
             Node::Float(number, _) if number.is_finite() => serializer.serialize_f64(*number),
-            Node::Float(_, text) | Node::Text(text) => serializer.serialize_str(text),
+            Node::Float(_, text) | Node::Text(text) | Node::Unreadable(text) => {
+                serializer.serialize_str(text)
+            }
             Node::List(items) => serializer.collect_seq(items),
             Node::Map(fields) => {
                 serializer.collect_map(fields.iter().map(|(key, value)| (key.as_key(), value)))

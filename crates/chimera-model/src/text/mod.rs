@@ -5,5 +5,5 @@ mod show;
 mod switch;
 
 pub use near::near;
-pub use show::{hidden, one_line, reveal, shorten};
+pub use show::{hidden, is_zero_width, one_line, reveal, shorten};
 pub use switch::switch;

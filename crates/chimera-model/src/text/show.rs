@@ -40,6 +40,14 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
     })
 }
 
+/// Whether `c` takes no room, so that text looks the same with it and without.
+pub fn is_zero_width(c: char) -> bool {
+    matches!(
+        c,
+        '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FE00}'..='\u{FE0F}' | '\u{FEFF}'
+    )
+}
+
 /// Replaces each [`hidden`] character with a visible escape such as `\u{1b}`.
 pub fn reveal(text: &str) -> Cow<'_, str> {
     let mut shown = String::new();

@@ -6,7 +6,6 @@ use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner, limit, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
 
 const OWN_KEYS: &[Key] = &[
-    Key::new("disable-model-invocation", Shape::Denial),
     Key::new("infer", Shape::Word),
     Key::new("user-invocable", Shape::Word),
     Key::new("agents", Shape::Word),
@@ -71,9 +70,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
     file.require("description")?;
     let mut agent = file.agent(body)?;
-    let manual = file.header.take_restriction("disable-model-invocation", true, file.report);
     let hidden = file.header.take_restriction("user-invocable", false, file.report);
-    if file.header.take_restriction("infer", false, file.report) || manual {
+    if file.header.take_restriction("infer", false, file.report) {
         agent = agent.with_invocation(Invocation::ManualOnly);
     } else if hidden {
         agent = agent.with_invocation(Invocation::ModelOnly);

@@ -134,7 +134,7 @@ fn is_doubtful(line: Line<'_>, next: Option<&Line<'_>>, margin: usize, has_list:
 }
 
 /// Reads `block`, which starts on `first`, with those of `lines` that continue it.
-fn read<'a>(
+pub(super) fn read<'a>(
     mut block: Block<'a>,
     first: Line<'a>,
     lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
@@ -142,6 +142,7 @@ fn read<'a>(
 ) -> Result<Entry, yaml::Error> {
     let continues = |next: &Line<'_>| {
         !next.is_at(first.indent())
+            && !next.text.trim_start().starts_with("---")
             && !Block::start(*next, schema).is_some_and(|next| next.restricts())
     };
     while let Some(next) = lines.next_if(continues) {
