@@ -144,6 +144,75 @@ fn a_star_in_a_path_stays_below_it() {
 }
 
 #[test]
+fn a_dot_before_a_path_changes_nothing() {
+    holds(
+        "python3 scripts/*",
+        &["python3 ./scripts/a.py", "python3 ././scripts/a.py ./x", "nice python3 './scripts/a b'"],
+        &[
+            "python3 ./scripts/../a.py",
+            "python3 ./scripts/./../a.py",
+            "python3 ../scripts/a.py",
+            "python3 ./../scripts/a.py",
+            "python3 .scripts/a.py",
+            "python3 /./scripts/a.py",
+            "python3 '.\\scripts/a.py'",
+            "./python3 scripts/a.py",
+        ],
+    );
+    holds("python3 manage.py *", &["python3 ./manage.py test"], &["python3 ../manage.py"]);
+    holds("rm build/*", &["rm ./build/a build/b"], &["rm ./build/a ./src/b", "rm build/a ./-x"]);
+    holds("scripts/run.sh *", &["./scripts/run.sh a"], &["run.sh a"]);
+    holds("./scripts/* ./out/*", &["scripts/a ./out/b", "./scripts/a ./out/b"], &["/scripts/a"]);
+    holds("bash ./*", &["bash ./a/b", "bash a/b"], &["bash a.sh", "bash ../a/b", "bash /a/b"]);
+    holds_for("PowerShell", "rm build\\*", &["rm .\\build\\a"], &["rm .\\build\\..\\a"]);
+}
+
+#[test]
+fn a_dot_that_changes_the_meaning_is_kept() {
+    holds("./gradlew *", &["./gradlew a"], &["gradlew a"]);
+    holds("sudo a.sh", &["sudo a.sh"], &["sudo ./a.sh"]);
+    holds("sh -c 'cat src/a'", &["sh -c 'cat src/a'"], &["sh -c './cat src/a'"]);
+    holds("bun test", &["bun test"], &["bun ./test"]);
+    holds("npm install ./packages/*", &["npm install ./packages/a"], &["npm install packages/a"]);
+    holds("npx ./tools/*", &["npx ./tools/a"], &["npx tools/a"]);
+    holds("cat /tmp/*", &["cat /tmp/a"], &["cat .//tmp/a"]);
+    holds("cat ~/notes/*", &["cat ~/notes/a"], &["cat ./~/notes/a"]);
+}
+
+#[test]
+fn an_option_after_a_path_holds_no_other_path() {
+    holds(
+        "cp build/*",
+        &["cp build/a build/b -v --backup=numbered"],
+        &["cp build/a --target-directory=/etc", "cp build/a -t/etc", "cp build/a -t.."],
+    );
+    holds("cp build/*.o", &["cp build/a.o -v build/b.o"], &["cp build/a.o -t/etc build/b.o"]);
+}
+
+#[test]
+fn a_builtin_that_evaluates_a_subscript_needs_an_exact_rule() {
+    holds(
+        "printf *",
+        &["printf '%s\\n' -v \"$A\" *"],
+        &["printf -v 'a[$(rm x)]' b", "builtin printf -vPATH .", "printf ${A:--v} PATH ."],
+    );
+    holds(
+        "test *, [ *",
+        &["test -f a", "test -f \"$A\"", "[ \"$A\" = \"$B\" ]"],
+        &[
+            "test -v 'a[$(rm x)]'",
+            "[ ! -v 'a[$(rm x)]' ]",
+            "test \"${A:--v}\" 'a[$(rm x)]'",
+            "test \"$A\" \"$B\"",
+            "test {-v,'a[$(rm x)]'}",
+            "test $A",
+            "test \"$@\"",
+        ],
+    );
+    holds("test -v CI", &["test -v CI"], &["test -v A"]);
+}
+
+#[test]
 fn what_starts_nothing_and_writes_nothing_is_allowed() {
     holds("cargo check *", &["cargo check 2>&1"], &["cargo check 2>&1x"]);
     holds("echo '$: [$] $%'", &["echo \"$: [$] $%\""], &["echo \"$[1]\""]);
@@ -228,7 +297,34 @@ fn words_that_the_shell_makes_need_an_open_end() {
 }
 
 #[test]
-fn an_assignment_must_be_spelled() {
+fn a_harmless_variable_needs_no_rule() {
+    holds(
+        "npm test *",
+        &["NODE_ENV=test npm test", "CI=1 NO_COLOR= LANG='en_US.UTF-8' nice npm test a"],
+        &[
+            "NODE_OPTIONS=--inspect npm test",
+            "NODE_ENV=test NODE_OPTIONS=a npm test",
+            "PATH=bin npm test",
+            "LD_PRELOAD=a.so npm test",
+            "node_env=test npm test",
+            "NODE_ENV=a/b npm test",
+            "NODE_ENV=.. npm test",
+            "NODE_ENV='a b' npm test",
+            "NODE_ENV=$A npm test",
+            "NODE_ENV=$(npm test) npm test",
+            "NODE_ENV=test npm publish",
+            "NODE_ENV=test; npm test",
+        ],
+    );
+    holds(
+        "NODE_ENV=test npm run reset",
+        &["NODE_ENV=test npm run reset"],
+        &["NODE_ENV=live npm run reset", "NODE_ENV=test NODE_ENV=live npm run reset"],
+    );
+}
+
+#[test]
+fn any_other_assignment_must_be_spelled() {
     holds("git *", &["git a=b"], &["X=1 git", "X=1; git"]);
     holds(
         "CI=1 make *",

@@ -45,11 +45,14 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     if !allows(&RUN, "Bash", input) || input.contains(['\n', ';', '&', '|', '<', '>', '(']) {
         return;
     }
-    let words = shlex::split(input).expect("every quote is closed");
+    let mut words = shlex::split(input).expect("every quote is closed");
+    let assignments = words.iter().take_while(|word| word.contains('=')).count();
+    assert!(words.drain(..assignments).all(|word| !word.contains('/')));
     match words[0].as_str() {
         "git" => {}
         "rm" => assert!(words[1..].iter().all(|word| {
-            word.starts_with(['-', 'b']) && !word.split('/').any(|part| part == "..")
+            word.trim_start_matches("./").starts_with(['-', 'b'])
+                && !word.split('/').any(|part| part == "..")
         })),
         "builtin" | "command" | "nice" | "nohup" | "stdbuf" | "time" | "timeout" | "xargs" => {
             assert!(words.iter().any(|word| word == "git" || word == "rm"));

@@ -6,7 +6,9 @@
 
 mod programs;
 mod rule;
+mod spelling;
 mod syntax;
+mod variables;
 mod wildcard;
 
 use std::fmt::Display;
@@ -14,7 +16,6 @@ use std::fmt::Display;
 use chimera_model::{Directories, text};
 
 use rule::{Candidate, Rule};
-use syntax::Command;
 pub(crate) use syntax::Shell;
 
 /// Each command is compared with each rule, so a scope's length multiplies the work.
@@ -60,15 +61,15 @@ pub(crate) fn check(
         // A remedy would mislead where no rule is about this program at all.
         let near = candidates.iter().rfind(|one| rules.iter().any(|rule| rule.starts_like(one)));
         let quote = text::shorten(command.source, LONGEST_QUOTE);
-        Err(match near.and_then(|near| remedy(command, near)) {
+        Err(match near.and_then(remedy) {
             Some(remedy) => format!("`{quote}` {remedy}, to stay in the scope ({scope})"),
             None => format!("`{quote}` is outside its scope ({scope})"),
         })
     })
 }
 
-/// What is likely to have kept `command` from matching, and how to do without it.
-fn remedy(command: &Command<'_>, candidate: &Candidate<'_>) -> Option<String> {
+/// What is likely to have kept `candidate` from matching, and how to do without it.
+fn remedy(candidate: &Candidate<'_>) -> Option<String> {
     if let Some(word) = candidate.unknown {
         let word = text::shorten(word, LONGEST_QUOTE);
         Some(format!(
@@ -77,7 +78,7 @@ fn remedy(command: &Command<'_>, candidate: &Candidate<'_>) -> Option<String> {
         ))
     } else if let Some(word) = candidate.needs_exact_rule {
         Some(format!("uses `{word}`, which only a rule with no `*` allows; do without it"))
-    } else if !command.assignments.is_empty() {
+    } else if !candidate.sets_only_harmless {
         Some("sets a variable; set only those that a rule spells".to_owned())
     } else if candidate.climbs() {
         Some("has `..` in a path; name the path without it".to_owned())

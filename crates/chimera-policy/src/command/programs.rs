@@ -9,13 +9,15 @@ const LAUNCHERS: [&str; 4] = ["flock", "ionice", "setsid", "watch"];
 const FIND_ACTIONS: [&str; 9] =
     ["-delete", "-exec", "-execdir", "-fls", "-fprint", "-fprint0", "-fprintf", "-ok", "-okdir"];
 
-/// The words that may come before a script, as in `uv run python`, less any version number.
+/// The programs whose first argument is a script, less any version number.
 #[rustfmt::skip]
-const RUNNERS: &[&str] = &[
+const INTERPRETERS: &[&str] = &[
     "bash", "dash", "powershell", "pwsh", "sh", "zsh",
     "Rscript", "bun", "deno", "lua", "node", "perl", "php", "py", "python", "ruby", "ts-node", "tsx",
-    "bunx", "exec", "npx", "pipenv", "pnpm", "poetry", "run", "uv",
 ];
+
+/// The other words that may come before a script, as in `uv run python`.
+const RUNNERS: [&str; 8] = ["bunx", "exec", "npx", "pipenv", "pnpm", "poetry", "run", "uv"];
 
 /// The command that `words` run unchanged, if they start with a wrapper such as `timeout 5`.
 ///
@@ -64,18 +66,43 @@ pub(super) fn adds_words(words: &[Word<'_>]) -> bool {
 }
 
 /// The word that keeps a rule with a `*` from allowing `words`.
+///
+/// In bash, `printf -v` and `test -v` take a variable, and run any `$(…)` in its subscript.
 pub(super) fn needs_exact_rule<'w>(words: &'w [Word<'_>]) -> Option<&'w str> {
-    let program = name(words.first()?);
-    if is_find(words) {
-        words.iter().map(|word| &*word.text).find(|word| FIND_ACTIONS.contains(word))
-    } else {
-        LAUNCHERS.contains(&program).then_some(program)
+    let mut arguments = words.iter().skip(1).map(|word| &*word.text);
+    match name(words.first()?) {
+        "find" => arguments.find(|word| FIND_ACTIONS.contains(word)),
+        "printf" => arguments.next()?.starts_with("-v").then_some("-v"),
+        "test" | "[" => arguments.find(|word| *word == "-v"),
+        program => LAUNCHERS.contains(&program).then_some(program),
     }
 }
 
-/// Whether the program is `find`, in which any word not known in advance could be an action.
-pub(super) fn is_find(words: &[Word<'_>]) -> bool {
-    words.first().is_some_and(|program| name(program) == "find")
+/// Whether a word that is not known in advance could turn out to be one that needs an exact rule.
+pub(super) fn may_hide_an_action(words: &[Word<'_>]) -> bool {
+    let Some((program, arguments)) = words.split_first() else { return false };
+    let is_unknown = |word: &Word<'_>| word.kind != WordKind::Plain;
+    match name(program) {
+        "find" => true,
+        "printf" => arguments.first().is_some_and(is_unknown),
+        // A hidden `-v` does harm only if the word after it can have a subscript.
+        "test" | "[" => arguments.iter().enumerate().any(|(at, word)| {
+            let next = arguments.get(at + 1);
+            let has_operand = next.is_some_and(|next| is_unknown(next) || next.text.contains('['));
+            is_unknown(word) && (has_operand || !stays_one_word(word))
+        }),
+        _ => false,
+    }
+}
+
+fn stays_one_word(word: &Word<'_>) -> bool {
+    let quoted = word.source.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    quoted.is_some_and(|quoted| !quoted.contains(['"', '@']))
+}
+
+/// The place in `words` of the script, if the program is an interpreter that is given one first.
+pub(super) fn script(words: &[Word<'_>]) -> Option<usize> {
+    INTERPRETERS.contains(&unversioned(words.first()?)).then_some(1)
 }
 
 /// Whether the word after `words` is what is run: a program, or the script of a runner.
@@ -84,9 +111,13 @@ pub(super) fn run_the_next_word(mut words: &[Word<'_>]) -> bool {
         words = inner;
     }
     words.iter().filter(|word| !word.text.starts_with('-')).all(|word| {
-        let name = name(word).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.');
-        RUNNERS.contains(&name)
+        let name = unversioned(word);
+        INTERPRETERS.contains(&name) || RUNNERS.contains(&name)
     })
+}
+
+fn unversioned<'w>(program: &'w Word<'_>) -> &'w str {
+    name(program).trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
 }
 
 /// A program's name, without its folder.

@@ -4,9 +4,9 @@ use std::iter;
 
 use chimera_model::Directories;
 
-use super::programs;
 use super::syntax::{self, Command, END, STAR, Shell, Word, WordKind};
-use super::wildcard::{SLASHES, Wildcard, climbs};
+use super::wildcard::{SLASHES, Wildcard, climbs, is_plain_option};
+use super::{programs, spelling, variables};
 
 /// Each wrapper gives one more candidate to compare, and nobody stacks more than a few.
 const MOST_WRAPPERS: usize = 8;
@@ -64,9 +64,10 @@ impl Rule {
             }
             _ => (&words[..], Tail::Nothing),
         };
+        let head = spelling::joined(head.iter().map(|word| &word.text), shell);
         let rule = Rule {
             assignments: assignments.iter().map(|word| Wildcard::new([&*word.text])).collect(),
-            head: Wildcard::new(joined(head, shell).split_terminator(END)),
+            head: Wildcard::new(head.split_terminator(END)),
             tail,
         };
         match programs::needs_exact_rule(words) {
@@ -80,30 +81,40 @@ impl Rule {
     }
 
     pub(super) fn allows(&self, command: &Candidate<'_>) -> bool {
-        let assigns_alike = self.assignments.len() == command.assignments.len()
-            && iter::zip(&self.assignments, command.assignments).all(|(wanted, word)| {
-                word.kind == WordKind::Plain && wanted.matches(&format!("{}{END}", word.text))
-            });
-        if !assigns_alike || (command.needs_exact_rule.is_some() && !self.is_exact()) {
+        if !self.allows_assignments(command)
+            || (command.needs_exact_rule.is_some() && !self.is_exact())
+        {
             return false;
         }
         let is_known = command.unknown.is_none();
-        match &self.tail {
-            Tail::Nothing => is_known && self.head.matches(&command.known),
+        command.spellings.iter().any(|words| match &self.tail {
+            Tail::Nothing => is_known && self.head.matches(words),
             Tail::Anything => {
-                (is_known || command.may_have_unknown) && self.head.strip(&command.known).is_some()
+                (is_known || command.may_have_unknown) && self.head.strip(words).is_some()
             }
             Tail::Paths(path) => {
-                is_known
-                    && self.head.strip(&command.known).is_some_and(|rest| are_paths(rest, path))
+                is_known && self.head.strip(words).is_some_and(|rest| are_paths(rest, path))
             }
+        })
+    }
+
+    /// A rule that sets variables allows only those, so that no second value can undo the first.
+    fn allows_assignments(&self, command: &Candidate<'_>) -> bool {
+        if self.assignments.is_empty() {
+            return command.sets_only_harmless;
         }
+        self.assignments.len() == command.assignments.len()
+            && iter::zip(&self.assignments, command.assignments).all(|(wanted, word)| {
+                word.kind == WordKind::Plain && wanted.matches(&format!("{}{END}", word.text))
+            })
     }
 
     /// Whether the rule and `command` agree for as far as both are spelled out.
     pub(super) fn starts_like(&self, command: &Candidate<'_>) -> bool {
-        command.known.starts_with(&self.head.start)
-            || (command.unknown.is_some() && self.head.start.starts_with(&command.known))
+        command.spellings.iter().any(|words| {
+            words.starts_with(&self.head.start)
+                || (command.unknown.is_some() && self.head.start.starts_with(words))
+        })
     }
 }
 
@@ -111,7 +122,7 @@ impl Rule {
 fn are_paths(words: &str, path: &Wildcard) -> bool {
     let mut takes_options = true;
     words.split_inclusive(END).all(|word| {
-        let is_option = takes_options && word.starts_with('-') && !climbs(word);
+        let is_option = takes_options && is_plain_option(word);
         takes_options &= word.strip_suffix(END) != Some("--");
         is_option || path.matches(word)
     })
@@ -120,11 +131,12 @@ fn are_paths(words: &str, path: &Wildcard) -> bool {
 /// A simple command as rules see it, with or without its wrappers.
 pub(super) struct Candidate<'c> {
     assignments: &'c [Word<'c>],
-    /// The words before the first that is not known in advance.
-    known: String,
+    pub(super) sets_only_harmless: bool,
+    /// The words before the first that is not known in advance, in each way to spell them.
+    spellings: Vec<String>,
     /// That word as written, or the wrapper that adds such words.
     pub(super) unknown: Option<&'c str>,
-    /// Whether an open end may take such words. It may not if they are the program, or `find`'s.
+    /// Whether an open end may take such words. It may not if they could start a program.
     may_have_unknown: bool,
     pub(super) needs_exact_rule: Option<&'c str>,
 }
@@ -141,9 +153,10 @@ impl<'c> Candidate<'c> {
             let plain = words.iter().take_while(|word| word.kind == WordKind::Plain).count();
             let candidate = Candidate {
                 assignments: &command.assignments,
-                known: joined(&words[..plain], shell),
+                sets_only_harmless: command.assignments.iter().all(variables::is_harmless),
+                spellings: spelling::all(&words[..plain], shell),
                 unknown: words.get(plain).map(|word| word.source).or(added),
-                may_have_unknown: plain > 0 && !programs::is_find(innermost),
+                may_have_unknown: plain > 0 && !programs::may_hide_an_action(innermost),
                 needs_exact_rule: programs::needs_exact_rule(innermost),
             };
             if programs::adds_words(words) {
@@ -155,19 +168,6 @@ impl<'c> Candidate<'c> {
     }
 
     pub(super) fn climbs(&self) -> bool {
-        climbs(&self.known)
+        self.spellings.iter().any(|words| climbs(words))
     }
-}
-
-fn joined(words: &[Word<'_>], shell: Shell) -> String {
-    let mut text = String::new();
-    for (at, word) in words.iter().enumerate() {
-        text.push_str(&word.text);
-        // PowerShell finds a command whatever its case.
-        if shell == Shell::Power && at == 0 {
-            text.make_ascii_lowercase();
-        }
-        text.push(END);
-    }
-    text
 }

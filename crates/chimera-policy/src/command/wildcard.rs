@@ -83,8 +83,13 @@ impl Wildcard {
 fn strays(text: &str, at: usize, taken: usize, path: &str) -> bool {
     text[at..at + taken].match_indices(END).any(|(end, _)| {
         let word = text[at + end + 1..].split(END).next().unwrap_or_default();
-        !(word.starts_with(path) || (word.starts_with('-') && word != "--"))
+        !(word.starts_with(path) || (is_plain_option(word) && word != "--"))
     })
+}
+
+/// Whether `word` is an option that holds no path, as `-v` is and `--target=/etc` is not.
+pub(super) fn is_plain_option(word: &str) -> bool {
+    word.starts_with('-') && !word.contains(SLASHES) && !word.contains('~') && !word.contains("..")
 }
 
 /// Whether a path in `text` has a `..` part.
