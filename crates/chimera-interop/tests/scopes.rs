@@ -2,10 +2,11 @@
 
 mod common;
 
+use chimera_interop::frontmatter::{Dialect, parse_agent};
 use chimera_interop::model::Plugin;
 use chimera_interop::{
-    Agent, Call, Decision, ErrorKind, Handle, Key, Offer, Origin, Run, Sources, Tool, ToolKind,
-    ToolRule, Vocabulary,
+    Agent, Call, Decision, ErrorKind, Handle, Key, Offer, Origin, Run, Scope, Source, Sources,
+    Tool, ToolKind, ToolRule, Vocabulary,
 };
 use common::Machine;
 
@@ -157,4 +158,51 @@ fn a_scoped_denial_by_the_hosts_name_removes_the_tools_like_it() {
     let denied = ToolRule::parse_denials("shell(rm *)").unwrap();
     let session = Machine::new().builder().build().session(tools);
     assert_eq!(session.grant(&agent_in("p", "/p", "*").with_denied(denied)).labels(), ["Read"]);
+}
+
+/// A run of the OpenCode agent whose `permission` is `rules`.
+fn opencode_run(machine: &Machine, rules: &str) -> Run {
+    let file = format!("---\ndescription: d\npermission: {{{rules}}}\n---\nWork.\n");
+    let origin = Origin::new(Scope::User, Source::native("test"));
+    let dialect = Dialect::named("opencode").expect("a known dialect");
+    let agent = parse_agent(file.as_bytes(), dialect, "a.md".into(), origin).into_result();
+    let session = machine.builder().build().session(offer(&["Edit", "Agent"]));
+    session.start_as_owner(&agent.expect("a valid agent"))
+}
+
+#[test]
+fn an_opencode_path_pattern_means_what_it_does_there() {
+    let cases: [(&str, &[&str], &[&str]); 10] = [
+        (
+            "'docs/*.md': allow",
+            &["docs/a.md", "docs/guide/a.md"],
+            &["a.md", "src/docs/a.md", "docs/../a.md", "docs/a.md/run.sh", "docs/a.mdx"],
+        ),
+        ("'*.md': allow", &["a.md", "docs/a.md"], &["../a.md"]),
+        ("'src*test*.rs': allow", &["src/a/tests/b.rs"], &["a/src/test.rs"]),
+        ("'v?/a': allow", &["v1/a", "vé/a"], &["v/a", "v12/a"]),
+        ("'app/[id]/(a)/{b,c}*': allow", &["app/[id]/(a)/{b,c}.ts"], &["app/i/(a)/b.ts"]),
+        (r"'docs\*': allow", &["docs/a/b"], &["docs*"]),
+        ("'docs/**/*.md': allow", &["docs/a/b.md"], &["docs/b.md"]),
+        ("'$HOME/notes/*.md': allow", &["../home/notes/a/b.md"], &["notes/b.md"]),
+        ("src: allow, '*.env': deny", &["src"], &["src/.env"]),
+        (r"'a/*': allow, './b/*': allow, 'b\c\*': deny", &["a/x"], &["b/c/x"]),
+    ];
+    let machine = Machine::new();
+    for (rules, allowed, denied) in cases {
+        let run = opencode_run(&machine, &format!("edit: {{'*': deny, {rules}}}"));
+        for (paths, answer) in [(allowed, "allow"), (denied, "deny")] {
+            for path in paths {
+                let decision = run.authorize(&Call::new("Edit").with_path(*path));
+                assert_eq!(decision.as_str(), answer, "{rules}: {path}");
+            }
+        }
+    }
+}
+
+#[test]
+fn an_opencode_pattern_of_agents_allows_those_that_match() {
+    let run = opencode_run(&Machine::new(), "task: {'*': deny, 'review-*': allow}");
+    let answer = |name| run.authorize(&Call::new("Agent").with_agent(name)).as_str();
+    assert_eq!(["review-code", "deploy"].map(answer), ["allow", "deny"]);
 }

@@ -54,6 +54,9 @@ pub struct ToolRule {
 }
 
 impl ToolRule {
+    /// Starts a scope of paths in which `*` is any text, `/` included, as it is in OpenCode.
+    pub const WILDCARD_PATH: &str = "wildcard:";
+
     /// The rule for one name, with no scope.
     pub fn named(name: &str) -> ToolRule {
         ToolRule { name: name.to_owned(), patterns: vec![ToolPattern::new(name)], scope: None }

@@ -3,8 +3,9 @@
 use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::Directories;
+use chimera_model::{Directories, ToolRule};
 use globset::{Glob, GlobBuilder, GlobSet};
+use wildmatch::WildMatch;
 
 use super::Flaw;
 use crate::PathResolver;
@@ -33,10 +34,23 @@ pub(crate) fn leads_only_to(
     passes(&absolute) && (tidied == absolute || passes(&tidied))
 }
 
-/// A gitignore pattern, from a folder.
+/// A pattern of paths, from a folder.
 #[derive(Clone, Debug)]
 pub(super) struct PathPattern {
     anchor: Anchor,
+    below: Below,
+}
+
+/// What a pattern allows below its anchor.
+#[derive(Clone, Debug)]
+enum Below {
+    Gitignore(Gitignore),
+    /// The whole path must match, and `*` and `?` take a `/` too.
+    Wildcard(WildMatch),
+}
+
+#[derive(Clone, Debug)]
+struct Gitignore {
     /// Absent where the scope names the anchor itself.
     glob: Option<Glob>,
     compiled: OnceLock<GlobSet>,
@@ -57,6 +71,12 @@ impl PathPattern {
         if scope.len() > LONGEST_PATH_PATTERN {
             return Err(Flaw::TooLong(LONGEST_PATH_PATTERN));
         }
+        if let Some(scope) = scope.strip_prefix(ToolRule::WILDCARD_PATH) {
+            let (anchor, pattern) =
+                split_anchor(scope, directories)?.unwrap_or((Anchor::Project, scope));
+            check_parts(pattern)?;
+            return Ok(PathPattern { anchor, below: Below::Wildcard(WildMatch::new(pattern)) });
+        }
         let (anchor, pattern) = match split_anchor(scope, directories)? {
             Some((anchor, rest)) => (anchor, rest.to_owned()),
             // As in gitignore, a pattern with no slash before its end matches at any depth.
@@ -66,10 +86,10 @@ impl PathPattern {
         let pattern = pattern.strip_suffix('/').unwrap_or(&pattern);
         let glob = if pattern.is_empty() { None } else { Some(glob(pattern)?) };
         let folders_only = scope.ends_with('/');
-        Ok(PathPattern { anchor, glob, compiled: OnceLock::new(), folders_only })
+        let gitignore = Gitignore { glob, compiled: OnceLock::new(), folders_only };
+        Ok(PathPattern { anchor, below: Below::Gitignore(gitignore) })
     }
 
-    /// A pattern that matches a folder allows all that is in it.
     pub(super) fn allows(&self, real: &Utf8Path, resolver: &dyn PathResolver) -> bool {
         let base = match &self.anchor {
             Anchor::Project => Some(resolver.project().to_owned()),
@@ -77,6 +97,18 @@ impl PathPattern {
             Anchor::Folder(dir) => resolver.resolve(&resolver.project().join(dir)),
         };
         let Some(inside) = base.and_then(|base| real.strip_prefix(base).ok()) else { return false };
+        match &self.below {
+            Below::Gitignore(gitignore) => gitignore.allows(inside),
+            Below::Wildcard(wildcard) => {
+                wildcard.matches(&inside.iter().collect::<Vec<_>>().join("/"))
+            }
+        }
+    }
+}
+
+impl Gitignore {
+    /// A pattern that matches a folder allows all that is in it.
+    fn allows(&self, inside: &Utf8Path) -> bool {
         let mut candidates = inside.ancestors().skip(self.folders_only.into());
         let Some(glob) = &self.glob else { return candidates.next().is_some() };
         // A set, because a lone glob panics if it cannot be compiled. An empty set allows nothing.
@@ -116,13 +148,20 @@ fn split_anchor<'a>(
     }
 }
 
+/// Refuses a `pattern` that no resolved path can match.
+fn check_parts(pattern: &str) -> Result<(), Flaw> {
+    if pattern.contains("${") {
+        Err(Flaw::Variable)
+    } else if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
+        Err(Flaw::Unresolved)
+    } else {
+        Ok(())
+    }
+}
+
 /// Reads a gitignore `pattern` with globset, whose braces and classes differ from git's.
 fn glob(pattern: &str) -> Result<Glob, Flaw> {
-    if pattern.contains("${") {
-        return Err(Flaw::Variable);
-    } else if pattern.split('/').any(|part| matches!(part, "" | "." | "..")) {
-        return Err(Flaw::Unresolved);
-    }
+    check_parts(pattern)?;
     let mut glob = String::new();
     let mut chars = pattern.chars();
     while let Some(c) = chars.next() {

@@ -122,22 +122,20 @@ impl<'r, 'a> Left<'r, 'a> {
 /// The scope of `tool` that allows no more than OpenCode's pattern `resource`, if there is one.
 fn scope(tool: &str, resource: &str) -> Option<String> {
     match tool {
-        // Each of these has another meaning in a scope.
+        "Read" | "Edit" => {
+            let path = resource.replace('\\', "/");
+            let path = match path.strip_prefix("$HOME/") {
+                Some(rest) => format!("~/{rest}"),
+                None if path.starts_with('/') => format!("/{path}"),
+                None => path,
+            };
+            Some(format!("{}{path}", ToolRule::WILDCARD_PATH))
+        }
+        // Each of these has another meaning in the other scopes.
         _ if resource.contains(['?', ',']) => None,
-        "Read" | "Edit" if resource.contains(['[', '\\']) => None,
-        "Read" | "Edit" => Some(match resource.strip_prefix("$HOME/") {
-            Some(rest) => format!("~/{rest}"),
-            None if resource.starts_with('/') => format!("/{resource}"),
-            // With no `/`, a scope would match in every folder.
-            None if !resource.contains('/') && !resource.starts_with('*') => {
-                format!("./{resource}")
-            }
-            None => resource.to_owned(),
-        }),
         // In a scope, `test:*` would mean the word `test` and any others.
         "Bash" if resource.ends_with(":*") => Some(format!("{resource}*")),
-        "Bash" => Some(resource.to_owned()),
-        "Agent" | "Skill" if !resource.contains('*') => Some(resource.to_owned()),
+        "Bash" | "Agent" | "Skill" => Some(resource.to_owned()),
         _ => None,
     }
 }
@@ -165,8 +163,10 @@ fn matches(pattern: &str, name: &str) -> bool {
 fn may_overlap(a: &str, b: &str) -> bool {
     fn agree(a: impl Iterator<Item = u8>, b: impl Iterator<Item = u8>) -> bool {
         let mut fixed = a.zip(b).take_while(|(a, b)| !b"*?".contains(a) && !b"*?".contains(b));
-        fixed.all(|(a, b)| a.eq_ignore_ascii_case(&b))
+        let is_slash = |byte| b"/\\".contains(&byte);
+        fixed.all(|(a, b)| a.eq_ignore_ascii_case(&b) || (is_slash(a) && is_slash(b)))
     }
+    let [a, b] = [a, b].map(|pattern| pattern.trim_start_matches("./").trim_start_matches(".\\"));
     // `~/x`, `$HOME/x` and `/home/me/x` are one path, so their starts prove nothing.
     let is_rooted = |pattern: &str| pattern.starts_with(['/', '~', '$']);
     let spelled_apart = is_rooted(a) && is_rooted(b) && a.get(..1) != b.get(..1);
@@ -194,6 +194,7 @@ mod tests {
         assert!(may_overlap("git *", "git push *"));
         assert!(may_overlap("git push", "git push *"));
         assert!(may_overlap("docs/*", "*.env"));
+        assert!(may_overlap("./docs/*", "docs\\private\\*"));
         assert!(may_overlap("~/notes/*", "$HOME/notes/private/*"));
     }
 }
