@@ -21,10 +21,15 @@ fn start(header: &str) -> (Machine, Catalog, Session) {
 
 #[test]
 fn each_header_leaves_what_it_should_and_only_while_the_skill_is_active() {
-    let cases: [(&str, &[&str], &[&str]); 6] = [
+    let cases: [(&str, &[&str], &[&str]); 7] = [
         ("", &ALL, &ALL),
         ("disallowed-tools: Bash Edit", &["Read", "Skill", "Agent"], &["Read", "Skill", "Agent"]),
         ("allowed-tools: Read WebFetch Bash(git *)", &ALL, &["Read", "Bash(git *)"]),
+        (
+            "disallowed-tools: shell Ｅｄｉｔ",
+            &["Read", "Skill", "Agent"],
+            &["Read", "Skill", "Agent"],
+        ),
         ("allowed-tools: []", &ALL, &[]),
         ("allowed-tools: Bash(git", &ALL, &[]),
         ("disallowed-tools: Bash(rm", &["Read", "Skill"], &["Read", "Skill"]),

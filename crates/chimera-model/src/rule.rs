@@ -1,6 +1,9 @@
 //! One entry of a tool list, and the tools that it names.
 
+use std::borrow::Cow;
 use std::fmt;
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{CanonicalTool, Kind, Name, Vocabulary, text};
 
@@ -96,6 +99,29 @@ impl ToolRule {
         name.contains('*') || CanonicalTool::named(name).is_some()
     }
 
+    /// The same rule under a plainer name, if it has one. A denial holds under both.
+    ///
+    /// ```
+    /// use chimera_model::ToolRule;
+    ///
+    /// assert_eq!(ToolRule::named("Ｂａｓｈ").plainer(), Some(ToolRule::named("Bash")));
+    /// assert_eq!(ToolRule::named("web/fetch").plainer(), Some(ToolRule::named("fetch")));
+    /// assert_eq!(ToolRule::named("Bash").plainer(), None);
+    /// ```
+    pub fn plainer(&self) -> Option<ToolRule> {
+        let plain = plain_form(&self.name);
+        // Copilot puts a tool after the name of its group, and `group/*` is the group.
+        let is_group = |word| {
+            CanonicalTool::named(word).or(CanonicalTool::named_elsewhere(word).next()).is_some()
+        };
+        let name = match plain.split_once('/') {
+            Some((group, "*")) if is_group(group) => group,
+            Some((group, tool)) if is_group(group) && !tool.contains(['/', '*']) => tool,
+            _ => &plain,
+        };
+        (name != self.name).then(|| ToolRule::named(name).with_scope(self.scope()))
+    }
+
     /// The known tool that an unknown name is probably a slip for, to suggest in a message.
     ///
     /// ```
@@ -130,6 +156,11 @@ impl ToolRule {
     pub fn scope(&self) -> Option<&str> {
         self.scope.as_deref()
     }
+}
+
+/// `name` with full-width letters and their like made ordinary.
+pub(crate) fn plain_form(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { name.into() } else { name.nfkc().collect::<String>().into() }
 }
 
 impl fmt::Display for ToolRule {

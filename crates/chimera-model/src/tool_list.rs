@@ -1,6 +1,6 @@
 //! Parsing a list of tool rules. A list whose meaning is in doubt is refused whole.
 
-use crate::rule::ToolRule;
+use crate::rule::{ToolRule, plain_form};
 use crate::text;
 use crate::vocabulary::Vocabulary;
 
@@ -94,7 +94,7 @@ impl ToolRule {
             let is_a_yes = text::switch(name) == Some(true) || name.eq_ignore_ascii_case("all");
             name.chars().all(plain) && !(is_yaml_alias || is_two_tools || is_a_yes)
         };
-        match rules.iter().find(|rule| !is_name(rule.name())) {
+        match rules.iter().find(|rule| !is_name(&plain_form(rule.name()))) {
             Some(rule) => Err(InvalidToolList(Doubt::NotAName(rule.name().to_owned()))),
             None => Ok(rules),
         }

@@ -29,19 +29,30 @@ fn alike(tool: CanonicalTool) -> &'static [CanonicalTool] {
     }
 }
 
+/// The tools that `rule` names in any harness's words.
+fn written(rule: &ToolRule) -> Vec<CanonicalTool> {
+    let plainer = rule.plainer();
+    let mut tools = Vec::new();
+    for pattern in plainer.iter().chain([rule]).flat_map(ToolRule::patterns) {
+        if let ToolPattern::Named(name) = pattern {
+            tools.extend(CanonicalTool::named(name));
+            tools.extend(CanonicalTool::named_elsewhere(name));
+        }
+    }
+    tools
+}
+
 impl<'a> Denials<'a> {
     pub(crate) fn new(rules: &'a [ToolRule], offered: &[Tool]) -> Denials<'a> {
-        let offered: Vec<Capability> = offered.iter().flat_map(Capability::all_of).collect();
+        let offered: Vec<Capability> =
+            offered.iter().flat_map(|tool| Capability::all_of(tool, offered)).collect();
         let mut denials = Denials { rules, scoped: Vec::new(), alike: BTreeSet::new() };
         for rule in rules {
             let Some(scope) = rule.scope() else { continue };
             // A rule may use the host's name for a tool, or name one that the host does not offer.
             let named = offered.iter().filter(|it| it.is_named_by(rule, Reading::Denial));
-            let written = rule.patterns().iter().filter_map(|pattern| match pattern {
-                ToolPattern::Named(name) => CanonicalTool::named(name),
-                _ => None,
-            });
-            let (whole, scoped): (Vec<_>, Vec<_>) = written
+            let (whole, scoped): (Vec<_>, Vec<_>) = written(rule)
+                .into_iter()
                 .chain(named.filter_map(|capability| capability.known))
                 .partition(|tool| scope::is_whole(Some(*tool), scope));
             if whole.is_empty() || !scoped.is_empty() {

@@ -19,14 +19,17 @@ pub(crate) struct Capability {
     pub(crate) known: Option<CanonicalTool>,
     /// The vocabularies' names for it, looked up once because every rule is tried against them.
     spellings: Vec<&'static str>,
+    /// The other harnesses' names for it, which count only in a denial.
+    foreign: Vec<String>,
 }
 
 impl Capability {
-    pub(crate) fn all_of(tool: &Tool) -> impl Iterator<Item = Capability> {
-        tool.canonical_names().iter().map(|name| Capability::new(tool, current(name)))
+    /// The capabilities of `tool`, which is one of `offered`.
+    pub(crate) fn all_of(tool: &Tool, offered: &[Tool]) -> impl Iterator<Item = Capability> {
+        tool.canonical_names().iter().map(|name| Capability::new(tool, current(name), offered))
     }
 
-    fn new(tool: &Tool, canonical: &str) -> Capability {
+    fn new(tool: &Tool, canonical: &str, offered: &[Tool]) -> Capability {
         let known = CanonicalTool::named(canonical).filter(|known| known.as_str() == canonical);
         let names_in = |vocabulary| known.into_iter().flat_map(move |it| it.names_in(vocabulary));
         let mut spellings: Vec<_> = names_in(Vocabulary::Claude).collect();
@@ -34,10 +37,23 @@ impl Capability {
         if Vocabulary::Chimera.canonical(tool.name()).is_none() || tool.name() == canonical {
             spellings.extend(names_in(Vocabulary::Chimera));
         }
-        Capability { tool: tool.clone(), canonical: canonical.to_owned(), known, spellings }
+        let foreign = foreign_names(tool, known, offered);
+        Capability {
+            tool: tool.clone(),
+            canonical: canonical.to_owned(),
+            known,
+            spellings,
+            foreign,
+        }
     }
 
     pub(crate) fn is_named_by(&self, rule: &ToolRule, reading: Reading) -> bool {
+        self.is_in_patterns(rule, reading)
+            || (reading == Reading::Denial
+                && rule.plainer().is_some_and(|plain| self.is_in_patterns(&plain, reading)))
+    }
+
+    fn is_in_patterns(&self, rule: &ToolRule, reading: Reading) -> bool {
         let tool = &self.tool;
         rule.patterns().iter().any(|pattern| match pattern {
             ToolPattern::All => true,
@@ -72,7 +88,31 @@ impl Capability {
         (same(self.tool.name()) && !names_a_part())
             || same(&self.canonical)
             || self.spellings.iter().any(|own| name.eq_ignore_ascii_case(own))
+            || (reading == Reading::Denial && self.is_called_elsewhere(name))
     }
+
+    /// A pattern for MCP tools, such as `*_*`, must not hit a word such as `apply_patch`.
+    fn is_called_elsewhere(&self, name: &str) -> bool {
+        self.foreign.iter().any(|own| match self.tool.mcp() {
+            Some(_) => wildcard(name, own),
+            None => name.eq_ignore_ascii_case(own),
+        })
+    }
+}
+
+/// What the other harnesses call `tool`.
+fn foreign_names(tool: &Tool, known: Option<CanonicalTool>, offered: &[Tool]) -> Vec<String> {
+    // Where the host has a `search` or an `execute` of its own, the word means that tool.
+    let is_free = |word: &&str| !offered.iter().any(|own| own.name().eq_ignore_ascii_case(word));
+    let words = known.into_iter().flat_map(CanonicalTool::foreign_names);
+    let mut names: Vec<String> = words.filter(is_free).map(str::to_owned).collect();
+    if let Some((server, name)) = tool.mcp() {
+        // These are the forms of Gemini CLI, OpenCode and Copilot.
+        names.push(format!("mcp_{server}_{name}"));
+        names.push(format!("{server}_{name}"));
+        names.push(format!("{server}/{name}"));
+    }
+    names
 }
 
 /// Today's spelling of a canonical name: `Agent` for `task`.

@@ -126,7 +126,7 @@ fn in_session(
 fn holdings(policy: &Policy, mut permit: impl FnMut(Capability) -> Permit) -> Vec<Holding> {
     let holding = |tool: &Tool| Holding {
         tool: tool.clone(),
-        permits: Capability::all_of(tool).map(&mut permit).collect(),
+        permits: Capability::all_of(tool, &policy.offer.tools).map(&mut permit).collect(),
         per_call: tool.is_named_per_call() && policy.offer.authorizes,
     };
     policy.offer.tools.iter().map(holding).collect()

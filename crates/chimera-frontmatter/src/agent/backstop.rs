@@ -2,7 +2,7 @@
 //!
 //! This runs last, over whatever the dialect and the common keys have left in the header.
 
-use chimera_model::{Agent, Code, ToolRule, Value, text};
+use chimera_model::{Agent, CanonicalTool, Code, ToolRule, Value, text};
 
 use super::wording::{is_idle, limits_in_other_words};
 use crate::dialect::{AgentFile, Dialect, KEYS};
@@ -64,7 +64,11 @@ fn restricts_elsewhere(entry: &Entry) -> bool {
 /// A line of a map of tools that has lost its indentation, as in `bash: deny`.
 fn withholds_a_tool(entry: &Entry, dialect: &Dialect) -> bool {
     let denies = entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"]);
-    (denies || entry.value.as_bool() == Some(false)) && dialect.knows_tool(&entry.written)
+    if dialect.knows_tool(&entry.written) {
+        return denies || entry.value.as_bool() == Some(false);
+    }
+    // Another harness's word may be a plain one here, as in `list: false`.
+    denies && CanonicalTool::named_elsewhere(&entry.written).next().is_some()
 }
 
 /// The same for `Bash: true`. A harness's own names, such as `search`, are too often plain words.

@@ -2,8 +2,8 @@
 
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{
-    Agent, Code, Diagnostic, InvalidToolList, Invocation, ToolAccess, ToolRule, Value, Vocabulary,
-    text,
+    Agent, CanonicalTool, Code, Diagnostic, InvalidToolList, Invocation, ToolAccess, ToolRule,
+    Value, Vocabulary, text,
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
@@ -76,7 +76,8 @@ fn mend_slip(
     dialect: &Dialect,
     report: &mut Report<'_>,
 ) -> ToolRule {
-    if dialect.knows_tool(rule.name()) {
+    let is_foreign = CanonicalTool::named_elsewhere(rule.name()).next().is_some();
+    if is_foreign || dialect.knows_tool(rule.name()) {
         return rule;
     }
     let own = dialect.own_tool_names();

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chimera_model::{Code, Diagnostic, Harness, ToolRule, Vocabulary, text};
+use chimera_model::{CanonicalTool, Code, Diagnostic, Harness, ToolRule, Vocabulary, text};
 
 use crate::dialect::Dialect;
 use crate::header::{ParsedHeader, lines};
@@ -22,7 +22,9 @@ pub(super) fn check<'a>(
         }
         let name = rule.name();
         let unknown = Diagnostic::new(Code::ToolUnknown, format!("`{name}` is not a known tool"));
-        let diagnostic = match (rule.nearest_known(), nearest_in(dialect, name)) {
+        let translated = CanonicalTool::named_elsewhere(name).next().filter(|_| knows_all);
+        let meant = translated.map(CanonicalTool::as_str).or_else(|| nearest_in(dialect, name));
+        let diagnostic = match (rule.nearest_known(), meant) {
             (Some("*"), _) => unknown.with_remedy("did you mean `\"*\"`, which is every tool?"),
             (None, _) if !knows_all => continue,
             (_, Some(nearest)) => unknown.with_remedy(format!("did you mean `{nearest}`?")),

@@ -1,3 +1,4 @@
+mod harnesses;
 mod tools;
 
 use crate::ToolKind;

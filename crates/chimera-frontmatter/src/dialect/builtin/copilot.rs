@@ -28,29 +28,10 @@ const GROUPS: [&str; 10] = [
     "runNotebooks",
 ];
 
-#[rustfmt::skip]
 pub(super) static DIALECT: Dialect = Dialect {
     naming: Naming::File,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
-    // Tools that only show the editor's state, or that run one kind of task, have no
-    // counterpart. Mapping `runTests` to Bash would give far more than was asked for.
-    tool_names: &[
-        (&["read", "view", "readFile"], &["Read", "NotebookRead"]),
-        (&["codebase"], &["Read", "Grep", "Glob"]),
-        (&["usages"], &["Read", "Grep"]),
-        (&["search"], &["Grep", "Glob", "LS"]),
-        (&["textSearch"], &["Grep"]),
-        (&["fileSearch", "listDirectory"], &["Glob", "LS"]),
-        (&["edit", "editFiles"], &["Edit", "Write", "NotebookEdit"]),
-        (&["create", "createFile"], &["Write"]),
-        (&["editNotebook"], &["NotebookEdit"]),
-        (&["execute", "shell", "powershell", "runCommands", "terminalCommand", "runInTerminal"], &["Bash", "PowerShell"]),
-        (&["web"], &["WebFetch", "WebSearch"]),
-        (&["fetch", "web_fetch"], &["WebFetch"]),
-        (&["askQuestions", "ask_user"], &["AskUserQuestion"]),
-        (&["todo", "todos", "update_todo"], &["TodoWrite"]),
-        (&["agent", "custom-agent", "runSubagent"], &["Agent"]),
-    ],
+    tool_names: Harness::Copilot.tool_names(),
     other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["handoffs", "mcp-servers", "target"],
