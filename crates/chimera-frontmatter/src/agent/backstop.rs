@@ -4,7 +4,7 @@
 
 use chimera_model::{Agent, CanonicalTool, Code, ToolRule, Value, text};
 
-use super::wording::{is_idle, limits_in_other_words};
+use super::wording::{is_idle, limits_in_other_words, means_something_else};
 use crate::dialect::{AgentFile, Dialect, KEYS};
 use crate::header::{
     Entry, Key, Schema, fold, is_restriction_value, same_key, speaks_of_restriction,
@@ -17,7 +17,11 @@ pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -
     let withheld = entries.clone().filter(|entry| withholds_a_tool(entry, dialect));
     let denied = withheld.map(|entry| dialect.translate(ToolRule::named(&entry.written)));
     let agent = agent.with_denied(denied);
-    let spans = entries.map(|entry| &entry.span).chain(&file.header.doubts);
+    let lines = file.header.doubts.iter().filter(|&span| {
+        let pair = file.report.text()[span.clone()].split_once(':');
+        !pair.is_some_and(|(key, value)| means_something_else(key.trim(), &[value]))
+    });
+    let spans = entries.map(|entry| &entry.span).chain(lines);
     spans.take(MOST_PER_CODE).fold(agent, |agent, span| {
         let line = file.report.text()[span.clone()].lines().next().unwrap_or_default();
         let problem = format!(
@@ -50,6 +54,7 @@ fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
 fn is_worded_as_a_limit(entry: &Entry, dialect: &Dialect) -> bool {
     (speaks_of_restriction(&entry.written) || limits_in_other_words(entry, dialect))
         && !is_idle(entry)
+        && !means_something_else(&entry.written, &entry.items().unwrap_or_default())
 }
 
 /// Another harness's key or a slip for one, as in `disable: true` or `alowedTols: Read`.

@@ -1,9 +1,9 @@
 //! Telling from its words whether an unknown key limits an agent, as `can_write: false` does.
 
-use chimera_model::Value;
+use chimera_model::{CanonicalTool, Value, text};
 
 use crate::dialect::Dialect;
-use crate::header::{Entry, fold};
+use crate::header::{Entry, Shape, fold, speaks_of_restriction};
 
 /// Words that make a key a restriction, whatever it lists.
 const LIMITS: &str = "allow allowed allowlist whitelist blacklist blocklist forbid forbidden \
@@ -22,6 +22,8 @@ const ACTS: &str = "read write writes writable edit edits modify delete bash she
 /// Words that change nothing in the name of a switch.
 const FILLERS: &str =
     "can may is has use enable enabled access mode file files code commands tools";
+/// Words for how far something may go.
+const DEGREES: &str = "none ask strict minimal limited safe readonly plan";
 /// Words for a number that sets a budget.
 const BUDGETS: &str = "max maximum limit timeout budget retries calls concurrency";
 
@@ -50,6 +52,42 @@ pub(super) fn is_idle(entry: &Entry) -> bool {
         Some(true) => count("allow") == 1 && count(NEGATIVES) + count("only readonly") == 0,
         None => false,
     }
+}
+
+/// Whether `key` has a plain meaning that is no restriction, though it may speak of tools.
+///
+/// Either a harness defines it as a mere setting, or it tells what the work is done with.
+pub(super) fn means_something_else(key: &str, values: &[&str]) -> bool {
+    let mut defined = Dialect::harnesses().iter().flat_map(|dialect| dialect.schema.keys());
+    let is_setting = defined.any(|own| own.name == key && own.shape == Shape::Word);
+    (is_setting && speaks_of_restriction(key)) || names_a_product(key, values)
+}
+
+/// Whether `key` ends in one tool or kit, and nothing else in it or in `values` could restrict.
+///
+/// So `build_tool: cargo` names a product, and `only_tool: deploy` and `toolkit: [Read]` do not.
+fn names_a_product(key: &str, values: &[&str]) -> bool {
+    let key = words(key);
+    let Some((noun, qualifiers)) = key.split_last() else { return false };
+    let could_restrict = |word: &str| {
+        let mut lists = [LIMITS, SELECTORS, NEGATIVES, ACTS, DEGREES].into_iter();
+        lists.any(|list| is_in(list, word)) || speaks_of_restriction(word) || is_a_tool(word)
+    };
+    let is_product = |value: &str| {
+        value.starts_with(char::is_alphabetic)
+            && text::switch(value).is_none()
+            && value.chars().all(|c| c.is_alphanumeric() || " .-+#".contains(c))
+            && !words(value).iter().any(|word| could_restrict(word))
+            && !is_a_tool(value)
+    };
+    (noun == "toolkit" || (noun == "tool" && !qualifiers.is_empty()))
+        && !qualifiers.iter().any(|word| could_restrict(word))
+        && !values.is_empty()
+        && values.iter().flat_map(|value| value.split(',')).map(str::trim).all(is_product)
+}
+
+fn is_a_tool(name: &str) -> bool {
+    CanonicalTool::named(name).or(CanonicalTool::named_elsewhere(name).next()).is_some()
 }
 
 fn is_on(value: &Value) -> Option<bool> {

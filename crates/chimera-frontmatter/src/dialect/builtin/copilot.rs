@@ -12,6 +12,8 @@ const OWN_KEYS: &[Key] = &[
     Key::new("argument-hint", Shape::Word),
     Key::new("handoffs", Shape::Nested),
     Key::new("target", Shape::Word),
+    Key::new("deferred-tool-loading", Shape::Word),
+    Key::new("strict-tools-list", Shape::Word),
 ];
 
 /// The editor's groups of tools. Any other word before a `/` is an MCP server.
