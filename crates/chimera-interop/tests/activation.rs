@@ -37,7 +37,7 @@ fn a_skill_is_read_as_it_is_at_activation() {
 }
 
 #[test]
-fn arguments_are_split_as_a_shell_would_and_cannot_swell_a_skill_without_bound() {
+fn arguments_are_split_outside_quotes_and_cannot_swell_a_skill_without_bound() {
     let machine = Machine::new();
     machine.define(SKILL, "description: d\narguments: [first]", "[$first][$1][$2]");
     machine.define(
@@ -51,6 +51,8 @@ fn arguments_are_split_as_a_shell_would_and_cannot_swell_a_skill_without_bound()
         |arguments| session.activate(catalog.skill("s").unwrap(), arguments).unwrap().to_string();
     assert!(text("'a b' #12").contains("[a b][#12][$2]"));
     assert!(text("don't stop").contains("[don't][stop][$2]"));
+    assert!(text("Ann's login isn't").contains("[Ann's][login][isn't]"));
+    assert!(text(r#"C:\work\a.txt "two words""#).contains(r"[C:\work\a.txt][two words][$2]"));
     let swollen = session.activate(catalog.skill("many").unwrap(), "x".repeat(100_000));
     assert_eq!(swollen.unwrap_err().kind(), ErrorKind::TooLarge);
 }
