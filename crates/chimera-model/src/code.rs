@@ -314,8 +314,8 @@ codes! {
         "A command's `argument-hint` is not valid YAML. Claude Code reads it as meant, but a stricter harness may drop the command."
         => "put the value in quotes";
     PlaceholderInCode "placeholder-in-code" Warning:
-        "An `awk` program has a field such as `$1`, which one of the skill's arguments replaces."
-        => "put the number in parentheses, as in `$(1)`, which means the same to `awk`";
+        "One of the skill's arguments replaces a `$1` that seems to belong to its code, such as an `awk` program or a shell function."
+        => "write `$(1)` for `awk`, `${1}` for a shell, or put a backslash before the `$`";
     Unclassified "unclassified" Note:
         "Where a file lies does not tell `check` what it is, so it guessed, or left the file unchecked."
         => "to say whose agent it is, pass `--dialect`; to leave it out, pass `--exclude`";

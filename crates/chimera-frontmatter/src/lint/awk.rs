@@ -1,30 +1,20 @@
 //! Fields of an `awk` program, which Claude Code takes for the positions of arguments.
 
-use chimera_model::{Code, Diagnostic, Skill};
+use std::ops::Range;
 
-use crate::parsed::Report;
-
-pub(super) fn check(skill: &Skill, report: &mut Report<'_>) {
-    if skill.argument_hint().is_none() && skill.arguments().is_none() {
-        return;
-    }
-    let text = report.text();
-    // The body is the end of the file.
-    let mut from = text.trim_end().len().saturating_sub(skill.body().map_or(0, str::len));
-    while let Some(at) = text.get(from..).and_then(|rest| rest.find("awk ")) {
+/// The first field of each `awk` program in `text`, from the offset `from` on.
+pub(super) fn fields(text: &str, mut from: usize) -> Vec<Range<usize>> {
+    let mut fields = Vec::new();
+    while let Some(at) = text[from..].find("awk ") {
         from += at + "awk ".len();
         let (length, field) = first_field(&text[from..]);
         if let Some(start) = field.map(|at| from + at) {
             let digits = text[start + 1..].bytes().take_while(u8::is_ascii_digit).count();
-            let span = start..start + 1 + digits;
-            let number = &text[start + 1..span.end];
-            let problem = format!("an argument replaces this `${number}` before `awk` sees it");
-            let remedy = format!("write `$({number})`, and any other field here likewise");
-            report
-                .push(&span, Diagnostic::new(Code::PlaceholderInCode, problem).with_remedy(remedy));
+            fields.push(start..start + 1 + digits);
         }
         from += length;
     }
+    fields
 }
 
 /// Reads the words that follow `awk`. Gives their length, and where their first `$N` is.

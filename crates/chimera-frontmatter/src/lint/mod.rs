@@ -3,6 +3,7 @@
 mod awk;
 mod hidden;
 mod keys;
+mod positions;
 mod spec;
 mod tools;
 
@@ -117,7 +118,7 @@ fn check_metadata(header: &ParsedHeader, report: &mut Report<'_>) {
 fn check_claude_fields(skill: &Skill, header: Option<&ParsedHeader>, report: &mut Report<'_>) {
     let rules = skill.allowed_tools().iter().chain(skill.disallowed_tool_list().rules());
     tools::check(rules, Dialect::claude(), header, report);
-    awk::check(skill, report);
+    positions::check(skill, report);
 }
 
 /// Every problem in an agent file, those that [`parse_agent`] reports and the agent's notes included.
