@@ -71,6 +71,7 @@ struct Inner {
     fingerprint: Option<Fingerprint>,
     tools: ToolAccess,
     denied: Vec<ToolRule>,
+    exceptions: Vec<ToolRule>,
     plan_mode: bool,
     invocation: Invocation,
     model: Option<String>,
@@ -99,6 +100,7 @@ impl Agent {
             fingerprint: None,
             tools: ToolAccess::Inherit,
             denied: Vec::new(),
+            exceptions: Vec::new(),
             plan_mode: false,
             invocation: Invocation::Anyone,
             model: None,
@@ -135,6 +137,14 @@ impl Agent {
     #[must_use]
     pub fn with_denied(self, rules: impl IntoIterator<Item = ToolRule>) -> Agent {
         self.edit(|agent| agent.denied.extend(rules))
+    }
+
+    /// Adds to the calls that it may not make, as a harness's settings deny them.
+    ///
+    /// Unlike a denial, a rule with a scope leaves its tool, if the host authorizes each call.
+    #[must_use]
+    pub fn with_exceptions(self, rules: impl IntoIterator<Item = ToolRule>) -> Agent {
+        self.edit(|agent| agent.exceptions.extend(rules))
     }
 
     /// Limits it to read-only tools.
@@ -278,6 +288,11 @@ impl Agent {
     /// The tools that it denies itself.
     pub fn denied(&self) -> &[ToolRule] {
         &self.0.denied
+    }
+
+    /// The calls that it may not make, whatever its tools.
+    pub fn exceptions(&self) -> &[ToolRule] {
+        &self.0.exceptions
     }
 
     /// Whether it limits itself to read-only tools.

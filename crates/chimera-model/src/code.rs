@@ -346,6 +346,8 @@ codes! {
     ApprovalsUnreadable "approvals-unreadable" Error:
         "`approved.toml` cannot be read, or a later release wrote it. It approves nothing, and is not overwritten."
         => "mend the file, or delete it and approve again";
+    CallsExcepted "calls-excepted" Note:
+        "An agent keeps a tool, but a harness's settings deny some of its calls.";
 }
 
 impl serde::Serialize for Code {

@@ -14,9 +14,9 @@ use crate::{Call, Decision, PathResolver, Reason, TaintLedger};
 impl Grant {
     /// Decides one call.
     ///
-    /// It is denied if it falls outside the grant, a scope or the memory fence. If
-    /// not, a tool that is not read-only needs approval in Manual mode, and under
-    /// [`Approval::Suspicious`] once `taint` has an entry.
+    /// It is denied if it falls outside the grant, a scope or the memory fence, or if an
+    /// exception may cover it. If not, a tool that is not read-only needs approval in Manual
+    /// mode, and under [`Approval::Suspicious`] once `taint` has an entry.
     pub fn authorize(
         &self,
         call: &Call,
@@ -65,6 +65,7 @@ impl Grant {
         call: &Call,
         resolver: &dyn PathResolver,
     ) -> Result<(), String> {
+        self.0.exceptions.check(&permit.capability, call, resolver)?;
         let within = |limits: &[Limit], call: &Call| {
             limits.iter().try_for_each(|limit| limit.check(call, resolver))
         };

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chimera_model::{CanonicalTool, Tool, ToolPattern, ToolRule};
 
-use crate::matching::{Capability, Reading};
+use crate::matching::{Capability, Reading, alike};
 use crate::scope;
 
 /// A list of denials, read against the tools on offer.
@@ -18,19 +18,8 @@ pub(crate) struct Denials<'a> {
     alike: BTreeSet<CanonicalTool>,
 }
 
-/// The tools that can do what `tool` does.
-fn alike(tool: CanonicalTool) -> &'static [CanonicalTool] {
-    use CanonicalTool::*;
-    match tool {
-        Bash | Monitor | PowerShell => &[Bash, Monitor, PowerShell],
-        Edit | Write | NotebookEdit => &[Edit, Write, NotebookEdit],
-        Read => &[Grep, NotebookRead],
-        _ => &[],
-    }
-}
-
 /// The tools that `rule` names in any harness's words.
-fn written(rule: &ToolRule) -> Vec<CanonicalTool> {
+pub(crate) fn written(rule: &ToolRule) -> Vec<CanonicalTool> {
     let plainer = rule.plainer();
     let mut tools = Vec::new();
     for pattern in plainer.iter().chain([rule]).flat_map(ToolRule::patterns) {

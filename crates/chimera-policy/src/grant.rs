@@ -11,6 +11,7 @@ use std::sync::Arc;
 use chimera_model::{Agent, Approval, Diagnostic, Effort, MemoryDir, Tool};
 
 use crate::ModelChoice;
+use crate::exceptions::Exceptions;
 use crate::matching::{Capability, Reading};
 use crate::scope::Limit;
 
@@ -163,6 +164,8 @@ pub struct Grant(pub(crate) Arc<Terms>);
 pub(crate) struct Terms {
     pub(crate) agent: Option<Agent>,
     pub(crate) holdings: Vec<Holding>,
+    /// The agent's own, and those of each agent above it.
+    pub(crate) exceptions: Exceptions,
     pub(crate) approval: Approval,
     /// How many agents stand between the main agent and this one, this one included.
     pub(crate) depth: usize,

@@ -29,6 +29,7 @@ mod authorize;
 mod call;
 mod command;
 mod denial;
+mod exceptions;
 mod grant;
 mod lint;
 mod lists;

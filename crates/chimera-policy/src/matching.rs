@@ -115,6 +115,17 @@ fn foreign_names(tool: &Tool, known: Option<CanonicalTool>, offered: &[Tool]) ->
     names
 }
 
+/// The tools that can do what `tool` does.
+pub(crate) fn alike(tool: CanonicalTool) -> &'static [CanonicalTool] {
+    use CanonicalTool::*;
+    match tool {
+        Bash | Monitor | PowerShell => &[Bash, Monitor, PowerShell],
+        Edit | Write | NotebookEdit => &[Edit, Write, NotebookEdit],
+        Read => &[Grep, NotebookRead],
+        _ => &[],
+    }
+}
+
 /// Today's spelling of a canonical name: `Agent` for `task`.
 pub(crate) fn current(canonical: &str) -> &str {
     Vocabulary::Claude.canonical(canonical).unwrap_or(canonical)

@@ -8,6 +8,7 @@ use chimera_model::limits::AGENT_NESTING;
 use chimera_model::{Agent, CanonicalTool, Reach, Scope, Tool, ToolKind, ToolRule};
 
 use crate::denial::Denials;
+use crate::exceptions::Exceptions;
 use crate::grant::{Access, Grant, Holding, Permit, Removal, Terms};
 use crate::lists::Lists;
 use crate::matching::{Capability, Reading};
@@ -29,6 +30,7 @@ impl Policy {
         Grant(Arc::new(Terms {
             agent: None,
             holdings,
+            exceptions: Exceptions::default(),
             approval: self.approval,
             depth: 0,
             model: ModelChoice::default(),
@@ -45,7 +47,9 @@ impl Policy {
     /// What `agent` gets when the holder of `parent` starts it: never more than `parent`.
     pub fn grant_under(&self, parent: &Grant, agent: &Agent) -> Grant {
         let denylist = Denials::new(&self.denylist, &self.offer.tools);
-        let denied = Denials::new(agent.denied(), &self.offer.tools);
+        let (exceptions, unenforced) = parent.0.exceptions.with_those_of(agent, &self.offer);
+        let denials = [agent.denied(), &unenforced].concat();
+        let denied = Denials::new(&denials, &self.offer.tools);
         let lists = Lists::of(self, agent);
         let mut holdings = holdings(self, |capability| {
             let allowed = ceiling(self, &denylist, parent, &capability).and_then(|limits| {
@@ -79,6 +83,7 @@ impl Policy {
         let mut notes = agent.notes().to_vec();
         notes.extend(notes::on_tools(self, agent, &lists, &holdings));
         notes.extend(notes::on_scoped_denials(&denied, &holdings));
+        notes.extend(notes::on_exceptions(&exceptions, &holdings));
         let model = model::choose(self, agent, &mut notes);
         let effort = model::effort(agent, &mut notes);
         let notes = notes.into_iter().map(|note| note.with_path(agent.origin().path())).collect();
@@ -86,6 +91,7 @@ impl Policy {
         Grant(Arc::new(Terms {
             agent: Some(agent.clone()),
             holdings,
+            exceptions,
             approval: self.approval,
             depth: parent.0.depth + 1,
             model,

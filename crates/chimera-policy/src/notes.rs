@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use chimera_model::{
-    Agent, CanonicalTool, Code, Diagnostic, Directories, ToolPattern, ToolRule, Vocabulary,
+    Agent, CanonicalTool, Code, Diagnostic, Directories, ToolPattern, ToolRule, Vocabulary, text,
 };
 
 use crate::Policy;
 use crate::denial::Denials;
-use crate::grant::{Holding, Removal};
+use crate::exceptions::Exceptions;
+use crate::grant::{Holding, Permit, Removal};
 use crate::lists::Lists;
 use crate::matching::Reading;
 use crate::scope;
@@ -170,4 +171,23 @@ pub(crate) fn on_scoped_denials(denied: &Denials<'_>, holdings: &[Holding]) -> O
     let rules: Vec<String> = denied.scoped.iter().map(ToString::to_string).collect();
     let problem = format!("removed whole: {} (denied: {})", tools.join(", "), rules.join(", "));
     (!tools.is_empty()).then(|| Diagnostic::new(Code::DenialWidened, problem))
+}
+
+/// Says which of the tools that are left have exceptions.
+pub(crate) fn on_exceptions(exceptions: &Exceptions, holdings: &[Holding]) -> Option<Diagnostic> {
+    const MOST_CHARS: usize = 300;
+    let is_bound = |permit: &Permit| {
+        (permit.access.is_ok() || permit.in_memory.is_some())
+            && exceptions.binding(&permit.capability).next().is_some()
+    };
+    let bound = holdings.iter().filter(|holding| holding.permits.iter().any(is_bound));
+    let tools: Vec<&str> = bound.map(|holding| holding.tool.name()).collect();
+    if tools.is_empty() {
+        return None;
+    }
+    let rules: Vec<String> = exceptions.rules().map(ToString::to_string).collect();
+    let rules = rules.join(", ");
+    let rules = text::shorten(&rules, MOST_CHARS);
+    let problem = format!("some calls are denied: {} (exceptions: {rules})", tools.join(", "));
+    Some(Diagnostic::new(Code::CallsExcepted, problem))
 }

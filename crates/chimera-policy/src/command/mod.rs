@@ -4,6 +4,7 @@
 //! program or write a file in another way. [`programs`] knows the few programs that start others.
 //! Each simple command must then match one [`Rule`]. This narrows what is run; it is no sandbox.
 
+pub(crate) mod exception;
 mod programs;
 mod rule;
 mod spelling;
@@ -31,15 +32,20 @@ pub(crate) fn rules(
     shell: Shell,
     directories: Directories<'_>,
 ) -> Result<Vec<Rule>, String> {
+    alternatives(scope)?.iter().map(|one| Rule::new(one, shell, directories)).collect()
+}
+
+/// The alternatives in `scope`, each with a final `:*` spelled as ` *`.
+fn alternatives(scope: &str) -> Result<Vec<String>, String> {
     if scope.len() > LONGEST_SCOPE {
         return Err(format!("it is longer than {LONGEST_SCOPE} bytes"));
     }
     // People write `Bash(git:*, npm:*)`; any other comma belongs to the command.
-    let rules = scope.split_inclusive("*,").map(|one| {
-        let one = if one.ends_with("*,") { one.trim_end_matches(',') } else { one };
-        Rule::new(one.trim(), shell, directories)
+    let alternatives = scope.split_inclusive("*,").map(|one| {
+        let one = if one.ends_with("*,") { one.trim_end_matches(',') } else { one }.trim();
+        one.strip_suffix(":*").map_or_else(|| one.to_owned(), |prefix| format!("{prefix} *"))
     });
-    rules.collect()
+    Ok(alternatives.collect())
 }
 
 /// Says why `rules` do not allow `command`, if they do not. The denial quotes `scope`.

@@ -19,6 +19,57 @@ const INTERPRETERS: &[&str] = &[
 /// The other words that may come before a script, as in `uv run python`.
 const RUNNERS: [&str; 8] = ["bunx", "exec", "npx", "pipenv", "pnpm", "poetry", "run", "uv"];
 
+/// These too run a program that some later word names. Only an exception looks behind them.
+#[rustfmt::skip]
+const OTHER_LAUNCHERS: &[&str] = &[
+    ".", "builtin", "busybox", "chroot", "chrt", "command", "doas", "env", "exec", "nice", "nohup",
+    "source", "stdbuf", "strace", "sudo", "taskset", "time", "timeout", "unshare", "xargs",
+];
+
+/// These run their input or an argument as commands, unless they are given a script first.
+const SHELLS: [&str; 7] = ["bash", "dash", "fish", "ksh", "pwsh", "sh", "zsh"];
+
+/// These run text as commands, or give a command another name.
+const EVALUATORS: [&str; 8] =
+    ["alias", "cmd", "eval", "iex", "invoke-expression", "powershell", "su", "trap"];
+
+/// What a command may start, other than its own program.
+pub(super) enum Starts {
+    Nothing,
+    /// A command that begins at any of its later words.
+    LaterWord,
+    /// Commands that its words do not show.
+    Unseen,
+}
+
+/// What `program`, which is a bare name in lower case, may start when given `arguments`.
+pub(super) fn starts(program: &str, arguments: &[Word<'_>]) -> Starts {
+    let is_script =
+        |word: &Word<'_>| !word.text.starts_with(['-', '+']) && !word.text.starts_with("/dev/");
+    let may_be_action = |word: &Word<'_>| {
+        word.kind != WordKind::Plain
+            || word.text.starts_with("-exec")
+            || word.text.starts_with("-ok")
+    };
+    let is_shell = SHELLS.contains(&program);
+    if EVALUATORS.contains(&program) || (is_shell && !arguments.first().is_some_and(is_script)) {
+        Starts::Unseen
+    } else if is_shell
+        || LAUNCHERS.contains(&program)
+        || OTHER_LAUNCHERS.contains(&program)
+        || (program == "find" && arguments.iter().any(may_be_action))
+    {
+        // In `env -S 'rm x'` or `flock f -c 'a;b'`, one word is a command line.
+        let is_line = |word: &Word<'_>| {
+            word.text != ";"
+                && word.text.contains(|c: char| c.is_whitespace() || ";&|`$".contains(c))
+        };
+        if arguments.iter().any(is_line) { Starts::Unseen } else { Starts::LaterWord }
+    } else {
+        Starts::Nothing
+    }
+}
+
 /// The command that `words` run unchanged, if they start with a wrapper such as `timeout 5`.
 ///
 /// A wrapper with an option that is not listed here stays on: `time -o` writes a file.

@@ -36,10 +36,8 @@ impl Rule {
         shell: Shell,
         directories: Directories<'_>,
     ) -> Result<Rule, String> {
-        let spaced = written.strip_suffix(":*").map(|prefix| format!("{prefix} *"));
-        let commands =
-            syntax::split(spaced.as_deref().unwrap_or(written), shell, Some(directories))
-                .map_err(|refusal| format!("it has {}", refusal.explain().0))?;
+        let commands = syntax::split(written, shell, Some(directories))
+            .map_err(|refusal| format!("it has {}", refusal.explain().0))?;
         let [Command { assignments, words, .. }] = &commands[..] else {
             return Err("it has several commands, and each needs a rule of its own".to_owned());
         };

@@ -41,6 +41,14 @@ impl Wildcard {
         wildcard
     }
 
+    /// The same, but a star in a path takes any text too.
+    pub(super) fn widened(mut self) -> Wildcard {
+        for star in &mut self.stars {
+            star.path = None;
+        }
+        self
+    }
+
     pub(super) fn has_star(&self) -> bool {
         !self.stars.is_empty()
     }

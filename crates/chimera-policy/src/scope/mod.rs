@@ -4,6 +4,7 @@
 //! the part of a call that they speak of. A scope that cannot be used has a [`Flaw`], and is left out.
 
 mod domain;
+pub(crate) mod exception;
 mod flaw;
 mod name;
 pub(crate) mod path;

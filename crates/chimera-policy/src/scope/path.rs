@@ -21,17 +21,42 @@ pub(crate) fn leads_only_to(
     resolver: &dyn PathResolver,
     allows: impl Fn(&Utf8Path) -> bool,
 ) -> bool {
+    readings(path, resolver).is_some_and(|readings| {
+        readings.iter().all(|path| resolver.resolve(path).is_some_and(|real| allows(&real)))
+    })
+}
+
+/// The absolute paths that a host may take `path` for, if they can be known.
+fn readings(path: &Utf8Path, resolver: &dyn PathResolver) -> Option<Vec<Utf8PathBuf>> {
     // A host may expand `~`, and may drop `link/..` before the system follows the link.
     if path.as_str().starts_with('~')
         || path.as_str().contains('\0')
         || path.as_str().len() > LONGEST_PATH
     {
-        return false;
+        return None;
     }
     let absolute = resolver.project().join(path);
-    let Ok(tidied) = Utf8PathBuf::try_from(path_clean::clean(&absolute)) else { return false };
-    let passes = |path: &Utf8Path| resolver.resolve(path).is_some_and(|real| allows(&real));
-    passes(&absolute) && (tidied == absolute || passes(&tidied))
+    let tidied = Utf8PathBuf::try_from(path_clean::clean(&absolute)).ok()?;
+    Some(if tidied == absolute { vec![tidied] } else { vec![absolute, tidied] })
+}
+
+/// `path` in lower case: as written, with its folder resolved, and wholly resolved.
+pub(super) fn forms(path: &Utf8Path, resolver: &dyn PathResolver) -> Option<Vec<Utf8PathBuf>> {
+    let readings = readings(path, resolver)?;
+    let mut forms = vec![lowercase(readings.last()?)];
+    for reading in &readings {
+        if let (Some(folder), Some(name)) = (reading.parent(), reading.file_name()) {
+            forms.push(lowercase(&resolver.resolve(folder)?.join(name)));
+        }
+        forms.push(lowercase(&resolver.resolve(reading)?));
+    }
+    forms.dedup();
+    Some(forms)
+}
+
+fn lowercase(path: &Utf8Path) -> Utf8PathBuf {
+    // A letter at a time, since `str::to_lowercase` treats a sigma by what follows it.
+    path.as_str().chars().flat_map(char::to_lowercase).collect::<String>().into()
 }
 
 /// A pattern of paths, from a folder.
@@ -97,7 +122,79 @@ impl PathPattern {
             Anchor::Folder(dir) => resolver.resolve(&resolver.project().join(dir)),
         };
         let Some(inside) = base.and_then(|base| real.strip_prefix(base).ok()) else { return false };
-        match &self.below {
+        self.below.matches(inside)
+    }
+}
+
+/// A pattern of paths as an exception reads it: without case, and widely.
+#[derive(Debug)]
+pub(super) struct DeniedPaths {
+    anchor: Anchor,
+    /// The parts of the pattern before its first wildcard, which may name a link.
+    stem: Utf8PathBuf,
+    below: Below,
+}
+
+impl DeniedPaths {
+    pub(super) fn new(scope: &str, directories: Directories<'_>) -> Result<DeniedPaths, Flaw> {
+        let PathPattern { anchor, below } = PathPattern::new(scope, directories)?;
+        let scope = scope.strip_prefix(ToolRule::WILDCARD_PATH).unwrap_or(scope);
+        let (pattern, is_relative) = match split_anchor(scope, directories)? {
+            Some((_, pattern)) => (pattern, scope.starts_with("./")),
+            None => (scope, true),
+        };
+        let is_plain = |part: &&str| !part.contains(['*', '?', '[', '\\']);
+        let stem = pattern.split('/').take_while(is_plain).collect();
+        let pattern = lowercase(pattern.into()).into_string();
+        let below = match below {
+            Below::Wildcard(_) => Below::Wildcard(WildMatch::new(&pattern)),
+            Below::Gitignore(_) => {
+                // `secrets/**` covers the folder too, since a search of it reads what is in it.
+                let pattern = pattern.trim_end_matches('/').trim_end_matches("/**");
+                let glob = match pattern {
+                    "" | "**" => None,
+                    name if is_relative && !name.contains('/') => {
+                        Some(glob(&format!("**/{name}"))?)
+                    }
+                    path => Some(glob(path)?),
+                };
+                Below::Gitignore(Gitignore { glob, compiled: OnceLock::new(), folders_only: false })
+            }
+        };
+        Ok(DeniedPaths { anchor, stem, below })
+    }
+
+    /// Whether it may cover a path that has these [`forms`].
+    pub(super) fn may_cover(&self, forms: &[Utf8PathBuf], resolver: &dyn PathResolver) -> bool {
+        // This takes `folder` to stand for the part `stem` of the pattern.
+        let covers_from = |folder: &Utf8Path, stem: &Utf8Path| {
+            let folder = lowercase(folder);
+            let mut rests = forms.iter().filter_map(|form| form.strip_prefix(&folder).ok());
+            rests.any(|rest| {
+                self.below.matches(&lowercase(stem).iter().chain(rest).collect::<Utf8PathBuf>())
+            })
+        };
+        let no_stem = Utf8Path::new("");
+        let base = match (&self.anchor, resolver.home()) {
+            (Anchor::Project, _) => resolver.project().to_owned(),
+            (Anchor::Folder(dir), _) => resolver.project().join(dir),
+            (Anchor::Home, Some(home)) => home.to_owned(),
+            // Any folder may be the home that is not known.
+            (Anchor::Home, None) => {
+                let mut folders = forms.iter().flat_map(|form| form.ancestors());
+                return folders.any(|folder| covers_from(folder, no_stem));
+            }
+        };
+        covers_from(&base, no_stem)
+            || [no_stem, &self.stem].into_iter().any(|stem| {
+                resolver.resolve(&base.join(stem)).is_some_and(|real| covers_from(&real, stem))
+            })
+    }
+}
+
+impl Below {
+    fn matches(&self, inside: &Utf8Path) -> bool {
+        match self {
             Below::Gitignore(gitignore) => gitignore.allows(inside),
             Below::Wildcard(wildcard) => {
                 wildcard.matches(&inside.iter().collect::<Vec<_>>().join("/"))
