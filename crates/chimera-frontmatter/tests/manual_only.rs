@@ -123,3 +123,12 @@ fn a_misplaced_list_of_denials_holds_too() {
     let skill = parse_skill(&file, "ship", origin()).into_result().unwrap();
     assert_eq!(skill.disallowed_tool_list().rules()[0].name(), "Bash");
 }
+
+#[test]
+fn an_agent_whose_header_is_not_found_is_no_documentation() {
+    for (layout, code) in [("KEYS\nMANUAL", Code::FieldMissing), ("KEYS", Code::Documentation)] {
+        let file = file(&format!("Some prose.\n\n---\n{layout}\n---\nGo."));
+        let agent = parse_agent(&file, Dialect::claude(), "ship.md".into(), origin());
+        assert_eq!(agent.into_result().unwrap_err().code(), code);
+    }
+}

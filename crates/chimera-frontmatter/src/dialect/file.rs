@@ -54,13 +54,14 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     pub(crate) fn markdown(&mut self) -> Result<&'a str, Diagnostic> {
         let text = self.report.text();
         let document = Document::split(text)?;
-        let mut header = match ParsedHeader::of(&document, self.schema, self.report)? {
+        let header = ParsedHeader::of(&document, self.schema, self.report)?;
+        let lacks_header = header.is_none() && self.origin.plugin().is_none();
+        let mut header = match header {
             Some(mut header) => {
                 header.add_overflow(document.overflow(text), self.schema, self.report)?;
                 header
             }
-            None if self.origin.plugin().is_some() => ParsedHeader::default(),
-            None => return Err(self.documentation("header")),
+            None => ParsedHeader::default(),
         };
         // Further down, an agent's instructions often speak of tools and permissions.
         header.add_misplaced(
@@ -69,6 +70,10 @@ impl<'a, 'r> AgentFile<'a, 'r> {
             Schema(&[&[MANUAL_ONLY]]),
             self.report,
         )?;
+        if lacks_header {
+            self.header = header;
+            return Err(self.documentation("header"));
+        }
         self.set_header(header);
         Ok(document.body(text))
     }
@@ -80,7 +85,13 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     }
 
     /// The reason to pass over a file that `lacks` what every agent has.
+    ///
+    /// One that says it is manual-only was meant as an agent, so it is rejected and keeps its name.
     pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
+        let manual_only = self.header.text(MANUAL_ONLY.name, self.report);
+        if manual_only.is_some_and(|value| chimera_model::text::switch(&value) != Some(false)) {
+            return Diagnostic::new(Code::FieldMissing, format!("it has no {lacks}"));
+        }
         let problem = format!("it has no {lacks}, so it is taken for documentation");
         Diagnostic::new(Code::Documentation, problem)
     }
