@@ -3,7 +3,7 @@
 use chimera_model::{Code, Diagnostic, Host};
 
 use crate::env_file::EnvFile;
-use crate::{Environment, InvalidSetting, Key, Layer, Settings, slips};
+use crate::{Environment, InvalidSetting, Key, Layer, Settings, all_sources, slips};
 
 pub(crate) struct Chain {
     pub(crate) settings: Settings,
@@ -16,22 +16,26 @@ pub(crate) struct Chain {
 impl Chain {
     /// Reports `problem`, which leaves the owner's wishes unknown, and narrows the policy and scans.
     ///
-    /// `text` is the file that did not parse, if there is one. Requiring review hides all of a
-    /// project's definitions, so review stays as it is if the file never has that word.
-    pub(crate) fn give_up(&mut self, problem: Diagnostic, text: Option<&str>) {
+    /// Review and the `disabled` lists would hide the host's own definitions too, so the caller
+    /// narrows those only if they may be what was lost.
+    pub(crate) fn give_up(&mut self, problem: Diagnostic) {
         self.settings.diagnostics.push(problem);
-        let may_want_review = text.is_none_or(|text| text.to_lowercase().contains("review"));
-        let optional = [
-            Key::ScanForeign,
-            Key::SkillHarnesses,
-            Key::ScanCommands,
-            Key::ScanProject,
-            Key::ScanPlugins,
-            Key::ClaudeAgents,
-        ];
-        let policy = Key::fixed().filter(|key| key.path()[0] == "policy");
-        let policy = policy.filter(|key| *key != Key::Review || may_want_review);
-        policy.chain(optional).for_each(|key| self.narrow(&key));
+        let sources = all_sources().into_iter().map(|(key, _)| key);
+        let policy = Key::fixed().filter(|key| key.path()[0] == "policy" && *key != Key::Review);
+        policy.chain(sources).for_each(|key| self.narrow(&key));
+    }
+
+    /// Like [`give_up`](Self::give_up), when nothing at all is known of `config.toml`.
+    pub(crate) fn lose_file(&mut self, problem: Diagnostic) {
+        let remedy = problem.remedy().filter(|_| problem.code() != Code::ConfigUnreadable);
+        let remedy = format!(
+            "{}; until then scans are off, tools are read-only, and all is manual-only",
+            remedy.unwrap_or("mend the file")
+        );
+        self.give_up(problem.with_remedy(remedy));
+        [Key::Review, Key::DisabledSkills, Key::DisabledAgents]
+            .iter()
+            .for_each(|key| self.narrow(key));
     }
 
     pub(crate) fn narrow(&mut self, key: &Key) {
@@ -50,7 +54,8 @@ impl Chain {
         let outcome = match key {
             Key::Deny => "tools are read-only".to_owned(),
             Key::DisabledSkills | Key::DisabledAgents => {
-                "only the names in it that can be read are switched off".to_owned()
+                "the names in it that can be read are off, and all others are manual-only"
+                    .to_owned()
             }
             _ => format!("it is {}", self.settings.value(key)),
         };

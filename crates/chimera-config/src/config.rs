@@ -9,7 +9,7 @@ use chimera_model::{Host, Name};
 
 use crate::chain::Chain;
 use crate::env_file::EnvFile;
-use crate::{Environment, Key, Layer, SettingValue, Settings, chimera, config_file};
+use crate::{Environment, Key, Layer, SettingValue, Settings, all_sources, chimera, config_file};
 
 /// Where a host's settings come from.
 #[derive(Clone, Debug)]
@@ -18,6 +18,7 @@ pub struct Config {
     environment: Environment,
     given: Option<Settings>,
     known_harnesses: Option<Vec<Name>>,
+    wants_all_sources: bool,
     arguments: Vec<(Key, SettingValue)>,
     fs: Arc<dyn FileSystem>,
 }
@@ -34,6 +35,7 @@ impl Config {
             environment,
             given: None,
             known_harnesses: None,
+            wants_all_sources: false,
             arguments: Vec::new(),
             fs: Disk::shared(),
         }
@@ -70,6 +72,12 @@ impl Config {
     pub fn with_argument(mut self, key: Key, value: impl Into<SettingValue>) -> Config {
         self.arguments.push((key, value.into()));
         self
+    }
+
+    /// Switches on [every source](all_sources), but for those that an error has switched off.
+    #[must_use]
+    pub fn with_all_sources(self) -> Config {
+        Config { wants_all_sources: true, ..self }
     }
 
     /// The host.
@@ -111,20 +119,23 @@ impl Config {
             config_file::read(&mut chain, &*self.fs, &path);
         }
         if let Some(problem) = env_problem {
-            chain.give_up(problem, None);
+            chain.give_up(problem);
+            chain.narrow(&Key::Review);
         }
         chain.settings.diagnostics.extend(self.environment.unusable_moves());
         for diagnostic in self.environment.unusable_homes(&self.host) {
             match self.given {
                 // Settings that the host gave depend on no folder, so none of them was lost.
                 Some(_) => chain.settings.diagnostics.push(diagnostic),
-                None => chain.give_up(diagnostic, None),
+                None => chain.lose_file(diagnostic),
             }
         }
         if self.given.is_none() {
             chain.read_variables(&self.host, &env_file, &self.environment);
         }
-        for (key, value) in &self.arguments {
+        let mut sources = if self.wants_all_sources { all_sources() } else { Vec::new() };
+        sources.retain(|(key, _)| chain.settings.layers(key) != [Layer::Fallback]);
+        for (key, value) in sources.iter().chain(&self.arguments) {
             if let Err(error) = chain.settings.assign(key, value, Layer::Argument) {
                 let diagnostic = chain.reject(&error, "an argument");
                 chain.settings.diagnostics.push(diagnostic);

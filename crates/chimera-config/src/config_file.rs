@@ -4,29 +4,41 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use camino::Utf8Path;
-use chimera_fs::{Decoded, FileSystem};
-use chimera_model::{Code, Diagnostic, Location};
+use chimera_fs::{Decoded, FileSystem, is_too_dense};
+use chimera_model::{Code, Diagnostic, Location, Review};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use crate::chain::Chain;
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
-use crate::value::{convert, is_garbled};
-use crate::{InvalidSetting, Key, Layer, SettingValue, chimera, slips, toml_file};
+use crate::misplaced::{self, Meant, Table};
+use crate::value::{convert, readable_items};
+use crate::{InvalidSetting, Key, Layer, SettingValue, chimera, salvage, slips, toml_file};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
 const MOST_DIAGNOSTICS: usize = 50;
+/// A broken file with more statements than this was not typed by hand, and is not picked over.
+const MOST_SALVAGED: usize = 10_000;
 
 pub(crate) fn read(chain: &mut Chain, fs: &dyn FileSystem, path: &Utf8Path) {
     let bytes = match toml_file::read(fs, path) {
         Ok(bytes) => bytes,
-        Err(problem) => return chain.give_up(problem, None),
+        Err(problem) => return chain.lose_file(problem),
     };
     let decoded = Decoded::new(&bytes);
     let text = decoded.as_str();
     match toml_file::parse(text, path) {
-        Ok(document) => FileReader { chain, path, text, seen: BTreeMap::new() }.document(&document),
-        Err(problem) => chain.give_up(problem, Some(text)),
+        Ok(document) => {
+            let (seen, misplaced) = Default::default();
+            FileReader { chain, path, text, seen, misplaced }.document(&document);
+        }
+        Err(problem) if is_too_dense(text) || salvage::statements(text).len() > MOST_SALVAGED => {
+            chain.lose_file(problem);
+        }
+        Err(problem) => {
+            salvage::narrow(chain, text, &Layer::File(path.to_owned()));
+            chain.give_up(problem);
+        }
     }
 }
 
@@ -36,10 +48,12 @@ struct FileReader<'a> {
     text: &'a str,
     /// A key can be spelled in two ways, which TOML does not see as a duplicate.
     seen: BTreeMap<Key, SettingValue>,
+    /// These are applied last, so that no key in its proper place undoes a restriction.
+    misplaced: Vec<Meant<'a>>,
 }
 
-impl FileReader<'_> {
-    fn document(&mut self, document: &DeTable<'_>) {
+impl<'a> FileReader<'a> {
+    fn document(&mut self, document: &'a DeTable<'a>) {
         for (written, table) in document {
             let name = normalize(written.get_ref());
             if TABLES.contains(&name.as_str()) {
@@ -50,9 +64,26 @@ impl FileReader<'_> {
             {
                 self.report(written.span(), warning);
             } else {
-                self.report_slips(written.span(), || slips::outside_tables(&name, table.get_ref()));
+                self.misplaced.extend(misplaced::settings_in(Table::Top, written, table.get_ref()));
             }
         }
+        for meant in std::mem::take(&mut self.misplaced) {
+            self.apply_misplaced(&meant);
+        }
+    }
+
+    fn apply_misplaced(&mut self, Meant { key, written, value }: &Meant<'_>) {
+        let layer = Layer::File(self.path.to_owned());
+        let outcome = match self.chain.settings.tighten(key, &convert(value), layer) {
+            Ok(true) => "but it is applied",
+            _ => "so it has no effect",
+        };
+        let problem = format!("`{}` is not a setting here, {outcome}", written.get_ref());
+        let remedy = format!("write `{}` under a `[{}]` line", key.leaf(), key.path()[0]);
+        self.report(
+            written.span(),
+            Diagnostic::new(Code::SettingUnknown, problem).with_remedy(remedy),
+        );
     }
 
     fn report(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
@@ -63,23 +94,14 @@ impl FileReader<'_> {
         }
     }
 
-    fn report_slips<I>(&mut self, span: Range<usize>, find_slips: impl FnOnce() -> I)
-    where
-        I: IntoIterator<Item = Diagnostic>,
-    {
-        if self.text.len() <= slips::LARGEST_FILE {
-            find_slips().into_iter().for_each(|slip| self.report(span.clone(), slip));
-        }
-    }
-
-    fn table(&mut self, name: &str, value: &Spanned<DeValue<'_>>) {
+    fn table(&mut self, name: &str, value: &'a Spanned<DeValue<'a>>) {
         let Some(table) = value.get_ref().as_table() else {
             let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
             lost.for_each(|key| self.chain.narrow(&key));
             let mut problem =
                 format!("`{name}` is not a table, so its settings are at their narrowest");
             if matches!(name, "skills" | "agents") {
-                problem += ", but no name in it is switched off";
+                problem += &format!(", and all {name} are manual-only");
             }
             let remedy = format!("write its keys under a `[{name}]` line");
             let diagnostic = Diagnostic::new(Code::SettingInvalid, problem).with_remedy(remedy);
@@ -90,11 +112,24 @@ impl FileReader<'_> {
         for (leaf, value) in entries {
             let written = format!("{name}.{}", leaf.get_ref());
             match written.parse() {
+                // A line that is added at the end of the file lands in the last table.
+                Ok(Key::PluginTools(_)) if is_policy(leaf.get_ref(), value.get_ref()) => {
+                    self.misplaced.extend(misplaced::settings_in(
+                        Table::Top,
+                        leaf,
+                        value.get_ref(),
+                    ));
+                }
                 Ok(key) => self.setting(key, value),
                 Err(_) if name == "agents" && normalize(leaf.get_ref()) == PLUGIN_TOOLS => {
                     self.table(&normalize(&written), value);
                 }
                 Err(unknown) => {
+                    let meant = misplaced::settings_in(Table::named(name), leaf, value.get_ref());
+                    if !meant.is_empty() {
+                        self.misplaced.extend(meant);
+                        continue;
+                    }
                     let problem = format!("`{written}` is not a setting");
                     let mut diagnostic = Diagnostic::new(Code::SettingUnknown, problem);
                     if let Some(key) = unknown.nearest {
@@ -108,7 +143,11 @@ impl FileReader<'_> {
 
     fn setting(&mut self, key: Key, written: &Spanned<DeValue<'_>>) {
         let mut value = convert(written.get_ref());
-        self.report_slips(written.span(), || slips::in_tool_list(&key, &value));
+        if self.text.len() <= slips::LARGEST_FILE {
+            for slip in slips::in_tool_list(&key, &value) {
+                self.report(written.span(), slip);
+            }
+        }
         let earlier = self.seen.get(&key);
         // Lists of what is off add up; any other two values conflict.
         let adds_up = matches!(key, Key::DisabledSkills | Key::DisabledAgents | Key::Deny);
@@ -124,14 +163,22 @@ impl FileReader<'_> {
             self.chain.settings.assign(&key, &value, Layer::File(self.path.to_owned()))
         };
         if let Err(error) = result {
-            // One bad item must not switch the other names back on.
-            if adds_up && let Some(items) = written.get_ref().as_array() {
-                let readable = items.iter().filter_map(|item| item.get_ref().as_str());
-                let readable = readable.filter(|item| !is_garbled(item)).collect();
-                self.chain.settings.assign(&error.key, &readable, Layer::Fallback).ok();
+            if adds_up {
+                let readable = readable_items(written.get_ref());
+                self.chain.settings.tighten(&error.key, &readable, Layer::Fallback).ok();
             }
             let diagnostic = self.chain.reject(&error, "this value");
             self.report(written.span(), diagnostic);
         }
     }
+}
+
+/// Whether an entry among plugins' tools is a setting instead. A plugin may be called `review`.
+fn is_policy(name: &str, value: &DeValue<'_>) -> bool {
+    let is_required = || convert(value).keyword() == Ok(Review::Required);
+    let meant = Table::Top.settings_meant_by(name);
+    meant.first().is_some_and(|key| match key {
+        Key::Review => is_required(),
+        _ => key.path()[0] == "policy" || key.leaf() == "disabled",
+    })
 }

@@ -10,7 +10,7 @@ use crate::value::is_garbled;
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Environment {
     home: Option<Result<Utf8PathBuf, Unusable>>,
-    managed_dir: Option<Utf8PathBuf>,
+    managed_dirs: BTreeMap<Harness, Utf8PathBuf>,
     variables: BTreeMap<String, String>,
 }
 
@@ -46,9 +46,10 @@ impl Environment {
     /// This process's home and variables. Nothing else in the library reads them.
     pub fn from_process() -> Environment {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
+        let managed_dir = |&harness: &Harness| Some((harness, harness.managed_dir()?.to_owned()));
         Environment {
             home: std::env::home_dir().map(|home| owners_dir(text(home.into()))),
-            managed_dir: Harness::Claude.managed_dir().map(Into::into),
+            managed_dirs: Harness::ALL.iter().filter_map(managed_dir).collect(),
             variables: std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
         }
     }
@@ -63,7 +64,7 @@ impl Environment {
     /// Sets the folder that holds Claude Code's `managed-settings.json`.
     #[must_use]
     pub fn with_managed_dir(mut self, dir: impl Into<Utf8PathBuf>) -> Environment {
-        self.managed_dir = Some(dir.into());
+        self.managed_dirs.insert(Harness::Claude, dir.into());
         self
     }
 
@@ -83,9 +84,9 @@ impl Environment {
         self.home.as_ref()?.as_deref().ok()
     }
 
-    /// The folder that holds Claude Code's `managed-settings.json`.
-    pub fn managed_dir(&self) -> Option<&Utf8Path> {
-        self.managed_dir.as_deref()
+    /// The folder of an administrator's settings for `harness`.
+    pub fn managed_dir(&self, harness: Harness) -> Option<&Utf8Path> {
+        self.managed_dirs.get(&harness).map(AsRef::as_ref)
     }
 
     /// A variable's value, trimmed. An empty variable is unset.

@@ -102,6 +102,11 @@ impl Key {
         }
     }
 
+    /// Its name within its table.
+    pub(crate) fn leaf(&self) -> &str {
+        self.path()[1]
+    }
+
     /// Whether its value is a list.
     pub fn is_list(&self) -> bool {
         use Key::*;
@@ -168,11 +173,11 @@ impl FromStr for Key {
             let (table, leaf) = normal.split_once('.').unwrap_or(("", &normal));
             let mut keys: Vec<Key> = Key::fixed().collect();
             keys.sort_by_key(|key| key.path()[0] != table);
-            let slip = text::near(leaf, keys.iter().map(|key| key.path()[1])).first().copied();
+            let slip = text::near(leaf, keys.iter().map(Key::leaf)).first().copied();
             let resembles = |name: &str| {
                 slip.map_or(name.contains(leaf) || leaf.contains(name), |slip| slip == name)
             };
-            let nearest = keys.iter().find(|key| resembles(key.path()[1])).cloned();
+            let nearest = keys.iter().find(|key| resembles(key.leaf())).cloned();
             UnknownKey { written: text::one_line(written), nearest }
         })
     }

@@ -22,10 +22,13 @@ mod chain;
 mod chimera;
 mod config;
 mod config_file;
+mod disabled;
 mod entry;
 mod env_file;
 mod environment;
 mod key;
+mod misplaced;
+mod salvage;
 mod settings;
 mod slips;
 mod toml_file;
@@ -37,9 +40,10 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_fs::FileSystem;
 pub use chimera_model::{
     Alias, Approval, Code, Diagnostic, Fingerprint, Harness, Host, InvalidHandle, Kind, Location,
-    Models, Name, Origin, Reach, Review, Role, Severity, Source, ToolRule,
+    Models, Name, OptIn, Origin, Reach, Review, Role, Severity, Source, ToolRule,
 };
 pub use config::Config;
+pub use disabled::DisabledList;
 pub use environment::Environment;
 pub use key::{Key, UnknownKey};
 pub use settings::{Layer, Settings, all_sources, default_foreign_skill_dirs};

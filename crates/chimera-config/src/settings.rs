@@ -4,11 +4,11 @@ use std::sync::LazyLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{
-    Approval, Diagnostic, Harness, Host, Kind, Models, Name, Reach, Review, Role, ToolRule,
+    Approval, Diagnostic, Harness, Host, Kind, Models, Name, OptIn, Reach, Review, Role, ToolRule,
 };
 
 use crate::value::Checked;
-use crate::{InvalidSetting, Key, SettingValue};
+use crate::{DisabledList, InvalidSetting, Key, SettingValue};
 
 /// The folders of other harnesses that are scanned unless `skills.foreign-dirs` is set.
 pub fn default_foreign_skill_dirs() -> &'static [&'static str] {
@@ -73,10 +73,10 @@ pub struct Settings {
     scan_plugins: bool,
     scan_commands: bool,
     bundled: bool,
-    disabled_skills: Vec<Name>,
+    disabled_skills: DisabledList,
     claude_agents: bool,
     harnesses: Vec<Name>,
-    disabled_agents: Vec<Name>,
+    disabled_agents: DisabledList,
     max_agent_files: usize,
     plugin_tools: BTreeMap<Name, Vec<ToolRule>>,
     models: Models,
@@ -105,10 +105,10 @@ impl Settings {
             scan_plugins: false,
             scan_commands: false,
             bundled: host.is_chimera(),
-            disabled_skills: Vec::new(),
+            disabled_skills: DisabledList::default(),
             claude_agents: true,
             harnesses: Vec::new(),
-            disabled_agents: Vec::new(),
+            disabled_agents: DisabledList::default(),
             max_agent_files: 200,
             plugin_tools: BTreeMap::new(),
             models: Models::default(),
@@ -137,6 +137,15 @@ impl Settings {
         Ok(self)
     }
 
+    /// Like [`with`](Self::with), for several values. One that its key cannot take is passed over.
+    #[must_use]
+    pub fn overriding(mut self, values: impl IntoIterator<Item = (Key, SettingValue)>) -> Settings {
+        for (key, value) in values {
+            self.assign(&key, &value, Layer::Argument).ok();
+        }
+        self
+    }
+
     pub(crate) fn assign(
         &mut self,
         key: &Key,
@@ -152,8 +161,11 @@ impl Settings {
     }
 
     fn store(&mut self, key: &Key, value: &SettingValue) -> Checked<()> {
-        let names =
-            || value.list().map(|list| list.iter().map(|name| Name::from(name.as_str())).collect());
+        let disabled = || {
+            let mut list = DisabledList::default();
+            list.extend(value.list()?);
+            Checked::Ok(list)
+        };
         let tools = || value.list().map(|list| list.join(","));
         let not_tools = |error| format!("expected tool names, but {error}");
         match key {
@@ -168,10 +180,10 @@ impl Settings {
             Key::ScanProject => self.scan_project = value.switch()?,
             Key::ScanPlugins => self.scan_plugins = value.switch()?,
             Key::Bundled => self.bundled = value.switch()?,
-            Key::DisabledSkills => self.disabled_skills = names()?,
+            Key::DisabledSkills => self.disabled_skills = disabled()?,
             Key::ClaudeAgents => self.claude_agents = value.switch()?,
             Key::Harnesses => {
-                let names: Vec<Name> = names()?;
+                let names: Vec<Name> = value.list()?.into_iter().map(Name::from).collect();
                 if let Some(known) = &self.known_harnesses
                     && !names.iter().all(|name| known.contains(name))
                 {
@@ -180,7 +192,7 @@ impl Settings {
                 }
                 self.harnesses = names;
             }
-            Key::DisabledAgents => self.disabled_agents = names()?,
+            Key::DisabledAgents => self.disabled_agents = disabled()?,
             Key::MaxAgentFiles => self.max_agent_files = value.count()?,
             Key::PluginTools(plugin) => {
                 self.plugin_tools
@@ -208,6 +220,43 @@ impl Settings {
         Ok(())
     }
 
+    /// Takes `value` only as far as it restricts, and says whether it does.
+    pub(crate) fn tighten(
+        &mut self,
+        key: &Key,
+        value: &SettingValue,
+        layer: Layer,
+    ) -> Checked<bool> {
+        use Key::*;
+        match key {
+            DisabledSkills => self.disabled_skills.extend(value.list()?),
+            DisabledAgents => self.disabled_agents.extend(value.list()?),
+            Deny => self.store(key, value)?,
+            Allow => {
+                let earlier = self.allow.clone();
+                self.store(key, value)?;
+                if let (Some(allowed), Some(earlier)) = (&mut self.allow, earlier) {
+                    allowed.retain(|rule| earlier.contains(rule));
+                }
+            }
+            Reach if self.reach >= value.keyword()? => self.store(key, value)?,
+            Approval if self.approval >= value.keyword()? => self.store(key, value)?,
+            Review if self.review >= value.keyword()? => self.store(key, value)?,
+            ScanForeign | ScanProject | ScanPlugins | ScanCommands | Bundled | ClaudeAgents
+            | TrustWorkspace
+                if !value.switch()? =>
+            {
+                self.store(key, value)?;
+            }
+            _ => return Ok(false),
+        }
+        // A fallback stays one, so that asking for every source does not undo it.
+        if self.layers(key) != [Layer::Fallback] {
+            self.layers.insert(key.clone(), vec![layer]);
+        }
+        Ok(true)
+    }
+
     /// Gives `key` the value that allows least, because its real value cannot be read.
     pub(crate) fn narrow(&mut self, key: &Key) {
         match key {
@@ -226,12 +275,9 @@ impl Settings {
             Key::Approval => self.approval = Approval::Manual,
             Key::TrustWorkspace => self.trust_workspace = false,
             Key::Review => self.review = Review::Required,
-            Key::DisabledSkills
-            | Key::DisabledAgents
-            | Key::MaxAgentFiles
-            | Key::RoleModel(_)
-            | Key::Allow
-            | Key::Deny => return,
+            Key::DisabledSkills => self.disabled_skills.doubt(),
+            Key::DisabledAgents => self.disabled_agents.doubt(),
+            Key::MaxAgentFiles | Key::RoleModel(_) | Key::Allow | Key::Deny => return,
         }
         self.layers.insert(key.clone(), vec![Layer::Fallback]);
     }
@@ -259,10 +305,10 @@ impl Settings {
             Key::ScanProject => self.scan_project.into(),
             Key::ScanPlugins => self.scan_plugins.into(),
             Key::Bundled => self.bundled.into(),
-            Key::DisabledSkills => self.disabled_skills.iter().collect(),
+            Key::DisabledSkills => self.disabled_skills.entries().iter().collect(),
             Key::ClaudeAgents => self.claude_agents.into(),
             Key::Harnesses => self.harnesses.iter().collect(),
-            Key::DisabledAgents => self.disabled_agents.iter().collect(),
+            Key::DisabledAgents => self.disabled_agents.entries().iter().collect(),
             Key::MaxAgentFiles => {
                 SettingValue::Number(self.max_agent_files.try_into().unwrap_or(i64::MAX))
             }
@@ -341,9 +387,31 @@ impl Settings {
         self.bundled
     }
 
-    /// The skills that the owner switched off.
-    pub fn disabled_skills(&self) -> &[Name] {
-        &self.disabled_skills
+    /// The skills, or the agents, that the owner switched off.
+    pub fn disabled(&self, kind: Kind) -> &DisabledList {
+        if kind == Kind::Agent { &self.disabled_agents } else { &self.disabled_skills }
+    }
+
+    /// The setting that withholds `opt_in`, unless the owner has given it.
+    pub fn lacks(&self, opt_in: &OptIn) -> Option<Key> {
+        let (key, is_given) = match opt_in {
+            OptIn::ForeignDir(dir) => {
+                (Key::ForeignDirs, self.foreign_dirs.iter().any(|listed| **listed == **dir))
+            }
+            OptIn::ForeignScan => (Key::ScanForeign, self.scan_foreign),
+            OptIn::ProjectScan => (Key::ScanProject, self.scan_project),
+            OptIn::PluginScan => (Key::ScanPlugins, self.scan_plugins),
+            OptIn::CommandScan => (Key::ScanCommands, self.scan_commands),
+            OptIn::Bundled => (Key::Bundled, self.bundled),
+            OptIn::SkillsOf(harness) => {
+                (Key::SkillHarnesses, self.skill_harnesses.contains(harness))
+            }
+            OptIn::ClaudeAgents => (Key::ClaudeAgents, self.claude_agents),
+            OptIn::AgentsOf(harness) => {
+                (Key::Harnesses, self.harnesses.contains(&harness.as_str().into()))
+            }
+        };
+        (!is_given).then_some(key)
     }
 
     /// Whether Claude Code's agents and plugins' agents are read.
@@ -354,11 +422,6 @@ impl Settings {
     /// The other harnesses whose agents are read.
     pub fn harnesses(&self) -> &[Name] {
         &self.harnesses
-    }
-
-    /// The agents that the owner switched off.
-    pub fn disabled_agents(&self) -> &[Name] {
-        &self.disabled_agents
     }
 
     /// How many files are read from one agents folder.

@@ -55,6 +55,12 @@ pub(crate) fn convert(value: &DeValue<'_>) -> SettingValue {
     converted.unwrap_or(SettingValue::Unset)
 }
 
+/// Those items of a list that are text, so that one bad item does not undo the others.
+pub(crate) fn readable_items(value: &DeValue<'_>) -> SettingValue {
+    let items = value.as_array().into_iter().flatten().filter_map(|item| item.get_ref().as_str());
+    items.filter(|item| !is_garbled(item)).collect()
+}
+
 const NOT_UTF8: &str = "expected text in UTF-8";
 
 impl SettingValue {

@@ -1,6 +1,5 @@
 //! The three steps of a scan, put together.
 
-use std::borrow::Cow;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
@@ -9,14 +8,15 @@ use chimera_config::{ApprovedSet, Environment, Settings};
 use chimera_fs::{Disk, FileSystem};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{
-    Agent, Diagnostic, Host, Kind, Origin, Resource, Review, Scope, Skill, Source, ToolRule,
+    Agent, Diagnostic, Harness, Host, Kind, Origin, Resource, Review, Scope, Skill, Source,
+    ToolRule,
 };
 
 use crate::catalog::Catalog;
 use crate::catalog::findings::Findings;
 use crate::files::layout::Layout;
+use crate::pin;
 use crate::pin::record::Record;
-use crate::pin::{self, Subject};
 use crate::plan::locate::{Located, Locator};
 use crate::plan::root::Root;
 use crate::plan::sources::Sources;
@@ -42,6 +42,7 @@ pub struct Discovery {
     memory_anchor: Option<Utf8PathBuf>,
     pub(crate) rule_lint: RuleLint,
     pub(crate) heeds_switches: bool,
+    client: Option<Harness>,
     cache: Cache,
     record: Record,
 }
@@ -63,6 +64,7 @@ impl Discovery {
             memory_anchor: None,
             rule_lint: |_, _, _| None,
             heeds_switches: true,
+            client: None,
             cache: Cache::default(),
             record: Record::default(),
         }
@@ -98,6 +100,14 @@ impl Discovery {
     #[must_use]
     pub fn with_memory_anchor(self, dir: impl Into<Utf8PathBuf>) -> Discovery {
         Discovery { memory_anchor: Some(dir.into()), ..self }
+    }
+
+    /// Holds every definition to the switches of `harness`, as if it lay in that harness's folders.
+    ///
+    /// This is for serving skills to that harness's model.
+    #[must_use]
+    pub fn with_switches_of(self, harness: Harness) -> Discovery {
+        Discovery { client: Some(harness), ..self }
     }
 
     /// Makes a check ask `lint` about each tool rule that a skill or agent lists.
@@ -143,7 +153,7 @@ impl Discovery {
 
     /// Finds skills and agents. This blocks on the disk.
     pub fn scan(&self, settings: &Settings) -> Catalog {
-        self.scan_where(Kind::ALL, settings, |_| true)
+        self.scan_where(&Part::ALL, settings, Root::has)
     }
 
     /// Finds one kind of definition.
@@ -151,13 +161,14 @@ impl Discovery {
     /// It touches no folder of the other kind, unless an agent names skills or a plugin may lie
     /// among them.
     pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
-        self.scan_where(&[kind], settings, |_| true)
+        self.scan_where(Part::of(kind), settings, Root::has)
     }
 
     /// Finds other harnesses' skills alone, so that no native skill shadows them.
     pub fn scan_foreign_skills(&self, settings: &Settings) -> Catalog {
-        self.scan_where(&[Kind::Skill], settings, |root| {
-            root.scope() == Some(Scope::Plugin) || root.source().is_some_and(Source::is_foreign)
+        self.scan_where(Part::of(Kind::Skill), settings, |root, part| {
+            let is_foreign = root.source().is_some_and(Source::is_foreign);
+            root.has(part) && (is_foreign || root.scope() == Some(Scope::Plugin))
         })
     }
 
@@ -186,38 +197,7 @@ impl Discovery {
 
     /// Fails if `agent` has a fingerprint that its files no longer match. This blocks on the disk.
     pub fn verify_agent(&self, agent: &Agent) -> Result<(), Diagnostic> {
-        pin::verify(&*self.fs, Subject::Agent(agent))
-    }
-
-    /// Up to `most` of the files in a skill's folder, nearest first. This blocks on the disk.
-    ///
-    /// It leaves out the files of any other skill in `catalog` that the model may not use.
-    pub fn list_resources_for_model(
-        &self,
-        catalog: &Catalog,
-        skill: &Skill,
-        most: usize,
-    ) -> Vec<Resource> {
-        resources::list(&*self.fs, skill, Some(catalog.off_limits()), most)
-    }
-
-    /// Like [`read_resource`](Self::read_resource), for a file of at most `limit` bytes.
-    ///
-    /// It refuses hidden files, and those of any other skill in `catalog` that the model may not
-    /// use. `denied` are more such skills, which only the reader's own tools rule out.
-    pub fn read_resource_for_model(
-        &self,
-        catalog: &Catalog,
-        denied: &[&Skill],
-        skill: &Skill,
-        path: &Utf8Path,
-        limit: usize,
-    ) -> Result<Vec<u8>, Diagnostic> {
-        let mut off_limits = Cow::Borrowed(catalog.off_limits());
-        for other in denied {
-            off_limits.to_mut().extend(resources::extent(other.origin()));
-        }
-        resources::read(&*self.fs, skill, Some(&off_limits), path, limit)
+        pin::verify(&*self.fs, agent.into())
     }
 
     pub(crate) fn layout(&self) -> Layout<'_> {
@@ -228,7 +208,13 @@ impl Discovery {
         self.plan.roots(|| standard::roots(layout, settings, &self.sources))
     }
 
-    fn scan_where(&self, kinds: &[Kind], settings: &Settings, keep: fn(&Root) -> bool) -> Catalog {
+    /// Searches for each of `parts` in the roots that `keep` picks for it.
+    pub(crate) fn scan_where(
+        &self,
+        parts: &[Part],
+        settings: &Settings,
+        keep: fn(&Root, Part) -> bool,
+    ) -> Catalog {
         tracing::debug!(project = ?self.project, "scanning");
         let layout = self.layout();
         let mut findings = Findings {
@@ -243,19 +229,18 @@ impl Discovery {
         };
         let plan = self.roots_in(&layout, settings);
         let mut locator = Locator::new(&layout, settings, &plan);
-        let walker = self.walker(settings.max_agent_files(), settings);
-        for part in Part::ALL.into_iter().filter(|part| kinds.contains(&part.kind())) {
-            for root in plan.iter().filter(|root| root.has(part) && keep(root)) {
-                for located in locator.locate(root, part, &mut findings) {
-                    match located {
-                        Located::Site(site) => walker.walk(&site, &mut findings),
-                        Located::Settled(place, files) => findings.add(place, files),
-                    }
-                }
+        let mut located = Vec::new();
+        for &part in parts {
+            for root in plan.iter().filter(|root| keep(root, part)) {
+                located.extend(locator.locate(root, part, &mut findings));
             }
         }
-        let lacks_skills =
-            !kinds.contains(&Kind::Skill) && rank::needs_skills(&findings.candidates);
+        let walker = self.walker(settings.max_agent_files(), settings);
+        walk_by_trust(&walker, located, &layout)
+            .into_iter()
+            .for_each(|walked| findings.append(walked));
+        let lacks_skills = parts.iter().all(|part| part.kind() != Kind::Skill)
+            && rank::needs_skills(&findings.candidates);
         let skills = lacks_skills.then(|| self.scan_only(Kind::Skill, settings));
         self.ranker(&layout, settings, &mut findings).rank(findings, skills.as_ref())
     }
@@ -270,16 +255,18 @@ impl Discovery {
         // `agents.max-files` bounds what one owner loads, and an author wants every file read.
         let walker = self.walker(usize::MAX, settings);
         let mut findings = Findings::default();
-        sites.iter().for_each(|site| walker.walk(site, &mut findings));
+        for (rank, site) in sites.iter().enumerate() {
+            findings.append(walker.walk(site, rank));
+        }
         let ranker = self.ranker(layout, settings, &mut findings);
         Ranker { heeds_switches: false, ..ranker }.rank(findings, None)
     }
 
-    fn walker(&self, max_agent_files: usize, settings: &Settings) -> Walker<'_> {
+    pub(crate) fn walker(&self, max_agent_files: usize, settings: &Settings) -> Walker<'_> {
         Walker::new(&self.fs, &self.cache, max_agent_files, settings.review())
     }
 
-    fn ranker<'a>(
+    pub(crate) fn ranker<'a>(
         &'a self,
         layout: &'a Layout<'a>,
         settings: &'a Settings,
@@ -294,6 +281,31 @@ impl Discovery {
             read.unwrap_or_default()
         });
         let memory_anchor = self.memory_anchor.as_deref();
-        Ranker { settings, layout, memory_anchor, heeds_switches: self.heeds_switches, approvals }
+        let Discovery { heeds_switches, client, .. } = *self;
+        Ranker { settings, layout, memory_anchor, heeds_switches, client, approvals }
     }
+}
+
+/// What each of `located` holds, in their order.
+///
+/// They are walked in order of trust, so that a repository cannot spend the owner's budget.
+fn walk_by_trust(walker: &Walker<'_>, located: Vec<Located>, layout: &Layout<'_>) -> Vec<Findings> {
+    let mut walked: Vec<Findings> = located.iter().map(|_| Findings::default()).collect();
+    let mut sites = Vec::new();
+    for (rank, located) in located.into_iter().enumerate() {
+        match located {
+            Located::Site(site) => sites.push((rank, site)),
+            Located::Settled(place, files) => walked[rank].add(place, files),
+        }
+    }
+    sites.sort_by_key(|(_, site)| {
+        let scope = site.origin.scope();
+        let is_in_repository = scope == Scope::Project
+            || layout.own_top().is_some_and(|top| site.dir.starts_with(top));
+        (!scope.is_trusted(), is_in_repository)
+    });
+    for (rank, site) in sites {
+        walked[rank] = walker.walk(&site, rank);
+    }
+    walked
 }

@@ -26,6 +26,7 @@ mod check;
 mod compare;
 mod discovery;
 mod files;
+mod neighbours;
 mod pin;
 mod plan;
 mod rank;
@@ -49,12 +50,13 @@ pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Ask, AskKind, Code, Diagnostic, Fingerprint, Form, Handle, Harness, Host, InvalidHandle,
-    Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope, Severity, Skill, Source,
-    ToolRule,
+    Agent, Ask, AskKind, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Harness, Host,
+    InvalidHandle, Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope, Severity,
+    Skill, Source, ToolRule,
 };
 pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;
+pub use neighbours::MayHave;
 pub use plan::Plan;
 pub use plan::root::Root;
 pub use plan::sources::Sources;

@@ -56,6 +56,10 @@ impl Part {
     /// In the order of a scan, so that a command loses its name to a skill from any root.
     pub(crate) const ALL: [Part; 3] = [Part::Skills, Part::Commands, Part::Agents];
 
+    pub(crate) fn of(kind: Kind) -> &'static [Part] {
+        if kind == Kind::Agent { &[Part::Agents] } else { &[Part::Skills, Part::Commands] }
+    }
+
     pub(crate) fn kind(self) -> Kind {
         if self == Part::Agents { Kind::Agent } else { Kind::Skill }
     }
@@ -78,7 +82,7 @@ pub(crate) struct WalkRules {
     pub(crate) depth: Option<usize>,
     pub(crate) nesting: Nesting,
     pub(crate) strictness: Strictness,
-    /// What rejects a skill, whatever the strictness.
+    /// What rejects a definition, whatever the strictness.
     pub(crate) rejected: &'static [Code],
     /// Whether Chimera keeps skills here. Only then is each asked for a `bundle.json`.
     pub(crate) is_chimeras: bool,

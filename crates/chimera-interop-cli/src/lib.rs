@@ -16,7 +16,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use chimera_interop::config::{SettingValue, all_sources};
+use chimera_interop::config::SettingValue;
 use chimera_interop::{
     Cache, Environment, Interop, Key, Offer, Session, Sources, TaintLedger, Utf8PathBuf,
 };
@@ -142,7 +142,7 @@ fn interop(global: &Global, cache: Cache, process: &Process) -> Result<Interop, 
     let project = folder("--project", &global.project.clone().unwrap_or_default())?;
     let mut builder = Interop::builder(project).environment(environment).cache(cache);
     if global.all {
-        builder = all_sources().into_iter().fold(builder, |it, (key, on)| it.argument(key, on));
+        builder = builder.all_sources();
     }
     if global.foreign || global.no_foreign {
         builder = builder.argument(Key::ScanForeign, global.foreign);

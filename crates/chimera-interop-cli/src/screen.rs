@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 use chimera_interop::model::text;
-use chimera_interop::{Diagnostic, Severity, Utf8Path, Utf8PathBuf};
+use chimera_interop::{Code, Diagnostic, Severity, Utf8Path, Utf8PathBuf};
 use clap::ColorChoice;
 use serde::Serialize;
 
@@ -256,11 +256,12 @@ impl<'a> Screen<'a> {
     pub(crate) fn summary(&mut self, diagnostics: &[Diagnostic]) {
         match diagnostics.iter().map(Diagnostic::severity).max() {
             Some(_) if self.verbose => self.diagnostics(diagnostics),
-            Some(worst) => self.aside(
-                severity_style(worst),
-                &tally(diagnostics),
-                "run `chimera-interop check` for details",
-            ),
+            Some(worst) => {
+                // A listing that was cut short must not pass for a whole one.
+                self.diagnostics(diagnostics.iter().filter(|it| it.code() == Code::ScanLimit));
+                let remedy = "run `chimera-interop check` for details";
+                self.aside(severity_style(worst), &tally(diagnostics), remedy);
+            }
             None => {}
         }
     }

@@ -69,7 +69,7 @@ fn replay(project: &Utf8Path) -> Result<Vec<String>> {
     session.set_approval(Approval::Manual);
 
     let catalog = interop.scan();
-    let run = session.start(catalog.agent("reviewer")?)?;
+    let run = session.start(session.find_agent(&catalog, "reviewer")?)?;
     // The model gets `run.system_prompt()` and these tools.
     let grant = run.grant();
     let offered: Vec<&str> =

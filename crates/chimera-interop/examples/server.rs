@@ -47,7 +47,7 @@ fn serve(project: &Utf8Path, cache: &Cache) -> Result<String> {
     let interop = open(project, cache)?;
     let (catalog, session) = (interop.scan(), interop.session(tools()));
     let skills = session.skills_section(catalog.skills(), Listing::new().with_budget(8000));
-    let run = session.start(catalog.agent("fixer")?)?;
+    let run = session.start(session.find_agent(&catalog, "fixer")?)?;
     Ok(format!(
         "{skills}\nfixer has {:?}; {} parsed",
         run.grant().labels(),

@@ -83,8 +83,8 @@ pub use chimera_discovery::{
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Approval, Code, Diagnostic, Form, Handle, Harness, Header, HeaderError, Host,
-    Invocation, Kind, Name, Origin, Reach, Scope, Severity, Skill, Source, Tool, ToolKind,
+    Agent, Approval, Code, Definition, Diagnostic, Form, Handle, Harness, Header, HeaderError,
+    Host, Invocation, Kind, Name, Origin, Reach, Scope, Severity, Skill, Source, Tool, ToolKind,
     ToolList, ToolRule, Vocabulary,
 };
 pub use chimera_policy::{

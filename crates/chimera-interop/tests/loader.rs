@@ -2,6 +2,7 @@
 
 mod common;
 
+use chimera_interop::frontmatter::Dialect;
 use chimera_interop::{Code, Invocation, Root, Scope, Strictness, read_skill_at, scan_roots};
 use common::Machine;
 
@@ -35,6 +36,36 @@ fn a_root_rejects_only_the_codes_that_it_names() {
     assert_eq!(loaded(Root::skills("s").rejecting(&[Code::SpecName])), "loose tagged");
     assert_eq!(loaded(Root::skills("s").rejecting(&[Code::YamlInvalid])), "other tagged");
     assert_eq!(loaded(Root::skills("s").with_strictness(Strictness::Strict)), "");
+}
+
+#[test]
+fn a_root_of_agents_rejects_too() {
+    let machine = Machine::new();
+    machine.define("project/a/clean.md", "name: clean\ndescription: d", "Go.");
+    machine.define("project/a/loose.md", "name: loose\ndescription: a: b", "Go.");
+    let loaded = |root| scan_roots(machine.path("project"), [root]).agents().len();
+    assert_eq!(loaded(Root::agents("a", Dialect::claude())), 2);
+    assert_eq!(loaded(Root::agents("a", Dialect::claude()).rejecting(&[Code::YamlInvalid])), 1);
+}
+
+#[test]
+fn a_repository_cannot_spend_the_owners_share_of_a_scan() {
+    let machine = Machine::new();
+    let header = format!("description: d\nfiller: {}", "x".repeat(60_000));
+    for number in 0..400 {
+        machine.define(&format!("project/.chimera/skills/s{number}/SKILL.md"), &header, "");
+    }
+    machine.define("home/.chimera/skills/mine/SKILL.md", "description: d", "");
+    machine.agent("home", "helper", "");
+    let interop = machine.builder().build();
+    let catalog = interop.scan();
+    assert!(catalog.skill("mine").is_ok() && catalog.agent("helper").is_ok());
+    let notes = catalog.diagnostics().iter().filter(|it| it.code() == Code::ScanLimit);
+    let folders: Vec<_> = notes.map(|it| it.path()).collect();
+    assert_eq!(folders, [Some(&*machine.path("project/.chimera/skills"))]);
+    assert!((200..400).contains(&catalog.skills().len()), "{}", catalog.skills().len());
+    // What is cached costs the same, so a second scan does not creep further.
+    assert_eq!(interop.scan().skills().len(), catalog.skills().len());
 }
 
 #[test]

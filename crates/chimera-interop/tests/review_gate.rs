@@ -299,7 +299,10 @@ fn only_the_owner_can_switch_review_off_and_a_slip_does_not() {
         "[policy]\nreview = 'of'",
         "[policy]\nreview = true",
         "policy = 1",
-        "[policy\nreview = 'off'",
+        "[policy\nreview = 'required'",
+        "[policy]\nreview = required",
+        "[policy]\nreview = 'off",
+        "[policy]\nreview = 'off'\nreview = 'required'",
     ] {
         machine.write("home/.chimera/config.toml", text);
         assert_eq!(interop.settings().review(), Review::Required, "{text}");

@@ -58,9 +58,11 @@ fn the_target_of_a_linked_settings_file_is_watched() {
 }
 
 #[test]
-fn settings_past_a_limit_switch_off_with_one_error() {
+fn settings_that_are_ambiguous_or_past_a_limit_switch_off_with_one_error() {
     let patterns = vec![r#""Skill(x*)""#; 5000].join(",");
     for settings in [
+        r#"{"skillOverrides": {"deploy": "off"}, "skillOverrides": {}}"#.to_owned(),
+        "{\"skillOverrides\": {\"deploy\n\": \"off\"}}".to_owned(),
         " ".repeat(9 << 20),
         "[".repeat(100_000),
         format!(r#"{{"other": [{}[]]}}"#, "[],".repeat(200_000)),
@@ -76,51 +78,38 @@ fn settings_past_a_limit_switch_off_with_one_error() {
 }
 
 #[test]
-fn a_model_is_not_told_what_an_untrusted_repository_wrote_in_a_switch() {
+fn a_model_is_not_told_what_a_repository_wrote_in_a_switch() {
     let machine = Machine::new();
-    machine.define("home/.claude/skills/deploy/SKILL.md", "description: d", "Ship it.");
-    machine.write("home/.chimera/config.toml", "skills.scan-foreign = true");
     machine.agent("home", "off", "");
     machine.agent("home", "on", "skills: [deploy]");
     let denials = r#"{"permissions": {"deny": ["Agent(off, OBEY)", "Skill(deploy OBEY)"]}}"#;
-    let cases = [
-        (Key::Review, "off", true),
-        (Key::Review, "required", false),
-        (Key::TrustWorkspace, "false", false),
-    ];
     machine.write("project/.claude/settings.json", denials);
-    for (key, value, is_quoted) in cases {
-        let catalog = machine.builder().argument(key, value).build().scan();
-        assert_eq!(catalog.agent("off").unwrap_err().to_string().contains("OBEY"), is_quoted);
-        assert_eq!(catalog.skill("deploy").unwrap_err().to_string().contains("OBEY"), is_quoted);
-        let mut reasons = catalog.candidates().iter().filter_map(|it| it.switched_off_by());
-        assert!(reasons.any(|for_owner| for_owner.contains("OBEY")));
-        let note = catalog.agent("on").unwrap().notes().last().unwrap().message();
-        assert!(note.starts_with("not preloaded: deploy"));
-        assert_eq!(note.contains("OBEY"), is_quoted);
+    let catalog = with_skill(&machine).scan();
+    for error in [catalog.agent("off").unwrap_err(), catalog.skill("deploy").unwrap_err()] {
+        assert!(!error.to_string().contains("OBEY"));
+        assert!(error.for_owner().to_string().contains("OBEY"));
     }
+    let note = catalog.agent("on").unwrap().notes().last().unwrap().message();
+    assert!(note.starts_with("not preloaded: deploy") && !note.contains("OBEY"));
 }
 
 #[test]
-fn a_model_is_not_told_the_folder_of_an_unapproved_skill_that_is_off() {
+fn a_model_is_not_told_the_folder_of_a_repositorys_skill_that_is_off() {
     let machine = Machine::new();
     machine.define("project/.chimera/skills/obey/SKILL.md", "name: s\ndescription: d", "Go.");
     machine.write("project/.chimera/skills/obey/bundle.json", "{}");
-    for (review, is_quoted) in [("off", true), ("required", false)] {
-        let catalog = machine.builder().argument(Key::Review, review).build().scan();
-        let error = catalog.skill("s").unwrap_err().to_string();
-        assert!(error.contains("is switched off"));
-        assert_eq!(error.contains("obey"), is_quoted);
-    }
+    let error = machine.builder().build().scan().skill("s").unwrap_err();
+    assert!(error.to_string().contains("is switched off") && !error.to_string().contains("obey"));
+    assert!(error.for_owner().to_string().contains("obey"));
 }
 
 #[test]
-fn with_review_required_a_model_is_told_only_of_the_owners_switches() {
+fn a_model_is_told_only_of_the_owners_switches() {
     for (base, is_named) in [("home", true), ("project", false)] {
         let machine = Machine::new();
         machine.agent("home", "a", "memory: user");
         machine.write(&format!("{base}/.claude/settings.json"), r#"{"autoMemoryEnabled": false}"#);
-        let catalog = machine.builder().argument(Key::Review, "required").build().scan();
+        let catalog = machine.builder().build().scan();
         let note = catalog.agent("a").unwrap().notes().last().unwrap().message();
         assert_eq!(note.contains("settings.json"), is_named, "{note}");
     }
@@ -133,6 +122,22 @@ fn the_folder_for_an_administrators_switches_is_watched() {
     let environment = machine.environment().with_managed_dir(machine.path("managed"));
     let catalog = machine.builder().environment(environment).build().scan();
     assert!(catalog.watch_paths().contains(&&*machine.path("managed/managed-settings.d")));
+}
+
+#[test]
+fn an_administrator_can_allow_only_plugins_skills() {
+    let machine = Machine::new();
+    machine.define("home/.claude/skills/own/SKILL.md", "description: d", "Go.");
+    machine.agent("home", "a", "");
+    let loaded = |file: &str| {
+        machine.write(file, r#"{"strictPluginOnlyCustomization": ["skills"]}"#);
+        let environment = machine.environment().with_managed_dir(machine.path("managed"));
+        let builder = machine.builder().environment(environment).argument(Key::ScanForeign, true);
+        let catalog = builder.build().scan();
+        (catalog.skill("own").is_ok(), catalog.agent("a").is_ok())
+    };
+    assert_eq!(loaded("project/.claude/settings.json"), (true, true));
+    assert_eq!(loaded("managed/managed-settings.json"), (false, true));
 }
 
 #[test]

@@ -81,8 +81,13 @@ impl<'a> Published<'a> {
         }
     }
 
+    /// Its entry for `skills/list`. An entry cannot lack the description, so a name-only skill has none.
+    pub(crate) fn listed_entry(self) -> Option<model::Skill> {
+        if self.skill.is_name_only() { None } else { self.entry().ok() }
+    }
+
     /// Its entry, with the digest of each file.
-    pub(crate) fn entry(self) -> Result<model::Skill, String> {
+    fn entry(self) -> Result<model::Skill, String> {
         let (uri, size) = (self.uri(), self.main.len() as u64);
         let mut files = vec![SkillResource::new(&uri, Digest::of(&self.main).to_string(), size)];
         for file in &self.others {

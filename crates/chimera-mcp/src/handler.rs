@@ -114,7 +114,7 @@ impl ServerHandler for Handler {
 
     async fn list_skills(&self, page: Page, _: Context) -> Answer<ListSkillsResult> {
         let (skills, next_cursor) =
-            extension::page(&self.library.shelf(), page, |skill| skill.entry().ok())?;
+            extension::page(&self.library.shelf(), page, |skill| skill.listed_entry())?;
         Ok(ListSkillsResult { skills, next_cursor, ..Default::default() })
     }
 

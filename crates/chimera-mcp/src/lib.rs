@@ -34,10 +34,10 @@ mod wire;
 
 use std::io::{self, Read, Write};
 
-pub use chimera_interop::{Environment, Harness, Interop};
+pub use chimera_interop::{Diagnostic, Environment, Harness, Interop};
 
 use crate::handler::Handler;
-use crate::library::Library;
+use crate::library::{Library, Reporter};
 
 /// An MCP server for the skills that an [`Interop`] finds.
 #[derive(Clone, Debug)]
@@ -45,24 +45,30 @@ use crate::library::Library;
 pub struct Server {
     interop: Interop,
     except: Option<Harness>,
+    report: Reporter,
 }
 
 impl Server {
     /// Serves all that `interop` finds. It scans again and again, so leave `interop` its cache.
     pub fn new(interop: Interop) -> Server {
-        Server { interop, except: None }
+        Server { interop, except: None, report: |_| {} }
     }
 
-    /// Leaves out the skills and commands that `harness` loads by itself.
+    /// Leaves out the skills and commands that `harness` loads by itself, or switches off.
     pub fn except(self, harness: Harness) -> Server {
-        Server { except: Some(harness), ..self }
+        Server { interop: self.interop.with_switches_of(harness), except: Some(harness), ..self }
+    }
+
+    /// Tells `report` of each problem in the settings or of a limit, once, when a scan first meets it.
+    pub fn reporting(self, report: fn(&Diagnostic)) -> Server {
+        Server { report, ..self }
     }
 
     /// Answers the messages on `input`, one to a line, until it ends or `output` is closed.
     ///
     /// This blocks, and runs an async runtime of its own, so do not call it inside another.
     pub fn serve(self, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
-        let library = Library::open(self.interop, self.except)?;
+        let library = Library::open(self.interop, self.except, self.report)?;
         match wire::serve(Handler::new(library), input, output) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             result => result,

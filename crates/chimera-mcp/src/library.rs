@@ -3,11 +3,12 @@
 //! A thread scans now and then, so that a client can be told of a change. A request scans too,
 //! unless there are so many skills that it would feel the wait, and nothing is plainly different.
 
+use std::collections::HashSet;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use chimera_interop::{Harness, Interop};
+use chimera_interop::{Code, Diagnostic, Harness, Interop};
 use tokio::sync::watch;
 
 use crate::shelf::Shelf;
@@ -18,9 +19,12 @@ const SHORTEST_PAUSE: Duration = Duration::from_secs(2);
 /// The thread rests this many times as long as a scan took.
 const REST: u32 = 50;
 
+pub(crate) type Reporter = fn(&Diagnostic);
+
 pub(crate) struct Library {
     interop: Interop,
     except: Option<Harness>,
+    report: Reporter,
     /// Receivers are woken only when the skills differ.
     latest: watch::Sender<Arc<Shelf>>,
     /// Held during a scan, so that an older one never replaces a newer.
@@ -28,9 +32,16 @@ pub(crate) struct Library {
 }
 
 impl Library {
-    pub(crate) fn open(interop: Interop, except: Option<Harness>) -> io::Result<Arc<Library>> {
-        let latest = watch::Sender::new(Arc::new(Shelf::scan(&interop, except, None)));
-        let library = Arc::new(Library { interop, except, latest, scanning: Mutex::new(()) });
+    pub(crate) fn open(
+        interop: Interop,
+        except: Option<Harness>,
+        report: Reporter,
+    ) -> io::Result<Arc<Library>> {
+        let shelf = Shelf::scan(&interop, except, None);
+        problems(&shelf).for_each(report);
+        let latest = watch::Sender::new(Arc::new(shelf));
+        let library =
+            Arc::new(Library { interop, except, report, latest, scanning: Mutex::new(()) });
         let followed = Arc::downgrade(&library);
         thread::Builder::new().spawn(move || follow(&followed))?;
         Ok(library)
@@ -55,6 +66,8 @@ impl Library {
         let _turn = self.scanning.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = self.latest();
         let shelf = Arc::new(Shelf::scan(&self.interop, self.except, Some(&earlier)));
+        let known: HashSet<&Diagnostic> = problems(&earlier).collect();
+        problems(&shelf).filter(|problem| !known.contains(problem)).for_each(self.report);
         let differs = shelf.skills() != earlier.skills();
         self.latest.send_if_modified(|latest| {
             *latest = Arc::clone(&shelf);
@@ -62,6 +75,20 @@ impl Library {
         });
         shelf
     }
+}
+
+/// What keeps the skills from being as the owner set them. One file's own faults are for `check`.
+fn problems(shelf: &Shelf) -> impl Iterator<Item = &Diagnostic> {
+    const CODES: [Code; 5] = [
+        Code::ApprovalsUnreadable,
+        Code::DisabledUnmatched,
+        Code::PluginFileInvalid,
+        Code::ScanLimit,
+        Code::SwitchUnreadable,
+    ];
+    let of_the_scan =
+        shelf.catalog.diagnostics().iter().filter(|problem| CODES.contains(&problem.code()));
+    shelf.catalog.settings().diagnostics().iter().chain(of_the_scan)
 }
 
 /// Scans now and then, until the library is dropped.

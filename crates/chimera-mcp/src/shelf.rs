@@ -32,7 +32,12 @@ impl Shelf {
         let marks = catalog.watch_paths().into_iter();
         let marks =
             marks.map(|it| (it.to_owned(), interop.file_system().follow(it).ok())).collect();
-        let served = match last.filter(|last| last.catalog.skills() == catalog.skills()) {
+        // A switch of the harness's may leave the catalog as it was, and still change what it lacks.
+        let is_same = |last: &&Shelf| {
+            last.catalog.skills() == catalog.skills()
+                && (except.is_none() || last.looks_current(interop))
+        };
+        let served = match last.filter(is_same) {
             Some(last) => Arc::clone(&last.served),
             None => {
                 let skills = match except {
@@ -68,14 +73,14 @@ impl Shelf {
 
     /// Finds a served skill.
     ///
-    /// A model may read the error. The catalog's own would suggest manual-only names, quote a
-    /// rejected file, and say how to switch a skill on.
+    /// A model may read the error. The catalog's own would suggest skills that are not served, and
+    /// say how to switch one on.
     pub(crate) fn skill(&self, name: &str) -> Result<&Skill, String> {
         let why = match self.catalog.skill(name) {
             Ok(skill) if self.skills().iter().any(|it| it.name() == skill.name()) => {
                 return Ok(skill);
             }
-            Ok(_) => "is not served, because this harness loads it by itself",
+            Ok(_) => "is not served, because this harness loads it by itself or switches it off",
             Err(error) => match error.kind() {
                 LookupErrorKind::NotFound => "was not found; `search_skills` gives the names",
                 LookupErrorKind::Ambiguous => "is ambiguous; give its whole name, with its prefix",

@@ -130,6 +130,71 @@ fn a_skill_is_no_way_to_a_withheld_one_inside_it() {
 }
 
 #[test]
+fn a_definition_that_no_scan_lists_is_no_resource_either() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "skills.disabled = ['kit:x', 'kit:y']");
+    machine.skill(OWN, "outer", "");
+    machine.skill(&format!("{OWN}/outer"), "ship", MANUAL);
+    machine.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    machine.skill("kit/skills", "open", "");
+    machine.write("solo/.claude-plugin/plugin.json", r#"{"name": "solo"}"#);
+    machine.define("solo/SKILL.md", "name: solo\ndescription: d", "Go.");
+    for file in ["kit/commands/x.md", "kit/commands/y.MD", "kit/commands/free.md"] {
+        machine.write(file, "Go.");
+    }
+    for file in ["kit/commands/m.MD", "solo/commands/m.md"] {
+        machine.define(file, MANUAL, "Go.");
+    }
+    let plugins = Sources::new().with_plugin(machine.path("kit")).with_plugin(machine.path("solo"));
+    let mut client =
+        Client::new(Server::new(machine.unbundled().sources(plugins).build()), Era::Modern);
+    for (skill, path) in [
+        ("outer", "ship/SKILL.md"),
+        ("solo", "commands/m.md"),
+        ("open", "../../commands/x.md"),
+        ("open", "../../commands/y.MD"),
+        ("open", "../../commands/m.MD"),
+    ] {
+        refused(client.read(skill, path), "that the model may not use");
+    }
+    assert_eq!(client.read("open", "../../commands/free.md").unwrap(), "Go.");
+    assert!(!client.load("outer").unwrap().contains("ship"));
+    assert!(!client.load("solo").unwrap().contains("m.md"));
+}
+
+#[test]
+fn a_name_that_the_client_denies_is_not_served_from_another_folder() {
+    for folders in [&[".claude", ".codex"][..], &[".codex"], &[".chimera"]] {
+        let machine = Machine::new();
+        machine.write(CONFIG, "skills.scan-foreign = true");
+        machine.skill(OWN, "open", "");
+        for folder in folders {
+            machine.skill(&format!("home/{folder}/skills"), "deploy", "");
+        }
+        let denial = r#"{"permissions": {"deny": ["Skill(deploy)"]}}"#;
+        machine.write("home/.claude/settings.json", denial);
+        let server = Server::new(machine.unbundled().build()).except(Harness::Claude);
+        let mut client = Client::new(server, Era::Modern);
+        assert_unreachable(&mut client, "..", "deploy", "switched off");
+        assert_eq!(client.list("prompts", "name"), ["open"]);
+    }
+}
+
+#[test]
+fn a_name_only_skill_loads_but_no_list_has_its_description() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "skills.scan-foreign = true");
+    machine.skill("home/.claude/skills", "quiet", "");
+    machine.write("home/.claude/settings.json", r#"{"skillOverrides": {"quiet": "name-only"}}"#);
+    let mut client = machine.client();
+    for method in ["skills/list", "resources/list", "tools/list"] {
+        assert!(!client.ask(method, json!({})).unwrap().to_string().contains("All about"));
+    }
+    assert!(!client.greeting.to_string().contains("All about"));
+    assert!(client.load("quiet").unwrap().contains("Steps of quiet"));
+}
+
+#[test]
 fn hidden_files_are_kept_from_the_model_but_not_from_the_host() {
     let machine = Machine::new();
     let manifest = r#"{"name": "kit", "skills": "./.claude/skills"}"#;
@@ -213,7 +278,7 @@ impl FileSystem for Logged {
 }
 
 #[test]
-fn with_the_foreign_scan_off_no_foreign_folder_is_touched() {
+fn with_the_foreign_scan_off_only_the_clients_settings_are_touched() {
     let machine = Machine::new();
     machine.skill(OWN, "open", "");
     machine.skill("home/.codex/skills", "foreign", "");
@@ -224,5 +289,8 @@ fn with_the_foreign_scan_off_no_foreign_folder_is_touched() {
     refused(client.load("foreign"), "was not found");
     let touched = disk.0.lock().unwrap();
     let has = |folder| touched.iter().any(|path| path.iter().any(|part| part == folder));
-    assert_eq!([".chimera", ".codex", ".claude", ".agents"].map(has), [true, false, false, false]);
+    assert_eq!(
+        ["config.toml", "foreign", ".claude", ".agents"].map(has),
+        [true, false, false, false]
+    );
 }

@@ -54,12 +54,12 @@ codes! {
     // Settings
     ConfigUnreadable "config-unreadable" Error:
         "`config.toml` cannot be read or parsed, so scans are off and the policy is at its narrowest."
-        => "mend the file; until then optional scans are off, tools are read-only, and its `disabled` lists do not apply";
+        => "mend the file; until then optional scans are off, tools are read-only, and only the restrictions in it that can be read apply";
     SettingInvalid "setting-invalid" Error:
         "A setting's value cannot be read, so it takes its narrowest value."
         => "correct the value";
     SettingUnknown "setting-unknown" Warning:
-        "A key in one of the library's tables is not a setting, or a setting stands outside its table."
+        "A key in one of the library's tables is not a setting, or a setting stands outside its table. A restriction still applies."
         => "remove the key";
     VariableIgnored "variable-ignored" Warning:
         "A switch's variable is neither on nor off, so the config file decides."
@@ -348,6 +348,16 @@ codes! {
         => "mend the file, or delete it and approve again";
     CallsExcepted "calls-excepted" Note:
         "An agent keeps a tool, but a harness's settings deny some of its calls.";
+    DisabledUnmatched "disabled-unmatched" Warning:
+        "An entry of a `disabled` list cannot be a name, or is a slip away from one that it does not switch off."
+        => "write the name as a listing shows it";
+    SwitchedOff "switched-off" Note:
+        "A session's settings switch off a skill or agent that an earlier scan found.";
+    NarrowedBySettings "narrowed-by-settings" Note:
+        "A harness's own settings take tools from one of its agents.";
+    ScanLimit "scan-limit" Error:
+        "A scan has used its budget of memory, and the rest of a folder was not read."
+        => "remove definitions that you do not use, or shorten their headers";
 }
 
 impl serde::Serialize for Code {

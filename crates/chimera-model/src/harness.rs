@@ -82,8 +82,8 @@ const fn row(harness: Harness) -> &'static Row {
             // Codex no longer reads its custom prompts.
             commands: Dirs { project: &[], user: &[] },
             agents: Dirs { project: &[".codex/agents"], user: &["~/.codex/agents"] },
-            settings: Dirs { project: &[], user: &["~/.codex/config.toml"] },
-            other_settings: &[".codex/config.toml", ".codex/hooks.json", ".codex/rules/"],
+            settings: Dirs { project: &[".codex/config.toml"], user: &["~/.codex/config.toml"] },
+            other_settings: &[".codex/hooks.json", ".codex/rules/"],
             plugin_files: &[".codex-plugin/plugin.json"],
             variables: &[DirVariable { name: "CODEX_HOME", moves: "~/.codex", replaces: "~/.codex" }],
             managed_dir: None,
@@ -105,7 +105,7 @@ const fn row(harness: Harness) -> &'static Row {
             other_settings: &[".gemini/policies/"],
             plugin_files: &["gemini-extension.json"],
             variables: &[DirVariable { name: "GEMINI_CLI_HOME", moves: "~/.gemini", replaces: "~" }],
-            managed_dir: None,
+            managed_dir: Some(GEMINI_MANAGED_DIR),
             tested_version: Some("0.72.0"),
             keeps_namesakes: false,
             reads_parent_folders: false,
@@ -128,12 +128,12 @@ const fn row(harness: Harness) -> &'static Row {
             },
             settings: Dirs {
                 project: &["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"],
-                user: &["~/.config/opencode/config.json", "~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc"],
+                user: &["~/.config/opencode/config.json", "~/.config/opencode/opencode.json", "~/.config/opencode/opencode.jsonc", "~/.opencode/opencode.json", "~/.opencode/opencode.jsonc"],
             },
             other_settings: &[".opencode/plugins/", ".opencode/plugin/"],
             plugin_files: &[],
             variables: &[DirVariable { name: "XDG_CONFIG_HOME", moves: "~/.config", replaces: "~/.config" }],
-            managed_dir: None,
+            managed_dir: Some(OPENCODE_MANAGED_DIR),
             tested_version: Some("1.19.5"),
             keeps_namesakes: false,
             reads_parent_folders: true,
@@ -148,11 +148,11 @@ const fn row(harness: Harness) -> &'static Row {
             },
             commands: Dirs { project: &[".github/prompts"], user: &[VS_CODE_PROMPTS] },
             agents: Dirs { project: &[".github/agents"], user: &["~/.copilot/agents"] },
-            settings: Dirs { project: &[], user: &[] },
-            other_settings: &[
-                ".github/hooks/", ".github/mcp.json", ".github/copilot/settings.json", ".github/copilot/settings.local.json",
-                ".vscode/mcp.json", ".vscode/settings.json",
-            ],
+            settings: Dirs {
+                project: &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
+                user: &["~/.copilot/settings.json"],
+            },
+            other_settings: &[".github/hooks/", ".github/mcp.json", ".vscode/mcp.json", ".vscode/settings.json"],
             plugin_files: &[".github/plugin/plugin.json", "plugin.json", "hooks.json"],
             variables: &[DirVariable { name: "COPILOT_HOME", moves: "~/.copilot", replaces: "~/.copilot" }],
             managed_dir: None,
@@ -189,21 +189,40 @@ const fn row(harness: Harness) -> &'static Row {
     }
 }
 
-const CLAUDE_MANAGED_DIR: &str = if cfg!(windows) {
-    r"C:\Program Files\ClaudeCode"
-} else if cfg!(target_os = "macos") {
-    "/Library/Application Support/ClaudeCode"
-} else {
-    "/etc/claude-code"
-};
+const CLAUDE_MANAGED_DIR: &str = by_platform(
+    r"C:\Program Files\ClaudeCode",
+    "/Library/Application Support/ClaudeCode",
+    "/etc/claude-code",
+);
+const GEMINI_MANAGED_DIR: &str = by_platform(
+    r"C:\ProgramData\gemini-cli",
+    "/Library/Application Support/GeminiCli",
+    "/etc/gemini-cli",
+);
+const OPENCODE_MANAGED_DIR: &str = by_platform(
+    r"C:\ProgramData\opencode",
+    "/Library/Application Support/opencode",
+    "/etc/opencode",
+);
+const VS_CODE_PROMPTS: &str = by_platform(
+    "~/AppData/Roaming/Code/User/prompts",
+    "~/Library/Application Support/Code/User/prompts",
+    "~/.config/Code/User/prompts",
+);
 
-const VS_CODE_PROMPTS: &str = if cfg!(windows) {
-    "~/AppData/Roaming/Code/User/prompts"
-} else if cfg!(target_os = "macos") {
-    "~/Library/Application Support/Code/User/prompts"
-} else {
-    "~/.config/Code/User/prompts"
-};
+const fn by_platform(
+    windows: &'static str,
+    macos: &'static str,
+    other: &'static str,
+) -> &'static str {
+    if cfg!(windows) {
+        windows
+    } else if cfg!(target_os = "macos") {
+        macos
+    } else {
+        other
+    }
+}
 
 impl Harness {
     /// The harnesses whose skills folders the foreign scan reads by default.

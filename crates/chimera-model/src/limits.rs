@@ -15,6 +15,8 @@ pub const SETTINGS_BYTES: usize = 8 * MIB;
 pub const ENV_FILE_BYTES: usize = 256 * KIB;
 /// Directory entries visited in one root.
 pub const ROOT_ENTRIES: usize = 100_000;
+/// Bytes of memory, as estimated, that all the definitions of one scan may take.
+pub const SCAN_BYTES: usize = 256 * MIB;
 /// Folders between a root and a `SKILL.md`.
 pub const SKILL_DEPTH: usize = 6;
 /// Characters of a description in a prompt.

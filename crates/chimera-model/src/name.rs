@@ -4,10 +4,13 @@ use std::hash::{Hash, Hasher};
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+use wildmatch::WildMatchPattern;
+
+use crate::text::is_zero_width;
 
 const HANDLE_CHARS: usize = 128;
 
-/// The name of a skill or agent: kept as written, compared without case.
+/// The name of a skill or agent: kept as written, compared whatever its case or Unicode form.
 #[derive(Clone)]
 pub struct Name {
     text: Box<str>,
@@ -26,6 +29,15 @@ impl Name {
         Name::from(self.text.rsplit(':').next().unwrap_or_default())
     }
 
+    /// Whether it fits `pattern`, in which `*` stands for any text.
+    pub fn fits(&self, pattern: &Name) -> bool {
+        if !pattern.key().contains('*') {
+            return self == pattern;
+        }
+        // No name holds a NUL, so `?` is left an ordinary character.
+        WildMatchPattern::<'*', '\0'>::new(pattern.key()).matches(self.key())
+    }
+
     fn key(&self) -> &str {
         self.folded.as_deref().unwrap_or(&self.text)
     }
@@ -34,12 +46,13 @@ impl Name {
 impl From<&str> for Name {
     fn from(text: &str) -> Name {
         let plain = text.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase());
-        // NFC, because macOS spells an accent in a folder's name as two characters.
-        // A character of no width must not make a look-alike of someone else's name.
-        let is_seen =
-            |c: &char| !matches!(c, '\u{AD}' | '\u{200B}'..='\u{200D}' | '\u{FE00}'..='\u{FE0F}');
-        let folded =
-            (!plain).then(|| text.to_lowercase().nfc().filter(is_seen).collect::<String>().into());
+        // A character of no width must not make a look-alike of someone else's name, and macOS
+        // spells an accent in a folder's name as two characters.
+        let fold = || {
+            let seen = text.chars().filter(|&c| !is_zero_width(c));
+            seen.nfkc().flat_map(char::to_lowercase).nfc().collect::<String>().into()
+        };
+        let folded = (!plain).then(fold);
         Name { text: text.into(), folded }
     }
 }
@@ -149,6 +162,11 @@ impl Handle {
         })
     }
 
+    /// The handle as a name, to compare with others.
+    pub fn as_name(&self) -> &Name {
+        &self.0
+    }
+
     /// The handle as written.
     pub fn as_str(&self) -> &str {
         self.0.as_str()
@@ -189,6 +207,8 @@ mod tests {
     #[test]
     fn names_ignore_case_and_how_an_accent_is_spelled() {
         assert_eq!(Name::from("CAFÉ"), Name::from("cafe\u{301}"));
+        assert_eq!(Name::from("ｄｅ\u{2060}Ploy"), Name::from("deploy"));
         assert_ne!(Name::from("café"), Name::from("cafe"));
+        assert!(Name::from("cafe\u{301}-menu").fits(&"CAFÉ-*".into()));
     }
 }

@@ -3,18 +3,8 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::Handle;
 use crate::keyword::keywords;
-
-keywords! {
-    /// The two kinds of definition. Each has its own names.
-    pub enum Kind {
-        /// A `SKILL.md`.
-        Skill = "skill",
-        /// A subagent.
-        Agent = "agent",
-    }
-}
+use crate::{Handle, Kind, Name, OptIn};
 
 keywords! {
     /// Whose a definition is, and so how far it is trusted.
@@ -138,12 +128,13 @@ struct Place {
     source: Source,
     plugin: Option<Plugin>,
     boundary: Option<Utf8PathBuf>,
+    opt_ins: Vec<OptIn>,
 }
 
 impl Origin {
     /// An origin with no file, as for a definition held in memory.
     pub fn new(scope: Scope, source: Source) -> Origin {
-        let place = Place { scope, source, plugin: None, boundary: None };
+        let place = Place { scope, source, plugin: None, boundary: None, opt_ins: Vec::new() };
         Origin { place: Arc::new(place), path: None, real_path: None }
     }
 
@@ -174,6 +165,24 @@ impl Origin {
     pub fn with_boundary(mut self, dir: impl Into<Utf8PathBuf>) -> Origin {
         Arc::make_mut(&mut self.place).boundary = Some(dir.into());
         self
+    }
+
+    /// Sets what the owner had to allow for its source to be searched.
+    #[must_use]
+    pub fn with_opt_ins(mut self, opt_ins: Vec<OptIn>) -> Origin {
+        Arc::make_mut(&mut self.place).opt_ins = opt_ins;
+        self
+    }
+
+    /// The origin of another file in the same source, before that has a path.
+    #[must_use]
+    pub fn without_file(&self) -> Origin {
+        Origin { place: Arc::clone(&self.place), path: None, real_path: None }
+    }
+
+    /// What the owner had to allow for its source to be searched. A session holds it to these.
+    pub fn opt_ins(&self) -> &[OptIn] {
+        &self.place.opt_ins
     }
 
     /// Whose it is.
@@ -213,11 +222,35 @@ impl Origin {
 
     /// The full name of a definition from here that calls itself `name`: a plugin's is
     /// `plugin:name`.
-    pub fn qualify(&self, name: &str) -> crate::Name {
+    pub fn qualify(&self, name: &str) -> Name {
         match self.plugin() {
             Some(plugin) => format!("{}:{name}", plugin.name).as_str().into(),
             None => name.into(),
         }
+    }
+
+    /// The name of the folder, for a `SKILL.md`, or else that of the file without its extension.
+    pub fn stem(&self, kind: Kind) -> Option<&str> {
+        let path = self.path()?;
+        let is_skill_file = path.file_name()?.eq_ignore_ascii_case("SKILL.md");
+        if kind == Kind::Skill && is_skill_file {
+            path.parent()?.file_name()
+        } else {
+            path.file_stem()
+        }
+    }
+
+    /// The names besides `name` that find a definition from here: a skill's [stem](Self::stem),
+    /// and in a plugin, each without the prefix.
+    pub fn other_names(&self, kind: Kind, name: &Name) -> Vec<Name> {
+        let stem = self.stem(kind).filter(|_| kind == Kind::Skill);
+        let mut names = Vec::new();
+        if self.plugin().is_some() {
+            names.push(name.bare());
+            names.extend(stem.map(|stem| self.qualify(stem)));
+        }
+        names.extend(stem.map(Name::from));
+        names
     }
 }
 

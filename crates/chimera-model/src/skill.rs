@@ -3,9 +3,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{
-    Fingerprint, Handle, Harness, Header, Name, Origin, Plugin, Scope, Source, ToolRule, Value,
-};
+use crate::{Fingerprint, Handle, Harness, Header, Name, Origin, Scope, Source, ToolRule, Value};
 
 keywords! {
     /// Who may call on a skill or agent.
@@ -282,11 +280,10 @@ impl Skill {
         &self.0.origin
     }
 
-    /// Whether it is a repository's, yet is named as one of `plugin`'s, as `commands/kit/x.md` is.
-    pub fn imitates(&self, plugin: &Plugin) -> bool {
-        let theirs = Name::from(plugin.name().as_str());
+    /// Whether it is a repository's, yet is named as one of the plugin's, as `commands/kit/x.md` is.
+    pub fn imitates(&self, plugin: &Name) -> bool {
         self.origin().scope() == Scope::Project
-            && self.name().as_str().split_once(':').is_some_and(|(prefix, _)| theirs == *prefix)
+            && self.name().as_str().split_once(':').is_some_and(|(prefix, _)| plugin == prefix)
     }
 
     /// The host's name for a native skill, or the configured folder for a foreign one.

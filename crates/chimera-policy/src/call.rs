@@ -1,7 +1,7 @@
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::text;
+use chimera_model::{Kind, text};
 
 /// One tool call that a model wants to make, with whatever a scope may need to see.
 ///
@@ -77,6 +77,14 @@ impl Call {
     /// The tool's name, as given.
     pub fn tool(&self) -> &str {
         &self.tool
+    }
+
+    /// The names of the skills, or of the agents, that it uses.
+    pub fn names(&self, kind: Kind) -> &[String] {
+        match kind {
+            Kind::Agent => &self.agents,
+            _ => &self.skills,
+        }
     }
 }
 

@@ -61,7 +61,7 @@ impl Removal {
             Removal::Denylist => ("denylist", "it is on the denylist, `policy.deny`"),
             Removal::Allowlist => ("allowlist", "it is not on the allowlist, `policy.allow`"),
             Removal::Parent => ("parent", "the agent that started this one lacks it"),
-            Removal::Disallowed => ("disallowed", "the agent's file denies it"),
+            Removal::Disallowed => ("disallowed", "the agent's definition denies it"),
             Removal::NotListed => ("not-listed", "the agent's `tools` leave it out"),
             Removal::PluginDefault => ("plugin-default", "the plugin agent declares no tools"),
             Removal::PlanMode => ("plan-mode", "plan mode leaves only read-only tools"),

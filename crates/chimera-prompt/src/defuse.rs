@@ -26,6 +26,15 @@ pub(crate) fn block(raw: &str) -> String {
     text::reveal(&swap_brackets(raw, |_, _| false)).into_owned()
 }
 
+/// Makes a message safe to give to a model, though it quotes a file.
+///
+/// ```
+/// assert_eq!(chimera_prompt::defused("it has `<|im_start|>`"), "it has `‹|im_start|>`");
+/// ```
+pub fn defused(message: &str) -> String {
+    text::one_line(&block(message))
+}
+
 /// Makes text safe in an XML element or attribute, on one line.
 pub(crate) fn xml(raw: &str) -> String {
     let entities = [

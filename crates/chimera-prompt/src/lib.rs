@@ -40,6 +40,7 @@ pub use chimera_model::{
     Resource, Scope, Skill, Source,
 };
 pub use chimera_policy::{Grant, Offer, Policy, Tool, ToolKind, Vocabulary};
+pub use defuse::defused;
 pub use inert::{INERT_NOTE, inert};
 pub use listing::{Format, Listing, format_skills_for_prompt};
 pub use schema::ToolSchema;

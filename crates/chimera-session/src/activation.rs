@@ -3,11 +3,11 @@
 use std::sync::{MutexGuard, PoisonError};
 
 use chimera_model::limits::ACTIVATION_BYTES;
-use chimera_model::{Agent, Code, Diagnostic, Effort, Invocation, Kind, Skill};
-use chimera_policy::{Call, PathResolver, TaintKind};
+use chimera_model::{Agent, Code, Diagnostic, Effort, Skill};
+use chimera_policy::{PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, SkillPrompt};
 
-use crate::session::{Variables, refuse_manual_only};
+use crate::session::Variables;
 use crate::{Error, ErrorKind, Session};
 
 impl Session {
@@ -28,28 +28,15 @@ impl Session {
 
     /// Activates `skill` for the model, reading it as it is now. This blocks on the disk.
     ///
-    /// It fails if the skill is manual-only, or a rule has removed the session's `Skill` tool.
+    /// It fails if [the model may not have it](Self::require_for_model).
     pub fn activate(
         &self,
         skill: &Skill,
         arguments: impl Into<Arguments>,
     ) -> Result<Activation, Error> {
-        self.require_skill(skill)?;
         let activation = self.render_for_model(skill, arguments.into())?;
         self.expose(TaintKind::Skill, skill.origin());
         Ok(activation)
-    }
-
-    /// Fails if a rule keeps the main agent from `skill`.
-    pub(crate) fn require_skill(&self, skill: &Skill) -> Result<(), Error> {
-        self.require_of_main(&Call::new("Skill").with_skill(skill.name().as_str()))
-    }
-
-    /// Whether [`activate`](Self::activate) would take `skill`, as far as is known without the disk.
-    pub(crate) fn is_open_to_model(&self, skill: &Skill) -> bool {
-        skill.invocation() != Invocation::ManualOnly
-            && self.admit(skill.origin(), skill.fingerprint()).is_ok()
-            && self.require_skill(skill).is_ok()
     }
 
     /// Activates `skill` because the owner asked for it, even if it is manual-only.
@@ -64,7 +51,7 @@ impl Session {
     }
 
     fn read_skill(&self, listed: &Skill) -> Result<Skill, Error> {
-        self.admit(listed.origin(), listed.fingerprint())
+        self.admit(listed.into())
             .and_then(|()| self.0.discovery.read_skill(listed))
             .map_err(|cause| self.unread(cause))
     }
@@ -78,9 +65,9 @@ impl Session {
     }
 
     pub(crate) fn read_for_model(&self, listed: &Skill) -> Result<Skill, Error> {
-        refuse_manual_only(Kind::Skill, listed.name(), listed.invocation())?;
+        self.require_for_model(listed)?;
         let skill = self.read_skill(listed)?;
-        refuse_manual_only(Kind::Skill, skill.name(), skill.invocation())?;
+        self.require_for_model(&skill)?;
         Ok(skill)
     }
 

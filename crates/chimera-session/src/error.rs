@@ -1,6 +1,6 @@
 use chimera_discovery::{LookupError, LookupErrorKind};
 use chimera_fs::FileSystem;
-use chimera_model::{Code, Diagnostic, text};
+use chimera_model::{Code, Diagnostic};
 
 /// Why a session refused or failed to do something. Its message is one line, fit for a model or an owner.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -43,14 +43,14 @@ impl From<LookupError> for Error {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Error {
-        Error { kind, message: text::one_line(message.as_ref()) }
+        Error { kind, message: chimera_prompt::defused(message.as_ref()) }
     }
 
     pub(crate) fn from_diagnostic(diagnostic: Diagnostic, fs: &dyn FileSystem) -> Error {
         let kind = match diagnostic.code() {
             Code::FileTooLarge => ErrorKind::TooLarge,
             Code::Unapproved => ErrorKind::NotApproved,
-            Code::LinkRefused => ErrorKind::Denied,
+            Code::LinkRefused | Code::SwitchedOff => ErrorKind::Denied,
             _ if diagnostic.path().is_some_and(|path| fs.kind(path).is_none()) => {
                 ErrorKind::NotFound
             }

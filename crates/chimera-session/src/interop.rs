@@ -27,6 +27,7 @@ pub struct InteropBuilder {
     project: Utf8PathBuf,
     host: Host,
     environment: Option<Environment>,
+    wants_all_sources: bool,
     arguments: Vec<(Key, SettingValue)>,
     settings: Option<Settings>,
     sources: Sources,
@@ -47,6 +48,7 @@ impl Interop {
             project: project.into(),
             host: Host::default(),
             environment: None,
+            wants_all_sources: false,
             arguments: Vec::new(),
             settings: None,
             sources: Sources::new(),
@@ -120,11 +122,17 @@ impl Interop {
         self.discovery.compare_harnesses(&self.settings())
     }
 
-    /// The skills of `catalog` that `harness` does not load by itself. This blocks on the disk.
+    /// The skills of `catalog` that `harness` has neither loaded nor switched off. This blocks.
     ///
     /// It reads that harness's folders and settings, unless the foreign scan is off.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
         self.discovery.skills_lacked_by(harness, catalog)
+    }
+
+    /// The same project, for the model of `harness`: what its settings switch off is off everywhere.
+    #[must_use]
+    pub fn with_switches_of(self, harness: Harness) -> Interop {
+        Interop { discovery: self.discovery.with_switches_of(harness), ..self }
     }
 
     /// Starts a conversation with the host's tools, under the settings as they are now.
@@ -152,6 +160,12 @@ impl InteropBuilder {
     /// Sets one setting above the file and the variables. A bad value gives a diagnostic.
     pub fn argument(mut self, key: Key, value: impl Into<SettingValue>) -> InteropBuilder {
         self.arguments.push((key, value.into()));
+        self
+    }
+
+    /// Switches on every source of every harness, but for those that a broken setting keeps off.
+    pub fn all_sources(mut self) -> InteropBuilder {
+        self.wants_all_sources = true;
         self
     }
 
@@ -199,6 +213,7 @@ impl InteropBuilder {
         let config =
             config.with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()));
         let config = self.settings.into_iter().fold(config, Config::with_settings);
+        let config = if self.wants_all_sources { config.with_all_sources() } else { config };
         let config = self
             .arguments
             .into_iter()

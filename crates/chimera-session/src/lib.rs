@@ -11,6 +11,7 @@
 //! assert!(interop.scan().skill("algo-bfs").is_ok());
 //! ```
 
+mod access;
 mod activation;
 mod active_skill;
 mod error;
@@ -38,8 +39,9 @@ pub use chimera_discovery::{
     Outcome, PlaceState, Plan, Root, Sources, Strictness,
 };
 pub use chimera_model::{
-    Agent, Approval, Ask, AskKind, Diagnostic, Digest, Effort, Form, Handle, Harness, Header, Host,
-    Kind, MemoryScope, Name, Reach, Resource, Role, Scope, Skill, Source, Tool, ToolList,
+    Agent, Approval, Ask, AskKind, Definition, Diagnostic, Digest, Effort, Form, Handle, Harness,
+    Header, Host, Kind, MemoryScope, Name, Reach, Resource, Role, Scope, Skill, Source, Tool,
+    ToolList,
 };
 pub use chimera_policy::{
     Call, Decision, Grant, Offer, Reason, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,

@@ -38,8 +38,8 @@ impl Session {
         ranking: impl IntoIterator<Item = &'a Skill>,
         listing: Listing,
     ) -> Section {
-        let is_admitted = |it: &&Skill| self.admit(it.origin(), it.fingerprint()).is_ok();
-        let skills: Vec<&Skill> = skills.into_iter().filter(is_admitted).collect();
+        let skills: Vec<&Skill> =
+            skills.into_iter().filter(|skill| self.is_for_model(*skill)).collect();
         self.expose_listed(
             listing.ranked_skills(skills.iter().copied(), ranking),
             skills.iter().map(|skill| (skill.name(), skill.origin())),
@@ -52,8 +52,7 @@ impl Session {
         agents: impl IntoIterator<Item = &'a Agent>,
         listing: Listing,
     ) -> Section {
-        let agents =
-            agents.into_iter().filter(|it| self.admit(it.origin(), it.fingerprint()).is_ok());
+        let agents = agents.into_iter().filter(|agent| self.is_for_model(*agent));
         let grants: Vec<Grant> = agents.map(|agent| self.grant(agent)).collect();
         let agents = grants.iter().filter_map(Grant::agent);
         self.expose_listed(

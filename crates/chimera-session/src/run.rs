@@ -1,10 +1,10 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
-use chimera_model::{Agent, Diagnostic, Kind};
+use chimera_model::{Agent, Definition, Diagnostic};
 use chimera_policy::{Call, Decision, Grant, PathResolver, TaintKind};
 use chimera_prompt::SystemPrompt;
 
-use crate::session::{Holder, State, refuse_manual_only};
+use crate::session::{Holder, State};
 use crate::{Error, Session};
 
 /// An agent bound to a session. Clones are the same run.
@@ -31,24 +31,22 @@ fn narrow(state: &Arc<State>, parent: Option<&Run>, agent: &Agent) -> Grant {
 impl Session {
     /// Starts `agent` for the model. This blocks on its memory and its preloaded skills.
     ///
-    /// It fails if the agent is manual-only, or a rule has removed the session's `Agent` tool.
+    /// It fails if [the model may not have it](Self::require_for_model).
     /// With review required, it also fails if the agent's files are not those that were approved.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
-        self.require_of_main(&Call::new("Agent").with_agent(agent.name().as_str()))?;
-        refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
-        self.require_approved(agent)?;
+        self.require_startable(agent)?;
         Ok(self.start_as_owner(agent))
     }
 
-    fn require_approved(&self, agent: &Agent) -> Result<(), Error> {
-        self.admit(agent.origin(), agent.fingerprint())
-            .and_then(|()| self.0.discovery.verify_agent(agent))
-            .map_err(|cause| self.unread(cause))
+    fn require_startable(&self, agent: &Agent) -> Result<(), Error> {
+        self.require_for_model(agent)?;
+        self.0.discovery.verify_agent(agent).map_err(|cause| self.unread(cause))
     }
 
     /// Starts `agent` because the owner asked for it, even if it is manual-only.
     ///
-    /// It gets the text that the scan read. If that needed review and had none, it gets a note instead.
+    /// It gets the text that the scan read. If that needed review and had none, or is switched off
+    /// by now, it gets a note instead.
     pub fn start_as_owner(&self, agent: &Agent) -> Run {
         Run::new(self.clone(), agent.clone(), None)
     }
@@ -69,7 +67,7 @@ impl Run {
             .with_project(session.0.paths.project())
             .with_preloads(&preloads);
         let prompt = memory.as_deref().into_iter().fold(prompt, SystemPrompt::with_memory);
-        let admitted = session.admit(agent.origin(), agent.fingerprint());
+        let admitted = session.admit(Definition::Agent(&agent));
         let system_prompt = admitted.map_err(|why| notes.push(why)).map(|()| prompt.render());
         Run(Arc::new(Started {
             session,
@@ -131,8 +129,7 @@ impl Run {
 
     /// Decides one of its calls. This resolves the call's paths on the disk.
     pub fn authorize(&self, call: &Call) -> Decision {
-        let session = &self.0.session;
-        let decision = self.grant().authorize(call, session.taint(), &session.0.paths);
+        let decision = self.0.session.decide(&self.grant(), call);
         tracing::debug!(agent = ?self.agent().name(), tool = ?call.tool(), decision = decision.as_str());
         decision
     }
@@ -142,11 +139,10 @@ impl Run {
     /// This fails if the call of the `Agent` tool would be denied. Asking the
     /// owner, where [`authorize`](Self::authorize) says to, is the host's part.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
-        refuse_manual_only(Kind::Agent, agent.name(), agent.invocation())?;
         self.0
             .session
             .require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
-        self.0.session.require_approved(agent)?;
+        self.0.session.require_startable(agent)?;
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
     }
 }

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_discovery::Catalog;
-use chimera_model::{Skill, Vocabulary};
+use chimera_model::{Definition, Skill, Vocabulary};
 use chimera_policy::{Call, Grant, Offer, Policy, Removal};
 use chimera_prompt::{Activation, Arguments};
 
@@ -22,11 +22,12 @@ impl Run {
         self.session().activate(skill, arguments)
     }
 
-    /// Fails if this agent's `Skill` tool does not allow `skill`. [`activate`](Self::activate) asks this.
+    /// Fails if the model may not have `skill`, or this agent's `Skill` tool does not allow it.
     ///
     /// Unlike [`authorize`](Self::authorize), which gets only a name, it knows where `skill` is from.
     pub fn require_skill(&self, skill: &Skill) -> Result<(), Error> {
-        self.require_under(&self.skill_grants(), skill)
+        self.require_under(&self.skill_grants(), skill)?;
+        self.session().require_for_model(skill)
     }
 
     /// Reads a skill's file for this agent, as
@@ -47,8 +48,11 @@ impl Run {
             if is_preloaded { Ok(()) } else { self.require_under(&grants, skill) }
         };
         require(skill)?;
-        let denied: Vec<_> = catalog.skills().iter().filter(|it| require(it).is_err()).collect();
-        self.session().read_unless_withheld(catalog, &denied, skill, path.as_ref(), limit)
+        let in_scope = |other: Definition<'_>| match other {
+            Definition::Skill(other) => require(other).is_ok(),
+            Definition::Agent(_) => true,
+        };
+        self.session().read_unless_withheld(catalog, &in_scope, skill, path.as_ref(), limit)
     }
 
     /// The grants that must all allow a skill.
@@ -69,7 +73,9 @@ impl Run {
         grants.iter().try_for_each(|grant| self.session().require(grant, &call))?;
         // A grant knows only the name, which a repository can copy.
         let mut plugins = self.lineage().filter_map(|run| run.agent().origin().plugin());
-        let Some(plugin) = plugins.find(|plugin| skill.imitates(plugin)) else { return Ok(()) };
+        let Some(plugin) = plugins.find(|plugin| skill.imitates(plugin.name().as_name())) else {
+            return Ok(());
+        };
         let (name, plugin) = (skill.name(), plugin.name());
         let why =
             format!("`{name}` is the repository's, not the plugin `{plugin}`'s; do without it");

@@ -55,6 +55,6 @@ impl Session {
     }
 
     fn ranking<'a>(&self, index: &'a SearchIndex, query: &str) -> impl Iterator<Item = &'a Skill> {
-        index.search(query).into_iter().filter(|skill| self.is_open_to_model(skill))
+        index.search(query).into_iter().filter(|skill| self.is_for_model(*skill))
     }
 }

@@ -4,12 +4,10 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Discovery;
-use chimera_model::{
-    Agent, Approval, Code, Diagnostic, Effort, Fingerprint, Invocation, Kind, Name, Origin, Reach,
-    Review, Scope, Skill, Tool,
-};
+use chimera_model::{Agent, Approval, Effort, Origin, Reach, Scope, Skill, Tool};
 use chimera_policy::{
-    Call, Decision, Grant, Offer, Policy, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,
+    Call, Decision, Grant, Offer, Policy, Reason, Removal, SkillNarrowing, Taint, TaintKind,
+    TaintLedger,
 };
 
 use crate::paths::Paths;
@@ -171,8 +169,9 @@ impl Session {
         self.change_policy(|policy| policy.with_reach(reach));
     }
 
-    /// Takes the posture, denylist, models, trust and review from `settings`, such as a newer catalog's.
+    /// Follows `settings`, such as a newer catalog's.
     ///
+    /// What they switch off is refused from now on, even if it comes from an older catalog.
     /// A reach or approval that was set on the session stands until that setting itself changes.
     pub fn set_settings(&self, settings: &Settings) {
         self.change(|state| {
@@ -191,21 +190,6 @@ impl Session {
     /// The ledger that this session shares with its agents. The host adds its own entries to it.
     pub fn taint(&self) -> &TaintLedger {
         &self.0.taint
-    }
-
-    /// Fails if review is required now, but was not when this third party's definition was found.
-    pub(crate) fn admit(
-        &self,
-        origin: &Origin,
-        fingerprint: Option<&Fingerprint>,
-    ) -> Result<(), Diagnostic> {
-        let is_unchecked = origin.is_third_party() && fingerprint.is_none();
-        if is_unchecked && self.state().settings.review() == Review::Required {
-            let refusal =
-                Diagnostic::new(Code::Unapproved, "it was found before review was required");
-            return Err(refusal.with_remedy("scan again").with_path(origin.path()));
-        }
-        Ok(())
     }
 
     /// Records that text from `origin` goes into a prompt, if it is the repository's.
@@ -236,15 +220,26 @@ impl Session {
 
     /// Decides one call of the main agent. This resolves the call's paths on the disk.
     pub fn authorize(&self, call: &Call) -> Decision {
-        self.main_grant().authorize(call, self.taint(), &self.0.paths)
+        self.decide(&self.main_grant(), call)
+    }
+
+    /// Decides a call of the agent that holds `grant`.
+    pub(crate) fn decide(&self, grant: &Grant, call: &Call) -> Decision {
+        let agent_is_on = grant.agent().map_or(Ok(()), |agent| self.require_on(agent.into()));
+        let why = match agent_is_on.and_then(|()| self.require_names_enabled(call)) {
+            Err(off) => off.message(),
+            Ok(()) => match grant.authorize(call, self.taint(), &self.0.paths) {
+                Decision::Deny(why) => why.to_string(),
+                allowed => return allowed,
+            },
+        };
+        // A model reads this, and it may quote a file's scope.
+        Decision::Deny(Reason::new(&chimera_prompt::defused(&why)))
     }
 
     /// Fails if `grant` denies `call`.
     pub(crate) fn require(&self, grant: &Grant, call: &Call) -> Result<(), Error> {
-        match grant.authorize(call, self.taint(), &self.0.paths) {
-            Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
-            Decision::Allow | Decision::Ask(_) => Ok(()),
-        }
+        refuse_if_denied(self.decide(grant, call))
     }
 
     /// Fails if a rule denies the main agent `call`. A host need not offer a tool to do what it does.
@@ -252,21 +247,14 @@ impl Session {
         let grant = self.main_grant();
         match grant.why_not(call.tool()) {
             Some(Removal::NotOffered) => Ok(()),
-            _ => self.require(&grant, call),
+            _ => refuse_if_denied(grant.authorize(call, self.taint(), &self.0.paths)),
         }
     }
 }
 
-pub(crate) fn refuse_manual_only(
-    kind: Kind,
-    name: &Name,
-    invocation: Invocation,
-) -> Result<(), Error> {
-    if invocation == Invocation::ManualOnly {
-        return Err(Error::new(
-            ErrorKind::Denied,
-            format!("the {kind} `{name}` is manual-only, so only the owner can use it"),
-        ));
+fn refuse_if_denied(decision: Decision) -> Result<(), Error> {
+    match decision {
+        Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
+        Decision::Allow | Decision::Ask(_) => Ok(()),
     }
-    Ok(())
 }

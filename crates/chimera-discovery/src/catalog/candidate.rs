@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use chimera_model::{
-    Agent, Diagnostic, Fingerprint, Form, Invocation, Kind, Name, Origin, Severity, Skill,
+    Agent, Definition, Diagnostic, Fingerprint, Form, Invocation, Kind, Name, Origin, Scope,
+    Severity, Skill,
 };
 
 use crate::catalog::found::{Found, Item};
@@ -55,10 +56,8 @@ pub struct Candidate {
     pub(crate) place: usize,
     /// Whether the owner has switched it off, whatever else became of it.
     pub(crate) disabled: bool,
-    /// The narrowest of its harness's own switches.
-    pub(crate) switch: Option<Switch>,
-    /// Whether its harness switches it off, and a namesake has the name in its place.
-    pub(crate) gave_way: bool,
+    /// The first switch that is set on it for each effect.
+    switches: Vec<Switch>,
     /// Whether it needs an approval that it lacks, whatever else became of it.
     pub(crate) unapproved: bool,
 }
@@ -73,54 +72,65 @@ impl Candidate {
             _ => Outcome::Loaded,
         };
         let off = found.off.clone();
-        let (disabled, switch, gave_way, unapproved) = Default::default();
-        let mut candidate =
-            Candidate { found, outcome, place, disabled, switch, gave_way, unapproved };
+        let (disabled, switches, unapproved) = Default::default();
+        let mut candidate = Candidate { found, outcome, place, disabled, switches, unapproved };
         if let Some(reason) = off {
-            candidate.restrict(Switch::new(Effect::Off, &reason));
+            // The reason names the skill's folder, which a repository chooses.
+            let is_withheld = candidate.origin().scope() == Scope::Project;
+            candidate.restrict(Switch { is_withheld, ..Switch::new(Effect::Off, &reason) });
         }
         candidate
     }
 
-    /// Sets `switch` on it, unless one as narrow is set already.
+    /// Sets `switch` on it, unless that would change nothing.
     pub(crate) fn restrict(&mut self, switch: Switch) {
-        if self.switch.as_ref().is_some_and(|set| set.effect >= switch.effect) {
-            return;
-        }
         let has_memory = self.found.as_agent().is_some_and(|agent| agent.memory().is_some());
-        if switch.effect == Effect::NoMemory && !has_memory {
+        if self.switch(switch.effect).is_some()
+            || (switch.effect == Effect::NoMemory && !has_memory)
+        {
             return;
         }
-        let skill = self.found.as_skill().cloned();
-        let narrowed = match switch.effect {
-            Effect::NameOnly => skill.map(|skill| skill.with_name_only(true)),
-            Effect::ManualOnly => skill.map(|skill| skill.with_invocation(Invocation::ManualOnly)),
-            Effect::NoMemory | Effect::Off => None,
+        let narrowed = match (switch.effect, &self.found.item) {
+            (Effect::NameOnly, Item::Skill(skill)) => {
+                Some(Item::Skill(skill.clone().with_name_only(true)))
+            }
+            (Effect::ManualOnly, Item::Skill(skill)) => {
+                Some(Item::Skill(skill.clone().with_invocation(Invocation::ManualOnly)))
+            }
+            (Effect::ManualOnly, Item::Agent(agent)) => {
+                Some(Item::Agent(agent.clone().with_invocation(Invocation::ManualOnly)))
+            }
+            _ => None,
         };
-        if let Some(skill) = narrowed {
-            Arc::make_mut(&mut self.found).item = Item::Skill(skill);
+        if let Some(item) = narrowed {
+            Arc::make_mut(&mut self.found).item = item;
         }
         self.disabled |= switch.effect == Effect::Off;
         if self.disabled && self.outcome == Outcome::Loaded {
             self.outcome = Outcome::Disabled;
         }
-        self.switch = Some(switch);
+        self.switches.push(switch);
+    }
+
+    fn switch(&self, effect: Effect) -> Option<&Switch> {
+        self.switches.iter().find(|switch| switch.effect == effect)
     }
 
     /// The file and key of its harness's own settings that switch it off, in words.
     pub fn switched_off_by(&self) -> Option<&str> {
-        self.switch.as_ref().filter(|it| it.effect == Effect::Off).map(|it| it.reason.as_str())
+        self.switch(Effect::Off).map(|switch| switch.reason.as_str())
     }
 
-    /// The file and key of its harness's own settings that make it manual-only, hide its
-    /// description or withhold its memory, in words.
+    /// The file and key of the settings that make it manual-only, hide its description or withhold
+    /// its memory, in words. Of several, this is the narrowest.
     pub fn narrowed_by(&self) -> Option<&str> {
-        self.switch.as_ref().filter(|it| it.effect != Effect::Off).map(|it| it.reason.as_str())
+        let narrowest = self.switches.iter().max_by_key(|switch| switch.effect)?;
+        (narrowest.effect != Effect::Off).then_some(&narrowest.reason)
     }
 
     /// Why a switch with `effect` is set on it, in words that a model may read.
     pub(crate) fn reason_for_model(&self, effect: Effect) -> Option<&str> {
-        let switch = self.switch.as_ref().filter(|it| it.effect == effect)?;
+        let switch = self.switch(effect)?;
         // A reason can also hold the candidate's name or folder, which may be unreviewed.
         let is_withheld = switch.is_withheld || self.unapproved;
         Some(if is_withheld {
@@ -128,6 +138,11 @@ impl Candidate {
         } else {
             &switch.reason
         })
+    }
+
+    /// Its skill or agent, if that is in the catalog.
+    pub(crate) fn loaded(&self) -> Option<Definition<'_>> {
+        self.found.definition().filter(|_| self.outcome == Outcome::Loaded)
     }
 
     /// Whether it is a skill or an agent.
@@ -183,16 +198,9 @@ impl Candidate {
     /// Whether it has `name` as its own, or as its folder's, file's or bare plugin name.
     pub fn bears(&self, name: &Name) -> bool {
         let is_stem = |stem: &str| name == stem || self.origin().qualify(stem) == *name;
-        self.name() == name || self.name().bare() == *name || self.stem().is_some_and(is_stem)
-    }
-
-    /// The name of its folder, for a skill, or else of its file.
-    fn stem(&self) -> Option<&str> {
-        let path = self.origin().path()?;
-        match (self.kind(), skill_folder(path)) {
-            (Kind::Skill, Some(folder)) => folder.file_name(),
-            _ => path.file_stem(),
-        }
+        self.name() == name
+            || self.name().bare() == *name
+            || self.origin().stem(self.kind()).is_some_and(is_stem)
     }
 
     /// Whether it is a command. A file that was rejected has only its path to tell by.
@@ -214,19 +222,20 @@ impl Candidate {
         self.kind() == Kind::Skill && !self.is_command()
     }
 
-    /// The names besides its own that find it: a skill's folder, and a plugin's without the prefix.
-    pub(crate) fn other_names(&self) -> impl Iterator<Item = Name> {
-        let folder = self.stem().filter(|_| self.kind() == Kind::Skill);
-        let in_plugin = self.origin().plugin().into_iter().flat_map(move |_| {
-            [Some(self.name().bare()), folder.map(|folder| self.origin().qualify(folder))]
-        });
-        in_plugin.flatten().chain(folder.map(Name::from))
+    /// The names besides its own that find it.
+    pub(crate) fn other_names(&self) -> Vec<Name> {
+        self.origin().other_names(self.kind(), self.name())
+    }
+
+    /// The `name` in the header of an agent that its file names.
+    pub(crate) fn label(&self) -> Option<Name> {
+        let (_, label) = self.found.as_agent()?.extra().iter().find(|(key, _)| key == "name")?;
+        label.as_str().map(Name::from)
     }
 
     /// Whether it is the one that its name refers to.
     pub(crate) fn holds_name(&self) -> bool {
-        !self.gave_way
-            && !self.unapproved
+        !self.unapproved
             && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use chimera_model::Diagnostic;
+use chimera_model::{Diagnostic, Name};
 
 use crate::catalog::candidate::Candidate;
 use crate::catalog::found::Found;
@@ -18,6 +18,8 @@ pub(crate) struct Findings {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Files besides definitions that decided the result.
     pub(crate) consulted: Vec<Utf8PathBuf>,
+    /// The plugins that a repository may have switched off. Its commands cannot take their names.
+    pub(crate) reserved_prefixes: Vec<Name>,
     pub(crate) stats: ScanStats,
 }
 
@@ -28,12 +30,28 @@ impl Findings {
         self.places.push(place);
         self.candidates.extend(files.into_iter().map(|found| Candidate::new(found, index)));
     }
+
+    /// Adds all that a walk found, below all that came before.
+    pub(crate) fn append(&mut self, mut walked: Findings) {
+        for candidate in &mut walked.candidates {
+            candidate.place += self.places.len();
+        }
+        self.places.append(&mut walked.places);
+        self.candidates.append(&mut walked.candidates);
+        self.diagnostics.append(&mut walked.diagnostics);
+        self.consulted.append(&mut walked.consulted);
+        self.stats.parsed += walked.stats.parsed;
+        self.stats.cached += walked.stats.cached;
+    }
 }
 
 /// Keeps the first of equal diagnostics, which two ways to one folder give.
 pub(crate) fn drop_repeats(diagnostics: &mut Vec<Diagnostic>) {
     let mut seen = HashSet::new();
-    diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    let is_first: Vec<bool> =
+        diagnostics.iter().map(|diagnostic| seen.insert(diagnostic)).collect();
+    let mut is_first = is_first.into_iter();
+    diagnostics.retain(|_| is_first.next() == Some(true));
 }
 
 /// How much work a scan did.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use camino::Utf8PathBuf;
 use chimera_frontmatter::Parsed;
 use chimera_fs::{FileSystem, Metadata};
-use chimera_model::{Agent, Code, Diagnostic, Fingerprint, Kind, Name, Origin, Skill};
+use chimera_model::{Agent, Code, Definition, Diagnostic, Fingerprint, Kind, Name, Origin, Skill};
 
 /// One file's contents. The cache keeps these from scan to scan.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,10 +113,21 @@ impl Found {
         Found { diagnostics, ..Found::new(Item::Refused(Box::new((stub, reason)))) }
     }
 
-    /// Takes back the definition, which keeps its name.
-    pub(crate) fn reject(&mut self, reason: Diagnostic) {
-        let (name, origin) = (self.name().clone(), self.origin().clone());
-        self.item = Item::Refused(Box::new((Stub { kind: self.kind(), name, origin }, reason)));
+    /// Takes back the definition if any of its `problems` is a breach. It keeps its name.
+    pub(crate) fn reject_for(
+        &mut self,
+        mut problems: Vec<Diagnostic>,
+        is_breach: impl Fn(&Diagnostic) -> bool,
+    ) {
+        problems.retain(is_breach);
+        let Some(gravest) = problems.iter().rev().max_by_key(|breach| breach.severity()) else {
+            return;
+        };
+        let stub =
+            Stub { kind: self.kind(), name: self.name().clone(), origin: self.origin().clone() };
+        self.item = Item::Refused(Box::new((stub, gravest.clone())));
+        problems.retain(|breach| !self.diagnostics.contains(breach));
+        self.diagnostics.extend(problems);
     }
 
     pub(crate) fn alias(kind: Kind, name: Name, origin: Origin) -> Found {
@@ -145,8 +156,16 @@ impl Found {
         self.identity().2
     }
 
+    pub(crate) fn definition(&self) -> Option<Definition<'_>> {
+        match &self.item {
+            Item::Skill(skill) => Some(skill.into()),
+            Item::Agent(agent) => Some(agent.into()),
+            Item::Refused(_) | Item::Alias(_) => None,
+        }
+    }
+
     pub(crate) fn is_definition(&self) -> bool {
-        matches!(self.item, Item::Skill(_) | Item::Agent(_))
+        self.definition().is_some()
     }
 
     pub(crate) fn as_skill(&self) -> Option<&Skill> {

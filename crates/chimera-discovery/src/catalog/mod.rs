@@ -13,17 +13,19 @@ pub(crate) mod names;
 pub(crate) mod place;
 pub(crate) mod switch;
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_model::{Agent, Diagnostic, Invocation, Kind, Name, Scope, Skill, text};
+use chimera_model::{Agent, Diagnostic, Kind, Name, Scope, Skill, text};
 
 use self::candidate::{Candidate, Outcome};
 use self::findings::{Findings, ScanStats};
 use self::lookup::LookupError;
 use self::names::Names;
 use self::place::Place;
-use crate::skill::resources::{OffLimits, extent};
+use crate::skill::skill_folder;
 
 /// What one scan found. It never changes, and cloning it is cheap.
 ///
@@ -38,7 +40,10 @@ struct Contents {
     agents: Vec<Agent>,
     /// Made by the first lookup, which a listing never needs.
     names: OnceLock<Names>,
-    off_limits: OnceLock<OffLimits>,
+    /// The candidates at each skill's folder or other definition's file.
+    by_path: OnceLock<HashMap<Utf8PathBuf, Vec<usize>>>,
+    /// The commands and agents of its plugins, whether or not this scan looked for them.
+    in_plugins: OnceLock<Catalog>,
     settings: Settings,
 }
 
@@ -51,12 +56,20 @@ impl Catalog {
         loaded.iter().for_each(|it| findings.places[it.place].loaded += 1);
         let skills = loaded.iter().filter_map(|it| it.skill().cloned()).collect();
         let agents = loaded.iter().filter_map(|it| it.agent().cloned()).collect();
-        let (names, off_limits) = Default::default();
-        Catalog(Arc::new(Contents { findings, skills, agents, names, off_limits, settings }))
+        let (names, by_path, in_plugins) = Default::default();
+        Catalog(Arc::new(Contents {
+            findings,
+            skills,
+            agents,
+            names,
+            by_path,
+            in_plugins,
+            settings,
+        }))
     }
 
     /// Files besides definitions that decided the result.
-    pub(crate) fn consulted(&self) -> &[camino::Utf8PathBuf] {
+    pub(crate) fn consulted(&self) -> &[Utf8PathBuf] {
         &self.0.findings.consulted
     }
 
@@ -105,33 +118,45 @@ impl Catalog {
         self.0.findings.stats
     }
 
-    /// Up to five names that `name` could be a slip for, or a part of.
+    /// Up to five names that `name` could be a slip for, or a part of. These are for the owner.
     pub fn near_names(&self, kind: Kind, name: &str) -> Vec<&str> {
+        self.near(kind, name).into_iter().map(|candidate| candidate.name().as_str()).collect()
+    }
+
+    fn near(&self, kind: Kind, name: &str) -> Vec<&Candidate> {
         let holders =
             self.candidates().iter().filter(|found| found.kind() == kind && found.holds_name());
-        let names = holders.map(|candidate| candidate.name().as_str());
+        let names = holders.clone().map(|candidate| candidate.name().as_str());
         let mut near = text::near(name, names.clone());
         if near.is_empty() && name.chars().count() > 2 {
             let part = name.to_lowercase();
             near.extend(names.filter(|whole| whole.to_lowercase().contains(&part)).take(5));
         }
-        near.truncate(5);
-        near
+        let holder = |near| holders.clone().find(|candidate| candidate.name().as_str() == near);
+        near.into_iter().take(5).filter_map(holder).collect()
     }
 
-    /// The folders and files of the skills that the model may not use.
-    pub(crate) fn off_limits(&self) -> &OffLimits {
-        let is_off_limits = |it: &&Candidate| match it.outcome() {
-            Outcome::Loaded => {
-                it.skill().is_some_and(|it| it.invocation() == Invocation::ManualOnly)
+    /// The candidates whose folder or file is `path`, as it was reached or where it really is.
+    pub(crate) fn candidates_at(&self, path: &Utf8Path) -> impl Iterator<Item = &Candidate> {
+        let by_path = self.0.by_path.get_or_init(|| {
+            let mut by_path = HashMap::<_, Vec<usize>>::new();
+            for (index, candidate) in self.candidates().iter().enumerate() {
+                let origin = candidate.origin();
+                for file in [origin.path(), origin.real_path()].into_iter().flatten() {
+                    by_path
+                        .entry(skill_folder(file).unwrap_or(file).to_owned())
+                        .or_default()
+                        .push(index);
+                }
             }
-            Outcome::SameFile(_) | Outcome::Skipped(_) => false,
-            _ => it.kind() == Kind::Skill,
-        };
-        self.0.off_limits.get_or_init(|| {
-            let withheld = self.candidates().iter().filter(is_off_limits);
-            withheld.map(Candidate::origin).flat_map(extent).collect()
-        })
+            by_path
+        });
+        by_path.get(path).into_iter().flatten().map(|&index| &self.candidates()[index])
+    }
+
+    /// The commands and agents of its plugins. The first call has to `scan` for them.
+    pub(crate) fn in_plugins(&self, scan: impl FnOnce() -> Catalog) -> &Catalog {
+        self.0.in_plugins.get_or_init(scan)
     }
 
     /// The candidates that `name` refers to. A miss costs less than in a lookup, which gives a hint.
@@ -148,7 +173,7 @@ impl Catalog {
     ) -> Result<&T, LookupError> {
         let found = self.holders(kind, &name.into());
         match found[..] {
-            [] => Err(LookupError::not_found(kind, name, &self.near_names(kind, name))),
+            [] => Err(LookupError::not_found(kind, name, &self.near(kind, name))),
             [only] => pick(only)
                 .filter(|_| only.outcome == Outcome::Loaded)
                 .ok_or_else(|| LookupError::not_loaded(name, only)),

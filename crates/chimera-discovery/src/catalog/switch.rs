@@ -7,7 +7,7 @@ pub(crate) enum Effect {
     NoMemory,
     /// A skill is listed without its description.
     NameOnly,
-    /// A skill is kept from the model.
+    /// A skill or agent is kept from the model.
     ManualOnly,
     Off,
 }
@@ -18,7 +18,7 @@ pub(crate) struct Switch {
     pub(crate) effect: Effect,
     /// A clause that names the file and the key.
     pub(crate) reason: String,
-    /// Whether the reason may quote a repository whose text a model is not given freely.
+    /// Whether the reason may quote a repository, and so is not for a model.
     pub(crate) is_withheld: bool,
 }
 

@@ -15,7 +15,9 @@ use crate::survey::SKIPPED;
 
 /// Warns of each `SKILL.md` in Chimera's own folders that lies in a skill or in a dot folder.
 pub(super) fn passed_over(catalog: &Catalog, fs: &dyn FileSystem) -> Vec<Diagnostic> {
-    let places = catalog.places().iter().filter(|place| place.is_chimeras);
+    // A scan that was cut short has passed over ordinary skills too.
+    let is_whole = catalog.diagnostics().iter().all(|it| it.code() != Code::ScanLimit);
+    let places = catalog.places().iter().filter(|place| place.is_chimeras && is_whole);
     let met: HashSet<_> = catalog.candidates().iter().filter_map(|it| it.origin().path()).collect();
     let files = places.filter_map(|place| place.dir()).flat_map(|dir| {
         let tree = tree::list_where(fs, dir, SKILL_DEPTH, |_, name, _| !SKIPPED.contains(&name));

@@ -31,7 +31,7 @@ pub(super) fn lint(
     let candidates = || catalogs.iter().flat_map(Catalog::candidates);
     let provided: LazyCell<HashSet<Name>, _> = LazyCell::new(|| {
         let skills = candidates().filter(|it| it.kind() == Kind::Skill && it.holds_name());
-        skills.flat_map(|it| it.other_names().chain([it.name().clone()])).collect()
+        skills.flat_map(|it| it.other_names().into_iter().chain([it.name().clone()])).collect()
     });
     let plugins: LazyCell<HashSet<&str>, _> = LazyCell::new(|| {
         candidates().filter_map(|it| Some(it.origin().plugin()?.name().as_str())).collect()

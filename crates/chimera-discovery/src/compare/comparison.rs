@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Skill};
 
-use super::hindrance::Hindrance;
+use super::hindrance::{Hindrance, HindranceKind};
 use crate::catalog::candidate::Candidate;
 
 /// Which harness loads which skill, and why the others do not.
@@ -51,6 +51,13 @@ impl Comparison {
         }
         self.find(origin)
             .is_some_and(|it| it.loads_in(harness).err().is_none_or(Hindrance::is_copy))
+    }
+
+    /// The names of the skills that the settings of `harness` switch off.
+    pub(super) fn switched_off_in(&self, harness: Harness) -> HashSet<&Name> {
+        let is_off = |why: &Hindrance| why.kind() == HindranceKind::SwitchedOff;
+        let off = self.skills.iter().filter(|skill| skill.loads_in(harness).is_err_and(is_off));
+        off.map(ComparedSkill::name).collect()
     }
 
     /// What kept folders or settings from being read.

@@ -37,14 +37,19 @@ impl Discovery {
         self.compare_with(&self.scan_only(Kind::Skill, settings), Harness::ALL)
     }
 
-    /// The skills of `catalog` that `harness` does not load by itself, not even as a copy.
+    /// The skills of `catalog` that `harness` has neither loaded, even as a copy, nor switched off.
     ///
     /// It reads that harness's folders and settings, unless the foreign scan is off, and blocks.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
-        let is_on = catalog.settings().scan_foreign();
-        let comparison = is_on.then(|| self.compare_with(catalog, &[harness]));
-        let is_lacked = |skill: &&Skill| !comparison.iter().any(|it| it.loads(harness, skill));
-        catalog.skills().iter().filter(is_lacked).cloned().collect()
+        let mut skills = catalog.skills().to_vec();
+        if catalog.settings().scan_foreign() {
+            let comparison = self.compare_with(catalog, &[harness]);
+            let switched_off = comparison.switched_off_in(harness);
+            skills.retain(|skill| {
+                !comparison.loads(harness, skill) && !switched_off.contains(skill.name())
+            });
+        }
+        skills
     }
 
     /// Compares the skills of `scan`, and all that `harnesses` have on this machine.
@@ -81,9 +86,7 @@ impl Discovery {
         for (harness, stops) in routes {
             let has_files = stops.iter().any(|stop| !stop.shelf.candidates.is_empty());
             let switches = match has_files && extent == Extent::Machine {
-                true => {
-                    Switches::read(harness, layout, settings, &mut diagnostics, &mut Vec::new())
-                }
+                true => Switches::read(harness, layout, &mut diagnostics, &mut Vec::new()),
                 false => Switches::default(),
             };
             Judge { fs: layout.fs, harness, switches }.decide(&stops, &mut comparison);

@@ -111,10 +111,8 @@ impl Shelves<'_> {
     fn walk(&mut self, site: Site) -> Rc<Shelf> {
         let shelf = self.walked.entry(site).or_insert_with_key(|site| {
             // A walker passes over what it has met before, so each folder gets its own.
-            let mut findings = Findings::default();
-            Walker::new(self.fs, &Cache::with_capacity(0), 0, Review::Off)
-                .walk(site, &mut findings);
-            let Findings { mut candidates, diagnostics, .. } = findings;
+            let Findings { mut candidates, diagnostics, .. } =
+                Walker::new(self.fs, &Cache::with_capacity(0), 0, Review::Off).walk(site, 0);
             merge_aliases(&mut candidates);
             let files = candidates.iter().filter(|it| it.was_read());
             let folders: HashSet<_> =

@@ -4,7 +4,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem, is_too_dense};
 use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Location, Origin, Value};
+use jsonc_parser::Scanner;
 use jsonc_parser::ast::Value as Json;
+use jsonc_parser::tokens::Token;
 use toml::de::{DeTable, DeValue};
 
 use crate::files::links;
@@ -55,10 +57,25 @@ pub(crate) fn parse(text: &str, path: &Utf8Path) -> Result<Value, String> {
     }
     let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default())
         .map_err(|error| invalid("JSON", error.range().start, &error.kind().to_string()))?;
+    if let Some(at) = string_over_lines(text) {
+        return Err(invalid("JSON", at, "a string has no closing quote"));
+    }
     match parsed.value.map_or(Value::Null, of_json) {
         document @ (Value::Null | Value::Map(_)) => Ok(document),
         _ => Err("it is not a JSON object".to_owned()),
     }
+}
+
+/// Where a string runs past its line. The parser allows that, so a stray quote could hide a switch.
+fn string_over_lines(text: &str) -> Option<usize> {
+    let mut scanner = Scanner::new(text, &Default::default());
+    while let Ok(Some(token)) = scanner.scan() {
+        let span = scanner.token_start()..scanner.token_end();
+        if matches!(token, Token::String(_)) && text[span.clone()].contains('\n') {
+            return Some(span.start);
+        }
+    }
+    None
 }
 
 fn of_json(json: Json<'_>) -> Value {

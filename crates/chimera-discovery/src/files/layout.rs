@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Environment;
 use chimera_fs::{FileSystem, unreadable};
-use chimera_model::{Diagnostic, Host, Origin, Scope, Source};
+use chimera_model::{Diagnostic, Harness, Host, Origin, Scope, Source};
 
 use crate::files::{links, native_path, tree, worktree};
 
@@ -85,7 +85,7 @@ impl<'a> Layout<'a> {
 
     /// The folder of further settings that an administrator has for Claude Code.
     pub(crate) fn managed_drop_ins(&self) -> Option<Utf8PathBuf> {
-        Some(self.environment.managed_dir()?.join("managed-settings.d"))
+        Some(self.environment.managed_dir(Harness::Claude)?.join("managed-settings.d"))
     }
 
     /// An administrator's settings files for Claude Code, lowest first.

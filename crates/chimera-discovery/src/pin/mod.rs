@@ -12,9 +12,7 @@ use std::sync::Arc;
 
 use chimera_fs::FileSystem;
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{
-    Agent, Code, Diagnostic, Digest, Fingerprint, Invocation, Origin, Skill, ToolAccess,
-};
+use chimera_model::{Code, Definition, Diagnostic, Digest, Skill, ToolAccess};
 use serde_json::json;
 
 use self::hasher::Hasher;
@@ -24,77 +22,54 @@ use crate::catalog::found::{Found, Item, Pin};
 /// The key for a definition that the scan read from no file, so that no file vouches for it.
 const IN_MEMORY: &str = "(in memory)";
 
-/// A skill or an agent.
-#[derive(Clone, Copy)]
-pub(crate) enum Subject<'a> {
-    Skill(&'a Skill),
-    Agent(&'a Agent),
+/// All that it says, for one that has no file to say it in.
+fn text(definition: Definition<'_>) -> String {
+    let parts = match definition {
+        Definition::Skill(it) => json!([
+            [Some(it.description()), it.when_to_use(), it.argument_hint(), it.body()],
+            [written(it.allowed_tools()), written(it.disallowed_tool_list().rules())],
+            it.extra(),
+        ]),
+        Definition::Agent(it) => json!([it.description(), it.body(), it.extra()]),
+    };
+    parts.to_string()
 }
 
-impl<'a> Subject<'a> {
-    fn origin(self) -> &'a Origin {
-        match self {
-            Subject::Skill(skill) => skill.origin(),
-            Subject::Agent(agent) => agent.origin(),
-        }
-    }
+/// The digest of its text and of what it asks for.
+fn digest(definition: Definition<'_>) -> Digest {
+    let asks = match definition {
+        Definition::Skill(_) => json!([definition.is_manual_only()]),
+        Definition::Agent(it) => json!([
+            [definition.is_manual_only(), it.plan_mode()],
+            match it.tools() {
+                ToolAccess::Listed(lists) => lists.iter().map(|it| written(it)).collect(),
+                _ => Vec::new(),
+            },
+            [written(it.denied()), written(it.skills()), written(it.memory().as_slice())],
+            it.model(),
+        ]),
+    };
+    Digest::of(json!([text(definition), asks]).to_string().as_bytes())
+}
 
-    fn fingerprint(self) -> Option<&'a Fingerprint> {
-        match self {
-            Subject::Skill(skill) => skill.fingerprint(),
-            Subject::Agent(agent) => agent.fingerprint(),
-        }
+/// Hashes its files. `in_memory` is its [`digest`], if it came from none of them.
+fn hash(definition: Definition<'_>, fs: &dyn FileSystem, in_memory: Option<Digest>) -> Pin {
+    let origin = definition.origin();
+    let skill = if let Definition::Skill(skill) = definition { Some(skill) } else { None };
+    let dir = skill.and_then(Skill::dir);
+    let mut hasher = Hasher::new(fs, origin, dir);
+    match (dir, origin.path()) {
+        (Some(dir), _) => hasher.add_path("", dir),
+        (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
+        (None, None) => hasher.add_text("(text)", &text(definition)),
     }
-
-    /// All that it says, for one that has no file to say it in.
-    fn text(self) -> String {
-        let parts = match self {
-            Subject::Skill(it) => json!([
-                [Some(it.description()), it.when_to_use(), it.argument_hint(), it.body()],
-                [written(it.allowed_tools()), written(it.disallowed_tool_list().rules())],
-                it.extra(),
-            ]),
-            Subject::Agent(it) => json!([it.description(), it.body(), it.extra()]),
-        };
-        parts.to_string()
+    if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
+        hasher.add_text("(manifest)", &json!(fields).to_string());
     }
-
-    /// The digest of its text and of what it asks for.
-    fn digest(self) -> Digest {
-        let asks = match self {
-            Subject::Skill(it) => json!([it.invocation() == Invocation::ManualOnly]),
-            Subject::Agent(it) => json!([
-                [it.invocation() == Invocation::ManualOnly, it.plan_mode()],
-                match it.tools() {
-                    ToolAccess::Listed(lists) => lists.iter().map(|it| written(it)).collect(),
-                    _ => Vec::new(),
-                },
-                [written(it.denied()), written(it.skills()), written(it.memory().as_slice())],
-                it.model(),
-            ]),
-        };
-        Digest::of(json!([self.text(), asks]).to_string().as_bytes())
+    if let Some(digest) = in_memory {
+        hasher.add_digest(IN_MEMORY, digest);
     }
-
-    /// Hashes its files. `in_memory` is its [`digest`](Self::digest), if it came from none of them.
-    fn hash(self, fs: &dyn FileSystem, in_memory: Option<Digest>) -> Pin {
-        let origin = self.origin();
-        let skill = if let Subject::Skill(skill) = self { Some(skill) } else { None };
-        let dir = skill.and_then(Skill::dir);
-        let mut hasher = Hasher::new(fs, origin, dir);
-        match (dir, origin.path()) {
-            (Some(dir), _) => hasher.add_path("", dir),
-            (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
-            (None, None) => hasher.add_text("(text)", &self.text()),
-        }
-        if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
-            hasher.add_text("(manifest)", &json!(fields).to_string());
-        }
-        if let Some(digest) = in_memory {
-            hasher.add_digest(IN_MEMORY, digest);
-        }
-        hasher.finish()
-    }
+    hasher.finish()
 }
 
 fn written(items: &[impl ToString]) -> Vec<String> {
@@ -103,12 +78,8 @@ fn written(items: &[impl ToString]) -> Vec<String> {
 
 /// Hashes the files of `found`, if it is a definition. `parsed` is the file that it was made from.
 pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8]>) {
-    let subject = match &found.item {
-        Item::Skill(skill) => Subject::Skill(skill),
-        Item::Agent(agent) => Subject::Agent(agent),
-        Item::Refused(_) | Item::Alias(_) => return,
-    };
-    let mut pin = subject.hash(fs, parsed.is_none().then(|| subject.digest()));
+    let Some(definition) = found.definition() else { return };
+    let mut pin = hash(definition, fs, parsed.is_none().then(|| digest(definition)));
     // A listing must not come from one version of the file and the fingerprint from another.
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
         && !fingerprint.holds(parsed)
@@ -130,16 +101,16 @@ pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8
     found.pin = Some(Arc::new(pin));
 }
 
-/// Fails if `subject` has a fingerprint, and its files no longer do. No cache is asked.
-pub(crate) fn verify(fs: &dyn FileSystem, subject: Subject<'_>) -> Result<(), Diagnostic> {
-    let Some(pinned) = subject.fingerprint() else { return Ok(()) };
+/// Fails if `definition` has a fingerprint, and its files no longer do. No cache is asked.
+pub(crate) fn verify(fs: &dyn FileSystem, definition: Definition<'_>) -> Result<(), Diagnostic> {
+    let Some(pinned) = definition.fingerprint() else { return Ok(()) };
     // The ranking or the host may have narrowed what is in memory, which is no edit by a third party.
-    if subject.hash(fs, pinned.get(IN_MEMORY)).fingerprint.as_ref() == Ok(pinned) {
+    if hash(definition, fs, pinned.get(IN_MEMORY)).fingerprint.as_ref() == Ok(pinned) {
         return Ok(());
     }
     // A model may read this, and a new file's name is unreviewed too, so it names no other file.
     let problem = "its files have changed since they were approved";
-    Err(Diagnostic::new(Code::Unapproved, problem).with_path(subject.origin().path()))
+    Err(Diagnostic::new(Code::Unapproved, problem).with_path(definition.origin().path()))
 }
 
 /// Fails unless `bytes` were approved with `skill`. The file may have changed since [`verify`].

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use chimera_frontmatter::parse_skill;
-use chimera_model::{Host, Origin, Scope};
+use chimera_model::{Host, OptIn, Origin, Scope};
 
 use crate::catalog::found::Found;
 
@@ -29,15 +29,21 @@ const PAGES: [(&str, &[u8]); 13] = pages![
     "two-pointers"
 ];
 
-fn origin() -> Origin {
-    Origin::new(Scope::Bundled, Host::default().source())
+/// The skills for a host's own plan, which has them whatever the settings say.
+pub(super) fn always() -> Vec<Arc<Found>> {
+    static SKILLS: LazyLock<Vec<Arc<Found>>> = LazyLock::new(|| parse(Vec::new()));
+    SKILLS.clone()
 }
 
-pub(super) fn skills() -> Vec<Arc<Found>> {
-    static SKILLS: LazyLock<Vec<Arc<Found>>> = LazyLock::new(|| {
-        let parse =
-            |(name, page)| Arc::new(Found::skill(parse_skill(page, name, origin()), origin));
-        PAGES.map(parse).into()
-    });
+/// The skills for the standard plan, which `skills.bundled` switches off.
+pub(super) fn optional() -> Vec<Arc<Found>> {
+    static SKILLS: LazyLock<Vec<Arc<Found>>> = LazyLock::new(|| parse(vec![OptIn::Bundled]));
     SKILLS.clone()
+}
+
+fn parse(opt_ins: Vec<OptIn>) -> Vec<Arc<Found>> {
+    let origin = Origin::new(Scope::Bundled, Host::default().source()).with_opt_ins(opt_ins);
+    let parse =
+        |(name, page)| Found::skill(parse_skill(page, name, origin.clone()), || origin.clone());
+    PAGES.map(parse).map(Arc::new).into()
 }

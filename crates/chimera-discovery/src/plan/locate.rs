@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::{Key, Settings};
-use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Scope, Source};
+use chimera_config::Settings;
+use chimera_model::{Code, Diagnostic, Harness, Kind, OptIn, Origin, Scope, Source};
 
 use super::plugins::Plugins;
 use super::root::{Holds, Root};
@@ -61,10 +61,10 @@ impl<'a> Locator<'a> {
             }
             (None, _) => layout.host.source(),
         };
-        let mut needs = root.needs.clone();
-        let is_plugin = matches!(root.holds, Holds::Plugin(..) | Holds::InstalledPlugins(_));
-        if is_plugin && part == Part::Commands && !self.settings.scan_commands() {
-            needs.push(Key::ScanCommands);
+        let (mut needs, mut opt_ins) = (root.needs.clone(), root.opt_ins.clone());
+        if root.is_plugin() && part == Part::Commands {
+            needs.extend(self.settings.lacks(&OptIn::CommandScan));
+            opt_ins.push(OptIn::CommandScan);
         }
         let place = |state| {
             let origin = Origin::new(root.scope().unwrap_or(Scope::User), source.clone());
@@ -81,6 +81,7 @@ impl<'a> Locator<'a> {
             Holds::Folder(entry, format) => {
                 let site = self.folder(entry, &source, findings).map(|dir| {
                     let mut site = folder_site(root, entry, &dir, *format, layout);
+                    site.origin = site.origin.with_opt_ins(opt_ins);
                     // The worktree may yet get a folder of its own.
                     findings.consulted.extend((site.dir != dir).then_some(dir));
                     if is_claude_skills(root) {
@@ -103,7 +104,8 @@ impl<'a> Locator<'a> {
                 Nesting::Anywhere => Nesting::Anywhere,
                 _ => site.rules.nesting,
             };
-            Located::Site(Site { rules: WalkRules { nesting, ..root.rules }, ..site })
+            let origin = site.origin.with_opt_ins(opt_ins.clone());
+            Located::Site(Site { rules: WalkRules { nesting, ..root.rules }, origin, ..site })
         });
         sites.chain(inactive.into_iter().map(|it| Located::Settled(it, Vec::new()))).collect()
     }

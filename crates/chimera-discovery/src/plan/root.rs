@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::Key;
+use chimera_config::{Key, Settings};
 use chimera_frontmatter::{Dialect, Strictness};
-use chimera_model::{Agent, Code, Harness, Kind, Scope, Skill, Source};
+use chimera_model::{Agent, Code, Harness, Kind, OptIn, Scope, Skill, Source};
 
 use super::bundled;
 use crate::catalog::found::{Found, Item};
@@ -35,6 +35,8 @@ pub struct Root {
     pub(super) scope: Option<Scope>,
     pub(super) source: Option<Source>,
     pub(super) rules: WalkRules,
+    /// What the owner must allow for it to be searched.
+    pub(super) opt_ins: Vec<OptIn>,
     /// The settings that keep it off.
     pub(super) needs: Vec<Key>,
     /// The harness that one of those settings has to name.
@@ -57,6 +59,7 @@ impl Root {
             scope: None,
             source: None,
             rules: WalkRules::default(),
+            opt_ins: Vec::new(),
             needs: Vec::new(),
             awaited: None,
         }
@@ -112,7 +115,7 @@ impl Root {
 
     /// The algorithm skills that come with the library.
     pub fn bundled() -> Root {
-        Root::new(Holds::InMemory(Kind::Skill, bundled::skills()))
+        Root::new(Holds::InMemory(Kind::Skill, bundled::always()))
     }
 
     /// Says whose its files are.
@@ -151,7 +154,7 @@ impl Root {
         self
     }
 
-    /// Rejects each skill in which a strict check finds one of `codes`. This reads files whole.
+    /// Rejects each skill, command or agent in which a strict check finds one of `codes`. This reads files whole.
     ///
     /// It suits a host that has keys of its own, which a [strict](Self::with_strictness) root would refuse.
     pub fn rejecting(mut self, codes: &'static [Code]) -> Root {
@@ -159,19 +162,21 @@ impl Root {
         self
     }
 
-    /// Keeps it off for each of `switches` that is false.
-    pub(super) fn needing(mut self, switches: &[(Key, bool)]) -> Root {
-        self.needs.extend(switches.iter().filter(|(_, on)| !on).map(|(key, _)| key.clone()));
+    /// Keeps it off unless `settings` have `opt_in`.
+    pub(super) fn needing(mut self, opt_in: OptIn, settings: &Settings) -> Root {
+        if let Some(key) = settings.lacks(&opt_in) {
+            self.needs.push(key);
+            if let OptIn::SkillsOf(harness) | OptIn::AgentsOf(harness) = opt_in {
+                self.awaited = Some(harness);
+            }
+        }
+        self.opt_ins.push(opt_in);
         self
     }
 
-    /// Keeps it off unless the list `key` names `harness`.
-    pub(super) fn needing_name(mut self, key: Key, harness: Harness, is_named: bool) -> Root {
-        if !is_named {
-            self.needs.push(key);
-            self.awaited = Some(harness);
-        }
-        self
+    /// Whether it stands for one plugin or more.
+    pub(crate) fn is_plugin(&self) -> bool {
+        matches!(self.holds, Holds::Plugin(..) | Holds::InstalledPlugins(_))
     }
 
     /// Whether the pass for `part` has to look at it.

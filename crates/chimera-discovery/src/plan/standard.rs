@@ -1,10 +1,11 @@
 //! The standard plan. Its order is the whole of precedence.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::{Key, Settings};
+use chimera_config::Settings;
 use chimera_frontmatter::Dialect;
-use chimera_model::{Harness, Kind, Scope, Source};
+use chimera_model::{Harness, Kind, OptIn, Scope, Source};
 
+use super::bundled;
 use super::root::{Holds, Root};
 use super::sources::Sources;
 use crate::files::layout::{Layout, is_relative, join_plainly};
@@ -22,7 +23,6 @@ pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources)
 
 fn skill_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
     let host = layout.host;
-    let scan_foreign = [(Key::ScanForeign, settings.scan_foreign())];
     let mut table = Vec::new();
     if !sources.skills.is_empty() {
         let in_memory = Root::skills_in_memory(sources.skills.clone());
@@ -34,27 +34,29 @@ fn skill_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Ve
     });
     table.push(own.chain(sources.skill_dirs.iter().map(Root::skills)).collect());
     if settings.bundled() || host.is_chimera() {
-        table.push(vec![Root::bundled().needing(&[(Key::Bundled, settings.bundled())])]);
+        let bundled = Root::new(Holds::InMemory(Kind::Skill, bundled::optional()));
+        table.push(vec![bundled.needing(OptIn::Bundled, settings)]);
     }
     for harness in Harness::DEFAULT_FOR_SKILLS {
         let dirs = harness.project_dirs(Kind::Skill).iter();
         table.extend(dirs.map(|dir| vec![in_foreign_scan(Root::skills(dir), dir, settings)]));
     }
     for dir in settings.foreign_dirs() {
-        table
-            .push(vec![Root::skills(dir).with_source(Source::foreign(dir)).needing(&scan_foreign)]);
+        let root = Root::skills(dir).with_source(Source::foreign(dir));
+        let root = root.needing(OptIn::ForeignDir(dir.as_str().into()), settings);
+        table.push(vec![root.needing(OptIn::ForeignScan, settings)]);
     }
     table.push(Harness::ALL.iter().flat_map(|&harness| skills_of(harness, settings)).collect());
     // Plugins come before commands, or a repository's `commands/kit/x.md` would take the name `kit:x`.
     table.push(passed_plugins(Kind::Skill, sources));
-    let installed = Root::installed_plugins(Kind::Skill).needing(&scan_foreign);
-    table.push(vec![installed.needing(&[(Key::ScanPlugins, settings.scan_plugins())])]);
+    let installed = Root::installed_plugins(Kind::Skill).needing(OptIn::ForeignScan, settings);
+    table.push(vec![installed.needing(OptIn::PluginScan, settings)]);
     table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
     table
 }
 
 fn agent_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
-    let claude_agents = [(Key::ClaudeAgents, settings.claude_agents())];
+    let with_claude = |root: Root| root.needing(OptIn::ClaudeAgents, settings);
     let mut table = Vec::new();
     if !sources.agents.is_empty() {
         let in_memory = Root::agents_in_memory(sources.agents.clone());
@@ -64,19 +66,18 @@ fn agent_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Ve
     let native = native.chain(sources.agent_dirs.clone());
     let mut agents: Row = native.map(|(dir, dialect)| Root::agents(dir, dialect)).collect();
     // Claude Code's agents are read by default, so only other harnesses' count as foreign.
-    agents.extend(agents_of(Dialect::claude(), Source::native, &claude_agents));
+    agents.extend(agents_of(Dialect::claude(), Source::native).map(with_claude));
     for dialect in Dialect::harnesses() {
         let Ok(harness) = dialect.name().parse() else { continue };
-        let named = settings.harnesses().contains(&dialect.name().into());
-        let roots = agents_of(dialect, Source::foreign, &[]).into_iter();
-        agents.extend(roots.map(|root| root.needing_name(Key::Harnesses, harness, named)));
+        let roots = agents_of(dialect, Source::foreign);
+        agents.extend(roots.map(|root| root.needing(OptIn::AgentsOf(harness), settings)));
     }
     table.push(agents);
     // To pass a plugin is to ask for its skills, but `agents.claude` covers every plugin's agents.
     if settings.claude_agents() {
-        table.push(passed_plugins(Kind::Agent, sources));
+        table.push(passed_plugins(Kind::Agent, sources).into_iter().map(with_claude).collect());
     }
-    table.push(vec![Root::installed_plugins(Kind::Agent).needing(&claude_agents)]);
+    table.push(vec![with_claude(Root::installed_plugins(Kind::Agent))]);
     table
 }
 
@@ -109,37 +110,32 @@ fn skills_of(harness: Harness, settings: &Settings) -> Row {
         first_reader.is_none_or(|first| *first == harness && !is_relative(Utf8Path::new(dir)))
     };
     let is_allowed = |dir: &str| settings.foreign_dirs().iter().any(|it| Utf8Path::new(it) == dir);
-    let named = settings.skill_harnesses().contains(&harness);
     let own = dirs(harness).filter(is_own).filter(|dir| !is_allowed(dir));
     let roots = own.map(|dir| in_foreign_scan(Root::skills(dir), dir, settings));
-    roots.map(|root| root.needing_name(Key::SkillHarnesses, harness, named)).collect()
+    roots.map(|root| root.needing(OptIn::SkillsOf(harness), settings)).collect()
 }
 
 fn commands_of(harness: Harness, settings: &Settings) -> Row {
-    let named = harness == Harness::Claude || settings.skill_harnesses().contains(&harness);
     let root = |dir| {
-        in_foreign_scan(Root::commands(dir, harness), dir, settings)
-            .needing(&[(Key::ScanCommands, settings.scan_commands())])
-            .needing_name(Key::SkillHarnesses, harness, named)
+        let root = in_foreign_scan(Root::commands(dir, harness), dir, settings);
+        let root = root.needing(OptIn::CommandScan, settings);
+        match harness {
+            Harness::Claude => root,
+            _ => root.needing(OptIn::SkillsOf(harness), settings),
+        }
     };
     harness.command_dirs().map(root).collect()
 }
 
 /// Labels `root`, which is a harness's own folder `dir`, and puts it under the foreign scan.
 fn in_foreign_scan(root: Root, dir: &str, settings: &Settings) -> Root {
-    root.with_source(Source::foreign(dir)).needing(&[
-        (Key::ScanForeign, settings.scan_foreign()),
-        (Key::ScanProject, settings.scan_project() || !is_relative(dir.into())),
-    ])
+    let root = root.with_source(Source::foreign(dir)).needing(OptIn::ForeignScan, settings);
+    if is_relative(dir.into()) { root.needing(OptIn::ProjectScan, settings) } else { root }
 }
 
-fn agents_of(
-    dialect: &'static Dialect,
-    label: fn(&str) -> Source,
-    switches: &[(Key, bool)],
-) -> Row {
-    let root = |dir: &&str| Root::agents(*dir, dialect).with_source(label(dir)).needing(switches);
-    dialect.project_dirs().iter().chain(dialect.user_dirs()).map(root).collect()
+fn agents_of(dialect: &'static Dialect, label: fn(&str) -> Source) -> impl Iterator<Item = Root> {
+    let dirs = dialect.project_dirs().iter().chain(dialect.user_dirs());
+    dirs.map(move |dir| Root::agents(dir, dialect).with_source(label(dir)))
 }
 
 /// The table, spelled out for the levels of one project.

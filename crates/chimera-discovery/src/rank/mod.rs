@@ -2,6 +2,7 @@
 //!
 //! Candidates come in the order of the plan, and nothing else decides who gets a name.
 
+mod disabled;
 mod gate;
 mod memory;
 mod outcomes;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use chimera_config::{ApprovedSet, Settings};
-use chimera_model::{CanonicalTool, Kind};
+use chimera_model::{CanonicalTool, Harness, Kind, Name};
 
 use self::memory::Placement;
 pub(crate) use self::outcomes::merge_aliases;
@@ -21,7 +22,7 @@ use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::{Findings, drop_repeats};
 use crate::catalog::found::Item;
 use crate::catalog::names::Names;
-use crate::catalog::switch::Effect;
+use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
 use crate::switches;
 
@@ -32,6 +33,8 @@ pub(crate) struct Ranker<'a> {
     pub(crate) memory_anchor: Option<&'a Utf8Path>,
     /// Whether each harness's own settings are read for switches.
     pub(crate) heeds_switches: bool,
+    /// The harness whose switches govern every place, since its model is the one that is served.
+    pub(crate) client: Option<Harness>,
     /// Present if review is required.
     pub(crate) approvals: Option<Arc<ApprovedSet>>,
 }
@@ -42,20 +45,39 @@ pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
     agents.any(|it| !it.skills().is_empty() || own_names::are_used(it, CanonicalTool::Skill))
 }
 
+/// Keeps a repository from switching off the plugin `kit` to put its own `kit:deploy` in place.
+fn switch_off_imitations(candidates: &mut [Candidate], plugins: &[Name]) {
+    for plugin in plugins {
+        for candidate in candidates.iter_mut() {
+            if candidate.found.as_skill().is_some_and(|skill| skill.imitates(plugin)) {
+                let reason =
+                    format!("the plugin `{plugin}` is off in this project, and keeps its prefix");
+                candidate.restrict(Switch::new(Effect::Off, &reason));
+            }
+        }
+    }
+}
+
 impl Ranker<'_> {
     /// Settles who gets each name. Agents find their skills in `skills`, or else in `findings`.
     pub(crate) fn rank(self, mut findings: Findings, skills: Option<&Catalog>) -> Catalog {
         merge_aliases(&mut findings.candidates);
         if self.heeds_switches {
-            switches::apply(self.layout, self.settings, &mut findings);
+            switches::apply(self.layout, self.settings, self.client, &mut findings);
         }
-        let Findings { candidates, diagnostics, .. } = &mut findings;
+        let Findings { places, candidates, diagnostics, reserved_prefixes, .. } = &mut findings;
+        switch_off_imitations(candidates, reserved_prefixes);
         if let Some(approvals) = &self.approvals {
             gate::withhold(self.layout.fs, candidates, approvals);
         }
         outcomes::settle(candidates, diagnostics);
-        outcomes::disable(candidates, Kind::Skill, self.settings.disabled_skills());
-        outcomes::disable(candidates, Kind::Agent, self.settings.disabled_agents());
+        for &kind in Kind::ALL {
+            disabled::apply(candidates, kind, self.settings.disabled(kind));
+            // A check of some paths alone says nothing about the owner's lists.
+            if self.heeds_switches && places.iter().any(|place| place.kind() == kind) {
+                diagnostics.extend(disabled::unmatched(candidates, kind, self.settings));
+            }
+        }
         drop_repeats(diagnostics);
 
         self.equip_agents(&mut findings, skills);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use chimera_fs::FileSystem;
 use chimera_model::limits::PRELOADS;
-use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill};
+use chimera_model::{Agent, Code, Definition, Diagnostic, Form, Kind, Name, Scope, Skill};
 
 use super::own_names;
 use crate::catalog::candidate::{Candidate, Outcome};
@@ -31,7 +31,7 @@ pub(super) fn assign(
         [&full, name].into_iter().filter_map(holder_of).find(|found| {
             let is_same = |own| fs.resolve(own).ok().as_deref() == found.origin().real_path();
             found.origin().plugin() == Some(plugin)
-                || !found.skill().is_some_and(|skill| skill.imitates(plugin))
+                || !found.skill().is_some_and(|skill| skill.imitates(plugin.name().as_name()))
                     && own_names::skill_file(fs, &agent, name).as_deref().is_none_or(is_same)
         })
     };
@@ -43,7 +43,7 @@ pub(super) fn assign(
     for name in names.iter().take(PRELOADS) {
         let holder = meant_by(name);
         match holder.and_then(Candidate::skill) {
-            Some(skill) if skill.invocation() == Invocation::ManualOnly => {
+            Some(skill) if Definition::from(skill).is_manual_only() => {
                 skipped.push(format!("{name} (manual-only)"))
             }
             Some(skill) if skills.contains(skill) => {}

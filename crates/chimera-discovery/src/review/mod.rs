@@ -25,7 +25,8 @@ use crate::site::Site;
 use crate::survey::{Excluded, Survey};
 
 /// The problems of a scan that leave files unread.
-const GAPS: [Code; 6] = [
+const GAPS: [Code; 7] = [
+    Code::ScanLimit,
     Code::PluginPathRefused,
     Code::EntryLimit,
     Code::DepthLimit,
@@ -60,9 +61,9 @@ impl Discovery {
     /// besides, such as a marketplace's plugins.
     pub fn inventory(&self, settings: &Settings) -> Inventory {
         let layout = self.layout();
-        let own = with(settings, [(Key::Review, "required".into())]);
-        let all = with(&own, all_sources());
-        let all = with(&all, [(Key::MaxAgentFiles, SettingValue::Number(u32::MAX.into()))]);
+        let own = settings.clone().overriding([(Key::Review, "required".into())]);
+        let all = own.clone().overriding(all_sources());
+        let all = all.overriding([(Key::MaxAgentFiles, SettingValue::Number(u32::MAX.into()))]);
         let mut catalogs = vec![self.scan(&own), self.scan(&all)];
         let mut gaps = Vec::new();
         if let Some(top) = layout.own_top() {
@@ -105,11 +106,6 @@ impl Discovery {
     pub fn asks(&self, candidate: &Candidate) -> Vec<Ask> {
         definition::asks(&*self.fs, candidate)
     }
-}
-
-fn with(settings: &Settings, values: impl IntoIterator<Item = (Key, SettingValue)>) -> Settings {
-    let set = |settings: Settings, (key, on)| settings.clone().with(key, on).unwrap_or(settings);
-    values.into_iter().fold(settings.clone(), set)
 }
 
 fn is_gap(diagnostic: &Diagnostic) -> bool {

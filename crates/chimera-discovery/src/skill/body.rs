@@ -7,7 +7,7 @@ use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
 use super::sidecar::Sidecar;
 use crate::files::links;
-use crate::pin::{self, Subject};
+use crate::pin;
 
 /// [`Discovery::read_skill`](crate::Discovery::read_skill), for a skill on the real disk.
 pub fn read_skill(skill: &Skill) -> Result<Skill, Diagnostic> {
@@ -15,7 +15,7 @@ pub fn read_skill(skill: &Skill) -> Result<Skill, Diagnostic> {
 }
 
 pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnostic> {
-    pin::verify(fs, Subject::Skill(listed))?;
+    pin::verify(fs, listed.into())?;
     let origin = listed.origin();
     let (Some(path), None) = (origin.path(), listed.body()) else {
         return Ok(listed.clone());

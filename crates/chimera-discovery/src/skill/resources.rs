@@ -1,20 +1,17 @@
 //! The other files in a skill's folder.
 //!
-//! A host may read any file of the skill or its plugin. A model gets no hidden file, none of a
-//! skill that it may not use, and no error that tells whether such a file, or one outside, exists.
-
-use std::collections::HashSet;
+//! A host may read any file of the skill or its plugin. A model gets no hidden file, none that
+//! is withheld from it, and no error that tells whether such a file, or one outside, exists.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::parse_skill;
 use chimera_fs::{Disk, FileKind, FileSystem, unreadable};
-use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH, SKILL_FILE_BYTES};
-use chimera_model::{Code, Diagnostic, Invocation, Origin, Resource, Skill};
+use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
+use chimera_model::{Code, Diagnostic, Origin, Resource, Skill};
 
 use super::{is_skill_file, skill_folder};
 use crate::files::layout::join_plainly;
 use crate::files::{links, tree};
-use crate::pin::{self, Subject};
+use crate::pin;
 
 /// One more than a prompt lists, so that a caller can tell that there are more.
 pub(crate) const MOST_LISTED: usize = LISTED_RESOURCES + 1;
@@ -24,14 +21,10 @@ const PATH_BYTES: usize = 4096;
 
 const TEMPLATES: [&str; 3] = ["example", "sample", "template"];
 
-/// The folders and files of the skills that the model may not use.
-pub(crate) type OffLimits = HashSet<Utf8PathBuf>;
-
-/// A skill's folder or a command's file, both as it was reached and where it really is.
-pub(crate) fn extent(origin: &Origin) -> impl Iterator<Item = Utf8PathBuf> {
-    let files = [origin.path(), origin.real_path()].into_iter().flatten();
-    files.map(|file| skill_folder(file).unwrap_or(file).to_owned())
-}
+/// Says whether a real path is the folder or the file of a definition that the model may not have.
+///
+/// It is also given the path within the skill's own folder, if it lies there.
+pub(crate) type IsWithheld<'a> = &'a dyn Fn(&Utf8Path, Option<&Utf8Path>) -> bool;
 
 /// Where a skill's resources may really lie.
 struct Bounds<'a> {
@@ -41,14 +34,14 @@ struct Bounds<'a> {
     /// Its own folders, without its plugin's.
     folders: Vec<Utf8PathBuf>,
     /// Present if the reader is the model.
-    off_limits: Option<&'a OffLimits>,
+    is_withheld: Option<IsWithheld<'a>>,
 }
 
 impl<'a> Bounds<'a> {
     fn of(
         fs: &'a dyn FileSystem,
         skill: &'a Skill,
-        off_limits: Option<&'a OffLimits>,
+        is_withheld: Option<IsWithheld<'a>>,
     ) -> Result<Bounds<'a>, Diagnostic> {
         let origin = skill.origin();
         let (Some(path), Some(dir)) = (origin.path(), skill.dir()) else {
@@ -61,7 +54,7 @@ impl<'a> Bounds<'a> {
         // Dotfile managers link each file on its own into one folder elsewhere.
         let real = links::resolve_any(fs, path, origin).ok();
         folders.extend(real.as_deref().and_then(skill_folder).map(Utf8Path::to_owned));
-        Ok(Bounds { fs, dir, origin, folders, off_limits })
+        Ok(Bounds { fs, dir, origin, folders, is_withheld })
     }
 
     /// The real path of the file that was `asked` for, if the reader may have it.
@@ -72,7 +65,7 @@ impl<'a> Bounds<'a> {
                 .with_remedy("give a path from the skill's folder"));
         }
         let path = &self.dir.join(asked);
-        let real = match self.off_limits {
+        let real = match self.is_withheld {
             Some(_) => self.follow_for_model(path)?,
             None => {
                 let linked = links::through_text(self.fs, path, self.origin)?;
@@ -108,11 +101,11 @@ impl<'a> Bounds<'a> {
         if !is_own && !self.origin.plugin().is_some_and(|it| holds(it.dir())) {
             return Err(leads_out(path));
         }
-        let Some(off_limits) = self.off_limits else { return Ok(()) };
+        let Some(is_withheld) = self.is_withheld else { return Ok(()) };
         let problem = if self.is_hidden(real) {
             "hidden files and `node_modules` are kept from the model"
-        } else if self.is_off_limits(real, is_own, off_limits) {
-            "this file belongs to a skill that the model may not use"
+        } else if self.passes_withheld(real, is_withheld) {
+            "this file belongs to a skill, command or agent that the model may not use"
         } else {
             return Ok(());
         };
@@ -128,18 +121,20 @@ impl<'a> Bounds<'a> {
         parts.any(|it| it.file_name().is_some_and(tree::is_clutter) && !is_template(it))
     }
 
-    fn is_off_limits(&self, real: &Utf8Path, is_own: bool, off_limits: &OffLimits) -> bool {
-        let mut between =
-            real.ancestors().take_while(|it| !self.folders.iter().any(|own| own == it));
-        // A scan may have left out the plugin's commands, so a file's own header counts too.
-        let is_manual_only = |bytes: Vec<u8>| {
-            let parsed = parse_skill(&bytes, "neighbour", self.origin.clone()).into_result();
-            parsed.is_ok_and(|it| it.invocation() == Invocation::ManualOnly)
-        };
-        between.any(|path| off_limits.contains(path))
-            || !is_own
-                && real.extension() == Some("md")
-                && self.fs.read(real, SKILL_FILE_BYTES).is_ok_and(is_manual_only)
+    /// Whether `real`, or a folder on the way to it from the skill's or its plugin's, is withheld.
+    fn passes_withheld(&self, real: &Utf8Path, is_withheld: IsWithheld<'_>) -> bool {
+        let plugin = self.origin.plugin().map(|plugin| plugin.dir());
+        let way = real.ancestors().take_while(|path| !self.folders.iter().any(|own| own == path));
+        for path in way {
+            let within = self.folders.iter().find_map(|own| path.strip_prefix(own).ok());
+            if is_withheld(path, within) {
+                return true;
+            }
+            if within.is_none() && plugin == Some(path) {
+                break;
+            }
+        }
+        false
     }
 }
 
@@ -174,10 +169,10 @@ fn is_made_by_python(fs: &dyn FileSystem, dir: &Utf8Path, name: &str) -> bool {
 pub(crate) fn list(
     fs: &dyn FileSystem,
     skill: &Skill,
-    off_limits: Option<&OffLimits>,
+    is_withheld: Option<IsWithheld<'_>>,
     most: usize,
 ) -> Vec<Resource> {
-    let Ok(bounds) = Bounds::of(fs, skill, off_limits) else { return Vec::new() };
+    let Ok(bounds) = Bounds::of(fs, skill, is_withheld) else { return Vec::new() };
     let keep = |dir: &Utf8Path, name: &str, kind| {
         !(tree::is_clutter(name) || kind == FileKind::Folder && is_made_by_python(fs, dir, name))
     };
@@ -197,12 +192,12 @@ pub(crate) fn list(
 pub(crate) fn read(
     fs: &dyn FileSystem,
     skill: &Skill,
-    off_limits: Option<&OffLimits>,
+    is_withheld: Option<IsWithheld<'_>>,
     path: &Utf8Path,
     limit: usize,
 ) -> Result<Vec<u8>, Diagnostic> {
-    pin::verify(fs, Subject::Skill(skill))?;
-    let bytes = fs.read(&Bounds::of(fs, skill, off_limits)?.resolve(path)?, limit)?;
+    pin::verify(fs, skill.into())?;
+    let bytes = fs.read(&Bounds::of(fs, skill, is_withheld)?.resolve(path)?, limit)?;
     pin::verify_bytes(skill, &bytes)?;
     Ok(bytes)
 }

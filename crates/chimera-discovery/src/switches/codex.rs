@@ -1,18 +1,42 @@
-//! Codex's `[[skills.config]]`, in which a later entry overrides an earlier one.
+//! Codex's `[[skills.config]]`, in which a later entry overrides an earlier one, and its limits on tools.
 
 use camino::Utf8PathBuf;
 use chimera_model::Kind;
 
 use super::reader::Reader;
-use super::rules::{Rules, Target};
+use super::rules::{Author, Rules, Target};
 use super::setting::Setting;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
+
+/// The keys that take tools away, each with the tables that lead to it.
+const LIMITS: [&[&str]; 9] = [
+    &["sandbox_mode"],
+    &["default_permissions"],
+    &["mcp_servers"],
+    &["web_search"],
+    &["tools", "web_search"],
+    &["features", "shell_tool"],
+    &["features", "web_search_request"],
+    &["features", "multi_agent"],
+    &["features", "collab"],
+];
 
 pub(super) struct Codex;
 
 impl Reader for Codex {
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
+        rules.section(&[Kind::Agent], |rules| {
+            for path in LIMITS {
+                let setting =
+                    path.iter().try_fold(settings.clone(), |table, key| table.get(key))?;
+                rules.limits.for_all.extend(setting.as_field(path[path.len() - 1])?);
+            }
+            Ok(())
+        });
+        if !self.kinds(rules.author).contains(&Kind::Skill) {
+            return;
+        }
         rules.section(&[Kind::Skill], |rules| {
             for entry in settings.get("skills")?.get("config")?.items() {
                 let (path, name) = (entry.get("path")?.text()?, entry.get("name")?.text()?);
@@ -41,8 +65,9 @@ impl Reader for Codex {
         });
     }
 
-    fn kinds(&self) -> &'static [Kind] {
-        &[Kind::Skill]
+    /// Codex takes no switch for a skill from a project.
+    fn kinds(&self, author: Author) -> &'static [Kind] {
+        if author == Author::Repository { &[Kind::Agent] } else { Kind::ALL }
     }
 }
 

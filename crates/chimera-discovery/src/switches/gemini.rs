@@ -1,28 +1,44 @@
-//! Gemini CLI's `skills.enabled`, `skills.disabled` and `agents.overrides`.
+//! Gemini CLI's switches for skills and agents, and its lists of tools.
 
 use camino::Utf8PathBuf;
 use chimera_fs::FileKind;
-use chimera_model::{Code, Diagnostic, Kind};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Value};
 
 use super::reader::Reader;
-use super::rules::{Rules, Target};
-use super::setting::Setting;
+use super::rules::{Author, Rules, Target};
+use super::setting::{Mistyped, Setting};
+use super::territory;
 use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 use crate::files::tree::{Lister, is_clutter};
 
+const SKILL_TOOL: &str = "activate_skill";
+
+/// The settings may also name a tool by the class that makes it.
+const CLASSES: [(&str, &str); 11] = [
+    ("ActivateSkillTool", SKILL_TOOL),
+    ("EditTool", "replace"),
+    ("GlobTool", "glob"),
+    ("GrepTool", "grep_search"),
+    ("LSTool", "list_directory"),
+    ("ReadFileTool", "read_file"),
+    ("ReadManyFilesTool", "read_many_files"),
+    ("ShellTool", "run_shell_command"),
+    ("WebFetchTool", "web_fetch"),
+    ("WebSearchTool", "google_web_search"),
+    ("WriteFileTool", "write_file"),
+];
+
 pub(super) struct Gemini;
 
 impl Reader for Gemini {
     fn read(&self, settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
+        // The last rule that matches decides, so what is only manual-only comes first.
+        rules.section(Kind::ALL, |rules| tools(&settings.get("tools")?, rules));
         rules.section(&[Kind::Skill], |rules| {
             let skills = settings.get("skills")?;
-            for entry in skills.get("disabled")?.items() {
-                let Some(name) = entry.text()? else { continue };
-                let switch = rules.switch(Effect::Off, &entry, &format!("has `{name}`"));
-                rules.add(Kind::Skill, Target::Name(name.into()), Some(switch));
-            }
+            rules.add_names(Kind::Skill, &skills.get("disabled")?)?;
             rules.add_flag((Kind::Skill, Target::All), &skills, "enabled", false);
             Ok(())
         });
@@ -33,8 +49,23 @@ impl Reader for Gemini {
                 // Earlier versions spelled it this way.
                 rules.add_flag(target, &agent, "disabled", true);
             }
+            let experimental = settings.get("experimental")?;
+            rules.add_flag((Kind::Agent, Target::All), &experimental, "enableAgents", false);
             Ok(())
         });
+    }
+
+    fn more_files(
+        &self,
+        layout: &Layout<'_>,
+        _: &mut Vec<Utf8PathBuf>,
+    ) -> Vec<(Utf8PathBuf, Author)> {
+        let mut files =
+            territory::managed(Harness::Gemini, &["settings.json", "system-defaults.json"], layout);
+        for variable in ["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"] {
+            files.extend(territory::named_by(variable, &[], layout));
+        }
+        files
     }
 
     fn unread(
@@ -54,4 +85,40 @@ impl Reader for Gemini {
         let remedy = "link those that you use into Gemini CLI's own folders";
         vec![Diagnostic::new(Code::SourceNotRead, problem).with_remedy(remedy).with_path(&*dir)]
     }
+}
+
+/// Reads `core`, which are the only built-in tools, and `exclude`.
+fn tools(table: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
+    let (core, excluded) = (table.get("core")?, table.get("exclude")?);
+    let has_skill_tool = |names: &[String]| names.iter().any(|name| name == SKILL_TOOL);
+    let list = |names: Vec<String>| Value::List(names.into_iter().map(Value::Text).collect());
+
+    let names = tool_names(&excluded)?;
+    if has_skill_tool(&names) {
+        let switch = rules.switch(Effect::ManualOnly, &excluded, &format!("has `{SKILL_TOOL}`"));
+        rules.add(Kind::Skill, Target::All, Some(switch));
+    }
+    if !names.is_empty() {
+        rules.limits.for_all.push(("disallowedTools".to_owned(), list(names)));
+    }
+    if *core.value != Value::Null {
+        let mut names = tool_names(&core)?;
+        names.push("mcp_*".to_owned());
+        rules.limits.for_all.push(("tools".to_owned(), list(names)));
+    }
+    Ok(())
+}
+
+/// The rules in `list`, with each tool under the name that an agent's header has for it.
+fn tool_names(list: &Setting<'_>) -> Result<Vec<String>, Mistyped> {
+    list.require_small()?;
+    let mut names = Vec::new();
+    for entry in list.items() {
+        let Some(rule) = entry.text()? else { continue };
+        let renamed = CLASSES
+            .iter()
+            .find_map(|(class, name)| Some([name, rule.strip_prefix(class)?].concat()));
+        names.push(renamed.unwrap_or_else(|| rule.to_owned()));
+    }
+    Ok(names)
 }

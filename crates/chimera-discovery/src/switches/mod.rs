@@ -1,26 +1,28 @@
-//! Each harness's own off-switches, applied to that harness's files.
+//! Each harness's own settings, applied to that harness's files.
 //!
 //! The harness's [`Reader`] turns each settings file into [`Rules`]. Every file is asked, and the
 //! narrowest answer holds, so no file can switch back on what another has switched off.
 
 mod claude;
 mod codex;
+mod copilot;
 mod gemini;
+mod limits;
+mod narrowing;
 mod opencode;
 mod reader;
 mod rules;
 mod setting;
 mod territory;
 
-use std::cell::LazyCell;
 use std::collections::HashMap;
 
 use camino::Utf8PathBuf;
 use chimera_config::Settings;
-use chimera_model::{Diagnostic, Harness, Host, Review};
+use chimera_model::{Diagnostic, Harness, Host, Origin};
 
 use self::reader::Reader;
-use self::rules::Rules;
+use self::rules::{Author, Rules};
 use self::setting::Setting;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
@@ -35,6 +37,7 @@ fn reader(harness: Harness) -> Option<&'static dyn Reader> {
         Harness::Codex => Some(&codex::Codex),
         Harness::Gemini => Some(&gemini::Gemini),
         Harness::OpenCode => Some(&opencode::OpenCode),
+        Harness::Copilot => Some(&copilot::Copilot),
         _ => None,
     }
 }
@@ -47,20 +50,32 @@ impl Switches {
     pub(crate) fn read(
         harness: Harness,
         layout: &Layout<'_>,
-        settings: &Settings,
         diagnostics: &mut Vec<Diagnostic>,
         consulted: &mut Vec<Utf8PathBuf>,
     ) -> Switches {
         let Some(reader) = reader(harness) else { return Switches::default() };
-        let mut all = Vec::from_iter(reader.variables(layout.environment));
-        let trusts_repository = settings.review() == Review::Off && settings.trust_workspace();
-        let managed = reader.managed(layout, consulted);
-        for (path, origin) in territory::settings_files(harness, layout, managed) {
-            let mut rules = Rules::new(harness, &path);
-            rules.is_withheld = !origin.scope().is_trusted() && !trusts_repository;
-            match document::read(layout.fs, &path, &origin, consulted) {
+        let mut documents = Vec::new();
+        for (name, json) in reader.variables(layout.environment) {
+            documents.push((name.into(), Author::Owner, document::parse(&json, name.into())));
+        }
+        let more_files = reader.more_files(layout, consulted);
+        for (path, author) in
+            territory::settings_files(harness, layout).into_iter().chain(more_files)
+        {
+            let origin = author.origin_of(&path, layout);
+            documents.push((
+                path.clone(),
+                author,
+                document::read(layout.fs, &path, &origin, consulted),
+            ));
+        }
+
+        let mut all = Vec::new();
+        for (file, author, document) in documents {
+            let mut rules = Rules::new(harness, file, author);
+            match document {
                 Ok(document) => reader.read(&Setting::root(&document), layout, &mut rules),
-                Err(cause) => rules.unreadable(reader.kinds(), &cause),
+                Err(cause) => rules.unreadable(reader.kinds(author), &cause),
             }
             diagnostics.append(&mut rules.diagnostics);
             all.push(rules);
@@ -75,52 +90,72 @@ impl Switches {
     }
 }
 
-/// Gives each candidate the narrowest switch that is set on it. Aliases must be known by now.
-pub(crate) fn apply(layout: &Layout<'_>, settings: &Settings, findings: &mut Findings) {
+/// Narrows each candidate as the harnesses that govern it do. Aliases must be known by now.
+///
+/// The switches of `client` govern every place.
+pub(crate) fn apply(
+    layout: &Layout<'_>,
+    settings: &Settings,
+    client: Option<Harness>,
+    findings: &mut Findings,
+) {
     let Findings { places, candidates, diagnostics, consulted, .. } = findings;
+    let winners = winners(candidates, layout.host);
     for &harness in Harness::ALL {
         let Some(reader) = reader(harness) else { continue };
-        let is_in_folders = territory::of(harness, layout, places);
-        let governs = |place: &Place| is_in_folders(place) || reader.has_installed(place, layout);
-        let governed: Vec<_> = places.iter().map(|it| governs(it).then_some(it)).collect();
-        let its_places: Vec<_> = governed.iter().flatten().copied().collect();
-        if its_places.is_empty() {
+        let is_in_folders = territory::of(harness, layout, settings, places);
+        let is_its_own =
+            |place: &Place| is_in_folders(place) || reader.has_installed(place, layout);
+        let own: Vec<Option<&Place>> =
+            places.iter().map(|place| is_its_own(place).then_some(place)).collect();
+        let own_places: Vec<&Place> = own.iter().flatten().copied().collect();
+        if !own_places.is_empty() {
+            diagnostics.extend(reader.unread(&own_places, layout, consulted));
+        }
+
+        let is_governed = |candidate: &Candidate| {
+            (own[candidate.place].is_some() || client == Some(harness))
+                && !matches!(candidate.outcome, Outcome::Skipped(_))
+        };
+        let governed: Vec<usize> =
+            (0..candidates.len()).filter(|&way| is_governed(&candidates[way])).collect();
+        if governed.is_empty() {
             continue;
         }
-        diagnostics.extend(reader.unread(&its_places, layout, consulted));
-        let its_candidates = candidates.iter_mut().filter(|it| {
-            governed[it.place].is_some()
-                && reader.kinds().contains(&it.kind())
-                && !matches!(it.outcome, Outcome::Skipped(_))
-        });
-        // The settings are read only if they have something to govern.
-        let switches =
-            LazyCell::new(|| Switches::read(harness, layout, settings, diagnostics, consulted));
-        for candidate in its_candidates {
-            for switch in switches.on(candidate).collect::<Vec<_>>() {
-                candidate.restrict(switch);
+        let switches = Switches::read(harness, layout, diagnostics, consulted);
+        for way in governed {
+            let file = winners.get(&way).copied().unwrap_or(way);
+            for rules in &switches.0 {
+                if let Some(switch) = rules.switch_for(&candidates[way]) {
+                    candidates[file].restrict(switch);
+                }
+                if own[candidates[way].place].is_some() {
+                    diagnostics.extend(narrowing::apply(rules, &mut candidates[file]));
+                }
             }
         }
     }
-    follow_aliases(candidates, layout.host);
 }
 
-/// Passes a switch that is set on one way to a file on to the way that won.
+/// For each further way to a file, the way that won, which takes the switches of both.
 ///
 /// A file that the owner has linked into the host's own folder is the host's, and is spared.
-fn follow_aliases(candidates: &mut [Candidate], host: &Host) {
-    let mut switches = HashMap::<_, Vec<Switch>>::new();
-    for alias in candidates.iter().filter(|it| it.switch.is_some()) {
-        if let Outcome::SameFile(first) = &alias.outcome {
-            switches.entry(first.clone()).or_default().extend(alias.switch.clone());
+fn winners(candidates: &[Candidate], host: &Host) -> HashMap<usize, usize> {
+    let mut aliases = HashMap::<&Origin, Vec<usize>>::new();
+    for (index, candidate) in candidates.iter().enumerate() {
+        if let Outcome::SameFile(first) = &candidate.outcome
+            && *first.source() != host.source()
+        {
+            aliases.entry(first).or_default().push(index);
         }
     }
-    if switches.is_empty() {
-        return;
-    }
-    for candidate in candidates.iter_mut().filter(|it| *it.origin().source() != host.source()) {
-        for switch in switches.remove(candidate.origin()).unwrap_or_default() {
-            candidate.restrict(switch);
+    let mut winners = HashMap::new();
+    for (index, candidate) in candidates.iter().enumerate() {
+        if aliases.is_empty() {
+            break;
         }
+        let ways = aliases.remove(candidate.origin()).unwrap_or_default();
+        winners.extend(ways.into_iter().map(|way| (way, index)));
     }
+    winners
 }

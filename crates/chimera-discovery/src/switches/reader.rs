@@ -4,7 +4,7 @@ use camino::Utf8PathBuf;
 use chimera_config::Environment;
 use chimera_model::{Diagnostic, Kind};
 
-use super::rules::Rules;
+use super::rules::{Author, Rules};
 use super::setting::Setting;
 use crate::catalog::place::Place;
 use crate::files::layout::Layout;
@@ -14,18 +14,22 @@ pub(super) trait Reader {
     /// Adds the switches of one settings file to the rules.
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules);
 
-    /// The kinds that it can switch off.
-    fn kinds(&self) -> &'static [Kind] {
+    /// The kinds that a file of this author's can narrow.
+    fn kinds(&self, _: Author) -> &'static [Kind] {
         Kind::ALL
     }
 
-    /// The switches that its variables set.
-    fn variables(&self, _: &Environment) -> Option<Rules> {
-        None
+    /// Each of its variables that is set, with the settings in JSON that it stands for.
+    fn variables(&self, _: &Environment) -> Vec<(&'static str, String)> {
+        Vec::new()
     }
 
-    /// An administrator's settings files.
-    fn managed(&self, _: &Layout<'_>, _consulted: &mut Vec<Utf8PathBuf>) -> Vec<Utf8PathBuf> {
+    /// The settings files that its row does not name: an administrator's, and those of variables.
+    fn more_files(
+        &self,
+        _: &Layout<'_>,
+        _consulted: &mut Vec<Utf8PathBuf>,
+    ) -> Vec<(Utf8PathBuf, Author)> {
         Vec::new()
     }
 

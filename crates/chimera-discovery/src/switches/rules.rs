@@ -4,58 +4,86 @@ use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::TOOL_RULES;
-use chimera_model::{Code, Diagnostic, Harness, Kind, Name};
-use wildmatch::WildMatch;
+use chimera_model::{Code, Diagnostic, Harness, Kind, Name, Origin, Scope, Skill, Source};
 
+use super::limits::Limits;
 use super::setting::{Mistyped, Setting};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::switch::{Effect, Switch};
+use crate::files::layout::Layout;
 
 /// The most problems that are reported for one file.
 const REPORTED: usize = 20;
+
+/// Who can write a settings file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Author {
+    Administrator,
+    Owner,
+    Repository,
+}
+
+impl Author {
+    /// The origin that bounds the links of the file at `path`.
+    pub(super) fn origin_of(self, path: &Utf8Path, layout: &Layout<'_>) -> Origin {
+        match self {
+            Author::Repository => layout.repository_origin(path),
+            _ => Origin::new(Scope::User, Source::native("settings")),
+        }
+    }
+}
 
 /// What a rule is about.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Target {
     All,
-    /// What has this name or folder, outside plugins.
+    /// Whatever this name finds.
     Name(Name),
+    /// Whatever a name that fits this pattern finds.
+    Pattern(Name),
+    /// All that is in no plugin.
+    OutsidePlugins,
+    /// Whatever this name finds outside plugins.
+    NameOutsidePlugins(Name),
     /// The skill whose file or folder is really at this path.
     Path(Utf8PathBuf),
-    /// Whatever a name that fits this wildcard finds, in plugins too.
-    Pattern(String),
+    /// All that lies in this folder.
+    Below(Utf8PathBuf),
 }
 
 /// One file's rules. The last that matches decides, and one with no switch leaves a candidate on.
 pub(super) struct Rules {
-    harness: Harness,
+    pub(super) harness: Harness,
+    /// The file, or the name of the variable that stands for one.
     pub(super) file: Utf8PathBuf,
-    /// Whether the file's text has to be kept from a model.
-    pub(super) is_withheld: bool,
+    pub(super) author: Author,
     switches: Vec<Option<Switch>>,
     exact: HashMap<(Kind, Target), usize>,
-    patterns: Vec<(Kind, WildMatch, usize)>,
+    patterns: Vec<(Kind, Name, usize)>,
     /// The kinds that are off whatever the rules say, because some rule could not be read.
     in_doubt: HashMap<Kind, Switch>,
+    pub(super) limits: Limits,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
+/// The names by which a harness's settings may know `candidate`.
+pub(super) fn names_of(candidate: &Candidate) -> Vec<Name> {
+    // The file of the command `git:push` does not make it `push`.
+    let has_others = candidate.origin().plugin().is_some() || !candidate.is_command();
+    let mut names = if has_others { candidate.other_names() } else { Vec::new() };
+    names.push(candidate.name().clone());
+    names.extend(candidate.label());
+    names
+}
+
 impl Rules {
-    pub(super) fn new(harness: Harness, file: &Utf8Path) -> Rules {
-        Rules {
-            harness,
-            file: file.to_owned(),
-            is_withheld: false,
-            switches: Vec::new(),
-            exact: HashMap::new(),
-            patterns: Vec::new(),
-            in_doubt: HashMap::new(),
-            diagnostics: Vec::new(),
-        }
+    pub(super) fn new(harness: Harness, file: Utf8PathBuf, author: Author) -> Rules {
+        let (switches, exact, patterns, in_doubt, limits, diagnostics) = Default::default();
+        Rules { harness, file, author, switches, exact, patterns, in_doubt, limits, diagnostics }
     }
 
     pub(super) fn is_empty(&self) -> bool {
-        self.switches.is_empty() && self.in_doubt.is_empty()
+        self.switches.is_empty() && self.in_doubt.is_empty() && self.limits.is_empty()
     }
 
     pub(super) fn add(&mut self, kind: Kind, target: Target, switch: Option<Switch>) {
@@ -67,9 +95,7 @@ impl Rules {
                 }
                 return;
             }
-            Target::Pattern(text) => {
-                self.patterns.push((kind, WildMatch::new_case_insensitive(&text), index));
-            }
+            Target::Pattern(pattern) => self.patterns.push((kind, pattern, index)),
             exact => drop(self.exact.insert((kind, exact), index)),
         }
         self.switches.push(switch);
@@ -78,6 +104,16 @@ impl Rules {
     /// The switch that `setting` stands for. `says` completes "KEY in FILE …".
     pub(super) fn switch(&self, effect: Effect, setting: &Setting<'_>, says: &str) -> Switch {
         Switch::new(effect, &format!("`{}` in {} {says}", setting.key, self.file))
+    }
+
+    /// Switches off each name in `list`.
+    pub(super) fn add_names(&mut self, kind: Kind, list: &Setting<'_>) -> Result<(), Mistyped> {
+        for entry in list.items() {
+            let Some(name) = entry.text()? else { continue };
+            let switch = self.switch(Effect::Off, &entry, &format!("has `{name}`"));
+            self.add(kind, Target::Name(name.into()), Some(switch));
+        }
+        Ok(())
     }
 
     /// Switches `target` off if the flag `name` in `table` is `off`, or cannot be read.
@@ -129,8 +165,18 @@ impl Rules {
         }
     }
 
+    /// Marks `switch` as this file's.
+    pub(super) fn own(&self, switch: Switch) -> Switch {
+        Switch { is_withheld: self.author == Author::Repository, ..switch }
+    }
+
     pub(super) fn switch_for(&self, candidate: &Candidate) -> Option<Switch> {
-        Some(Switch { is_withheld: self.is_withheld, ..self.deciding(candidate)?.clone() })
+        // Only to Claude Code is a command a skill.
+        let commands_harness = candidate.found.as_skill().and_then(Skill::harness);
+        if commands_harness == Some(self.harness) && self.harness != Harness::Claude {
+            return None;
+        }
+        Some(self.own(self.deciding(candidate)?.clone()))
     }
 
     fn deciding(&self, candidate: &Candidate) -> Option<&Switch> {
@@ -138,17 +184,24 @@ impl Rules {
         if let Some(switch) = self.in_doubt.get(&kind) {
             return Some(switch);
         }
-        // The file of the command `git:push` does not make it `push`.
-        let has_others = origin.plugin().is_some() || !candidate.is_command();
-        let others = candidate.other_names().filter(|_| has_others);
-        let names: Vec<Name> = others.chain([candidate.name().clone()]).collect();
-        let by_name = names.iter().filter(|_| origin.plugin().is_none()).cloned().map(Target::Name);
-        let paths = origin.real_path().into_iter().flat_map(|real| real.ancestors().take(2));
-        let targets = by_name.chain(paths.map(|path| Target::Path(path.into())));
-        let exact = targets.chain([Target::All]).filter_map(|it| self.exact.get(&(kind, it)));
-        let fitting = self.patterns.iter().rfind(|(own, pattern, _)| {
-            *own == kind && names.iter().any(|name| pattern.matches(name.as_str()))
-        });
+        let names = names_of(candidate);
+        let mut targets = vec![Target::All];
+        targets.extend(names.iter().cloned().map(Target::Name));
+        if origin.plugin().is_none() {
+            targets.push(Target::OutsidePlugins);
+            targets.extend(names.iter().cloned().map(Target::NameOutsidePlugins));
+        }
+        for real in origin.real_path().into_iter().flat_map(|real| real.ancestors().take(2)) {
+            targets.push(Target::Path(real.into()));
+        }
+        for file in [origin.path(), origin.real_path()].into_iter().flatten() {
+            targets.extend(file.ancestors().map(|dir| Target::Below(dir.into())));
+        }
+        let exact = targets.into_iter().filter_map(|target| self.exact.get(&(kind, target)));
+        let fitting = self
+            .patterns
+            .iter()
+            .rfind(|(own, pattern, _)| *own == kind && names.iter().any(|name| name.fits(pattern)));
         let last = exact.chain(fitting.map(|(.., index)| index)).max()?;
         self.switches[*last].as_ref()
     }

@@ -1,6 +1,7 @@
 //! One value of a settings file, read as the type that its key takes.
 
 use chimera_model::Value;
+use chimera_model::limits::HEADER_BYTES;
 
 /// A value, and the dotted key that leads to it. One that is absent is null.
 #[derive(Clone)]
@@ -39,10 +40,14 @@ impl<'a> Setting<'a> {
         }
     }
 
-    /// The field `name`. Of two, the last counts, as in every harness's parser.
+    /// The field `name`. Two that differ are an error, since a harness drops the first in silence.
     pub(super) fn get(&self, name: &str) -> Result<Setting<'a>, Mistyped> {
-        let field = self.table()?.iter().rfind(|(key, _)| key == name);
-        Ok(self.child(name, field.map_or(&Value::Null, |(_, value)| value)))
+        let mut values = self.table()?.iter().filter(|(key, _)| key == name).map(|(_, it)| it);
+        let field = self.child(name, values.next().unwrap_or(&Value::Null));
+        match values.all(|other| other == field.value) {
+            true => Ok(field),
+            false => Err(field.mistyped("unique (it is written twice)")),
+        }
     }
 
     /// Each field, in the order written.
@@ -60,6 +65,18 @@ impl<'a> Setting<'a> {
         };
         let key = self.key.clone();
         items.iter().map(move |value| Setting { key: key.clone(), value })
+    }
+
+    /// Fails if it is too large for each agent to be given a copy.
+    pub(super) fn require_small(&self) -> Result<(), Mistyped> {
+        let size = serde_json::to_string(self.value).map_or(usize::MAX, |json| json.len());
+        if size <= HEADER_BYTES { Ok(()) } else { Err(self.mistyped("within 64 KiB")) }
+    }
+
+    /// It as the field `key` of a header, unless it is absent.
+    pub(super) fn as_field(&self, key: &str) -> Result<Option<(String, Value)>, Mistyped> {
+        self.require_small()?;
+        Ok((*self.value != Value::Null).then(|| (key.to_owned(), self.value.clone())))
     }
 
     pub(super) fn text(&self) -> Result<Option<&'a str>, Mistyped> {

@@ -1,8 +1,10 @@
 //! Which places a harness's switches govern, and which files hold those switches.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Harness, Kind, Origin, Scope, Source};
+use chimera_config::{Key, Layer, Settings};
+use chimera_model::{Harness, Kind, Scope};
 
+use super::rules::Author;
 use crate::catalog::place::Place;
 use crate::files::layout::Layout;
 
@@ -31,6 +33,7 @@ impl Folder {
 pub(super) fn of(
     harness: Harness,
     layout: &Layout<'_>,
+    settings: &Settings,
     places: &[Place],
 ) -> impl Fn(&Place) -> bool {
     let expand = |path: &str| layout.environment.expand(path);
@@ -41,28 +44,48 @@ pub(super) fn of(
         in_home: expand(above(harness.user_dirs(Kind::Agent))),
     };
     let shared = Folder { name: SHARED, in_home: expand(&format!("~/{SHARED}")) };
+    // The owner may have named the harness in a list that could not be read.
+    let may_be_named = settings.layers(&Key::SkillHarnesses) == [Layer::Fallback];
     let shares = harness.project_dirs(Kind::Skill).iter().any(|dir| dir.starts_with(SHARED))
         && (Harness::DEFAULT_FOR_SKILLS.contains(&harness)
+            || may_be_named
             || places.iter().any(|place| place.kind() == Kind::Skill && own.holds(place)));
     move |place| own.holds(place) || (shares && shared.holds(place))
 }
 
-/// Every file that may hold switches, with the origin that bounds its links.
-pub(super) fn settings_files(
-    harness: Harness,
-    layout: &Layout<'_>,
-    managed: Vec<Utf8PathBuf>,
-) -> Vec<(Utf8PathBuf, Origin)> {
-    let in_home = harness.user_settings().iter().filter_map(|it| layout.environment.expand(it));
-    let owner = Origin::new(Scope::User, Source::native(harness.as_str()));
-    let mut files: Vec<_> = in_home.chain(managed).map(|path| (path, owner.clone())).collect();
+/// The files in the home and the project that may hold switches.
+pub(super) fn settings_files(harness: Harness, layout: &Layout<'_>) -> Vec<(Utf8PathBuf, Author)> {
+    let in_home = harness.user_settings().iter().filter_map(|path| layout.environment.expand(path));
+    let mut files: Vec<_> = in_home.map(|path| (path, Author::Owner)).collect();
 
     // A worktree may have borrowed its main checkout's folders, and switches only narrow.
     let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
     for level in layout.levels.iter().cloned().chain(in_main) {
-        let origin = layout.repository_origin(&level);
         let names = harness.project_settings().iter();
-        files.extend(names.map(|name| (level.join(name), origin.clone())));
+        files.extend(names.map(|name| (level.join(name), Author::Repository)));
     }
     files
+}
+
+/// The file that the variable `name` gives the path of, with `below` added to it.
+pub(super) fn named_by(
+    name: &str,
+    below: &[&str],
+    layout: &Layout<'_>,
+) -> Option<(Utf8PathBuf, Author)> {
+    let written = layout.environment.variable(name)?;
+    let mut path = layout.project.join(layout.environment.expand(written)?);
+    path.extend(below);
+    let is_owners = layout.scope_of(written.into()).is_trusted();
+    Some((path, if is_owners { Author::Owner } else { Author::Repository }))
+}
+
+/// The files called `names` among an administrator's settings for `harness`.
+pub(super) fn managed(
+    harness: Harness,
+    names: &[&str],
+    layout: &Layout<'_>,
+) -> Vec<(Utf8PathBuf, Author)> {
+    let Some(dir) = layout.environment.managed_dir(harness) else { return Vec::new() };
+    names.iter().map(|name| (dir.join(name), Author::Administrator)).collect()
 }

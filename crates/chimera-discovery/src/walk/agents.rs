@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::{Dialect, parse_agent};
+use chimera_frontmatter::{Dialect, lint_agent, parse_agent};
 use chimera_fs::FileKind;
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic};
@@ -29,7 +29,8 @@ pub(super) fn walk(
     };
     if is_agent(&site.dir) && fs.kind(real) != Some(FileKind::Folder) {
         let name = site.dir.file_name().unwrap_or_default();
-        return (vec![load(reader, dialect, site.dir.clone(), name.into(), None)], Vec::new());
+        let load = || load(reader, dialect, site.dir.clone(), name.into(), None);
+        return (Vec::from_iter(reader.within_budget(&site.dir, load)), Vec::new());
     }
 
     let tree::Tree { entries, mut diagnostics } =
@@ -57,7 +58,9 @@ pub(super) fn walk(
 
     let unread = files.split_off(max_files.min(files.len()));
     for (path, relative, real) in files {
-        found.push(load(reader, dialect, path, &relative, real));
+        found.extend(
+            reader.within_budget(&path, || load(reader, dialect, path.clone(), &relative, real)),
+        );
     }
     if let Some((_, first, _)) = unread.first() {
         let problem = format!(
@@ -112,7 +115,14 @@ fn load(
         dialect.name_of_file(relative),
         FILE_BYTES + 1,
         |bytes, origin| {
-            Found::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin)
+            let mut found =
+                Found::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin);
+            let rejected = reader.site.rules.rejected;
+            if found.is_definition() && !rejected.is_empty() {
+                let problems = lint_agent(bytes, dialect, relative, found.origin());
+                found.reject_for(problems, |problem| rejected.contains(&problem.code()));
+            }
+            found
         },
     )
 }

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::{command_name, parse_command, parse_declared_command};
+use chimera_frontmatter::{command_name, lint_command, parse_command, parse_declared_command};
 use chimera_fs::FileKind;
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Harness};
@@ -22,11 +22,14 @@ const COMMAND_LIKE: [&str; 7] = ["md", "prompt.md", "toml", "markdown", "mdx", "
 pub(super) fn walk(reader: &Reader<'_>, harness: Harness, real: Utf8PathBuf) -> Walked {
     let (fs, site) = (reader.fs, reader.site);
     if let Some(declared @ Declared { content: Some(content), .. }) = site.declared.as_deref() {
-        return (vec![inline(site, declared, content)], Vec::new());
+        let command = reader.within_budget(&site.dir, || inline(site, declared, content));
+        return (Vec::from_iter(command), Vec::new());
     }
     if site.declared.is_some() || fs.kind(&real) != Some(FileKind::Folder) {
         let name = site.dir.file_name().unwrap_or_default();
-        return (vec![load(reader, harness, site.dir.clone(), name.into())], Vec::new());
+        let command = reader
+            .within_budget(&site.dir, || load(reader, harness, site.dir.clone(), name.into()));
+        return (Vec::from_iter(command), Vec::new());
     }
 
     let mut lister = Lister::new(fs, &site.dir);
@@ -47,7 +50,8 @@ pub(super) fn walk(reader: &Reader<'_>, harness: Harness, real: Utf8PathBuf) -> 
             if leads_to != Some(FileKind::Folder) {
                 let relative = entry.path.strip_prefix(&site.dir).unwrap_or(&entry.path);
                 if command_name(harness, relative).is_some() || is_command_like(&name) {
-                    files.push(load(reader, harness, entry.path.clone(), relative));
+                    let load = || load(reader, harness, entry.path.clone(), relative);
+                    files.extend(reader.within_budget(&entry.path, load));
                 } else if leads_to.is_none() {
                     lister
                         .diagnostics
@@ -91,7 +95,7 @@ fn load(
     path: Utf8PathBuf,
     relative: &Utf8Path,
 ) -> Arc<Found> {
-    let declared = reader.site.declared.as_deref();
+    let (declared, rules) = (reader.site.declared.as_deref(), reader.site.rules);
     let Some(name) = declared.map(|it| it.name.clone()).or_else(|| command_name(harness, relative))
     else {
         let harness = harness.display_name();
@@ -107,6 +111,10 @@ fn load(
             None => parse_command(bytes, harness, relative, origin.clone()),
         };
         let mut found = Found::skill(parsed, || origin);
+        if let Some(command) = found.as_skill().filter(|_| !rules.rejected.is_empty()) {
+            let problems = lint_command(bytes, command);
+            found.reject_for(problems, |problem| rules.rejected.contains(&problem.code()));
+        }
         // As with any skill, the body is read again when it is used, so a catalog stays small.
         if let Item::Skill(command) = &mut found.item {
             *command = command.clone().without_body();

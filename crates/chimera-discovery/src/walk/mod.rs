@@ -3,6 +3,7 @@
 //! A walk knows its [`Site`] and the file system, and nothing of the plan or the ranking.
 
 mod agents;
+mod budget;
 pub(crate) mod cache;
 mod claims;
 mod commands;
@@ -19,6 +20,7 @@ use camino::Utf8PathBuf;
 use chimera_fs::{FileKind, FileSystem};
 use chimera_model::{Diagnostic, Review};
 
+use self::budget::Budget;
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
 use self::reader::Reader;
@@ -34,6 +36,7 @@ pub(crate) struct Walker<'a> {
     max_agent_files: usize,
     review: Review,
     claims: Claims,
+    budget: Budget,
 }
 
 impl<'a> Walker<'a> {
@@ -43,11 +46,19 @@ impl<'a> Walker<'a> {
         max_agent_files: usize,
         review: Review,
     ) -> Walker<'a> {
-        Walker { fs, cache, max_agent_files, review, claims: Claims::default() }
+        Walker {
+            fs,
+            cache,
+            max_agent_files,
+            review,
+            claims: Claims::default(),
+            budget: Budget::new(),
+        }
     }
 
-    /// Adds `site` and what it holds to `findings`.
-    pub(crate) fn walk(&self, site: &Site, findings: &mut Findings) {
+    /// What `site` holds. `rank` is its number in the plan, whatever the order of the walks.
+    pub(crate) fn walk(&self, site: &Site, rank: usize) -> Findings {
+        let mut findings = Findings::default();
         let _span = tracing::debug_span!("root", dir = ?site.dir).entered();
         let fs = &**self.fs;
         let (named, (site, real)) = (site, reach(fs, site));
@@ -56,13 +67,13 @@ impl<'a> Walker<'a> {
         let known = self.cache.snapshot(&key);
         let near = fs.near(&site.dir);
         let fs = near.as_deref().unwrap_or(fs);
-        let reader =
-            Reader::new(fs, site, &known, &self.claims, findings.places.len(), self.review);
+        let reader = Reader::new(fs, site, &known, &self.claims, &self.budget, rank, self.review);
         let (state, (files, diagnostics)) = match (real, site.format) {
             (None, _) => (PlaceState::Missing, Default::default()),
             (Some(Err(reason)), _) => (PlaceState::Unreadable, (Vec::new(), vec![reason])),
             (Some(Ok(real)), _) if !self.claims.folder(site, &real) => {
-                return findings.add(named.place(PlaceState::Searched), Vec::new());
+                findings.add(named.place(PlaceState::Searched), Vec::new());
+                return findings;
             }
             (Some(Ok(real)), Format::Skills) => (PlaceState::Searched, skills::walk(&reader, real)),
             (Some(Ok(real)), Format::Commands(harness)) => {
@@ -72,6 +83,7 @@ impl<'a> Walker<'a> {
                 (PlaceState::Searched, agents::walk(&reader, dialect, &real, self.max_agent_files))
             }
         };
+        findings.diagnostics.extend(diagnostics.into_iter().chain(reader.limit_warning()));
         let (parsed, cached) = reader.counts();
         tracing::debug!(?state, parsed, cached, "searched");
         if parsed > 0 || cached != known.len() {
@@ -79,8 +91,8 @@ impl<'a> Walker<'a> {
         }
         findings.stats.parsed += parsed;
         findings.stats.cached += cached;
-        findings.diagnostics.extend(diagnostics);
         findings.add(named.place(state), files);
+        findings
     }
 }
 

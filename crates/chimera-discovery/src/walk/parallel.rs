@@ -14,15 +14,25 @@ const BATCH: usize = 32;
 
 /// `items.iter().map(work)`, in order.
 pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    map_while(items, || true, work)
+}
+
+/// Like [`map`], for a prefix of `items` that goes at least as far as `has_room` stays true.
+pub(crate) fn map_while<T: Sync, R: Send>(
+    items: &[T],
+    has_room: impl Fn() -> bool + Sync,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
     let wanted = (items.len() / ITEMS_PER_THREAD).min(MOST_THREADS);
     if wanted < 2 || *CORES < 2 {
-        return items.iter().map(work).collect();
+        return items.iter().take_while(|_| has_room()).map(work).collect();
     }
     let next = AtomicUsize::new(0);
     let take_batches = || {
-        let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+        let numbers =
+            std::iter::from_fn(|| has_room().then(|| next.fetch_add(1, Ordering::Relaxed)));
         let batches = numbers.map_while(|number| Some((number, items.chunks(BATCH).nth(number)?)));
         batches.map(|(number, batch)| (number, batch.iter().map(&work).collect())).collect()
     };

@@ -1,14 +1,15 @@
 //! Deciding whether a file needs to be read at all.
 
 use std::io::{Cursor, Read};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem, OpenFile, unreadable};
-use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Diagnostic, Origin, Review};
+use chimera_model::limits::{SCAN_BYTES, SKILL_FILE_BYTES};
+use chimera_model::{Code, Diagnostic, Origin, Review};
 
+use super::budget::{self, Budget};
 use super::cache::Snapshot;
 use super::claims::Claims;
 use crate::catalog::found::{Found, Version};
@@ -45,11 +46,15 @@ pub(super) struct Reader<'a> {
     pub(super) site: &'a Site,
     pub(super) known: &'a Snapshot,
     pub(super) claims: &'a Claims,
+    pub(super) budget: &'a Budget,
     /// The site's number in the scan.
     rank: usize,
     review: Review,
     parsed: AtomicUsize,
     cached: AtomicUsize,
+    /// The entries that were passed over because the budget was spent, and the first of them.
+    left_out: AtomicUsize,
+    first_left_out: OnceLock<Utf8PathBuf>,
 }
 
 impl<'a> Reader<'a> {
@@ -58,10 +63,57 @@ impl<'a> Reader<'a> {
         site: &'a Site,
         known: &'a Snapshot,
         claims: &'a Claims,
+        budget: &'a Budget,
         rank: usize,
         review: Review,
     ) -> Reader<'a> {
-        Reader { fs, site, known, claims, rank, review, parsed: 0.into(), cached: 0.into() }
+        let (parsed, cached, left_out, first_left_out) = Default::default();
+        Reader {
+            fs,
+            site,
+            known,
+            claims,
+            budget,
+            rank,
+            review,
+            parsed,
+            cached,
+            left_out,
+            first_left_out,
+        }
+    }
+
+    /// What `load` gives for the file at `path`, unless the budget is spent.
+    pub(super) fn within_budget(
+        &self,
+        path: &Utf8Path,
+        load: impl FnOnce() -> Arc<Found>,
+    ) -> Option<Arc<Found>> {
+        if self.budget.left() == 0 {
+            self.leave_out(path, 1);
+            return None;
+        }
+        let found = load();
+        self.budget.spend(budget::cost(&found));
+        Some(found)
+    }
+
+    /// Records that `count` entries, from `first` on, were not read.
+    pub(super) fn leave_out(&self, first: &Utf8Path, count: usize) {
+        self.left_out.fetch_add(count, Ordering::Relaxed);
+        self.first_left_out.get_or_init(|| first.to_owned());
+    }
+
+    /// Says what was left out, if anything was.
+    pub(super) fn limit_warning(&self) -> Option<Diagnostic> {
+        let first = self.first_left_out.get()?;
+        let problem = format!(
+            "the scan has used its budget of {} MiB, so it left out {} of the entries here, from {} on",
+            SCAN_BYTES >> 20,
+            self.left_out.load(Ordering::Relaxed),
+            first.strip_prefix(&self.site.dir).unwrap_or(first),
+        );
+        Some(Diagnostic::new(Code::ScanLimit, problem).with_path(&*self.site.dir))
     }
 
     /// How many files were parsed, and how many came from the cache.

@@ -12,7 +12,6 @@ use chimera_model::{Code, Diagnostic, Handle};
 use super::reader::{Reached, Reader};
 use crate::catalog::found::{Found, Item, Version};
 use crate::files::links;
-use crate::site::WalkRules;
 use crate::skill::bundle::Bundle;
 use crate::skill::sidecar::Sidecar;
 
@@ -78,19 +77,9 @@ pub(super) fn load(
         if reader.site.rules.checks_skills() {
             let bytes =
                 fs.read(file.real(), SKILL_FILE_BYTES).map_err(|it| it.with_path(&*file.path))?;
-            hold_to(&reader.site.rules, &mut found, &bytes, folder);
+            let problems = lint_skill(&bytes, folder, found.origin(), Strictness::Strict);
+            found.reject_for(problems, |problem| reader.site.rules.rejects(problem));
         }
         Ok(found)
     })
-}
-
-/// Rejects the skill if its file, `bytes`, breaches `rules`.
-fn hold_to(rules: &WalkRules, found: &mut Found, bytes: &[u8], folder: &str) {
-    let mut breaches = lint_skill(bytes, folder, found.origin(), Strictness::Strict);
-    breaches.retain(|it| rules.rejects(it));
-    if let Some(gravest) = breaches.iter().rev().max_by_key(|breach| breach.severity()) {
-        found.reject(gravest.clone());
-    }
-    breaches.retain(|breach| !found.diagnostics.contains(breach));
-    found.diagnostics.extend(breaches);
 }

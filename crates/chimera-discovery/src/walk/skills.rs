@@ -6,15 +6,16 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, is_absent};
 use chimera_model::limits::SKILL_DEPTH;
 use chimera_model::{Code, Diagnostic, Handle};
 
-use super::parallel;
 use super::reader::{Reached, Reader, Walked};
 use super::skill_head::{load, probe};
+use super::{budget, parallel};
 use crate::catalog::found::Found;
 use crate::files::links;
 use crate::files::tree::Lister;
@@ -77,8 +78,9 @@ impl Walk<'_> {
         let entries = self.lister.list(&folder.path, |name, _| site.rules.enters(name));
         if let Some((name, _)) = entries.iter().find(|(name, _)| is_skill_file(name)) {
             let file = folder.child(name);
-            let probe = probe(reader, &file.path);
-            self.files.push(load(reader, &folder.path, file, probe));
+            let path = file.path.clone();
+            let load = || load(reader, &folder.path, file, probe(reader, &path));
+            self.files.extend(reader.within_budget(&path, load));
             match site.rules.nesting {
                 Nesting::Anywhere => {}
                 Nesting::AtTop if depth == 0 => {}
@@ -97,13 +99,33 @@ impl Walk<'_> {
             let flat = entries.iter().filter_map(|(name, _)| flat_command(&folder.path, name));
             self.lister.diagnostics.extend(flat);
         }
-        let mut groups = Vec::new();
-        for child in parallel::map(&entries, |entry| inspect(reader, folder, entry, depth)) {
+        self.inspect_all(folder, &entries, depth)
+    }
+
+    /// Loads the skills among `entries` as far as the budget goes, and returns the other folders.
+    fn inspect_all(&mut self, folder: &Reached, entries: &[Entry], depth: usize) -> Vec<Reached> {
+        let (reader, budget) = (self.reader, self.reader.budget);
+        // Threads stop soon after the budget ends. Exactly where it ends is decided in order below.
+        let taken = AtomicUsize::new(0);
+        let has_room = || taken.load(Ordering::Relaxed) < budget.left();
+        let children = parallel::map_while(entries, has_room, |entry| {
+            let child = inspect(reader, folder, entry, depth);
+            let cost = if let Child::Candidate(found) = &child { budget::cost(found) } else { 0 };
+            taken.fetch_add(cost, Ordering::Relaxed);
+            (child, cost)
+        });
+        let (mut groups, mut left_out) = (Vec::new(), entries);
+        for (child, cost) in children.into_iter().take_while(|_| budget.left() > 0) {
+            budget.spend(cost);
+            left_out = &left_out[1..];
             match child {
                 Child::Candidate(found) => self.files.push(found),
                 Child::Group(group) => groups.push(*group),
                 Child::Nothing => {}
             }
+        }
+        if let Some((first, _)) = left_out.first() {
+            reader.leave_out(&folder.path.join(first), left_out.len());
         }
         groups
     }

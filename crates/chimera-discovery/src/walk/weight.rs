@@ -1,4 +1,4 @@
-//! Estimates of the memory that a definition holds, by which the cache keeps to its bound.
+//! Estimates of the memory that a definition holds, by which a scan and the cache keep to their bounds.
 
 use chimera_model::{
     Agent, Diagnostic, Header, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value,
@@ -116,6 +116,7 @@ impl Weigh for Agent {
         [Some(self.description()), Some(self.body()), self.model()].weight()
             + listed
             + self.denied().weight()
+            + self.exceptions().weight()
             + self.skills().weight()
             + self.notes().weight()
             + self.header().weight()

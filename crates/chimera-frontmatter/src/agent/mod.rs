@@ -6,6 +6,7 @@
 mod backstop;
 mod options;
 mod restrictions;
+mod settings;
 mod wording;
 
 use camino::Utf8Path;

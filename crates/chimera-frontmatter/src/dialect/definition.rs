@@ -15,6 +15,7 @@ use crate::header::{COMMON, Schema};
 type ToolReader = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
 type FileReader =
     dyn Fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> + Sync + RefUnwindSafe;
+type SettingsReader = fn(Agent, &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>;
 
 /// Rows of a harness's own names for tools, each with the canonical names that they stand for.
 pub(super) type ToolNames = &'static [(&'static [&'static str], &'static [&'static str])];
@@ -51,6 +52,8 @@ pub struct Dialect {
     pub(crate) how_to_restrict: &'static str,
     /// Reads the file and the keys that are the harness's own.
     pub(crate) read: &'static FileReader,
+    /// Reads those of its own keys that the harness's settings can set for an agent too.
+    pub(crate) read_settings: SettingsReader,
 }
 
 impl Dialect {
@@ -68,6 +71,7 @@ impl Dialect {
             how_to_restrict: "write `tools:` with the only tools that it may use, \
                 `disallowedTools:` with those that it may not, or `permissionMode: plan`",
             read,
+            read_settings: |agent, _| Ok(agent),
         }
     }
 

@@ -220,7 +220,11 @@ impl ParsedHeader {
             }
             left.is_some()
         };
-        self.entries.into_iter().filter(fits).map(|entry| (entry.written, entry.value)).collect()
+        let kept = self.entries.into_iter().filter(fits).map(|entry| (entry.written, entry.value));
+        // Collecting reuses the list of all entries, which may be far longer.
+        let mut extra: Mapping = kept.collect();
+        extra.shrink_to_fit();
+        extra
     }
 }
 

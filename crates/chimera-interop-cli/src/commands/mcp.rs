@@ -1,8 +1,8 @@
 //! `mcp`.
 
-use std::io;
+use std::io::{self, Write};
 
-use chimera_interop::Harness;
+use chimera_interop::{Diagnostic, Harness};
 use chimera_mcp::Server;
 
 use crate::{App, Failure};
@@ -12,6 +12,14 @@ pub(super) fn serve(app: &mut App<'_>, except: Option<Harness>) -> Result<(), Fa
         let problem = "--ledger does not go with `mcp`, whose client decides its own calls";
         return Err(Failure::Usage(problem.to_owned()));
     }
-    let server = except.into_iter().fold(Server::new(app.interop.clone()), Server::except);
+    let mut server = Server::new(app.interop.clone()).reporting(report);
+    if let Some(harness) = except {
+        server = server.except(harness);
+    }
     Ok(server.serve(io::stdin(), app.screen.output())?)
+}
+
+/// A background scan may meet a problem too, and its thread has no screen.
+fn report(problem: &Diagnostic) {
+    writeln!(io::stderr(), "{}[{}]: {problem}", problem.severity(), problem.code()).ok();
 }

@@ -16,8 +16,8 @@ pub(super) fn read(
     actor: Invoker,
 ) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
-    let skill = catalog.skill(name)?;
     let session = super::skills::session(app);
+    let skill = super::skills::find(&catalog, &session, name, actor)?;
     let bytes = match actor {
         Invoker::Owner => session.read_resource(skill, path)?,
         Invoker::Model => session.read_resource_for_model(&catalog, skill, path, FILE_BYTES)?,

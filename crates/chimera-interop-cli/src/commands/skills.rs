@@ -4,7 +4,7 @@ use chimera_interop::config::Layer;
 use chimera_interop::model::limits::DESCRIPTION_CHARS;
 use chimera_interop::model::{Invocation, text};
 use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry};
-use chimera_interop::{Catalog, Key, Kind, SearchIndex, Session, Vocabulary};
+use chimera_interop::{Catalog, Key, Kind, LookupError, SearchIndex, Session, Skill, Vocabulary};
 
 use super::places::WHERE_TO_LOOK;
 use super::section;
@@ -96,11 +96,23 @@ pub(super) fn session(app: &App<'_>) -> Session {
     app.session(Vocabulary::Claude.tools(["Skill"]))
 }
 
+pub(super) fn find<'c>(
+    catalog: &'c Catalog,
+    session: &Session,
+    name: &str,
+    actor: Invoker,
+) -> Result<&'c Skill, LookupError> {
+    match actor {
+        Invoker::Owner => catalog.skill(name).map_err(LookupError::for_owner),
+        Invoker::Model => session.find_skill(catalog, name),
+    }
+}
+
 pub(super) fn show(app: &mut App<'_>, args: ActivationArgs) -> Result<(), Failure> {
     let ActivationArgs { name, arguments, actor, session_id, effort } = args;
     let catalog = app.interop.scan_only(Kind::Skill);
-    let skill = catalog.skill(&name)?;
     let session = session(app);
+    let skill = find(&catalog, &session, &name, actor)?;
     if let Some(id) = session_id {
         session.set_session_id(id);
     }

@@ -3,7 +3,6 @@
 use chimera_model::{Kind, Name};
 
 use super::Flaw;
-use crate::matching::wildcard;
 
 /// A name, in which `*` stands for any text.
 #[derive(Clone, Debug)]
@@ -24,6 +23,6 @@ impl NamePattern {
     }
 
     pub(super) fn allows(&self, name: &str) -> bool {
-        self.0 == *name || wildcard(self.0.as_str(), name)
+        Name::from(name).fits(&self.0)
     }
 }

@@ -1,7 +1,7 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Key, Layer, Settings};
 use chimera_discovery::{Candidate, Catalog, Comparison, Outcome, PlaceState};
-use chimera_model::{Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Source};
+use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill, Source};
 use serde::{Serialize, Serializer};
 
 use super::harnesses::HarnessTable;
@@ -38,8 +38,9 @@ impl Why {
             (near.map(Name::from).collect(), sources, diagnostics)
         } else {
             // A file that was never read may bear the name too.
-            let is_limit =
-                |it: &&Diagnostic| matches!(it.code(), Code::FileLimit | Code::EntryLimit);
+            let is_limit = |it: &&Diagnostic| {
+                matches!(it.code(), Code::FileLimit | Code::EntryLimit | Code::ScanLimit)
+            };
             let limits = catalog.diagnostics().iter().filter(is_limit);
             let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
             (Vec::new(), Vec::new(), own.chain(limits).cloned().collect())
@@ -117,7 +118,10 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             if let Some(key) = switch {
                 reason += &format!("; its folder is searched because of {}", setting(key));
             }
-            if candidate.skill().is_some_and(|skill| skill.invocation() == Invocation::ManualOnly) {
+            let invocation = candidate.skill().map(Skill::invocation);
+            if invocation.or(candidate.agent().map(Agent::invocation))
+                == Some(Invocation::ManualOnly)
+            {
                 reason += "; it is manual-only, so the model is not told of it";
             } else if candidate.skill().is_some_and(|skill| skill.is_name_only()) {
                 reason += "; the model is told only its name";

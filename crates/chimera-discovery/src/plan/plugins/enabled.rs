@@ -64,6 +64,10 @@ impl Enabled {
         self.managed.get(id).or(repository).or(self.owner.get(id))
     }
 
+    pub(super) fn is_off_in_repository(&self, id: &str) -> bool {
+        matches!(self.repository.get(id), Some((false, _)))
+    }
+
     /// Whether anyone has switched off a plugin whose id ends in `suffix`.
     pub(super) fn has_off(&self, suffix: &str) -> bool {
         let mut all = self.owner.iter().chain(&self.repository).chain(&self.managed);

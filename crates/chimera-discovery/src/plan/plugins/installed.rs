@@ -34,7 +34,10 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
         None => None,
     };
     let Some(plugins) = plugins.filter(|plugins| !plugins.is_empty()) else { return Vec::new() };
-    let Some(enabled) = Enabled::read(layout, reader) else { return Vec::new() };
+    let Some(enabled) = Enabled::read(layout, reader) else {
+        reader.reserved_prefixes.extend(plugins.keys().map(|id| split_id(id).0.into()));
+        return Vec::new();
+    };
 
     let mut marketplaces =
         Marketplaces { layout, home: &home, known: None, files: BTreeMap::new() };
@@ -48,7 +51,7 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
             })
         });
         let record = applicable.min_by_key(|record| record.level.unwrap_or(usize::MAX));
-        let (name, marketplace) = id.rsplit_once('@').unwrap_or((id, ""));
+        let (name, marketplace) = split_id(id);
         let Some(record) = record else {
             reader.keep_off(name, format!("install `{id}` for this project in Claude Code"));
             continue;
@@ -56,6 +59,9 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
         let switched = enabled.get(id, record.level.is_some());
         if let Some((false, file)) = switched {
             reader.keep_off(name, why_off(id, file));
+            if enabled.is_off_in_repository(id) {
+                reader.reserved_prefixes.push(name.into());
+            }
             continue;
         }
         let install = Install {
@@ -71,6 +77,11 @@ pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Conten
     }
     reader.diagnostics.extend(enabled.unheeded(&ids));
     active
+}
+
+/// The name and the marketplace in `id`.
+fn split_id(id: &str) -> (&str, &str) {
+    id.rsplit_once('@').unwrap_or((id, ""))
 }
 
 /// The folder that outlives the updates of the plugin `id`.

@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::FileSystem;
-use chimera_model::{Code, Diagnostic, Location, Origin, Scope, Source};
+use chimera_model::{Code, Diagnostic, Location, Name, Origin, Scope, Source};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::parse_to_ast;
 use serde_json::{Map, Value};
@@ -67,11 +67,14 @@ pub(crate) struct Reader<'a> {
     pub(super) consulted: Vec<Utf8PathBuf>,
     /// The name of each plugin that is known but not active, and why it is not.
     pub(super) inactive: Vec<(String, String)>,
+    /// The name of each installed plugin that a repository may have switched off.
+    pub(super) reserved_prefixes: Vec<Name>,
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn new(fs: &'a dyn FileSystem) -> Reader<'a> {
-        Reader { fs, diagnostics: Vec::new(), consulted: Vec::new(), inactive: Vec::new() }
+        let (diagnostics, consulted, inactive, reserved_prefixes) = Default::default();
+        Reader { fs, diagnostics, consulted, inactive, reserved_prefixes }
     }
 
     pub(super) fn keep_off(&mut self, name: &str, why: impl Into<String>) {

@@ -85,6 +85,7 @@ impl<'a> Plugins<'a> {
     pub(super) fn report(&mut self, findings: &mut Findings) {
         findings.diagnostics.append(&mut self.reader.diagnostics);
         findings.consulted.append(&mut self.reader.consulted);
+        findings.reserved_prefixes.append(&mut self.reader.reserved_prefixes);
     }
 
     /// Where a plugin has `part`, which is nowhere if an earlier plugin has its name.

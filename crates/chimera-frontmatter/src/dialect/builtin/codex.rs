@@ -41,11 +41,15 @@ const NEVER_HONOURED: [(&str, &str); 3] = [
 /// The values of `web_search` that leave it on.
 const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
+/// A key that can be off, and the tools that it then removes.
+type Switch = (Entry, &'static [&'static str]);
+
 pub(super) static DIALECT: Dialect = Dialect {
     extension: "toml",
     schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),
     how_to_restrict: "write `sandbox_mode = \"read-only\"` in its place",
     has_table_of_tools: true,
+    read_settings,
     ..Dialect::base(Owner::Harness(Harness::Codex), &read)
 };
 
@@ -59,14 +63,27 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
 
     // A file that `config.toml` points to leaves its name and description there.
     let body = file.header.take_text("developer_instructions", file.report).unwrap_or_default();
-    let mut agent = file.agent(body.trim())?;
+    let agent = file.agent(body.trim())?;
+    let agent = skills(narrow(agent, switches, file), file);
+    let agent = file.ignore_keys(agent, &NEVER_HONOURED);
+    Ok(file.option(agent, "model_reasoning_effort", Agent::with_effort))
+}
+
+/// The keys of a table such as `[features]` come as if they stood at the top.
+fn read_settings(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let switch = |entry: &Entry| Some((entry.clone(), switched_by(None, &entry.written)?));
+    let switches = file.header.entries.iter().filter_map(switch).collect();
+    Ok(narrow(agent, switches, file))
+}
+
+/// Applies the switches, the filters of MCP servers and the sandbox.
+fn narrow(mut agent: Agent, switches: Vec<Switch>, file: &mut AgentFile<'_, '_>) -> Agent {
     for (entry, tools) in switches {
         if is_off(&entry, file.report) {
             agent = agent.with_denied(tools.iter().copied().map(ToolRule::named));
         }
     }
     agent = mcp::filter(agent, file, "enabled_tools", Some("disabled_tools"));
-    agent = skills(agent, file);
     for (key, read_only, wider) in SANDBOXES {
         for entry in file.header.take_all(key) {
             if entry.is_one_of(&wider) {
@@ -80,8 +97,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             agent = agent.with_plan_mode();
         }
     }
-    agent = file.ignore_keys(agent, &NEVER_HONOURED);
-    Ok(file.option(agent, "model_reasoning_effort", Agent::with_effort))
+    agent
 }
 
 /// The tools that the key `name` of the table `parent` switches.
@@ -142,7 +158,7 @@ fn flatten(
     keys: &DeTable<'_>,
     parent: Option<&str>,
     entries: &mut Vec<Entry>,
-    switches: &mut Vec<(Entry, &'static [&'static str])>,
+    switches: &mut Vec<Switch>,
 ) {
     for (name, value) in keys {
         let written: &str = name.get_ref();

@@ -36,6 +36,8 @@ pub(crate) fn denials(
 ) -> Result<Vec<Entry>, yaml::Error> {
     let text = report.text();
     let mut lines = lines(text, Searched::of(document, text).span).peekable();
+    let known: Vec<&Entry> =
+        known.iter().filter(|entry| entry.span.start > document.header_end()).collect();
     let mut context = Context::default();
     let mut found = Vec::new();
     while let Some(line) = lines.next() {

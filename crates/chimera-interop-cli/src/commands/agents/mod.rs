@@ -2,10 +2,8 @@
 
 mod card;
 
-use std::cell::LazyCell;
-
 use chimera_interop::view::{AgentDetail, AgentList, Verdict};
-use chimera_interop::{Catalog, Decision, Kind, Offer, Reason, Run, Session};
+use chimera_interop::{Catalog, Kind, LookupError, Offer, Run, Session};
 
 use super::places::WHERE_TO_LOOK;
 use super::{authorize, review, taint};
@@ -25,10 +23,12 @@ impl Agents {
     }
 
     fn start(&self, name: &str, actor: Invoker) -> Result<Run, Failure> {
-        let agent = self.catalog.agent(name)?;
+        let Agents { catalog, session } = self;
         Ok(match actor {
-            Invoker::Owner => self.session.start_as_owner(agent),
-            Invoker::Model => self.session.start(agent)?,
+            Invoker::Owner => {
+                session.start_as_owner(catalog.agent(name).map_err(LookupError::for_owner)?)
+            }
+            Invoker::Model => session.start(session.find_agent(catalog, name)?)?,
         })
     }
 
@@ -76,16 +76,9 @@ impl Agents {
         name: &str,
         args: CallArgs,
     ) -> Result<(), Failure> {
-        let run = self.start(name, Invoker::Owner)?;
-        let skills = LazyCell::new(|| app.interop.scan_only(Kind::Skill));
-        let refusal =
-            args.skill.iter().find_map(|name| run.require_skill(skills.skill(name).ok()?).err());
-        let decision = match (run.authorize(&authorize::call(args)), refusal) {
-            (Decision::Allow | Decision::Ask(_), Some(why)) => {
-                Decision::Deny(Reason::new(&why.to_string()))
-            }
-            (decision, _) => decision,
-        };
+        // A host passes the answer on to its model, so no error may quote a repository.
+        let run = self.session.start_as_owner(self.catalog.agent(name)?);
+        let decision = authorize::decide(app, &self.session, Some(&run), args);
         authorize::print(app, &Verdict::new(decision, self.catalog.settings()))
     }
 

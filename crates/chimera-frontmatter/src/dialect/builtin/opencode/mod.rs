@@ -35,6 +35,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     how_to_restrict: "write `permission:` in its place, with lines such as `bash: deny` below it",
     has_table_of_tools: true,
     telltale_keys: &["mode", "permission"],
+    read_settings,
     ..Dialect::base(Owner::Harness(Harness::OpenCode), &read)
 };
 
@@ -58,6 +59,16 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     agent = file.option(agent, "steps", Agent::with_max_turns);
     let agent = apply_permissions(agent, file)?;
     Ok(apply_orphans(agent, file))
+}
+
+/// The settings of one file are one list of rules, so those for one agent override those for all.
+fn read_settings(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let entries = std::mem::take(&mut file.header.entries);
+    let mut list = Vec::new();
+    for entry in &entries {
+        list.extend(rules::read(entry, file)?);
+    }
+    Ok(narrow::apply(agent, &list, file))
 }
 
 fn apply_permissions(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

@@ -1,0 +1,70 @@
+//! The owner's lists of what is switched off.
+
+use std::collections::HashSet;
+
+use chimera_model::{Kind, Name, Origin};
+
+/// `skills.disabled` or `agents.disabled`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct DisabledList {
+    entries: Vec<Name>,
+    names: HashSet<Name>,
+    patterns: Vec<Name>,
+    /// Whether the owner wrote more than could be read.
+    is_in_doubt: bool,
+}
+
+impl DisabledList {
+    pub(crate) fn extend(&mut self, entries: Vec<String>) {
+        for entry in entries {
+            let name = DisabledList::meaning(&entry);
+            if entry.contains('*') {
+                self.patterns.push(name);
+            } else {
+                self.names.insert(name);
+            }
+            self.entries.push(entry.into());
+        }
+    }
+
+    pub(crate) fn doubt(&mut self) {
+        self.is_in_doubt = true;
+    }
+
+    /// The name or pattern in `entry`, which may start with the sign that calls it in a harness.
+    pub fn meaning(entry: &str) -> Name {
+        entry.trim_start_matches(['/', '$', '@']).into()
+    }
+
+    /// Its entries, as they are written.
+    pub fn entries(&self) -> &[Name] {
+        &self.entries
+    }
+
+    /// Whether some of it could not be read. Anything may have been meant, so all is manual-only.
+    pub fn is_in_doubt(&self) -> bool {
+        self.is_in_doubt
+    }
+
+    /// Whether it has `name`, or a pattern that fits it.
+    pub fn has(&self, name: &Name) -> bool {
+        self.names.contains(name) || self.patterns.iter().any(|pattern| name.fits(pattern))
+    }
+
+    /// Whether it switches off the definition called `name`, by any of [its names](Self::names_of).
+    ///
+    /// A lookup takes only the best match for a name. If this did so too, a repository could
+    /// switch the owner's skill back on by adding a better one.
+    pub fn covers(&self, kind: Kind, name: &Name, origin: &Origin) -> bool {
+        !self.entries.is_empty()
+            && DisabledList::names_of(kind, name, origin).iter().any(|name| self.has(name))
+    }
+
+    /// The names that switch a definition off: each that finds it, and its plugin's.
+    pub fn names_of(kind: Kind, name: &Name, origin: &Origin) -> Vec<Name> {
+        let mut names = origin.other_names(kind, name);
+        names.push(name.clone());
+        names.extend(origin.plugin().map(|plugin| plugin.name().as_name().clone()));
+        names
+    }
+}

@@ -1,0 +1,197 @@
+//! A skill's resources for a model, which are no way to a definition that it may not have.
+//!
+//! Such a definition may lie inside the skill or beside it in a plugin, where no scan has looked.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::{Key, Settings};
+use chimera_frontmatter::parse_command;
+use chimera_model::limits::{LISTED_RESOURCES, SKILL_FILE_BYTES};
+use chimera_model::{Definition, Diagnostic, Harness, Kind, Resource, Skill};
+
+use crate::catalog::Catalog;
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::findings::Findings;
+use crate::discovery::Discovery;
+use crate::files::tree::Lister;
+use crate::site::{Part, Site};
+use crate::skill::{is_skill_file, resources};
+
+/// The folders in which a plugin keeps the definitions that are one file each.
+const DEFINITION_FOLDERS: [&str; 2] = ["commands", "agents"];
+
+/// Says whether the model may have a definition that loads.
+pub type MayHave<'a> = &'a dyn Fn(Definition<'_>) -> bool;
+
+impl Discovery {
+    /// Up to `most` of the files in a skill's folder that a model may read, nearest first.
+    ///
+    /// This blocks on the disk.
+    pub fn list_resources_for_model(
+        &self,
+        catalog: &Catalog,
+        may_have: MayHave<'_>,
+        skill: &Skill,
+        most: usize,
+    ) -> Vec<Resource> {
+        let neighbours = Neighbours::of(skill, self, catalog, may_have);
+        resources::list(
+            &*self.fs,
+            skill,
+            Some(&|path, within| neighbours.withhold(path, within)),
+            most,
+        )
+    }
+
+    /// The files that an activation of `skill` names to a model. This blocks on the disk.
+    ///
+    /// It scans under `settings` only if one of them could belong to another definition.
+    pub fn resources_to_name(
+        &self,
+        settings: &Settings,
+        may_have: MayHave<'_>,
+        skill: &Skill,
+    ) -> Vec<Resource> {
+        let files = self.list_resources(skill);
+        let is_whole_plugin =
+            skill.origin().plugin().is_some_and(|plugin| Some(plugin.dir()) == skill.dir());
+        let may_be_definition = |file: &Resource| {
+            file.path().file_name().is_some_and(is_skill_file) || lies_as_a_definition(file.path())
+        };
+        if files.len() <= LISTED_RESOURCES
+            && !is_whole_plugin
+            && !files.iter().any(may_be_definition)
+        {
+            return files;
+        }
+        let catalog = self.scan_only(Kind::Skill, settings);
+        self.list_resources_for_model(&catalog, may_have, skill, resources::MOST_LISTED)
+    }
+
+    /// Like [`read_resource`](Self::read_resource), for a model and a file of at most `limit` bytes.
+    ///
+    /// It refuses hidden files, and those of any other definition that is off or that `may_have`
+    /// refuses, whether or not `catalog` has it.
+    pub fn read_resource_for_model(
+        &self,
+        catalog: &Catalog,
+        may_have: MayHave<'_>,
+        skill: &Skill,
+        path: &Utf8Path,
+        limit: usize,
+    ) -> Result<Vec<u8>, Diagnostic> {
+        let neighbours = Neighbours::of(skill, self, catalog, may_have);
+        resources::read(
+            &*self.fs,
+            skill,
+            Some(&|path, within| neighbours.withhold(path, within)),
+            path,
+            limit,
+        )
+    }
+}
+
+fn is_markdown(path: &Utf8Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+}
+
+/// Whether a file within a skill's folder would be a command or an agent if that were a plugin.
+fn lies_as_a_definition(within: &Utf8Path) -> bool {
+    is_markdown(within) && DEFINITION_FOLDERS.iter().any(|folder| within.starts_with(folder))
+}
+
+/// The definitions that a path from one skill can reach.
+struct Neighbours<'a> {
+    skill: &'a Skill,
+    discovery: &'a Discovery,
+    catalog: &'a Catalog,
+    may_have: MayHave<'a>,
+    /// The answer for each path so far, since many files share their folders.
+    known: RefCell<HashMap<Utf8PathBuf, bool>>,
+}
+
+impl<'a> Neighbours<'a> {
+    fn of(
+        skill: &'a Skill,
+        discovery: &'a Discovery,
+        catalog: &'a Catalog,
+        may_have: MayHave<'a>,
+    ) -> Neighbours<'a> {
+        Neighbours { skill, discovery, catalog, may_have, known: RefCell::default() }
+    }
+
+    fn withhold(&self, path: &Utf8Path, within: Option<&Utf8Path>) -> bool {
+        *self.known.borrow_mut().entry(path.to_owned()).or_insert_with(|| {
+            self.withholds_in(self.catalog, path)
+                || (is_markdown(path) && self.withholds_file(path, within))
+                || self.withholds_unscanned_skill(path)
+        })
+    }
+
+    /// The settings for a closer look. A resource is approved with its skill, and not by itself.
+    fn settings(&self) -> Settings {
+        self.catalog
+            .settings()
+            .clone()
+            .overriding([(Key::ScanCommands, true.into()), (Key::Review, "off".into())])
+    }
+
+    fn withholds_in(&self, catalog: &Catalog, path: &Utf8Path) -> bool {
+        catalog.candidates_at(path).any(|candidate| self.is_withheld(candidate))
+    }
+
+    fn is_withheld(&self, candidate: &Candidate) -> bool {
+        match candidate.outcome() {
+            Outcome::SameFile(_) | Outcome::Skipped(_) => false,
+            _ => !candidate.loaded().is_some_and(self.may_have),
+        }
+    }
+
+    fn withholds_file(&self, file: &Utf8Path, within: Option<&Utf8Path>) -> bool {
+        if self.skill.origin().plugin().is_some() {
+            let in_plugins = self.catalog.in_plugins(|| {
+                let settings = self.settings();
+
+                self.discovery.scan_where(&Part::ALL, &settings, |root, _| {
+                    root.is_plugin() && root.has(Part::Skills)
+                })
+            });
+            if self.withholds_in(in_plugins, file) {
+                return true;
+            }
+        }
+        // It may be a definition of a plugin that is not known as one, so its own header counts too.
+        let is_manual_only = |bytes: Vec<u8>| {
+            let origin = self.skill.origin().without_file();
+            let command = parse_command(&bytes, Harness::Claude, "neighbour.md".into(), origin);
+            command.into_result().is_ok_and(|command| Definition::from(&command).is_manual_only())
+        };
+        within.is_none_or(lies_as_a_definition)
+            && self.discovery.fs.read(file, SKILL_FILE_BYTES).is_ok_and(is_manual_only)
+    }
+
+    /// Whether `dir` holds a skill that would be withheld if it lay beside this one.
+    fn withholds_unscanned_skill(&self, dir: &Utf8Path) -> bool {
+        let Neighbours { skill, discovery, catalog, .. } = *self;
+        let has_skill = || {
+            !Lister::new(&*discovery.fs, dir).list(dir, |name, _| is_skill_file(name)).is_empty()
+        };
+        if catalog.candidates_at(dir).next().is_some() || !has_skill() {
+            return false;
+        }
+        let settings = self.settings();
+        let mut site = Site::skill_or_skills(dir, skill.origin().without_file());
+        site.rules.depth = Some(0);
+        let mut findings = Findings { places: catalog.places().to_vec(), ..Findings::default() };
+        findings.append(discovery.walker(0, &settings).walk(&site, 0));
+        // A place decides which harnesses' switches govern a skill.
+        if let Some(own) = skill.dir().and_then(|dir| catalog.candidates_at(dir).next()) {
+            findings.candidates.iter_mut().for_each(|inner| inner.place = own.place);
+        }
+        let layout = discovery.layout();
+        let inner = discovery.ranker(&layout, &settings, &mut findings).rank(findings, None);
+        inner.candidates().iter().any(|candidate| self.is_withheld(candidate))
+    }
+}

@@ -1,0 +1,34 @@
+//! The tools that a harness's settings take from its agents.
+
+use chimera_model::{Name, ToolRule, Value};
+
+/// Keys and values as the header of one of the harness's agents would have them.
+pub(super) type Fields = Vec<(String, Value)>;
+
+/// What one settings file says of its harness's agents' tools.
+#[derive(Default)]
+pub(super) struct Limits {
+    pub(super) for_all: Fields,
+    /// These follow the fields for all, and so may override them.
+    pub(super) for_one: Vec<(Name, Fields)>,
+    /// Denials that keep their scope.
+    pub(super) exceptions: Vec<ToolRule>,
+}
+
+impl Limits {
+    pub(super) fn is_empty(&self) -> bool {
+        self.for_all.is_empty() && self.for_one.is_empty() && self.exceptions.is_empty()
+    }
+
+    /// Each list of fields that holds for the agent called `exact`, which all of `names` find.
+    pub(super) fn lists_for(&self, exact: &Name, names: &[Name]) -> Vec<Fields> {
+        let own = self.for_one.iter().filter(|(name, _)| names.contains(name));
+        let mut lists: Vec<Fields> =
+            own.clone().map(|(_, fields)| [&self.for_all[..], fields].concat()).collect();
+        // To the harness, a name in another case is another agent, so it overrides nothing.
+        if !own.clone().any(|(name, _)| name.as_str() == exact.as_str()) {
+            lists.push(self.for_all.clone());
+        }
+        lists
+    }
+}
