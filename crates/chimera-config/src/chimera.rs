@@ -12,13 +12,11 @@ const HOME: &str = "CHIMERA_HOME";
 const POLICY_FILE: &str = "CHIMERA_POLICY_FILE";
 
 const TO_TOML: &str = "move its `skills` table to config.toml";
-const TO_DENY: &str = "repeat what it denies in `policy.deny` and `skills.disabled`";
 
 /// The files beside `config.toml` that are not read.
 const OTHER_CONFIGS: [&str; 3] = ["config.yaml", "config.yml", "config.json"];
 /// The parts of the data folder that are not read: what each holds, and what to do.
-const OTHER_DATA: [(&str, &str, &str); 5] = [
-    ("policy.json", "deployment policy", TO_DENY),
+const OTHER_DATA: [(&str, &str, &str); 4] = [
     ("chimera-hooks.json", "hooks", "have the host run them"),
     ("agents.json", "saved agents", "write each as a file in `agents`"),
     ("skills.json", "learned skills", "export each to a folder in `skills`"),
@@ -40,21 +38,40 @@ pub(crate) fn variables() -> Vec<String> {
     of_keys.chain([HOME, POLICY_FILE].map(String::from)).collect()
 }
 
+/// The path in the variable `name`, if it is set.
+fn named_path(
+    name: &str,
+    environment: &Environment,
+    env_file: &EnvFile,
+) -> Result<Option<Utf8PathBuf>, Diagnostic> {
+    let resolve = |value: Result<&str, &str>| {
+        let path = value.and_then(|value| {
+            environment.owners_dir(value).map_err(|_| "set it to an absolute path in UTF-8")
+        });
+        let problem = format!("{name} cannot be used, so what it names is not read");
+        path.map_err(|remedy| differs(&problem, remedy))
+    };
+    let in_file =
+        || Some(resolve(env_file.variable(name)?).map_err(|it| env_file.locate(name, it)));
+    environment.variable(name).map(|value| resolve(Ok(value))).or_else(in_file).transpose()
+}
+
 /// The folder that `CHIMERA_HOME` names, if it is set.
 pub(crate) fn data_dir(
     environment: &Environment,
     env_file: &EnvFile,
 ) -> Result<Option<Utf8PathBuf>, Diagnostic> {
-    let resolve = |value: Result<&str, &str>| {
-        let dir = value.and_then(|value| {
-            environment.owners_dir(value).map_err(|_| "set it to an absolute path in UTF-8")
-        });
-        let problem = format!("{HOME} cannot be used, so the folder that it names is not read");
-        dir.map_err(|remedy| differs(&problem, remedy))
-    };
-    let in_file =
-        || Some(resolve(env_file.variable(HOME)?).map_err(|it| env_file.locate(HOME, it)));
-    environment.variable(HOME).map(|value| resolve(Ok(value))).or_else(in_file).transpose()
+    named_path(HOME, environment, env_file)
+}
+
+/// Where the deployment policy is, if there is one.
+pub(crate) fn policy_path(
+    environment: &Environment,
+    env_file: &EnvFile,
+    settings: &Settings,
+) -> Result<Option<Utf8PathBuf>, Diagnostic> {
+    let data = settings.data_dir().map(Utf8Path::to_owned).or_else(|| usual_dir(environment));
+    Ok(named_path(POLICY_FILE, environment, env_file)?.or(data.map(|dir| dir.join("policy.json"))))
 }
 
 /// Warns of `[storage] root`, if `table` is that and `CHIMERA_HOME` does not outrank it.
@@ -77,7 +94,6 @@ fn differs(problem: &str, remedy: &str) -> Diagnostic {
 pub(crate) fn differences(
     fs: &dyn FileSystem,
     environment: &Environment,
-    env_file: &EnvFile,
     settings: &Settings,
 ) -> Vec<Diagnostic> {
     let Some(own) = environment.host_dir(&Host::default()) else { return Vec::new() };
@@ -121,10 +137,6 @@ pub(crate) fn differences(
             "the skills of Chimera's plugins are off",
             "set `skills.scan-foreign` and `skills.scan-plugins` to true, or the second to false",
         );
-    }
-    if environment.variable(POLICY_FILE).is_some() || env_file.variable(POLICY_FILE).is_some() {
-        let problem = format!("the file that {POLICY_FILE} names is not read");
-        warnings.push(env_file.locate(POLICY_FILE, differs(&problem, TO_DENY)));
     }
     warnings
 }

@@ -9,7 +9,9 @@ use chimera_model::{Host, Name};
 
 use crate::chain::Chain;
 use crate::env_file::EnvFile;
-use crate::{Environment, Key, Layer, SettingValue, Settings, all_sources, chimera, config_file};
+use crate::{
+    Environment, Key, Layer, SettingValue, Settings, all_sources, chimera, config_file, policy_file,
+};
 
 /// Where a host's settings come from.
 #[derive(Clone, Debug)]
@@ -118,6 +120,15 @@ impl Config {
             tracing::debug!(?path, "reading the config file");
             config_file::read(&mut chain, &*self.fs, &path);
         }
+        if is_chimeras {
+            match chimera::policy_path(&self.environment, &env_file, &chain.settings) {
+                Ok(Some(path)) if !self.fs.is_missing(&path) => {
+                    policy_file::read(&mut chain, &*self.fs, &path);
+                }
+                Ok(_) => {}
+                Err(problem) => chain.lose_file(problem),
+            }
+        }
         if let Some(problem) = env_problem {
             chain.give_up(problem);
             chain.narrow(&Key::Review);
@@ -146,8 +157,7 @@ impl Config {
             chain.settings.narrow(&Key::Reach);
         }
         if is_chimeras {
-            let found =
-                chimera::differences(&*self.fs, &self.environment, &env_file, &chain.settings);
+            let found = chimera::differences(&*self.fs, &self.environment, &chain.settings);
             chain.settings.diagnostics.extend(found);
         }
         chain.settings

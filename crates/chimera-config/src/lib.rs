@@ -28,6 +28,7 @@ mod env_file;
 mod environment;
 mod key;
 mod misplaced;
+mod policy_file;
 mod salvage;
 mod settings;
 mod slips;
