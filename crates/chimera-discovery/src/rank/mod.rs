@@ -81,6 +81,7 @@ impl Ranker<'_> {
         drop_repeats(diagnostics);
 
         self.equip_agents(&mut findings, skills);
+        own_names::assign_labels(&mut findings.candidates);
         own_names::assign(
             self.layout.fs,
             &mut findings.candidates,

@@ -1,4 +1,4 @@
-//! What a bare name means in a plugin agent's `Agent(…)` and `Skill(…)`.
+//! What a bare name or a label means in an agent's `Agent(…)` and `Skill(…)`.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -13,10 +13,13 @@ use crate::skill::SKILL_FILE;
 
 /// Whether `agent` is a plugin's, and puts a scope on `tool`.
 pub(super) fn are_used(agent: &Agent, tool: CanonicalTool) -> bool {
+    agent.origin().plugin().is_some() && has_scope(agent, tool)
+}
+
+fn has_scope(agent: &Agent, tool: CanonicalTool) -> bool {
     let ToolAccess::Listed(lists) = agent.tools() else { return false };
     let mut scoped = lists.iter().flatten().filter(|rule| rule.scope().is_some());
-    agent.origin().plugin().is_some()
-        && scoped.any(|rule| CanonicalTool::named(rule.name()) == Some(tool))
+    scoped.any(|rule| CanonicalTool::named(rule.name()) == Some(tool))
 }
 
 /// Points each such name at the plugin's own, so that a repository cannot take its place.
@@ -38,6 +41,32 @@ pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: 
         };
         let agent = agent.clone().with_own_names(own);
         Arc::make_mut(&mut candidates[at].found).item = Item::Agent(agent);
+    }
+}
+
+/// Points each label at the agent that has it in the same folder, as Copilot's `agents` means it.
+pub(super) fn assign_labels(candidates: &mut [Candidate]) {
+    let mut names = HashMap::new();
+    for candidate in candidates.iter().filter(|it| it.holds_name()) {
+        if let Some(label) = candidate.label() {
+            names.entry((candidate.place, label)).or_insert(candidate.name().clone());
+        }
+    }
+    if names.is_empty() {
+        return;
+    }
+    // An agent's own name outranks another's label.
+    for candidate in candidates.iter() {
+        names.remove(&(candidate.place, candidate.name().clone()));
+    }
+    for candidate in candidates {
+        let agent = candidate.found.as_agent();
+        let Some(agent) = agent.filter(|it| has_scope(it, CanonicalTool::Agent)) else { continue };
+        let meant = |kind, label: &Name| {
+            names.get(&(candidate.place, label.clone())).filter(|_| kind == Kind::Agent).cloned()
+        };
+        let agent = agent.clone().with_own_names(meant);
+        Arc::make_mut(&mut candidate.found).item = Item::Agent(agent);
     }
 }
 
