@@ -1,8 +1,10 @@
 //! Settings on their way up the layers, and what becomes of one that cannot be read.
 
 use chimera_model::{Code, Diagnostic, Host};
+use toml::de::DeValue;
 
 use crate::env_file::EnvFile;
+use crate::value::{convert, readable_items};
 use crate::{Environment, InvalidSetting, Key, Layer, Settings, all_sources, slips};
 
 pub(crate) struct Chain {
@@ -25,7 +27,7 @@ impl Chain {
         policy.chain(sources).for_each(|key| self.narrow(&key));
     }
 
-    /// Like [`give_up`](Self::give_up), when nothing at all is known of `config.toml`.
+    /// Like [`give_up`](Self::give_up), when nothing at all is known of a file of settings.
     pub(crate) fn lose_file(&mut self, problem: Diagnostic) {
         let remedy = problem.remedy().filter(|_| problem.code() != Code::ConfigUnreadable);
         let remedy = format!(
@@ -41,6 +43,23 @@ impl Chain {
     pub(crate) fn narrow(&mut self, key: &Key) {
         self.denials_lost |= *key == Key::Deny;
         self.settings.narrow(key);
+    }
+
+    /// Takes a value that is out of its place only as far as it restricts, and says whether it does.
+    ///
+    /// If it cannot be read, its readable items apply and the setting is narrowed.
+    pub(crate) fn restrict(&mut self, key: &Key, value: &DeValue<'_>, layer: &Layer) -> bool {
+        self.settings.tighten(key, &convert(value), layer.clone()).unwrap_or_else(|_| {
+            self.settings.tighten(key, &readable_items(value), layer.clone()).ok();
+            self.narrow(key);
+            true
+        })
+    }
+
+    /// Narrows each setting of the table `name`, which is not written as a table.
+    pub(crate) fn lose_table(&mut self, name: &str) {
+        let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
+        lost.for_each(|key| self.narrow(&key));
     }
 
     /// Narrows the setting that `place` got wrong, and says so.

@@ -74,9 +74,9 @@ impl<'a> FileReader<'a> {
 
     fn apply_misplaced(&mut self, Meant { key, written, value }: &Meant<'_>) {
         let layer = Layer::File(self.path.to_owned());
-        let outcome = match self.chain.settings.tighten(key, &convert(value), layer) {
-            Ok(true) => "but it is applied",
-            _ => "so it has no effect",
+        let outcome = match self.chain.restrict(key, value, &layer) {
+            true => "but it is applied",
+            false => "so it has no effect",
         };
         let problem = format!("`{}` is not a setting here, {outcome}", written.get_ref());
         let remedy = format!("write `{}` under a `[{}]` line", key.leaf(), key.path()[0]);
@@ -96,8 +96,7 @@ impl<'a> FileReader<'a> {
 
     fn table(&mut self, name: &str, value: &'a Spanned<DeValue<'a>>) {
         let Some(table) = value.get_ref().as_table() else {
-            let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
-            lost.for_each(|key| self.chain.narrow(&key));
+            self.chain.lose_table(name);
             let mut problem =
                 format!("`{name}` is not a table, so its settings are at their narrowest");
             if matches!(name, "skills" | "agents") {

@@ -16,8 +16,8 @@ pub struct DisabledList {
 
 impl DisabledList {
     pub(crate) fn extend(&mut self, entries: Vec<String>) {
-        for entry in entries {
-            let name = DisabledList::meaning(&entry);
+        for entry in entries.iter().flat_map(|entry| entry.split(',')).map(str::trim) {
+            let name = DisabledList::meaning(entry);
             if entry.contains('*') {
                 self.patterns.push(name);
             } else {
@@ -47,7 +47,7 @@ impl DisabledList {
     }
 
     /// Whether it has `name`, or a pattern that fits it.
-    pub fn has(&self, name: &Name) -> bool {
+    fn has(&self, name: &Name) -> bool {
         self.names.contains(name) || self.patterns.iter().any(|pattern| name.fits(pattern))
     }
 
@@ -58,6 +58,12 @@ impl DisabledList {
     pub fn covers(&self, kind: Kind, name: &Name, origin: &Origin) -> bool {
         !self.entries.is_empty()
             && DisabledList::names_of(kind, name, origin).iter().any(|name| self.has(name))
+    }
+
+    /// Like [`covers`](Self::covers), where only the name is known, as in a call.
+    pub fn covers_name(&self, name: &Name) -> bool {
+        let plugin = name.as_str().split_once(':').map(|(plugin, _)| Name::from(plugin));
+        [name.clone(), name.bare()].iter().chain(&plugin).any(|name| self.has(name))
     }
 
     /// The names that switch a definition off: each that finds it, and its plugin's.

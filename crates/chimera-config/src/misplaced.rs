@@ -14,6 +14,8 @@ pub(crate) enum Table {
     Top,
     /// One of the library's, or a slip for one.
     Ours(&'static str),
+    /// One whose heading cannot be read.
+    Unknown,
     /// Another tool's.
     Other,
 }
@@ -30,8 +32,9 @@ impl Table {
         let mut keys: Vec<Key> = Key::fixed().collect();
         let leaf = match self {
             Table::Top => Some(written.as_str()),
-            Table::Ours(_) => text::near(&written, keys.iter().map(Key::leaf)).first().copied(),
             Table::Other => None,
+            _ if written.contains("disabled") => Some("disabled"),
+            _ => text::near(&written, keys.iter().map(Key::leaf)).first().copied(),
         };
         let leaf = leaf.map(str::to_owned);
         keys.retain(|key| Some(key.leaf()) == leaf.as_deref());
@@ -60,8 +63,10 @@ pub(crate) fn settings_in<'a>(
     written: &'a Spanned<DeString<'a>>,
     value: &'a DeValue<'a>,
 ) -> Vec<Meant<'a>> {
-    let Some(inner) = value.as_table() else {
-        let keys = table.settings_meant_by(written.get_ref());
+    let keys = table.settings_meant_by(written.get_ref());
+    // A table at the top may be another tool's, even if it has a setting's name.
+    let may_be_table = table == Table::Top || keys.is_empty();
+    let Some(inner) = value.as_table().filter(|_| may_be_table) else {
         return keys.into_iter().map(|key| Meant { key, written, value }).collect();
     };
     // Whatever lies in another tool's table is that tool's.

@@ -1,5 +1,7 @@
 //! Chimera's deployment policy, whose denials add to the owner's.
 
+use std::collections::BTreeMap;
+
 use camino::Utf8Path;
 use chimera_fs::{Decoded, FileSystem};
 use chimera_model::limits::FILE_BYTES;
@@ -46,17 +48,25 @@ pub(crate) fn read(chain: &mut Chain, fs: &dyn FileSystem, path: &Utf8Path) {
         Err(problem) => return chain.lose_file(problem.with_path(path)),
     };
     let denials = policy.rules.iter().filter(|rule| rule.effect == Effect::Deny);
+    let mut lists = BTreeMap::<Key, Vec<String>>::new();
     for (key, entry) in denials.flat_map(Rule::entries) {
+        lists.entry(key).or_default().push(entry);
+    }
+    for (key, entries) in lists {
         // A denial of tools takes a wildcard only for all of them, or for a server's.
-        let is_lost = key == Key::Deny && entry.contains('*') && !is_tool_pattern(&entry);
-        let layer = Layer::File(path.to_owned());
-        if is_lost || chain.settings.tighten(&key, &[entry.as_str()].into(), layer).is_err() {
+        let is_lost = |entry: &String| {
+            key == Key::Deny && entry.contains('*') && entry != "*" && !entry.starts_with("mcp__")
+        };
+        let (lost, kept): (Vec<String>, Vec<String>) = entries.into_iter().partition(is_lost);
+        let applied = chain.settings.tighten(&key, &kept.into(), Layer::File(path.to_owned()));
+        if applied.is_err() || !lost.is_empty() {
             chain.narrow(&key);
-            let problem =
-                format!("the denial of `{entry}` cannot be applied, so tools are read-only");
-            let error =
-                Diagnostic::new(Code::SettingInvalid, problem).with_remedy("name each tool");
-            chain.settings.diagnostics.push(error.with_path(path));
+            let problem = "a denial of tools cannot be applied, so tools are read-only";
+            let error = Diagnostic::new(Code::SettingInvalid, problem);
+            chain
+                .settings
+                .diagnostics
+                .push(error.with_remedy("name each tool, with no pattern").with_path(path));
         }
     }
     if policy
@@ -72,10 +82,6 @@ pub(crate) fn read(chain: &mut Chain, fs: &dyn FileSystem, path: &Utf8Path) {
             .diagnostics
             .push(warning.with_remedy("deny each name by itself").with_path(path));
     }
-}
-
-fn is_tool_pattern(entry: &str) -> bool {
-    entry == "*" || entry.starts_with("mcp__")
 }
 
 fn parse(fs: &dyn FileSystem, path: &Utf8Path) -> Result<Policy, Diagnostic> {

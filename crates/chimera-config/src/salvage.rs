@@ -6,8 +6,8 @@
 use toml::de::DeTable;
 
 use crate::chain::Chain;
-use crate::misplaced::{self, Meant, Table};
-use crate::value::{convert, readable_items};
+use crate::key::normalize;
+use crate::misplaced::{self, Table};
 use crate::{Key, Layer};
 
 /// Narrows the settings by all that can be read of `text`, and by what the rest may have said.
@@ -16,32 +16,34 @@ pub(crate) fn narrow(chain: &mut Chain, text: &str, layer: &Layer) {
     for statement in statements(text) {
         let (parsed, errors) = DeTable::parse_recoverable(statement);
         let is_heading = statement.trim_start().starts_with('[');
-        if errors.is_empty() && is_heading {
-            let name = parsed.get_ref().keys().next();
-            table = name.map_or(Table::Top, |name| Table::named(name.get_ref()));
-            continue;
-        }
-        for (written, value) in parsed.get_ref() {
-            for Meant { key, value, .. } in misplaced::settings_in(table, written, value.get_ref())
-            {
-                if chain.settings.tighten(&key, &convert(value), layer.clone()).is_err() {
-                    chain.settings.tighten(&key, &readable_items(value), layer.clone()).ok();
-                    chain.narrow(&key);
-                }
-            }
-        }
-        if errors.is_empty() {
-            continue;
-        }
         if is_heading {
             table = Table::Top;
         }
+        for (written, value) in parsed.get_ref() {
+            if table == Table::Top && !value.get_ref().is_table() {
+                chain.lose_table(&normalize(written.get_ref()));
+            }
+            for meant in misplaced::settings_in(table, written, value.get_ref()) {
+                chain.restrict(&meant.key, meant.value, layer);
+            }
+        }
+        if errors.is_empty() {
+            let heading = parsed.get_ref().keys().next().filter(|_| is_heading);
+            table = heading.map_or(table, |name| Table::named(name.get_ref()));
+            continue;
+        }
         settings_lost_with(statement, table).iter().for_each(|key| chain.narrow(key));
-        // This may have been a heading, so the keys below it may be anyone's.
-        if !statement.contains('=') {
-            table = Table::Top;
+        // Such a line may have been a heading, so the keys below it may be anyone's.
+        if is_heading || code_of(statement).any(|line| !line.contains('=')) {
+            table = Table::Unknown;
         }
     }
+}
+
+/// The lines of `statement` that hold more than a comment, without their comments.
+fn code_of(statement: &str) -> impl Iterator<Item = &str> {
+    let lines = statement.lines().filter_map(|line| line.split('#').next());
+    lines.filter(|line| !line.trim().is_empty())
 }
 
 /// `text`, cut before each line that starts a heading or a key.
@@ -49,7 +51,11 @@ pub(crate) fn statements(text: &str) -> Vec<&str> {
     let mut statements = Vec::new();
     let (mut start, mut end) = (0, 0);
     for line in text.split_inclusive('\n') {
-        if line.trim_start().starts_with(|c: char| c == '[' || c.is_alphabetic()) {
+        let is_quoted_key = |c: char| "\"'".contains(c) && line.contains('=');
+        if line
+            .trim_start()
+            .starts_with(|c: char| c == '[' || c.is_alphabetic() || is_quoted_key(c))
+        {
             statements.push(&text[start..end]);
             start = end;
         }
@@ -61,7 +67,7 @@ pub(crate) fn statements(text: &str) -> Vec<&str> {
 
 /// The settings that a broken statement names, or else all those of its table.
 fn settings_lost_with(statement: &str, table: Table) -> Vec<Key> {
-    let code = statement.lines().filter_map(|line| line.split('#').next());
+    let code = code_of(statement);
     let words =
         code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c)));
     let named: Vec<Key> = words.flat_map(|word| table.settings_meant_by(word)).collect();

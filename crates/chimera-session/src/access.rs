@@ -101,8 +101,13 @@ impl Session {
         for &kind in Kind::ALL {
             let disabled = settings.disabled(kind);
             for name in call.names(kind).iter().map(|name| Name::from(name.as_str())) {
-                if disabled.is_in_doubt() || disabled.has(&name) || disabled.has(&name.bare()) {
+                if disabled.covers_name(&name) {
                     return Err(switched_off(kind, &name, &format!("{kind}s.disabled")));
+                }
+                if disabled.is_in_doubt() {
+                    let problem =
+                        format!("`{kind}s.disabled` cannot be read, and may name `{name}`");
+                    return Err(Diagnostic::new(Code::SwitchedOff, problem));
                 }
             }
         }
