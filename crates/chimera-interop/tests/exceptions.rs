@@ -163,10 +163,17 @@ fn the_tools_stay_with_one_note_and_a_reason_is_short() {
 }
 
 #[test]
+fn a_rule_that_names_no_known_words_is_looked_for_as_text() {
+    let run = start(&Machine::new(), "Bash(rm -rf $HOME), Bash(* > /dev/*), Bash(:(){ :|:& };:)");
+    let denied = ["rm -rf $HOME", "ls && RM  -rf \"${HOME}\"/a", "ls > /dev/null", "ls > /dev/sda"];
+    check(&run, command("Bash"), &denied, &["rm -rf build", "ls $HOME 2>/dev/null"]);
+}
+
+#[test]
 fn an_exception_that_cannot_keep_its_scope_is_a_denial() {
     let interop = Machine::new().builder().build();
     let unchecked = Offer::new(Vocabulary::Claude.tools(TOOLS));
-    let lists = ["Edit", "Bash(*)", "Read(../a)", "Bash(rm $X)", "Grep(a)", "WebFetch(a)", "*(a)"];
+    let lists = ["Edit", "Bash(*)", "Read(../a)", "Grep(a)", "WebFetch(a)", "*(a)"];
     let cases = lists.map(|list| (offer(), list));
     for (offer, list) in cases.into_iter().chain([(unchecked, "Read(.env)")]) {
         let session = interop.session(offer);

@@ -10,8 +10,15 @@ use super::{LONGEST_QUOTE, alternatives, spelling};
 /// Each rule is compared with all the commands that a line may run, and a launcher multiplies them.
 const MOST_BYTES: usize = 512 * 1024;
 
-/// One alternative of a scope. It has several commands if it is like `curl * | sh`.
-pub(crate) struct DeniedCommands(Vec<Pattern>);
+/// One alternative of a scope.
+pub(crate) struct DeniedCommands(Form);
+
+enum Form {
+    /// There are several in a rule like `curl * | sh`.
+    Commands(Vec<Pattern>),
+    /// A rule like `rm -rf $HOME` or `> /dev/*` names no known words, so its text is looked for.
+    Text(String),
+}
 
 struct Pattern {
     head: Wildcard,
@@ -19,8 +26,11 @@ struct Pattern {
     is_open: bool,
 }
 
-/// The commands that a line may run, in each way to spell them.
-pub(crate) struct Line(Vec<Spelling>);
+pub(crate) struct Line {
+    /// The commands that it may run, in each way to spell them.
+    spellings: Vec<Spelling>,
+    text: String,
+}
 
 struct Spelling {
     /// The words before the first that is not known in advance.
@@ -35,16 +45,25 @@ impl DeniedCommands {
         shell: Shell,
         directories: Directories<'_>,
     ) -> Option<Vec<DeniedCommands>> {
-        let read = |one: &String| {
+        let commands = |one: &str| {
             let commands = syntax::split(one, shell, Some(directories)).ok()?;
             let patterns = commands.iter().map(|command| Pattern::new(&command.words));
-            patterns.collect::<Option<_>>().map(DeniedCommands)
+            patterns.collect::<Option<_>>().map(Form::Commands)
         };
-        alternatives(scope).ok()?.iter().map(read).collect()
+        let read = |one: &String| commands(one).unwrap_or_else(|| Form::Text(plain_text(one)));
+        Some(alternatives(scope).ok()?.iter().map(read).map(DeniedCommands).collect())
     }
 
     pub(crate) fn may_cover(&self, line: &Line) -> bool {
-        self.0.iter().all(|pattern| line.0.iter().any(|spelling| pattern.may_match(spelling)))
+        match &self.0 {
+            Form::Commands(patterns) => patterns
+                .iter()
+                .all(|pattern| line.spellings.iter().any(|spelling| pattern.may_match(spelling))),
+            Form::Text(pattern) => {
+                let mut parts = pattern.trim_end_matches(" *").split('*');
+                parts.try_fold(&*line.text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
+            }
+        }
     }
 }
 
@@ -116,7 +135,7 @@ impl Line {
                 }
             }
         }
-        Ok(Line(spellings))
+        Ok(Line { spellings, text: plain_text(line) })
     }
 }
 
@@ -140,6 +159,12 @@ fn bare_name(program: &Word<'_>) -> String {
 fn with_bare_program(words: &[Word<'_>]) -> String {
     let arguments = words.iter().skip(1).map(|word| word.text.clone());
     spelling::joined(words.first().map(bare_name).into_iter().chain(arguments), Shell::Posix)
+}
+
+/// Drops case, quotes, braces and repeated spaces, so that `"${HOME}"` is `$HOME`.
+fn plain_text(line: &str) -> String {
+    let line = line.to_lowercase().replace(['"', '\'', '{', '}'], "");
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Drops case and quoting, so that `*drop table*` is found in `psql -c 'DROP TABLE a'`.
