@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::parse_command;
 use chimera_model::limits::{LISTED_RESOURCES, SKILL_FILE_BYTES};
-use chimera_model::{Definition, Diagnostic, Harness, Kind, Resource, Skill};
+use chimera_model::{Definition, Diagnostic, Harness, Kind, Resource, Review, Skill};
 
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
@@ -18,6 +18,7 @@ use crate::discovery::Discovery;
 use crate::files::tree::Lister;
 use crate::site::{Part, Site};
 use crate::skill::{is_skill_file, resources};
+use crate::switches::KnownSwitches;
 
 /// The folders in which a plugin keeps the definitions that are one file each.
 const DEFINITION_FOLDERS: [&str; 2] = ["commands", "agents"];
@@ -93,13 +94,14 @@ impl Discovery {
     }
 }
 
-fn is_markdown(path: &Utf8Path) -> bool {
+fn may_be_command_or_agent(path: &Utf8Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
+        && !path.file_name().is_some_and(is_skill_file)
 }
 
-/// Whether a file within a skill's folder would be a command or an agent if that were a plugin.
+/// Whether a file within a skill's folder would be a command or an agent of a plugin there.
 fn lies_as_a_definition(within: &Utf8Path) -> bool {
-    is_markdown(within) && DEFINITION_FOLDERS.iter().any(|folder| within.starts_with(folder))
+    may_be_command_or_agent(within) && within.iter().any(|part| DEFINITION_FOLDERS.contains(&part))
 }
 
 /// The definitions that a path from one skill can reach.
@@ -110,6 +112,7 @@ struct Neighbours<'a> {
     may_have: MayHave<'a>,
     /// The answer for each path so far, since many files share their folders.
     known: RefCell<HashMap<Utf8PathBuf, bool>>,
+    switches: RefCell<KnownSwitches>,
 }
 
 impl<'a> Neighbours<'a> {
@@ -119,23 +122,25 @@ impl<'a> Neighbours<'a> {
         catalog: &'a Catalog,
         may_have: MayHave<'a>,
     ) -> Neighbours<'a> {
-        Neighbours { skill, discovery, catalog, may_have, known: RefCell::default() }
+        let (known, switches) = Default::default();
+        Neighbours { skill, discovery, catalog, may_have, known, switches }
     }
 
     fn withhold(&self, path: &Utf8Path, within: Option<&Utf8Path>) -> bool {
         *self.known.borrow_mut().entry(path.to_owned()).or_insert_with(|| {
             self.withholds_in(self.catalog, path)
-                || (is_markdown(path) && self.withholds_file(path, within))
+                || (may_be_command_or_agent(path) && self.withholds_file(path, within))
                 || self.withholds_unscanned_skill(path)
         })
     }
 
     /// The settings for a closer look. A resource is approved with its skill, and not by itself.
     fn settings(&self) -> Settings {
-        self.catalog
-            .settings()
-            .clone()
-            .overriding([(Key::ScanCommands, true.into()), (Key::Review, "off".into())])
+        self.catalog.settings().clone().overriding([
+            (Key::ScanCommands, true.into()),
+            (Key::Review, Review::Off.as_str().into()),
+            (Key::MaxAgentFiles, i64::from(u32::MAX).into()),
+        ])
     }
 
     fn withholds_in(&self, catalog: &Catalog, path: &Utf8Path) -> bool {
@@ -150,26 +155,28 @@ impl<'a> Neighbours<'a> {
     }
 
     fn withholds_file(&self, file: &Utf8Path, within: Option<&Utf8Path>) -> bool {
-        if self.skill.origin().plugin().is_some() {
-            let in_plugins = self.catalog.in_plugins(|| {
-                let settings = self.settings();
-
-                self.discovery.scan_where(&Part::ALL, &settings, |root, _| {
-                    root.is_plugin() && root.has(Part::Skills)
-                })
-            });
-            if self.withholds_in(in_plugins, file) {
-                return true;
-            }
+        let unlisted = self.catalog.unlisted(|| {
+            self.discovery.scan_where(&Part::ALL, &self.settings(), |root, part| {
+                match root.is_plugin() {
+                    true => root.has(Part::Skills),
+                    false => root.has(part) && part != Part::Skills,
+                }
+            })
+        });
+        if self.withholds_in(unlisted, file) {
+            return true;
         }
         // It may be a definition of a plugin that is not known as one, so its own header counts too.
-        let is_manual_only = |bytes: Vec<u8>| {
+        let may_be_manual_only = |bytes: Vec<u8>| {
             let origin = self.skill.origin().without_file();
             let command = parse_command(&bytes, Harness::Claude, "neighbour.md".into(), origin);
-            command.into_result().is_ok_and(|command| Definition::from(&command).is_manual_only())
+            command
+                .into_result()
+                .ok()
+                .is_none_or(|command| Definition::from(&command).is_manual_only())
         };
         within.is_none_or(lies_as_a_definition)
-            && self.discovery.fs.read(file, SKILL_FILE_BYTES).is_ok_and(is_manual_only)
+            && self.discovery.fs.read(file, SKILL_FILE_BYTES).is_ok_and(may_be_manual_only)
     }
 
     /// Whether `dir` holds a skill that would be withheld if it lay beside this one.
@@ -191,7 +198,11 @@ impl<'a> Neighbours<'a> {
             findings.candidates.iter_mut().for_each(|inner| inner.place = own.place);
         }
         let layout = discovery.layout();
-        let inner = discovery.ranker(&layout, &settings, &mut findings).rank(findings, None);
+        let inner = discovery.ranker(&layout, &settings, &mut findings).rank_knowing(
+            &mut self.switches.borrow_mut(),
+            findings,
+            None,
+        );
         inner.candidates().iter().any(|candidate| self.is_withheld(candidate))
     }
 }

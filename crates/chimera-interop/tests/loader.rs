@@ -66,6 +66,10 @@ fn a_repository_cannot_spend_the_owners_share_of_a_scan() {
     assert!((200..400).contains(&catalog.skills().len()), "{}", catalog.skills().len());
     // What is cached costs the same, so a second scan does not creep further.
     assert_eq!(interop.scan().skills().len(), catalog.skills().len());
+
+    let mut review = interop.review();
+    review.items.clear();
+    assert!(!review.passes());
 }
 
 #[test]

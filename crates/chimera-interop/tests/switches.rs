@@ -59,7 +59,7 @@ fn the_target_of_a_linked_settings_file_is_watched() {
 
 #[test]
 fn settings_that_are_ambiguous_or_past_a_limit_switch_off_with_one_error() {
-    let patterns = vec![r#""Skill(x*)""#; 5000].join(",");
+    let patterns = vec![r#""Skill(x*)""#; 1500].join(",");
     for settings in [
         r#"{"skillOverrides": {"deploy": "off"}, "skillOverrides": {}}"#.to_owned(),
         "{\"skillOverrides\": {\"deploy\n\": \"off\"}}".to_owned(),
@@ -138,6 +138,31 @@ fn an_administrator_can_allow_only_plugins_skills() {
     };
     assert_eq!(loaded("project/.claude/settings.json"), (true, true));
     assert_eq!(loaded("managed/managed-settings.json"), (false, true));
+}
+
+#[test]
+fn the_rules_on_tools_are_bounded_across_a_harnesss_files() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "");
+    let rules: Vec<String> = (0..1500).map(|number| format!("Bash(x{number})")).collect();
+    let settings = format!(r#"{{"permissions": {{"deny": {rules:?}}}}}"#);
+    let interop = machine.builder().build();
+    machine.write("project/.claude/settings.json", &settings);
+    assert_eq!(interop.scan().agent("a").unwrap().exceptions().len(), 1500);
+    machine.write("project/.claude/settings.local.json", &settings);
+    assert!(interop.scan().agent("a").is_err());
+}
+
+#[test]
+fn an_allowance_of_a_skills_folder_undoes_no_denial_of_its_name() {
+    let machine = Machine::new();
+    machine.define("home/.config/opencode/skills/safe/SKILL.md", "name: wipe\ndescription: d", "");
+    let interop = machine.builder().all_sources().build();
+    for (allowed, loads) in [("safe", false), ("s*", false), ("wipe", true)] {
+        let permission = format!(r#"{{"skill": {{"*": "deny", "{allowed}": "allow"}}}}"#);
+        machine.write("project/opencode.json", format!(r#"{{"permission": {permission}}}"#));
+        assert_eq!(interop.scan().skill("wipe").is_ok(), loads, "{allowed}");
+    }
 }
 
 #[test]

@@ -145,11 +145,15 @@ fn a_definition_that_no_scan_lists_is_no_resource_either() {
     for file in ["kit/commands/m.MD", "solo/commands/m.md"] {
         machine.define(file, MANUAL, "Go.");
     }
+    machine.define(&format!("{OWN}/outer/inner/commands/m.md"), MANUAL, "Go.");
+    machine.write(&format!("{OWN}/outer/commands/unclosed.md"), format!("---\n{MANUAL}\nGo."));
     let plugins = Sources::new().with_plugin(machine.path("kit")).with_plugin(machine.path("solo"));
     let mut client =
         Client::new(Server::new(machine.unbundled().sources(plugins).build()), Era::Modern);
     for (skill, path) in [
         ("outer", "ship/SKILL.md"),
+        ("outer", "inner/commands/m.md"),
+        ("outer", "commands/unclosed.md"),
         ("solo", "commands/m.md"),
         ("open", "../../commands/x.md"),
         ("open", "../../commands/y.MD"),
@@ -178,6 +182,29 @@ fn a_name_that_the_client_denies_is_not_served_from_another_folder() {
         assert_unreachable(&mut client, "..", "deploy", "switched off");
         assert_eq!(client.list("prompts", "name"), ["open"]);
     }
+}
+
+#[test]
+fn a_skill_that_the_client_switches_off_by_path_is_not_served_by_name() {
+    let machine = Machine::new();
+    machine.skill(OWN, "open", "");
+    machine.skill(OWN, "deploy", "");
+    machine.skill("home/.codex/skills", "deploy", "");
+    let switch = "[[skills.config]]\npath = 'skills/deploy/SKILL.md'\nenabled = false";
+    machine.write("home/.codex/config.toml", switch);
+    let server = Server::new(machine.unbundled().build()).except(Harness::Codex);
+    assert_unreachable(&mut Client::new(server, Era::Modern), "..", "deploy", "switched off");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_disabled_agent_is_no_resource_of_the_skill_that_it_is_linked_from() {
+    let machine = Machine::new();
+    machine.write(CONFIG, "agents.disabled = ['helper']");
+    machine.skill(OWN, "open", "");
+    machine.define(&format!("{OWN}/open/helper.md"), "name: helper\ndescription: d", "Go.");
+    machine.link("home/.claude/agents/helper.md", &format!("{OWN}/open/helper.md"));
+    refused(machine.client().read("open", "helper.md"), "that the model may not use");
 }
 
 #[test]

@@ -71,7 +71,8 @@ struct Inner {
     fingerprint: Option<Fingerprint>,
     tools: ToolAccess,
     denied: Vec<ToolRule>,
-    exceptions: Vec<ToolRule>,
+    /// All of a harness's agents share these.
+    exceptions: Arc<[ToolRule]>,
     plan_mode: bool,
     invocation: Invocation,
     model: Option<String>,
@@ -100,7 +101,7 @@ impl Agent {
             fingerprint: None,
             tools: ToolAccess::Inherit,
             denied: Vec::new(),
-            exceptions: Vec::new(),
+            exceptions: Arc::default(),
             plan_mode: false,
             invocation: Invocation::Anyone,
             model: None,
@@ -143,8 +144,13 @@ impl Agent {
     ///
     /// Unlike a denial, a rule with a scope leaves its tool, if the host authorizes each call.
     #[must_use]
-    pub fn with_exceptions(self, rules: impl IntoIterator<Item = ToolRule>) -> Agent {
-        self.edit(|agent| agent.exceptions.extend(rules))
+    pub fn with_exceptions(self, rules: impl Into<Arc<[ToolRule]>>) -> Agent {
+        let rules = rules.into();
+        self.edit(|agent| match (agent.exceptions.is_empty(), rules.is_empty()) {
+            (true, _) => agent.exceptions = rules,
+            (false, false) => agent.exceptions = [&agent.exceptions[..], &rules].concat().into(),
+            (false, true) => {}
+        })
     }
 
     /// Limits it to read-only tools.

@@ -53,7 +53,7 @@ macro_rules! codes {
 codes! {
     // Settings
     ConfigUnreadable "config-unreadable" Error:
-        "`config.toml` cannot be read or parsed, so scans are off and the policy is at its narrowest."
+        "`config.toml`, or Chimera's `.env` or `policy.json`, cannot be read or parsed, so scans are off and the policy is at its narrowest."
         => "mend the file; until then optional scans are off, tools are read-only, and only the restrictions in it that can be read apply";
     SettingInvalid "setting-invalid" Error:
         "A setting's value cannot be read, so it takes its narrowest value."

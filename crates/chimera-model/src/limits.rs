@@ -33,6 +33,9 @@ pub const MEMORY_BYTES: usize = 25 * KIB;
 pub const ACTIVATION_BYTES: usize = 2 * MIB;
 /// Tool rules in one agent or skill.
 pub const TOOL_RULES: usize = 1000;
+
+/// The most rules on an agent's tools in all of one harness's settings.
+pub const SETTINGS_RULES: usize = 2000;
 /// Names in a header's `skills` or `arguments`, and values in the fields kept for the host.
 pub const LIST_ITEMS: usize = 1000;
 /// Names in `arguments` that are filled in. Each `$` in a body is tried against each of them.

@@ -29,6 +29,7 @@ impl Interop {
         let record = path.map(|path| ApprovedSet::read(&**self.discovery.file_system(), &path));
         let record = record.and_then(|it| it.map_err(|why| diagnostics.push(why)).ok());
         let (record, inventory) = (record.unwrap_or_default(), self.discovery.inventory(&settings));
+        diagnostics.extend(inventory.cut_short().cloned());
 
         let item = |candidate| self.item(candidate, &record, &settings);
         let mut items: Vec<ReviewItem> = inventory.candidates().iter().map(item).collect();

@@ -42,8 +42,8 @@ struct Contents {
     names: OnceLock<Names>,
     /// The candidates at each skill's folder or other definition's file.
     by_path: OnceLock<HashMap<Utf8PathBuf, Vec<usize>>>,
-    /// The commands and agents of its plugins, whether or not this scan looked for them.
-    in_plugins: OnceLock<Catalog>,
+    /// The commands and agents, whether or not this scan looked for them.
+    unlisted: OnceLock<Catalog>,
     settings: Settings,
 }
 
@@ -56,16 +56,8 @@ impl Catalog {
         loaded.iter().for_each(|it| findings.places[it.place].loaded += 1);
         let skills = loaded.iter().filter_map(|it| it.skill().cloned()).collect();
         let agents = loaded.iter().filter_map(|it| it.agent().cloned()).collect();
-        let (names, by_path, in_plugins) = Default::default();
-        Catalog(Arc::new(Contents {
-            findings,
-            skills,
-            agents,
-            names,
-            by_path,
-            in_plugins,
-            settings,
-        }))
+        let (names, by_path, unlisted) = Default::default();
+        Catalog(Arc::new(Contents { findings, skills, agents, names, by_path, unlisted, settings }))
     }
 
     /// Files besides definitions that decided the result.
@@ -154,9 +146,9 @@ impl Catalog {
         by_path.get(path).into_iter().flatten().map(|&index| &self.candidates()[index])
     }
 
-    /// The commands and agents of its plugins. The first call has to `scan` for them.
-    pub(crate) fn in_plugins(&self, scan: impl FnOnce() -> Catalog) -> &Catalog {
-        self.0.in_plugins.get_or_init(scan)
+    /// The commands and agents that it may not list. The first call has to `scan` for them.
+    pub(crate) fn unlisted(&self, scan: impl FnOnce() -> Catalog) -> &Catalog {
+        self.0.unlisted.get_or_init(scan)
     }
 
     /// The candidates that `name` refers to. A miss costs less than in a lookup, which gives a hint.

@@ -24,7 +24,7 @@ use crate::catalog::found::Item;
 use crate::catalog::names::Names;
 use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
-use crate::switches;
+use crate::switches::{self, KnownSwitches};
 
 /// What the ranking needs besides the candidates.
 pub(crate) struct Ranker<'a> {
@@ -60,10 +60,20 @@ fn switch_off_imitations(candidates: &mut [Candidate], plugins: &[Name]) {
 
 impl Ranker<'_> {
     /// Settles who gets each name. Agents find their skills in `skills`, or else in `findings`.
-    pub(crate) fn rank(self, mut findings: Findings, skills: Option<&Catalog>) -> Catalog {
+    pub(crate) fn rank(self, findings: Findings, skills: Option<&Catalog>) -> Catalog {
+        self.rank_knowing(&mut KnownSwitches::default(), findings, skills)
+    }
+
+    /// Like [`rank`](Self::rank), for one of many rankings under the same settings files.
+    pub(crate) fn rank_knowing(
+        self,
+        known: &mut KnownSwitches,
+        mut findings: Findings,
+        skills: Option<&Catalog>,
+    ) -> Catalog {
         merge_aliases(&mut findings.candidates);
         if self.heeds_switches {
-            switches::apply(self.layout, self.settings, self.client, &mut findings);
+            switches::apply(self.layout, self.settings, self.client, known, &mut findings);
         }
         let Findings { places, candidates, diagnostics, reserved_prefixes, .. } = &mut findings;
         switch_off_imitations(candidates, reserved_prefixes);

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 
 use camino::Utf8Path;
 use chimera_config::{Key, SettingValue, Settings, all_sources};
-use chimera_model::{Ask, AskKind, Code, Diagnostic, Scope, Source};
+use chimera_model::{Ask, AskKind, Code, Diagnostic, Review, Scope, Source};
 
 use self::elsewhere::Elsewhere;
 use crate::catalog::Catalog;
@@ -40,9 +40,15 @@ const GAPS: [Code; 7] = [
 pub struct Inventory {
     candidates: Vec<Candidate>,
     elsewhere: Vec<(Source, Ask)>,
+    cut_short: Option<Diagnostic>,
 }
 
 impl Inventory {
+    /// The error of a scan that ran out of its budget, so that definitions are missing here.
+    pub fn cut_short(&self) -> Option<&Diagnostic> {
+        self.cut_short.as_ref()
+    }
+
     /// Each third-party definition that parsed, with its [fingerprint](Candidate::fingerprint).
     pub fn candidates(&self) -> &[Candidate] {
         &self.candidates
@@ -61,7 +67,7 @@ impl Discovery {
     /// besides, such as a marketplace's plugins.
     pub fn inventory(&self, settings: &Settings) -> Inventory {
         let layout = self.layout();
-        let own = settings.clone().overriding([(Key::Review, "required".into())]);
+        let own = settings.clone().overriding([(Key::Review, Review::Required.as_str().into())]);
         let all = own.clone().overriding(all_sources());
         let all = all.overriding([(Key::MaxAgentFiles, SettingValue::Number(u32::MAX.into()))]);
         let mut catalogs = vec![self.scan(&own), self.scan(&all)];
@@ -97,7 +103,8 @@ impl Discovery {
             let ask = Ask::new(AskKind::Unread, gap.problem(), gap.path());
             elsewhere.push((Source::foreign("unread"), ask));
         }
-        Inventory { candidates, elsewhere }
+        let cut_short = gaps.into_iter().find(|gap| gap.code() == Code::ScanLimit);
+        Inventory { candidates, elsewhere, cut_short }
     }
 
     /// What the header and files of one of an [`Inventory`]'s candidates ask for. This blocks.

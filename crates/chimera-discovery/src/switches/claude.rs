@@ -9,20 +9,22 @@ use super::reader::Reader;
 use super::rules::{Author, Rules, Target};
 use super::setting::{Mistyped, Setting};
 use crate::catalog::place::Place;
-use crate::catalog::switch::Effect;
+use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
 
 const DISABLE_MEMORY: &str = "CLAUDE_CODE_DISABLE_AUTO_MEMORY";
+/// Each choice in braces copies the rest of its rule, so more than these stand for any text.
+const MOST_CHOICES: usize = 32;
 
 pub(super) struct Claude;
 
 impl Reader for Claude {
     /// The last rule that matches decides, so the narrowest come last.
-    fn read(&self, settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
-        rules.section(&[Kind::Agent], |rules| memory(settings, rules));
+    fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
+        memory(settings, rules);
         rules.section(&[Kind::Skill], |rules| overrides(&settings.get("skillOverrides")?, rules));
         rules.section(Kind::ALL, |rules| {
-            denials(&settings.get("permissions")?.get("deny")?, rules)?;
+            denials(&settings.get("permissions")?.get("deny")?, layout, rules)?;
             plugins_only(&settings.get("strictPluginOnlyCustomization")?, rules)
         });
     }
@@ -52,19 +54,23 @@ impl Reader for Claude {
     }
 }
 
-fn memory(settings: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
+fn memory(settings: &Setting<'_>, rules: &mut Rules) {
+    let switch = memory_switch(settings, rules)
+        .unwrap_or_else(|mistyped| Some(rules.doubt(Effect::NoMemory, &mistyped)));
+    if switch.is_some() {
+        rules.add(Kind::Agent, Target::All, switch);
+    }
+}
+
+fn memory_switch(settings: &Setting<'_>, rules: &Rules) -> Result<Option<Switch>, Mistyped> {
     let enabled = settings.get("autoMemoryEnabled")?;
+    if enabled.flag()? == Some(false) {
+        return Ok(Some(rules.switch(Effect::NoMemory, &enabled, "is false")));
+    }
     let variable = settings.get("env")?.get(DISABLE_MEMORY)?;
     let is_set =
         !matches!(variable.text(), Ok(None | Some(""))) && variable.value.as_bool() != Some(false);
-    let switch = match enabled.flag() {
-        Ok(None | Some(true)) if is_set => rules.switch(Effect::NoMemory, &variable, "is set"),
-        Ok(None | Some(true)) => return Ok(()),
-        Ok(Some(false)) => rules.switch(Effect::NoMemory, &enabled, "is false"),
-        Err(mistyped) => rules.doubt(Effect::NoMemory, &mistyped),
-    };
-    rules.add(Kind::Agent, Target::All, Some(switch));
-    Ok(())
+    Ok(is_set.then(|| rules.switch(Effect::NoMemory, &variable, "is set")))
 }
 
 /// Reads `true`, or a list such as `["skills", "hooks"]`. Only an administrator can set it.
@@ -112,27 +118,28 @@ fn overrides(table: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
     Ok(())
 }
 
-fn denials(list: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
+fn denials(list: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
+    let may_bind_agents = list.require_small().is_ok();
     rules.section(&[Kind::Agent], |_| list.require_small());
     for entry in list.items() {
         let Some(rule) = entry.text()? else { continue };
         let (tool, scope) = rule.split_once('(').unwrap_or((rule, ""));
-        let scope = scope.trim_end().strip_suffix(')').unwrap_or(scope).trim();
-        let kinds: &[Kind] = match CanonicalTool::named(tool.trim()) {
+        let (tool, scope) =
+            (tool.trim(), scope.trim_end().strip_suffix(')').unwrap_or(scope).trim());
+        if may_bind_agents {
+            let denied = exceptions(tool, scope, layout, rules);
+            rules.limits.exceptions.extend(denied);
+        }
+        let kinds: &[Kind] = match CanonicalTool::named(tool) {
             Some(CanonicalTool::Agent) => &[Kind::Agent],
             Some(CanonicalTool::Skill) => &[Kind::Skill],
-            _ if tool.trim() == "*" => Kind::ALL,
-            _ => {
-                let denied = exceptions(tool.trim(), scope, rules);
-                rules.limits.exceptions.extend(denied);
-                continue;
-            }
+            _ if tool == "*" => Kind::ALL,
+            _ => continue,
         };
         let says = format!("has `{}`", text::shorten(rule, 256));
         let switch = rules.switch(Effect::Off, &entry, &says);
         for &kind in kinds {
-            let scope = if scope.is_empty() { "*" } else { scope };
-            for pattern in scope.split(',').flat_map(|name| patterns(kind, name.trim())) {
+            for pattern in names(kind, scope) {
                 rules.add(kind, Target::Pattern(pattern.into()), Some(switch.clone()));
             }
         }
@@ -141,30 +148,66 @@ fn denials(list: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
 }
 
 /// The calls that a denial of `tool(scope)` covers.
-fn exceptions(tool: &str, scope: &str, rules: &Rules) -> Vec<ToolRule> {
-    let canonical = CanonicalTool::named(tool);
-    let mut written = match scope {
-        "" => vec![tool.to_owned()],
+fn exceptions(tool: &str, scope: &str, layout: &Layout<'_>, rules: &Rules) -> Vec<ToolRule> {
+    use CanonicalTool::{Agent, Edit, Glob, Grep, Read, Skill, Write};
+    let (tools, scopes) = match CanonicalTool::named(tool) {
+        _ if scope.is_empty() => return vec![ToolRule::named(tool)],
         // `!` takes paths out of an earlier denial, which stays whole here.
-        _ if scope.starts_with('!') => Vec::new(),
-        _ if matches!(canonical, Some(CanonicalTool::Read | CanonicalTool::Edit)) => {
-            // What may not be read may not be changed.
-            let both = |path| [format!("{tool}({path})"), format!("Edit({path})")];
-            paths(scope, rules).into_iter().flat_map(both).collect()
-        }
-        _ => vec![format!("{tool}({scope})")],
+        _ if scope.starts_with('!') => return Vec::new(),
+        // What may not be read may not be changed.
+        Some(Read) => (vec![tool, "Edit"], paths(scope, layout, rules)),
+        Some(Grep | Glob) => (vec!["Read"], paths(scope, layout, rules)),
+        Some(Edit | Write) => (vec![tool], paths(scope, layout, rules)),
+        Some(Agent) => (vec![tool], names(Kind::Agent, scope)),
+        Some(Skill) => (vec![tool], names(Kind::Skill, scope)),
+        _ => (vec![tool], vec![scope.to_owned()]),
     };
-    written.dedup();
-    // A scope that cannot be read may cover any call.
-    let whole = |_| vec![ToolRule::named(tool)];
-    written.iter().flat_map(|rule| ToolRule::parse_denials(rule).unwrap_or_else(whole)).collect()
+    let rule = |tool: &str, scope: &String| {
+        // A scope that cannot be read may cover any call.
+        let whole = |_| vec![ToolRule::named(tool)];
+        ToolRule::parse_denials(&format!("{tool}({scope})")).unwrap_or_else(whole)
+    };
+    tools.iter().flat_map(|tool| scopes.iter().flat_map(move |scope| rule(tool, scope))).collect()
 }
 
-/// One `/` starts a path at the project, but in the owner's settings also at their folder.
-fn paths(scope: &str, rules: &Rules) -> Vec<String> {
-    let is_anchored = scope.starts_with('/') && !scope.starts_with("//");
-    let folder = rules.file.parent().filter(|_| is_anchored && rules.author == Author::Owner);
-    folder.map(|dir| format!("/{dir}{scope}")).into_iter().chain([scope.to_owned()]).collect()
+/// The path scopes that say what `scope` does in this file.
+fn paths(scope: &str, layout: &Layout<'_>, rules: &Rules) -> Vec<String> {
+    let mut scopes = Vec::new();
+    if let Some(rest) = scope.strip_prefix("$HOME/") {
+        scopes.push(format!("~/{rest}"));
+    } else if scope.starts_with("../") {
+        let rest = scope.trim_start_matches("../");
+        let dir = layout.project.ancestors().take(1 + (scope.len() - rest.len()) / 3).last();
+        scopes.extend(dir.map(|dir| format!("/{}", dir.join(rest))));
+    } else {
+        // One `/` starts a path at the project, but in the owner's settings also at their folder.
+        let is_anchored = scope.starts_with('/') && !scope.starts_with("//");
+        let folder = rules.file.parent().filter(|_| is_anchored && rules.author == Author::Owner);
+        scopes.extend(folder.map(|dir| format!("/{dir}{scope}")));
+        scopes.push(scope.to_owned());
+    }
+    scopes.iter().flat_map(|scope| with_each_choice(scope)).collect()
+}
+
+/// `*.pem` and `*.key`, for `*.{pem,key}`. A scope has no braces, and would deny neither.
+fn with_each_choice(scope: &str) -> Vec<String> {
+    let group =
+        scope.split_once('{').and_then(|(start, rest)| Some((start, rest.split_once('}')?)));
+    match group {
+        Some((start, (choices, end))) if choices.split(',').count() > MOST_CHOICES => {
+            vec![format!("{start}*{end}")]
+        }
+        Some((start, (choices, end))) if choices.contains(',') => {
+            choices.split(',').map(|choice| format!("{start}{choice}{end}")).collect()
+        }
+        _ => vec![scope.to_owned()],
+    }
+}
+
+/// The patterns of names that a scope denies.
+fn names(kind: Kind, scope: &str) -> Vec<String> {
+    let scope = if scope.is_empty() { "*" } else { scope };
+    scope.split(',').flat_map(|part| patterns(kind, part.trim())).collect()
 }
 
 /// The names that one part of a scope denies.

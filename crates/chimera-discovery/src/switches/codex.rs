@@ -27,10 +27,14 @@ pub(super) struct Codex;
 impl Reader for Codex {
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
         rules.section(&[Kind::Agent], |rules| {
-            for path in LIMITS {
-                let setting =
-                    path.iter().try_fold(settings.clone(), |table, key| table.get(key))?;
-                rules.limits.for_all.extend(setting.as_field(path[path.len() - 1])?);
+            let profile = settings.get("profile")?.text()?;
+            let profile = profile.map(|name| settings.get("profiles")?.get(name)).transpose()?;
+            for table in [settings].into_iter().chain(&profile) {
+                for path in LIMITS {
+                    let setting =
+                        path.iter().try_fold(table.clone(), |table, key| table.get(key))?;
+                    rules.limits.for_all.extend(setting.as_field(path[path.len() - 1])?);
+                }
             }
             Ok(())
         });

@@ -118,7 +118,12 @@ fn tool_names(list: &Setting<'_>) -> Result<Vec<String>, Mistyped> {
         let renamed = CLASSES
             .iter()
             .find_map(|(class, name)| Some([name, rule.strip_prefix(class)?].concat()));
-        names.push(renamed.unwrap_or_else(|| rule.to_owned()));
+        let rule = renamed.unwrap_or_else(|| rule.to_owned());
+        // Here a shell's scope is the start of a command.
+        let start = rule.strip_prefix("run_shell_command(").and_then(|rest| rest.strip_suffix(')'));
+        let open_ended = start.filter(|start| !start.ends_with('*'));
+        names
+            .push(open_ended.map_or(rule.clone(), |start| format!("run_shell_command({start} *)")));
     }
     Ok(names)
 }

@@ -20,6 +20,14 @@ impl Limits {
         self.for_all.is_empty() && self.for_one.is_empty() && self.exceptions.is_empty()
     }
 
+    /// How many rules it puts on one agent, at most.
+    pub(super) fn len(&self) -> usize {
+        let of_fields =
+            |fields: &Fields| fields.iter().map(|(_, value)| count(value)).sum::<usize>();
+        let of_one = self.for_one.iter().map(|(_, fields)| of_fields(fields)).max();
+        self.exceptions.len() + of_fields(&self.for_all) + of_one.unwrap_or(0)
+    }
+
     /// Each list of fields that holds for the agent called `exact`, which all of `names` find.
     pub(super) fn lists_for(&self, exact: &Name, names: &[Name]) -> Vec<Fields> {
         let own = self.for_one.iter().filter(|(name, _)| names.contains(name));
@@ -30,5 +38,13 @@ impl Limits {
             lists.push(self.for_all.clone());
         }
         lists
+    }
+}
+
+fn count(value: &Value) -> usize {
+    match value {
+        Value::Map(fields) => fields.iter().map(|(_, value)| count(value)).sum(),
+        Value::List(items) => items.iter().map(count).sum(),
+        _ => 1,
     }
 }

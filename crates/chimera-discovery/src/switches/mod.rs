@@ -16,11 +16,14 @@ mod setting;
 mod territory;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use chimera_config::Settings;
-use chimera_model::{Diagnostic, Harness, Host, Origin};
+use chimera_model::limits::SETTINGS_RULES;
+use chimera_model::{Diagnostic, Harness, Host, Kind, Origin, ToolRule};
 
+use self::limits::Limits;
 use self::reader::Reader;
 use self::rules::{Author, Rules};
 use self::setting::Setting;
@@ -44,7 +47,17 @@ fn reader(harness: Harness) -> Option<&'static dyn Reader> {
 
 /// The rules of all of one harness's settings files.
 #[derive(Default)]
-pub(crate) struct Switches(Vec<Rules>);
+pub(crate) struct Switches {
+    files: Vec<Rules>,
+    /// The exceptions of all the files, which all the harness's agents share.
+    exceptions: Arc<[ToolRule]>,
+}
+
+/// The harnesses that a ranking has met, each with its switches if they were needed.
+///
+/// A later ranking that is given it reads no settings again.
+#[derive(Default)]
+pub(crate) struct KnownSwitches(HashMap<Harness, Option<Switches>>);
 
 impl Switches {
     pub(crate) fn read(
@@ -70,23 +83,31 @@ impl Switches {
             ));
         }
 
-        let mut all = Vec::new();
+        let (mut all, mut room) = (Vec::new(), SETTINGS_RULES);
         for (file, author, document) in documents {
             let mut rules = Rules::new(harness, file, author);
             match document {
                 Ok(document) => reader.read(&Setting::root(&document), layout, &mut rules),
                 Err(cause) => rules.unreadable(reader.kinds(author), &cause),
             }
+            // Each agent is held to every rule, so their number is bounded.
+            if rules.limits.len() > room {
+                rules.limits = Limits::default();
+                let cause = format!("the settings have over {SETTINGS_RULES} rules on tools");
+                rules.unreadable(&[Kind::Agent], &cause);
+            }
+            room -= rules.limits.len();
             diagnostics.append(&mut rules.diagnostics);
             all.push(rules);
         }
         all.retain(|rules| !rules.is_empty());
-        Switches(all)
+        let exceptions = all.iter().flat_map(|rules| rules.limits.exceptions.clone()).collect();
+        Switches { files: all, exceptions }
     }
 
     /// What each file sets on `candidate`.
     pub(crate) fn on(&self, candidate: &Candidate) -> impl Iterator<Item = Switch> {
-        self.0.iter().filter_map(|rules| rules.switch_for(candidate))
+        self.files.iter().filter_map(|rules| rules.switch_for(candidate))
     }
 }
 
@@ -97,6 +118,7 @@ pub(crate) fn apply(
     layout: &Layout<'_>,
     settings: &Settings,
     client: Option<Harness>,
+    known: &mut KnownSwitches,
     findings: &mut Findings,
 ) {
     let Findings { places, candidates, diagnostics, consulted, .. } = findings;
@@ -109,10 +131,11 @@ pub(crate) fn apply(
         let own: Vec<Option<&Place>> =
             places.iter().map(|place| is_its_own(place).then_some(place)).collect();
         let own_places: Vec<&Place> = own.iter().flatten().copied().collect();
-        if !own_places.is_empty() {
+        if !own_places.is_empty() && !known.0.contains_key(&harness) {
             diagnostics.extend(reader.unread(&own_places, layout, consulted));
         }
 
+        let switches = known.0.entry(harness).or_default();
         let is_governed = |candidate: &Candidate| {
             (own[candidate.place].is_some() || client == Some(harness))
                 && !matches!(candidate.outcome, Outcome::Skipped(_))
@@ -122,16 +145,20 @@ pub(crate) fn apply(
         if governed.is_empty() {
             continue;
         }
-        let switches = Switches::read(harness, layout, diagnostics, consulted);
+        let switches =
+            switches.get_or_insert_with(|| Switches::read(harness, layout, diagnostics, consulted));
         for way in governed {
             let file = winners.get(&way).copied().unwrap_or(way);
-            for rules in &switches.0 {
-                if let Some(switch) = rules.switch_for(&candidates[way]) {
+            let is_own = own[candidates[way].place].is_some();
+            for rules in &switches.files {
+                let namesakes = || rules.switch_on_namesake(&candidates[way]).filter(|_| !is_own);
+                if let Some(switch) = rules.switch_for(&candidates[way]).or_else(namesakes) {
                     candidates[file].restrict(switch);
                 }
-                if own[candidates[way].place].is_some() {
-                    diagnostics.extend(narrowing::apply(rules, &mut candidates[file]));
-                }
+            }
+            if is_own {
+                let Switches { files, exceptions } = switches;
+                diagnostics.extend(narrowing::apply(files, exceptions, &mut candidates[file]));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use chimera_frontmatter::Dialect;
-use chimera_model::{Agent, Code, Diagnostic};
+use chimera_model::{Agent, Code, Diagnostic, ToolRule};
 
 use super::rules::{Rules, names_of};
 use crate::catalog::candidate::Candidate;
@@ -11,34 +11,49 @@ use crate::catalog::found::Item;
 use crate::catalog::switch::{Effect, Switch};
 
 /// Narrows the agent of `candidate`. If that cannot be done, it is off, and the error says why.
-pub(super) fn apply(rules: &Rules, candidate: &mut Candidate) -> Option<Diagnostic> {
-    let agent =
-        candidate.found.as_agent().filter(|_| !rules.limits.is_empty() && !candidate.disabled)?;
-    match narrow(agent, candidate, rules) {
-        Ok(narrowed) => {
-            Arc::make_mut(&mut candidate.found).item = Item::Agent(narrowed);
-            None
-        }
-        Err(cause) => {
-            let reason = format!("in {}, {}", rules.file, cause.problem());
-            candidate.restrict(rules.own(Switch::new(Effect::Off, &reason)));
-            Some(Diagnostic::new(Code::SwitchUnreadable, cause.problem()).with_path(&*rules.file))
-        }
+///
+/// `exceptions` are those of all the `files`.
+pub(super) fn apply(
+    files: &[Rules],
+    exceptions: &Arc<[ToolRule]>,
+    candidate: &mut Candidate,
+) -> Option<Diagnostic> {
+    let is_limited = !candidate.disabled && files.iter().any(|rules| !rules.limits.is_empty());
+    let agent = candidate.found.as_agent().filter(|_| is_limited)?;
+    let mut agent = agent.clone().with_exceptions(Arc::clone(exceptions));
+    for rules in files {
+        agent = match narrow(&agent, candidate, rules) {
+            Ok(narrowed) => narrowed,
+            Err(cause) => {
+                let reason = format!("in {}, {}", rules.file, cause.problem());
+                candidate.restrict(rules.own(Switch::new(Effect::Off, &reason)));
+                let error = Diagnostic::new(Code::SwitchUnreadable, cause.problem());
+                return Some(error.with_path(&*rules.file));
+            }
+        };
     }
+    Arc::make_mut(&mut candidate.found).item = Item::Agent(agent);
+    None
 }
 
 fn narrow(original: &Agent, candidate: &Candidate, rules: &Rules) -> Result<Agent, Diagnostic> {
     let dialect = Dialect::named(rules.harness.as_str()).unwrap_or(Dialect::claude());
-    let mut agent = original.clone().with_exceptions(rules.limits.exceptions.iter().cloned());
+    let mut agent = original.clone();
     let mut notes = Vec::new();
     for fields in rules.limits.lists_for(candidate.name(), &names_of(candidate)) {
         let (narrowed, more) = dialect.narrow(&agent, &fields)?;
         agent = narrowed;
         notes.extend(more);
     }
-    if agent != *original {
-        let problem = format!("{} takes tools from it", rules.file);
-        notes.insert(0, Diagnostic::new(Code::NarrowedBySettings, problem));
+    let file = &rules.file;
+    if agent != *original || !rules.limits.exceptions.is_empty() {
+        agent = agent.with_note(Diagnostic::new(
+            Code::NarrowedBySettings,
+            format!("{file} limits its tools"),
+        ));
     }
-    Ok(notes.into_iter().fold(agent, |agent, note| agent.with_note(note.with_path(&*rules.file))))
+    // A note is shown under the agent's own file, so it must name this one.
+    let placed =
+        |note: Diagnostic| Diagnostic::new(note.code(), format!("in {file}, {}", note.problem()));
+    Ok(notes.into_iter().map(placed).fold(agent, Agent::with_note))
 }

@@ -11,6 +11,7 @@ use super::setting::{Mistyped, Setting};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
+use crate::skill::is_skill_file;
 
 /// The most problems that are reported for one file.
 const REPORTED: usize = 20;
@@ -47,6 +48,8 @@ pub(super) enum Target {
     NameOutsidePlugins(Name),
     /// The skill whose file or folder is really at this path.
     Path(Utf8PathBuf),
+    /// A skill that has the name of the folder of such a path.
+    Namesake(Name),
     /// All that lies in this folder.
     Below(Utf8PathBuf),
 }
@@ -96,6 +99,11 @@ impl Rules {
                 return;
             }
             Target::Pattern(pattern) => self.patterns.push((kind, pattern, index)),
+            Target::Path(path) => {
+                let folder = path.iter().rfind(|part| !is_skill_file(part)).unwrap_or_default();
+                self.exact.insert((kind, Target::Namesake(folder.into())), index);
+                self.exact.insert((kind, Target::Path(path)), index);
+            }
             exact => drop(self.exact.insert((kind, exact), index)),
         }
         self.switches.push(switch);
@@ -179,30 +187,49 @@ impl Rules {
         Some(self.own(self.deciding(candidate)?.clone()))
     }
 
+    /// The switch on a path whose folder has the name of `candidate`, which lies elsewhere.
+    pub(super) fn switch_on_namesake(&self, candidate: &Candidate) -> Option<Switch> {
+        let index =
+            self.exact.get(&(candidate.kind(), Target::Namesake(candidate.name().clone())))?;
+        Some(self.own(self.switches[*index].clone()?))
+    }
+
     fn deciding(&self, candidate: &Candidate) -> Option<&Switch> {
         let (kind, origin) = (candidate.kind(), candidate.origin());
         if let Some(switch) = self.in_doubt.get(&kind) {
             return Some(switch);
         }
-        let names = names_of(candidate);
         let mut targets = vec![Target::All];
-        targets.extend(names.iter().cloned().map(Target::Name));
-        if origin.plugin().is_none() {
-            targets.push(Target::OutsidePlugins);
-            targets.extend(names.iter().cloned().map(Target::NameOutsidePlugins));
-        }
+        targets.extend(origin.plugin().is_none().then_some(Target::OutsidePlugins));
         for real in origin.real_path().into_iter().flat_map(|real| real.ancestors().take(2)) {
             targets.push(Target::Path(real.into()));
         }
         for file in [origin.path(), origin.real_path()].into_iter().flatten() {
             targets.extend(file.ancestors().map(|dir| Target::Below(dir.into())));
         }
-        let exact = targets.into_iter().filter_map(|target| self.exact.get(&(kind, target)));
+        let by_place = targets.into_iter().filter_map(|target| self.exact.get(&(kind, target)));
+        let names = names_of(candidate);
+        // Any of its names switches it off, but only its own switches it back on.
+        let by_name = names.iter().flat_map(|name| {
+            let counts =
+                move |index: &&usize| name == candidate.name() || self.switches[**index].is_some();
+            self.about_name(candidate, name).filter(counts)
+        });
+        self.switches[*by_place.chain(by_name).max()?].as_ref()
+    }
+
+    /// The numbers of the rules that are about `candidate` by way of `name`.
+    fn about_name(&self, candidate: &Candidate, name: &Name) -> impl Iterator<Item = &usize> {
+        let kind = candidate.kind();
+        let mut targets = vec![Target::Name(name.clone())];
+        if candidate.origin().plugin().is_none() {
+            targets.push(Target::NameOutsidePlugins(name.clone()));
+        }
+        let exact = targets.into_iter().filter_map(move |target| self.exact.get(&(kind, target)));
         let fitting = self
             .patterns
             .iter()
-            .rfind(|(own, pattern, _)| *own == kind && names.iter().any(|name| name.fits(pattern)));
-        let last = exact.chain(fitting.map(|(.., index)| index)).max()?;
-        self.switches[*last].as_ref()
+            .filter(move |(own, pattern, _)| *own == kind && name.fits(pattern));
+        exact.chain(fitting.map(|(.., index)| index))
     }
 }

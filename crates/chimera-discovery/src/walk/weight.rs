@@ -116,7 +116,6 @@ impl Weigh for Agent {
         [Some(self.description()), Some(self.body()), self.model()].weight()
             + listed
             + self.denied().weight()
-            + self.exceptions().weight()
             + self.skills().weight()
             + self.notes().weight()
             + self.header().weight()

@@ -10,6 +10,7 @@ use crate::parsed::Report;
 impl Dialect {
     /// Narrows `agent` by `settings`, which are keys and values as a header in this dialect has them.
     ///
+    /// A denial of some of a tool's calls becomes [an exception](Agent::with_exceptions).
     /// It also gives notes on what is narrower than was written. An error is a denial that cannot
     /// be read. Neither names a file, since only the caller knows where the settings are from.
     pub fn narrow(
@@ -32,7 +33,9 @@ impl Dialect {
         notes.extend_from_slice(limits.notes());
         // The settings are the harness's own to honour, so a wider one asks nothing of the host.
         notes.retain(|note| note.code() != Code::PermissionModeIgnored);
-        let mut narrowed = agent.clone().with_denied(limits.denied().to_vec());
+        let denials = limits.denied().iter().chain(limits.exceptions()).cloned();
+        let (whole, scoped): (Vec<_>, Vec<_>) = denials.partition(|rule| rule.scope().is_none());
+        let mut narrowed = agent.clone().with_denied(whole).with_exceptions(scoped);
         if let ToolAccess::Listed(lists) = limits.tools() {
             narrowed = lists.iter().cloned().fold(narrowed, Agent::with_tools);
         }

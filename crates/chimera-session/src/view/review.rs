@@ -84,10 +84,13 @@ impl ReviewItem {
 }
 
 impl ReviewReport {
-    /// Whether every definition is approved as it is, by a record that can be read.
+    /// Whether every definition was seen, and is approved as it is, by a record that can be read.
     pub fn passes(&self) -> bool {
         !self.items.iter().any(ReviewItem::is_pending)
-            && !self.diagnostics.iter().any(|it| it.code() == Code::ApprovalsUnreadable)
+            && !self
+                .diagnostics
+                .iter()
+                .any(|it| matches!(it.code(), Code::ApprovalsUnreadable | Code::ScanLimit))
     }
 }
 

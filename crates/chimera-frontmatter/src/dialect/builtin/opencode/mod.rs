@@ -68,7 +68,8 @@ fn read_settings(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Di
     for entry in &entries {
         list.extend(rules::read(entry, file)?);
     }
-    Ok(narrow::apply(agent, &list, file))
+    let (exceptions, rest) = narrow::split_off_exceptions(&list);
+    Ok(narrow::apply(agent.with_exceptions(exceptions), &rest, file))
 }
 
 fn apply_permissions(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {

@@ -76,6 +76,33 @@ pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '
     limit::only(agent, ToolRule::named("*").with_patterns(patterns), allowed)
 }
 
+/// The denials of some of a tool's calls, and then the other rules.
+///
+/// No allowance undoes such a denial, unless it is for the whole tool or the very same pattern.
+pub(super) fn split_off_exceptions<'a>(rules: &[Rule<'a>]) -> (Vec<ToolRule>, Vec<Rule<'a>>) {
+    let (mut exceptions, mut rest) = (Vec::new(), Vec::new());
+    for (at, rule) in rules.iter().enumerate() {
+        let is_partial_denial = !rule.allows && !rule.is_for_any_resource();
+        let own = NAMES.iter().find(|(names, _)| is_partial_denial && names.contains(&rule.action));
+        let exception = own.and_then(|(names, tools)| {
+            let scope = scope(tools[0], &rule.resource.replace('?', "*"))?;
+            Some((names, limit::scoped(tools[0], &scope)?))
+        });
+        let Some((names, exception)) = exception else {
+            rest.push(*rule);
+            continue;
+        };
+        let replaces = |later: &Rule<'_>| {
+            (later.is_for_any_resource() || later.resource == rule.resource)
+                && applies(later, names)
+        };
+        if !rules[at + 1..].iter().any(replaces) {
+            exceptions.push(exception);
+        }
+    }
+    (exceptions, rest)
+}
+
 /// Whether `rule` is about the permission with these `names`, of which the first is its own.
 ///
 /// A pattern for MCP tools, such as `*_*`, must not hit an alias such as `apply_patch`.
