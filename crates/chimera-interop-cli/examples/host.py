@@ -1,29 +1,31 @@
-#!/usr/bin/env python3
 """A host that uses only the JSON of `chimera-interop`. Run it in a project."""
 
 import json
 import os
 import subprocess
 import tempfile
+from typing import Any
 
 TOOLS = "--tools=Read,Write,Skill,Agent,sh=run:Bash"
 
 
-def ask(ledger, *arguments):
+def ask(ledger: str, *arguments: str) -> Any:
     """Runs one command of a conversation. Any failure raises, so it never counts as "allow"."""
     done = subprocess.run(
         ["chimera-interop", "--json", f"--ledger={ledger}", *arguments],
         env={**os.environ, "CHIMERA_TRUST_WORKSPACE": "false"},
         capture_output=True,
         encoding="utf-8",
+        check=False,
     )
     if done.returncode != 0:
         raise RuntimeError(done.stderr)
     return json.loads(done.stdout)
 
 
-def may_write(ledger, path):
-    return ask(ledger, "authorize", TOOLS, f"--path={path}", "--", "Write")["decision"]
+def may_write(ledger: str, path: str) -> str:
+    answer = ask(ledger, "authorize", TOOLS, f"--path={path}", "--", "Write")
+    return str(answer["decision"])
 
 
 with tempfile.TemporaryDirectory() as folder:

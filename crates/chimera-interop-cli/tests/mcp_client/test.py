@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 from mcp import Client, MCPError, StdioServerParameters
-from mcp.extensions.skills.client import SkillsClientExtension
+from mcp.extensions.skills.client import SkillsClient, SkillsClientExtension
+from mcp.types import TextContent, TextResourceContents
 
 PDF = {
     "SKILL.md": b"---\nname: pdf\ndescription: Fills PDF forms\nversion: 1.5\n---\nFill $ARGUMENTS[0] in $ARGUMENTS[1].\n",
@@ -19,16 +20,22 @@ PDF = {
 DEPLOY = b"---\nname: deploy\ndescription: Ships\ndisable-model-invocation: true\n---\nShip $ARGUMENTS.\n"
 
 
-def write(path, content):
+def write(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content)
 
 
-async def use_tools_and_prompts(client, skills):
-    async def call(tool, **arguments):
-        result = await client.call_tool(tool, arguments)
-        return result.is_error, result.content[0].text
+def text_of(content: object) -> str:
+    assert isinstance(content, TextContent | TextResourceContents)
+    return content.text
 
+
+async def use_tools_and_prompts(client: Client, skills: Path) -> None:
+    async def call(tool: str, **arguments: object) -> tuple[bool, str]:
+        result = await client.call_tool(tool, arguments)
+        return result.is_error, text_of(result.content[0])
+
+    assert client.instructions is not None
     assert "**pdf**" in client.instructions and "deploy" not in client.instructions
     assert len((await client.list_tools()).tools) == 3
     assert "Fills PDF forms" in (await call("search_skills", query="filling a form", limit=1))[1]
@@ -39,15 +46,15 @@ async def use_tools_and_prompts(client, skills):
 
     assert {"pdf", "deploy"} <= {prompt.name for prompt in (await client.list_prompts()).prompts}
     prompt = await client.get_prompt("deploy", {"arguments": "v2"})
-    assert "Ship v2." in prompt.messages[0].content.text
+    assert "Ship v2." in text_of(prompt.messages[0].content)
     [resource] = (await client.list_resources()).resources
-    assert (await client.read_resource(resource.uri)).contents[0].text.encode() == PDF["SKILL.md"]
+    assert text_of((await client.read_resource(resource.uri)).contents[0]).encode() == PDF["SKILL.md"]
 
     write(skills / "late/SKILL.md", b"---\nname: late\ndescription: Feeds zebras\n---\n")
     assert "**late**" in (await call("search_skills", query="zebra"))[1]
 
 
-async def use_extension(extension):
+async def use_extension(extension: SkillsClient) -> None:
     late, pdf = (await extension.list_skills()).skills
     assert (late.name, pdf.name, len(pdf.resources)) == ("late", "pdf", len(PDF))
     assert (await extension.get_skill(pdf.uri)).skill == pdf
@@ -62,7 +69,7 @@ async def use_extension(extension):
         raise AssertionError("a manual-only skill was served")
 
 
-async def main(binary):
+async def main(binary: str) -> None:
     for mode, version in [("legacy", "2025-11-25"), ("auto", "2026-07-28")]:
         with tempfile.TemporaryDirectory() as home:
             skills = Path(home, ".chimera/skills")
