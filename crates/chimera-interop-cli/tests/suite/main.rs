@@ -1,0 +1,6 @@
+//! The integration tests, as one program, because each further one is linked anew.
+
+mod host;
+mod hostile;
+mod mcp;
+mod process;

@@ -1,0 +1,83 @@
+//! A scratch machine on the real disk.
+
+use std::fs;
+
+use chimera_interop::{Environment, Interop, InteropBuilder, Utf8Path, Utf8PathBuf};
+
+pub(crate) struct Machine {
+    _scratch: tempfile::TempDir,
+    root: Utf8PathBuf,
+}
+
+impl Machine {
+    pub(crate) fn new() -> Machine {
+        let scratch = tempfile::tempdir().expect("a temporary folder");
+        let root =
+            Utf8Path::from_path(scratch.path()).and_then(|root| root.canonicalize_utf8().ok());
+        let machine = Machine { _scratch: scratch, root: root.expect("a UTF-8 path") };
+        machine.folder("home");
+        machine.folder("project");
+        machine
+    }
+
+    pub(crate) fn path(&self, path: &str) -> Utf8PathBuf {
+        self.root.join(path)
+    }
+
+    pub(crate) fn folder(&self, path: &str) {
+        fs::create_dir_all(self.path(path)).expect("a new folder");
+    }
+
+    fn prepare(&self, path: &str) -> Utf8PathBuf {
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().expect("a parent")).expect("a new folder");
+        path
+    }
+
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::write(self.prepare(path), content).expect("a written file");
+    }
+
+    pub(crate) fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).expect("a readable file")
+    }
+
+    /// Writes a skill or agent file.
+    pub(crate) fn define(&self, path: &str, header: &str, body: &str) {
+        self.write(path, format!("---\n{header}\n---\n{body}\n"));
+    }
+
+    /// Writes a Claude Code agent under `base`, with `more` in its header.
+    pub(crate) fn agent(&self, base: &str, name: &str, more: &str) {
+        let header = format!("name: {name}\ndescription: d\n{more}");
+        self.define(&format!("{base}/.claude/agents/{name}.md"), &header, "Do the work.");
+    }
+
+    /// Runs git in `dir`, with none of this machine's configuration, and returns its output.
+    pub(crate) fn git(&self, dir: &str, arguments: &[&str]) -> String {
+        let output = std::process::Command::new("git")
+            .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
+            .envs([("HOME", self.root.as_str()), ("GIT_CONFIG_NOSYSTEM", "1")])
+            .args(["-c", "user.name=test", "-c", "user.email=test@example.com"])
+            .args(arguments)
+            .current_dir(self.path(dir))
+            .output()
+            .expect("git starts");
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8_lossy(&output.stdout).into_owned()
+    }
+
+    #[cfg(unix)]
+    pub(crate) fn link(&self, path: &str, target: &str) {
+        std::os::unix::fs::symlink(self.path(target), self.prepare(path)).expect("a new link");
+    }
+
+    pub(crate) fn environment(&self) -> Environment {
+        Environment::new().with_home(self.path("home"))
+    }
+
+    pub(crate) fn builder(&self) -> InteropBuilder {
+        Interop::builder(self.path("project")).environment(self.environment())
+    }
+}

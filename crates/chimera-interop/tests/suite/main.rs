@@ -1,0 +1,33 @@
+//! The integration tests, as one program, because each further one is linked anew.
+
+mod activation;
+mod active_skills;
+mod agents;
+mod approvals;
+mod broken_config;
+mod checkouts;
+mod commands;
+mod common;
+mod dialects;
+mod exceptions;
+mod file_system;
+mod growth;
+mod harnesses;
+mod header;
+mod hosts;
+mod loader;
+mod memory;
+mod narrowing;
+mod older_catalog;
+mod plan;
+mod remedies;
+mod review_gate;
+mod scopes;
+mod search;
+mod session;
+mod settings;
+mod skills;
+mod stored;
+mod stored_approvals;
+mod switches;
+mod views;

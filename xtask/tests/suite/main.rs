@@ -1,0 +1,4 @@
+//! The integration tests, as one program, because each further one is linked anew.
+
+mod checks;
+mod readme;
