@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Code, Diagnostic, DirVariable, Harness, Host};
+use chimera_model::{Code, Diagnostic, DirVariable, Harness, Host, Row};
 
 use crate::value::is_garbled;
 
@@ -34,7 +34,7 @@ fn owners_dir(path: String) -> Result<Utf8PathBuf, Unusable> {
 }
 
 fn dir_variables() -> impl Iterator<Item = &'static DirVariable> {
-    Harness::ALL.iter().flat_map(|harness| harness.dir_variables())
+    Harness::ALL.iter().flat_map(|&harness| Row::of(harness).variables)
 }
 
 impl Environment {
@@ -46,7 +46,8 @@ impl Environment {
     /// This process's home and variables. Nothing else in the library reads them.
     pub fn from_process() -> Environment {
         let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        let managed_dir = |&harness: &Harness| Some((harness, harness.managed_dir()?.to_owned()));
+        let managed_dir =
+            |&harness: &Harness| Some((harness, Row::of(harness).managed_dir?.into()));
         Environment {
             home: std::env::home_dir().map(|home| owners_dir(text(home.into()))),
             managed_dirs: Harness::ALL.iter().filter_map(managed_dir).collect(),
@@ -110,7 +111,7 @@ impl Environment {
     pub fn expand(&self, path: &str) -> Option<Utf8PathBuf> {
         let Ok(rest) = Utf8Path::new(path).strip_prefix("~") else { return Some(path.into()) };
         let moved = dir_variables().find_map(|variable| {
-            Some((self.dir_variable(variable.name())?, variable.relocate(path.into())?))
+            Some((self.dir_variable(variable.name)?, variable.relocate(path.into())?))
         });
         let (dir, rest) = moved.or_else(|| Some((self.home.clone()?, rest)))?;
         let mut dir = dir.ok()?;
@@ -143,7 +144,7 @@ impl Environment {
 
     /// An error for each variable that should move another harness's folder, and cannot.
     pub(crate) fn unusable_moves(&self) -> impl Iterator<Item = Diagnostic> {
-        dir_variables().map(DirVariable::name).filter_map(|name| {
+        dir_variables().map(|variable| variable.name).filter_map(|name| {
             Some(self.dir_variable(name)?.err()?.error(name, "nothing there is read"))
         })
     }

@@ -37,7 +37,6 @@ mod posture;
 mod rule;
 mod severity;
 mod skill;
-mod skill_rule;
 pub mod text;
 mod tool;
 mod tool_list;
@@ -52,7 +51,10 @@ pub use definition::Definition;
 pub use diagnostic::{Diagnostic, Location};
 pub use digest::{Digest, Fingerprint, InvalidDigest};
 pub use directories::Directories;
-pub use harness::{DirVariable, Harness};
+pub use harness::{
+    AskKey, AskValue, Commands, DirVariable, ForkKey, Harness, Paths, PerHarness, Row, SkillRule,
+    ToolNames,
+};
 pub use header::{Header, HeaderError, Node};
 pub use host::Host;
 pub use keyword::UnknownKeyword;
@@ -66,7 +68,6 @@ pub use posture::{Approval, Reach, Review};
 pub use rule::{ToolPattern, ToolRule};
 pub use severity::Severity;
 pub use skill::{Form, Invocation, Resource, Skill, ToolList};
-pub use skill_rule::SkillRule;
 pub use tool::{Tool, ToolKind};
 pub use tool_list::InvalidToolList;
 pub use value::Value;

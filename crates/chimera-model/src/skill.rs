@@ -3,7 +3,10 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Fingerprint, Handle, Harness, Header, Name, Origin, Scope, Source, ToolRule, Value};
+use crate::{
+    Fingerprint, ForkKey, Handle, Harness, Header, Name, Origin, Row, Scope, Source, ToolRule,
+    Value,
+};
 
 keywords! {
     /// Who may call on a skill or agent.
@@ -381,14 +384,13 @@ impl Skill {
 
     /// Whether it asks to run in a subagent, by `context: fork` or OpenCode's `subtask`.
     pub fn forks(&self) -> bool {
-        let is_on = |key| self.field(key).and_then(Value::as_bool) == Some(true);
-        match self.harness() {
-            None | Some(Harness::Claude) => {
-                self.field("context").and_then(Value::as_str) == Some("fork")
-            }
-            Some(Harness::OpenCode) => is_on("subtask") || is_on("subagent"),
-            Some(_) => false,
-        }
+        // A skill in a folder has no harness, and is written as Claude Code's commands are.
+        let row = Row::of(self.harness().unwrap_or(Harness::Claude));
+        let Some(commands) = row.commands else { return false };
+        commands.fork_keys.iter().any(|key| match *key {
+            ForkKey::Flag(key) => self.field(key).and_then(Value::as_bool) == Some(true),
+            ForkKey::Word(key, word) => self.field(key).and_then(Value::as_str) == Some(word),
+        })
     }
 
     /// Its `hooks`. This is data for the host, and nothing registers them.

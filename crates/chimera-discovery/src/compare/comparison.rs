@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Skill};
+use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Row, Skill};
 
 use super::hindrance::{Hindrance, HindranceKind};
 use crate::catalog::candidate::Candidate;
@@ -46,7 +46,7 @@ impl Comparison {
         if skill.form() == Form::Command {
             return match origin.plugin() {
                 Some(plugin) => harness == Harness::Claude && self.plugins.contains(plugin.dir()),
-                None => harness.command_dirs().any(|dir| dir == origin.source().as_str()),
+                None => Row::of(harness).command_dirs().any(|dir| dir == origin.source().as_str()),
             };
         }
         self.find(origin)

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use chimera_frontmatter::{found_by, loads_in};
 use chimera_fs::{FileKind, FileSystem};
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Diagnostic, Harness, Origin};
+use chimera_model::{Diagnostic, Harness, Origin, Row};
 
 use super::comparison::Comparison;
 use super::hindrance::{Hindrance, HindranceKind};
@@ -37,7 +37,7 @@ impl Judge<'_> {
             let origin = candidate.origin();
             let verdict = self.admit(stop, candidate).and_then(|name| {
                 let winner = *winners.entry(name.clone()).or_insert(origin);
-                let loads = winner == origin || self.harness.keeps_namesakes();
+                let loads = winner == origin || Row::of(self.harness).keeps_namesakes;
                 if loads { Ok(name) } else { Err(self.namesake(origin, winner)) }
             });
             // Of several ways to one file, the one that got furthest says most.

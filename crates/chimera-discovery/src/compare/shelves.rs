@@ -7,7 +7,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_fs::FileSystem;
-use chimera_model::{Diagnostic, Harness, Kind, Review, Source};
+use chimera_model::{Diagnostic, Harness, Kind, Review, Row, Source};
 
 use crate::catalog::candidate::Candidate;
 use crate::catalog::findings::Findings;
@@ -91,14 +91,14 @@ impl Shelves<'_> {
             Root::skills(&path).with_source(Source::foreign(&path)).with_nested_skills()
         };
         let levels = if self.extent == Extent::Home { 0 } else { self.layout.levels.len() };
-        let levels = if harness.reads_parent_folders() { levels } else { levels.min(1) };
+        let levels = if Row::of(harness).reads_parent_folders { levels } else { levels.min(1) };
         // A root that is relative is a repository's, and is not borrowed from a main checkout.
         let in_project = harness.project_dirs(Kind::Skill).iter();
         let in_project = in_project.flat_map(|dir| (0..levels).map(|up| "../".repeat(up) + dir));
         let has_home = self.extent != Extent::Project;
         let in_home = harness.user_dirs(Kind::Skill).iter().filter(|_| has_home);
         let in_home = in_home.map(|dir| dir.to_string());
-        let mut plan: Vec<Root> = match harness.ranks_home_first() {
+        let mut plan: Vec<Root> = match Row::of(harness).ranks_home_first {
             true => in_home.chain(in_project).map(root).collect(),
             false => in_project.chain(in_home).map(root).collect(),
         };

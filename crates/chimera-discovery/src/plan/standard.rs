@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_frontmatter::Dialect;
-use chimera_model::{Harness, Kind, OptIn, Scope, Source};
+use chimera_model::{Harness, Kind, OptIn, Row, Scope, Source};
 
 use super::bundled;
 use super::root::{Holds, Root};
@@ -12,16 +12,16 @@ use crate::files::layout::{Layout, is_relative, join_plainly};
 
 /// Roots that share the project's levels: at each level, nearest first, the relative ones are
 /// searched in turn, and the others follow the last level.
-type Row = Vec<Root>;
+type Tier = Vec<Root>;
 
 /// Every root, highest-ranked first, with the relative folders still as they are written.
-pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
-    let mut table = skill_rows(layout, settings, sources);
-    table.extend(agent_rows(layout, settings, sources));
+pub(crate) fn table(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Tier> {
+    let mut table = skill_tiers(layout, settings, sources);
+    table.extend(agent_tiers(layout, settings, sources));
     table
 }
 
-fn skill_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
+fn skill_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Tier> {
     let host = layout.host;
     let mut table = Vec::new();
     if !sources.skills.is_empty() {
@@ -55,7 +55,7 @@ fn skill_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Ve
     table
 }
 
-fn agent_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Row> {
+fn agent_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Tier> {
     let with_claude = |root: Root| root.needing(OptIn::ClaudeAgents, settings);
     let mut table = Vec::new();
     if !sources.agents.is_empty() {
@@ -64,7 +64,7 @@ fn agent_rows(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Ve
     }
     let native = hosts_dirs("agents", layout, settings).map(|dir| (dir, Dialect::native()));
     let native = native.chain(sources.agent_dirs.clone());
-    let mut agents: Row = native.map(|(dir, dialect)| Root::agents(dir, dialect)).collect();
+    let mut agents: Tier = native.map(|(dir, dialect)| Root::agents(dir, dialect)).collect();
     // Claude Code's agents are read by default, so only other harnesses' count as foreign.
     agents.extend(agents_of(Dialect::claude(), Source::native).map(with_claude));
     for dialect in Dialect::harnesses() {
@@ -94,13 +94,13 @@ fn hosts_dirs(
     [format!("{}/{name}", layout.host.folder()).into()].into_iter().chain(moved).chain(in_home)
 }
 
-fn passed_plugins(kind: Kind, sources: &Sources) -> Row {
+fn passed_plugins(kind: Kind, sources: &Sources) -> Tier {
     let root = |dir| Root::new(Holds::Plugin(dir, Some(kind))).with_scope(Scope::Plugin);
     sources.plugins.iter().cloned().map(root).collect()
 }
 
-/// The folders of skills that `harness` adds to those of the rows above.
-fn skills_of(harness: Harness, settings: &Settings) -> Row {
+/// The folders of skills that `harness` adds to those of the tiers above.
+fn skills_of(harness: Harness, settings: &Settings) -> Tier {
     let dirs = |harness: Harness| {
         harness.project_dirs(Kind::Skill).iter().chain(harness.user_dirs(Kind::Skill)).copied()
     };
@@ -115,7 +115,7 @@ fn skills_of(harness: Harness, settings: &Settings) -> Row {
     roots.map(|root| root.needing(OptIn::SkillsOf(harness), settings)).collect()
 }
 
-fn commands_of(harness: Harness, settings: &Settings) -> Row {
+fn commands_of(harness: Harness, settings: &Settings) -> Tier {
     let root = |dir| {
         let root = in_foreign_scan(Root::commands(dir, harness), dir, settings);
         let root = root.needing(OptIn::CommandScan, settings);
@@ -124,7 +124,7 @@ fn commands_of(harness: Harness, settings: &Settings) -> Row {
             _ => root.needing(OptIn::SkillsOf(harness), settings),
         }
     };
-    harness.command_dirs().map(root).collect()
+    Row::of(harness).command_dirs().map(root).collect()
 }
 
 /// Labels `root`, which is a harness's own folder `dir`, and puts it under the foreign scan.
@@ -140,10 +140,10 @@ fn agents_of(dialect: &'static Dialect, label: fn(&str) -> Source) -> impl Itera
 
 /// The table, spelled out for the levels of one project.
 pub(crate) fn roots(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Root> {
-    table(layout, settings, sources).into_iter().flat_map(|row| spell_out(row, layout)).collect()
+    table(layout, settings, sources).into_iter().flat_map(|tier| spell_out(tier, layout)).collect()
 }
 
-fn spell_out(row: Row, layout: &Layout<'_>) -> Vec<Root> {
+fn spell_out(tier: Tier, layout: &Layout<'_>) -> Vec<Root> {
     fn folder(root: &Root) -> Option<&Utf8Path> {
         if let Holds::Folder(dir, _) = &root.holds { Some(dir) } else { None }
     }
@@ -151,8 +151,8 @@ fn spell_out(row: Row, layout: &Layout<'_>) -> Vec<Root> {
         Some(folder(root)?.parent()?.as_str())
     }
     let is_per_level = |root: &Root| folder(root).is_some_and(is_relative);
-    let (mut off, on): (Row, Row) = row.into_iter().partition(Root::is_off);
-    let (per_level, others): (Row, Row) = on.into_iter().partition(is_per_level);
+    let (mut off, on): (Tier, Tier) = tier.into_iter().partition(Root::is_off);
+    let (per_level, others): (Tier, Tier) = on.into_iter().partition(is_per_level);
 
     let mut roots = Vec::new();
     for level in &layout.levels {

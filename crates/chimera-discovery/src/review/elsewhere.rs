@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileKind};
 use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
-use chimera_model::{Ask, AskKind, Harness, Origin, Source};
+use chimera_model::{Ask, AskKind, Harness, Origin, Row, Source};
 use serde_json::{Value, json};
 
 use super::{codex_rules, keys};
@@ -62,7 +62,7 @@ impl<'a> Elsewhere<'a> {
     /// A harness reads the settings of the folder that it starts in, which may be any.
     fn repository(&mut self, top: &Utf8Path) {
         let (fs, origin) = (self.layout.fs, &self.layout.repository_origin(top));
-        let settings = Harness::ALL.iter().flat_map(|harness| harness.review_files());
+        let settings = Harness::ALL.iter().flat_map(|&harness| Row::of(harness).review_files());
         let files: Vec<&str> = settings.chain(plugin_files()).chain([MARKETPLACE]).collect();
         let starts: HashSet<&str> = files.iter().filter_map(|it| it.split('/').next()).collect();
         let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
@@ -247,5 +247,5 @@ impl<'a> Elsewhere<'a> {
 }
 
 fn plugin_files() -> impl Iterator<Item = &'static str> {
-    Harness::ALL.iter().flat_map(|harness| harness.plugin_review_files())
+    Harness::ALL.iter().flat_map(|&harness| Row::of(harness).plugin_files).copied()
 }

@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_frontmatter::Dialect;
-use chimera_model::{Harness, Kind};
+use chimera_model::{Harness, Kind, Row};
 
 use super::guess::agents_of;
 use crate::files::layout::Layout;
@@ -25,7 +25,7 @@ pub(super) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<Form
         if agents.into_iter().flatten().any(|own| is_here(own)) {
             return agents_of(*harness);
         }
-        harness.command_dirs().any(is_here).then_some(Format::Commands(*harness))
+        Row::of(*harness).command_dirs().any(is_here).then_some(Format::Commands(*harness))
     };
     Harness::ALL.iter().find_map(of).or_else(|| {
         let parent = dir.parent().filter(|_| name == "agents")?;

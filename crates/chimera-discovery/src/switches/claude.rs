@@ -2,11 +2,11 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{CanonicalTool, Kind, Plugin, ToolRule, text};
+use chimera_model::{CanonicalTool, Diagnostic, Kind, Plugin, ToolRule, text};
 use serde_json::json;
 
-use super::reader::Reader;
-use super::rules::{Author, Rules, Target};
+use super::harness_settings::HarnessSettings;
+use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::{Mistyped, Setting};
 use crate::catalog::place::Place;
 use crate::catalog::switch::{Effect, Switch};
@@ -18,7 +18,7 @@ const MOST_CHOICES: usize = 32;
 
 pub(super) struct Claude;
 
-impl Reader for Claude {
+impl HarnessSettings for Claude {
     /// The last rule that matches decides, so the narrowest come last.
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
         memory(settings, rules);
@@ -29,20 +29,20 @@ impl Reader for Claude {
         });
     }
 
+    fn kinds(&self, _: Author) -> &'static [Kind] {
+        Kind::ALL
+    }
+
     fn variables(&self, environment: &Environment) -> Vec<(&'static str, String)> {
-        let as_settings = |value| json!({ "env": { DISABLE_MEMORY: value } }).to_string();
-        Vec::from_iter(
-            environment
-                .variable(DISABLE_MEMORY)
-                .map(|value| ("the environment", as_settings(value))),
-        )
+        let Some(value) = environment.variable(DISABLE_MEMORY) else { return Vec::new() };
+        vec![("the environment", json!({ "env": { DISABLE_MEMORY: value } }).to_string())]
     }
 
     fn more_files(
         &self,
         layout: &Layout<'_>,
         consulted: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<(Utf8PathBuf, Author)> {
+    ) -> Vec<SettingsFile> {
         consulted.extend(layout.managed_drop_ins());
         layout.managed_settings().into_iter().map(|path| (path, Author::Administrator)).collect()
     }
@@ -51,6 +51,10 @@ impl Reader for Claude {
     fn has_installed(&self, place: &Place, layout: &Layout<'_>) -> bool {
         let Some(data) = place.origin.plugin().and_then(Plugin::data_dir) else { return false };
         layout.environment.expand("~/.claude/plugins").is_some_and(|dir| data.starts_with(dir))
+    }
+
+    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
+        Vec::new()
     }
 }
 

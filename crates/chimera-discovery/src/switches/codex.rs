@@ -1,11 +1,13 @@
 //! Codex's `[[skills.config]]`, in which a later entry overrides an earlier one, and its limits on tools.
 
 use camino::Utf8PathBuf;
-use chimera_model::Kind;
+use chimera_config::Environment;
+use chimera_model::{Diagnostic, Kind};
 
-use super::reader::Reader;
-use super::rules::{Author, Rules, Target};
+use super::harness_settings::HarnessSettings;
+use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::Setting;
+use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 
@@ -24,7 +26,7 @@ const LIMITS: [&[&str]; 9] = [
 
 pub(super) struct Codex;
 
-impl Reader for Codex {
+impl HarnessSettings for Codex {
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
         rules.section(&[Kind::Agent], |rules| {
             let profile = settings.get("profile")?.text()?;
@@ -72,6 +74,22 @@ impl Reader for Codex {
     /// Codex takes no switch for a skill from a project.
     fn kinds(&self, author: Author) -> &'static [Kind] {
         if author == Author::Repository { &[Kind::Agent] } else { Kind::ALL }
+    }
+
+    fn variables(&self, _: &Environment) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    fn more_files(&self, _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<SettingsFile> {
+        Vec::new()
+    }
+
+    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
+        false
+    }
+
+    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
+        Vec::new()
     }
 }
 

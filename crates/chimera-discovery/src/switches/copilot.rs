@@ -1,16 +1,19 @@
 //! Copilot's `disabledSkills`, `ignoredSkillsLocations` and `subagents.disabledSubagents`.
 
-use chimera_model::Kind;
+use camino::Utf8PathBuf;
+use chimera_config::Environment;
+use chimera_model::{Diagnostic, Kind};
 
-use super::reader::Reader;
-use super::rules::{Rules, Target};
+use super::harness_settings::HarnessSettings;
+use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::Setting;
+use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 
 pub(super) struct Copilot;
 
-impl Reader for Copilot {
+impl HarnessSettings for Copilot {
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules) {
         rules.section(&[Kind::Skill], |rules| {
             rules.add_names(Kind::Skill, &settings.get("disabledSkills")?)?;
@@ -28,5 +31,25 @@ impl Reader for Copilot {
         rules.section(&[Kind::Agent], |rules| {
             rules.add_names(Kind::Agent, &settings.get("subagents")?.get("disabledSubagents")?)
         });
+    }
+
+    fn kinds(&self, _: Author) -> &'static [Kind] {
+        Kind::ALL
+    }
+
+    fn variables(&self, _: &Environment) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    fn more_files(&self, _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<SettingsFile> {
+        Vec::new()
+    }
+
+    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
+        false
+    }
+
+    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
+        Vec::new()
     }
 }

@@ -1,11 +1,12 @@
 //! Gemini CLI's switches for skills and agents, and its lists of tools.
 
 use camino::Utf8PathBuf;
+use chimera_config::Environment;
 use chimera_fs::FileKind;
 use chimera_model::{Code, Diagnostic, Harness, Kind, Value};
 
-use super::reader::Reader;
-use super::rules::{Author, Rules, Target};
+use super::harness_settings::HarnessSettings;
+use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::{Mistyped, Setting};
 use super::territory;
 use crate::catalog::place::Place;
@@ -32,7 +33,7 @@ const CLASSES: [(&str, &str); 11] = [
 
 pub(super) struct Gemini;
 
-impl Reader for Gemini {
+impl HarnessSettings for Gemini {
     fn read(&self, settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
         // The last rule that matches decides, so what is only manual-only comes first.
         rules.section(Kind::ALL, |rules| tools(&settings.get("tools")?, rules));
@@ -55,17 +56,25 @@ impl Reader for Gemini {
         });
     }
 
-    fn more_files(
-        &self,
-        layout: &Layout<'_>,
-        _: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<(Utf8PathBuf, Author)> {
+    fn kinds(&self, _: Author) -> &'static [Kind] {
+        Kind::ALL
+    }
+
+    fn variables(&self, _: &Environment) -> Vec<(&'static str, String)> {
+        Vec::new()
+    }
+
+    fn more_files(&self, layout: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<SettingsFile> {
         let mut files =
             territory::managed(Harness::Gemini, &["settings.json", "system-defaults.json"], layout);
         for variable in ["GEMINI_CLI_SYSTEM_SETTINGS_PATH", "GEMINI_CLI_SYSTEM_DEFAULTS_PATH"] {
             files.extend(territory::named_by(variable, &[], layout));
         }
         files
+    }
+
+    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
+        false
     }
 
     fn unread(

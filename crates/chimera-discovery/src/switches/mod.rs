@@ -1,16 +1,17 @@
 //! Each harness's own settings, applied to that harness's files.
 //!
-//! The harness's [`Reader`] turns each settings file into [`Rules`]. Every file is asked, and the
+//! The harness's module turns each settings file into [`Rules`]. Every file is asked, and the
 //! narrowest answer holds, so no file can switch back on what another has switched off.
 
 mod claude;
 mod codex;
 mod copilot;
+mod cursor;
 mod gemini;
+mod harness_settings;
 mod limits;
 mod narrowing;
 mod opencode;
-mod reader;
 mod rules;
 mod setting;
 mod territory;
@@ -21,10 +22,10 @@ use std::sync::Arc;
 use camino::Utf8PathBuf;
 use chimera_config::Settings;
 use chimera_model::limits::SETTINGS_RULES;
-use chimera_model::{Diagnostic, Harness, Host, Kind, Origin, ToolRule};
+use chimera_model::{Diagnostic, Harness, Host, Kind, Origin, PerHarness, ToolRule};
 
+use self::harness_settings::HarnessSettings;
 use self::limits::Limits;
-use self::reader::Reader;
 use self::rules::{Author, Rules};
 use self::setting::Setting;
 use crate::catalog::candidate::{Candidate, Outcome};
@@ -34,16 +35,14 @@ use crate::catalog::switch::Switch;
 use crate::files::document;
 use crate::files::layout::Layout;
 
-fn reader(harness: Harness) -> Option<&'static dyn Reader> {
-    match harness {
-        Harness::Claude => Some(&claude::Claude),
-        Harness::Codex => Some(&codex::Codex),
-        Harness::Gemini => Some(&gemini::Gemini),
-        Harness::OpenCode => Some(&opencode::OpenCode),
-        Harness::Copilot => Some(&copilot::Copilot),
-        _ => None,
-    }
-}
+const HARNESSES: PerHarness<&dyn HarnessSettings> = PerHarness {
+    claude: &claude::Claude,
+    codex: &codex::Codex,
+    gemini: &gemini::Gemini,
+    opencode: &opencode::OpenCode,
+    copilot: &copilot::Copilot,
+    cursor: &cursor::Cursor,
+};
 
 /// The rules of all of one harness's settings files.
 #[derive(Default)]
@@ -66,12 +65,12 @@ impl Switches {
         diagnostics: &mut Vec<Diagnostic>,
         consulted: &mut Vec<Utf8PathBuf>,
     ) -> Switches {
-        let Some(reader) = reader(harness) else { return Switches::default() };
+        let format = *HARNESSES.get(harness);
         let mut documents = Vec::new();
-        for (name, json) in reader.variables(layout.environment) {
+        for (name, json) in format.variables(layout.environment) {
             documents.push((name.into(), Author::Owner, document::parse(&json, name.into())));
         }
-        let more_files = reader.more_files(layout, consulted);
+        let more_files = format.more_files(layout, consulted);
         for (path, author) in
             territory::settings_files(harness, layout).into_iter().chain(more_files)
         {
@@ -87,8 +86,8 @@ impl Switches {
         for (file, author, document) in documents {
             let mut rules = Rules::new(harness, file, author);
             match document {
-                Ok(document) => reader.read(&Setting::root(&document), layout, &mut rules),
-                Err(cause) => rules.unreadable(reader.kinds(author), &cause),
+                Ok(document) => format.read(&Setting::root(&document), layout, &mut rules),
+                Err(cause) => rules.unreadable(format.kinds(author), &cause),
             }
             // Each agent is held to every rule, so their number is bounded.
             if rules.limits.len() > room {
@@ -124,15 +123,15 @@ pub(crate) fn apply(
     let Findings { places, candidates, diagnostics, consulted, .. } = findings;
     let winners = winners(candidates, layout.host);
     for &harness in Harness::ALL {
-        let Some(reader) = reader(harness) else { continue };
+        let format = *HARNESSES.get(harness);
         let is_in_folders = territory::of(harness, layout, settings, places);
         let is_its_own =
-            |place: &Place| is_in_folders(place) || reader.has_installed(place, layout);
+            |place: &Place| is_in_folders(place) || format.has_installed(place, layout);
         let own: Vec<Option<&Place>> =
             places.iter().map(|place| is_its_own(place).then_some(place)).collect();
         let own_places: Vec<&Place> = own.iter().flatten().copied().collect();
         if !own_places.is_empty() && !known.0.contains_key(&harness) {
-            diagnostics.extend(reader.unread(&own_places, layout, consulted));
+            diagnostics.extend(format.unread(&own_places, layout, consulted));
         }
 
         let switches = known.0.entry(harness).or_default();

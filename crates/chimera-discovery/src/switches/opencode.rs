@@ -5,9 +5,9 @@ use chimera_config::Environment;
 use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Value};
 use wildmatch::WildMatch;
 
+use super::harness_settings::HarnessSettings;
 use super::limits::Fields;
-use super::reader::Reader;
-use super::rules::{Author, Rules, Target};
+use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::{Mistyped, Setting};
 use super::territory;
 use crate::catalog::place::Place;
@@ -33,7 +33,7 @@ const AGENTS: ByName =
 
 pub(super) struct OpenCode;
 
-impl Reader for OpenCode {
+impl HarnessSettings for OpenCode {
     fn read(&self, settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
         rules.section(&[Kind::Skill], |rules| SKILLS.read(settings, rules));
         rules.section(&[Kind::Agent], |rules| {
@@ -49,6 +49,10 @@ impl Reader for OpenCode {
         });
     }
 
+    fn kinds(&self, _: Author) -> &'static [Kind] {
+        Kind::ALL
+    }
+
     fn variables(&self, environment: &Environment) -> Vec<(&'static str, String)> {
         let mut set = Vec::new();
         if let Some(settings) = environment.variable("OPENCODE_CONFIG_CONTENT") {
@@ -60,17 +64,17 @@ impl Reader for OpenCode {
         set
     }
 
-    fn more_files(
-        &self,
-        layout: &Layout<'_>,
-        _: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<(Utf8PathBuf, Author)> {
+    fn more_files(&self, layout: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<SettingsFile> {
         let mut files = territory::managed(Harness::OpenCode, &FILES, layout);
         files.extend(territory::named_by("OPENCODE_CONFIG", &[], layout));
         for name in FILES {
             files.extend(territory::named_by("OPENCODE_CONFIG_DIR", &[name], layout));
         }
         files
+    }
+
+    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
+        false
     }
 
     /// Its settings can define commands and agents, so they matter even if its folders are empty.
@@ -84,7 +88,8 @@ impl Reader for OpenCode {
         let mut notes = Vec::new();
         for (path, author) in territory::settings_files(Harness::OpenCode, layout) {
             let origin = author.origin_of(&path, layout);
-            let beside: Vec<_> = places.clone().filter(|it| it.scope() == origin.scope()).collect();
+            let beside: Vec<_> =
+                places.clone().filter(|place| place.scope() == origin.scope()).collect();
             if !beside.is_empty()
                 && let Ok(settings) = document::read(layout.fs, &path, &origin, consulted)
             {

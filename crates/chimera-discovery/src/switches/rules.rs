@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::TOOL_RULES;
-use chimera_model::{Code, Diagnostic, Harness, Kind, Name, Origin, Scope, Skill, Source};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Name, Origin, Row, Scope, Skill, Source};
 
 use super::limits::Limits;
 use super::setting::{Mistyped, Setting};
@@ -23,6 +23,9 @@ pub(super) enum Author {
     Owner,
     Repository,
 }
+
+/// The path of a settings file, and who can write it.
+pub(super) type SettingsFile = (Utf8PathBuf, Author);
 
 impl Author {
     /// The origin that bounds the links of the file at `path`.
@@ -179,9 +182,10 @@ impl Rules {
     }
 
     pub(super) fn switch_for(&self, candidate: &Candidate) -> Option<Switch> {
-        // Only to Claude Code is a command a skill.
-        let commands_harness = candidate.found.as_skill().and_then(Skill::harness);
-        if commands_harness == Some(self.harness) && self.harness != Harness::Claude {
+        let is_own_command =
+            candidate.found.as_skill().and_then(Skill::harness) == Some(self.harness);
+        let commands = Row::of(self.harness).commands;
+        if is_own_command && !commands.is_some_and(|commands| commands.are_skills) {
             return None;
         }
         Some(self.own(self.deciding(candidate)?.clone()))

@@ -2,9 +2,9 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Layer, Settings};
-use chimera_model::{Harness, Kind, Scope};
+use chimera_model::{Harness, Kind, Row, Scope};
 
-use super::rules::Author;
+use super::rules::{Author, SettingsFile};
 use crate::catalog::place::Place;
 use crate::files::layout::Layout;
 
@@ -37,16 +37,12 @@ pub(super) fn of(
     places: &[Place],
 ) -> impl Fn(&Place) -> bool {
     let expand = |path: &str| layout.environment.expand(path);
-    // No harness shares its agents folder, so the one above that is its own.
-    let above = |dirs: &[&'static str]| dirs[0].rsplit_once('/').map_or("", |(above, _)| above);
-    let own = Folder {
-        name: above(harness.project_dirs(Kind::Agent)),
-        in_home: expand(above(harness.user_dirs(Kind::Agent))),
-    };
+    let row = Row::of(harness);
+    let own = Folder { name: row.project_folder, in_home: expand(row.user_folder) };
     let shared = Folder { name: SHARED, in_home: expand(&format!("~/{SHARED}")) };
     // The owner may have named the harness in a list that could not be read.
     let may_be_named = settings.layers(&Key::SkillHarnesses) == [Layer::Fallback];
-    let shares = harness.project_dirs(Kind::Skill).iter().any(|dir| dir.starts_with(SHARED))
+    let shares = row.skills.project.iter().any(|dir| dir.starts_with(SHARED))
         && (Harness::DEFAULT_FOR_SKILLS.contains(&harness)
             || may_be_named
             || places.iter().any(|place| place.kind() == Kind::Skill && own.holds(place)));
@@ -54,25 +50,22 @@ pub(super) fn of(
 }
 
 /// The files in the home and the project that may hold switches.
-pub(super) fn settings_files(harness: Harness, layout: &Layout<'_>) -> Vec<(Utf8PathBuf, Author)> {
-    let in_home = harness.user_settings().iter().filter_map(|path| layout.environment.expand(path));
+pub(super) fn settings_files(harness: Harness, layout: &Layout<'_>) -> Vec<SettingsFile> {
+    let paths = Row::of(harness).settings;
+    let in_home = paths.user.iter().filter_map(|path| layout.environment.expand(path));
     let mut files: Vec<_> = in_home.map(|path| (path, Author::Owner)).collect();
 
     // A worktree may have borrowed its main checkout's folders, and switches only narrow.
     let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
     for level in layout.levels.iter().cloned().chain(in_main) {
-        let names = harness.project_settings().iter();
+        let names = paths.project.iter();
         files.extend(names.map(|name| (level.join(name), Author::Repository)));
     }
     files
 }
 
 /// The file that the variable `name` gives the path of, with `below` added to it.
-pub(super) fn named_by(
-    name: &str,
-    below: &[&str],
-    layout: &Layout<'_>,
-) -> Option<(Utf8PathBuf, Author)> {
+pub(super) fn named_by(name: &str, below: &[&str], layout: &Layout<'_>) -> Option<SettingsFile> {
     let written = layout.environment.variable(name)?;
     let mut path = layout.project.join(layout.environment.expand(written)?);
     path.extend(below);
@@ -81,11 +74,7 @@ pub(super) fn named_by(
 }
 
 /// The files called `names` among an administrator's settings for `harness`.
-pub(super) fn managed(
-    harness: Harness,
-    names: &[&str],
-    layout: &Layout<'_>,
-) -> Vec<(Utf8PathBuf, Author)> {
+pub(super) fn managed(harness: Harness, names: &[&str], layout: &Layout<'_>) -> Vec<SettingsFile> {
     let Some(dir) = layout.environment.managed_dir(harness) else { return Vec::new() };
     names.iter().map(|name| (dir.join(name), Author::Administrator)).collect()
 }

@@ -1,4 +1,4 @@
-mod harnesses;
+mod foreign;
 mod tools;
 
 use crate::ToolKind;

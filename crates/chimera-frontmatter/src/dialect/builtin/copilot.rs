@@ -1,6 +1,6 @@
 //! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
 
-use chimera_model::{Agent, Diagnostic, Harness, Invocation, ToolPattern, ToolRule, Value};
+use chimera_model::{Agent, Diagnostic, Harness, Invocation, Row, ToolPattern, ToolRule, Value};
 
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner, limit, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
@@ -33,7 +33,7 @@ const GROUPS: [&str; 10] = [
 pub(super) static DIALECT: Dialect = Dialect {
     naming: Naming::File,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
-    tool_names: Harness::Copilot.tool_names(),
+    tool_names: Row::of(Harness::Copilot).tool_names,
     other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["handoffs", "mcp-servers", "target"],

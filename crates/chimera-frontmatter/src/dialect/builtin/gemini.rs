@@ -1,6 +1,6 @@
 //! Gemini CLI: `tools` in its own names.
 
-use chimera_model::{Agent, Code, Diagnostic, Harness, ToolPattern, ToolRule};
+use chimera_model::{Agent, Code, Diagnostic, Harness, Row, ToolPattern, ToolRule};
 
 use super::claude;
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
@@ -16,7 +16,7 @@ pub(super) static DIALECT: Dialect = Dialect {
             Key::new("agent_card_json", Shape::Nested),
         ],
     ]),
-    tool_names: Harness::Gemini.tool_names(),
+    tool_names: Row::of(Harness::Gemini).tool_names,
     other_tool: &mcp_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["kind", "timeout_mins"],

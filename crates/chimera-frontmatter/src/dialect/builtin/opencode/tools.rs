@@ -1,11 +1,11 @@
 //! OpenCode's built-in permissions, and the tools that each covers.
 
-use chimera_model::Harness;
+use chimera_model::{Harness, Row};
 
 use crate::dialect::{ToolNames, canonical};
 
 /// Each permission's own name comes first, then its aliases.
-pub(super) const NAMES: ToolNames = Harness::OpenCode.tool_names();
+pub(super) const NAMES: ToolNames = Row::of(Harness::OpenCode).tool_names;
 
 /// The tools of the built-in permission `action`.
 pub(super) fn permission(action: &str) -> Option<&'static [&'static str]> {

@@ -4,47 +4,40 @@ use camino::Utf8PathBuf;
 use chimera_config::Environment;
 use chimera_model::{Diagnostic, Kind};
 
-use super::rules::{Author, Rules};
+use super::rules::{Author, Rules, SettingsFile};
 use super::setting::Setting;
 use crate::catalog::place::Place;
 use crate::files::layout::Layout;
 
-/// One harness's switches. A method that is given `consulted` adds the paths that it depends on.
-pub(super) trait Reader {
+/// Where one harness keeps its switches, and how it spells them.
+///
+/// No method has a default, so a new harness has to answer each question. A method that is given
+/// `consulted` adds the paths that its answer depends on.
+pub(super) trait HarnessSettings {
     /// Adds the switches of one settings file to the rules.
     fn read(&self, settings: &Setting<'_>, layout: &Layout<'_>, rules: &mut Rules);
 
     /// The kinds that a file of this author's can narrow.
-    fn kinds(&self, _: Author) -> &'static [Kind] {
-        Kind::ALL
-    }
+    fn kinds(&self, author: Author) -> &'static [Kind];
 
     /// Each of its variables that is set, with the settings in JSON that it stands for.
-    fn variables(&self, _: &Environment) -> Vec<(&'static str, String)> {
-        Vec::new()
-    }
+    fn variables(&self, environment: &Environment) -> Vec<(&'static str, String)>;
 
     /// The settings files that its row does not name: an administrator's, and those of variables.
     fn more_files(
         &self,
-        _: &Layout<'_>,
-        _consulted: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<(Utf8PathBuf, Author)> {
-        Vec::new()
-    }
+        layout: &Layout<'_>,
+        consulted: &mut Vec<Utf8PathBuf>,
+    ) -> Vec<SettingsFile>;
 
     /// Whether the place is in a plugin that it has installed.
-    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
-        false
-    }
+    fn has_installed(&self, place: &Place, layout: &Layout<'_>) -> bool;
 
     /// Notes for what it defines where no scan reads. It is given the places that it governs.
     fn unread(
         &self,
-        _: &[&Place],
-        _: &Layout<'_>,
-        _consulted: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<Diagnostic> {
-        Vec::new()
-    }
+        places: &[&Place],
+        layout: &Layout<'_>,
+        consulted: &mut Vec<Utf8PathBuf>,
+    ) -> Vec<Diagnostic>;
 }
