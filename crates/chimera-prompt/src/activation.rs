@@ -7,9 +7,10 @@ use chimera_model::limits::{ACTIVATION_BYTES, LISTED_RESOURCES};
 use chimera_model::{Diagnostic, Effort, Form, Resource, Skill};
 
 use crate::arguments::Arguments;
-use crate::placeholders::{Template, Variables};
+use crate::placeholders::Variables;
 use crate::requests::Requests;
 use crate::snippet::Snippet;
+use crate::template::Template;
 use crate::{defuse, fence};
 
 /// Builds the text of an activated skill from a skill that has its body.

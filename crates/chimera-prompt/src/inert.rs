@@ -42,13 +42,14 @@ mod tests {
     use chimera_model::Harness;
 
     use super::*;
+    use crate::harnesses::SYNTAX;
     use crate::marks;
 
     #[test]
     fn no_harness_finds_a_snippet_or_a_mention() {
         let body = "!`a` Hi!`b` !{c} x@{d} @e.md (@f.md) é@g.md #file:h.md\n```!\ni\n```";
         for &harness in Harness::ALL {
-            assert_eq!(marks::find(&inert(body), harness), []);
+            assert_eq!(marks::find(&inert(body), SYNTAX.get(harness).mark), []);
         }
         assert_eq!(inert(body).matches(['!', '@', '#']).count(), 0);
         assert_eq!(inert(INERT_NOTE), INERT_NOTE);

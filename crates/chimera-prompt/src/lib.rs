@@ -22,6 +22,7 @@ mod budget;
 mod control_token;
 mod defuse;
 mod fence;
+mod harnesses;
 mod inert;
 mod listing;
 mod marks;
@@ -30,6 +31,7 @@ mod requests;
 mod schema;
 mod snippet;
 mod system;
+mod template;
 
 pub use activation::{Activation, SkillPrompt, TooLarge};
 pub use arguments::Arguments;

@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Code, Diagnostic, Harness, Skill};
+use chimera_model::{Code, Diagnostic, Skill};
 
+use crate::harnesses::Attachments;
 use crate::marks::{self, Mark};
-use crate::placeholders::Template;
 use crate::snippet::Snippet;
+use crate::template::Template;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Requests {
@@ -22,7 +23,7 @@ impl Requests {
         let mut seen = HashSet::new();
         let note =
             |code, problem: &str| Diagnostic::new(code, problem).with_path(skill.origin().path());
-        for mark in marks::find(skill.body().unwrap_or_default(), template.harness) {
+        for mark in marks::find(skill.body().unwrap_or_default(), template.syntax.mark) {
             match mark {
                 Mark::Shell(command) => all.snippets.push(Snippet::new(command, skill, template)),
                 Mark::File(path) if seen.insert(path) => {
@@ -57,12 +58,11 @@ impl Requests {
 }
 
 fn attachment<'a>(written: &'a str, skill: &Skill, template: &Template<'a>) -> Option<Utf8PathBuf> {
-    // Gemini CLI attaches files before it puts in the arguments.
-    if template.harness == Harness::Gemini {
-        return Some(written.into());
-    }
-    let path = template.join(&template.pieces(written)).filter(|it| !it.is_empty())?;
-    // Copilot's links start at the file, and the other harnesses' paths at the project.
-    let file = skill.origin().path().filter(|_| template.harness == Harness::Copilot);
-    Some(file.and_then(Utf8Path::parent).unwrap_or("".into()).join(path))
+    let start = match template.syntax.attachments {
+        Attachments::AsWritten => return Some(written.into()),
+        Attachments::FromProject => None,
+        Attachments::FromFile => skill.origin().path().and_then(Utf8Path::parent),
+    };
+    let path = template.join(&template.pieces(written))?;
+    (!path.is_empty()).then(|| start.unwrap_or("".into()).join(path))
 }

@@ -1,8 +1,9 @@
 //! A shell command that a body asks for, with its arguments quoted.
 
-use chimera_model::{Harness, Skill, Value};
+use chimera_model::{Skill, Value};
 
-use crate::placeholders::{Piece, Template};
+use crate::placeholders::Piece;
+use crate::template::Template;
 
 /// A shell command whose output a skill asks to have in its text. The library never runs it.
 ///
@@ -66,12 +67,12 @@ impl Quoting {
 
 fn fill<'a>(written: &'a str, skill: &Skill, template: &Template<'a>) -> Option<String> {
     let mut quoting = if uses_posix_shell(skill) { Quoting::Bare } else { Quoting::Unknown };
-    let (words, mut command) = (&template.arguments.words, String::new());
+    let (words, mut command) = (&template.values.arguments.words, String::new());
     for piece in template.pieces(written) {
-        // Gemini CLI passes the arguments as one word, and `NAME=$ARGUMENTS` must stay one.
+        // `NAME=$ARGUMENTS` must stay one word.
         let splits = quoting == Quoting::Bare
             && command.ends_with([' ', '\t'])
-            && template.harness != Harness::Gemini;
+            && template.syntax.splits_arguments;
         let each = |words: &[String]| shlex::try_join(words.iter().map(String::as_str)).ok();
         command += &match piece {
             Piece::Written(text) => {

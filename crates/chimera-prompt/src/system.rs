@@ -5,7 +5,7 @@ use chimera_model::limits::{MEMORY_BYTES, MEMORY_LINES};
 use chimera_model::{MemoryDir, ToolKind};
 use chimera_policy::Grant;
 
-use crate::placeholders::Template;
+use crate::template::Template;
 use crate::{Activation, defuse, fence};
 
 /// Builds an agent's system prompt: its body, its preloaded skills, then its memory.

@@ -1,0 +1,12 @@
+//! Codex has no commands, so a body that is said to be one of its commands is plain text.
+
+use super::syntax::{Attachments, Syntax};
+
+pub(super) const SYNTAX: Syntax = Syntax {
+    placeholder: |_, _| None,
+    backslash_escapes: false,
+    leftovers: |left, values| values.line_if_unused(left),
+    mark: |_, _| None,
+    splits_arguments: true,
+    attachments: Attachments::FromProject,
+};

@@ -1,0 +1,12 @@
+//! Cursor's commands are plain text, which the arguments follow.
+
+use super::syntax::{Attachments, Syntax};
+
+pub(super) const SYNTAX: Syntax = Syntax {
+    placeholder: |_, _| None,
+    backslash_escapes: false,
+    leftovers: |left, values| values.line_if_unused(left),
+    mark: |_, _| None,
+    splits_arguments: true,
+    attachments: Attachments::FromProject,
+};
