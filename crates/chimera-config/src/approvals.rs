@@ -6,7 +6,8 @@ use chimera_model::{Code, Diagnostic, Fingerprint, Host, Kind, Name, Origin, Sou
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::write::edit_file;
-use crate::{Actor, Config, Environment, WriteError, WriteErrorKind, toml_file};
+use crate::write::refusal;
+use crate::{Actor, Cause, Config, Environment, Refusal, toml_file};
 
 const FILE: &str = "approved.toml";
 const VERSION: i64 = 1;
@@ -182,10 +183,10 @@ impl Config {
         &self,
         actor: Actor,
         approved: impl IntoIterator<Item = Approved>,
-    ) -> Result<(), WriteError> {
+    ) -> Result<(), Refusal> {
         if actor != Actor::Owner {
             let message = "approving is owner-only: a bridge may only revoke";
-            return Err(WriteError::new(WriteErrorKind::OwnerOnly, message));
+            return Err(refusal(Cause::OwnerOnly, message));
         }
         let new = ApprovedSet::new(approved.into_iter().collect());
         let is_replaced =
@@ -194,7 +195,7 @@ impl Config {
     }
 
     /// Removes the approvals that `which` picks, and gives them. A bridge may do this too.
-    pub fn revoke(&self, which: impl Fn(&Approved) -> bool) -> Result<Vec<Approved>, WriteError> {
+    pub fn revoke(&self, which: impl Fn(&Approved) -> bool) -> Result<Vec<Approved>, Refusal> {
         self.edit_approvals(which, &[])
     }
 
@@ -202,15 +203,15 @@ impl Config {
         &self,
         is_removed: impl Fn(&Approved) -> bool,
         added: &[Approved],
-    ) -> Result<Vec<Approved>, WriteError> {
+    ) -> Result<Vec<Approved>, Refusal> {
         let path = ApprovedSet::path(self.host(), self.environment()).ok_or_else(|| {
             let message = "there is no record of approvals to change: no usable home is known";
-            WriteError::new(WriteErrorKind::Io, message)
+            refusal(Cause::File, message)
         })?;
         edit_file(&path, "approve fewer, or revoke some", |document| {
             let mut removed = entries(document).map_err(|flaw| {
                 let message = format!("{path} was not changed: {}", flaw.message());
-                WriteError::new(WriteErrorKind::BrokenFile, message)
+                refusal(Cause::File, message)
             })?;
             removed.retain(&is_removed);
             if removed.is_empty() && added.is_empty() {

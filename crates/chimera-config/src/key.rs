@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use chimera_model::{Alias, Host, Name, Role, text};
+use chimera_model::{Alias, Cause, Host, Name, Refusal, Role, text};
 
 pub(crate) const TABLES: [&str; 4] = ["skills", "agents", "models", "policy"];
 pub(crate) const PLUGIN_TOOLS: &str = "plugin-tools";
@@ -180,5 +180,11 @@ impl FromStr for Key {
             let nearest = keys.iter().find(|key| resembles(key.leaf())).cloned();
             UnknownKey { written: text::one_line(written), nearest }
         })
+    }
+}
+
+impl From<UnknownKey> for Refusal {
+    fn from(error: UnknownKey) -> Refusal {
+        Refusal::new(Cause::NotFound, error)
     }
 }

@@ -40,8 +40,9 @@ pub use approvals::{Approved, ApprovedSet};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_fs::FileSystem;
 pub use chimera_model::{
-    Alias, Approval, Code, Diagnostic, Fingerprint, Harness, Host, InvalidHandle, Kind, Location,
-    Models, Name, OptIn, Origin, Reach, Review, Role, Severity, Source, ToolRule,
+    Alias, Approval, Cause, Code, Diagnostic, Fingerprint, Harness, Host, InvalidHandle, Kind,
+    Location, Models, Name, OptIn, Origin, Reach, Refusal, Review, Role, Severity, Source,
+    ToolRule,
 };
 pub use config::Config;
 pub use disabled::DisabledList;
@@ -49,4 +50,4 @@ pub use environment::Environment;
 pub use key::{Key, UnknownKey};
 pub use settings::{Layer, Settings, all_sources, default_foreign_skill_dirs};
 pub use value::{InvalidSetting, SettingValue};
-pub use write::{Actor, WriteError, WriteErrorKind};
+pub use write::Actor;

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use chimera_model::text;
+use chimera_model::{Cause, Refusal, text};
 use toml::de::DeValue;
 
 use crate::Key;
@@ -31,6 +31,12 @@ pub enum SettingValue {
 pub struct InvalidSetting {
     pub(crate) key: Key,
     pub(crate) expected: String,
+}
+
+impl From<InvalidSetting> for Refusal {
+    fn from(error: InvalidSetting) -> Refusal {
+        Refusal::new(Cause::InvalidValue, error)
+    }
 }
 
 /// Says what was expected instead.

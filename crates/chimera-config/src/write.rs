@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use camino::Utf8Path;
 use chimera_fs::{Decoded, Disk, FileSystem, is_too_dense};
 use chimera_model::limits::SETTINGS_BYTES;
-use chimera_model::{Diagnostic, text};
+use chimera_model::{Cause, Diagnostic, Refusal, text};
 use toml_edit::DocumentMut;
 
 use crate::entry::Entry;
@@ -23,42 +23,13 @@ pub enum Actor {
     Bridge,
 }
 
-/// Why a setting was not changed. The file is as it was.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct WriteError {
-    kind: WriteErrorKind,
-    message: String,
+/// Why a file was not changed, on one line.
+pub(crate) fn refusal(cause: Cause, message: impl ToString) -> Refusal {
+    Refusal::new(cause, text::one_line(&message.to_string()))
 }
 
-/// The kinds of [`WriteError`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum WriteErrorKind {
-    /// Only the owner may make this change.
-    OwnerOnly,
-    /// The key does not accept the value, or the file would be too large with it.
-    InvalidValue,
-    /// The file cannot be read or parsed, so it is not overwritten.
-    BrokenFile,
-    /// The system refused the write.
-    Io,
-}
-
-impl WriteError {
-    pub(crate) fn new(kind: WriteErrorKind, message: impl ToString) -> WriteError {
-        WriteError { kind, message: text::one_line(&message.to_string()) }
-    }
-
-    fn broken(path: &Utf8Path, problem: &str) -> WriteError {
-        let message = format!("{path} was not changed: {problem}; mend it first");
-        WriteError::new(WriteErrorKind::BrokenFile, message)
-    }
-
-    /// Why the setting was not changed.
-    pub fn kind(&self) -> WriteErrorKind {
-        self.kind
-    }
+fn broken(path: &Utf8Path, problem: &str) -> Refusal {
+    refusal(Cause::File, format!("{path} was not changed: {problem}; mend it first"))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +47,7 @@ impl Config {
         actor: Actor,
         key: &Key,
         value: impl Into<SettingValue>,
-    ) -> Result<(), WriteError> {
+    ) -> Result<(), Refusal> {
         self.set_together(actor, &[(key.clone(), value.into())])
     }
 
@@ -85,7 +56,7 @@ impl Config {
         &self,
         actor: Actor,
         values: &[(Key, SettingValue)],
-    ) -> Result<(), WriteError> {
+    ) -> Result<(), Refusal> {
         self.write(actor, values, Change::Replace)
     }
 
@@ -95,10 +66,10 @@ impl Config {
         actor: Actor,
         key: &Key,
         items: impl Into<SettingValue>,
-    ) -> Result<(), WriteError> {
+    ) -> Result<(), Refusal> {
         if !key.is_list() {
             let message = format!("`{key}` is not a list");
-            return Err(WriteError::new(WriteErrorKind::InvalidValue, message));
+            return Err(refusal(Cause::InvalidValue, message));
         }
         self.write(actor, &[(key.clone(), items.into())], Change::Add)
     }
@@ -108,8 +79,8 @@ impl Config {
         actor: Actor,
         values: &[(Key, SettingValue)],
         change: Change,
-    ) -> Result<(), WriteError> {
-        let owner_only = |message: String| WriteError::new(WriteErrorKind::OwnerOnly, message);
+    ) -> Result<(), Refusal> {
+        let owner_only = |message: String| refusal(Cause::OwnerOnly, message);
         let mut checked = Vec::new();
         for (key, value) in values {
             if actor != Actor::Owner && !matches!(key, Key::DisabledSkills | Key::DisabledAgents) {
@@ -120,16 +91,16 @@ impl Config {
             checked.push((key, self.normal_form(key, value)?));
         }
         let path = self.path().ok_or_else(|| {
-            WriteError::new(WriteErrorKind::Io, "there is no config file to change: no usable home is known, or the host gave the settings")
+            refusal(Cause::File, "there is no config file to change: no usable home is known, or the host gave the settings")
         })?;
         let keys: Vec<String> = values.iter().map(|(key, _)| format!("`{key}`")).collect();
         edit_file(&path, &format!("shorten {}", keys.join(" or ")), |document| {
             for (key, value) in checked {
                 let entry = Entry::find(document, key).ok_or_else(|| {
-                    WriteError::broken(&path, &format!("what should hold `{key}` is not a table"))
+                    broken(&path, &format!("what should hold `{key}` is not a table"))
                 })?;
                 if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
-                    return Err(WriteError::broken(&path, &format!("`{key}` is not a list there")));
+                    return Err(broken(&path, &format!("`{key}` is not a list there")));
                 }
                 match (change, value) {
                     (Change::Add, SettingValue::List(items)) => {
@@ -153,12 +124,12 @@ impl Config {
     }
 
     /// Checks `value`, and spells it as the file should: `yes` becomes `true`.
-    fn normal_form(&self, key: &Key, value: &SettingValue) -> Result<SettingValue, WriteError> {
+    fn normal_form(&self, key: &Key, value: &SettingValue) -> Result<SettingValue, Refusal> {
         if *value == SettingValue::Unset {
             return Ok(SettingValue::Unset);
         }
         let settings = self.defaults().with(key.clone(), value.clone());
-        let invalid = |error| WriteError::new(WriteErrorKind::InvalidValue, error);
+        let invalid = |error| refusal(Cause::InvalidValue, error);
         Ok(settings.map_err(invalid)?.value(key))
     }
 }
@@ -169,16 +140,13 @@ impl Config {
 pub(crate) fn edit_file<T>(
     path: &Utf8Path,
     to_shrink: &str,
-    change: impl FnOnce(&mut DocumentMut) -> Result<T, WriteError>,
-) -> Result<T, WriteError> {
-    let failed = |error: io::Error| {
-        WriteError::new(WriteErrorKind::Io, format!("{path} was not changed: {error}"))
-    };
+    change: impl FnOnce(&mut DocumentMut) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
+    let failed =
+        |error: io::Error| refusal(Cause::File, format!("{path} was not changed: {error}"));
     let broken = |diagnostic: Diagnostic| match diagnostic.location() {
-        Some(at) => {
-            WriteError::broken(path, &format!("{}, on line {}", diagnostic.problem(), at.line()))
-        }
-        None => WriteError::broken(path, diagnostic.problem()),
+        Some(at) => broken(path, &format!("{}, on line {}", diagnostic.problem(), at.line())),
+        None => broken(path, diagnostic.problem()),
     };
 
     let _lock = lock(path).map_err(failed)?;
@@ -198,8 +166,8 @@ pub(crate) fn edit_file<T>(
     }
     let bytes = decoded.encode(&text);
     if bytes.len() > SETTINGS_BYTES || is_too_dense(&text) {
-        return Err(WriteError::new(
-            WriteErrorKind::InvalidValue,
+        return Err(refusal(
+            Cause::InvalidValue,
             format!("{path} was not changed: it would be too large to read again; {to_shrink}"),
         ));
     }

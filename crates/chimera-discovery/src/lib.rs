@@ -43,16 +43,16 @@ pub use catalog::Catalog;
 pub use catalog::candidate::{Candidate, Outcome};
 pub use catalog::changes::Changes;
 pub use catalog::findings::ScanStats;
-pub use catalog::lookup::{LookupError, LookupErrorKind};
+pub use catalog::lookup::LookupError;
 pub use catalog::place::{Place, PlaceState};
 pub use check::{CheckOptions, CheckReport};
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Ask, AskKind, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Harness, Host,
-    InvalidHandle, Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope, Severity,
-    Skill, Source, ToolRule,
+    Agent, Ask, AskKind, Cause, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Harness,
+    Host, InvalidHandle, Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope,
+    Severity, Skill, Source, ToolRule,
 };
 pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;

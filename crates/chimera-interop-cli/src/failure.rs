@@ -2,7 +2,7 @@
 
 use std::io;
 
-use chimera_interop::config::{InvalidSetting, UnknownKey, WriteError};
+use chimera_interop::config::{InvalidSetting, UnknownKey};
 use chimera_interop::view::Refusal;
 use chimera_interop::{Error, LookupError};
 
@@ -31,4 +31,4 @@ macro_rules! refusals {
     )+};
 }
 
-refusals!(Error, InvalidSetting, LookupError, UnknownKey, WriteError);
+refusals!(Error, InvalidSetting, LookupError, UnknownKey);

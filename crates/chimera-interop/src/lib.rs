@@ -77,15 +77,14 @@ pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
 pub use chimera_discovery::{
-    Cache, Catalog, CheckOptions, LookupError, LookupErrorKind, Plan, Root, Sources, read_skill_at,
-    scan_roots,
+    Cache, Catalog, CheckOptions, LookupError, Plan, Root, Sources, read_skill_at, scan_roots,
 };
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Approval, Code, Definition, Diagnostic, Form, Handle, Harness, Header, HeaderError,
-    Host, Invocation, Kind, Name, Origin, Reach, Scope, Severity, Skill, Source, Tool, ToolKind,
-    ToolList, ToolRule, Vocabulary,
+    Agent, Approval, Cause, Code, Definition, Diagnostic, Form, Handle, Harness, Header,
+    HeaderError, Host, Invocation, Kind, Name, Origin, Reach, Scope, Severity, Skill, Source, Tool,
+    ToolKind, ToolList, ToolRule, Vocabulary,
 };
 pub use chimera_policy::{
     Call, Decision, Grant, Offer, Reason, Removal, SavedLedger, SkillNarrowing, Taint, TaintKind,
@@ -96,7 +95,7 @@ pub use chimera_prompt::{
 };
 pub use chimera_search::SearchIndex;
 pub use chimera_session::{
-    ActiveSkill, DiscoverOptions, Error, ErrorKind, ForeignConfig, Interop, InteropBuilder,
-    Matches, Run, Session, discover_all_skills, discover_foreign_skills, is_memory_path,
-    memory_pathspecs, resolve_foreign_config,
+    ActiveSkill, DiscoverOptions, Error, ForeignConfig, Interop, InteropBuilder, Matches, Run,
+    Session, discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,
+    resolve_foreign_config,
 };

@@ -5,8 +5,7 @@ use std::sync::{Arc, OnceLock};
 use chimera_interop::fs::Metadata;
 use chimera_interop::model::text;
 use chimera_interop::{
-    Catalog, Harness, Interop, Kind, LookupErrorKind, SearchIndex, Session, Skill, Utf8PathBuf,
-    Vocabulary,
+    Catalog, Cause, Harness, Interop, Kind, SearchIndex, Session, Skill, Utf8PathBuf, Vocabulary,
 };
 
 /// Characters of a client's own words that an error repeats.
@@ -81,11 +80,11 @@ impl Shelf {
                 return Ok(skill);
             }
             Ok(_) => "is not served, because this harness loads it by itself or switches it off",
-            Err(error) => match error.kind() {
-                LookupErrorKind::NotFound => "was not found; `search_skills` gives the names",
-                LookupErrorKind::Ambiguous => "is ambiguous; give its whole name, with its prefix",
-                LookupErrorKind::Disabled => "is switched off",
-                LookupErrorKind::Unapproved => "is not approved; the owner has to review it",
+            Err(error) => match error.cause() {
+                Cause::NotFound => "was not found; `search_skills` gives the names",
+                Cause::Ambiguous => "is ambiguous; give its whole name, with its prefix",
+                Cause::Disabled => "is switched off",
+                Cause::Unapproved => "is not approved; the owner has to review it",
                 _ => "cannot be loaded; `chimera-interop why` tells the owner why",
             },
         };

@@ -5,7 +5,7 @@ use chimera_discovery::{Catalog, LookupError};
 use chimera_model::{Agent, Code, Definition, Diagnostic, Kind, Name, Review, Skill};
 use chimera_policy::Call;
 
-use crate::{Error, ErrorKind, Session};
+use crate::{Cause, Error, Session};
 
 impl Session {
     /// Fails if the model may not have this skill or agent, as far as is known without the disk.
@@ -59,7 +59,7 @@ impl Session {
         self.require_of_main(&call)?;
         if definition.is_manual_only() || self.state().settings.disabled(kind).is_in_doubt() {
             let why = format!("the {kind} `{name}` is manual-only, so only the owner can use it");
-            return Err(Error::new(ErrorKind::Denied, why));
+            return Err(Error::new(Cause::Denied, why));
         }
         self.require_enabled(definition).map_err(|cause| self.unread(cause))
     }

@@ -8,7 +8,7 @@ use chimera_policy::{PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, SkillPrompt};
 
 use crate::session::Variables;
-use crate::{Error, ErrorKind, Session};
+use crate::{Cause, Error, Session};
 
 impl Session {
     /// Sets the value of `${CLAUDE_SESSION_ID}` in the skills that are activated from now on.
@@ -80,7 +80,7 @@ impl Session {
         prompt
             .with_resources(self.resources_to_name(skill))
             .render()
-            .map_err(|error| Error::new(ErrorKind::TooLarge, error.to_string()))
+            .map_err(|error| Error::new(Cause::TooLarge, error.to_string()))
     }
 
     /// Activates the skills that `agent` preloads, as far as they fit.

@@ -1,66 +1,47 @@
-use chimera_discovery::{LookupError, LookupErrorKind};
+use chimera_discovery::LookupError;
 use chimera_fs::FileSystem;
-use chimera_model::{Code, Diagnostic};
+use chimera_model::{Cause, Code, Diagnostic, Refusal};
 
 /// Why a session refused or failed to do something. Its message is one line, fit for a model or an owner.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    kind: ErrorKind,
+    cause: Cause,
     message: String,
-}
-
-/// The kinds of [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum ErrorKind {
-    /// The policy does not allow it.
-    Denied,
-    /// It needed the owner's approval, and did not get it.
-    NotApproved,
-    /// The file or name is not there.
-    NotFound,
-    /// Something is over its size limit.
-    TooLarge,
-    /// The text to replace is not in the file exactly once.
-    NoUniqueMatch,
-    /// A file could not be read or written.
-    File,
 }
 
 /// Lets `session.start(catalog.agent(name)?)?` have one error type.
 impl From<LookupError> for Error {
     fn from(error: LookupError) -> Error {
-        let kind = match error.kind() {
-            LookupErrorKind::Disabled => ErrorKind::Denied,
-            LookupErrorKind::Rejected => ErrorKind::File,
-            LookupErrorKind::Unapproved => ErrorKind::NotApproved,
-            _ => ErrorKind::NotFound,
-        };
-        Error::new(kind, error.to_string())
+        Error::new(error.cause(), error.to_string())
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Refusal {
+        Refusal::new(error.cause, error.message)
     }
 }
 
 impl Error {
-    pub(crate) fn new(kind: ErrorKind, message: impl AsRef<str>) -> Error {
-        Error { kind, message: chimera_prompt::defused(message.as_ref()) }
+    pub(crate) fn new(cause: Cause, message: impl AsRef<str>) -> Error {
+        Error { cause, message: chimera_prompt::defused(message.as_ref()) }
     }
 
     pub(crate) fn from_diagnostic(diagnostic: Diagnostic, fs: &dyn FileSystem) -> Error {
-        let kind = match diagnostic.code() {
-            Code::FileTooLarge => ErrorKind::TooLarge,
-            Code::Unapproved => ErrorKind::NotApproved,
-            Code::LinkRefused | Code::SwitchedOff => ErrorKind::Denied,
-            _ if diagnostic.path().is_some_and(|path| fs.kind(path).is_none()) => {
-                ErrorKind::NotFound
-            }
-            _ => ErrorKind::File,
+        let cause = match diagnostic.code() {
+            Code::FileTooLarge => Cause::TooLarge,
+            Code::Unapproved => Cause::Unapproved,
+            Code::LinkRefused => Cause::Denied,
+            Code::SwitchedOff => Cause::Disabled,
+            _ if diagnostic.path().is_some_and(|path| fs.kind(path).is_none()) => Cause::NotFound,
+            _ => Cause::File,
         };
-        Error::new(kind, diagnostic.to_string())
+        Error::new(cause, diagnostic.to_string())
     }
 
-    /// What kind of error it is.
-    pub fn kind(&self) -> ErrorKind {
-        self.kind
+    /// What a program can match on.
+    pub fn cause(&self) -> Cause {
+        self.cause
     }
 }

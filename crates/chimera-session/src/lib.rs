@@ -32,16 +32,15 @@ pub use active_skill::ActiveSkill;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_config::{
     Actor, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings, UnknownKey,
-    WriteError,
 };
 pub use chimera_discovery::{
     Cache, Catalog, CheckOptions, CheckReport, Comparison, FileSystem, HindranceKind, LookupError,
     Outcome, PlaceState, Plan, Root, Sources, Strictness,
 };
 pub use chimera_model::{
-    Agent, Approval, Ask, AskKind, Definition, Diagnostic, Digest, Effort, Form, Handle, Harness,
-    Header, Host, Kind, MemoryScope, Name, Reach, Resource, Role, Scope, Skill, Source, Tool,
-    ToolList,
+    Agent, Approval, Ask, AskKind, Cause, Definition, Diagnostic, Digest, Effort, Form, Handle,
+    Harness, Header, Host, Kind, MemoryScope, Name, Reach, Refusal, Resource, Role, Scope, Skill,
+    Source, Tool, ToolList,
 };
 pub use chimera_policy::{
     Call, Decision, Grant, Offer, Reason, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,
@@ -49,7 +48,7 @@ pub use chimera_policy::{
 };
 pub use chimera_prompt::{Activation, Arguments, Listing, Section, Snippet};
 pub use chimera_search::SearchIndex;
-pub use error::{Error, ErrorKind};
+pub use error::Error;
 pub use interop::{Interop, InteropBuilder};
 pub use memory::{is_memory_path, memory_pathspecs};
 pub use run::Run;

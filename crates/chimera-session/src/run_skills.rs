@@ -6,7 +6,7 @@ use chimera_model::{Definition, Skill, Vocabulary};
 use chimera_policy::{Call, Grant, Offer, Policy, Removal};
 use chimera_prompt::{Activation, Arguments};
 
-use crate::{Error, ErrorKind, Run};
+use crate::{Cause, Error, Run};
 
 const TOOL: &str = "Skill";
 
@@ -79,6 +79,6 @@ impl Run {
         let (name, plugin) = (skill.name(), plugin.name());
         let why =
             format!("`{name}` is the repository's, not the plugin `{plugin}`'s; do without it");
-        Err(Error::new(ErrorKind::Denied, why))
+        Err(Error::new(Cause::Denied, why))
     }
 }

@@ -11,7 +11,7 @@ use chimera_policy::{
 };
 
 use crate::paths::Paths;
-use crate::{Error, ErrorKind};
+use crate::{Cause, Error};
 
 /// One conversation: the host's tools under the owner's settings, and what it has been told.
 ///
@@ -254,7 +254,7 @@ impl Session {
 
 fn refuse_if_denied(decision: Decision) -> Result<(), Error> {
     match decision {
-        Decision::Deny(why) => Err(Error::new(ErrorKind::Denied, why.as_str())),
+        Decision::Deny(why) => Err(Error::new(Cause::Denied, why.as_str())),
         Decision::Allow | Decision::Ask(_) => Ok(()),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use chimera_model::{Code, Kind, Name, text};
+use chimera_model::{Cause, Code, Kind, Name, Refusal, text};
 
 use super::candidate::{Candidate, Outcome, how_to_approve};
 use super::switch::Effect;
@@ -14,7 +14,7 @@ use super::switch::Effect;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.message)]
 pub struct LookupError {
-    kind: LookupErrorKind,
+    cause: Cause,
     message: Message,
     owners_message: Box<Message>,
 }
@@ -37,26 +37,16 @@ impl fmt::Display for Message {
     }
 }
 
-/// The kinds of [`LookupError`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LookupErrorKind {
-    /// Nothing has the name.
-    NotFound,
-    /// Several plugins have it as a bare name.
-    Ambiguous,
-    /// The owner switched it off.
-    Disabled,
-    /// The file that has it was rejected.
-    Rejected,
-    /// Review is required, and the owner has not approved it as it is now.
-    Unapproved,
+impl From<LookupError> for Refusal {
+    fn from(error: LookupError) -> Refusal {
+        Refusal::new(error.cause, error)
+    }
 }
 
 impl LookupError {
     /// Why the name gave nothing.
-    pub fn kind(&self) -> LookupErrorKind {
-        self.kind
+    pub fn cause(&self) -> Cause {
+        self.cause
     }
 
     /// The same error, with all that the owner may be told.
@@ -73,7 +63,7 @@ impl LookupError {
     }
 
     /// `meant` are the candidates that the name may have meant.
-    fn with_hints(kind: LookupErrorKind, problem: String, meant: &[&Candidate]) -> LookupError {
+    fn with_hints(cause: Cause, problem: String, meant: &[&Candidate]) -> LookupError {
         // An agent's name may hold any text, and the model did not ask for this one.
         let is_plain = |c: char| c.is_alphanumeric() || " -_.:/".contains(c);
         let is_for_model = |candidate: &&&Candidate| {
@@ -85,7 +75,7 @@ impl LookupError {
         let owners_message =
             Message { problem: problem.clone(), hints: meant.iter().map(name).collect() };
         LookupError {
-            kind,
+            cause,
             message: Message { problem, hints },
             owners_message: owners_message.into(),
         }
@@ -93,18 +83,18 @@ impl LookupError {
 
     pub(super) fn not_found(kind: Kind, name: &str, near: &[&Candidate]) -> LookupError {
         let problem = format!("no {kind} is called `{name}`");
-        LookupError::with_hints(LookupErrorKind::NotFound, problem, near)
+        LookupError::with_hints(Cause::NotFound, problem, near)
     }
 
     pub(super) fn ambiguous(name: &str, holders: &[&Candidate]) -> LookupError {
         let problem = format!("`{name}` is ambiguous without its prefix");
-        LookupError::with_hints(LookupErrorKind::Ambiguous, problem, holders)
+        LookupError::with_hints(Cause::Ambiguous, problem, holders)
     }
 
     pub(super) fn not_loaded(name: &str, holder: &Candidate) -> LookupError {
         let kind = holder.kind();
         let same = |state: String| (state.clone(), state);
-        let (error, (for_model, for_owner)) = match holder.outcome() {
+        let (cause, (for_model, for_owner)) = match holder.outcome() {
             // This has no word of a file that is not approved, not even its name.
             Outcome::Unapproved(why) => {
                 let remedy = match why.code() {
@@ -112,7 +102,7 @@ impl LookupError {
                     _ => why.remedy().unwrap_or_default(),
                 };
                 let state = format!("is not approved: {}; {remedy}", why.problem());
-                (LookupErrorKind::Unapproved, same(state))
+                (Cause::Unapproved, same(state))
             }
             Outcome::Rejected(why) => {
                 let unquoted = "was rejected; `chimera-interop check` says why".to_owned();
@@ -122,7 +112,7 @@ impl LookupError {
                     true => same(quoted),
                     false => (unquoted, quoted),
                 };
-                (LookupErrorKind::Rejected, states)
+                (Cause::Rejected, states)
             }
             _ => {
                 let state = |why: Option<&str>| match why {
@@ -130,13 +120,13 @@ impl LookupError {
                     None => format!("is switched off; remove it from `{kind}s.disabled` to use it"),
                 };
                 let for_model = state(holder.reason_for_model(Effect::Off));
-                (LookupErrorKind::Disabled, (for_model, state(holder.switched_off_by())))
+                (Cause::Disabled, (for_model, state(holder.switched_off_by())))
             }
         };
         let message =
             |state| Message { problem: format!("the {kind} `{name}` {state}"), hints: Vec::new() };
         LookupError {
-            kind: error,
+            cause,
             message: message(for_model),
             owners_message: message(for_owner).into(),
         }

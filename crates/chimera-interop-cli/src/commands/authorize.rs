@@ -2,7 +2,7 @@
 
 use chimera_interop::view::Verdict;
 use chimera_interop::{
-    Call, Decision, Error, Kind, LookupError, LookupErrorKind, Offer, Reason, Run, Session,
+    Call, Cause, Decision, Error, Kind, LookupError, Offer, Reason, Run, Session,
 };
 
 use crate::args::CallArgs;
@@ -61,7 +61,7 @@ fn require_definitions(
 /// A name that no file has may be the host's own.
 fn unless_unknown<T>(found: Result<T, LookupError>) -> Result<Option<T>, LookupError> {
     match found {
-        Err(error) if error.kind() == LookupErrorKind::NotFound => Ok(None),
+        Err(error) if error.cause() == Cause::NotFound => Ok(None),
         found => found.map(Some),
     }
 }

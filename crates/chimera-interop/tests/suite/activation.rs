@@ -5,7 +5,7 @@ use std::fs;
 
 use crate::common::Machine;
 use chimera_interop::policy::TaintKind;
-use chimera_interop::{Code, ErrorKind, Key, Listing, Sources, ToolSchema};
+use chimera_interop::{Cause, Code, Key, Listing, Sources, ToolSchema};
 
 const SKILL: &str = "home/.chimera/skills/s/SKILL.md";
 
@@ -20,15 +20,15 @@ fn a_skill_is_read_as_it_is_at_activation() {
     machine.define(SKILL, "description: d\nargument-hint: a", "new $0");
     assert!(activate().unwrap().text().contains("\nnew x\n"));
     machine.define(SKILL, "description: d\ndisable-model-invocation: yes", "");
-    assert_eq!(activate().unwrap_err().kind(), ErrorKind::Denied);
+    assert_eq!(activate().unwrap_err().cause(), Cause::Denied);
     assert!(session.activate_as_owner(catalog.skill("s").unwrap(), "").is_ok());
     for size in [(1 << 20) + 1, 5 << 20] {
         machine.define(SKILL, "description: d", &"x".repeat(size));
-        assert_eq!(activate().unwrap_err().kind(), ErrorKind::TooLarge);
+        assert_eq!(activate().unwrap_err().cause(), Cause::TooLarge);
     }
     fs::remove_file(machine.path(SKILL)).unwrap();
     let error = activate().unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::NotFound);
+    assert_eq!(error.cause(), Cause::NotFound);
     assert!(error.to_string().ends_with(
         "SKILL.md: the skill was removed after it was listed; restore it, or scan again"
     ));
@@ -52,7 +52,7 @@ fn arguments_are_split_outside_quotes_and_cannot_swell_a_skill_without_bound() {
     assert!(text("Ann's login isn't").contains("[Ann's][login][isn't]"));
     assert!(text(r#"C:\work\a.txt "two words""#).contains(r"[C:\work\a.txt][two words][$2]"));
     let swollen = session.activate(catalog.skill("many").unwrap(), "x".repeat(100_000));
-    assert_eq!(swollen.unwrap_err().kind(), ErrorKind::TooLarge);
+    assert_eq!(swollen.unwrap_err().cause(), Cause::TooLarge);
 }
 
 #[cfg(unix)]
@@ -71,18 +71,18 @@ fn resources_are_read_only_inside_the_skill_or_its_plugin() {
     let interop = builder.argument(Key::ScanForeign, true).argument(Key::ScanPlugins, true).build();
     let (catalog, session) = (interop.scan(), interop.session([]));
     let read = |name, path: &str| {
-        session.read_resource(catalog.skill(name).unwrap(), path).map_err(|error| error.kind())
+        session.read_resource(catalog.skill(name).unwrap(), path).map_err(|error| error.cause())
     };
 
     assert_eq!(read("s", "./references/a.md").unwrap(), b"inside");
     assert_eq!(read("p", "../../common.md").unwrap(), b"plugin");
     assert_eq!(
         (read("s", "huge.bin"), read("s", "gone")),
-        (Err(ErrorKind::TooLarge), Err(ErrorKind::NotFound))
+        (Err(Cause::TooLarge), Err(Cause::NotFound))
     );
     for path in ["leak", "../secret", machine.path("store/secret").as_str(), "../../kit/common.md"]
     {
-        assert_eq!(read("s", path), Err(ErrorKind::Denied), "{path}");
+        assert_eq!(read("s", path), Err(Cause::Denied), "{path}");
     }
     let activation = session.activate(catalog.skill("s").unwrap(), "").unwrap();
     assert_eq!(
@@ -103,8 +103,8 @@ fn a_repository_skill_that_becomes_a_link_is_not_read() {
     fs::remove_file(machine.path(path)).unwrap();
     machine.link(path, "home/private.md");
     assert_eq!(
-        interop.session([]).activate(catalog.skill("s").unwrap(), "").unwrap_err().kind(),
-        ErrorKind::Denied
+        interop.session([]).activate(catalog.skill("s").unwrap(), "").unwrap_err().cause(),
+        Cause::Denied
     );
 }
 

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use crate::common::Machine;
 use chimera_interop::policy::{Taint, TaintKind};
 use chimera_interop::{
-    Approval, Call, Code, ErrorKind, Key, Offer, Reach, Run, Vocabulary, is_memory_path,
+    Approval, Call, Cause, Code, Key, Offer, Reach, Run, Vocabulary, is_memory_path,
     memory_pathspecs,
 };
 
@@ -27,22 +27,22 @@ fn start(machine: &Machine) -> Run {
 }
 
 /// Writes, and fails the test if the owner is asked.
-fn write(run: &Run, path: &str, content: &str) -> Result<(), ErrorKind> {
-    run.write_memory(path, content, |why| panic!("asked: {why}")).map_err(|error| error.kind())
+fn write(run: &Run, path: &str, content: &str) -> Result<(), Cause> {
+    run.write_memory(path, content, |why| panic!("asked: {why}")).map_err(|error| error.cause())
 }
 
 #[test]
 fn the_directory_is_made_by_the_first_write_and_read_by_the_next_run() {
     let machine = Machine::new();
     let run = start(&machine);
-    assert_eq!(run.read_memory("MEMORY.md").unwrap_err().kind(), ErrorKind::NotFound);
+    assert_eq!(run.read_memory("MEMORY.md").unwrap_err().cause(), Cause::NotFound);
     assert!(!machine.path("project/.claude/agent-memory").exists());
 
     write(&run, machine.path(INDEX).as_str(), "one two two").unwrap();
     write(&run, "topics/build.md", "more").unwrap();
     assert_eq!(
-        run.edit_memory("MEMORY.md", "two", "x", |_| true).unwrap_err().kind(),
-        ErrorKind::NoUniqueMatch
+        run.edit_memory("MEMORY.md", "two", "x", |_| true).unwrap_err().cause(),
+        Cause::NoUniqueMatch
     );
     run.edit_memory("MEMORY.md", "one", "three", |_| true).unwrap();
     assert_eq!(run.read_memory("./topics/build.md").unwrap(), "more");
@@ -50,7 +50,7 @@ fn the_directory_is_made_by_the_first_write_and_read_by_the_next_run() {
     machine.write(INDEX, "a\r\nb\r\n");
     run.edit_memory("MEMORY.md", "a\r\n", "c\r\nd\n", |_| true).unwrap();
     assert_eq!(machine.read(INDEX), "c\r\nd\r\nb\r\n");
-    assert_eq!(write(&run, "MEMORY.md", &"x".repeat(2 << 20)), Err(ErrorKind::TooLarge));
+    assert_eq!(write(&run, "MEMORY.md", &"x".repeat(2 << 20)), Err(Cause::TooLarge));
 }
 
 #[test]
@@ -64,8 +64,8 @@ fn manual_mode_asks_before_each_write() {
         yes
     };
     assert_eq!(
-        run.write_memory("MEMORY.md", "no", |_| answer(false)).unwrap_err().kind(),
-        ErrorKind::NotApproved
+        run.write_memory("MEMORY.md", "no", |_| answer(false)).unwrap_err().cause(),
+        Cause::Unapproved
     );
     assert!(!machine.path("project/.claude/agent-memory").exists());
     run.write_memory("MEMORY.md", "one", |_| answer(true)).unwrap();
@@ -77,7 +77,7 @@ fn manual_mode_asks_before_each_write() {
         run.session().set_reach(Reach::ReadOnly);
         true
     });
-    assert_eq!(narrowed_meanwhile.unwrap_err().kind(), ErrorKind::Denied);
+    assert_eq!(narrowed_meanwhile.unwrap_err().cause(), Cause::Denied);
 }
 
 #[test]
@@ -90,18 +90,18 @@ fn the_denylist_reach_plan_mode_and_taint_apply_to_memory() {
         start_with(&machine, machine.builder(), "permissionMode: plan"),
         start_with(&machine, machine.builder(), "disallowedTools: Write, Edit"),
     ] {
-        assert_eq!(write(&run, "MEMORY.md", "new"), Err(ErrorKind::Denied));
+        assert_eq!(write(&run, "MEMORY.md", "new"), Err(Cause::Denied));
         assert_eq!(
-            run.edit_memory("MEMORY.md", "old", "new", |_| true).unwrap_err().kind(),
-            ErrorKind::Denied
+            run.edit_memory("MEMORY.md", "old", "new", |_| true).unwrap_err().cause(),
+            Cause::Denied
         );
         assert_eq!(run.read_memory("MEMORY.md").unwrap(), "old");
     }
     let run = start(&machine);
     run.session().taint().record(Taint::new(TaintKind::Host, "https://example.com"));
     assert_eq!(
-        run.write_memory("MEMORY.md", "new", |_| false).unwrap_err().kind(),
-        ErrorKind::NotApproved
+        run.write_memory("MEMORY.md", "new", |_| false).unwrap_err().cause(),
+        Cause::Unapproved
     );
     assert_eq!(machine.read(INDEX), "old");
 }
@@ -121,14 +121,14 @@ fn no_path_leaves_the_directory() {
         .map(String::as_str)
         .chain(["../b/x.md", "..", ""])
     {
-        assert_eq!(write(&run, path, "x"), Err(ErrorKind::Denied), "{path}");
+        assert_eq!(write(&run, path, "x"), Err(Cause::Denied), "{path}");
         assert_eq!(
             run.authorize(&Call::new("write_file").with_path(path)).as_str(),
             "deny",
             "{path}"
         );
     }
-    assert_eq!(write(&run, ".git/config", "x"), Err(ErrorKind::Denied));
+    assert_eq!(write(&run, ".git/config", "x"), Err(Cause::Denied));
     let one_of_two =
         Call::new("write_file").with_path(machine.path(INDEX)).with_path("src/main.rs");
     assert_eq!(run.authorize(&one_of_two).as_str(), "deny");
@@ -151,7 +151,7 @@ fn a_link_that_appears_later_disables_memory_at_any_level() {
             fs::remove_dir_all(machine.path("project/.claude")).unwrap();
             machine.link(link, target);
 
-            assert_eq!(write(&run, "MEMORY.md", "x"), Err(ErrorKind::Denied), "{link} -> {target}");
+            assert_eq!(write(&run, "MEMORY.md", "x"), Err(Cause::Denied), "{link} -> {target}");
             assert_eq!(
                 run.authorize(&Call::new("Write").with_path(machine.path(INDEX))).as_str(),
                 "deny"
@@ -173,7 +173,7 @@ fn a_link_to_another_agents_memory_is_not_followed() {
     let run = start(&machine);
     machine.write("project/.claude/agent-memory/b/MEMORY.md", "secret");
     std::os::unix::fs::symlink("b", machine.path("project/.claude/agent-memory/a")).unwrap();
-    assert_eq!(write(&run, "MEMORY.md", "x"), Err(ErrorKind::Denied));
+    assert_eq!(write(&run, "MEMORY.md", "x"), Err(Cause::Denied));
     assert!(!run.session().start(run.agent()).unwrap().system_prompt().contains("secret"));
 }
 
@@ -250,7 +250,7 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_content() {
         let run = interop
             .session(Vocabulary::Claude.tools(["Write"]))
             .start_as_owner(&interop.scan().agents()[0]);
-        return assert_eq!(write(&run, "MEMORY.md", &"new".repeat(100_000)), Err(ErrorKind::File));
+        return assert_eq!(write(&run, "MEMORY.md", &"new".repeat(100_000)), Err(Cause::File));
     }
     let machine = Machine::new();
     write(&start(&machine), "MEMORY.md", "old").unwrap();

@@ -13,8 +13,8 @@ use chimera_interop::fs::{Disk, Entries, FileSystem, Metadata, OpenFile, Utf8Pat
 use chimera_interop::model::Review;
 use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_interop::{
-    Actor, Catalog, Code, Dialect, Error, ErrorKind, Interop, Key, Kind, Listing, LookupErrorKind,
-    Offer, Origin, Scope, SearchIndex, Session, Source, Sources, ToolSchema, Vocabulary,
+    Actor, Catalog, Cause, Code, Dialect, Error, Interop, Key, Kind, Listing, Offer, Origin, Scope,
+    SearchIndex, Session, Source, Sources, ToolSchema, Vocabulary,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -59,7 +59,7 @@ fn relink(machine: &Machine, path: &str, target: &str) {
 
 #[track_caller]
 fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>) {
-    assert_eq!(result.expect_err("a refusal").kind(), ErrorKind::NotApproved);
+    assert_eq!(result.expect_err("a refusal").cause(), Cause::Unapproved);
 }
 
 #[test]
@@ -110,7 +110,7 @@ fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
         let listed = chimera_interop::discovery::list_resources(skill);
         assert!(listed.iter().all(|it| it.path() != "scripts/added.sh"));
         for interop in [&interop, &open(&machine, "kit")] {
-            assert_eq!(interop.scan().skill("s").unwrap_err().kind(), LookupErrorKind::Unapproved);
+            assert_eq!(interop.scan().skill("s").unwrap_err().cause(), Cause::Unapproved);
         }
     }
 }

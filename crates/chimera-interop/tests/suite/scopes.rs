@@ -4,8 +4,8 @@ use crate::common::Machine;
 use chimera_interop::frontmatter::{Dialect, parse_agent};
 use chimera_interop::model::Plugin;
 use chimera_interop::{
-    Agent, Call, Decision, ErrorKind, Handle, Key, Offer, Origin, Run, Scope, Source, Sources,
-    Tool, ToolKind, ToolRule, Vocabulary,
+    Agent, Call, Cause, Decision, Handle, Key, Offer, Origin, Run, Scope, Source, Sources, Tool,
+    ToolKind, ToolRule, Vocabulary,
 };
 
 fn offer(tools: &[&str]) -> Offer {
@@ -37,8 +37,8 @@ fn a_skill_scope_binds_a_run_and_its_children_whether_or_not_the_tool_is_offered
         for run in [boss.start(catalog.agent("hand").unwrap()).unwrap(), boss] {
             assert!(run.activate(skill("tidy"), "").is_ok());
             assert_eq!(read(&run, "tidy").unwrap(), b"tidy");
-            assert_eq!(run.activate(skill("ship"), "").unwrap_err().kind(), ErrorKind::Denied);
-            assert_eq!(read(&run, "ship").unwrap_err().kind(), ErrorKind::Denied);
+            assert_eq!(run.activate(skill("ship"), "").unwrap_err().cause(), Cause::Denied);
+            assert_eq!(read(&run, "ship").unwrap_err().cause(), Cause::Denied);
         }
     }
 }
@@ -64,7 +64,7 @@ fn a_run_reads_no_file_of_a_manual_only_skill() {
 
     assert_eq!(read("kit:tidy", "notes.txt").unwrap(), b"tidy");
     for (name, path) in [("kit:ship", "notes.txt"), ("kit:tidy", "../ship/notes.txt")] {
-        assert_eq!(read(name, path).unwrap_err().kind(), ErrorKind::Denied, "{name}");
+        assert_eq!(read(name, path).unwrap_err().cause(), Cause::Denied, "{name}");
     }
     let listed = |name| session.list_resources_for_model(&catalog, skill(name), 9).len();
     assert_eq!(["kit:tidy", "kit:ship"].map(listed), [1, 0]);
@@ -89,7 +89,7 @@ fn a_skill_scope_holds_on_a_path_through_a_neighbour() {
         assert_eq!(read("../../shared.txt").unwrap(), b"for all");
         assert!(read("../style/SKILL.md").is_ok());
         for path in ["../ship/SKILL.md", "../ship/absent.txt"] {
-            assert_eq!(read(path).unwrap_err().kind(), ErrorKind::Denied, "{path}");
+            assert_eq!(read(path).unwrap_err().cause(), Cause::Denied, "{path}");
         }
         assert!(session.read_resource_for_model(&catalog, tidy, "../ship/SKILL.md", 99).is_ok());
     }
@@ -116,7 +116,7 @@ fn a_plugins_agent_takes_no_repositorys_command_for_its_plugins() {
         let session = interop.session(offer(tools));
         let boss = session.start(agent("kit:boss")).unwrap();
         for run in [boss.start(agent("hand")).unwrap(), boss] {
-            assert_eq!(run.activate(skill("kit:ship"), "").unwrap_err().kind(), ErrorKind::Denied);
+            assert_eq!(run.activate(skill("kit:ship"), "").unwrap_err().cause(), Cause::Denied);
             for name in ["kit:tidy", "git:sync"] {
                 assert!(run.activate(skill(name), "").is_ok(), "{name}");
             }

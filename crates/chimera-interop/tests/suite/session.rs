@@ -3,7 +3,7 @@
 use crate::common::Machine;
 use chimera_interop::policy::{Removal, SavedLedger, Taint, TaintKind, TaintLedger};
 use chimera_interop::{
-    Approval, Call, Catalog, ErrorKind, Key, Offer, Reach, Run, Session, Tool, ToolKind, Vocabulary,
+    Approval, Call, Catalog, Cause, Key, Offer, Reach, Run, Session, Tool, ToolKind, Vocabulary,
 };
 
 fn offer(names: &[&str]) -> Offer {
@@ -103,7 +103,7 @@ fn a_child_has_no_more_than_its_parent() {
     machine.agent("project", "heir", "");
     let (catalog, session) = open(&machine);
     let lead = session.start(agent(&catalog, "lead")).unwrap();
-    assert_eq!(lead.start(agent(&catalog, "lead")).unwrap_err().kind(), ErrorKind::Denied);
+    assert_eq!(lead.start(agent(&catalog, "lead")).unwrap_err().cause(), Cause::Denied);
 
     let worker = lead.start(agent(&catalog, "worker")).unwrap();
     assert_eq!(
@@ -111,10 +111,7 @@ fn a_child_has_no_more_than_its_parent() {
         ["allow", "deny", "deny"]
     );
     assert_eq!(worker.grant().why_not("Write"), Some(Removal::Parent));
-    assert_eq!(
-        worker.write_memory("MEMORY.md", "x", |_| true).unwrap_err().kind(),
-        ErrorKind::Denied
-    );
+    assert_eq!(worker.write_memory("MEMORY.md", "x", |_| true).unwrap_err().cause(), Cause::Denied);
     assert!(worker.start(agent(&catalog, "heir")).is_err(), "it has no Agent tool");
 
     let heir = lead.start(agent(&catalog, "heir")).unwrap();
@@ -150,7 +147,7 @@ fn agents_nest_three_deep() {
     let a = agent(&catalog, "a");
     let third = session.start(a).unwrap().start(a).unwrap().start(a).unwrap();
     assert_eq!(third.grant().why_not("Agent"), Some(Removal::Depth));
-    assert_eq!(third.start(a).unwrap_err().kind(), ErrorKind::Denied);
+    assert_eq!(third.start(a).unwrap_err().cause(), Cause::Denied);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Settings that are large, or saved in the wrong encoding.
 
 use crate::common::Machine;
-use chimera_interop::config::{Actor, WriteErrorKind};
+use chimera_interop::config::{Actor, Cause};
 use chimera_interop::{Code, Key, Reach, SettingValue};
 
 const CONFIG: &str = "home/.chimera/config.toml";
@@ -15,7 +15,7 @@ fn no_write_makes_the_file_too_large_to_read() {
     // The second is small, but would take too much memory to parse.
     for name in ["x".repeat(8 << 20), "x.".repeat(200_000)] {
         let error = interop.config().add(Actor::Bridge, &Key::DisabledSkills, name).unwrap_err();
-        assert_eq!(error.kind(), WriteErrorKind::InvalidValue);
+        assert_eq!(error.cause, Cause::InvalidValue);
         assert!(error.to_string().contains("too large"), "{error}");
         assert_eq!(machine.read(CONFIG), old);
     }
@@ -31,7 +31,7 @@ fn a_bridge_adds_ten_thousand_names_once_each() {
     assert_eq!(interop.settings().value(&Key::DisabledSkills), names(10_000));
     let error =
         interop.config().set(Actor::Bridge, &Key::DisabledSkills, names(9_999)).unwrap_err();
-    assert_eq!(error.kind(), WriteErrorKind::OwnerOnly);
+    assert_eq!(error.cause, Cause::OwnerOnly);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use crate::common::Machine;
 use chimera_interop::discovery::{Root, read_skill, read_skill_at, scan_roots};
-use chimera_interop::{Code, ErrorKind, Interop, Invocation, Key, Kind};
+use chimera_interop::{Cause, Code, Interop, Invocation, Key, Kind};
 
 const SETTINGS: &str = "home/.claude/settings.json";
 
@@ -24,7 +24,7 @@ fn a_manual_only_override_survives_rereading_the_file() {
     assert_eq!(catalog.agent("a").unwrap().preloads(), []);
 
     let session = interop.session(Vec::new());
-    assert_eq!(session.activate(&reread, "").unwrap_err().kind(), ErrorKind::Denied);
+    assert_eq!(session.activate(&reread, "").unwrap_err().cause(), Cause::Denied);
     assert!(session.activate_as_owner(listed, "").unwrap().text().contains("Ship it."));
 }
 

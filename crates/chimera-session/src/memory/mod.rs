@@ -15,7 +15,7 @@ use chimera_policy::{Call, Decision};
 use self::recall::expose;
 pub use self::staging::{is_memory_path, memory_pathspecs};
 use self::store::{Missing, Slot};
-use crate::{Error, ErrorKind, Run};
+use crate::{Cause, Error, Run};
 
 /// A file in a memory directory.
 struct Target<'a> {
@@ -30,9 +30,9 @@ impl Target<'_> {
 
     fn failed(&self, error: &io::Error) -> Error {
         let kind = match error.kind() {
-            io::ErrorKind::NotFound => ErrorKind::NotFound,
-            io::ErrorKind::PermissionDenied => ErrorKind::Denied,
-            _ => ErrorKind::File,
+            io::ErrorKind::NotFound => Cause::NotFound,
+            io::ErrorKind::PermissionDenied => Cause::Denied,
+            _ => Cause::File,
         };
         Error::new(kind, format!("{}: {error}", self.path()))
     }
@@ -45,7 +45,7 @@ impl Target<'_> {
         if length > FILE_BYTES {
             let message =
                 format!("{}: a memory file may hold at most 1 MiB; split it", self.path());
-            return Err(Error::new(ErrorKind::TooLarge, message));
+            return Err(Error::new(Cause::TooLarge, message));
         }
         Ok(())
     }
@@ -101,7 +101,7 @@ impl Run {
         let refuse = |kind, why: &str| Err(Error::new(kind, format!("{}: {why}", target.path())));
         if decoded.first_invalid().is_some() {
             return refuse(
-                ErrorKind::File,
+                Cause::File,
                 "it is not valid text, so an edit would damage it; write it afresh",
             );
         }
@@ -110,7 +110,7 @@ impl Run {
         let found = decoded.as_str().matches(old).count();
         if found != 1 {
             return refuse(
-                ErrorKind::NoUniqueMatch,
+                Cause::NoUniqueMatch,
                 &format!("the text to replace is there {found} times, not once"),
             );
         }
@@ -125,7 +125,7 @@ impl Run {
         path: &Utf8Path,
         approve: impl FnOnce(&str) -> bool,
     ) -> Result<Target<'_>, Error> {
-        let denied = |why: String| Error::new(ErrorKind::Denied, why);
+        let denied = |why: String| Error::new(Cause::Denied, why);
         let agent = self.agent();
         let dir = agent.memory_dir().ok_or_else(|| {
             denied(format!("the agent `{}` has no memory directory", agent.name()))
@@ -146,7 +146,7 @@ impl Run {
         let call = Call::new(tool).with_path(target.path());
         let decision = match self.authorize(&call) {
             Decision::Ask(why) if !approve(why.as_str()) => {
-                return Err(Error::new(ErrorKind::NotApproved, format!("not approved: {why}")));
+                return Err(Error::new(Cause::Unapproved, format!("not approved: {why}")));
             }
             // The session may have narrowed while the owner was thinking.
             Decision::Ask(_) => self.authorize(&call),

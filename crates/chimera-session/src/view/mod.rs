@@ -14,7 +14,7 @@
 mod agents;
 mod check;
 mod harnesses;
-mod refusal;
+
 mod resource;
 mod review;
 mod section;
@@ -30,8 +30,8 @@ mod why;
 
 pub use agents::{AgentDetail, AgentEntry, AgentList, Memory, Model, RemovedTool};
 pub use check::{Check, Checked};
+pub use chimera_model::{Cause, Refusal};
 pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
-pub use refusal::{Cause, Refusal};
 pub use resource::ResourceFile;
 pub use review::{
     ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,

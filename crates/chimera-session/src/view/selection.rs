@@ -3,8 +3,8 @@
 use camino::Utf8Path;
 use chimera_model::{Code, Digest, Name, Source, text};
 
-use super::refusal::{Cause, Refusal};
 use super::review::{ElsewhereEntry, ReviewItem, ReviewReport};
+use super::{Cause, Refusal};
 
 impl ReviewReport {
     /// Keeps what `names` mean. Each is a definition's name, a source's label, or a path with a `/`.

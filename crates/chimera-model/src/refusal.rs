@@ -1,0 +1,53 @@
+use serde::Serialize;
+
+/// Why something was not done: what a command prints in place of its result.
+///
+/// The errors of a lookup and of a session convert to it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Refusal {
+    /// What a program can match on.
+    pub cause: Cause,
+    /// What a person can read.
+    #[serde(rename = "error")]
+    pub message: String,
+}
+
+/// What went wrong, in any layer. It stays the same when one error converts to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Cause {
+    /// The name, file or setting is not there.
+    NotFound,
+    /// Several plugins have the bare name.
+    Ambiguous,
+    /// The owner switched it off.
+    Disabled,
+    /// The file that has the name was rejected.
+    Rejected,
+    /// Only the owner may change the setting.
+    OwnerOnly,
+    /// The setting cannot take the value.
+    InvalidValue,
+    /// Something is over its size limit.
+    TooLarge,
+    /// A file could not be read or written.
+    File,
+    /// The policy does not allow it.
+    Denied,
+    /// The owner has not approved it as it is now, or did not agree when asked.
+    Unapproved,
+    /// The content is not the one whose digest was given.
+    Changed,
+    /// The text to replace is not in the file exactly once.
+    NoUniqueMatch,
+}
+
+impl Refusal {
+    /// A refusal that says `message`.
+    pub fn new(cause: Cause, message: impl ToString) -> Refusal {
+        Refusal { cause, message: message.to_string() }
+    }
+}
