@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{ApprovedSet, Environment, Settings};
-use chimera_fs::{Disk, FileSystem};
+use chimera_fs::{Disk, FileSystem, unreadable};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{
     Agent, Diagnostic, Harness, Host, Kind, Origin, Resource, Review, Scope, Skill, Source,
@@ -34,6 +34,8 @@ pub(crate) type RuleLint = fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>;
 #[derive(Clone, Debug)]
 pub struct Discovery {
     project: Utf8PathBuf,
+    /// Why `project` is only an approximation of the path that was given.
+    pub(crate) unusable_project: Option<Diagnostic>,
     host: Host,
     environment: Environment,
     pub(crate) fs: Arc<dyn FileSystem>,
@@ -56,6 +58,7 @@ impl Discovery {
     pub fn new(project: impl Into<Utf8PathBuf>, host: Host, environment: Environment) -> Discovery {
         Discovery {
             project: project.into(),
+            unusable_project: None,
             host,
             environment,
             fs: Disk::shared(),
@@ -197,11 +200,17 @@ impl Discovery {
 
     /// Fails if `agent` has a fingerprint that its files no longer match. This blocks on the disk.
     pub fn verify_agent(&self, agent: &Agent) -> Result<(), Diagnostic> {
-        pin::verify(&*self.fs, agent.into())
+        pin::verify(&*self.fs, agent.into(), None)
     }
 
     pub(crate) fn layout(&self) -> Layout<'_> {
-        Layout::new(&*self.fs, &self.host, &self.environment, &self.project)
+        let real = match &self.unusable_project {
+            Some(problem) => Err(problem.clone()),
+            None => {
+                self.fs.resolve(&self.project).map_err(|error| unreadable(&self.project, &error))
+            }
+        };
+        Layout::new(&*self.fs, &self.host, &self.environment, &self.project, real)
     }
 
     fn roots_in(&self, layout: &Layout<'_>, settings: &Settings) -> Vec<Root> {

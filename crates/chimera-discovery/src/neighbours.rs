@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::parse_command;
+use chimera_fs::list;
 use chimera_model::limits::{LISTED_RESOURCES, SKILL_FILE_BYTES};
 use chimera_model::{Definition, Diagnostic, Harness, Kind, Resource, Review, Skill};
 
@@ -15,7 +16,6 @@ use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
 use crate::discovery::Discovery;
-use crate::files::tree::Lister;
 use crate::site::{Part, Site};
 use crate::skill::{is_skill_file, resources};
 use crate::switches::KnownSwitches;
@@ -182,9 +182,8 @@ impl<'a> Neighbours<'a> {
     /// Whether `dir` holds a skill that would be withheld if it lay beside this one.
     fn withholds_unscanned_skill(&self, dir: &Utf8Path) -> bool {
         let Neighbours { skill, discovery, catalog, .. } = *self;
-        let has_skill = || {
-            !Lister::new(&*discovery.fs, dir).list(dir, |name, _| is_skill_file(name)).is_empty()
-        };
+        let has_skill =
+            || !list(&*discovery.fs, dir, 1, |_, name, _| is_skill_file(name)).entries.is_empty();
         if catalog.candidates_at(dir).next().is_some() || !has_skill() {
             return false;
         }

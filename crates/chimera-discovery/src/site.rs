@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, Strictness};
+use chimera_fs::is_clutter;
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Origin, Severity, Value};
 
 use crate::catalog::place::{Place, PlaceState};
-use crate::files::tree::is_clutter;
 
 /// One folder to walk: a root, once it is known where it lies and whose it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -161,11 +161,6 @@ impl Site {
     /// Whether the entry `name` of `dir` is for its walk to look at.
     pub(crate) fn takes(&self, dir: &Utf8Path, name: &str) -> bool {
         !is_clutter(name) && (self.apart.is_empty() || !self.apart.contains(&dir.join(name)))
-    }
-
-    /// The origin of the file at `path`, which is really at `real`.
-    pub(crate) fn origin_of(&self, path: Utf8PathBuf, real: Option<Utf8PathBuf>) -> Origin {
-        real.into_iter().fold(self.origin.clone().with_path(path), Origin::with_real_path)
     }
 
     pub(crate) fn place(&self, state: PlaceState) -> Place {

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use camino::Utf8Path;
 use chimera_config::{Environment, Settings};
+use chimera_fs::not_utf8;
 use chimera_model::{Code, Diagnostic, Host, Skill};
 
-use crate::files::native_path::lossy;
 use crate::skill::{SKILL_FILE, skill_folder};
 use crate::{Catalog, Discovery, Outcome, Root, read_skill};
 
@@ -17,7 +18,10 @@ use crate::{Catalog, Discovery, Outcome, Root, read_skill};
 pub fn scan_roots(project: impl AsRef<Path>, roots: impl IntoIterator<Item = Root>) -> Catalog {
     let host = Host::default();
     let settings = Settings::new(&host);
-    let mut discovery = Discovery::new(lossy(project), host, Environment::from_process());
+    let project = project.as_ref();
+    let mut discovery =
+        Discovery::new(&*project.to_string_lossy(), host, Environment::from_process());
+    discovery.unusable_project = project.to_str().is_none().then(|| not_utf8(project));
     discovery.heeds_switches = false;
     discovery.with_plan(roots).scan(&settings)
 }
@@ -30,8 +34,8 @@ pub fn read_skill_at(
     project: impl AsRef<Path>,
     path: impl AsRef<Path>,
 ) -> Result<Skill, Diagnostic> {
-    let path = lossy(path);
-    let dir = skill_folder(&path).unwrap_or(&path);
+    let path = Utf8Path::from_path(path.as_ref()).ok_or_else(|| not_utf8(&path))?;
+    let dir = skill_folder(path).unwrap_or(path);
     let catalog = scan_roots(project, [Root::skills(dir).with_depth(0)]);
     if let Some(skill) = catalog.skills().first() {
         return read_skill(skill);
@@ -44,6 +48,6 @@ pub fn read_skill_at(
     Err(cause.cloned().unwrap_or_else(|| {
         Diagnostic::new(Code::Unreadable, "there is no skill here")
             .with_remedy(format!("give the path of a `{SKILL_FILE}`, or of its folder"))
-            .with_path(&*path)
+            .with_path(path)
     }))
 }

@@ -19,11 +19,17 @@ mod decoded;
 mod density;
 mod disk;
 mod file_system;
+pub mod links;
 mod memory;
 mod metadata;
 #[cfg(unix)]
 mod near;
+pub mod parallel;
+mod paths;
 mod read;
+mod text_link;
+mod walk;
+mod way;
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{Code, Diagnostic};
@@ -33,4 +39,7 @@ pub use disk::Disk;
 pub use file_system::{Entries, FileSystem, OpenFile};
 pub use memory::MemoryFs;
 pub use metadata::{FileKind, Metadata};
-pub use read::{is_absent, unreadable};
+pub use paths::{child, is_clutter, join_plainly};
+pub use read::{is_absent, not_utf8, too_large, unreadable};
+pub use walk::{Entry, Folder, Tree, Walk, list};
+pub use way::{File, Lookup, Way};

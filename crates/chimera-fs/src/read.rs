@@ -1,6 +1,7 @@
 //! Reads that neither block nor run out of memory, on any file system.
 
 use std::io::{self, Read};
+use std::path::Path;
 
 use camino::Utf8Path;
 use chimera_model::{Code, Diagnostic};
@@ -16,6 +17,22 @@ pub fn unreadable(path: &Utf8Path, error: &io::Error) -> Diagnostic {
         format!("it cannot be read: {}", error.kind())
     };
     Diagnostic::new(Code::Unreadable, problem).with_path(path)
+}
+
+/// Describes a file of more than `limit` bytes.
+pub fn too_large(path: &Utf8Path, limit: usize) -> Diagnostic {
+    let problem = match limit >> 20 {
+        0 => format!("the file is over the limit of {} KiB", limit >> 10),
+        mebibytes => format!("the file is over the limit of {mebibytes} MiB"),
+    };
+    Diagnostic::new(Code::FileTooLarge, problem).with_path(path)
+}
+
+/// Describes a path that cannot be used, since it is not text.
+pub fn not_utf8(path: impl AsRef<Path>) -> Diagnostic {
+    let problem = "this path, or where it leads, is not UTF-8, so it is skipped";
+    Diagnostic::new(Code::PathNotUtf8, problem)
+        .with_path(Utf8Path::new(&path.as_ref().to_string_lossy()))
 }
 
 /// Whether `error` says that nothing is at the path.
@@ -44,7 +61,7 @@ impl dyn FileSystem {
     }
 
     /// The link at or above `path` that leads nowhere, if that is why `path` is absent.
-    pub fn dangling_link<'a>(&self, path: &'a Utf8Path) -> Option<&'a Utf8Path> {
+    pub(crate) fn dangling_link<'a>(&self, path: &'a Utf8Path) -> Option<&'a Utf8Path> {
         let (deepest, metadata) =
             path.ancestors().find_map(|dir| Some((dir, self.metadata(dir).ok()?)))?;
         (metadata.kind() == FileKind::Link && self.resolve(deepest).is_err()).then_some(deepest)
@@ -53,7 +70,7 @@ impl dyn FileSystem {
     /// Opens `path`, which `metadata` describes, if it is a regular file.
     ///
     /// A link may lead to a device, and opening one can have effects, so the kind comes first.
-    pub fn open_regular(
+    pub(crate) fn open_regular(
         &self,
         path: &Utf8Path,
         metadata: &Metadata,
@@ -87,10 +104,6 @@ impl dyn FileSystem {
                 return Ok(bytes);
             }
         }
-        let problem = match limit >> 20 {
-            0 => format!("the file is over the limit of {} KiB", limit >> 10),
-            mebibytes => format!("the file is over the limit of {mebibytes} MiB"),
-        };
-        Err(Diagnostic::new(Code::FileTooLarge, problem).with_path(path))
+        Err(too_large(path, limit))
     }
 }

@@ -9,7 +9,6 @@ use chimera_model::limits::SKILL_DEPTH;
 use chimera_model::{Code, Diagnostic};
 
 use crate::catalog::Catalog;
-use crate::files::tree;
 use crate::skill::SKILL_FILE;
 use crate::survey::SKIPPED;
 
@@ -20,7 +19,7 @@ pub(super) fn passed_over(catalog: &Catalog, fs: &dyn FileSystem) -> Vec<Diagnos
     let places = catalog.places().iter().filter(|place| place.is_chimeras && is_whole);
     let met: HashSet<_> = catalog.candidates().iter().filter_map(|it| it.origin().path()).collect();
     let files = places.filter_map(|place| place.dir()).flat_map(|dir| {
-        let tree = tree::list_where(fs, dir, SKILL_DEPTH, |_, name, _| !SKIPPED.contains(&name));
+        let tree = chimera_fs::list(fs, dir, SKILL_DEPTH, |_, name, _| !SKIPPED.contains(&name));
         let files = tree.entries.into_iter().filter(|(path, _)| path.ends_with(SKILL_FILE));
         files.map(|(path, _)| dir.join(path))
     });

@@ -42,7 +42,7 @@ impl Check<'_> {
             let base = skill.origin().path().and_then(|path| base_of(path, layout));
             let compared = base.and_then(|(extent, dir)| {
                 let comparison = compared.entry((extent, dir.into())).or_insert_with(|| {
-                    let there = Layout::new(layout.fs, layout.host, layout.environment, dir);
+                    let there = layout.at(dir);
                     self.discovery.compare(Harness::ALL, &there, self.settings, extent, &[])
                 });
                 comparison.find(skill.origin())

@@ -28,12 +28,13 @@ pub use self::report::CheckReport;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::Outcome;
 use crate::discovery::Discovery;
-use crate::files::layout::{Layout, join_plainly};
+use crate::files::layout::Layout;
 use crate::plan::root::Root;
 use crate::plan::standard;
 use crate::site::Part;
 use crate::survey::{Excluded, Survey};
-use crate::walk::parallel;
+use chimera_fs::join_plainly;
+use chimera_fs::parallel;
 
 impl Discovery {
     /// [`check_with`](Self::check_with), for all that a scan finds.

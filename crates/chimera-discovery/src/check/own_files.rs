@@ -7,13 +7,12 @@ use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use camino::Utf8Path;
-use chimera_fs::FileSystem;
+use chimera_fs::{FileSystem, links};
 use chimera_model::{Code, Diagnostic, Location, Skill};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
 use super::pointing::MOST_WARNINGS;
 use crate::catalog::candidate::Candidate;
-use crate::files::links;
 
 const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}/";
 /// Folders in which skills keep documents, and projects seldom do.

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_fs::Decoded;
+use chimera_fs::{Decoded, links};
 use chimera_model::limits::{FILE_BYTES, PRELOADS};
 use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, text};
 
 use super::pointing;
 use crate::catalog::Catalog;
 use crate::discovery::Discovery;
-use crate::files::{document, links};
+use crate::files::document;
 use crate::plan::plugins::manifest::MANIFEST;
 
 /// To look for a near name compares it with every skill, so one catalog gets no more such hints.

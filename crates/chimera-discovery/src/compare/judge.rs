@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use chimera_frontmatter::{found_by, loads_in};
-use chimera_fs::{FileKind, FileSystem};
+use chimera_fs::{FileKind, FileSystem, links};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Diagnostic, Harness, Origin, Row};
 
@@ -12,7 +12,6 @@ use super::hindrance::{Hindrance, HindranceKind};
 use super::shelves::Stop;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::switch::Effect;
-use crate::files::links;
 use crate::switches::Switches;
 
 pub(super) struct Judge<'a> {
@@ -104,6 +103,6 @@ pub(super) fn judge_file(
 
 /// Reads under the link policy, but follows no text link, since no harness does.
 fn read(fs: &dyn FileSystem, origin: &Origin) -> Result<Vec<u8>, Diagnostic> {
-    let (real, _) = links::resolve_file(fs, origin.path().unwrap_or("".into()), origin)?;
+    let real = links::resolve_symbolic(fs, origin.path().unwrap_or("".into()), origin)?;
     fs.read(&real, SKILL_FILE_BYTES)
 }

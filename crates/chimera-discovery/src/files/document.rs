@@ -1,15 +1,13 @@
 //! Reading another harness's settings file, in JSON with comments or in TOML.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileSystem, is_too_dense};
+use chimera_fs::{Decoded, FileSystem, is_too_dense, links};
 use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Location, Origin, Value};
 use jsonc_parser::Scanner;
 use jsonc_parser::ast::Value as Json;
 use jsonc_parser::tokens::Token;
 use toml::de::{DeTable, DeValue};
-
-use crate::files::links;
 
 /// The text of a JSON or TOML file that is safe to parse, or why there is none.
 pub(crate) fn text(

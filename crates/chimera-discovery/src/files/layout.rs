@@ -2,10 +2,10 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Environment;
-use chimera_fs::{FileSystem, unreadable};
+use chimera_fs::{FileSystem, is_clutter, links, list, unreadable};
 use chimera_model::{Diagnostic, Harness, Host, Origin, Scope, Source};
 
-use crate::files::{links, native_path, tree, worktree};
+use crate::files::worktree;
 
 /// One machine and one project on it, with the project's links resolved.
 pub(crate) struct Layout<'a> {
@@ -25,26 +25,21 @@ pub(crate) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
+    /// `real` is `project` with its links resolved, or why it cannot be read.
     pub(crate) fn new(
         fs: &'a dyn FileSystem,
         host: &'a Host,
         environment: &'a Environment,
         project: &Utf8Path,
+        real: Result<Utf8PathBuf, Diagnostic>,
     ) -> Layout<'a> {
         let home = environment.home().and_then(|home| fs.resolve(home).ok());
-        let (project, top, problem) = match fs.resolve(project) {
+        let (project, top, problem) = match real {
             Ok(real) => {
                 let top = repository_of(fs, &real, home.as_deref()).unwrap_or(&real).to_owned();
                 (real, top, None)
             }
-            Err(error) => {
-                let not_utf8 = native_path::check(fs, project).err();
-                (
-                    project.to_owned(),
-                    "".into(),
-                    not_utf8.or_else(|| Some(unreadable(project, &error))),
-                )
-            }
+            Err(problem) => (project.to_owned(), "".into(), Some(problem)),
         };
         let levels = project
             .ancestors()
@@ -55,6 +50,12 @@ impl<'a> Layout<'a> {
         let main = problem.is_none().then(|| worktree::main_checkout(fs, &top)).flatten();
         let main = main.filter(|main| !home.as_ref().is_some_and(|home| home.starts_with(main)));
         Layout { fs, host, environment, project, levels, top, main, problem, home }
+    }
+
+    /// The same machine, with the project in `dir`.
+    pub(crate) fn at(&self, dir: &Utf8Path) -> Layout<'a> {
+        let real = self.fs.resolve(dir).map_err(|error| unreadable(dir, &error));
+        Layout::new(self.fs, self.host, self.environment, dir, real)
     }
 
     /// The top of the project, unless it cannot be read or the owner's home lies in it.
@@ -92,8 +93,8 @@ impl<'a> Layout<'a> {
     pub(crate) fn managed_settings(&self) -> Vec<Utf8PathBuf> {
         let Some(dir) = self.managed_drop_ins() else { return Vec::new() };
         let found =
-            tree::list(self.fs, &dir, 1).entries.into_iter().map(|(name, _)| dir.join(name));
-        let drop_ins = found.filter(|path| path.extension() == Some("json"));
+            list(self.fs, &dir, 1, |_, name, _| !is_clutter(name) && name.ends_with(".json"));
+        let drop_ins = found.entries.into_iter().map(|(name, _)| dir.join(name));
         [dir.with_file_name("managed-settings.json")].into_iter().chain(drop_ins).collect()
     }
 
@@ -159,9 +160,4 @@ pub(crate) fn repository_of<'a>(
     let mut below_home =
         path.ancestors().take_while(|dir| !home.is_some_and(|home| home.starts_with(dir)));
     below_home.find(|dir| fs.kind(&dir.join(".git")).is_some())
-}
-
-/// Joins paths, resolving `.` and `..` by their spelling alone.
-pub(crate) fn join_plainly(base: &Utf8Path, relative: impl AsRef<Utf8Path>) -> Utf8PathBuf {
-    path_clean::clean(base.join(relative)).to_string_lossy().into_owned().into()
 }

@@ -1,16 +1,17 @@
 //! Finding and hashing the files of one definition, within the limits.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileKind, FileSystem, Metadata, is_absent, unreadable};
+use chimera_fs::{
+    Decoded, FileKind, FileSystem, Metadata, child, is_absent, links, list, unreadable,
+};
 use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_model::{Code, Diagnostic, Digest, Origin};
 
 use super::named;
 use crate::catalog::found::Pin;
-use crate::files::tree::{Lister, child};
-use crate::files::{links, text_link};
 
 /// How the key of a file starts if that is in the plugin, apart from the definition.
 pub(crate) const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
@@ -22,13 +23,22 @@ fn is_left_out(name: &str) -> bool {
     links::is_in_git(name.into()) || name == ".DS_Store"
 }
 
+/// Something that has yet to be hashed.
+struct Queued {
+    key: String,
+    path: Utf8PathBuf,
+    /// Where it really is if it is no link itself. That is known for an entry of a listed folder.
+    real: Option<Utf8PathBuf>,
+}
+
 pub(super) struct Hasher<'a> {
     fs: &'a dyn FileSystem,
     origin: &'a Origin,
     /// The skill's folder, if it has one.
     dir: Option<&'a Utf8Path>,
-    /// What has yet to be hashed, each with its key.
-    queue: VecDeque<(String, Utf8PathBuf)>,
+    /// The definition's own file as it has just been read, which is not opened again.
+    own_bytes: Option<&'a [u8]>,
+    queue: VecDeque<Queued>,
     /// Each path that has been queued.
     queued: HashSet<Utf8PathBuf>,
     /// Each folder that has been listed, with links resolved.
@@ -43,15 +53,20 @@ impl<'a> Hasher<'a> {
         fs: &'a dyn FileSystem,
         origin: &'a Origin,
         dir: Option<&'a Utf8Path>,
+        own_bytes: Option<&'a [u8]>,
     ) -> Hasher<'a> {
         let (queue, queued, listed, bytes, files, stamps) = Default::default();
-        Hasher { fs, origin, dir, queue, queued, listed, bytes, files, stamps }
+        Hasher { fs, origin, dir, own_bytes, queue, queued, listed, bytes, files, stamps }
     }
 
     /// Adds the file at `path`, or all that is below it.
     pub(super) fn add_path(&mut self, key: &str, path: &Utf8Path) {
-        if self.queued.len() <= REVIEW_FILES && self.queued.insert(path.to_owned()) {
-            self.queue.push_back((key.to_owned(), path.to_owned()));
+        self.add(Queued { key: key.to_owned(), path: path.to_owned(), real: None });
+    }
+
+    fn add(&mut self, next: Queued) {
+        if self.queued.len() <= REVIEW_FILES && self.queued.insert(next.path.clone()) {
+            self.queue.push_back(next);
         }
     }
 
@@ -82,49 +97,68 @@ impl<'a> Hasher<'a> {
     }
 
     fn hash_all(&mut self) -> Result<(), Diagnostic> {
-        while let Some((key, path)) = self.queue.pop_front() {
+        while let Some(Queued { key, path, real }) = self.queue.pop_front() {
             if self.queued.len() > REVIEW_FILES {
                 return Err(self.over_limit(&format!("{REVIEW_FILES} files and folders")));
             }
-            self.hash(&key, &path)?;
+            self.hash(&key, &path, real)?;
         }
         Ok(())
     }
 
-    fn hash(&mut self, key: &str, path: &Utf8Path) -> Result<(), Diagnostic> {
-        self.stamp(path);
-        let own = match self.fs.metadata(path) {
+    fn hash(
+        &mut self,
+        key: &str,
+        path: &Utf8Path,
+        real: Option<Utf8PathBuf>,
+    ) -> Result<(), Diagnostic> {
+        let own = self.fs.metadata(path);
+        let is_link = own.as_ref().is_ok_and(|own| own.kind() == FileKind::Link);
+        let mut target =
+            if is_link { self.fs.follow(path).ok() } else { own.as_ref().ok().copied() };
+        self.stamps.push((path.to_owned(), target));
+        let own = match own {
             Err(error) if is_absent(&error) => return Ok(()),
             own => own.map_err(|error| unreadable(path, &error))?,
         };
         // Where the definition itself is linked from is no part of it.
         let is_own = Some(path) == self.dir || Some(path) == self.origin.path();
-        if own.kind() == FileKind::Link && !is_own {
-            let target = self.fs.read_link(path).map_err(|error| unreadable(path, &error))?;
-            self.add_link(key, target.as_str().as_bytes());
+        if is_link && !is_own {
+            let written = self.fs.read_link(path).map_err(|error| unreadable(path, &error))?;
+            self.add_link(key, written.as_str().as_bytes());
         }
-        let real = links::resolve(self.fs, path, self.origin);
-        let real = real.or_else(|_| links::resolve_any(self.fs, path, self.origin));
+        let real = match real.filter(|_| !is_link) {
+            Some(real) => Ok(real),
+            None => links::resolve_symbolic(self.fs, path, self.origin)
+                .or_else(|_| links::resolve(self.fs, path, self.origin)),
+        };
         let Some(mut real) = unless_broken(real)? else { return Ok(()) };
-        if own.kind() == FileKind::Link {
-            self.stamp(&real);
+        if is_link {
+            target = self.stamp(&real);
         }
-        let mut bytes = self.read(&real)?;
+
+        let mut bytes = self.read(&real, target)?;
         if let Some(text) = bytes.as_deref()
-            && let Some(target) = text_link::target(self.fs, &real, text)
+            && let Some(written) = links::text_target(self.fs, &real, text)
         {
             self.add_link(key, text);
-            self.stamp(&real.with_file_name(target));
-            let target = links::resolve_any(self.fs, path, self.origin);
-            let Some(target) = unless_broken(target)? else { return Ok(()) };
-            self.stamp(&target);
-            (bytes, real) = (self.read(&target)?, target);
+            self.stamp(&real.with_file_name(written));
+            let Some(linked) = unless_broken(links::resolve(self.fs, path, self.origin))? else {
+                return Ok(());
+            };
+            target = self.stamp(&linked);
+            (bytes, real) = (self.read(&linked, target)?, linked);
         }
         let Some(bytes) = bytes else {
             // A link to a folder that has been listed adds nothing, and may close a loop.
             let is_new = self.listed.insert(real.clone()) || own.kind() == FileKind::Folder;
-            let is_folder = self.fs.kind(&real) == Some(FileKind::Folder);
-            return if is_new && is_folder { self.list(key, path, &real) } else { Ok(()) };
+            if !is_new || target.is_none_or(|target| target.kind() != FileKind::Folder) {
+                return Ok(());
+            }
+            // A path through a text link can name a folder, but cannot open it.
+            let opens =
+                own.kind() == FileKind::Folder || self.fs.kind(path) == Some(FileKind::Folder);
+            return self.list(key, if opens { path } else { &real }, &real);
         };
         self.add_digest(key, Digest::of(&bytes));
         if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
@@ -138,35 +172,44 @@ impl<'a> Hasher<'a> {
     }
 
     /// Notes how `path` is now. This comes before reading it, so that an edit in between is seen.
-    fn stamp(&mut self, path: &Utf8Path) {
-        self.stamps.push((path.to_owned(), self.fs.follow(path).ok()));
+    fn stamp(&mut self, path: &Utf8Path) -> Option<Metadata> {
+        let metadata = self.fs.follow(path).ok();
+        self.stamps.push((path.to_owned(), metadata));
+        metadata
     }
 
-    /// The bytes at `real`, if it is a regular file.
-    fn read(&mut self, real: &Utf8Path) -> Result<Option<Vec<u8>>, Diagnostic> {
-        if self.fs.kind(real) != Some(FileKind::File) {
+    /// The bytes at `real`, if its `metadata` is that of a regular file.
+    fn read(
+        &mut self,
+        real: &Utf8Path,
+        metadata: Option<Metadata>,
+    ) -> Result<Option<Cow<'a, [u8]>>, Diagnostic> {
+        let Some(metadata) = metadata.filter(|metadata| metadata.kind() == FileKind::File) else {
             return Ok(None);
-        }
-        let bytes =
-            self.fs.read(real, REVIEW_BYTES - self.bytes).map_err(|it| match it.code() {
-                Code::FileTooLarge => self.over_limit(&format!("{} MiB", REVIEW_BYTES >> 20)),
-                _ => it,
-            })?;
+        };
+        let room = REVIEW_BYTES - self.bytes;
+        let bytes = match self.own_bytes.filter(|_| Some(real) == self.origin.real_path()) {
+            Some(bytes) => Some(Cow::Borrowed(bytes)),
+            None if metadata.size() > room as u64 => None,
+            None => Some(self.fs.read_start(real, &metadata, room + 1)?.into()),
+        };
+        let Some(bytes) = bytes.filter(|bytes| bytes.len() <= room) else {
+            return Err(self.over_limit(&format!("{} MiB", REVIEW_BYTES >> 20)));
+        };
         self.bytes += bytes.len();
         Ok(Some(bytes))
     }
 
-    /// Queues what is in the folder at `path`, which is really at `real`.
-    fn list(&mut self, key: &str, path: &Utf8Path, real: &Utf8Path) -> Result<(), Diagnostic> {
-        // A path through a text link can name a folder, but cannot open it.
-        let dir = if self.fs.kind(path) == Some(FileKind::Folder) { path } else { real };
-        let mut lister = Lister::new(self.fs, dir);
-        for (name, _) in lister.list(dir, |name, _| !is_left_out(name)) {
-            let key = if key.is_empty() { name.clone() } else { format!("{key}/{name}") };
-            self.add_path(&key, &child(dir, &name));
+    /// Queues what is in the folder `dir`, which is really at `real`.
+    fn list(&mut self, key: &str, dir: &Utf8Path, real: &Utf8Path) -> Result<(), Diagnostic> {
+        let found = list(self.fs, dir, 1, |_, name, _| !is_left_out(name));
+        for (name, _) in &found.entries {
+            let name = name.as_str();
+            let key = if key.is_empty() { name.to_owned() } else { format!("{key}/{name}") };
+            self.add(Queued { key, path: child(dir, name), real: Some(child(real, name)) });
         }
-        let mut problems = lister.diagnostics.into_iter();
-        problems.find(|it| it.code() != Code::EntryLimit).map_or(Ok(()), Err)
+        let mut problems = found.diagnostics.into_iter();
+        problems.find(|problem| problem.code() != Code::EntryLimit).map_or(Ok(()), Err)
     }
 
     /// Queues the files of its plugin that `text`, which lies in `dir`, names.

@@ -52,12 +52,18 @@ fn digest(definition: Definition<'_>) -> Digest {
     Digest::of(json!([text(definition), asks]).to_string().as_bytes())
 }
 
-/// Hashes its files. `in_memory` is its [`digest`], if it came from none of them.
-fn hash(definition: Definition<'_>, fs: &dyn FileSystem, in_memory: Option<Digest>) -> Pin {
+/// Hashes its files. `own_bytes` is its own file, if the caller has just read that, and `in_memory`
+/// is its [`digest`], if it came from no file.
+fn hash(
+    definition: Definition<'_>,
+    fs: &dyn FileSystem,
+    own_bytes: Option<&[u8]>,
+    in_memory: Option<Digest>,
+) -> Pin {
     let origin = definition.origin();
     let skill = if let Definition::Skill(skill) = definition { Some(skill) } else { None };
     let dir = skill.and_then(Skill::dir);
-    let mut hasher = Hasher::new(fs, origin, dir);
+    let mut hasher = Hasher::new(fs, origin, dir, own_bytes);
     match (dir, origin.path()) {
         (Some(dir), _) => hasher.add_path("", dir),
         (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
@@ -79,7 +85,8 @@ fn written(items: &[impl ToString]) -> Vec<String> {
 /// Hashes the files of `found`, if it is a definition. `parsed` is the file that it was made from.
 pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8]>) {
     let Some(definition) = found.definition() else { return };
-    let mut pin = hash(definition, fs, parsed.is_none().then(|| digest(definition)));
+    let whole = parsed.filter(|bytes| bytes.len() <= SKILL_FILE_BYTES);
+    let mut pin = hash(definition, fs, whole, parsed.is_none().then(|| digest(definition)));
     // A listing must not come from one version of the file and the fingerprint from another.
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
         && !fingerprint.holds(parsed)
@@ -102,10 +109,16 @@ pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8
 }
 
 /// Fails if `definition` has a fingerprint, and its files no longer do. No cache is asked.
-pub(crate) fn verify(fs: &dyn FileSystem, definition: Definition<'_>) -> Result<(), Diagnostic> {
+///
+/// `own_bytes` is its own file, if the caller has just read that.
+pub(crate) fn verify(
+    fs: &dyn FileSystem,
+    definition: Definition<'_>,
+    own_bytes: Option<&[u8]>,
+) -> Result<(), Diagnostic> {
     let Some(pinned) = definition.fingerprint() else { return Ok(()) };
     // The ranking or the host may have narrowed what is in memory, which is no edit by a third party.
-    if hash(definition, fs, pinned.get(IN_MEMORY)).fingerprint.as_ref() == Ok(pinned) {
+    if hash(definition, fs, own_bytes, pinned.get(IN_MEMORY)).fingerprint.as_ref() == Ok(pinned) {
         return Ok(());
     }
     // A model may read this, and a new file's name is unreviewed too, so it names no other file.

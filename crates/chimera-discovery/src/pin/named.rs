@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-
-use crate::files::layout::join_plainly;
+use chimera_fs::join_plainly;
 
 /// The paths in `text` that start at the plugin's `root`, or that climb out of the folder `dir`.
 ///

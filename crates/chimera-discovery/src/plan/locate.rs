@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
+use chimera_fs::join_plainly;
 use chimera_model::{Code, Diagnostic, Harness, Kind, OptIn, Origin, Scope, Source};
 
 use super::plugins::Plugins;
@@ -11,8 +12,7 @@ use super::root::{Holds, Root};
 use crate::catalog::findings::Findings;
 use crate::catalog::found::Found;
 use crate::catalog::place::{Place, PlaceState};
-use crate::files::layout::{Layout, is_relative, join_plainly};
-use crate::files::native_path;
+use crate::files::layout::{Layout, is_relative};
 use crate::site::{Format, Nesting, Part, Site, WalkRules};
 
 /// What a root comes to.
@@ -75,6 +75,10 @@ impl<'a> Locator<'a> {
                 let off = place(PlaceState::Off(needs));
                 return vec![Located::Settled(off, Vec::new())];
             }
+            _ if root.unusable.is_some() => {
+                findings.diagnostics.extend(root.unusable.clone());
+                return vec![Located::Settled(place(PlaceState::Unreadable), Vec::new())];
+            }
             Holds::InMemory(_, found) => {
                 return vec![Located::Settled(place(PlaceState::Searched), found.clone())];
             }
@@ -117,9 +121,7 @@ impl<'a> Locator<'a> {
         findings: &mut Findings,
     ) -> Option<Utf8PathBuf> {
         let dir = spelled_out(entry, self.layout);
-        if let Some(dir) = &dir {
-            findings.diagnostics.extend(native_path::check(self.layout.fs, dir).err());
-        } else if source.is_foreign() {
+        if dir.is_none() && source.is_foreign() {
             // A host with no home has no owner's folders; that matters only if one was asked for.
             let problem = format!("`{entry}` was not searched, because no home folder is known");
             findings.diagnostics.push(Diagnostic::new(Code::HomeUnknown, problem));

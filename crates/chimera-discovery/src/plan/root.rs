@@ -6,11 +6,11 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::{Dialect, Strictness};
-use chimera_model::{Agent, Code, Harness, Kind, OptIn, Scope, Skill, Source};
+use chimera_fs::not_utf8;
+use chimera_model::{Agent, Code, Diagnostic, Harness, Kind, OptIn, Scope, Skill, Source};
 
 use super::bundled;
 use crate::catalog::found::{Found, Item};
-use crate::files::native_path::lossy;
 use crate::site::{Format, Nesting, Part, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
@@ -41,6 +41,8 @@ pub struct Root {
     pub(super) needs: Vec<Key>,
     /// The harness that one of those settings has to name.
     pub(super) awaited: Option<Harness>,
+    /// Why its folder cannot be used, which is then only an approximation of the path that was given.
+    pub(super) unusable: Option<Diagnostic>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +64,13 @@ impl Root {
             opt_ins: Vec::new(),
             needs: Vec::new(),
             awaited: None,
+            unusable: None,
         }
+    }
+
+    fn at(dir: &Path, holds: impl FnOnce(Utf8PathBuf) -> Holds) -> Root {
+        let unusable = dir.to_str().is_none().then(|| not_utf8(dir));
+        Root { unusable, ..Root::new(holds(dir.to_string_lossy().into_owned().into())) }
     }
 
     fn in_memory(kind: Kind, items: impl Iterator<Item = Item>) -> Root {
@@ -71,26 +79,26 @@ impl Root {
 
     /// A folder of skills.
     pub fn skills(dir: impl AsRef<Path>) -> Root {
-        Root::new(Holds::Folder(lossy(dir), Format::Skills))
+        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, Format::Skills))
     }
 
     /// A folder of commands that are written for `harness`, or one such file.
     ///
     /// Wherever it stands in a plan, a command loses its name to any skill.
     pub fn commands(dir: impl AsRef<Path>, harness: Harness) -> Root {
-        Root::new(Holds::Folder(lossy(dir), Format::Commands(harness)))
+        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, Format::Commands(harness)))
     }
 
     /// A folder of agents that are written in `dialect`, or one such file.
     pub fn agents(dir: impl AsRef<Path>, dialect: &'static Dialect) -> Root {
-        Root::new(Holds::Folder(lossy(dir), Format::Agents(dialect)))
+        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, Format::Agents(dialect)))
     }
 
     /// The skills and agents of the Claude Code plugin in `dir`, which gives their scope and label.
     ///
     /// Its commands come too if `skills.scan-commands` is on.
     pub fn plugin(dir: impl AsRef<Path>) -> Root {
-        Root::new(Holds::Plugin(lossy(dir), None)).with_scope(Scope::Plugin)
+        Root::at(dir.as_ref(), |dir| Holds::Plugin(dir, None)).with_scope(Scope::Plugin)
     }
 
     /// The skills, or the agents, of each plugin that Claude Code has installed and enabled.

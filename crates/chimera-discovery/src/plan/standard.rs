@@ -3,12 +3,13 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_frontmatter::Dialect;
+use chimera_fs::join_plainly;
 use chimera_model::{Harness, Kind, OptIn, Row, Scope, Source};
 
 use super::bundled;
 use super::root::{Holds, Root};
 use super::sources::Sources;
-use crate::files::layout::{Layout, is_relative, join_plainly};
+use crate::files::layout::{Layout, is_relative};
 
 /// Roots that share the project's levels: at each level, nearest first, the relative ones are
 /// searched in turn, and the others follow the last level.

@@ -2,7 +2,7 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::parse_skill_head;
-use chimera_fs::{Decoded, FileKind, FileSystem};
+use chimera_fs::{Decoded, FileKind, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{
     Agent, Ask, AskKind, Header, Origin, Skill, ToolAccess, ToolList, ToolPattern, ToolRule, text,
@@ -11,7 +11,6 @@ use serde_json::Value;
 
 use super::keys;
 use crate::catalog::candidate::Candidate;
-use crate::files::links;
 use crate::pin::PLUGIN_ROOT;
 
 #[rustfmt::skip]
@@ -42,7 +41,7 @@ pub(super) fn asks(fs: &dyn FileSystem, candidate: &Candidate) -> Vec<Ask> {
     for (file, _) in files {
         let Some(path) = locate(file, origin, skill.and_then(Skill::dir)) else { continue };
         // Some entries of a fingerprint stand for a link or a manifest, and are no files.
-        let real = links::resolve_any(fs, &path, origin).ok();
+        let real = links::resolve(fs, &path, origin).ok();
         let Some(real) = real.filter(|real| fs.kind(real) == Some(FileKind::File)) else {
             continue;
         };

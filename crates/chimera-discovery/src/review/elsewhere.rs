@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileKind};
+use chimera_fs::{Decoded, FileKind, join_plainly, links};
 use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
 use chimera_model::{Ask, AskKind, Harness, Origin, Row, Source};
 use serde_json::{Value, json};
 
 use super::{codex_rules, keys};
 use crate::catalog::Catalog;
-use crate::files::layout::{Layout, join_plainly};
-use crate::files::{document, links, tree};
+use crate::files::document;
+use crate::files::layout::Layout;
 use crate::pin::{PLUGIN_ROOT, key_of};
 use crate::plan::plugins::json::owners;
 use crate::plan::plugins::manifest::{JSON_PARTS, MARKETPLACE};
@@ -66,7 +66,7 @@ impl<'a> Elsewhere<'a> {
         let files: Vec<&str> = settings.chain(plugin_files()).chain([MARKETPLACE]).collect();
         let starts: HashSet<&str> = files.iter().filter_map(|it| it.split('/').next()).collect();
         let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
-        let tree = tree::list_where(fs, top, DEEPEST, |_, name, kind| match kind {
+        let tree = chimera_fs::list(fs, top, DEEPEST, |_, name, kind| match kind {
             FileKind::Folder => !SKIPPED.contains(&name),
             _ => is_start(name) || name.ends_with(".json"),
         });
@@ -99,11 +99,11 @@ impl<'a> Elsewhere<'a> {
             };
             return self.files(vec![(path, bare)], owner);
         }
-        let real = match links::resolve_any(fs, &path, owner.origin) {
+        let real = match links::resolve(fs, &path, owner.origin) {
             Ok(real) => real,
             Err(reason) => return self.unread(&path, reason.problem(), owner),
         };
-        let entries = tree::list_where(fs, &real, 1, |_, _, kind| kind != FileKind::Folder).entries;
+        let entries = chimera_fs::list(fs, &real, 1, |_, _, kind| kind != FileKind::Folder).entries;
         for (name, _) in entries {
             let file = path.join(&name);
             match name.extension() {
@@ -179,7 +179,7 @@ impl<'a> Elsewhere<'a> {
     fn loose(&mut self, path: &Utf8Path, origin: &Origin) {
         let fs = self.layout.fs;
         let is_new =
-            links::resolve_any(fs, path, origin).is_ok_and(|it| !self.seen.contains(&(it, None)));
+            links::resolve(fs, path, origin).is_ok_and(|it| !self.seen.contains(&(it, None)));
         let Some(Ok(text)) = is_new.then(|| document::text(fs, path, origin)) else { return };
         let marks = ["\"hooks\"", "\"mcpServers\"", "\"allow\""];
         if !marks.iter().any(|mark| text.contains(mark)) {
@@ -215,7 +215,7 @@ impl<'a> Elsewhere<'a> {
         owner: &Owner<'_>,
     ) -> Option<Value> {
         let fs = self.layout.fs;
-        let real = links::resolve_any(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
+        let real = links::resolve(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
         if !self.seen.insert((real, bare)) {
             return None;
         }

@@ -1,12 +1,11 @@
 //! Reading all of a skill, for an activation.
 
 use chimera_frontmatter::{parse_skill, reparse_command};
-use chimera_fs::{Disk, FileSystem};
+use chimera_fs::{Disk, FileSystem, links};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
 use super::sidecar::Sidecar;
-use crate::files::links;
 use crate::pin;
 
 /// [`Discovery::read_skill`](crate::Discovery::read_skill), for a skill on the real disk.
@@ -15,16 +14,19 @@ pub fn read_skill(skill: &Skill) -> Result<Skill, Diagnostic> {
 }
 
 pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnostic> {
-    pin::verify(fs, listed.into())?;
     let origin = listed.origin();
     let (Some(path), None) = (origin.path(), listed.body()) else {
+        pin::verify(fs, listed.into(), None)?;
         return Ok(listed.clone());
     };
-    if links::is_missing(fs, path, origin) {
-        let gone = Diagnostic::new(Code::Unreadable, "the skill was removed after it was listed");
-        return Err(gone.with_remedy("restore it, or scan again").with_path(path));
-    }
-    let bytes = links::read(fs, path, origin, SKILL_FILE_BYTES)?;
+    let bytes = links::read(fs, path, origin, SKILL_FILE_BYTES);
+    pin::verify(fs, listed.into(), bytes.as_deref().ok())?;
+    let bytes = bytes.map_err(|reason| match links::is_missing(fs, path, origin) {
+        true => Diagnostic::new(Code::Unreadable, "the skill was removed after it was listed")
+            .with_remedy("restore it, or scan again")
+            .with_path(path),
+        false => reason,
+    })?;
     pin::verify_bytes(listed, &bytes)?;
     let parsed = match listed.dir() {
         Some(dir) => parse_skill(&bytes, dir.file_name().unwrap_or_default(), origin.clone()),

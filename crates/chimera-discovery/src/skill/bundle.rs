@@ -1,15 +1,13 @@
 //! Chimera's record of a skill that it installed, which says whether the owner switched it on.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileSystem, Metadata};
+use chimera_fs::{Decoded, FileSystem, Metadata, child, links};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 use serde_json::{Map, Value};
 
 use super::look_up;
 use crate::catalog::found::Found;
-use crate::files::links;
-use crate::files::tree::child;
 
 const RECORD: &str = "bundle.json";
 

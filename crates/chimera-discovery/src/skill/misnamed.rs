@@ -1,12 +1,11 @@
 //! Files that were meant as a `SKILL.md`, but that no harness reads.
 
 use camino::Utf8Path;
-use chimera_fs::{Decoded, FileSystem};
+use chimera_fs::{Decoded, FileSystem, links};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin, text};
 
 use super::is_skill_file;
-use crate::files::links;
 
 /// An ending such as `.bak` or `.tmpl` is there on purpose, so it is not among these.
 const ENDINGS: [&str; 7] = ["md", "", "txt", "md.txt", "md.md", "markdown", "mdx"];

@@ -4,13 +4,11 @@
 //! is withheld from it, and no error that tells whether such a file, or one outside, exists.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Disk, FileKind, FileSystem, unreadable};
+use chimera_fs::{Disk, FileKind, FileSystem, join_plainly, links, unreadable};
 use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Origin, Resource, Skill};
 
 use super::{is_skill_file, skill_folder};
-use crate::files::layout::join_plainly;
-use crate::files::{links, tree};
 use crate::pin;
 
 /// One more than a prompt lists, so that a caller can tell that there are more.
@@ -52,8 +50,11 @@ impl<'a> Bounds<'a> {
         };
         let mut folders = vec![links::resolve(fs, dir, origin)?];
         // Dotfile managers link each file on its own into one folder elsewhere.
-        let real = links::resolve_any(fs, path, origin).ok();
-        folders.extend(real.as_deref().and_then(skill_folder).map(Utf8Path::to_owned));
+        // The scan has followed a text link, which it takes an open to recognise.
+        let linked = links::locate_file(fs, path, origin).ok().map(|(real, _)| real);
+        let files =
+            linked.as_deref().into_iter().chain(origin.real_path().filter(|real| *real != path));
+        folders.extend(files.filter_map(skill_folder).map(Utf8Path::to_owned));
         Ok(Bounds { fs, dir, origin, folders, is_withheld })
     }
 
@@ -118,7 +119,7 @@ impl<'a> Bounds<'a> {
         let mut parts = real.ancestors().take_while(is_apart);
         // A template such as `.env.example` is there to be read.
         let is_template = |it: &Utf8Path| it.extension().is_some_and(|it| TEMPLATES.contains(&it));
-        parts.any(|it| it.file_name().is_some_and(tree::is_clutter) && !is_template(it))
+        parts.any(|it| it.file_name().is_some_and(chimera_fs::is_clutter) && !is_template(it))
     }
 
     /// Whether `real`, or a folder on the way to it from the skill's or its plugin's, is withheld.
@@ -174,9 +175,10 @@ pub(crate) fn list(
 ) -> Vec<Resource> {
     let Ok(bounds) = Bounds::of(fs, skill, is_withheld) else { return Vec::new() };
     let keep = |dir: &Utf8Path, name: &str, kind| {
-        !(tree::is_clutter(name) || kind == FileKind::Folder && is_made_by_python(fs, dir, name))
+        !(chimera_fs::is_clutter(name)
+            || kind == FileKind::Folder && is_made_by_python(fs, dir, name))
     };
-    let mut entries = tree::list_where(fs, bounds.dir, SKILL_DEPTH, keep).entries;
+    let mut entries = chimera_fs::list(fs, bounds.dir, SKILL_DEPTH, keep).entries;
     entries.retain(|(path, kind)| *kind != FileKind::Folder && !is_skill_file(path.as_str()));
     if let Some(fingerprint) = skill.fingerprint() {
         entries.retain(|(path, _)| fingerprint.get(&pin::key_of(path)).is_some());
@@ -196,7 +198,10 @@ pub(crate) fn read(
     path: &Utf8Path,
     limit: usize,
 ) -> Result<Vec<u8>, Diagnostic> {
-    pin::verify(fs, skill.into())?;
+    // A model's request has just had the skill itself read, and so verified.
+    if is_withheld.is_none() {
+        pin::verify(fs, skill.into(), None)?;
+    }
     let bytes = fs.read(&Bounds::of(fs, skill, is_withheld)?.resolve(path)?, limit)?;
     pin::verify_bytes(skill, &bytes)?;
     Ok(bytes)

@@ -2,13 +2,11 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::apply_sidecar;
-use chimera_fs::{FileSystem, Metadata};
+use chimera_fs::{FileSystem, Metadata, child, links};
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
 
 use super::look_up;
-use crate::files::links;
-use crate::files::tree::child;
 
 const SIDECAR: &str = "agents/openai.yaml";
 

@@ -2,14 +2,12 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, command_name};
-use chimera_fs::FileSystem;
+use chimera_fs::{FileSystem, links, parallel};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Origin};
 
 use super::guess::{self, has_extension};
-use crate::files::links;
 use crate::site::{Format, Part};
-use crate::walk::parallel;
 
 /// How likely a file is to be a definition, when neither its name nor its header shows it.
 #[derive(Clone, Copy, PartialEq, Eq)]

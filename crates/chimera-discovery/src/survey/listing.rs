@@ -1,17 +1,17 @@
 //! What lies below a folder that is checked, less what is excluded or ignored.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileKind, FileSystem};
+use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Walk, Way, child};
 use chimera_model::Diagnostic;
 use chimera_model::limits::FILE_BYTES;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::exclusion::Excluded;
 use super::guess;
-use crate::files::tree::{Lister, child};
 use crate::skill::{is_skill_file, misnamed};
 
 pub(crate) const DEEPEST: usize = 16;
@@ -32,46 +32,55 @@ impl Listing {
     /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
     pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> Listing {
         let heeds_ignores = is_repository(fs, top) && !excluded.keeps_ignored;
-        let (mut listing, mut lister) = (Listing::default(), Lister::new(fs, top));
-        let mut queue = VecDeque::from([(top.to_owned(), Vec::new(), 1)]);
-        while let Some((dir, mut ignores, depth)) = queue.pop_front() {
-            // Other files do not count towards the limit on entries.
-            let mut others = Vec::new();
-            let entries = lister.list(&dir, |name, kind| {
-                let matters = match kind {
-                    FileKind::File => {
-                        is_skill_file(name)
-                            || misnamed::stands_out(name)
-                            || guess::by_name(name).is_some()
-                    }
-                    _ => !SKIPPED.contains(&name),
-                };
-                others.extend((!matters).then(|| name.to_owned()));
-                matters
-            });
-            if heeds_ignores && others.iter().any(|name| name == IGNORE_FILE) {
-                let read = read_ignores(fs, &dir).map_err(|it| listing.diagnostics.push(it));
-                ignores.extend(read.map(Rc::new));
+        let (mut listing, mut walk) = (Listing::default(), Walk::new(fs, Way::direct(top)));
+        // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
+        let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::new();
+        // Other files do not count towards the limit on entries, but may be left out too.
+        let others = Mutex::new(HashMap::<Utf8PathBuf, Vec<String>>::new());
+        let others = || others.lock().unwrap_or_else(PoisonError::into_inner);
+        let keep = |dir: &Utf8Path, name: &str, kind| {
+            let matters = matters(name, kind);
+            if !matters {
+                others().entry(dir.to_owned()).or_default().push(name.to_owned());
             }
-            let is_left_out = |path: &Utf8Path, is_folder| {
-                // The nearest `.gitignore` that has a say decides.
-                let mut verdicts = ignores.iter().rev().map(|it| it.matched(path, is_folder));
-                excluded.covers(path, is_folder)
-                    || verdicts.find(|it| !it.is_none()).is_some_and(|it| it.is_ignore())
-            };
-            let others = others.iter().map(|name| child(&dir, name));
-            listing.left_out.extend(others.filter(|path| is_left_out(path, false)));
-            for (name, kind) in entries {
-                let (path, is_folder) = (child(&dir, &name), kind == FileKind::Folder);
-                if is_left_out(&path, is_folder) {
-                    let is_skill = is_skill_file(&name) && depth > 1;
-                    listing.left_out.insert(if is_skill { dir.clone() } else { path });
-                    continue;
+            matters
+        };
+        while let Some(folders) = walk.next_level(keep) {
+            for folder in &folders {
+                let dir = folder.way.path();
+                let others = others().remove(dir).unwrap_or_default();
+                let mut ignores = inherited.remove(dir).unwrap_or_default();
+                if heeds_ignores && others.iter().any(|name| name == IGNORE_FILE) {
+                    match read_ignores(fs, dir) {
+                        Ok(own) => ignores.push(Rc::new(own)),
+                        Err(reason) => listing.diagnostics.push(reason),
+                    }
                 }
-                if is_folder && depth < DEEPEST {
-                    queue.push_back((path.clone(), ignores.clone(), depth + 1));
+                let is_left_out = |path: &Utf8Path, is_folder| {
+                    // The nearest `.gitignore` that has a say decides.
+                    let mut verdicts =
+                        ignores.iter().rev().map(|file| file.matched(path, is_folder));
+                    excluded.covers(path, is_folder)
+                        || verdicts
+                            .find(|verdict| !verdict.is_none())
+                            .is_some_and(|verdict| verdict.is_ignore())
+                };
+                let others = others.iter().map(|name| child(dir, name));
+                listing.left_out.extend(others.filter(|path| is_left_out(path, false)));
+                for Entry { name, kind } in &folder.entries {
+                    let (path, is_folder) = (child(dir, name), *kind == FileKind::Folder);
+                    if is_left_out(&path, is_folder) {
+                        let is_skill = is_skill_file(name) && folder.depth > 0;
+                        listing.left_out.insert(if is_skill { dir.to_owned() } else { path });
+                        continue;
+                    }
+                    if is_folder && folder.depth + 1 < DEEPEST {
+                        inherited
+                            .extend((!ignores.is_empty()).then(|| (path.clone(), ignores.clone())));
+                        walk.enter(folder, Way::direct(&path));
+                    }
+                    listing.paths.push(path);
                 }
-                listing.paths.push(path);
             }
         }
         // A plugin's sites have their links resolved.
@@ -80,8 +89,18 @@ impl Listing {
             listing.left_out.extend(Vec::from_iter(below.map(|below| real.join(below))));
         }
         listing.paths.sort_unstable();
-        listing.diagnostics.extend(lister.diagnostics);
+        listing.diagnostics.extend(walk.diagnostics);
         listing
+    }
+}
+
+/// Whether an entry may be a definition by its name alone, or may lead to one.
+fn matters(name: &str, kind: FileKind) -> bool {
+    match kind {
+        FileKind::File => {
+            is_skill_file(name) || misnamed::stands_out(name) || guess::by_name(name).is_some()
+        }
+        _ => !SKIPPED.contains(&name),
     }
 }
 

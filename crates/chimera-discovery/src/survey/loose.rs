@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::command_name;
-use chimera_fs::FileKind;
+use chimera_fs::{self, FileKind, is_clutter};
 use chimera_model::limits::AGENT_DEPTH;
 use chimera_model::{Code, Diagnostic, Harness};
 
@@ -14,7 +14,6 @@ use super::listing::{DEEPEST, is_repository};
 use super::places::{is_hidden, named_for};
 use super::{GEMINI_MANIFEST, Survey};
 use crate::files::layout::repository_of;
-use crate::files::tree::{self, is_clutter};
 use crate::plan::plugins::manifest::MANIFEST;
 use crate::site::{Format, Site};
 use crate::skill::SKILL_FILE;
@@ -88,7 +87,7 @@ impl Survey<'_> {
         if self.fs.kind(path) != Some(FileKind::Folder) {
             return (Vec::from_iter(may_define(path).then(|| path.to_owned())), Vec::new());
         }
-        let tree = tree::list_where(self.layout.fs, path, DEEPEST, |dir, name, kind| {
+        let tree = chimera_fs::list(self.layout.fs, path, DEEPEST, |dir, name, kind| {
             (kind != FileKind::File || may_define(name.into()))
                 && !is_clutter(name)
                 && !self.claimed.contains_key(dir)

@@ -3,13 +3,11 @@
 use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{FileKind, FileSystem};
+use chimera_fs::{FileKind, FileSystem, join_plainly, links};
 use chimera_model::{Code, Diagnostic, Origin};
 use serde_json::Value;
 
 use super::manifest::{self, name_fault};
-use crate::files::layout::join_plainly;
-use crate::files::links;
 use crate::plan::plugins::json::{Object, Reader};
 use crate::plan::plugins::manifest::{MANIFEST, MARKETPLACE};
 use crate::site::Site;
@@ -100,7 +98,7 @@ impl<'a> Marketplace<'a> {
     /// Reads the plugin in `folder` as `entry` has it. What its manifest alone gives is not repeated.
     fn plugin(&mut self, folder: &str, entry: &Object, at: &str) {
         let (fs, dir) = (self.fs, join_plainly(self.root, folder));
-        match links::resolve_any(fs, &dir, self.origin) {
+        match links::resolve(fs, &dir, self.origin) {
             Ok(real) if fs.kind(&real) == Some(FileKind::Folder) => {}
             Err(reason) if !fs.is_missing(&dir) => return self.diagnostics.push(reason),
             _ => {

@@ -30,11 +30,12 @@ pub(crate) use self::listing::{DEEPEST, SKIPPED};
 use self::listing::{Listing, is_repository};
 use self::marketplace::Marketplace;
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
-use crate::files::layout::{Layout, join_plainly, repository_of};
+use crate::files::layout::{Layout, repository_of};
 use crate::plan::plugins::json::{Reader, owners};
 use crate::plan::plugins::manifest::{MANIFEST, MARKETPLACE};
 use crate::site::{Declared, Format, Nesting, Site};
 use crate::skill::{is_skill_file, misnamed};
+use chimera_fs::join_plainly;
 
 const GEMINI_MANIFEST: &str = "gemini-extension.json";
 /// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.

@@ -1,8 +1,8 @@
 //! Gemini CLI's switches for skills and agents, and its lists of tools.
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Environment;
-use chimera_fs::FileKind;
+use chimera_fs::{FileKind, is_clutter, list};
 use chimera_model::{Code, Diagnostic, Harness, Kind, Value};
 
 use super::harness_settings::HarnessSettings;
@@ -12,7 +12,6 @@ use super::territory;
 use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
-use crate::files::tree::{Lister, is_clutter};
 
 const SKILL_TOOL: &str = "activate_skill";
 
@@ -86,8 +85,9 @@ impl HarnessSettings for Gemini {
         let Some(dir) = layout.environment.expand("~/.gemini/extensions") else {
             return Vec::new();
         };
-        let is_extension = |name: &str, kind| kind != FileKind::File && !is_clutter(name);
-        if Lister::new(layout.fs, &dir).list(&dir, is_extension).is_empty() {
+        let is_extension =
+            |_: &Utf8Path, name: &str, kind| kind != FileKind::File && !is_clutter(name);
+        if list(layout.fs, &dir, 1, is_extension).entries.is_empty() {
             return Vec::new();
         }
         let problem = "the skills, commands and agents of Gemini CLI's extensions are not read";

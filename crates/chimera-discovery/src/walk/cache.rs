@@ -3,7 +3,7 @@
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use chimera_fs::FileSystem;
+use chimera_fs::{FileSystem, Way};
 use chimera_model::Review;
 use foldhash::{HashMap, HashMapExt};
 
@@ -49,9 +49,10 @@ impl Hash for CacheKey {
 pub(super) struct Snapshot(HashMap<Box<str>, Arc<Found>>);
 
 impl Snapshot {
-    pub(super) fn get(&self, path: &str, real_path: &str, version: &Version) -> Option<Arc<Found>> {
-        let found = self.0.get(path)?;
-        let same_file = found.origin().real_path().is_some_and(|real| real.as_str() == real_path);
+    pub(super) fn get(&self, way: &Way, version: &Version) -> Option<Arc<Found>> {
+        let found = self.0.get(way.path().as_str())?;
+        let same_file =
+            found.origin().real_path().is_some_and(|real| real.as_str() == way.real().as_str());
         (same_file && version.is_unchanged_since(&found.version?)).then(|| Arc::clone(found))
     }
 

@@ -2,9 +2,10 @@
 
 use std::collections::hash_map::Entry;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use camino::Utf8Path;
+use chimera_fs::Way;
 use foldhash::{HashMap, HashSet};
 
 use crate::site::{Format, Site};
@@ -16,44 +17,48 @@ pub(super) struct Claims {
     ///
     /// Keeping the paths would add a sixth to a scan's memory. The hash has a secret key, so no
     /// one can choose names that collide.
-    files: Mutex<HashMap<u64, Way>>,
+    files: Mutex<HashMap<u64, Claim>>,
     hasher: RandomState,
     folders: Mutex<HashSet<Site>>,
 }
 
 /// The number of a site, and the path in it unless that is the real one.
-type Way = (usize, Option<Box<Utf8Path>>);
+type Claim = (usize, Option<Box<Utf8Path>>);
 
 impl Claims {
-    /// Whether `path`, in the site numbered `rank`, is the best way yet to the file at `real`.
+    /// Whether a way that ranks above `way`, in the site numbered `rank`, leads to the same file.
+    pub(super) fn is_outranked(&self, format: Format, way: &Way, rank: usize) -> bool {
+        let key = self.key(format, way);
+        lock(&self.files).get(&key).is_some_and(|best| outranks(best, way, rank))
+    }
+
+    /// Claims the file for `way`, unless that [is outranked](Self::is_outranked).
     ///
     /// Threads may come out of order, so a better way is let through even if it comes later.
-    pub(super) fn file(
-        &self,
-        format: Format,
-        real: &Utf8Path,
-        rank: usize,
-        path: &Utf8Path,
-    ) -> bool {
-        let is_better = |best: &Way| (best.0, best.1.as_deref().unwrap_or(real)) < (rank, path);
-        let key = self.hasher.hash_one((format, real.as_str()));
-        let way = (rank, (path.as_str() != real.as_str()).then(|| path.into()));
-        match self.files.lock().unwrap_or_else(PoisonError::into_inner).entry(key) {
-            Entry::Occupied(best) if is_better(best.get()) => return false,
-            entry => entry.insert_entry(way),
+    pub(super) fn file(&self, format: Format, way: &Way, rank: usize) -> bool {
+        let key = self.key(format, way);
+        let claim = (rank, (way.path().as_str() != way.real().as_str()).then(|| way.path().into()));
+        match lock(&self.files).entry(key) {
+            Entry::Occupied(best) if outranks(best.get(), way, rank) => return false,
+            entry => entry.insert_entry(claim),
         };
         true
     }
 
-    /// Whether the file at `real` has been reached in `format`.
-    pub(super) fn has_file(&self, format: Format, real: &Utf8Path) -> bool {
-        let key = self.hasher.hash_one((format, real.as_str()));
-        self.files.lock().unwrap_or_else(PoisonError::into_inner).contains_key(&key)
-    }
-
     /// Whether the folder at `real` has yet to be searched with the origin and rules of `site`.
     pub(super) fn folder(&self, site: &Site, real: &Utf8Path) -> bool {
-        let folder = Site { dir: real.to_owned(), ..site.clone() };
-        self.folders.lock().unwrap_or_else(PoisonError::into_inner).insert(folder)
+        lock(&self.folders).insert(Site { dir: real.to_owned(), ..site.clone() })
     }
+
+    fn key(&self, format: Format, way: &Way) -> u64 {
+        self.hasher.hash_one((format, way.real().as_str()))
+    }
+}
+
+fn outranks((best_rank, best_path): &Claim, way: &Way, rank: usize) -> bool {
+    (*best_rank, best_path.as_deref().unwrap_or(way.real())) < (rank, way.path())
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

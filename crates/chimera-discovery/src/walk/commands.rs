@@ -1,81 +1,58 @@
-//! The walk below one folder of commands.
+//! Which entries of a walk are commands.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use chimera_frontmatter::{command_name, lint_command, parse_command, parse_declared_command};
-use chimera_fs::FileKind;
+use chimera_fs::{Entry, FileKind, Walk, Way};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Harness};
 
-use super::reader::{Reached, Reader, Walked};
 use super::skills::is_readme;
+use super::visit::{Visit, Walked};
 use crate::catalog::found::{Found, Item};
-use crate::files::links;
-use crate::files::tree::Lister;
 use crate::site::{Declared, Site};
 
 /// Endings of files that were probably meant as commands, for this harness or another.
 const COMMAND_LIKE: [&str; 7] = ["md", "prompt.md", "toml", "markdown", "mdx", "mdc", "md.txt"];
 
-pub(super) fn walk(reader: &Reader<'_>, harness: Harness, real: Utf8PathBuf) -> Walked {
-    let (fs, site) = (reader.fs, reader.site);
+pub(super) fn walk(visit: &Visit<'_>, harness: Harness, top: Way) -> Walked {
+    let (fs, site) = (visit.fs, visit.site);
     if let Some(declared @ Declared { content: Some(content), .. }) = site.declared.as_deref() {
-        let command = reader.within_budget(&site.dir, || inline(site, declared, content));
+        let command = visit.within_budget(top, |_| inline(site, declared, content));
         return (Vec::from_iter(command), Vec::new());
     }
-    if site.declared.is_some() || fs.kind(&real) != Some(FileKind::Folder) {
+    if site.declared.is_some() || fs.kind(top.real()) != Some(FileKind::Folder) {
         let name = site.dir.file_name().unwrap_or_default();
-        let command = reader
-            .within_budget(&site.dir, || load(reader, harness, site.dir.clone(), name.into()));
+        let command = visit.within_budget(top, |way| load(visit, harness, way, name.into()));
         return (Vec::from_iter(command), Vec::new());
     }
 
-    let mut lister = Lister::new(fs, &site.dir);
+    let is_new = |real: &Utf8Path| visit.claims.folder(site, real);
+    let mut walk = Walk::new(fs, top).sharing_links(&is_new);
     let mut files = Vec::new();
-    let top = Reached { path: site.dir.clone(), real: Some(real) };
-    // Links wait until the real folders are done, so that an alias does not rename their commands.
-    let (mut folders, mut linked) = (VecDeque::from([(top, 1)]), VecDeque::new());
-    while let Some((folder, depth)) = folders.pop_front().or_else(|| linked.pop_front()) {
-        if depth > 1 && !reader.claims.folder(site, folder.real()) {
-            continue;
-        }
-        // A path through a text link can name a folder, but cannot open it.
-        let opens = fs.kind(&folder.path) == Some(FileKind::Folder);
-        let listed = if opens { &folder.path } else { folder.real() };
-        for (name, kind) in lister.list(listed, |name, _| site.takes(&folder.path, name)) {
-            let mut entry = folder.child(&name);
-            let leads_to = links::leads_to(fs, entry.real(), kind, &site.origin);
-            if leads_to != Some(FileKind::Folder) {
-                let relative = entry.path.strip_prefix(&site.dir).unwrap_or(&entry.path);
-                if command_name(harness, relative).is_some() || is_command_like(&name) {
-                    let load = || load(reader, harness, entry.path.clone(), relative);
-                    files.extend(reader.within_budget(&entry.path, load));
-                } else if leads_to.is_none() {
-                    lister
-                        .diagnostics
-                        .extend(links::resolve_any(fs, &entry.path, &site.origin).err());
-                }
-            } else if depth >= site.depth() {
-                lister.diagnostics.push(too_deep(depth).with_path(&*entry.path));
-            } else if kind == FileKind::Folder {
-                folders.push_back((entry, depth + 1));
-            } else {
-                match links::resolve_any(fs, &entry.path, &site.origin) {
-                    Err(reason) => lister.diagnostics.push(reason),
-                    Ok(real) if folder.real().starts_with(&real) => {
-                        lister.diagnostics.push(links::cycle(&entry.path, real.as_str()));
+    while let Some(folders) = walk.next_level(|dir, name, _| site.takes(dir, name)) {
+        for folder in &folders {
+            for Entry { name, kind } in &folder.entries {
+                let mut way = folder.way.child(name);
+                let relative = way.path().strip_prefix(&site.dir).unwrap_or(way.path()).to_owned();
+                match way.follow_to_folder(fs, *kind, &site.origin) {
+                    Ok(true) if folder.depth + 1 >= site.depth() => {
+                        walk.diagnostics.push(too_deep(folder.depth + 1).with_path(way.path()));
                     }
-                    Ok(real) => {
-                        entry.real = Some(real);
-                        linked.push_back((entry, depth + 1));
+                    Ok(true) => walk.enter(folder, way),
+                    _ if command_name(harness, &relative).is_some() || is_command_like(name) => {
+                        files.extend(
+                            visit.within_budget(way, |way| load(visit, harness, way, &relative)),
+                        );
                     }
+                    Ok(false) => {}
+                    Err(reason) => walk.diagnostics.push(reason),
                 }
             }
         }
     }
-    (files, lister.diagnostics)
+    (files, walk.diagnostics)
 }
 
 fn is_command_like(file_name: &str) -> bool {
@@ -89,25 +66,23 @@ fn too_deep(depth: usize) -> Diagnostic {
 }
 
 /// `relative` is the file's path below the site, which names it.
-fn load(
-    reader: &Reader<'_>,
-    harness: Harness,
-    path: Utf8PathBuf,
-    relative: &Utf8Path,
-) -> Arc<Found> {
-    let (declared, rules) = (reader.site.declared.as_deref(), reader.site.rules);
-    let Some(name) = declared.map(|it| it.name.clone()).or_else(|| command_name(harness, relative))
+fn load(visit: &Visit<'_>, harness: Harness, way: Way, relative: &Utf8Path) -> Arc<Found> {
+    let (declared, rules) = (visit.site.declared.as_deref(), visit.site.rules);
+    let Some(name) =
+        declared.map(|declared| declared.name.clone()).or_else(|| command_name(harness, relative))
     else {
         let harness = harness.display_name();
         let problem = format!("{harness} does not read a file with this ending as a command");
-        let reason = Diagnostic::new(Code::LooseFile, problem).with_path(&*path);
+        let reason = Diagnostic::new(Code::LooseFile, problem).with_path(way.path());
         let reason = reason.with_remedy("if it is one, save it as that harness's commands are");
-        return reader.refuse(path, relative.file_stem().unwrap_or_default(), reason);
+        return visit.refuse(way.path(), relative.file_stem().unwrap_or_default(), reason);
     };
     // One byte more than the limit lets the parser refuse the file under its own name.
-    reader.read_whole(path, None, &name, SKILL_FILE_BYTES + 1, |bytes, origin| {
+    visit.read_whole(way, &name, SKILL_FILE_BYTES + 1, |bytes, origin| {
         let parsed = match declared {
-            Some(it) => parse_declared_command(bytes, &it.name, &it.fields, origin.clone()),
+            Some(Declared { name, fields, .. }) => {
+                parse_declared_command(bytes, name, fields, origin.clone())
+            }
             None => parse_command(bytes, harness, relative, origin.clone()),
         };
         let mut found = Found::skill(parsed, || origin);

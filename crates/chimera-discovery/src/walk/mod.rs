@@ -7,26 +7,25 @@ mod budget;
 pub(crate) mod cache;
 mod claims;
 mod commands;
-pub(crate) mod parallel;
-mod reader;
+
 mod skill_head;
 mod skills;
+mod visit;
 mod weight;
 
 use std::borrow::Cow;
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use chimera_fs::{FileKind, FileSystem};
+use chimera_fs::{FileKind, FileSystem, Way, links};
 use chimera_model::{Diagnostic, Review};
 
 use self::budget::Budget;
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
-use self::reader::Reader;
+use self::visit::{Tally, Visit};
 use crate::catalog::findings::Findings;
 use crate::catalog::place::PlaceState;
-use crate::files::links;
 use crate::site::{Format, Site};
 
 /// Walks the sites of one scan, and reads each file once however many of them lead to it.
@@ -67,7 +66,16 @@ impl<'a> Walker<'a> {
         let known = self.cache.snapshot(&key);
         let near = fs.near(&site.dir);
         let fs = near.as_deref().unwrap_or(fs);
-        let reader = Reader::new(fs, site, &known, &self.claims, &self.budget, rank, self.review);
+        let visit = Visit {
+            fs,
+            site,
+            rank,
+            review: self.review,
+            cached: &known,
+            claims: &self.claims,
+            budget: &self.budget,
+            tally: Tally::default(),
+        };
         let (state, (files, diagnostics)) = match (real, site.format) {
             (None, _) => (PlaceState::Missing, Default::default()),
             (Some(Err(reason)), _) => (PlaceState::Unreadable, (Vec::new(), vec![reason])),
@@ -75,16 +83,20 @@ impl<'a> Walker<'a> {
                 findings.add(named.place(PlaceState::Searched), Vec::new());
                 return findings;
             }
-            (Some(Ok(real)), Format::Skills) => (PlaceState::Searched, skills::walk(&reader, real)),
-            (Some(Ok(real)), Format::Commands(harness)) => {
-                (PlaceState::Searched, commands::walk(&reader, harness, real))
-            }
-            (Some(Ok(real)), Format::Agents(dialect)) => {
-                (PlaceState::Searched, agents::walk(&reader, dialect, &real, self.max_agent_files))
+            (Some(Ok(real)), format) => {
+                let top = Way::new(site.dir.clone(), real);
+                let walked = match format {
+                    Format::Skills => skills::walk(&visit, top),
+                    Format::Commands(harness) => commands::walk(&visit, harness, top),
+                    Format::Agents(dialect) => {
+                        agents::walk(&visit, dialect, top, self.max_agent_files)
+                    }
+                };
+                (PlaceState::Searched, walked)
             }
         };
-        findings.diagnostics.extend(diagnostics.into_iter().chain(reader.limit_warning()));
-        let (parsed, cached) = reader.counts();
+        findings.diagnostics.extend(diagnostics.into_iter().chain(visit.limit_warning()));
+        let (parsed, cached) = (visit.tally.parsed.into_inner(), visit.tally.cached.into_inner());
         tracing::debug!(?state, parsed, cached, "searched");
         if parsed > 0 || cached != known.len() {
             self.cache.replace(key, &files);
@@ -104,9 +116,13 @@ fn reach<'a>(
     site: &'a Site,
 ) -> (Cow<'a, Site>, Option<Result<Utf8PathBuf, Diagnostic>>) {
     // A definition's own file is looked into when it is read.
-    let is_file = matches!(site.dir.extension(), Some("md" | "toml")) && !fs.is_missing(&site.dir);
-    let linked = if is_file { Ok(None) } else { links::through_text(fs, &site.dir, &site.origin) };
-    let linked = match linked {
+    if matches!(site.dir.extension(), Some("md" | "toml"))
+        && fs.kind(&site.dir) == Some(FileKind::File)
+    {
+        let real = links::locate_file(fs, &site.dir, &site.origin).map(|(real, _)| real);
+        return (Cow::Borrowed(site), Some(real));
+    }
+    let linked = match links::through_text(fs, &site.dir, &site.origin) {
         Ok(linked) => linked,
         Err(reason) => return (Cow::Borrowed(site), Some(Err(reason))),
     };

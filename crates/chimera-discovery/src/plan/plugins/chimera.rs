@@ -2,12 +2,11 @@
 
 use camino::Utf8Path;
 use chimera_config::Settings;
-use chimera_fs::FileKind;
+use chimera_fs::{FileKind, is_clutter, list};
 
 use super::json::{Reader, owners};
 use super::manifest::{Contents, Install};
 use crate::files::layout::Layout;
-use crate::files::tree::{Lister, is_clutter};
 use crate::skill::bundle;
 
 const RECORD: &str = "plugin.record.json";
@@ -26,10 +25,14 @@ pub(super) fn active(
     if reader.fs.is_missing(dir) {
         return Vec::new();
     }
-    let mut lister = Lister::new(reader.fs, dir);
-    let entries = lister.list(dir, |name, kind| kind != FileKind::File && !is_clutter(name));
-    reader.diagnostics.append(&mut lister.diagnostics);
-    entries.iter().filter_map(|(name, _)| read(&dir.join(name), name, reader)).collect()
+    let mut found =
+        list(reader.fs, dir, 1, |_, name, kind| kind != FileKind::File && !is_clutter(name));
+    reader.diagnostics.append(&mut found.diagnostics);
+    found
+        .entries
+        .iter()
+        .filter_map(|(name, _)| read(&dir.join(name), name.as_str(), reader))
+        .collect()
 }
 
 fn read(dir: &Utf8Path, name: &str, reader: &mut Reader<'_>) -> Option<Contents> {

@@ -3,13 +3,13 @@
 use std::cell::LazyCell;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::FileSystem;
+use chimera_fs::{FileSystem, links};
 use chimera_model::{Code, Diagnostic, Location, Name, Origin, Scope, Source};
 use jsonc_parser::common::Ranged;
 use jsonc_parser::parse_to_ast;
 use serde_json::{Map, Value};
 
-use crate::files::{document, links};
+use crate::files::document;
 
 pub(crate) type Object = Map<String, Value>;
 

@@ -2,13 +2,11 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Dialect;
-use chimera_fs::FileKind;
+use chimera_fs::{FileKind, join_plainly, links};
 use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin, Scope, Source};
 use serde_json::Value;
 
 use super::json::{Object, Reader};
-use crate::files::layout::join_plainly;
-use crate::files::links;
 use crate::site::{Format, Site};
 use crate::skill::{SKILL_FILE, is_skill_file};
 

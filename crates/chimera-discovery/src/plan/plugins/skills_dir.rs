@@ -3,15 +3,13 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::FileKind;
+use chimera_fs::{FileKind, child, is_clutter, links, list};
 use chimera_model::Origin;
 
 use super::enabled::{Enabled, SKILLS_DIR, why_off};
 use super::json::Reader;
 use super::manifest::{Contents, Install, MANIFEST};
 use crate::files::layout::Layout;
-use crate::files::links;
-use crate::files::tree::{Lister, child, is_clutter};
 use crate::site::{Format, Site};
 
 /// The plugins among some skills.
@@ -72,15 +70,15 @@ pub(super) fn find(
 ///
 /// The walk of `root` reports whatever cannot be read or followed here.
 fn with_manifests(root: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, Utf8PathBuf)> {
-    let real = |path: &Utf8Path| links::resolve_any(*fs, path, &root.origin).ok();
+    let real = |path: &Utf8Path| links::resolve(*fs, path, &root.origin).ok();
     let Some(dir) = real(&root.dir) else { return Vec::new() };
-    let entries = Lister::new(*fs, &dir).list(&dir, |name, kind| {
+    let found = list(*fs, &dir, 1, |_, name, kind| {
         !is_clutter(name) && (kind != FileKind::File || links::may_stand_for_folder(name))
     });
-    let plugins = entries.into_iter().filter_map(|(name, kind)| {
-        let path = child(&dir, &name);
+    let plugins = found.entries.into_iter().filter_map(|(name, kind)| {
+        let path = child(&dir, name.as_str());
         let path = if kind == FileKind::Folder { path } else { real(&path)? };
-        fs.metadata(&child(&path, MANIFEST)).is_ok().then_some((name, path))
+        fs.metadata(&child(&path, MANIFEST)).is_ok().then_some((name.into_string(), path))
     });
     plugins.collect()
 }

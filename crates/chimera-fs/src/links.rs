@@ -1,19 +1,34 @@
 //! The one link policy.
 //!
 //! The owner's links may lead anywhere. A repository's or plugin's must stay
-//! inside it and outside `.git`. A [`text_link`] is held to the same rules.
+//! inside it and outside `.git`. A link that git checked out as a text file is held to the same rules.
 
 use std::io;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{FileKind, FileSystem, Metadata, is_absent, unreadable};
 use chimera_model::limits::PATH_LINKS;
 use chimera_model::{Code, Diagnostic, Origin, Scope};
 
-use crate::files::text_link;
+use crate::file_system::FileSystem;
+use crate::metadata::Metadata;
+use crate::read::{is_absent, not_utf8, unreadable};
+use crate::text_link;
+
+pub use crate::text_link::{may_stand_for_folder, text_target};
 
 /// Resolves every link in `path`, if `origin` may follow them.
-pub(crate) fn resolve(
+///
+/// This opens a small file at the end of `path`, so a caller that will read it uses [`locate_file`].
+pub fn resolve(
+    fs: &dyn FileSystem,
+    path: &Utf8Path,
+    origin: &Origin,
+) -> Result<Utf8PathBuf, Diagnostic> {
+    resolve_symbolic(fs, through_text(fs, path, origin)?.as_deref().unwrap_or(path), origin)
+}
+
+/// Resolves only the links that the system follows, as another program would.
+pub fn resolve_symbolic(
     fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,
@@ -35,16 +50,16 @@ fn confine(path: &Utf8Path, real: Utf8PathBuf, origin: &Origin) -> Result<Utf8Pa
 }
 
 /// Where `path` leads if a text link is on it. That place need not exist, but the link's target must.
-///
-/// This opens a small file at the end of `path`, so a caller that reads it anyway looks there first.
-pub(crate) fn through_text(
+pub fn through_text(
     fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,
 ) -> Result<Option<Utf8PathBuf>, Diagnostic> {
     // A loop is given up on far along it, under a path that nobody wrote.
-    follow_text(fs, path, origin, &mut { PATH_LINKS })
-        .map_err(|it| if it.code() == Code::LinkCycle { it.with_path(path) } else { it })
+    follow_text(fs, path, origin, &mut { PATH_LINKS }).map_err(|reason| match reason.code() {
+        Code::LinkCycle => reason.with_path(path),
+        _ => reason,
+    })
 }
 
 fn follow_text(
@@ -73,67 +88,38 @@ fn text_link_on<'a>(
 ) -> Option<(&'a Utf8Path, Utf8PathBuf, Utf8PathBuf)> {
     let deepest = path.ancestors().find_map(|part| Some((part, fs.follow(part).ok()?)));
     let (link, metadata) = deepest.filter(|(_, metadata)| text_link::fits(metadata))?;
-    let real = resolve(fs, link, origin).ok()?;
+    let real = resolve_symbolic(fs, link, origin).ok()?;
     let bytes = fs.read_start(&real, &metadata, metadata.size() as usize).ok()?;
-    let target = text_link::target(fs, &real, &bytes)?;
+    let target = text_target(fs, &real, &bytes)?;
     Some((link, target.to_owned(), real.with_file_name(target)))
 }
 
-/// Whether a file called `name` is worth opening, in case it is a text link to a folder.
-pub(crate) fn may_stand_for_folder(name: &str) -> bool {
-    // A folder may have a version in its name, but names in capitals are those of documents.
-    let extension = Utf8Path::new(name).extension();
-    extension.is_none_or(|it| !it.starts_with(char::is_alphabetic))
-        && name.contains(char::is_lowercase)
-}
-
-/// What the entry at `path`, which is of `kind`, leads to. A text link to a file counts as a file.
-pub(crate) fn leads_to(
-    fs: &dyn FileSystem,
-    path: &Utf8Path,
-    kind: FileKind,
-    origin: &Origin,
-) -> Option<FileKind> {
-    match kind {
-        FileKind::Link => fs.kind(path),
-        FileKind::File if path.file_name().is_some_and(may_stand_for_folder) => {
-            through_text(fs, path, origin).ok()?.map_or(Some(kind), |real| fs.kind(&real))
-        }
-        _ => Some(kind),
-    }
-}
-
 /// Whether nothing at all is at `path`, even through a text link. A broken link is something.
-pub(crate) fn is_missing(fs: &dyn FileSystem, path: &Utf8Path, origin: &Origin) -> bool {
+pub fn is_missing(fs: &dyn FileSystem, path: &Utf8Path, origin: &Origin) -> bool {
     fs.is_missing(path)
-        && through_text(fs, path, origin).is_ok_and(|real| real.is_none_or(|it| fs.is_missing(&it)))
-}
-
-/// Like [`resolve`], but follows text links too.
-pub(crate) fn resolve_any(
-    fs: &dyn FileSystem,
-    path: &Utf8Path,
-    origin: &Origin,
-) -> Result<Utf8PathBuf, Diagnostic> {
-    resolve(fs, through_text(fs, path, origin)?.as_deref().unwrap_or(path), origin)
+        && through_text(fs, path, origin)
+            .is_ok_and(|real| real.is_none_or(|real| fs.is_missing(&real)))
 }
 
 /// Resolves the path of a file to be parsed, which must not be `.env` in disguise.
-pub(crate) fn resolve_file(
+///
+/// It opens nothing, so the file that it gives may yet be a text link.
+pub fn locate_file(
+    fs: &dyn FileSystem,
+    path: &Utf8Path,
+    origin: &Origin,
+) -> Result<(Utf8PathBuf, Metadata), Diagnostic> {
+    let real = resolve_symbolic(fs, path, origin).or_else(|_| resolve(fs, path, origin))?;
+    describe_file(fs, path, real, origin)
+}
+
+/// Like [`locate_file`], for a file that has turned out to be a text link.
+pub(crate) fn locate_target(
     fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,
 ) -> Result<(Utf8PathBuf, Metadata), Diagnostic> {
     describe_file(fs, path, resolve(fs, path, origin)?, origin)
-}
-
-/// Like [`resolve_file`], but follows text links too.
-pub(crate) fn resolve_any_file(
-    fs: &dyn FileSystem,
-    path: &Utf8Path,
-    origin: &Origin,
-) -> Result<(Utf8PathBuf, Metadata), Diagnostic> {
-    describe_file(fs, path, resolve_any(fs, path, origin)?, origin)
 }
 
 fn describe_file(
@@ -152,23 +138,23 @@ fn describe_file(
 }
 
 /// Reads a whole file under the link policy.
-pub(crate) fn read(
+pub fn read(
     fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,
     limit: usize,
 ) -> Result<Vec<u8>, Diagnostic> {
-    let read = |real: &Utf8Path| fs.read(real, limit).map_err(|it| it.with_path(path));
-    if let Ok((real, _)) = resolve_file(fs, path, origin) {
-        let bytes = read(&real)?;
-        if text_link::target(fs, &real, &bytes).is_none() {
-            return Ok(bytes);
-        }
+    let read = |real: &Utf8Path| fs.read(real, limit).map_err(|reason| reason.with_path(path));
+    let (real, _) = locate_file(fs, path, origin)?;
+    let bytes = read(&real)?;
+    match text_target(fs, &real, &bytes) {
+        None => Ok(bytes),
+        Some(_) => read(&locate_target(fs, path, origin)?.0),
     }
-    read(&resolve_any_file(fs, path, origin)?.0)
 }
 
-pub(crate) fn is_in_git(relative: &Utf8Path) -> bool {
+/// Whether a path from the top of a repository or plugin leads into git's own files.
+pub fn is_in_git(relative: &Utf8Path) -> bool {
     relative.iter().any(|part| part.eq_ignore_ascii_case(".git"))
 }
 
@@ -193,12 +179,4 @@ pub(crate) fn cycle(link: &Utf8Path, target: &str) -> Diagnostic {
         format!("this link to {target} makes a loop, so it is not followed"),
     )
     .with_path(link)
-}
-
-pub(crate) fn not_utf8(path: impl AsRef<std::path::Path>) -> Diagnostic {
-    Diagnostic::new(
-        Code::PathNotUtf8,
-        "this path, or where it leads, is not UTF-8, so it is skipped",
-    )
-    .with_path(Utf8Path::new(&path.as_ref().to_string_lossy()))
 }

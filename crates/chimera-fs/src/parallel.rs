@@ -13,12 +13,12 @@ const MOST_THREADS: usize = 4;
 const BATCH: usize = 32;
 
 /// `items.iter().map(work)`, in order.
-pub(crate) fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     map_while(items, || true, work)
 }
 
 /// Like [`map`], for a prefix of `items` that goes at least as far as `has_room` stays true.
-pub(crate) fn map_while<T: Sync, R: Send>(
+pub fn map_while<T: Sync, R: Send>(
     items: &[T],
     has_room: impl Fn() -> bool + Sync,
     work: impl Fn(&T) -> R + Sync,
