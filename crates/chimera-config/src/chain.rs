@@ -1,10 +1,11 @@
 //! Settings on their way up the layers, and what becomes of one that cannot be read.
 
+use chimera_fs::Decoded;
 use chimera_model::{Code, Diagnostic, Host};
-use toml::de::DeValue;
 
 use crate::env_file::EnvFile;
-use crate::value::{convert, readable_items};
+use crate::misplaced::Meant;
+use crate::value::{NOT_UTF8, from_file, readable_items};
 use crate::{Environment, InvalidSetting, Key, Layer, Settings, all_sources, slips};
 
 pub(crate) struct Chain {
@@ -24,7 +25,9 @@ impl Chain {
         self.settings.diagnostics.push(problem);
         let sources = all_sources().into_iter().map(|(key, _)| key);
         let policy = Key::fixed().filter(|key| key.path()[0] == "policy" && *key != Key::Review);
-        policy.chain(sources).for_each(|key| self.narrow(&key));
+        for key in policy.chain(sources) {
+            self.narrow(&key);
+        }
     }
 
     /// Like [`give_up`](Self::give_up), when nothing at all is known of a file of settings.
@@ -35,9 +38,9 @@ impl Chain {
             remedy.unwrap_or("mend the file")
         );
         self.give_up(problem.with_remedy(remedy));
-        [Key::Review, Key::DisabledSkills, Key::DisabledAgents]
-            .iter()
-            .for_each(|key| self.narrow(key));
+        for key in [Key::Review, Key::DisabledSkills, Key::DisabledAgents] {
+            self.narrow(&key);
+        }
     }
 
     pub(crate) fn narrow(&mut self, key: &Key) {
@@ -48,18 +51,28 @@ impl Chain {
     /// Takes a value that is out of its place only as far as it restricts, and says whether it does.
     ///
     /// If it cannot be read, its readable items apply and the setting is narrowed.
-    pub(crate) fn restrict(&mut self, key: &Key, value: &DeValue<'_>, layer: &Layer) -> bool {
-        self.settings.tighten(key, &convert(value), layer.clone()).unwrap_or_else(|_| {
-            self.settings.tighten(key, &readable_items(value), layer.clone()).ok();
-            self.narrow(key);
-            true
-        })
+    pub(crate) fn restrict(
+        &mut self,
+        meant: &Meant<'_>,
+        file: &Decoded<'_>,
+        layer: &Layer,
+    ) -> bool {
+        let Meant { key, value, .. } = meant;
+        if let Ok(value) = from_file(value, file)
+            && let Ok(restricts) = self.settings.tighten(key, &value, layer.clone())
+        {
+            return restricts;
+        }
+        self.settings.tighten(key, &readable_items(value, file), layer.clone()).ok();
+        self.narrow(key);
+        true
     }
 
     /// Narrows each setting of the table `name`, which is not written as a table.
     pub(crate) fn lose_table(&mut self, name: &str) {
-        let lost = Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled);
-        lost.for_each(|key| self.narrow(&key));
+        for key in Key::fixed().filter(|key| key.path()[0] == name && *key != Key::Bundled) {
+            self.narrow(&key);
+        }
     }
 
     /// Narrows the setting that `place` got wrong, and says so.
@@ -101,10 +114,17 @@ impl Chain {
                     vec![self.reject(&error, &name)]
                 }
             };
-            self.settings.diagnostics.extend(in_file.into_iter().map(|it| file.locate(&name, it)));
+            for problem in in_file {
+                self.settings.diagnostics.push(file.locate(&name, problem));
+            }
             if let Some(value) = environment.variable(&name) {
                 let place = format!("{name}={value}");
-                let problems = self.read_variable(&key, value, Layer::Variable(name), &place);
+                let problems = if environment.is_lossy(&name) {
+                    let error = InvalidSetting { key, expected: NOT_UTF8.into() };
+                    vec![self.reject_variable(&error, &place)]
+                } else {
+                    self.read_variable(&key, value, Layer::Variable(name), &place)
+                };
                 self.settings.diagnostics.extend(problems);
             }
         }
@@ -122,15 +142,19 @@ impl Chain {
         if *key == Key::Allow && value.trim_matches([' ', ',', '[', ']']).is_empty() {
             return Vec::new();
         }
-        let Err(error) = self.settings.assign(key, &value.into(), layer) else {
-            return slips::in_tool_list(key, &value.into());
-        };
-        vec![match key {
+        match self.settings.assign(key, &value.into(), layer) {
+            Ok(()) => slips::in_tool_list(key, &value.into()),
+            Err(error) => vec![self.reject_variable(&error, place)],
+        }
+    }
+
+    fn reject_variable(&mut self, error: &InvalidSetting, place: &str) -> Diagnostic {
+        match error.key {
             Key::ScanForeign | Key::ClaudeAgents => Diagnostic::new(
                 Code::VariableIgnored,
                 format!("{place} is neither on nor off, so it is ignored"),
             ),
-            _ => self.reject(&error, place),
-        }]
+            _ => self.reject(error, place),
+        }
     }
 }

@@ -44,16 +44,16 @@ fn named_path(
     environment: &Environment,
     env_file: &EnvFile,
 ) -> Result<Option<Utf8PathBuf>, Diagnostic> {
-    let resolve = |value: Result<&str, &str>| {
-        let path = value.and_then(|value| {
-            environment.owners_dir(value).map_err(|_| "set it to an absolute path in UTF-8")
-        });
-        let problem = format!("{name} cannot be used, so what it names is not read");
-        path.map_err(|remedy| differs(&problem, remedy))
+    const ABSOLUTE: &str = "set it to an absolute path in UTF-8";
+    let unusable = |remedy: &str| {
+        differs(&format!("{name} cannot be used, so what it names is not read"), remedy)
     };
-    let in_file =
-        || Some(resolve(env_file.variable(name)?).map_err(|it| env_file.locate(name, it)));
-    environment.variable(name).map(|value| resolve(Ok(value))).or_else(in_file).transpose()
+    if let Some(path) = environment.dir_variable(name) {
+        return path.map(Some).map_err(|_| unusable(ABSOLUTE));
+    }
+    let Some(value) = env_file.variable(name) else { return Ok(None) };
+    let path = value.and_then(|value| environment.owners_dir(value).map_err(|_| ABSOLUTE));
+    path.map(Some).map_err(|remedy| env_file.locate(name, unusable(remedy)))
 }
 
 /// The folder that `CHIMERA_HOME` names, if it is set.

@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 use crate::chain::Chain;
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
 use crate::misplaced::{self, Meant, Table};
-use crate::value::{convert, readable_items};
+use crate::value::{Checked, convert, from_file, readable_items};
 use crate::{InvalidSetting, Key, Layer, SettingValue, chimera, salvage, slips, toml_file};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
@@ -30,29 +30,30 @@ pub(crate) fn read(chain: &mut Chain, fs: &dyn FileSystem, path: &Utf8Path) {
     match toml_file::parse(text, path) {
         Ok(document) => {
             let (seen, misplaced) = Default::default();
-            FileReader { chain, path, text, seen, misplaced }.document(&document);
+            ConfigFile { chain, path, file: &decoded, seen, misplaced }.document(&document);
         }
         Err(problem) if is_too_dense(text) || salvage::statements(text).len() > MOST_SALVAGED => {
             chain.lose_file(problem);
         }
         Err(problem) => {
-            salvage::narrow(chain, text, &Layer::File(path.to_owned()));
+            salvage::narrow(chain, &decoded, &Layer::File(path.to_owned()));
             chain.give_up(problem);
         }
     }
 }
 
-struct FileReader<'a> {
+/// A file that is valid TOML, as it is applied to the chain.
+struct ConfigFile<'a> {
     chain: &'a mut Chain,
     path: &'a Utf8Path,
-    text: &'a str,
+    file: &'a Decoded<'a>,
     /// A key can be spelled in two ways, which TOML does not see as a duplicate.
     seen: BTreeMap<Key, SettingValue>,
     /// These are applied last, so that no key in its proper place undoes a restriction.
     misplaced: Vec<Meant<'a>>,
 }
 
-impl<'a> FileReader<'a> {
+impl<'a> ConfigFile<'a> {
     fn document(&mut self, document: &'a DeTable<'a>) {
         for (written, table) in document {
             let name = normalize(written.get_ref());
@@ -72,9 +73,10 @@ impl<'a> FileReader<'a> {
         }
     }
 
-    fn apply_misplaced(&mut self, Meant { key, written, value }: &Meant<'_>) {
+    fn apply_misplaced(&mut self, meant: &Meant<'_>) {
+        let Meant { key, written, .. } = meant;
         let layer = Layer::File(self.path.to_owned());
-        let outcome = match self.chain.restrict(key, value, &layer) {
+        let outcome = match self.chain.restrict(meant, self.file, &layer) {
             true => "but it is applied",
             false => "so it has no effect",
         };
@@ -89,7 +91,7 @@ impl<'a> FileReader<'a> {
     fn report(&mut self, span: Range<usize>, diagnostic: Diagnostic) {
         let diagnostics = &mut self.chain.settings.diagnostics;
         if diagnostics.len() < MOST_DIAGNOSTICS {
-            let location = Location::new(self.text, span);
+            let location = Location::new(self.file.as_str(), span);
             diagnostics.push(diagnostic.with_path(self.path).with_location(location));
         }
     }
@@ -141,35 +143,47 @@ impl<'a> FileReader<'a> {
     }
 
     fn setting(&mut self, key: Key, written: &Spanned<DeValue<'_>>) {
-        let mut value = convert(written.get_ref());
-        if self.text.len() <= slips::LARGEST_FILE {
-            for slip in slips::in_tool_list(&key, &value) {
+        let value = from_file(written.get_ref(), self.file);
+        if let Ok(value) = &value
+            && self.file.as_str().len() <= slips::LARGEST_FILE
+        {
+            for slip in slips::in_tool_list(&key, value) {
                 self.report(written.span(), slip);
             }
         }
-        let earlier = self.seen.get(&key);
-        // Lists of what is off add up; any other two values conflict.
-        let adds_up = matches!(key, Key::DisabledSkills | Key::DisabledAgents | Key::Deny);
-        if adds_up && let (Some(Ok(old)), Ok(new)) = (earlier.map(SettingValue::list), value.list())
-        {
-            value = SettingValue::List([old, new].concat());
-        }
-        let conflicts = !adds_up && earlier.is_some_and(|earlier| *earlier != value);
-        self.seen.insert(key.clone(), value.clone());
-        let result = if conflicts {
-            Err(InvalidSetting { key, expected: "it is written twice; keep one spelling".into() })
-        } else {
-            self.chain.settings.assign(&key, &value, Layer::File(self.path.to_owned()))
+        let assigned = match value.and_then(|value| self.with_earlier(&key, value)) {
+            Ok(value) => self.chain.settings.assign(&key, &value, Layer::File(self.path.into())),
+            Err(expected) => Err(InvalidSetting { key, expected }),
         };
-        if let Err(error) = result {
-            if adds_up {
-                let readable = readable_items(written.get_ref());
+        if let Err(error) = assigned {
+            if adds_up(&error.key) {
+                let readable = readable_items(written.get_ref(), self.file);
                 self.chain.settings.tighten(&error.key, &readable, Layer::Fallback).ok();
             }
+            // Another spelling of the key must not pass for the only one.
+            self.seen.entry(error.key.clone()).or_insert(SettingValue::Unset);
             let diagnostic = self.chain.reject(&error, "this value");
             self.report(written.span(), diagnostic);
         }
     }
+
+    /// `value`, together with what the file has already said under another spelling of `key`.
+    fn with_earlier(&mut self, key: &Key, mut value: SettingValue) -> Checked<SettingValue> {
+        let earlier = self.seen.get(key);
+        if adds_up(key)
+            && let (Some(Ok(old)), Ok(new)) = (earlier.map(SettingValue::list), value.list())
+        {
+            value = SettingValue::List([old, new].concat());
+        }
+        let conflicts = !adds_up(key) && earlier.is_some_and(|earlier| *earlier != value);
+        self.seen.insert(key.clone(), value.clone());
+        if conflicts { Err("it is written twice; keep one spelling".into()) } else { Ok(value) }
+    }
+}
+
+/// Lists of what is off add up. Any other two values conflict.
+fn adds_up(key: &Key) -> bool {
+    matches!(key, Key::DisabledSkills | Key::DisabledAgents | Key::Deny)
 }
 
 /// Whether an entry among plugins' tools is a setting instead. A plugin may be called `review`.

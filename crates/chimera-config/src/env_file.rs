@@ -9,6 +9,8 @@ use chimera_model::limits::ENV_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Location};
 use dotenv::{EnvLoader, EnvSequence, Error, ParseErrorKind};
 
+use crate::value::{NOT_UTF8, has_lost_bytes};
+
 /// The last word that a file has on each of the variables asked for.
 #[derive(Default)]
 pub(crate) struct EnvFile {
@@ -53,7 +55,10 @@ impl EnvFile {
                 Ok(variables) => {
                     statements.extend(variables.into_iter().filter_map(|(key, value)| {
                         let name = names.iter().find(|name| name.eq_ignore_ascii_case(&key))?;
-                        Some((name.clone(), Statement { line, value: stands_alone(&value) }))
+                        Some((
+                            name.clone(),
+                            Statement { line, value: stands_alone(&value, &decoded) },
+                        ))
                     }))
                 }
                 Err(Error::Parse(error, _)) => {
@@ -86,9 +91,11 @@ impl EnvFile {
 }
 
 /// Refuses a value that draws on another variable or has run into one, since that may be a secret.
-fn stands_alone(value: &str) -> Result<String, &'static str> {
+fn stands_alone(value: &str, file: &Decoded<'_>) -> Result<String, &'static str> {
     if value.contains("${") {
         Err("write the value itself, because `${…}` is not expanded")
+    } else if has_lost_bytes(value, file) {
+        Err(NOT_UTF8)
     } else if value.contains('=') {
         Err(ONE_A_LINE)
     } else {

@@ -1,36 +1,60 @@
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, DirVariable, Harness, Host, Row};
-
-use crate::value::is_garbled;
 
 /// The owner's home and variables, read once and passed down.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Environment {
     home: Option<Result<Utf8PathBuf, Unusable>>,
     managed_dirs: BTreeMap<Harness, Utf8PathBuf>,
-    variables: BTreeMap<String, String>,
+    variables: BTreeMap<String, OsText>,
+}
+
+/// A value from the system, which need not be UTF-8.
+#[derive(Clone, PartialEq, Eq)]
+struct OsText {
+    text: String,
+    is_lossy: bool,
+}
+
+impl From<OsString> for OsText {
+    fn from(value: OsString) -> OsText {
+        match value.into_string() {
+            Ok(text) => OsText { text, is_lossy: false },
+            Err(value) => OsText { text: value.to_string_lossy().into_owned(), is_lossy: true },
+        }
+    }
 }
 
 /// The value of a variable that should name one of the owner's folders, and cannot.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Unusable(String);
+pub(crate) enum Unusable {
+    NotUtf8(String),
+    /// It would lead into whichever repository the process runs in.
+    Relative(String),
+}
 
 impl Unusable {
     fn error(&self, name: &str, outcome: &str) -> Diagnostic {
-        let wanted = if is_garbled(&self.0) { "UTF-8" } else { "an absolute path" };
-        let problem = format!("{name}={} is not {wanted}, so {outcome}", self.0);
+        let (value, wanted) = match self {
+            Unusable::NotUtf8(value) => (value, "UTF-8"),
+            Unusable::Relative(value) => (value, "an absolute path"),
+        };
+        let problem = format!("{name}={value} is not {wanted}, so {outcome}");
         Diagnostic::new(Code::SettingInvalid, problem)
             .with_remedy(format!("set {name} to an absolute path in UTF-8"))
     }
 }
 
-/// A relative path would lead into whichever repository the process runs in.
-fn owners_dir(path: String) -> Result<Utf8PathBuf, Unusable> {
-    let is_usable = Utf8Path::new(&path).is_absolute() && !is_garbled(&path);
-    if is_usable { Ok(path.into()) } else { Err(Unusable(path)) }
+fn absolute(path: &str) -> Result<Utf8PathBuf, Unusable> {
+    if Utf8Path::new(path).is_absolute() {
+        Ok(path.into())
+    } else {
+        Err(Unusable::Relative(path.to_owned()))
+    }
 }
 
 fn dir_variables() -> impl Iterator<Item = &'static DirVariable> {
@@ -45,14 +69,25 @@ impl Environment {
 
     /// This process's home and variables. Nothing else in the library reads them.
     pub fn from_process() -> Environment {
-        let text = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
-        let managed_dir =
-            |&harness: &Harness| Some((harness, Row::of(harness).managed_dir?.into()));
-        Environment {
-            home: std::env::home_dir().map(|home| owners_dir(text(home.into()))),
-            managed_dirs: Harness::ALL.iter().filter_map(managed_dir).collect(),
-            variables: std::env::vars_os().map(|(name, value)| (text(name), text(value))).collect(),
+        let mut environment = Environment::new();
+        if let Some(home) = std::env::home_dir() {
+            environment.home = Some(match home.to_str() {
+                Some(home) => absolute(home),
+                None => Err(Unusable::NotUtf8(home.display().to_string())),
+            });
         }
+        for &harness in Harness::ALL {
+            if let Some(dir) = Row::of(harness).managed_dir {
+                environment.managed_dirs.insert(harness, dir.into());
+            }
+        }
+        for (name, value) in std::env::vars_os() {
+            // No variable that is asked for has a name outside UTF-8.
+            if let Ok(name) = name.into_string() {
+                environment.variables.insert(name, value.into());
+            }
+        }
+        environment
     }
 
     /// Sets the owner's home folder.
@@ -76,7 +111,7 @@ impl Environment {
         name: impl Into<String>,
         value: impl Into<String>,
     ) -> Environment {
-        self.variables.insert(name.into(), value.into());
+        self.variables.insert(name.into(), OsText { text: value.into(), is_lossy: false });
         self
     }
 
@@ -91,8 +126,15 @@ impl Environment {
     }
 
     /// A variable's value, trimmed. An empty variable is unset.
+    ///
+    /// Bytes that are not UTF-8 are replaced, since to call it unset could lose a restriction.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        self.variables.get(name).map(|value| value.trim()).filter(|value| !value.is_empty())
+        self.variables.get(name).map(|value| value.text.trim()).filter(|value| !value.is_empty())
+    }
+
+    /// Whether [`variable`](Self::variable) has replaced bytes in the value of `name`.
+    pub(crate) fn is_lossy(&self, name: &str) -> bool {
+        self.variables.get(name).is_some_and(|value| value.is_lossy)
     }
 
     /// The host's folder in the home, or `<HOST>_CONFIG_HOME` where that is set.
@@ -119,15 +161,20 @@ impl Environment {
         Some(dir)
     }
 
-    fn dir_variable(&self, name: &str) -> Option<Result<Utf8PathBuf, Unusable>> {
-        Some(self.owners_dir(self.variable(name)?))
+    /// The folder that the variable `name` names, if it is set.
+    pub(crate) fn dir_variable(&self, name: &str) -> Option<Result<Utf8PathBuf, Unusable>> {
+        let value = self.variable(name)?;
+        if self.is_lossy(name) {
+            return Some(Err(Unusable::NotUtf8(value.to_owned())));
+        }
+        Some(self.owners_dir(value))
     }
 
     /// The folder that a variable with this value names.
     pub(crate) fn owners_dir(&self, value: &str) -> Result<Utf8PathBuf, Unusable> {
         match (Utf8Path::new(value).strip_prefix("~"), self.home()) {
-            (Ok(rest), Some(home)) if !is_garbled(value) => Ok(home.join(rest)),
-            _ => owners_dir(value.to_owned()),
+            (Ok(rest), Some(home)) => Ok(home.join(rest)),
+            _ => absolute(value),
         }
     }
 

@@ -3,6 +3,7 @@
 //! Each statement is parsed alone, so that a fault costs only its own, and a key that is written
 //! twice loses neither value.
 
+use chimera_fs::Decoded;
 use toml::de::DeTable;
 
 use crate::chain::Chain;
@@ -10,10 +11,10 @@ use crate::key::normalize;
 use crate::misplaced::{self, Table};
 use crate::{Key, Layer};
 
-/// Narrows the settings by all that can be read of `text`, and by what the rest may have said.
-pub(crate) fn narrow(chain: &mut Chain, text: &str, layer: &Layer) {
+/// Narrows the settings by all that can be read of `file`, and by what the rest may have said.
+pub(crate) fn narrow(chain: &mut Chain, file: &Decoded<'_>, layer: &Layer) {
     let mut table = Table::Top;
-    for statement in statements(text) {
+    for statement in statements(file.as_str()) {
         let (parsed, errors) = DeTable::parse_recoverable(statement);
         let is_heading = statement.trim_start().starts_with('[');
         if is_heading {
@@ -24,7 +25,7 @@ pub(crate) fn narrow(chain: &mut Chain, text: &str, layer: &Layer) {
                 chain.lose_table(&normalize(written.get_ref()));
             }
             for meant in misplaced::settings_in(table, written, value.get_ref()) {
-                chain.restrict(&meant.key, meant.value, layer);
+                chain.restrict(&meant, file, layer);
             }
         }
         if errors.is_empty() {
@@ -32,7 +33,9 @@ pub(crate) fn narrow(chain: &mut Chain, text: &str, layer: &Layer) {
             table = heading.map_or(table, |name| Table::named(name.get_ref()));
             continue;
         }
-        settings_lost_with(statement, table).iter().for_each(|key| chain.narrow(key));
+        for key in settings_lost_with(statement, table) {
+            chain.narrow(&key);
+        }
         // Such a line may have been a heading, so the keys below it may be anyone's.
         if is_heading || code_of(statement).any(|line| !line.contains('=')) {
             table = Table::Unknown;

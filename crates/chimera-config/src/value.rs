@@ -1,6 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use chimera_fs::Decoded;
 use chimera_model::{Cause, Refusal, text};
 use toml::de::DeValue;
 
@@ -42,9 +43,25 @@ impl From<InvalidSetting> for Refusal {
 /// Says what was expected instead.
 pub(crate) type Checked<T> = Result<T, String>;
 
-/// Whether `text` was decoded from bytes that are not UTF-8, and so is not what its author meant.
-pub(crate) fn is_garbled(text: &str) -> bool {
-    text.contains(char::REPLACEMENT_CHARACTER)
+pub(crate) const NOT_UTF8: &str = "expected text in UTF-8";
+
+/// Whether `text`, which comes from `file`, is where the decoder had to replace bytes.
+pub(crate) fn has_lost_bytes(text: &str, file: &Decoded<'_>) -> bool {
+    text.contains(char::REPLACEMENT_CHARACTER) && file.first_invalid().is_some()
+}
+
+/// A value of `file`, unless it has lost bytes and so is not what its author meant.
+pub(crate) fn from_file(value: &DeValue<'_>, file: &Decoded<'_>) -> Checked<SettingValue> {
+    let value = convert(value);
+    let texts = match &value {
+        SettingValue::Text(text) => std::slice::from_ref(text),
+        SettingValue::List(items) => items,
+        _ => &[],
+    };
+    if texts.iter().any(|text| has_lost_bytes(text, file)) {
+        return Err(NOT_UTF8.to_owned());
+    }
+    Ok(value)
 }
 
 /// Gives [`SettingValue::Unset`], which no key accepts, for what cannot be a setting.
@@ -62,12 +79,10 @@ pub(crate) fn convert(value: &DeValue<'_>) -> SettingValue {
 }
 
 /// Those items of a list that are text, so that one bad item does not undo the others.
-pub(crate) fn readable_items(value: &DeValue<'_>) -> SettingValue {
+pub(crate) fn readable_items(value: &DeValue<'_>, file: &Decoded<'_>) -> SettingValue {
     let items = value.as_array().into_iter().flatten().filter_map(|item| item.get_ref().as_str());
-    items.filter(|item| !is_garbled(item)).collect()
+    items.filter(|item| !has_lost_bytes(item, file)).collect()
 }
-
-const NOT_UTF8: &str = "expected text in UTF-8";
 
 impl SettingValue {
     /// Reads a value for `key` as typed on a command line.
@@ -109,7 +124,6 @@ impl SettingValue {
 
     pub(crate) fn text(&self) -> Checked<Option<String>> {
         match self {
-            SettingValue::Text(text) if is_garbled(text) => Err(NOT_UTF8.to_owned()),
             SettingValue::Text(text) => {
                 Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
             }
@@ -124,9 +138,6 @@ impl SettingValue {
 
     pub(crate) fn list(&self) -> Checked<Vec<String>> {
         match self {
-            SettingValue::List(items) if items.iter().any(|item| is_garbled(item)) => {
-                Err(NOT_UTF8.to_owned())
-            }
             SettingValue::List(items) => Ok(items
                 .iter()
                 .map(|item| item.trim().to_owned())
