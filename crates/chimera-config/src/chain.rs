@@ -1,7 +1,7 @@
 //! Settings on their way up the layers, and what becomes of one that cannot be read.
 
 use chimera_fs::Decoded;
-use chimera_model::{Code, Diagnostic, Host};
+use chimera_model::{Code, Conventions, Diagnostic, Host};
 
 use crate::env_file::EnvFile;
 use crate::misplaced::Meant;
@@ -10,8 +10,7 @@ use crate::{Environment, InvalidSetting, Key, Layer, Settings, all_sources, slip
 
 pub(crate) struct Chain {
     pub(crate) settings: Settings,
-    /// Whether Chimera's own files and variables count.
-    pub(crate) is_chimeras: bool,
+    pub(crate) conventions: &'static Conventions,
     /// Whether some layer's `policy.deny` could not be read.
     pub(crate) denials_lost: bool,
 }

@@ -24,8 +24,8 @@ const OTHER_DATA: [(&str, &str, &str); 4] = [
 ];
 
 /// Where the `.env` is. Chimera does not move it with either of its folders.
-pub(crate) fn env_path(environment: &Environment) -> Option<Utf8PathBuf> {
-    Some(usual_dir(environment)?.join(".env"))
+pub(crate) fn env_path(file_name: &str, environment: &Environment) -> Option<Utf8PathBuf> {
+    Some(usual_dir(environment)?.join(file_name))
 }
 
 fn usual_dir(environment: &Environment) -> Option<Utf8PathBuf> {
@@ -66,12 +66,13 @@ pub(crate) fn data_dir(
 
 /// Where the deployment policy is, if there is one.
 pub(crate) fn policy_path(
+    file_name: &str,
     environment: &Environment,
     env_file: &EnvFile,
     settings: &Settings,
 ) -> Result<Option<Utf8PathBuf>, Diagnostic> {
     let data = settings.data_dir().map(Utf8Path::to_owned).or_else(|| usual_dir(environment));
-    Ok(named_path(POLICY_FILE, environment, env_file)?.or(data.map(|dir| dir.join("policy.json"))))
+    Ok(named_path(POLICY_FILE, environment, env_file)?.or(data.map(|dir| dir.join(file_name))))
 }
 
 /// Warns of `[storage] root`, if `table` is that and `CHIMERA_HOME` does not outrank it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use chimera_fs::{Disk, FileSystem};
-use chimera_model::{Host, Name};
+use chimera_model::{Conventions, Host, Name};
 
 use crate::chain::Chain;
 use crate::env_file::EnvFile;
@@ -101,49 +101,10 @@ impl Config {
     /// Reads the chain. This blocks on one or two small files.
     pub fn load(&self) -> Settings {
         let _span = tracing::debug_span!("settings").entered();
-        let settings = self.given.clone().unwrap_or_else(|| self.defaults());
-        let is_chimeras = self.host.is_chimera() && self.given.is_none();
-        let mut chain = Chain { settings, is_chimeras, denials_lost: false };
-        chain.settings.file = self.path();
-        chain.settings.env_file = chimera::env_path(&self.environment).filter(|_| is_chimeras);
-        let env_path = chain.settings.env_file().filter(|path| !self.fs.is_missing(path));
-        let read = env_path.map(|path| EnvFile::read(&*self.fs, path, &chimera::variables()));
-        let env_problem = read.as_ref().and_then(|read| read.as_ref().err()).cloned();
-        let env_file = read.and_then(Result::ok).unwrap_or_default();
-        if is_chimeras {
-            match chimera::data_dir(&self.environment, &env_file) {
-                Ok(dir) => chain.settings.data_dir = dir,
-                Err(warning) => chain.settings.diagnostics.push(warning),
-            }
-        }
-        if let Some(path) = self.path().filter(|path| !self.fs.is_missing(path)) {
-            tracing::debug!(?path, "reading the config file");
-            config_file::read(&mut chain, &*self.fs, &path);
-        }
-        if is_chimeras {
-            match chimera::policy_path(&self.environment, &env_file, &chain.settings) {
-                Ok(Some(path)) if !self.fs.is_missing(&path) => {
-                    policy_file::read(&mut chain, &*self.fs, &path);
-                }
-                Ok(_) => {}
-                Err(problem) => chain.lose_file(problem),
-            }
-        }
-        if let Some(problem) = env_problem {
-            chain.give_up(problem);
-            chain.narrow(&Key::Review);
-        }
-        chain.settings.diagnostics.extend(self.environment.unusable_moves());
-        for diagnostic in self.environment.unusable_homes(&self.host) {
-            match self.given {
-                // Settings that the host gave depend on no folder, so none of them was lost.
-                Some(_) => chain.settings.diagnostics.push(diagnostic),
-                None => chain.lose_file(diagnostic),
-            }
-        }
-        if self.given.is_none() {
-            chain.read_variables(&self.host, &env_file, &self.environment);
-        }
+        let mut chain = match &self.given {
+            Some(settings) => self.start_from(settings),
+            None => self.read_layers(),
+        };
         let mut sources = if self.wants_all_sources { all_sources() } else { Vec::new() };
         sources.retain(|(key, _)| chain.settings.layers(key) != [Layer::Fallback]);
         for (key, value) in sources.iter().chain(&self.arguments) {
@@ -156,10 +117,70 @@ impl Config {
         if chain.denials_lost {
             chain.settings.narrow(&Key::Reach);
         }
-        if is_chimeras {
+        if self.given.is_none() && chain.conventions.has_data_folder {
             let found = chimera::differences(&*self.fs, &self.environment, &chain.settings);
             chain.settings.diagnostics.extend(found);
         }
         chain.settings
+    }
+
+    fn chain(&self, mut settings: Settings) -> Chain {
+        (settings.file, settings.env_file) = (self.path(), None);
+        Chain { settings, conventions: Conventions::of(&self.host), denials_lost: false }
+    }
+
+    /// Settings that the host gave depend on no folder, so an unusable one loses none of them.
+    fn start_from(&self, given: &Settings) -> Chain {
+        let mut chain = self.chain(given.clone());
+        chain.settings.diagnostics.extend(self.environment.unusable_moves());
+        chain.settings.diagnostics.extend(self.environment.unusable_homes(&self.host));
+        chain
+    }
+
+    /// Reads the files and then the variables, over the defaults.
+    fn read_layers(&self) -> Chain {
+        let (fs, environment) = (&*self.fs, &self.environment);
+        let mut chain = self.chain(self.defaults());
+
+        // The `.env` ranks above the other files, but it can say where they are.
+        let (mut env_file, mut env_problem) = (EnvFile::default(), None);
+        if let Some(name) = chain.conventions.env_file {
+            chain.settings.env_file = chimera::env_path(name, environment);
+        }
+        if let Some(path) = chain.settings.env_file().filter(|path| !fs.is_missing(path)) {
+            match EnvFile::read(fs, path, &chimera::variables()) {
+                Ok(file) => env_file = file,
+                Err(problem) => env_problem = Some(problem),
+            }
+        }
+        if chain.conventions.has_data_folder {
+            match chimera::data_dir(environment, &env_file) {
+                Ok(dir) => chain.settings.data_dir = dir,
+                Err(warning) => chain.settings.diagnostics.push(warning),
+            }
+        }
+
+        if let Some(path) = self.path().filter(|path| !fs.is_missing(path)) {
+            tracing::debug!(?path, "reading the config file");
+            config_file::read(&mut chain, fs, &path);
+        }
+        if let Some(name) = chain.conventions.policy_file {
+            match chimera::policy_path(name, environment, &env_file, &chain.settings) {
+                Ok(Some(path)) if !fs.is_missing(&path) => policy_file::read(&mut chain, fs, &path),
+                Ok(_) => {}
+                Err(problem) => chain.lose_file(problem),
+            }
+        }
+
+        if let Some(problem) = env_problem {
+            chain.give_up(problem);
+            chain.narrow(&Key::Review);
+        }
+        chain.settings.diagnostics.extend(environment.unusable_moves());
+        for problem in environment.unusable_homes(&self.host) {
+            chain.lose_file(problem);
+        }
+        chain.read_variables(&self.host, &env_file, environment);
+        chain
     }
 }

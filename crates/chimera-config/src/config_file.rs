@@ -59,7 +59,7 @@ impl<'a> ConfigFile<'a> {
             let name = normalize(written.get_ref());
             if TABLES.contains(&name.as_str()) {
                 self.table(&name, table);
-            } else if self.chain.is_chimeras
+            } else if self.chain.conventions.has_data_folder
                 && let Some(warning) =
                     chimera::storage_root(&name, table.get_ref(), &self.chain.settings)
             {

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use chimera_model::{Alias, Cause, Host, Name, Refusal, Role, text};
+use chimera_model::{Alias, Cause, Conventions, Host, Name, Refusal, Role, text};
 
 pub(crate) const TABLES: [&str; 4] = ["skills", "agents", "models", "policy"];
 pub(crate) const PLUGIN_TOOLS: &str = "plugin-tools";
@@ -130,7 +130,9 @@ impl Key {
 
     /// The environment variable that overrides this setting for `host`.
     pub fn variable(&self, host: &Host) -> Option<String> {
-        Some(host.variable(&match self {
+        let if_conventional =
+            |ending: String| Conventions::of(host).variables.contains(&&*ending).then_some(ending);
+        let ending = match self {
             Key::ScanForeign => "SKILLS_FOREIGN".to_owned(),
             Key::ClaudeAgents => "CLAUDE_AGENTS".to_owned(),
             Key::AliasRole(alias) => format!("CLAUDE_AGENT_{}", alias.as_str().to_uppercase()),
@@ -138,13 +140,14 @@ impl Key {
             Key::Approval => "APPROVAL".to_owned(),
             Key::Deny => "TOOL_DENYLIST".to_owned(),
             Key::TrustWorkspace => "TRUST_WORKSPACE".to_owned(),
-            // Another host may already use these names for something else.
-            _ if !host.is_chimera() => return None,
-            Key::Allow => "TOOL_ALLOWLIST".to_owned(),
-            Key::RoleModel(Role::Top) => "ORCHESTRATOR_MODEL".to_owned(),
-            Key::RoleModel(role) => format!("{}_MODEL", role.as_str().to_uppercase()),
+            Key::Allow => if_conventional("TOOL_ALLOWLIST".to_owned())?,
+            Key::RoleModel(Role::Top) => if_conventional("ORCHESTRATOR_MODEL".to_owned())?,
+            Key::RoleModel(role) => {
+                if_conventional(format!("{}_MODEL", role.as_str().to_uppercase()))?
+            }
             _ => return None,
-        }))
+        };
+        Some(host.variable(&ending))
     }
 }
 

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{
-    Approval, Diagnostic, Harness, Host, Kind, Models, Name, OptIn, Reach, Review, Role, ToolRule,
+    Approval, Conventions, Diagnostic, Harness, Host, Kind, Models, Name, OptIn, Reach, Review,
+    Role, ToolRule,
 };
 
 use crate::value::Checked;
@@ -104,7 +105,7 @@ impl Settings {
             scan_project: false,
             scan_plugins: false,
             scan_commands: false,
-            bundled: host.is_chimera(),
+            bundled: Conventions::of(host).bundled_by_default,
             disabled_skills: DisabledList::default(),
             claude_agents: true,
             harnesses: Vec::new(),

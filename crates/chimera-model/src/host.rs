@@ -69,3 +69,76 @@ impl Default for Host {
         Host { name: CHIMERA.to_owned(), config_file: "config.toml".to_owned() }
     }
 }
+
+/// What a host's owners already have from its own programs, beyond what every host gets.
+///
+/// This is for the other layers, and may change in any release.
+#[derive(Debug)]
+pub struct Conventions {
+    /// The endings of the further variables that it reads, such as `WEAK_MODEL`.
+    ///
+    /// Another host may already use these names for something else.
+    pub variables: &'static [&'static str],
+    /// The file in its folder in the home that sets its variables.
+    pub env_file: Option<&'static str>,
+    /// The file in its data folder that holds a deployment's denials.
+    pub policy_file: Option<&'static str>,
+    /// Whether it has a data folder, which `<HOST>_HOME` moves away from its settings.
+    pub has_data_folder: bool,
+    /// The folder in its data folder that holds the plugins that it has installed.
+    pub plugins_folder: Option<&'static str>,
+    /// Whether the bundled skills are on unless the owner switches them off.
+    pub bundled_by_default: bool,
+    /// What it does with its own folders of skills.
+    pub skills: SkillsFolder,
+    /// Whether it names an agent's memory by a slug, such as `code-reviewer` for `Code Reviewer`.
+    pub slugs_memory_names: bool,
+}
+
+/// What a host's own programs do with a folder of skills, besides loading each skill's folder.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SkillsFolder {
+    /// Whether a skill may have a `bundle.json`, which records whether the owner switched it on.
+    pub has_bundle_records: bool,
+    /// Whether they take a Markdown file that lies right in the folder for a command.
+    pub has_flat_commands: bool,
+    /// Whether they load a skill that lies in a dot folder or in another skill.
+    pub has_nested_skills: bool,
+}
+
+impl Conventions {
+    const CHIMERA: Conventions = Conventions {
+        variables: &["TOOL_ALLOWLIST", "WEAK_MODEL", "MID_MODEL", "ORCHESTRATOR_MODEL"],
+        env_file: Some(".env"),
+        policy_file: Some("policy.json"),
+        has_data_folder: true,
+        plugins_folder: Some("plugins"),
+        bundled_by_default: true,
+        skills: SkillsFolder {
+            has_bundle_records: true,
+            has_flat_commands: true,
+            has_nested_skills: true,
+        },
+        slugs_memory_names: true,
+    };
+
+    const NONE: Conventions = Conventions {
+        variables: &[],
+        env_file: None,
+        policy_file: None,
+        has_data_folder: false,
+        plugins_folder: None,
+        bundled_by_default: false,
+        skills: SkillsFolder {
+            has_bundle_records: false,
+            has_flat_commands: false,
+            has_nested_skills: false,
+        },
+        slugs_memory_names: false,
+    };
+
+    /// The conventions of `host`. Only Chimera has any.
+    pub fn of(host: &Host) -> &'static Conventions {
+        if host.name == CHIMERA { &Conventions::CHIMERA } else { &Conventions::NONE }
+    }
+}

@@ -57,7 +57,7 @@ pub use harness::{
     ToolNames,
 };
 pub use header::{Header, HeaderError, Node};
-pub use host::Host;
+pub use host::{Conventions, Host, SkillsFolder};
 pub use keyword::UnknownKeyword;
 pub use kind::Kind;
 pub use memory::{MemoryDir, MemoryScope};
