@@ -1,13 +1,12 @@
 //! Chimera's `.env`. It also holds API keys, so nothing but the values asked for leaves this module.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem};
 use chimera_model::limits::ENV_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Location};
-use dotenv::{EnvLoader, EnvSequence, Error, ParseErrorKind};
+use dotenv::{EnvLoader, EnvMap, EnvSequence, Error};
 
 use crate::value::{NOT_UTF8, has_lost_bytes};
 
@@ -21,13 +20,14 @@ pub(crate) struct EnvFile {
 struct Statement {
     line: usize,
     /// The value, or how to make it readable.
-    value: Result<String, &'static str>,
+    value: Result<String, String>,
 }
 
 const ONE_A_LINE: &str = "write one NAME=value on each line, and close every quote";
+const NOT_EXPANDED: &str = "write the value itself, because `${…}` is not expanded";
 
 impl EnvFile {
-    /// Reads the variables `names` a line at a time, so that a broken line hides no other.
+    /// Reads the variables `names`. If the file does not parse, each that it mentions is unreadable.
     pub(crate) fn read(
         fs: &dyn FileSystem,
         path: &Utf8Path,
@@ -39,45 +39,28 @@ impl EnvFile {
             )
         })?;
         let decoded = Decoded::new(&bytes);
+        let text = decoded.as_str();
+        let loader = EnvLoader::with_reader(text.as_bytes());
+        let parsed = loader.sequence(EnvSequence::InputOnly).substitution(false).load();
+
         let mut statements = BTreeMap::new();
-        let mut open_quote = None;
-        let mut lines = (1..).zip(decoded.as_str().lines());
-        while let Some((line, text)) = lines.next() {
-            // A broken line may have been meant to set one, and an open quote swallows whole lines.
-            let in_capitals = text.to_ascii_uppercase();
-            for name in names.iter().filter(|name| mentions(&in_capitals, name)) {
-                statements.insert(name.clone(), Statement { line, value: Err(ONE_A_LINE) });
-            }
-            // A line that continues a value is given to a name that nobody asks for.
-            let start = open_quote.take().map(|quote| format!("_={quote}")).unwrap_or_default();
-            let loader = EnvLoader::with_reader(start.as_bytes().chain(text.as_bytes()));
-            match loader.sequence(EnvSequence::InputOnly).substitution(false).load() {
-                Ok(variables) => {
-                    statements.extend(variables.into_iter().filter_map(|(key, value)| {
-                        let name = names.iter().find(|name| name.eq_ignore_ascii_case(&key))?;
-                        Some((
-                            name.clone(),
-                            Statement { line, value: stands_alone(&value, &decoded) },
-                        ))
-                    }))
-                }
-                Err(Error::Parse(error, _)) => {
-                    // A quote that nothing closes spoils only its own line, as in python-dotenv.
-                    if let ParseErrorKind::UnterminatedQuote(quote) = *error.kind()
-                        && (!start.is_empty() || lines.clone().any(|(_, it)| it.contains(quote)))
-                    {
-                        open_quote = Some(quote);
-                    }
-                }
-                Err(_) => {}
-            }
+        for name in names {
+            // The parser gives no lines, and a broken line may have been meant to set the variable.
+            let lines = (1..).zip(text.lines()).filter(|(_, written)| mentions(written, name));
+            let Some((line, written)) = lines.last() else { continue };
+            let value = match &parsed {
+                Ok(variables) => value_of(name, written, variables, &decoded).map_err(String::from),
+                Err(_) if written.contains("${") => Err(NOT_EXPANDED.to_owned()),
+                Err(error) => Err(remedy_for(error, names)),
+            };
+            statements.insert(name.clone(), Statement { line, value });
         }
         Ok(EnvFile { path: path.to_owned(), statements })
     }
 
     /// The value of `name`, or how to make it readable. An empty variable is unset.
-    pub(crate) fn variable(&self, name: &str) -> Option<Result<&str, &'static str>> {
-        let value = self.statements.get(name)?.value.as_deref().map_err(|remedy| *remedy);
+    pub(crate) fn variable(&self, name: &str) -> Option<Result<&str, &str>> {
+        let value = self.statements.get(name)?.value.as_deref().map_err(String::as_str);
         Some(value).filter(|value| *value != Ok(""))
     }
 
@@ -90,22 +73,47 @@ impl EnvFile {
     }
 }
 
-/// Refuses a value that draws on another variable or has run into one, since that may be a secret.
-fn stands_alone(value: &str, file: &Decoded<'_>) -> Result<String, &'static str> {
+/// The value that the line `written` gives to `name`.
+///
+/// One that draws on another variable or has run into one is refused, since that may be a secret.
+fn value_of(
+    name: &str,
+    written: &str,
+    variables: &EnvMap,
+    file: &Decoded<'_>,
+) -> Result<String, &'static str> {
+    let is_swallowed =
+        variables.values().flat_map(|value| value.lines()).any(|line| mentions(line, name));
+    // A name may be set in several cases, and the last line has the last word.
+    let entry =
+        variables.iter().find(|(key, _)| key.eq_ignore_ascii_case(name) && written.contains(*key));
+    let Some((_, value)) = entry.filter(|_| !is_swallowed) else { return Err(ONE_A_LINE) };
+    let value = value.trim();
     if value.contains("${") {
-        Err("write the value itself, because `${…}` is not expanded")
+        Err(NOT_EXPANDED)
+    } else if value.contains(['=', '\n']) {
+        Err(ONE_A_LINE)
     } else if has_lost_bytes(value, file) {
         Err(NOT_UTF8)
-    } else if value.contains('=') {
-        Err(ONE_A_LINE)
     } else {
-        Ok(value.trim().to_owned())
+        Ok(value.to_owned())
     }
 }
 
-/// Whether `line` has `name` outside a comment, and not as `$NAME` or part of a longer name.
+/// The error's own words are not used, because they quote the line.
+fn remedy_for(error: &Error, names: &[String]) -> String {
+    match error {
+        // A line with one of our names gets a diagnostic of its own.
+        Error::Parse(error, _) if !names.iter().any(|name| mentions(error.source_line(), name)) => {
+            format!("mend line {} first: {ONE_A_LINE}", error.line())
+        }
+        _ => ONE_A_LINE.to_owned(),
+    }
+}
+
+/// Whether `line` has `name`, in any case, outside a comment, and not as `$NAME` or in a longer name.
 fn mentions(line: &str, name: &str) -> bool {
-    let code = line.split('#').next().unwrap_or_default();
+    let code = line.split('#').next().unwrap_or_default().to_ascii_uppercase();
     code.match_indices(name).any(|(at, _)| {
         !code[..at].ends_with(['$', '{', '_'])
             && !code[at + name.len()..].starts_with(|c: char| c.is_alphanumeric() || c == '_')

@@ -19,12 +19,12 @@ fn only_chimera_reads_it() {
 }
 
 #[test]
-fn what_python_dotenv_takes_is_taken() {
+fn the_usual_spellings_are_taken() {
     for text in [
         "CHIMERA_TOOL_DENYLIST=grep, http_get # no search\n",
+        "chimera_tool_denylist=glob\nCHIMERA_TOOL_DENYLIST=grep,http_get\n",
         "  export chimera_tool_denylist = 'grep,http_get'\r\n",
-        "KEY=\"never closed\nCHIMERA_TOOL_DENYLIST=grep,http_get",
-        "NAME=O'Brien\nnot a variable\nCHIMERA_TOOL_DENYLIST=\"grep,http_get\"",
+        "NAME=O'Brien\nCHIMERA_TOOL_DENYLIST=\"grep,http_get\"",
         "KEY=\"one\n\\\"two\nthree\"\nDIR=C:\\x\nCHIMERA_TOOL_DENYLIST=grep,http_get\n",
     ] {
         let clean = load(Host::default(), "CHIMERA_TOOL_DENYLIST=grep,http_get");
@@ -46,10 +46,22 @@ fn a_broken_line_narrows_and_keeps_no_other_value() {
         "KEY=secretCHIMERA_TOOL_DENYLIST=run_shell\n",
         "set CHIMERA_TOOL_DENYLIST=run_shell & set KEY=secret\n",
         "CHIMERA_REACH=secret\n",
+        "CHIMERA_REACH=workspace\nKEY=secretCHIMERA_REACH=read_only\n",
+        "KEY=\"secret\nCHIMERA_TOOL_DENYLIST=grep",
     ] {
         let settings = load(Host::default(), text);
         assert_eq!(settings.reach(), Reach::ReadOnly, "{text}");
         assert_eq!(settings.diagnostics().len(), 1, "{text}");
         assert!(!format!("{settings:?}").to_lowercase().contains("secret"), "{text}");
     }
+}
+
+#[test]
+fn a_broken_line_is_named_by_its_number_and_matters_only_beside_a_setting() {
+    assert_eq!(load(Host::default(), "KEY=one\nsecret two\n").diagnostics(), []);
+
+    let settings = load(Host::default(), "CHIMERA_REACH=workspace\nsecret two\n");
+    assert_eq!(settings.reach(), Reach::ReadOnly);
+    assert!(settings.diagnostics()[0].message().contains("mend line 2 first"));
+    assert!(!format!("{settings:?}").contains("secret"));
 }
