@@ -9,6 +9,7 @@
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::{fmt, future, thread};
 
+use chimera_interop::fs::Decoded;
 use rmcp::model::{
     ClientJsonRpcMessage, ClientRequest, ErrorData, JsonRpcMessage, RequestId, ServerJsonRpcMessage,
 };
@@ -94,13 +95,16 @@ impl Reader {
             if input.by_ref().take(MESSAGE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
                 break;
             }
-            let json = line.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&line).trim_ascii();
+            let decoded = Decoded::new(&line);
+            let json = decoded.as_str().trim_ascii();
             if line.len() > MESSAGE_BYTES && !line.ends_with(b"\n") {
                 input.skip_until(b'\n')?;
                 let problem = "the message is over the limit of 1 MiB; send less";
                 self.refuse(json, ErrorData::invalid_request(problem, None));
+            } else if decoded.first_invalid().is_some() {
+                self.refuse(json, ErrorData::parse_error("the line is not valid text", None));
             } else if !json.is_empty() {
-                match serde_json::from_slice(json) {
+                match serde_json::from_str(json) {
                     Ok(message) => self.pass_on(message),
                     Err(error) => self.refuse(json, not_a_message(&error)),
                 }
@@ -125,9 +129,9 @@ impl Reader {
         }
     }
 
-    fn refuse(&mut self, json: &[u8], error: ErrorData) {
+    fn refuse(&mut self, json: &str, error: ErrorData) {
         let mut id = None;
-        serde_json::Deserializer::from_slice(json).deserialize_map(FindId(&mut id)).ok();
+        serde_json::Deserializer::from_str(json).deserialize_map(FindId(&mut id)).ok();
         let refusal = Box::new(JsonRpcMessage::error(error, id.clone()));
         self.to_writer.send(Outgoing::Message(refusal)).ok();
         self.wait_for(&id);
