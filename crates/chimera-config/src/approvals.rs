@@ -74,7 +74,8 @@ impl Approved {
     fn from_table(table: &Table) -> Option<Approved> {
         let text = |key| table.get(key).and_then(Item::as_str);
         let files = table.get("files")?.as_table_like()?.iter();
-        let files = files.map(|(file, it)| Some((file.to_owned(), it.as_str()?.parse().ok()?)));
+        let files =
+            files.map(|(file, digest)| Some((file.to_owned(), digest.as_str()?.parse().ok()?)));
         let asks = table.get("asks").and_then(Item::as_array).into_iter().flatten();
         Some(Approved {
             kind: text("kind")?.parse().ok()?,
@@ -95,7 +96,8 @@ impl Approved {
             table["path"] = value(path.as_str());
         }
         table["asks"] = value(self.asks.iter().collect::<Array>());
-        let files = self.fingerprint.files().map(|(file, it)| (file, value(it.to_string())));
+        let files =
+            self.fingerprint.files().map(|(file, digest)| (file, value(digest.to_string())));
         table["files"] = Item::Table(files.collect());
         table
     }
@@ -145,8 +147,8 @@ impl ApprovedSet {
     }
 
     fn with_key(&self, key: (Kind, &str, &Name)) -> &[Approved] {
-        let from = &self.0[self.0.partition_point(|it| it.key() < key)..];
-        &from[..from.partition_point(|it| it.key() == key)]
+        let from = &self.0[self.0.partition_point(|entry| entry.key() < key)..];
+        &from[..from.partition_point(|entry| entry.key() == key)]
     }
 }
 
@@ -190,7 +192,7 @@ impl Config {
         }
         let new = ApprovedSet::new(approved.into_iter().collect());
         let is_replaced =
-            |old: &Approved| new.with_key(old.key()).iter().any(|it| it.path == old.path);
+            |old: &Approved| new.with_key(old.key()).iter().any(|entry| entry.path == old.path);
         self.edit_approvals(is_replaced, &new.0).map(drop)
     }
 
@@ -220,7 +222,9 @@ impl Config {
             document.entry("version").or_insert(value(VERSION));
             let tables = document.entry(ENTRIES).or_insert(ArrayOfTables::new().into());
             if let Some(tables) = tables.as_array_of_tables_mut() {
-                tables.retain(|it| !Approved::from_table(it).is_some_and(|it| is_removed(&it)));
+                tables.retain(|table| {
+                    !Approved::from_table(table).is_some_and(|old| is_removed(&old))
+                });
                 tables.extend(added.iter().map(Approved::to_table));
             }
             Ok(removed)

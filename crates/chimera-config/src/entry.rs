@@ -85,7 +85,11 @@ impl<'a> Entry<'a> {
         new.retain(|item| present.insert(item.clone()));
         // Extending the array itself keeps the comments inside it.
         match self.table.get_mut(name).and_then(Item::as_array_mut) {
-            Some(array) => new.into_iter().for_each(|item| array.push(item)),
+            Some(array) => {
+                for item in new {
+                    array.push(item);
+                }
+            }
             None => self.replace(&SettingValue::List([old, new].concat())),
         }
     }
@@ -100,7 +104,9 @@ impl<'a> Entry<'a> {
         };
         // A new value takes the place of the first spelling, and the others go.
         let kept = usize::from(new.is_some());
-        self.spellings[kept..].iter().for_each(|name| drop(self.table.remove(name)));
+        for name in &self.spellings[kept..] {
+            self.table.remove(name);
+        }
         match (new, self.table.get_mut(&self.spellings[0])) {
             (Some(mut new), Some(Item::Value(old))) => {
                 *new.decor_mut() = old.decor().clone();

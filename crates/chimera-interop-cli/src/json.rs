@@ -24,9 +24,9 @@ impl Write for Escaping<'_> {
         let mut copied = 0;
         for (at, c) in text::hidden(json) {
             self.0.write_all(&bytes[copied..at])?;
-            c.encode_utf16(&mut [0; 2])
-                .iter()
-                .try_for_each(|unit| write!(self.0, "\\u{unit:04x}"))?;
+            for unit in c.encode_utf16(&mut [0; 2]) {
+                write!(self.0, "\\u{unit:04x}")?;
+            }
             copied = at + c.len_utf8();
         }
         self.0.write_all(&bytes[copied..]).map(|()| bytes.len())

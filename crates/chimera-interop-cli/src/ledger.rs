@@ -24,7 +24,9 @@ impl LedgerFile {
     }
 
     pub(crate) fn restore(&self, taint: &TaintLedger) {
-        self.opened.iter().for_each(|saved| taint.restore(saved.clone()));
+        if let Some(saved) = &self.opened {
+            taint.restore(saved.clone());
+        }
     }
 
     /// Saves `taint`, with whatever other commands have saved since the file was opened.
@@ -43,7 +45,9 @@ impl LedgerFile {
         // Every link to one ledger must lead to one lock, and must outlast the replacement.
         let real = Disk.resolve(&self.path).unwrap_or_else(|_| self.path.clone());
         let _lock = lock(&real).map_err(failed)?;
-        read(&real)?.into_iter().for_each(|newer| taint.restore(newer));
+        if let Some(newer) = read(&real)? {
+            taint.restore(newer);
+        }
         let mut json = serde_json::to_vec(&taint.save()).map_err(|error| failed(error.into()))?;
         json.push(b'\n');
         if json.len() > LEDGER_BYTES {

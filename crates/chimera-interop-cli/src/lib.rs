@@ -52,7 +52,9 @@ impl App<'_> {
     /// Starts a session that continues the ledger. Every command gets its sessions here.
     fn session(&self, offer: impl Into<Offer>) -> Session {
         let session = self.interop.session(offer);
-        self.ledger.iter().for_each(|file| file.restore(session.taint()));
+        if let Some(file) = &self.ledger {
+            file.restore(session.taint());
+        }
         self.taints.borrow_mut().push(session.taint().clone());
         session
     }
@@ -63,9 +65,10 @@ impl App<'_> {
             self.screen.hold();
         }
         let result = commands::run(command, self);
-        let saved = self.ledger.as_ref().map_or(Ok(()), |file| {
-            self.taints.borrow().iter().try_for_each(|taint| file.save(taint))
-        });
+        let saved = match &self.ledger {
+            Some(file) => self.taints.borrow().iter().try_for_each(|taint| file.save(taint)),
+            None => Ok(()),
+        };
         let held = self.screen.take_held();
         saved?;
         self.screen.raw(&held)?;

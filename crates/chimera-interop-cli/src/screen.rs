@@ -214,7 +214,7 @@ impl<'a> Screen<'a> {
         let earlier = self.out.held.replace(Vec::new());
         let result = draw(self);
         let bytes = std::mem::replace(&mut self.out.held, earlier).unwrap_or_default();
-        result.map(|()| Draft { lines: bytes.iter().filter(|&&it| it == b'\n').count(), bytes })
+        result.map(|()| Draft { lines: bytes.iter().filter(|&&byte| byte == b'\n').count(), bytes })
     }
 
     /// Keeps standard output back until [`take_held`](Self::take_held).
@@ -258,7 +258,9 @@ impl<'a> Screen<'a> {
             Some(_) if self.verbose => self.diagnostics(diagnostics),
             Some(worst) => {
                 // A listing that was cut short must not pass for a whole one.
-                self.diagnostics(diagnostics.iter().filter(|it| it.code() == Code::ScanLimit));
+                self.diagnostics(
+                    diagnostics.iter().filter(|found| found.code() == Code::ScanLimit),
+                );
                 let remedy = "run `chimera-interop check` for details";
                 self.aside(severity_style(worst), &tally(diagnostics), remedy);
             }

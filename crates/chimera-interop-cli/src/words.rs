@@ -23,13 +23,16 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 /// Adds up the numbers of each key.
 pub(crate) fn totals<K: Ord>(numbers: impl IntoIterator<Item = (K, usize)>) -> BTreeMap<K, usize> {
     let mut totals = BTreeMap::new();
-    numbers.into_iter().for_each(|(key, number)| *totals.entry(key).or_default() += number);
+    for (key, number) in numbers {
+        *totals.entry(key).or_default() += number;
+    }
     totals
 }
 
 /// `1 error, 2 notes`.
 pub(crate) fn tally(diagnostics: &[Diagnostic]) -> String {
-    let totals = totals(diagnostics.iter().map(|it| (it.severity(), 1))).into_iter().rev();
+    let totals =
+        totals(diagnostics.iter().map(|diagnostic| (diagnostic.severity(), 1))).into_iter().rev();
     Vec::from_iter(totals.map(|(severity, number)| count(number, severity.as_str()))).join(", ")
 }
 

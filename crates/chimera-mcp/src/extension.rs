@@ -12,7 +12,7 @@ use rmcp::model::{
 };
 
 use crate::contents::{self, MARKDOWN};
-use crate::shelf::{Shelf, echo};
+use crate::snapshot::{Snapshot, echo};
 
 /// The files in one skill that every client can take.
 const FILES: usize = 512;
@@ -23,7 +23,7 @@ const PAGE: usize = 250;
 
 /// A skill that the model may use, and that a client can verify.
 pub(crate) struct Published<'a> {
-    shelf: &'a Shelf,
+    snapshot: &'a Snapshot,
     skill: &'a Skill,
     frontmatter: SkillFrontmatter,
     /// The bytes of its `SKILL.md`.
@@ -33,11 +33,11 @@ pub(crate) struct Published<'a> {
 
 impl<'a> Published<'a> {
     /// Reads `skill` as it is now, or says why it is not published.
-    fn of(shelf: &'a Shelf, skill: &'a Skill) -> Result<Published<'a>, String> {
+    fn of(snapshot: &'a Snapshot, skill: &'a Skill) -> Result<Published<'a>, String> {
         let file = skill.origin().path().and_then(Utf8Path::file_name);
         let (file, folder) =
             file.zip(skill.dir().and_then(Utf8Path::file_name)).ok_or("it has no folder")?;
-        let main = read(shelf, skill, file.as_ref())?;
+        let main = read(snapshot, skill, file.as_ref())?;
         let breach = |why: &dyn Display| format!("it does not conform to the specification: {why}");
         let header = conforming_header(&main, folder).map_err(|why| breach(&why.problem()))?;
         let frontmatter: SkillFrontmatter = serde_json::to_value(header)
@@ -47,16 +47,16 @@ impl<'a> Published<'a> {
         if !folder.is_ascii() || contents::folder(skill).last() != Some(&frontmatter.name) {
             return Err(breach(&"its name is not its folder's, or is not ASCII"));
         }
-        let others = shelf.session.list_resources_for_model(&shelf.catalog, skill, FILES);
+        let others = snapshot.session.list_resources_for_model(&snapshot.catalog, skill, FILES);
         let size = others.iter().map(File::size).fold(main.len() as u64, u64::saturating_add);
         if others.len() >= FILES || size > BYTES as u64 {
             return Err("it has over 512 files or 16 MiB; use `load_skill`".to_owned());
         }
-        Ok(Published { shelf, skill, frontmatter, main, others })
+        Ok(Published { snapshot, skill, frontmatter, main, others })
     }
 
     /// The skill that `uri` lies in, and the parts of the path within it.
-    fn at(shelf: &'a Shelf, uri: &str) -> Result<(Published<'a>, Vec<String>), String> {
+    fn at(snapshot: &'a Snapshot, uri: &str) -> Result<(Published<'a>, Vec<String>), String> {
         let parts = uri.strip_prefix("skill://").ok_or("it is no `skill://` URI")?.split('/');
         let mut parts: Vec<String> =
             parts.map(|part| percent_decode_str(part).decode_utf8_lossy().into_owned()).collect();
@@ -64,8 +64,8 @@ impl<'a> Published<'a> {
             let mut parts = parts.iter().map(String::as_str);
             skill.dir().is_some() && contents::folder(skill).all(|part| parts.next() == Some(part))
         };
-        let skill = shelf.skills().iter().find(holds).ok_or("no skill is there")?;
-        Ok((Published::of(shelf, skill)?, parts.split_off(contents::folder(skill).count())))
+        let skill = snapshot.skills().iter().find(holds).ok_or("no skill is there")?;
+        Ok((Published::of(snapshot, skill)?, parts.split_off(contents::folder(skill).count())))
     }
 
     fn uri(&self) -> String {
@@ -92,10 +92,13 @@ impl<'a> Published<'a> {
         let mut files = vec![SkillResource::new(&uri, Digest::of(&self.main).to_string(), size)];
         for file in &self.others {
             // Under review each read hashes the whole skill, and the scan has the digests already.
-            let digest = match self.skill.fingerprint().and_then(|it| it.get(file.path().as_str()))
+            let digest = match self
+                .skill
+                .fingerprint()
+                .and_then(|pinned| pinned.get(file.path().as_str()))
             {
                 Some(digest) => digest,
-                None => Digest::of(&read(self.shelf, self.skill, file.path())?),
+                None => Digest::of(&read(self.snapshot, self.skill, file.path())?),
             };
             let uri = contents::uri(self.skill, file.path());
             files.push(SkillResource::new(uri, digest.to_string(), file.size()));
@@ -104,27 +107,27 @@ impl<'a> Published<'a> {
     }
 }
 
-fn read(shelf: &Shelf, skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, String> {
-    let bytes = shelf.session.read_resource_for_model(&shelf.catalog, skill, path, BYTES);
+fn read(snapshot: &Snapshot, skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, String> {
+    let bytes = snapshot.session.read_resource_for_model(&snapshot.catalog, skill, path, BYTES);
     bytes.map_err(|error| error.to_string())
 }
 
 /// One page of the published skills, each as `show` gives it, and the cursor of the next.
 pub(crate) fn page<T>(
-    shelf: &Shelf,
+    snapshot: &Snapshot,
     request: Option<PaginatedRequestParams>,
     show: impl Fn(Published<'_>) -> Option<T>,
 ) -> Result<(Vec<T>, Option<String>), ErrorData> {
-    let start = request.and_then(|it| it.cursor).map_or(Ok(0), |cursor| cursor.parse());
+    let start = request.and_then(|page| page.cursor).map_or(Ok(0), |cursor| cursor.parse());
     let start = start.map_err(|_| ErrorData::invalid_params("the cursor is not ours", None))?;
-    let mut skills = shelf.skills().iter().enumerate().skip(start);
-    let shown = skills.by_ref().filter_map(|(_, skill)| show(Published::of(shelf, skill).ok()?));
+    let mut skills = snapshot.skills().iter().enumerate().skip(start);
+    let shown = skills.by_ref().filter_map(|(_, skill)| show(Published::of(snapshot, skill).ok()?));
     Ok((shown.take(PAGE).collect(), skills.next().map(|(next, _)| next.to_string())))
 }
 
 /// Answers `skills/get`.
-pub(crate) fn entry(shelf: &Shelf, uri: &str) -> Result<model::Skill, ErrorData> {
-    let entry = Published::at(shelf, uri).and_then(|(skill, _)| match skill.uri() == uri {
+pub(crate) fn entry(snapshot: &Snapshot, uri: &str) -> Result<model::Skill, ErrorData> {
+    let entry = Published::at(snapshot, uri).and_then(|(skill, _)| match skill.uri() == uri {
         true => skill.entry(),
         false => Err(format!("the skill is at {}", skill.uri())),
     });
@@ -132,14 +135,14 @@ pub(crate) fn entry(shelf: &Shelf, uri: &str) -> Result<model::Skill, ErrorData>
 }
 
 /// Answers `resources/read`. Only what an entry lists can be read.
-pub(crate) fn file(shelf: &Shelf, uri: &str) -> Result<ResourceContents, ErrorData> {
-    let bytes = Published::at(shelf, uri).and_then(|(published, parts)| {
+pub(crate) fn file(snapshot: &Snapshot, uri: &str) -> Result<ResourceContents, ErrorData> {
+    let bytes = Published::at(snapshot, uri).and_then(|(published, parts)| {
         if parts == [SKILL_MD] {
             return Ok(published.main);
         }
         let mut paths = published.others.iter().map(File::path);
         let path = paths.find(|path| path.iter().eq(&parts)).ok_or("the skill has no such file")?;
-        read(shelf, published.skill, path)
+        read(snapshot, published.skill, path)
     });
     bytes.map(|bytes| contents::unaltered(uri, &bytes)).map_err(|why| not_served(uri, &why))
 }

@@ -14,8 +14,8 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
-use crate::library::Library;
-use crate::shelf::echo;
+use crate::scanner::Scanner;
+use crate::snapshot::echo;
 use crate::{extension, prompts, tools};
 
 type Context = RequestContext<RoleServer>;
@@ -35,14 +35,14 @@ const METHODS: [&str; 8] = [
 ];
 
 pub(crate) struct Handler {
-    library: Arc<Library>,
+    scanner: Arc<Scanner>,
     /// Whether changes are being sent to a client of the `initialize` era.
     is_announcing: AtomicBool,
 }
 
 impl Handler {
-    pub(crate) fn new(library: Arc<Library>) -> Handler {
-        Handler { library, is_announcing: AtomicBool::new(false) }
+    pub(crate) fn new(scanner: Arc<Scanner>) -> Handler {
+        Handler { scanner, is_announcing: AtomicBool::new(false) }
     }
 }
 
@@ -65,13 +65,14 @@ impl ServerHandler for Handler {
         request: InitializeRequestParams,
         _: Context,
     ) -> Answer<InitializeResult> {
-        let instructions = tools::instructions(&self.library.shelf(), Some(&request.client_info));
+        let instructions =
+            tools::instructions(&self.scanner.snapshot(), Some(&request.client_info));
         Ok(self.negotiate_initialize(&request)?.with_instructions(instructions))
     }
 
     async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
         let client = context.meta.client_info();
-        let instructions = tools::instructions(&self.library.shelf(), client.as_ref());
+        let instructions = tools::instructions(&self.scanner.snapshot(), client.as_ref());
         let info = self.get_info().with_instructions(instructions);
         Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
     }
@@ -81,11 +82,11 @@ impl ServerHandler for Handler {
     }
 
     async fn call_tool(&self, call: CallToolRequestParams, _: Context) -> Answer<CallToolResponse> {
-        tools::call(&self.library.shelf(), call).map(Into::into)
+        tools::call(&self.scanner.snapshot(), call).map(Into::into)
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
-        Ok(ListPromptsResult::with_all_items(prompts::list(&self.library.shelf())))
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.scanner.snapshot())))
     }
 
     async fn get_prompt(
@@ -93,13 +94,13 @@ impl ServerHandler for Handler {
         request: GetPromptRequestParams,
         _: Context,
     ) -> Answer<GetPromptResponse> {
-        let prompt = prompts::get(&self.library.shelf(), &request);
+        let prompt = prompts::get(&self.scanner.snapshot(), &request);
         prompt.map(Into::into).map_err(|why| ErrorData::invalid_params(why, None))
     }
 
     async fn list_resources(&self, page: Page, _: Context) -> Answer<ListResourcesResult> {
         let (resources, next_cursor) =
-            extension::page(&self.library.shelf(), page, |skill| Some(skill.resource()))?;
+            extension::page(&self.scanner.snapshot(), page, |skill| Some(skill.resource()))?;
         Ok(ListResourcesResult { resources, next_cursor, ..Default::default() })
     }
 
@@ -108,18 +109,18 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Answer<ReadResourceResponse> {
-        let contents = extension::file(&self.library.shelf(), &request.uri)?;
+        let contents = extension::file(&self.scanner.snapshot(), &request.uri)?;
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
     async fn list_skills(&self, page: Page, _: Context) -> Answer<ListSkillsResult> {
         let (skills, next_cursor) =
-            extension::page(&self.library.shelf(), page, |skill| skill.listed_entry())?;
+            extension::page(&self.scanner.snapshot(), page, |skill| skill.listed_entry())?;
         Ok(ListSkillsResult { skills, next_cursor, ..Default::default() })
     }
 
     async fn get_skill(&self, skill: GetSkillRequestParams, _: Context) -> Answer<GetSkillResult> {
-        extension::entry(&self.library.shelf(), &skill.uri).map(GetSkillResult::new)
+        extension::entry(&self.scanner.snapshot(), &skill.uri).map(GetSkillResult::new)
     }
 
     async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Answer<CustomResult> {
@@ -135,7 +136,7 @@ impl ServerHandler for Handler {
         if self.is_announcing.swap(true, Ordering::Relaxed) {
             return;
         }
-        let mut changes = self.library.changes();
+        let mut changes = self.scanner.changes();
         while changes.changed().await.is_ok() {
             context.peer.notify_prompt_list_changed().await.ok();
             context.peer.notify_resource_list_changed().await.ok();
@@ -147,7 +148,7 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
-        let mut changes = self.library.changes();
+        let mut changes = self.scanner.changes();
         loop {
             tokio::select! {
                 () = subscription.cancelled() => return Ok(()),

@@ -8,7 +8,7 @@ use rmcp::model::{
     GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
 };
 
-use crate::shelf::{Shelf, echo};
+use crate::snapshot::{Snapshot, echo};
 
 const ARGUMENTS: &str = "arguments";
 /// OpenCode fetches a prompt with this as its arguments, and later puts the real ones in its place.
@@ -17,8 +17,8 @@ const DEFERRED: &str = "$1";
 const GAP: &str = "\u{FFFC}";
 
 /// All of them, on one page, since some clients never ask for a second.
-pub(crate) fn list(shelf: &Shelf) -> Vec<Prompt> {
-    let skills = shelf.skills().iter();
+pub(crate) fn list(snapshot: &Snapshot) -> Vec<Prompt> {
+    let skills = snapshot.skills().iter();
     skills.filter(|skill| skill.invocation() != Invocation::ModelOnly).map(describe).collect()
 }
 
@@ -34,10 +34,10 @@ fn describe(skill: &Skill) -> Prompt {
 }
 
 pub(crate) fn get(
-    shelf: &Shelf,
+    snapshot: &Snapshot,
     request: &GetPromptRequestParams,
 ) -> Result<GetPromptResult, String> {
-    let skill = shelf.skill(&request.name)?;
+    let skill = snapshot.skill(&request.name)?;
     if skill.invocation() == Invocation::ModelOnly {
         return Err(format!("the skill `{}` is for the model alone", skill.name()));
     }
@@ -49,7 +49,7 @@ pub(crate) fn get(
     }
     let is_deferred = arguments == DEFERRED;
     let arguments = if is_deferred { GAP } else { arguments };
-    let activation = shelf.session.activate_as_owner(skill, arguments);
+    let activation = snapshot.session.activate_as_owner(skill, arguments);
     let activation = activation.map_err(|error| error.to_string())?;
     let pieces = match is_deferred {
         true => activation.text().split(GAP).collect(),

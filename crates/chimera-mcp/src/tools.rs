@@ -14,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::contents;
-use crate::shelf::{Shelf, echo};
+use crate::snapshot::{Snapshot, echo};
 
 const SEARCH: &str = "search_skills";
 const LOAD: &str = "load_skill";
@@ -29,15 +29,15 @@ const CLAUDE_INSTRUCTION_CHARS: usize = 2048;
 
 type Outcome = Result<ContentBlock, Box<dyn Error>>;
 
-pub(crate) fn instructions(shelf: &Shelf, client: Option<&Implementation>) -> String {
-    if let Some(removal) = shelf.session.main_grant().why_not("Skill") {
+pub(crate) fn instructions(snapshot: &Snapshot, client: Option<&Implementation>) -> String {
+    if let Some(removal) = snapshot.session.main_grant().why_not("Skill") {
         return format!("No skill can be loaded, because the `Skill` tool is off: {removal}.");
     }
     let is_claude = client.is_some_and(|client| client.name == "claude-code");
     let room = if is_claude { CLAUDE_INSTRUCTION_CHARS } else { INSTRUCTION_CHARS };
     let advice = format!("{ADVICE}\n\n");
     let listing = Listing::new().with_budget(room - advice.len());
-    advice + shelf.session.skills_section(shelf.skills(), listing).text()
+    advice + snapshot.session.skills_section(snapshot.skills(), listing).text()
 }
 
 /// No schema names a skill, so the tools stay the same when the skills change.
@@ -70,14 +70,14 @@ pub(crate) fn list() -> Vec<Tool> {
 
 /// A tool's own failure is a result, so that the model sees it and can try again.
 pub(crate) fn call(
-    shelf: &Shelf,
+    snapshot: &Snapshot,
     request: CallToolRequestParams,
 ) -> Result<CallToolResult, ErrorData> {
     let input = Value::Object(request.arguments.unwrap_or_default());
     let outcome = match &*request.name {
-        SEARCH => parse(input).and_then(|input| search(shelf, input)),
-        LOAD => parse(input).and_then(|input| load(shelf, input)),
-        READ => parse(input).and_then(|input| read(shelf, input)),
+        SEARCH => parse(input).and_then(|input| search(snapshot, input)),
+        LOAD => parse(input).and_then(|input| load(snapshot, input)),
+        READ => parse(input).and_then(|input| read(snapshot, input)),
         name => {
             let problem =
                 format!("no tool is called `{}`; use {SEARCH}, {LOAD} or {READ}", echo(name));
@@ -102,9 +102,9 @@ struct Search {
     limit: Option<usize>,
 }
 
-fn search(shelf: &Shelf, Search { query, limit }: Search) -> Outcome {
+fn search(snapshot: &Snapshot, Search { query, limit }: Search) -> Outcome {
     let limit = limit.unwrap_or(SEARCH_RESULTS).clamp(1, MOST_SEARCH_RESULTS);
-    Ok(ContentBlock::text(shelf.session.search_skills(shelf.index(), &query, limit).text()))
+    Ok(ContentBlock::text(snapshot.session.search_skills(snapshot.index(), &query, limit).text()))
 }
 
 #[derive(Deserialize)]
@@ -113,8 +113,9 @@ struct Load {
     arguments: Option<String>,
 }
 
-fn load(shelf: &Shelf, Load { name, arguments }: Load) -> Outcome {
-    let activation = shelf.session.activate(shelf.skill(&name)?, arguments.unwrap_or_default())?;
+fn load(snapshot: &Snapshot, Load { name, arguments }: Load) -> Outcome {
+    let activation =
+        snapshot.session.activate(snapshot.skill(&name)?, arguments.unwrap_or_default())?;
     Ok(ContentBlock::text(activation.text()))
 }
 
@@ -124,9 +125,10 @@ struct Read {
     path: Utf8PathBuf,
 }
 
-fn read(shelf: &Shelf, Read { name, path }: Read) -> Outcome {
-    let skill = shelf.skill(&name)?;
-    let bytes = shelf.session.read_resource_for_model(&shelf.catalog, skill, &path, FILE_BYTES)?;
+fn read(snapshot: &Snapshot, Read { name, path }: Read) -> Outcome {
+    let skill = snapshot.skill(&name)?;
+    let bytes =
+        snapshot.session.read_resource_for_model(&snapshot.catalog, skill, &path, FILE_BYTES)?;
     let text = Decoded::new(&bytes);
     if text.first_invalid().is_none() && !text.as_str().contains('\0') {
         return Ok(ContentBlock::text(text.as_str()));

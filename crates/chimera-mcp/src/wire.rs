@@ -35,15 +35,15 @@ pub(crate) fn serve(
 ) -> io::Result<()> {
     let (to_handler, incoming) = mpsc::channel(1);
     let (to_writer, outgoing) = mpsc::unbounded_channel();
-    let (to_reader, answered) = mpsc::unbounded_channel();
+    let (to_intake, answered) = mpsc::unbounded_channel();
     let link = Link { incoming, to_writer: to_writer.clone() };
-    let mut reader = Reader { to_handler, to_writer, answered };
+    let mut intake = Intake { to_handler, to_writer, answered };
     // It is not joined, because a read of standard input cannot be interrupted.
     thread::Builder::new().spawn(move || {
-        let result = reader.read(BufReader::new(input));
-        reader.to_writer.send(Outgoing::End(result)).ok();
+        let result = intake.read(BufReader::new(input));
+        intake.to_writer.send(Outgoing::End(result)).ok();
         // The writer must end first, because `rmcp` fails if its input closes before a request.
-        while reader.answered.blocking_recv().is_some() {}
+        while intake.answered.blocking_recv().is_some() {}
     })?;
     let handle = async {
         handler.serve(link).await.map_err(io::Error::other)?.waiting().await?;
@@ -52,7 +52,7 @@ pub(crate) fn serve(
     tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
         tokio::select! {
             biased;
-            result = write(outgoing, output, to_reader) => result,
+            result = write(outgoing, output, to_intake) => result,
             result = handle => result,
         }
     })
@@ -61,7 +61,7 @@ pub(crate) fn serve(
 async fn write(
     mut outgoing: UnboundedReceiver<Outgoing>,
     mut output: impl Write,
-    to_reader: UnboundedSender<Option<RequestId>>,
+    to_intake: UnboundedSender<Option<RequestId>>,
 ) -> io::Result<()> {
     loop {
         let message = match outgoing.recv().await.unwrap_or(Outgoing::End(Ok(()))) {
@@ -77,18 +77,18 @@ async fn write(
             JsonRpcMessage::Error(error) => error.id,
             _ => continue,
         };
-        to_reader.send(id).ok();
+        to_intake.send(id).ok();
     }
 }
 
-struct Reader {
+struct Intake {
     to_handler: Sender<ClientJsonRpcMessage>,
     to_writer: UnboundedSender<Outgoing>,
     /// The id of each answer that has been written.
     answered: UnboundedReceiver<Option<RequestId>>,
 }
 
-impl Reader {
+impl Intake {
     fn read(&mut self, mut input: impl BufRead) -> io::Result<()> {
         while !self.to_writer.is_closed() {
             let mut line = Vec::new();

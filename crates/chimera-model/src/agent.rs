@@ -220,7 +220,9 @@ impl Agent {
     pub fn with_own_names(self, own: impl Fn(Kind, &Name) -> Option<Name>) -> Agent {
         self.edit(|agent| {
             if let ToolAccess::Listed(lists) = &mut agent.tools {
-                lists.iter_mut().flatten().for_each(|rule| rule.qualify_names(&own));
+                for rule in lists.iter_mut().flatten() {
+                    rule.qualify_names(&own);
+                }
             }
         })
     }

@@ -52,7 +52,7 @@ impl FromStr for Digest {
     fn from_str(text: &str) -> Result<Digest, InvalidDigest> {
         let text = text.trim().to_ascii_lowercase();
         let digits = text.strip_prefix(PREFIX).unwrap_or(&text).as_bytes();
-        let digit = |it: &u8| char::from(*it).to_digit(16);
+        let digit = |byte: &u8| char::from(*byte).to_digit(16);
         let byte = |pair: &[u8]| u8::try_from(digit(&pair[0])? * 16 + digit(pair.get(1)?)?).ok();
         let bytes: Option<Vec<u8>> = digits.chunks(2).map(byte).collect();
         bytes.and_then(|bytes| bytes.try_into().ok()).map(Digest).ok_or(InvalidDigest)
@@ -128,7 +128,8 @@ mod tests {
 
     #[test]
     fn the_digest_of_the_whole_is_fixed() {
-        let files = [("b", "2"), ("a", "1")].map(|(key, it)| (key.into(), Digest::of(it.as_ref())));
+        let files =
+            [("b", "2"), ("a", "1")].map(|(key, text)| (key.into(), Digest::of(text.as_ref())));
         assert_eq!(
             Fingerprint::from_iter(files).digest().to_string(),
             "sha256:3cc1a5f59376cd55ed9e207061a0ba44955b228b77ac607e7f68c0d2fb83480b"

@@ -115,15 +115,15 @@ impl Plugin {
 /// Where a skill or agent came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
-    /// Shared by all the files of one root.
-    place: Arc<Place>,
+    shared: Arc<Shared>,
     path: Option<Utf8PathBuf>,
     /// Absent where it would equal `path`.
     real_path: Option<Utf8PathBuf>,
 }
 
+/// What all the files of one root have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Place {
+struct Shared {
     scope: Scope,
     source: Source,
     plugin: Option<Plugin>,
@@ -134,15 +134,15 @@ struct Place {
 impl Origin {
     /// An origin with no file, as for a definition held in memory.
     pub fn new(scope: Scope, source: Source) -> Origin {
-        let place = Place { scope, source, plugin: None, boundary: None, opt_ins: Vec::new() };
-        Origin { place: Arc::new(place), path: None, real_path: None }
+        let shared = Shared { scope, source, plugin: None, boundary: None, opt_ins: Vec::new() };
+        Origin { shared: Arc::new(shared), path: None, real_path: None }
     }
 
     /// The origin of a plugin's definitions.
     pub fn in_plugin(plugin: Plugin) -> Origin {
         let source = Source::foreign(&format!("plugin:{}", plugin.name));
         let mut origin = Origin::new(Scope::Plugin, source).with_boundary(&plugin.dir);
-        Arc::make_mut(&mut origin.place).plugin = Some(plugin);
+        Arc::make_mut(&mut origin.shared).plugin = Some(plugin);
         origin
     }
 
@@ -163,36 +163,36 @@ impl Origin {
     /// Sets the folder, given with its links resolved, that links must not leave.
     #[must_use]
     pub fn with_boundary(mut self, dir: impl Into<Utf8PathBuf>) -> Origin {
-        Arc::make_mut(&mut self.place).boundary = Some(dir.into());
+        Arc::make_mut(&mut self.shared).boundary = Some(dir.into());
         self
     }
 
     /// Sets what the owner had to allow for its source to be searched.
     #[must_use]
     pub fn with_opt_ins(mut self, opt_ins: Vec<OptIn>) -> Origin {
-        Arc::make_mut(&mut self.place).opt_ins = opt_ins;
+        Arc::make_mut(&mut self.shared).opt_ins = opt_ins;
         self
     }
 
     /// The origin of another file in the same source, before that has a path.
     #[must_use]
     pub fn without_file(&self) -> Origin {
-        Origin { place: Arc::clone(&self.place), path: None, real_path: None }
+        Origin { shared: Arc::clone(&self.shared), path: None, real_path: None }
     }
 
     /// What the owner had to allow for its source to be searched. A session holds it to these.
     pub fn opt_ins(&self) -> &[OptIn] {
-        &self.place.opt_ins
+        &self.shared.opt_ins
     }
 
     /// Whose it is.
     pub fn scope(&self) -> Scope {
-        self.place.scope
+        self.shared.scope
     }
 
     /// Its label.
     pub fn source(&self) -> &Source {
-        &self.place.source
+        &self.shared.source
     }
 
     /// Whether it is a repository's, a plugin's or a foreign folder's, and so subject to review.
@@ -202,12 +202,12 @@ impl Origin {
 
     /// The plugin that ships it.
     pub fn plugin(&self) -> Option<&Plugin> {
-        self.place.plugin.as_ref()
+        self.shared.plugin.as_ref()
     }
 
     /// The repository or plugin that its links must not leave. The owner's files have none.
     pub fn boundary(&self) -> Option<&Utf8Path> {
-        self.place.boundary.as_deref()
+        self.shared.boundary.as_deref()
     }
 
     /// The file as it was found. Bundled and in-memory definitions have none.

@@ -176,19 +176,19 @@ impl Skill {
     /// Sets the instructions.
     #[must_use]
     pub fn with_body(self, body: impl Into<String>) -> Skill {
-        self.edit_details(|it| it.body = Some(body.into()))
+        self.edit_details(|details| details.body = Some(body.into()))
     }
 
     /// Drops the instructions, so that they are read from its file when it is activated.
     #[must_use]
     pub fn without_body(self) -> Skill {
-        self.edit_details(|it| it.body = None)
+        self.edit_details(|details| details.body = None)
     }
 
     /// Records the fields that a plugin's manifest sets for it. This changes nothing else.
     #[must_use]
     pub fn with_overrides(self, fields: Vec<(String, Value)>) -> Skill {
-        self.edit_details(|it| it.overrides = fields)
+        self.edit_details(|details| details.overrides = fields)
     }
 
     /// Sets who may activate it.
@@ -206,19 +206,19 @@ impl Skill {
     /// Sets the text that follows the description in a prompt.
     #[must_use]
     pub fn with_when_to_use(self, text: impl Into<String>) -> Skill {
-        self.edit_details(|it| it.when_to_use = Some(text.into()))
+        self.edit_details(|details| details.when_to_use = Some(text.into()))
     }
 
     /// Sets the hint shown while the owner types arguments.
     #[must_use]
     pub fn with_argument_hint(self, hint: impl Into<String>) -> Skill {
-        self.edit_details(|it| it.argument_hint = Some(hint.into()))
+        self.edit_details(|details| details.argument_hint = Some(hint.into()))
     }
 
     /// Names its positional arguments.
     #[must_use]
     pub fn with_arguments(self, names: Vec<String>) -> Skill {
-        self.edit_details(|it| it.arguments = Some(names))
+        self.edit_details(|details| details.arguments = Some(names))
     }
 
     /// Sets the tools that it asks to have pre-approved.
@@ -230,19 +230,19 @@ impl Skill {
     /// Sets what it says under `allowed-tools`, which may also be absent or unreadable.
     #[must_use]
     pub fn with_allowed_tool_list(self, list: ToolList) -> Skill {
-        self.edit_details(|it| it.allowed_tools = list)
+        self.edit_details(|details| details.allowed_tools = list)
     }
 
     /// Sets what it says under `disallowed-tools`.
     #[must_use]
     pub fn with_disallowed_tool_list(self, list: ToolList) -> Skill {
-        self.edit_details(|it| it.disallowed_tools = list)
+        self.edit_details(|details| details.disallowed_tools = list)
     }
 
     /// Sets the header fields that are kept for the host.
     #[must_use]
     pub fn with_extra(self, fields: Vec<(String, Value)>) -> Skill {
-        self.edit_details(|it| it.extra = fields)
+        self.edit_details(|details| details.extra = fields)
     }
 
     /// Sets the whole header. This changes nothing else.
@@ -254,13 +254,13 @@ impl Skill {
     /// Sets the contents of its `agents/openai.yaml`. This changes nothing else.
     #[must_use]
     pub fn with_sidecar(self, sidecar: Header) -> Skill {
-        self.edit_details(|it| it.sidecar = Some(sidecar))
+        self.edit_details(|details| details.sidecar = Some(sidecar))
     }
 
     /// Holds it to these files, so that it cannot be used once they differ.
     #[must_use]
     pub fn with_fingerprint(self, fingerprint: Fingerprint) -> Skill {
-        self.edit_details(|it| it.fingerprint = Some(fingerprint))
+        self.edit_details(|details| details.fingerprint = Some(fingerprint))
     }
 
     /// The files that it is held to. A scan with review required sets them for a third party's.

@@ -39,7 +39,7 @@ impl<'a> Denials<'a> {
         for rule in rules {
             let Some(scope) = rule.scope() else { continue };
             // A rule may use the host's name for a tool, or name one that the host does not offer.
-            let named = offered.iter().filter(|it| it.is_named_by(rule, Reading::Denial));
+            let named = offered.iter().filter(|offer| offer.is_named_by(rule, Reading::Denial));
             let (whole, scoped): (Vec<_>, Vec<_>) = written(rule)
                 .into_iter()
                 .chain(named.filter_map(|capability| capability.known))

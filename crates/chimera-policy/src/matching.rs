@@ -31,7 +31,8 @@ impl Capability {
 
     fn new(tool: &Tool, canonical: &str, offered: &[Tool]) -> Capability {
         let known = CanonicalTool::named(canonical).filter(|known| known.as_str() == canonical);
-        let names_in = |vocabulary| known.into_iter().flat_map(move |it| it.names_in(vocabulary));
+        let names_in =
+            |vocabulary| known.into_iter().flat_map(move |known| known.names_in(vocabulary));
         let mut spellings: Vec<_> = names_in(Vocabulary::Claude).collect();
         // Among Chimera's own tools its names are exact: `http_get` is not `scrape`.
         if Vocabulary::Chimera.canonical(tool.name()).is_none() || tool.name() == canonical {

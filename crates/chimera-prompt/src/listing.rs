@@ -176,7 +176,7 @@ impl Layout for Markdown<'_> {
         let Words { heading, note, .. } = self.0;
         (
             if labelled { format!("{heading}\n\n{note}\n") } else { (*heading).to_owned() },
-            self.0.omitted(omitted).map(|it| format!("\n\n{it}")).unwrap_or_default(),
+            self.0.omitted(omitted).map(|note| format!("\n\n{note}")).unwrap_or_default(),
         )
     }
 

@@ -81,7 +81,10 @@ impl Bm25 {
                 terms.clear();
                 for piece in words::pieces(text) {
                     terms.extend_from_slice(known.entry(piece).or_insert_with(|| {
-                        words::terms(piece).into_iter().map(|it| Some(vocabulary.add(it))).collect()
+                        words::terms(piece)
+                            .into_iter()
+                            .map(|term| Some(vocabulary.add(term)))
+                            .collect()
                     }));
                 }
                 lengths[number] += terms.len();
@@ -99,7 +102,9 @@ impl Bm25 {
         let terms = words::pieces(query).flat_map(words::terms);
         let terms: Vec<_> = terms.map(|term| self.vocabulary.terms.get(&term).copied()).collect();
         let mut repeats: HashMap<Feature, f32> = HashMap::default();
-        features(&terms).for_each(|feature| *repeats.entry(feature).or_default() += 1.0);
+        for feature in features(&terms) {
+            *repeats.entry(feature).or_default() += 1.0;
+        }
 
         let mut scores = vec![0.0; self.lengths.len()];
         // A sum of floats depends on its order, so this goes by the query's and not by the map's.
@@ -119,8 +124,9 @@ impl Bm25 {
     }
 
     fn postings(&self, feature: Feature) -> &[Posting] {
-        let rest = &self.postings[self.postings.partition_point(|it| it.feature < feature)..];
-        &rest[..rest.partition_point(|it| it.feature == feature)]
+        let rest =
+            &self.postings[self.postings.partition_point(|posting| posting.feature < feature)..];
+        &rest[..rest.partition_point(|posting| posting.feature == feature)]
     }
 
     fn weight(&self, feature: Feature) -> f32 {

@@ -17,7 +17,8 @@ pub struct SearchIndex {
 impl SearchIndex {
     /// Indexes `skills`. Manual-only ones are left out, and of a name-only one only the name is read.
     pub fn new<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> SearchIndex {
-        let usable = skills.into_iter().filter(|it| it.invocation() != Invocation::ManualOnly);
+        let usable =
+            skills.into_iter().filter(|skill| skill.invocation() != Invocation::ManualOnly);
         let skills: Vec<Skill> = usable.cloned().collect();
         let names = skills.iter().map(|skill| SkillName::new(skill.name())).collect();
         SearchIndex { names, bm25: Bm25::new(&skills), skills }
@@ -42,13 +43,13 @@ impl SearchIndex {
         let namings = self.names.iter().map(|name| name.naming(&spelling));
         let mut matches: Vec<_> = (namings.zip(scores).zip(&self.skills))
             .map(|((naming, score), skill)| Match { naming, score, skill })
-            .filter(|it| it.score > 0.0 || it.naming != Naming::Neither)
+            .filter(|found| found.score > 0.0 || found.naming != Naming::Neither)
             .collect();
         matches.sort_by(|a, b| {
             let by_fit = a.naming.cmp(&b.naming).then(b.score.total_cmp(&a.score));
             by_fit.then_with(|| a.skill.name().cmp(b.skill.name()))
         });
-        matches.into_iter().map(|it| it.skill).collect()
+        matches.into_iter().map(|found| found.skill).collect()
     }
 }
 

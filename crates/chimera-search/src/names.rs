@@ -22,7 +22,9 @@ impl Spelling {
     fn parts(&self) -> impl Iterator<Item = &str> {
         let is_short = self.0.split('-').count() <= MOST_PARTS;
         let pieces = self.0.split('-');
-        pieces.filter(move |it| is_short && it.len() >= SHORTEST_PART && !english::is_stop_word(it))
+        pieces.filter(move |piece| {
+            is_short && piece.len() >= SHORTEST_PART && !english::is_stop_word(piece)
+        })
     }
 }
 
@@ -65,6 +67,8 @@ pub(crate) fn score_parts(names: &[SkillName], query: &Spelling, scores: &mut [f
         let score = rarity(holders.len(), names.len());
         // Where the part is a whole word of the name, BM25 has counted it.
         let is_inside = |&at: &usize| names[at].whole.0.split('-').all(|word| word != part);
-        holders.into_iter().filter(is_inside).for_each(|at| scores[at] += score);
+        for at in holders.into_iter().filter(is_inside) {
+            scores[at] += score;
+        }
     }
 }

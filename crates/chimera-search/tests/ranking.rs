@@ -12,7 +12,7 @@ fn skill(name: &str, description: &str) -> Skill {
 }
 
 fn found(skills: &[Skill], query: &str) -> Vec<String> {
-    SearchIndex::new(skills).search(query).iter().map(|it| it.name().to_string()).collect()
+    SearchIndex::new(skills).search(query).iter().map(|skill| skill.name().to_string()).collect()
 }
 
 #[test]

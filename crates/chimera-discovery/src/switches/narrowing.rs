@@ -53,7 +53,9 @@ fn narrow(original: &Agent, candidate: &Candidate, rules: &Rules) -> Result<Agen
         ));
     }
     // A note is shown under the agent's own file, so it must name this one.
-    let placed =
-        |note: Diagnostic| Diagnostic::new(note.code(), format!("in {file}, {}", note.problem()));
-    Ok(notes.into_iter().map(placed).fold(agent, Agent::with_note))
+    for note in notes {
+        let problem = format!("in {file}, {}", note.problem());
+        agent = agent.with_note(Diagnostic::new(note.code(), problem));
+    }
+    Ok(agent)
 }

@@ -42,7 +42,8 @@ impl<'a> Setting<'a> {
 
     /// The field `name`. Two that differ are an error, since a harness drops the first in silence.
     pub(super) fn get(&self, name: &str) -> Result<Setting<'a>, Mistyped> {
-        let mut values = self.table()?.iter().filter(|(key, _)| key == name).map(|(_, it)| it);
+        let mut values =
+            self.table()?.iter().filter(|(key, _)| key == name).map(|(_, value)| value);
         let field = self.child(name, values.next().unwrap_or(&Value::Null));
         match values.all(|other| other == field.value) {
             true => Ok(field),
@@ -82,7 +83,9 @@ impl<'a> Setting<'a> {
     pub(super) fn text(&self) -> Result<Option<&'a str>, Mistyped> {
         match self.value {
             Value::Null => Ok(None),
-            value => value.as_str().map(|it| Some(it.trim())).ok_or_else(|| self.mistyped("text")),
+            value => {
+                value.as_str().map(|text| Some(text.trim())).ok_or_else(|| self.mistyped("text"))
+            }
         }
     }
 

@@ -49,8 +49,10 @@ pub(crate) enum ReportFormat {
 fn code(name: &str) -> Result<Code, String> {
     let name = name.trim().to_ascii_lowercase().replace('_', "-");
     let found = Code::ALL.iter().copied().find(|code| code.as_str() == name);
-    found.ok_or_else(|| match text::near(&name, Code::ALL.iter().map(|it| it.as_str())).first() {
-        Some(nearest) => format!("there is no such code; did you mean `{nearest}`?"),
-        None => "there is no such code; a report shows each in brackets".to_owned(),
+    found.ok_or_else(|| {
+        match text::near(&name, Code::ALL.iter().map(|code| code.as_str())).first() {
+            Some(nearest) => format!("there is no such code; did you mean `{nearest}`?"),
+            None => "there is no such code; a report shows each in brackets".to_owned(),
+        }
     })
 }

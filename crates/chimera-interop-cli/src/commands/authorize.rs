@@ -67,11 +67,23 @@ fn unless_unknown<T>(found: Result<T, LookupError>) -> Result<Option<T>, LookupE
 }
 
 fn call(args: CallArgs) -> Call {
-    let call = args.path.into_iter().fold(Call::new(args.tool), Call::with_path);
-    let call = args.command.into_iter().fold(call, Call::with_command);
-    let call = args.url.into_iter().fold(call, Call::with_url);
-    let call = args.agent.into_iter().fold(call, Call::with_agent);
-    args.skill.into_iter().fold(call, Call::with_skill)
+    let mut call = Call::new(args.tool);
+    for path in args.path {
+        call = call.with_path(path);
+    }
+    for command in args.command {
+        call = call.with_command(command);
+    }
+    for url in args.url {
+        call = call.with_url(url);
+    }
+    for agent in args.agent {
+        call = call.with_agent(agent);
+    }
+    for skill in args.skill {
+        call = call.with_skill(skill);
+    }
+    call
 }
 
 pub(super) fn print(app: &mut App<'_>, verdict: &Verdict) -> Result<(), Failure> {

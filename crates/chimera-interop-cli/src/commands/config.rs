@@ -85,7 +85,8 @@ fn row(screen: &mut Screen<'_>, setting: &SettingEntry) -> Result<(), Failure> {
         }
         value => vec![value],
     };
-    let set_by: Vec<_> = setting.set_by.iter().map(|it| screen.shorten(it.to_string())).collect();
+    let set_by: Vec<_> =
+        setting.set_by.iter().map(|layer| screen.shorten(layer.to_string())).collect();
     let mut ends = Some((setting.key.to_string(), format!("({})", set_by.join(" + "))));
     for value in values {
         let (key, layer) = ends.take().unwrap_or_default();

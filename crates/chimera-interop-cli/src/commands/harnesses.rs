@@ -92,7 +92,7 @@ fn print_group<'a>(
     skills: &'a [HarnessEntry],
     notes: &mut Notes<'a>,
 ) -> io::Result<()> {
-    let titles = row(|it| it.to_string());
+    let titles = row(|harness| harness.to_string());
     screen.line(&[(DIM, &titles), (BOLD, &heading(&skills[0]))])?;
     let room = screen.width().saturating_sub(titles.len());
     let is_tight = skills.iter().any(|skill| columns(skill.name.as_str()) > room);
@@ -110,7 +110,7 @@ fn print_group<'a>(
         let mut cells = Vec::new();
         for (&harness, seen) in &skill.seen_by {
             let (style, word) = mark(seen.cause);
-            let number = notes.add(skill, harness, seen).map(|it| format!(" {it}"));
+            let number = notes.add(skill, harness, seen).map(|number| format!(" {number}"));
             cells.push((style, cell(harness, &format!("{word}{}", number.unwrap_or_default()))));
         }
         let cells = cells.iter().map(|(style, text)| (*style, text.as_str()));
@@ -209,9 +209,9 @@ impl<'a> Notes<'a> {
 fn print_totals(screen: &mut Screen<'_>, skills: &[HarnessEntry]) -> io::Result<()> {
     let loaded = |harness| skills.iter().filter(|skill| skill.seen_by[&harness].loads).count();
     let all = format!("of {} loaded", count(skills.len(), "skill"));
-    screen.line(&[(DIM, &row(|it| it.to_string()))])?;
-    screen.line(&[(BOLD, &row(|it| loaded(it).to_string())), (PLAIN, &all)])?;
-    let untried = Harness::ALL.iter().copied().filter(|it| it.tested_version().is_none());
+    screen.line(&[(DIM, &row(|harness| harness.to_string()))])?;
+    screen.line(&[(BOLD, &row(|harness| loaded(harness).to_string())), (PLAIN, &all)])?;
+    let untried = Harness::ALL.iter().copied().filter(|harness| harness.tested_version().is_none());
     let caveat = format!("Judged from their documentation alone: {}.", names(untried));
     screen.paragraph(DIM, &caveat)
 }

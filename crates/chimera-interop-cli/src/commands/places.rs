@@ -36,7 +36,8 @@ pub(super) fn title(place: &SourceEntry) -> String {
 pub(super) fn loaded_by_title<'a>(
     places: impl Iterator<Item = &'a SourceEntry>,
 ) -> Vec<(String, usize)> {
-    let (plugins, folders): (Vec<_>, Vec<_>) = places.partition(|it| it.scope == Scope::Plugin);
+    let (plugins, folders): (Vec<_>, Vec<_>) =
+        places.partition(|place| place.scope == Scope::Plugin);
     let loaded = |places: &[&SourceEntry]| places.iter().map(|place| place.loaded).sum();
     // A plugin can have many roots, and they have one title.
     let lines = |places: &[&SourceEntry]| -> Vec<_> {

@@ -14,12 +14,14 @@ pub(super) fn print(
     catalog: &Catalog,
     render: impl FnOnce(Listing) -> Section,
 ) -> Result<(), Failure> {
-    let listing = Listing::new().with_format(match args.format {
+    let mut listing = Listing::new().with_format(match args.format {
         FormatArg::Markdown => Format::Markdown,
         FormatArg::Xml => Format::Xml,
     });
-    let section = render(args.budget.into_iter().fold(listing, Listing::with_budget));
-    let section = PromptSection::new(&section, catalog);
+    if let Some(budget) = args.budget {
+        listing = listing.with_budget(budget);
+    }
+    let section = PromptSection::new(&render(listing), catalog);
     if app.json {
         return Ok(app.screen.json(&section)?);
     }

@@ -39,7 +39,7 @@ fn a_typo_in_the_settings_switches_nothing_on_and_is_reported() {
     fs::write(home.path().join(".chimera/config.toml"), config).unwrap();
     let output = serve_in(&home, &["--all"], &format!("{}\n", initialize()));
     let [greeting, problems] =
-        [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     assert!(greeting.contains("tidy") && !greeting.contains("wipe"), "{greeting}");
     assert!(problems.contains("config.toml:3"), "{problems}");
 }

@@ -47,8 +47,10 @@ fn every_line_is_answered_in_order_before_the_server_ends() {
     Server::new(machine.unbundled().build()).serve(input, &mut output).unwrap();
 
     let output = String::from_utf8(output).unwrap();
-    let answers: Vec<Value> = output.lines().map(|it| serde_json::from_str(it).unwrap()).collect();
-    let outcomes: Value = answers.iter().map(|it| json!([it["id"], it["error"]["code"]])).collect();
+    let answers: Vec<Value> =
+        output.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let outcomes: Value =
+        answers.iter().map(|answer| json!([answer["id"], answer["error"]["code"]])).collect();
     let expected =
         json!([[1, null], [null, -32700], [null, -32600], [2, -32600], [3, -32600], [4, null]]);
     assert_eq!(outcomes, expected);

@@ -50,7 +50,8 @@ fn an_entry_describes_the_very_bytes_that_are_served() {
         machine.write(&format!("{OWN}/pdf/{path}"), bytes);
     }
     let mut client = machine.client();
-    let uris = ["SKILL.md", "a%20b%23%C3%A9.png", "z/big"].map(|it| format!("skill://pdf/{it}"));
+    let uris =
+        ["SKILL.md", "a%20b%23%C3%A9.png", "z/big"].map(|file| format!("skill://pdf/{file}"));
     let resources = uris.iter().zip(files).map(
         |(uri, (_, bytes))| json!({ "uri": uri, "digest": Digest::of(bytes), "size": bytes.len() }),
     );

@@ -176,7 +176,8 @@ fn write_files(machine: &Machine, files: &[File], manual_form: &str) {
 fn write_settings(machine: &Machine, switches: &[Switch]) -> Vec<&'static str> {
     let mut written = Vec::new();
     for (file, _) in SWITCHES {
-        let texts = switches.iter().filter(|it| it.file == file).map(|it| it.text.as_str());
+        let texts =
+            switches.iter().filter(|switch| switch.file == file).map(|switch| switch.text.as_str());
         let texts: Vec<&str> = texts.collect();
         let content = match file {
             CONFIG => format!("{OPT_INS}{}\n", texts.join("\n")),

@@ -120,7 +120,10 @@ fn a_skill_is_no_way_to_a_withheld_one_inside_it() {
     refused(client.fetch("skill://outer/deploy/SKILL.md"), "no such file");
     assert!(client.fetch("skill://outer/inner/SKILL.md").is_ok());
     let loaded = client.load("outer").unwrap();
-    assert_eq!(["inner", "deploy", "retired"].map(|it| loaded.contains(it)), [true, false, false]);
+    assert_eq!(
+        ["inner", "deploy", "retired"].map(|name| loaded.contains(name)),
+        [true, false, false]
+    );
 
     // These fill the list before it comes to any `SKILL.md`.
     (0..201).for_each(|number| machine.write(&format!("skills/outer/deploy/{number}"), ""));

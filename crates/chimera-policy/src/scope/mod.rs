@@ -68,7 +68,8 @@ pub(crate) fn flaw(
 /// Whether `scope` is a path with a `{a,b}`, which is plain text but was surely meant as a choice.
 pub(crate) fn has_choice(tool: Option<CanonicalTool>, scope: &str) -> bool {
     let mut braced = scope.split('{').skip(1).filter_map(|after| after.split_once('}'));
-    matches!(Subject::of(tool), Some(Subject::Paths)) && braced.any(|(it, _)| it.contains(','))
+    matches!(Subject::of(tool), Some(Subject::Paths))
+        && braced.any(|(inside, _)| inside.contains(','))
 }
 
 /// Whether `scope` is only another way to write the bare `tool`, as in `Bash(*)`.
@@ -154,7 +155,8 @@ impl Limit {
                 let directories = self.directories(".".into());
                 let read = || self.read(|scope| PathPattern::new(scope, directories));
                 let patterns = self.paths.get_or_init(read);
-                let allows = |real: &Utf8Path| patterns.iter().any(|it| it.allows(real, resolver));
+                let allows =
+                    |real: &Utf8Path| patterns.iter().any(|pattern| pattern.allows(real, resolver));
                 each(&call.paths, "path", |path| {
                     within(path::leads_only_to(path, resolver, allows), path.as_str())
                 })

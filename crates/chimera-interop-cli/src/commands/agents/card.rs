@@ -85,8 +85,11 @@ fn terms(screen: &mut Screen<'_>, agent: &AgentEntry) -> io::Result<()> {
 }
 
 fn notes(screen: &mut Screen<'_>, agent: &AgentEntry) -> io::Result<()> {
-    agent.notes.iter().try_for_each(|note| match note.severity() {
-        Severity::Note => screen.field("note", PLAIN, &note.message()),
-        _ => screen.field("flag", CAUTION, &note.message()),
-    })
+    for note in &agent.notes {
+        match note.severity() {
+            Severity::Note => screen.field("note", PLAIN, &note.message())?,
+            _ => screen.field("flag", CAUTION, &note.message())?,
+        }
+    }
+    Ok(())
 }

@@ -12,7 +12,7 @@ pub(super) fn annotate(app: &mut App<'_>, diagnostics: &[Diagnostic]) -> io::Res
     let top = app.interop.project_root();
     // It shows only the first few of a step, so the gravest must not come last.
     let mut diagnostics = Vec::from_iter(diagnostics);
-    diagnostics.sort_by_key(|it| std::cmp::Reverse(it.severity()));
+    diagnostics.sort_by_key(|diagnostic| std::cmp::Reverse(diagnostic.severity()));
     for diagnostic in diagnostics {
         let message = app.screen.shorten(diagnostic.message());
         app.screen.document(&command(diagnostic, &message, top.as_deref()))?;

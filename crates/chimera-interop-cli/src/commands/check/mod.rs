@@ -35,7 +35,9 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
     } else {
         match args.format {
             ReportFormat::Text => {
-                check.diagnostics.iter().try_for_each(|it| terminal::draw(&mut app.screen, it))?;
+                for diagnostic in &check.diagnostics {
+                    terminal::draw(&mut app.screen, diagnostic)?;
+                }
             }
             ReportFormat::Github => github::annotate(app, &check.diagnostics)?,
         }
@@ -54,7 +56,8 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
 
 /// Prints how often each code occurs: the gravest first, and then the most frequent.
 fn count_codes(screen: &mut Screen<'_>, diagnostics: &[Diagnostic]) -> io::Result<()> {
-    let mut counts = Vec::from_iter(totals(diagnostics.iter().map(|it| (it.code(), 1))));
+    let codes = diagnostics.iter().map(|diagnostic| (diagnostic.code(), 1));
+    let mut counts: Vec<_> = totals(codes).into_iter().collect();
     counts.sort_by_key(|&(code, number)| (Reverse((code.severity(), number)), code.as_str()));
     let width = diagnostics.len().to_string().len();
     for (code, number) in counts {

@@ -39,7 +39,9 @@ pub(super) fn status(status: ReviewStatus) -> (Style, &'static str) {
 /// In a report that is not `full`, definitions that ask for nothing are only named.
 pub(super) fn print(screen: &mut Screen<'_>, report: &ReviewReport, full: bool) -> io::Result<()> {
     let mut files: BTreeMap<Option<&Utf8Path>, Vec<&Ask>> = BTreeMap::new();
-    report.elsewhere.iter().for_each(|it| files.entry(it.ask.path()).or_default().push(&it.ask));
+    for entry in &report.elsewhere {
+        files.entry(entry.ask.path()).or_default().push(&entry.ask);
+    }
     let mut files = Vec::from_iter(files.into_values());
     files.sort_by_key(|asks| asks[0].kind());
     let mut files = files.into_iter().peekable();
@@ -60,11 +62,14 @@ pub(super) fn print(screen: &mut Screen<'_>, report: &ReviewReport, full: bool) 
             definition(screen, item, full)?;
         }
     }
-    files.try_for_each(|asks| file(screen, asks))?;
-    plain.into_iter().try_for_each(|(source, names)| {
+    for asks in files {
+        file(screen, asks)?;
+    }
+    for (source, names) in plain {
         heading(screen, (PLAIN, "instructions only"), source)?;
-        screen.wrapped((PLAIN, "  "), PLAIN, &names.join(", "))
-    })
+        screen.wrapped((PLAIN, "  "), PLAIN, &names.join(", "))?;
+    }
+    Ok(())
 }
 
 fn file(screen: &mut Screen<'_>, all: Vec<&Ask>) -> io::Result<()> {
@@ -99,11 +104,12 @@ pub(super) fn definition(screen: &mut Screen<'_>, item: &ReviewItem, full: bool)
 fn asks(screen: &mut Screen<'_>, (style, mark): (Style, &str), asks: Vec<&Ask>) -> io::Result<()> {
     use AskKind::{AllowRule, PreApprovedTool, Script, Tool};
     let is_name = |kind| matches!(kind, AllowRule | PreApprovedTool | Script | Tool);
-    asks.chunk_by(|a, b| a.kind() == b.kind() && is_name(a.kind())).try_for_each(|same| {
+    for same in asks.chunk_by(|a, b| a.kind() == b.kind() && is_name(a.kind())) {
         let details: Vec<&str> = same.iter().map(|ask| ask.detail()).collect();
         let name = label(&format!("{mark}{}", noun(same[0].kind())));
-        screen.wrapped((style, &name), PLAIN, &details.join(", "))
-    })
+        screen.wrapped((style, &name), PLAIN, &details.join(", "))?;
+    }
+    Ok(())
 }
 
 fn heading(screen: &mut Screen<'_>, (style, word): (Style, &str), text: &str) -> io::Result<()> {

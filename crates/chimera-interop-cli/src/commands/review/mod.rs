@@ -125,7 +125,7 @@ fn note_if_off(app: &mut App<'_>) {
 /// Says below a listing what it lacks for want of approval.
 pub(super) fn note_unapproved(screen: &mut Screen<'_>, held: &[UnapprovedEntry]) {
     let mut names: Vec<String> =
-        held.iter().take(MOST_NAMES).map(|it| it.name.to_string()).collect();
+        held.iter().take(MOST_NAMES).map(|entry| entry.name.to_string()).collect();
     names.extend((held.len() > MOST_NAMES).then(|| format!("{} more", held.len() - MOST_NAMES)));
     if !names.is_empty() {
         let note = format!("{}; run `chimera-interop review`", names.join(", "));

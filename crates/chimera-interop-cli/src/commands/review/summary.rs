@@ -20,7 +20,8 @@ pub(super) fn words(
     definitions: &BTreeMap<ReviewStatus, usize>,
     asks: &BTreeMap<AskKind, usize>,
 ) -> String {
-    let definitions = definitions.iter().map(|(&it, number)| format!("{number} {}", status(it).1));
+    let definitions =
+        definitions.iter().map(|(&state, number)| format!("{number} {}", status(state).1));
     let asks = asks.iter().map(|(&kind, &number)| match kind {
         AskKind::Unread | AskKind::PreApprovedTool => format!("{number} {}", noun(kind)),
         AskKind::HiddenCharacters | AskKind::AllTools | AskKind::Memory | AskKind::TopModel => {
@@ -46,16 +47,17 @@ pub(super) fn print(screen: &mut Screen<'_>, report: &ReviewReport) -> io::Resul
     let rest = sources.split_off(sources.len().min(MOST_ROWS));
     let mut rows: Vec<_> = sources
         .iter()
-        .map(|it| (it.source.to_string(), words(&it.definitions, &it.asks)))
+        .map(|source| (source.source.to_string(), words(&source.definitions, &source.asks)))
         .collect();
     if !rest.is_empty() {
-        let definitions = totals(rest.iter().flat_map(|it| it.definitions.clone()));
-        let asks = totals(rest.iter().flat_map(|it| it.asks.clone()));
+        let definitions = totals(rest.iter().flat_map(|source| source.definitions.clone()));
+        let asks = totals(rest.iter().flat_map(|source| source.asks.clone()));
         rows.push((format!("{} more", rest.len()), words(&definitions, &asks)));
     }
 
     let widest = SOURCE_COLUMNS.min(screen.width() / 2);
-    let fitting = rows.iter().map(|(source, _)| columns(source) + 2).filter(|it| *it <= widest);
+    let fitting =
+        rows.iter().map(|(source, _)| columns(source) + 2).filter(|width| *width <= widest);
     let width = fitting.max().unwrap_or(widest);
     screen.line(&[])?;
     screen.line(&[(DIM, &pad("Source", width)), (DIM, "Has, and asks of any harness")])?;

@@ -2,11 +2,11 @@
 
 use std::mem;
 
-use super::{Command, Reader, Refusal, Shell, WordKind};
+use super::{Command, Refusal, Shell, Splitter, WordKind};
 
 const MOST_COMMANDS: usize = 1000;
 
-impl<'a> Reader<'a> {
+impl<'a> Splitter<'a> {
     /// Reads commands up to the end of the text, or through the `)` of a `$(`.
     pub(super) fn list(&mut self) -> Result<(), Refusal> {
         let mut needs_command = true;

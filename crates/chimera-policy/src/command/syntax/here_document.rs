@@ -1,9 +1,9 @@
 //! Reading the here-documents that are plain text.
 
 use super::parts::is_name_char;
-use super::{Delimiter, Reader, Refusal};
+use super::{Delimiter, Refusal, Splitter};
 
-impl<'a> Reader<'a> {
+impl<'a> Splitter<'a> {
     /// Reads what follows `<<`, if it is quoted, for only then is the body plain text.
     pub(super) fn delimiter(&mut self) -> Option<Delimiter<'a>> {
         let strips_tabs = self.eat("-");

@@ -5,7 +5,7 @@
 //! tree-sitter-bash needs a C compiler for every target, and either would still need this
 //! allow-list, since they read `bash` alone.
 //!
-//! One [`Reader`] goes through the line. Its methods for [`commands`], [`words`] and a
+//! One [`Splitter`] goes through the line. Its methods for [`commands`], [`words`] and a
 //! [`here_document`] call each other, because a word can hold commands inside `$(…)`.
 
 mod commands;
@@ -36,13 +36,13 @@ pub(super) fn split<'a>(
     if line.contains(is_control) {
         return Err(Refusal::Control);
     }
-    let mut reader =
-        Reader { rest: line, shell, directories, depth: 0, bodies: vec![], found: vec![] };
-    reader.list()?;
-    Ok(reader.found)
+    let mut splitter =
+        Splitter { rest: line, shell, directories, depth: 0, bodies: vec![], found: vec![] };
+    splitter.list()?;
+    Ok(splitter.found)
 }
 
-struct Reader<'a> {
+struct Splitter<'a> {
     rest: &'a str,
     shell: Shell,
     directories: Option<Directories<'a>>,
@@ -58,7 +58,7 @@ struct Delimiter<'a> {
     strips_tabs: bool,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Splitter<'a> {
     fn blanks(&mut self) {
         while self.eat(" ") || self.eat("\t") || (self.shell == Shell::Posix && self.eat("\\\n")) {}
     }

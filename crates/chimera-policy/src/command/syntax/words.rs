@@ -1,11 +1,11 @@
 //! Reading one word, with its quotes, variables and substitutions.
 
 use super::parts::{HOME, is_name_char};
-use super::{Reader, Refusal, STAR, Shell, Word, WordKind, is_control};
+use super::{Refusal, STAR, Shell, Splitter, Word, WordKind, is_control};
 
 const DEEPEST_SUBSTITUTION: usize = 8;
 
-impl<'a> Reader<'a> {
+impl<'a> Splitter<'a> {
     pub(super) fn word(&mut self) -> Result<Word<'a>, Refusal> {
         let (start, mut word) = (self.rest, Word::default());
         let (mut in_brackets, mut in_braces, mut has_choices) = (false, false, false);

@@ -11,7 +11,7 @@ use std::{io, thread};
 use chimera_interop::{Code, Diagnostic, Harness, Interop};
 use tokio::sync::watch;
 
-use crate::shelf::Shelf;
+use crate::snapshot::Snapshot;
 
 /// Up to this many files, a repeated scan takes a few milliseconds.
 const FEW_FILES: usize = 1000;
@@ -21,64 +21,64 @@ const REST: u32 = 50;
 
 pub(crate) type Reporter = fn(&Diagnostic);
 
-pub(crate) struct Library {
+pub(crate) struct Scanner {
     interop: Interop,
     except: Option<Harness>,
     report: Reporter,
     /// Receivers are woken only when the skills differ.
-    latest: watch::Sender<Arc<Shelf>>,
+    latest: watch::Sender<Arc<Snapshot>>,
     /// Held during a scan, so that an older one never replaces a newer.
     scanning: Mutex<()>,
 }
 
-impl Library {
-    pub(crate) fn open(
+impl Scanner {
+    pub(crate) fn start(
         interop: Interop,
         except: Option<Harness>,
         report: Reporter,
-    ) -> io::Result<Arc<Library>> {
-        let shelf = Shelf::scan(&interop, except, None);
-        problems(&shelf).for_each(report);
-        let latest = watch::Sender::new(Arc::new(shelf));
-        let library =
-            Arc::new(Library { interop, except, report, latest, scanning: Mutex::new(()) });
-        let followed = Arc::downgrade(&library);
+    ) -> io::Result<Arc<Scanner>> {
+        let snapshot = Snapshot::scan(&interop, except, None);
+        problems(&snapshot).for_each(report);
+        let latest = watch::Sender::new(Arc::new(snapshot));
+        let scanner =
+            Arc::new(Scanner { interop, except, report, latest, scanning: Mutex::new(()) });
+        let followed = Arc::downgrade(&scanner);
         thread::Builder::new().spawn(move || follow(&followed))?;
-        Ok(library)
+        Ok(scanner)
     }
 
     /// The skills to answer a request from.
-    pub(crate) fn shelf(&self) -> Arc<Shelf> {
+    pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
         let latest = self.latest();
         let is_large = latest.catalog.candidates().len() > FEW_FILES;
         if is_large && latest.looks_current(&self.interop) { latest } else { self.scan() }
     }
 
-    pub(crate) fn changes(&self) -> watch::Receiver<Arc<Shelf>> {
+    pub(crate) fn changes(&self) -> watch::Receiver<Arc<Snapshot>> {
         self.latest.subscribe()
     }
 
-    fn latest(&self) -> Arc<Shelf> {
+    fn latest(&self) -> Arc<Snapshot> {
         Arc::clone(&self.latest.borrow())
     }
 
-    fn scan(&self) -> Arc<Shelf> {
+    fn scan(&self) -> Arc<Snapshot> {
         let _turn = self.scanning.lock().unwrap_or_else(PoisonError::into_inner);
         let earlier = self.latest();
-        let shelf = Arc::new(Shelf::scan(&self.interop, self.except, Some(&earlier)));
+        let snapshot = Arc::new(Snapshot::scan(&self.interop, self.except, Some(&earlier)));
         let known: HashSet<&Diagnostic> = problems(&earlier).collect();
-        problems(&shelf).filter(|problem| !known.contains(problem)).for_each(self.report);
-        let differs = shelf.skills() != earlier.skills();
+        problems(&snapshot).filter(|problem| !known.contains(problem)).for_each(self.report);
+        let differs = snapshot.skills() != earlier.skills();
         self.latest.send_if_modified(|latest| {
-            *latest = Arc::clone(&shelf);
+            *latest = Arc::clone(&snapshot);
             differs
         });
-        shelf
+        snapshot
     }
 }
 
 /// What keeps the skills from being as the owner set them. One file's own faults are for `check`.
-fn problems(shelf: &Shelf) -> impl Iterator<Item = &Diagnostic> {
+fn problems(snapshot: &Snapshot) -> impl Iterator<Item = &Diagnostic> {
     const CODES: [Code; 5] = [
         Code::ApprovalsUnreadable,
         Code::DisabledUnmatched,
@@ -87,21 +87,21 @@ fn problems(shelf: &Shelf) -> impl Iterator<Item = &Diagnostic> {
         Code::SwitchUnreadable,
     ];
     let of_the_scan =
-        shelf.catalog.diagnostics().iter().filter(|problem| CODES.contains(&problem.code()));
-    shelf.catalog.settings().diagnostics().iter().chain(of_the_scan)
+        snapshot.catalog.diagnostics().iter().filter(|problem| CODES.contains(&problem.code()));
+    snapshot.catalog.settings().diagnostics().iter().chain(of_the_scan)
 }
 
-/// Scans now and then, until the library is dropped.
-fn follow(library: &Weak<Library>) {
+/// Scans now and then, until the scanner is dropped.
+fn follow(scanner: &Weak<Scanner>) {
     let mut pause = SHORTEST_PAUSE;
-    while let Some(shelf) = library.upgrade().map(|library| library.latest()) {
+    while let Some(snapshot) = scanner.upgrade().map(|scanner| scanner.latest()) {
         // Building the index here spares the next search the wait.
-        shelf.index();
-        drop(shelf);
+        snapshot.index();
+        drop(snapshot);
         thread::sleep(pause);
         let start = Instant::now();
-        let Some(library) = library.upgrade() else { return };
-        library.scan();
+        let Some(scanner) = scanner.upgrade() else { return };
+        scanner.scan();
         pause = SHORTEST_PAUSE.max(start.elapsed() * REST);
     }
 }

@@ -11,12 +11,12 @@ use chimera_interop::{
 /// Characters of a client's own words that an error repeats.
 const ECHO_CHARS: usize = 200;
 
-pub(crate) struct Shelf {
+pub(crate) struct Snapshot {
     pub(crate) catalog: Catalog,
     pub(crate) session: Session,
     served: Arc<Served>,
     /// The folders and settings files that decided the scan, as they were just after it.
-    marks: Vec<(Utf8PathBuf, Option<Metadata>)>,
+    stamps: Vec<(Utf8PathBuf, Option<Metadata>)>,
 }
 
 /// What is kept for as long as scans find the same skills.
@@ -25,14 +25,18 @@ struct Served {
     index: OnceLock<SearchIndex>,
 }
 
-impl Shelf {
-    pub(crate) fn scan(interop: &Interop, except: Option<Harness>, last: Option<&Shelf>) -> Shelf {
+impl Snapshot {
+    pub(crate) fn scan(
+        interop: &Interop,
+        except: Option<Harness>,
+        last: Option<&Snapshot>,
+    ) -> Snapshot {
         let catalog = interop.scan_only(Kind::Skill);
-        let marks = catalog.watch_paths().into_iter();
-        let marks =
-            marks.map(|it| (it.to_owned(), interop.file_system().follow(it).ok())).collect();
+        let stamps = catalog.watch_paths().into_iter();
+        let stamps =
+            stamps.map(|path| (path.to_owned(), interop.file_system().follow(path).ok())).collect();
         // A switch of the harness's may leave the catalog as it was, and still change what it lacks.
-        let is_same = |last: &&Shelf| {
+        let is_same = |last: &&Snapshot| {
             last.catalog.skills() == catalog.skills()
                 && (except.is_none() || last.looks_current(interop))
         };
@@ -48,12 +52,12 @@ impl Shelf {
         };
         // A rule can remove the `Skill` tool only from a session that offers it.
         let session = interop.session(Vocabulary::Claude.tools(["Skill"]));
-        Shelf { catalog, session, served, marks }
+        Snapshot { catalog, session, served, stamps }
     }
 
     /// Whether the settings are the same, and nothing was put right into a root or taken from it.
     pub(crate) fn looks_current(&self, interop: &Interop) -> bool {
-        self.marks.iter().all(|(path, then)| {
+        self.stamps.iter().all(|(path, then)| {
             match (interop.file_system().follow(path).ok(), then) {
                 (Some(now), Some(then)) => now.is_unchanged_since(then),
                 (now, then) => now == *then,
@@ -76,7 +80,7 @@ impl Shelf {
     /// say how to switch one on.
     pub(crate) fn skill(&self, name: &str) -> Result<&Skill, String> {
         let why = match self.catalog.skill(name) {
-            Ok(skill) if self.skills().iter().any(|it| it.name() == skill.name()) => {
+            Ok(skill) if self.skills().iter().any(|served| served.name() == skill.name()) => {
                 return Ok(skill);
             }
             Ok(_) => "is not served, because this harness loads it by itself or switches it off",
