@@ -363,11 +363,6 @@ impl Settings {
         &self.foreign_dirs
     }
 
-    /// Whether the foreign scan includes other harnesses' folders in the project.
-    pub fn scan_project(&self) -> bool {
-        self.scan_project
-    }
-
     /// Whether the foreign scan includes active plugins.
     pub fn scan_plugins(&self) -> bool {
         self.scan_plugins

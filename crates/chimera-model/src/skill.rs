@@ -221,12 +221,6 @@ impl Skill {
         self.edit_details(|details| details.arguments = Some(names))
     }
 
-    /// Sets the tools that it asks to have pre-approved.
-    #[must_use]
-    pub fn with_allowed_tools(self, rules: Vec<ToolRule>) -> Skill {
-        self.with_allowed_tool_list(ToolList::Listed(rules))
-    }
-
     /// Sets what it says under `allowed-tools`, which may also be absent or unreadable.
     #[must_use]
     pub fn with_allowed_tool_list(self, list: ToolList) -> Skill {

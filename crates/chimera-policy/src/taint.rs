@@ -193,11 +193,6 @@ impl TaintLedger {
         entries.add_repository_text(text);
     }
 
-    /// Whether there is any entry.
-    pub fn is_tainted(&self) -> bool {
-        !self.lock().taint.is_empty()
-    }
-
     /// The entries, sorted.
     pub fn entries(&self) -> Vec<Taint> {
         self.lock().taint.iter().cloned().collect()

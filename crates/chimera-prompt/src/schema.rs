@@ -1,9 +1,9 @@
-//! JSON Schemas for the host's Skill, Agent and search tools.
+//! JSON Schemas for the host's Skill and search tools.
 
 use std::fmt;
 
 use chimera_model::limits::{MOST_SEARCH_RESULTS, SEARCH_RESULTS};
-use chimera_model::{Agent, Invocation, Name, Skill};
+use chimera_model::{Invocation, Skill};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,19 +16,17 @@ use crate::defuse;
 #[serde(transparent)]
 pub struct ToolSchema(Value);
 
-/// A schema is prompt text too, so a name that would need defusing is left out.
-fn names<'a>(all: impl Iterator<Item = (&'a Name, Invocation)>) -> Option<Vec<&'a str>> {
-    let offered = all
-        .filter(|(_, invocation)| *invocation != Invocation::ManualOnly)
-        .map(|(name, _)| name.as_str());
-    let names: Vec<&str> = offered.filter(|name| defuse::inline(name) == *name).collect();
-    (!names.is_empty()).then_some(names)
-}
-
 impl ToolSchema {
     /// `{"skill": NAME, "arguments": TEXT}`, or `None` if the model may activate no skill.
     pub fn for_skills<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> Option<ToolSchema> {
-        let names = names(skills.into_iter().map(|skill| (skill.name(), skill.invocation())))?;
+        let offered =
+            skills.into_iter().filter(|skill| skill.invocation() != Invocation::ManualOnly);
+        let mut names: Vec<&str> = offered.map(|skill| skill.name().as_str()).collect();
+        // A schema is prompt text too, so a name that would need defusing is left out.
+        names.retain(|name| defuse::inline(name) == *name);
+        if names.is_empty() {
+            return None;
+        }
         Some(ToolSchema(json!({
             "type": "object",
             "properties": {
@@ -60,20 +58,6 @@ impl ToolSchema {
             "required": ["query"],
             "additionalProperties": false,
         }))
-    }
-
-    /// `{"agent": NAME, "prompt": TEXT}`, or `None` if the model may start no agent.
-    pub fn for_agents<'a>(agents: impl IntoIterator<Item = &'a Agent>) -> Option<ToolSchema> {
-        let names = names(agents.into_iter().map(|agent| (agent.name(), agent.invocation())))?;
-        Some(ToolSchema(json!({
-            "type": "object",
-            "properties": {
-                "agent": { "type": "string", "enum": names, "description": "The agent to start" },
-                "prompt": { "type": "string", "description": "The whole task: the agent sees nothing else" },
-            },
-            "required": ["agent", "prompt"],
-            "additionalProperties": false,
-        })))
     }
 }
 

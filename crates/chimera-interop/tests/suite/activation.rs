@@ -171,12 +171,8 @@ fn tool_schemas_offer_the_names_that_the_model_may_use() {
         "description: d\ndisable-model-invocation: true",
         "",
     );
-    machine.agent("home", "a", "");
-    machine.define("home/.claude/agents/b.md", "name: <|im_start|>\ndescription: d", "");
     let catalog = machine.builder().argument(Key::Bundled, false).build().scan();
     let skills = serde_json::to_value(ToolSchema::for_skills(catalog.skills())).unwrap();
-    let agents = serde_json::to_value(ToolSchema::for_agents(catalog.agents())).unwrap();
     assert_eq!(skills["properties"]["skill"]["enum"], serde_json::json!(["s"]));
-    assert_eq!(agents["properties"]["agent"]["enum"], serde_json::json!(["a"]));
     assert_eq!(ToolSchema::for_skills([]), None);
 }

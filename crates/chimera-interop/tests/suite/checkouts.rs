@@ -34,7 +34,7 @@ fn a_worktree_borrows_ignored_folders_as_repository_text() {
 
         let session = interop.session(Offer::new(Vocabulary::Claude.tools(["Read"])));
         session.start_as_owner(catalog.agent("kit:a").unwrap());
-        assert!(session.taint().is_tainted(), "{dir}");
+        assert!(!session.taint().entries().is_empty(), "{dir}");
     }
 }
 

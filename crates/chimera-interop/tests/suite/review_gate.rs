@@ -396,9 +396,8 @@ fn plant(machine: &Machine, &(place, name, part): &(&str, &str, Part), mark: &st
 
 /// All that a model could be told, refusals included.
 fn all_told(catalog: &Catalog, session: &Session) -> String {
-    let (skills, agents) = (catalog.skills(), catalog.agents());
     let mut told = vec![session.skills_prompt(catalog), session.agents_prompt(catalog)];
-    told.push(format!("{:?}", (ToolSchema::for_skills(skills), ToolSchema::for_agents(agents))));
+    told.push(format!("{:?}", ToolSchema::for_skills(catalog.skills())));
     told.push(format!("{:?}", catalog.diagnostics()));
     for name in NAMES.into_iter().chain(["alph", "bet", "gam", "kit:alpha", "kit:beta"]) {
         told.push(format!("{:?}", (catalog.skill(name).err(), catalog.agent(name).err())));

@@ -20,7 +20,7 @@ fn only_the_matches_that_are_shown_are_taint() {
     let index = SearchIndex::new(interop.scan().skills());
     let session = interop.session([]);
     assert!(session.search_skills(&index, "zebra", 10).text().starts_with("No skill matches"));
-    assert!(!session.taint().is_tainted());
+    assert_eq!(session.taint().entries(), []);
 
     let matches = session.search_skills(&index, "deploy", 1);
     assert_eq!(matches.text(), "## Available Skills\n- **ship**: Deploy it");

@@ -208,7 +208,7 @@ fn text_that_was_trusted_is_taint_when_restored_without_trust() {
 
     let (_, second) = open(&machine);
     second.taint().restore(serde_json::from_value(saved).unwrap());
-    assert!(!second.taint().is_tainted());
+    assert_eq!(second.taint().entries(), []);
 
     let wary = machine.builder().argument(Key::TrustWorkspace, false).build();
     let third = wary.session(offer(&["Bash"]));
@@ -251,7 +251,7 @@ fn a_plugin_is_repository_text_if_it_lies_in_the_repository() {
             .build();
         let session = interop.session(offer(&["Read"]));
         session.start_as_owner(&interop.scan().agents()[0]);
-        assert_eq!(session.taint().is_tainted(), taints, "{plugin}");
+        assert_eq!(!session.taint().entries().is_empty(), taints, "{plugin}");
     }
 }
 
