@@ -1,34 +1,20 @@
-//! The three steps of a scan, put together.
+//! What a host sets up once, and scans with again and again.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::{ApprovedSet, Environment, Settings};
+use chimera_config::Environment;
 use chimera_fs::{Disk, FileSystem, unreadable};
-use chimera_model::limits::FILE_BYTES;
-use chimera_model::{
-    Agent, Diagnostic, Harness, Host, Kind, Origin, Resource, Review, Scope, Skill, Source,
-    ToolRule,
-};
+use chimera_model::{Agent, Diagnostic, Harness, Host, Resource, Skill};
 
-use crate::catalog::Catalog;
-use crate::catalog::findings::Findings;
 use crate::files::layout::Layout;
 use crate::pin;
-use crate::pin::record::Record;
-use crate::plan::locate::{Located, Locator};
-use crate::plan::root::Root;
+use crate::pin::approvals::KnownApprovals;
+use crate::plan::Plan;
 use crate::plan::sources::Sources;
-use crate::plan::{Plan, standard};
-use crate::rank::{self, Ranker};
-use crate::site::{Part, Site};
 use crate::skill::{body, resources};
-use crate::walk::Walker;
 use crate::walk::cache::Cache;
-
-/// Says what is wrong with one rule that a definition lists.
-pub(crate) type RuleLint = fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>;
 
 /// Scans one project for one host.
 #[derive(Clone, Debug)]
@@ -40,13 +26,13 @@ pub struct Discovery {
     environment: Environment,
     pub(crate) fs: Arc<dyn FileSystem>,
     pub(crate) sources: Sources,
-    plan: Plan,
-    memory_anchor: Option<Utf8PathBuf>,
-    pub(crate) rule_lint: RuleLint,
+    pub(crate) plan: Plan,
+    pub(crate) memory_anchor: Option<Utf8PathBuf>,
+
     pub(crate) heeds_switches: bool,
-    client: Option<Harness>,
-    cache: Cache,
-    record: Record,
+    pub(crate) client: Option<Harness>,
+    pub(crate) cache: Cache,
+    pub(crate) approvals: KnownApprovals,
 }
 
 // A file system is only read, so a panic cannot leave it half changed.
@@ -65,18 +51,18 @@ impl Discovery {
             sources: Sources::new(),
             plan: Plan::standard(),
             memory_anchor: None,
-            rule_lint: |_, _, _| None,
+
             heeds_switches: true,
             client: None,
             cache: Cache::default(),
-            record: Record::default(),
+            approvals: KnownApprovals::default(),
         }
     }
 
     /// Reads through `fs` in place of the real disk.
     #[must_use]
     pub fn with_file_system(self, fs: Arc<dyn FileSystem>) -> Discovery {
-        Discovery { fs, record: Record::default(), ..self }
+        Discovery { fs, approvals: KnownApprovals::default(), ..self }
     }
 
     /// Searches the roots of `plan` in place of the standard ones.
@@ -113,17 +99,6 @@ impl Discovery {
         Discovery { client: Some(harness), ..self }
     }
 
-    /// Makes a check ask `lint` about each tool rule that a skill or agent lists.
-    ///
-    /// This layer does not know what a scope means. `chimera_policy::lint_rule` does.
-    #[must_use]
-    pub fn with_rule_lint(
-        self,
-        lint: fn(&ToolRule, Kind, &Origin) -> Option<Diagnostic>,
-    ) -> Discovery {
-        Discovery { rule_lint: lint, ..self }
-    }
-
     /// The project folder.
     pub fn project(&self) -> &Utf8Path {
         &self.project
@@ -149,32 +124,6 @@ impl Discovery {
         self.layout().main
     }
 
-    /// The roots that a scan would search, highest-ranked first. This looks for the repository root.
-    pub fn roots(&self, settings: &Settings) -> Vec<Root> {
-        self.roots_in(&self.layout(), settings)
-    }
-
-    /// Finds skills and agents. This blocks on the disk.
-    pub fn scan(&self, settings: &Settings) -> Catalog {
-        self.scan_where(&Part::ALL, settings, Root::has)
-    }
-
-    /// Finds one kind of definition.
-    ///
-    /// It touches no folder of the other kind, unless an agent names skills or a plugin may lie
-    /// among them.
-    pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
-        self.scan_where(Part::of(kind), settings, Root::has)
-    }
-
-    /// Finds other harnesses' skills alone, so that no native skill shadows them.
-    pub fn scan_foreign_skills(&self, settings: &Settings) -> Catalog {
-        self.scan_where(Part::of(Kind::Skill), settings, |root, part| {
-            let is_foreign = root.source().is_some_and(Source::is_foreign);
-            root.has(part) && (is_foreign || root.scope() == Some(Scope::Plugin))
-        })
-    }
-
     /// Reads a listed skill as it is now, with its body. This blocks on the disk.
     ///
     /// The file is checked afresh, so one that was deleted, grew past its limit or
@@ -195,7 +144,7 @@ impl Discovery {
     ///
     /// `path` is absolute, or relative to the skill's folder.
     pub fn read_resource(&self, skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
-        resources::read(&*self.fs, skill, None, path, FILE_BYTES)
+        resources::read_for_host(&*self.fs, skill, path)
     }
 
     /// Fails if `agent` has a fingerprint that its files no longer match. This blocks on the disk.
@@ -212,109 +161,4 @@ impl Discovery {
         };
         Layout::new(&*self.fs, &self.host, &self.environment, &self.project, real)
     }
-
-    fn roots_in(&self, layout: &Layout<'_>, settings: &Settings) -> Vec<Root> {
-        self.plan.roots(|| standard::roots(layout, settings, &self.sources))
-    }
-
-    /// Searches for each of `parts` in the roots that `keep` picks for it.
-    pub(crate) fn scan_where(
-        &self,
-        parts: &[Part],
-        settings: &Settings,
-        keep: fn(&Root, Part) -> bool,
-    ) -> Catalog {
-        tracing::debug!(project = ?self.project, "scanning");
-        let layout = self.layout();
-        let mut findings = Findings {
-            diagnostics: settings.diagnostics().iter().chain(&layout.problem).cloned().collect(),
-            consulted: settings
-                .file()
-                .into_iter()
-                .chain(settings.env_file())
-                .map(Into::into)
-                .collect(),
-            ..Findings::default()
-        };
-        let plan = self.roots_in(&layout, settings);
-        let mut locator = Locator::new(&layout, settings, &plan);
-        let mut located = Vec::new();
-        for &part in parts {
-            for root in plan.iter().filter(|root| keep(root, part)) {
-                located.extend(locator.locate(root, part, &mut findings));
-            }
-        }
-        let walker = self.walker(settings.max_agent_files(), settings);
-        walk_by_trust(&walker, located, &layout)
-            .into_iter()
-            .for_each(|walked| findings.append(walked));
-        let lacks_skills = parts.iter().all(|part| part.kind() != Kind::Skill)
-            && rank::needs_skills(&findings.candidates);
-        let skills = lacks_skills.then(|| self.scan_only(Kind::Skill, settings));
-        self.ranker(&layout, settings, &mut findings).rank(findings, skills.as_ref())
-    }
-
-    /// Walks and ranks `sites` alone, without the problems of the settings or the project.
-    pub(crate) fn scan_sites(
-        &self,
-        sites: &[Site],
-        layout: &Layout<'_>,
-        settings: &Settings,
-    ) -> Catalog {
-        // `agents.max-files` bounds what one owner loads, and an author wants every file read.
-        let walker = self.walker(usize::MAX, settings);
-        let mut findings = Findings::default();
-        for (rank, site) in sites.iter().enumerate() {
-            findings.append(walker.walk(site, rank));
-        }
-        let ranker = self.ranker(layout, settings, &mut findings);
-        Ranker { heeds_switches: false, ..ranker }.rank(findings, None)
-    }
-
-    pub(crate) fn walker(&self, max_agent_files: usize, settings: &Settings) -> Walker<'_> {
-        Walker::new(&self.fs, &self.cache, max_agent_files, settings.review())
-    }
-
-    pub(crate) fn ranker<'a>(
-        &'a self,
-        layout: &'a Layout<'a>,
-        settings: &'a Settings,
-        findings: &mut Findings,
-    ) -> Ranker<'a> {
-        // A record that cannot be read approves nothing.
-        let approvals = (settings.review() == Review::Required).then(|| {
-            let path = ApprovedSet::path(&self.host, &self.environment);
-            let read = path.as_ref().map(|path| self.record.read(&*self.fs, path));
-            findings.consulted.extend(path);
-            let read = read.and_then(|it| it.map_err(|why| findings.diagnostics.push(why)).ok());
-            read.unwrap_or_default()
-        });
-        let memory_anchor = self.memory_anchor.as_deref();
-        let Discovery { heeds_switches, client, .. } = *self;
-        Ranker { settings, layout, memory_anchor, heeds_switches, client, approvals }
-    }
-}
-
-/// What each of `located` holds, in their order.
-///
-/// They are walked in order of trust, so that a repository cannot spend the owner's budget.
-fn walk_by_trust(walker: &Walker<'_>, located: Vec<Located>, layout: &Layout<'_>) -> Vec<Findings> {
-    let mut walked: Vec<Findings> = located.iter().map(|_| Findings::default()).collect();
-    let mut sites = Vec::new();
-    for (rank, located) in located.into_iter().enumerate() {
-        match located {
-            Located::Site(site) => sites.push((rank, site)),
-            Located::Settled(place, files) => walked[rank].add(place, files),
-        }
-    }
-    sites.sort_by_key(|(_, site)| {
-        let scope = site.origin.scope();
-        let is_in_repository = scope == Scope::Project
-            || layout.own_top().is_some_and(|top| site.dir.starts_with(top));
-        (!scope.is_trusted(), is_in_repository)
-    });
-    for (rank, site) in sites {
-        walked[rank] = walker.walk(&site, rank);
-    }
-    walked
 }

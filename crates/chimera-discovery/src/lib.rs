@@ -22,19 +22,20 @@
 //! ```
 
 mod catalog;
-mod check;
-mod compare;
+
 mod discovery;
 mod files;
 mod neighbours;
 mod pin;
 mod plan;
 mod rank;
-mod review;
+
+mod scanner;
 mod site;
 mod skill;
 mod standalone;
-mod survey;
+
+pub mod steps;
 mod switches;
 mod walk;
 
@@ -45,24 +46,20 @@ pub use catalog::changes::Changes;
 pub use catalog::findings::ScanStats;
 pub use catalog::lookup::LookupError;
 pub use catalog::place::{Place, PlaceState};
-pub use check::{CheckOptions, CheckReport};
 pub use chimera_config::{Config, Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
-    Agent, Ask, AskKind, Cause, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Harness,
-    Host, InvalidHandle, Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope,
-    Severity, Skill, Source, ToolRule,
+    Agent, Cause, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Harness, Host,
+    InvalidHandle, Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope, Severity,
+    Skill, Source, ToolRule,
 };
-pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
 pub use discovery::Discovery;
-pub use neighbours::MayHave;
+
 pub use plan::Plan;
 pub use plan::root::Root;
 pub use plan::sources::Sources;
-pub use review::Inventory;
 pub use skill::body::read_skill;
 pub use skill::resources::{list_resources, read_resource};
 pub use standalone::{read_skill_at, scan_roots};
-pub use survey::Exclusion;
 pub use walk::cache::Cache;

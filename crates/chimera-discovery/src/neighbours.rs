@@ -10,14 +10,19 @@ use chimera_config::{Key, Settings};
 use chimera_frontmatter::parse_command;
 use chimera_fs::list;
 use chimera_model::limits::{LISTED_RESOURCES, SKILL_FILE_BYTES};
-use chimera_model::{Definition, Diagnostic, Harness, Kind, Resource, Review, Skill};
+use chimera_model::{
+    Definition, Diagnostic, Harness, Kind, Resource, Review, Skill, is_skill_file,
+};
 
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
 use crate::discovery::Discovery;
+use crate::plan::locate::Located;
+use crate::scanner::Scanner;
 use crate::site::{Part, Site};
-use crate::skill::{is_skill_file, resources};
+use crate::skill::resources;
+use crate::skill::resources::IsWithheld;
 use crate::switches::KnownSwitches;
 
 /// The folders in which a plugin keeps the definitions that are one file each.
@@ -25,74 +30,6 @@ const DEFINITION_FOLDERS: [&str; 2] = ["commands", "agents"];
 
 /// Says whether the model may have a definition that loads.
 pub type MayHave<'a> = &'a dyn Fn(Definition<'_>) -> bool;
-
-impl Discovery {
-    /// Up to `most` of the files in a skill's folder that a model may read, nearest first.
-    ///
-    /// This blocks on the disk.
-    pub fn list_resources_for_model(
-        &self,
-        catalog: &Catalog,
-        may_have: MayHave<'_>,
-        skill: &Skill,
-        most: usize,
-    ) -> Vec<Resource> {
-        let neighbours = Neighbours::of(skill, self, catalog, may_have);
-        resources::list(
-            &*self.fs,
-            skill,
-            Some(&|path, within| neighbours.withhold(path, within)),
-            most,
-        )
-    }
-
-    /// The files that an activation of `skill` names to a model. This blocks on the disk.
-    ///
-    /// It scans under `settings` only if one of them could belong to another definition.
-    pub fn resources_to_name(
-        &self,
-        settings: &Settings,
-        may_have: MayHave<'_>,
-        skill: &Skill,
-    ) -> Vec<Resource> {
-        let files = self.list_resources(skill);
-        let is_whole_plugin =
-            skill.origin().plugin().is_some_and(|plugin| Some(plugin.dir()) == skill.dir());
-        let may_be_definition = |file: &Resource| {
-            file.path().file_name().is_some_and(is_skill_file) || lies_as_a_definition(file.path())
-        };
-        if files.len() <= LISTED_RESOURCES
-            && !is_whole_plugin
-            && !files.iter().any(may_be_definition)
-        {
-            return files;
-        }
-        let catalog = self.scan_only(Kind::Skill, settings);
-        self.list_resources_for_model(&catalog, may_have, skill, resources::MOST_LISTED)
-    }
-
-    /// Like [`read_resource`](Self::read_resource), for a model and a file of at most `limit` bytes.
-    ///
-    /// It refuses hidden files, and those of any other definition that is off or that `may_have`
-    /// refuses, whether or not `catalog` has it.
-    pub fn read_resource_for_model(
-        &self,
-        catalog: &Catalog,
-        may_have: MayHave<'_>,
-        skill: &Skill,
-        path: &Utf8Path,
-        limit: usize,
-    ) -> Result<Vec<u8>, Diagnostic> {
-        let neighbours = Neighbours::of(skill, self, catalog, may_have);
-        resources::read(
-            &*self.fs,
-            skill,
-            Some(&|path, within| neighbours.withhold(path, within)),
-            path,
-            limit,
-        )
-    }
-}
 
 fn may_be_command_or_agent(path: &Utf8Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
@@ -104,8 +41,8 @@ fn lies_as_a_definition(within: &Utf8Path) -> bool {
     may_be_command_or_agent(within) && within.iter().any(|part| DEFINITION_FOLDERS.contains(&part))
 }
 
-/// The definitions that a path from one skill can reach.
-struct Neighbours<'a> {
+/// One skill's resources, less the definitions among and beside them that a model may not have.
+pub struct Neighbours<'a> {
     skill: &'a Skill,
     discovery: &'a Discovery,
     catalog: &'a Catalog,
@@ -115,8 +52,15 @@ struct Neighbours<'a> {
     switches: RefCell<KnownSwitches>,
 }
 
+impl std::fmt::Debug for Neighbours<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Neighbours").field(self.skill.name()).finish()
+    }
+}
+
 impl<'a> Neighbours<'a> {
-    fn of(
+    /// Those of `skill`, whether or not `catalog` has them.
+    pub fn of(
         skill: &'a Skill,
         discovery: &'a Discovery,
         catalog: &'a Catalog,
@@ -124,6 +68,45 @@ impl<'a> Neighbours<'a> {
     ) -> Neighbours<'a> {
         let (known, switches) = Default::default();
         Neighbours { skill, discovery, catalog, may_have, known, switches }
+    }
+
+    /// Up to `most` of the files in the skill's folder that a model may read, nearest first.
+    pub fn list_resources(&self, most: usize) -> Vec<Resource> {
+        let is_withheld: IsWithheld<'_> = &|path, within| self.withhold(path, within);
+        resources::list(&*self.discovery.fs, self.skill, Some(is_withheld), most)
+    }
+
+    /// Reads a file of at most `limit` bytes, unless it is hidden or withheld.
+    ///
+    /// The caller has just read the skill itself, and so held it to its fingerprint.
+    pub fn read_resource(&self, path: &Utf8Path, limit: usize) -> Result<Vec<u8>, Diagnostic> {
+        let is_withheld: IsWithheld<'_> = &|path, within| self.withhold(path, within);
+        resources::read(&*self.discovery.fs, self.skill, Some(is_withheld), path, limit)
+    }
+
+    /// The files that an activation of `skill` names to a model.
+    ///
+    /// It scans under `settings` only if one of them could belong to another definition.
+    pub fn resources_to_name(
+        skill: &Skill,
+        discovery: &Discovery,
+        settings: &Settings,
+        may_have: MayHave<'_>,
+    ) -> Vec<Resource> {
+        let files = discovery.list_resources(skill);
+        let is_whole_plugin =
+            skill.origin().plugin().is_some_and(|plugin| Some(plugin.dir()) == skill.dir());
+        let may_be_definition = |file: &Resource| {
+            file.path().file_name().is_some_and(is_skill_file) || lies_as_a_definition(file.path())
+        };
+        if files.len() <= LISTED_RESOURCES
+            && !is_whole_plugin
+            && !files.iter().any(may_be_definition)
+        {
+            return files;
+        }
+        let catalog = discovery.scan_only(Kind::Skill, settings);
+        Neighbours::of(skill, discovery, &catalog, may_have).list_resources(resources::MOST_LISTED)
     }
 
     fn withhold(&self, path: &Utf8Path, within: Option<&Utf8Path>) -> bool {
@@ -156,7 +139,7 @@ impl<'a> Neighbours<'a> {
 
     fn withholds_file(&self, file: &Utf8Path, within: Option<&Utf8Path>) -> bool {
         let unlisted = self.catalog.unlisted(|| {
-            self.discovery.scan_where(&Part::ALL, &self.settings(), |root, part| {
+            Scanner::new(self.discovery).scan_where(&Part::ALL, &self.settings(), |root, part| {
                 match root.is_plugin() {
                     true => root.has(Part::Skills),
                     false => root.has(part) && part != Part::Skills,
@@ -191,13 +174,14 @@ impl<'a> Neighbours<'a> {
         let mut site = Site::skill_or_skills(dir, skill.origin().without_file());
         site.rules.depth = Some(0);
         let mut findings = Findings { places: catalog.places().to_vec(), ..Findings::default() };
-        findings.append(discovery.walker(0, &settings).walk(&site, 0));
+        let scanner = Scanner::new(discovery);
+        scanner.walk(vec![Located::Site(site)], &settings, &mut findings);
         // A place decides which harnesses' switches govern a skill.
         if let Some(own) = skill.dir().and_then(|dir| catalog.candidates_at(dir).next()) {
             findings.candidates.iter_mut().for_each(|inner| inner.place = own.place);
         }
-        let layout = discovery.layout();
-        let inner = discovery.ranker(&layout, &settings, &mut findings).rank_knowing(
+
+        let inner = scanner.ranker(&settings, &mut findings).rank_knowing(
             &mut self.switches.borrow_mut(),
             findings,
             None,

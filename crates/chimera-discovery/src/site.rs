@@ -13,21 +13,24 @@ use crate::catalog::place::{Place, PlaceState};
 
 /// One folder to walk: a root, once it is known where it lies and whose it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Site {
-    pub(crate) dir: Utf8PathBuf,
-    pub(crate) format: Format,
+pub struct Site {
+    /// The folder, or one file.
+    pub dir: Utf8PathBuf,
+    /// What it holds.
+    pub format: Format,
     /// The origin that its files get.
-    pub(crate) origin: Origin,
-    pub(crate) rules: WalkRules,
+    pub origin: Origin,
+    /// How it is walked.
+    pub rules: WalkRules,
     /// Present if the site is one command that a plugin declares by name.
-    pub(crate) declared: Option<Arc<Declared>>,
+    pub declared: Option<Arc<Declared>>,
     /// The files and folders below it that its walk leaves to others.
-    pub(crate) apart: BTreeSet<Utf8PathBuf>,
+    pub apart: BTreeSet<Utf8PathBuf>,
 }
 
 /// One entry of a plugin's `commands`, where that is an object.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Declared {
+pub struct Declared {
     pub(crate) name: String,
     pub(crate) fields: Vec<(String, Value)>,
     /// Its text, unless that is in the site's file.
@@ -36,7 +39,8 @@ pub(crate) struct Declared {
 
 /// What a folder holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Format {
+pub enum Format {
+    /// Skills, each in a folder.
     Skills,
     /// Command files; or the site is one such file.
     Commands(Harness),
@@ -46,17 +50,21 @@ pub(crate) enum Format {
 
 /// What one pass over a plan looks for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Part {
+pub enum Part {
+    /// Skills that are folders.
     Skills,
+    /// Skills that are one file.
     Commands,
+    /// Agents.
     Agents,
 }
 
 impl Part {
     /// In the order of a scan, so that a command loses its name to a skill from any root.
-    pub(crate) const ALL: [Part; 3] = [Part::Skills, Part::Commands, Part::Agents];
+    pub const ALL: [Part; 3] = [Part::Skills, Part::Commands, Part::Agents];
 
-    pub(crate) fn of(kind: Kind) -> &'static [Part] {
+    /// Those that find definitions of `kind`.
+    pub fn of(kind: Kind) -> &'static [Part] {
         if kind == Kind::Agent { &[Part::Agents] } else { &[Part::Skills, Part::Commands] }
     }
 
@@ -77,17 +85,18 @@ impl Part {
 
 /// How far a walk goes, and how much it asks of a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct WalkRules {
+pub struct WalkRules {
     /// Absent for the format's usual depth.
-    pub(crate) depth: Option<usize>,
-    pub(crate) nesting: Nesting,
+    pub depth: Option<usize>,
+    /// Whether a skill may hold others.
+    pub nesting: Nesting,
     pub(crate) strictness: Strictness,
     /// What rejects a definition, whatever the strictness.
     pub(crate) rejected: &'static [Code],
     /// Whether Chimera keeps skills here. Only then is each asked for a `bundle.json`.
     pub(crate) is_chimeras: bool,
     /// Whether hidden folders and `node_modules` are searched for skills, as some harnesses do.
-    pub(crate) enters_clutter: bool,
+    pub enters_clutter: bool,
 }
 
 impl WalkRules {
@@ -113,17 +122,19 @@ impl WalkRules {
 
 /// Which folders are searched further although they hold a `SKILL.md`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) enum Nesting {
+pub enum Nesting {
     /// None, so the site may itself be a skill.
     Nowhere,
     /// The site's own, so that a stray file at the top does not hide the skills below it.
     #[default]
     AtTop,
+    /// All of them.
     Anywhere,
 }
 
 impl Format {
-    pub(crate) fn part(self) -> Part {
+    /// The pass that looks for it.
+    pub fn part(self) -> Part {
         match self {
             Format::Skills => Part::Skills,
             Format::Commands(_) => Part::Commands,
@@ -135,19 +146,21 @@ impl Format {
         self.part().kind()
     }
 
-    pub(crate) fn dialect(self) -> Option<&'static Dialect> {
+    /// The dialect, if it is of agents.
+    pub fn dialect(self) -> Option<&'static Dialect> {
         if let Format::Agents(dialect) = self { Some(dialect) } else { None }
     }
 }
 
 impl Site {
-    pub(crate) fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
+    /// A site with the usual rules.
+    pub fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
         let (rules, declared, apart) = Default::default();
         Site { dir: dir.to_owned(), format, origin, rules, declared, apart }
     }
 
     /// A folder that is a skill, or else holds skills.
-    pub(crate) fn skill_or_skills(dir: &Utf8Path, origin: Origin) -> Site {
+    pub fn skill_or_skills(dir: &Utf8Path, origin: Origin) -> Site {
         let rules = WalkRules { nesting: Nesting::Nowhere, ..WalkRules::default() };
         Site { rules, ..Site::new(dir, Format::Skills, origin) }
     }

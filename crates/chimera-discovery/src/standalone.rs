@@ -5,9 +5,8 @@ use std::path::Path;
 use camino::Utf8Path;
 use chimera_config::{Environment, Settings};
 use chimera_fs::not_utf8;
-use chimera_model::{Code, Diagnostic, Host, Skill};
+use chimera_model::{Code, Diagnostic, Host, SKILL_FILE, Skill, skill_folder};
 
-use crate::skill::{SKILL_FILE, skill_folder};
 use crate::{Catalog, Discovery, Outcome, Root, read_skill};
 
 /// Finds the skills and agents in `roots`, of which the first to have a name wins it.

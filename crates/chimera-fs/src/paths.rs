@@ -15,6 +15,11 @@ pub fn child(dir: &Utf8Path, name: &str) -> Utf8PathBuf {
     path
 }
 
+/// A relative path as it is written on every system.
+pub fn with_slashes(path: &Utf8Path) -> String {
+    Vec::from_iter(path).join("/")
+}
+
 /// Whether a file or folder of this name is never a definition or a resource.
 pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"

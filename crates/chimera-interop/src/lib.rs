@@ -63,6 +63,8 @@
 
 pub use camino::{Utf8Path, Utf8PathBuf};
 
+#[cfg(feature = "audit")]
+pub use chimera_audit as audit;
 pub use chimera_config as config;
 pub use chimera_discovery as discovery;
 pub use chimera_frontmatter as frontmatter;
@@ -73,11 +75,13 @@ pub use chimera_prompt as prompt;
 pub use chimera_search as search;
 pub use chimera_session::view;
 
+#[cfg(feature = "audit")]
+pub use chimera_audit::CheckOptions;
 pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
 pub use chimera_discovery::{
-    Cache, Catalog, CheckOptions, LookupError, Plan, Root, Sources, read_skill_at, scan_roots,
+    Cache, Catalog, LookupError, Plan, Root, Sources, read_skill_at, scan_roots,
 };
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 
@@ -149,6 +150,15 @@ impl Diagnostic {
     pub fn location(&self) -> Option<&Location> {
         self.location.as_deref()
     }
+}
+
+/// Keeps the first of equal diagnostics, which two ways to one folder give.
+pub fn drop_repeats(diagnostics: &mut Vec<Diagnostic>) {
+    let mut seen = HashSet::new();
+    let is_first: Vec<bool> =
+        diagnostics.iter().map(|diagnostic| seen.insert(diagnostic)).collect();
+    let mut is_first = is_first.into_iter();
+    diagnostics.retain(|_| is_first.next() == Some(true));
 }
 
 /// Shows `path:line:column: message`.

@@ -2,6 +2,9 @@ use camino::Utf8Path;
 
 use crate::Origin;
 
+/// How a path from the top of a plugin starts, in its files and among the keys of a fingerprint.
+pub const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
+
 /// The values of the directory variables, which are the same in a body and in a tool rule.
 #[derive(Clone, Copy, Debug)]
 pub struct Directories<'a> {

@@ -38,6 +38,7 @@ mod refusal;
 mod rule;
 mod severity;
 mod skill;
+mod skill_file;
 pub mod text;
 mod tool;
 mod tool_list;
@@ -49,9 +50,9 @@ pub use ask::{Ask, AskKind};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use code::Code;
 pub use definition::Definition;
-pub use diagnostic::{Diagnostic, Location};
+pub use diagnostic::{Diagnostic, Location, drop_repeats};
 pub use digest::{Digest, Fingerprint, InvalidDigest};
-pub use directories::Directories;
+pub use directories::{Directories, PLUGIN_ROOT};
 pub use harness::{
     AskKey, AskValue, Commands, DirVariable, ForkKey, Harness, Paths, PerHarness, Row, SkillRule,
     ToolNames,
@@ -70,6 +71,7 @@ pub use refusal::{Cause, Refusal};
 pub use rule::{ToolPattern, ToolRule};
 pub use severity::Severity;
 pub use skill::{Form, Invocation, Resource, Skill, ToolList};
+pub use skill_file::{SKILL_FILE, is_skill_file, skill_folder};
 pub use tool::{Tool, ToolKind};
 pub use tool_list::InvalidToolList;
 pub use value::Value;

@@ -1,15 +1,12 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-use chimera_discovery::{
-    Cache, Catalog, CheckOptions, CheckReport, Comparison, Dialect, Discovery, Plan, Root, Sources,
-    Strictness,
-};
+use chimera_discovery::{Cache, Catalog, Dialect, Discovery, Plan, Root, Sources};
 use chimera_fs::{Disk, FileSystem};
-use chimera_model::{Harness, Host, Kind, Skill};
-use chimera_policy::{Offer, lint_rule};
+use chimera_model::{Harness, Host, Kind};
+use chimera_policy::Offer;
 
 use crate::Session;
 
@@ -94,39 +91,6 @@ impl Interop {
     /// The root of the project's repository, or else the project folder. This blocks on the disk.
     pub fn project_root(&self) -> Option<Utf8PathBuf> {
         self.discovery.project_root()
-    }
-
-    /// Every problem in all that a scan finds. This reads each file whole, and blocks.
-    pub fn check(&self, strictness: Strictness) -> CheckReport {
-        self.discovery.check(&self.settings(), strictness)
-    }
-
-    /// Every problem in these files, skills, folders, plugins or repositories. This blocks.
-    pub fn check_paths(
-        &self,
-        paths: impl IntoIterator<Item: AsRef<Utf8Path>>,
-        strictness: Strictness,
-    ) -> CheckReport {
-        self.discovery.check_paths(paths, &self.settings(), strictness)
-    }
-
-    /// Every problem that `options` ask for. This blocks.
-    pub fn check_with(&self, options: &CheckOptions) -> CheckReport {
-        self.discovery.check_with(&self.settings(), options)
-    }
-
-    /// Which harness loads which skill. This reads each file whole, and blocks.
-    ///
-    /// It reads every harness's folders and settings, whatever the owner has switched on.
-    pub fn compare_harnesses(&self) -> Comparison {
-        self.discovery.compare_harnesses(&self.settings())
-    }
-
-    /// The skills of `catalog` that `harness` has neither loaded nor switched off. This blocks.
-    ///
-    /// It reads that harness's folders and settings, unless the foreign scan is off.
-    pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
-        self.discovery.skills_lacked_by(harness, catalog)
     }
 
     /// The same project, for the model of `harness`: what its settings switch off is off everywhere.
@@ -220,7 +184,7 @@ impl InteropBuilder {
             .fold(config, |config, (key, value)| config.with_argument(key, value));
         let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
         let discovery = discovery.with_file_system(self.fs).with_plan(self.plan);
-        let discovery = discovery.with_sources(self.sources).with_rule_lint(lint_rule);
+        let discovery = discovery.with_sources(self.sources);
         let discovery =
             self.memory_anchor.into_iter().fold(discovery, Discovery::with_memory_anchor);
         Interop { config, discovery }

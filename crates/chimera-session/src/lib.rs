@@ -14,13 +14,15 @@
 mod access;
 mod activation;
 mod active_skill;
+#[cfg(feature = "audit")]
+mod audit;
 mod error;
 mod interop;
 mod listings;
 mod memory;
 mod paths;
 mod resources;
-mod review;
+
 mod run;
 mod run_skills;
 mod search;
@@ -30,12 +32,13 @@ pub mod view;
 
 pub use active_skill::ActiveSkill;
 pub use camino::{Utf8Path, Utf8PathBuf};
+#[cfg(feature = "audit")]
+pub use chimera_audit::{CheckOptions, CheckReport, Comparison, HindranceKind};
 pub use chimera_config::{
     Actor, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings, UnknownKey,
 };
 pub use chimera_discovery::{
-    Cache, Catalog, CheckOptions, CheckReport, Comparison, FileSystem, HindranceKind, LookupError,
-    Outcome, PlaceState, Plan, Root, Sources, Strictness,
+    Cache, Catalog, FileSystem, LookupError, Outcome, PlaceState, Plan, Root, Sources, Strictness,
 };
 pub use chimera_model::{
     Agent, Approval, Ask, AskKind, Cause, Definition, Diagnostic, Digest, Effort, Form, Handle,

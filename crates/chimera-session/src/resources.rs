@@ -1,7 +1,8 @@
 //! The other files of a skill, for the host and for a model.
 
 use camino::Utf8Path;
-use chimera_discovery::{Catalog, MayHave};
+use chimera_discovery::Catalog;
+use chimera_discovery::steps::{MayHave, Neighbours};
 use chimera_model::{Definition, Resource, Skill};
 use chimera_policy::TaintKind;
 
@@ -51,7 +52,7 @@ impl Session {
         self.read_for_model(skill)?;
         let may_have = |other: Definition<'_>| self.require_open(other).is_ok() && in_scope(other);
         let bytes =
-            self.0.discovery.read_resource_for_model(catalog, &may_have, skill, path, limit);
+            Neighbours::of(skill, &self.0.discovery, catalog, &may_have).read_resource(path, limit);
         let bytes = bytes.map_err(|cause| self.unread(cause))?;
         self.expose_resource(skill, path);
         Ok(bytes)
@@ -70,13 +71,13 @@ impl Session {
             return Vec::new();
         }
         let may_have = |other: Definition<'_>| self.require_open(other).is_ok();
-        self.0.discovery.list_resources_for_model(catalog, &may_have, skill, most)
+        Neighbours::of(skill, &self.0.discovery, catalog, &may_have).list_resources(most)
     }
 
     /// The files that an activation of `skill` names to the model.
     pub(crate) fn resources_to_name(&self, skill: &Skill) -> Vec<Resource> {
         let may_have = |other: Definition<'_>| self.require_open(other).is_ok();
-        self.0.discovery.resources_to_name(&self.state().settings, &may_have, skill)
+        Neighbours::resources_to_name(skill, &self.0.discovery, &self.state().settings, &may_have)
     }
 
     fn expose_resource(&self, skill: &Skill, path: &Utf8Path) {

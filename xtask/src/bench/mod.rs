@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_interop::config::Approved;
 use chimera_interop::{
-    Actor, Call, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer, Strictness,
+    Actor, Call, CheckOptions, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer,
     Vocabulary,
 };
 
@@ -229,7 +229,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 
 /// Both ways to check `tree`: all that a scan finds, and the folder that is named.
 fn check(cli: &Utf8Path, tree: &Tree, rounds: u16) -> Result<[(String, f64, f64); 2]> {
-    let whole = tree.interop().check_paths([&tree.home], Strictness::Lenient);
+    let whole = tree.interop().check_with(&CheckOptions::new().with_paths([&tree.home]));
     ensure!(whole.checked(Kind::Skill) == tree.count, "a check missed a skill");
     let [list, found, named] = medians(
         rounds,

@@ -20,10 +20,8 @@ const LAYERS: &[(&str, &[&str])] = &[
     ("policy", &["model"]),
     ("prompt", &["model", "policy"]),
     ("search", &["model"]),
-    (
-        "session",
-        &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt", "search"],
-    ),
+    ("audit", &["model", "fs", "frontmatter", "config", "discovery", "policy", "prompt"]),
+    ("session", &["model", "fs", "config", "discovery", "policy", "prompt", "search", "audit"]),
     (
         "interop",
         &[
@@ -35,6 +33,7 @@ const LAYERS: &[(&str, &[&str])] = &[
             "policy",
             "prompt",
             "search",
+            "audit",
             "session",
         ],
     ),
@@ -45,8 +44,9 @@ const LAYERS: &[(&str, &[&str])] = &[
 /// Outside crates, and the only layers that may pull them in, even indirectly.
 const CONFINED: &[(&str, &[&str])] = &[
     ("serde_yaml", &["frontmatter"]),
-    ("ignore", &["discovery"]),
-    ("walkdir", &["discovery"]),
+    ("ignore", &["audit"]),
+    ("walkdir", &["audit"]),
+    ("pulldown-cmark", &["audit"]),
     ("clap", &["interop-cli"]),
     ("rmcp", &["mcp"]),
     ("tokio", &["mcp"]),

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use camino::Utf8Path;
 use chimera_model::{
-    Agent, Definition, Diagnostic, Fingerprint, Form, Invocation, Kind, Name, Origin, Scope,
-    Severity, Skill,
+    Agent, Definition, Diagnostic, Fingerprint, Invocation, Kind, Name, Origin, Scope, Severity,
+    Skill,
 };
 
-use crate::catalog::found::{Found, Item};
+use crate::catalog::record::{Item, Record};
 use crate::catalog::switch::{Effect, Switch};
-use crate::skill::skill_folder;
 
 /// What became of a [`Candidate`].
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +48,7 @@ impl Outcome {
 /// A file that a scan met, or a definition held in memory.
 #[derive(Clone, Debug)]
 pub struct Candidate {
-    pub(crate) found: Arc<Found>,
+    pub(crate) record: Arc<Record>,
     pub(crate) outcome: Outcome,
     /// Its index in the catalog's places.
     pub(crate) place: usize,
@@ -63,17 +61,17 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub(crate) fn new(found: Arc<Found>, place: usize) -> Candidate {
-        let outcome = match &found.item {
+    pub(crate) fn new(record: Arc<Record>, place: usize) -> Candidate {
+        let outcome = match &record.item {
             Item::Refused(refusal) if refusal.1.severity() == Severity::Note => {
                 Outcome::Skipped(refusal.1.clone())
             }
             Item::Refused(refusal) => Outcome::Rejected(refusal.1.clone()),
             _ => Outcome::Loaded,
         };
-        let off = found.off.clone();
+        let off = record.off.clone();
         let (disabled, switches, unapproved) = Default::default();
-        let mut candidate = Candidate { found, outcome, place, disabled, switches, unapproved };
+        let mut candidate = Candidate { record, outcome, place, disabled, switches, unapproved };
         if let Some(reason) = off {
             // The reason names the skill's folder, which a repository chooses.
             let is_withheld = candidate.origin().scope() == Scope::Project;
@@ -84,13 +82,13 @@ impl Candidate {
 
     /// Sets `switch` on it, unless that would change nothing.
     pub(crate) fn restrict(&mut self, switch: Switch) {
-        let has_memory = self.found.as_agent().is_some_and(|agent| agent.memory().is_some());
+        let has_memory = self.record.as_agent().is_some_and(|agent| agent.memory().is_some());
         if self.switch(switch.effect).is_some()
             || (switch.effect == Effect::NoMemory && !has_memory)
         {
             return;
         }
-        let narrowed = match (switch.effect, &self.found.item) {
+        let narrowed = match (switch.effect, &self.record.item) {
             (Effect::NameOnly, Item::Skill(skill)) => {
                 Some(Item::Skill(skill.clone().with_name_only(true)))
             }
@@ -103,7 +101,7 @@ impl Candidate {
             _ => None,
         };
         if let Some(item) = narrowed {
-            Arc::make_mut(&mut self.found).item = item;
+            Arc::make_mut(&mut self.record).item = item;
         }
         self.disabled |= switch.effect == Effect::Off;
         if self.disabled && self.outcome == Outcome::Loaded {
@@ -142,22 +140,22 @@ impl Candidate {
 
     /// Its skill or agent, if that is in the catalog.
     pub(crate) fn loaded(&self) -> Option<Definition<'_>> {
-        self.found.definition().filter(|_| self.outcome == Outcome::Loaded)
+        self.record.definition().filter(|_| self.outcome == Outcome::Loaded)
     }
 
     /// Whether it is a skill or an agent.
     pub fn kind(&self) -> Kind {
-        self.found.kind()
+        self.record.kind()
     }
 
     /// The name that it has, or would have had.
     pub fn name(&self) -> &Name {
-        self.found.name()
+        self.record.name()
     }
 
     /// Where it is.
     pub fn origin(&self) -> &Origin {
-        self.found.origin()
+        self.record.origin()
     }
 
     /// What became of it.
@@ -167,32 +165,32 @@ impl Candidate {
 
     /// Its skill, if that is loaded or only shadowed. This is for a host that keeps namesakes.
     pub fn skill(&self) -> Option<&Skill> {
-        self.found.as_skill().filter(|_| !self.disabled && !self.unapproved)
+        self.record.as_skill().filter(|_| !self.disabled && !self.unapproved)
     }
 
     /// Its agent, if that is loaded or only shadowed. A shadowed one has no memory or preloads.
     pub fn agent(&self) -> Option<&Agent> {
-        self.found.as_agent().filter(|_| !self.disabled && !self.unapproved)
+        self.record.as_agent().filter(|_| !self.disabled && !self.unapproved)
     }
 
-    /// Its skill, whatever became of it. This is for showing to the owner, never to a model.
-    pub fn skill_to_review(&self) -> Option<&Skill> {
-        self.found.as_skill()
+    /// What its file holds, whatever became of it. This is for showing to the owner, never to a model.
+    pub fn record(&self) -> &Record {
+        &self.record
     }
 
-    /// Its agent, whatever became of it. This is for showing to the owner, never to a model.
-    pub fn agent_to_review(&self) -> Option<&Agent> {
-        self.found.as_agent()
+    /// Whether the owner has switched it off, whatever else became of it.
+    pub fn is_disabled(&self) -> bool {
+        self.disabled
     }
 
     /// Its files, or why it cannot be approved, if review is required and it is a third party's.
     pub fn fingerprint(&self) -> Option<Result<&Fingerprint, &Diagnostic>> {
-        self.found.pin.as_ref().map(|pin| pin.fingerprint.as_ref())
+        self.record.pin.as_ref().map(|pin| pin.fingerprint.as_ref())
     }
 
     /// The problems found in the file itself.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        &self.found.diagnostics
+        &self.record.diagnostics
     }
 
     /// Whether it has `name` as its own, or as its folder's, file's or bare plugin name.
@@ -203,38 +201,14 @@ impl Candidate {
             || self.origin().stem(self.kind()).is_some_and(is_stem)
     }
 
-    /// Whether it is a command. A file that was rejected has only its path to tell by.
-    pub(crate) fn is_command(&self) -> bool {
-        let is_lone_file = |it: &Utf8Path| it.extension().is_some() && skill_folder(it).is_none();
-        match self.found.as_skill() {
-            Some(skill) => skill.form() == Form::Command,
-            None => self.kind() == Kind::Skill && self.origin().path().is_some_and(is_lone_file),
-        }
-    }
-
-    /// Whether its file was read. If that was tried and failed, its outcome says why.
-    pub(crate) fn was_read(&self) -> bool {
-        self.found.version.is_some()
-    }
-
-    /// Whether it is a skill that is no command.
-    pub(crate) fn is_skill_folder(&self) -> bool {
-        self.kind() == Kind::Skill && !self.is_command()
-    }
-
-    /// The names besides its own that find it.
-    pub(crate) fn other_names(&self) -> Vec<Name> {
-        self.origin().other_names(self.kind(), self.name())
-    }
-
     /// The `name` in the header of an agent that its file names.
     pub(crate) fn label(&self) -> Option<Name> {
-        let (_, label) = self.found.as_agent()?.extra().iter().find(|(key, _)| key == "name")?;
+        let (_, label) = self.record.as_agent()?.extra().iter().find(|(key, _)| key == "name")?;
         label.as_str().map(Name::from)
     }
 
     /// Whether it is the one that its name refers to.
-    pub(crate) fn holds_name(&self) -> bool {
+    pub fn holds_name(&self) -> bool {
         !self.unapproved
             && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
     }

@@ -3,13 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use camino::Utf8Path;
-use chimera_model::{Kind, Name};
+use chimera_model::{Kind, Name, skill_folder};
 
 use crate::catalog::Catalog;
 use crate::catalog::candidate::Outcome;
-use crate::catalog::found::Found;
 use crate::catalog::place::Place;
-use crate::skill::skill_folder;
+use crate::catalog::record::Record;
 
 /// The difference between two catalogs. Each list is sorted.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -46,10 +45,10 @@ impl Catalog {
     pub fn changes_since(&self, earlier: &Catalog) -> Changes {
         let (now, mut before) = (self.loaded(), earlier.loaded());
         let mut changes = Changes::default();
-        for (key @ (kind, name), found) in now {
+        for (key @ (kind, name), record) in now {
             match before.remove(&key) {
                 None => changes.added.push((kind, name.clone())),
-                Some(old) if old != found => changes.changed.push((kind, name.clone())),
+                Some(old) if old != record => changes.changed.push((kind, name.clone())),
                 Some(_) => {}
             }
         }
@@ -57,10 +56,10 @@ impl Catalog {
         changes
     }
 
-    fn loaded(&self) -> BTreeMap<(Kind, &Name), &Found> {
+    fn loaded(&self) -> BTreeMap<(Kind, &Name), &Record> {
         let loaded =
             self.candidates().iter().filter(|candidate| candidate.outcome == Outcome::Loaded);
-        loaded.map(|candidate| ((candidate.kind(), candidate.name()), &*candidate.found)).collect()
+        loaded.map(|candidate| ((candidate.kind(), candidate.name()), &*candidate.record)).collect()
     }
 
     /// The files and folders whose change would change a scan, sorted.
@@ -74,12 +73,12 @@ impl Catalog {
             let real = origin.real_path().filter(|real| Some(*real) != origin.path())?;
             Some(skill_folder(real).unwrap_or(real))
         });
-        let pins = self.candidates().iter().filter_map(|it| it.found.pin.as_ref());
+        let pins = self.candidates().iter().filter_map(|it| it.record.pin.as_ref());
         let hashed = pins.flat_map(|pin| &pin.stamps).map(|(path, _)| path.as_path());
         let all: BTreeSet<&Utf8Path> = roots
             .chain(linked)
             .chain(hashed)
-            .chain(self.consulted().iter().map(AsRef::as_ref))
+            .chain(self.0.findings.consulted.iter().map(AsRef::as_ref))
             .collect();
         let mut paths: Vec<&Utf8Path> = all.into_iter().collect();
         paths.dedup_by(|path, above| path.starts_with(above));

@@ -1,16 +1,16 @@
 //! The result of a scan, and what it is made from.
 //!
-//! What one file holds is a `Found`, which the cache keeps. A scan wraps it in a [`Candidate`],
+//! What one file holds is a `Record`, which the cache keeps. A scan wraps it in a [`Candidate`],
 //! which says what became of it this time, and adds that to the [`Findings`] beside its [`Place`].
 //! Once the ranking has settled each [`Outcome`], the findings are a [`Catalog`].
 
 pub(crate) mod candidate;
 pub(crate) mod changes;
 pub(crate) mod findings;
-pub(crate) mod found;
 pub(crate) mod lookup;
 pub(crate) mod names;
 pub(crate) mod place;
+pub(crate) mod record;
 pub(crate) mod switch;
 
 use std::collections::HashMap;
@@ -18,14 +18,13 @@ use std::sync::{Arc, OnceLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_model::{Agent, Diagnostic, Kind, Name, Scope, Skill, text};
+use chimera_model::{Agent, Diagnostic, Kind, Name, Scope, Skill, skill_folder, text};
 
 use self::candidate::{Candidate, Outcome};
 use self::findings::{Findings, ScanStats};
 use self::lookup::LookupError;
 use self::names::Names;
 use self::place::Place;
-use crate::skill::skill_folder;
 
 /// What one scan found. It never changes, and cloning it is cheap.
 ///
@@ -60,11 +59,6 @@ impl Catalog {
         Catalog(Arc::new(Contents { findings, skills, agents, names, by_path, unlisted, settings }))
     }
 
-    /// Files besides definitions that decided the result.
-    pub(crate) fn consulted(&self) -> &[Utf8PathBuf] {
-        &self.0.findings.consulted
-    }
-
     /// The loaded skills: bundled ones, then the others in the order of their roots, and by name within one.
     pub fn skills(&self) -> &[Skill] {
         &self.0.skills
@@ -93,6 +87,11 @@ impl Catalog {
     /// Every place that was searched or is switched off, highest-ranked first.
     pub fn places(&self) -> &[Place] {
         &self.0.findings.places
+    }
+
+    /// The place in which `candidate`, which is one of its own, was found.
+    pub fn place_of(&self, candidate: &Candidate) -> &Place {
+        &self.places()[candidate.place]
     }
 
     /// Every problem, those of the settings included.
@@ -152,7 +151,7 @@ impl Catalog {
     }
 
     /// The candidates that `name` refers to. A miss costs less than in a lookup, which gives a hint.
-    pub(crate) fn holders(&self, kind: Kind, name: &Name) -> Vec<&Candidate> {
+    pub fn holders(&self, kind: Kind, name: &Name) -> Vec<&Candidate> {
         let names = self.0.names.get_or_init(|| Names::of(self.candidates()));
         names.resolve(kind, name).iter().map(|&index| &self.candidates()[index]).collect()
     }

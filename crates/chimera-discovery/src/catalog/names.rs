@@ -32,12 +32,12 @@ impl Names {
                 }
                 _ if candidate.unapproved => (Way::Unapproved, Way::Unapproved),
                 _ if !candidate.holds_name() => continue,
-                _ if candidate.is_command() => (Way::Name, Way::Command),
+                _ if candidate.record.is_command() => (Way::Name, Way::Command),
                 Some(_) => (Way::Name, Way::InPlugin),
                 None => (Way::Name, Way::Folder),
             };
             names.add(candidate.kind(), candidate.name().clone(), own_way, index);
-            for name in candidate.other_names() {
+            for name in candidate.record.other_names() {
                 names.add(candidate.kind(), name, way, index);
             }
         }

@@ -58,6 +58,16 @@ impl Place {
         self.dialect
     }
 
+    /// The origin that its files get.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// Whether Chimera keeps skills here.
+    pub fn is_chimeras(&self) -> bool {
+        self.is_chimeras
+    }
+
     /// Whose it is.
     pub fn scope(&self) -> Scope {
         self.origin.scope()

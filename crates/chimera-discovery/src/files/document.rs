@@ -10,11 +10,7 @@ use jsonc_parser::tokens::Token;
 use toml::de::{DeTable, DeValue};
 
 /// The text of a JSON or TOML file that is safe to parse, or why there is none.
-pub(crate) fn text(
-    fs: &dyn FileSystem,
-    path: &Utf8Path,
-    origin: &Origin,
-) -> Result<String, String> {
+pub fn text(fs: &dyn FileSystem, path: &Utf8Path, origin: &Origin) -> Result<String, String> {
     let bytes = links::read(fs, path, origin, SETTINGS_BYTES)
         .map_err(|cause| cause.problem().to_owned())?;
     let text = Decoded::new(&bytes).as_str().to_owned();
@@ -28,7 +24,7 @@ pub(crate) fn text(
 /// The settings in `path`, which are null if there is no such file; or why they cannot be read.
 ///
 /// A cause never quotes the file, since settings may hold secrets.
-pub(crate) fn read(
+pub fn read(
     fs: &dyn FileSystem,
     path: &Utf8Path,
     origin: &Origin,
@@ -43,7 +39,7 @@ pub(crate) fn read(
 }
 
 /// The settings in `text`, which is that of `path`. Each scalar becomes text.
-pub(crate) fn parse(text: &str, path: &Utf8Path) -> Result<Value, String> {
+pub fn parse(text: &str, path: &Utf8Path) -> Result<Value, String> {
     let invalid = |syntax: &str, at: usize, cause: &str| {
         format!("line {} is not valid {syntax} ({cause})", Location::new(text, at..at).line())
     };

@@ -8,19 +8,24 @@ use chimera_model::{Diagnostic, Harness, Host, Origin, Scope, Source};
 use crate::files::worktree;
 
 /// One machine and one project on it, with the project's links resolved.
-pub(crate) struct Layout<'a> {
-    pub(crate) fs: &'a dyn FileSystem,
-    pub(crate) host: &'a Host,
-    pub(crate) environment: &'a Environment,
-    pub(crate) project: Utf8PathBuf,
+#[derive(Debug)]
+pub struct Layout<'a> {
+    /// What every file is read through.
+    pub fs: &'a dyn FileSystem,
+    /// The program that embeds the library.
+    pub host: &'a Host,
+    /// The owner's home and variables.
+    pub environment: &'a Environment,
+    /// The project folder.
+    pub project: Utf8PathBuf,
     /// The project folder and each parent up to the repository root. Never the home.
-    pub(crate) levels: Vec<Utf8PathBuf>,
+    pub levels: Vec<Utf8PathBuf>,
     /// The repository root, or else the project folder. It is empty if there is no such folder.
-    pub(crate) top: Utf8PathBuf,
+    pub top: Utf8PathBuf,
     /// The main checkout, if `top` is a linked worktree of it.
     pub(crate) main: Option<Utf8PathBuf>,
     /// Why the project folder could not be read.
-    pub(crate) problem: Option<Diagnostic>,
+    pub problem: Option<Diagnostic>,
     home: Option<Utf8PathBuf>,
 }
 
@@ -53,13 +58,13 @@ impl<'a> Layout<'a> {
     }
 
     /// The same machine, with the project in `dir`.
-    pub(crate) fn at(&self, dir: &Utf8Path) -> Layout<'a> {
+    pub fn at(&self, dir: &Utf8Path) -> Layout<'a> {
         let real = self.fs.resolve(dir).map_err(|error| unreadable(dir, &error));
         Layout::new(self.fs, self.host, self.environment, dir, real)
     }
 
     /// The top of the project, unless it cannot be read or the owner's home lies in it.
-    pub(crate) fn own_top(&self) -> Option<&Utf8Path> {
+    pub fn own_top(&self) -> Option<&Utf8Path> {
         let holds_home = self.home.as_ref().is_some_and(|home| home.starts_with(&self.top));
         (self.problem.is_none() && !holds_home).then_some(&self.top)
     }
@@ -80,7 +85,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The origin of a file at `path` in this checkout or the main one.
-    pub(crate) fn repository_origin(&self, path: &Utf8Path) -> Origin {
+    pub fn repository_origin(&self, path: &Utf8Path) -> Origin {
         self.origin(Scope::Project, self.host.source(), path)
     }
 
@@ -96,6 +101,11 @@ impl<'a> Layout<'a> {
             list(self.fs, &dir, 1, |_, name, _| !is_clutter(name) && name.ends_with(".json"));
         let drop_ins = found.entries.into_iter().map(|(name, _)| dir.join(name));
         [dir.with_file_name("managed-settings.json")].into_iter().chain(drop_ins).collect()
+    }
+
+    /// The nearest folder at or above `path` that has a `.git`, unless that is at or above the home.
+    pub fn repository_of<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
+        repository_of(self.fs, path, self.environment.home())
     }
 
     /// Whose the folder named `entry` is. This is the one rule of trust by location.
@@ -129,7 +139,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The origin of the files in `dir`, with the boundary that their links must keep within.
-    pub(crate) fn origin(&self, scope: Scope, source: Source, dir: &Utf8Path) -> Origin {
+    pub fn origin(&self, scope: Scope, source: Source, dir: &Utf8Path) -> Origin {
         let origin = Origin::new(scope, source);
         if scope.is_trusted() {
             origin
@@ -151,8 +161,7 @@ pub(crate) fn is_relative(entry: &Utf8Path) -> bool {
     !entry.has_root() && !entry.starts_with("~")
 }
 
-/// The nearest folder at or above `path` that has a `.git`, unless that is at or above the home.
-pub(crate) fn repository_of<'a>(
+fn repository_of<'a>(
     fs: &dyn FileSystem,
     path: &'a Utf8Path,
     home: Option<&Utf8Path>,

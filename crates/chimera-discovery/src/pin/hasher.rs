@@ -6,15 +6,13 @@ use std::collections::{BTreeMap, HashSet, VecDeque};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{
     Decoded, FileKind, FileSystem, Metadata, child, is_absent, links, list, unreadable,
+    with_slashes,
 };
 use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
-use chimera_model::{Code, Diagnostic, Digest, Origin};
+use chimera_model::{Code, Diagnostic, Digest, Origin, PLUGIN_ROOT};
 
 use super::named;
-use crate::catalog::found::Pin;
-
-/// How the key of a file starts if that is in the plugin, apart from the definition.
-pub(crate) const PLUGIN_ROOT: &str = "${CLAUDE_PLUGIN_ROOT}/";
+use crate::catalog::record::Pin;
 
 /// Git and the Finder rewrite these by themselves. Neither can be read as a resource.
 ///
@@ -227,7 +225,7 @@ impl<'a> Hasher<'a> {
             for path in folder.into_iter().chain([&*path]).filter(is_apart) {
                 let Ok(inside) = path.strip_prefix(root) else { continue };
                 if !inside.iter().any(is_left_out) {
-                    self.add_path(&format!("{PLUGIN_ROOT}{}", key_of(inside)), path);
+                    self.add_path(&format!("{PLUGIN_ROOT}{}", with_slashes(inside)), path);
                 }
             }
         }
@@ -245,11 +243,6 @@ fn unless_broken(real: Result<Utf8PathBuf, Diagnostic>) -> Result<Option<Utf8Pat
         Code::LinkDangling | Code::LinkCycle | Code::LinkRefused => Ok(None),
         _ => Err(why),
     })
-}
-
-/// A relative path as a key, which is the same on every system.
-pub(crate) fn key_of(path: &Utf8Path) -> String {
-    Vec::from_iter(path).join("/")
 }
 
 fn is_markdown(path: &Utf8Path) -> bool {

@@ -4,9 +4,9 @@
 //! fingerprint on the skill or agent. The ranking withholds those that the record does not approve.
 //! Each use then has to [`verify`] that the files still have that fingerprint.
 
+pub(crate) mod approvals;
 mod hasher;
 mod named;
-pub(crate) mod record;
 
 use std::sync::Arc;
 
@@ -16,8 +16,7 @@ use chimera_model::{Code, Definition, Diagnostic, Digest, Skill, ToolAccess};
 use serde_json::json;
 
 use self::hasher::Hasher;
-pub(crate) use self::hasher::{PLUGIN_ROOT, key_of};
-use crate::catalog::found::{Found, Item, Pin};
+use crate::catalog::record::{Item, Pin, Record};
 
 /// The key for a definition that the scan read from no file, so that no file vouches for it.
 const IN_MEMORY: &str = "(in memory)";
@@ -82,9 +81,9 @@ fn written(items: &[impl ToString]) -> Vec<String> {
     items.iter().map(ToString::to_string).collect()
 }
 
-/// Hashes the files of `found`, if it is a definition. `parsed` is the file that it was made from.
-pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8]>) {
-    let Some(definition) = found.definition() else { return };
+/// Hashes the files of `record`, if it is a definition. `parsed` is the file that it was made from.
+pub(crate) fn attach(fs: &dyn FileSystem, record: &mut Record, parsed: Option<&[u8]>) {
+    let Some(definition) = record.definition() else { return };
     let whole = parsed.filter(|bytes| bytes.len() <= SKILL_FILE_BYTES);
     let mut pin = hash(definition, fs, whole, parsed.is_none().then(|| digest(definition)));
     // A listing must not come from one version of the file and the fingerprint from another.
@@ -96,16 +95,16 @@ pub(crate) fn attach(fs: &dyn FileSystem, found: &mut Found, parsed: Option<&[u8
             false => Diagnostic::new(Code::Unreadable, "it changed while it was being read")
                 .with_remedy("try again"),
         };
-        pin.fingerprint = Err(reason.with_path(found.origin().path()));
+        pin.fingerprint = Err(reason.with_path(record.origin().path()));
     }
     // The walk looks that file up itself.
-    pin.stamps.retain(|(path, _)| parsed.is_none() || Some(&**path) != found.origin().path());
-    match (&mut found.item, pin.fingerprint.clone()) {
+    pin.stamps.retain(|(path, _)| parsed.is_none() || Some(&**path) != record.origin().path());
+    match (&mut record.item, pin.fingerprint.clone()) {
         (Item::Skill(skill), Ok(it)) => *skill = skill.clone().with_fingerprint(it),
         (Item::Agent(agent), Ok(it)) => *agent = agent.clone().with_fingerprint(it),
         _ => {}
     }
-    found.pin = Some(Arc::new(pin));
+    record.pin = Some(Arc::new(pin));
 }
 
 /// Fails if `definition` has a fingerprint, and its files no longer do. No cache is asked.

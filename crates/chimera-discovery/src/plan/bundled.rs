@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use chimera_frontmatter::parse_skill;
 use chimera_model::{Host, OptIn, Origin, Scope};
 
-use crate::catalog::found::Found;
+use crate::catalog::record::Record;
 
 macro_rules! pages {
     ($($name:literal),+) => {
@@ -30,20 +30,20 @@ const PAGES: [(&str, &[u8]); 13] = pages![
 ];
 
 /// The skills for a host's own plan, which has them whatever the settings say.
-pub(super) fn always() -> Vec<Arc<Found>> {
-    static SKILLS: LazyLock<Vec<Arc<Found>>> = LazyLock::new(|| parse(Vec::new()));
+pub(super) fn always() -> Vec<Arc<Record>> {
+    static SKILLS: LazyLock<Vec<Arc<Record>>> = LazyLock::new(|| parse(Vec::new()));
     SKILLS.clone()
 }
 
 /// The skills for the standard plan, which `skills.bundled` switches off.
-pub(super) fn optional() -> Vec<Arc<Found>> {
-    static SKILLS: LazyLock<Vec<Arc<Found>>> = LazyLock::new(|| parse(vec![OptIn::Bundled]));
+pub(super) fn optional() -> Vec<Arc<Record>> {
+    static SKILLS: LazyLock<Vec<Arc<Record>>> = LazyLock::new(|| parse(vec![OptIn::Bundled]));
     SKILLS.clone()
 }
 
-fn parse(opt_ins: Vec<OptIn>) -> Vec<Arc<Found>> {
+fn parse(opt_ins: Vec<OptIn>) -> Vec<Arc<Record>> {
     let origin = Origin::new(Scope::Bundled, Host::default().source()).with_opt_ins(opt_ins);
     let parse =
-        |(name, page)| Found::skill(parse_skill(page, name, origin.clone()), || origin.clone());
+        |(name, page)| Record::skill(parse_skill(page, name, origin.clone()), || origin.clone());
     PAGES.map(parse).map(Arc::new).into()
 }

@@ -10,23 +10,38 @@ use chimera_model::{Code, Diagnostic, Harness, Kind, OptIn, Origin, Scope, Sourc
 use super::plugins::Plugins;
 use super::root::{Holds, Root};
 use crate::catalog::findings::Findings;
-use crate::catalog::found::Found;
 use crate::catalog::place::{Place, PlaceState};
+use crate::catalog::record::Record;
 use crate::files::layout::{Layout, is_relative};
 use crate::site::{Format, Nesting, Part, Site, WalkRules};
 
 /// What a root comes to.
-pub(crate) enum Located {
+#[derive(Debug)]
+pub enum Located {
     /// A folder, which has yet to be walked.
     Site(Site),
     /// A place that needs no walk, with its definitions if they are in memory.
-    Settled(Place, Vec<Arc<Found>>),
+    Settled(Place, Vec<Arc<Record>>),
+}
+
+impl Located {
+    /// Where the roots of `plan` have each of `parts`. Problems on the way go to `findings`.
+    pub fn all(
+        plan: &[Root],
+        parts: &[Part],
+        layout: &Layout<'_>,
+        settings: &Settings,
+        findings: &mut Findings,
+    ) -> Vec<Located> {
+        Locator::new(layout, settings, plan).locate_all(parts, Root::has, findings)
+    }
 }
 
 /// Locates the roots of one plan, in its order.
 pub(crate) struct Locator<'a> {
     layout: &'a Layout<'a>,
     settings: &'a Settings,
+    plan: &'a [Root],
     plugins: Plugins<'a>,
 }
 
@@ -34,7 +49,7 @@ impl<'a> Locator<'a> {
     pub(crate) fn new(
         layout: &'a Layout<'a>,
         settings: &'a Settings,
-        plan: &[Root],
+        plan: &'a [Root],
     ) -> Locator<'a> {
         let installed = plan.iter().find(|root| root.holds == Holds::InstalledPlugins(Kind::Skill));
         // A plugin in a skills folder counts as installed, so only a plan with those has any.
@@ -43,16 +58,26 @@ impl<'a> Locator<'a> {
         // The owner's plugin keeps its name against a repository's.
         roots.sort_by_key(|site| !site.origin.scope().is_trusted());
         let plugins = Plugins::new(layout, &roots, installed.is_some_and(|it| !it.is_off()));
-        Locator { layout, settings, plugins }
+        Locator { layout, settings, plan, plugins }
     }
 
-    /// Where `root` has `part`. Problems on the way go to `findings`.
-    pub(crate) fn locate(
-        &mut self,
-        root: &Root,
-        part: Part,
+    /// Passes over the plan once for each of `parts`, and takes the roots that `keep` picks.
+    pub(crate) fn locate_all(
+        mut self,
+        parts: &[Part],
+        keep: fn(&Root, Part) -> bool,
         findings: &mut Findings,
     ) -> Vec<Located> {
+        let mut located = Vec::new();
+        for &part in parts {
+            for root in self.plan.iter().filter(|root| keep(root, part)) {
+                located.extend(self.locate(root, part, findings));
+            }
+        }
+        located
+    }
+
+    fn locate(&mut self, root: &Root, part: Part, findings: &mut Findings) -> Vec<Located> {
         let layout = self.layout;
         let source = match (root.source(), &root.holds) {
             (Some(source), _) => source.clone(),

@@ -10,7 +10,7 @@ use chimera_fs::not_utf8;
 use chimera_model::{Agent, Code, Diagnostic, Harness, Kind, OptIn, Scope, Skill, Source};
 
 use super::bundled;
-use crate::catalog::found::{Found, Item};
+use crate::catalog::record::{Item, Record};
 use crate::site::{Format, Nesting, Part, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
@@ -51,7 +51,7 @@ pub(super) enum Holds {
     /// A plugin's definitions of one kind, or of both.
     Plugin(Utf8PathBuf, Option<Kind>),
     InstalledPlugins(Kind),
-    InMemory(Kind, Vec<Arc<Found>>),
+    InMemory(Kind, Vec<Arc<Record>>),
 }
 
 impl Root {
@@ -74,7 +74,7 @@ impl Root {
     }
 
     fn in_memory(kind: Kind, items: impl Iterator<Item = Item>) -> Root {
-        Root::new(Holds::InMemory(kind, items.map(|item| Arc::new(Found::new(item))).collect()))
+        Root::new(Holds::InMemory(kind, items.map(|item| Arc::new(Record::new(item))).collect()))
     }
 
     /// A folder of skills.
@@ -233,7 +233,7 @@ impl Root {
         !self.needs.is_empty()
     }
 
-    fn first_in_memory(&self) -> Option<&Found> {
+    fn first_in_memory(&self) -> Option<&Record> {
         if let Holds::InMemory(_, all) = &self.holds { all.first().map(|it| &**it) } else { None }
     }
 }

@@ -1,21 +1,13 @@
 //! Withholding the third-party definitions that the owner has not approved.
 
-use std::sync::Arc;
-
 use chimera_config::ApprovedSet;
-use chimera_fs::FileSystem;
 use chimera_model::{Code, Diagnostic};
 
 use crate::catalog::candidate::{Candidate, Outcome, how_to_approve};
-use crate::pin;
 
 /// Takes each such candidate out of the contest for its name. One that is rejected is among them.
-pub(super) fn withhold(fs: &dyn FileSystem, candidates: &mut [Candidate], record: &ApprovedSet) {
+pub(super) fn withhold(candidates: &mut [Candidate], record: &ApprovedSet) {
     for candidate in candidates.iter_mut().filter(|it| it.origin().is_third_party()) {
-        if candidate.found.is_definition() && candidate.found.pin.is_none() {
-            // It was in memory or in a manifest, so the walk read no file for it.
-            pin::attach(fs, Arc::make_mut(&mut candidate.found), None);
-        }
         let (kind, name, origin) = (candidate.kind(), candidate.name(), candidate.origin());
         let mut approved = record.of(kind, origin.source(), name).iter();
         let reason = match candidate.fingerprint() {

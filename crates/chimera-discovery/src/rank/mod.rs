@@ -13,15 +13,14 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use chimera_config::{ApprovedSet, Settings};
-use chimera_model::{CanonicalTool, Harness, Kind, Name};
+use chimera_model::{CanonicalTool, Harness, Kind, Name, drop_repeats};
 
 use self::memory::Placement;
-pub(crate) use self::outcomes::merge_aliases;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
-use crate::catalog::findings::{Findings, drop_repeats};
-use crate::catalog::found::Item;
+use crate::catalog::findings::Findings;
 use crate::catalog::names::Names;
+use crate::catalog::record::Item;
 use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
 use crate::switches::{self, KnownSwitches};
@@ -41,7 +40,7 @@ pub(crate) struct Ranker<'a> {
 
 /// Whether any of the agents among `candidates` names a skill.
 pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
-    let mut agents = candidates.iter().filter_map(|candidate| candidate.found.as_agent());
+    let mut agents = candidates.iter().filter_map(|candidate| candidate.record.as_agent());
     agents.any(|it| !it.skills().is_empty() || own_names::are_used(it, CanonicalTool::Skill))
 }
 
@@ -49,7 +48,7 @@ pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
 fn switch_off_imitations(candidates: &mut [Candidate], plugins: &[Name]) {
     for plugin in plugins {
         for candidate in candidates.iter_mut() {
-            if candidate.found.as_skill().is_some_and(|skill| skill.imitates(plugin)) {
+            if candidate.record.as_skill().is_some_and(|skill| skill.imitates(plugin)) {
                 let reason =
                     format!("the plugin `{plugin}` is off in this project, and keeps its prefix");
                 candidate.restrict(Switch::new(Effect::Off, &reason));
@@ -71,14 +70,13 @@ impl Ranker<'_> {
         mut findings: Findings,
         skills: Option<&Catalog>,
     ) -> Catalog {
-        merge_aliases(&mut findings.candidates);
         if self.heeds_switches {
             switches::apply(self.layout, self.settings, self.client, known, &mut findings);
         }
         let Findings { places, candidates, diagnostics, reserved_prefixes, .. } = &mut findings;
         switch_off_imitations(candidates, reserved_prefixes);
         if let Some(approvals) = &self.approvals {
-            gate::withhold(self.layout.fs, candidates, approvals);
+            gate::withhold(candidates, approvals);
         }
         outcomes::settle(candidates, diagnostics);
         for &kind in Kind::ALL {
@@ -106,8 +104,8 @@ impl Ranker<'_> {
         let mut memory = Placement::new(self.layout, self.memory_anchor);
         let mut names = None;
         for index in 0..candidates.len() {
-            let Candidate { found, outcome, place, .. } = &candidates[index];
-            let Some(agent) = found.as_agent().filter(|_| *outcome == Outcome::Loaded) else {
+            let Candidate { record, outcome, place, .. } = &candidates[index];
+            let Some(agent) = record.as_agent().filter(|_| *outcome == Outcome::Loaded) else {
                 continue;
             };
             if agent.memory().is_some() || !agent.skills().is_empty() {
@@ -119,7 +117,7 @@ impl Ranker<'_> {
                 };
                 let sources = skills.map_or(&places[..], Catalog::places);
                 let agent = preloads::assign(self.layout.fs, agent, among, sources, names);
-                Arc::make_mut(&mut candidates[index].found).item = Item::Agent(agent);
+                Arc::make_mut(&mut candidates[index].record).item = Item::Agent(agent);
             }
         }
     }

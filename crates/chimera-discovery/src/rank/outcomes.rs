@@ -1,45 +1,12 @@
 //! Which candidate gets each name.
 
 use std::collections::hash_map::Entry;
-use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_model::{Code, Diagnostic, Kind, Scope, Skill};
+use chimera_model::{Code, Diagnostic, Kind, Scope};
 use foldhash::{HashMap, HashMapExt};
 
 use crate::catalog::candidate::{Candidate, Outcome};
-use crate::catalog::found::Found;
-
-/// Makes each further way to a file an alias of the first. `candidates` come highest-ranked first.
-///
-/// A later place's reading of the file counts if the first gave no definition, or if it is in
-/// another format and makes a command of another name.
-pub(crate) fn merge_aliases(candidates: &mut [Candidate]) {
-    let mut files = HashMap::with_capacity(candidates.len());
-    let mut aliases = Vec::new();
-    let loads = |it: &Candidate| it.found.is_definition();
-    for (index, candidate) in candidates.iter().enumerate() {
-        let Some(real) = candidate.origin().real_path() else { continue };
-        let file = (candidate.kind(), real.as_str());
-        let chosen = files.entry(file).or_insert(index);
-        let first = &candidates[*chosen];
-        let is_new_reading = candidate.place != first.place && loads(candidate);
-        let format = |candidate: &Candidate| candidate.found.as_skill().map(Skill::harness);
-        let is_new_command = format(candidate) != format(first) && candidate.name() != first.name();
-        if is_new_reading && !loads(first) {
-            aliases.push((std::mem::replace(chosen, index), file));
-        } else if *chosen != index && !(is_new_reading && is_new_command) {
-            aliases.push((index, file));
-        }
-    }
-    let aliases: Vec<_> = aliases.into_iter().map(|(index, file)| (index, files[&file])).collect();
-    for (index, first) in aliases {
-        let (first, origin) = (&candidates[first], candidates[index].origin().clone());
-        let alias = Found::alias(first.kind(), first.name().clone(), origin);
-        let outcome = Outcome::SameFile(first.origin().clone());
-        (candidates[index].found, candidates[index].outcome) = (Arc::new(alias), outcome);
-    }
-}
 
 /// Gives each name to the highest-ranked candidate that has it.
 ///

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use chimera_fs::FileSystem;
-use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, ToolAccess};
+use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, SKILL_FILE, ToolAccess};
 
 use crate::catalog::candidate::Candidate;
-use crate::catalog::found::Item;
-use crate::skill::SKILL_FILE;
+use crate::catalog::record::Item;
 
 /// Whether `agent` is a plugin's, and puts a scope on `tool`.
 pub(super) fn are_used(agent: &Agent, tool: CanonicalTool) -> bool {
@@ -28,7 +27,7 @@ fn has_scope(agent: &Agent, tool: CanonicalTool) -> bool {
 pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: &[Candidate]) {
     let mut index = None;
     for at in 0..candidates.len() {
-        let Some(agent) = candidates[at].found.as_agent() else { continue };
+        let Some(agent) = candidates[at].record.as_agent() else { continue };
         if !are_used(agent, CanonicalTool::Agent) && !are_used(agent, CanonicalTool::Skill) {
             continue;
         }
@@ -40,7 +39,7 @@ pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: 
             listed.or_else(|| has_file().then_some(full))
         };
         let agent = agent.clone().with_own_names(own);
-        Arc::make_mut(&mut candidates[at].found).item = Item::Agent(agent);
+        Arc::make_mut(&mut candidates[at].record).item = Item::Agent(agent);
     }
 }
 
@@ -60,13 +59,13 @@ pub(super) fn assign_labels(candidates: &mut [Candidate]) {
         names.remove(&(candidate.place, candidate.name().clone()));
     }
     for candidate in candidates {
-        let agent = candidate.found.as_agent();
+        let agent = candidate.record.as_agent();
         let Some(agent) = agent.filter(|it| has_scope(it, CanonicalTool::Agent)) else { continue };
         let meant = |kind, label: &Name| {
             names.get(&(candidate.place, label.clone())).filter(|_| kind == Kind::Agent).cloned()
         };
         let agent = agent.clone().with_own_names(meant);
-        Arc::make_mut(&mut candidate.found).item = Item::Agent(agent);
+        Arc::make_mut(&mut candidate.record).item = Item::Agent(agent);
     }
 }
 

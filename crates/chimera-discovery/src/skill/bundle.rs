@@ -7,7 +7,7 @@ use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
 use serde_json::{Map, Value};
 
 use super::look_up;
-use crate::catalog::found::Found;
+use crate::catalog::record::Record;
 
 const RECORD: &str = "bundle.json";
 
@@ -40,7 +40,7 @@ impl<'a> Bundle<'a> {
     }
 
     /// Switches the skill in `found` off unless it is active.
-    pub(crate) fn restrict(&self, found: &mut Found) {
+    pub(crate) fn restrict(&self, found: &mut Record) {
         let why = self.why_off(found.origin()).unwrap_or_else(|error| {
             found.diagnostics.push(error);
             Some("its record cannot be read".to_owned())

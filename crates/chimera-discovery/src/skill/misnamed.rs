@@ -3,9 +3,7 @@
 use camino::Utf8Path;
 use chimera_fs::{Decoded, FileSystem, links};
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Code, Diagnostic, Origin, text};
-
-use super::is_skill_file;
+use chimera_model::{Code, Diagnostic, Origin, is_skill_file, text};
 
 /// An ending such as `.bak` or `.tmpl` is there on purpose, so it is not among these.
 const ENDINGS: [&str; 7] = ["md", "", "txt", "md.txt", "md.md", "markdown", "mdx"];
@@ -19,12 +17,12 @@ fn is_near_miss(name: &str) -> bool {
 }
 
 /// Outside a folder of skills, only capitals tell such a file from a site's page `skills.md`.
-pub(crate) fn stands_out(name: &str) -> bool {
+pub fn stands_out(name: &str) -> bool {
     name.starts_with("SK") && is_near_miss(name)
 }
 
 /// Warns of a file such as `SKILLS.md`. One with no header is taken for an index of skills.
-pub(crate) fn warn(
+pub fn warn(
     fs: &dyn FileSystem,
     dir: &Utf8Path,
     name: &str,

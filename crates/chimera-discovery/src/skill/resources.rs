@@ -6,9 +6,8 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Disk, FileKind, FileSystem, join_plainly, links, unreadable};
 use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Origin, Resource, Skill};
+use chimera_model::{Code, Diagnostic, Origin, Resource, Skill, is_skill_file, skill_folder};
 
-use super::{is_skill_file, skill_folder};
 use crate::pin;
 
 /// One more than a prompt lists, so that a caller can tell that there are more.
@@ -154,7 +153,16 @@ pub fn list_resources(skill: &Skill) -> Vec<Resource> {
 
 /// [`Discovery::read_resource`](crate::Discovery::read_resource), for a skill on the real disk.
 pub fn read_resource(skill: &Skill, path: &Utf8Path) -> Result<Vec<u8>, Diagnostic> {
-    read(&Disk, skill, None, path, FILE_BYTES)
+    read_for_host(&Disk, skill, path)
+}
+
+pub(crate) fn read_for_host(
+    fs: &dyn FileSystem,
+    skill: &Skill,
+    path: &Utf8Path,
+) -> Result<Vec<u8>, Diagnostic> {
+    pin::verify(fs, skill.into(), None)?;
+    read(fs, skill, None, path, FILE_BYTES)
 }
 
 /// Whether the folder `name` in `dir` is an environment or a cache, whose files would fill the list.
@@ -181,7 +189,7 @@ pub(crate) fn list(
     let mut entries = chimera_fs::list(fs, bounds.dir, SKILL_DEPTH, keep).entries;
     entries.retain(|(path, kind)| *kind != FileKind::Folder && !is_skill_file(path.as_str()));
     if let Some(fingerprint) = skill.fingerprint() {
-        entries.retain(|(path, _)| fingerprint.get(&pin::key_of(path)).is_some());
+        entries.retain(|(path, _)| fingerprint.get(&chimera_fs::with_slashes(path)).is_some());
     }
     entries.sort_by_cached_key(|(path, _)| path.iter().count());
     let resources = entries.into_iter().filter_map(|(path, _)| {
@@ -198,10 +206,6 @@ pub(crate) fn read(
     path: &Utf8Path,
     limit: usize,
 ) -> Result<Vec<u8>, Diagnostic> {
-    // A model's request has just had the skill itself read, and so verified.
-    if is_withheld.is_none() {
-        pin::verify(fs, skill.into(), None)?;
-    }
     let bytes = fs.read(&Bounds::of(fs, skill, is_withheld)?.resolve(path)?, limit)?;
     pin::verify_bytes(skill, &bytes)?;
     Ok(bytes)

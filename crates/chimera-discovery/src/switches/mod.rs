@@ -31,7 +31,7 @@ use self::setting::Setting;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
 use crate::catalog::place::Place;
-use crate::catalog::switch::Switch;
+use crate::catalog::switch::Effect;
 use crate::files::document;
 use crate::files::layout::Layout;
 
@@ -46,7 +46,7 @@ const HARNESSES: PerHarness<&dyn HarnessSettings> = PerHarness {
 
 /// The rules of all of one harness's settings files.
 #[derive(Default)]
-pub(crate) struct Switches {
+pub struct Switches {
     files: Vec<Rules>,
     /// The exceptions of all the files, which all the harness's agents share.
     exceptions: Arc<[ToolRule]>,
@@ -59,7 +59,8 @@ pub(crate) struct Switches {
 pub(crate) struct KnownSwitches(HashMap<Harness, Option<Switches>>);
 
 impl Switches {
-    pub(crate) fn read(
+    /// Reads the settings of `harness`, and adds the files that were looked for to `consulted`.
+    pub fn read(
         harness: Harness,
         layout: &Layout<'_>,
         diagnostics: &mut Vec<Diagnostic>,
@@ -104,9 +105,16 @@ impl Switches {
         Switches { files: all, exceptions }
     }
 
-    /// What each file sets on `candidate`.
-    pub(crate) fn on(&self, candidate: &Candidate) -> impl Iterator<Item = Switch> {
-        self.files.iter().filter_map(|rules| rules.switch_for(candidate))
+    /// The first file and key that switch `candidate` off, in words.
+    pub fn switching_off(&self, candidate: &Candidate) -> Option<String> {
+        let mut switches = self.files.iter().filter_map(|rules| rules.switch_for(candidate));
+        switches.find(|switch| switch.effect == Effect::Off).map(|switch| switch.reason)
+    }
+}
+
+impl std::fmt::Debug for Switches {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_list().entries(self.files.iter().map(|rules| &rules.file)).finish()
     }
 }
 

@@ -7,7 +7,7 @@ use chimera_model::{Agent, Code, Diagnostic, ToolRule};
 
 use super::rules::{Rules, names_of};
 use crate::catalog::candidate::Candidate;
-use crate::catalog::found::Item;
+use crate::catalog::record::Item;
 use crate::catalog::switch::{Effect, Switch};
 
 /// Narrows the agent of `candidate`. If that cannot be done, it is off, and the error says why.
@@ -19,7 +19,7 @@ pub(super) fn apply(
     candidate: &mut Candidate,
 ) -> Option<Diagnostic> {
     let is_limited = !candidate.disabled && files.iter().any(|rules| !rules.limits.is_empty());
-    let agent = candidate.found.as_agent().filter(|_| is_limited)?;
+    let agent = candidate.record.as_agent().filter(|_| is_limited)?;
     let mut agent = agent.clone().with_exceptions(Arc::clone(exceptions));
     for rules in files {
         agent = match narrow(&agent, candidate, rules) {
@@ -32,7 +32,7 @@ pub(super) fn apply(
             }
         };
     }
-    Arc::make_mut(&mut candidate.found).item = Item::Agent(agent);
+    Arc::make_mut(&mut candidate.record).item = Item::Agent(agent);
     None
 }
 

@@ -4,14 +4,15 @@ use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::TOOL_RULES;
-use chimera_model::{Code, Diagnostic, Harness, Kind, Name, Origin, Row, Scope, Skill, Source};
+use chimera_model::{
+    Code, Diagnostic, Harness, Kind, Name, Origin, Row, Scope, Skill, Source, is_skill_file,
+};
 
 use super::limits::Limits;
 use super::setting::{Mistyped, Setting};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
-use crate::skill::is_skill_file;
 
 /// The most problems that are reported for one file.
 const REPORTED: usize = 20;
@@ -75,8 +76,8 @@ pub(super) struct Rules {
 /// The names by which a harness's settings may know `candidate`.
 pub(super) fn names_of(candidate: &Candidate) -> Vec<Name> {
     // The file of the command `git:push` does not make it `push`.
-    let has_others = candidate.origin().plugin().is_some() || !candidate.is_command();
-    let mut names = if has_others { candidate.other_names() } else { Vec::new() };
+    let has_others = candidate.origin().plugin().is_some() || !candidate.record.is_command();
+    let mut names = if has_others { candidate.record.other_names() } else { Vec::new() };
     names.push(candidate.name().clone());
     names.extend(candidate.label());
     names
@@ -183,7 +184,7 @@ impl Rules {
 
     pub(super) fn switch_for(&self, candidate: &Candidate) -> Option<Switch> {
         let is_own_command =
-            candidate.found.as_skill().and_then(Skill::harness) == Some(self.harness);
+            candidate.record.as_skill().and_then(Skill::harness) == Some(self.harness);
         let commands = Row::of(self.harness).commands;
         if is_own_command && !commands.is_some_and(|commands| commands.are_skills) {
             return None;

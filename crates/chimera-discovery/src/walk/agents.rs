@@ -9,7 +9,7 @@ use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic};
 
 use super::visit::{Visit, Walked};
-use crate::catalog::found::Found;
+use crate::catalog::record::Record;
 
 /// Files past the limit that are still recorded, so that `why` can name them.
 const MOST_UNREAD: usize = 1000;
@@ -88,7 +88,7 @@ fn too_deep(most_folders: usize) -> Diagnostic {
 }
 
 /// Notes a file that only its extension keeps from being read.
-fn misnamed(visit: &Visit<'_>, dialect: &Dialect, path: &Utf8Path) -> Option<Arc<Found>> {
+fn misnamed(visit: &Visit<'_>, dialect: &Dialect, path: &Utf8Path) -> Option<Arc<Record>> {
     let file_name = path.file_name()?;
     let name = NEARLY_MARKDOWN.iter().find_map(|ending| file_name.strip_suffix(ending))?;
     let extension = dialect.extension();
@@ -99,12 +99,17 @@ fn misnamed(visit: &Visit<'_>, dialect: &Dialect, path: &Utf8Path) -> Option<Arc
 }
 
 /// `relative` is the file's path below the site, which may name it.
-fn load(visit: &Visit<'_>, dialect: &'static Dialect, way: Way, relative: &Utf8Path) -> Arc<Found> {
+fn load(
+    visit: &Visit<'_>,
+    dialect: &'static Dialect,
+    way: Way,
+    relative: &Utf8Path,
+) -> Arc<Record> {
     // One read gives both the tools and the body, so they cannot come from two versions.
     // One byte more than the limit lets the parser refuse the file under its own name.
     visit.read_whole(way, dialect.name_of_file(relative), FILE_BYTES + 1, |bytes, origin| {
         let mut found =
-            Found::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin);
+            Record::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin);
         let rejected = visit.site.rules.rejected;
         if found.is_definition() && !rejected.is_empty() {
             let problems = lint_agent(bytes, dialect, relative, found.origin());

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use chimera_model::limits::{HEADER_BYTES, SCAN_BYTES};
 
 use super::weight::Weigh;
-use crate::catalog::found::{Found, Item};
+use crate::catalog::record::{Item, Record};
 
 /// Nearly every real header is shorter than this.
 const ORDINARY_HEADER: usize = 4096;
@@ -29,20 +29,20 @@ impl Budget {
     }
 }
 
-/// What keeping `found` costs, whether it was just read or came from the cache.
-pub(super) fn cost(found: &Found) -> usize {
-    let header = match &found.item {
+/// What keeping `record` costs, whether it was just read or came from the cache.
+pub(super) fn cost(record: &Record) -> usize {
+    let header = match &record.item {
         Item::Skill(skill) => {
             skill.header().size() + skill.sidecar().map_or(0, |sidecar| sidecar.size())
         }
         Item::Agent(agent) => agent.header().size(),
-        Item::Refused(_) => {
-            found.version.map_or(0, |version| version.file.size().min(HEADER_BYTES as u64) as usize)
-        }
+        Item::Refused(_) => record
+            .version
+            .map_or(0, |version| version.file.size().min(HEADER_BYTES as u64) as usize),
         Item::Alias(_) => 0,
     };
     // The catalog has a copy of each diagnostic.
-    found.weight()
-        + found.diagnostics.weight()
+    record.weight()
+        + record.diagnostics.weight()
         + LONG_HEADER_FACTOR * header.saturating_sub(ORDINARY_HEADER)
 }

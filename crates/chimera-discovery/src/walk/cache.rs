@@ -8,7 +8,7 @@ use chimera_model::Review;
 use foldhash::{HashMap, HashMapExt};
 
 use super::weight::Weigh;
-use crate::catalog::found::{Found, Version};
+use crate::catalog::record::{Record, Version};
 use crate::site::Site;
 
 const DEFAULT_BYTES: usize = 64 << 20;
@@ -46,14 +46,14 @@ impl Hash for CacheKey {
 
 /// One root's files as the last scan left them. It is read without a lock.
 #[derive(Debug, Default)]
-pub(super) struct Snapshot(HashMap<Box<str>, Arc<Found>>);
+pub(super) struct Snapshot(HashMap<Box<str>, Arc<Record>>);
 
 impl Snapshot {
-    pub(super) fn get(&self, way: &Way, version: &Version) -> Option<Arc<Found>> {
-        let found = self.0.get(way.path().as_str())?;
+    pub(super) fn get(&self, way: &Way, version: &Version) -> Option<Arc<Record>> {
+        let record = self.0.get(way.path().as_str())?;
         let same_file =
-            found.origin().real_path().is_some_and(|real| real.as_str() == way.real().as_str());
-        (same_file && version.is_unchanged_since(&found.version?)).then(|| Arc::clone(found))
+            record.origin().real_path().is_some_and(|real| real.as_str() == way.real().as_str());
+        (same_file && version.is_unchanged_since(&record.version?)).then(|| Arc::clone(record))
     }
 
     pub(super) fn len(&self) -> usize {
@@ -111,16 +111,16 @@ impl Cache {
     }
 
     /// Replaces all that is known of `root`, so files that are gone drop out.
-    pub(super) fn replace(&self, root: CacheKey, files: &[Arc<Found>]) {
+    pub(super) fn replace(&self, root: CacheKey, files: &[Arc<Record>]) {
         if self.lock().capacity == 0 {
             return;
         }
         let mut snapshot = HashMap::with_capacity(files.len());
         let mut bytes = ROOT_BYTES;
-        for found in files.iter().filter(|found| found.version.is_some()) {
-            if let Some(path) = found.origin().path() {
-                bytes += found.weight();
-                snapshot.insert(path.as_str().into(), Arc::clone(found));
+        for record in files.iter().filter(|record| record.version.is_some()) {
+            if let Some(path) = record.origin().path() {
+                bytes += record.weight();
+                snapshot.insert(path.as_str().into(), Arc::clone(record));
             }
         }
         let store = &mut *self.lock();

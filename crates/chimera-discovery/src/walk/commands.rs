@@ -10,7 +10,7 @@ use chimera_model::{Code, Diagnostic, Harness};
 
 use super::skills::is_readme;
 use super::visit::{Visit, Walked};
-use crate::catalog::found::{Found, Item};
+use crate::catalog::record::{Item, Record};
 use crate::site::{Declared, Site};
 
 /// Endings of files that were probably meant as commands, for this harness or another.
@@ -66,7 +66,7 @@ fn too_deep(depth: usize) -> Diagnostic {
 }
 
 /// `relative` is the file's path below the site, which names it.
-fn load(visit: &Visit<'_>, harness: Harness, way: Way, relative: &Utf8Path) -> Arc<Found> {
+fn load(visit: &Visit<'_>, harness: Harness, way: Way, relative: &Utf8Path) -> Arc<Record> {
     let (declared, rules) = (visit.site.declared.as_deref(), visit.site.rules);
     let Some(name) =
         declared.map(|declared| declared.name.clone()).or_else(|| command_name(harness, relative))
@@ -85,28 +85,28 @@ fn load(visit: &Visit<'_>, harness: Harness, way: Way, relative: &Utf8Path) -> A
             }
             None => parse_command(bytes, harness, relative, origin.clone()),
         };
-        let mut found = Found::skill(parsed, || origin);
-        if let Some(command) = found.as_skill().filter(|_| !rules.rejected.is_empty()) {
+        let mut record = Record::skill(parsed, || origin);
+        if let Some(command) = record.as_skill().filter(|_| !rules.rejected.is_empty()) {
             let problems = lint_command(bytes, command);
-            found.reject_for(problems, |problem| rules.rejected.contains(&problem.code()));
+            record.reject_for(problems, |problem| rules.rejected.contains(&problem.code()));
         }
         // As with any skill, the body is read again when it is used, so a catalog stays small.
-        if let Item::Skill(command) = &mut found.item {
+        if let Item::Skill(command) = &mut record.item {
             *command = command.clone().without_body();
         }
-        found
+        record
     })
 }
 
 /// A command whose text is in its plugin's manifest. It has no file, so it keeps its body.
-fn inline(site: &Site, Declared { name, fields, .. }: &Declared, content: &str) -> Arc<Found> {
+fn inline(site: &Site, Declared { name, fields, .. }: &Declared, content: &str) -> Arc<Record> {
     let origin = || site.origin.clone();
     let parsed = parse_declared_command(content.as_bytes(), name, fields, origin());
-    let mut found = Found::skill(parsed, origin);
-    for diagnostic in &mut found.diagnostics {
+    let mut record = Record::skill(parsed, origin);
+    for diagnostic in &mut record.diagnostics {
         let problem = format!("in the `content` of the command `{name}`, {}", diagnostic.problem());
         let placed = Diagnostic::new(diagnostic.code(), problem).with_path(&*site.dir);
         *diagnostic = diagnostic.remedy().into_iter().fold(placed, Diagnostic::with_remedy);
     }
-    Arc::new(found)
+    Arc::new(record)
 }

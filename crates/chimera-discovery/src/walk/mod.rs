@@ -3,6 +3,7 @@
 //! A walk knows its [`Site`] and the file system, and nothing of the plan or the ranking.
 
 mod agents;
+mod aliases;
 mod budget;
 pub(crate) mod cache;
 mod claims;
@@ -24,8 +25,10 @@ use self::budget::Budget;
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
 use self::visit::{Tally, Visit};
+use crate::catalog::candidate::Candidate;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::PlaceState;
+use crate::pin;
 use crate::site::{Format, Site};
 
 /// Walks the sites of one scan, and reads each file once however many of them lead to it.
@@ -105,6 +108,20 @@ impl<'a> Walker<'a> {
         findings.stats.cached += cached;
         findings.add(named.place(state), files);
         findings
+    }
+
+    /// Ends the walks, whose `candidates` come highest-ranked first.
+    pub(crate) fn finish(self, candidates: &mut [Candidate]) {
+        aliases::merge(candidates);
+        if self.review != Review::Required {
+            return;
+        }
+        for Candidate { record, .. } in candidates {
+            // One that is in memory or in a manifest had no file to read.
+            if record.origin().is_third_party() && record.is_definition() && record.pin.is_none() {
+                pin::attach(&**self.fs, Arc::make_mut(record), None);
+            }
+        }
     }
 }
 

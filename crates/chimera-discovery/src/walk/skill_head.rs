@@ -10,14 +10,14 @@ use chimera_model::limits::{FILE_BYTES, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Handle};
 
 use super::visit::{Visit, read_at_most};
-use crate::catalog::found::{Found, Item, Version};
+use crate::catalog::record::{Item, Record, Version};
 use crate::skill::bundle::Bundle;
 use crate::skill::sidecar::Sidecar;
 
 /// Loads the skill in `dir`, whose `SKILL.md` would be at `way`. Gives `None` if nothing is there.
-pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Arc<Found>> {
-    if let Some(found) = visit.met_before(&way) {
-        return Some(found);
+pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Arc<Record>> {
+    if let Some(record) = visit.met_before(&way) {
+        return Some(record);
     }
     let (fs, site, folder) = (visit.fs, visit.site, dir.file_name().unwrap_or_default());
     let name = || Handle::lossy(folder).to_string();
@@ -27,9 +27,9 @@ pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Ar
     };
     // The file itself may have been a link.
     if way.real().as_str() != way.path().as_str()
-        && let Some(found) = visit.met_before(&way)
+        && let Some(record) = visit.met_before(&way)
     {
-        return Some(found);
+        return Some(record);
     }
     let sidecar = Sidecar::of(fs, dir);
     let bundle = site.rules.is_chimeras.then(|| Bundle::of(fs, dir)).flatten();
@@ -51,11 +51,11 @@ pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Ar
         }
         let parsed = parse_skill_head(opened, folder, origin())
             .map_err(|error| unreadable(way.path(), &error))?;
-        let mut found = Found::skill(parsed, origin);
+        let mut record = Record::skill(parsed, origin);
         if let Some(bundle) = &bundle {
-            bundle.restrict(&mut found);
+            bundle.restrict(&mut record);
         }
-        let Item::Skill(skill) = &mut found.item else { return Ok(found) };
+        let Item::Skill(skill) = &mut record.item else { return Ok(record) };
 
         // The header and the encoding count towards the size, so only the whole file can tell.
         let fits = || {
@@ -64,21 +64,21 @@ pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Ar
         };
         if may_be_too_large && !fits() {
             let problem = "the body is over the limit of 1 MiB, so the skill cannot be activated";
-            found
+            record
                 .diagnostics
                 .push(Diagnostic::new(Code::BodyTooLarge, problem).with_path(way.path()));
         }
         if let Some(sidecar) = sidecar {
-            found.diagnostics.extend(sidecar.restrict(skill).err());
+            record.diagnostics.extend(sidecar.restrict(skill).err());
         }
         if site.rules.checks_skills() {
             if whole.len() > SKILL_FILE_BYTES {
                 return Err(too_large(way.path(), SKILL_FILE_BYTES));
             }
-            let problems = lint_skill(&whole, folder, found.origin(), Strictness::Strict);
-            found.reject_for(problems, |problem| site.rules.rejects(problem));
+            let problems = lint_skill(&whole, folder, record.origin(), Strictness::Strict);
+            record.reject_for(problems, |problem| site.rules.rejects(problem));
         }
-        Ok(found)
+        Ok(record)
     };
     Some(visit.read(way, file, version, name, parse))
 }

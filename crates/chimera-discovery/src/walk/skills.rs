@@ -8,18 +8,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use camino::Utf8Path;
 use chimera_fs::{Entry, FileKind, Folder, Walk, Way, parallel};
 use chimera_model::limits::SKILL_DEPTH;
-use chimera_model::{Code, Diagnostic, Handle};
+use chimera_model::{Code, Diagnostic, Handle, SKILL_FILE, is_skill_file};
 
 use super::budget;
 use super::skill_head::load;
 use super::visit::{Visit, Walked};
-use crate::catalog::found::Found;
+use crate::catalog::record::Record;
 use crate::site::Nesting;
-use crate::skill::{SKILL_FILE, is_skill_file, misnamed};
+use crate::skill::misnamed;
 
 /// What one entry of a folder turned out to be.
 enum Child {
-    Candidate(Arc<Found>),
+    Candidate(Arc<Record>),
     /// A folder that has to be listed.
     Group(Box<Way>),
     Nothing,
@@ -39,8 +39,8 @@ pub(super) fn walk(visit: &Visit<'_>, top: Way) -> Walked {
         }
         for ((folder, _), child) in entries.iter().zip(inspect_all(visit, &entries)) {
             match child {
-                Child::Candidate(found) => {
-                    files.push(found);
+                Child::Candidate(record) => {
+                    files.push(record);
                     is_sorted &= folder.depth == 0;
                 }
                 Child::Group(way) => walk.enter(folder, *way),
@@ -94,7 +94,7 @@ fn inspect_all(visit: &Visit<'_>, entries: &[(&Folder, &Entry)]) -> Vec<Child> {
     let has_room = || taken.load(Ordering::Relaxed) < budget.left();
     let inspected = parallel::map_while(entries, has_room, |(folder, entry)| {
         let child = inspect(visit, folder, entry);
-        let cost = if let Child::Candidate(found) = &child { budget::cost(found) } else { 0 };
+        let cost = if let Child::Candidate(record) = &child { budget::cost(record) } else { 0 };
         taken.fetch_add(cost, Ordering::Relaxed);
         (child, cost)
     });
@@ -140,9 +140,9 @@ fn inspect(visit: &Visit<'_>, parent: &Folder, Entry { name, kind }: &Entry) -> 
     }
     // Listing a skill's folder finds both the skill and those inside it.
     if site.rules.nesting != Nesting::Anywhere
-        && let Some(found) = load(visit, way.path(), way.child(SKILL_FILE))
+        && let Some(record) = load(visit, way.path(), way.child(SKILL_FILE))
     {
-        return Child::Candidate(found);
+        return Child::Candidate(record);
     }
     Child::Group(way.into())
 }

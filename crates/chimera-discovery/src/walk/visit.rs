@@ -12,12 +12,12 @@ use chimera_model::{Code, Diagnostic, Origin, Review};
 use super::budget::{self, Budget};
 use super::cache::Snapshot;
 use super::claims::Claims;
-use crate::catalog::found::{Found, Version};
+use crate::catalog::record::{Record, Version};
 use crate::pin;
 use crate::site::Site;
 
 /// The files that a walk found, in ranking order, and the problems that belong to none of them.
-pub(super) type Walked = (Vec<Arc<Found>>, Vec<Diagnostic>);
+pub(super) type Walked = (Vec<Arc<Record>>, Vec<Diagnostic>);
 
 /// One site, while it is walked.
 pub(super) struct Visit<'a> {
@@ -47,15 +47,15 @@ impl<'a> Visit<'a> {
     pub(super) fn within_budget(
         &self,
         way: Way,
-        load: impl FnOnce(Way) -> Arc<Found>,
-    ) -> Option<Arc<Found>> {
+        load: impl FnOnce(Way) -> Arc<Record>,
+    ) -> Option<Arc<Record>> {
         if self.budget.left() == 0 {
             self.leave_out(way.path(), 1);
             return None;
         }
-        let found = load(way);
-        self.budget.spend(budget::cost(&found));
-        Some(found)
+        let record = load(way);
+        self.budget.spend(budget::cost(&record));
+        Some(record)
     }
 
     /// Records that `count` entries, from `first` on, were not read.
@@ -77,19 +77,19 @@ impl<'a> Visit<'a> {
     }
 
     /// Records a file that cannot be read. `name` is the best guess at its name.
-    pub(super) fn refuse(&self, path: &Utf8Path, name: &str, reason: Diagnostic) -> Arc<Found> {
+    pub(super) fn refuse(&self, path: &Utf8Path, name: &str, reason: Diagnostic) -> Arc<Record> {
         let origin = self.site.origin.clone().with_path(path);
-        Arc::new(Found::refused(self.site.format.kind(), name, origin, reason))
+        Arc::new(Record::refused(self.site.format.kind(), name, origin, reason))
     }
 
     /// What stands for the file at `way`, if another way to it has been taken already.
-    pub(super) fn met_before(&self, way: &Way) -> Option<Arc<Found>> {
+    pub(super) fn met_before(&self, way: &Way) -> Option<Arc<Record>> {
         self.claims.is_outranked(self.site.format, way, self.rank).then(|| self.alias(way))
     }
 
     /// The ranking gives an alias the name of the file that it leads to.
-    fn alias(&self, way: &Way) -> Arc<Found> {
-        Arc::new(Found::alias(self.site.format.kind(), "".into(), way.origin(&self.site.origin)))
+    fn alias(&self, way: &Way) -> Arc<Record> {
+        Arc::new(Record::alias(self.site.format.kind(), "".into(), way.origin(&self.site.origin)))
     }
 
     /// Looks up the file at `way`, which is an entry of a folder. Gives `None` if there is none.
@@ -105,14 +105,14 @@ impl<'a> Visit<'a> {
         mut way: Way,
         name: &str,
         limit: usize,
-        parse: impl FnOnce(&[u8], Origin) -> Found,
-    ) -> Arc<Found> {
+        parse: impl FnOnce(&[u8], Origin) -> Record,
+    ) -> Arc<Record> {
         let file = match way.locate_file(self.fs, &self.site.origin) {
             Ok(file) => file,
             Err(reason) => return self.refuse(way.path(), name, reason),
         };
-        if let Some(found) = self.met_before(&way) {
-            return found;
+        if let Some(record) = self.met_before(&way) {
+            return record;
         }
         let version = Version { file: file.metadata(), sidecar: None, bundle: None };
         let parse = |way: &Way, size: u64, opened: OpenFile<'a>| {
@@ -130,8 +130,8 @@ impl<'a> Visit<'a> {
         mut file: File<'a>,
         mut version: Version,
         name: impl FnOnce() -> String,
-        parse: impl FnOnce(&Way, u64, OpenFile<'a>) -> Result<Found, Diagnostic>,
-    ) -> Arc<Found> {
+        parse: impl FnOnce(&Way, u64, OpenFile<'a>) -> Result<Record, Diagnostic>,
+    ) -> Arc<Record> {
         let mut cached = self.cached.get(&way, &version);
         // A text link is never cached, so a file that is needs no look.
         if cached.is_none() {
@@ -146,21 +146,21 @@ impl<'a> Visit<'a> {
         if !self.claims.file(self.site.format, &way, self.rank) {
             return self.alias(&way);
         }
-        if let Some(found) = cached
-            && found.pin.as_ref().is_none_or(|pin| pin.is_current(self.fs))
+        if let Some(record) = cached
+            && record.pin.as_ref().is_none_or(|pin| pin.is_current(self.fs))
         {
             self.tally.cached.fetch_add(1, Ordering::Relaxed);
-            return found;
+            return record;
         }
 
         match self.parse_and_pin(&way, file, &version, parse) {
-            Ok(found) => {
+            Ok(record) => {
                 self.tally.parsed.fetch_add(1, Ordering::Relaxed);
-                Arc::new(Found { version: Some(version), ..found })
+                Arc::new(Record { version: Some(version), ..record })
             }
             Err(reason) => {
                 let origin = way.origin(&self.site.origin);
-                Arc::new(Found::refused(self.site.format.kind(), &name(), origin, reason))
+                Arc::new(Record::refused(self.site.format.kind(), &name(), origin, reason))
             }
         }
     }
@@ -171,8 +171,8 @@ impl<'a> Visit<'a> {
         way: &Way,
         mut file: File<'a>,
         version: &Version,
-        parse: impl FnOnce(&Way, u64, OpenFile<'a>) -> Result<Found, Diagnostic>,
-    ) -> Result<Found, Diagnostic> {
+        parse: impl FnOnce(&Way, u64, OpenFile<'a>) -> Result<Record, Diagnostic>,
+    ) -> Result<Record, Diagnostic> {
         let (size, opened) = (version.file.size(), file.open(way)?);
         // A bundle is a third party's, even among the owner's skills.
         let is_third_partys = self.site.origin.is_third_party() || version.bundle.is_some();
@@ -180,9 +180,9 @@ impl<'a> Visit<'a> {
             return parse(way, size, opened);
         }
         let bytes = read_at_most(SKILL_FILE_BYTES + 1, size, opened, way)?;
-        let mut found = parse(way, size, Box::new(Cursor::new(bytes.clone())))?;
-        pin::attach(self.fs, &mut found, Some(&bytes));
-        Ok(found)
+        let mut record = parse(way, size, Box::new(Cursor::new(bytes.clone())))?;
+        pin::attach(self.fs, &mut record, Some(&bytes));
+        Ok(record)
     }
 }
 

@@ -4,7 +4,7 @@ use chimera_model::{
     Agent, Diagnostic, Header, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value,
 };
 
-use crate::catalog::found::{Found, Item};
+use crate::catalog::record::{Item, Record};
 
 /// What a value costs besides its text: its place in a list that may be half empty, and an allocation.
 const OVERHEAD: usize = 96;
@@ -123,7 +123,7 @@ impl Weigh for Agent {
     }
 }
 
-impl Weigh for Found {
+impl Weigh for Record {
     fn weight(&self) -> usize {
         const FIXED: usize = 1024;
         let held = match &self.item {

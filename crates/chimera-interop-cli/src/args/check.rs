@@ -1,6 +1,6 @@
 //! The options of `check`.
 
-use chimera_interop::discovery::Exclusion;
+use chimera_interop::audit::Exclusion;
 use chimera_interop::model::text;
 use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf};
 use clap::{Args, ValueEnum};

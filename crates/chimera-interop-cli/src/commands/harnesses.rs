@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
 use anstyle::Style;
-use chimera_interop::discovery::HindranceKind;
+use chimera_interop::audit::HindranceKind;
 use chimera_interop::view::{HarnessEntry, HarnessTable, Sighting};
 use chimera_interop::{Harness, Kind, Scope, Utf8Path};
 

@@ -13,8 +13,7 @@ use crate::words::count;
 use crate::{App, Failure};
 
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
-    let mut why =
-        Why::new(name, &app.interop.scan()).with_harnesses(&app.interop.compare_harnesses());
+    let mut why = app.interop.why(name);
     for candidate in &mut why.candidates {
         // These reasons name the config file, which even JSON spells as the owner would.
         if matches!(candidate.outcome, Outcome::Loaded | Outcome::Disabled) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use chimera_interop::fs::{Entries, FileKind, Metadata, OpenFile};
 use chimera_interop::{
-    Cache, Call, Code, Decision, Environment, FileSystem, Interop, InteropBuilder, MemoryFs, Offer,
-    Root, Strictness, Utf8Path, Vocabulary,
+    Cache, Call, CheckOptions, Code, Decision, Environment, FileSystem, Interop, InteropBuilder,
+    MemoryFs, Offer, Root, Utf8Path, Vocabulary,
 };
 
 const SKILL: &str = "---\ndescription: d\n---\nBody";
@@ -59,7 +59,7 @@ fn settings_plugins_checks_and_path_scopes_use_it_too() {
     let read = |path| run.authorize(&Call::new("Read").with_path(path));
     assert_eq!(read("src/a.rs"), Decision::Allow);
     assert!(matches!(read("src/out/.chimera/config.toml"), Decision::Deny(_)));
-    let report = interop.check_paths(["/kit"], Strictness::Lenient);
+    let report = interop.check_with(&CheckOptions::new().with_paths(["/kit"]));
     assert_eq!(report.checked(chimera_interop::Kind::Agent), 1);
 }
 

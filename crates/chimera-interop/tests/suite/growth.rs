@@ -1,11 +1,12 @@
 //! Small inputs that must not multiply the work or the memory of a scan.
 
-use crate::common::Machine;
-use chimera_interop::discovery::CheckReport;
+use chimera_interop::audit::CheckReport;
 use chimera_interop::frontmatter::{Parsed, parse_agent};
 use chimera_interop::{
     Agent, Cache, CheckOptions, Code, Dialect, Kind, Origin, Scope, Source, Sources,
 };
+
+use crate::common::Machine;
 
 #[cfg(unix)]
 #[test]

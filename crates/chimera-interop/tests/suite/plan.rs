@@ -1,12 +1,13 @@
 //! Plans that a host edits or replaces.
 
-use crate::common::Machine;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::frontmatter::parse_skill;
 use chimera_interop::{
     Catalog, Code, Dialect, Form, Harness, Key, Kind, Origin, Plan, Root, Scope, SettingValue,
     Source, Strictness,
 };
+
+use crate::common::Machine;
 
 fn skill(machine: &Machine, dir: &str) {
     machine.define(&format!("{dir}/SKILL.md"), "description: d", "");
@@ -184,7 +185,7 @@ fn check_ranks_folders_as_a_scan_does() {
         .builder()
         .argument(Key::Harnesses, SettingValue::from_iter(["cursor", "gemini"]))
         .build();
-    let report = interop.check_paths(["."], Strictness::Lenient);
+    let report = interop.check_with(&chimera_interop::CheckOptions::new().with_paths(["."]));
     assert_eq!(codes(&interop.scan()), [Code::Shadowed]);
     assert_eq!(report.diagnostics(), interop.scan().diagnostics());
 }

@@ -12,35 +12,29 @@
 //! ```
 
 mod agents;
-mod check;
-mod harnesses;
 
 mod resource;
-mod review;
+
 mod section;
-mod selection;
+
 mod settings;
 mod skills;
 mod sources;
-mod summary;
+
 mod taint;
 mod unapproved;
 mod verdict;
 mod why;
 
 pub use agents::{AgentDetail, AgentEntry, AgentList, Memory, Model, RemovedTool};
-pub use check::{Check, Checked};
+#[cfg(feature = "audit")]
+pub use chimera_audit::view::*;
 pub use chimera_model::{Cause, Refusal};
-pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
 pub use resource::ResourceFile;
-pub use review::{
-    ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
-};
 pub use section::PromptSection;
 pub use settings::{SettingDetail, SettingEntry, SettingList};
 pub use skills::{SkillDetail, SkillEntry, SkillList, SkillMatches, SkillTokens};
 pub use sources::{Overview, SourceEntry};
-pub use summary::SourceSummary;
 pub use taint::TaintList;
 pub use unapproved::UnapprovedEntry;
 pub use verdict::Verdict;

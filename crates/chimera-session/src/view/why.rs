@@ -1,10 +1,9 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Key, Layer, Settings};
-use chimera_discovery::{Candidate, Catalog, Comparison, Outcome, PlaceState};
+use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
 use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill, Source};
 use serde::{Serialize, Serializer};
 
-use super::harnesses::HarnessTable;
 use super::sources::{Overview, SourceEntry};
 
 /// Each file that bears a name, and what became of it: `why`.
@@ -17,13 +16,12 @@ pub struct Why {
     pub near: Vec<Name>,
     /// On a miss, every source, on or off.
     pub sources: Vec<SourceEntry>,
-    /// What each harness makes of the skills that bear the name, if that was asked.
-    pub harnesses: Option<HarnessTable>,
+    /// What each harness makes of the skills that bear the name, if it is from `Interop::why`.
+    #[cfg(feature = "audit")]
+    pub harnesses: Option<chimera_audit::view::HarnessTable>,
     /// The candidates' problems, and then each limit that left files unread. On a miss, every
     /// problem of the scan.
     pub diagnostics: Vec<Diagnostic>,
-    #[serde(skip)]
-    name: Name,
 }
 
 impl Why {
@@ -45,14 +43,14 @@ impl Why {
             let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
             (Vec::new(), Vec::new(), own.chain(limits).cloned().collect())
         };
-        Why { candidates, near, sources, harnesses: None, diagnostics, name: wanted }
-    }
-
-    /// Adds what `comparison` says of the name.
-    #[must_use]
-    pub fn with_harnesses(self, comparison: &Comparison) -> Why {
-        let harnesses = HarnessTable::of(comparison, |skill| skill.bears(&self.name));
-        Why { harnesses: Some(harnesses), ..self }
+        Why {
+            candidates,
+            near,
+            sources,
+            #[cfg(feature = "audit")]
+            harnesses: None,
+            diagnostics,
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use chimera_config::Settings;
 use chimera_fs::{FileKind, is_clutter, list};
 
-use super::json::{Reader, owners};
+use super::json::{PluginFiles, owners};
 use super::manifest::{Contents, Install};
 use crate::files::layout::Layout;
 use crate::skill::bundle;
@@ -15,38 +15,38 @@ const RECORD: &str = "plugin.record.json";
 pub(super) fn active(
     layout: &Layout<'_>,
     settings: &Settings,
-    reader: &mut Reader<'_>,
+    files: &mut PluginFiles<'_>,
 ) -> Vec<Contents> {
     let data =
         settings.data_dir().map(Into::into).or_else(|| layout.environment.host_dir(layout.host));
     let Some(data) = data.filter(|_| layout.host.is_chimera()) else { return Vec::new() };
     let dir = &data.join("plugins");
-    reader.consulted.push(dir.to_owned());
-    if reader.fs.is_missing(dir) {
+    files.consulted.push(dir.to_owned());
+    if files.fs.is_missing(dir) {
         return Vec::new();
     }
     let mut found =
-        list(reader.fs, dir, 1, |_, name, kind| kind != FileKind::File && !is_clutter(name));
-    reader.diagnostics.append(&mut found.diagnostics);
+        list(files.fs, dir, 1, |_, name, kind| kind != FileKind::File && !is_clutter(name));
+    files.diagnostics.append(&mut found.diagnostics);
     found
         .entries
         .iter()
-        .filter_map(|(name, _)| read(&dir.join(name), name.as_str(), reader))
+        .filter_map(|(name, _)| read(&dir.join(name), name.as_str(), files))
         .collect()
 }
 
-fn read(dir: &Utf8Path, name: &str, reader: &mut Reader<'_>) -> Option<Contents> {
+fn read(dir: &Utf8Path, name: &str, files: &mut PluginFiles<'_>) -> Option<Contents> {
     let path = dir.join(RECORD);
     if bundle::is_half_installed(dir) {
         return None;
-    } else if reader.fs.is_missing(&path) {
-        reader.keep_off(name, format!("there is no {path}"));
+    } else if files.fs.is_missing(&path) {
+        files.keep_off(name, format!("there is no {path}"));
         return None;
     }
-    let record = reader.object(&path, &owners(), "the plugin is off")?;
+    let record = files.object(&path, &owners(), "the plugin is off")?;
     if let Some(why) = bundle::why_off(&record) {
-        reader.keep_off(name, format!("{why} in {path}; run `chimera plugin enable {name}`"));
+        files.keep_off(name, format!("{why} in {path}; run `chimera plugin enable {name}`"));
         return None;
     }
-    reader.plugin(&dir.join("tree"), &Install::new(name))
+    files.plugin(&dir.join("tree"), &Install::new(name))
 }

@@ -5,16 +5,16 @@ use std::sync::Arc;
 use chimera_model::{Harness, Origin, Plugin};
 use serde_json::Value;
 
-use super::json::{Object, Reader};
+use super::json::{Object, PluginFiles};
 use super::manifest::{Contents, MOST_PATHS};
 use crate::site::{Declared, Format, Site};
 
 const KEY: &str = "commands";
 const FORMAT: Format = Format::Commands(Harness::Claude);
 
-impl Reader<'_> {
+impl PluginFiles<'_> {
     /// Where a plugin's commands are. Nothing looks at their paths before this does.
-    pub(crate) fn command_sites(&mut self, contents: &Contents) -> Vec<Site> {
+    pub(super) fn command_sites(&mut self, contents: &Contents) -> Vec<Site> {
         let Contents { plugin, commands, .. } = contents;
         let sites = commands.iter().flat_map(|listed| match listed {
             Some(Value::Object(entries)) => self.named(entries, plugin),

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, Origin};
 use serde_json::{Value, json};
 
-use super::json::{Reader, owners};
+use super::json::{PluginFiles, owners};
 use crate::files::document;
 use crate::files::layout::Layout;
 
@@ -35,7 +35,7 @@ impl Enabled {
     /// Gives `None` if a file cannot be read, since it might switch any plugin off.
     pub(super) fn read(
         layout @ Layout { environment, .. }: &Layout<'_>,
-        reader: &mut Reader<'_>,
+        files: &mut PluginFiles<'_>,
     ) -> Option<Enabled> {
         let owner = environment.expand("~/.claude/settings.json");
         let in_project =
@@ -47,11 +47,11 @@ impl Enabled {
         let managed = layout.managed_settings();
 
         let in_repository = |path: &Utf8Path| layout.repository_origin(path);
-        let owner = reader.switches(owner, |_| owners(), Merge::LastWins);
-        let shared = reader.switches(shared, in_repository, Merge::LastWins);
+        let owner = files.switches(owner, |_| owners(), Merge::LastWins);
+        let shared = files.switches(shared, in_repository, Merge::LastWins);
         // The owner's own choice is in the root's file, and a subfolder's may have been committed.
-        let local = reader.switches(local.flatten(), in_repository, Merge::OffWins);
-        let managed = reader.switches(managed, |_| owners(), Merge::LastWins);
+        let local = files.switches(local.flatten(), in_repository, Merge::OffWins);
+        let managed = files.switches(managed, |_| owners(), Merge::LastWins);
         let repository = shared?.into_iter().chain(local?).collect();
         Some(Enabled { owner: owner?, repository, managed: managed? })
     }
@@ -95,16 +95,16 @@ pub(super) fn why_off(id: &str, file: &Utf8Path) -> String {
     format!("`enabledPlugins` in {file} switches `{id}` off")
 }
 
-impl Reader<'_> {
-    /// Merges `files`, lowest first.
+impl PluginFiles<'_> {
+    /// Merges the files at `paths`, lowest first.
     fn switches(
         &mut self,
-        files: impl IntoIterator<Item = Utf8PathBuf>,
+        paths: impl IntoIterator<Item = Utf8PathBuf>,
         origin: impl Fn(&Utf8Path) -> Origin,
         merge: Merge,
     ) -> Option<Switches> {
         let mut switches = Switches::new();
-        for path in files {
+        for path in paths {
             let settings = match document::read(self.fs, &path, &origin(&path), &mut self.consulted)
             {
                 Ok(settings) => json!(settings),

@@ -8,74 +8,71 @@ use camino::{Utf8Path, Utf8PathBuf};
 use serde_json::Value;
 
 use super::enabled::{Enabled, why_off};
-use super::json::{Object, Reader, owners};
+use super::json::{Object, PluginFiles, owners};
 use super::manifest::{Contents, Install};
 use super::moved;
 use crate::files::layout::Layout;
 
 /// One installation that applies here.
-struct Record {
+struct Installation {
     dir: Utf8PathBuf,
     /// The project level that it was installed for, nearest first; `None` for all projects.
     level: Option<usize>,
 }
 
 /// The installed plugins that are switched on, in the order of their ids.
-pub(super) fn active(layout: &Layout<'_>, reader: &mut Reader<'_>) -> Vec<Contents> {
+pub(super) fn active(layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Vec<Contents> {
     let Some(home) = layout.environment.expand("~/.claude/plugins") else { return Vec::new() };
     let path = home.join("installed_plugins.json");
     let outcome = "no installed plugin is loaded";
-    let plugins = match reader
-        .object(&path, &owners(), outcome)
-        .and_then(|mut file| file.remove("plugins"))
-    {
-        Some(Value::Object(plugins)) => Some(plugins),
-        Some(_) => reader.invalid(&path, "`plugins` is not an object", outcome),
-        None => None,
-    };
+    let plugins =
+        match files.object(&path, &owners(), outcome).and_then(|mut file| file.remove("plugins")) {
+            Some(Value::Object(plugins)) => Some(plugins),
+            Some(_) => files.invalid(&path, "`plugins` is not an object", outcome),
+            None => None,
+        };
     let Some(plugins) = plugins.filter(|plugins| !plugins.is_empty()) else { return Vec::new() };
-    let Some(enabled) = Enabled::read(layout, reader) else {
-        reader.reserved_prefixes.extend(plugins.keys().map(|id| split_id(id).0.into()));
+    let Some(enabled) = Enabled::read(layout, files) else {
+        files.reserved_prefixes.extend(plugins.keys().map(|id| split_id(id).0.into()));
         return Vec::new();
     };
 
-    let mut marketplaces =
-        Marketplaces { layout, home: &home, known: None, files: BTreeMap::new() };
+    let mut marketplaces = Marketplaces { layout, home: &home, known: None, read: BTreeMap::new() };
     let (mut active, mut ids) = (Vec::new(), Vec::new());
     for (id, records) in plugins.iter().collect::<BTreeMap<_, _>>() {
         // Version 1 has one record for each plugin, and version 2 a list.
         let records = records.as_array().map_or(std::slice::from_ref(records), Vec::as_slice);
         let applicable = records.iter().filter_map(|record| {
             read_record(record, layout).unwrap_or_else(|cause| {
-                reader.invalid(&path, &format!("a record of `{id}` {cause}"), "it is skipped")
+                files.invalid(&path, &format!("a record of `{id}` {cause}"), "it is skipped")
             })
         });
         let record = applicable.min_by_key(|record| record.level.unwrap_or(usize::MAX));
         let (name, marketplace) = split_id(id);
         let Some(record) = record else {
-            reader.keep_off(name, format!("install `{id}` for this project in Claude Code"));
+            files.keep_off(name, format!("install `{id}` for this project in Claude Code"));
             continue;
         };
         let switched = enabled.get(id, record.level.is_some());
         if let Some((false, file)) = switched {
-            reader.keep_off(name, why_off(id, file));
+            files.keep_off(name, why_off(id, file));
             if enabled.is_off_in_repository(id) {
-                reader.reserved_prefixes.push(name.into());
+                files.reserved_prefixes.push(name.into());
             }
             continue;
         }
         let install = Install {
             name,
-            entry: marketplaces.entry(marketplace, name, &record.dir, reader),
+            entry: marketplaces.entry(marketplace, name, &record.dir, files),
             data_dir: data_dir(id, layout),
             switched_on: switched.is_some(),
         };
-        if let Some(contents) = reader.plugin(&record.dir, &install) {
+        if let Some(contents) = files.plugin(&record.dir, &install) {
             active.push(contents);
             ids.push(id.as_str());
         }
     }
-    reader.diagnostics.extend(enabled.unheeded(&ids));
+    files.diagnostics.extend(enabled.unheeded(&ids));
     active
 }
 
@@ -91,7 +88,7 @@ pub(super) fn data_dir(id: &str, layout: &Layout<'_>) -> Option<Utf8PathBuf> {
 }
 
 /// Gives `None` for a record of another project.
-fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Record>, &'static str> {
+fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Installation>, &'static str> {
     let path = |key: &str| moved::folder(record[key].as_str()?, layout);
     let level = match record.get("scope").map(Value::as_str) {
         None | Some(Some("user" | "managed")) => None,
@@ -108,7 +105,10 @@ fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Record>, &'
         }
         Some(_) => return Err("has an unknown `scope`"),
     };
-    Ok(Some(Record { dir: path("installPath").ok_or("has no absolute `installPath`")?, level }))
+    Ok(Some(Installation {
+        dir: path("installPath").ok_or("has no absolute `installPath`")?,
+        level,
+    }))
 }
 
 /// Marketplace files, each read once.
@@ -116,7 +116,7 @@ struct Marketplaces<'a> {
     layout: &'a Layout<'a>,
     home: &'a Utf8Path,
     known: Option<Object>,
-    files: BTreeMap<Utf8PathBuf, Object>,
+    read: BTreeMap<Utf8PathBuf, Object>,
 }
 
 impl Marketplaces<'_> {
@@ -126,11 +126,11 @@ impl Marketplaces<'_> {
         marketplace: &str,
         name: &str,
         install_dir: &Utf8Path,
-        reader: &mut Reader<'_>,
+        files: &mut PluginFiles<'_>,
     ) -> Object {
         let known = self.known.get_or_insert_with(|| {
             let path = self.home.join("known_marketplaces.json");
-            reader
+            files
                 .object(&path, &owners(), "marketplaces are looked for in their usual folder")
                 .unwrap_or_default()
         });
@@ -143,9 +143,9 @@ impl Marketplaces<'_> {
             .into_iter()
             .chain([self.home.join("marketplaces").join(marketplace), install_dir.to_owned()]);
         for dir in dirs {
-            let file = self.files.entry(dir).or_insert_with_key(|dir| {
-                let path = dir.join(super::manifest::MARKETPLACE);
-                reader
+            let file = self.read.entry(dir).or_insert_with_key(|dir| {
+                let path = dir.join(PluginFiles::MARKETPLACE);
+                files
                     .object(&path, &owners(), "its plugins load from their own manifests alone")
                     .unwrap_or_default()
             });

@@ -11,25 +11,29 @@ use serde_json::{Map, Value};
 
 use crate::files::document;
 
-pub(crate) type Object = Map<String, Value>;
+pub(super) type Object = Map<String, Value>;
 
 /// Locating a problem searches the file, so those after this many get no line.
 const MOST_LOCATED: usize = 200;
 
 /// A JSON object, with the text that it was read from.
-pub(crate) struct JsonFile {
-    pub(crate) path: Utf8PathBuf,
-    pub(crate) object: Object,
+#[derive(Debug)]
+pub struct JsonFile {
+    /// Where it is.
+    pub path: Utf8PathBuf,
+    /// What it holds.
+    pub object: Object,
     text: String,
 }
 
 impl JsonFile {
-    pub(crate) fn is_blank(&self) -> bool {
+    /// Whether it has no text at all.
+    pub fn is_blank(&self) -> bool {
         self.text.trim().is_empty()
     }
 
     /// Puts each problem at its JSON pointer or, if nothing is there, at the nearest value above.
-    pub(crate) fn place(
+    pub fn place(
         &self,
         problems: impl IntoIterator<Item = (String, Diagnostic)>,
     ) -> Vec<Diagnostic> {
@@ -55,14 +59,16 @@ impl JsonFile {
 }
 
 /// The origin of files in the owner's Claude folder, whose links may lead anywhere.
-pub(crate) fn owners() -> Origin {
+pub(super) fn owners() -> Origin {
     Origin::new(Scope::User, Source::native("~/.claude"))
 }
 
 /// Reads the files that describe plugins, and keeps what it has to report.
-pub(crate) struct Reader<'a> {
+#[derive(Debug)]
+pub struct PluginFiles<'a> {
     pub(super) fs: &'a dyn FileSystem,
-    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The problems so far.
+    pub diagnostics: Vec<Diagnostic>,
     /// Every file that was looked for.
     pub(super) consulted: Vec<Utf8PathBuf>,
     /// The name of each plugin that is known but not active, and why it is not.
@@ -71,10 +77,11 @@ pub(crate) struct Reader<'a> {
     pub(super) reserved_prefixes: Vec<Name>,
 }
 
-impl<'a> Reader<'a> {
-    pub(crate) fn new(fs: &'a dyn FileSystem) -> Reader<'a> {
+impl<'a> PluginFiles<'a> {
+    /// Has read nothing yet.
+    pub fn new(fs: &'a dyn FileSystem) -> PluginFiles<'a> {
         let (diagnostics, consulted, inactive, reserved_prefixes) = Default::default();
-        Reader { fs, diagnostics, consulted, inactive, reserved_prefixes }
+        PluginFiles { fs, diagnostics, consulted, inactive, reserved_prefixes }
     }
 
     pub(super) fn keep_off(&mut self, name: &str, why: impl Into<String>) {
@@ -83,12 +90,7 @@ impl<'a> Reader<'a> {
 
     /// Reads a JSON object; a missing file is an empty one. A bad file is
     /// reported with `outcome`, which says what that leads to, and gives `None`.
-    pub(crate) fn object(
-        &mut self,
-        path: &Utf8Path,
-        origin: &Origin,
-        outcome: &str,
-    ) -> Option<Object> {
+    pub fn object(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<Object> {
         self.consulted.push(path.to_owned());
         if links::is_missing(self.fs, path, origin) {
             return Some(Object::new());
@@ -97,12 +99,7 @@ impl<'a> Reader<'a> {
     }
 
     /// As [`object`](Self::object), but it keeps the text, and a missing file gives `None`.
-    pub(crate) fn file(
-        &mut self,
-        path: &Utf8Path,
-        origin: &Origin,
-        outcome: &str,
-    ) -> Option<JsonFile> {
+    pub fn file(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<JsonFile> {
         if links::is_missing(self.fs, path, origin) {
             None
         } else {
@@ -137,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reports a bad file, and gives `None`.
-    pub(crate) fn invalid<T>(&mut self, path: &Utf8Path, cause: &str, outcome: &str) -> Option<T> {
+    pub fn invalid<T>(&mut self, path: &Utf8Path, cause: &str, outcome: &str) -> Option<T> {
         self.diagnostics.push(problem(path, cause, outcome));
         None
     }

@@ -3,26 +3,23 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, join_plainly, links};
-use chimera_model::{Code, Diagnostic, Handle, Origin, Plugin, Scope, Source};
+use chimera_model::{
+    Code, Diagnostic, Handle, Origin, Plugin, SKILL_FILE, Scope, Source, is_skill_file,
+};
 use serde_json::Value;
 
-use super::json::{Object, Reader};
+use super::json::{Object, PluginFiles};
 use crate::site::{Format, Site};
-use crate::skill::{SKILL_FILE, is_skill_file};
 
-pub(crate) const MANIFEST: &str = ".claude-plugin/plugin.json";
-pub(crate) const MARKETPLACE: &str = ".claude-plugin/marketplace.json";
-/// The manifest's keys that may name JSON files, each with the file that is read in any case.
-pub(crate) const JSON_PARTS: [(&str, &str); 3] =
-    [("hooks", "hooks/hooks.json"), ("mcpServers", ".mcp.json"), ("lspServers", ".lsp.json")];
+pub(super) const MANIFEST: &str = PluginFiles::MANIFEST;
 const LEFT_OUT: &str = "the plugin is left out";
 /// Each path is a root with limits of its own, so their number needs one too.
 pub(super) const MOST_PATHS: usize = 1000;
 
 /// One plugin, and where its definitions are.
-pub(crate) struct Contents {
-    pub(crate) plugin: Plugin,
-    pub(crate) sites: Vec<Site>,
+pub(super) struct Contents {
+    pub(super) plugin: Plugin,
+    pub(super) sites: Vec<Site>,
     /// The values of `commands` that are [`applying`], which only a scan for commands follows.
     pub(super) commands: Vec<Option<Value>>,
 }
@@ -58,14 +55,29 @@ fn applying(key: &str, manifest: Option<&Object>, entry: &Object) -> Vec<Option<
     manifest.map(own).into_iter().chain(from_entry.map(Some)).collect()
 }
 
-impl Reader<'_> {
+impl PluginFiles<'_> {
+    /// A plugin's manifest, from its folder.
+    pub const MANIFEST: &'static str = ".claude-plugin/plugin.json";
+
+    /// A marketplace's list of plugins, from its folder.
+    pub const MARKETPLACE: &'static str = ".claude-plugin/marketplace.json";
+
+    /// The manifest's keys that may name JSON files, each with the file that is read in any case.
+    pub const JSON_PARTS: [(&'static str, &'static str); 3] =
+        [("hooks", "hooks/hooks.json"), ("mcpServers", ".mcp.json"), ("lspServers", ".lsp.json")];
+
+    /// The plugin in `dir`, unless it cannot be loaded.
+    pub fn plugin_in(&mut self, dir: &Utf8Path) -> Option<Plugin> {
+        Some(self.passed(dir)?.plugin)
+    }
+
     /// Reads a plugin that is given as a folder.
-    pub(crate) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
+    pub(super) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
         self.plugin(dir, &Install::new(dir.file_name().unwrap_or_default()))
     }
 
     /// Where the plugin in `dir` has its skills, agents and commands, given its marketplace's `entry`.
-    pub(crate) fn all_sites(&mut self, dir: &Utf8Path, entry: Object) -> Vec<Site> {
+    pub fn all_sites(&mut self, dir: &Utf8Path, entry: Object) -> Vec<Site> {
         let name = entry.get("name").and_then(Value::as_str).or(dir.file_name());
         let name = &name.unwrap_or_default().to_owned();
         let contents = self.plugin(dir, &Install { entry, ..Install::new(name) });
@@ -187,7 +199,7 @@ impl Reader<'_> {
     /// The paths in `value`, which is that of `key`, that exist and stay inside `dir`.
     ///
     /// Where a key holds other things too, `is_path` picks the paths.
-    pub(crate) fn paths(
+    pub fn paths(
         &mut self,
         value: &Value,
         key: &str,
@@ -230,7 +242,7 @@ impl Reader<'_> {
         }
         if !problems.is_empty() {
             // The key may be the marketplace entry's, and then the manifest has no line for it.
-            let file = Reader::new(self.fs).file(&dir.join(MANIFEST), &origin, LEFT_OUT);
+            let file = PluginFiles::new(self.fs).file(&dir.join(MANIFEST), &origin, LEFT_OUT);
             match file.filter(|file| file.object.get(key) == Some(value)) {
                 Some(file) => self.diagnostics.extend(file.place(problems)),
                 None => self.diagnostics.extend(

@@ -5,7 +5,7 @@ mod commands;
 mod enabled;
 mod installed;
 pub(crate) mod json;
-pub(crate) mod manifest;
+mod manifest;
 mod moved;
 mod skills_dir;
 
@@ -15,8 +15,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_model::{Code, Diagnostic, Handle, Origin, Scope, Source};
 
-use self::json::Reader;
-use self::manifest::{Contents, MARKETPLACE};
+use self::json::PluginFiles;
+use self::manifest::Contents;
 use self::skills_dir::SkillsDirPlugins;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::{Place, PlaceState};
@@ -26,7 +26,7 @@ use crate::site::{Part, Site};
 /// The plugins of one scan.
 pub(super) struct Plugins<'a> {
     layout: &'a Layout<'a>,
-    reader: Reader<'a>,
+    files: PluginFiles<'a>,
     /// Read the first time that they are asked for.
     installed: Option<Vec<Contents>>,
     among_skills: SkillsDirPlugins,
@@ -37,9 +37,9 @@ pub(super) struct Plugins<'a> {
 impl<'a> Plugins<'a> {
     /// Also looks for plugins in `roots`, which are Claude Code's skills folders.
     pub(super) fn new(layout: &'a Layout<'a>, roots: &[Site], are_on: bool) -> Plugins<'a> {
-        let mut reader = Reader::new(layout.fs);
-        let among_skills = skills_dir::find(roots, are_on, layout, &mut reader);
-        Plugins { layout, reader, installed: None, among_skills, holders: HashMap::new() }
+        let mut files = PluginFiles::new(layout.fs);
+        let among_skills = skills_dir::find(roots, are_on, layout, &mut files);
+        Plugins { layout, files, installed: None, among_skills, holders: HashMap::new() }
     }
 
     /// The real folders in those roots that are no ordinary skills.
@@ -49,13 +49,15 @@ impl<'a> Plugins<'a> {
 
     /// Where the plugin in `dir` has `part`.
     pub(super) fn passed(&mut self, dir: &Utf8Path, part: Part) -> Vec<Site> {
-        let Some(contents) = self.reader.passed(dir) else { return Vec::new() };
+        let Some(contents) = self.files.passed(dir) else { return Vec::new() };
         let has = |path: &Utf8Path| self.layout.fs.metadata(path).is_ok();
-        if has(&dir.join(MARKETPLACE)) && !contents.sites.iter().any(|site| has(&site.dir)) {
+        if has(&dir.join(PluginFiles::MARKETPLACE))
+            && !contents.sites.iter().any(|site| has(&site.dir))
+        {
             let problem = "this folder is a marketplace, with no skills or agents of its own";
             let warning = Diagnostic::new(Code::PluginMissing, problem).with_path(dir);
             let remedy = "pass the folder of a plugin that it lists";
-            self.reader.diagnostics.push(warning.with_remedy(remedy));
+            self.files.diagnostics.push(warning.with_remedy(remedy));
         }
         self.sites(&contents, part)
     }
@@ -64,8 +66,8 @@ impl<'a> Plugins<'a> {
     pub(super) fn installed(&mut self, part: Part, settings: &Settings) -> (Vec<Site>, Vec<Place>) {
         let all = self.installed.take();
         let all = all.unwrap_or_else(|| {
-            let mut all = chimera::active(self.layout, settings, &mut self.reader);
-            all.extend(installed::active(self.layout, &mut self.reader));
+            let mut all = chimera::active(self.layout, settings, &mut self.files);
+            all.extend(installed::active(self.layout, &mut self.files));
             // Those among skills come last, so that a repository cannot take an installed one's name.
             all.append(&mut self.among_skills.active);
             all
@@ -74,7 +76,7 @@ impl<'a> Plugins<'a> {
         self.installed = Some(all);
         // A plugin that is off has been listed with the skills, so its commands need no line.
         let inactive =
-            self.reader.inactive.iter().filter(|_| part != Part::Commands).map(|(name, why)| {
+            self.files.inactive.iter().filter(|_| part != Part::Commands).map(|(name, why)| {
                 let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
                 part.place(origin, PlaceState::Inactive(why.clone()))
             });
@@ -83,9 +85,9 @@ impl<'a> Plugins<'a> {
 
     /// Hands over what has been met so far.
     pub(super) fn report(&mut self, findings: &mut Findings) {
-        findings.diagnostics.append(&mut self.reader.diagnostics);
-        findings.consulted.append(&mut self.reader.consulted);
-        findings.reserved_prefixes.append(&mut self.reader.reserved_prefixes);
+        findings.diagnostics.append(&mut self.files.diagnostics);
+        findings.consulted.append(&mut self.files.consulted);
+        findings.reserved_prefixes.append(&mut self.files.reserved_prefixes);
     }
 
     /// Where a plugin has `part`, which is nowhere if an earlier plugin has its name.
@@ -95,7 +97,7 @@ impl<'a> Plugins<'a> {
         let Some(first) = self.holders.get(&key) else {
             self.holders.insert(key, plugin.dir().to_owned());
             return match part {
-                Part::Commands => self.reader.command_sites(contents),
+                Part::Commands => self.files.command_sites(contents),
                 _ => sites.iter().filter(|site| site.format.part() == part).cloned().collect(),
             };
         };
@@ -105,7 +107,7 @@ impl<'a> Plugins<'a> {
                 plugin.name()
             );
             let clash = Diagnostic::new(Code::PluginNameClash, problem);
-            self.reader.diagnostics.push(clash.with_path(plugin.dir()));
+            self.files.diagnostics.push(clash.with_path(plugin.dir()));
         }
         Vec::new()
     }

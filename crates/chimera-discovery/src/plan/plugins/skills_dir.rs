@@ -7,7 +7,7 @@ use chimera_fs::{FileKind, child, is_clutter, links, list};
 use chimera_model::Origin;
 
 use super::enabled::{Enabled, SKILLS_DIR, why_off};
-use super::json::Reader;
+use super::json::PluginFiles;
 use super::manifest::{Contents, Install, MANIFEST};
 use crate::files::layout::Layout;
 use crate::site::{Format, Site};
@@ -27,11 +27,12 @@ pub(super) fn find(
     roots: &[Site],
     plugins_are_on: bool,
     layout: &Layout<'_>,
-    reader: &mut Reader<'_>,
+    files: &mut PluginFiles<'_>,
 ) -> SkillsDirPlugins {
     let mut found = SkillsDirPlugins::default();
     let switches_one_off = || {
-        Enabled::read(layout, &mut Reader::new(layout.fs)).is_some_and(|it| it.has_off(SKILLS_DIR))
+        Enabled::read(layout, &mut PluginFiles::new(layout.fs))
+            .is_some_and(|it| it.has_off(SKILLS_DIR))
     };
     if roots.is_empty() || !(plugins_are_on || switches_one_off()) {
         return found;
@@ -40,24 +41,24 @@ pub(super) fn find(
     if folders.is_empty() {
         return found;
     }
-    let Some(enabled) = Enabled::read(layout, reader) else {
+    let Some(enabled) = Enabled::read(layout, files) else {
         found.folders.extend(folders.into_iter().map(|(_, dir)| dir));
         return found;
     };
     for (folder, dir) in folders {
-        let named = Reader::new(layout.fs).passed(&dir).map(|it| it.plugin.name().to_string());
+        let named = PluginFiles::new(layout.fs).passed(&dir).map(|it| it.plugin.name().to_string());
         let name = named.as_deref().unwrap_or(&folder);
         let id = |name: &str| format!("{name}{SKILLS_DIR}");
         let switches = [name, &folder].map(|name| enabled.get(&id(name), false));
         if let Some((_, file)) = switches.iter().flatten().find(|(on, _)| !on) {
-            reader.keep_off(name, why_off(&id(name), file));
+            files.keep_off(name, why_off(&id(name), file));
         } else if plugins_are_on {
             let install = Install {
                 data_dir: super::installed::data_dir(&id(name), layout),
                 switched_on: switches.iter().any(Option::is_some),
                 ..Install::new(name)
             };
-            found.active.extend(reader.plugin(&dir, &install).map(with_all_skills));
+            found.active.extend(files.plugin(&dir, &install).map(with_all_skills));
         } else {
             continue;
         }

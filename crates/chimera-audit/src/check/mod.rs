@@ -1,0 +1,173 @@
+//! Every problem in some files, in one run.
+//!
+//! A scan, or a survey of the given paths, finds the files. A [`Check`] gathers what loading them
+//! says and what each `file` shows when it is read whole, and ends as a `report`. The other modules
+//! are lints.
+
+mod chimera;
+mod file;
+mod harnesses;
+mod models;
+mod options;
+mod own_files;
+mod pointing;
+mod preloads;
+mod report;
+mod rules;
+
+use std::collections::{HashMap, HashSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::Settings;
+use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner};
+use chimera_discovery::{Catalog, Outcome, Root};
+use chimera_fs::{FileKind, join_plainly, parallel};
+use chimera_model::{Code, Diagnostic, Kind, Origin, Review};
+
+pub use self::options::CheckOptions;
+pub use self::report::CheckReport;
+use crate::audit::{Audit, with_all_agents, with_review};
+use crate::survey::{Excluded, Survey};
+
+impl Audit<'_> {
+    /// Every problem that `options` ask for.
+    pub fn check(&self, options: &CheckOptions) -> CheckReport {
+        // A check is for the owner's eyes, and has to quote what is not approved yet.
+        let settings = &with_review(&self.config.load(), Review::Off);
+        let scanner = &Scanner::new(self.discovery);
+        let layout = scanner.layout();
+        // A plugin's files are reported with their links resolved.
+        let given = options.paths.iter().flatten().map(|path| join_plainly(&layout.project, path));
+        let tops: Vec<_> =
+            given.flat_map(|top| layout.fs.resolve(&top).into_iter().chain([top])).collect();
+        let excluded = Excluded::new(&options.exclusions, &tops, layout);
+        let (diagnostics, checked) = Default::default();
+        let mut check = Check {
+            audit: *self,
+            scanner,
+            layout,
+            settings,
+            options,
+            excluded,
+            diagnostics,
+            checked,
+        };
+        match &options.paths {
+            Some(paths) => check.given(paths, &tops),
+            None => check.scan(),
+        }
+        check.finish()
+    }
+}
+
+/// One check, while it runs.
+struct Check<'a> {
+    audit: Audit<'a>,
+    scanner: &'a Scanner<'a>,
+    layout: &'a Layout<'a>,
+    settings: &'a Settings,
+    options: &'a CheckOptions,
+    excluded: Excluded,
+    diagnostics: Vec<Diagnostic>,
+    /// By real path, what each file is, unless it turned out to be no definition.
+    checked: HashMap<Utf8PathBuf, Option<Part>>,
+}
+
+impl Check<'_> {
+    fn scan(&mut self) {
+        let catalog = self.scanner.scan(&Part::ALL, self.settings);
+        self.add(&catalog);
+        self.diagnostics.extend(chimera::passed_over(&catalog, self.layout.fs));
+        self.add_drops_on_machine(&catalog);
+    }
+
+    /// `tops` has each of `paths` in full, both with and without its links resolved.
+    fn given(&mut self, paths: &[Utf8PathBuf], tops: &[Utf8PathBuf]) {
+        let Check { audit, scanner, layout, settings, options, .. } = *self;
+        let table = scanner.standard_roots(settings);
+        let unlimited = &with_all_agents(settings);
+        let (mut catalogs, mut compared) = (Vec::new(), HashMap::new());
+        let mut partly_read = HashSet::new();
+        for path in paths {
+            let Survey { groups, diagnostics, partial, left_out, .. } = Survey::of(
+                path,
+                options.dialect,
+                &self.excluded,
+                layout,
+                audit.discovery.file_system(),
+            );
+            partly_read.extend(partial);
+            let earlier = self.diagnostics.len();
+            self.diagnostics.extend(diagnostics);
+            for mut sites in groups.into_values() {
+                // Folders that lie side by side rank as they would in a project.
+                sites.sort_by_cached_key(|site| {
+                    let is_its_root =
+                        |root: &Root| root.dir().is_some_and(|dir| site.dir.ends_with(dir));
+                    table.iter().position(is_its_root).unwrap_or(usize::MAX)
+                });
+                let mut findings = Findings::default();
+                scanner.walk(
+                    sites.into_iter().map(Located::Site).collect(),
+                    unlimited,
+                    &mut findings,
+                );
+                let catalog = scanner.rank_apart(findings, settings);
+                self.add(&catalog);
+                self.add_drops_at_paths(&catalog, &mut compared);
+                catalogs.push(catalog);
+            }
+            let is_left_out = |path: &Utf8Path| path.ancestors().any(|it| left_out.contains(it));
+            let found = self.diagnostics.split_off(earlier).into_iter();
+            self.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
+        }
+        self.diagnostics.extend(preloads::lint(&catalogs, &partly_read, tops, scanner, settings));
+        // These notes depend on where the files end up.
+        self.diagnostics
+            .retain(|found| !matches!(found.code(), Code::PreloadSkipped | Code::MemoryDisabled));
+    }
+
+    /// Adds the problems of `catalog`, and those of each of its files that is not checked yet.
+    fn add(&mut self, catalog: &Catalog) {
+        self.diagnostics.extend_from_slice(catalog.diagnostics());
+        let mut read = Vec::new();
+        for candidate in catalog.candidates() {
+            let part = match (candidate.outcome(), candidate.kind()) {
+                (Outcome::SameFile(_), _) => continue,
+                (Outcome::Skipped(_), _) => None,
+                (_, Kind::Agent) => Some(Part::Agents),
+                _ if candidate.record().is_command() => Some(Part::Commands),
+                _ => Some(Part::Skills),
+            };
+            if self.count(candidate.origin(), part) && candidate.record().was_read() {
+                read.push(candidate);
+                let notes = candidate.record().as_agent().into_iter().flat_map(|it| it.notes());
+                let path = candidate.origin().path();
+                self.diagnostics.extend(notes.map(|note| note.clone().with_path(path)));
+            }
+        }
+        let (fs, strictness) = (self.layout.fs, self.options.strictness);
+        let found =
+            parallel::map(&read, |candidate| file::lint(candidate, catalog, fs, strictness));
+        self.diagnostics.extend(found.into_iter().flatten().flatten());
+    }
+
+    /// Counts the file of `origin` unless it is excluded, and says whether it is new.
+    fn count(&mut self, origin: &Origin, part: Option<Part>) -> bool {
+        let Some((path, real)) = origin.path().zip(origin.real_path()) else { return false };
+        !self.excluded.covers(path, false) && self.checked.insert(real.to_owned(), part).is_none()
+    }
+
+    fn finish(self) -> CheckReport {
+        let Check { layout, options, excluded, mut diagnostics, checked, .. } = self;
+        let is_excluded = |path: &Utf8Path| {
+            // Only a pattern that ends in `/` needs the disk.
+            excluded.covers(path, true)
+                && (excluded.covers(path, false) || layout.fs.kind(path) == Some(FileKind::Folder))
+        };
+        diagnostics.retain(|found| {
+            !options.allowed.contains(&found.code()) && !found.path().is_some_and(is_excluded)
+        });
+        CheckReport::new(diagnostics, checked.into_values().flatten().collect(), options.failing())
+    }
+}

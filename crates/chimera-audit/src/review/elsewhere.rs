@@ -1,0 +1,250 @@
+//! What the settings files of a repository or plugin ask of other harnesses.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_discovery::Place;
+use chimera_discovery::steps::{Findings, Layout, PluginFiles, document};
+use chimera_fs::{Decoded, FileKind, join_plainly, links, with_slashes};
+use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
+use chimera_model::{Ask, AskKind, Harness, Origin, PLUGIN_ROOT, Row, Scope, Source};
+use serde_json::{Value, json};
+
+use super::{codex_rules, keys};
+use crate::survey::{DEEPEST, SKIPPED};
+
+/// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.
+type File = (Utf8PathBuf, Option<&'static str>);
+
+/// A folder that has settings files, and whose they are.
+struct Owner<'a> {
+    dir: &'a Utf8Path,
+    origin: &'a Origin,
+}
+
+pub(super) struct Elsewhere<'a> {
+    layout: &'a Layout<'a>,
+    /// What has been read, by real path. One reading of a file must not stand for another.
+    seen: HashSet<File>,
+    found: Vec<(Source, Ask)>,
+}
+
+/// The label of a file or folder in the repository.
+pub(super) fn label(path: &Utf8Path, layout: &Layout<'_>) -> Source {
+    let below = path.strip_prefix(&layout.top).map(with_slashes);
+    Source::foreign(&below.map_or_else(|_| path.to_string(), |below| format!("./{below}")))
+}
+
+impl<'a> Elsewhere<'a> {
+    /// Searches the project, and each plugin that the walk of `findings` has met.
+    pub(super) fn search(layout: &'a Layout<'a>, findings: &Findings) -> Vec<(Source, Ask)> {
+        let mut this = Elsewhere { layout, seen: HashSet::new(), found: Vec::new() };
+        let origins = findings.places.iter().map(Place::origin);
+        let plugins: BTreeMap<&Utf8Path, &Origin> =
+            origins.filter_map(|origin| Some((origin.plugin()?.dir(), origin))).collect();
+        for (dir, origin) in &plugins {
+            plugin_files().for_each(|file| this.path(file, &Owner { dir, origin }));
+        }
+        if let Some(top) = layout.own_top() {
+            this.repository(top);
+        }
+        let consulted = findings.consulted.iter();
+        for path in
+            BTreeSet::from_iter(consulted.filter(|path| path.ends_with(PluginFiles::MARKETPLACE)))
+        {
+            this.installed_from(path, &plugins);
+        }
+        this.found
+    }
+
+    /// A harness reads the settings of the folder that it starts in, which may be any.
+    fn repository(&mut self, top: &Utf8Path) {
+        let (fs, origin) = (self.layout.fs, &self.layout.repository_origin(top));
+        let settings = Harness::ALL.iter().flat_map(|&harness| Row::of(harness).review_files());
+        let files: Vec<&str> =
+            settings.chain(plugin_files()).chain([PluginFiles::MARKETPLACE]).collect();
+        let starts: HashSet<&str> = files.iter().filter_map(|it| it.split('/').next()).collect();
+        let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
+        let tree = chimera_fs::list(fs, top, DEEPEST, |_, name, kind| match kind {
+            FileKind::Folder => !SKIPPED.contains(&name),
+            _ => is_start(name) || name.ends_with(".json"),
+        });
+        for gap in &tree.diagnostics {
+            let ask = Ask::new(AskKind::Unread, gap.problem(), gap.path());
+            self.found.push((label(top, self.layout), ask));
+        }
+        let paths: Vec<Utf8PathBuf> = tree.entries.iter().map(|(path, _)| top.join(path)).collect();
+        let marked = paths.iter().filter(|path| path.file_name().is_some_and(is_start));
+        let levels = self.layout.levels.iter().map(AsRef::as_ref);
+        for dir in BTreeSet::from_iter(marked.filter_map(|path| path.parent()).chain(levels)) {
+            files.iter().for_each(|file| self.path(file, &Owner { dir, origin }));
+        }
+        for path in paths.iter().filter(|path| path.extension() == Some("json")) {
+            self.loose(path, origin);
+        }
+    }
+
+    /// Reads the file of `owner` at `below`, or each file there if that ends in `/`.
+    fn path(&mut self, below: &str, owner: &Owner<'_>) {
+        let (fs, path) = (self.layout.fs, owner.dir.join(below.trim_end_matches('/')));
+        if links::is_missing(fs, &path, owner.origin) {
+            return;
+        }
+        if !below.ends_with('/') {
+            let bare = match path.file_name() {
+                Some(".mcp.json" | "mcp.json") => Some("mcpServers"),
+                Some(".lsp.json") => Some("lspServers"),
+                _ => None,
+            };
+            return self.files(vec![(path, bare)], owner);
+        }
+        let real = match links::resolve(fs, &path, owner.origin) {
+            Ok(real) => real,
+            Err(reason) => return self.unread(&path, reason.problem(), owner),
+        };
+        let entries = chimera_fs::list(fs, &real, 1, |_, _, kind| kind != FileKind::Folder).entries;
+        for (name, _) in entries {
+            let file = path.join(&name);
+            match name.extension() {
+                Some("json" | "toml") => self.files(vec![(file, None)], owner),
+                Some("rules") => self.codex_rules(&file, owner),
+                Some("js" | "ts") if below.starts_with(".opencode") => {
+                    self.add(&file, vec![(AskKind::Hook, format!("plugin: {name}"))], owner);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads `files`, and those that they name in turn.
+    fn files(&mut self, files: Vec<File>, owner: &Owner<'_>) {
+        let mut queue = VecDeque::from(files);
+        while let Some((path, bare)) = queue.pop_front() {
+            if let Some(document) = self.document(&path, None, owner) {
+                queue.extend(self.settings(&path, document, owner));
+            }
+            if let Some(key) = bare
+                && let Some(document) = self.document(&path, bare, owner)
+            {
+                self.add(&path, keys::bare_asks(key, &document), owner);
+            }
+        }
+    }
+
+    /// Adds what `document` itself asks for, and gives the files that it names.
+    fn settings(&mut self, path: &Utf8Path, mut document: Value, owner: &Owner<'_>) -> Vec<File> {
+        let file_of = |item: &Value| {
+            let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
+            let written = written?.trim_start_matches(PLUGIN_ROOT);
+            Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
+        };
+        let mut named = Vec::new();
+        for (key, _) in PluginFiles::JSON_PARTS {
+            let Some(value) = document.get_mut(key) else { continue };
+            named.extend(keys::list(value).iter().filter_map(file_of).map(|it| (it, Some(key))));
+            *value = keys::list(value).iter().filter(|it| file_of(it).is_none()).cloned().collect();
+        }
+        self.add(path, keys::asks(&document), owner);
+        if path.ends_with(PluginFiles::MARKETPLACE) {
+            let entries = keys::list(&document["plugins"]).iter().flat_map(|entry| {
+                let name = entry["name"].as_str().unwrap_or_default();
+                let source = Source::foreign(&format!("plugin:{name}"));
+                let asks = keys::asks(entry).into_iter();
+                asks.map(move |(what, it)| (source.clone(), Ask::new(what, it, Some(path))))
+            });
+            self.found.extend(entries);
+        }
+        named
+    }
+
+    /// Reads the entries that a marketplace of the owner's has for the `plugins`.
+    fn installed_from(&mut self, path: &Utf8Path, plugins: &BTreeMap<&Utf8Path, &Origin>) {
+        let origin = &Origin::new(Scope::User, Source::native("marketplace"));
+        let Some(document) = self.document(path, None, &Owner { dir: path, origin }) else {
+            return;
+        };
+        for (dir, origin) in plugins {
+            let name = origin.plugin().map(|plugin| plugin.name().as_str());
+            let mut entries = keys::list(&document["plugins"]).iter();
+            if let Some(entry) = entries.find(|entry| entry["name"].as_str() == name) {
+                let owner = &Owner { dir, origin };
+                let named = self.settings(path, entry.clone(), owner);
+                self.files(named, owner);
+            }
+        }
+    }
+
+    /// Reads a file that no harness reads where it lies, if it is made to be copied to where one does.
+    fn loose(&mut self, path: &Utf8Path, origin: &Origin) {
+        let fs = self.layout.fs;
+        let is_new =
+            links::resolve(fs, path, origin).is_ok_and(|it| !self.seen.contains(&(it, None)));
+        let Some(Ok(text)) = is_new.then(|| document::text(fs, path, origin)) else { return };
+        let marks = ["\"hooks\"", "\"mcpServers\"", "\"allow\""];
+        if !marks.iter().any(|mark| text.contains(mark)) {
+            return;
+        }
+        let document = json!(document::parse(&text, path).ok());
+        // Git's hook managers have a `hooks` too, but theirs holds no lists of tables.
+        let mut events = document["hooks"].as_object().into_iter().flatten();
+        let has_hooks = events.any(|(_, handlers)| handlers[0].is_object());
+        let wanted = json!({
+            "hooks": has_hooks.then_some(&document["hooks"]),
+            "mcpServers": document["mcpServers"].as_object(),
+            "permissions": document["permissions"],
+        });
+        let asks = keys::asks(&wanted).into_iter().map(|(what, it)| Ask::new(what, it, Some(path)));
+        self.found.extend(asks.take(LIST_ITEMS).map(|ask| (Source::foreign("templates"), ask)));
+    }
+
+    fn codex_rules(&mut self, path: &Utf8Path, owner: &Owner<'_>) {
+        let bytes = match links::read(self.layout.fs, path, owner.origin, SETTINGS_BYTES) {
+            Ok(bytes) => bytes,
+            Err(reason) => return self.unread(path, reason.problem(), owner),
+        };
+        let rules = codex_rules::allowing(Decoded::new(&bytes).as_str()).into_iter();
+        self.add(path, rules.map(|rule| (AskKind::AllowRule, rule)).collect(), owner);
+    }
+
+    /// The contents of `path`, unless it cannot be read, or has been read in this way before.
+    fn document(
+        &mut self,
+        path: &Utf8Path,
+        bare: Option<&'static str>,
+        owner: &Owner<'_>,
+    ) -> Option<Value> {
+        let fs = self.layout.fs;
+        let real = links::resolve(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
+        if !self.seen.insert((real, bare)) {
+            return None;
+        }
+        match document::read(fs, path, owner.origin, &mut Vec::new()) {
+            Ok(document) => return Some(json!(document)),
+            Err(why) if bare.is_none() => self.unread(path, &why, owner),
+            // The plain reading comes first, and has said why.
+            Err(_) => {}
+        }
+        None
+    }
+
+    fn unread(&mut self, path: &Utf8Path, why: &str, owner: &Owner<'_>) {
+        self.add(path, vec![(AskKind::Unread, why.to_owned())], owner);
+    }
+
+    fn add(&mut self, path: &Utf8Path, mut asks: Vec<(AskKind, String)>, owner: &Owner<'_>) {
+        if asks.len() > LIST_ITEMS {
+            let more = asks.drain(LIST_ITEMS..).count();
+            asks.push((AskKind::Unread, format!("it asks for {more} more, which are not listed")));
+        }
+        let source = match owner.origin.plugin() {
+            Some(_) => owner.origin.source().clone(),
+            None => label(path, self.layout),
+        };
+        let asks = asks.into_iter().map(|(what, detail)| Ask::new(what, detail, Some(path)));
+        self.found.extend(asks.map(|ask| (source.clone(), ask)));
+    }
+}
+
+fn plugin_files() -> impl Iterator<Item = &'static str> {
+    Harness::ALL.iter().flat_map(|&harness| Row::of(harness).plugin_files).copied()
+}

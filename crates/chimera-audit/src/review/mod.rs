@@ -1,0 +1,12 @@
+//! What third parties ask for, and what the owner has approved.
+//!
+//! The `inventory` finds the files. `keys` reads the keys that ask for something, wherever they
+//! stand: `definition` applies it to a skill or agent, and `elsewhere` to the settings files of a
+//! repository or plugin. The `report` sets all that against the record of approvals.
+
+mod codex_rules;
+mod definition;
+mod elsewhere;
+mod inventory;
+mod keys;
+mod report;

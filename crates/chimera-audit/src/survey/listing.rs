@@ -1,0 +1,119 @@
+//! What lies below a folder that is checked, less what is excluded or ignored.
+
+use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
+use std::sync::{Mutex, PoisonError};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_discovery::steps::misnamed;
+use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Walk, Way, child};
+use chimera_model::limits::FILE_BYTES;
+use chimera_model::{Diagnostic, is_skill_file};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use super::exclusion::Excluded;
+use super::guess;
+
+pub(crate) const DEEPEST: usize = 16;
+/// Folders that hold other people's files, or generated ones.
+pub(crate) const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv", "__pycache__"];
+const IGNORE_FILE: &str = ".gitignore";
+
+#[derive(Default)]
+pub(super) struct Listing {
+    /// The folders and links, and the files whose names say what they are. They are sorted.
+    pub(super) paths: Vec<Utf8PathBuf>,
+    /// What is excluded or ignored, both as it was reached and as it really lies.
+    pub(super) left_out: BTreeSet<Utf8PathBuf>,
+    pub(super) diagnostics: Vec<Diagnostic>,
+}
+
+impl Listing {
+    /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
+    pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> Listing {
+        let heeds_ignores = is_repository(fs, top) && !excluded.keeps_ignored;
+        let (mut listing, mut walk) = (Listing::default(), Walk::new(fs, Way::direct(top)));
+        // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
+        let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::new();
+        // Other files do not count towards the limit on entries, but may be left out too.
+        let others = Mutex::new(HashMap::<Utf8PathBuf, Vec<String>>::new());
+        let others = || others.lock().unwrap_or_else(PoisonError::into_inner);
+        let keep = |dir: &Utf8Path, name: &str, kind| {
+            let matters = matters(name, kind);
+            if !matters {
+                others().entry(dir.to_owned()).or_default().push(name.to_owned());
+            }
+            matters
+        };
+        while let Some(folders) = walk.next_level(keep) {
+            for folder in &folders {
+                let dir = folder.way.path();
+                let others = others().remove(dir).unwrap_or_default();
+                let mut ignores = inherited.remove(dir).unwrap_or_default();
+                if heeds_ignores && others.iter().any(|name| name == IGNORE_FILE) {
+                    match read_ignores(fs, dir) {
+                        Ok(own) => ignores.push(Rc::new(own)),
+                        Err(reason) => listing.diagnostics.push(reason),
+                    }
+                }
+                let is_left_out = |path: &Utf8Path, is_folder| {
+                    // The nearest `.gitignore` that has a say decides.
+                    let mut verdicts =
+                        ignores.iter().rev().map(|file| file.matched(path, is_folder));
+                    excluded.covers(path, is_folder)
+                        || verdicts
+                            .find(|verdict| !verdict.is_none())
+                            .is_some_and(|verdict| verdict.is_ignore())
+                };
+                let others = others.iter().map(|name| child(dir, name));
+                listing.left_out.extend(others.filter(|path| is_left_out(path, false)));
+                for Entry { name, kind } in &folder.entries {
+                    let (path, is_folder) = (child(dir, name), *kind == FileKind::Folder);
+                    if is_left_out(&path, is_folder) {
+                        let is_skill = is_skill_file(name) && folder.depth > 0;
+                        listing.left_out.insert(if is_skill { dir.to_owned() } else { path });
+                        continue;
+                    }
+                    if is_folder && folder.depth + 1 < DEEPEST {
+                        inherited
+                            .extend((!ignores.is_empty()).then(|| (path.clone(), ignores.clone())));
+                        walk.enter(folder, Way::direct(&path));
+                    }
+                    listing.paths.push(path);
+                }
+            }
+        }
+        // A plugin's sites have their links resolved.
+        if let Some(real) = fs.resolve(top).ok().filter(|real| real != top) {
+            let below = listing.left_out.iter().filter_map(|path| path.strip_prefix(top).ok());
+            listing.left_out.extend(Vec::from_iter(below.map(|below| real.join(below))));
+        }
+        listing.paths.sort_unstable();
+        listing.diagnostics.extend(walk.diagnostics);
+        listing
+    }
+}
+
+/// Whether an entry may be a definition by its name alone, or may lead to one.
+fn matters(name: &str, kind: FileKind) -> bool {
+    match kind {
+        FileKind::File => {
+            is_skill_file(name) || misnamed::stands_out(name) || guess::by_name(name).is_some()
+        }
+        _ => !SKIPPED.contains(&name),
+    }
+}
+
+pub(super) fn is_repository(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
+    fs.kind(&dir.join(".git")).is_some()
+}
+
+fn read_ignores(fs: &dyn FileSystem, dir: &Utf8Path) -> Result<Gitignore, Diagnostic> {
+    let bytes = fs.read(&dir.join(IGNORE_FILE), FILE_BYTES)?;
+    let mut builder = GitignoreBuilder::new(dir);
+    for line in Decoded::new(&bytes).as_str().lines() {
+        // As in git, a line that is no pattern matches nothing.
+        builder.add_line(None, line).ok();
+    }
+    Ok(builder.build().unwrap_or_else(|_| Gitignore::empty()))
+}

@@ -1,0 +1,387 @@
+//! Telling what a path holds: from where its files lie, and then from their names and headers.
+//!
+//! A check and a review both start here. The `listing` gives what lies below the path, less each
+//! `exclusion`. `places` knows a harness's folders, and a plugin's `manifest` or `marketplace` names
+//! its own. What is left is `loose`, and is sorted as a `collection`, by a `guess` at each file.
+
+mod collection;
+mod exclusion;
+mod guess;
+mod listing;
+mod loose;
+mod manifest;
+mod marketplace;
+mod places;
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::{Config, Environment};
+use chimera_discovery::steps::{
+    Declared, Format, Layout, Nesting, Part, PluginFiles, Site, misnamed,
+};
+use chimera_frontmatter::Dialect;
+use chimera_fs::{FileKind, FileSystem, join_plainly, unreadable};
+use chimera_model::{Code, Diagnostic, Harness, Origin, Row, Scope, Source, is_skill_file};
+
+use self::collection::Odds;
+pub(crate) use self::exclusion::Excluded;
+pub use self::exclusion::Exclusion;
+use self::guess::{has_extension, may_define};
+pub(crate) use self::listing::{DEEPEST, SKIPPED};
+use self::listing::{Listing, is_repository};
+use self::marketplace::Marketplace;
+use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
+
+/// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
+const MOST_SHARERS: usize = 20;
+
+/// The sites under one path.
+pub(crate) struct Survey<'a> {
+    layout: &'a Layout<'a>,
+    fs: &'a Arc<dyn FileSystem>,
+    /// Whose the caller says that the files are.
+    dialect: Option<&'static Dialect>,
+    /// The origin of files here, outside any plugin.
+    origin: Origin,
+    /// Sites whose names can clash, by the project, plugin or folder that has them.
+    pub(crate) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// Folders that are already accounted for.
+    claimed: HashMap<Utf8PathBuf, Format>,
+    /// How many plugins have each site, by its real folder.
+    sharers: HashMap<(Utf8PathBuf, Format, Option<Arc<Declared>>), usize>,
+    /// The plugins that lack a site, because too many others have it.
+    pub(crate) partial: HashSet<String>,
+    /// What is excluded or ignored below the path.
+    pub(crate) left_out: BTreeSet<Utf8PathBuf>,
+}
+
+impl<'a> Survey<'a> {
+    pub(crate) fn of(
+        path: &Utf8Path,
+        dialect: Option<&'static Dialect>,
+        excluded: &Excluded,
+        layout: &'a Layout<'a>,
+        fs: &'a Arc<dyn FileSystem>,
+    ) -> Survey<'a> {
+        let path = &join_plainly(&layout.project, path);
+        let (groups, diagnostics, claimed, sharers, partial, left_out) = Default::default();
+        let origin = origin_at(path, layout);
+        let mut survey = Survey {
+            layout,
+            fs,
+            dialect,
+            origin,
+            groups,
+            diagnostics,
+            claimed,
+            sharers,
+            partial,
+            left_out,
+        };
+        let understood = match fs.metadata(path) {
+            Err(error) => {
+                survey.diagnostics.push(unreadable(path, &error));
+                true
+            }
+            Ok(_) if fs.kind(path) == Some(FileKind::Folder) => survey.folder(path, excluded),
+            Ok(_) => survey.file(path),
+        };
+        if !understood {
+            let nothing =
+                Diagnostic::new(Code::NothingToCheck, "no skill, agent or plugin is here");
+            survey.diagnostics.push(nothing.with_path(&**path));
+        }
+        survey
+    }
+
+    /// Adds what the file at `path` stands for, and says whether it is of a kind that is checked.
+    fn file(&mut self, path: &Utf8Path) -> bool {
+        let (name, dir) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
+        match name {
+            _ if is_skill_file(name) => self.add_skill(dir),
+            _ if self.misnamed(path) => {}
+            _ if path.ends_with(PluginFiles::MARKETPLACE) => {
+                self.marketplace(dir.parent().unwrap_or(dir))
+            }
+            _ if path.ends_with(PluginFiles::MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
+            _ if has_extension(path, "json") => self.json(path),
+            _ if name == self.layout.host.config_file() && self.place_of(path).is_none() => {
+                self.config(dir)
+            }
+            _ if may_define(path) => self.given(path),
+            _ => return false,
+        }
+        true
+    }
+
+    /// Adds the sites below `top`, and says whether it holds anything to check or to exclude.
+    fn folder(&mut self, top: &Utf8Path, excluded: &Excluded) -> bool {
+        let fs = self.layout.fs;
+        let Listing { paths, left_out, diagnostics } = Listing::of(fs, top, excluded);
+        self.diagnostics.extend(diagnostics);
+        self.left_out = left_out;
+        let skills: HashSet<&Utf8Path> = paths
+            .iter()
+            .filter(|path| path.file_name().is_some_and(is_skill_file))
+            .filter_map(|path| path.parent())
+            .collect();
+
+        // Whatever is inside a skill is a resource, but for a hidden folder such as `.claude`.
+        let is_resource = |dir: &Utf8Path| {
+            let visible = dir.ancestors().take_while(|it| !is_hidden(it));
+            visible.skip(1).any(|above| skills.contains(above))
+        };
+        let is_plugin = |dir: &Utf8Path| {
+            !fs.is_missing(&dir.join(PluginFiles::MANIFEST))
+                && fs.kind(dir) == Some(FileKind::Folder)
+        };
+
+        // A repository's own name says nothing of what it holds.
+        let is_named = named_for(top).is_some() && !is_repository(fs, top);
+        let is_one_collection = is_named || self.place_of(top).is_some();
+
+        self.diagnostics.extend(manifest::lint(fs, top, &self.origin));
+        let (mut found_file, mut collections) = (false, Vec::new());
+        for dir in [top].into_iter().chain(paths.iter().map(AsRef::as_ref)) {
+            if dir.file_name() == Some(".claude-plugin") {
+                found_file = true;
+                self.marketplace(dir.parent().unwrap_or(dir));
+            }
+            match self.claim_on(dir) {
+                Some(Format::Agents(_) | Format::Commands(_)) if !skills.contains(dir) => continue,
+                _ if is_resource(dir) => {}
+                _ if is_plugin(dir) => self.plugin(dir),
+                Some(Format::Skills) => {}
+                _ if skills.contains(dir) => self.add_skill(dir),
+                _ if self.is_for_skills(dir, top, &paths) => self.add(dir, Format::Skills),
+                _ if dir == top => {}
+                _ if self.misnamed(dir) => found_file = true,
+                _ => match harness_folder(dir, self.layout) {
+                    Some(format) => self.add(dir, format),
+                    None if collections.last().is_some_and(|outer| dir.starts_with(outer)) => {}
+                    None if is_collection(dir) && !is_one_collection => collections.push(dir),
+                    None => {}
+                },
+            }
+        }
+        for path in collections {
+            self.collection(path, Odds::Even);
+        }
+        let is_taken = found_file || self.claim_on(top).is_some();
+        if !is_taken && (self.groups.is_empty() || is_one_collection || named_for(top).is_some()) {
+            self.given(top);
+        }
+        self.leave_out();
+        self.note_test_data(top);
+        let was_emptied = self.left_out.iter().any(|path| excluded.covers(path, true));
+        found_file || !self.groups.is_empty() || was_emptied
+    }
+
+    /// Whether `dir` is named `skills`, and is not documentation about them, as `docs/skills` may be.
+    fn is_for_skills(&self, dir: &Utf8Path, top: &Utf8Path, paths: &[Utf8PathBuf]) -> bool {
+        let below = || {
+            paths[paths.partition_point(|it| it < dir)..]
+                .iter()
+                .take_while(|it| it.starts_with(dir))
+        };
+        dir.file_name() == Some("skills")
+            && match dir.parent() {
+                Some(parent) if is_hidden(parent) => true,
+                _ if is_repository(self.layout.fs, dir) => false,
+                Some(parent) if dir == top || parent == top => true,
+                _ => below().any(|path| path.file_name().is_some_and(is_skill_file)),
+            }
+    }
+
+    /// Keeps each walk from what is excluded or ignored, which must not even take a name.
+    fn leave_out(&mut self) {
+        let left_out = &self.left_out;
+        for sites in self.groups.values_mut() {
+            sites.retain(|site| !site.dir.ancestors().any(|dir| left_out.contains(dir)));
+            for Site { dir, apart, .. } in sites {
+                let below = left_out.range(dir.clone()..).take_while(|it| it.starts_with(&*dir));
+                apart.extend(below.cloned());
+            }
+        }
+    }
+
+    /// Notes each folder that is named for tests. It may hold real definitions, so it is not skipped.
+    fn note_test_data(&mut self, top: &Utf8Path) {
+        let folder_of = |site: &'_ Site| {
+            let above = site.dir.ancestors().skip(1).take_while(|dir| *dir != top);
+            let is_plugin =
+                |dir: &Utf8Path| self.groups.contains_key(&dir.join(PluginFiles::MANIFEST));
+            let outermost = above.filter(|dir| is_named_for_tests(dir) && !is_plugin(dir)).last();
+            Some(outermost?.strip_prefix(top).ok()?.to_owned())
+        };
+        let folders: BTreeSet<_> = self.groups.values().flatten().filter_map(folder_of).collect();
+        for folder in folders {
+            let problem = "this looks like test data, but its definitions are checked all the same";
+            let note = Diagnostic::new(Code::Unclassified, problem).with_path(&*top.join(&folder));
+            self.diagnostics.push(note.with_remedy(format!("if it is, pass `--exclude {folder}`")));
+        }
+    }
+
+    /// What the site that covers `dir` holds. No walk enters a hidden folder.
+    fn claim_on(&self, dir: &Utf8Path) -> Option<Format> {
+        let reachable = dir.ancestors().position(is_hidden).map_or(usize::MAX, |hidden| hidden + 1);
+        dir.ancestors().take(reachable).find_map(|above| self.claimed.get(above).copied())
+    }
+
+    /// The format of the harness's or plugin's folder of agents or commands that `path` is in.
+    fn place_of(&self, path: &Utf8Path) -> Option<Format> {
+        path.ancestors().find_map(|dir| harness_folder(dir, self.layout)).or_else(|| {
+            let plugin = self.plugin_above(path)?;
+            let path = self.fs.resolve(plugin).ok()?.join(path.strip_prefix(plugin).ok()?);
+            let sites = self.sites_of(plugin, &mut PluginFiles::new(self.layout.fs));
+            let mut sites = sites.into_iter().filter(|site| site.format != Format::Skills);
+            sites.find(|site| path.starts_with(&site.dir)).map(|site| site.format)
+        })
+    }
+
+    /// The nearest plugin that has `path`, unless a hidden folder such as `.claude` lies between.
+    fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
+        let mut above = path.ancestors().take_while(|above| !is_hidden(above));
+        above.find(|it| self.fs.kind(&it.join(PluginFiles::MANIFEST)) == Some(FileKind::File))
+    }
+
+    fn sites_of(&self, plugin: &Utf8Path, files: &mut PluginFiles<'_>) -> Vec<Site> {
+        let mut sites = files.all_sites(plugin, Default::default());
+        // An extension's harness reads the same folder, so there each file has to say whose it is.
+        if self.extension_in(plugin).is_some() {
+            let is_shared = |site: &Site| {
+                site.origin.plugin().is_some_and(|plugin| site.dir == plugin.dir().join("commands"))
+            };
+            sites.retain(|site| site.format.part() != Part::Commands || !is_shared(site));
+        }
+        if let Some(dialect) = self.dialect.filter(|dialect| dialect.extension() == "md") {
+            let agents = sites.iter_mut().filter(|site| site.format.dialect().is_some());
+            agents.for_each(|site| site.format = Format::Agents(dialect));
+        }
+        sites
+    }
+
+    /// The harness that takes `dir` for one of its extensions.
+    fn extension_in(&self, dir: &Utf8Path) -> Option<Harness> {
+        let is_there = |manifest| self.fs.kind(&dir.join(manifest)).is_some();
+        Harness::ALL
+            .iter()
+            .copied()
+            .find(|&harness| Row::of(harness).extension_manifest.is_some_and(is_there))
+    }
+
+    fn add(&mut self, dir: &Utf8Path, format: Format) {
+        self.add_site(Site::new(dir, format, self.origin_of(dir)));
+    }
+
+    fn add_skill(&mut self, dir: &Utf8Path) {
+        self.add_site(Site::skill_or_skills(dir, self.origin_of(dir)));
+    }
+
+    /// A part of a plugin is read as the plugin would be, unless it is in a harness's own folder there.
+    fn origin_of(&self, dir: &Utf8Path) -> Origin {
+        let plugin =
+            self.plugin_above(dir).and_then(|dir| PluginFiles::new(self.layout.fs).plugin_in(dir));
+        plugin.map_or_else(|| self.origin.clone(), Origin::in_plugin)
+    }
+
+    /// Puts `site` in the group of its project, or of the folder that holds its skill, or in its own.
+    fn add_site(&mut self, site: Site) {
+        let parent = site.dir.parent().unwrap_or(&site.dir);
+        let group = match site.rules.nesting {
+            Nesting::Nowhere => parent,
+            _ if is_hidden(parent) => parent.parent().unwrap_or(parent),
+            _ => &site.dir,
+        };
+        self.claimed.insert(site.dir.clone(), site.format);
+        self.groups.entry(group.to_owned()).or_default().push(site);
+    }
+
+    fn plugin(&mut self, dir: &Utf8Path) {
+        let mut files = PluginFiles::new(self.layout.fs);
+        let sites = self.sites_of(dir, &mut files);
+        self.diagnostics.extend(files.diagnostics);
+        self.diagnostics.extend(manifest::lint(self.layout.fs, dir, &self.origin));
+        self.add_plugin(dir, dir.join(PluginFiles::MANIFEST), sites);
+    }
+
+    fn marketplace(&mut self, root: &Utf8Path) {
+        let Marketplace { diagnostics, plugins, .. } =
+            Marketplace::at(self.layout.fs, root, &self.origin);
+        self.diagnostics.extend(diagnostics);
+        // Several plugins may share one folder, so each is a group under its number.
+        for (number, (dir, sites)) in plugins.into_iter().enumerate() {
+            self.add_plugin(
+                &dir,
+                root.join(PluginFiles::MARKETPLACE).join(number.to_string()),
+                sites,
+            );
+        }
+    }
+
+    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, mut sites: Vec<Site>) {
+        // A plugin's sites have their links resolved, and `dir` may not.
+        let real = self.fs.resolve(dir).unwrap_or_default();
+        let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
+        self.claimed.extend(sites.iter().filter_map(claim));
+        let mut own = HashSet::new();
+        sites.retain(|Site { dir, format, declared, origin, .. }| {
+            let key = (self.fs.resolve(dir).unwrap_or(dir.clone()), *format, declared.clone());
+            let sharers = self.sharers.entry(key.clone()).or_default();
+            // A plugin that repeats a path counts once.
+            *sharers += usize::from(own.insert(key));
+            if *sharers > MOST_SHARERS {
+                self.partial.extend(origin.plugin().map(|it| it.name().to_string()));
+            }
+            *sharers <= MOST_SHARERS
+        });
+        self.groups.entry(group).or_default().extend(sites);
+    }
+
+    /// Reports `path` if it was meant as a `SKILL.md`, and says whether it did.
+    fn misnamed(&mut self, path: &Utf8Path) -> bool {
+        let name = path.file_name().filter(|name| misnamed::stands_out(name));
+        let warn = |(dir, name)| misnamed::warn(self.layout.fs, dir, name, &self.origin);
+        let warning = path.parent().zip(name).and_then(warn);
+        warning.map(|warning| self.diagnostics.push(warning)).is_some()
+    }
+
+    /// Reports the problems of the host's settings file in `dir`.
+    fn config(&mut self, dir: &Utf8Path) {
+        let host = self.layout.host;
+        let there = Environment::new().with_variable(host.variable("CONFIG_HOME"), dir.as_str());
+        let config = Config::new(host.clone(), there)
+            .with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()))
+            .with_file_system(Arc::clone(self.fs));
+        self.diagnostics.extend_from_slice(config.load().diagnostics());
+    }
+
+    fn json(&mut self, path: &Utf8Path) {
+        let mut files = PluginFiles::new(self.layout.fs);
+        files.object(path, &self.origin, "it cannot be used");
+        self.diagnostics.extend(files.diagnostics);
+    }
+}
+
+/// Whether the name of a folder or file says that it holds agents or commands.
+fn is_collection(path: &Utf8Path) -> bool {
+    named_for(path).is_some() || path.file_name().and_then(guess::by_name).is_some()
+}
+
+/// Files in a repository are held to its link rules. A harness's folder in the home is the owner's.
+fn origin_at(path: &Utf8Path, layout: &Layout<'_>) -> Origin {
+    let home = layout.environment.home();
+    let in_home = home.and_then(|home| path.strip_prefix(home).ok());
+    let in_harness_folder = in_home.is_some_and(|rest| rest.as_str().starts_with('.'));
+    match layout
+        .repository_of(path)
+        .filter(|_| !in_harness_folder)
+        .and_then(|root| layout.fs.resolve(root).ok())
+    {
+        Some(root) => Origin::new(Scope::Project, Source::native("check")).with_boundary(root),
+        None => Origin::new(Scope::User, Source::native("check")),
+    }
+}

@@ -1,0 +1,14 @@
+//! What `check`, `harnesses` and `review` show, as owned values that serialise to their JSON.
+
+mod check;
+mod harnesses;
+mod review;
+mod selection;
+mod summary;
+
+pub use check::{Check, Checked};
+pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
+pub use review::{
+    ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
+};
+pub use summary::SourceSummary;

@@ -1,0 +1,172 @@
+//! The three steps of a scan, put together.
+
+use std::sync::Arc;
+
+use chimera_config::{ApprovedSet, Settings};
+use chimera_model::{Kind, Review, Scope, Source};
+
+use crate::catalog::Catalog;
+use crate::catalog::findings::Findings;
+use crate::discovery::Discovery;
+use crate::files::layout::Layout;
+use crate::plan::locate::{Located, Locator};
+use crate::plan::root::Root;
+use crate::plan::standard;
+use crate::rank::{self, Ranker};
+use crate::site::Part;
+use crate::walk::Walker;
+
+impl Discovery {
+    /// The roots that a scan would search, highest-ranked first. This looks for the repository root.
+    pub fn roots(&self, settings: &Settings) -> Vec<Root> {
+        Scanner::new(self).plan(settings)
+    }
+
+    /// Finds skills and agents. This blocks on the disk.
+    pub fn scan(&self, settings: &Settings) -> Catalog {
+        Scanner::new(self).scan(&Part::ALL, settings)
+    }
+
+    /// Finds one kind of definition.
+    ///
+    /// It touches no folder of the other kind, unless an agent names skills or a plugin may lie
+    /// among them.
+    pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
+        Scanner::new(self).scan(Part::of(kind), settings)
+    }
+
+    /// Finds other harnesses' skills alone, so that no native skill shadows them.
+    pub fn scan_foreign_skills(&self, settings: &Settings) -> Catalog {
+        Scanner::new(self).scan_where(Part::of(Kind::Skill), settings, |root, part| {
+            let is_foreign = root.source().is_some_and(Source::is_foreign);
+            root.has(part) && (is_foreign || root.scope() == Some(Scope::Plugin))
+        })
+    }
+}
+
+/// One look at a project, which may take several scans.
+#[derive(Debug)]
+pub struct Scanner<'a> {
+    discovery: &'a Discovery,
+    layout: Layout<'a>,
+}
+
+impl<'a> Scanner<'a> {
+    /// Finds where the project of `discovery` ends. This blocks on the disk, as every step does.
+    pub fn new(discovery: &'a Discovery) -> Scanner<'a> {
+        Scanner { discovery, layout: discovery.layout() }
+    }
+
+    /// The project and the home.
+    pub fn layout(&self) -> &Layout<'a> {
+        &self.layout
+    }
+
+    /// Takes all three steps for each of `parts`.
+    pub fn scan(&self, parts: &[Part], settings: &Settings) -> Catalog {
+        self.scan_where(parts, settings, Root::has)
+    }
+
+    /// Like [`scan`](Self::scan), in the roots that `keep` picks for each part.
+    pub(crate) fn scan_where(
+        &self,
+        parts: &[Part],
+        settings: &Settings,
+        keep: fn(&Root, Part) -> bool,
+    ) -> Catalog {
+        tracing::debug!(project = ?self.discovery.project(), "scanning");
+        let mut findings = Findings {
+            diagnostics: settings
+                .diagnostics()
+                .iter()
+                .chain(&self.layout.problem)
+                .cloned()
+                .collect(),
+            consulted: settings
+                .file()
+                .into_iter()
+                .chain(settings.env_file())
+                .map(Into::into)
+                .collect(),
+            ..Findings::default()
+        };
+        let plan = self.plan(settings);
+        let located =
+            Locator::new(&self.layout, settings, &plan).locate_all(parts, keep, &mut findings);
+        self.walk(located, settings, &mut findings);
+        let lacks_skills = parts.iter().all(|part| part.kind() != Kind::Skill)
+            && rank::needs_skills(&findings.candidates);
+        let skills = lacks_skills.then(|| self.scan(Part::of(Kind::Skill), settings));
+        self.ranker(settings, &mut findings).rank(findings, skills.as_ref())
+    }
+
+    /// The roots that a scan would search, highest-ranked first.
+    pub fn plan(&self, settings: &Settings) -> Vec<Root> {
+        self.discovery
+            .plan
+            .roots(|| standard::roots(&self.layout, settings, &self.discovery.sources))
+    }
+
+    /// The standard roots, whatever the host's plan, with a project's still as they are written.
+    pub fn standard_roots(&self, settings: &Settings) -> Vec<Root> {
+        standard::table(&self.layout, settings, &self.discovery.sources).concat()
+    }
+
+    /// Adds what `located` hold to `findings`, in their order, with each file read once.
+    pub fn walk(&self, located: Vec<Located>, settings: &Settings, findings: &mut Findings) {
+        let Discovery { fs, cache, .. } = self.discovery;
+        let walker = Walker::new(fs, cache, settings.max_agent_files(), settings.review());
+        let mut walked: Vec<Findings> = located.iter().map(|_| Findings::default()).collect();
+        let mut sites = Vec::new();
+        for (rank, located) in located.into_iter().enumerate() {
+            match located {
+                Located::Site(site) => sites.push((rank, site)),
+                Located::Settled(place, records) => walked[rank].add(place, records),
+            }
+        }
+        // The owner's come first, so that a repository cannot spend their budget.
+        sites.sort_by_key(|(_, site)| {
+            let scope = site.origin.scope();
+            let is_in_repository = scope == Scope::Project
+                || self.layout.own_top().is_some_and(|top| site.dir.starts_with(top));
+            (!scope.is_trusted(), is_in_repository)
+        });
+        for (rank, site) in sites {
+            walked[rank] = walker.walk(&site, rank);
+        }
+        for walked in walked {
+            findings.append(walked);
+        }
+        walker.finish(&mut findings.candidates);
+    }
+
+    /// Ranks `findings` by themselves, without any harness's settings.
+    pub fn rank_apart(&self, mut findings: Findings, settings: &Settings) -> Catalog {
+        let ranker = self.ranker(settings, &mut findings);
+        Ranker { heeds_switches: false, ..ranker }.rank(findings, None)
+    }
+
+    pub(crate) fn ranker<'s>(
+        &'s self,
+        settings: &'s Settings,
+        findings: &mut Findings,
+    ) -> Ranker<'s> {
+        let Discovery { heeds_switches, client, .. } = *self.discovery;
+        let approvals = (settings.review() == Review::Required).then(|| self.approvals(findings));
+        let memory_anchor = self.discovery.memory_anchor.as_deref();
+        Ranker { settings, layout: &self.layout, memory_anchor, heeds_switches, client, approvals }
+    }
+
+    /// A record that cannot be read approves nothing.
+    fn approvals(&self, findings: &mut Findings) -> Arc<ApprovedSet> {
+        let Some(path) = ApprovedSet::path(self.layout.host, self.layout.environment) else {
+            return Arc::default();
+        };
+        let read = self.discovery.approvals.read(self.layout.fs, &path);
+        findings.consulted.push(path);
+        read.unwrap_or_else(|reason| {
+            findings.diagnostics.push(reason);
+            Arc::default()
+        })
+    }
+}

@@ -1,0 +1,15 @@
+//! The steps of a scan one by one, for `chimera-audit` and `chimera-session`.
+//!
+//! A host needs none of this. The facade does not export it, and any release may change it.
+
+pub use crate::catalog::findings::Findings;
+pub use crate::catalog::record::Record;
+pub use crate::files::document;
+pub use crate::files::layout::Layout;
+pub use crate::neighbours::{MayHave, Neighbours};
+pub use crate::plan::locate::Located;
+pub use crate::plan::plugins::json::{JsonFile, PluginFiles};
+pub use crate::scanner::Scanner;
+pub use crate::site::{Declared, Format, Nesting, Part, Site, WalkRules};
+pub use crate::skill::misnamed;
+pub use crate::switches::Switches;
