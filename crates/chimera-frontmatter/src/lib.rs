@@ -17,6 +17,7 @@
 //! ```
 
 mod agent;
+mod body;
 mod command;
 mod description;
 mod dialect;
@@ -25,18 +26,27 @@ mod lint;
 mod loaders;
 mod parsed;
 mod skill;
+mod skim;
+mod syntax;
 
 pub use agent::parse_agent;
+pub use body::load_body;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_fs::FileKind;
 pub use chimera_model::{
     Agent, Code, Color, Diagnostic, Effort, Form, Handle, Harness, Header, HeaderError,
-    InvalidHandle, InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Origin,
-    Plugin, Scope, Severity, Skill, Source, ToolAccess, ToolList, ToolPattern, ToolRule, Value,
+    InvalidHandle, InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Node,
+    Origin, Plugin, ScalarKind, Scope, Severity, Skill, Source, ToolAccess, ToolList, ToolPattern,
+    ToolRule, Value,
 };
-pub use command::{command_name, parse_command, parse_declared_command, reparse_command};
+pub use command::{command_name, parse_command, parse_declared_command};
 pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax, UnknownDialect};
-pub use lint::{Strictness, conforming_header, lint_agent, lint_command, lint_skill};
-pub use loaders::{found_by, loads_in};
+pub use lint::{
+    Strictness, conforming_header, lint_agent, lint_parsed_agent, lint_parsed_skill,
+    lint_refused_agent, lint_skill,
+};
+pub use loaders::{SkillFile, found_by, loads_in};
 pub use parsed::Parsed;
-pub use skill::{apply_sidecar, parse_sidecar, parse_skill, parse_skill_head};
+pub use skill::{apply_sidecar, parse_skill, parse_skill_head};
+pub use skim::{Skim, skim_header};
+pub use syntax::{DocumentError, DocumentSyntax, parse_document};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use camino::Utf8Path;
-use chimera_model::{Code, Diagnostic, Location, Name};
+use chimera_model::{Code, Diagnostic, Header, Location, Name};
 
 /// Keeps a file of one mistake repeated from filling the screen.
 pub(crate) const MOST_PER_CODE: usize = 10;
@@ -13,8 +13,15 @@ pub(crate) const NAME_CHARS: usize = 256;
 /// A definition, or the reason that there is none, with the problems met on the way.
 #[derive(Clone, Debug)]
 pub struct Parsed<T> {
-    result: Result<T, (Name, Diagnostic)>,
+    result: Result<T, Refusal>,
     diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+struct Refusal {
+    name: Name,
+    header: Option<Header>,
+    reason: Diagnostic,
 }
 
 impl<T> Parsed<T> {
@@ -27,7 +34,20 @@ impl<T> Parsed<T> {
     ///
     /// A loader needs it so that a namesake does not quietly take the file's place.
     pub fn refused_name(&self) -> Option<&Name> {
-        self.result.as_ref().err().map(|(name, _)| name)
+        self.result.as_ref().err().map(|refusal| &refusal.name)
+    }
+
+    /// The header of a refused agent, for [`lint_refused_agent`](crate::lint_refused_agent).
+    pub fn refused_header(&self) -> Option<&Header> {
+        self.result.as_ref().err()?.header.as_ref()
+    }
+
+    /// Keeps `header` if the file is refused.
+    pub(crate) fn with_refused_header(mut self, header: Header) -> Parsed<T> {
+        if let Err(refusal) = &mut self.result {
+            refusal.header = Some(header);
+        }
+        self
     }
 
     /// The definition, or why there is none.
@@ -35,7 +55,7 @@ impl<T> Parsed<T> {
     /// A reason that is only a [note](chimera_model::Severity::Note) means that the file
     /// was never meant to load here, as with a README among agents.
     pub fn into_result(self) -> Result<T, Diagnostic> {
-        self.result.map_err(|(_, reason)| reason)
+        self.result.map_err(|refusal| refusal.reason)
     }
 }
 
@@ -55,6 +75,10 @@ impl<'a> Report<'a> {
     /// The whole file, which spans index.
     pub(crate) fn text(&self) -> &'a str {
         self.text
+    }
+
+    pub(crate) fn has(&self, code: Code) -> bool {
+        self.diagnostics.iter().any(|(_, found)| found.code() == code)
     }
 
     pub(crate) fn has_room_for(&self, code: Code) -> bool {
@@ -112,7 +136,7 @@ impl<'a> Report<'a> {
         let result = result.map_err(|reason| {
             let reason = reason.with_path(self.path);
             self.diagnostics.push((0, reason.clone()));
-            (refused_name(), reason)
+            Refusal { name: refused_name(), header: None, reason }
         });
         Parsed { result, diagnostics: self.into_diagnostics() }
     }

@@ -57,7 +57,7 @@ pub use harness::{
     AskKey, AskValue, Commands, DirVariable, ForkKey, Harness, Paths, PerHarness, Row, SkillRule,
     ToolNames,
 };
-pub use header::{Header, HeaderError, Node};
+pub use header::{Header, HeaderError, Node, ScalarKind};
 pub use host::{Conventions, Host, SkillsFolder};
 pub use keyword::UnknownKeyword;
 pub use kind::Kind;

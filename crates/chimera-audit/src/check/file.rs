@@ -1,7 +1,7 @@
 //! The lints that read one definition's file whole.
 
 use chimera_discovery::{Candidate, Catalog};
-use chimera_frontmatter::{Strictness, lint_agent, lint_command, lint_skill};
+use chimera_frontmatter::{Strictness, lint_agent, lint_parsed_skill, lint_skill};
 use chimera_fs::{Decoded, FileSystem};
 use chimera_model::Diagnostic;
 use chimera_model::limits::SKILL_FILE_BYTES;
@@ -23,7 +23,8 @@ pub(super) fn lint(
     };
     let mut found = match place.dialect() {
         None if candidate.record().is_command() => {
-            lint_command(&bytes, candidate.record().as_skill()?)
+            let linted = lint_parsed_skill(candidate.record().as_skill()?, &bytes, strictness);
+            [candidate.diagnostics(), &linted].concat()
         }
         None => {
             lint_skill(&bytes, path.parent()?.file_name().unwrap_or_default(), origin, strictness)
@@ -35,8 +36,8 @@ pub(super) fn lint(
         }
     };
     let text = Decoded::new(&bytes);
-    found.extend(rules::lint(candidate, text.as_str()));
-    found.extend(models::lint(candidate, place.dialect(), text.as_str()));
+    found.extend(rules::lint(candidate));
+    found.extend(models::lint(candidate, place.dialect()));
     found.extend(own_files::lint(candidate, text.as_str(), fs));
     Some(found)
 }

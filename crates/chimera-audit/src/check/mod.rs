@@ -10,7 +10,6 @@ mod harnesses;
 mod models;
 mod options;
 mod own_files;
-mod pointing;
 mod preloads;
 mod report;
 mod rules;

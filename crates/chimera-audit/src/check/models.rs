@@ -6,21 +6,17 @@ use chimera_discovery::Candidate;
 use chimera_frontmatter::Dialect;
 use chimera_model::{Alias, Code, Definition, Diagnostic, Harness, text};
 
-use super::pointing;
-
 /// Other harnesses name their models in ways of their own, so their files are not judged.
-pub(super) fn lint(
-    candidate: &Candidate,
-    dialect: Option<&Dialect>,
-    file: &str,
-) -> Option<Diagnostic> {
+pub(super) fn lint(candidate: &Candidate, dialect: Option<&Dialect>) -> Option<Diagnostic> {
     let has_aliases = |dialect| [Dialect::claude(), Dialect::native()].contains(&dialect);
-    let written = match candidate.record().definition() {
-        Some(Definition::Agent(agent)) if dialect.is_some_and(has_aliases) => agent.model()?,
+    let (written, header) = match candidate.record().definition() {
+        Some(Definition::Agent(agent)) if dialect.is_some_and(has_aliases) => {
+            (agent.model()?, agent.header())
+        }
         Some(Definition::Skill(skill))
             if skill.harness().is_none_or(|it| it == Harness::Claude) =>
         {
-            skill.model()?
+            (skill.model()?, skill.header())
         }
         _ => return None,
     };
@@ -28,7 +24,10 @@ pub(super) fn lint(
     let warning = Diagnostic::new(Code::ModelUnknown, format!("`{written}` is not a known model"))
         .with_remedy(format!("did you mean `{meant}`?"))
         .with_path(candidate.origin().path());
-    Some(pointing::at_value(warning, file, "model", written))
+    Some(match header.locate("model", written) {
+        Some(location) => warning.with_location(location),
+        None => warning,
+    })
 }
 
 /// `written` with its family spelled right, if it is spelled wrong.

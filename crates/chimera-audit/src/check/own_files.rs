@@ -12,7 +12,7 @@ use chimera_fs::{FileSystem, links};
 use chimera_model::{Code, Diagnostic, Location, Skill};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
 
-use super::pointing::MOST_WARNINGS;
+use super::rules::MOST_WARNINGS;
 
 const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}/";
 /// Folders in which skills keep documents, and projects seldom do.

@@ -7,11 +7,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Catalog;
 use chimera_discovery::steps::{Part, PluginFiles, Scanner, document};
-use chimera_fs::{Decoded, FileSystem, links};
-use chimera_model::limits::{FILE_BYTES, PRELOADS};
+use chimera_fs::FileSystem;
+use chimera_model::limits::PRELOADS;
 use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, text};
-
-use super::pointing;
 
 /// To look for a near name compares it with every skill, so one catalog gets no more such hints.
 const MOST_HINTS: usize = 100;
@@ -59,10 +57,6 @@ pub(super) fn lint(
                 continue;
             };
             let borrows = LazyCell::new(|| relies_on_plugins(agent, home, fs));
-            let file = LazyCell::new(|| {
-                let read = |path| links::read(fs, path, origin, FILE_BYTES).ok();
-                Decoded::new(&origin.path().and_then(read).unwrap_or_default()).as_str().to_owned()
-            });
             for name in agent.skills().iter().take(PRELOADS) {
                 let find = |name: &Name| match catalog.holders(Kind::Skill, name)[..] {
                     [only] => only.skill(),
@@ -77,8 +71,11 @@ pub(super) fn lint(
                     }
                     _ => continue,
                 };
-                let warning = warning.with_path(origin.path());
-                warnings.push(pointing::at_value(warning, &file, "skills", name.as_str()));
+                let mut warning = warning.with_path(origin.path());
+                if let Some(location) = agent.header().locate("skills", name.as_str()) {
+                    warning = warning.with_location(location);
+                }
+                warnings.push(warning);
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Reading all of a skill, for an activation.
 
-use chimera_frontmatter::{parse_skill, reparse_command};
+use chimera_frontmatter::load_body;
 use chimera_fs::{Disk, FileSystem, links};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Invocation, Skill};
@@ -28,11 +28,7 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
         false => reason,
     })?;
     pin::verify_bytes(listed, &bytes)?;
-    let parsed = match listed.dir() {
-        Some(dir) => parse_skill(&bytes, dir.file_name().unwrap_or_default(), origin.clone()),
-        None => reparse_command(&bytes, listed),
-    };
-    let mut skill = parsed.into_result()?.with_name_only(listed.is_name_only());
+    let mut skill = load_body(listed, &bytes)?.with_name_only(listed.is_name_only());
     if listed.invocation() == Invocation::ManualOnly {
         // The cause may lie outside the file, in a harness's settings.
         skill = skill.with_invocation(Invocation::ManualOnly);

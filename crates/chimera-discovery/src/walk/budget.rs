@@ -33,9 +33,10 @@ impl Budget {
 pub(super) fn cost(record: &Record) -> usize {
     let header = match &record.item {
         Item::Skill(skill) => {
-            skill.header().size() + skill.sidecar().map_or(0, |sidecar| sidecar.size())
+            skill.header().source().len()
+                + skill.sidecar().map_or(0, |sidecar| sidecar.source().len())
         }
-        Item::Agent(agent) => agent.header().size(),
+        Item::Agent(agent) => agent.header().source().len(),
         Item::Refused(_) => record
             .version
             .map_or(0, |version| version.file.size().min(HEADER_BYTES as u64) as usize),

@@ -2,7 +2,7 @@
 //!
 //! This runs last, over whatever the dialect and the common keys have left in the header.
 
-use chimera_model::{Agent, CanonicalTool, Code, ToolRule, Value, text};
+use chimera_model::{Agent, CanonicalTool, Code, Node, ToolRule, text};
 
 use super::wording::{is_idle, limits_in_other_words, means_something_else};
 use crate::dialect::{AgentFile, Dialect, KEYS};
@@ -16,21 +16,22 @@ pub(super) fn apply(agent: Agent, file: &AgentFile<'_, '_>, dialect: &Dialect) -
     // Plan mode alone would leave a read-only tool that a line such as `WebFetch: deny` withholds.
     let withheld = entries.clone().filter(|entry| withholds_a_tool(entry, dialect));
     let denied = withheld.map(|entry| dialect.translate(ToolRule::named(&entry.written)));
-    let agent = agent.with_denied(denied);
+    let mut agent = agent.with_denied(denied);
     let lines = file.header.doubts.iter().filter(|&span| {
         let pair = file.report.text()[span.clone()].split_once(':');
         !pair.is_some_and(|(key, value)| means_something_else(key.trim(), &[value]))
     });
     let spans = entries.map(|entry| &entry.span).chain(lines);
-    spans.take(MOST_PER_CODE).fold(agent, |agent, span| {
+    for span in spans.take(MOST_PER_CODE) {
         let line = file.report.text()[span.clone()].lines().next().unwrap_or_default();
         let problem = format!(
             "`{}` looks like a restriction but cannot be applied, so the agent is read-only",
             text::shorten(line, 40)
         );
         let note = file.report.locate(span, Code::RestrictionIgnored, problem);
-        agent.with_plan_mode().with_note(note.with_remedy(dialect.how_to_restrict))
-    })
+        agent = agent.with_plan_mode().with_note(note.with_remedy(dialect.how_to_restrict));
+    }
+    agent
 }
 
 fn is_in_doubt(entry: &Entry, dialect: &Dialect) -> bool {
@@ -62,7 +63,7 @@ fn restricts_elsewhere(entry: &Entry) -> bool {
     let theirs = Dialect::harnesses().iter().flat_map(|dialect| dialect.schema.keys());
     let mut keys = theirs.filter(|key| !KEYS.contains(key)).chain(KEYS);
     let is_off =
-        fold(&entry.written).starts_with("disable") && entry.value.as_bool() == Some(false);
+        fold(&entry.written).starts_with("disable") && entry.value.as_switch() == Some(false);
     !is_off && keys.any(|key| key.restricts() && key.slips_to(&entry.written).is_some())
 }
 
@@ -70,7 +71,7 @@ fn restricts_elsewhere(entry: &Entry) -> bool {
 fn withholds_a_tool(entry: &Entry, dialect: &Dialect) -> bool {
     let denies = entry.is_one_of(&["deny", "denied", "ask", "disabled", "blocked", "forbidden"]);
     if dialect.knows_tool(&entry.written) {
-        return denies || entry.value.as_bool() == Some(false);
+        return denies || entry.value.as_switch() == Some(false);
     }
     // Another harness's word may be a plain one here, as in `list: false`.
     denies && CanonicalTool::named_elsewhere(&entry.written).next().is_some()
@@ -78,7 +79,7 @@ fn withholds_a_tool(entry: &Entry, dialect: &Dialect) -> bool {
 
 /// The same for `Bash: true`. A harness's own names, such as `search`, are too often plain words.
 fn switches_a_tool_on(entry: &Entry) -> bool {
-    entry.value.as_bool() == Some(true) && ToolRule::named(&entry.written).is_known()
+    entry.value.as_switch() == Some(true) && ToolRule::named(&entry.written).is_known()
 }
 
 /// The right value under the wrong key, as in `access: read-only` or `mode: plan`.
@@ -89,7 +90,6 @@ fn asks_for_read_only(entry: &Entry) -> bool {
 
 /// A restriction one level down, as in `security: {readonly: true}`.
 fn wraps_a_restriction(entry: &Entry, dialect: &Dialect) -> bool {
-    let Value::Map(fields) = &entry.value else { return false };
     // A host's keys only rename the common ones. A harness's, such as `disabled`, have other uses.
     let renamed = dialect.harness().is_none().then_some(dialect.schema);
     let restricts = |name: &str| {
@@ -99,9 +99,8 @@ fn wraps_a_restriction(entry: &Entry, dialect: &Dialect) -> bool {
     let is_its_value = |text: &str| {
         is_restriction_value(text) || text.split(',').all(|name| dialect.knows_tool(name.trim()))
     };
-    fields.iter().any(|(name, value)| {
-        let first = if let Value::List(items) = value { items.first() } else { Some(value) };
-        restricts(name) && first.and_then(Value::as_str).is_some_and(is_its_value)
+    entry.value.fields().any(|(name, value)| {
+        restricts(name) && value.items().first().and_then(Node::as_str).is_some_and(is_its_value)
     })
 }
 

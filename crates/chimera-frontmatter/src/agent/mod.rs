@@ -12,10 +12,10 @@ mod wording;
 use camino::Utf8Path;
 use chimera_fs::Decoded;
 use chimera_model::limits::FILE_BYTES;
-use chimera_model::{Agent, Code, Diagnostic, Origin};
+use chimera_model::{Agent, Code, Diagnostic, Header, Origin};
 
 use crate::dialect::{AgentFile, Dialect};
-use crate::header::check_encoding;
+use crate::header::{Document, ParsedHeader, check_encoding};
 use crate::parsed::{Parsed, Report};
 
 /// Parses an agent file.
@@ -47,19 +47,41 @@ pub fn parse_agent(
     let result = if bytes.len() > FILE_BYTES {
         Err(Diagnostic::new(Code::FileTooLarge, "the file is over the limit of 1 MiB"))
     } else {
-        (dialect.read)(&mut file).and_then(|agent| {
-            check_encoding(&decoded, text.len(), file.report);
-            let agent = restrictions::apply(agent, &mut file, dialect)?;
-            if file.expects_body && agent.body().is_empty() {
-                let problem = "nothing follows the header, so the agent has no instructions";
-                file.report.add(&(0..text.len()), Code::BodyMissing, problem);
-            }
-            let agent = options::apply(agent, &mut file);
-            let agent = backstop::apply(agent, &file, dialect);
-            let agent = agent.with_header(file.header.whole.clone());
-            Ok(agent.with_extra(std::mem::take(&mut file.header).into_extra(file.report)))
-        })
+        read(&mut file, dialect, &decoded)
     };
-    let name = file.name();
-    report.finish(result, || origin.qualify(&name))
+    let (name, mut header) = (file.name(), file.header.whole);
+    // A file that is refused for its name or its size is still linted.
+    if let Err(reason) = &result
+        && matches!(reason.code(), Code::NotASubagent | Code::FileTooLarge)
+        && header.source().is_empty()
+    {
+        header = unreported_header(text, dialect).unwrap_or(header);
+    }
+    report.finish(result, || origin.qualify(&name)).with_refused_header(header)
+}
+
+fn read(
+    file: &mut AgentFile<'_, '_>,
+    dialect: &Dialect,
+    decoded: &Decoded<'_>,
+) -> Result<Agent, Diagnostic> {
+    let whole = 0..decoded.as_str().len();
+    let agent = (dialect.read)(file)?;
+    check_encoding(decoded, whole.clone(), file.report);
+    let agent = restrictions::apply(agent, file, dialect)?;
+    if file.expects_body && agent.body().is_empty() {
+        let problem = "nothing follows the header, so the agent has no instructions";
+        file.report.add(&whole, Code::BodyMissing, problem);
+    }
+    let agent = options::apply(agent, file);
+    let agent = backstop::apply(agent, file, dialect).with_header(file.header.whole.clone());
+    Ok(agent.with_extra(std::mem::take(&mut file.header).into_extra(file.report)))
+}
+
+fn unreported_header(text: &str, dialect: &Dialect) -> Option<Header> {
+    let document = Document::split(text).ok()?;
+    let mut header =
+        ParsedHeader::of(&document, dialect.schema, &mut Report::new(text, None)).ok()??;
+    header.settle(dialect.schema);
+    Some(header.whole)
 }

@@ -3,7 +3,7 @@
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{
     Agent, CanonicalTool, Code, Diagnostic, InvalidToolList, Invocation, ToolAccess, ToolRule,
-    Value, Vocabulary, text,
+    Vocabulary, text,
 };
 
 use crate::dialect::{AgentFile, Dialect, is_read_only};
@@ -30,7 +30,7 @@ pub(super) fn apply(
             entry.report_invalid(file.report, "tool names separated by commas", &outcome);
             Vec::new()
         });
-        if entry.value == Value::Null {
+        if entry.value.is_null() {
             let problem = format!("`{}` is blank, so the agent gets no tools", entry.written);
             let blank = Diagnostic::new(Code::ValueInvalid, problem);
             file.report.push(&entry.span, blank.with_remedy("write `[]` to keep it so"));
@@ -39,7 +39,7 @@ pub(super) fn apply(
         if let Some(harness) = dialect.harness().filter(|_| dialect.has_table_of_tools) {
             let name = harness.display_name();
             let remedy = format!("do not rename it: in {name}, `tools` is not a list of names");
-            file.report.amend(&entry.span, Code::KeyMisspelled, |it| it.with_remedy(&remedy));
+            file.report.amend(&entry.span, Code::KeyMisspelled, |slip| slip.with_remedy(&remedy));
         }
         agent = within_limit(agent.with_tools(list))?;
     }
@@ -52,7 +52,7 @@ pub(super) fn apply(
     for entry in file.header.take_all("permissionMode") {
         if entry.is_one_of(&WIDER_MODES) {
             agent = file.ignore_wider_mode(agent, &entry);
-        } else if entry.value != Value::Null && !entry.is_one_of(&NEUTRAL_MODES) {
+        } else if !entry.value.is_null() && !entry.is_one_of(&NEUTRAL_MODES) {
             if !entry.is_one_of(&["plan"]) {
                 entry.report_narrowed(file.report, "plan", "it counts as `plan`");
             }

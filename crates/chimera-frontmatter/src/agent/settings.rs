@@ -22,7 +22,7 @@ impl Dialect {
         let mut file =
             AgentFile::new(&mut report, self.schema, self.naming, "".into(), agent.origin());
         for (key, value) in settings {
-            file.header.entries.push(Entry::new(self.schema, key.clone(), value.clone(), 0..0));
+            file.header.entries.push(Entry::new(self.schema, key, value.into(), 0..0));
         }
         let blank = Agent::new("", "", "", agent.origin().clone());
         let limits = (self.read_settings)(blank, &mut file)
@@ -37,7 +37,9 @@ impl Dialect {
         let (whole, scoped): (Vec<_>, Vec<_>) = denials.partition(|rule| rule.scope().is_none());
         let mut narrowed = agent.clone().with_denied(whole).with_exceptions(scoped);
         if let ToolAccess::Listed(lists) = limits.tools() {
-            narrowed = lists.iter().cloned().fold(narrowed, Agent::with_tools);
+            for list in lists {
+                narrowed = narrowed.with_tools(list.clone());
+            }
         }
         if limits.plan_mode() {
             narrowed = narrowed.with_plan_mode();

@@ -1,6 +1,6 @@
 //! Telling from its words whether an unknown key limits an agent, as `can_write: false` does.
 
-use chimera_model::{CanonicalTool, Value, text};
+use chimera_model::{CanonicalTool, Node, text};
 
 use crate::dialect::Dialect;
 use crate::header::{Entry, Shape, fold, speaks_of_restriction};
@@ -90,12 +90,16 @@ fn is_a_tool(name: &str) -> bool {
     CanonicalTool::named(name).or(CanonicalTool::named_elsewhere(name).next()).is_some()
 }
 
-fn is_on(value: &Value) -> Option<bool> {
-    match value {
-        Value::List(items) if items.is_empty() => Some(false),
-        Value::Map(fields) if fields.len() == 1 => value.get("enabled")?.as_bool(),
-        Value::Text(text) if is_in("none disabled never", &fold(text)) => Some(false),
-        _ => value.as_bool(),
+fn is_on(value: &Node) -> Option<bool> {
+    let is_off_word = |text| is_in("none disabled never", &fold(text));
+    if let Some([_]) = value.as_map() {
+        value.get("enabled")?.as_switch()
+    } else if value.as_list().is_some_and(<[Node]>::is_empty)
+        || value.as_str().is_some_and(is_off_word)
+    {
+        Some(false)
+    } else {
+        value.as_switch()
     }
 }
 
@@ -110,8 +114,8 @@ fn names_tools(entry: &Entry, dialect: &Dialect) -> bool {
             || (words.iter().any(|word| is_in(ACTS, word))
                 && are_all_in(&words, &[ACTS, FILLERS, "no only"]))
     };
-    if let Value::Map(fields) = &entry.value {
-        return fields.iter().any(|(name, on)| is_tool(name) && is_on(on) == Some(false));
+    if entry.value.as_map().is_some() {
+        return entry.value.fields().any(|(name, on)| is_tool(name) && is_on(on) == Some(false));
     }
     let items = entry.items().unwrap_or_default();
     let items: Vec<&str> = items.iter().flat_map(|item| item.split(',')).collect();

@@ -4,5 +4,5 @@ mod name;
 mod parse;
 
 pub use name::command_name;
-pub(crate) use parse::{Parts, schema, split};
-pub use parse::{parse_command, parse_declared_command, reparse_command};
+pub(crate) use parse::{is_toml, parse_listed, schema};
+pub use parse::{parse_command, parse_declared_command};

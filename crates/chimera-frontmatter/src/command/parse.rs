@@ -11,10 +11,10 @@ use super::name::{command_name, typable};
 use crate::description::summary;
 use crate::header::{
     COMMON, Document, Entry, HeaderNeed, Key, ParsedHeader, Schema, Shape, check_encoding, table,
-    yaml,
 };
 use crate::parsed::{NAME_CHARS, Parsed, Report};
 use crate::skill;
+use crate::syntax::yaml;
 
 /// The keys of every harness but Claude Code, whose commands have a skill's.
 const SCHEMA: Schema = Schema(&[
@@ -80,9 +80,9 @@ pub fn parse_declared_command(
 }
 
 /// Parses `bytes`, the current content of the command `listed`, which keeps its name and overrides.
-pub fn reparse_command(bytes: &[u8], listed: &Skill) -> Parsed<Skill> {
+pub(crate) fn parse_listed(bytes: &[u8], harness: Harness, listed: &Skill) -> Parsed<Skill> {
     Command {
-        harness: listed.harness().unwrap_or(Harness::Claude),
+        harness,
         name: listed.name().clone(),
         may_rename: false,
         overrides: listed.overrides(),
@@ -106,7 +106,7 @@ impl Command<'_> {
         let decoded = Decoded::new(bytes);
         let mut report = Report::new(decoded.as_str(), self.origin.path());
         let result = split(self.harness, &mut report).and_then(|parts| {
-            check_encoding(&decoded, decoded.as_str().len(), &mut report);
+            check_encoding(&decoded, 0..decoded.as_str().len(), &mut report);
             self.build(parts, &mut report)
         });
         report.finish(result, || self.name)
@@ -150,19 +150,20 @@ pub(crate) fn schema(harness: Harness) -> Schema {
     if harness == Harness::Claude { skill::SCHEMA } else { SCHEMA }
 }
 
+pub(crate) fn is_toml(harness: Harness) -> bool {
+    harness == Harness::Gemini
+}
+
 /// A command's file, taken apart.
-pub(crate) struct Parts<'a> {
-    pub(crate) header: ParsedHeader,
+struct Parts<'a> {
+    header: ParsedHeader,
     body: String,
     /// In Markdown, the text after the header. The body may include the header too.
     below_header: Option<&'a str>,
 }
 
-pub(crate) fn split<'a>(
-    harness: Harness,
-    report: &mut Report<'a>,
-) -> Result<Parts<'a>, Diagnostic> {
-    if harness == Harness::Gemini {
+fn split<'a>(harness: Harness, report: &mut Report<'a>) -> Result<Parts<'a>, Diagnostic> {
+    if is_toml(harness) {
         return toml(report);
     }
     let text = report.text();
@@ -193,11 +194,9 @@ fn excuse_hint(header: &ParsedHeader, span: &Range<usize>, report: &mut Report<'
 
 fn toml(report: &mut Report<'_>) -> Result<Parts<'static>, Diagnostic> {
     let mut header = table::read(SCHEMA, "prompt", report)?;
-    match header.take("prompt").map(|entry| entry.value) {
-        Some(Value::Text(prompt)) => {
-            Ok(Parts { header, body: prompt.trim().to_owned(), below_header: None })
-        }
-        _ => Err(Diagnostic::new(Code::FieldMissing, "it has no `prompt` that is text")
+    match header.take("prompt").as_ref().and_then(|entry| entry.value.as_str()) {
+        Some(prompt) => Ok(Parts { header, body: prompt.trim().to_owned(), below_header: None }),
+        None => Err(Diagnostic::new(Code::FieldMissing, "it has no `prompt` that is text")
             .with_remedy("write `prompt = \"…\"` above any table")),
     }
 }
@@ -209,7 +208,7 @@ fn apply_overrides(fields: &[(String, Value)], header: &mut ParsedHeader) -> Vec
         let key = skill::SCHEMA.find(written).filter(|key| OVERRIDABLE.contains(&key.name));
         let Some(key) = key else { continue };
         header.take_all(key.name);
-        header.entries.push(Entry::new(skill::SCHEMA, key.name.to_owned(), value.clone(), 0..0));
+        header.entries.push(Entry::new(skill::SCHEMA, key.name, value.into(), 0..0));
         applied.push((key.name.to_owned(), value.clone()));
     }
     applied

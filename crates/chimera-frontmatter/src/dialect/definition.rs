@@ -113,6 +113,11 @@ impl Dialect {
         self.naming.name_of_file(path)
     }
 
+    /// How many of `rules` name a tool that this format does not know.
+    pub fn count_unknown(&self, rules: &[ToolRule]) -> usize {
+        rules.iter().filter(|&rule| !self.translate(rule.clone()).is_known()).count()
+    }
+
     /// The harness's own names for tools.
     pub(crate) fn own_tool_names(&self) -> impl Iterator<Item = &'static str> {
         self.tool_names.iter().flat_map(|(own, _)| own.iter().copied())

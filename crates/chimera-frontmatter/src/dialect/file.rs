@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use camino::Utf8Path;
-use chimera_model::{Agent, Code, Diagnostic, Origin, Value};
+use chimera_model::{Agent, Code, Diagnostic, Origin};
 
 use super::naming::Naming;
 use crate::description::stand_in_description;
@@ -80,7 +80,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
 
     pub(crate) fn set_header(&mut self, mut header: ParsedHeader) {
         header.settle(self.schema);
-        self.written_name = header.text("name", self.report);
+        self.written_name = header.text("name", self.report.text());
         self.header = header;
     }
 
@@ -88,7 +88,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     ///
     /// One that says it is manual-only was meant as an agent, so it is rejected and keeps its name.
     pub(crate) fn documentation(&self, lacks: &str) -> Diagnostic {
-        let manual_only = self.header.text(MANUAL_ONLY.name, self.report);
+        let manual_only = self.header.text(MANUAL_ONLY.name, self.report.text());
         if manual_only.is_some_and(|value| chimera_model::text::switch(&value) != Some(false)) {
             return Diagnostic::new(Code::FieldMissing, format!("it has no {lacks}"));
         }
@@ -106,7 +106,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     }
 
     pub(crate) fn has_text(&self, name: &str) -> bool {
-        self.header.text(name, self.report).is_some()
+        self.header.text(name, self.report.text()).is_some()
     }
 
     /// The agent's name, before its plugin's is put in front.
@@ -188,7 +188,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         name: &str,
         set: fn(Agent, T) -> Agent,
     ) -> Agent {
-        let Some(entry) = self.header.take(name).filter(|entry| entry.value != Value::Null) else {
+        let Some(entry) = self.header.take(name).filter(|entry| !entry.value.is_null()) else {
             return agent;
         };
         match entry.value.as_str().unwrap_or_default().trim().parse() {
@@ -204,8 +204,8 @@ impl<'a, 'r> AgentFile<'a, 'r> {
 
     /// Takes the switch `name`, which restricts nothing, and says whether it is on.
     pub(crate) fn is_on(&mut self, name: &str) -> bool {
-        self.header.take(name).filter(|entry| entry.value != Value::Null).is_some_and(|entry| {
-            entry.value.as_bool().unwrap_or_else(|| {
+        self.header.take(name).filter(|entry| !entry.value.is_null()).is_some_and(|entry| {
+            entry.value.as_switch().unwrap_or_else(|| {
                 entry.report_invalid(self.report, "`true` or `false`", "it is ignored");
                 false
             })

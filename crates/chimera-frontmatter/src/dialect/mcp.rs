@@ -1,6 +1,6 @@
 //! MCP tools, as other harnesses name and filter them.
 
-use chimera_model::{Agent, ToolPattern, ToolRule, Value};
+use chimera_model::{Agent, ToolPattern, ToolRule};
 
 use super::file::AgentFile;
 use super::limit;
@@ -38,24 +38,24 @@ pub(super) fn filter(
     exclude: Option<&str>,
 ) -> Agent {
     for entry in file.header.entries.iter().filter(|entry| entry.is("mcpServers")) {
-        for (server, settings) in fields(&entry.value) {
+        for (server, settings) in entry.value.fields() {
             let rule = |tool: &str| {
                 let patterns = vec![ToolPattern::mcp(server, tool)];
                 ToolRule::named(&format!("mcp__{server}__{tool}")).with_patterns(patterns)
             };
-            for (key, value) in fields(settings) {
+            for (key, value) in settings.fields() {
                 let is = |name: &str| same_key(key, name);
                 let (includes, excludes) = (is(include), exclude.is_some_and(is));
                 if !(includes || excludes || is("enabled")) {
                     continue;
                 }
-                let tools: Option<Vec<ToolRule>> = match value {
-                    Value::List(items) if server.len() <= LONGEST_SERVER_NAME => {
+                let tools: Option<Vec<ToolRule>> = match value.as_list() {
+                    Some(items) if server.len() <= LONGEST_SERVER_NAME => {
                         items.iter().map(|item| item.as_str().map(rule)).collect()
                     }
                     _ => None,
                 };
-                agent = match (tools, value.as_bool()) {
+                agent = match (tools, value.as_switch()) {
                     (Some(tools), _) if includes && tools.contains(&rule("*")) => agent,
                     (Some(tools), _) if includes => limit::only(agent, rule("*"), tools),
                     (Some(tools), _) if excludes => agent.with_denied(tools),
@@ -72,11 +72,4 @@ pub(super) fn filter(
         }
     }
     agent
-}
-
-fn fields(value: &Value) -> &[(String, Value)] {
-    match value {
-        Value::Map(fields) => fields,
-        _ => &[],
-    }
 }

@@ -3,30 +3,49 @@
 use std::ops::Range;
 
 use chimera_model::limits::LIST_ITEMS;
-use chimera_model::{Code, Diagnostic, Value};
+use chimera_model::{Code, Diagnostic, Node, ScalarKind};
 
-use super::line::Line;
 use super::schema::{Key, Schema, same_key};
 use crate::parsed::Report;
+use crate::syntax::line::{Line, lines};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {
     /// The key as the file spells it.
     pub(crate) written: String,
     pub(crate) key: Option<&'static Key>,
-    pub(crate) value: Value,
+    pub(crate) value: Node,
     /// The line that the key stands on.
     pub(crate) span: Range<usize>,
     /// Whether the value is raw text that YAML refused.
     pub(crate) recovered: bool,
-    /// The key and its value as valid YAML, if they were read apart from the rest of the header.
-    pub(crate) repaired: Option<String>,
 }
 
 impl Entry {
     /// An entry that needed no recovery.
-    pub(crate) fn new(schema: Schema, written: String, value: Value, span: Range<usize>) -> Entry {
-        Entry { key: schema.find(&written), written, value, span, recovered: false, repaired: None }
+    pub(crate) fn new(schema: Schema, written: &str, value: Node, span: Range<usize>) -> Entry {
+        Entry {
+            key: schema.find(written),
+            written: written.to_owned(),
+            value,
+            span,
+            recovered: false,
+        }
+    }
+
+    /// The entry for a `key` of `file` and its `value`, which spans the rest of the key's line.
+    pub(crate) fn on_line(schema: Schema, (key, value): &(Node, Node), file: &str) -> Entry {
+        let mut span = key.span();
+        if !span.is_empty() {
+            span.end =
+                lines(file, span.start..file.len()).next().map_or(span.end, |line| line.end());
+        }
+        Entry::new(schema, key.written(), value.clone(), span)
+    }
+
+    /// Its key and its value, as a map holds them.
+    pub(crate) fn to_pair(&self) -> (Node, Node) {
+        (Node::scalar(ScalarKind::Text, &self.written, self.span.clone()), self.value.clone())
     }
 
     pub(crate) fn is(&self, name: &str) -> bool {
@@ -42,13 +61,7 @@ impl Entry {
 
     /// The value's items, if it is a scalar or a list of scalars.
     pub(crate) fn items(&self) -> Option<Vec<&str>> {
-        match &self.value {
-            Value::Null => Some(Vec::new()),
-            Value::List(items) => {
-                items.iter().filter(|item| **item != Value::Null).map(Value::as_str).collect()
-            }
-            value => value.as_str().map(|text| vec![text]),
-        }
+        self.value.items().iter().filter(|item| !item.is_null()).map(Node::as_str).collect()
     }
 
     /// The value as words, whether it is a list or is split by commas or spaces.
@@ -80,25 +93,15 @@ impl Entry {
 
     /// The value as text. `[file]` is a list to YAML, but text to its author.
     pub(crate) fn text(&self, file: &str) -> Option<String> {
-        let text = match &self.value {
-            Value::Text(text) => text.clone(),
-            Value::Null => return None,
-            value => {
-                let on_line = Line { start: 0, text: &file[self.span.clone()] }.key();
-                on_line
-                    .filter(|line| line.value.ends_with([']', '}']))
-                    .map_or_else(|| flatten(value), |line| line.value.to_owned())
+        let text = if self.value.kind().is_some() {
+            self.value.as_str()?.to_owned()
+        } else {
+            match (Line { start: 0, text: &file[self.span.clone()] }).key() {
+                Some(line) if line.value.ends_with([']', '}']) => line.value.to_owned(),
+                _ => flatten(&self.value),
             }
         };
         Some(text).filter(|text| !text.trim().is_empty())
-    }
-
-    /// The same as [`text`](Self::text), without a copy.
-    pub(crate) fn into_text(self, file: &str) -> Option<String> {
-        match self.value {
-            Value::Text(text) if !text.trim().is_empty() => Some(text),
-            _ => self.text(file),
-        }
     }
 
     /// Reports a restriction that counts as `narrow`, which is the only value that is safe to advise.
@@ -113,13 +116,11 @@ impl Entry {
     }
 }
 
-fn flatten(value: &Value) -> String {
-    let parts: Vec<String> = match value {
-        Value::List(items) => items.iter().map(flatten).collect(),
-        Value::Map(entries) => {
-            entries.iter().map(|(key, value)| format!("{key}: {}", flatten(value))).collect()
-        }
-        scalar => return scalar.as_str().unwrap_or_default().to_owned(),
-    };
-    parts.join(" ")
+fn flatten(value: &Node) -> String {
+    if value.kind().is_some() {
+        return value.as_str().unwrap_or_default().to_owned();
+    }
+    let items = value.as_list().unwrap_or_default().iter().map(flatten);
+    let fields = value.fields().map(|(key, value)| format!("{key}: {}", flatten(value)));
+    items.chain(fields).collect::<Vec<_>>().join(" ")
 }

@@ -2,20 +2,21 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
+use std::sync::Arc;
 
 use chimera_model::limits::LIST_ITEMS;
-use chimera_model::{Code, Diagnostic, Header, Value};
+use chimera_model::{Code, Diagnostic, Header, Node, Value};
 
 use super::advice::mend_structure;
 use super::entry::Entry;
-use super::line::{Line, lines};
-use super::recover::misplaced::{self, HeaderNeed};
+use super::recover::misplaced::{self, HeaderNeed, Searched};
 use super::recover::{block, stray};
-use super::schema::{MERGE, Schema};
+use super::schema::Schema;
 use super::split::Document;
-use super::yaml::{self, Mapping};
-use super::{settled, warn, whole};
+use super::{settled, warn};
 use crate::parsed::Report;
+use crate::syntax::line::MERGE;
+use crate::syntax::{SyntaxError, yaml};
 
 /// The entries of a header that no one has taken yet.
 #[derive(Clone, Debug, Default)]
@@ -28,10 +29,24 @@ pub(crate) struct ParsedHeader {
 }
 
 impl ParsedHeader {
-    /// The header of a file that needed no recovery.
-    pub(crate) fn new(entries: Vec<Entry>, whole: Header, report: &mut Report<'_>) -> ParsedHeader {
+    /// The header with these `entries`, after a warning of each that is not as its author meant.
+    pub(crate) fn new(
+        entries: Vec<Entry>,
+        mut whole: Header,
+        report: &mut Report<'_>,
+    ) -> ParsedHeader {
         warn::check(&entries, report);
+        if report.has(Code::YamlInvalid) || report.has(Code::KeyDuplicate) {
+            whole.set_unsound();
+        }
         ParsedHeader { entries, doubts: Vec::new(), whole }
+    }
+
+    /// The entries of a `header` that a definition has kept, as they were before any was taken.
+    pub(crate) fn of_kept(header: &Header, schema: Schema) -> ParsedHeader {
+        let entry = |pair| Entry::on_line(schema, pair, header.source());
+        let entries = header.entries().iter().map(entry).collect();
+        ParsedHeader { entries, doubts: Vec::new(), whole: header.clone() }
     }
 
     /// Parses the header of `document`, if it has one.
@@ -59,13 +74,17 @@ impl ParsedHeader {
         report: &mut Report<'_>,
     ) -> Result<ParsedHeader, Diagnostic> {
         let mut header = ParsedHeader::of(document, schema, report)?.unwrap_or_default();
-        if document.preamble.is_some() {
-            // Other harnesses see no header here, so people know the file by its path.
-            header.take("name");
-        }
         header.add_misplaced(document, need, schema, report)?;
         header.settle(schema);
+        header.drop_unseen_name(document);
         Ok(header)
+    }
+
+    /// Where other harnesses see no header, people know a skill by its path.
+    pub(crate) fn drop_unseen_name(&mut self, document: &Document) {
+        if document.preamble.is_some() {
+            self.take("name");
+        }
     }
 
     /// Parses the YAML at `span` of the report's file.
@@ -75,30 +94,20 @@ impl ParsedHeader {
         report: &mut Report<'_>,
     ) -> Result<ParsedHeader, Diagnostic> {
         let text = report.text();
-        let parsed = yaml::parse(&text[span.clone()]);
-        let as_written = parsed.is_ok().then(|| whole::of_yaml(&text[span.clone()]));
-        let entries = match parsed {
-            Ok(mapping) => Ok(locate(mapping, text, span.clone(), schema)),
-            Err(yaml::Error::Invalid { at, cause }) => {
-                let problem = format!(
-                    "the header is not valid YAML ({cause}), so other harnesses may drop this file"
-                );
-                let entries = block::entries(text, span.clone(), schema);
-                let remedy = entries.as_deref().ok().and_then(mend_structure);
-                let invalid = Diagnostic::new(Code::YamlInvalid, problem);
-                let invalid = remedy.into_iter().fold(invalid, Diagnostic::with_remedy);
-                report.push(&(span.start + at..span.end), invalid);
-                entries
+        let source: Arc<str> = text[..span.end].into();
+        let (mut entries, written) = match yaml::parse_at(&source, span.clone()) {
+            Ok(map) => {
+                let pairs = map.as_map().unwrap_or_default().iter();
+                (pairs.map(|pair| Entry::on_line(schema, pair, text)).collect(), Some(map))
             }
-            Err(error) => Err(error),
+            Err(error) => (recover(&error, span.clone(), schema, report)?, None),
         };
-        let header = entries.and_then(|mut entries| {
-            let doubts = stray::in_header(&mut entries, span.clone(), schema, report)?;
-            let whole = as_written.unwrap_or_else(|| whole::of_recovered(&entries));
-            Ok(ParsedHeader { entries, doubts, whole })
-        });
-        let mut header = header.map_err(|_| too_complex(&(0..span.start), report))?;
-        warn::check(&header.entries, report);
+        let doubts = stray::in_header(&mut entries, span.clone(), schema, report)
+            .map_err(|_| too_complex(&(0..span.start), report))?;
+        let written = written
+            .unwrap_or_else(|| Node::map(entries.iter().map(Entry::to_pair).collect(), span));
+        let mut header = ParsedHeader::new(entries, Header::new(source, written), report);
+        header.doubts = doubts;
         header.merge(schema);
         Ok(header)
     }
@@ -110,8 +119,12 @@ impl ParsedHeader {
         schema: Schema,
         report: &mut Report<'_>,
     ) -> Result<(), Diagnostic> {
+        let count = self.entries.len();
         let doubts = stray::below_header(&mut self.entries, span.clone(), schema, report);
         self.doubts.extend(doubts.map_err(|_| too_complex(&span, report))?);
+        if self.entries.len() > count {
+            self.keep_text_up_to(span.end, report);
+        }
         Ok(())
     }
 
@@ -123,22 +136,46 @@ impl ParsedHeader {
         schema: Schema,
         report: &mut Report<'_>,
     ) -> Result<(), Diagnostic> {
-        let found = misplaced::denials(document, need, &self.entries, schema, report);
-        self.entries.extend(found.map_err(|_| too_complex(&document.body, report))?);
+        let searched = Searched::of(document, report.text());
+        let found = misplaced::denials(document, &searched, need, &self.entries, schema, report)
+            .map_err(|_| too_complex(&document.body, report))?;
+        if !found.is_empty() {
+            self.entries.extend(found);
+            self.keep_text_up_to(searched.span.end, report);
+        }
         Ok(())
     }
 
-    /// Gives the host each restriction as its entries add up, however they were written.
+    /// Makes the text that is kept cover entries below the header.
+    fn keep_text_up_to(&mut self, end: usize, report: &Report<'_>) {
+        if end > self.whole.source().len() {
+            self.whole.set_source(&report.text()[..end]);
+        }
+    }
+
+    /// Records in [`whole`](Self::whole) how the entries were read, and what each restriction adds up to.
     pub(crate) fn settle(&mut self, schema: Schema) {
-        let restrictions = settled::restrictions(&self.entries, schema);
-        self.whole = std::mem::take(&mut self.whole).with_fields(restrictions);
+        if self.entries.is_empty() && self.whole.entries().is_empty() {
+            return;
+        }
+        let written = self.whole.entries().iter().map(|(key, _)| (key.written(), key.span().start));
+        if !written.eq(self.entries.iter().map(|entry| (entry.written.as_str(), entry.span.start)))
+        {
+            self.whole.set_entries(self.entries.iter().map(Entry::to_pair).collect());
+        }
+        let mut aliases = Vec::new();
+        for entry in &self.entries {
+            if let Some(key) = entry.key.filter(|key| key.name != entry.written) {
+                aliases.push((entry.written.clone(), key.name));
+            }
+        }
+        self.whole.set_aliases(aliases);
+        self.whole.set_settled(settled::restrictions(&self.entries, schema));
     }
 
     /// Replaces each `<<` with the keys that it brings, after those written out.
     fn merge(&mut self, schema: Schema) {
-        let mergeable = |entry: &Entry| {
-            entry.written == MERGE && matches!(entry.value, Value::Map(_) | Value::List(_))
-        };
+        let mergeable = |entry: &Entry| entry.written == MERGE && entry.value.kind().is_none();
         let mut pending: VecDeque<Entry> =
             self.entries.extract_if(.., |entry| mergeable(entry)).collect();
         while let Some(entry) = pending.pop_front() {
@@ -146,16 +183,10 @@ impl ParsedHeader {
                 self.entries.push(entry);
                 continue;
             }
-            let Entry { value, span, .. } = entry;
-            let fields = match value {
-                Value::List(items) => {
-                    items.into_iter().map(|item| (MERGE.to_owned(), item)).collect()
-                }
-                Value::Map(fields) => fields,
-                _ => Vec::new(),
-            };
-            let entry = |(written, value)| Entry::new(schema, written, value, span.clone());
-            pending.extend(fields.into_iter().map(entry));
+            let items = entry.value.as_list().unwrap_or_default().iter().map(|item| (MERGE, item));
+            for (written, value) in items.chain(entry.value.fields()) {
+                pending.push_back(Entry::new(schema, written, value.clone(), entry.span.clone()));
+            }
         }
     }
 
@@ -178,16 +209,16 @@ impl ParsedHeader {
     }
 
     /// The text that [`take_text`](Self::take_text) would give.
-    pub(crate) fn text(&self, name: &str, report: &Report<'_>) -> Option<String> {
+    pub(crate) fn text(&self, name: &str, file: &str) -> Option<String> {
         self.entries
             .iter()
             .filter(|entry| entry.is(name))
             .min_by_key(|entry| entry.written != name)?
-            .text(report.text())
+            .text(file)
     }
 
     pub(crate) fn take_text(&mut self, name: &str, report: &Report<'_>) -> Option<String> {
-        self.take(name)?.into_text(report.text())
+        self.take(name)?.text(report.text())
     }
 
     /// Whether the switch `name`, which restricts when it is `narrow`, does so.
@@ -199,66 +230,63 @@ impl ParsedHeader {
         narrow: bool,
         report: &mut Report<'_>,
     ) -> bool {
-        self.take_all(name).iter().fold(false, |restricts, entry| {
-            let value = entry.value.as_bool().unwrap_or_else(|| {
+        let mut restricts = false;
+        for entry in self.take_all(name) {
+            let value = entry.value.as_switch().unwrap_or_else(|| {
                 let outcome = format!("it counts as {narrow}");
                 entry.report_narrowed(report, &narrow.to_string(), &outcome);
                 narrow
             });
-            restricts || value == narrow
-        })
+            restricts |= value == narrow;
+        }
+        restricts
     }
 
     /// What no one took, as far as it fits in [`LIST_ITEMS`] values.
-    pub(crate) fn into_extra(self, report: &mut Report<'_>) -> Mapping {
-        let mut room = LIST_ITEMS;
-        let fits = |entry: &Entry| {
-            let left = room.checked_sub(count_values(&entry.value));
-            room = left.unwrap_or(room);
-            if left.is_none() {
-                entry.report_too_long(report, "it is not kept");
+    pub(crate) fn into_extra(self, report: &mut Report<'_>) -> Vec<(String, Value)> {
+        let (mut extra, mut room) = (Vec::with_capacity(self.entries.len()), LIST_ITEMS);
+        for entry in self.entries {
+            match room.checked_sub(count_values(&entry.value)) {
+                Some(left) => {
+                    room = left;
+                    extra.push((entry.written, entry.value.to_value()));
+                }
+                None => entry.report_too_long(report, "it is not kept"),
             }
-            left.is_some()
-        };
-        let kept = self.entries.into_iter().filter(fits).map(|entry| (entry.written, entry.value));
-        // Collecting reuses the list of all entries, which may be far longer.
-        let mut extra: Mapping = kept.collect();
+        }
         extra.shrink_to_fit();
         extra
     }
 }
 
-fn count_values(value: &Value) -> usize {
-    1 + match value {
-        Value::List(items) => items.iter().map(count_values).sum(),
-        Value::Map(fields) => fields.iter().map(|(_, value)| count_values(value)).sum(),
-        _ => 0,
+/// Reports the `error` in the YAML at `span`, and reads that one key at a time.
+fn recover(
+    error: &SyntaxError,
+    span: Range<usize>,
+    schema: Schema,
+    report: &mut Report<'_>,
+) -> Result<Vec<Entry>, Diagnostic> {
+    if error.is_too_complex() {
+        return Err(too_complex(&(0..span.start), report));
     }
+    let entries = block::entries(report.text(), span.clone(), schema);
+    let cause = &error.cause;
+    let problem =
+        format!("the header is not valid YAML ({cause}), so other harnesses may drop this file");
+    let mut invalid = Diagnostic::new(Code::YamlInvalid, problem);
+    if let Some(remedy) = entries.as_deref().ok().and_then(mend_structure) {
+        invalid = invalid.with_remedy(remedy);
+    }
+    report.push(&(error.span.start..span.end), invalid);
+    entries.map_err(|_| too_complex(&(0..span.start), report))
+}
+
+fn count_values(value: &Node) -> usize {
+    let items = value.as_list().unwrap_or_default().iter();
+    1 + items.chain(value.fields().map(|(_, value)| value)).map(count_values).sum::<usize>()
 }
 
 fn too_complex(span: &Range<usize>, report: &Report<'_>) -> Diagnostic {
     let problem = "the header nests too deeply, or its anchors expand too far";
     report.locate(span, Code::HeaderTooComplex, problem)
-}
-
-/// Finds the line of each key. `serde_yaml` gives positions only for errors.
-fn locate(mapping: Mapping, text: &str, span: Range<usize>, schema: Schema) -> Vec<Entry> {
-    let mut rest = lines(text, span.clone()).filter(|line| !line.is_blank_or_comment());
-    let margin = rest.clone().next().map_or(0, |line| line.indent());
-    let mut lost = false;
-    let entries = mapping.into_iter().map(|(written, value)| {
-        let mut ahead = rest.clone();
-        let starts_with_key = |line: &Line<'_>| {
-            line.indent() == margin
-                && line.text[margin..].trim_start_matches(['"', '\'']).starts_with(&written)
-        };
-        // After one miss, as in a `{…}` header, looking again would take quadratic time.
-        let line = if lost { None } else { ahead.find(starts_with_key) };
-        match line {
-            Some(_) => rest = ahead,
-            None => lost = true,
-        }
-        Entry::new(schema, written, value, line.map_or(span.start..span.start, |line| line.span()))
-    });
-    entries.collect()
 }

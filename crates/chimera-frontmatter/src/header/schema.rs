@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::syntax::line::MERGE;
+
 /// What a key's value is, which decides how a broken one is recovered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Shape {
@@ -49,9 +51,6 @@ impl Key {
 /// Groups of keys; an earlier group wins.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Schema(pub(crate) &'static [&'static [Key]]);
-
-/// YAML's key for merging another map into this one.
-pub(crate) const MERGE: &str = "<<";
 
 /// The key that keeps a skill, a command or an agent from the model.
 pub(crate) const MANUAL_ONLY: Key = Key::new("disable-model-invocation", Shape::Denial);

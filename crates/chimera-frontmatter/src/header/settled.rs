@@ -1,11 +1,12 @@
 //! The one value that all copies of a restriction add up to, for a host's own types.
 
-use chimera_model::{InvalidToolList, Node, ToolRule, Value};
+use chimera_model::{InvalidToolList, Node, ScalarKind, ToolRule};
 
 use super::entry::Entry;
 use super::recover::tool_list;
-use super::schema::{Key, MANUAL_ONLY, MERGE, Schema, Shape};
+use super::schema::{Key, MANUAL_ONLY, Schema, Shape};
 use super::warn::nested_duplicate;
+use crate::syntax::line::MERGE;
 
 const DENIAL_LISTS: [&str; 2] = ["disallowedTools", "disallowed-tools"];
 /// Each restricts when it is on.
@@ -20,7 +21,8 @@ pub(super) fn restrictions(entries: &[Entry], schema: Schema) -> Vec<(String, No
         let copies: Vec<&Entry> = entries.iter().filter(is_copy).collect();
         let Some(first) = copies.first() else { continue };
         let value = settle(key, &copies).unwrap_or_else(|| {
-            Node::Unreadable(first.value.as_str().unwrap_or_default().to_owned())
+            let text = first.value.as_str().unwrap_or_default();
+            Node::scalar(ScalarKind::Unreadable, text, first.value.span())
         });
         // A host's dialect may have a name of its own for the key.
         let proper = schema.find(&first.written).filter(|found| found.name != MERGE).unwrap_or(key);
@@ -38,10 +40,11 @@ pub(super) fn restrictions(entries: &[Entry], schema: Schema) -> Vec<(String, No
 fn settle(key: &Key, copies: &[&Entry]) -> Option<Node> {
     let first = copies[0];
     if SWITCHES.contains(&key.name) {
-        let is_on = copies.iter().any(|copy| copy.value.as_bool() != Some(false));
-        return Some(Node::Bool(is_on, is_on.to_string()));
+        let is_on = copies.iter().any(|copy| copy.value.as_switch() != Some(false));
+        return Some(Node::scalar(ScalarKind::Bool, &is_on.to_string(), first.value.span()));
     }
-    let is_sound = copies.iter().all(|copy| !copy.recovered && copy.value == first.value)
+    let is_sound = copies.iter().all(|copy| !copy.recovered)
+        && copies[1..].iter().all(|copy| copy.value.to_value() == first.value.to_value())
         && nested_duplicate(&first.value).is_none();
     if key.shape == Shape::Allowance {
         let lists =
@@ -49,14 +52,14 @@ fn settle(key: &Key, copies: &[&Entry]) -> Option<Node> {
         let allowed = lists.reduce(in_both).unwrap_or_default();
         // A host would take a blank value for no list at all.
         let is_as_written = is_sound && !allowed.is_empty();
-        return Some(if is_as_written { typed(&first.value) } else { list_like(first, &allowed) });
+        return Some(if is_as_written { first.value.clone() } else { list_like(first, &allowed) });
     }
     if DENIAL_LISTS.contains(&key.name) {
         let lists = copies.iter().map(|copy| rules(copy, tool_list::denials));
         let denied = lists.collect::<Option<Vec<_>>>()?.concat();
-        return Some(if is_sound { typed(&first.value) } else { list_like(first, &denied) });
+        return Some(if is_sound { first.value.clone() } else { list_like(first, &denied) });
     }
-    is_sound.then(|| typed(&first.value))
+    is_sound.then(|| first.value.clone())
 }
 
 fn rules(
@@ -82,24 +85,10 @@ fn in_both(mut first: Vec<ToolRule>, second: Vec<ToolRule>) -> Vec<ToolRule> {
 /// `rules` as text if that is how `entry` has its own, and else as a list.
 fn list_like(entry: &Entry, rules: &[ToolRule]) -> Node {
     let names: Vec<String> = rules.iter().map(ToString::to_string).collect();
+    let text = |text: &str| Node::scalar(ScalarKind::Text, text, entry.value.span());
     if entry.value.as_str().is_some() && !entry.recovered && !names.is_empty() {
-        Node::Text(names.join(", "))
+        text(&names.join(", "))
     } else {
-        Node::List(names.into_iter().map(Node::Text).collect())
-    }
-}
-
-/// A restriction holds words and switches, so those are the only types to tell apart.
-fn typed(value: &Value) -> Node {
-    match value {
-        Value::Text(text) => match text.to_ascii_lowercase().parse() {
-            Ok(is_on) => Node::Bool(is_on, text.clone()),
-            Err(_) => Node::Text(text.clone()),
-        },
-        Value::List(items) => Node::List(items.iter().map(typed).collect()),
-        Value::Map(fields) => Node::Map(
-            fields.iter().map(|(key, value)| (Node::Text(key.clone()), typed(value))).collect(),
-        ),
-        _ => Node::Null(String::new()),
+        Node::list(names.iter().map(|name| text(name)).collect(), entry.value.span())
     }
 }

@@ -7,8 +7,8 @@ use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic, text};
 
-use super::line::{Line, lines};
 use crate::parsed::Report;
+use crate::syntax::line::{Line, lines};
 
 /// Where the parts of a file lie.
 #[derive(Clone, Debug)]
@@ -106,7 +106,7 @@ impl Document {
             Document::with_header_at(text, key.start)
         });
         let headless = Document { header: None, body: 0..text.len(), preamble: None };
-        Ok(found.map_or(headless, |it| Document { preamble: Some(first.start..end), ..it }))
+        Ok(found.map_or(headless, |found| Document { preamble: Some(first.start..end), ..found }))
     }
 
     /// The start of the body, as far as it could be the rest of a header that was closed too early.
@@ -144,9 +144,9 @@ impl Document {
     }
 }
 
-/// Warns if the first `used` bytes of the text were not all valid.
-pub(crate) fn check_encoding(decoded: &Decoded<'_>, used: usize, report: &mut Report<'_>) {
-    if let Some(at) = decoded.first_invalid().filter(|&at| at < used) {
+/// Warns if the first byte that was not valid text lies in `used`.
+pub(crate) fn check_encoding(decoded: &Decoded<'_>, used: Range<usize>, report: &mut Report<'_>) {
+    if let Some(at) = decoded.first_invalid().filter(|at| used.contains(at)) {
         let span = at..at + '\u{FFFD}'.len_utf8();
         report.add(&span, Code::InvalidUtf8, "bytes that are not valid text were replaced");
     }

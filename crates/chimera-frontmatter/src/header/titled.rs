@@ -5,9 +5,9 @@
 use chimera_model::Diagnostic;
 use chimera_model::limits::HEADER_BYTES;
 
-use super::line::{Line, lines};
 use super::schema::{Key, Schema, Shape};
 use super::split::{Document, is_code, is_fence, past_comment, skip_preamble, too_large};
+use crate::syntax::line::{Line, lines};
 
 impl Document {
     /// Like [`split`](Self::split), for a skill or command.
@@ -20,8 +20,8 @@ impl Document {
             skip_preamble(text, |at| past_comment(text, at).or_else(|| past_title(text, at)))?;
         let mut rest = lines(text, start..text.len()).skip_while(Line::is_blank).peekable();
         let Some(&first) = rest.peek() else { return Ok(plain) };
-        let is_opened = lines(text, 0..start).any(|it| is_fence(&it));
-        if !is_opened && first.key().is_none_or(|it| it.key.contains(' ')) {
+        let is_opened = lines(text, 0..start).any(|line| is_fence(&line));
+        if !is_opened && first.key().is_none_or(|written| written.key.contains(' ')) {
             return Ok(plain);
         }
 
@@ -58,7 +58,7 @@ fn past_title(text: &str, start: usize) -> Option<usize> {
     let mut lines = lines(text, start..text.len()).skip_while(Line::is_blank);
     let line = lines.next()?;
     let could_be_title = line.key().is_none() && !line.text.trim_end().ends_with(['.', ':']);
-    let is_underlined = could_be_title && lines.next().is_some_and(|it| is_rule(&it));
+    let is_underlined = could_be_title && lines.next().is_some_and(|next| is_rule(&next));
     let shares_line_with_comment = start > 0 && line.start == start;
     (line.is_blank_or_comment() || is_rule(&line) || is_underlined || shares_line_with_comment)
         .then(|| line.end())
@@ -68,5 +68,5 @@ fn past_title(text: &str, start: usize) -> Option<usize> {
 fn known_key(line: &Line<'_>, margin: usize, schema: Schema) -> Option<&'static Key> {
     let is_plain = |c: char| c.is_alphabetic() || "\"'".contains(c);
     let is_text = line.indent() < margin + 4 && line.text.trim_start().starts_with(is_plain);
-    schema.find(line.key().filter(|it| is_text && !it.key.contains(' '))?.key)
+    schema.find(line.key().filter(|written| is_text && !written.key.contains(' '))?.key)
 }

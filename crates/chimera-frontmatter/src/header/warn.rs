@@ -1,18 +1,22 @@
 //! Warning of what parses, but not as its author meant.
 
-use chimera_model::{Code, Diagnostic, Value};
+use chimera_model::{Code, Diagnostic, Node};
 
 use super::advice::{merge, respell};
 use super::entry::Entry;
-use super::schema::{MERGE, Shape, same_key};
+use super::schema::{Shape, same_key};
 use crate::parsed::Report;
+use crate::syntax::line::MERGE;
 
 pub(crate) fn check(entries: &[Entry], report: &mut Report<'_>) {
     for key in duplicates(entries.iter().map(|entry| entry.written.as_str())) {
         if let Some(entry) = entries.iter().rfind(|entry| entry.written == key) {
-            let twice = Diagnostic::new(Code::KeyDuplicate, format!("`{key}` is written twice"));
-            let remedy = entry.key.map(merge);
-            report.push(&entry.span, remedy.into_iter().fold(twice, Diagnostic::with_remedy));
+            let mut twice =
+                Diagnostic::new(Code::KeyDuplicate, format!("`{key}` is written twice"));
+            if let Some(key) = entry.key {
+                twice = twice.with_remedy(merge(key));
+            }
+            report.push(&entry.span, twice);
         }
     }
     for entry in entries {
@@ -51,15 +55,12 @@ fn duplicates<'a>(keys: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
         .collect()
 }
 
-pub(super) fn nested_duplicate(value: &Value) -> Option<&str> {
-    match value {
-        Value::List(items) => items.iter().find_map(nested_duplicate),
-        Value::Map(fields) => {
-            let here = duplicates(fields.iter().map(|(key, _)| key.as_str())).pop();
-            here.or_else(|| fields.iter().find_map(|(_, value)| nested_duplicate(value)))
-        }
-        _ => None,
+pub(super) fn nested_duplicate(value: &Node) -> Option<&str> {
+    if let Some(items) = value.as_list() {
+        return items.iter().find_map(nested_duplicate);
     }
+    let here = duplicates(value.fields().map(|(key, _)| key)).pop();
+    here.or_else(|| value.fields().find_map(|(_, value)| nested_duplicate(value)))
 }
 
 /// The offset of a `#` that ends an unquoted value early.

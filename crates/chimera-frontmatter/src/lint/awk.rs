@@ -29,7 +29,8 @@ fn first_field(words: &str) -> (usize, Option<usize>) {
         let rest = &words[start..];
         let (outside, rest) = rest.split_at(rest.find(['\'', '\n', '`']).unwrap_or(rest.len()));
         start += outside.len();
-        let Some((quoted, _)) = rest.strip_prefix('\'').and_then(|it| it.split_once('\'')) else {
+        let Some((quoted, _)) = rest.strip_prefix('\'').and_then(|rest| rest.split_once('\''))
+        else {
             return (start, None);
         };
         let end = start + quoted.len() + "''".len();

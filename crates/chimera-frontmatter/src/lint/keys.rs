@@ -2,7 +2,7 @@
 
 use chimera_model::{Code, Diagnostic};
 
-use crate::header::{ParsedHeader, Schema, respell, same_key, slips};
+use crate::header::{Entry, Schema, respell, same_key, slips};
 use crate::parsed::Report;
 
 /// Known only so that they end a recovered description. No harness acts on them.
@@ -18,12 +18,12 @@ pub(super) enum Spelling {
 }
 
 pub(super) fn check(
-    header: &ParsedHeader,
+    entries: &[Entry],
     schema: Schema,
     spelling: Spelling,
     report: &mut Report<'_>,
 ) {
-    for entry in &header.entries {
+    for entry in entries {
         let written = entry.written.as_str();
         let (meant, effect) = match entry.key {
             Some(key)
@@ -45,8 +45,7 @@ pub(super) fn check(
         };
         if !COSMETIC_KEYS.contains(&meant.name) && report.has_room_for(Code::KeyMisspelled) {
             let diagnostic = Diagnostic::new(Code::KeyMisspelled, format!("`{written}` {effect}"));
-            report
-                .push(&entry.span, diagnostic.with_remedy(respell(entry, meant, &header.entries)));
+            report.push(&entry.span, diagnostic.with_remedy(respell(entry, meant, entries)));
         }
     }
 }

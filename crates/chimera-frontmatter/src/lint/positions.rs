@@ -8,8 +8,8 @@ use std::ops::Range;
 use chimera_model::{Code, Diagnostic, Skill};
 
 use super::awk;
-use crate::header::lines;
 use crate::parsed::Report;
+use crate::syntax::line::lines;
 
 /// Where a line of a body is.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,8 +19,8 @@ enum Context {
     ShellFunction,
 }
 
-pub(super) fn check(skill: &Skill, report: &mut Report<'_>) {
-    let (text, body) = (report.text(), skill.body().unwrap_or_default());
+pub(super) fn check(skill: &Skill, body: &str, report: &mut Report<'_>) {
+    let text = report.text();
     let takes_all = body.split("$ARGUMENTS").skip(1).any(|after| !after.starts_with('['));
     let declares = skill.argument_hint().is_some() || skill.arguments().is_some();
     // A command's positions need no declaration.

@@ -1,12 +1,13 @@
 //! The rules of the Agent Skills specification, as its reference validator applies them.
 
 use camino::Utf8Path;
-use chimera_model::{Code, Diagnostic};
+use chimera_fs::Decoded;
+use chimera_model::{Code, Diagnostic, Header};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::keys::COSMETIC_KEYS;
-use crate::header::{Entry, ParsedHeader};
+use crate::header::{Document, Entry};
 use crate::parsed::Report;
 
 const KEYS: [&str; 6] =
@@ -23,35 +24,36 @@ pub(crate) fn check_file_name(path: &Utf8Path) -> Option<Diagnostic> {
     Some(Diagnostic::new(Code::SpecFileName, problem).with_path(path))
 }
 
-/// Reports each breach in the file's text. `parsing` is what parsing the file reported.
+/// Reports each breach in the file's text. `entries` are those of its `header`.
 pub(crate) fn check(
-    bytes: &[u8],
-    header: Option<&ParsedHeader>,
-    parsing: &[Diagnostic],
+    decoded: &Decoded<'_>,
+    document: &Document,
+    header: &Header,
+    entries: &[Entry],
     folder: &str,
     report: &mut Report<'_>,
 ) {
     let start = 0..report.text().len();
-    let Some(header) = header else {
+    if document.header.is_none() {
         return report.add(&start, Code::SpecHeader, "the file has no header");
-    };
-    if !bytes.starts_with(b"---") {
+    }
+    if decoded.mark().is_some() || !decoded.as_str().starts_with("---") {
         report.add(
             &start,
             Code::SpecHeader,
             "a byte-order mark or other text comes before the header",
         );
     }
-    if parsing.iter().any(|found| matches!(found.code(), Code::YamlInvalid | Code::KeyDuplicate)) {
+    if !header.is_sound() {
         let breach =
             Diagnostic::new(Code::SpecHeader, "the specification requires a header of valid YAML");
         report.push(&start, breach.with_remedy("mend what the warning on it points to"));
     }
-    for entry in header.entries.iter().filter(|entry| !KEYS.contains(&entry.written.as_str())) {
+    for entry in entries.iter().filter(|entry| !KEYS.contains(&entry.written.as_str())) {
         report.push(&entry.span, other_key(entry));
     }
 
-    let entry = |key: &str| header.entries.iter().find(|entry| entry.written == key);
+    let entry = |key: &str| entries.iter().find(|entry| entry.written == key);
     let mut required = |key: &str, code, breach: &dyn Fn(&str) -> Option<String>| {
         let text = entry(key)
             .and_then(|entry| entry.value.as_str())

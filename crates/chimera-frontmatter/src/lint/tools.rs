@@ -2,16 +2,17 @@
 
 use std::ops::Range;
 
-use chimera_model::{CanonicalTool, Code, Diagnostic, Harness, ToolRule, Vocabulary, text};
+use chimera_model::{CanonicalTool, Code, Diagnostic, Harness, Header, ToolRule, Vocabulary, text};
 
 use crate::dialect::Dialect;
-use crate::header::{ParsedHeader, lines};
 use crate::parsed::Report;
 
+/// Checks the `rules` that `header` has under the keys `lists`.
 pub(super) fn check<'a>(
     rules: impl Iterator<Item = &'a ToolRule>,
     dialect: &Dialect,
-    header: Option<&ParsedHeader>,
+    header: &Header,
+    lists: [&str; 2],
     report: &mut Report<'_>,
 ) {
     // Other harnesses have tools of their own that are not all known here.
@@ -30,7 +31,7 @@ pub(super) fn check<'a>(
             (_, Some(nearest)) => unknown.with_remedy(format!("did you mean `{nearest}`?")),
             (_, None) => unknown,
         };
-        report.push(&find(name, header, report.text()), diagnostic);
+        report.push(&place(name, header, lists), diagnostic);
     }
 }
 
@@ -42,34 +43,16 @@ fn nearest_in(dialect: &Dialect, name: &str) -> Option<&'static str> {
         Some(_) if dialect.tool_names.is_empty() => &[Vocabulary::Claude],
         Some(_) => &[],
     };
-    text::near(name, own.chain(shared.iter().flat_map(|it| it.names()))).first().copied()
+    text::near(name, own.chain(shared.iter().flat_map(|vocabulary| vocabulary.names())))
+        .first()
+        .copied()
 }
 
-/// Where `name` stands in a list of tools. A description may hold the same word.
-fn find(name: &str, header: Option<&ParsedHeader>, file: &str) -> Range<usize> {
-    let mut keys: Vec<(usize, &str)> = match header {
-        Some(header) => header
-            .entries
-            .iter()
-            .map(|entry| (entry.span.start, entry.key.map_or("", |key| key.name)))
-            .collect(),
-        None => lines(file, 0..file.len())
-            .filter_map(|line| Some((line.start, line.key()?.key)))
-            .collect(),
-    };
-    keys.sort_unstable();
-    let ends = keys.iter().skip(1).map(|(start, _)| *start).chain([file.len()]);
-    let lists = keys.iter().zip(ends).filter(|((_, key), _)| key.to_lowercase().ends_with("tools"));
-    let mut lists = lists.map(|((start, _), end)| *start..end).peekable();
-    let fallback = lists.peek().cloned().unwrap_or_default();
-    let is_part = |c: char| c.is_alphanumeric() || "_-".contains(c);
-    let mut places = lists.flat_map(|list| {
-        let found = file[list.clone()].match_indices(name);
-        found.map(move |(at, _)| list.start + at..list.start + at + name.len())
-    });
-    let is_item = |place: &Range<usize>| {
-        let after = &file[place.end..];
-        !file[..place.start].ends_with(is_part) && !after.starts_with(|c| is_part(c) || c == ':')
-    };
-    places.find(is_item).unwrap_or(fallback)
+/// Where `name` first stands in the `lists`, or else the first of those.
+fn place(name: &str, header: &Header, lists: [&str; 2]) -> Range<usize> {
+    let found = lists.iter().filter_map(|list| header.find(list, name));
+    let entries = lists.iter().flat_map(|list| header.entries_for(list));
+    let whole = entries.map(|(key, value)| key.span().start..value.span().end);
+    let first = found.min_by_key(|span| span.start).or_else(|| whole.min_by_key(|span| span.start));
+    first.unwrap_or_default()
 }

@@ -1,10 +1,12 @@
 //! Codex reads three keys with `serde_yaml`. If that fails, it quotes doubtful values and retries.
 
-use chimera_model::Diagnostic;
+use std::borrow::Cow;
+
+use chimera_model::{Diagnostic, Node};
 use serde::Deserialize;
 
-use super::source::{header, indent, invalid};
-use crate::header::yaml::{Fields, Yaml, parse_strict};
+use super::source::{SkillFile, indent, invalid, strings};
+use crate::syntax::yaml::strict;
 
 /// Other keys may repeat and hold anything. Any scalar counts as a string.
 #[derive(Deserialize)]
@@ -23,18 +25,35 @@ struct Metadata {
     _short_description: Option<String>,
 }
 
-pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
+pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
     let is_fence = |line: &str| line.trim() == "---";
-    let header = header(text, is_fence, |_, line| is_fence(line))?;
-    let known: Known = parse_strict(&header)
-        .or_else(|error| parse_strict(&with_quotes(&header)).map_err(|_| error))
+    let header = file.header(is_fence, |_, line| is_fence(line))?;
+    if let Some(tree) = file.known(&header).filter(|tree| fits_known(tree)) {
+        let text = |key| tree.get(key).and_then(Node::as_str);
+        return Ok(Cow::Owned(listed(text("name"), text("description"))));
+    }
+    let known: Known = strict::deserialize(&header)
+        .or_else(|error| strict::deserialize(&with_quotes(&header)).map_err(|_| error))
         .map_err(|error| invalid(&header, error))?;
-    let fields = [("name", known.name), ("description", known.description)].into_iter();
-    let fields = fields.filter_map(|(key, text)| {
-        let text = text?.split_whitespace().collect::<Vec<_>>().join(" ");
-        (!text.is_empty()).then(|| (key.into(), text.into()))
-    });
-    Ok(fields.collect())
+    Ok(Cow::Owned(listed(known.name.as_deref(), known.description.as_deref())))
+}
+
+/// Whether [`Known`] is sure to take `tree`.
+fn fits_known(tree: &Node) -> bool {
+    let is_scalar = |map: &Node, key| map.get(key).is_none_or(|value| value.kind().is_some());
+    let fits_metadata =
+        |metadata: &Node| metadata.as_map().is_some() && is_scalar(metadata, "short-description");
+    is_scalar(tree, "name")
+        && is_scalar(tree, "description")
+        && tree.get("metadata").is_none_or(fits_metadata)
+}
+
+/// Codex puts each text on one line, and takes a blank one for none.
+fn listed(name: Option<&str>, description: Option<&str>) -> Node {
+    let [name, description] = [name, description]
+        .map(|text| text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "));
+    let fields = [("name", name.as_str()), ("description", description.as_str())];
+    strings(fields.into_iter().filter(|(_, text)| !text.is_empty()))
 }
 
 /// Quotes each doubtful value that does not stand inside a block of text.
@@ -65,7 +84,6 @@ fn key_and_value(line: &str) -> Option<(&str, &str)> {
 /// Whether it is like `Use when: asked` or `[file] [line]`.
 fn is_doubtful(value: &str) -> bool {
     let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
-    let starts_badly =
-        || value.starts_with(['[', '{', '@', '`']) && parse_strict::<Yaml>(value).is_err();
+    let starts_badly = || value.starts_with(['[', '{', '@', '`']) && strict::parse(value).is_err();
     !value.starts_with(['"', '\'']) && (has_colon || starts_badly())
 }

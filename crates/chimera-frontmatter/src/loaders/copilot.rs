@@ -1,17 +1,15 @@
 //! Copilot CLI reads the whole header with `serde_yaml`, and repairs nothing.
 
-use chimera_model::Diagnostic;
+use std::borrow::Cow;
 
-use super::source::{header, invalid};
-use crate::header::yaml::{Fields, Yaml, parse_strict};
+use chimera_model::{Diagnostic, Node};
 
-pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
+use super::source::{SkillFile, invalid};
+
+pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
     let is_fence = |line: &str| line.trim_end() == "---";
-    let header = header(text, is_fence, |_, line| is_fence(line))?;
-    match parse_strict(&header).map_err(|error| invalid(&header, error))? {
-        Yaml::Mapping(fields) => Ok(fields),
-        _ => Ok(Fields::new()),
-    }
+    let header = file.header(is_fence, |_, line| is_fence(line))?;
+    file.parse(&header).map_err(|error| invalid(&header, error))
 }
 
 pub(super) fn listed_name(name: &str) -> String {

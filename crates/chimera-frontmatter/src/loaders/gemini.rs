@@ -1,35 +1,40 @@
 //! Gemini CLI wants two strings. If YAML does not give both, it picks them out line by line.
 
-use chimera_model::Diagnostic;
+use std::borrow::Cow;
+
+use chimera_model::{Diagnostic, Node};
 
 use super::js_yaml;
-use super::source::{MARK, header};
-use crate::header::yaml::{Fields, Yaml};
+use super::source::{SkillFile, strings};
 
 const KEYS: [&str; 2] = ["name", "description"];
 
-pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
+pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
     let is_fence = |line: &str| line.trim_end_matches([' ', '\t']) == "---";
-    let header = header(
-        text,
-        |line| is_fence(line.trim_start_matches(MARK)),
+    let header = file.header(
+        // It passes over a second byte-order mark too.
+        |line| is_fence(line.trim_start_matches('\u{FEFF}')),
         |index, line| index > 0 && is_fence(line),
     )?;
-    let has_both = |all: &Fields| KEYS.iter().all(|key| all.get(key).is_some_and(Yaml::is_string));
-    Ok(js_yaml::parse(&header).ok().filter(has_both).unwrap_or_else(|| by_line(&header)))
+    match js_yaml::parse(file, &header) {
+        Ok(fields) if KEYS.iter().all(|key| fields.get(key).and_then(Node::as_text).is_some()) => {
+            Ok(fields)
+        }
+        _ => Ok(Cow::Owned(by_line(&header))),
+    }
 }
 
 /// The last line for each key wins, in any case and at any depth.
-fn by_line(header: &str) -> Fields {
-    let pairs = header.lines().filter_map(|line| {
+fn by_line(header: &str) -> Node {
+    let fields = header.lines().rev().filter_map(|line| {
         let (written, value) = line.split_once(':')?;
         let key = KEYS.iter().find(|key| written.trim().eq_ignore_ascii_case(key))?;
         let value = value.trim();
         let unquoted =
             ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
-        Some(((*key).into(), unquoted.unwrap_or(value).into()))
+        Some((*key, unquoted.unwrap_or(value)))
     });
-    pairs.collect()
+    strings(fields)
 }
 
 pub(super) fn listed_name(name: &str) -> String {

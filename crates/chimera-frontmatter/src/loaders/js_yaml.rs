@@ -1,46 +1,55 @@
 //! `js-yaml`, as `serde_yaml` with the differences that a header written by hand can meet.
 
-use super::source::indent;
-use crate::header::yaml::{Error, Fields, Yaml, parse_strict};
+use std::borrow::Cow;
+use std::collections::HashSet;
 
-/// The keys of `header`, or none if it is not a mapping.
-pub(super) fn parse(header: &str) -> Result<Fields, Error> {
-    let yaml = parse_strict(&format!("{header}\n"))?;
-    if has_tag(&yaml) {
-        return Err(Error::Invalid { at: 0, cause: "a value starts with `!`".to_owned() });
+use chimera_model::{Node, ScalarKind};
+
+use super::source::{SkillFile, indent};
+use crate::syntax::yaml::strict::{self, Strict, Tags};
+use crate::syntax::{Fault, SyntaxError};
+
+/// Parses `header`, which is that of `file` or a repair of it.
+pub(crate) fn parse<'a>(file: &SkillFile<'a>, header: &str) -> Result<Cow<'a, Node>, SyntaxError> {
+    let tree = match file.known(header) {
+        Some(tree) => Cow::Borrowed(tree),
+        None => match strict::parse(&format!("{header}\n"))? {
+            Strict { node, tags: Tags::None } => Cow::Owned(node),
+            _ => return Err(SyntaxError::new(Fault::Malformed, 0..0, "a value starts with `!`")),
+        },
+    };
+    let lines = header.lines().filter_map(|line| line.split_once(": "));
+    let numbers: HashSet<&str> =
+        lines.filter(|(_, value)| is_date_or_number(value.trim())).map(|(key, _)| key).collect();
+    if numbers.is_empty() {
+        return Ok(tree);
     }
-    let Yaml::Mapping(mut fields) = yaml else { return Ok(Fields::new()) };
-    for line in header.lines() {
-        if let Some((key, value)) = line.split_once(": ")
-            && is_date_or_number(value.trim())
-        {
-            fields.entry(key.into()).and_modify(|value| *value = 0.into());
+    let mut pairs = tree.as_map().unwrap_or_default().to_vec();
+    for (key, value) in &mut pairs {
+        if numbers.contains(key.written()) {
+            *value = Node::scalar(ScalarKind::Integer, "0", value.span());
         }
     }
-    Ok(fields)
+    Ok(Cow::Owned(Node::map(pairs, tree.span())))
 }
 
 /// Version 3 also accepts some text that is not YAML.
-pub(super) fn parse_version_3(header: &str) -> Result<Fields, Error> {
-    parse(header).or_else(|error| {
+pub(crate) fn parse_version_3<'a>(
+    file: &SkillFile<'a>,
+    header: &str,
+) -> Result<Cow<'a, Node>, SyntaxError> {
+    parse(file, header).or_else(|error| {
         let lines: Vec<_> = header.lines().map(as_version_3_reads).collect();
-        parse(&lines.join("\n")).map_err(|_| error)
+        parse(file, &lines.join("\n")).map_err(|_| error)
     })
-}
-
-fn has_tag(yaml: &Yaml) -> bool {
-    match yaml {
-        Yaml::Tagged(_) => true,
-        Yaml::Sequence(items) => items.iter().any(has_tag),
-        Yaml::Mapping(fields) => fields.values().any(has_tag),
-        _ => false,
-    }
 }
 
 /// Whether it is like `2024-01-15`, `017` or `1_000`, which are strings to `serde_yaml`.
 fn is_date_or_number(value: &str) -> bool {
-    let shape = value.replace(|c: char| c.is_ascii_digit(), "0");
-    shape == "0000-00-00" || (shape.starts_with('0') && shape.chars().all(|c| "0_".contains(c)))
+    let shape = value.bytes().map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
+    let is_number =
+        shape.clone().next() == Some(b'0') && shape.clone().all(|byte| b"0_".contains(&byte));
+    is_number || shape.eq(*b"0000-00-00")
 }
 
 fn as_version_3_reads(line: &str) -> String {

@@ -16,10 +16,11 @@ mod place;
 mod rules;
 mod source;
 
-use chimera_model::{Diagnostic, Harness};
+use std::borrow::Cow;
 
-use crate::header::yaml::{Fields, Yaml};
+use chimera_model::{Diagnostic, Harness, Node};
 pub use place::found_by;
+pub use source::SkillFile;
 
 /// The name under which `harness` itself loads a `SKILL.md` that lies in a folder called `folder`.
 ///
@@ -40,22 +41,32 @@ pub use place::found_by;
 /// assert_eq!(refusal.problem(), "it has no `name`");
 /// ```
 pub fn loads_in(harness: Harness, bytes: &[u8], folder: &str) -> Result<String, Diagnostic> {
-    harness.skill_rules().iter().try_for_each(|&rule| rules::check_bytes(rule, bytes))?;
-    let text = source::decode(bytes);
-    let fields = match harness {
-        Harness::Codex => codex::fields(&text)?,
-        Harness::Copilot => copilot::fields(&text)?,
-        // Cursor does not document its parser, so it is given the most forgiving one.
-        Harness::Gemini | Harness::Cursor => gemini::fields(&text)?,
-        Harness::OpenCode => opencode::fields(&text)?,
-        // Claude Code loads a skill whatever its header holds, under its folder's name.
-        _ => Fields::new(),
-    };
-    let name = fields.get("name").and_then(Yaml::as_str).unwrap_or(folder);
-    harness.skill_rules().iter().try_for_each(|&rule| rules::check_fields(rule, &fields, name))?;
-    Ok(match harness {
-        Harness::Copilot => copilot::listed_name(name),
-        Harness::Gemini => gemini::listed_name(name),
-        _ => name.to_owned(),
-    })
+    SkillFile::new(bytes, None).loads_in(harness, folder)
+}
+
+impl SkillFile<'_> {
+    /// What [`loads_in`] says of this file.
+    pub fn loads_in(&self, harness: Harness, folder: &str) -> Result<String, Diagnostic> {
+        for &rule in harness.skill_rules() {
+            rules::check_bytes(rule, self)?;
+        }
+        let fields = match harness {
+            Harness::Codex => codex::fields(self)?,
+            Harness::Copilot => copilot::fields(self)?,
+            // Cursor does not document its parser, so it is given the most forgiving one.
+            Harness::Gemini | Harness::Cursor => gemini::fields(self)?,
+            Harness::OpenCode => opencode::fields(self)?,
+            // Claude Code loads a skill whatever its header holds, under its folder's name.
+            _ => Cow::default(),
+        };
+        let name = fields.get("name").and_then(Node::as_text).unwrap_or(folder);
+        for &rule in harness.skill_rules() {
+            rules::check_fields(rule, &fields, name)?;
+        }
+        Ok(match harness {
+            Harness::Copilot => copilot::listed_name(name),
+            Harness::Gemini => gemini::listed_name(name),
+            _ => name.to_owned(),
+        })
+    }
 }

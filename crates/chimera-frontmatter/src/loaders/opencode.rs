@@ -1,26 +1,28 @@
 //! OpenCode reads with `gray-matter`. If that fails, it takes values with a colon as text.
 
-use chimera_model::Diagnostic;
+use std::borrow::Cow;
+
+use chimera_model::{Diagnostic, Node};
 
 use super::js_yaml;
-use super::source::{MARK, bounded, invalid, no_header};
-use crate::header::yaml::Fields;
+use super::source::{SkillFile, bounded, invalid, no_header};
 
-pub(super) fn fields(text: &str) -> Result<Fields, Diagnostic> {
-    let mut lines = text.strip_prefix(MARK).unwrap_or(text).lines();
-    let language = lines.next().and_then(|line| line.strip_prefix("---")).map(str::trim);
-    if !matches!(language, Some("" | "yaml" | "yml")) {
+pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
+    let mut lines = file.text().lines();
+    let first = lines.next().unwrap_or_default();
+    if !matches!(first.strip_prefix("---").map(str::trim), Some("" | "yaml" | "yml")) {
         return Err(no_header());
     }
     // A header that is never closed runs to the end of the file.
     let header = bounded(lines.take_while(|line| !line.starts_with("---")))?;
-    let retries = text.lines().next() == Some("---") && text.contains("\n---");
-    js_yaml::parse_version_3(&header)
-        .or_else(|error| {
-            let retried = retries.then(|| js_yaml::parse_version_3(&with_blocks(&header)).ok());
-            retried.flatten().ok_or(error)
-        })
-        .map_err(|error| invalid(&header, error))
+    js_yaml::parse_version_3(file, &header).or_else(|error| {
+        let retries =
+            first == "---" && file.decoded.mark().is_none() && file.text().contains("\n---");
+        if retries && let Ok(fields) = js_yaml::parse_version_3(file, &with_blocks(&header)) {
+            return Ok(fields);
+        }
+        Err(invalid(&header, error))
+    })
 }
 
 /// Keys that are indented or have a hyphen, such as `argument-hint`, are left as they are.

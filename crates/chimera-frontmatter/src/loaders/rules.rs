@@ -1,48 +1,51 @@
 //! The rules about what a skill's file holds.
 
-use chimera_model::{Diagnostic, SkillRule, text};
+use chimera_fs::ByteOrderMark;
+use chimera_model::{Diagnostic, Node, SkillRule, text};
 
-use super::source::{is_utf16, refusal};
-use crate::header::yaml::{Fields, Yaml, parse_strict, quote};
+use super::source::{SkillFile, refusal};
+use crate::syntax::yaml::{quote, strict};
 
 /// Off-switches go by name, so a new name alone could switch a skill back on.
 const RENAME: &str = "here and in any setting that names it";
 
-pub(super) fn check_bytes(rule: SkillRule, bytes: &[u8]) -> Result<(), Diagnostic> {
+pub(super) fn check_bytes(rule: SkillRule, file: &SkillFile<'_>) -> Result<(), Diagnostic> {
+    let mark = file.decoded.mark();
     let problem = match rule {
-        SkillRule::MaxBytes(most) if bytes.len() > most => {
+        SkillRule::MaxBytes(most) if file.size > most => {
             let problem = format!("it has more than {most} bytes");
             return Err(refusal(problem, "move part of its body to a file beside it"));
         }
-        SkillRule::PlainUtf8 | SkillRule::NotUtf16 if is_utf16(bytes) => "it is saved as UTF-16",
-        SkillRule::PlainUtf8 if bytes.starts_with(b"\xEF\xBB\xBF") => {
-            "it starts with a byte-order mark"
+        SkillRule::PlainUtf8 | SkillRule::NotUtf16 if mark == Some(ByteOrderMark::Utf16) => {
+            "it is saved as UTF-16"
         }
-        SkillRule::PlainUtf8 if str::from_utf8(bytes).is_err() => "it is not valid UTF-8",
+        SkillRule::PlainUtf8 if mark.is_some() => "it starts with a byte-order mark",
+        SkillRule::PlainUtf8 if file.decoded.first_invalid().is_some() => "it is not valid UTF-8",
         _ => return Ok(()),
     };
     Err(refusal(problem, "save it as UTF-8 without a byte-order mark"))
 }
 
 /// `name` is the header's, or else the folder's.
-pub(super) fn check_fields(rule: SkillRule, fields: &Fields, name: &str) -> Result<(), Diagnostic> {
-    let is_not = |key, allowed: fn(&Yaml) -> bool| fields.get(key).is_some_and(|it| !allowed(it));
+pub(super) fn check_fields(rule: SkillRule, fields: &Node, name: &str) -> Result<(), Diagnostic> {
+    let is_not =
+        |key, allowed: fn(&Node) -> bool| fields.get(key).is_some_and(|value| !allowed(value));
     let text_of = |key| match key {
         "name" => name.trim(),
-        _ => fields.get(key).and_then(Yaml::as_str).unwrap_or_default(),
+        _ => fields.get(key).and_then(Node::as_text).unwrap_or_default(),
     };
     Err(match rule {
-        SkillRule::Has(key @ "name") if !fields.contains_key(key) => {
+        SkillRule::Has(key @ "name") if fields.get(key).is_none() => {
             refusal("it has no `name`", format!("add `name: {}` to its header", as_value(name)))
         }
-        SkillRule::Has(key) if !fields.contains_key(key) => {
+        SkillRule::Has(key) if fields.get(key).is_none() => {
             refusal(format!("it has no `{key}`"), "add one to its header")
         }
-        SkillRule::Text(key) if fields.get(key).is_some_and(Yaml::is_null) => {
+        SkillRule::Text(key) if fields.get(key).is_some_and(Node::is_null) => {
             refusal(format!("its `{key}` has no value"), "give it one")
         }
         SkillRule::Text(key) | SkillRule::TextOrNull(key)
-            if is_not(key, |value| value.is_string() || value.is_null()) =>
+            if is_not(key, |value| value.as_text().is_some() || value.is_null()) =>
         {
             refusal(format!("its `{key}` is not a string"), "write it as text in quotes")
         }
@@ -50,10 +53,10 @@ pub(super) fn check_fields(rule: SkillRule, fields: &Fields, name: &str) -> Resu
             format!("its `{key}` is not a string or a list of strings"),
             "write it as a list with each item in quotes, or as `[]` for none",
         ),
-        SkillRule::Bool(key, narrowest) if is_not(key, Yaml::is_bool) => {
-            let written = match fields.get(key) {
-                Some(Yaml::Number(number)) => number.to_string(),
-                _ => text_of(key).to_owned(),
+        SkillRule::Bool(key, narrowest) if is_not(key, |value| value.as_bool().is_some()) => {
+            let written = match fields.get(key).and_then(Node::as_integer) {
+                Some(number) => number.to_string(),
+                None => text_of(key).to_owned(),
             };
             let meant = text::switch(&written).unwrap_or(narrowest);
             refusal(format!("its `{key}` is not a boolean"), format!("write `{key}: {meant}`"))
@@ -78,8 +81,8 @@ fn fits(key: &str, length: usize, most: usize) -> Result<(), Diagnostic> {
     Err(refusal(format!("its `{key}` has {length} characters, and the limit is {most}"), remedy))
 }
 
-fn is_text_or_list(value: &Yaml) -> bool {
-    value.is_string() || value.as_sequence().is_some_and(|items| items.iter().all(Yaml::is_string))
+fn is_text_or_list(value: &Node) -> bool {
+    !value.is_null() && value.items().iter().all(|item| item.as_text().is_some())
 }
 
 fn is_ascii_name(name: &str) -> bool {
@@ -90,6 +93,6 @@ fn is_ascii_name(name: &str) -> bool {
 /// `name` as YAML that reads back as that string.
 fn as_value(name: &str) -> String {
     let is_plain = name.starts_with(char::is_alphabetic)
-        && parse_strict::<Yaml>(name).is_ok_and(|read| read == name);
+        && strict::parse(name).is_ok_and(|read| read.node.as_text() == Some(name));
     if is_plain { name.to_owned() } else { quote(name) }
 }

@@ -133,7 +133,7 @@ fn name(
 ) -> Handle {
     let written = header
         .take("name")
-        .and_then(|entry| Some((entry.span.clone(), entry.into_text(report.text())?)));
+        .and_then(|entry| Some((entry.span.clone(), entry.text(report.text())?)));
     let Some((span, name)) = written else { return Handle::lossy(folder) };
     Handle::new(unprefixed(name.trim(), origin)).unwrap_or_else(|_| {
         let handle = Handle::lossy(folder);
@@ -147,7 +147,7 @@ fn name(
 fn invocation(header: &mut ParsedHeader, report: &mut Report<'_>) -> Invocation {
     let manual = header.take_restriction(MANUAL_ONLY.name, true, report);
     let for_user = header.take("user-invocable").and_then(|entry| {
-        let switch = entry.value.as_bool();
+        let switch = entry.value.as_switch();
         if switch.is_none() {
             entry.report_invalid(report, "`true` or `false`", "it counts as true");
         }

@@ -5,6 +5,6 @@ mod parse;
 mod sidecar;
 
 pub(crate) use fields::{SCHEMA, with_fields};
-pub(crate) use parse::split;
+pub(crate) use parse::{body, folder_name, split};
 pub use parse::{parse_skill, parse_skill_head};
-pub use sidecar::{apply_sidecar, parse_sidecar};
+pub use sidecar::apply_sidecar;

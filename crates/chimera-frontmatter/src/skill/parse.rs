@@ -2,6 +2,7 @@
 
 use std::io::{self, Read};
 
+use camino::Utf8Path;
 use chimera_fs::Decoded;
 use chimera_model::limits::{FILE_BYTES, HEADER_BYTES};
 use chimera_model::{Code, Diagnostic, Handle, Origin, Skill};
@@ -67,6 +68,19 @@ pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
     Document::split_titled(text, fields::SCHEMA)
 }
 
+/// The body of a whole file, if it is within the limit.
+pub(crate) fn body<'a>(document: &Document, text: &'a str) -> Result<&'a str, Diagnostic> {
+    if document.body.len() > FILE_BYTES {
+        return Err(Diagnostic::new(Code::FileTooLarge, "the body is over the limit of 1 MiB"));
+    }
+    Ok(document.body(text))
+}
+
+/// The `folder` that a skill on a disk is parsed with.
+pub(crate) fn folder_name(skill: &Skill) -> &str {
+    skill.dir().and_then(Utf8Path::file_name).unwrap_or_default()
+}
+
 /// Parses the start of a file, unless what follows could change the result.
 fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Skill>> {
     let decoded = Decoded::new(bytes);
@@ -95,14 +109,11 @@ fn parse(
     let mut report = Report::new(text, origin.path());
     let result = document.and_then(|document| {
         let used = if extent == Extent::Whole { text.len() } else { document.header_end() };
-        check_encoding(decoded, used, &mut report);
+        check_encoding(decoded, 0..used, &mut report);
         let skill = fields::build(&document, folder, origin, &mut report)?;
         match extent {
             Extent::Head => Ok(skill),
-            Extent::Whole if document.body.len() > FILE_BYTES => {
-                Err(Diagnostic::new(Code::FileTooLarge, "the body is over the limit of 1 MiB"))
-            }
-            Extent::Whole => Ok(skill.with_body(document.body(text))),
+            Extent::Whole => Ok(skill.with_body(body(&document, text)?)),
         }
     });
     report.finish(result, || {

@@ -1,26 +1,21 @@
 //! Codex's `agents/openai.yaml`, which can make a skill manual-only.
 
+use std::sync::Arc;
+
 use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::{Code, Diagnostic, Header, Invocation, Skill, Value};
+use chimera_model::{Code, Diagnostic, Header, Invocation, Node, Skill};
 
-use crate::header::{same_key, whole, yaml};
-
-/// Reads who may activate a skill from its `agents/openai.yaml`.
-///
-/// The file may hold a restriction, so on an error the caller should treat the
-/// skill as [`Invocation::ManualOnly`]. [`apply_sidecar`] does that, and keeps the file too.
-pub fn parse_sidecar(bytes: &[u8]) -> Result<Invocation, Diagnostic> {
-    invocation(&parse(bytes)?.0)
-}
+use crate::header::same_key;
+use crate::syntax::yaml;
 
 /// Gives `skill` its `agents/openai.yaml`, as [`Skill::sidecar`].
 ///
 /// The skill becomes manual-only if the file says so, or if there is an error.
 pub fn apply_sidecar(skill: &mut Skill, bytes: &[u8]) -> Result<(), Diagnostic> {
-    let invocation = parse(bytes).and_then(|(settings, whole)| {
-        *skill = skill.clone().with_sidecar(whole);
-        invocation(&settings)
+    let invocation = parse(bytes).and_then(|sidecar| {
+        *skill = skill.clone().with_sidecar(sidecar.clone());
+        invocation(sidecar.written())
     });
     if invocation != Ok(Invocation::Anyone) {
         *skill = skill.clone().with_invocation(Invocation::ManualOnly);
@@ -33,19 +28,17 @@ fn invalid(cause: &str) -> Diagnostic {
     Diagnostic::new(Code::SidecarInvalid, problem)
 }
 
-fn parse(bytes: &[u8]) -> Result<(Value, Header), Diagnostic> {
+fn parse(bytes: &[u8]) -> Result<Header, Diagnostic> {
     if bytes.len() > HEADER_BYTES {
         return Err(invalid("it is over 64 KiB"));
     }
-    let decoded = Decoded::new(bytes);
-    let mapping = yaml::parse(decoded.as_str()).map_err(|error| match error {
-        yaml::Error::TooComplex => invalid("it nests too deeply"),
-        yaml::Error::Invalid { cause, .. } => invalid(&cause),
-    })?;
-    Ok((Value::Map(mapping), whole::of_yaml(decoded.as_str())))
+    let source: Arc<str> = Decoded::new(bytes).as_str().into();
+    let settings =
+        yaml::parse_at(&source, 0..source.len()).map_err(|error| invalid(&error.cause))?;
+    Ok(Header::new(source, settings))
 }
 
-fn invocation(settings: &Value) -> Result<Invocation, Diagnostic> {
+fn invocation(settings: &Node) -> Result<Invocation, Diagnostic> {
     match allows_implicit(settings) {
         Some(true) => Ok(Invocation::Anyone),
         Some(false) => Ok(Invocation::ManualOnly),
@@ -54,14 +47,16 @@ fn invocation(settings: &Value) -> Result<Invocation, Diagnostic> {
 }
 
 /// Looks at every depth, so that a slip in indentation does not lose the restriction.
-fn allows_implicit(value: &Value) -> Option<bool> {
-    let Value::Map(fields) = value else { return Some(true) };
-    fields.iter().try_fold(true, |allowed, (key, value)| {
-        let here = match value {
-            _ if same_key(key, "allow_implicit_invocation") => value.as_bool(),
-            Value::Text(_) | Value::List(_) if same_key(key, "policy") => None,
-            _ => allows_implicit(value),
+fn allows_implicit(settings: &Node) -> Option<bool> {
+    let mut allowed = true;
+    for (key, value) in settings.fields() {
+        allowed &= if same_key(key, "allow_implicit_invocation") {
+            value.as_switch()?
+        } else if same_key(key, "policy") && value.as_map().is_none() && !value.is_null() {
+            return None;
+        } else {
+            allows_implicit(value)?
         };
-        Some(allowed & here?)
-    })
+    }
+    Some(allowed)
 }

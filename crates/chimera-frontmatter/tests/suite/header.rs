@@ -125,7 +125,7 @@ fn what_json_lacks_is_text() {
     let header = format!("a: [.nan, -.inf, {wide}]\n1.5: x\n~: y\ntrue: z\n!t k: 1");
     assert_eq!(
         to_json(skill(&header).header()),
-        json!({"a": [".nan", "-.inf", wide], "1.5": "x", "~": "y", "true": "z", "k": "1"})
+        json!({"a": [".nan", "-.inf", wide], "1.5": "x", "~": "y", "true": "z", "k": 1})
     );
 }
 

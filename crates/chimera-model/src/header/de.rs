@@ -4,11 +4,11 @@ use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 
 use super::error::HeaderError;
-use super::node::Node;
+use super::node::{Node, ScalarKind};
 use crate::text;
 
 pub(super) fn from_node<T: DeserializeOwned>(node: &Node) -> Result<T, HeaderError> {
-    T::deserialize(Reader { node, step: Step::Nowhere })
+    T::deserialize(NodeDeserializer { node, step: Step::Nowhere })
 }
 
 /// How a node is reached from its parent. An error gathers these on its way out.
@@ -20,12 +20,12 @@ enum Step<'de> {
 }
 
 #[derive(Clone, Copy)]
-struct Reader<'de> {
+struct NodeDeserializer<'de> {
     node: &'de Node,
     step: Step<'de>,
 }
 
-impl<'de> Reader<'de> {
+impl<'de> NodeDeserializer<'de> {
     fn locate<T>(self, result: Result<T, HeaderError>) -> Result<T, HeaderError> {
         result.map_err(|error| match self.step {
             Step::Nowhere => error,
@@ -34,33 +34,41 @@ impl<'de> Reader<'de> {
         })
     }
 
-    /// The same node, for a visitor whose errors this reader will locate.
-    fn inner(self) -> Reader<'de> {
-        Reader { step: Step::Nowhere, ..self }
+    /// The same node, for a visitor whose errors this one will locate.
+    fn inner(self) -> NodeDeserializer<'de> {
+        NodeDeserializer { step: Step::Nowhere, ..self }
     }
 
-    /// Reads `key:`, with nothing after it, as the `empty` collection that the host asks for.
-    fn collection<V: Visitor<'de>>(
-        self,
-        empty: &'de Node,
-        visitor: V,
-    ) -> Result<V::Value, HeaderError> {
-        let node = if matches!(self.node, Node::Null(_)) { empty } else { self.node };
-        Reader { node, ..self }.deserialize_any(visitor)
+    /// The text of a scalar that a string can take.
+    fn text(self) -> Option<&'de str> {
+        (self.node.kind()? != ScalarKind::Unreadable).then(|| self.node.written())
+    }
+
+    fn visit_list<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
+        let item = |(index, node)| NodeDeserializer { node, step: Step::Index(index) };
+        SeqDeserializer::new(self.node.items().iter().enumerate().map(item))
+            .deserialize_any(visitor)
+    }
+
+    fn visit_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
+        MapDeserializer::new(fields(self.node.as_map().unwrap_or_default()))
+            .deserialize_any(visitor)
     }
 }
 
-fn fields(fields: &[(Node, Node)]) -> impl Iterator<Item = (Reader<'_>, Reader<'_>)> {
+fn fields(
+    fields: &[(Node, Node)],
+) -> impl Iterator<Item = (NodeDeserializer<'_>, NodeDeserializer<'_>)> {
     fields.iter().map(|(key, value)| {
-        let step = Step::Key(key.as_key());
-        (Reader { node: key, step }, Reader { node: value, step })
+        let step = Step::Key(key.written());
+        (NodeDeserializer { node: key, step }, NodeDeserializer { node: value, step })
     })
 }
 
-impl<'de> IntoDeserializer<'de, HeaderError> for Reader<'de> {
-    type Deserializer = Reader<'de>;
+impl<'de> IntoDeserializer<'de, HeaderError> for NodeDeserializer<'de> {
+    type Deserializer = NodeDeserializer<'de>;
 
-    fn into_deserializer(self) -> Reader<'de> {
+    fn into_deserializer(self) -> NodeDeserializer<'de> {
         self
     }
 }
@@ -77,34 +85,37 @@ macro_rules! forward {
     };
 }
 
-impl<'de> Deserializer<'de> for Reader<'de> {
+impl<'de> Deserializer<'de> for NodeDeserializer<'de> {
     type Error = HeaderError;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        self.locate(match self.node {
-            Node::Null(_) => visitor.visit_unit(),
-            Node::Bool(on, _) => visitor.visit_bool(*on),
-            Node::Integer(number, text) => match (u64::try_from(*number), i64::try_from(*number)) {
-                (Ok(number), _) => visitor.visit_u64(number),
-                (_, Ok(number)) => visitor.visit_i64(number),
-                // Generic values refuse a wider number, and would lose the whole header to it.
-                _ => visitor.visit_borrowed_str(text),
-            },
-            Node::Float(number, _) => visitor.visit_f64(*number),
-            Node::Text(text) => visitor.visit_borrowed_str(text),
-            Node::List(items) => {
-                let reader = |(index, node)| Reader { node, step: Step::Index(index) };
-                SeqDeserializer::new(items.iter().enumerate().map(reader)).deserialize_any(visitor)
-            }
-            Node::Map(map) => MapDeserializer::new(fields(map)).deserialize_any(visitor),
-            Node::Unreadable(_) => Err(HeaderError::custom(
+        let (node, integer) = (self.node, self.node.as_integer());
+        self.locate(if node.as_list().is_some() {
+            self.visit_list(visitor)
+        } else if node.as_map().is_some() {
+            self.visit_map(visitor)
+        } else if node.is_null() {
+            visitor.visit_unit()
+        } else if let Some(is_on) = node.as_bool() {
+            visitor.visit_bool(is_on)
+        } else if let Some(Ok(number)) = integer.map(u64::try_from) {
+            visitor.visit_u64(number)
+        } else if let Some(Ok(number)) = integer.map(i64::try_from) {
+            visitor.visit_i64(number)
+        } else if let Some(number) = node.as_float() {
+            visitor.visit_f64(number)
+        } else if let Some(text) = self.text() {
+            // This includes a wider number, to which a generic value would lose the whole header.
+            visitor.visit_borrowed_str(text)
+        } else {
+            Err(HeaderError::custom(
                 "it is a restriction that is broken, or is written more than once; mend the file",
-            )),
+            ))
         })
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        match self.node.text().and_then(text::switch) {
+        match self.text().and_then(text::switch) {
             Some(is_on) => self.locate(visitor.visit_bool(is_on)),
             None => self.deserialize_any(visitor),
         }
@@ -115,23 +126,24 @@ impl<'de> Deserializer<'de> for Reader<'de> {
     }
 
     fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        match self.node.text() {
+        match self.text() {
             Some(text) => self.locate(visitor.visit_borrowed_str(text)),
             None => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_i128<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        match self.node {
-            Node::Integer(number, _) => self.locate(visitor.visit_i128(*number)),
-            _ => self.deserialize_any(visitor),
+        match self.node.as_integer() {
+            Some(number) => self.locate(visitor.visit_i128(number)),
+            None => self.deserialize_any(visitor),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        self.locate(match self.node {
-            Node::Null(_) => visitor.visit_none(),
-            _ => visitor.visit_some(self.inner()),
+        self.locate(if self.node.is_null() {
+            visitor.visit_none()
+        } else {
+            visitor.visit_some(self.inner())
         })
     }
 
@@ -143,12 +155,21 @@ impl<'de> Deserializer<'de> for Reader<'de> {
         self.locate(visitor.visit_newtype_struct(self.inner()))
     }
 
+    /// `key:`, with nothing after it, is the empty list or map that the host asks for.
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        self.collection(const { &Node::List(Vec::new()) }, visitor)
+        if self.node.is_null() {
+            self.locate(self.visit_list(visitor))
+        } else {
+            self.deserialize_any(visitor)
+        }
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, HeaderError> {
-        self.collection(const { &Node::Map(Vec::new()) }, visitor)
+        if self.node.is_null() {
+            self.locate(self.visit_map(visitor))
+        } else {
+            self.deserialize_any(visitor)
+        }
     }
 
     /// A variant is its name, or a map from its name to its data.
@@ -158,9 +179,9 @@ impl<'de> Deserializer<'de> for Reader<'de> {
         _: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, HeaderError> {
-        self.locate(match (self.node, self.node.text()) {
+        self.locate(match (self.node.as_map(), self.text()) {
             (_, Some(name)) => visitor.visit_enum(name.into_deserializer()),
-            (Node::Map(map), _) if map.len() == 1 => {
+            (Some(map), _) if map.len() == 1 => {
                 visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(fields(map))))
             }
             _ => self.inner().deserialize_any(visitor),

@@ -1,10 +1,9 @@
 //! Codex: a TOML file of `config.toml` keys, where a read-only sandbox and switches narrow.
 
-use chimera_model::{Agent, Code, Diagnostic, Harness, ToolRule, Value};
-use toml::de::DeTable;
+use chimera_model::{Agent, Code, Diagnostic, Harness, Node, ToolRule};
 
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
-use crate::header::{COMMON, Entry, Key, Schema, Shape, same_key, table};
+use crate::header::{COMMON, Entry, Key, ParsedHeader, Schema, Shape, same_key, table};
 use crate::parsed::Report;
 
 const OWN_KEYS: &[Key] = &[
@@ -54,10 +53,11 @@ pub(super) static DIALECT: Dialect = Dialect {
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
-    let keys = table::parse(file.report, "developer_instructions")?;
+    let whole = table::parse(file.report, "developer_instructions")?;
     let (mut entries, mut switches) = (Vec::new(), Vec::new());
-    flatten(&keys, None, &mut entries, &mut switches);
-    let header = table::header(entries, file.report);
+    flatten(whole.written(), None, &mut entries, &mut switches);
+    entries.sort_by_key(|entry| entry.span.start);
+    let header = ParsedHeader::new(entries, whole, file.report);
     file.set_header(header);
     file.require("developer_instructions")?;
 
@@ -119,11 +119,13 @@ fn switched_by(parent: Option<&str>, name: &str) -> Option<&'static [&'static st
 /// Whether a switch is off. One that cannot be read is.
 fn is_off(entry: &Entry, report: &mut Report<'_>) -> bool {
     let is_search = same_key(&entry.written, "web_search");
-    match (&entry.value, entry.value.as_bool()) {
+    if entry.value.as_map().is_some() {
+        return entry.value.get("enabled").and_then(Node::as_switch) == Some(false);
+    }
+    match (entry.value.as_str(), entry.value.as_switch()) {
         (_, Some(on)) => !on,
-        (Value::Map(_), _) => entry.value.get("enabled").and_then(Value::as_bool) == Some(false),
-        (Value::Text(mode), _) if is_search && SEARCH_MODES.contains(&mode.as_str()) => false,
-        (Value::Text(mode), _) if mode == "disabled" => true,
+        (Some(mode), _) if is_search && SEARCH_MODES.contains(&mode) => false,
+        (Some("disabled"), _) => true,
         _ => {
             let off = if is_search { "\"disabled\"" } else { "false" };
             entry.report_narrowed(report, off, "it counts as off");
@@ -139,33 +141,28 @@ fn skills(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
     else {
         return agent;
     };
-    let is_on = |skill: &Value| skill.get("enabled").is_none_or(|on| on.as_bool() == Some(true));
-    match config {
-        Value::List(skills) if skills.iter().all(is_on) => agent,
-        Value::Map(_) if is_on(config) => agent,
-        _ => {
-            let problem =
-                "Skill is removed, since `skills.config` cannot switch off only some skills here";
-            let agent = agent.with_denied([ToolRule::named("Skill")]);
-            file.note(agent, entry, Code::ScopeDropped, problem)
-        }
+    let is_on = |skill: &Node| skill.get("enabled").is_none_or(|on| on.as_switch() == Some(true));
+    if config.kind().is_none() && config.items().iter().all(is_on) {
+        return agent;
     }
+    let problem = "Skill is removed, since `skills.config` cannot switch off only some skills here";
+    file.note(agent.with_denied([ToolRule::named("Skill")]), entry, Code::ScopeDropped, problem)
 }
 
 /// Makes entries of the top-level keys and of a sandbox that slipped under a table,
 /// and collects the switches with their tools.
 fn flatten(
-    keys: &DeTable<'_>,
+    keys: &Node,
     parent: Option<&str>,
     entries: &mut Vec<Entry>,
     switches: &mut Vec<Switch>,
 ) {
-    for (name, value) in keys {
-        let written: &str = name.get_ref();
+    for (name, value) in keys.as_map().unwrap_or_default() {
+        let written = name.written();
         let key = DIALECT.schema.find(written);
-        let inner = value.get_ref().as_table();
         // Codex's own `[tools]` and `[skills]` are tables of settings, not lists.
-        let key = key.filter(|key| inner.is_none() || !matches!(key.name, "tools" | "skills"));
+        let key =
+            key.filter(|key| value.as_map().is_none() || !matches!(key.name, "tools" | "skills"));
         let key = key.filter(|key| !SETTINGS.contains(key));
         let entry = || Entry { key, ..table::entry(DIALECT.schema, name, value) };
         let is_sandbox = key.is_some_and(|key| SANDBOXES.iter().any(|row| row.0 == key.name));
@@ -174,8 +171,7 @@ fn flatten(
         } else if parent.is_none() || is_sandbox {
             entries.push(entry());
         }
-        let items = value.get_ref().as_array().into_iter().flatten();
-        for inner in inner.into_iter().chain(items.filter_map(|item| item.get_ref().as_table())) {
+        for inner in value.items() {
             flatten(inner, Some(written), entries, switches);
         }
     }

@@ -1,6 +1,6 @@
 //! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
 
-use chimera_model::{Agent, Diagnostic, Harness, Invocation, Row, ToolPattern, ToolRule, Value};
+use chimera_model::{Agent, Diagnostic, Harness, Invocation, Row, ToolPattern, ToolRule};
 
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner, limit, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
@@ -71,8 +71,8 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     }
     // A list of models is in order of preference.
     for entry in file.header.entries.iter_mut().filter(|entry| entry.is("model")) {
-        if let Value::List(models) = &entry.value {
-            entry.value = models.first().cloned().unwrap_or(Value::Null);
+        if let Some(models) = entry.value.as_list() {
+            entry.value = models.first().cloned().unwrap_or_default();
         }
     }
     Ok(mcp::filter(agent, file, "tools", None))

@@ -1,6 +1,6 @@
 //! Reading a file in a host's dialect.
 
-use chimera_model::{Agent, Code, Diagnostic, ToolPattern, Value};
+use chimera_model::{Agent, Code, Diagnostic, ToolPattern};
 
 use super::field::Field;
 use super::syntax::{self, Syntax};
@@ -73,7 +73,7 @@ impl Format {
         let is_own = self.own_keys.iter().any(|own| same_key(own, key.name));
         let is_renamed = self.names.iter().any(|(field, _)| field.key() == key);
         let is_table_of_settings =
-            key.name == "tools" && is_own && is_renamed && matches!(entry.value, Value::Map(_));
+            key.name == "tools" && is_own && is_renamed && entry.value.as_map().is_some();
         match self.names.iter().find(named) {
             Some((field, _)) => field.key(),
             None if is_table_of_settings => OWN,

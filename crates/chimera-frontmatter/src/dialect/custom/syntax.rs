@@ -1,10 +1,12 @@
 //! How a host's files may be written, and reading those that are all YAML or JSON.
 
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::{Code, Diagnostic};
+use chimera_model::{Code, Diagnostic, Header, Node};
 
-use crate::header::{Entry, ParsedHeader, Schema, whole, yaml};
+use crate::header::{Entry, ParsedHeader, Schema};
 use crate::parsed::Report;
+use crate::syntax::json::{self, Leniency};
+use crate::syntax::{Fault, SyntaxError, yaml};
 
 /// How a dialect's files are written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +18,7 @@ pub enum Syntax {
     Yaml,
     /// One TOML table.
     Toml,
-    /// One JSON object of up to 64 KiB.
+    /// One JSON object of up to 64 KiB. It may have comments and trailing commas.
     Json,
 }
 
@@ -35,30 +37,52 @@ impl Syntax {
 pub(super) fn yaml(schema: Schema, report: &mut Report<'_>) -> Result<ParsedHeader, Diagnostic> {
     let text = whole_text(report)?;
     if text.trim_start().starts_with('{') {
-        return json(schema, report);
+        let object = json::parse(text, Leniency::Strict).or_else(|_| yaml::parse(text));
+        return of_object(object, schema, report);
     }
     let start = if text.starts_with("---\n") { "---\n".len() } else { 0 };
     ParsedHeader::parse(start..text.len(), schema, report)
 }
 
-/// Reads a JSON object as the file's header. Recovery goes by lines, so it cannot mend JSON.
+/// Reads a JSON object as the file's header.
 pub(super) fn json(schema: Schema, report: &mut Report<'_>) -> Result<ParsedHeader, Diagnostic> {
-    let text = whole_text(report)?;
-    let mapping = yaml::parse(text).map_err(|error| match error {
-        yaml::Error::TooComplex => Diagnostic::new(Code::HeaderTooComplex, "it nests too deeply"),
-        yaml::Error::Invalid { at, cause } => {
-            let problem = format!("it cannot be read as a JSON object: {cause}");
-            report.locate(&(at..text.len()), Code::JsonInvalid, problem)
+    of_object(json::parse(whole_text(report)?, Leniency::Loose), schema, report)
+}
+
+/// Recovery goes by lines, so it cannot mend a `{…}`.
+fn of_object(
+    object: Result<Node, SyntaxError>,
+    schema: Schema,
+    report: &mut Report<'_>,
+) -> Result<ParsedHeader, Diagnostic> {
+    let text = report.text();
+    let object = object.and_then(check_object).map_err(|error| {
+        if error.is_too_complex() {
+            return Diagnostic::new(Code::HeaderTooComplex, "it nests too deeply");
         }
+        let problem = format!("it cannot be read as a JSON object: {}", error.cause);
+        report.locate(&(error.span.start..text.len()), Code::JsonInvalid, problem)
     })?;
-    let mut start = 0;
-    let entries = mapping.into_iter().map(|(written, value)| {
-        let quoted = format!("\"{written}\"");
-        // A miss ends the search, which would otherwise take quadratic time.
-        start = text[start..].find(&quoted).map_or(text.len(), |at| start + at);
-        Entry::new(schema, written, value, start..text.len().min(start + quoted.len()))
-    });
-    Ok(ParsedHeader::new(entries.collect(), whole::of_yaml(text), report))
+    let whole = Header::new(text.into(), object);
+    let entry =
+        |(key, value): &(Node, Node)| Entry::new(schema, key.written(), value.clone(), key.span());
+    Ok(ParsedHeader::new(whole.entries().iter().map(entry).collect(), whole, report))
+}
+
+fn check_object(root: Node) -> Result<Node, SyntaxError> {
+    if depth(&root) > yaml::MAX_DEPTH {
+        Err(SyntaxError::too_complex())
+    } else if root.as_map().is_none() && !root.is_null() {
+        Err(SyntaxError::new(Fault::WrongType, root.span(), "it is a list or a single value"))
+    } else {
+        Ok(root)
+    }
+}
+
+fn depth(node: &Node) -> usize {
+    let items = node.as_list().unwrap_or_default().iter();
+    let inside = items.chain(node.fields().map(|(_, value)| value));
+    inside.map(|child| 1 + depth(child)).max().unwrap_or(0)
 }
 
 fn whole_text<'a>(report: &Report<'a>) -> Result<&'a str, Diagnostic> {

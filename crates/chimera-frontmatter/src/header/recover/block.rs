@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use chimera_model::Value;
+use chimera_model::{Node, ScalarKind};
 
 use super::wording::{has_phrase, is_capitalised, is_restriction_value, without_comment};
 use crate::header::entry::Entry;
-use crate::header::line::{KeyLine, Line, lines};
 use crate::header::schema::{Key, Schema, Shape, same_key};
-use crate::header::yaml;
+use crate::syntax::line::{KeyLine, Line, lines};
+use crate::syntax::{SyntaxError, yaml};
 
 /// Words that start the lines of a dialogue in a description. They are not keys.
 const SPEAKERS: [&str; 7] =
@@ -29,7 +29,7 @@ pub(crate) fn entries(
     text: &str,
     span: Range<usize>,
     schema: Schema,
-) -> Result<Vec<Entry>, yaml::Error> {
+) -> Result<Vec<Entry>, SyntaxError> {
     let mut blocks: Vec<Block<'_>> = Vec::new();
     let last_example_end = text[span.clone()].rfind("</example").map_or(0, |at| span.start + at);
     for line in lines(text, span) {
@@ -118,26 +118,25 @@ impl<'a> Block<'a> {
     }
 
     /// Reads the block as YAML if it is YAML, and as plain text if not.
-    pub(crate) fn read(&self) -> Result<Entry, yaml::Error> {
+    pub(crate) fn read(&self) -> Result<Entry, SyntaxError> {
         let margin = " ".repeat(self.line.indent());
         let mut source = format!("{}\n", self.written.value);
         for line in &self.rest {
             let indent = line.text[..line.indent()].replace('\t', "  ");
             source.extend([&indent, line.text.trim_start(), "\n"]);
         }
-        let (value, recovered) =
-            match yaml::parse(&format!("{margin}key: {source}")).map(<[_; 1]>::try_from) {
-                Ok(Ok([(_, value)])) => (value, false),
-                Err(yaml::Error::TooComplex) => return Err(yaml::Error::TooComplex),
-                _ => (Value::Text(self.plain_text()), true),
-            };
+        let parsed = match yaml::parse(&format!("{margin}key: {source}")) {
+            Err(error) if error.is_too_complex() => return Err(error),
+            parsed => parsed.unwrap_or_default(),
+        };
+        let (mut value, recovered) = match parsed.as_map() {
+            Some([(_, value)]) => (value.clone(), false),
+            _ => (Node::scalar(ScalarKind::Text, &self.plain_text(), 0..0), true),
+        };
+        let start = self.line.start + self.line.text.trim_end().len() - self.written.value.len();
+        value.set_span(start..self.rest.last().unwrap_or(&self.line).end());
         let written = self.written.key.to_owned();
-        if recovered {
-            source = yaml::quote(value.as_str().unwrap_or_default());
-        }
-        // Only after a `?` may a key be of any length.
-        let repaired = Some(format!("{margin}? {}\n{margin}: {source}", yaml::quote(&written)));
-        Ok(Entry { written, key: self.key, value, span: self.line.span(), recovered, repaired })
+        Ok(Entry { written, key: self.key, value, span: self.line.span(), recovered })
     }
 
     fn plain_text(&self) -> String {

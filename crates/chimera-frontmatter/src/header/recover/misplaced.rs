@@ -12,11 +12,11 @@ use super::block::Block;
 use super::stray;
 use super::wording::without_comment;
 use crate::header::entry::Entry;
-use crate::header::line::{KeyLine, Line, lines};
 use crate::header::schema::{Schema, Shape};
 use crate::header::split::{Document, is_code, is_fence};
-use crate::header::yaml;
 use crate::parsed::Report;
+use crate::syntax::SyntaxError;
+use crate::syntax::line::{KeyLine, Line, lines};
 
 /// Whether a kind of file is whole without a header.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -29,13 +29,14 @@ pub(crate) enum HeaderNeed {
 /// The denials of `schema` that lie outside the header, but for those that `known` has already.
 pub(crate) fn denials(
     document: &Document,
+    searched: &Searched,
     need: HeaderNeed,
     known: &[Entry],
     schema: Schema,
     report: &mut Report<'_>,
-) -> Result<Vec<Entry>, yaml::Error> {
+) -> Result<Vec<Entry>, SyntaxError> {
     let text = report.text();
-    let mut lines = lines(text, Searched::of(document, text).span).peekable();
+    let mut lines = lines(text, searched.span.clone()).peekable();
     let known: Vec<&Entry> =
         known.iter().filter(|entry| entry.span.start > document.header_end()).collect();
     let mut context = Context::default();
@@ -124,7 +125,7 @@ impl Context {
 
 /// The part of a file that is searched.
 pub(crate) struct Searched {
-    span: Range<usize>,
+    pub(crate) span: Range<usize>,
     /// Whether it ends before the text does, so that more text could not change it.
     pub(crate) is_complete: bool,
 }
@@ -148,5 +149,12 @@ impl Searched {
             }
         }
         Searched { span, is_complete: false }
+    }
+
+    /// Where it ends, if any of its lines may be a denial of `schema`.
+    pub(crate) fn end_of_denials(&self, text: &str, schema: Schema) -> Option<usize> {
+        lines(text, self.span.clone())
+            .any(|line| sets_denial(&line, schema))
+            .then_some(self.span.end)
     }
 }

@@ -3,17 +3,17 @@
 use std::iter::Peekable;
 use std::ops::Range;
 
-use chimera_model::{Code, Diagnostic, Value};
+use chimera_model::{Code, Diagnostic};
 
 use super::block::Block;
 use super::wording::{
     has_phrase, is_capitalised, is_restriction_value, mentions_tool, speaks_of_restriction,
 };
 use crate::header::entry::Entry;
-use crate::header::line::{Line, lines};
 use crate::header::schema::{Schema, Shape, fold};
-use crate::header::yaml;
 use crate::parsed::Report;
+use crate::syntax::SyntaxError;
+use crate::syntax::line::{Line, lines};
 
 /// Adds to `entries` each such line of the header whose meaning is plain, and returns the others.
 pub(crate) fn in_header(
@@ -21,7 +21,7 @@ pub(crate) fn in_header(
     span: Range<usize>,
     schema: Schema,
     report: &mut Report<'_>,
-) -> Result<Vec<Range<usize>>, yaml::Error> {
+) -> Result<Vec<Range<usize>>, SyntaxError> {
     let (mut strays, mut doubts) = (Vec::new(), Vec::new());
     let has_list = entries.iter().any(|entry| entry.is("tools"));
     let mut upcoming = entries.iter().peekable();
@@ -63,7 +63,7 @@ pub(crate) fn below_header(
     span: Range<usize>,
     schema: Schema,
     report: &mut Report<'_>,
-) -> Result<Vec<Range<usize>>, yaml::Error> {
+) -> Result<Vec<Range<usize>>, SyntaxError> {
     let mut doubts = Vec::new();
     let mut lines = lines(report.text(), span).peekable();
     while let Some(line) = lines.next() {
@@ -94,9 +94,9 @@ pub(crate) fn below_header(
 fn has_keys_of_its_own(entry: &Entry) -> bool {
     match entry.key.map(|key| key.shape) {
         None | Some(Shape::Nested) => entry.value.as_str().is_none(),
-        Some(Shape::Allowance | Shape::Denial) => matches!(entry.value, Value::Map(_)),
+        Some(Shape::Allowance | Shape::Denial) => entry.value.as_map().is_some(),
         // `- tools:lint` under `skills` is a plugin's skill.
-        Some(Shape::Word) => matches!(entry.value, Value::List(_)) && entry.items().is_some(),
+        Some(Shape::Word) => entry.value.as_list().is_some() && entry.items().is_some(),
         Some(Shape::Prose) => false,
         Some(Shape::Opaque) => !entry.recovered,
     }
@@ -115,8 +115,10 @@ fn is_doubtful(line: Line<'_>, next: Option<&Line<'_>>, margin: usize, has_list:
         next.is_list_item() && (!line.is_list_item() || next.indent() > line.indent())
     });
     let colon = line.label();
-    let readings =
-        colon.map_or_else(|| vec![line.split_after(1), line.split_after(2)], |it| vec![it]);
+    let readings = match colon {
+        Some(reading) => vec![reading],
+        None => vec![line.split_after(1), line.split_after(2)],
+    };
     readings.into_iter().any(|(label, written)| {
         if label.starts_with('<') || !speaks_of_restriction(label) {
             return false;
@@ -139,7 +141,7 @@ pub(super) fn read<'a>(
     first: Line<'a>,
     lines: &mut Peekable<impl Iterator<Item = Line<'a>>>,
     schema: Schema,
-) -> Result<Entry, yaml::Error> {
+) -> Result<Entry, SyntaxError> {
     let continues = |next: &Line<'_>| {
         !next.is_at(first.indent())
             && !next.text.trim_start().starts_with("---")

@@ -1,10 +1,11 @@
 //! Reading `tools`, `permission` and `permissions` into rules, in the order written.
 
-use chimera_model::{Diagnostic, Value, text};
+use chimera_model::{Diagnostic, Node, text};
 
 use super::tools::permission;
 use crate::dialect::AgentFile;
-use crate::header::{Entry, MERGE};
+use crate::header::Entry;
+use crate::syntax::line::MERGE;
 
 /// Each denial is compared with every allowance before it, which takes quadratic time.
 const MOST_RULES: usize = 1000;
@@ -45,8 +46,8 @@ pub(super) fn read<'a>(
         let remedy = "deny `\"*\"` first, and then allow only what it needs";
         return Err(file.unreadable_restriction(entry, &cause).with_remedy(remedy));
     }
-    let mut reader = Reader { entry, rules: Vec::new(), in_doubt: None };
-    if reader.value(&entry.value).is_none() {
+    let mut list = RuleList { entry, rules: Vec::new(), in_doubt: None };
+    if list.value(&entry.value).is_none() {
         let remedy = if entry.is("permissions") {
             "give each item an `action`, a `resource` and an `effect`"
         } else {
@@ -56,60 +57,64 @@ pub(super) fn read<'a>(
             .unreadable_restriction(entry, "it is not a map of tools")
             .with_remedy(remedy));
     }
-    if let Some(action) = reader.in_doubt {
+    if let Some(action) = list.in_doubt {
         let outcome = format!("`{action}` counts as denied");
         entry.report_narrowed(file.report, "deny", &outcome);
     }
-    Ok(reader.rules)
+    Ok(list.rules)
 }
 
 /// How many rules `value` holds at most.
-fn count(value: &Value) -> usize {
-    match value {
-        Value::Map(fields) => fields.iter().map(|(_, value)| count(value).max(1)).sum(),
-        Value::List(items) => items.len(),
-        _ => 1,
+fn count(value: &Node) -> usize {
+    if value.as_map().is_some() {
+        value.fields().map(|(_, value)| count(value).max(1)).sum()
+    } else {
+        value.as_list().map_or(1, <[Node]>::len)
     }
 }
 
-/// A method that returns `None` has met a value that is not made of rules.
-struct Reader<'a> {
+/// The rules of one entry so far. A method that returns `None` has met a value that is not made of rules.
+struct RuleList<'a> {
     entry: &'a Entry,
     rules: Vec<Rule<'a>>,
     /// The first action whose effect cannot be read.
     in_doubt: Option<&'a str>,
 }
 
-impl<'a> Reader<'a> {
-    fn value(&mut self, value: &'a Value) -> Option<()> {
-        match value {
-            Value::Null => Some(()),
-            Value::Map(fields) => self.map(fields),
-            Value::List(items) => items.iter().try_for_each(|item| {
-                let resource = item.get("resource").map_or(Some("*"), Value::as_str)?;
-                self.push(item.get("action")?.as_str()?, resource, item.get("effect")?);
-                Some(())
-            }),
-            _ => effect(value).map(|_| self.push("*", "*", value)),
+impl<'a> RuleList<'a> {
+    fn value(&mut self, value: &'a Node) -> Option<()> {
+        if value.as_map().is_some() {
+            return self.map(value);
         }
+        if value.as_str().is_some() {
+            return effect(value).map(|_| self.push("*", "*", value));
+        }
+        for item in value.items() {
+            let resource = item.get("resource").map_or(Some("*"), Node::as_str)?;
+            self.push(item.get("action")?.as_str()?, resource, item.get("effect")?);
+        }
+        Some(())
     }
 
-    fn map(&mut self, fields: &'a [(String, Value)]) -> Option<()> {
-        for (at, (action, value)) in fields.iter().enumerate() {
+    fn map(&mut self, map: &'a Node) -> Option<()> {
+        for (at, (action, value)) in map.fields().enumerate() {
             let own = permission(action);
             let is_same =
                 |other: &str| other == action || (own.is_some() && own == permission(other));
-            let earlier = fields[..at].iter().find(|(other, _)| is_same(other));
-            if earlier.is_some_and(|(_, earlier)| earlier == value) {
+            let earlier = map.fields().take(at).find(|(other, _)| is_same(other));
+            if earlier.is_some_and(|(_, earlier)| earlier.to_value() == value.to_value()) {
                 continue;
             }
             let start = self.rules.len();
-            match value {
-                _ if action == MERGE => self.value(value)?,
+            if action == MERGE {
+                self.value(value)?;
+            } else if action.contains([':', ' ']) {
                 // `bash:false` has no space, so YAML sees one odd key.
-                _ if action.contains([':', ' ']) => return None,
-                Value::Map(patterns) => self.patterns(action, patterns),
-                _ => self.push(action, "*", value),
+                return None;
+            } else if value.as_map().is_some() {
+                self.patterns(action, value);
+            } else {
+                self.push(action, "*", value);
             }
             // In `edit: deny` and `write: allow`, the author did not mean to undo the first.
             if earlier.is_some() || action == MERGE {
@@ -119,17 +124,17 @@ impl<'a> Reader<'a> {
         Some(())
     }
 
-    fn patterns(&mut self, action: &'a str, patterns: &'a [(String, Value)]) {
-        for (at, (resource, value)) in patterns.iter().enumerate() {
+    fn patterns(&mut self, action: &'a str, patterns: &'a Node) {
+        for (at, (resource, value)) in patterns.fields().enumerate() {
             // Of a pattern that is written twice, the narrower copy counts.
-            let is_repeat = patterns[..at].iter().any(|(earlier, _)| earlier == resource);
+            let is_repeat = patterns.fields().take(at).any(|(earlier, _)| earlier == resource);
             if !(is_repeat && allows_all(value)) {
                 self.push(action, resource, value);
             }
         }
     }
 
-    fn push(&mut self, action: &'a str, resource: &'a str, value: &Value) {
+    fn push(&mut self, action: &'a str, resource: &'a str, value: &Node) {
         let allows = effect(value).unwrap_or_else(|| {
             self.in_doubt.get_or_insert(action);
             false
@@ -139,7 +144,7 @@ impl<'a> Reader<'a> {
 }
 
 /// Whether `value` allows, if it is an effect or a switch.
-fn effect(value: &Value) -> Option<bool> {
+fn effect(value: &Node) -> Option<bool> {
     match value.as_str()?.trim().to_ascii_lowercase().as_str() {
         "allow" => Some(true),
         "ask" | "deny" => Some(false),
@@ -148,9 +153,9 @@ fn effect(value: &Value) -> Option<bool> {
 }
 
 /// Whether `value` is an allowance, or a map of nothing else.
-pub(super) fn allows_all(value: &Value) -> bool {
-    match value {
-        Value::Map(patterns) => patterns.iter().all(|(_, value)| allows_all(value)),
-        _ => effect(value) == Some(true),
+pub(super) fn allows_all(value: &Node) -> bool {
+    match value.as_map() {
+        Some(patterns) => patterns.iter().all(|(_, value)| allows_all(value)),
+        None => effect(value) == Some(true),
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use chimera_model::text::is_zero_width;
 
-use super::schema::MERGE;
+/// YAML's key for merging another map into this one.
+pub(crate) const MERGE: &str = "<<";
 
 /// What starts a list item, in YAML or in text pasted from a web page.
 const BULLETS: [char; 5] = ['-', '•', '◦', '·', '–'];
