@@ -22,6 +22,7 @@ mod check;
 mod compare;
 mod review;
 mod survey;
+mod texts;
 pub mod view;
 
 pub use audit::Audit;

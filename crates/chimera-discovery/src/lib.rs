@@ -25,6 +25,7 @@ mod catalog;
 
 mod discovery;
 mod files;
+mod format;
 mod neighbours;
 mod pin;
 mod plan;

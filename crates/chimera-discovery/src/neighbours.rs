@@ -18,9 +18,10 @@ use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
 use crate::discovery::Discovery;
+use crate::format::Part;
 use crate::plan::locate::Located;
 use crate::scanner::Scanner;
-use crate::site::{Part, Site};
+use crate::site::Site;
 use crate::skill::resources;
 use crate::skill::resources::IsWithheld;
 use crate::switches::KnownSwitches;
@@ -139,11 +140,11 @@ impl<'a> Neighbours<'a> {
 
     fn withholds_file(&self, file: &Utf8Path, within: Option<&Utf8Path>) -> bool {
         let unlisted = self.catalog.unlisted(|| {
-            Scanner::new(self.discovery).scan_where(&Part::ALL, &self.settings(), |root, part| {
-                match root.is_plugin() {
-                    true => root.has(Part::Skills),
-                    false => root.has(part) && part != Part::Skills,
-                }
+            let scanner = Scanner::new(self.discovery);
+            scanner.remember(self.catalog.candidates(), self.catalog.places());
+            scanner.scan_where(&Part::ALL, &self.settings(), |root, part| match root.is_plugin() {
+                true => root.has(Part::Skills),
+                false => root.has(part) && part != Part::Skills,
             })
         });
         if self.withholds_in(unlisted, file) {

@@ -1,20 +1,24 @@
 //! The three steps of a scan, put together.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use chimera_config::{ApprovedSet, Settings};
 use chimera_model::{Kind, Review, Scope, Source};
 
 use crate::catalog::Catalog;
+use crate::catalog::candidate::Candidate;
 use crate::catalog::findings::Findings;
+use crate::catalog::place::Place;
 use crate::discovery::Discovery;
 use crate::files::layout::Layout;
+use crate::format::Part;
 use crate::plan::locate::{Located, Locator};
 use crate::plan::root::Root;
 use crate::plan::standard;
 use crate::rank::{self, Ranker};
-use crate::site::Part;
 use crate::walk::Walker;
+use crate::walk::records::Records;
 
 impl Discovery {
     /// The roots that a scan would search, highest-ranked first. This looks for the repository root.
@@ -49,17 +53,23 @@ impl Discovery {
 pub struct Scanner<'a> {
     discovery: &'a Discovery,
     layout: Layout<'a>,
+    records: RefCell<Records>,
 }
 
 impl<'a> Scanner<'a> {
     /// Finds where the project of `discovery` ends. This blocks on the disk, as every step does.
     pub fn new(discovery: &'a Discovery) -> Scanner<'a> {
-        Scanner { discovery, layout: discovery.layout() }
+        Scanner { discovery, layout: discovery.layout(), records: RefCell::default() }
     }
 
     /// The project and the home.
     pub fn layout(&self) -> &Layout<'a> {
         &self.layout
+    }
+
+    /// Keeps the files of `candidates`, which were found in `places`, so that no later walk opens them.
+    pub fn remember(&self, candidates: &[Candidate], places: &[Place]) {
+        self.records.borrow_mut().extend(candidates, places);
     }
 
     /// Takes all three steps for each of `parts`.
@@ -115,7 +125,9 @@ impl<'a> Scanner<'a> {
     /// Adds what `located` hold to `findings`, in their order, with each file read once.
     pub fn walk(&self, located: Vec<Located>, settings: &Settings, findings: &mut Findings) {
         let Discovery { fs, cache, .. } = self.discovery;
-        let walker = Walker::new(fs, cache, settings.max_agent_files(), settings.review());
+        let records = self.records.borrow();
+        let walker =
+            Walker::new(fs, cache, &records, settings.max_agent_files(), settings.review());
         let mut walked: Vec<Findings> = located.iter().map(|_| Findings::default()).collect();
         let mut sites = Vec::new();
         for (rank, located) in located.into_iter().enumerate() {

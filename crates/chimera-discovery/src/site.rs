@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::{Dialect, Strictness};
+use chimera_frontmatter::Strictness;
 use chimera_fs::is_clutter;
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Origin, Severity, Value};
+use chimera_model::{Code, Diagnostic, Kind, Origin, Severity, Value};
 
 use crate::catalog::place::{Place, PlaceState};
+use crate::format::Format;
 
 /// One folder to walk: a root, once it is known where it lies and whose it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,52 +36,6 @@ pub struct Declared {
     pub(crate) fields: Vec<(String, Value)>,
     /// Its text, unless that is in the site's file.
     pub(crate) content: Option<String>,
-}
-
-/// What a folder holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Format {
-    /// Skills, each in a folder.
-    Skills,
-    /// Command files; or the site is one such file.
-    Commands(Harness),
-    /// Agent files; or the site is one such file.
-    Agents(&'static Dialect),
-}
-
-/// What one pass over a plan looks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Part {
-    /// Skills that are folders.
-    Skills,
-    /// Skills that are one file.
-    Commands,
-    /// Agents.
-    Agents,
-}
-
-impl Part {
-    /// In the order of a scan, so that a command loses its name to a skill from any root.
-    pub const ALL: [Part; 3] = [Part::Skills, Part::Commands, Part::Agents];
-
-    /// Those that find definitions of `kind`.
-    pub fn of(kind: Kind) -> &'static [Part] {
-        if kind == Kind::Agent { &[Part::Agents] } else { &[Part::Skills, Part::Commands] }
-    }
-
-    pub(crate) fn kind(self) -> Kind {
-        if self == Part::Agents { Kind::Agent } else { Kind::Skill }
-    }
-
-    pub(crate) fn place(self, origin: Origin, state: PlaceState) -> Place {
-        let form = match self {
-            Part::Skills => Some(Form::Folder),
-            Part::Commands => Some(Form::Command),
-            Part::Agents => None,
-        };
-        let (awaited, dialect, dir, loaded, is_chimeras) = Default::default();
-        Place { kind: self.kind(), form, origin, state, awaited, dialect, dir, loaded, is_chimeras }
-    }
 }
 
 /// How far a walk goes, and how much it asks of a file.
@@ -132,26 +87,6 @@ pub enum Nesting {
     Anywhere,
 }
 
-impl Format {
-    /// The pass that looks for it.
-    pub fn part(self) -> Part {
-        match self {
-            Format::Skills => Part::Skills,
-            Format::Commands(_) => Part::Commands,
-            Format::Agents(_) => Part::Agents,
-        }
-    }
-
-    pub(crate) fn kind(self) -> Kind {
-        self.part().kind()
-    }
-
-    /// The dialect, if it is of agents.
-    pub fn dialect(self) -> Option<&'static Dialect> {
-        if let Format::Agents(dialect) = self { Some(dialect) } else { None }
-    }
-}
-
 impl Site {
     /// A site with the usual rules.
     pub fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
@@ -177,8 +112,8 @@ impl Site {
     }
 
     pub(crate) fn place(&self, state: PlaceState) -> Place {
-        let place = self.format.part().place(self.origin.clone(), state);
-        let (dialect, is_chimeras) = (self.format.dialect(), self.rules.is_chimeras);
-        Place { dir: Some(self.dir.clone()), dialect, is_chimeras, ..place }
+        let place = Place::new(self.format.part(), self.origin.clone(), state);
+        let (format, is_chimeras) = (Some(self.format), self.rules.is_chimeras);
+        Place { dir: Some(self.dir.clone()), format, is_chimeras, ..place }
     }
 }

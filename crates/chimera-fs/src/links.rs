@@ -13,7 +13,6 @@ use crate::file_system::FileSystem;
 use crate::metadata::Metadata;
 use crate::read::{is_absent, not_utf8, unreadable};
 use crate::text_link;
-
 pub use crate::text_link::{may_stand_for_folder, text_target};
 
 /// Resolves every link in `path`, if `origin` may follow them.
@@ -144,13 +143,24 @@ pub fn read(
     origin: &Origin,
     limit: usize,
 ) -> Result<Vec<u8>, Diagnostic> {
+    read_real(fs, path, origin, limit).map(|(_, bytes)| bytes)
+}
+
+/// Like [`read`], and also gives where the file really is.
+pub fn read_real(
+    fs: &dyn FileSystem,
+    path: &Utf8Path,
+    origin: &Origin,
+    limit: usize,
+) -> Result<(Utf8PathBuf, Vec<u8>), Diagnostic> {
     let read = |real: &Utf8Path| fs.read(real, limit).map_err(|reason| reason.with_path(path));
-    let (real, _) = locate_file(fs, path, origin)?;
-    let bytes = read(&real)?;
-    match text_target(fs, &real, &bytes) {
-        None => Ok(bytes),
-        Some(_) => read(&locate_target(fs, path, origin)?.0),
+    let (mut real, _) = locate_file(fs, path, origin)?;
+    let mut bytes = read(&real)?;
+    if text_target(fs, &real, &bytes).is_some() {
+        (real, _) = locate_target(fs, path, origin)?;
+        bytes = read(&real)?;
     }
+    Ok((real, bytes))
 }
 
 /// Whether a path from the top of a repository or plugin leads into git's own files.

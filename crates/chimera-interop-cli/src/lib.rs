@@ -21,7 +21,7 @@ use chimera_interop::{
     Cache, Environment, Interop, Key, Offer, Session, Sources, TaintLedger, Utf8PathBuf,
 };
 
-use crate::args::{Cli, Command, Global};
+use crate::args::{AgentsCommand, Cli, Command, Global, SkillsCommand};
 use crate::failure::Failure;
 use crate::ledger::LedgerFile;
 use crate::screen::{CAUTION, Screen};
@@ -120,9 +120,13 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
 
 fn open(cli: &Cli, process: &Process) -> Result<(Interop, Option<LedgerFile>), Failure> {
     let global = &cli.global;
-    // Only the server scans again and again.
+    // The server scans again and again, and an activation may scan once more.
     let cache = match cli.command {
-        Some(Command::Mcp { .. }) => Cache::default(),
+        Some(
+            Command::Mcp { .. }
+            | Command::Skills { command: Some(SkillsCommand::Show(_)) }
+            | Command::Agents { command: Some(AgentsCommand::Show { .. }), .. },
+        ) => Cache::default(),
         _ => Cache::with_capacity(0),
     };
     let ledger = global.ledger.as_ref().map(|path| absolute(path, process)).transpose()?;

@@ -125,6 +125,12 @@ impl Agent {
         self
     }
 
+    /// The same agent under another name and origin, as a further way to its file gives it.
+    #[must_use]
+    pub fn relocated(self, name: Name, origin: Origin) -> Agent {
+        self.edit(|agent| (agent.name, agent.origin) = (name, origin))
+    }
+
     /// Limits it to the tools on `list`. A second list means the intersection.
     #[must_use]
     pub fn with_tools(self, list: Vec<ToolRule>) -> Agent {

@@ -173,6 +173,12 @@ impl Skill {
         })
     }
 
+    /// The same skill under another name and origin, as a further way to its file gives it.
+    #[must_use]
+    pub fn relocated(self, name: Name, origin: Origin) -> Skill {
+        self.edit(|skill| (skill.name, skill.origin) = (name, origin))
+    }
+
     /// Sets the instructions.
     #[must_use]
     pub fn with_body(self, body: impl Into<String>) -> Skill {

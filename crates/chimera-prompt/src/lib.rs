@@ -45,6 +45,7 @@ pub use chimera_policy::{Grant, Offer, Policy, Tool, ToolKind, Vocabulary};
 pub use defuse::defused;
 pub use inert::{INERT_NOTE, inert};
 pub use listing::{Format, Listing, format_skills_for_prompt};
+pub use requests::shell_snippets;
 pub use schema::ToolSchema;
 pub use snippet::Snippet;
 pub use system::SystemPrompt;

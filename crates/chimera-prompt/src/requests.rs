@@ -10,6 +10,18 @@ use crate::marks::{self, Mark};
 use crate::snippet::Snippet;
 use crate::template::Template;
 
+/// The shell commands in the body of `skill`, as they are written. This renders nothing.
+pub fn shell_snippets(skill: &Skill) -> Vec<&str> {
+    let template = Template::of_skill(skill, Default::default(), Default::default());
+    let mut commands = Vec::new();
+    for mark in marks::find(skill.body().unwrap_or_default(), template.syntax.mark) {
+        if let Mark::Shell(command) = mark {
+            commands.push(command);
+        }
+    }
+    commands
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Requests {
     pub(crate) snippets: Vec<Snippet>,

@@ -2,58 +2,56 @@
 
 use std::collections::HashMap;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use chimera_discovery::steps::{Layout, Part};
 use chimera_discovery::{Catalog, Outcome};
 use chimera_model::{Harness, Kind};
 
 use super::Check;
-use crate::compare::{Comparison, Extent, compare, compare_with, drop_if_installed};
+use crate::compare::{Extent, drop_if_installed};
 
 impl Check<'_> {
     /// Judges each skill of `scan` and of every harness.
     pub(super) fn add_drops_on_machine(&mut self, scan: &Catalog) {
-        let (harnesses, fs) = (&self.options.harnesses, self.layout.fs);
-        if harnesses.is_empty() {
+        if self.options.harnesses.is_empty() {
             return;
         }
-        for skill in compare_with(self.scanner, scan, Harness::ALL).skills() {
+        for skill in self.comparer.on_machine(scan, None).skills() {
             self.count(skill.origin(), Some(Part::Skills));
-            self.diagnostics.extend(harnesses.iter().filter_map(|&it| skill.drop_by(it, fs)));
+            for &harness in &self.options.harnesses {
+                self.diagnostics.extend(skill.drop_by(harness, &self.comparer.verdicts));
+            }
         }
     }
 
-    /// Judges the skills of `given`, without any harness's settings.
-    ///
-    /// `compared` keeps the comparison of each home or project for the next call.
-    pub(super) fn add_drops_at_paths(
-        &mut self,
-        given: &Catalog,
-        compared: &mut HashMap<(Extent, Utf8PathBuf), Comparison>,
-    ) {
-        let (harnesses, layout) = (&self.options.harnesses, &self.layout);
-        if harnesses.is_empty() {
+    /// Judges the skills that were `given`, without any harness's settings.
+    pub(super) fn add_drops_at_paths(&mut self, given: &[Catalog]) {
+        let Check { layout, settings, options, comparer, diagnostics, .. } = self;
+        if options.harnesses.is_empty() {
             return;
         }
-        let skills = given.candidates().iter().filter(|it| it.record().is_skill_folder());
-        for skill in skills.filter(|it| !matches!(it.outcome(), Outcome::SameFile(_))) {
-            let base = skill.origin().path().and_then(|path| base_of(path, layout));
-            let compared = base.and_then(|(extent, dir)| {
-                let comparison = compared.entry((extent, dir.into())).or_insert_with(|| {
-                    let there = layout.at(dir);
-                    compare(self.scanner, Harness::ALL, &there, self.settings, extent, &[])
+        let mut comparisons = HashMap::new();
+        for skill in given.iter().flat_map(Catalog::candidates) {
+            if !skill.record().is_skill_folder() || matches!(skill.outcome(), Outcome::SameFile(_))
+            {
+                continue;
+            }
+            let origin = skill.origin();
+            let compared =
+                origin.path().and_then(|path| base_of(path, layout)).and_then(|(extent, dir)| {
+                    let compare = || comparer.in_folders(&layout.at(dir), settings, extent);
+                    comparisons.entry((extent, dir)).or_insert_with(compare).find(origin)
                 });
-                comparison.find(skill.origin())
-            });
             // A skill that is only linked into a harness's folder is published some other way.
-            let lives_there =
-                skill.origin().real_path().and_then(|it| base_of(it, layout)).is_some();
-            self.diagnostics.extend(harnesses.iter().filter_map(|&harness| match compared {
-                Some(compared) if lives_there || compared.is_met_by(harness) => {
-                    compared.drop_by(harness, layout.fs)
-                }
-                _ => drop_if_installed(skill, harness, layout.fs),
-            }));
+            let lives_there = origin.real_path().and_then(|real| base_of(real, layout)).is_some();
+            for &harness in &options.harnesses {
+                diagnostics.extend(match compared {
+                    Some(compared) if lives_there || compared.is_met_by(harness) => {
+                        compared.drop_by(harness, &comparer.verdicts)
+                    }
+                    _ => drop_if_installed(skill, harness, &comparer.verdicts),
+                });
+            }
         }
     }
 }

@@ -15,18 +15,22 @@ mod report;
 mod rules;
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner};
-use chimera_discovery::{Catalog, Outcome, Root};
+use chimera_discovery::{Candidate, Catalog, Outcome, Root};
 use chimera_fs::{FileKind, join_plainly, parallel};
-use chimera_model::{Code, Diagnostic, Kind, Origin, Review};
+use chimera_model::limits::SKILL_FILE_BYTES;
+use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Review};
 
 pub use self::options::CheckOptions;
 pub use self::report::CheckReport;
 use crate::audit::{Audit, with_all_agents, with_review};
+use crate::compare::Comparer;
 use crate::survey::{Excluded, Survey};
+use crate::texts::Texts;
 
 impl Audit<'_> {
     /// Every problem that `options` ask for.
@@ -35,6 +39,7 @@ impl Audit<'_> {
         let settings = &with_review(&self.config.load(), Review::Off);
         let scanner = &Scanner::new(self.discovery);
         let layout = scanner.layout();
+        let texts = &Texts::new(layout.fs);
         // A plugin's files are reported with their links resolved.
         let given = options.paths.iter().flatten().map(|path| join_plainly(&layout.project, path));
         let tops: Vec<_> =
@@ -45,6 +50,8 @@ impl Audit<'_> {
             audit: *self,
             scanner,
             layout,
+            texts,
+            comparer: Comparer::new(scanner, texts, Harness::ALL),
             settings,
             options,
             excluded,
@@ -64,6 +71,8 @@ struct Check<'a> {
     audit: Audit<'a>,
     scanner: &'a Scanner<'a>,
     layout: &'a Layout<'a>,
+    texts: &'a Texts<'a>,
+    comparer: Comparer<'a>,
     settings: &'a Settings,
     options: &'a CheckOptions,
     excluded: Excluded,
@@ -85,8 +94,7 @@ impl Check<'_> {
         let Check { audit, scanner, layout, settings, options, .. } = *self;
         let table = scanner.standard_roots(settings);
         let unlimited = &with_all_agents(settings);
-        let (mut catalogs, mut compared) = (Vec::new(), HashMap::new());
-        let mut partly_read = HashSet::new();
+        let (mut catalogs, mut partly_read) = (Vec::new(), HashSet::new());
         for path in paths {
             let Survey { groups, diagnostics, partial, left_out, .. } = Survey::of(
                 path,
@@ -94,6 +102,7 @@ impl Check<'_> {
                 &self.excluded,
                 layout,
                 audit.discovery.file_system(),
+                self.texts,
             );
             partly_read.extend(partial);
             let earlier = self.diagnostics.len();
@@ -111,15 +120,16 @@ impl Check<'_> {
                     unlimited,
                     &mut findings,
                 );
+                scanner.remember(&findings.candidates, &findings.places);
                 let catalog = scanner.rank_apart(findings, settings);
                 self.add(&catalog);
-                self.add_drops_at_paths(&catalog, &mut compared);
                 catalogs.push(catalog);
             }
             let is_left_out = |path: &Utf8Path| path.ancestors().any(|it| left_out.contains(it));
             let found = self.diagnostics.split_off(earlier).into_iter();
             self.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
         }
+        self.add_drops_at_paths(&catalogs);
         self.diagnostics.extend(preloads::lint(&catalogs, &partly_read, tops, scanner, settings));
         // These notes depend on where the files end up.
         self.diagnostics
@@ -145,10 +155,24 @@ impl Check<'_> {
                 self.diagnostics.extend(notes.map(|note| note.clone().with_path(path)));
             }
         }
-        let (fs, strictness) = (self.layout.fs, self.options.strictness);
-        let found =
-            parallel::map(&read, |candidate| file::lint(candidate, catalog, fs, strictness));
-        self.diagnostics.extend(found.into_iter().flatten().flatten());
+        let (fs, options, texts) = (self.layout.fs, self.options, self.texts);
+        let lint = |candidate: &&Candidate| {
+            let origin = candidate.origin();
+            let Some((path, real)) = origin.path().zip(origin.real_path()) else {
+                return Vec::new();
+            };
+            // The scan has held the path to the link policy, and to resolve it again is slow.
+            let bytes = match texts.read(real, SKILL_FILE_BYTES) {
+                Ok(bytes) => bytes,
+                Err(reason) => return vec![reason.with_path(path)],
+            };
+            if !options.harnesses.is_empty() && candidate.record().is_skill_folder() {
+                texts.keep(real, Arc::clone(&bytes));
+            }
+            file::lint(candidate, &bytes, catalog, fs, options.strictness)
+        };
+        let found = parallel::map(&read, lint);
+        self.diagnostics.extend(found.into_iter().flatten());
     }
 
     /// Counts the file of `origin` unless it is excluded, and says whether it is new.

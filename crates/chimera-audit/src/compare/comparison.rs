@@ -1,10 +1,11 @@
 //! The table of skills against harnesses.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::Candidate;
 use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Row, Skill};
+use foldhash::HashMap;
 
 use super::hindrance::{Hindrance, HindranceKind};
 
@@ -15,7 +16,7 @@ use super::hindrance::{Hindrance, HindranceKind};
 pub struct Comparison {
     pub(super) skills: Vec<ComparedSkill>,
     /// The index of each skill, by its real path.
-    by_file: HashMap<Utf8PathBuf, usize>,
+    by_file: HashMap<Box<str>, usize>,
     /// The folders of the plugins that Claude Code has switched on.
     pub(super) plugins: HashSet<Utf8PathBuf>,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -28,7 +29,7 @@ pub struct ComparedSkill {
     pub(super) candidate: Candidate,
     paths: Vec<Utf8PathBuf>,
     /// The harnesses whose folders lead to it.
-    pub(super) met_by: BTreeSet<Harness>,
+    pub(super) met_by: Vec<Harness>,
     pub(super) verdicts: BTreeMap<Harness, Result<String, Hindrance>>,
 }
 
@@ -72,13 +73,13 @@ impl Comparison {
     }
 
     pub(crate) fn find(&self, origin: &Origin) -> Option<&ComparedSkill> {
-        Some(&self.skills[*self.by_file.get(origin.real_path()?)?])
+        Some(&self.skills[*self.by_file.get(origin.real_path()?.as_str())?])
     }
 
     /// Records one way to a file, and gives that file's index.
     pub(super) fn add(&mut self, candidate: &Candidate) -> Option<usize> {
         let (path, real) = candidate.origin().path().zip(candidate.origin().real_path())?;
-        let index = *self.by_file.entry(real.to_owned()).or_insert_with(|| {
+        let index = *self.by_file.entry(real.as_str().into()).or_insert_with(|| {
             let (paths, met_by, verdicts) = Default::default();
             self.skills.push(ComparedSkill {
                 candidate: candidate.clone(),
@@ -89,13 +90,13 @@ impl Comparison {
             self.skills.len() - 1
         });
         let skill = &mut self.skills[index];
-        if !skill.paths.iter().any(|known| known == path) {
+        if !skill.paths.iter().any(|known| known.as_str() == path.as_str()) {
             skill.paths.push(path.to_owned());
             // The home itself may be spelled with a link, so only the ends of the paths can agree.
             let likeness = |way: &Utf8Path| {
                 way.iter().rev().zip(real.iter().rev()).take_while(|(a, b)| a == b).count()
             };
-            if Some(likeness(path)) > skill.origin().path().map(likeness) {
+            if skill.paths.len() > 1 && Some(likeness(path)) > skill.origin().path().map(likeness) {
                 skill.candidate = candidate.clone();
             }
         }

@@ -1,12 +1,11 @@
 //! The errors of a check that is made for some harnesses.
 
 use chimera_discovery::Candidate;
-use chimera_fs::FileSystem;
 use chimera_model::{Code, Diagnostic, Harness};
 
 use super::comparison::ComparedSkill;
 use super::hindrance::{Hindrance, HindranceKind};
-use super::judge::judge_file;
+use super::verdicts::Verdicts;
 
 impl ComparedSkill {
     /// Whether any folder of `harness` leads to it.
@@ -15,12 +14,12 @@ impl ComparedSkill {
     }
 
     /// The error, if `harness` would drop it.
-    pub(crate) fn drop_by(&self, harness: Harness, fs: &dyn FileSystem) -> Option<Diagnostic> {
+    pub(crate) fn drop_by(&self, harness: Harness, verdicts: &Verdicts<'_>) -> Option<Diagnostic> {
         let hindrance = self.loads_in(harness).err()?;
         if self.is_met_by(harness) {
             error(hindrance, harness, &self.candidate)
         } else if self.met_by.is_empty() || self.origin().plugin().is_some() {
-            drop_if_installed(&self.candidate, harness, fs)
+            drop_if_installed(&self.candidate, harness, verdicts)
         } else {
             // A namesake in the harness's own folder is the author's version for that harness.
             error(hindrance, harness, &self.candidate)
@@ -33,12 +32,12 @@ impl ComparedSkill {
 pub(crate) fn drop_if_installed(
     candidate: &Candidate,
     harness: Harness,
-    fs: &dyn FileSystem,
+    verdicts: &Verdicts<'_>,
 ) -> Option<Diagnostic> {
     if !candidate.record().was_read() {
         return None;
     }
-    let hindrance = judge_file(fs, harness, candidate.origin()).err()?;
+    let hindrance = verdicts.of(candidate).name_in(harness).err()?.clone();
     error(&hindrance.advised_for(candidate, harness), harness, candidate)
 }
 
@@ -47,7 +46,13 @@ fn error(hindrance: &Hindrance, harness: Harness, candidate: &Candidate) -> Opti
         return None;
     }
     let problem = format!("{} will not load this: {}", harness.display_name(), hindrance.reason());
-    let error = Diagnostic::new(Code::HarnessRejects, problem).with_path(candidate.origin().path());
-    let error = hindrance.remedy().into_iter().fold(error, Diagnostic::with_remedy);
-    Some(hindrance.cause.location().cloned().into_iter().fold(error, Diagnostic::with_location))
+    let mut error =
+        Diagnostic::new(Code::HarnessRejects, problem).with_path(candidate.origin().path());
+    if let Some(remedy) = hindrance.remedy() {
+        error = error.with_remedy(remedy);
+    }
+    if let Some(location) = hindrance.cause.location() {
+        error = error.with_location(location.clone());
+    }
+    Some(error)
 }

@@ -1,5 +1,7 @@
 //! Why a harness does not load a skill, and what to change.
 
+use std::sync::Arc;
+
 use chimera_discovery::Candidate;
 use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
 
@@ -7,7 +9,8 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hindrance {
     kind: HindranceKind,
-    pub(super) cause: Diagnostic,
+    /// Many skills share one.
+    pub(super) cause: Arc<Diagnostic>,
 }
 
 /// The kinds of [`Hindrance`].
@@ -67,7 +70,7 @@ impl Hindrance {
     }
 
     pub(super) fn new(kind: HindranceKind, cause: Diagnostic) -> Hindrance {
-        Hindrance { kind, cause }
+        Hindrance { kind, cause: cause.into() }
     }
 
     fn worded(kind: HindranceKind, reason: &str, remedy: &str) -> Hindrance {
@@ -131,7 +134,11 @@ impl Hindrance {
     pub(super) fn besides(self, other: &Hindrance) -> Hindrance {
         let remedies: Vec<_> = self.cause.remedy().into_iter().chain(other.remedy()).collect();
         let remedy = remedies.join(", and ");
-        Hindrance { cause: self.cause.with_remedy(remedy), ..self }
+        self.with_remedy(&remedy)
+    }
+
+    fn with_remedy(self, remedy: &str) -> Hindrance {
+        Hindrance::new(self.kind, Arc::unwrap_or_clone(self.cause).with_remedy(remedy))
     }
 
     /// Replaces a remedy that would show a model what the owner keeps from it.
@@ -146,6 +153,6 @@ impl Hindrance {
             }
             _ => return self,
         };
-        Hindrance { cause: self.cause.with_remedy(remedy), ..self }
+        self.with_remedy(remedy)
     }
 }

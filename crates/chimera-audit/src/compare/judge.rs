@@ -1,107 +1,126 @@
-//! What one harness makes of the files on its shelves.
+//! What one harness makes of the files in its folders.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
+use camino::Utf8Path;
+use chimera_discovery::Candidate;
 use chimera_discovery::steps::Switches;
-use chimera_discovery::{Candidate, Outcome};
-use chimera_frontmatter::{found_by, loads_in};
-use chimera_fs::{FileKind, FileSystem, links};
-use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Diagnostic, Harness, Origin, Row};
+use chimera_frontmatter::found_by;
+use chimera_fs::{FileKind, FileSystem};
+use chimera_model::{Origin, Row, Scope};
+use foldhash::HashMap;
 
 use super::comparison::Comparison;
+use super::folders::{Route, WalkedSite};
 use super::hindrance::{Hindrance, HindranceKind};
-use super::shelves::Stop;
+use super::verdicts::{Verdict, Verdicts};
+
+/// One way to a skill of the comparison, with all that is the same for every harness.
+pub(super) struct Lead<'a> {
+    pub(super) walked: &'a WalkedSite,
+    pub(super) candidate: &'a Candidate,
+    /// The position of its skill in the comparison.
+    pub(super) skill: usize,
+    pub(super) verdict: Arc<Verdict>,
+}
 
 pub(super) struct Judge<'a> {
     pub(super) fs: &'a dyn FileSystem,
-    pub(super) harness: Harness,
+    pub(super) route: &'a Route,
     pub(super) switches: Switches,
+    pub(super) verdicts: &'a Verdicts<'a>,
 }
 
 impl Judge<'_> {
-    /// Gives every skill of `comparison` its verdict. `stops` come highest-ranked first.
-    pub(super) fn decide(&self, stops: &[Stop], comparison: &mut Comparison) {
-        let mut verdicts = HashMap::<usize, Result<String, Hindrance>>::new();
-        let mut winners = HashMap::<String, &Origin>::new();
-        let ways = stops.iter().flat_map(|it| it.shelf.candidates.iter().map(move |to| (it, to)));
-        for (stop, candidate) in ways {
-            let Some(index) = comparison.add(candidate) else { continue };
-            comparison.skills[index].met_by.insert(self.harness);
-            let earlier = verdicts.get(&index);
-            if earlier.is_some_and(Result::is_ok) {
+    /// Gives every skill of `comparison` its verdict. `leads` come highest-ranked first.
+    pub(super) fn decide<'l>(
+        &self,
+        leads: impl Iterator<Item = &'l Lead<'l>>,
+        comparison: &mut Comparison,
+    ) {
+        let harness = self.route.harness;
+        let mut verdicts: Vec<Option<Result<String, Hindrance>>> =
+            vec![None; comparison.skills.len()];
+        let mut winners = HashMap::<String, &Candidate>::default();
+        for lead in leads {
+            comparison.skills[lead.skill].met_by.push(harness);
+            let earlier = &mut verdicts[lead.skill];
+            if matches!(earlier, Some(Ok(_))) {
                 continue;
             }
-            let origin = candidate.origin();
-            let verdict = self.admit(stop, candidate).and_then(|name| {
-                let winner = *winners.entry(name.clone()).or_insert(origin);
-                let loads = winner == origin || Row::of(self.harness).keeps_namesakes;
-                if loads { Ok(name) } else { Err(self.namesake(origin, winner)) }
+            let verdict = self.admit(lead).and_then(|name| {
+                let winner = *winners.entry(name.clone()).or_insert(lead.candidate);
+                let loads =
+                    std::ptr::eq(winner, lead.candidate) || Row::of(harness).keeps_namesakes;
+                if loads { Ok(name) } else { Err(self.namesake(lead.candidate, winner)) }
             });
             // Of several ways to one file, the one that got furthest says most.
-            if !matches!((earlier, &verdict), (Some(Err(a)), Err(b)) if a.kind() >= b.kind()) {
-                verdicts.insert(index, verdict);
+            if !matches!((&*earlier, &verdict), (Some(Err(old)), Err(new)) if old.kind() >= new.kind())
+            {
+                *earlier = Some(verdict);
             }
         }
-        for (index, skill) in comparison.skills.iter_mut().enumerate() {
-            let verdict = verdicts.remove(&index).unwrap_or_else(|| {
-                let elsewhere = Hindrance::elsewhere(self.harness, skill.origin());
+
+        // Most skills are in only some harnesses' folders, and all have one of a few remedies.
+        let mut remedies = HashMap::<(Scope, bool), Hindrance>::default();
+        for (skill, verdict) in comparison.skills.iter_mut().zip(verdicts) {
+            let verdict = verdict.unwrap_or_else(|| {
+                let origin = skill.origin();
+                let elsewhere = remedies
+                    .entry((origin.scope(), origin.plugin().is_some()))
+                    .or_insert_with(|| Hindrance::elsewhere(harness, origin));
                 Err(match winners.get(skill.name().as_str()) {
-                    Some(winner) => self.namesake(skill.origin(), winner).besides(&elsewhere),
-                    None => elsewhere,
+                    Some(winner) => self.namesake(&skill.candidate, winner).besides(elsewhere),
+                    None => elsewhere.clone(),
                 })
             });
-            let verdict = verdict.map_err(|it| it.advised_for(&skill.candidate, self.harness));
-            skill.verdicts.insert(self.harness, verdict);
+            let verdict = verdict.map_err(|why| why.advised_for(&skill.candidate, harness));
+            skill.verdicts.insert(harness, verdict);
         }
     }
 
-    /// The name under which the harness loads the file by `way`, unless a namesake wins.
-    fn admit(&self, Stop { shelf, plugins }: &Stop, way: &Candidate) -> Result<String, Hindrance> {
-        let origin = way.origin();
-        if let Outcome::Rejected(why) | Outcome::Skipped(why) = way.outcome()
-            && !way.record().was_read()
-        {
-            return Err(Hindrance::unread(why.clone()));
+    /// The name under which the harness loads the file by `lead`, unless a namesake wins.
+    fn admit(
+        &self,
+        Lead { walked, candidate, verdict, .. }: &Lead<'_>,
+    ) -> Result<String, Hindrance> {
+        let (harness, origin) = (self.route.harness, candidate.origin());
+        if let Some(why) = verdict.why_unread().filter(|_| !candidate.record().was_read()) {
+            return Err(why.clone());
         }
-        if origin.real_path().is_some_and(|real| real.ancestors().any(|it| plugins.contains(it))) {
+        if origin.plugin().is_none() && self.lies_in_a_plugin(origin) {
             return Err(Hindrance::in_idle_plugin());
         }
-        let below = origin.path().and_then(|path| path.strip_prefix(&shelf.site.dir).ok());
-        let below = below.ok_or_else(Hindrance::text_link)?;
+        let path = origin.path().unwrap_or("".into());
+        let below = path.strip_prefix(&walked.site.dir).map_err(|_| Hindrance::text_link())?;
         // A plugin may name a skill's own folder.
         if origin.plugin().is_none() || below.iter().count() > 1 {
-            let file = self.fs.metadata(&shelf.site.dir.join(below));
-            let kind = file.map_or(FileKind::File, |it| it.kind());
-            found_by(self.harness, below, kind, |dir| shelf.has_skill_in(dir))
+            found_by(harness, below, self.kind_of(path, origin), |dir| walked.has_skill_in(dir))
                 .map_err(|why| Hindrance::new(HindranceKind::OutOfReach, why))?;
         }
-        let name = judge_file(self.fs, self.harness, origin)?;
-        match self.switches.switching_off(way) {
+        let name = verdict.name_in(harness).map_err(Hindrance::clone)?;
+        match self.switches.switching_off(candidate) {
             Some(reason) => Err(Hindrance::switched_off(&reason)),
-            None => Ok(origin.qualify(&name).to_string()),
+            None => Ok(origin.qualify(name).to_string()),
         }
     }
 
-    fn namesake(&self, loser: &Origin, winner: &Origin) -> Hindrance {
-        let is_copy = read(self.fs, loser).is_ok_and(|own| read(self.fs, winner) == Ok(own));
-        Hindrance::namesake(loser, winner, is_copy)
+    fn lies_in_a_plugin(&self, origin: &Origin) -> bool {
+        let plugins = &self.route.plugins;
+        let mut above = origin.real_path().into_iter().flat_map(Utf8Path::ancestors);
+        !plugins.is_empty() && above.any(|dir| plugins.contains(dir))
     }
-}
 
-/// The name under which `harness` would load the file of `origin`, if it found it.
-pub(super) fn judge_file(
-    fs: &dyn FileSystem,
-    harness: Harness,
-    origin: &Origin,
-) -> Result<String, Hindrance> {
-    let bytes = read(fs, origin).map_err(Hindrance::unread)?;
-    let folder = origin.path().and_then(|path| path.parent()?.file_name()).unwrap_or_default();
-    loads_in(harness, &bytes, folder).map_err(|why| Hindrance::new(HindranceKind::Rejected, why))
-}
+    /// What is at `path`, with no link followed.
+    fn kind_of(&self, path: &Utf8Path, origin: &Origin) -> FileKind {
+        if origin.real_path().is_some_and(|real| real.as_str() == path.as_str()) {
+            return FileKind::File;
+        }
+        self.fs.metadata(path).map_or(FileKind::File, |metadata| metadata.kind())
+    }
 
-/// Reads under the link policy, but follows no text link, since no harness does.
-fn read(fs: &dyn FileSystem, origin: &Origin) -> Result<Vec<u8>, Diagnostic> {
-    let real = links::resolve_symbolic(fs, origin.path().unwrap_or("".into()), origin)?;
-    fs.read(&real, SKILL_FILE_BYTES)
+    fn namesake(&self, loser: &Candidate, winner: &Candidate) -> Hindrance {
+        let is_copy = self.verdicts.of(loser).is_copy_of(&self.verdicts.of(winner));
+        Hindrance::namesake(loser.origin(), winner.origin(), is_copy)
+    }
 }

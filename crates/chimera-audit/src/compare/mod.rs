@@ -1,27 +1,31 @@
 //! Which harness loads which skill.
 //!
-//! The `shelves` are the folders that harnesses read, walked without any harness's limits. A `judge`
-//! takes one harness through its shelves, and writes a name or a [`Hindrance`] beside each file of
-//! the [`Comparison`].
+//! The `folders` that harnesses read are walked without any harness's limits, and each file gets
+//! its `verdicts` from one read. A `judge` then takes one harness through its folders, and writes a
+//! name or a [`Hindrance`] beside each file of the [`Comparison`].
 
+mod bearers;
 mod comparison;
 mod drops;
+mod folders;
 mod hindrance;
 mod judge;
-mod shelves;
+mod verdicts;
 
 use chimera_config::Settings;
-use chimera_discovery::steps::{Layout, Part, Scanner, Switches};
+use chimera_discovery::steps::{Layout, Scanner, Switches};
 use chimera_discovery::{Candidate, Catalog};
 use chimera_model::{Harness, Kind, Name, Skill, drop_repeats};
 
 pub use self::comparison::{ComparedSkill, Comparison};
 pub(crate) use self::drops::drop_if_installed;
+pub(crate) use self::folders::Extent;
+use self::folders::Folders;
 pub use self::hindrance::{Hindrance, HindranceKind};
-use self::judge::Judge;
-pub(crate) use self::shelves::Extent;
-use self::shelves::Shelves;
+use self::judge::{Judge, Lead};
+use self::verdicts::Verdicts;
 use crate::audit::Audit;
+use crate::texts::Texts;
 
 impl Audit<'_> {
     /// Which harness loads which skill.
@@ -29,16 +33,13 @@ impl Audit<'_> {
     /// It reads every harness's folders and settings, whatever the owner has switched on, and
     /// adds the skills that a scan finds elsewhere.
     pub fn compare_harnesses(&self) -> Comparison {
-        let scanner = Scanner::new(self.discovery);
-        let scan = scanner.scan(Part::of(Kind::Skill), &self.config.load());
-        compare_with(&scanner, &scan, Harness::ALL)
+        let scan = self.discovery.scan_only(Kind::Skill, &self.config.load());
+        self.compare(Harness::ALL, &scan, None)
     }
 
     /// Like [`compare_harnesses`](Self::compare_harnesses), for the skills that bear `name`.
     pub fn compare_bearers(&self, name: &str, scan: &Catalog) -> Comparison {
-        let mut comparison = compare_with(&Scanner::new(self.discovery), scan, Harness::ALL);
-        comparison.keep_bearers(&Name::from(name));
-        comparison
+        self.compare(Harness::ALL, scan, Some(&name.into()))
     }
 
     /// The skills of `catalog` that `harness` has neither loaded, even as a copy, nor switched off.
@@ -47,7 +48,7 @@ impl Audit<'_> {
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
         let mut skills = catalog.skills().to_vec();
         if catalog.settings().scan_foreign() {
-            let comparison = compare_with(&Scanner::new(self.discovery), catalog, &[harness]);
+            let comparison = self.compare(&[harness], catalog, None);
             let switched_off = comparison.switched_off_in(harness);
             skills.retain(|skill| {
                 !comparison.loads(harness, skill) && !switched_off.contains(skill.name())
@@ -55,66 +56,115 @@ impl Audit<'_> {
         }
         skills
     }
+
+    fn compare(&self, harnesses: &[Harness], scan: &Catalog, name: Option<&Name>) -> Comparison {
+        let scanner = Scanner::new(self.discovery);
+        Comparer::new(&scanner, &Texts::new(scanner.layout().fs), harnesses).on_machine(scan, name)
+    }
 }
 
-/// Compares the skills of `scan`, and all that `harnesses` have on this machine.
-pub(crate) fn compare_with(
-    scanner: &Scanner<'_>,
-    scan: &Catalog,
-    harnesses: &[Harness],
-) -> Comparison {
-    compare(
-        scanner,
-        harnesses,
-        scanner.layout(),
-        scan.settings(),
-        Extent::Machine,
-        scan.candidates(),
-    )
+/// Makes comparisons of some harnesses, which share the files that they have read.
+pub(crate) struct Comparer<'a> {
+    scanner: &'a Scanner<'a>,
+    harnesses: &'a [Harness],
+    pub(crate) verdicts: Verdicts<'a>,
 }
 
-/// Compares the skills in the folders of `harnesses`, and the `others`.
-pub(crate) fn compare(
-    scanner: &Scanner<'_>,
-    harnesses: &[Harness],
-    layout: &Layout<'_>,
-    settings: &Settings,
-    extent: Extent,
-    others: &[Candidate],
-) -> Comparison {
-    let (walked, diagnostics) = (Default::default(), layout.problem.iter().cloned().collect());
-    let mut shelves = Shelves {
-        scanner,
-        layout,
-        settings: &crate::audit::with_review(settings, chimera_model::Review::Off),
-        extent,
-        walked,
-        diagnostics,
-    };
-    let routes: Vec<_> = harnesses.iter().map(|&it| (it, shelves.of(it))).collect();
-
-    let mut comparison = Comparison::default();
-    for stop in routes.iter().flat_map(|(_, stops)| stops) {
-        let plugin = stop.shelf.site.origin.plugin();
-        comparison.plugins.extend(plugin.map(|plugin| plugin.dir().to_owned()));
-        for candidate in &stop.shelf.candidates {
-            comparison.add(candidate);
+impl<'a> Comparer<'a> {
+    pub(crate) fn new(
+        scanner: &'a Scanner<'a>,
+        texts: &'a Texts<'a>,
+        harnesses: &'a [Harness],
+    ) -> Comparer<'a> {
+        Comparer {
+            scanner,
+            harnesses,
+            verdicts: Verdicts::new(scanner.layout().fs, texts, harnesses),
         }
     }
-    for other in others.iter().filter(|it| it.record().is_skill_folder()) {
-        comparison.add(other);
+
+    /// Compares the skills of `scan` and all that the harnesses have, or only the bearers of `name`.
+    pub(crate) fn on_machine(&self, scan: &Catalog, name: Option<&Name>) -> Comparison {
+        let layout = self.scanner.layout();
+        self.scanner.remember(scan.candidates(), scan.places());
+        let mut folders =
+            Folders::walk(self.scanner, self.harnesses, layout, scan.settings(), Extent::Machine);
+        let mut others: Vec<&Candidate> = scan.candidates().iter().collect();
+        others.retain(|other| other.record().is_skill_folder());
+
+        let mut switches = Vec::new();
+        for route in &folders.routes {
+            let has_files =
+                route.sites.iter().any(|&site| !folders.walked[site].candidates.is_empty());
+            switches.push(match has_files {
+                true => {
+                    Switches::read(route.harness, layout, &mut folders.diagnostics, &mut Vec::new())
+                }
+                false => Switches::default(),
+            });
+        }
+        let Some(name) = name else { return self.compare(&folders, switches, &others, |_| true) };
+
+        let in_folders = folders.walked.iter().flat_map(|walked| &walked.candidates);
+        let files = bearers::files_that_matter(
+            name,
+            &Vec::from_iter(in_folders.chain(others.iter().copied())),
+        );
+        let matters = |candidate: &Candidate| {
+            candidate.origin().real_path().is_some_and(|real| files.contains(real.as_str()))
+        };
+        let mut comparison = self.compare(&folders, switches, &others, matters);
+        comparison.keep_bearers(name);
+        comparison
     }
 
-    let mut diagnostics = shelves.diagnostics;
-    for (harness, stops) in routes {
-        let has_files = stops.iter().any(|stop| !stop.shelf.candidates.is_empty());
-        let switches = match has_files && extent == Extent::Machine {
-            true => Switches::read(harness, layout, &mut diagnostics, &mut Vec::new()),
-            false => Switches::default(),
-        };
-        Judge { fs: layout.fs, harness, switches }.decide(&stops, &mut comparison);
+    /// Compares the skills in the folders of a project or of the home, without any settings of theirs.
+    pub(crate) fn in_folders(
+        &self,
+        layout: &Layout<'_>,
+        settings: &Settings,
+        extent: Extent,
+    ) -> Comparison {
+        let folders = Folders::walk(self.scanner, self.harnesses, layout, settings, extent);
+        let switches = folders.routes.iter().map(|_| Switches::default()).collect();
+        self.compare(&folders, switches, &[], |_| true)
     }
-    drop_repeats(&mut diagnostics);
-    comparison.diagnostics = diagnostics;
-    comparison
+
+    /// Judges what `keep` picks in `folders` and among `others`. Each route has its `switches`.
+    fn compare(
+        &self,
+        folders: &Folders,
+        switches: Vec<Switches>,
+        others: &[&Candidate],
+        keep: impl Fn(&Candidate) -> bool,
+    ) -> Comparison {
+        let mut comparison = Comparison::default();
+        let mut ways = Vec::new();
+        for (site, walked) in folders.walked.iter().enumerate() {
+            comparison
+                .plugins
+                .extend(walked.site.origin.plugin().map(|plugin| plugin.dir().to_owned()));
+            for candidate in walked.candidates.iter().filter(|candidate| keep(candidate)) {
+                ways.extend(comparison.add(candidate).map(|skill| (site, candidate, skill)));
+            }
+        }
+        for other in others.iter().filter(|other| keep(other)) {
+            comparison.add(other);
+        }
+
+        let verdicts =
+            self.verdicts.of_all(&Vec::from_iter(ways.iter().map(|(_, candidate, _)| *candidate)));
+        let mut leads: Vec<Vec<Lead<'_>>> = folders.walked.iter().map(|_| Vec::new()).collect();
+        for ((site, candidate, skill), verdict) in ways.into_iter().zip(verdicts) {
+            leads[site].push(Lead { walked: &folders.walked[site], candidate, skill, verdict });
+        }
+        for (route, switches) in folders.routes.iter().zip(switches) {
+            let judge =
+                Judge { fs: self.scanner.layout().fs, route, switches, verdicts: &self.verdicts };
+            judge.decide(route.sites.iter().flat_map(|&site| &leads[site]), &mut comparison);
+        }
+        comparison.diagnostics.clone_from(&folders.diagnostics);
+        drop_repeats(&mut comparison.diagnostics);
+        comparison
+    }
 }

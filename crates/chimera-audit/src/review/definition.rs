@@ -1,17 +1,24 @@
 //! What one skill or agent asks for, in its header and by its files.
 
+use std::collections::HashSet;
+
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::Settings;
 use chimera_discovery::Candidate;
-use chimera_frontmatter::parse_skill_head;
+use chimera_frontmatter::{load_body, parse_skill_head};
 use chimera_fs::{Decoded, FileKind, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{
-    Agent, Ask, AskKind, Header, Origin, PLUGIN_ROOT, Skill, ToolAccess, ToolList, ToolPattern,
-    ToolRule, text,
+    Agent, Ask, AskKind, Code, Diagnostic, Header, Origin, PLUGIN_ROOT, Role, Skill, ToolAccess,
+    ToolList, ToolPattern, ToolRule, text,
 };
+use chimera_policy::Policy;
+use chimera_prompt::shell_snippets;
 use serde_json::Value;
 
 use super::keys;
+use crate::survey::has_extension;
+use crate::texts::Texts;
 
 #[rustfmt::skip]
 const SCRIPT_EXTENSIONS: [&str; 19] = [
@@ -23,36 +30,119 @@ const PROGRAM_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\x
 
 type Facts = Vec<(AskKind, String)>;
 
-pub(super) fn asks(fs: &dyn FileSystem, candidate: &Candidate) -> Vec<Ask> {
-    let (origin, skill) = (candidate.origin(), candidate.record().as_skill());
-    let at = |path: Option<&Utf8Path>, facts: Facts| -> Vec<Ask> {
-        facts.into_iter().map(|(what, detail)| Ask::new(what, detail, path)).collect()
+/// All that the definition of `candidate` asks for, earlier kinds first.
+pub(super) fn asks(
+    candidate: &Candidate,
+    fs: &dyn FileSystem,
+    texts: &Texts<'_>,
+    settings: &Settings,
+) -> Vec<Ask> {
+    let (origin, record) = (candidate.origin(), candidate.record());
+    let (skill, agent) = (record.as_skill(), record.as_agent());
+    let mut asks = Vec::new();
+    let mut add = |path: Option<&Utf8Path>, facts: Facts| {
+        asks.extend(facts.into_iter().map(|(what, detail)| Ask::new(what, detail, path)));
     };
-    let own = skill.map(of_skill).or(candidate.record().as_agent().map(of_agent));
-    let mut asks = at(origin.path(), own.unwrap_or_default());
+    add(origin.path(), skill.map(of_skill).or(agent.map(of_agent)).unwrap_or_default());
     if let Some((sidecar, dir)) = skill.and_then(|skill| skill.sidecar().zip(skill.dir())) {
-        asks.extend(at(Some(&dir.join("agents/openai.yaml")), of_header(&json(sidecar))));
+        add(Some(&dir.join("agents/openai.yaml")), of_header(&json(sidecar)));
     }
     if origin.path().is_none() {
-        let body = skill.and_then(Skill::body).or(candidate.record().as_agent().map(Agent::body));
-        asks.extend(at(None, Vec::from_iter(hidden("its text", body.unwrap_or_default()))));
+        let body = skill.and_then(Skill::body).or(agent.map(Agent::body));
+        add(None, Vec::from_iter(hidden("its text", body.unwrap_or_default())));
     }
-    let files = candidate.fingerprint().and_then(Result::ok).into_iter().flat_map(|it| it.files());
-    for (file, _) in files {
-        let Some(path) = locate(file, origin, skill.and_then(Skill::dir)) else { continue };
-        // Some entries of a fingerprint stand for a link or a manifest, and are no files.
-        let real = links::resolve(fs, &path, origin).ok();
-        let Some(real) = real.filter(|real| fs.kind(real) == Some(FileKind::File)) else {
-            continue;
-        };
-        let facts = match fs.read(&real, REVIEW_BYTES) {
-            Ok(bytes) if Some(&*path) == origin.path() => of_file(file, &bytes),
-            Ok(bytes) => [of_file(file, &bytes), of_nested(file, &bytes, origin)].concat(),
-            Err(reason) => vec![(AskKind::Unread, format!("{file}: {}", reason.problem()))],
-        };
-        asks.extend(at(Some(&path), facts));
+    if let Some(skill) = skill.filter(|skill| skill.body().is_some()) {
+        add(origin.path(), of_body(skill));
+        // A harness that misses its header would run all of its text, and that is not kept.
+        let misplaced =
+            candidate.diagnostics().iter().find(|problem| problem.code() == Code::HeaderMisplaced);
+        add(origin.path(), misplaced.map(|problem| unread(problem.problem())).unwrap_or_default());
     }
+    if let Some(Ok(fingerprint)) = candidate.fingerprint() {
+        // The walk has held the path to the link policy.
+
+        let own_bytes = origin.real_path().map(|real| texts.read(real, REVIEW_BYTES));
+        for (file, _) in fingerprint.files() {
+            let Some(path) = locate(file, origin, skill.and_then(Skill::dir)) else { continue };
+            let facts = match own_bytes.as_ref().filter(|_| Some(&*path) == origin.path()) {
+                Some(bytes) => {
+                    bytes.as_ref().map(|bytes| of_file(file, bytes)).map_err(Clone::clone)
+                }
+                None => of_other_file(file, &path, fs, origin),
+            };
+            add(
+                Some(&path),
+                facts.unwrap_or_else(|reason| unread(&format!("{file}: {}", reason.problem()))),
+            );
+        }
+        match own_bytes {
+            Some(Ok(bytes)) if !fingerprint.holds(&bytes) => {
+                add(origin.path(), unread("it changed while it was being read"))
+            }
+            Some(Ok(bytes)) => add(
+                origin.path(),
+                skill.map(|skill| of_saved_body(skill, &bytes)).unwrap_or_default(),
+            ),
+            Some(Err(reason)) if skill.is_some() => add(origin.path(), unread(reason.problem())),
+            _ => {}
+        }
+    }
+    let model = skill.and_then(Skill::model).or(agent.and_then(Agent::model));
+    let top_model = model.filter(|model| is_top(model, origin, settings));
+    add(
+        origin.path(),
+        Vec::from_iter(top_model.map(|model| (AskKind::TopModel, model.to_owned()))),
+    );
+
+    let mut seen = HashSet::new();
+    asks.retain(|ask| seen.insert(ask.clone()));
+    asks.sort_by_key(Ask::kind);
     asks
+}
+
+/// The policy alone knows which tier a name selects, and it judges only agents.
+fn is_top(model: &str, origin: &Origin, settings: &Settings) -> bool {
+    let agent = Agent::new("", "", "", origin.clone()).with_model(model);
+    let policy = Policy::new([]).with_models(settings.models().clone());
+    policy.grant(&agent).model().role() == Some(Role::Top)
+}
+
+fn unread(why: &str) -> Facts {
+    vec![(AskKind::Unread, why.to_owned())]
+}
+
+/// What the body of `listed` asks for, given all the `bytes` of its file.
+fn of_saved_body(listed: &Skill, bytes: &[u8]) -> Facts {
+    let mut facts = match load_body(listed, bytes) {
+        Ok(skill) => of_body(&skill),
+        Err(reason) => unread(reason.problem()),
+    };
+    // A harness that misses a header which is not at the very top takes the whole file for the body.
+    let is_markdown = !listed.origin().path().is_some_and(|path| has_extension(path, "toml"));
+    if is_markdown && !bytes.starts_with(b"---\n") && !bytes.starts_with(b"---\r\n") {
+        facts.extend(of_body(&listed.clone().with_body(Decoded::new(bytes).as_str())));
+    }
+    facts
+}
+
+fn of_body(skill: &Skill) -> Facts {
+    let commands = shell_snippets(skill).into_iter();
+    commands.map(|command| (AskKind::ShellSnippet, command.to_owned())).collect()
+}
+
+fn of_other_file(
+    file: &str,
+    path: &Utf8Path,
+    fs: &dyn FileSystem,
+    origin: &Origin,
+) -> Result<Facts, Diagnostic> {
+    // Some entries of a fingerprint stand for a link or a manifest, and are no files.
+    let real = links::resolve(fs, path, origin).ok();
+    let Some(real) = real.filter(|real| fs.kind(real) == Some(FileKind::File)) else {
+        return Ok(Vec::new());
+    };
+    let bytes = fs.read(&real, REVIEW_BYTES)?;
+    Ok([of_file(file, &bytes), of_nested(file, &bytes, origin)].concat())
 }
 
 /// Where the file lies that a fingerprint calls `file`.

@@ -11,6 +11,7 @@ use chimera_model::{Ask, AskKind, Code, Diagnostic, Review, Scope, Source};
 use super::elsewhere::{self, Elsewhere};
 use crate::audit::{with_all_agents, with_review};
 use crate::survey::{Excluded, Survey};
+use crate::texts::Texts;
 
 /// The problems of a scan that leave files unread.
 const GAPS: [Code; 7] = [
@@ -36,7 +37,7 @@ pub(super) struct Inventory {
 impl Inventory {
     /// Reads and hashes all that a scan would find with every source on, and all that the project
     /// ships besides, such as a marketplace's plugins.
-    pub(super) fn of(discovery: &Discovery, settings: &Settings) -> Inventory {
+    pub(super) fn of(discovery: &Discovery, texts: &Texts<'_>, settings: &Settings) -> Inventory {
         let scanner = Scanner::new(discovery);
         let layout = scanner.layout();
         let all =
@@ -57,8 +58,9 @@ impl Inventory {
         if let Some(top) = layout.own_top() {
             let roots = scanner.standard_roots(&all);
             let survey =
-                Survey::of(top, None, &Excluded::nothing(), layout, discovery.file_system());
+                Survey::of(top, None, &Excluded::nothing(), layout, discovery.file_system(), texts);
             gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
+
             let sites = survey.groups.into_values().flatten();
             located.extend(sites.map(|site| Located::Site(as_shipped(site, &roots, layout))));
         }

@@ -2,20 +2,15 @@
 
 use std::collections::HashSet;
 
-use chimera_config::{Actor, Approved, ApprovedSet, Settings};
+use chimera_config::{Actor, Approved, ApprovedSet};
 use chimera_discovery::Candidate;
-use chimera_fs::Decoded;
-use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{
-    Agent, Ask, AskKind, Cause, Code, Diagnostic, Fingerprint, Harness, Origin, Refusal, Role,
-    Skill,
-};
-use chimera_policy::Policy;
-use chimera_prompt::SkillPrompt;
+use chimera_fs::parallel;
+use chimera_model::{Ask, Cause, Fingerprint, Origin, Refusal};
 
 use super::definition;
 use super::inventory::Inventory;
 use crate::audit::Audit;
+use crate::texts::Texts;
 use crate::view::{
     ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
 };
@@ -25,17 +20,19 @@ impl Audit<'_> {
     ///
     /// This reads every harness's folders and the whole project, whatever is switched on, and blocks.
     pub fn review(&self) -> ReviewReport {
-        let settings = self.config.load();
+        let (settings, fs) = (self.config.load(), &**self.discovery.file_system());
+        let texts = &Texts::new(fs);
         let mut diagnostics = settings.diagnostics().to_vec();
         let path = ApprovedSet::path(self.config.host(), self.config.environment());
-        let record = path.map(|path| ApprovedSet::read(&**self.discovery.file_system(), &path));
+        let record = path.map(|path| ApprovedSet::read(fs, &path));
         let record = record.and_then(|it| it.map_err(|why| diagnostics.push(why)).ok());
         let (record, inventory) =
-            (record.unwrap_or_default(), Inventory::of(self.discovery, &settings));
+            (record.unwrap_or_default(), Inventory::of(self.discovery, texts, &settings));
         diagnostics.extend(inventory.cut_short);
 
-        let item = |candidate| self.item(candidate, &record, &settings);
-        let mut items: Vec<ReviewItem> = inventory.candidates.iter().map(item).collect();
+        let mut items = parallel::map(&inventory.candidates, |candidate| {
+            self.item(candidate, definition::asks(candidate, fs, texts, &settings), &record)
+        });
         items.sort_by_key(|it| (it.status, it.asks.is_empty(), it.asks.first().map(Ask::kind)));
         let elsewhere = inventory.elsewhere.into_iter();
         let mut elsewhere: Vec<_> =
@@ -94,10 +91,10 @@ impl Audit<'_> {
         })
     }
 
-    fn item(&self, candidate: &Candidate, record: &ApprovedSet, settings: &Settings) -> ReviewItem {
+    fn item(&self, candidate: &Candidate, asks: Vec<Ask>, record: &ApprovedSet) -> ReviewItem {
         let (kind, name, origin) = (candidate.kind(), candidate.name(), candidate.origin());
         let files = candidate.fingerprint().and_then(Result::ok);
-        let asks = self.asks(candidate, settings);
+
         let is_current = |entry: &Approved| Some(entry.fingerprint()) == files;
         let entries = record.of(kind, origin.source(), name).iter();
         let history: Vec<Approved> =
@@ -144,58 +141,6 @@ impl Audit<'_> {
             None => then == now || self.discovery.file_system().is_missing(then),
         }
     }
-
-    fn asks(&self, candidate: &Candidate, settings: &Settings) -> Vec<Ask> {
-        let (origin, skill) = (candidate.origin(), candidate.record().as_skill());
-        let ask = |what, detail: &str| Ask::new(what, detail, origin.path());
-        let mut asks = definition::asks(&**self.discovery.file_system(), candidate);
-        if let Some(skill) = skill.filter(|_| matches!(candidate.fingerprint(), Some(Ok(_)))) {
-            let readings = [self.discovery.read_skill(skill)];
-            for reading in readings.into_iter().chain(self.as_headerless(skill, candidate)) {
-                match snippets(reading) {
-                    Ok(found) => asks.extend(found.iter().map(|it| ask(AskKind::ShellSnippet, it))),
-                    Err(why) => asks.push(ask(AskKind::Unread, &why)),
-                }
-            }
-        }
-        let model =
-            skill.and_then(Skill::model).or(candidate.record().as_agent().and_then(Agent::model));
-        let is_top = |model: &&str| {
-            // The policy alone knows which tier a name selects, and it judges only agents.
-            let agent = Agent::new("", "", "", origin.clone()).with_model(*model);
-            let policy = Policy::new([]).with_models(settings.models().clone());
-            policy.grant(&agent).model().role() == Some(Role::Top)
-        };
-        asks.extend(model.filter(is_top).map(|model| ask(AskKind::TopModel, model)));
-        let mut seen = HashSet::new();
-        asks.retain(|ask| seen.insert(ask.clone()));
-        asks.sort_by_key(Ask::kind);
-        asks
-    }
-
-    /// `skill` with its whole file as the body, as a harness that misses its header would take it.
-    fn as_headerless(&self, skill: &Skill, candidate: &Candidate) -> Option<Reading> {
-        let Some(path) = skill.origin().real_path() else {
-            // A command in a manifest has no file to read again.
-            let mut problems = candidate.diagnostics().iter();
-            return problems.find(|it| it.code() == Code::HeaderMisplaced).cloned().map(Err);
-        };
-        let is_toml = skill.harness() == Some(Harness::Gemini);
-        match self.discovery.file_system().read(path, SKILL_FILE_BYTES) {
-            Ok(file) if is_toml || file.starts_with(b"---\n") || file.starts_with(b"---\r\n") => {
-                None
-            }
-            file => Some(file.map(|file| skill.clone().with_body(Decoded::new(&file).as_str()))),
-        }
-    }
-}
-
-type Reading = Result<Skill, Diagnostic>;
-
-fn snippets(reading: Reading) -> Result<Vec<String>, String> {
-    let skill = reading.map_err(|why| why.problem().to_owned())?;
-    let activation = SkillPrompt::new(&skill).render().map_err(|why| why.to_string())?;
-    Ok(activation.snippets().iter().map(|it| it.written().to_owned()).collect())
 }
 
 fn changes(old: &Fingerprint, new: &Fingerprint) -> Vec<String> {

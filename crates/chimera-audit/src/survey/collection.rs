@@ -9,6 +9,7 @@ use chimera_model::{Code, Diagnostic, Origin};
 
 use super::guess;
 use super::guess::has_extension;
+use crate::texts::Texts;
 
 /// How likely a file is to be a definition, when neither its name nor its header shows it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,12 +39,15 @@ impl Collection<'_> {
         &self,
         fs: &dyn FileSystem,
         files: &[Utf8PathBuf],
+        texts: &Texts<'_>,
     ) -> (Vec<Option<Format>>, Option<Diagnostic>) {
         let by_name = |file: &Utf8Path| guess::by_name(file.file_name()?);
         let by_header = parallel::map(files, |file| {
             let unnamed = by_name(file).is_none().then_some(file)?;
-            let bytes = links::read(fs, unnamed, self.origin, FILE_BYTES).ok()?;
-            guess::by_header(&bytes, file, self.expected, self.origin)
+            let (real, bytes) = links::read_real(fs, unnamed, self.origin, FILE_BYTES).ok()?;
+            let format = guess::by_header(&bytes, file, self.expected);
+            texts.keep(&real, bytes.into());
+            format
         });
         // One odd header in a collection is a mistake to report, and not another harness's.
         let usual = most_common(&by_header);

@@ -2,42 +2,46 @@
 
 use camino::Utf8Path;
 use chimera_discovery::steps::{Format, Part};
-use chimera_frontmatter::{Dialect, parse_agent, parse_command};
+use chimera_frontmatter::{Dialect, Skim, skim_header};
 use chimera_fs::Decoded;
-use chimera_model::{Code, Harness, Origin, ToolAccess};
-use serde_json::{Map, Value};
+use chimera_model::{Commands, Harness, Row, ToolRule};
 
 const AGENT_KEYS: &[&str] = &["tools", "disallowedTools", "permissionMode"];
 const COMMAND_KEYS: &[&str] = &["argument-hint", "allowed-tools"];
 
-/// Only Copilot has endings of its own.
+/// The format whose files have an ending of their own, such as `.agent.md`.
 pub(super) fn by_name(name: &str) -> Option<Format> {
-    let (_, kind) = name.get(..name.len().checked_sub(3)?)?.rsplit_once('.')?;
-    match kind {
-        _ if !has_extension(name.into(), "md") => None,
-        _ if kind.eq_ignore_ascii_case("agent") => agents_of(Harness::Copilot),
-        _ if kind.eq_ignore_ascii_case("prompt") => Some(Format::Commands(Harness::Copilot)),
-        _ => None,
-    }
+    let is_its_own = |ending: &str| {
+        let start = name.len().checked_sub(ending.len());
+        let end = start.and_then(|start| name.get(start..));
+        end.is_some_and(|end| end.eq_ignore_ascii_case(ending)) && ending.rfind('.') > Some(0)
+    };
+    Harness::ALL.iter().find_map(|&harness| {
+        let row = Row::of(harness);
+        if row.agent_suffix.is_some_and(is_its_own) {
+            return agents_of(harness);
+        }
+        row.commands
+            .filter(|commands| is_its_own(commands.suffix))
+            .map(|_| Format::Commands(harness))
+    })
 }
 
-/// The usual format of a `part` in a file that is named as `path` is.
+/// The usual format of a `part` in a file that is named as `path` is: the first harness's that has one.
 pub(super) fn by_extension(path: &Utf8Path, part: Part) -> Option<Format> {
-    match (part, has_extension(path, "toml")) {
-        (Part::Commands, true) => Some(Format::Commands(Harness::Gemini)),
-        (Part::Commands, false) => Some(Format::Commands(Harness::Claude)),
-        (_, true) => agents_of(Harness::Codex),
-        (_, false) => agents_of(Harness::Claude),
-    }
+    let extension = if has_extension(path, "toml") { "toml" } else { "md" };
+    let is_usual = |commands: Commands| commands.suffix.strip_prefix('.') == Some(extension);
+    Harness::ALL.iter().find_map(|&harness| match part {
+        Part::Commands => {
+            Row::of(harness).commands.is_some_and(is_usual).then_some(Format::Commands(harness))
+        }
+        _ => agents_of(harness)
+            .filter(|format| format.dialect().is_some_and(|own| own.extension() == extension)),
+    })
 }
 
 /// Its format, if its header is a definition's. `expected` is what its folder is named for.
-pub(super) fn by_header(
-    bytes: &[u8],
-    path: &Utf8Path,
-    expected: Option<Part>,
-    origin: &Origin,
-) -> Option<Format> {
+pub(super) fn by_header(bytes: &[u8], path: &Utf8Path, expected: Option<Part>) -> Option<Format> {
     if has_extension(path, "toml") {
         return by_extension(path, part_of_toml(Decoded::new(bytes).as_str(), expected)?);
     }
@@ -45,15 +49,13 @@ pub(super) fn by_header(
     if path.parent()?.ends_with("skills") {
         return None;
     }
-    // Of all formats, a command's asks the least of a file.
-    let parsed = parse_command(bytes, Harness::Claude, "a.md".into(), origin.clone());
-    let header: Map<String, Value> = match parsed.into_result() {
-        Ok(command) => command.header().deserialize().ok()?,
-        Err(reason) if matches!(reason.code(), Code::NotText | Code::FileTooLarge) => return None,
+    let (keys, tools) = match skim_header(bytes) {
+        Skim::Header { keys, tools } => (keys, tools),
         // It has a header, and its author should hear that it is broken.
-        Err(_) => return by_extension(path, expected.unwrap_or(Part::Agents)),
+        Skim::Unclosed => return by_extension(path, expected.unwrap_or(Part::Agents)),
+        _ => return None,
     };
-    let has = |keys: &[&str]| keys.iter().any(|key| header.contains_key(*key));
+    let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.as_str()));
     let owner = Dialect::harnesses().iter().copied().find(|it| has(it.telltale_keys()));
     let part = match expected {
         _ if has(AGENT_KEYS) => expected.unwrap_or(Part::Agents),
@@ -64,7 +66,9 @@ pub(super) fn by_header(
         _ => expected?,
     };
     match part {
-        Part::Agents => Some(Format::Agents(owner.unwrap_or_else(|| by_tools(bytes, origin)))),
+        Part::Agents => {
+            Some(Format::Agents(owner.unwrap_or_else(|| by_tools(&tools.unwrap_or_default()))))
+        }
         _ => by_extension(path, part),
     }
 }
@@ -82,18 +86,13 @@ fn part_of_toml(text: &str, expected: Option<Part>) -> Option<Part> {
 }
 
 /// Claude Code's dialect, unless another knows at least two more of the agent's tools.
-fn by_tools(bytes: &[u8], origin: &Origin) -> &'static Dialect {
-    let unknown = |dialect| {
-        let agent = parse_agent(bytes, dialect, "a".into(), origin.clone()).into_result().ok()?;
-        let ToolAccess::Listed(lists) = agent.tools() else { return None };
-        Some(lists.iter().flatten().filter(|rule| !rule.is_known()).count())
-    };
-    let most = unknown(Dialect::claude()).and_then(|count| count.checked_sub(2));
-    let other = most.and_then(|most| {
-        let counts = Dialect::harnesses().iter().filter_map(|it| Some((*it, unknown(it)?)));
-        counts.filter(|(_, count)| *count <= most).min_by_key(|(_, count)| *count)
-    });
-    other.map_or(Dialect::claude(), |(dialect, _)| dialect)
+fn by_tools(tools: &[ToolRule]) -> &'static Dialect {
+    let unknown = |dialect: &Dialect| dialect.count_unknown(tools);
+    let in_markdown =
+        Dialect::harnesses().iter().copied().filter(|other| other.extension() == "md");
+    let best = in_markdown.min_by_key(|other| unknown(other));
+    best.filter(|other| unknown(other) + 2 <= unknown(Dialect::claude()))
+        .unwrap_or(Dialect::claude())
 }
 
 pub(super) fn agents_of(harness: Harness) -> Option<Format> {
@@ -105,6 +104,6 @@ pub(super) fn may_define(file: &Utf8Path) -> bool {
     has_extension(file, "md") || has_extension(file, "toml")
 }
 
-pub(super) fn has_extension(path: &Utf8Path, extension: &str) -> bool {
+pub(crate) fn has_extension(path: &Utf8Path, extension: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }

@@ -58,7 +58,7 @@ impl Survey<'_> {
             dialect: self.dialect.or(extensions_dialect),
             origin: &origin,
         };
-        let (formats, note) = collection.sort(fs, &files);
+        let (formats, note) = collection.sort(fs, &files, self.texts);
         self.diagnostics.extend(note);
 
         let sorted = || files.iter().zip(formats.iter().copied());

@@ -28,11 +28,13 @@ use chimera_model::{Code, Diagnostic, Harness, Origin, Row, Scope, Source, is_sk
 use self::collection::Odds;
 pub(crate) use self::exclusion::Excluded;
 pub use self::exclusion::Exclusion;
-use self::guess::{has_extension, may_define};
+pub(crate) use self::guess::has_extension;
+use self::guess::may_define;
 pub(crate) use self::listing::{DEEPEST, SKIPPED};
 use self::listing::{Listing, is_repository};
 use self::marketplace::Marketplace;
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
+use crate::texts::Texts;
 
 /// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
 const MOST_SHARERS: usize = 20;
@@ -56,6 +58,7 @@ pub(crate) struct Survey<'a> {
     pub(crate) partial: HashSet<String>,
     /// What is excluded or ignored below the path.
     pub(crate) left_out: BTreeSet<Utf8PathBuf>,
+    texts: &'a Texts<'a>,
 }
 
 impl<'a> Survey<'a> {
@@ -65,6 +68,7 @@ impl<'a> Survey<'a> {
         excluded: &Excluded,
         layout: &'a Layout<'a>,
         fs: &'a Arc<dyn FileSystem>,
+        texts: &'a Texts<'a>,
     ) -> Survey<'a> {
         let path = &join_plainly(&layout.project, path);
         let (groups, diagnostics, claimed, sharers, partial, left_out) = Default::default();
@@ -80,6 +84,7 @@ impl<'a> Survey<'a> {
             sharers,
             partial,
             left_out,
+            texts,
         };
         let understood = match fs.metadata(path) {
             Err(error) => {

@@ -5,14 +5,16 @@ use chimera_config::Key;
 use chimera_frontmatter::Dialect;
 use chimera_model::{Form, Harness, Kind, Origin, Scope, Source};
 
+use crate::format::{Format, Part};
+
 /// Somewhere that definitions can come from, and whether any did.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub(crate) kind: Kind,
     pub(crate) form: Option<Form>,
     pub(crate) awaited: Option<Harness>,
-    /// The format of its files, if it is a folder of agents.
-    pub(crate) dialect: Option<&'static Dialect>,
+    /// Absent unless it is one folder.
+    pub(crate) format: Option<Format>,
     pub(crate) origin: Origin,
     pub(crate) dir: Option<Utf8PathBuf>,
     pub(crate) state: PlaceState,
@@ -38,6 +40,17 @@ pub enum PlaceState {
 }
 
 impl Place {
+    /// A place that has no folder, and has given no definition yet.
+    pub(crate) fn new(part: Part, origin: Origin, state: PlaceState) -> Place {
+        let form = match part {
+            Part::Skills => Some(Form::Folder),
+            Part::Commands => Some(Form::Command),
+            Part::Agents => None,
+        };
+        let (awaited, format, dir, loaded, is_chimeras) = Default::default();
+        Place { kind: part.kind(), form, origin, state, awaited, format, dir, loaded, is_chimeras }
+    }
+
     /// What it holds.
     pub fn kind(&self) -> Kind {
         self.kind
@@ -55,7 +68,7 @@ impl Place {
 
     /// The format of its files, if it is a folder of agents.
     pub fn dialect(&self) -> Option<&'static Dialect> {
-        self.dialect
+        self.format?.dialect()
     }
 
     /// The origin that its files get.

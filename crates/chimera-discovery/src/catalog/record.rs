@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::Parsed;
+use chimera_frontmatter::{
+    Dialect, Parsed, Strictness, lint_parsed_agent, lint_parsed_skill, lint_refused_agent,
+};
 use chimera_fs::{FileSystem, Metadata};
 use chimera_model::{
-    Agent, Code, Definition, Diagnostic, Fingerprint, Form, Kind, Name, Origin, Skill, skill_folder,
+    Agent, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Header, Kind, Name, Origin,
+    Skill, skill_folder,
 };
 
 /// What one file holds, whatever becomes of it. The cache keeps these from scan to scan.
@@ -20,6 +23,16 @@ pub struct Record {
     pub(crate) off: Option<String>,
     /// Present for a third party's definition if review is required.
     pub(crate) pin: Option<Arc<Pin>>,
+    /// Present for an agent's file.
+    pub(crate) written: Option<Box<WrittenAgent>>,
+}
+
+/// What an agent's file says by itself, before any setting narrows the agent.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum WrittenAgent {
+    Loaded(Agent),
+    /// A slip in a key is often why a file is refused, so a check needs the header.
+    Refused(Header),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -82,7 +95,7 @@ impl Version {
 
 impl Record {
     pub(crate) fn new(item: Item) -> Record {
-        Record { item, diagnostics: Vec::new(), version: None, off: None, pin: None }
+        Record { item, diagnostics: Vec::new(), version: None, off: None, pin: None, written: None }
     }
 
     pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Record {
@@ -90,7 +103,10 @@ impl Record {
     }
 
     pub(crate) fn agent(parsed: Parsed<Agent>, origin: impl FnOnce() -> Origin) -> Record {
-        Record::parsed(Kind::Agent, parsed, Item::Agent, origin)
+        let refused = parsed.refused_header().cloned().map(WrittenAgent::Refused);
+        let record = Record::parsed(Kind::Agent, parsed, Item::Agent, origin);
+        let written = record.as_agent().cloned().map(WrittenAgent::Loaded).or(refused);
+        Record { written: written.map(Box::new), ..record }
     }
 
     fn parsed<T>(
@@ -115,12 +131,67 @@ impl Record {
         Record { diagnostics, ..Record::new(Item::Refused(Box::new((stub, reason)))) }
     }
 
-    /// Takes back the definition if any of its `problems` is a breach. It keeps its name.
+    /// The problems that loading does not look for, given all the `bytes` of its file.
+    ///
+    /// `dialect` is that of its folder, if it is among agents.
+    pub fn lint(
+        &self,
+        bytes: &[u8],
+        dialect: Option<&Dialect>,
+        strictness: Strictness,
+    ) -> Vec<Diagnostic> {
+        match (self.as_skill(), self.written.as_deref().zip(dialect)) {
+            (Some(skill), _) => lint_parsed_skill(skill, bytes, strictness),
+            (_, Some((WrittenAgent::Loaded(agent), dialect))) => {
+                lint_parsed_agent(agent, dialect, bytes)
+            }
+            (_, Some((WrittenAgent::Refused(header), dialect))) => {
+                lint_refused_agent(header, dialect, self.origin(), bytes)
+            }
+            (None, None) => Vec::new(),
+        }
+    }
+
+    /// The same file by another way, which gives it `origin`. Its problems keep the first path.
+    pub(crate) fn reached_as(&self, origin: Origin) -> Record {
+        let name = self.name_in(&origin);
+        let item = match &self.item {
+            Item::Skill(skill) => Item::Skill(skill.clone().relocated(name, origin)),
+            Item::Agent(agent) => Item::Agent(agent.clone().relocated(name, origin)),
+            Item::Refused(refusal) => Item::Refused(Box::new((
+                Stub { kind: self.kind(), name, origin },
+                refusal.1.clone(),
+            ))),
+            Item::Alias(_) => return Record::alias(self.kind(), name, origin),
+        };
+        Record {
+            item,
+            off: None,
+            diagnostics: self.diagnostics.clone(),
+            version: self.version,
+            pin: self.pin.clone(),
+            written: self.written.clone(),
+        }
+    }
+
+    /// Its name at `origin`, whose plugin or folder may be another.
+    fn name_in(&self, origin: &Origin) -> Name {
+        let is_named_by_folder = self.is_skill_folder()
+            && self.as_skill().is_some_and(|skill| skill.header().get("name").is_none());
+        if let Some(folder) = origin.stem(Kind::Skill).filter(|_| is_named_by_folder) {
+            return origin.qualify(Handle::lossy(folder).as_str());
+        }
+        let name = self.name().as_str();
+        origin.qualify(name.strip_prefix(self.origin().qualify("").as_str()).unwrap_or(name))
+    }
+
+    /// Takes back the definition if any of its problems, or of `more`, is a breach. It keeps its name.
     pub(crate) fn reject_for(
         &mut self,
-        mut problems: Vec<Diagnostic>,
+        more: Vec<Diagnostic>,
         is_breach: impl Fn(&Diagnostic) -> bool,
     ) {
+        let mut problems = [self.diagnostics.clone(), more].concat();
         problems.retain(is_breach);
         let Some(gravest) = problems.iter().rev().max_by_key(|breach| breach.severity()) else {
             return;

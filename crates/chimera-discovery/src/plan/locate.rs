@@ -13,7 +13,8 @@ use crate::catalog::findings::Findings;
 use crate::catalog::place::{Place, PlaceState};
 use crate::catalog::record::Record;
 use crate::files::layout::{Layout, is_relative};
-use crate::site::{Format, Nesting, Part, Site, WalkRules};
+use crate::format::{Format, Part};
+use crate::site::{Nesting, Site, WalkRules};
 
 /// What a root comes to.
 #[derive(Debug)]
@@ -93,7 +94,11 @@ impl<'a> Locator<'a> {
         }
         let place = |state| {
             let origin = Origin::new(root.scope().unwrap_or(Scope::User), source.clone());
-            Place { dialect: root.dialect(), awaited: root.awaited, ..part.place(origin, state) }
+            Place {
+                format: root.dialect().map(Format::Agents),
+                awaited: root.awaited,
+                ..Place::new(part, origin, state)
+            }
         };
         let (sites, inactive) = match &root.holds {
             _ if !needs.is_empty() => {

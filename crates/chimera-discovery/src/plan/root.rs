@@ -11,7 +11,8 @@ use chimera_model::{Agent, Code, Diagnostic, Harness, Kind, OptIn, Scope, Skill,
 
 use super::bundled;
 use crate::catalog::record::{Item, Record};
-use crate::site::{Format, Nesting, Part, WalkRules};
+use crate::format::{Format, Part};
+use crate::site::{Nesting, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
 ///

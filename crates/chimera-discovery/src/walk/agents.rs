@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_frontmatter::{Dialect, lint_agent, parse_agent};
+use chimera_frontmatter::{Dialect, Strictness, parse_agent};
 use chimera_fs::{FileKind, Tree, Way, list};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic};
@@ -108,13 +108,13 @@ fn load(
     // One read gives both the tools and the body, so they cannot come from two versions.
     // One byte more than the limit lets the parser refuse the file under its own name.
     visit.read_whole(way, dialect.name_of_file(relative), FILE_BYTES + 1, |bytes, origin| {
-        let mut found =
+        let mut record =
             Record::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin);
         let rejected = visit.site.rules.rejected;
-        if found.is_definition() && !rejected.is_empty() {
-            let problems = lint_agent(bytes, dialect, relative, found.origin());
-            found.reject_for(problems, |problem| rejected.contains(&problem.code()));
+        if record.is_definition() && !rejected.is_empty() {
+            let problems = record.lint(bytes, Some(dialect), Strictness::Lenient);
+            record.reject_for(problems, |problem| rejected.contains(&problem.code()));
         }
-        found
+        record
     })
 }

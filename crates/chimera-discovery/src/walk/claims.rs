@@ -8,7 +8,8 @@ use camino::Utf8Path;
 use chimera_fs::Way;
 use foldhash::{HashMap, HashSet};
 
-use crate::site::{Format, Site};
+use crate::format::Format;
+use crate::site::Site;
 
 /// The files and folders that one scan has reached so far.
 #[derive(Default)]

@@ -3,9 +3,7 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_frontmatter::{
-    Strictness, command_name, lint_parsed_skill, parse_command, parse_declared_command,
-};
+use chimera_frontmatter::{Strictness, command_name, parse_command, parse_declared_command};
 use chimera_fs::{Entry, FileKind, Walk, Way};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Harness};
@@ -88,9 +86,8 @@ fn load(visit: &Visit<'_>, harness: Harness, way: Way, relative: &Utf8Path) -> A
             None => parse_command(bytes, harness, relative, origin.clone()),
         };
         let mut record = Record::skill(parsed, || origin);
-        if let Some(command) = record.as_skill().filter(|_| !rules.rejected.is_empty()) {
-            let mut problems = record.diagnostics.clone();
-            problems.extend(lint_parsed_skill(command, bytes, Strictness::Lenient));
+        if record.is_definition() && !rules.rejected.is_empty() {
+            let problems = record.lint(bytes, None, Strictness::Lenient);
             record.reject_for(problems, |problem| rules.rejected.contains(&problem.code()));
         }
         // As with any skill, the body is read again when it is used, so a catalog stays small.

@@ -9,6 +9,7 @@ pub(crate) mod cache;
 mod claims;
 mod commands;
 
+pub(crate) mod records;
 mod skill_head;
 mod skills;
 mod visit;
@@ -24,17 +25,20 @@ use chimera_model::{Diagnostic, Review};
 use self::budget::Budget;
 use self::cache::{Cache, CacheKey};
 use self::claims::Claims;
+use self::records::Records;
 use self::visit::{Tally, Visit};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::PlaceState;
+use crate::format::Format;
 use crate::pin;
-use crate::site::{Format, Site};
+use crate::site::Site;
 
 /// Walks the sites of one scan, and reads each file once however many of them lead to it.
 pub(crate) struct Walker<'a> {
     fs: &'a Arc<dyn FileSystem>,
     cache: &'a Cache,
+    records: &'a Records,
     max_agent_files: usize,
     review: Review,
     claims: Claims,
@@ -45,12 +49,14 @@ impl<'a> Walker<'a> {
     pub(crate) fn new(
         fs: &'a Arc<dyn FileSystem>,
         cache: &'a Cache,
+        records: &'a Records,
         max_agent_files: usize,
         review: Review,
     ) -> Walker<'a> {
         Walker {
             fs,
             cache,
+            records,
             max_agent_files,
             review,
             claims: Claims::default(),
@@ -75,6 +81,7 @@ impl<'a> Walker<'a> {
             rank,
             review: self.review,
             cached: &known,
+            records: self.records,
             claims: &self.claims,
             budget: &self.budget,
             tally: Tally::default(),
@@ -101,7 +108,8 @@ impl<'a> Walker<'a> {
         findings.diagnostics.extend(diagnostics.into_iter().chain(visit.limit_warning()));
         let (parsed, cached) = (visit.tally.parsed.into_inner(), visit.tally.cached.into_inner());
         tracing::debug!(?state, parsed, cached, "searched");
-        if parsed > 0 || cached != known.len() {
+        // What was read by another way has not been looked at here, so the cache must not vouch for it.
+        if self.records.is_empty() && (parsed > 0 || cached != known.len()) {
             self.cache.replace(key, &files);
         }
         findings.stats.parsed += parsed;

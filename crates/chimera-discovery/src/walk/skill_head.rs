@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_frontmatter::{Strictness, lint_skill, parse_skill, parse_skill_head};
+use chimera_frontmatter::{Strictness, load_body, parse_skill_head};
 use chimera_fs::{OpenFile, Way, too_large, unreadable};
 use chimera_model::limits::{FILE_BYTES, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Handle};
@@ -58,10 +58,7 @@ pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Ar
         let Item::Skill(skill) = &mut record.item else { return Ok(record) };
 
         // The header and the encoding count towards the size, so only the whole file can tell.
-        let fits = || {
-            whole.len() <= SKILL_FILE_BYTES
-                && parse_skill(&whole, folder, origin()).into_result().is_ok()
-        };
+        let fits = || whole.len() <= SKILL_FILE_BYTES && load_body(skill, &whole).is_ok();
         if may_be_too_large && !fits() {
             let problem = "the body is over the limit of 1 MiB, so the skill cannot be activated";
             record
@@ -75,7 +72,7 @@ pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Ar
             if whole.len() > SKILL_FILE_BYTES {
                 return Err(too_large(way.path(), SKILL_FILE_BYTES));
             }
-            let problems = lint_skill(&whole, folder, record.origin(), Strictness::Strict);
+            let problems = record.lint(&whole, None, Strictness::Strict);
             record.reject_for(problems, |problem| site.rules.rejects(problem));
         }
         Ok(record)

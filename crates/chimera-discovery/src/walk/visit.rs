@@ -12,6 +12,7 @@ use chimera_model::{Code, Diagnostic, Origin, Review};
 use super::budget::{self, Budget};
 use super::cache::Snapshot;
 use super::claims::Claims;
+use super::records::Records;
 use crate::catalog::record::{Record, Version};
 use crate::pin;
 use crate::site::Site;
@@ -27,6 +28,7 @@ pub(super) struct Visit<'a> {
     pub(super) rank: usize,
     pub(super) review: Review,
     pub(super) cached: &'a Snapshot,
+    pub(super) records: &'a Records,
     pub(super) claims: &'a Claims,
     pub(super) budget: &'a Budget,
     pub(super) tally: Tally,
@@ -84,7 +86,9 @@ impl<'a> Visit<'a> {
 
     /// What stands for the file at `way`, if another way to it has been taken already.
     pub(super) fn met_before(&self, way: &Way) -> Option<Arc<Record>> {
-        self.claims.is_outranked(self.site.format, way, self.rank).then(|| self.alias(way))
+        let alias =
+            || self.claims.is_outranked(self.site.format, way, self.rank).then(|| self.alias(way));
+        self.records.get(self.site, way).or_else(alias)
     }
 
     /// The ranking gives an alias the name of the file that it leads to.
@@ -140,7 +144,10 @@ impl<'a> Visit<'a> {
             }
             if file.metadata() != version.file {
                 version.file = file.metadata();
-                cached = self.met_before(&way).or_else(|| self.cached.get(&way, &version));
+                if let Some(record) = self.met_before(&way) {
+                    return record;
+                }
+                cached = self.cached.get(&way, &version);
             }
         }
         if !self.claims.file(self.site.format, &way, self.rank) {

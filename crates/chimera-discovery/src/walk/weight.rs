@@ -4,7 +4,7 @@ use chimera_model::{
     Agent, Diagnostic, Header, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value,
 };
 
-use crate::catalog::record::{Item, Record};
+use crate::catalog::record::{Item, Record, WrittenAgent};
 
 /// What a value costs besides its text: its place in a list that may be half empty, and an allocation.
 const OVERHEAD: usize = 96;
@@ -129,7 +129,10 @@ impl Weigh for Record {
         let held = match &self.item {
             Item::Skill(skill) => skill.weight(),
             Item::Agent(agent) => agent.weight(),
-            Item::Refused(refusal) => refusal.1.weight(),
+            Item::Refused(refusal) => match self.written.as_deref() {
+                Some(WrittenAgent::Refused(header)) => refusal.1.weight() + header.weight(),
+                _ => refusal.1.weight(),
+            },
             Item::Alias(_) => 0,
         };
         // The path is also the cache's key, and the real one may be as long.

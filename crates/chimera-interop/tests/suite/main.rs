@@ -19,6 +19,7 @@ mod loader;
 mod memory;
 mod narrowing;
 mod older_catalog;
+mod opens;
 mod plan;
 mod remedies;
 mod review_gate;

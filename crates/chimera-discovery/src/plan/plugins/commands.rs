@@ -7,7 +7,8 @@ use serde_json::Value;
 
 use super::json::{Object, PluginFiles};
 use super::manifest::{Contents, MOST_PATHS};
-use crate::site::{Declared, Format, Site};
+use crate::format::Format;
+use crate::site::{Declared, Site};
 
 const KEY: &str = "commands";
 const FORMAT: Format = Format::Commands(Harness::Claude);

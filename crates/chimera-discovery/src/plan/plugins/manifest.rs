@@ -9,7 +9,8 @@ use chimera_model::{
 use serde_json::Value;
 
 use super::json::{Object, PluginFiles};
-use crate::site::{Format, Site};
+use crate::format::Format;
+use crate::site::Site;
 
 pub(super) const MANIFEST: &str = PluginFiles::MANIFEST;
 const LEFT_OUT: &str = "the plugin is left out";

@@ -21,7 +21,8 @@ use self::skills_dir::SkillsDirPlugins;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::{Place, PlaceState};
 use crate::files::layout::Layout;
-use crate::site::{Part, Site};
+use crate::format::Part;
+use crate::site::Site;
 
 /// The plugins of one scan.
 pub(super) struct Plugins<'a> {
@@ -78,7 +79,7 @@ impl<'a> Plugins<'a> {
         let inactive =
             self.files.inactive.iter().filter(|_| part != Part::Commands).map(|(name, why)| {
                 let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
-                part.place(origin, PlaceState::Inactive(why.clone()))
+                Place::new(part, origin, PlaceState::Inactive(why.clone()))
             });
         (sites, inactive.collect())
     }

@@ -10,7 +10,8 @@ use super::enabled::{Enabled, SKILLS_DIR, why_off};
 use super::json::PluginFiles;
 use super::manifest::{Contents, Install, MANIFEST};
 use crate::files::layout::Layout;
-use crate::site::{Format, Site};
+use crate::format::Format;
+use crate::site::Site;
 
 /// The plugins among some skills.
 #[derive(Default)]

@@ -1,0 +1,60 @@
+//! The kinds of file that a scan looks for.
+
+use chimera_frontmatter::Dialect;
+use chimera_model::{Harness, Kind};
+
+/// What a folder holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Format {
+    /// Skills, each in a folder.
+    Skills,
+    /// Command files; or the site is one such file.
+    Commands(Harness),
+    /// Agent files; or the site is one such file.
+    Agents(&'static Dialect),
+}
+
+/// What one pass over a plan looks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Part {
+    /// Skills that are folders.
+    Skills,
+    /// Skills that are one file.
+    Commands,
+    /// Agents.
+    Agents,
+}
+
+impl Part {
+    /// In the order of a scan, so that a command loses its name to a skill from any root.
+    pub const ALL: [Part; 3] = [Part::Skills, Part::Commands, Part::Agents];
+
+    /// Those that find definitions of `kind`.
+    pub fn of(kind: Kind) -> &'static [Part] {
+        if kind == Kind::Agent { &[Part::Agents] } else { &[Part::Skills, Part::Commands] }
+    }
+
+    pub(crate) fn kind(self) -> Kind {
+        if self == Part::Agents { Kind::Agent } else { Kind::Skill }
+    }
+}
+
+impl Format {
+    /// The pass that looks for it.
+    pub fn part(self) -> Part {
+        match self {
+            Format::Skills => Part::Skills,
+            Format::Commands(_) => Part::Commands,
+            Format::Agents(_) => Part::Agents,
+        }
+    }
+
+    pub(crate) fn kind(self) -> Kind {
+        self.part().kind()
+    }
+
+    /// The dialect, if it is of agents.
+    pub fn dialect(self) -> Option<&'static Dialect> {
+        if let Format::Agents(dialect) = self { Some(dialect) } else { None }
+    }
+}

@@ -1,0 +1,53 @@
+//! The files that one look at a project has read, so that its later walks open none of them again.
+//!
+//! The cache serves one site from scan to scan, and asks the disk whether each file has changed.
+//! These serve any site, and are trusted for the short time that they are kept.
+
+use std::sync::Arc;
+
+use chimera_fs::Way;
+use foldhash::HashMap;
+
+use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::place::Place;
+use crate::catalog::record::Record;
+use crate::format::Format;
+use crate::site::Site;
+
+/// The first reading of each file, by its format and then by its real path.
+#[derive(Debug, Default)]
+pub(crate) struct Records(HashMap<Format, HashMap<Box<str>, Arc<Record>>>);
+
+impl Records {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Keeps what was read of `candidates`, which were found in `places`.
+    pub(crate) fn extend(&mut self, candidates: &[Candidate], places: &[Place]) {
+        for candidate in candidates {
+            let record = &candidate.record;
+            // A plugin may take for an agent what any other folder takes for documentation.
+            let is_skipped = matches!(candidate.outcome, Outcome::Skipped(_));
+            let is_declared = record.as_skill().is_some_and(|skill| !skill.overrides().is_empty());
+            if !record.was_read() || is_skipped || is_declared {
+                continue;
+            }
+            if let Some((format, real)) =
+                places[candidate.place].format.zip(record.origin().real_path())
+            {
+                let files = self.0.entry(format).or_default();
+                if !files.contains_key(real.as_str()) {
+                    files.insert(real.as_str().into(), Arc::clone(record));
+                }
+            }
+        }
+    }
+
+    /// The file at `way` as one of `site`, if it has been read.
+    pub(super) fn get(&self, site: &Site, way: &Way) -> Option<Arc<Record>> {
+        let first = self.0.get(&site.format)?.get(way.real().as_str())?;
+        // A manifest gives a command that it declares another name and other fields.
+        site.declared.is_none().then(|| Arc::new(first.reached_as(way.origin(&site.origin))))
+    }
+}
