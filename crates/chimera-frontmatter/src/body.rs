@@ -6,6 +6,7 @@ use chimera_model::{Diagnostic, Skill};
 
 use crate::command;
 use crate::description::summary;
+use crate::harness::{CommandFormat, CommandLayout};
 use crate::header::{Document, ParsedHeader, Schema, Searched};
 use crate::skill::{self, parse_skill};
 
@@ -38,11 +39,14 @@ pub fn load_body(listed: &Skill, bytes: &[u8]) -> Result<Skill, Diagnostic> {
 
 fn body_if_unchanged<'a>(listed: &'a Skill, text: &'a str) -> Option<&'a str> {
     let Some(harness) = listed.harness() else { return markdown_body(listed, skill::SCHEMA, text) };
-    if !command::is_toml(harness) {
-        return markdown_body(listed, command::schema(harness), text);
+    let (format, header) = (CommandFormat::of(harness), listed.header());
+    match format.layout {
+        CommandLayout::Markdown => markdown_body(listed, format.schema, text),
+        CommandLayout::Toml(prompt) if header.source() == text => {
+            Some(header.get(prompt)?.as_str()?.trim())
+        }
+        CommandLayout::Toml(_) => None,
     }
-    let header = listed.header();
-    Some(header.get("prompt").filter(|_| header.source() == text)?.as_str()?.trim())
 }
 
 fn markdown_body<'a>(listed: &Skill, schema: Schema, text: &'a str) -> Option<&'a str> {

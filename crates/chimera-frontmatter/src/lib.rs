@@ -21,6 +21,7 @@ mod body;
 mod command;
 mod description;
 mod dialect;
+mod harness;
 mod header;
 mod lint;
 mod loaders;
@@ -31,21 +32,20 @@ mod syntax;
 
 pub use agent::parse_agent;
 pub use body::load_body;
-pub use camino::{Utf8Path, Utf8PathBuf};
+pub use camino::Utf8Path;
 pub use chimera_fs::FileKind;
 pub use chimera_model::{
-    Agent, Code, Color, Diagnostic, Effort, Form, Handle, Harness, Header, HeaderError,
-    InvalidHandle, InvalidToolList, Invocation, Isolation, Location, MemoryScope, Name, Node,
-    Origin, Plugin, ScalarKind, Scope, Severity, Skill, Source, ToolAccess, ToolList, ToolPattern,
-    ToolRule, Value,
+    Agent, Code, Diagnostic, Harness, Header, Name, Node, Origin, Scope, Skill, Source, ToolRule,
+    Value,
 };
 pub use command::{command_name, parse_command, parse_declared_command};
-pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax, UnknownDialect};
+pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax};
+pub use harness::{UnknownDialect, loads_in};
 pub use lint::{
     Strictness, conforming_header, lint_agent, lint_parsed_agent, lint_parsed_skill,
     lint_refused_agent, lint_skill,
 };
-pub use loaders::{SkillFile, found_by, loads_in};
+pub use loaders::{SkillFile, found_by};
 pub use parsed::Parsed;
 pub use skill::{apply_sidecar, parse_skill, parse_skill_head};
 pub use skim::{Skim, skim_header};

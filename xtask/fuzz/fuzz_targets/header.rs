@@ -2,10 +2,9 @@
 #![no_main]
 
 use chimera_interop::frontmatter::{
-    Dialect, Strictness, ToolAccess, lint_agent, lint_skill, parse_agent, parse_skill,
-    parse_skill_head,
+    Dialect, Strictness, lint_agent, lint_skill, parse_agent, parse_skill, parse_skill_head,
 };
-use chimera_interop::model::text;
+use chimera_interop::model::{ToolAccess, text};
 use chimera_interop::{Origin, Scope, Source};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

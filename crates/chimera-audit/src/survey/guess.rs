@@ -96,7 +96,7 @@ fn by_tools(tools: &[ToolRule]) -> &'static Dialect {
 }
 
 pub(super) fn agents_of(harness: Harness) -> Option<Format> {
-    Dialect::named(harness.as_str()).ok().map(Format::Agents)
+    Some(Format::Agents(Dialect::of(harness)))
 }
 
 /// Whether `file` has the extension of some harness's agents or commands.

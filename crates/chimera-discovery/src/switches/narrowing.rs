@@ -37,7 +37,7 @@ pub(super) fn apply(
 }
 
 fn narrow(original: &Agent, candidate: &Candidate, rules: &Rules) -> Result<Agent, Diagnostic> {
-    let dialect = Dialect::named(rules.harness.as_str()).unwrap_or(Dialect::claude());
+    let dialect = Dialect::of(rules.harness);
     let mut agent = original.clone();
     let mut notes = Vec::new();
     for fields in rules.limits.lists_for(candidate.name(), &names_of(candidate)) {

@@ -24,7 +24,8 @@ use crate::parsed::{Parsed, Report};
 /// the header does not.
 ///
 /// ```
-/// use chimera_frontmatter::{Dialect, Origin, Scope, Source, ToolAccess, parse_agent};
+/// use chimera_frontmatter::{Dialect, Origin, Scope, Source, parse_agent};
+/// use chimera_model::ToolAccess;
 ///
 /// let file = b"---\nname: reviewer\ndescription: Reviews code\ntools:\n---\nBe brief.\n";
 /// let origin = Origin::new(Scope::User, Source::native("mine"));

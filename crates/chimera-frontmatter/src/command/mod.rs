@@ -4,5 +4,5 @@ mod name;
 mod parse;
 
 pub use name::command_name;
-pub(crate) use parse::{is_toml, parse_listed, schema};
+pub(crate) use parse::parse_listed;
 pub use parse::{parse_command, parse_declared_command};

@@ -1,11 +1,13 @@
 //! What each harness calls a command.
 
 use camino::Utf8Path;
-use chimera_model::{Handle, Harness};
+use chimera_model::{Handle, Harness, Row};
+
+use crate::harness::CommandFormat;
 
 /// The name of the command at `path`, below one of `harness`'s folders of commands.
 ///
-/// It has no plugin's prefix yet, and a Copilot file's header may replace it.
+/// It has no plugin's prefix yet, and in some harnesses the file's header may replace it.
 /// `None` means that `harness` does not take such a file for a command.
 ///
 /// ```
@@ -19,29 +21,16 @@ use chimera_model::{Handle, Harness};
 /// assert_eq!(name(Harness::Copilot, "README.md"), None);
 /// ```
 pub fn command_name(harness: Harness, path: &Utf8Path) -> Option<String> {
-    // With no separator, a command's folders add nothing to its name.
-    let (suffix, separator) = match harness {
-        Harness::Claude => (".md", Some(":")),
-        Harness::Gemini => (".toml", Some(":")),
-        Harness::OpenCode => (".md", Some("/")),
-        Harness::Copilot => (".prompt.md", None),
-        Harness::Cursor => (".md", None),
-        _ => return None,
-    };
+    let commands = Row::of(harness).commands?;
     let file = path.file_name()?;
-    let (stem, ending) = file.split_at_checked(file.len().checked_sub(suffix.len())?)?;
-    let folders = path.parent().into_iter().flatten().filter(|_| separator.is_some());
-    let parts = folders.chain([stem]).map(|part| match harness {
-        Harness::Gemini => typable(&part.replace(is_replaced_by_gemini, "_")),
-        _ => typable(part),
-    });
-    let name = || parts.collect::<Vec<_>>().join(separator.unwrap_or_default());
-    ending.eq_ignore_ascii_case(suffix).then(name)
-}
-
-/// Gemini CLI replaces letters outside ASCII too, but that would give many commands one name.
-fn is_replaced_by_gemini(c: char) -> bool {
-    c.is_ascii() && !c.is_ascii_alphanumeric() && !"-.".contains(c)
+    let (stem, ending) = file.split_at_checked(file.len().checked_sub(commands.suffix.len())?)?;
+    if !ending.eq_ignore_ascii_case(commands.suffix) {
+        return None;
+    }
+    let part = |part: &str| typable(&part.replace(CommandFormat::of(harness).is_replaced, "_"));
+    let Some(separator) = commands.separator else { return Some(part(stem)) };
+    let parts: Vec<String> = path.parent()?.iter().chain([stem]).map(part).collect();
+    Some(parts.join(separator))
 }
 
 /// `name` as handles between colons. A leading `_` stays, so that `_a` does not take the name `a`.

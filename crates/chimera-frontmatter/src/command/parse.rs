@@ -9,26 +9,11 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Origin, Skill, 
 
 use super::name::{command_name, typable};
 use crate::description::summary;
-use crate::header::{
-    COMMON, Document, Entry, HeaderNeed, Key, ParsedHeader, Schema, Shape, check_encoding, table,
-};
+use crate::harness::{CommandFormat, CommandLayout};
+use crate::header::{Document, Entry, HeaderNeed, ParsedHeader, Schema, check_encoding, table};
 use crate::parsed::{NAME_CHARS, Parsed, Report};
 use crate::skill;
 use crate::syntax::yaml;
-
-/// The keys of every harness but Claude Code, whose commands have a skill's.
-const SCHEMA: Schema = Schema(&[
-    COMMON,
-    &[
-        Key::new("prompt", Shape::Opaque),
-        Key::new("argument-hint", Shape::Word),
-        Key::new("agent", Shape::Word),
-        Key::new("mode", Shape::Word),
-        Key::new("subtask", Shape::Word),
-        Key::new("subagent", Shape::Word),
-        Key::new("tools", Shape::Nested),
-    ],
-]);
 
 /// The keys that a plugin's manifest may set for a command.
 const OVERRIDABLE: [&str; 4] = ["description", "argument-hint", "model", "allowed-tools"];
@@ -38,14 +23,13 @@ const OVERRIDABLE: [&str; 4] = ["description", "argument-hint", "model", "allowe
 /// `path` is the file's path below its folder of commands, which [names it](command_name).
 ///
 /// ```
-/// use chimera_frontmatter::{Form, Harness, Origin, Scope, Source, parse_command};
+/// use chimera_frontmatter::{Harness, Origin, Scope, Source, parse_command};
 ///
 /// let origin = Origin::new(Scope::User, Source::foreign("~/.gemini/commands"));
 /// let file = b"prompt = 'Commit {{args}}'";
 /// let command = parse_command(file, Harness::Gemini, "git/commit.toml".into(), origin);
 ///
-/// let command = command.into_result()?;
-/// assert_eq!((command.name().as_str(), command.form()), ("git:commit", Form::Command));
+/// assert_eq!(command.into_result()?.name(), "git:commit");
 /// # Ok::<(), chimera_frontmatter::Diagnostic>(())
 /// ```
 pub fn parse_command(
@@ -60,7 +44,7 @@ pub fn parse_command(
         return Report::new("", origin.path()).finish(Err(reason), || path.as_str().into());
     };
     let name = origin.qualify(&name);
-    let may_rename = harness == Harness::Copilot;
+    let may_rename = CommandFormat::of(harness).may_rename;
     Command { harness, name, may_rename, overrides: &[], origin: &origin }.parse(bytes)
 }
 
@@ -134,24 +118,14 @@ impl Command<'_> {
                 .with_header(std::mem::take(&mut header.whole))
                 .with_overrides(overrides)
                 .with_body(body);
-        if self.harness == Harness::Claude {
+        if CommandFormat::of(self.harness).is_skill {
             return Ok(skill::with_fields(command, header, report));
         }
         if let Some(hint) = header.take_text("argument-hint", report) {
             command = command.with_argument_hint(hint);
         }
-        // Only Claude Code offers its commands to the model.
         Ok(command.with_invocation(Invocation::ManualOnly).with_extra(header.into_extra(report)))
     }
-}
-
-/// The keys of `harness`'s commands.
-pub(crate) fn schema(harness: Harness) -> Schema {
-    if harness == Harness::Claude { skill::SCHEMA } else { SCHEMA }
-}
-
-pub(crate) fn is_toml(harness: Harness) -> bool {
-    harness == Harness::Gemini
 }
 
 /// A command's file, taken apart.
@@ -163,41 +137,54 @@ struct Parts<'a> {
 }
 
 fn split<'a>(harness: Harness, report: &mut Report<'a>) -> Result<Parts<'a>, Diagnostic> {
-    if is_toml(harness) {
-        return toml(report);
+    let format = CommandFormat::of(harness);
+    if let CommandLayout::Toml(prompt) = format.layout {
+        return split_toml(format.schema, prompt, report);
     }
     let text = report.text();
-    let document = Document::split_titled(text, schema(harness))?;
-    let header = ParsedHeader::of_skill(&document, HeaderNeed::Optional, schema(harness), report)?;
-    if let (Harness::Claude, Some(span)) = (harness, &document.header) {
-        excuse_hint(&header, span, report);
+    let document = Document::split_titled(text, format.schema)?;
+    let header = ParsedHeader::of_skill(&document, HeaderNeed::Optional, format.schema, report)?;
+    if format.forgives_hint
+        && let Some(span) = &document.header
+    {
+        excuse_hint(harness, &header, span, report);
     }
     let below_header = Some(&text[document.header_end()..]);
     Ok(Parts { header, body: document.body(text).to_owned(), below_header })
 }
 
 /// Makes a note of invalid YAML if the only fault is `argument-hint: [a] [b]`.
-///
-/// That is how Claude Code's own manual writes a command, and it reads it as meant.
-fn excuse_hint(header: &ParsedHeader, span: &Range<usize>, report: &mut Report<'_>) {
+fn excuse_hint(
+    harness: Harness,
+    header: &ParsedHeader,
+    span: &Range<usize>,
+    report: &mut Report<'_>,
+) {
     let is_hint = |entry: &&Entry| entry.recovered && entry.written == "argument-hint";
     let Some(Entry { span: line, .. }) = header.entries.iter().find(is_hint) else { return };
     let text = report.text();
     let mended = [&text[span.start..line.start], "argument-hint: ''", &text[line.end..span.end]];
     if yaml::parse(&mended.concat()).is_ok() {
+        let name = harness.display_name();
         let problem =
-            "this is not valid YAML; Claude Code reads it, but a stricter harness may not";
+            format!("this is not valid YAML; {name} reads it, but a stricter harness may not");
         let note = report.locate(line, Code::HintUnquoted, problem);
         report.amend(line, Code::YamlInvalid, |_| note.clone());
     }
 }
 
-fn toml(report: &mut Report<'_>) -> Result<Parts<'static>, Diagnostic> {
-    let mut header = table::read(SCHEMA, "prompt", report)?;
-    match header.take("prompt").as_ref().and_then(|entry| entry.value.as_str()) {
-        Some(prompt) => Ok(Parts { header, body: prompt.trim().to_owned(), below_header: None }),
-        None => Err(Diagnostic::new(Code::FieldMissing, "it has no `prompt` that is text")
-            .with_remedy("write `prompt = \"…\"` above any table")),
+fn split_toml(
+    schema: Schema,
+    prompt: &str,
+    report: &mut Report<'_>,
+) -> Result<Parts<'static>, Diagnostic> {
+    let mut header = table::read(schema, prompt, report)?;
+    match header.take(prompt).as_ref().and_then(|entry| entry.value.as_str()) {
+        Some(body) => Ok(Parts { header, body: body.trim().to_owned(), below_header: None }),
+        None => {
+            Err(Diagnostic::new(Code::FieldMissing, format!("it has no `{prompt}` that is text"))
+                .with_remedy(format!("write `{prompt} = \"…\"` above any table")))
+        }
     }
 }
 

@@ -5,30 +5,28 @@ use std::hash::{Hash, Hasher};
 use std::panic::RefUnwindSafe;
 
 use camino::Utf8Path;
-use chimera_model::{Agent, Diagnostic, Harness, Kind, ToolPattern, ToolRule, Vocabulary};
+use chimera_model::{
+    Agent, Diagnostic, Harness, Kind, ToolNames, ToolPattern, ToolRule, Vocabulary,
+};
 
 use super::file::AgentFile;
 use super::keys::KEYS;
 use super::naming::Naming;
 use crate::header::{COMMON, Schema};
 
-type ToolReader = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
-type FileReader =
-    dyn Fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> + Sync + RefUnwindSafe;
-type SettingsReader = fn(Agent, &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>;
-
-/// Rows of a harness's own names for tools, each with the canonical names that they stand for.
-pub(super) type ToolNames = &'static [(&'static [&'static str], &'static [&'static str])];
+type ReadTool = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
+type ReadFile = dyn Fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> + Sync + RefUnwindSafe;
+type ReadSettings = fn(Agent, &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>;
 
 /// The canonical names that `name`, in any case, stands for in `table`.
-pub(super) fn canonical(table: ToolNames, name: &str) -> Option<&'static [&'static str]> {
+pub(crate) fn canonical(table: ToolNames, name: &str) -> Option<&'static [&'static str]> {
     let row = table.iter().find(|(own, _)| own.iter().any(|own| own.eq_ignore_ascii_case(name)));
     row.map(|(_, canonical)| *canonical)
 }
 
 /// Whose format a dialect is.
 #[derive(Clone, Copy)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Harness(Harness),
     /// The host's, under this name.
     Host(&'static str),
@@ -36,35 +34,41 @@ pub(super) enum Owner {
 
 /// One harness's format for agent files, and where it keeps them.
 ///
-/// [`Dialect::named`] gives a built-in one, and [`Dialect::builder`] makes a host's own.
+/// [`Dialect::of`] and [`Dialect::named`] give a built-in one, and [`Dialect::builder`] makes a host's own.
 pub struct Dialect {
-    pub(super) owner: Owner,
-    pub(super) extension: &'static str,
+    pub(crate) owner: Owner,
+    pub(crate) extension: &'static str,
     pub(crate) naming: Naming,
     pub(crate) schema: Schema,
-    pub(super) telltale_keys: &'static [&'static str],
+    pub(crate) telltale_keys: &'static [&'static str],
+    /// Whether `schema` has every key and spelling that the format's own program reads.
+    pub(crate) knows_all_keys: bool,
+    /// Whether a tool that is not known here is likely a mistake, and not one of the harness's own.
+    pub(crate) knows_all_tools: bool,
     /// Whether the harness's own `tools` is a table, where Claude Code's is a list of names.
     pub(crate) has_table_of_tools: bool,
     pub(crate) tool_names: ToolNames,
     /// Reads a name that is not in `tool_names`, such as an MCP tool's.
-    pub(super) other_tool: &'static ToolReader,
+    pub(crate) other_tool: &'static ReadTool,
     /// The remedy for a restriction that cannot be applied, in the harness's own spelling.
     pub(crate) how_to_restrict: &'static str,
     /// Reads the file and the keys that are the harness's own.
-    pub(crate) read: &'static FileReader,
+    pub(crate) read: &'static ReadFile,
     /// Reads those of its own keys that the harness's settings can set for an agent too.
-    pub(crate) read_settings: SettingsReader,
+    pub(crate) read_settings: ReadSettings,
 }
 
 impl Dialect {
     /// Claude Code's kind of file, for a dialect to state only how it differs.
-    pub(super) const fn base(owner: Owner, read: &'static FileReader) -> Dialect {
+    pub(crate) const fn base(owner: Owner, read: &'static ReadFile) -> Dialect {
         Dialect {
             owner,
             extension: "md",
             naming: Naming::HeaderOrFile,
             schema: Schema(&[KEYS, COMMON]),
             telltale_keys: &[],
+            knows_all_keys: false,
+            knows_all_tools: false,
             has_table_of_tools: false,
             tool_names: &[],
             other_tool: &|_| None,
@@ -124,7 +128,7 @@ impl Dialect {
     }
 
     /// The canonical names that the harness's own `name` stands for.
-    pub(super) fn meaning(&self, name: &str) -> Option<Vec<ToolPattern>> {
+    pub(crate) fn meaning(&self, name: &str) -> Option<Vec<ToolPattern>> {
         Some(canonical(self.tool_names, name)?.iter().copied().map(ToolPattern::new).collect())
     }
 

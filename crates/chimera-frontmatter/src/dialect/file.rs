@@ -22,7 +22,7 @@ pub(crate) struct AgentFile<'a, 'r> {
     pub(crate) report: &'r mut Report<'a>,
     /// Whether the format keeps an agent's instructions in its file.
     pub(crate) expects_body: bool,
-    pub(super) schema: Schema,
+    pub(crate) schema: Schema,
     naming: Naming,
     /// Its path below the agents folder.
     pub(crate) path: &'r Utf8Path,
@@ -127,6 +127,18 @@ impl<'a, 'r> AgentFile<'a, 'r> {
                 self.path.with_extension("").iter().collect::<Vec<_>>().join("/")
             }
         }
+    }
+
+    /// Like [`agent`](Self::agent), for a format that requires a `name` and a `description`.
+    pub(crate) fn named_agent(&mut self, body: &str) -> Result<Agent, Diagnostic> {
+        // In a plugin, any file loads under its file name.
+        if self.origin.plugin().is_none() {
+            if !self.has_text("name") {
+                return Err(self.documentation("`name`"));
+            }
+            self.require("description")?;
+        }
+        self.agent(body)
     }
 
     /// Makes an agent of the name, the description and `body`.

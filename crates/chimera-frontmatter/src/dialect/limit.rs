@@ -3,7 +3,7 @@
 use chimera_model::{Agent, ToolPattern, ToolRule};
 
 /// Of the tools that `limited` names, leaves only `allowed`.
-pub(super) fn only(agent: Agent, limited: ToolRule, mut allowed: Vec<ToolRule>) -> Agent {
+pub(crate) fn only(agent: Agent, limited: ToolRule, mut allowed: Vec<ToolRule>) -> Agent {
     if allowed.is_empty() {
         return agent.with_denied([limited]);
     }
@@ -12,7 +12,7 @@ pub(super) fn only(agent: Agent, limited: ToolRule, mut allowed: Vec<ToolRule>) 
 }
 
 /// The rule `tool(scope)`, unless `scope` would break out of its parentheses.
-pub(super) fn scoped(tool: &str, scope: &str) -> Option<ToolRule> {
+pub(crate) fn scoped(tool: &str, scope: &str) -> Option<ToolRule> {
     let rule = ToolRule::parse_list(&format!("{tool}({scope})")).ok()?.pop()?;
     (rule.scope() == Some(scope)).then_some(rule)
 }

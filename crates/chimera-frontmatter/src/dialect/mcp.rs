@@ -13,13 +13,13 @@ const LONGEST_SERVER_NAME: usize = 128;
 const MOST_SPLITS: usize = 8;
 
 /// The tools that `name` could mean, since any `separator` may be the one after the server's name.
-pub(super) fn splits(name: &str, separator: &str) -> Vec<ToolPattern> {
+pub(crate) fn splits(name: &str, separator: &str) -> Vec<ToolPattern> {
     let places = name.match_indices(separator).take(MOST_SPLITS);
     places.map(|(at, _)| ToolPattern::mcp(&name[..at], &name[at + separator.len()..])).collect()
 }
 
 /// The tools that `server_tool` or `server*` could mean.
-pub(super) fn joined(name: &str) -> Vec<ToolPattern> {
+pub(crate) fn joined(name: &str) -> Vec<ToolPattern> {
     let mut patterns = splits(name, "_");
     if name.ends_with('*') {
         patterns.push(ToolPattern::mcp(name, "*"));
@@ -31,7 +31,7 @@ pub(super) fn joined(name: &str) -> Vec<ToolPattern> {
 ///
 /// A file cannot mount a server, but the session may have one of that name, and the author
 /// meant the filter for it. `include` and `exclude` are the harness's keys for the two lists.
-pub(super) fn filter(
+pub(crate) fn filter(
     mut agent: Agent,
     file: &mut AgentFile<'_, '_>,
     include: &str,

@@ -11,14 +11,12 @@ mod tools;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;
-use chimera_model::{
-    Agent, Code, Diagnostic, Harness, Header, Origin, Scope, Skill, Source, ToolAccess,
-};
+use chimera_model::{Agent, Code, Diagnostic, Header, Origin, Scope, Skill, Source, ToolAccess};
 
 use self::keys::Spelling;
 use crate::agent::parse_agent;
-use crate::command;
 use crate::dialect::Dialect;
+use crate::harness::{CommandFormat, CommandLayout};
 use crate::header::{Document, Entry, ParsedHeader, Schema, check_encoding};
 use crate::parsed::Report;
 use crate::skill::{self, parse_skill};
@@ -56,7 +54,7 @@ pub fn lint_skill(
 pub fn lint_parsed_skill(skill: &Skill, bytes: &[u8], strictness: Strictness) -> Vec<Diagnostic> {
     let decoded = Decoded::new(bytes);
     match skill.harness() {
-        Some(harness) => check_command(skill, harness, decoded.as_str()),
+        Some(harness) => check_command(skill, CommandFormat::of(harness), decoded.as_str()),
         None => check_skill(skill, &decoded, skill::folder_name(skill), strictness),
     }
 }
@@ -93,19 +91,19 @@ fn check_skill(
     diagnostics
 }
 
-fn check_command(command: &Skill, harness: Harness, text: &str) -> Vec<Diagnostic> {
+fn check_command(command: &Skill, format: &CommandFormat, text: &str) -> Vec<Diagnostic> {
     let mut report = Report::new(text, command.origin().path());
-    let schema = command::schema(harness);
+    let schema = format.schema;
     let mut header = ParsedHeader::of_kept(command.header(), schema);
     let mut body = "";
-    if command::is_toml(harness) {
-        header.take("prompt");
+    if let CommandLayout::Toml(prompt) = format.layout {
+        header.take(prompt);
     } else if let Ok(document) = Document::split_titled(text, schema) {
         header.drop_unseen_name(&document);
         body = document.body(text);
     }
     keys::check(&header.entries, schema, Spelling::Exact, &mut report);
-    if harness == Harness::Claude {
+    if format.is_skill {
         check_skill_fields(command, body, &mut report);
     }
     hidden::check(&mut report);
@@ -214,9 +212,7 @@ pub fn lint_refused_agent(
 
 fn check_agent_keys(header: &Header, dialect: &Dialect, report: &mut Report<'_>) {
     let Ok(document) = Document::split(report.text()) else { return };
-    // Other harnesses have spellings of their own that are not all known here.
-    let is_other = ![Dialect::claude(), Dialect::native()].contains(&dialect);
-    let spelling = if is_other { Spelling::Any } else { Spelling::Exact };
+    let spelling = if dialect.knows_all_keys { Spelling::Exact } else { Spelling::Any };
     let entries = entries_inside(&document, header, dialect.schema);
     keys::check(&entries, dialect.schema, spelling, report);
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use chimera_model::{CanonicalTool, Code, Diagnostic, Harness, Header, ToolRule, Vocabulary, text};
+use chimera_model::{CanonicalTool, Code, Diagnostic, Header, ToolRule, Vocabulary, text};
 
 use crate::dialect::Dialect;
 use crate::parsed::Report;
@@ -15,8 +15,7 @@ pub(super) fn check<'a>(
     lists: [&str; 2],
     report: &mut Report<'_>,
 ) {
-    // Other harnesses have tools of their own that are not all known here.
-    let knows_all = matches!(dialect.harness(), None | Some(Harness::Claude));
+    let knows_all = dialect.knows_all_tools;
     for rule in rules.filter(|rule| !rule.is_known()) {
         if !report.has_room_for(Code::ToolUnknown) {
             return;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use chimera_model::{Node, ScalarKind};
 
-use super::source::{SkillFile, indent};
+use super::file::{SkillFile, indent};
 use crate::syntax::yaml::strict::{self, Strict, Tags};
 use crate::syntax::{Fault, SyntaxError};
 

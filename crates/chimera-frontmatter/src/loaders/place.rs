@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use chimera_fs::FileKind;
 use chimera_model::{Diagnostic, Harness, SkillRule};
 
-use super::source::refusal;
+use super::file::refusal;
 
 /// Whether `harness` itself finds the file at `path` below one of its skills folders.
 ///

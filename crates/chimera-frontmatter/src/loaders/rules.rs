@@ -3,7 +3,7 @@
 use chimera_fs::ByteOrderMark;
 use chimera_model::{Diagnostic, Node, SkillRule, text};
 
-use super::source::{SkillFile, refusal};
+use super::file::{SkillFile, refusal};
 use crate::syntax::yaml::{quote, strict};
 
 /// Off-switches go by name, so a new name alone could switch a skill back on.

@@ -1,8 +1,9 @@
 //! A listing reads only the start of a file, and must find the header that an activation finds.
 
 use chimera_frontmatter::{
-    Code, Invocation, Origin, Parsed, Scope, Skill, Source, parse_skill, parse_skill_head,
+    Code, Origin, Parsed, Scope, Skill, Source, parse_skill, parse_skill_head,
 };
+use chimera_model::Invocation;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;

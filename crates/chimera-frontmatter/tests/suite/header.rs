@@ -5,9 +5,10 @@
 use std::collections::BTreeMap;
 
 use chimera_frontmatter::{
-    Agent, Code, Dialect, Handle, Header, Invocation, Origin, Scope, Skill, Source, ToolList,
-    ToolRule, apply_sidecar, parse_agent, parse_skill, parse_skill_head,
+    Agent, Code, Dialect, Harness, Header, Origin, Scope, Skill, Source, ToolRule, apply_sidecar,
+    parse_agent, parse_skill, parse_skill_head,
 };
+use chimera_model::{Handle, Invocation, ToolList};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::ValueTree;
@@ -132,7 +133,7 @@ fn what_json_lacks_is_text() {
 #[test]
 fn toml_is_read_the_same_way() {
     let toml = "name = 'a'\ndeveloper_instructions = 'b'\nv = 1.10\nn = [0x1F, -1_000, nan]\nday = 2020-01-02\n[mcp_servers.db]\non = true";
-    let codex = Dialect::harnesses().iter().find(|dialect| dialect.extension() == "toml").unwrap();
+    let codex = Dialect::of(Harness::Codex);
     let agent = agent(toml.as_bytes(), codex);
     assert_eq!(
         serde_json::to_string(agent.header()).unwrap(),
@@ -188,7 +189,8 @@ fn absent_empty_and_unreadable_tool_lists_differ() {
     ] {
         let header = format!("description: b\nallowed-tools: {value}\ndisallowed-tools: {value}");
         let parsed = parse_skill(&file(&header), "a", origin());
-        let warnings = parsed.diagnostics().iter().filter(|it| it.code() == Code::ValueInvalid);
+        let warnings =
+            parsed.diagnostics().iter().filter(|found| found.code() == Code::ValueInvalid);
         assert_eq!(warnings.count(), if expected == ToolList::Unreadable { 2 } else { 0 });
         let skill = parsed.into_result().unwrap();
         assert_eq!([skill.allowed_tool_list(), skill.disallowed_tool_list()], [&expected; 2]);
@@ -211,10 +213,10 @@ fn a_header_reads_as_serde_yaml_reads_it_even_beside_a_broken_key() {
     let value = scalar.prop_recursive(3, 12, 3, move |inner| {
         prop_oneof![
             prop::collection::vec(inner.clone(), 0..3)
-                .prop_map(|it| format!("[{}]", it.join(", "))),
-            prop::collection::btree_map(key(), inner, 0..3).prop_map(|it| {
+                .prop_map(|items| format!("[{}]", items.join(", "))),
+            prop::collection::btree_map(key(), inner, 0..3).prop_map(|map| {
                 let fields: Vec<_> =
-                    it.iter().map(|(key, value)| format!("{key}: {value}")).collect();
+                    map.iter().map(|(key, value)| format!("{key}: {value}")).collect();
                 format!("{{{}}}", fields.join(", "))
             }),
         ]

@@ -3,9 +3,10 @@
 #![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 use chimera_frontmatter::{
-    Code, Diagnostic, Dialect, Handle, Harness, Invocation, Origin, Plugin, Scope, Source,
-    parse_agent, parse_command, parse_skill, parse_skill_head,
+    Code, Diagnostic, Dialect, Harness, Origin, Scope, Source, parse_agent, parse_command,
+    parse_skill, parse_skill_head,
 };
+use chimera_model::{Handle, Invocation, Plugin};
 
 const MANUAL: &str = "disable-model-invocation: true";
 

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::field::{Field, PROMPT};
-use super::reader::Format;
+use super::format::Format;
 use super::syntax::Syntax;
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner};
 use crate::header::{COMMON, Key, Schema, Shape, same_key};
@@ -145,6 +145,7 @@ impl DialectBuilder {
             schema: Schema(leak([keys.leak(), KEYS, COMMON, PROMPT])),
             tool_names: tool_names.collect::<Vec<_>>().leak(),
             other_tool: leak(|name: &str| format.mcp_tool(name)),
+            knows_all_tools: true,
             how_to_restrict: how_to_restrict.leak(),
             ..Dialect::base(Owner::Host(&self.name), read)
         }

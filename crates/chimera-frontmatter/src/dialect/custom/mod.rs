@@ -2,7 +2,7 @@
 
 mod builder;
 mod field;
-mod reader;
+mod format;
 mod syntax;
 
 pub use builder::DialectBuilder;

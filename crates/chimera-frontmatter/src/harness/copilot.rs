@@ -1,9 +1,22 @@
-//! GitHub Copilot: `tools` in its own aliases, or, in most real files, the editor's names.
+//! GitHub Copilot.
+//!
+//! An agent's `tools` are in Copilot's own aliases or, in most real files, the editor's names.
+//! Copilot CLI reads a skill's whole header with `serde_yaml`, and repairs nothing.
 
-use chimera_model::{Agent, Diagnostic, Harness, Invocation, Row, ToolPattern, ToolRule};
+use std::borrow::Cow;
 
+use chimera_model::{Agent, Diagnostic, Harness, Invocation, Node, Row, ToolPattern, ToolRule};
+
+use super::formats::{CommandFormat, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner, limit, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
+use crate::loaders::{Loader, SkillFile, invalid};
+
+pub(super) static FORMATS: Formats = Formats {
+    agents: &DIALECT,
+    skills: Loader { fields: skill_fields, listed_name },
+    commands: CommandFormat { may_rename: true, ..CommandFormat::PLAIN },
+};
 
 const OWN_KEYS: &[Key] = &[
     Key::new("infer", Shape::Word),
@@ -30,14 +43,14 @@ const GROUPS: [&str; 10] = [
     "runNotebooks",
 ];
 
-pub(super) static DIALECT: Dialect = Dialect {
+static DIALECT: Dialect = Dialect {
     naming: Naming::File,
     schema: Schema(&[KEYS, COMMON, OWN_KEYS]),
     tool_names: Row::of(Harness::Copilot).tool_names,
     other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["handoffs", "mcp-servers", "target"],
-    ..Dialect::base(Owner::Harness(Harness::Copilot), &read)
+    ..Dialect::base(Owner::Harness(Harness::Copilot), &read_agent)
 };
 
 /// `group/tool`, `group/*`, `server/tool` or `server/*`.
@@ -49,7 +62,7 @@ fn other_tool(name: &str) -> Option<Vec<ToolPattern>> {
     Some(vec![ToolPattern::mcp(group, tool)])
 }
 
-fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
     file.require("description")?;
     let mut agent = file.agent(body)?;
@@ -76,4 +89,14 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         }
     }
     Ok(mcp::filter(agent, file, "tools", None))
+}
+
+fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
+    let is_fence = |line: &str| line.trim_end() == "---";
+    let header = file.header(is_fence, |_, line| is_fence(line))?;
+    file.parse(&header).map_err(|error| invalid(&header, error))
+}
+
+fn listed_name(name: &str) -> String {
+    name.split_whitespace().collect::<Vec<_>>().join("-")
 }

@@ -1,10 +1,26 @@
-//! Codex: a TOML file of `config.toml` keys, where a read-only sandbox and switches narrow.
+//! Codex.
+//!
+//! An agent is a TOML file of `config.toml` keys, where a read-only sandbox and switches narrow.
+//! Of a skill, Codex reads three keys with `serde_yaml`. If that fails, it quotes doubtful values
+//! and retries.
+
+use std::borrow::Cow;
 
 use chimera_model::{Agent, Code, Diagnostic, Harness, Node, ToolRule};
+use serde::Deserialize;
 
+use super::formats::{CommandFormat, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
 use crate::header::{COMMON, Entry, Key, ParsedHeader, Schema, Shape, same_key, table};
+use crate::loaders::{Loader, SkillFile, indent, invalid, strings};
 use crate::parsed::Report;
+use crate::syntax::yaml::strict;
+
+pub(super) static FORMATS: Formats = Formats {
+    agents: &DIALECT,
+    skills: Loader { fields: skill_fields, listed_name: str::to_owned },
+    commands: CommandFormat::PLAIN,
+};
 
 const OWN_KEYS: &[Key] = &[
     Key::new("developer_instructions", Shape::Prose),
@@ -43,16 +59,16 @@ const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 /// A key that can be off, and the tools that it then removes.
 type Switch = (Entry, &'static [&'static str]);
 
-pub(super) static DIALECT: Dialect = Dialect {
+static DIALECT: Dialect = Dialect {
     extension: "toml",
     schema: Schema(&[KEYS, COMMON, OWN_KEYS, SETTINGS]),
     how_to_restrict: "write `sandbox_mode = \"read-only\"` in its place",
     has_table_of_tools: true,
     read_settings,
-    ..Dialect::base(Owner::Harness(Harness::Codex), &read)
+    ..Dialect::base(Owner::Harness(Harness::Codex), &read_agent)
 };
 
-fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let whole = table::parse(file.report, "developer_instructions")?;
     let (mut entries, mut switches) = (Vec::new(), Vec::new());
     flatten(whole.written(), None, &mut entries, &mut switches);
@@ -64,7 +80,7 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     // A file that `config.toml` points to leaves its name and description there.
     let body = file.header.take_text("developer_instructions", file.report).unwrap_or_default();
     let agent = file.agent(body.trim())?;
-    let agent = skills(narrow(agent, switches, file), file);
+    let agent = apply_skill_switches(narrow(agent, switches, file), file);
     let agent = file.ignore_keys(agent, &NEVER_HONOURED);
     Ok(file.option(agent, "model_reasoning_effort", Agent::with_effort))
 }
@@ -135,7 +151,7 @@ fn is_off(entry: &Entry, report: &mut Report<'_>) -> bool {
 }
 
 /// Applies `[[skills.config]]`. A rule cannot allow all skills but one, so one that is off takes all.
-fn skills(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
+fn apply_skill_switches(agent: Agent, file: &AgentFile<'_, '_>) -> Agent {
     let mut tables = file.header.entries.iter().filter(|entry| entry.written == "skills");
     let Some((entry, config)) = tables.find_map(|entry| Some((entry, entry.value.get("config")?)))
     else {
@@ -165,7 +181,8 @@ fn flatten(
             key.filter(|key| value.as_map().is_none() || !matches!(key.name, "tools" | "skills"));
         let key = key.filter(|key| !SETTINGS.contains(key));
         let entry = || Entry { key, ..table::entry(DIALECT.schema, name, value) };
-        let is_sandbox = key.is_some_and(|key| SANDBOXES.iter().any(|row| row.0 == key.name));
+        let is_sandbox =
+            key.is_some_and(|key| SANDBOXES.iter().any(|(name, ..)| *name == key.name));
         if let Some(tools) = switched_by(parent, written) {
             switches.push((entry(), tools));
         } else if parent.is_none() || is_sandbox {
@@ -175,4 +192,84 @@ fn flatten(
             flatten(inner, Some(written), entries, switches);
         }
     }
+}
+
+/// What Codex reads of a skill. Other keys may repeat and hold anything. Any scalar counts as a string.
+#[derive(Deserialize)]
+#[serde(expecting = "`key: value` lines")]
+struct SkillHeader {
+    name: Option<String>,
+    description: Option<String>,
+    #[serde(default, rename = "metadata")]
+    _metadata: Metadata,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "indented `key: value` lines")]
+struct Metadata {
+    #[serde(rename = "short-description")]
+    _short_description: Option<String>,
+}
+
+fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
+    let is_fence = |line: &str| line.trim() == "---";
+    let header = file.header(is_fence, |_, line| is_fence(line))?;
+    if let Some(tree) = file.known(&header).filter(|tree| fits_skill_header(tree)) {
+        let text = |key| tree.get(key).and_then(Node::as_str);
+        return Ok(Cow::Owned(listed(text("name"), text("description"))));
+    }
+    let known: SkillHeader = strict::deserialize(&header)
+        .or_else(|error| strict::deserialize(&with_quotes(&header)).map_err(|_| error))
+        .map_err(|error| invalid(&header, error))?;
+    Ok(Cow::Owned(listed(known.name.as_deref(), known.description.as_deref())))
+}
+
+/// Whether [`SkillHeader`] is sure to take `tree`.
+fn fits_skill_header(tree: &Node) -> bool {
+    let is_scalar = |map: &Node, key| map.get(key).is_none_or(|value| value.kind().is_some());
+    let fits_metadata =
+        |metadata: &Node| metadata.as_map().is_some() && is_scalar(metadata, "short-description");
+    is_scalar(tree, "name")
+        && is_scalar(tree, "description")
+        && tree.get("metadata").is_none_or(fits_metadata)
+}
+
+/// Codex puts each text on one line, and takes a blank one for none.
+fn listed(name: Option<&str>, description: Option<&str>) -> Node {
+    let [name, description] = [name, description]
+        .map(|text| text.unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" "));
+    let fields = [("name", name.as_str()), ("description", description.as_str())];
+    strings(fields.into_iter().filter(|(_, text)| !text.is_empty()))
+}
+
+/// Quotes each doubtful value that does not stand inside a block of text.
+fn with_quotes(header: &str) -> String {
+    let mut block_margin = None;
+    let lines = header.lines().map(|line| {
+        block_margin.take_if(|margin| indent(line) <= *margin && !line.trim().is_empty());
+        match key_and_value(line).filter(|_| block_margin.is_none()) {
+            Some((_, value)) if value.starts_with(['|', '>']) => block_margin = Some(indent(line)),
+            Some((key, value)) if is_doubtful(value) => {
+                return format!("{key}: '{}'", value.replace('\'', "''"));
+            }
+            _ => {}
+        }
+        line.to_owned()
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Splits `key: value # comment`, and drops the comment.
+fn key_and_value(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.split_once(':')?;
+    let mut hashes = rest.match_indices('#').map(|(at, _)| &rest[..at]);
+    let value = hashes.find(|before| before.ends_with(char::is_whitespace)).unwrap_or(rest);
+    (!key.trim().is_empty() && rest.starts_with(char::is_whitespace)).then(|| (key, value.trim()))
+}
+
+/// Whether it is like `Use when: asked` or `[file] [line]`.
+fn is_doubtful(value: &str) -> bool {
+    let has_colon = value.split(':').skip(1).any(|after| after.starts_with(char::is_whitespace));
+    let starts_badly = || value.starts_with(['[', '{', '@', '`']) && strict::parse(value).is_err();
+    !value.starts_with(['"', '\'']) && (has_colon || starts_badly())
 }

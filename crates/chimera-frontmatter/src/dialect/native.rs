@@ -2,14 +2,20 @@
 
 use chimera_model::{Agent, Code, Diagnostic};
 
-use super::claude;
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, is_read_only};
 use crate::header::{COMMON, Entry, Key, Schema, Shape, same_key};
 
 const ALLOWED: [&str; 4] = ["description", "tools", "steps", "model"];
 const MOST_STEPS: u32 = 32;
 
-pub(super) static DIALECT: Dialect = Dialect {
+impl Dialect {
+    /// The format of the host's own agents folder. A file with a `name` is read as Claude Code's.
+    pub fn native() -> &'static Dialect {
+        &DIALECT
+    }
+}
+
+static DIALECT: Dialect = Dialect {
     schema: Schema(&[KEYS, COMMON, &[Key::new("steps", Shape::Word)]]),
     // The `chimera-run` program has these names. Each also means a host's tool of that name.
     tool_names: &[
@@ -18,13 +24,15 @@ pub(super) static DIALECT: Dialect = Dialect {
         (&["web_fetch"], &["web_fetch", "WebFetch"]),
         (&["replace_in_file"], &["replace_in_file", "Edit"]),
     ],
+    knows_all_keys: true,
+    knows_all_tools: true,
     ..Dialect::base(Owner::Host("native"), &read)
 };
 
 fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
     if file.has_text("name") {
-        return claude::agent(file, body);
+        return file.named_agent(body);
     }
     let entries = &file.header.entries;
     let is_allowed = |entry: &Entry| {

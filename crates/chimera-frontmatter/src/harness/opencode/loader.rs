@@ -1,13 +1,12 @@
-//! OpenCode reads with `gray-matter`. If that fails, it takes values with a colon as text.
+//! OpenCode reads a skill with `gray-matter`. If that fails, it takes values with a colon as text.
 
 use std::borrow::Cow;
 
 use chimera_model::{Diagnostic, Node};
 
-use super::js_yaml;
-use super::source::{SkillFile, bounded, invalid, no_header};
+use crate::loaders::{SkillFile, bounded, invalid, js_yaml, no_header};
 
-pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
+pub(super) fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
     let mut lines = file.text().lines();
     let first = lines.next().unwrap_or_default();
     if !matches!(first.strip_prefix("---").map(str::trim), Some("" | "yaml" | "yml")) {

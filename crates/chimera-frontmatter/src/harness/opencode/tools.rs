@@ -1,8 +1,8 @@
 //! OpenCode's built-in permissions, and the tools that each covers.
 
-use chimera_model::{Harness, Row};
+use chimera_model::{Harness, Row, ToolNames};
 
-use crate::dialect::{ToolNames, canonical};
+use crate::dialect::canonical;
 
 /// Each permission's own name comes first, then its aliases.
 pub(super) const NAMES: ToolNames = Row::of(Harness::OpenCode).tool_names;

@@ -1,13 +1,8 @@
-//! OpenCode: ordered permissions, in which the last rule that matches a call wins.
-//!
-//! [`rules`] reads each way to write them into one list, and [`narrow`] applies such a list.
-
-mod narrow;
-mod rules;
-mod tools;
+//! OpenCode's agents.
 
 use chimera_model::{Agent, Code, Diagnostic, Harness, Invocation, ToolRule};
 
+use super::{narrow, rules, tools};
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner};
 use crate::header::{COMMON, Entry, Key, Schema, Shape};
 
@@ -36,10 +31,10 @@ pub(super) static DIALECT: Dialect = Dialect {
     has_table_of_tools: true,
     telltale_keys: &["mode", "permission"],
     read_settings,
-    ..Dialect::base(Owner::Harness(Harness::OpenCode), &read)
+    ..Dialect::base(Owner::Harness(Harness::OpenCode), &read_agent)
 };
 
-fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
     let mode = file.header.take_text("mode", file.report).unwrap_or_default();
     if mode.trim().eq_ignore_ascii_case("primary") {
@@ -97,7 +92,10 @@ fn apply_permissions(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<A
         let unnamed = OFF_UNLESS_NAMED.into_iter().filter(|tool| !is_named(tool));
         agent = agent.with_denied(unnamed.map(ToolRule::named));
     }
-    Ok(lists.iter().fold(agent, |agent, list| narrow::apply(agent, list, file)))
+    for list in &lists {
+        agent = narrow::apply(agent, list, file);
+    }
+    Ok(agent)
 }
 
 /// Whether a `tools` is Claude Code's kind, which is read as in every other dialect.

@@ -1,12 +1,29 @@
-//! Gemini CLI: `tools` in its own names.
+//! Gemini CLI.
+//!
+//! An agent's `tools` are in its own names, and a command is TOML. Of a skill it wants two
+//! strings. If YAML does not give both, it picks them out line by line.
 
-use chimera_model::{Agent, Code, Diagnostic, Harness, Row, ToolPattern, ToolRule};
+use std::borrow::Cow;
 
-use super::claude;
+use chimera_model::{Agent, Code, Diagnostic, Harness, Node, Row, ToolPattern, ToolRule};
+
+use super::formats::{CommandFormat, CommandLayout, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
+use crate::loaders::{Loader, SkillFile, js_yaml, strings};
 
-pub(super) static DIALECT: Dialect = Dialect {
+pub(super) static FORMATS: Formats = Formats {
+    agents: &DIALECT,
+    skills: Loader { fields: skill_fields, listed_name },
+    commands: CommandFormat {
+        layout: CommandLayout::Toml("prompt"),
+        // Gemini CLI replaces letters outside ASCII too, but that would give many commands one name.
+        is_replaced: |c| c.is_ascii() && !c.is_ascii_alphanumeric() && !"-.".contains(c),
+        ..CommandFormat::PLAIN
+    },
+};
+
+static DIALECT: Dialect = Dialect {
     schema: Schema(&[
         KEYS,
         COMMON,
@@ -20,7 +37,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     other_tool: &mcp_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["kind", "timeout_mins"],
-    ..Dialect::base(Owner::Harness(Harness::Gemini), &read)
+    ..Dialect::base(Owner::Harness(Harness::Gemini), &read_agent)
 };
 
 /// `mcp_server_tool`, `mcp_server_*` or `mcp_*`.
@@ -34,7 +51,7 @@ fn is_bare_server(name: &str) -> bool {
     name.strip_prefix("mcp_").is_some_and(|rest| rest != "*" && !rest.contains('_'))
 }
 
-fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     if file.path.file_name().is_some_and(|name| name.starts_with('_')) {
         let problem = "Gemini CLI skips a file whose name starts with `_`";
         return Err(Diagnostic::new(Code::NotASubagent, problem));
@@ -64,6 +81,42 @@ fn read(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         }
     }
     // In Gemini CLI, a subagent cannot start another, whatever it lists.
-    let agent = claude::agent(file, body)?.with_denied([ToolRule::named("Agent")]);
+    let agent = file.named_agent(body)?.with_denied([ToolRule::named("Agent")]);
     Ok(mcp::filter(agent, file, "include_tools", Some("exclude_tools")))
+}
+
+const SKILL_KEYS: [&str; 2] = ["name", "description"];
+
+pub(super) fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
+    let is_fence = |line: &str| line.trim_end_matches([' ', '\t']) == "---";
+    let header = file.header(
+        // It passes over a second byte-order mark too.
+        |line| is_fence(line.trim_start_matches('\u{FEFF}')),
+        |index, line| index > 0 && is_fence(line),
+    )?;
+    match js_yaml::parse(file, &header) {
+        Ok(fields)
+            if SKILL_KEYS.iter().all(|key| fields.get(key).and_then(Node::as_text).is_some()) =>
+        {
+            Ok(fields)
+        }
+        _ => Ok(Cow::Owned(by_line(&header))),
+    }
+}
+
+/// The last line for each key wins, in any case and at any depth.
+fn by_line(header: &str) -> Node {
+    let fields = header.lines().rev().filter_map(|line| {
+        let (written, value) = line.split_once(':')?;
+        let key = SKILL_KEYS.iter().find(|key| written.trim().eq_ignore_ascii_case(key))?;
+        let value = value.trim();
+        let unquoted =
+            ['"', '\''].iter().find_map(|&quote| value.strip_prefix(quote)?.strip_suffix(quote));
+        Some((*key, unquoted.unwrap_or(value)))
+    });
+    strings(fields)
+}
+
+fn listed_name(name: &str) -> String {
+    name.replace([':', '\\', '/', '<', '>', '*', '?', '"', '|'], "-")
 }
