@@ -91,10 +91,10 @@ fn asks_for_read_only(entry: &Entry) -> bool {
 /// A restriction one level down, as in `security: {readonly: true}`.
 fn wraps_a_restriction(entry: &Entry, dialect: &Dialect) -> bool {
     // A host's keys only rename the common ones. A harness's, such as `disabled`, have other uses.
-    let renamed = dialect.harness().is_none().then_some(dialect.schema);
     let restricts = |name: &str| {
-        let mut schemas = renamed.into_iter().chain([Schema(&[KEYS])]);
-        schemas.any(|schema| schema.find(name).is_some_and(Key::restricts))
+        let restricts_in = |schema: Schema| schema.find(name).is_some_and(Key::restricts);
+        restricts_in(Schema(&[KEYS]))
+            || (dialect.harness().is_none() && restricts_in(dialect.schema))
     };
     let is_its_value = |text: &str| {
         is_restriction_value(text) || text.split(',').all(|name| dialect.knows_tool(name.trim()))

@@ -112,9 +112,12 @@ impl<'a, 'r> AgentFile<'a, 'r> {
     /// The agent's name, before its plugin's is put in front.
     pub(crate) fn name(&self) -> String {
         let name = self.own_name();
-        let folders =
-            self.path.parent().into_iter().flatten().filter(|_| self.origin.plugin().is_some());
-        folders.chain([name.as_str()]).collect::<Vec<_>>().join(":")
+        match self.path.parent() {
+            Some(folders) if self.origin.plugin().is_some() => {
+                folders.iter().chain([name.as_str()]).collect::<Vec<_>>().join(":")
+            }
+            _ => name,
+        }
     }
 
     fn own_name(&self) -> String {

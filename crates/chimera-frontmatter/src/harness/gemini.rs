@@ -73,7 +73,8 @@ fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
         return Err(file.report.locate(&entry.span, Code::RemoteAgent, problem));
     }
     for entry in file.header.entries.iter().filter(|entry| entry.is("tools")) {
-        if let Some(name) = entry.words().into_iter().flatten().find(|name| is_bare_server(name)) {
+        let names = entry.words().unwrap_or_default();
+        if let Some(name) = names.iter().find(|name| is_bare_server(name)) {
             let cause = format!("Gemini CLI refuses `{name}`, which names no tool");
             let remedy =
                 format!("did you mean `{name}_*`, which allows all of that server's tools?");

@@ -57,9 +57,10 @@ impl ParsedHeader {
     ) -> Result<Option<ParsedHeader>, Diagnostic> {
         let Some(span) = &document.header else { return Ok(None) };
         if let Some(preamble) = &document.preamble {
-            let problem = match preamble.is_empty() {
-                true => "no `---` opens this header, so other harnesses see no header",
-                false => "this comes before the header, so other harnesses see no header",
+            let problem = if preamble.is_empty() {
+                "no `---` opens this header, so other harnesses see no header"
+            } else {
+                "this comes before the header, so other harnesses see no header"
             };
             report.add(preamble, Code::HeaderMisplaced, problem);
         }

@@ -94,11 +94,10 @@ impl Document {
 
     /// Finds a header behind comments, such as a licence, or in a file that was pasted with its code fence.
     fn after_preamble(text: &str, first: Line<'_>) -> Result<Document, Diagnostic> {
-        let end = match first.text.starts_with("```") {
-            true => skip_preamble(text, |at| (at == 0).then_some(first.end()))?,
-            false => {
-                skip_preamble(text, |at| past_comment(text, at).or_else(|| past_unseen(text, at)))?
-            }
+        let end = if first.text.starts_with("```") {
+            skip_preamble(text, |at| (at == 0).then_some(first.end()))?
+        } else {
+            skip_preamble(text, |at| past_comment(text, at).or_else(|| past_unseen(text, at)))?
         };
         let mut lines = lines(text, end..text.len()).skip_while(Line::is_blank);
         let found = lines.next().filter(is_fence).and_then(|_| {

@@ -45,10 +45,11 @@ impl Document {
         if (restricts || is_announced) && header.len() > HEADER_BYTES {
             return Err(too_large(text, &first));
         }
-        Ok(match restricts || is_announced && close.is_some() {
-            true => Document { header: Some(header), preamble: Some(0..start), ..plain },
-            false => plain,
-        })
+        if restricts || (is_announced && close.is_some()) {
+            Ok(Document { header: Some(header), preamble: Some(0..start), ..plain })
+        } else {
+            Ok(plain)
+        }
     }
 }
 

@@ -45,7 +45,7 @@ pub(super) fn check(skill: &Skill, body: &str, report: &mut Report<'_>) {
     let mut reported = Vec::new();
     for (span, context) in positions {
         let number = &text[span.start + 1..span.end];
-        let (reader, remedy) = match context {
+        let (meant_for, remedy) = match context {
             Context::ShellFunction => ("the shell function", format!("write `${{{number}}}`")),
             Context::CodeBlock if !counts => ("the code", format!("write `\\${number}`")),
             Context::CodeBlock | Context::Prose => continue,
@@ -57,14 +57,14 @@ pub(super) fn check(skill: &Skill, body: &str, report: &mut Report<'_>) {
             let remedy = format!(
                 "{remedy} here and below, or `$ARGUMENTS[{number}]` where the argument is meant"
             );
-            warn(report, &span, reader, remedy);
+            warn(report, &span, meant_for, remedy);
         }
     }
 }
 
-fn warn(report: &mut Report<'_>, span: &Range<usize>, reader: &str, remedy: String) {
+fn warn(report: &mut Report<'_>, span: &Range<usize>, meant_for: &str, remedy: String) {
     let position = &report.text()[span.clone()];
-    let problem = format!("an argument replaces this `{position}` before {reader} sees it");
+    let problem = format!("an argument replaces this `{position}` before {meant_for} sees it");
     report.push(span, Diagnostic::new(Code::PlaceholderInCode, problem).with_remedy(remedy));
 }
 

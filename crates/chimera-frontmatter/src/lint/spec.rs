@@ -107,6 +107,6 @@ fn name_breach(written: &str, folder: &str) -> Option<String> {
             .then(|| "has a hyphen at an end, or two in a row".to_owned()),
         (!folder.nfkc().eq(name.chars())).then(|| format!("is not the folder's name, `{folder}`")),
     ];
-    Some(breaches.into_iter().flatten().collect::<Vec<_>>().join(", and "))
-        .filter(|all| !all.is_empty())
+    let breaches: Vec<String> = breaches.into_iter().flatten().collect();
+    (!breaches.is_empty()).then(|| breaches.join(", and "))
 }

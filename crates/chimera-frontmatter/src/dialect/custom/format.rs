@@ -48,8 +48,8 @@ impl Format {
         }
         file.set_header(header);
 
-        let prompt = body.is_empty().then(|| file.header.take_text("prompt", file.report));
-        let prompt = prompt.flatten();
+        let prompt =
+            if body.is_empty() { file.header.take_text("prompt", file.report) } else { None };
         let body = prompt.as_deref().map_or(body, str::trim);
         let has = |field: Field| match field.key() {
             _ if field == Field::Prompt => !body.is_empty(),

@@ -176,13 +176,21 @@ fn other_tool(action: &str) -> ToolRule {
 /// Whether `pattern` matches `name`, which is in lower case.
 fn matches(pattern: &str, name: &str) -> bool {
     // Bit n is set if the pattern so far can match the first n bytes of the name.
-    let ends = pattern.bytes().fold(1_u32, |ends, byte| match byte.to_ascii_lowercase() {
-        b'*' => ends | ends.wrapping_neg(),
-        byte => {
-            let fits = name.bytes().enumerate().filter(|&(_, own)| byte == b'?' || byte == own);
-            fits.fold(0, |next, (at, _)| next | (ends & (1 << at)) << 1)
+    let mut ends = 1_u32;
+    for byte in pattern.bytes().map(|byte| byte.to_ascii_lowercase()) {
+        if byte == b'*' {
+            // This sets every bit from the lowest one up.
+            ends |= ends.wrapping_neg();
+            continue;
         }
-    });
+        let mut next = 0;
+        for (at, own) in name.bytes().enumerate() {
+            if byte == b'?' || byte == own {
+                next |= (ends & (1 << at)) << 1;
+            }
+        }
+        ends = next;
+    }
     ends & (1 << name.len()) != 0
 }
 

@@ -9,7 +9,10 @@ use crate::header::schema::fold;
 pub(crate) fn speaks_of_restriction(key: &str) -> bool {
     const TOPICS: [&str; 6] = ["tool", "permis", "sandbox", "readonly", "disallow", "deny"];
     const OTHER_WORDS: [&str; 3] = ["toolchain", "tooling", "tooltip"];
-    let key = OTHER_WORDS.iter().fold(fold(key), |key, word| key.replace(word, " "));
+    let mut key = fold(key);
+    for word in OTHER_WORDS {
+        key = key.replace(word, " ");
+    }
     TOPICS.iter().any(|topic| key.contains(topic))
 }
 

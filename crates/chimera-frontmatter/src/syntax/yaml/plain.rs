@@ -25,7 +25,7 @@ pub(super) fn parse(file: &Arc<str>, span: Range<usize>) -> Option<Node> {
             pairs.push(pair(file, line.start..line.end())?);
             continue;
         };
-        let (key, style) = key(file, line.start..line.end())?;
+        let (key, style) = split_key(file, line.start..line.end())?;
         let (margin, rest) = first.text.split_at(first.text.find(|c| c != ' ')?);
         let block: Vec<Line<'_>> =
             std::iter::from_fn(|| lines.next_if(|line| line.text.starts_with(' '))).collect();
@@ -88,7 +88,7 @@ fn paragraph(style: &str, margin: &str, text: &str, line_end: &str) -> Option<St
 }
 
 /// The key that `span` starts with, and what follows its colon.
-fn key(file: &Arc<str>, span: Range<usize>) -> Option<(Node, Range<usize>)> {
+fn split_key(file: &Arc<str>, span: Range<usize>) -> Option<(Node, Range<usize>)> {
     let (key, _) = file[span.clone()].split_once(':')?;
     let is_plain = key.len() <= LONGEST_KEY
         && key.starts_with(|c: char| c.is_ascii_alphabetic())
@@ -98,7 +98,7 @@ fn key(file: &Arc<str>, span: Range<usize>) -> Option<(Node, Range<usize>)> {
 }
 
 fn pair(file: &Arc<str>, span: Range<usize>) -> Option<(Node, Node)> {
-    let (key, rest) = key(file, span)?;
+    let (key, rest) = split_key(file, span)?;
     let value = after(file, rest, " ")?;
     let is_list = file[value.clone()].starts_with('[');
     Some((key, if is_list { words(file, value)? } else { scalar(file, value)? }))
