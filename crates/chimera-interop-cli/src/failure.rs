@@ -6,6 +6,8 @@ use chimera_interop::config::{InvalidSetting, UnknownKey};
 use chimera_interop::view::Refusal;
 use chimera_interop::{Error, LookupError};
 
+use crate::hints;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     /// A name was not found, or something was refused.
@@ -31,4 +33,10 @@ macro_rules! refusals {
     )+};
 }
 
-refusals!(Error, InvalidSetting, LookupError, UnknownKey);
+refusals!(Error, InvalidSetting, UnknownKey);
+
+impl From<LookupError> for Failure {
+    fn from(error: LookupError) -> Failure {
+        Failure::Refused(hints::lookup(error))
+    }
+}

@@ -6,6 +6,7 @@
 mod args;
 mod commands;
 mod failure;
+mod hints;
 mod json;
 mod ledger;
 mod screen;

@@ -89,7 +89,7 @@ impl Snapshot {
                 Cause::Ambiguous => "is ambiguous; give its whole name, with its prefix",
                 Cause::Disabled => "is switched off",
                 Cause::Unapproved => "is not approved; the owner has to review it",
-                _ => "cannot be loaded; `chimera-interop why` tells the owner why",
+                _ => "cannot be loaded; the owner has to check its file",
             },
         };
         Err(format!("the skill `{}` {why}", echo(name)))

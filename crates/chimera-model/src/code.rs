@@ -258,7 +258,7 @@ codes! {
         => "make `---` the very first bytes, with `name` and `description` below it";
     SpecKey "spec-key" Error:
         "A header has a key outside the specification's six."
-        => "keep it if a harness acts on it, since none would under `metadata`; `--allow spec-key` accepts such keys";
+        => "keep it if a harness acts on it, since none would under `metadata`";
     SpecName "spec-name" Error:
         "A skill's `name` is missing, malformed, or not its folder's."
         => "use the folder's name: up to 64 lower-case letters and digits, with single hyphens between them; a setting that names the skill must change with it";
@@ -318,7 +318,7 @@ codes! {
         => "write `$(1)` for `awk`, `${1}` for a shell, or put a backslash before the `$`";
     Unclassified "unclassified" Note:
         "Where a file lies does not tell `check` what it is, so it guessed, or left the file unchecked."
-        => "to say whose agent it is, pass `--dialect`; to leave it out, pass `--exclude`";
+        => "name the dialect of its harness, or exclude it";
     MarketplaceInvalid "marketplace-invalid" Error:
         "A marketplace lacks a field that it needs, or lists a plugin that cannot be installed."
         => "mend the file";
@@ -339,7 +339,7 @@ codes! {
         => "correct the name, or write `PLUGIN:NAME` if another plugin has the skill";
     Unapproved "unapproved" Warning:
         "Review is required, and a third party's skill or agent is new or has changed since it was approved."
-        => "its owner can run `chimera-interop review`, and approve it";
+        => "its owner can review it, and approve it";
     ReviewLimit "review-limit" Error:
         "A skill or agent has too many files or bytes to be approved."
         => "move installed packages and large data out of its folder";

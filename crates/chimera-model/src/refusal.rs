@@ -12,6 +12,9 @@ pub struct Refusal {
     /// What a person can read.
     #[serde(rename = "error")]
     pub message: String,
+    /// The message without its remedy, if that is one which a front end can make more exact.
+    #[serde(skip)]
+    pub problem: Option<String>,
 }
 
 /// What went wrong, in any layer. It stays the same when one error converts to another.
@@ -48,6 +51,13 @@ pub enum Cause {
 impl Refusal {
     /// A refusal that says `message`.
     pub fn new(cause: Cause, message: impl ToString) -> Refusal {
-        Refusal { cause, message: message.to_string() }
+        Refusal { cause, message: message.to_string(), problem: None }
+    }
+
+    /// Ends the message with what to do, in words that hold for any host.
+    #[must_use]
+    pub fn with_remedy(self, remedy: &str) -> Refusal {
+        let message = format!("{}; {remedy}", self.message);
+        Refusal { cause: self.cause, message, problem: Some(self.message) }
     }
 }

@@ -1,6 +1,7 @@
 //! `cargo xtask layers`: checks the crates' dependencies and code against the architecture.
 
 mod circles;
+mod commands;
 mod disk;
 mod source;
 
@@ -142,6 +143,10 @@ fn code_faults(library: &Package) -> Result<Vec<String>> {
         let file = &module.file;
         if let Some(what) = disk::forbidden_use(layer(name), module) {
             faults.push(format!("{name}: {file} reaches the disk with `{what}`; use chimera-fs"));
+        }
+        if let Some(literal) = commands::named_in(module) {
+            let remedy = "leave that to the command line's hints.rs";
+            faults.push(format!("{name}: {file} names a command or flag in {literal}; {remedy}"));
         }
         if module.has_hidden_item {
             faults.push(format!("{name}: {file} has a `doc(hidden)` item; document it or move it"));

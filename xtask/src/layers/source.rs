@@ -23,21 +23,23 @@ pub(super) struct Module {
     pub(super) imports: BTreeMap<String, Path>,
     /// The methods that it calls with no argument.
     pub(super) bare_calls: Vec<String>,
+    /// Its literals, as they are written. Doc comments are not among them.
+    pub(super) literals: Vec<String>,
     pub(super) has_hidden_item: bool,
 }
 
 pub(super) fn read(src: &Utf8Path) -> Result<Modules> {
-    let mut reader = Reader { src, modules: Modules::new() };
-    reader.file(&[], "lib.rs".into())?;
-    Ok(reader.modules)
+    let mut collector = Collector { src, modules: Modules::new() };
+    collector.file(&[], "lib.rs".into())?;
+    Ok(collector.modules)
 }
 
-struct Reader<'a> {
+struct Collector<'a> {
     src: &'a Utf8Path,
     modules: Modules,
 }
 
-impl Reader<'_> {
+impl Collector<'_> {
     fn file(&mut self, at: &[String], file: Utf8PathBuf) -> Result<()> {
         let path = self.src.join(&file);
         let text = fs::read_to_string(&path).with_context(|| format!("cannot read {path}"))?;
@@ -50,7 +52,7 @@ impl Reader<'_> {
     }
 
     fn tokens(&mut self, at: &[String], stream: TokenStream) -> Result<()> {
-        use TokenTree::{Group, Ident, Punct};
+        use TokenTree::{Group, Ident, Literal, Punct};
 
         let tokens: Vec<TokenTree> = stream.into_iter().collect();
         let mut rest = &tokens[..];
@@ -65,6 +67,10 @@ impl Reader<'_> {
                     let text = attribute.stream().to_string().replace(' ', "");
                     self.module(at).has_hidden_item |=
                         !text.starts_with("doc=") && text.contains("doc(hidden");
+                    // An error's message is in its attribute.
+                    if text.starts_with("error(") {
+                        self.module(at).literals.push(attribute.stream().to_string());
+                    }
                     if text == "cfg(test)" { after_item(item) } else { item }
                 }
                 (Ident(word), _) if word == "pub" => {
@@ -82,7 +88,7 @@ impl Reader<'_> {
                     // A re-export is no dependency: those who use it are led to its source.
                     module
                         .paths
-                        .extend(found.iter().filter(|_| !was_public).map(|it| it.1.clone()));
+                        .extend(found.iter().filter(|_| !was_public).map(|(_, path)| path.clone()));
                     module.imports.extend(found);
                     rest
                 }
@@ -97,6 +103,10 @@ impl Reader<'_> {
                     let rest = paths(&[], rest, &mut found);
                     self.module(at).paths.extend(found.into_iter().map(|(_, path)| path));
                     rest
+                }
+                (Literal(literal), _) => {
+                    self.module(at).literals.push(literal.to_string());
+                    after
                 }
                 (Group(group), _) => {
                     self.tokens(at, group.stream())?;

@@ -144,3 +144,17 @@ fn a_hidden_item_fails() {
     assert!(!passed && output.contains("lib.rs has a `doc(hidden)` item"), "{output}");
     assert!(layers_of("model", &[("lib.rs", "/// Not `doc(hidden)`.\npub fn f() {}")]).0);
 }
+
+#[test]
+fn a_library_that_names_a_command_fails() {
+    let with = |code| layers_of("model", &[("lib.rs", code)]);
+    for code in [
+        r#"const A: &str = "run `chimera-interop check`";"#,
+        r#"fn f() { format!("pass `--exclude {folder}`"); }"#,
+        r#"#[error("run chimera-interop review")] struct E;"#,
+    ] {
+        let (passed, output) = with(code);
+        assert!(!passed && output.contains("lib.rs names a command or flag"), "{code}: {output}");
+    }
+    assert!(with("/// See `chimera-interop check`.\nconst A: &str = \"add `---`\";").0);
+}

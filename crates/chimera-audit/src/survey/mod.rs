@@ -226,7 +226,7 @@ impl<'a> Survey<'a> {
         for folder in folders {
             let problem = "this looks like test data, but its definitions are checked all the same";
             let note = Diagnostic::new(Code::Unclassified, problem).with_path(&*top.join(&folder));
-            self.diagnostics.push(note.with_remedy(format!("if it is, pass `--exclude {folder}`")));
+            self.diagnostics.push(note.with_remedy(format!("if it is, exclude `{folder}`")));
         }
     }
 

@@ -82,8 +82,8 @@ impl ReviewReport {
         let place =
             |it: &ReviewItem| it.path.as_ref().map_or(it.name.to_string(), |it| it.to_string());
         let places = pending.iter().map(place).collect::<Vec<_>>().join(", ");
-        let message = format!("`{name}` is ambiguous; add `--digest`, or name one of {places}");
-        Err(Refusal::new(Cause::Ambiguous, message))
+        let problem = format!("`{name}` is ambiguous between {places}");
+        Err(Refusal::new(Cause::Ambiguous, problem).with_remedy("name one, or give its digest"))
     }
 
     /// The positions of the items that `name` means.
@@ -117,12 +117,14 @@ impl ReviewReport {
 
     pub(crate) fn not_found(&self, name: &str) -> Refusal {
         let known = self.items.iter().flat_map(|it| [it.name.as_str(), it.source.as_str()]);
-        let hint = match text::near(name, known).first() {
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "`chimera-interop review` shows what there is".to_owned(),
-        };
-        let message = format!("no repository, plugin or foreign folder has `{name}`; {hint}");
-        Refusal::new(Cause::NotFound, message)
+        let problem = format!("no repository, plugin or foreign folder has `{name}`");
+        match text::near(name, known).first() {
+            Some(near) => {
+                Refusal::new(Cause::NotFound, format!("{problem}; did you mean `{near}`?"))
+            }
+            None => Refusal::new(Cause::NotFound, problem)
+                .with_remedy("a review of everything shows what there is"),
+        }
     }
 }
 

@@ -126,16 +126,18 @@ impl Candidate {
         (narrowest.effect != Effect::Off).then_some(&narrowest.reason)
     }
 
+    /// Whether a model may not read why a switch with `effect` is set on it.
+    pub(crate) fn withholds_reason(&self, effect: Effect) -> bool {
+        // A reason can also hold the candidate's name or folder, which may be unreviewed.
+        self.switch(effect).is_some_and(|switch| switch.is_withheld || self.unapproved)
+    }
+
     /// Why a switch with `effect` is set on it, in words that a model may read.
     pub(crate) fn reason_for_model(&self, effect: Effect) -> Option<&str> {
-        let switch = self.switch(effect)?;
-        // A reason can also hold the candidate's name or folder, which may be unreviewed.
-        let is_withheld = switch.is_withheld || self.unapproved;
-        Some(if is_withheld {
-            "`chimera-interop why` names the file and key"
-        } else {
-            &switch.reason
-        })
+        if self.withholds_reason(effect) {
+            return Some("its harness's own settings say so");
+        }
+        Some(&self.switch(effect)?.reason)
     }
 
     /// Its skill or agent, if that is in the catalog.
@@ -212,14 +214,4 @@ impl Candidate {
         !self.unapproved
             && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
     }
-}
-
-/// The remedy for the definition called `name`, with commands that are safe to paste into a shell.
-pub(crate) fn how_to_approve(name: &str) -> String {
-    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
-    let word = if is_plain { name.into() } else { shlex::try_quote(name).unwrap_or_default() };
-    let word = if name.starts_with('-') { format!("-- {word}").into() } else { word };
-    format!(
-        "its owner can run `chimera-interop review {word}`, then `chimera-interop approve {word}`"
-    )
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use chimera_model::{Cause, Code, Kind, Name, Refusal, text};
 
-use super::candidate::{Candidate, Outcome, how_to_approve};
+use super::candidate::{Candidate, Outcome};
 use super::switch::Effect;
 
 /// Why a name gave nothing.
@@ -15,7 +15,8 @@ use super::switch::Effect;
 #[error("{}", self.message)]
 pub struct LookupError {
     cause: Cause,
-    message: Message,
+    name: String,
+    message: Box<Message>,
     owners_message: Box<Message>,
 }
 
@@ -24,12 +25,23 @@ struct Message {
     problem: String,
     /// The names that may have been meant.
     hints: Vec<Name>,
+    /// What the owner can do about a problem that the message does not go into.
+    remedy: Option<&'static str>,
+}
+
+impl Message {
+    fn new(problem: String, hints: Vec<Name>) -> Message {
+        Message { problem, hints, remedy: None }
+    }
 }
 
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let hints: Vec<String> = self.hints.iter().map(|name| format!("`{name}`")).collect();
         f.write_str(&text::one_line(&self.problem))?;
+        if let Some(remedy) = self.remedy {
+            write!(f, "; {remedy}")?;
+        }
         if !hints.is_empty() {
             write!(f, "; did you mean {}?", text::one_line(&hints.join(" or ")))?;
         }
@@ -39,7 +51,11 @@ impl fmt::Display for Message {
 
 impl From<LookupError> for Refusal {
     fn from(error: LookupError) -> Refusal {
-        Refusal::new(error.cause, error)
+        match error.message.remedy {
+            Some(remedy) => Refusal::new(error.cause, text::one_line(&error.message.problem))
+                .with_remedy(remedy),
+            None => Refusal::new(error.cause, error),
+        }
     }
 }
 
@@ -49,10 +65,15 @@ impl LookupError {
         self.cause
     }
 
+    /// The name that was asked for.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The same error, with all that the owner may be told.
     #[must_use]
     pub fn for_owner(self) -> LookupError {
-        LookupError { message: Message::clone(&self.owners_message), ..self }
+        LookupError { message: self.owners_message.clone(), ..self }
     }
 
     /// The same error, suggesting only the names that `keep` picks.
@@ -63,7 +84,7 @@ impl LookupError {
     }
 
     /// `meant` are the candidates that the name may have meant.
-    fn with_hints(cause: Cause, problem: String, meant: &[&Candidate]) -> LookupError {
+    fn with_hints(cause: Cause, asked: &str, problem: String, meant: &[&Candidate]) -> LookupError {
         // An agent's name may hold any text, and the model did not ask for this one.
         let is_plain = |c: char| c.is_alphanumeric() || " -_.:/".contains(c);
         let is_for_model = |candidate: &&&Candidate| {
@@ -72,63 +93,73 @@ impl LookupError {
         };
         let name = |candidate: &&Candidate| candidate.name().clone();
         let hints = meant.iter().filter(is_for_model).map(name).collect();
-        let owners_message =
-            Message { problem: problem.clone(), hints: meant.iter().map(name).collect() };
+        let owners_message = Message::new(problem.clone(), meant.iter().map(name).collect());
         LookupError {
             cause,
-            message: Message { problem, hints },
+            name: asked.to_owned(),
+            message: Message::new(problem, hints).into(),
             owners_message: owners_message.into(),
         }
     }
 
     pub(super) fn not_found(kind: Kind, name: &str, near: &[&Candidate]) -> LookupError {
         let problem = format!("no {kind} is called `{name}`");
-        LookupError::with_hints(Cause::NotFound, problem, near)
+        LookupError::with_hints(Cause::NotFound, name, problem, near)
     }
 
     pub(super) fn ambiguous(name: &str, holders: &[&Candidate]) -> LookupError {
         let problem = format!("`{name}` is ambiguous without its prefix");
-        LookupError::with_hints(Cause::Ambiguous, problem, holders)
+        LookupError::with_hints(Cause::Ambiguous, name, problem, holders)
     }
 
     pub(super) fn not_loaded(name: &str, holder: &Candidate) -> LookupError {
         let kind = holder.kind();
-        let same = |state: String| (state.clone(), state);
+        let message = |state: &str, remedy| Message {
+            problem: format!("the {kind} `{name}` {state}"),
+            hints: Vec::new(),
+            remedy,
+        };
+        let same = |message: Message| (message.clone(), message);
         let (cause, (for_model, for_owner)) = match holder.outcome() {
             // This has no word of a file that is not approved, not even its name.
+            Outcome::Unapproved(why) if why.code() == Code::Unapproved => {
+                let state = format!("is not approved: {}", why.problem());
+                (Cause::Unapproved, same(message(&state, Code::Unapproved.remedy())))
+            }
             Outcome::Unapproved(why) => {
-                let remedy = match why.code() {
-                    Code::Unapproved => &how_to_approve(name),
-                    _ => why.remedy().unwrap_or_default(),
-                };
-                let state = format!("is not approved: {}; {remedy}", why.problem());
-                (Cause::Unapproved, same(state))
+                let state = format!("is not approved: {}", why.message());
+                (Cause::Unapproved, same(message(&state, None)))
             }
             Outcome::Rejected(why) => {
-                let unquoted = "was rejected; `chimera-interop check` says why".to_owned();
-                let quoted = format!("was rejected: {why}");
-                let states = match holder.origin().scope().is_trusted() {
+                let unquoted = message("was rejected", Some("its owner can check the file"));
+                let quoted = message(&format!("was rejected: {why}"), None);
+                let messages = match holder.origin().scope().is_trusted() {
                     _ if holder.unapproved => same(unquoted),
                     true => same(quoted),
                     false => (unquoted, quoted),
                 };
-                (Cause::Rejected, states)
+                (Cause::Rejected, messages)
             }
             _ => {
-                let state = |why: Option<&str>| match why {
+                let state = match holder.switched_off_by() {
                     Some(why) => format!("is switched off: {why}"),
                     None => format!("is switched off; remove it from `{kind}s.disabled` to use it"),
                 };
-                let for_model = state(holder.reason_for_model(Effect::Off));
-                (Cause::Disabled, (for_model, state(holder.switched_off_by())))
+                let quoted = message(&state, None);
+                let messages = if holder.withholds_reason(Effect::Off) {
+                    let remedy = "its owner can look in its harness's own settings";
+                    (message("is switched off", Some(remedy)), quoted)
+                } else {
+                    same(quoted)
+                };
+                (Cause::Disabled, messages)
             }
         };
-        let message =
-            |state| Message { problem: format!("the {kind} `{name}` {state}"), hints: Vec::new() };
         LookupError {
             cause,
-            message: message(for_model),
-            owners_message: message(for_owner).into(),
+            name: name.to_owned(),
+            message: for_model.into(),
+            owners_message: for_owner.into(),
         }
     }
 }

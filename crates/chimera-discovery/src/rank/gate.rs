@@ -3,7 +3,7 @@
 use chimera_config::ApprovedSet;
 use chimera_model::{Code, Diagnostic};
 
-use crate::catalog::candidate::{Candidate, Outcome, how_to_approve};
+use crate::catalog::candidate::{Candidate, Outcome};
 
 /// Takes each such candidate out of the contest for its name. One that is rejected is among them.
 pub(super) fn withhold(candidates: &mut [Candidate], record: &ApprovedSet) {
@@ -16,8 +16,7 @@ pub(super) fn withhold(candidates: &mut [Candidate], record: &ApprovedSet) {
             }
             Some(Ok(_)) => {
                 let problem = "it is new, or has changed since it was approved";
-                let reason = Diagnostic::new(Code::Unapproved, problem).with_path(origin.path());
-                Some(reason.with_remedy(how_to_approve(name.as_str())))
+                Some(Diagnostic::new(Code::Unapproved, problem).with_path(origin.path()))
             }
             Some(Err(cause)) => {
                 let problem = format!("it cannot be approved: {}", cause.problem());

@@ -43,7 +43,7 @@ fn without_quotes(candidate: &Candidate) -> Option<Diagnostic> {
     let (Outcome::Rejected(why) | Outcome::Skipped(why)) = &candidate.outcome else { return None };
     let unquoted =
         Diagnostic::new(why.code(), "it is not loaded, and review keeps it from being quoted");
-    Some(unquoted.with_remedy("`chimera-interop check` says why").with_path(why.path()))
+    Some(unquoted.with_remedy("check the file to see why").with_path(why.path()))
 }
 
 /// The folder that holds a skill's folder.

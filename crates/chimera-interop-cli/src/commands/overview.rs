@@ -7,10 +7,13 @@ use chimera_interop::view::Overview;
 use super::places::{SECTIONS, Steps, loaded_by_title, print_inactive, title};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN};
 use crate::words::count;
-use crate::{App, Failure};
+use crate::{App, Failure, hints};
 
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
-    let overview = Overview::new(&app.interop.scan());
+    let catalog = app.interop.scan();
+    let mut overview = Overview::new(&catalog);
+    hints::sources(&mut overview.sources, catalog.settings());
+    hints::unapproved(&mut overview.unapproved);
     if app.json {
         return Ok(app.screen.json(&overview)?);
     }

@@ -7,6 +7,7 @@ use chimera_interop::discovery::PlaceState;
 use chimera_interop::view::SourceEntry;
 use chimera_interop::{Form, Key, Scope};
 
+use crate::hints;
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::count;
 
@@ -146,5 +147,5 @@ fn step(group: &[&SourceEntry], key: &Key, index: usize) -> String {
     let awaited = group.iter().filter_map(|place| place.awaited_harness);
     let mut names: Vec<&str> = awaited.map(|harness| harness.as_str()).collect();
     names.dedup();
-    format!("chimera-interop config set {key} {} --add", names.join(","))
+    hints::add_to_list(key, &names.join(","))
 }

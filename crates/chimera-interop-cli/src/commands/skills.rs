@@ -11,7 +11,7 @@ use super::section;
 use crate::args::{ActivationArgs, Invoker, PromptArgs};
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::{columns, cut, pad};
-use crate::{App, Failure};
+use crate::{App, Failure, hints};
 
 /// One long name should not push every description off the screen.
 const NAME_COLUMNS: usize = 24;
@@ -22,7 +22,8 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     // The process ends with this command, and freeing each skill first would take a twentieth of its time.
     let catalog = std::mem::ManuallyDrop::new(app.interop.scan_only(Kind::Skill));
     super::taint::record_descriptions(app, catalog.skills(), &[]);
-    let list = SkillList::new(&catalog);
+    let mut list = SkillList::new(&catalog);
+    hints::unapproved(&mut list.unapproved);
     if app.json {
         return Ok(app.screen.json(&list)?);
     }
@@ -37,7 +38,8 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
 pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
     let matches = session(app).search_skills(&SearchIndex::new(catalog.skills()), query, limit);
-    let matches = SkillMatches::new(&matches, &catalog);
+    let mut matches = SkillMatches::new(&matches, &catalog);
+    hints::unapproved(&mut matches.unapproved);
     if app.json {
         return Ok(app.screen.json(&matches)?);
     }

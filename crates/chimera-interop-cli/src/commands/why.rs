@@ -10,10 +10,14 @@ use super::harnesses;
 use super::places::{SECTIONS, Steps, loaded_by_title, print_inactive};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen, severity_style};
 use crate::words::count;
-use crate::{App, Failure};
+use crate::{App, Failure, hints};
 
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
     let mut why = app.interop.why(name);
+    hints::candidates(&mut why.candidates);
+    if !why.sources.is_empty() {
+        hints::sources(&mut why.sources, &app.interop.settings());
+    }
     for candidate in &mut why.candidates {
         // These reasons name the config file, which even JSON spells as the owner would.
         if matches!(candidate.outcome, Outcome::Loaded | Outcome::Disabled) {

@@ -23,7 +23,7 @@ fn why_names_the_setting_and_the_whole_path_of_its_file() {
     assert_eq!(miss.near[0].as_str(), "deploy");
     let codex = miss.sources.iter().find(|it| it.source.as_str() == "~/.codex/skills").unwrap();
     assert_eq!(codex.state, PlaceState::Off(vec![Key::ScanForeign]));
-    assert_eq!(codex.switch_on, ["chimera-interop config set skills.scan-foreign true"]);
+    assert_eq!(codex.switch_on, ["set `skills.scan-foreign` to true"]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use camino::Utf8PathBuf;
-use chimera_config::{Key, Layer, Settings};
+use chimera_config::Key;
 use chimera_discovery::{Catalog, Place, PlaceState};
 use chimera_model::{Diagnostic, Form, Harness, Kind, Scope, Source};
 use serde::{Serialize, Serializer};
@@ -22,9 +22,8 @@ pub struct Overview {
 impl Overview {
     /// The sources of `catalog`.
     pub fn new(catalog: &Catalog) -> Overview {
-        let entry = |place| SourceEntry::new(place, catalog.settings());
         Overview {
-            sources: catalog.places().iter().map(entry).collect(),
+            sources: catalog.places().iter().map(SourceEntry::new).collect(),
             unapproved: held_back(catalog, Kind::ALL),
             diagnostics: catalog.diagnostics().to_vec(),
         }
@@ -54,12 +53,12 @@ pub struct SourceEntry {
     /// Whether it was searched, or else the settings that keep it off.
     #[serde(serialize_with = "state_word")]
     pub state: PlaceState,
-    /// The shell commands that switch it on, for an owner who has the `chimera-interop` program.
+    /// What switches it on: one step, in words, for each setting that keeps it off.
     pub switch_on: Vec<String>,
 }
 
 impl SourceEntry {
-    fn new(place: &Place, settings: &Settings) -> SourceEntry {
+    fn new(place: &Place) -> SourceEntry {
         let state = place.state();
         SourceEntry {
             dir: place.dir().map(Into::into),
@@ -71,24 +70,16 @@ impl SourceEntry {
             scope: place.scope(),
             source: place.source().clone(),
             state: state.clone(),
-            switch_on: steps_to_switch_on(place, settings),
+            switch_on: steps_to_switch_on(place),
         }
     }
 }
 
-fn steps_to_switch_on(place: &Place, settings: &Settings) -> Vec<String> {
+fn steps_to_switch_on(place: &Place) -> Vec<String> {
     let PlaceState::Off(keys) = place.state() else { return Vec::new() };
-    let step = |key: &Key| match (settings.layers(key), place.awaited_harness()) {
-        ([Layer::Variable(name)], _) => format!("export {name}=1"),
-        ([Layer::EnvFile(_)], _) => {
-            format!("export {}=1", key.variable(&Default::default()).unwrap_or_default())
-        }
-        ([Layer::Argument], _) => "chimera-interop --foreign".to_owned(),
-        ([Layer::Fallback], _) => "chimera-interop check  # then mend the config file".to_owned(),
-        (_, Some(harness)) if key.is_list() => {
-            format!("chimera-interop config set {key} {harness} --add")
-        }
-        _ => format!("chimera-interop config set {key} true"),
+    let step = |key: &Key| match place.awaited_harness() {
+        Some(harness) if key.is_list() => format!("add `{harness}` to `{key}`"),
+        _ => format!("set `{key}` to true"),
     };
     keys.iter().map(step).collect()
 }

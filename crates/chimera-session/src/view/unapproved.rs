@@ -1,6 +1,6 @@
 use camino::Utf8PathBuf;
 use chimera_discovery::{Catalog, Outcome};
-use chimera_model::{Kind, Name, Source};
+use chimera_model::{Diagnostic, Kind, Name, Source};
 use serde::Serialize;
 
 /// A definition that is held back until the owner approves it. This is for the owner, not a model.
@@ -15,8 +15,11 @@ pub struct UnapprovedEntry {
     pub source: Source,
     /// Its file, unless it has none.
     pub path: Option<Utf8PathBuf>,
-    /// Why it is held back, and the commands to run.
+    /// Why it is held back, and what to do.
     pub reason: String,
+    /// The diagnostic that `reason` spells out.
+    #[serde(skip)]
+    pub diagnostic: Diagnostic,
 }
 
 /// The definitions of these `kinds` that `catalog` holds back.
@@ -30,6 +33,7 @@ pub(super) fn held_back(catalog: &Catalog, kinds: &[Kind]) -> Vec<UnapprovedEntr
             source: candidate.origin().source().clone(),
             path: candidate.origin().path().map(Into::into),
             reason: why.message(),
+            diagnostic: why.clone(),
         })
     });
     entries.collect()

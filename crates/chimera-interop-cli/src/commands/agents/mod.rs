@@ -9,7 +9,7 @@ use super::places::WHERE_TO_LOOK;
 use super::{authorize, review, taint};
 use crate::args::{CallArgs, Invoker, PromptArgs};
 use crate::screen::BOLD;
-use crate::{App, Failure};
+use crate::{App, Failure, hints};
 
 /// The agents, and the session that the command line describes.
 pub(super) struct Agents {
@@ -34,7 +34,8 @@ impl Agents {
 
     pub(super) fn list(&self, app: &mut App<'_>) -> Result<(), Failure> {
         taint::record_descriptions(app, &[], self.catalog.agents());
-        let list = AgentList::new(&self.session, &self.catalog);
+        let mut list = AgentList::new(&self.session, &self.catalog);
+        hints::unapproved(&mut list.unapproved);
         if app.json {
             return Ok(app.screen.json(&list)?);
         }

@@ -12,7 +12,7 @@ use chimera_interop::{CheckOptions, Diagnostic, Strictness};
 use crate::args::{CheckArgs, ReportFormat};
 use crate::screen::{BAD, CAUTION, GOOD, PLAIN, Screen, severity_style};
 use crate::words::{count, tally, totals};
-use crate::{App, Failure, absolute};
+use crate::{App, Failure, absolute, hints};
 
 /// With this many problems, the first have left the screen by the end of the report.
 const LARGE_REPORT: usize = 10;
@@ -29,7 +29,8 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
         let paths = args.paths.iter().map(|path| absolute(path, app.process));
         options = options.with_paths(paths.collect::<Result<Vec<_>, _>>()?);
     }
-    let check = Check::new(&app.interop.check_with(&options));
+    let mut check = Check::new(&app.interop.check_with(&options));
+    check.diagnostics = check.diagnostics.into_iter().map(hints::check).collect();
     if app.json {
         app.screen.json(&check)?;
     } else {

@@ -12,7 +12,7 @@ use chimera_interop::view::{ReviewReport, ReviewStatus, UnapprovedEntry};
 use crate::args::ApproveArgs;
 use crate::screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 use crate::words::{count, totals};
-use crate::{App, Failure};
+use crate::{App, Failure, hints};
 
 /// A report with more lines than this is summed up by source.
 const MOST_LINES: usize = 48;
@@ -21,7 +21,8 @@ const MOST_NAMES: usize = 3;
 
 pub(super) fn show(app: &mut App<'_>, names: &[String], full: bool) -> Result<(), Failure> {
     let report = app.interop.review();
-    let mut report = if names.is_empty() { report } else { report.only(names)? };
+    let mut report =
+        if names.is_empty() { report } else { report.only(names).map_err(hints::selection)? };
     if app.json {
         app.screen.json(&report)?;
     } else {
@@ -71,7 +72,8 @@ fn draw(app: &mut App<'_>, report: &mut ReviewReport, is_full: bool) -> io::Resu
 }
 
 pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failure> {
-    let mut report = app.interop.review().to_approve(&args.names, &args.digest)?;
+    let mut report =
+        app.interop.review().to_approve(&args.names, &args.digest).map_err(hints::selection)?;
     app.interop.approve(args.actor.into(), &mut report)?;
     let passes = report.passes();
     if app.json {
@@ -99,7 +101,7 @@ pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failu
 }
 
 pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
-    let revocation = app.interop.revoke(names)?;
+    let revocation = app.interop.revoke(names).map_err(hints::selection)?;
     if app.json {
         return Ok(app.screen.json(&revocation)?);
     }

@@ -1,0 +1,107 @@
+//! Which command to run, or which flag to pass.
+//!
+//! The libraries word a remedy so that it holds for any host. This puts it in our own terms.
+
+use chimera_interop::config::Layer;
+use chimera_interop::discovery::{Outcome, PlaceState};
+use chimera_interop::view::{CandidateEntry, Refusal, SourceEntry, UnapprovedEntry};
+use chimera_interop::{Cause, Code, Diagnostic, Host, Key, LookupError, Settings};
+
+/// Why a name gave no skill or agent.
+pub(crate) fn lookup(error: LookupError) -> Refusal {
+    let approve = how_to_approve(error.name());
+    let refusal = Refusal::from(error);
+    let Some(problem) = &refusal.problem else { return refusal };
+    let message = match refusal.cause {
+        Cause::Unapproved => format!("{problem}; {approve}"),
+        Cause::Rejected => format!("{problem}; `chimera-interop check` says why"),
+        Cause::Disabled => format!("{problem}: `chimera-interop why` names the file and key"),
+        _ => return refusal,
+    };
+    Refusal::new(refusal.cause, message)
+}
+
+/// Why the names given to `review`, `approve` or `revoke` were refused.
+pub(crate) fn selection(refusal: Refusal) -> Refusal {
+    let Some(problem) = &refusal.problem else { return refusal };
+    let remedy = match refusal.cause {
+        Cause::NotFound => "`chimera-interop review` shows what there is",
+        Cause::Ambiguous => "name one, or add `--digest`",
+        _ => return refusal,
+    };
+    Refusal::new(refusal.cause, problem).with_remedy(remedy)
+}
+
+/// A diagnostic of `check`.
+pub(crate) fn check(diagnostic: Diagnostic) -> Diagnostic {
+    let Some(remedy) = diagnostic.remedy() else { return diagnostic };
+    let remedy = match diagnostic.code() {
+        Code::SpecKey => format!("{remedy}; `--allow spec-key` accepts such keys"),
+        Code::Unclassified if Code::Unclassified.remedy() == Some(remedy) => {
+            "to say whose agent it is, pass `--dialect`; to leave it out, pass `--exclude`"
+                .to_owned()
+        }
+        // The other remedy of this code is to exclude a folder that it names.
+        Code::Unclassified => format!("{remedy} with `--exclude`"),
+        _ => return diagnostic,
+    };
+    diagnostic.with_remedy(remedy)
+}
+
+/// Says how to approve each definition that a listing lacks.
+pub(crate) fn unapproved(entries: &mut [UnapprovedEntry]) {
+    for entry in entries {
+        entry.reason = held_back(entry.name.as_str(), &entry.diagnostic);
+    }
+}
+
+/// Says how to approve each of the files that `why` shows, if it is held back.
+pub(crate) fn candidates(entries: &mut [CandidateEntry]) {
+    for entry in entries {
+        if let Outcome::Unapproved(why) = &entry.outcome {
+            entry.reason = held_back(entry.name.as_str(), why);
+        }
+    }
+}
+
+fn held_back(name: &str, why: &Diagnostic) -> String {
+    match why.code() {
+        Code::Unapproved => why.clone().with_remedy(how_to_approve(name)).message(),
+        _ => why.message(),
+    }
+}
+
+/// The commands are safe to paste into a shell.
+fn how_to_approve(name: &str) -> String {
+    let is_plain = name.chars().all(|c| c.is_alphanumeric() || "-_.:".contains(c));
+    let word = if is_plain { name.into() } else { shlex::try_quote(name).unwrap_or_default() };
+    let word = if name.starts_with('-') { format!("-- {word}").into() } else { word };
+    format!(
+        "its owner can run `chimera-interop review {word}`, then `chimera-interop approve {word}`"
+    )
+}
+
+/// Makes each step that switches a source on a shell command.
+pub(crate) fn sources(sources: &mut [SourceEntry], settings: &Settings) {
+    for source in sources {
+        let PlaceState::Off(keys) = &source.state else { continue };
+        let command = |key: &Key| match (settings.layers(key), source.awaited_harness) {
+            ([Layer::Variable(name)], _) => format!("export {name}=1"),
+            ([Layer::EnvFile(_)], _) => {
+                format!("export {}=1", key.variable(&Host::default()).unwrap_or_default())
+            }
+            ([Layer::Argument], _) => "chimera-interop --foreign".to_owned(),
+            ([Layer::Fallback], _) => {
+                "chimera-interop check  # then mend the config file".to_owned()
+            }
+            (_, Some(harness)) if key.is_list() => add_to_list(key, harness.as_str()),
+            _ => format!("chimera-interop config set {key} true"),
+        };
+        source.switch_on = keys.iter().map(command).collect();
+    }
+}
+
+/// The command that adds `items`, which commas separate, to the list under `key`.
+pub(crate) fn add_to_list(key: &Key, items: &str) -> String {
+    format!("chimera-interop config set {key} {items} --add")
+}
