@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Strictness;
 use chimera_fs::is_clutter;
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Kind, Origin, Severity, Value};
+use chimera_model::{Code, Diagnostic, Kind, Origin, Severity, SkillsFolder, Value};
 
 use crate::catalog::place::{Place, PlaceState};
 use crate::format::Format;
@@ -48,8 +48,8 @@ pub struct WalkRules {
     pub(crate) strictness: Strictness,
     /// What rejects a definition, whatever the strictness.
     pub(crate) rejected: &'static [Code],
-    /// Whether Chimera keeps skills here. Only then is each asked for a `bundle.json`.
-    pub(crate) is_chimeras: bool,
+    /// What the host's own programs do here, if it is one of the host's folders of skills.
+    pub(crate) conventions: SkillsFolder,
     /// Whether hidden folders and `node_modules` are searched for skills, as some harnesses do.
     pub enters_clutter: bool,
 }
@@ -113,7 +113,7 @@ impl Site {
 
     pub(crate) fn place(&self, state: PlaceState) -> Place {
         let place = Place::new(self.format.part(), self.origin.clone(), state);
-        let (format, is_chimeras) = (Some(self.format), self.rules.is_chimeras);
-        Place { dir: Some(self.dir.clone()), format, is_chimeras, ..place }
+        let (format, conventions) = (Some(self.format), self.rules.conventions);
+        Place { dir: Some(self.dir.clone()), format, conventions, ..place }
     }
 }

@@ -43,11 +43,6 @@ impl Host {
         &self.name
     }
 
-    /// Whether this is the default host.
-    pub fn is_chimera(&self) -> bool {
-        self.name == CHIMERA
-    }
-
     /// The host's folder in a project or the home.
     pub fn folder(&self) -> String {
         format!(".{}", self.name)

@@ -15,7 +15,8 @@ use crate::survey::SKIPPED;
 pub(super) fn passed_over(catalog: &Catalog, fs: &dyn FileSystem) -> Vec<Diagnostic> {
     // A scan that was cut short has passed over ordinary skills too.
     let is_whole = catalog.diagnostics().iter().all(|it| it.code() != Code::ScanLimit);
-    let places = catalog.places().iter().filter(|place| place.is_chimeras() && is_whole);
+    let places =
+        catalog.places().iter().filter(|place| place.conventions().has_nested_skills && is_whole);
     let met: HashSet<_> = catalog.candidates().iter().filter_map(|it| it.origin().path()).collect();
     let files = places.filter_map(|place| place.dir()).flat_map(|dir| {
         let tree = chimera_fs::list(fs, dir, SKILL_DEPTH, |_, name, _| !SKIPPED.contains(&name));

@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Key;
 use chimera_frontmatter::Dialect;
-use chimera_model::{Form, Harness, Kind, Origin, Scope, Source};
+use chimera_model::{Form, Harness, Kind, Origin, Scope, SkillsFolder, Source};
 
 use crate::format::{Format, Part};
 
@@ -19,8 +19,7 @@ pub struct Place {
     pub(crate) dir: Option<Utf8PathBuf>,
     pub(crate) state: PlaceState,
     pub(crate) loaded: usize,
-    /// Whether Chimera keeps skills here.
-    pub(crate) is_chimeras: bool,
+    pub(crate) conventions: SkillsFolder,
 }
 
 /// Whether a [`Place`] was searched.
@@ -47,8 +46,8 @@ impl Place {
             Part::Commands => Some(Form::Command),
             Part::Agents => None,
         };
-        let (awaited, format, dir, loaded, is_chimeras) = Default::default();
-        Place { kind: part.kind(), form, origin, state, awaited, format, dir, loaded, is_chimeras }
+        let (awaited, format, dir, loaded, conventions) = Default::default();
+        Place { kind: part.kind(), form, origin, state, awaited, format, dir, loaded, conventions }
     }
 
     /// What it holds.
@@ -76,9 +75,9 @@ impl Place {
         &self.origin
     }
 
-    /// Whether Chimera keeps skills here.
-    pub fn is_chimeras(&self) -> bool {
-        self.is_chimeras
+    /// What the host's own programs do with it, if it is one of the host's folders of skills.
+    pub fn conventions(&self) -> SkillsFolder {
+        self.conventions
     }
 
     /// Whose it is.

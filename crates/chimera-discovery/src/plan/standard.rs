@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_frontmatter::Dialect;
 use chimera_fs::join_plainly;
-use chimera_model::{Harness, Kind, OptIn, Row, Scope, Source};
+use chimera_model::{Conventions, Harness, Kind, OptIn, Row, Scope, Source};
 
 use super::bundled;
 use super::root::{Holds, Root};
@@ -30,11 +30,11 @@ fn skill_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
         table.push(vec![in_memory.with_scope(Scope::User).with_source(host.source())]);
     }
     let own = hosts_dirs("skills", layout, settings).map(Root::skills).map(|mut root| {
-        root.rules.is_chimeras = host.is_chimera();
+        root.rules.conventions = Conventions::of(host).skills;
         root
     });
     table.push(own.chain(sources.skill_dirs.iter().map(Root::skills)).collect());
-    if settings.bundled() || host.is_chimera() {
+    if settings.bundled() || Conventions::of(host).bundled_by_default {
         let bundled = Root::new(Holds::InMemory(Kind::Skill, bundled::optional()));
         table.push(vec![bundled.needing(OptIn::Bundled, settings)]);
     }

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem};
-use chimera_model::{Agent, Code, Diagnostic, Handle, MemoryDir, MemoryScope, Name, Scope};
+use chimera_model::{
+    Agent, Code, Conventions, Diagnostic, Handle, MemoryDir, MemoryScope, Name, Scope,
+};
 
 use crate::files::layout::Layout;
 
@@ -97,7 +99,8 @@ impl<'a> Placement<'a> {
         let named = |name: &str| Some(MemoryDir::new(scope, base, &Handle::new(name).ok()?));
         let exists = |dir: &MemoryDir| !self.layout.fs.is_missing(&dir.path());
         let own = named(&name.as_str().replace(':', "-"));
-        if !self.layout.host.is_chimera() || own.as_ref().is_some_and(exists) {
+        if !Conventions::of(self.layout.host).slugs_memory_names || own.as_ref().is_some_and(exists)
+        {
             return own;
         }
         named(&slug(name)).filter(exists).or(own)

@@ -32,7 +32,7 @@ pub(super) fn load(visit: &Visit<'_>, dir: &Utf8Path, mut way: Way) -> Option<Ar
         return Some(record);
     }
     let sidecar = Sidecar::of(fs, dir);
-    let bundle = site.rules.is_chimeras.then(|| Bundle::of(fs, dir)).flatten();
+    let bundle = site.rules.conventions.has_bundle_records.then(|| Bundle::of(fs, dir)).flatten();
     let version = Version {
         file: file.metadata(),
         sidecar: sidecar.as_ref().map(|sidecar| sidecar.metadata),

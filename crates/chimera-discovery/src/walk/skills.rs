@@ -80,7 +80,7 @@ fn sort_out<'f>(
         warnings.extend(too_deep(visit, folder));
         return (own_file, &[]);
     }
-    if folder.depth == 0 && site.rules.is_chimeras {
+    if folder.depth == 0 && site.rules.conventions.has_flat_commands {
         warnings.extend(entries.iter().filter_map(|entry| flat_command(dir, &entry.name)));
     }
     (own_file, entries)

@@ -3,6 +3,7 @@
 use camino::Utf8Path;
 use chimera_config::Settings;
 use chimera_fs::{FileKind, is_clutter, list};
+use chimera_model::Conventions;
 
 use super::json::{PluginFiles, owners};
 use super::manifest::{Contents, Install};
@@ -11,16 +12,17 @@ use crate::skill::bundle;
 
 const RECORD: &str = "plugin.record.json";
 
-/// Those that the owner switched on, if the host is Chimera.
+/// Those that the owner switched on, if the host has a folder of them.
 pub(super) fn active(
     layout: &Layout<'_>,
     settings: &Settings,
     files: &mut PluginFiles<'_>,
 ) -> Vec<Contents> {
+    let Some(folder) = Conventions::of(layout.host).plugins_folder else { return Vec::new() };
     let data =
         settings.data_dir().map(Into::into).or_else(|| layout.environment.host_dir(layout.host));
-    let Some(data) = data.filter(|_| layout.host.is_chimera()) else { return Vec::new() };
-    let dir = &data.join("plugins");
+    let Some(data) = data else { return Vec::new() };
+    let dir = &data.join(folder);
     files.consulted.push(dir.to_owned());
     if files.fs.is_missing(dir) {
         return Vec::new();
