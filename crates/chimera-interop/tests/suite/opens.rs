@@ -1,5 +1,6 @@
 //! No call opens a definition's file more than twice, however many ways lead to it.
 #![cfg(unix)]
+#![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 use std::collections::BTreeMap;
 use std::io;
@@ -35,6 +36,8 @@ impl FileSystem for Counting {
         Disk.read_link(path)
     }
 }
+
+type Call<'a> = &'a dyn Fn(&Interop);
 
 const DEFINITIONS: [&str; 9] = [
     "home/.agents/skills/pdf/SKILL.md",
@@ -90,7 +93,7 @@ fn a_scan_opens_each_file_once_and_an_audit_once_more() {
 
     for review in ["off", "required"] {
         assert_eq!(most_opens(&machine, review, |interop| drop(interop.scan())), 1);
-        let calls: [(&str, &dyn Fn(&Interop)); 10] = [
+        let calls: [(&str, Call<'_>); 10] = [
             ("why", &|interop| drop(interop.why("pdf"))),
             ("harnesses", &|interop| drop(interop.compare_harnesses())),
             ("review", &|interop| drop(interop.review())),
