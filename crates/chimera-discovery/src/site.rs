@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Strictness;
 use chimera_fs::is_clutter;
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
-use chimera_model::{Code, Diagnostic, Kind, Origin, Severity, SkillsFolder, Value};
+use chimera_model::{Code, Diagnostic, Kind, Node, Origin, Severity, SkillsFolder};
 
 use crate::catalog::place::{Place, PlaceState};
 use crate::format::Format;
@@ -33,7 +33,7 @@ pub struct Site {
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Declared {
     pub(crate) name: String,
-    pub(crate) fields: Vec<(String, Value)>,
+    pub(crate) fields: Vec<(String, Node)>,
     /// Its text, unless that is in the site's file.
     pub(crate) content: Option<String>,
 }

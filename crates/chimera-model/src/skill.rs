@@ -4,8 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
 use crate::{
-    Fingerprint, ForkKey, Handle, Harness, Header, Name, Origin, Row, Scope, Source, ToolRule,
-    Value,
+    Fingerprint, ForkKey, Handle, Harness, Header, Name, Node, Origin, Row, Scope, Source,
+    ToolRule, Value,
 };
 
 keywords! {
@@ -99,7 +99,7 @@ struct Inner {
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     fingerprint: Option<Fingerprint>,
-    overrides: Vec<(String, Value)>,
+    overrides: Vec<(String, Node)>,
     when_to_use: Option<String>,
     argument_hint: Option<String>,
     arguments: Option<Vec<String>>,
@@ -193,7 +193,7 @@ impl Skill {
 
     /// Records the fields that a plugin's manifest sets for it. This changes nothing else.
     #[must_use]
-    pub fn with_overrides(self, fields: Vec<(String, Value)>) -> Skill {
+    pub fn with_overrides(self, fields: Vec<(String, Node)>) -> Skill {
         self.edit_details(|details| details.overrides = fields)
     }
 
@@ -305,7 +305,7 @@ impl Skill {
     }
 
     /// The fields that a plugin's manifest sets for a command, which win over its header's.
-    pub fn overrides(&self) -> &[(String, Value)] {
+    pub fn overrides(&self) -> &[(String, Node)] {
         &self.details().overrides
     }
 

@@ -9,12 +9,11 @@ use chimera_frontmatter::{load_body, parse_skill_head};
 use chimera_fs::{Decoded, FileKind, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{
-    Agent, Ask, AskKind, Code, Diagnostic, Header, Origin, PLUGIN_ROOT, Role, Skill, ToolAccess,
-    ToolList, ToolPattern, ToolRule, text,
+    Agent, Ask, AskKind, Code, Diagnostic, Header, Node, Origin, PLUGIN_ROOT, Role, Skill,
+    ToolAccess, ToolList, ToolPattern, ToolRule, text,
 };
 use chimera_policy::Policy;
 use chimera_prompt::shell_snippets;
-use serde_json::Value;
 
 use super::keys;
 use crate::survey::has_extension;
@@ -45,7 +44,7 @@ pub(super) fn asks(
     };
     add(origin.path(), skill.map(of_skill).or(agent.map(of_agent)).unwrap_or_default());
     if let Some((sidecar, dir)) = skill.and_then(|skill| skill.sidecar().zip(skill.dir())) {
-        add(Some(&dir.join("agents/openai.yaml")), of_header(&json(sidecar)));
+        add(Some(&dir.join("agents/openai.yaml")), of_header(&sorted(sidecar)));
     }
     if origin.path().is_none() {
         let body = skill.and_then(Skill::body).or(agent.map(Agent::body));
@@ -154,11 +153,13 @@ fn locate(file: &str, origin: &Origin, folder: Option<&Utf8Path>) -> Option<Utf8
     }
 }
 
-fn json(header: &Header) -> Value {
-    serde_json::to_value(header).unwrap_or_default()
+fn sorted(header: &Header) -> Node {
+    let mut node = header.to_node();
+    node.sort_keys();
+    node
 }
 
-fn of_header(header: &Value) -> Facts {
+fn of_header(header: &Node) -> Facts {
     let in_definition = |(what, detail)| match what {
         AskKind::AllowRule => (AskKind::PreApprovedTool, detail),
         _ => (what, detail),
@@ -167,7 +168,7 @@ fn of_header(header: &Value) -> Facts {
 }
 
 fn of_skill(skill: &Skill) -> Facts {
-    let header = json(skill.header());
+    let header = sorted(skill.header());
     let mut facts = of_header(&header);
     facts.extend(skill.allowed_tools().iter().map(|it| (AskKind::PreApprovedTool, it.to_string())));
     if *skill.allowed_tool_list() == ToolList::Unreadable {
@@ -179,7 +180,7 @@ fn of_skill(skill: &Skill) -> Facts {
 }
 
 fn of_agent(agent: &Agent) -> Facts {
-    let header = json(agent.header());
+    let header = sorted(agent.header());
     let mut facts = of_header(&header);
     let is_open = |rule: &ToolRule| {
         rule.patterns().iter().any(|it| matches!(it, ToolPattern::All | ToolPattern::AllBut(_)))

@@ -7,8 +7,7 @@ use chimera_discovery::Place;
 use chimera_discovery::steps::{Findings, Layout, PluginFiles, document};
 use chimera_fs::{Decoded, FileKind, join_plainly, links, with_slashes};
 use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
-use chimera_model::{Ask, AskKind, Harness, Origin, PLUGIN_ROOT, Row, Scope, Source};
-use serde_json::{Value, json};
+use chimera_model::{Ask, AskKind, Harness, Node, Origin, PLUGIN_ROOT, Row, Scope, Source};
 
 use super::{codex_rules, keys};
 use crate::survey::{DEEPEST, SKIPPED};
@@ -108,7 +107,7 @@ impl<'a> Elsewhere<'a> {
             match name.extension() {
                 Some("json" | "toml") => self.files(vec![(file, None)], owner),
                 Some("rules") => self.codex_rules(&file, owner),
-                Some("js" | "ts") if below.starts_with(".opencode") => {
+                Some("js" | "ts") if below.contains("/plugin") => {
                     self.add(&file, vec![(AskKind::Hook, format!("plugin: {name}"))], owner);
                 }
                 _ => {}
@@ -121,7 +120,7 @@ impl<'a> Elsewhere<'a> {
         let mut queue = VecDeque::from(files);
         while let Some((path, bare)) = queue.pop_front() {
             if let Some(document) = self.document(&path, None, owner) {
-                queue.extend(self.settings(&path, document, owner));
+                queue.extend(self.settings(&path, &document, owner));
             }
             if let Some(key) = bare
                 && let Some(document) = self.document(&path, bare, owner)
@@ -132,27 +131,38 @@ impl<'a> Elsewhere<'a> {
     }
 
     /// Adds what `document` itself asks for, and gives the files that it names.
-    fn settings(&mut self, path: &Utf8Path, mut document: Value, owner: &Owner<'_>) -> Vec<File> {
-        let file_of = |item: &Value| {
-            let written = item.as_str().filter(|it| it.ends_with(".json") && !it.contains(':'));
+    fn settings(&mut self, path: &Utf8Path, document: &Node, owner: &Owner<'_>) -> Vec<File> {
+        let file_of = |item: &Node| {
+            let written =
+                item.as_text().filter(|path| path.ends_with(".json") && !path.contains(':'));
             let written = written?.trim_start_matches(PLUGIN_ROOT);
             Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
         };
-        let mut named = Vec::new();
-        for (key, _) in PluginFiles::JSON_PARTS {
-            let Some(value) = document.get_mut(key) else { continue };
-            named.extend(keys::list(value).iter().filter_map(file_of).map(|it| (it, Some(key))));
-            *value = keys::list(value).iter().filter(|it| file_of(it).is_none()).cloned().collect();
+        let (mut named, mut own) = (Vec::new(), Vec::new());
+        for (key, value) in document.fields() {
+            let part = PluginFiles::JSON_PARTS.iter().find(|(part, _)| *part == key);
+            let Some((part, _)) = part else {
+                own.push((key, value.clone()));
+                continue;
+            };
+            let mut inline = Vec::new();
+            for item in value.items() {
+                match file_of(item) {
+                    Some(file) => named.push((file, Some(*part))),
+                    None => inline.push(item.clone()),
+                }
+            }
+            own.push((key, Node::list(inline, value.span())));
         }
-        self.add(path, keys::asks(&document), owner);
+        self.add(path, keys::asks(&Node::table(own)), owner);
         if path.ends_with(PluginFiles::MARKETPLACE) {
-            let entries = keys::list(&document["plugins"]).iter().flat_map(|entry| {
+            for entry in document["plugins"].items() {
                 let name = entry["name"].as_str().unwrap_or_default();
                 let source = Source::foreign(&format!("plugin:{name}"));
-                let asks = keys::asks(entry).into_iter();
-                asks.map(move |(what, it)| (source.clone(), Ask::new(what, it, Some(path))))
-            });
-            self.found.extend(entries);
+                for (kind, detail) in keys::asks(entry) {
+                    self.found.push((source.clone(), Ask::new(kind, detail, Some(path))));
+                }
+            }
         }
         named
     }
@@ -165,10 +175,10 @@ impl<'a> Elsewhere<'a> {
         };
         for (dir, origin) in plugins {
             let name = origin.plugin().map(|plugin| plugin.name().as_str());
-            let mut entries = keys::list(&document["plugins"]).iter();
+            let mut entries = document["plugins"].items().iter();
             if let Some(entry) = entries.find(|entry| entry["name"].as_str() == name) {
                 let owner = &Owner { dir, origin };
-                let named = self.settings(path, entry.clone(), owner);
+                let named = self.settings(path, entry, owner);
                 self.files(named, owner);
             }
         }
@@ -184,16 +194,21 @@ impl<'a> Elsewhere<'a> {
         if !marks.iter().any(|mark| text.contains(mark)) {
             return;
         }
-        let document = json!(document::parse(&text, path).ok());
+        let Ok(mut document) = document::parse(&text, path) else { return };
+        document.sort_keys();
         // Git's hook managers have a `hooks` too, but theirs holds no lists of tables.
-        let mut events = document["hooks"].as_object().into_iter().flatten();
-        let has_hooks = events.any(|(_, handlers)| handlers[0].is_object());
-        let wanted = json!({
-            "hooks": has_hooks.then_some(&document["hooks"]),
-            "mcpServers": document["mcpServers"].as_object(),
-            "permissions": document["permissions"],
+        let lists_tables = |handlers: &Node| {
+            handlers.as_list().and_then(<[Node]>::first).is_some_and(keys::is_table)
+        };
+        let wanted = document.fields().filter(|(key, value)| match *key {
+            "hooks" => value.fields().any(|(_, handlers)| lists_tables(handlers)),
+            "mcpServers" => keys::is_table(value),
+            _ => *key == "permissions",
         });
-        let asks = keys::asks(&wanted).into_iter().map(|(what, it)| Ask::new(what, it, Some(path)));
+        let wanted = Node::table(wanted.map(|(key, value)| (key, value.clone())));
+        let asks = keys::asks(&wanted)
+            .into_iter()
+            .map(|(kind, detail)| Ask::new(kind, detail, Some(path)));
         self.found.extend(asks.take(LIST_ITEMS).map(|ask| (Source::foreign("templates"), ask)));
     }
 
@@ -212,14 +227,17 @@ impl<'a> Elsewhere<'a> {
         path: &Utf8Path,
         bare: Option<&'static str>,
         owner: &Owner<'_>,
-    ) -> Option<Value> {
+    ) -> Option<Node> {
         let fs = self.layout.fs;
         let real = links::resolve(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
         if !self.seen.insert((real, bare)) {
             return None;
         }
         match document::read(fs, path, owner.origin, &mut Vec::new()) {
-            Ok(document) => return Some(json!(document)),
+            Ok(mut document) => {
+                document.sort_keys();
+                return Some(document);
+            }
             Err(why) if bare.is_none() => self.unread(path, &why, owner),
             // The plain reading comes first, and has said why.
             Err(_) => {}

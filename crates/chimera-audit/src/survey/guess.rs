@@ -19,7 +19,7 @@ pub(super) fn by_name(name: &str) -> Option<Format> {
     Harness::ALL.iter().find_map(|&harness| {
         let row = Row::of(harness);
         if row.agent_suffix.is_some_and(is_its_own) {
-            return agents_of(harness);
+            return Some(Format::Agents(Dialect::of(harness)));
         }
         row.commands
             .filter(|commands| is_its_own(commands.suffix))
@@ -35,8 +35,10 @@ pub(super) fn by_extension(path: &Utf8Path, part: Part) -> Option<Format> {
         Part::Commands => {
             Row::of(harness).commands.is_some_and(is_usual).then_some(Format::Commands(harness))
         }
-        _ => agents_of(harness)
-            .filter(|format| format.dialect().is_some_and(|own| own.extension() == extension)),
+        _ => {
+            let dialect = Dialect::of(harness);
+            (dialect.extension() == extension).then_some(Format::Agents(dialect))
+        }
     })
 }
 
@@ -93,10 +95,6 @@ fn by_tools(tools: &[ToolRule]) -> &'static Dialect {
     let best = in_markdown.min_by_key(|other| unknown(other));
     best.filter(|other| unknown(other) + 2 <= unknown(Dialect::claude()))
         .unwrap_or(Dialect::claude())
-}
-
-pub(super) fn agents_of(harness: Harness) -> Option<Format> {
-    Some(Format::Agents(Dialect::of(harness)))
 }
 
 /// Whether `file` has the extension of some harness's agents or commands.

@@ -4,16 +4,16 @@ use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{Format, PluginFiles, Site};
-use chimera_frontmatter::command_name;
+use chimera_frontmatter::{Dialect, command_name};
 use chimera_fs::{self, FileKind, is_clutter};
 use chimera_model::limits::AGENT_DEPTH;
 use chimera_model::{Code, Diagnostic, SKILL_FILE};
 
+use super::Survey;
 use super::collection::{Collection, Odds};
 use super::guess::{has_extension, may_define};
 use super::listing::{DEEPEST, is_repository};
 use super::places::{is_hidden, named_for};
-use super::{Survey, guess};
 
 impl Survey<'_> {
     /// Adds a file or folder that the caller named, and that is no skill or plugin.
@@ -44,8 +44,7 @@ impl Survey<'_> {
         let extension = above.and_then(|dir| self.extension_in(dir));
         let is_plugin =
             above.is_some_and(|dir| fs.kind(&dir.join(PluginFiles::MANIFEST)).is_some());
-        let extensions_dialect =
-            extension.filter(|_| !is_plugin).and_then(guess::agents_of).and_then(Format::dialect);
+        let extensions_dialect = extension.filter(|_| !is_plugin).map(Dialect::of);
         let odds = match odds {
             _ if is_repository(fs, path) => Odds::Low,
             _ if extension.is_some() => Odds::High,

@@ -3,8 +3,7 @@
 use camino::Utf8Path;
 use chimera_discovery::steps::{JsonFile, PluginFiles};
 use chimera_fs::{FileKind, FileSystem};
-use chimera_model::{Code, Diagnostic, Origin};
-use serde_json::Value;
+use chimera_model::{Code, Diagnostic, Node, Origin};
 
 const FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 
@@ -16,11 +15,11 @@ pub(super) fn lint(fs: &dyn FileSystem, dir: &Utf8Path, origin: &Origin) -> Vec<
     let manifest = PluginFiles::new(fs).file(&dir.join(PluginFiles::MANIFEST), origin, "");
     let mut files = PluginFiles::new(fs);
     for (key, usual) in PluginFiles::JSON_PARTS {
-        let listed = manifest.as_ref().and_then(|it| it.object.get(key));
+        let listed = manifest.as_ref().and_then(|manifest| manifest.object.get(key));
         let listed = listed.map(|value| files.paths(value, key, dir, is_json_path));
         for path in listed.into_iter().flatten().chain([dir.join(usual)]) {
             let outcome = "nothing in it takes effect";
-            if files.file(&path, origin, outcome).is_some_and(|file| file.is_blank()) {
+            if files.file(&path, origin, outcome).is_some_and(|file| file.object.is_null()) {
                 files.invalid::<()>(&path, "it is empty, which is not valid JSON", outcome);
             }
         }
@@ -29,10 +28,15 @@ pub(super) fn lint(fs: &dyn FileSystem, dir: &Utf8Path, origin: &Origin) -> Vec<
     if let Some(manifest) = &manifest {
         // Loading refuses a name that is not text.
         let name = manifest.object.get("name");
-        let fault = name_fault(name).filter(|_| name.is_none_or(Value::is_string)).map(|fault| {
-            let problem = format!("the manifest {fault}, so Claude Code refuses the plugin");
-            ("/name".to_owned(), Diagnostic::new(Code::ManifestInvalid, problem))
-        });
+        let fault = name_fault(name)
+            .filter(|_| name.is_none_or(|name| name.as_text().is_some()))
+            .map(|fault| {
+                let problem = format!("the manifest {fault}, so Claude Code refuses the plugin");
+                (
+                    name.unwrap_or(&manifest.object).span(),
+                    Diagnostic::new(Code::ManifestInvalid, problem),
+                )
+            });
         found.extend(manifest.place(fault));
         found.extend(misplaced_folders(fs, manifest));
     }
@@ -40,13 +44,13 @@ pub(super) fn lint(fs: &dyn FileSystem, dir: &Utf8Path, origin: &Origin) -> Vec<
 }
 
 /// These keys also take the file's contents in its place, and the address of a bundle.
-fn is_json_path(value: &Value) -> bool {
-    value.as_str().is_some_and(|path| path.ends_with(".json") && !path.contains("://"))
+fn is_json_path(value: &Node) -> bool {
+    value.as_text().is_some_and(|path| path.ends_with(".json") && !path.contains("://"))
 }
 
 /// What is wrong with the `name` of a plugin or a marketplace.
-pub(super) fn name_fault(name: Option<&Value>) -> Option<&'static str> {
-    match name.map(Value::as_str) {
+pub(super) fn name_fault(name: Option<&Node>) -> Option<&'static str> {
+    match name.map(Node::as_text) {
         None | Some(Some("")) => Some("has no `name`"),
         Some(None) => Some("has a `name` that is not text"),
         Some(Some(name)) => {
@@ -57,9 +61,7 @@ pub(super) fn name_fault(name: Option<&Value>) -> Option<&'static str> {
 
 /// The folders of components that lie beside the manifest, unless it lists them there.
 fn misplaced_folders(fs: &dyn FileSystem, manifest: &JsonFile) -> Vec<Diagnostic> {
-    let is_listed = |key: &str| {
-        manifest.object.get(key).is_some_and(|it| it.to_string().contains(".claude-plugin"))
-    };
+    let is_listed = |key: &str| mentions(&manifest.object[key], ".claude-plugin");
     let folders = FOLDERS.into_iter().filter(|name| !is_listed(name));
     let folders = folders.map(|name| manifest.path.with_file_name(name));
     let misplaced = folders.filter(|dir| fs.kind(dir) == Some(FileKind::Folder)).map(|dir| {
@@ -68,4 +70,11 @@ fn misplaced_folders(fs: &dyn FileSystem, manifest: &JsonFile) -> Vec<Diagnostic
             .with_path(&*dir)
     });
     misplaced.collect()
+}
+
+/// Whether any text in `value` holds `word`.
+fn mentions(value: &Node, word: &str) -> bool {
+    let items = value.as_list().unwrap_or_default().iter();
+    let mut inside = items.chain(value.fields().map(|(_, field)| field));
+    value.written().contains(word) || inside.any(|inner| mentions(inner, word))
 }

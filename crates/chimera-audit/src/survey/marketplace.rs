@@ -1,12 +1,12 @@
 //! A `marketplace.json`, and the plugins that it lists in its own folders.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{PluginFiles, Site};
 use chimera_fs::{FileKind, FileSystem, join_plainly, links};
-use chimera_model::{Code, Diagnostic, Origin};
-use serde_json::{Map, Value};
+use chimera_model::{Code, Diagnostic, Node, Origin};
 
 use super::manifest;
 use super::manifest::name_fault;
@@ -32,8 +32,8 @@ pub(super) struct Marketplace<'a> {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The folder and sites of each plugin that its entry defines, or adds to.
     pub(super) plugins: Vec<(Utf8PathBuf, Vec<Site>)>,
-    /// Problems of the marketplace's file, each with a JSON pointer to its place.
-    faults: Vec<(String, Diagnostic)>,
+    /// Problems of the marketplace's file, each with its place there.
+    faults: Vec<(Range<usize>, Diagnostic)>,
 }
 
 impl<'a> Marketplace<'a> {
@@ -50,52 +50,62 @@ impl<'a> Marketplace<'a> {
         this
     }
 
-    fn check(&mut self, object: &Map<String, Value>) {
-        let Some(entries) = object.get("plugins").and_then(Value::as_array) else {
-            return self.fault("/plugins", "the marketplace has no list of `plugins`", "add one");
+    fn check(&mut self, object: &Node) {
+        let Some(entries) = object["plugins"].as_list() else {
+            return self.fault(
+                span_of(object, "plugins"),
+                "the marketplace has no list of `plugins`",
+                "add one",
+            );
         };
         if let Some(fault) = name_fault(object.get("name")) {
-            self.fault("/name", &format!("the marketplace {fault}"), NAME_REMEDY);
+            self.fault(span_of(object, "name"), &format!("the marketplace {fault}"), NAME_REMEDY);
         }
-        if !object.get("owner").is_some_and(|owner| owner["name"].is_string()) {
+        if object["owner"]["name"].as_text().is_none() {
             let remedy = r#"write `"owner": {"name": "…"}`"#;
-            self.fault("/owner", "the marketplace has no `owner` with a `name`", remedy);
+            self.fault(
+                span_of(object, "owner"),
+                "the marketplace has no `owner` with a `name`",
+                remedy,
+            );
         }
         if entries.len() > MOST_ENTRIES {
             let problem = format!("only the first {MOST_ENTRIES} plugins are checked");
-            self.faults.push(("/plugins".to_owned(), Diagnostic::new(Code::EntryLimit, problem)));
+            self.faults
+                .push((span_of(object, "plugins"), Diagnostic::new(Code::EntryLimit, problem)));
         }
-
-        let plugin_root = object.get("metadata").and_then(|it| it["pluginRoot"].as_str());
+        let plugin_root = object["metadata"]["pluginRoot"].as_text();
         let mut names = HashSet::new();
-        for (index, entry) in entries.iter().enumerate().take(MOST_ENTRIES) {
-            let at = format!("/plugins/{index}");
-            let Some(entry) = entry.as_object() else {
-                self.fault(&at, "this entry is not an object", "give it a `name` and a `source`");
+        for entry in entries.iter().take(MOST_ENTRIES) {
+            if entry.as_map().is_none() {
+                self.fault(
+                    entry.span(),
+                    "this entry is not an object",
+                    "give it a `name` and a `source`",
+                );
                 continue;
-            };
-            let name = entry.get("name");
-            if let Some(fault) = name_fault(name) {
-                self.fault(&format!("{at}/name"), &format!("this entry {fault}"), NAME_REMEDY);
-            } else if let Some(name) = name.and_then(Value::as_str).filter(|it| !names.insert(*it))
-            {
-                let problem = format!("an earlier entry is also called `{name}`");
-                self.fault(&format!("{at}/name"), &problem, "rename or remove one of them");
             }
-            match folder_of(entry.get("source"), plugin_root) {
+            let name = entry["name"].written();
+            if let Some(fault) = name_fault(entry.get("name")) {
+                self.fault(span_of(entry, "name"), &format!("this entry {fault}"), NAME_REMEDY);
+            } else if !names.insert(name) {
+                let problem = format!("an earlier entry is also called `{name}`");
+                self.fault(span_of(entry, "name"), &problem, "rename or remove one of them");
+            }
+            match folder_of(&entry["source"], plugin_root) {
                 Ok(None) => {}
-                Ok(Some(folder)) => self.plugin(&folder, entry, &at),
-                Err(fault) => self.faults.push((format!("{at}/source"), fault)),
+                Ok(Some(folder)) => self.plugin(&folder, entry),
+                Err(fault) => self.faults.push((span_of(entry, "source"), fault)),
             }
         }
     }
 
-    fn fault(&mut self, at: &str, problem: &str, remedy: &str) {
-        self.faults.push((at.to_owned(), invalid(problem, remedy)));
+    fn fault(&mut self, at: Range<usize>, problem: &str, remedy: &str) {
+        self.faults.push((at, invalid(problem, remedy)));
     }
 
     /// Reads the plugin in `folder` as `entry` has it. What its manifest alone gives is not repeated.
-    fn plugin(&mut self, folder: &str, entry: &Map<String, Value>, at: &str) {
+    fn plugin(&mut self, folder: &str, entry: &Node) {
         let (fs, dir) = (self.fs, join_plainly(self.root, folder));
         match links::resolve(fs, &dir, self.origin) {
             Ok(real) if fs.kind(&real) == Some(FileKind::Folder) => {}
@@ -103,16 +113,15 @@ impl<'a> Marketplace<'a> {
             _ => {
                 let problem = format!("the plugin's folder `{folder}` is not there");
                 let remedy = "restore it, or remove the entry";
-                return self.fault(&format!("{at}/source"), &problem, remedy);
+                return self.fault(span_of(entry, "source"), &problem, remedy);
             }
         }
         let (mut alone, mut listed) = (PluginFiles::new(fs), PluginFiles::new(fs));
-        let name = entry.get_key_value("name").map(|(key, name)| (key.clone(), name.clone()));
-        let own_sites = alone.all_sites(&dir, name.into_iter().collect());
+        let own_sites = alone.all_sites(&dir, Node::table([("name", entry["name"].clone())]));
         let sites = listed.all_sites(&dir, entry.clone());
         let own_faults: HashSet<_> = alone.diagnostics.into_iter().collect();
-        let faults = listed.diagnostics.into_iter().filter(|it| !own_faults.contains(it));
-        self.faults.extend(faults.map(|fault| (format!("{at}/name"), fault)));
+        let faults = listed.diagnostics.into_iter().filter(|fault| !own_faults.contains(fault));
+        self.faults.extend(faults.map(|fault| (span_of(entry, "name"), fault)));
         let has_manifest = !fs.is_missing(&dir.join(PluginFiles::MANIFEST));
         if !has_manifest {
             self.diagnostics.extend(manifest::lint(fs, &dir, self.origin));
@@ -127,42 +136,47 @@ fn invalid(problem: &str, remedy: &str) -> Diagnostic {
     Diagnostic::new(Code::MarketplaceInvalid, problem).with_remedy(remedy)
 }
 
+/// Where `key` stands in `object`, or else where the object does.
+fn span_of(object: &Node, key: &str) -> Range<usize> {
+    object.get(key).unwrap_or(object).span()
+}
+
 /// The folder below the root that `source` names, or `None` if it is fetched.
-fn folder_of(source: Option<&Value>, base: Option<&str>) -> Result<Option<String>, Diagnostic> {
-    match source {
-        Some(Value::String(written)) => {
-            let folder = match base {
-                Some(base) if !written.contains('/') && written != "." => {
-                    format!("./{}/{written}", base.trim_start_matches("./").trim_end_matches('/'))
-                }
-                _ => written.clone(),
-            };
-            let mut parts = folder.split('/');
-            if parts.next() == Some(".") && parts.all(|it| it != ".." && !it.contains('\\')) {
-                return Ok(Some(folder));
-            }
-            Err(invalid(
-                &format!("`{written}` is not a path that Claude Code accepts as a source"),
-                "start it with `./`, and use neither `..` nor `\\`; a repository needs an object",
-            ))
-        }
-        Some(source @ Value::Object(_)) => {
-            let Some((kind, keys)) = FETCHED.iter().find(|(kind, _)| source["source"] == *kind)
-            else {
-                let kinds = FETCHED.map(|(kind, _)| kind).join(", ");
-                let remedy = format!("set its `source` to one of {kinds}");
-                return Err(invalid("this source is of no known kind", &remedy));
-            };
-            match keys.iter().find(|key| !source[**key].is_string()) {
-                Some(key) => {
-                    Err(invalid(&format!("this `{kind}` source has no `{key}`"), "add it"))
-                }
-                None => Ok(None),
-            }
-        }
-        _ => Err(invalid(
+fn folder_of(source: &Node, base: Option<&str>) -> Result<Option<String>, Diagnostic> {
+    if source.as_map().is_some() {
+        return check_fetched(source).map(|()| None);
+    }
+    let Some(written) = source.as_text() else {
+        return Err(invalid(
             "this entry has no `source` that is a path or an object",
             "add one, such as `./plugins/NAME`",
-        )),
+        ));
+    };
+    let folder = match base {
+        Some(base) if !written.contains('/') && written != "." => {
+            format!("./{}/{written}", base.trim_start_matches("./").trim_end_matches('/'))
+        }
+        _ => written.to_owned(),
+    };
+    let mut parts = folder.split('/');
+    if parts.next() == Some(".") && parts.all(|part| part != ".." && !part.contains('\\')) {
+        return Ok(Some(folder));
+    }
+    Err(invalid(
+        &format!("`{written}` is not a path that Claude Code accepts as a source"),
+        "start it with `./`, and use neither `..` nor `\\`; a repository needs an object",
+    ))
+}
+
+fn check_fetched(source: &Node) -> Result<(), Diagnostic> {
+    let written = source["source"].as_text();
+    let Some((kind, keys)) = FETCHED.iter().find(|(kind, _)| written == Some(kind)) else {
+        let kinds = FETCHED.map(|(kind, _)| kind).join(", ");
+        let remedy = format!("set its `source` to one of {kinds}");
+        return Err(invalid("this source is of no known kind", &remedy));
+    };
+    match keys.iter().find(|&&key| source[key].as_text().is_none()) {
+        Some(key) => Err(invalid(&format!("this `{kind}` source has no `{key}`"), "add it")),
+        None => Ok(()),
     }
 }

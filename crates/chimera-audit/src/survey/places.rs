@@ -5,8 +5,6 @@ use chimera_discovery::steps::{Format, Layout, Part};
 use chimera_frontmatter::Dialect;
 use chimera_model::{Harness, Kind, Row};
 
-use super::guess::agents_of;
-
 const TEST_FOLDERS: [&str; 6] =
     ["test", "tests", "__tests__", "fixtures", "__fixtures__", "testdata"];
 
@@ -22,7 +20,7 @@ pub(super) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<Form
     let of = |harness: &Harness| {
         let agents = [harness.project_dirs(Kind::Agent), harness.user_dirs(Kind::Agent)];
         if agents.into_iter().flatten().any(|own| is_here(own)) {
-            return agents_of(*harness);
+            return Some(Format::Agents(Dialect::of(*harness)));
         }
         Row::of(*harness).command_dirs().any(is_here).then_some(Format::Commands(*harness))
     };

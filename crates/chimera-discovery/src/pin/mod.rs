@@ -69,6 +69,8 @@ fn hash(
         (None, None) => hasher.add_text("(text)", &text(definition)),
     }
     if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
+        // Stored approvals hold this digest, which has every scalar as text.
+        let fields: Vec<_> = fields.iter().map(|(key, value)| (key, value.to_value())).collect();
         hasher.add_text("(manifest)", &json!(fields).to_string());
     }
     if let Some(digest) = in_memory {

@@ -69,7 +69,7 @@ fn agent_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
     // Claude Code's agents are read by default, so only other harnesses' count as foreign.
     agents.extend(agents_of(Dialect::claude(), Source::native).map(with_claude));
     for dialect in Dialect::harnesses() {
-        let Ok(harness) = dialect.name().parse() else { continue };
+        let Some(harness) = dialect.harness() else { continue };
         let roots = agents_of(dialect, Source::foreign);
         agents.extend(roots.map(|root| root.needing(OptIn::AgentsOf(harness), settings)));
     }

@@ -1,13 +1,13 @@
 //! Chimera's record of a skill that it installed, which says whether the owner switched it on.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileSystem, Metadata, child, links};
-use chimera_model::limits::FILE_BYTES;
-use chimera_model::{Code, Diagnostic, Origin, Scope, Source};
-use serde_json::{Map, Value};
+use chimera_frontmatter::{DocumentSyntax, parse_document};
+use chimera_fs::{FileSystem, Metadata, child};
+use chimera_model::{Code, Diagnostic, Node, Origin, Scope, Source};
 
 use super::look_up;
 use crate::catalog::record::Record;
+use crate::files::document;
 
 const RECORD: &str = "bundle.json";
 
@@ -58,10 +58,13 @@ impl<'a> Bundle<'a> {
                 .with_remedy("install the skill again with Chimera")
                 .with_path(&*self.path)
         };
-        let bytes = links::read(self.fs, &self.path, origin, FILE_BYTES)
-            .map_err(|cause| unreadable(cause.problem()))?;
-        let record = serde_json::from_str(Decoded::new(&bytes).as_str())
-            .map_err(|_| unreadable("it is not a JSON object"))?;
+        let text =
+            document::text(self.fs, &self.path, origin).map_err(|cause| unreadable(&cause))?;
+        let mut record = match parse_document(&text, DocumentSyntax::Json) {
+            Ok(record) if !record.is_null() => record,
+            _ => return Err(unreadable("it is not a JSON object")),
+        };
+        record.sort_keys();
         Ok(why_off(&record))
     }
 }
@@ -72,8 +75,8 @@ pub(crate) fn is_half_installed(dir: &Utf8Path) -> bool {
 }
 
 /// Why the record of a bundle or a plugin keeps it off, if it does.
-pub(crate) fn why_off(record: &Map<String, Value>) -> Option<String> {
-    let text = |key| record.get(key).and_then(Value::as_str).filter(|text| !text.is_empty());
+pub(crate) fn why_off(record: &Node) -> Option<String> {
+    let text = |key: &str| record[key].as_text().filter(|text| !text.is_empty());
     match (text("status"), text("switched_on_at")) {
         (Some("active"), Some(_)) => None,
         (Some("active"), None) => Some("it has no `switched_on_at`".to_owned()),

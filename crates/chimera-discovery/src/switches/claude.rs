@@ -72,8 +72,8 @@ fn memory_switch(settings: &Setting<'_>, rules: &Rules) -> Result<Option<Switch>
         return Ok(Some(rules.switch(Effect::NoMemory, &enabled, "is false")));
     }
     let variable = settings.get("env")?.get(DISABLE_MEMORY)?;
-    let is_set =
-        !matches!(variable.text(), Ok(None | Some(""))) && variable.value.as_bool() != Some(false);
+    let is_set = !matches!(variable.text(), Ok(None | Some("")))
+        && variable.value.as_switch() != Some(false);
     Ok(is_set.then(|| rules.switch(Effect::NoMemory, &variable, "is set")))
 }
 
@@ -86,7 +86,7 @@ fn plugins_only(setting: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped
         let kinds: &[Kind] = match item.text()? {
             Some("skills") => &[Kind::Skill],
             Some("agents") => &[Kind::Agent],
-            _ if item.value.as_bool() == Some(true) => Kind::ALL,
+            _ if item.value.as_switch() == Some(true) => Kind::ALL,
             _ => continue,
         };
         for &kind in kinds {

@@ -3,7 +3,7 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Environment;
 use chimera_fs::{FileKind, is_clutter, list};
-use chimera_model::{Code, Diagnostic, Harness, Kind, Value};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Node};
 
 use super::harness_settings::HarnessSettings;
 use super::rules::{Author, Rules, SettingsFile, Target};
@@ -100,7 +100,8 @@ impl HarnessSettings for Gemini {
 fn tools(table: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
     let (core, excluded) = (table.get("core")?, table.get("exclude")?);
     let has_skill_tool = |names: &[String]| names.iter().any(|name| name == SKILL_TOOL);
-    let list = |names: Vec<String>| Value::List(names.into_iter().map(Value::Text).collect());
+    let list =
+        |names: Vec<String>| Node::list(names.iter().map(|name| Node::text(name)).collect(), 0..0);
 
     let names = tool_names(&excluded)?;
     if has_skill_tool(&names) {
@@ -110,7 +111,7 @@ fn tools(table: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
     if !names.is_empty() {
         rules.limits.for_all.push(("disallowedTools".to_owned(), list(names)));
     }
-    if *core.value != Value::Null {
+    if !core.value.is_null() {
         let mut names = tool_names(&core)?;
         names.push("mcp_*".to_owned());
         rules.limits.for_all.push(("tools".to_owned(), list(names)));

@@ -1,9 +1,9 @@
 //! The tools that a harness's settings take from its agents.
 
-use chimera_model::{Name, ToolRule, Value};
+use chimera_model::{Name, Node, ToolRule};
 
 /// Keys and values as the header of one of the harness's agents would have them.
-pub(super) type Fields = Vec<(String, Value)>;
+pub(super) type Fields = Vec<(String, Node)>;
 
 /// What one settings file says of its harness's agents' tools.
 #[derive(Default)]
@@ -41,10 +41,13 @@ impl Limits {
     }
 }
 
-fn count(value: &Value) -> usize {
-    match value {
-        Value::Map(fields) => fields.iter().map(|(_, value)| count(value)).sum(),
-        Value::List(items) => items.iter().map(count).sum(),
-        _ => 1,
+/// How many scalars `value` holds.
+fn count(value: &Node) -> usize {
+    if let Some(items) = value.as_list() {
+        items.iter().map(count).sum()
+    } else if let Some(fields) = value.as_map() {
+        fields.iter().map(|(_, value)| count(value)).sum()
+    } else {
+        1
     }
 }

@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Code, Diagnostic, Form, Harness, Kind, Value};
+use chimera_model::{Code, Diagnostic, Form, Harness, Kind};
 use wildmatch::WildMatch;
 
 use super::harness_settings::HarnessSettings;
@@ -123,11 +123,7 @@ fn inline(settings: &Setting<'_>, place: &Place) -> Option<Diagnostic> {
 
 /// The fields of a table of patterns. A lone action is for every name.
 fn by_pattern(setting: Setting<'_>) -> Result<Vec<(&str, Setting<'_>)>, Mistyped> {
-    if matches!(setting.value, Value::Text(_)) {
-        Ok(vec![("*", setting)])
-    } else {
-        setting.fields()
-    }
+    if setting.value.as_str().is_some() { Ok(vec![("*", setting)]) } else { setting.fields() }
 }
 
 /// The rules in `table`, which is the whole file or one agent's entry.

@@ -1,7 +1,7 @@
 //! Estimates of the memory that a definition holds, by which a scan and the cache keep to their bounds.
 
 use chimera_model::{
-    Agent, Diagnostic, Header, Name, Skill, ToolAccess, ToolPattern, ToolRule, Value,
+    Agent, Diagnostic, Header, Name, Node, Skill, ToolAccess, ToolPattern, ToolRule, Value,
 };
 
 use crate::catalog::record::{Item, Record, WrittenAgent};
@@ -47,6 +47,12 @@ impl Weigh for Name {
 impl Weigh for (String, Value) {
     fn weight(&self) -> usize {
         self.0.weight() + self.1.weight()
+    }
+}
+
+impl Weigh for (String, Node) {
+    fn weight(&self) -> usize {
+        self.0.weight() + self.1.size()
     }
 }
 

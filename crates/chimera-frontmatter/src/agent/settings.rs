@@ -1,6 +1,6 @@
 //! Restrictions that a harness's settings put on its agents, read as those in a header are.
 
-use chimera_model::{Agent, Code, Diagnostic, ToolAccess, Value};
+use chimera_model::{Agent, Code, Diagnostic, Node, ToolAccess};
 
 use super::restrictions;
 use crate::dialect::{AgentFile, Dialect};
@@ -16,13 +16,13 @@ impl Dialect {
     pub fn narrow(
         &self,
         agent: &Agent,
-        settings: &[(String, Value)],
+        settings: &[(String, Node)],
     ) -> Result<(Agent, Vec<Diagnostic>), Diagnostic> {
         let mut report = Report::new("", None);
         let mut file =
             AgentFile::new(&mut report, self.schema, self.naming, "".into(), agent.origin());
         for (key, value) in settings {
-            file.header.entries.push(Entry::new(self.schema, key, value.into(), 0..0));
+            file.header.entries.push(Entry::from_elsewhere(self.schema, key, value));
         }
         let blank = Agent::new("", "", "", agent.origin().clone());
         let limits = (self.read_settings)(blank, &mut file)

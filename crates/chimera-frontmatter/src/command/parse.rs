@@ -5,7 +5,7 @@ use std::ops::Range;
 use camino::Utf8Path;
 use chimera_fs::Decoded;
 use chimera_model::limits::{DESCRIPTION_CHARS, FILE_BYTES};
-use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Origin, Skill, Value, text};
+use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Node, Origin, Skill, text};
 
 use super::name::{command_name, typable};
 use crate::description::summary;
@@ -55,7 +55,7 @@ pub fn parse_command(
 pub fn parse_declared_command(
     bytes: &[u8],
     name: &str,
-    fields: &[(String, Value)],
+    fields: &[(String, Node)],
     origin: Origin,
 ) -> Parsed<Skill> {
     let name = origin.qualify(&typable(name));
@@ -81,7 +81,7 @@ struct Command<'a> {
     name: Name,
     /// Whether a `name` in its header counts.
     may_rename: bool,
-    overrides: &'a [(String, Value)],
+    overrides: &'a [(String, Node)],
     origin: &'a Origin,
 }
 
@@ -189,13 +189,13 @@ fn split_toml(
 }
 
 /// Puts those of `fields` that a manifest may set in place of the header's, and returns them.
-fn apply_overrides(fields: &[(String, Value)], header: &mut ParsedHeader) -> Vec<(String, Value)> {
+fn apply_overrides(fields: &[(String, Node)], header: &mut ParsedHeader) -> Vec<(String, Node)> {
     let mut applied = Vec::new();
-    for (written, value) in fields.iter().filter(|(_, value)| *value != Value::Null) {
+    for (written, value) in fields.iter().filter(|(_, value)| !value.is_null()) {
         let key = skill::SCHEMA.find(written).filter(|key| OVERRIDABLE.contains(&key.name));
         let Some(key) = key else { continue };
         header.take_all(key.name);
-        header.entries.push(Entry::new(skill::SCHEMA, key.name, value.into(), 0..0));
+        header.entries.push(Entry::from_elsewhere(skill::SCHEMA, key.name, value));
         applied.push((key.name.to_owned(), value.clone()));
     }
     applied

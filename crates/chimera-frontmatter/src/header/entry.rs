@@ -33,6 +33,13 @@ impl Entry {
         }
     }
 
+    /// An entry that a manifest or a settings file gives, and so has no place in this file.
+    pub(crate) fn from_elsewhere(schema: Schema, written: &str, value: &Node) -> Entry {
+        let mut value = value.clone();
+        value.set_span(0..0);
+        Entry::new(schema, written, value, 0..0)
+    }
+
     /// The entry for a `key` of `file` and its `value`, which spans the rest of the key's line.
     pub(crate) fn on_line(schema: Schema, (key, value): &(Node, Node), file: &str) -> Entry {
         let mut span = key.span();

@@ -2,7 +2,7 @@
 
 use chimera_interop::discovery::{list_resources, read_resource, read_skill};
 use chimera_interop::frontmatter::{parse_command, parse_declared_command};
-use chimera_interop::model::{Harness, Plugin, Value};
+use chimera_interop::model::{Harness, Node, Plugin};
 use chimera_interop::prompt::SkillPrompt;
 use chimera_interop::{Activation, Arguments, Handle, Invocation, Origin, Scope, Source, Utf8Path};
 
@@ -92,7 +92,7 @@ fn a_declared_command_is_reread_with_its_overrides_and_without_its_siblings() {
     let dir = Utf8Path::from_path(temp.path()).unwrap().canonicalize_utf8().unwrap();
     let origin = Origin::in_plugin(Plugin::new(Handle::lossy("kit"), &dir));
     let fields = [("argumentHint", "[env]"), ("allowedTools", "Read"), ("hooks", "x")]
-        .map(|(key, value)| (key.to_owned(), Value::Text(value.to_owned())));
+        .map(|(key, value)| (key.to_owned(), Node::text(value)));
     let listed =
         parse_declared_command(b"Old.", "ship", &fields, origin.with_path(dir.join("a.md")));
     let listed = listed.into_result().unwrap().without_body();

@@ -147,7 +147,7 @@ impl Header {
         for (name, settled) in &self.0.settled {
             match pairs.iter_mut().find(|(key, _)| key.written() == name) {
                 Some((_, value)) => value.clone_from(settled),
-                None => pairs.push((Node::scalar(ScalarKind::Text, name, 0..0), settled.clone())),
+                None => pairs.push((Node::text(name), settled.clone())),
             }
         }
         let mut root = Node::map(pairs, self.0.written.span());

@@ -1,10 +1,10 @@
 //! The typed tree that YAML, TOML and JSON are all read into.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::ops::Range;
-use std::sync::Arc;
+use std::ops::{Index, Range};
+use std::sync::{Arc, LazyLock};
 
 use serde::{Serialize, Serializer};
 
@@ -57,6 +57,16 @@ impl Node {
     /// A scalar whose text is `file[span]`. It shares `file`, and allocates nothing.
     pub fn slice(kind: ScalarKind, file: &Arc<str>, span: Range<usize>) -> Node {
         Node::new(Content::Slice(kind, Arc::clone(file)), span)
+    }
+
+    /// A string that is written in no file.
+    pub fn text(text: &str) -> Node {
+        Node::scalar(ScalarKind::Text, text, 0..0)
+    }
+
+    /// A mapping that is written in no file.
+    pub fn table<'a>(fields: impl IntoIterator<Item = (&'a str, Node)>) -> Node {
+        Node::map(fields.into_iter().map(|(key, value)| (Node::text(key), value)).collect(), 0..0)
     }
 
     /// A sequence.
@@ -219,7 +229,7 @@ impl Node {
     }
 
     /// Roughly the bytes that it holds, without those of a file that it shares.
-    pub(super) fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         /// What the allocator and a reference count add to an allocation.
         const OVERHEAD: usize = 32;
         let held = match &self.content {
@@ -229,6 +239,22 @@ impl Node {
             Content::Map(pairs) => pairs.iter().map(|(key, value)| key.size() + value.size()).sum(),
         };
         size_of::<Node>() + OVERHEAD + held
+    }
+
+    /// Sorts each map in it by key. Of a key that repeats, the last stays, as a harness reads JSON.
+    pub fn sort_keys(&mut self) {
+        match &mut self.content {
+            Content::List(items) => items.iter_mut().for_each(Node::sort_keys),
+            Content::Map(pairs) => {
+                let mut sorted = BTreeMap::new();
+                for (key, mut value) in std::mem::take(pairs) {
+                    value.sort_keys();
+                    sorted.insert(key.written().to_owned(), (key, value));
+                }
+                *pairs = sorted.into_values().collect();
+            }
+            Content::Scalar(..) | Content::Slice(..) => {}
+        }
     }
 
     /// Keeps the first of each key, since a second would make a host's whole struct fail.
@@ -256,19 +282,13 @@ impl Default for Node {
     }
 }
 
-/// A value that comes from no file. Its scalars are all text.
-impl From<&Value> for Node {
-    fn from(value: &Value) -> Node {
-        let text = |text: &str| Node::scalar(ScalarKind::Text, text, 0..0);
-        match value {
-            Value::Null => Node::default(),
-            Value::Text(scalar) => text(scalar),
-            Value::List(items) => Node::list(items.iter().map(Node::from).collect(), 0..0),
-            Value::Map(fields) => Node::map(
-                fields.iter().map(|(key, value)| (text(key), value.into())).collect(),
-                0..0,
-            ),
-        }
+/// As [`get`](Node::get), with a null for a value that is absent.
+impl Index<&str> for Node {
+    type Output = Node;
+
+    fn index(&self, key: &str) -> &Node {
+        static NULL: LazyLock<Node> = LazyLock::new(Node::default);
+        self.get(key).unwrap_or(&NULL)
     }
 }
 

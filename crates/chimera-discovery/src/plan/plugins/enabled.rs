@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, Origin};
-use serde_json::{Value, json};
 
 use super::json::{PluginFiles, owners};
 use crate::files::document;
@@ -105,22 +104,22 @@ impl PluginFiles<'_> {
     ) -> Option<Switches> {
         let mut switches = Switches::new();
         for path in paths {
-            let settings = match document::read(self.fs, &path, &origin(&path), &mut self.consulted)
-            {
-                Ok(settings) => json!(settings),
-                Err(cause) => return self.invalid(&path, &cause, ALL_OFF),
-            };
-            let entries = match &settings["enabledPlugins"] {
-                Value::Null => continue,
-                Value::Object(entries) => entries,
-                _ => return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF),
-            };
-            for (id, value) in entries {
+            let mut settings =
+                match document::read(self.fs, &path, &origin(&path), &mut self.consulted) {
+                    Ok(settings) => settings,
+                    Err(cause) => return self.invalid(&path, &cause, ALL_OFF),
+                };
+            settings.sort_keys();
+            let entries = &settings["enabledPlugins"];
+            if !entries.is_null() && entries.as_map().is_none() {
+                return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF);
+            }
+            for (id, value) in entries.fields() {
                 let on = value.as_str().and_then(|word| word.parse().ok()).or_else(|| {
                     self.invalid(&path, &format!("`{id}` is neither true nor false"), "it is off")
                 });
                 if merge == Merge::LastWins || !matches!(switches.get(id), Some((false, _))) {
-                    switches.insert(id.clone(), (on == Some(true), path.clone()));
+                    switches.insert(id.to_owned(), (on == Some(true), path.clone()));
                 }
             }
         }

@@ -5,10 +5,10 @@
 use std::collections::BTreeMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use serde_json::Value;
+use chimera_model::Node;
 
 use super::enabled::{Enabled, why_off};
-use super::json::{Object, PluginFiles, owners};
+use super::json::{PluginFiles, owners};
 use super::manifest::{Contents, Install};
 use super::moved;
 use crate::files::layout::Layout;
@@ -25,23 +25,24 @@ pub(super) fn active(layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Vec<Co
     let Some(home) = layout.environment.expand("~/.claude/plugins") else { return Vec::new() };
     let path = home.join("installed_plugins.json");
     let outcome = "no installed plugin is loaded";
-    let plugins =
-        match files.object(&path, &owners(), outcome).and_then(|mut file| file.remove("plugins")) {
-            Some(Value::Object(plugins)) => Some(plugins),
-            Some(_) => files.invalid(&path, "`plugins` is not an object", outcome),
-            None => None,
-        };
-    let Some(plugins) = plugins.filter(|plugins| !plugins.is_empty()) else { return Vec::new() };
+    let file = files.object(&path, &owners(), outcome).unwrap_or_default();
+    let Some(plugins) = file.get("plugins") else { return Vec::new() };
+    if plugins.as_map().is_none() {
+        files.invalid::<()>(&path, "`plugins` is not an object", outcome);
+    }
+    if plugins.fields().next().is_none() {
+        return Vec::new();
+    }
     let Some(enabled) = Enabled::read(layout, files) else {
-        files.reserved_prefixes.extend(plugins.keys().map(|id| split_id(id).0.into()));
+        files.reserved_prefixes.extend(plugins.fields().map(|(id, _)| split_id(id).0.into()));
         return Vec::new();
     };
 
     let mut marketplaces = Marketplaces { layout, home: &home, known: None, read: BTreeMap::new() };
     let (mut active, mut ids) = (Vec::new(), Vec::new());
-    for (id, records) in plugins.iter().collect::<BTreeMap<_, _>>() {
+    for (id, records) in plugins.fields() {
         // Version 1 has one record for each plugin, and version 2 a list.
-        let records = records.as_array().map_or(std::slice::from_ref(records), Vec::as_slice);
+        let records = records.as_list().unwrap_or(std::slice::from_ref(records));
         let applicable = records.iter().filter_map(|record| {
             read_record(record, layout).unwrap_or_else(|cause| {
                 files.invalid(&path, &format!("a record of `{id}` {cause}"), "it is skipped")
@@ -69,7 +70,7 @@ pub(super) fn active(layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Vec<Co
         };
         if let Some(contents) = files.plugin(&record.dir, &install) {
             active.push(contents);
-            ids.push(id.as_str());
+            ids.push(id);
         }
     }
     files.diagnostics.extend(enabled.unheeded(&ids));
@@ -88,9 +89,9 @@ pub(super) fn data_dir(id: &str, layout: &Layout<'_>) -> Option<Utf8PathBuf> {
 }
 
 /// Gives `None` for a record of another project.
-fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Installation>, &'static str> {
-    let path = |key: &str| moved::folder(record[key].as_str()?, layout);
-    let level = match record.get("scope").map(Value::as_str) {
+fn read_record(record: &Node, layout: &Layout<'_>) -> Result<Option<Installation>, &'static str> {
+    let path = |key: &str| moved::folder(record[key].as_text()?, layout);
+    let level = match record.get("scope").map(Node::as_text) {
         None | Some(Some("user" | "managed")) => None,
         Some(Some("project" | "local")) => {
             let project = path("projectPath").ok_or("has no absolute `projectPath`")?;
@@ -115,8 +116,8 @@ fn read_record(record: &Value, layout: &Layout<'_>) -> Result<Option<Installatio
 struct Marketplaces<'a> {
     layout: &'a Layout<'a>,
     home: &'a Utf8Path,
-    known: Option<Object>,
-    read: BTreeMap<Utf8PathBuf, Object>,
+    known: Option<Node>,
+    read: BTreeMap<Utf8PathBuf, Node>,
 }
 
 impl Marketplaces<'_> {
@@ -127,16 +128,15 @@ impl Marketplaces<'_> {
         name: &str,
         install_dir: &Utf8Path,
         files: &mut PluginFiles<'_>,
-    ) -> Object {
+    ) -> Node {
         let known = self.known.get_or_insert_with(|| {
             let path = self.home.join("known_marketplaces.json");
             files
                 .object(&path, &owners(), "marketplaces are looked for in their usual folder")
                 .unwrap_or_default()
         });
-        let listed = known
-            .get(marketplace)
-            .and_then(|known| known["installLocation"].as_str())
+        let listed = known[marketplace]["installLocation"]
+            .as_text()
             .and_then(|dir| moved::folder(dir, self.layout));
         // A plugin whose source is its marketplace's root carries a copy of the file.
         let dirs = listed
@@ -149,14 +149,12 @@ impl Marketplaces<'_> {
                     .object(&path, &owners(), "its plugins load from their own manifests alone")
                     .unwrap_or_default()
             });
-            let entries = file.get("plugins").and_then(Value::as_array).into_iter().flatten();
-            if let Some(entry) = entries
-                .filter_map(Value::as_object)
-                .find(|entry| entry.get("name").is_some_and(|own| own == name))
+            let entries = file["plugins"].as_list().unwrap_or_default();
+            if let Some(entry) = entries.iter().find(|entry| entry["name"].as_text() == Some(name))
             {
                 return entry.clone();
             }
         }
-        Object::new()
+        Node::default()
     }
 }

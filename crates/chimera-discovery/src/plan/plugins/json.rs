@@ -1,19 +1,15 @@
 //! Reading manifests, marketplaces and install records, which Claude Code takes only as strict JSON.
 
-use std::cell::LazyCell;
+use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::{DocumentError, DocumentSyntax, parse_document};
 use chimera_fs::{FileSystem, links};
-use chimera_model::{Code, Diagnostic, Location, Name, Origin, Scope, Source};
-use jsonc_parser::common::Ranged;
-use jsonc_parser::parse_to_ast;
-use serde_json::{Map, Value};
+use chimera_model::{Code, Diagnostic, Location, Name, Node, Origin, Scope, Source};
 
 use crate::files::document;
 
-pub(super) type Object = Map<String, Value>;
-
-/// Locating a problem searches the file, so those after this many get no line.
+/// Locating a problem counts the lines above it, so those after this many get no line.
 const MOST_LOCATED: usize = 200;
 
 /// A JSON object, with the text that it was read from.
@@ -21,40 +17,26 @@ const MOST_LOCATED: usize = 200;
 pub struct JsonFile {
     /// Where it is.
     pub path: Utf8PathBuf,
-    /// What it holds.
-    pub object: Object,
+    /// What it holds, with its keys [sorted](Node::sort_keys). This is null if the file is blank.
+    pub object: Node,
     text: String,
 }
 
 impl JsonFile {
-    /// Whether it has no text at all.
-    pub fn is_blank(&self) -> bool {
-        self.text.trim().is_empty()
-    }
-
-    /// Puts each problem at its JSON pointer or, if nothing is there, at the nearest value above.
+    /// Puts each problem at its span of this file.
     pub fn place(
         &self,
-        problems: impl IntoIterator<Item = (String, Diagnostic)>,
+        problems: impl IntoIterator<Item = (Range<usize>, Diagnostic)>,
     ) -> Vec<Diagnostic> {
-        let tree = LazyCell::new(|| {
-            let parsed = parse_to_ast(&self.text, &Default::default(), &Default::default());
-            parsed.ok().and_then(|parsed| parsed.value)
-        });
-        let place = |(count, (pointer, problem)): (usize, (String, Diagnostic))| {
-            let problem = problem.with_path(&*self.path);
-            let Some(mut node) = tree.as_ref().filter(|_| count < MOST_LOCATED) else {
-                return problem;
-            };
-            for step in pointer.split('/').skip(1) {
-                let field = || Some(&node.as_object()?.get(step)?.value);
-                let item = || node.as_array()?.elements.get(step.parse::<usize>().ok()?);
-                let Some(child) = field().or_else(item) else { break };
-                node = child;
+        let mut placed = Vec::new();
+        for (span, problem) in problems {
+            let mut problem = problem.with_path(&*self.path);
+            if placed.len() < MOST_LOCATED && !self.object.is_null() {
+                problem = problem.with_location(Location::new(&self.text, span));
             }
-            problem.with_location(Location::new(&self.text, node.start()..node.end()))
-        };
-        problems.into_iter().enumerate().map(place).collect()
+            placed.push(problem);
+        }
+        placed
     }
 }
 
@@ -88,12 +70,12 @@ impl<'a> PluginFiles<'a> {
         self.inactive.push((name.to_owned(), why.into()));
     }
 
-    /// Reads a JSON object; a missing file is an empty one. A bad file is
+    /// Reads a JSON object; a missing file is null. A bad file is
     /// reported with `outcome`, which says what that leads to, and gives `None`.
-    pub fn object(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<Object> {
+    pub fn object(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<Node> {
         self.consulted.push(path.to_owned());
         if links::is_missing(self.fs, path, origin) {
-            return Some(Object::new());
+            return Some(Node::default());
         }
         self.read(path, origin, outcome).map(|file| file.object)
     }
@@ -112,25 +94,19 @@ impl<'a> PluginFiles<'a> {
             Ok(text) => text,
             Err(cause) => return self.invalid(path, &cause, outcome),
         };
-        let object = match serde_json::from_str(&text) {
-            Ok(Value::Object(object)) => Some(object),
-            Ok(_) => self.invalid(path, "it is not a JSON object", outcome),
-            Err(_) if text.trim().is_empty() => Some(Object::new()),
-            Err(error) => {
-                let message = error.to_string();
-                let cause = message.split(" at line ").next().unwrap_or_default();
-                let line_start: usize = text
-                    .split_inclusive('\n')
-                    .take(error.line().saturating_sub(1))
-                    .map(str::len)
-                    .sum();
-                let at = line_start + error.column().saturating_sub(1);
+        match parse_document(&text, DocumentSyntax::Json) {
+            Ok(mut object) => {
+                object.sort_keys();
+                Some(JsonFile { path: path.to_owned(), object, text })
+            }
+            Err(DocumentError::Invalid { span, cause, .. }) => {
                 let diagnostic = problem(path, &format!("it is not valid JSON ({cause})"), outcome);
-                self.diagnostics.push(diagnostic.with_location(Location::new(&text, at..at + 1)));
+                let start = Location::new(&text, span.start..span.start + 1);
+                self.diagnostics.push(diagnostic.with_location(start));
                 None
             }
-        }?;
-        Some(JsonFile { path: path.to_owned(), object, text })
+            Err(error) => self.invalid(path, &error.to_string(), outcome),
+        }
     }
 
     /// Reports a bad file, and gives `None`.

@@ -4,11 +4,10 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, join_plainly, links};
 use chimera_model::{
-    Code, Diagnostic, Handle, Origin, Plugin, SKILL_FILE, Scope, Source, is_skill_file,
+    Code, Diagnostic, Handle, Node, Origin, Plugin, SKILL_FILE, Scope, Source, is_skill_file,
 };
-use serde_json::Value;
 
-use super::json::{Object, PluginFiles};
+use super::json::PluginFiles;
 use crate::format::Format;
 use crate::site::Site;
 
@@ -22,14 +21,14 @@ pub(super) struct Contents {
     pub(super) plugin: Plugin,
     pub(super) sites: Vec<Site>,
     /// The values of `commands` that are [`applying`], which only a scan for commands follows.
-    pub(super) commands: Vec<Option<Value>>,
+    pub(super) commands: Vec<Option<Node>>,
 }
 
 /// What is known of a plugin before its folder is opened.
 pub(super) struct Install<'a> {
     /// Its name, unless its manifest has another.
     pub(super) name: &'a str,
-    pub(super) entry: Object,
+    pub(super) entry: Node,
     pub(super) data_dir: Option<Utf8PathBuf>,
     /// Whether someone switched it on, so that `defaultEnabled` has no say.
     pub(super) switched_on: bool,
@@ -38,21 +37,25 @@ pub(super) struct Install<'a> {
 impl<'a> Install<'a> {
     /// A plugin that is switched on, and of which nothing else is known.
     pub(super) fn new(name: &'a str) -> Install<'a> {
-        Install { name, entry: Object::new(), data_dir: None, switched_on: true }
+        Install { name, entry: Node::default(), data_dir: None, switched_on: true }
     }
 }
 
-fn field<'a>(object: &'a Object, key: &str) -> Option<&'a Value> {
+fn field<'a>(object: &'a Node, key: &str) -> Option<&'a Node> {
     object.get(key).filter(|value| !value.is_null())
+}
+
+fn has_keys(object: &Node) -> bool {
+    object.fields().next().is_some()
 }
 
 /// Each value of `agents` or `commands` that applies. `None` stands for the usual folder.
 ///
 /// The manifest's key replaces that folder, and the entry's adds to a manifest.
-fn applying(key: &str, manifest: Option<&Object>, entry: &Object) -> Vec<Option<Value>> {
+fn applying(key: &str, manifest: Option<&Node>, entry: &Node) -> Vec<Option<Node>> {
     let own = |object| field(object, key).cloned();
     let from_entry = own(entry);
-    let manifest = manifest.filter(|manifest| !manifest.is_empty() || from_entry.is_none());
+    let manifest = manifest.filter(|manifest| has_keys(manifest) || from_entry.is_none());
     manifest.map(own).into_iter().chain(from_entry.map(Some)).collect()
 }
 
@@ -78,8 +81,8 @@ impl PluginFiles<'_> {
     }
 
     /// Where the plugin in `dir` has its skills, agents and commands, given its marketplace's `entry`.
-    pub fn all_sites(&mut self, dir: &Utf8Path, entry: Object) -> Vec<Site> {
-        let name = entry.get("name").and_then(Value::as_str).or(dir.file_name());
+    pub fn all_sites(&mut self, dir: &Utf8Path, entry: Node) -> Vec<Site> {
+        let name = entry["name"].as_text().or(dir.file_name());
         let name = &name.unwrap_or_default().to_owned();
         let contents = self.plugin(dir, &Install { entry, ..Install::new(name) });
         let Some(contents) = contents else { return Vec::new() };
@@ -98,16 +101,16 @@ impl PluginFiles<'_> {
         let path = dir.join(MANIFEST);
         let manifest = self.object(&path, &Origin::in_plugin(named(install.name)), LEFT_OUT)?;
         let by_default = install.entry.get("defaultEnabled").or(manifest.get("defaultEnabled"));
-        if !install.switched_on && by_default.is_some_and(|on| *on != true) {
+        if !install.switched_on && by_default.is_some_and(|on| on.as_bool() != Some(true)) {
             self.keep_off(install.name, "it is off by default; add it to `enabledPlugins`");
             return None;
         }
-        let declares = |object: &Object| {
-            ["agents", "skills", "commands"].iter().any(|key| object.contains_key(*key))
+        let declares = |object: &Node| {
+            ["agents", "skills", "commands"].iter().any(|key| object.get(key).is_some())
         };
-        let conflicts = install.entry.get("strict").is_some_and(|strict| *strict == false)
+        let conflicts = install.entry["strict"].as_bool() == Some(false)
             && declares(&install.entry)
-            && !manifest.is_empty();
+            && has_keys(&manifest);
         if conflicts && declares(&manifest) {
             return self.invalid(
                 &path,
@@ -119,10 +122,10 @@ impl PluginFiles<'_> {
                            those load here, and Claude Code refuses the plugin";
             self.diagnostics.push(Diagnostic::new(Code::PluginConflict, problem).with_path(&*path));
         }
-        let mut plugin = match manifest.get("name") {
+        let mut plugin = match manifest.get("name").map(Node::as_text) {
             None => named(install.name),
-            Some(Value::String(name)) => named(name),
-            Some(_) => return self.invalid(&path, "`name` is not a string", LEFT_OUT),
+            Some(Some(name)) => named(name),
+            Some(None) => return self.invalid(&path, "`name` is not a string", LEFT_OUT),
         };
         if let Some(data_dir) = &install.data_dir {
             plugin = plugin.with_data_dir(data_dir);
@@ -144,7 +147,7 @@ impl PluginFiles<'_> {
     pub(super) fn sites(
         &mut self,
         key: &str,
-        listed: Option<&Value>,
+        listed: Option<&Node>,
         format: Format,
         plugin: &Plugin,
     ) -> Vec<Site> {
@@ -173,14 +176,14 @@ impl PluginFiles<'_> {
     /// `skills` adds to the default folder, except where plugins share their marketplace's.
     fn skill_dirs(
         &mut self,
-        manifest: Option<&Object>,
-        entry: &Object,
+        manifest: Option<&Node>,
+        entry: &Node,
         dir: &Utf8Path,
     ) -> Vec<Utf8PathBuf> {
         let mut paths =
             |object| Some(self.paths(field(object, "skills")?, "skills", dir, |_| true));
         let from_entry = paths(entry);
-        let source = entry.get("source").and_then(Value::as_str);
+        let source = entry["source"].as_text();
         let shares_folder = source.is_some_and(|source| join_plainly(dir, source) == dir);
         let has_own = shares_folder && from_entry.as_ref().is_some_and(|own| !own.is_empty());
         let Some(manifest) = manifest.filter(|_| !has_own) else {
@@ -202,13 +205,13 @@ impl PluginFiles<'_> {
     /// Where a key holds other things too, `is_path` picks the paths.
     pub fn paths(
         &mut self,
-        value: &Value,
+        value: &Node,
         key: &str,
         dir: &Utf8Path,
-        is_path: fn(&Value) -> bool,
+        is_path: fn(&Node) -> bool,
     ) -> Vec<Utf8PathBuf> {
         let manifest = &self.manifest_or_folder(dir);
-        let written = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let written = value.as_list().unwrap_or(std::slice::from_ref(value));
         if written.len() > MOST_PATHS {
             self.invalid::<()>(
                 manifest,
@@ -218,25 +221,21 @@ impl PluginFiles<'_> {
         }
         let origin = Origin::new(Scope::Plugin, Source::foreign("plugins")).with_boundary(dir);
         let (mut paths, mut problems) = (Vec::new(), Vec::new());
-        for (index, written) in written.iter().enumerate().take(MOST_PATHS) {
-            if !is_path(written) {
-                continue;
-            }
-            let pointer = format!("/{key}/{index}");
-            let Some(written) = written.as_str() else {
+        for item in written.iter().take(MOST_PATHS).filter(|item| is_path(item)) {
+            let Some(written) = item.as_text() else {
                 let problem = format!("an entry of `{key}` is not a path, so it is skipped");
-                problems.push((pointer, Diagnostic::new(Code::PluginFileInvalid, problem)));
+                problems.push((item.span(), Diagnostic::new(Code::PluginFileInvalid, problem)));
                 continue;
             };
             let path = join_plainly(dir, written);
             let about =
                 |code, what| Diagnostic::new(code, format!("`{written}` in `{key}` {what}"));
             if !path.starts_with(dir) {
-                problems.push((pointer, about(Code::PluginPathRefused, "leaves the plugin")));
+                problems.push((item.span(), about(Code::PluginPathRefused, "leaves the plugin")));
             } else if links::is_missing(self.fs, &path, &origin) {
                 let missing = about(Code::PluginMissing, "does not exist");
                 let remedy = "correct the path, or reinstall the plugin if it is not yours";
-                problems.push((pointer, missing.with_remedy(remedy)));
+                problems.push((item.span(), missing.with_remedy(remedy)));
             } else {
                 paths.push(path);
             }
@@ -244,7 +243,9 @@ impl PluginFiles<'_> {
         if !problems.is_empty() {
             // The key may be the marketplace entry's, and then the manifest has no line for it.
             let file = PluginFiles::new(self.fs).file(&dir.join(MANIFEST), &origin, LEFT_OUT);
-            match file.filter(|file| file.object.get(key) == Some(value)) {
+            match file.filter(|file| {
+                file.object[key] == *value && file.object[key].span() == value.span()
+            }) {
                 Some(file) => self.diagnostics.extend(file.place(problems)),
                 None => self.diagnostics.extend(
                     problems.into_iter().map(|(_, problem)| problem.with_path(&**manifest)),
