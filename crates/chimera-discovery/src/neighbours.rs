@@ -142,9 +142,12 @@ impl<'a> Neighbours<'a> {
         let unlisted = self.catalog.unlisted(|| {
             let scanner = Scanner::new(self.discovery);
             scanner.remember(self.catalog.candidates(), self.catalog.places());
-            scanner.scan_where(&Part::ALL, &self.settings(), |root, part| match root.is_plugin() {
-                true => root.has(Part::Skills),
-                false => root.has(part) && part != Part::Skills,
+            scanner.scan_where(&Part::ALL, &self.settings(), |root, part| {
+                if root.is_plugin() {
+                    root.has(Part::Skills)
+                } else {
+                    root.has(part) && part != Part::Skills
+                }
             })
         });
         if self.withholds_in(unlisted, file) {
@@ -179,7 +182,9 @@ impl<'a> Neighbours<'a> {
         scanner.walk(vec![Located::Site(site)], &settings, &mut findings);
         // A place decides which harnesses' switches govern a skill.
         if let Some(own) = skill.dir().and_then(|dir| catalog.candidates_at(dir).next()) {
-            findings.candidates.iter_mut().for_each(|inner| inner.place = own.place);
+            for inner in &mut findings.candidates {
+                inner.place = own.place;
+            }
         }
 
         let inner = scanner.ranker(&settings, &mut findings).rank_knowing(

@@ -39,11 +39,13 @@ pub fn read_skill_at(
     if let Some(skill) = catalog.skills().first() {
         return read_skill(skill);
     }
-    if let Some(Outcome::Rejected(reason)) = catalog.candidates().first().map(|it| it.outcome()) {
+    if let Some(Outcome::Rejected(reason)) =
+        catalog.candidates().first().map(|first| first.outcome())
+    {
         return Err(reason.clone());
     }
     // Skills further down draw a warning, but they are not why this one is missing.
-    let cause = catalog.diagnostics().iter().find(|it| it.code() != Code::DepthLimit);
+    let cause = catalog.diagnostics().iter().find(|problem| problem.code() != Code::DepthLimit);
     Err(cause.cloned().unwrap_or_else(|| {
         Diagnostic::new(Code::Unreadable, "there is no skill here")
             .with_remedy(format!("give the path of a `{SKILL_FILE}`, or of its folder"))

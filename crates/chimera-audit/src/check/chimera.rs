@@ -14,10 +14,11 @@ use crate::survey::SKIPPED;
 /// Warns of each `SKILL.md` in Chimera's own folders that lies in a skill or in a dot folder.
 pub(super) fn passed_over(catalog: &Catalog, fs: &dyn FileSystem) -> Vec<Diagnostic> {
     // A scan that was cut short has passed over ordinary skills too.
-    let is_whole = catalog.diagnostics().iter().all(|it| it.code() != Code::ScanLimit);
+    let is_whole = catalog.diagnostics().iter().all(|problem| problem.code() != Code::ScanLimit);
     let places =
         catalog.places().iter().filter(|place| place.conventions().has_nested_skills && is_whole);
-    let met: HashSet<_> = catalog.candidates().iter().filter_map(|it| it.origin().path()).collect();
+    let met: HashSet<_> =
+        catalog.candidates().iter().filter_map(|candidate| candidate.origin().path()).collect();
     let files = places.filter_map(|place| place.dir()).flat_map(|dir| {
         let tree = chimera_fs::list(fs, dir, SKILL_DEPTH, |_, name, _| !SKIPPED.contains(&name));
         let files = tree.entries.into_iter().filter(|(path, _)| path.ends_with(SKILL_FILE));
@@ -27,5 +28,8 @@ pub(super) fn passed_over(catalog: &Catalog, fs: &dyn FileSystem) -> Vec<Diagnos
         "Chimera loads a skill in a dot folder or in another skill, but it is not loaded here";
     let warning = Diagnostic::new(Code::ChimeraDiffers, problem)
         .with_remedy("if it is meant as a skill, move its folder beside the others");
-    files.filter(|path| !met.contains(&**path)).map(|it| warning.clone().with_path(&*it)).collect()
+    files
+        .filter(|path| !met.contains(&**path))
+        .map(|path| warning.clone().with_path(&*path))
+        .collect()
 }

@@ -125,9 +125,11 @@ impl Check<'_> {
                 self.add(&catalog);
                 catalogs.push(catalog);
             }
-            let is_left_out = |path: &Utf8Path| path.ancestors().any(|it| left_out.contains(it));
+            let is_left_out =
+                |path: &Utf8Path| path.ancestors().any(|above| left_out.contains(above));
             let found = self.diagnostics.split_off(earlier).into_iter();
-            self.diagnostics.extend(found.filter(|it| !it.path().is_some_and(is_left_out)));
+            self.diagnostics
+                .extend(found.filter(|problem| !problem.path().is_some_and(is_left_out)));
         }
         self.add_drops_at_paths(&catalogs);
         self.diagnostics.extend(preloads::lint(&catalogs, &partly_read, tops, scanner, settings));
@@ -150,7 +152,8 @@ impl Check<'_> {
             };
             if self.count(candidate.origin(), part) && candidate.record().was_read() {
                 read.push(candidate);
-                let notes = candidate.record().as_agent().into_iter().flat_map(|it| it.notes());
+                let notes =
+                    candidate.record().as_agent().into_iter().flat_map(|agent| agent.notes());
                 let path = candidate.origin().path();
                 self.diagnostics.extend(notes.map(|note| note.clone().with_path(path)));
             }

@@ -14,7 +14,7 @@ pub(super) fn lint(candidate: &Candidate, dialect: Option<&Dialect>) -> Option<D
             (agent.model()?, agent.header())
         }
         Some(Definition::Skill(skill))
-            if skill.harness().is_none_or(|it| it == Harness::Claude) =>
+            if skill.harness().is_none_or(|harness| harness == Harness::Claude) =>
         {
             (skill.model()?, skill.header())
         }

@@ -104,7 +104,7 @@ impl Sentence {
         let manner = if self.points { Manner::Pointed } else { Manner::Passing };
         let manner = (!self.is_hedged).then_some(manner);
         let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-        let is_among = |words: &[&str]| words.iter().any(|it| it.eq_ignore_ascii_case(word));
+        let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
         if !word.is_empty() {
             self.points = is_among(&CUES);
             self.is_hedged = !self.points && (self.is_hedged || is_among(&HEDGES));

@@ -26,13 +26,15 @@ pub(super) fn lint(
 ) -> Vec<Diagnostic> {
     let candidates = || catalogs.iter().flat_map(Catalog::candidates);
     let provided: LazyCell<HashSet<Name>, _> = LazyCell::new(|| {
-        let skills = candidates().filter(|it| it.kind() == Kind::Skill && it.holds_name());
+        let skills = candidates().filter(|skill| skill.kind() == Kind::Skill && skill.holds_name());
         skills
-            .flat_map(|it| it.record().other_names().into_iter().chain([it.name().clone()]))
+            .flat_map(|skill| {
+                skill.record().other_names().into_iter().chain([skill.name().clone()])
+            })
             .collect()
     });
     let plugins: LazyCell<HashSet<&str>, _> = LazyCell::new(|| {
-        candidates().filter_map(|it| Some(it.origin().plugin()?.name().as_str())).collect()
+        candidates().filter_map(|found| Some(found.origin().plugin()?.name().as_str())).collect()
     });
     let installed = LazyCell::new(|| scanner.scan(Part::of(Kind::Skill), settings));
     let is_missing = |name: &Name| {
@@ -108,7 +110,9 @@ fn missing(name: &Name, near: Option<String>) -> Diagnostic {
 
 /// The skill that `name` may be a slip for, among those that can be preloaded.
 fn nearest(name: &Name, catalog: &Catalog) -> Option<String> {
-    let own = catalog.skills().iter().filter(|it| it.invocation() != Invocation::ManualOnly);
+    let own = catalog.skills().iter().filter(|skill| skill.invocation() != Invocation::ManualOnly);
     let own: Vec<Name> = own.map(|skill| skill.name().bare()).collect();
-    text::near(name.bare().as_str(), own.iter().map(Name::as_str)).first().map(|it| it.to_string())
+    text::near(name.bare().as_str(), own.iter().map(Name::as_str))
+        .first()
+        .map(|near| near.to_string())
 }

@@ -44,11 +44,15 @@ impl CheckReport {
     pub(super) fn new(mut found: Vec<Diagnostic>, checked: Vec<Part>, failing: Severity) -> Self {
         drop_repeats(&mut found);
         // The scan only warns of a large body; reading it has given the error.
-        let path = |it: &Diagnostic| it.path().map(ToOwned::to_owned);
+        let path = |problem: &Diagnostic| problem.path().map(ToOwned::to_owned);
         let too_large: HashSet<_> =
-            found.iter().filter(|it| it.code() == Code::FileTooLarge).map(path).collect();
-        found.retain(|it| it.code() != Code::BodyTooLarge || !too_large.contains(&path(it)));
-        found.sort_by_cached_key(|it| (path(it), it.location().map(|at| (at.line(), at.column()))));
+            found.iter().filter(|problem| problem.code() == Code::FileTooLarge).map(path).collect();
+        found.retain(|problem| {
+            problem.code() != Code::BodyTooLarge || !too_large.contains(&path(problem))
+        });
+        found.sort_by_cached_key(|problem| {
+            (path(problem), problem.location().map(|at| (at.line(), at.column())))
+        });
         CheckReport { diagnostics: found, checked, failing }
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn lint(candidate: &Candidate) -> Vec<Diagnostic> {
     };
     // Nothing is lost with a scoped rule whose whole tool is listed too.
     let whole: HashSet<_> =
-        rules.iter().filter(|it| it.scope().is_none()).map(|it| it.name()).collect();
+        rules.iter().filter(|rule| rule.scope().is_none()).map(|rule| rule.name()).collect();
     let needed = rules.iter().copied().filter(|rule| !whole.contains(rule.name()));
     needed.filter_map(warn).take(MOST_WARNINGS).collect()
 }

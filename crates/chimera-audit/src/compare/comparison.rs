@@ -51,7 +51,7 @@ impl Comparison {
             };
         }
         self.find(origin)
-            .is_some_and(|it| it.loads_in(harness).err().is_none_or(Hindrance::is_copy))
+            .is_some_and(|compared| compared.loads_in(harness).err().is_none_or(Hindrance::is_copy))
     }
 
     /// The names of the skills that the settings of `harness` switch off.

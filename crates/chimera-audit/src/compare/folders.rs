@@ -131,9 +131,10 @@ fn plan(harness: Harness, layout: &Layout<'_>, extent: Extent) -> Vec<Root> {
         row.skills.project.iter().flat_map(|dir| (0..levels).map(|up| "../".repeat(up) + dir));
     let in_home =
         row.skills.user.iter().filter(|_| extent != Extent::Project).map(|dir| dir.to_string());
-    let mut plan: Vec<Root> = match row.ranks_home_first {
-        true => in_home.chain(in_project).map(root).collect(),
-        false => in_project.chain(in_home).map(root).collect(),
+    let mut plan: Vec<Root> = if row.ranks_home_first {
+        in_home.chain(in_project).map(root).collect()
+    } else {
+        in_project.chain(in_home).map(root).collect()
     };
     if harness == Harness::Claude && extent == Extent::Machine {
         plan.push(Root::installed_plugins(Kind::Skill));

@@ -119,9 +119,10 @@ impl Hindrance {
     }
 
     pub(super) fn namesake(loser: &Origin, winner: &Origin, is_copy: bool) -> Hindrance {
-        let (kind, what) = match is_copy {
-            true => (HindranceKind::Copy, "a copy"),
-            false => (HindranceKind::Namesake, "another skill of this name"),
+        let (kind, what) = if is_copy {
+            (HindranceKind::Copy, "a copy")
+        } else {
+            (HindranceKind::Namesake, "another skill of this name")
         };
         // Naming only the folder lets one reason stand for many skills.
         let folder = winner.source();

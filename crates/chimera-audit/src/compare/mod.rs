@@ -96,11 +96,10 @@ impl<'a> Comparer<'a> {
         for route in &folders.routes {
             let has_files =
                 route.sites.iter().any(|&site| !folders.walked[site].candidates.is_empty());
-            switches.push(match has_files {
-                true => {
-                    Switches::read(route.harness, layout, &mut folders.diagnostics, &mut Vec::new())
-                }
-                false => Switches::default(),
+            switches.push(if has_files {
+                Switches::read(route.harness, layout, &mut folders.diagnostics, &mut Vec::new())
+            } else {
+                Switches::default()
             });
         }
         let Some(name) = name else { return self.compare(&folders, switches, &others, |_| true) };

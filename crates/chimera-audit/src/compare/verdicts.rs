@@ -124,9 +124,10 @@ impl<'a> Verdicts<'a> {
         // No harness follows a text link, and only then is the file at `path` not the real one.
         let is_same_file = path.as_str() == real.as_str()
             || self.fs.metadata(path).is_ok_and(|own| self.fs.metadata(real).ok() == Some(own));
-        let file = match is_same_file {
-            true => real.as_str().into(),
-            false => links::resolve_symbolic(self.fs, path, origin)?.as_str().into(),
+        let file = if is_same_file {
+            real.as_str().into()
+        } else {
+            links::resolve_symbolic(self.fs, path, origin)?.as_str().into()
         };
         Ok(Key { file, folder: folder_name(origin).into() })
     }

@@ -170,12 +170,14 @@ fn of_header(header: &Node) -> Facts {
 fn of_skill(skill: &Skill) -> Facts {
     let header = sorted(skill.header());
     let mut facts = of_header(&header);
-    facts.extend(skill.allowed_tools().iter().map(|it| (AskKind::PreApprovedTool, it.to_string())));
+    facts.extend(
+        skill.allowed_tools().iter().map(|rule| (AskKind::PreApprovedTool, rule.to_string())),
+    );
     if *skill.allowed_tool_list() == ToolList::Unreadable {
         let written = keys::items(&header["allowed-tools"]).join(", ");
         facts.push((AskKind::PreApprovedTool, format!("{written} (this list is in doubt)")));
     }
-    facts.extend(keys::items(&header["tools"]).into_iter().map(|it| (AskKind::Tool, it)));
+    facts.extend(keys::items(&header["tools"]).into_iter().map(|tool| (AskKind::Tool, tool)));
     facts
 }
 
@@ -183,7 +185,9 @@ fn of_agent(agent: &Agent) -> Facts {
     let header = sorted(agent.header());
     let mut facts = of_header(&header);
     let is_open = |rule: &ToolRule| {
-        rule.patterns().iter().any(|it| matches!(it, ToolPattern::All | ToolPattern::AllBut(_)))
+        rule.patterns()
+            .iter()
+            .any(|pattern| matches!(pattern, ToolPattern::All | ToolPattern::AllBut(_)))
     };
     // A tool must be on every list, so any one that names its tools is an upper bound.
     let named = match agent.tools() {

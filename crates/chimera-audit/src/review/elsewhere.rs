@@ -42,7 +42,9 @@ impl<'a> Elsewhere<'a> {
         let plugins: BTreeMap<&Utf8Path, &Origin> =
             origins.filter_map(|origin| Some((origin.plugin()?.dir(), origin))).collect();
         for (dir, origin) in &plugins {
-            plugin_files().for_each(|file| this.path(file, &Owner { dir, origin }));
+            for file in plugin_files() {
+                this.path(file, &Owner { dir, origin });
+            }
         }
         if let Some(top) = layout.own_top() {
             this.repository(top);
@@ -62,7 +64,8 @@ impl<'a> Elsewhere<'a> {
         let settings = Harness::ALL.iter().flat_map(|&harness| Row::of(harness).review_files());
         let files: Vec<&str> =
             settings.chain(plugin_files()).chain([PluginFiles::MARKETPLACE]).collect();
-        let starts: HashSet<&str> = files.iter().filter_map(|it| it.split('/').next()).collect();
+        let starts: HashSet<&str> =
+            files.iter().filter_map(|file| file.split('/').next()).collect();
         let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
         let tree = chimera_fs::list(fs, top, DEEPEST, |_, name, kind| match kind {
             FileKind::Folder => !SKIPPED.contains(&name),
@@ -76,7 +79,9 @@ impl<'a> Elsewhere<'a> {
         let marked = paths.iter().filter(|path| path.file_name().is_some_and(is_start));
         let levels = self.layout.levels.iter().map(AsRef::as_ref);
         for dir in BTreeSet::from_iter(marked.filter_map(|path| path.parent()).chain(levels)) {
-            files.iter().for_each(|file| self.path(file, &Owner { dir, origin }));
+            for file in &files {
+                self.path(file, &Owner { dir, origin });
+            }
         }
         for path in paths.iter().filter(|path| path.extension() == Some("json")) {
             self.loose(path, origin);
@@ -188,7 +193,7 @@ impl<'a> Elsewhere<'a> {
     fn loose(&mut self, path: &Utf8Path, origin: &Origin) {
         let fs = self.layout.fs;
         let is_new =
-            links::resolve(fs, path, origin).is_ok_and(|it| !self.seen.contains(&(it, None)));
+            links::resolve(fs, path, origin).is_ok_and(|real| !self.seen.contains(&(real, None)));
         let Some(Ok(text)) = is_new.then(|| document::text(fs, path, origin)) else { return };
         let marks = ["\"hooks\"", "\"mcpServers\"", "\"allow\""];
         if !marks.iter().any(|mark| text.contains(mark)) {

@@ -25,7 +25,7 @@ impl Audit<'_> {
         let mut diagnostics = settings.diagnostics().to_vec();
         let path = ApprovedSet::path(self.config.host(), self.config.environment());
         let record = path.map(|path| ApprovedSet::read(fs, &path));
-        let record = record.and_then(|it| it.map_err(|why| diagnostics.push(why)).ok());
+        let record = record.and_then(|read| read.map_err(|why| diagnostics.push(why)).ok());
         let (record, inventory) =
             (record.unwrap_or_default(), Inventory::of(self.discovery, texts, &settings));
         diagnostics.extend(inventory.cut_short);
@@ -33,7 +33,9 @@ impl Audit<'_> {
         let mut items = parallel::map(&inventory.candidates, |candidate| {
             self.item(candidate, definition::asks(candidate, fs, texts, &settings), &record)
         });
-        items.sort_by_key(|it| (it.status, it.asks.is_empty(), it.asks.first().map(Ask::kind)));
+        items.sort_by_key(|item| {
+            (item.status, item.asks.is_empty(), item.asks.first().map(Ask::kind))
+        });
         let elsewhere = inventory.elsewhere.into_iter();
         let mut elsewhere: Vec<_> =
             elsewhere.map(|(source, ask)| ElsewhereEntry { ask, source }).collect();
@@ -72,18 +74,19 @@ impl Audit<'_> {
         };
         let removed = self
             .config
-            .revoke(|it| here.contains(&it) || gone.iter().any(|name| bears(it, name)))?;
+            .revoke(|entry| here.contains(&entry) || gone.iter().any(|name| bears(entry, name)))?;
         // A slip in one name must not pass for a revocation.
-        if let Some(name) = gone.iter().find(|name| !removed.iter().any(|it| bears(it, name))) {
+        if let Some(name) = gone.iter().find(|name| !removed.iter().any(|entry| bears(entry, name)))
+        {
             let others = if removed.is_empty() { "" } else { "; the other names were revoked" };
             let message = format!("{}{others}", report.not_found(name));
             return Err(Refusal::new(Cause::NotFound, message));
         }
-        let entry = |it: &Approved| RevokedEntry {
-            kind: it.kind(),
-            name: it.name().clone(),
-            source: it.source().to_owned(),
-            digest: it.fingerprint().digest(),
+        let entry = |entry: &Approved| RevokedEntry {
+            kind: entry.kind(),
+            name: entry.name().clone(),
+            source: entry.source().to_owned(),
+            digest: entry.fingerprint().digest(),
         };
         Ok(Revocation {
             revoked: removed.iter().map(entry).collect(),
@@ -97,13 +100,16 @@ impl Audit<'_> {
 
         let is_current = |entry: &Approved| Some(entry.fingerprint()) == files;
         let entries = record.of(kind, origin.source(), name).iter();
-        let history: Vec<Approved> =
-            entries.filter(|it| is_current(it) || self.is_about(it, origin)).cloned().collect();
-        let (status, earlier) = match history.iter().max_by_key(|it| it.path() == origin.path()) {
-            _ if history.iter().any(is_current) => (ReviewStatus::Approved, None),
-            None => (ReviewStatus::New, None),
-            earlier => (ReviewStatus::Changed, earlier),
-        };
+        let history: Vec<Approved> = entries
+            .filter(|entry| is_current(entry) || self.is_about(entry, origin))
+            .cloned()
+            .collect();
+        let (status, earlier) =
+            match history.iter().max_by_key(|entry| entry.path() == origin.path()) {
+                _ if history.iter().any(is_current) => (ReviewStatus::Approved, None),
+                None => (ReviewStatus::New, None),
+                earlier => (ReviewStatus::Changed, earlier),
+            };
         let new_asks = earlier.map(|earlier| {
             let known: HashSet<&String> = earlier.asks().iter().collect();
             asks.iter().filter(|ask| !known.contains(&ask.to_string())).cloned().collect()

@@ -98,7 +98,11 @@ impl Collection<'_> {
 
 /// The dialect of most agents in Markdown. Claude Code's wins a tie.
 fn most_common(formats: &[Option<Format>]) -> &'static Dialect {
-    let votes = |dialect| formats.iter().filter(|it| **it == Some(Format::Agents(dialect))).count();
-    let others = Dialect::harnesses().iter().copied().filter(|it| it.extension() == "md");
-    others.chain([Dialect::claude()]).max_by_key(|it| votes(*it)).unwrap_or(Dialect::claude())
+    let votes =
+        |dialect| formats.iter().filter(|format| **format == Some(Format::Agents(dialect))).count();
+    let others = Dialect::harnesses().iter().copied().filter(|dialect| dialect.extension() == "md");
+    others
+        .chain([Dialect::claude()])
+        .max_by_key(|dialect| votes(*dialect))
+        .unwrap_or(Dialect::claude())
 }

@@ -85,7 +85,10 @@ impl Excluded {
         });
         verdicts.max().unwrap_or_else(|| {
             let rootless = || path.strip_prefix(path.ancestors().last()?).ok();
-            self.elsewhere.as_ref().zip(rootless()).is_some_and(|(globs, it)| matches(it, globs))
+            self.elsewhere
+                .as_ref()
+                .zip(rootless())
+                .is_some_and(|(globs, below)| matches(below, globs))
         })
     }
 }

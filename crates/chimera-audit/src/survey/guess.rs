@@ -58,7 +58,7 @@ pub(super) fn by_header(bytes: &[u8], path: &Utf8Path, expected: Option<Part>) -
         _ => return None,
     };
     let has = |wanted: &[&str]| keys.iter().any(|key| wanted.contains(&key.as_str()));
-    let owner = Dialect::harnesses().iter().copied().find(|it| has(it.telltale_keys()));
+    let owner = Dialect::harnesses().iter().copied().find(|dialect| has(dialect.telltale_keys()));
     let part = match expected {
         _ if has(AGENT_KEYS) => expected.unwrap_or(Part::Agents),
         _ if has(COMMAND_KEYS) => expected.unwrap_or(Part::Commands),

@@ -96,8 +96,11 @@ impl Survey<'_> {
         let (claimed, free): (Vec<_>, Vec<_>) =
             entries.partition(|(entry, _)| self.claimed.contains_key(entry));
         let files =
-            free.into_iter().filter(|(it, kind)| *kind != FileKind::Folder && may_define(it));
-        (files.map(|(file, _)| file).collect(), claimed.into_iter().map(|(it, _)| it).collect())
+            free.into_iter().filter(|(entry, kind)| *kind != FileKind::Folder && may_define(entry));
+        (
+            files.map(|(file, _)| file).collect(),
+            claimed.into_iter().map(|(entry, _)| entry).collect(),
+        )
     }
 
     /// `path` and the folders above it, up to a hidden one or the top of its repository.

@@ -136,7 +136,7 @@ impl<'a> Survey<'a> {
 
         // Whatever is inside a skill is a resource, but for a hidden folder such as `.claude`.
         let is_resource = |dir: &Utf8Path| {
-            let visible = dir.ancestors().take_while(|it| !is_hidden(it));
+            let visible = dir.ancestors().take_while(|above| !is_hidden(above));
             visible.skip(1).any(|above| skills.contains(above))
         };
         let is_plugin = |dir: &Utf8Path| {
@@ -188,9 +188,9 @@ impl<'a> Survey<'a> {
     /// Whether `dir` is named `skills`, and is not documentation about them, as `docs/skills` may be.
     fn is_for_skills(&self, dir: &Utf8Path, top: &Utf8Path, paths: &[Utf8PathBuf]) -> bool {
         let below = || {
-            paths[paths.partition_point(|it| it < dir)..]
+            paths[paths.partition_point(|path| path < dir)..]
                 .iter()
-                .take_while(|it| it.starts_with(dir))
+                .take_while(|path| path.starts_with(dir))
         };
         dir.file_name() == Some("skills")
             && match dir.parent() {
@@ -207,7 +207,8 @@ impl<'a> Survey<'a> {
         for sites in self.groups.values_mut() {
             sites.retain(|site| !site.dir.ancestors().any(|dir| left_out.contains(dir)));
             for Site { dir, apart, .. } in sites {
-                let below = left_out.range(dir.clone()..).take_while(|it| it.starts_with(&*dir));
+                let below =
+                    left_out.range(dir.clone()..).take_while(|path| path.starts_with(&*dir));
                 apart.extend(below.cloned());
             }
         }
@@ -250,7 +251,7 @@ impl<'a> Survey<'a> {
     /// The nearest plugin that has `path`, unless a hidden folder such as `.claude` lies between.
     fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
         let mut above = path.ancestors().take_while(|above| !is_hidden(above));
-        above.find(|it| self.fs.kind(&it.join(PluginFiles::MANIFEST)) == Some(FileKind::File))
+        above.find(|dir| self.fs.kind(&dir.join(PluginFiles::MANIFEST)) == Some(FileKind::File))
     }
 
     fn sites_of(&self, plugin: &Utf8Path, files: &mut PluginFiles<'_>) -> Vec<Site> {
@@ -263,8 +264,9 @@ impl<'a> Survey<'a> {
             sites.retain(|site| site.format.part() != Part::Commands || !is_shared(site));
         }
         if let Some(dialect) = self.dialect.filter(|dialect| dialect.extension() == "md") {
-            let agents = sites.iter_mut().filter(|site| site.format.dialect().is_some());
-            agents.for_each(|site| site.format = Format::Agents(dialect));
+            for site in sites.iter_mut().filter(|site| site.format.dialect().is_some()) {
+                site.format = Format::Agents(dialect);
+            }
         }
         sites
     }
@@ -339,7 +341,7 @@ impl<'a> Survey<'a> {
             // A plugin that repeats a path counts once.
             *sharers += usize::from(own.insert(key));
             if *sharers > MOST_SHARERS {
-                self.partial.extend(origin.plugin().map(|it| it.name().to_string()));
+                self.partial.extend(origin.plugin().map(|plugin| plugin.name().to_string()));
             }
             *sharers <= MOST_SHARERS
         });

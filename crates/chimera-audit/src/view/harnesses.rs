@@ -55,7 +55,9 @@ impl HarnessTable {
     /// The view of all of `comparison`.
     pub fn new(comparison: &Comparison) -> HarnessTable {
         let mut skills: Vec<_> = comparison.skills().iter().map(HarnessEntry::new).collect();
-        skills.sort_by_cached_key(|it| (it.scope, it.source.to_string(), it.name.clone()));
+        skills.sort_by_cached_key(|entry| {
+            (entry.scope, entry.source.to_string(), entry.name.clone())
+        });
         HarnessTable { skills, diagnostics: comparison.diagnostics().to_vec() }
     }
 }
@@ -83,7 +85,7 @@ impl Sighting {
             loads: verdict.is_ok(),
             name: verdict.ok().map(Into::into),
             cause: hindrance.map(Hindrance::kind),
-            reason: hindrance.map(|it| it.reason().into()),
+            reason: hindrance.map(|why| why.reason().into()),
             remedy: hindrance.and_then(Hindrance::remedy).map(Into::into),
         }
     }

@@ -87,10 +87,9 @@ impl ReviewReport {
     /// Whether every definition was seen, and is approved as it is, by a record that can be read.
     pub fn passes(&self) -> bool {
         !self.items.iter().any(ReviewItem::is_pending)
-            && !self
-                .diagnostics
-                .iter()
-                .any(|it| matches!(it.code(), Code::ApprovalsUnreadable | Code::ScanLimit))
+            && !self.diagnostics.iter().any(|problem| {
+                matches!(problem.code(), Code::ApprovalsUnreadable | Code::ScanLimit)
+            })
     }
 }
 

@@ -12,7 +12,8 @@ impl ReviewReport {
         for name in names.iter().map(AsRef::as_ref) {
             let before = items.len() + entries.len();
             items.extend(self.meant_by(name));
-            let is_meant = |it: &ElsewhereEntry| self.covers(name, &it.source, it.ask.path());
+            let is_meant =
+                |entry: &ElsewhereEntry| self.covers(name, &entry.source, entry.ask.path());
             entries.extend((0..self.elsewhere.len()).filter(|&at| is_meant(&self.elsewhere[at])));
             if items.len() + entries.len() == before {
                 return Err(self.not_found(name));
@@ -34,7 +35,7 @@ impl ReviewReport {
     ) -> Result<ReviewReport, Refusal> {
         let items = &self.items;
         let is_wanted = |at: &usize| {
-            digests.is_empty() || items[*at].digest.is_some_and(|it| digests.contains(&it))
+            digests.is_empty() || items[*at].digest.is_some_and(|digest| digests.contains(&digest))
         };
         let changed = |what: String| {
             Refusal::new(Cause::Changed, format!("{what}, so nothing was approved; review again"))
@@ -79,8 +80,9 @@ impl ReviewReport {
         if pending.iter().all(|item| item.digest == pending[0].digest) {
             return Ok(());
         }
-        let place =
-            |it: &ReviewItem| it.path.as_ref().map_or(it.name.to_string(), |it| it.to_string());
+        let place = |item: &ReviewItem| {
+            item.path.as_ref().map_or(item.name.to_string(), ToString::to_string)
+        };
         let places = pending.iter().map(place).collect::<Vec<_>>().join(", ");
         let problem = format!("`{name}` is ambiguous between {places}");
         Err(Refusal::new(Cause::Ambiguous, problem).with_remedy("name one, or give its digest"))
@@ -90,7 +92,7 @@ impl ReviewReport {
     pub(crate) fn meant_by(&self, name: &str) -> Vec<usize> {
         match self.named(name) {
             named if named.is_empty() => {
-                self.positions(|it| self.covers(name, &it.source, it.path.as_deref()))
+                self.positions(|item| self.covers(name, &item.source, item.path.as_deref()))
             }
             named => named,
         }
@@ -98,8 +100,8 @@ impl ReviewReport {
 
     fn named(&self, name: &str) -> Vec<usize> {
         let name = Name::from(name);
-        match self.positions(|it| it.name == name) {
-            whole if whole.is_empty() => self.positions(|it| it.name.bare() == name),
+        match self.positions(|item| item.name == name) {
+            whole if whole.is_empty() => self.positions(|item| item.name.bare() == name),
             whole => whole,
         }
     }
@@ -116,7 +118,7 @@ impl ReviewReport {
     }
 
     pub(crate) fn not_found(&self, name: &str) -> Refusal {
-        let known = self.items.iter().flat_map(|it| [it.name.as_str(), it.source.as_str()]);
+        let known = self.items.iter().flat_map(|item| [item.name.as_str(), item.source.as_str()]);
         let problem = format!("no repository, plugin or foreign folder has `{name}`");
         match text::near(name, known).first() {
             Some(near) => {

@@ -52,9 +52,11 @@ impl ReviewReport {
     /// Sources that have changed come first, and then those that take effect at the top of the
     /// repository. Within these, they go by how often they ask for each kind, earlier kinds first.
     pub fn by_source(&self) -> Vec<SourceSummary> {
-        let items = self.items.iter().map(|it| (&it.source, Some(it.status), &it.asks[..]));
-        let files =
-            self.elsewhere.iter().map(|it| (&it.source, None, std::slice::from_ref(&it.ask)));
+        let items = self.items.iter().map(|item| (&item.source, Some(item.status), &item.asks[..]));
+        let files = self
+            .elsewhere
+            .iter()
+            .map(|entry| (&entry.source, None, std::slice::from_ref(&entry.ask)));
         let mut sources = BTreeMap::new();
         for (source, status, asks) in items.chain(files) {
             let summary = sources.entry(source.as_str()).or_insert_with(|| SourceSummary {

@@ -73,7 +73,7 @@ impl Catalog {
             let real = origin.real_path().filter(|real| Some(*real) != origin.path())?;
             Some(skill_folder(real).unwrap_or(real))
         });
-        let pins = self.candidates().iter().filter_map(|it| it.record.pin.as_ref());
+        let pins = self.candidates().iter().filter_map(|candidate| candidate.record.pin.as_ref());
         let hashed = pins.flat_map(|pin| &pin.stamps).map(|(path, _)| path.as_path());
         let all: BTreeSet<&Utf8Path> = roots
             .chain(linked)

@@ -133,10 +133,12 @@ impl LookupError {
             Outcome::Rejected(why) => {
                 let unquoted = message("was rejected", Some("its owner can check the file"));
                 let quoted = message(&format!("was rejected: {why}"), None);
-                let messages = match holder.origin().scope().is_trusted() {
-                    _ if holder.unapproved => same(unquoted),
-                    true => same(quoted),
-                    false => (unquoted, quoted),
+                let messages = if holder.unapproved {
+                    same(unquoted)
+                } else if holder.origin().scope().is_trusted() {
+                    same(quoted)
+                } else {
+                    (unquoted, quoted)
                 };
                 (Cause::Rejected, messages)
             }

@@ -50,11 +50,15 @@ impl Catalog {
     /// The catalog of `findings`, whose outcomes are settled.
     pub(crate) fn new(mut findings: Findings, settings: Settings) -> Catalog {
         let mut loaded: Vec<&Candidate> =
-            findings.candidates.iter().filter(|it| it.outcome == Outcome::Loaded).collect();
-        loaded.sort_by_key(|it| (it.origin().scope() != Scope::Bundled, it.place, it.name()));
-        loaded.iter().for_each(|it| findings.places[it.place].loaded += 1);
-        let skills = loaded.iter().filter_map(|it| it.skill().cloned()).collect();
-        let agents = loaded.iter().filter_map(|it| it.agent().cloned()).collect();
+            findings.candidates.iter().filter(|found| found.outcome == Outcome::Loaded).collect();
+        loaded.sort_by_key(|found| {
+            (found.origin().scope() != Scope::Bundled, found.place, found.name())
+        });
+        for found in &loaded {
+            findings.places[found.place].loaded += 1;
+        }
+        let skills = loaded.iter().filter_map(|found| found.skill().cloned()).collect();
+        let agents = loaded.iter().filter_map(|found| found.agent().cloned()).collect();
         let (names, by_path, unlisted) = Default::default();
         Catalog(Arc::new(Contents { findings, skills, agents, names, by_path, unlisted, settings }))
     }

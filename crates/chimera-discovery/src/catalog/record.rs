@@ -73,7 +73,7 @@ impl Pin {
     /// Whether hashing again would give the same, as far as lookups alone can tell.
     pub(crate) fn is_current(&self, fs: &dyn FileSystem) -> bool {
         // A failure to read may pass while no file changes.
-        self.fingerprint.as_ref().err().is_none_or(|it| it.code() == Code::ReviewLimit)
+        self.fingerprint.as_ref().err().is_none_or(|reason| reason.code() == Code::ReviewLimit)
             && self.stamps.iter().all(|(path, before)| is_same(fs.follow(path).ok(), *before))
     }
 }

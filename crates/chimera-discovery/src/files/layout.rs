@@ -79,7 +79,7 @@ impl<'a> Layout<'a> {
     /// Such folders are often ignored, so git leaves them out of a new worktree.
     pub(crate) fn borrowed(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
         let is_missing = |path| links::is_missing(self.fs, path, &self.repository_origin(path));
-        let is_hidden = path.strip_prefix(&self.top).ok()?.iter().any(|it| it.starts_with('.'));
+        let is_hidden = path.strip_prefix(&self.top).ok()?.iter().any(|part| part.starts_with('.'));
         let theirs = self.in_main(path)?;
         (is_hidden && is_missing(path) && !is_missing(&theirs)).then(|| theirs.clone())
     }
@@ -112,9 +112,11 @@ impl<'a> Layout<'a> {
     pub(crate) fn scope_of(&self, entry: &Utf8Path) -> Scope {
         // A harness's folder is the owner's even if they keep it in git and work there.
         let is_harness_folder = || {
-            let in_home = entry.strip_prefix("~").ok().filter(|it| !it.iter().any(|it| it == ".."));
-            in_home.and_then(|it| it.iter().next()).is_some_and(|it| it.starts_with('.'))
-                || entry.parent() == self.environment.host_dir(self.host).as_deref()
+            let in_home =
+                entry.strip_prefix("~").ok().filter(|below| !below.iter().any(|part| part == ".."));
+            in_home.is_some_and(|below| {
+                below.iter().next().is_some_and(|first| first.starts_with('.'))
+            }) || entry.parent() == self.environment.host_dir(self.host).as_deref()
         };
         let is_projects = if is_relative(entry) {
             self.home.as_ref() != Some(&self.project)

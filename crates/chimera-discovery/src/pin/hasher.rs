@@ -246,5 +246,5 @@ fn unless_broken(real: Result<Utf8PathBuf, Diagnostic>) -> Result<Option<Utf8Pat
 }
 
 fn is_markdown(path: &Utf8Path) -> bool {
-    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"))
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
 }

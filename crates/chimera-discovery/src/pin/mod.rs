@@ -24,12 +24,12 @@ const IN_MEMORY: &str = "(in memory)";
 /// All that it says, for one that has no file to say it in.
 fn text(definition: Definition<'_>) -> String {
     let parts = match definition {
-        Definition::Skill(it) => json!([
-            [Some(it.description()), it.when_to_use(), it.argument_hint(), it.body()],
-            [written(it.allowed_tools()), written(it.disallowed_tool_list().rules())],
-            it.extra(),
+        Definition::Skill(skill) => json!([
+            [Some(skill.description()), skill.when_to_use(), skill.argument_hint(), skill.body()],
+            [written(skill.allowed_tools()), written(skill.disallowed_tool_list().rules())],
+            skill.extra(),
         ]),
-        Definition::Agent(it) => json!([it.description(), it.body(), it.extra()]),
+        Definition::Agent(agent) => json!([agent.description(), agent.body(), agent.extra()]),
     };
     parts.to_string()
 }
@@ -38,14 +38,14 @@ fn text(definition: Definition<'_>) -> String {
 fn digest(definition: Definition<'_>) -> Digest {
     let asks = match definition {
         Definition::Skill(_) => json!([definition.is_manual_only()]),
-        Definition::Agent(it) => json!([
-            [definition.is_manual_only(), it.plan_mode()],
-            match it.tools() {
-                ToolAccess::Listed(lists) => lists.iter().map(|it| written(it)).collect(),
+        Definition::Agent(agent) => json!([
+            [definition.is_manual_only(), agent.plan_mode()],
+            match agent.tools() {
+                ToolAccess::Listed(lists) => lists.iter().map(|list| written(list)).collect(),
                 _ => Vec::new(),
             },
-            [written(it.denied()), written(it.skills()), written(it.memory().as_slice())],
-            it.model(),
+            [written(agent.denied()), written(agent.skills()), written(agent.memory().as_slice())],
+            agent.model(),
         ]),
     };
     Digest::of(json!([text(definition), asks]).to_string().as_bytes())
@@ -92,18 +92,19 @@ pub(crate) fn attach(fs: &dyn FileSystem, record: &mut Record, parsed: Option<&[
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
         && !fingerprint.holds(parsed)
     {
-        let reason = match parsed.len() > SKILL_FILE_BYTES {
-            true => Diagnostic::new(Code::ReviewLimit, "its body is over the limit of 1 MiB"),
-            false => Diagnostic::new(Code::Unreadable, "it changed while it was being read")
-                .with_remedy("try again"),
+        let reason = if parsed.len() > SKILL_FILE_BYTES {
+            Diagnostic::new(Code::ReviewLimit, "its body is over the limit of 1 MiB")
+        } else {
+            Diagnostic::new(Code::Unreadable, "it changed while it was being read")
+                .with_remedy("try again")
         };
         pin.fingerprint = Err(reason.with_path(record.origin().path()));
     }
     // The walk looks that file up itself.
     pin.stamps.retain(|(path, _)| parsed.is_none() || Some(&**path) != record.origin().path());
     match (&mut record.item, pin.fingerprint.clone()) {
-        (Item::Skill(skill), Ok(it)) => *skill = skill.clone().with_fingerprint(it),
-        (Item::Agent(agent), Ok(it)) => *agent = agent.clone().with_fingerprint(it),
+        (Item::Skill(skill), Ok(files)) => *skill = skill.clone().with_fingerprint(files),
+        (Item::Agent(agent), Ok(files)) => *agent = agent.clone().with_fingerprint(files),
         _ => {}
     }
     record.pin = Some(Arc::new(pin));
@@ -129,7 +130,7 @@ pub(crate) fn verify(
 
 /// Fails unless `bytes` were approved with `skill`. The file may have changed since [`verify`].
 pub(crate) fn verify_bytes(skill: &Skill, bytes: &[u8]) -> Result<(), Diagnostic> {
-    if skill.fingerprint().is_none_or(|it| it.holds(bytes)) {
+    if skill.fingerprint().is_none_or(|files| files.holds(bytes)) {
         return Ok(());
     }
     let problem = "the file that was asked for is not among those that were approved with it";

@@ -58,7 +58,7 @@ impl<'a> Locator<'a> {
         let mut roots: Vec<_> = roots.filter_map(|root| claude_skills(root, layout)).collect();
         // The owner's plugin keeps its name against a repository's.
         roots.sort_by_key(|site| !site.origin.scope().is_trusted());
-        let plugins = Plugins::new(layout, &roots, installed.is_some_and(|it| !it.is_off()));
+        let plugins = Plugins::new(layout, &roots, installed.is_some_and(|root| !root.is_off()));
         Locator { layout, settings, plan, plugins }
     }
 
@@ -141,7 +141,7 @@ impl<'a> Locator<'a> {
             let origin = site.origin.with_opt_ins(opt_ins.clone());
             Located::Site(Site { rules: WalkRules { nesting, ..root.rules }, origin, ..site })
         });
-        sites.chain(inactive.into_iter().map(|it| Located::Settled(it, Vec::new()))).collect()
+        sites.chain(inactive.into_iter().map(|place| Located::Settled(place, Vec::new()))).collect()
     }
 
     fn folder(
@@ -186,7 +186,8 @@ fn folder_site(
 /// Whether `root` is one of Claude Code's skills folders, and may be read.
 fn is_claude_skills(root: &Root) -> bool {
     let Holds::Folder(entry, Format::Skills) = &root.holds else { return false };
-    !root.is_off() && Harness::Claude.project_dirs(Kind::Skill).iter().any(|it| entry.ends_with(it))
+    !root.is_off()
+        && Harness::Claude.project_dirs(Kind::Skill).iter().any(|dir| entry.ends_with(dir))
 }
 
 fn claude_skills(root: &Root, layout: &Layout<'_>) -> Option<Site> {

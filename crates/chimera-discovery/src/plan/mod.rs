@@ -51,7 +51,9 @@ impl Plan {
 
     pub(crate) fn roots(&self, standard: impl FnOnce() -> Vec<Root>) -> Vec<Root> {
         let mut roots = self.own.clone().unwrap_or_else(standard);
-        self.edits.iter().for_each(|edit| edit(&mut roots));
+        for edit in &self.edits {
+            edit(&mut roots);
+        }
         roots
     }
 }

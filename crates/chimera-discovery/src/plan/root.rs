@@ -235,6 +235,10 @@ impl Root {
     }
 
     fn first_in_memory(&self) -> Option<&Record> {
-        if let Holds::InMemory(_, all) = &self.holds { all.first().map(|it| &**it) } else { None }
+        if let Holds::InMemory(_, all) = &self.holds {
+            all.first().map(|first| &**first)
+        } else {
+            None
+        }
     }
 }

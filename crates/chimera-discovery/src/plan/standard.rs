@@ -110,7 +110,8 @@ fn skills_of(harness: Harness, settings: &Settings) -> Tier {
         let first_reader = defaults.find(|other| dirs(**other).any(|theirs| theirs == *dir));
         first_reader.is_none_or(|first| *first == harness && !is_relative(Utf8Path::new(dir)))
     };
-    let is_allowed = |dir: &str| settings.foreign_dirs().iter().any(|it| Utf8Path::new(it) == dir);
+    let is_allowed =
+        |dir: &str| settings.foreign_dirs().iter().any(|allowed| Utf8Path::new(allowed) == dir);
     let own = dirs(harness).filter(is_own).filter(|dir| !is_allowed(dir));
     let roots = own.map(|dir| in_foreign_scan(Root::skills(dir), dir, settings));
     roots.map(|root| root.needing(OptIn::SkillsOf(harness), settings)).collect()

@@ -7,11 +7,11 @@ use crate::catalog::candidate::{Candidate, Outcome};
 
 /// Takes each such candidate out of the contest for its name. One that is rejected is among them.
 pub(super) fn withhold(candidates: &mut [Candidate], record: &ApprovedSet) {
-    for candidate in candidates.iter_mut().filter(|it| it.origin().is_third_party()) {
+    for candidate in candidates.iter_mut().filter(|candidate| candidate.origin().is_third_party()) {
         let (kind, name, origin) = (candidate.kind(), candidate.name(), candidate.origin());
         let mut approved = record.of(kind, origin.source(), name).iter();
         let reason = match candidate.fingerprint() {
-            Some(Ok(now)) if approved.any(|it| it.fingerprint().digest() == now.digest()) => {
+            Some(Ok(now)) if approved.any(|entry| entry.fingerprint().digest() == now.digest()) => {
                 continue;
             }
             Some(Ok(_)) => {
@@ -20,8 +20,11 @@ pub(super) fn withhold(candidates: &mut [Candidate], record: &ApprovedSet) {
             }
             Some(Err(cause)) => {
                 let problem = format!("it cannot be approved: {}", cause.problem());
-                let reason = Diagnostic::new(cause.code(), problem).with_path(cause.path());
-                Some(cause.remedy().into_iter().fold(reason, Diagnostic::with_remedy))
+                let mut reason = Diagnostic::new(cause.code(), problem).with_path(cause.path());
+                if let Some(remedy) = cause.remedy() {
+                    reason = reason.with_remedy(remedy);
+                }
+                Some(reason)
             }
             None => None,
         };

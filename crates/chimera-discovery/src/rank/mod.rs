@@ -41,7 +41,8 @@ pub(crate) struct Ranker<'a> {
 /// Whether any of the agents among `candidates` names a skill.
 pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
     let mut agents = candidates.iter().filter_map(|candidate| candidate.record.as_agent());
-    agents.any(|it| !it.skills().is_empty() || own_names::are_used(it, CanonicalTool::Skill))
+    agents
+        .any(|agent| !agent.skills().is_empty() || own_names::are_used(agent, CanonicalTool::Skill))
 }
 
 /// Keeps a repository from switching off the plugin `kit` to put its own `kit:deploy` in place.

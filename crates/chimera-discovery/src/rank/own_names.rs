@@ -46,7 +46,7 @@ pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: 
 /// Points each label at the agent that has it in the same folder, as Copilot's `agents` means it.
 pub(super) fn assign_labels(candidates: &mut [Candidate]) {
     let mut names = HashMap::new();
-    for candidate in candidates.iter().filter(|it| it.holds_name()) {
+    for candidate in candidates.iter().filter(|candidate| candidate.holds_name()) {
         if let Some(label) = candidate.label() {
             names.entry((candidate.place, label)).or_insert(candidate.name().clone());
         }
@@ -60,7 +60,9 @@ pub(super) fn assign_labels(candidates: &mut [Candidate]) {
     }
     for candidate in candidates {
         let agent = candidate.record.as_agent();
-        let Some(agent) = agent.filter(|it| has_scope(it, CanonicalTool::Agent)) else { continue };
+        let Some(agent) = agent.filter(|agent| has_scope(agent, CanonicalTool::Agent)) else {
+            continue;
+        };
         let meant = |kind, label: &Name| {
             names.get(&(candidate.place, label.clone())).filter(|_| kind == Kind::Agent).cloned()
         };
@@ -79,7 +81,8 @@ pub(super) fn skill_file(fs: &dyn FileSystem, agent: &Agent, name: &Name) -> Opt
 /// The full name for each `plugin:name`, which differs for an agent in a subfolder.
 fn full_names<'a>(all: impl Iterator<Item = &'a Candidate>) -> HashMap<(Kind, Name), Name> {
     let mut index = HashMap::new();
-    for own in all.filter(|it| it.origin().plugin().is_some() && (it.holds_name() || it.unapproved))
+    for own in
+        all.filter(|own| own.origin().plugin().is_some() && (own.holds_name() || own.unapproved))
     {
         let short = own.origin().qualify(own.name().bare().as_str());
         if own.unapproved {

@@ -21,12 +21,12 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
     };
     let bytes = links::read(fs, path, origin, SKILL_FILE_BYTES);
     pin::verify(fs, listed.into(), bytes.as_deref().ok())?;
-    let bytes = bytes.map_err(|reason| match links::is_missing(fs, path, origin) {
-        true => Diagnostic::new(Code::Unreadable, "the skill was removed after it was listed")
-            .with_remedy("restore it, or scan again")
-            .with_path(path),
-        false => reason,
-    })?;
+    if bytes.is_err() && links::is_missing(fs, path, origin) {
+        let removed =
+            Diagnostic::new(Code::Unreadable, "the skill was removed after it was listed");
+        return Err(removed.with_remedy("restore it, or scan again").with_path(path));
+    }
+    let bytes = bytes?;
     pin::verify_bytes(listed, &bytes)?;
     let mut skill = load_body(listed, &bytes)?.with_name_only(listed.is_name_only());
     if listed.invocation() == Invocation::ManualOnly {
@@ -37,5 +37,8 @@ pub(crate) fn read(fs: &dyn FileSystem, listed: &Skill) -> Result<Skill, Diagnos
         // The scan reports a broken sidecar; here only its effect matters.
         sidecar.restrict(&mut skill).ok();
     }
-    Ok(listed.fingerprint().cloned().into_iter().fold(skill, Skill::with_fingerprint))
+    if let Some(fingerprint) = listed.fingerprint() {
+        skill = skill.with_fingerprint(fingerprint.clone());
+    }
+    Ok(skill)
 }

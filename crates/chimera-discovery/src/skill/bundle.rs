@@ -34,9 +34,11 @@ impl<'a> Bundle<'a> {
             Some(boundary) => boundary.to_owned(),
             None => self.fs.resolve(dir).unwrap_or_else(|_| dir.to_owned()),
         };
-        let origin = Origin::new(scope, Source::foreign("bundle")).with_boundary(boundary);
-        let origin = usual.path().into_iter().fold(origin, Origin::with_path);
-        usual.real_path().into_iter().fold(origin, Origin::with_real_path)
+        let mut origin = Origin::new(scope, Source::foreign("bundle")).with_boundary(boundary);
+        if let Some((path, real)) = usual.path().zip(usual.real_path()) {
+            origin = origin.with_path(path).with_real_path(real);
+        }
+        origin
     }
 
     /// Switches the skill in `found` off unless it is active.

@@ -11,7 +11,7 @@ const ENDINGS: [&str; 7] = ["md", "", "txt", "md.txt", "md.md", "markdown", "mdx
 fn is_near_miss(name: &str) -> bool {
     let (stem, ending) = name.split_once('.').unwrap_or((name, ""));
     stem.starts_with(['S', 's'])
-        && ENDINGS.iter().any(|it| it.eq_ignore_ascii_case(ending.trim()))
+        && ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending.trim()))
         && !is_skill_file(name)
         && !text::near("skill", [stem.trim()]).is_empty()
 }

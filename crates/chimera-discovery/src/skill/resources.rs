@@ -83,9 +83,10 @@ impl<'a> Bounds<'a> {
         let linked = links::through_text(self.fs, &plain, self.origin);
         let target = linked.map_err(|_| leads_out(path))?.unwrap_or(plain);
         self.fs.resolve(&target).or_else(|error| {
-            let known = target.ancestors().find(|it| self.fs.metadata(it).is_ok());
-            let would_be = known
-                .and_then(|it| Some(self.fs.resolve(it).ok()?.join(target.strip_prefix(it).ok()?)));
+            let known = target.ancestors().find(|above| self.fs.metadata(above).is_ok());
+            let would_be = known.and_then(|known| {
+                Some(self.fs.resolve(known).ok()?.join(target.strip_prefix(known).ok()?))
+            });
             // A broken link may be there to find out whether its target exists.
             self.admit(path, &would_be.ok_or_else(|| leads_out(path))?)?;
             Err(unreadable(path, &error))
@@ -98,7 +99,7 @@ impl<'a> Bounds<'a> {
             real.strip_prefix(folder).is_ok_and(|inside| !links::is_in_git(inside))
         };
         let is_own = self.folders.iter().any(|folder| holds(folder));
-        if !is_own && !self.origin.plugin().is_some_and(|it| holds(it.dir())) {
+        if !is_own && !self.origin.plugin().is_some_and(|plugin| holds(plugin.dir())) {
             return Err(leads_out(path));
         }
         let Some(is_withheld) = self.is_withheld else { return Ok(()) };
@@ -114,11 +115,12 @@ impl<'a> Bounds<'a> {
 
     /// The folders on the way to the skill's own, such as `.claude`, hide nothing.
     fn is_hidden(&self, real: &Utf8Path) -> bool {
-        let is_apart = |it: &&Utf8Path| !self.folders.iter().any(|own| own.starts_with(it));
+        let is_apart = |path: &&Utf8Path| !self.folders.iter().any(|own| own.starts_with(path));
         let mut parts = real.ancestors().take_while(is_apart);
         // A template such as `.env.example` is there to be read.
-        let is_template = |it: &Utf8Path| it.extension().is_some_and(|it| TEMPLATES.contains(&it));
-        parts.any(|it| it.file_name().is_some_and(chimera_fs::is_clutter) && !is_template(it))
+        let is_template =
+            |path: &Utf8Path| path.extension().is_some_and(|ending| TEMPLATES.contains(&ending));
+        parts.any(|path| path.file_name().is_some_and(chimera_fs::is_clutter) && !is_template(path))
     }
 
     /// Whether `real`, or a folder on the way to it from the skill's or its plugin's, is withheld.

@@ -105,8 +105,11 @@ fn inline(site: &Site, Declared { name, fields, .. }: &Declared, content: &str) 
     let mut record = Record::skill(parsed, origin);
     for diagnostic in &mut record.diagnostics {
         let problem = format!("in the `content` of the command `{name}`, {}", diagnostic.problem());
-        let placed = Diagnostic::new(diagnostic.code(), problem).with_path(&*site.dir);
-        *diagnostic = diagnostic.remedy().into_iter().fold(placed, Diagnostic::with_remedy);
+        let mut placed = Diagnostic::new(diagnostic.code(), problem).with_path(&*site.dir);
+        if let Some(remedy) = diagnostic.remedy() {
+            placed = placed.with_remedy(remedy);
+        }
+        *diagnostic = placed;
     }
     Arc::new(record)
 }

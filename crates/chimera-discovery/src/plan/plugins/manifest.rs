@@ -258,7 +258,7 @@ impl PluginFiles<'_> {
     /// Where a problem with a plugin's keys is reported. With no manifest, they are its entry's.
     pub(super) fn manifest_or_folder(&self, dir: &Utf8Path) -> Utf8PathBuf {
         Some(dir.join(MANIFEST))
-            .filter(|it| !self.fs.is_missing(it))
+            .filter(|manifest| !self.fs.is_missing(manifest))
             .unwrap_or_else(|| dir.to_owned())
     }
 }

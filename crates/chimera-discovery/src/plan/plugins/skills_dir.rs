@@ -33,7 +33,7 @@ pub(super) fn find(
     let mut found = SkillsDirPlugins::default();
     let switches_one_off = || {
         Enabled::read(layout, &mut PluginFiles::new(layout.fs))
-            .is_some_and(|it| it.has_off(SKILLS_DIR))
+            .is_some_and(|enabled| enabled.has_off(SKILLS_DIR))
     };
     if roots.is_empty() || !(plugins_are_on || switches_one_off()) {
         return found;
@@ -47,7 +47,9 @@ pub(super) fn find(
         return found;
     };
     for (folder, dir) in folders {
-        let named = PluginFiles::new(layout.fs).passed(&dir).map(|it| it.plugin.name().to_string());
+        let named = PluginFiles::new(layout.fs)
+            .passed(&dir)
+            .map(|contents| contents.plugin.name().to_string());
         let name = named.as_deref().unwrap_or(&folder);
         let id = |name: &str| format!("{name}{SKILLS_DIR}");
         let switches = [name, &folder].map(|name| enabled.get(&id(name), false));
