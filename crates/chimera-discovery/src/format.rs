@@ -5,7 +5,7 @@ use chimera_model::{Harness, Kind};
 
 /// What a folder holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Format {
+pub enum FileFormat {
     /// Skills, each in a folder.
     Skills,
     /// Command files; or the site is one such file.
@@ -39,13 +39,13 @@ impl Part {
     }
 }
 
-impl Format {
+impl FileFormat {
     /// The pass that looks for it.
     pub fn part(self) -> Part {
         match self {
-            Format::Skills => Part::Skills,
-            Format::Commands(_) => Part::Commands,
-            Format::Agents(_) => Part::Agents,
+            FileFormat::Skills => Part::Skills,
+            FileFormat::Commands(_) => Part::Commands,
+            FileFormat::Agents(_) => Part::Agents,
         }
     }
 
@@ -55,6 +55,6 @@ impl Format {
 
     /// The dialect, if it is of agents.
     pub fn dialect(self) -> Option<&'static Dialect> {
-        if let Format::Agents(dialect) = self { Some(dialect) } else { None }
+        if let FileFormat::Agents(dialect) = self { Some(dialect) } else { None }
     }
 }

@@ -10,7 +10,7 @@ use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
 use chimera_model::{Code, Diagnostic, Kind, Node, Origin, Severity, SkillsFolder};
 
 use crate::catalog::place::{Place, PlaceState};
-use crate::format::Format;
+use crate::format::FileFormat;
 
 /// One folder to walk: a root, once it is known where it lies and whose it is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +18,7 @@ pub struct Site {
     /// The folder, or one file.
     pub dir: Utf8PathBuf,
     /// What it holds.
-    pub format: Format,
+    pub format: FileFormat,
     /// The origin that its files get.
     pub origin: Origin,
     /// How it is walked.
@@ -89,7 +89,7 @@ pub enum Nesting {
 
 impl Site {
     /// A site with the usual rules.
-    pub fn new(dir: &Utf8Path, format: Format, origin: Origin) -> Site {
+    pub fn new(dir: &Utf8Path, format: FileFormat, origin: Origin) -> Site {
         let (rules, declared, apart) = Default::default();
         Site { dir: dir.to_owned(), format, origin, rules, declared, apart }
     }
@@ -97,7 +97,7 @@ impl Site {
     /// A folder that is a skill, or else holds skills.
     pub fn skill_or_skills(dir: &Utf8Path, origin: Origin) -> Site {
         let rules = WalkRules { nesting: Nesting::Nowhere, ..WalkRules::default() };
-        Site { rules, ..Site::new(dir, Format::Skills, origin) }
+        Site { rules, ..Site::new(dir, FileFormat::Skills, origin) }
     }
 
     /// How far below it a skill's folder, or a command's or agent's file, may lie.

@@ -7,10 +7,10 @@ use chimera_discovery::steps::{Layout, Part};
 use chimera_discovery::{Catalog, Outcome};
 use chimera_model::{Harness, Kind};
 
-use super::Check;
+use super::Checker;
 use crate::compare::{Extent, drop_if_installed};
 
-impl Check<'_> {
+impl Checker<'_> {
     /// Judges each skill of `scan` and of every harness.
     pub(super) fn add_drops_on_machine(&mut self, scan: &Catalog) {
         if self.options.harnesses.is_empty() {
@@ -26,7 +26,7 @@ impl Check<'_> {
 
     /// Judges the skills that were `given`, without any harness's settings.
     pub(super) fn add_drops_at_paths(&mut self, given: &[Catalog]) {
-        let Check { layout, settings, options, comparer, diagnostics, .. } = self;
+        let Checker { layout, settings, options, comparer, diagnostics, .. } = self;
         if options.harnesses.is_empty() {
             return;
         }

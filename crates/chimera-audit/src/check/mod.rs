@@ -1,6 +1,6 @@
 //! Every problem in some files, in one run.
 //!
-//! A scan, or a survey of the given paths, finds the files. A [`Check`] gathers what loading them
+//! A scan, or a survey of the given paths, finds the files. A [`Checker`] gathers what loading them
 //! says and what each `file` shows when it is read whole, and ends as a `report`. The other modules
 //! are lints.
 
@@ -46,7 +46,7 @@ impl Audit<'_> {
             given.flat_map(|top| layout.fs.resolve(&top).into_iter().chain([top])).collect();
         let excluded = Excluded::new(&options.exclusions, &tops, layout);
         let (diagnostics, checked) = Default::default();
-        let mut check = Check {
+        let mut check = Checker {
             audit: *self,
             scanner,
             layout,
@@ -67,7 +67,7 @@ impl Audit<'_> {
 }
 
 /// One check, while it runs.
-struct Check<'a> {
+struct Checker<'a> {
     audit: Audit<'a>,
     scanner: &'a Scanner<'a>,
     layout: &'a Layout<'a>,
@@ -81,7 +81,7 @@ struct Check<'a> {
     checked: HashMap<Utf8PathBuf, Option<Part>>,
 }
 
-impl Check<'_> {
+impl Checker<'_> {
     fn scan(&mut self) {
         let catalog = self.scanner.scan(&Part::ALL, self.settings);
         self.add(&catalog);
@@ -91,7 +91,7 @@ impl Check<'_> {
 
     /// `tops` has each of `paths` in full, both with and without its links resolved.
     fn given(&mut self, paths: &[Utf8PathBuf], tops: &[Utf8PathBuf]) {
-        let Check { audit, scanner, layout, settings, options, .. } = *self;
+        let Checker { audit, scanner, layout, settings, options, .. } = *self;
         let table = scanner.standard_roots(settings);
         let unlimited = &with_all_agents(settings);
         let (mut catalogs, mut partly_read) = (Vec::new(), HashSet::new());
@@ -185,7 +185,7 @@ impl Check<'_> {
     }
 
     fn finish(self) -> CheckReport {
-        let Check { layout, options, excluded, mut diagnostics, checked, .. } = self;
+        let Checker { layout, options, excluded, mut diagnostics, checked, .. } = self;
         let is_excluded = |path: &Utf8Path| {
             // Only a pattern that ends in `/` needs the disk.
             excluded.covers(path, true)

@@ -41,7 +41,7 @@ impl Verdict {
 
 /// The file that a harness opens, and the name of the folder that it has found it in.
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct Key {
+struct FileInFolder {
     file: Box<str>,
     folder: Box<str>,
 }
@@ -52,7 +52,7 @@ pub(crate) struct Verdicts<'a> {
     texts: &'a Texts<'a>,
     harnesses: &'a [Harness],
     hasher: RandomState,
-    known: Mutex<HashMap<Key, Arc<Verdict>>>,
+    known: Mutex<HashMap<FileInFolder, Arc<Verdict>>>,
 }
 
 impl<'a> Verdicts<'a> {
@@ -72,7 +72,7 @@ impl<'a> Verdicts<'a> {
     /// The verdict on the file of each of `candidates`. A file that is new is read once.
     pub(super) fn of_all(&self, candidates: &[&Candidate]) -> Vec<Arc<Verdict>> {
         let keys = parallel::map(candidates, |candidate| self.key(candidate));
-        let mut new = HashMap::<&str, Vec<(&Key, &Candidate)>>::default();
+        let mut new = HashMap::<&str, Vec<(&FileInFolder, &Candidate)>>::default();
         let known = self.known();
         for (key, candidate) in keys.iter().zip(candidates) {
             if let Ok(key) = key
@@ -86,7 +86,7 @@ impl<'a> Verdicts<'a> {
 
         let mut known = self.known();
         known.extend(judged.into_iter().flatten());
-        let verdict = |key: &Result<Key, Diagnostic>| match key {
+        let verdict = |key: &Result<FileInFolder, Diagnostic>| match key {
             Ok(key) => Arc::clone(&known[key]),
             Err(reason) => self.judge(Err(reason), None, ""),
         };
@@ -94,11 +94,15 @@ impl<'a> Verdicts<'a> {
     }
 
     /// Judges `file` for each of the `ways` to it, which may give its folder several names.
-    fn read(&self, file: &str, ways: &[(&Key, &Candidate)]) -> Vec<(Key, Arc<Verdict>)> {
+    fn read(
+        &self,
+        file: &str,
+        ways: &[(&FileInFolder, &Candidate)],
+    ) -> Vec<(FileInFolder, Arc<Verdict>)> {
         let bytes = self.texts.read(file.into(), SKILL_FILE_BYTES);
         let header =
             ways.iter().find_map(|(_, candidate)| candidate.record().as_skill()).map(Skill::header);
-        let mut keys: Vec<&Key> = ways.iter().map(|(key, _)| *key).collect();
+        let mut keys: Vec<&FileInFolder> = ways.iter().map(|(key, _)| *key).collect();
         keys.sort_unstable();
         keys.dedup();
         keys.into_iter()
@@ -111,7 +115,7 @@ impl<'a> Verdicts<'a> {
             .collect()
     }
 
-    fn key(&self, candidate: &Candidate) -> Result<Key, Diagnostic> {
+    fn key(&self, candidate: &Candidate) -> Result<FileInFolder, Diagnostic> {
         // The link policy may be what kept the walk from reading it.
         if !candidate.record().was_read()
             && let Outcome::Rejected(why) | Outcome::Skipped(why) = candidate.outcome()
@@ -129,7 +133,7 @@ impl<'a> Verdicts<'a> {
         } else {
             links::resolve_symbolic(self.fs, path, origin)?.as_str().into()
         };
-        Ok(Key { file, folder: folder_name(origin).into() })
+        Ok(FileInFolder { file, folder: folder_name(origin).into() })
     }
 
     fn judge(
@@ -151,7 +155,7 @@ impl<'a> Verdicts<'a> {
         })
     }
 
-    fn known(&self) -> MutexGuard<'_, HashMap<Key, Arc<Verdict>>> {
+    fn known(&self) -> MutexGuard<'_, HashMap<FileInFolder, Arc<Verdict>>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

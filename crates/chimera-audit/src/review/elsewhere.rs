@@ -13,10 +13,10 @@ use super::{codex_rules, keys};
 use crate::survey::{DEEPEST, SKIPPED};
 
 /// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.
-type File = (Utf8PathBuf, Option<&'static str>);
+type Reading = (Utf8PathBuf, Option<&'static str>);
 
 /// A folder that has settings files, and whose they are.
-struct Owner<'a> {
+struct Base<'a> {
     dir: &'a Utf8Path,
     origin: &'a Origin,
 }
@@ -24,7 +24,7 @@ struct Owner<'a> {
 pub(super) struct Elsewhere<'a> {
     layout: &'a Layout<'a>,
     /// What has been read, by real path. One reading of a file must not stand for another.
-    seen: HashSet<File>,
+    seen: HashSet<Reading>,
     found: Vec<(Source, Ask)>,
 }
 
@@ -43,7 +43,7 @@ impl<'a> Elsewhere<'a> {
             origins.filter_map(|origin| Some((origin.plugin()?.dir(), origin))).collect();
         for (dir, origin) in &plugins {
             for file in plugin_files() {
-                this.path(file, &Owner { dir, origin });
+                this.path(file, &Base { dir, origin });
             }
         }
         if let Some(top) = layout.own_top() {
@@ -80,7 +80,7 @@ impl<'a> Elsewhere<'a> {
         let levels = self.layout.levels.iter().map(AsRef::as_ref);
         for dir in BTreeSet::from_iter(marked.filter_map(|path| path.parent()).chain(levels)) {
             for file in &files {
-                self.path(file, &Owner { dir, origin });
+                self.path(file, &Base { dir, origin });
             }
         }
         for path in paths.iter().filter(|path| path.extension() == Some("json")) {
@@ -88,10 +88,10 @@ impl<'a> Elsewhere<'a> {
         }
     }
 
-    /// Reads the file of `owner` at `below`, or each file there if that ends in `/`.
-    fn path(&mut self, below: &str, owner: &Owner<'_>) {
-        let (fs, path) = (self.layout.fs, owner.dir.join(below.trim_end_matches('/')));
-        if links::is_missing(fs, &path, owner.origin) {
+    /// Reads the file of `base` at `below`, or each file there if that ends in `/`.
+    fn path(&mut self, below: &str, base: &Base<'_>) {
+        let (fs, path) = (self.layout.fs, base.dir.join(below.trim_end_matches('/')));
+        if links::is_missing(fs, &path, base.origin) {
             return;
         }
         if !below.ends_with('/') {
@@ -100,20 +100,20 @@ impl<'a> Elsewhere<'a> {
                 Some(".lsp.json") => Some("lspServers"),
                 _ => None,
             };
-            return self.files(vec![(path, bare)], owner);
+            return self.files(vec![(path, bare)], base);
         }
-        let real = match links::resolve(fs, &path, owner.origin) {
+        let real = match links::resolve(fs, &path, base.origin) {
             Ok(real) => real,
-            Err(reason) => return self.unread(&path, reason.problem(), owner),
+            Err(reason) => return self.unread(&path, reason.problem(), base),
         };
         let entries = chimera_fs::list(fs, &real, 1, |_, _, kind| kind != FileKind::Folder).entries;
         for (name, _) in entries {
             let file = path.join(&name);
             match name.extension() {
-                Some("json" | "toml") => self.files(vec![(file, None)], owner),
-                Some("rules") => self.codex_rules(&file, owner),
+                Some("json" | "toml") => self.files(vec![(file, None)], base),
+                Some("rules") => self.codex_rules(&file, base),
                 Some("js" | "ts") if below.contains("/plugin") => {
-                    self.add(&file, vec![(AskKind::Hook, format!("plugin: {name}"))], owner);
+                    self.add(&file, vec![(AskKind::Hook, format!("plugin: {name}"))], base);
                 }
                 _ => {}
             }
@@ -121,27 +121,27 @@ impl<'a> Elsewhere<'a> {
     }
 
     /// Reads `files`, and those that they name in turn.
-    fn files(&mut self, files: Vec<File>, owner: &Owner<'_>) {
+    fn files(&mut self, files: Vec<Reading>, base: &Base<'_>) {
         let mut queue = VecDeque::from(files);
         while let Some((path, bare)) = queue.pop_front() {
-            if let Some(document) = self.document(&path, None, owner) {
-                queue.extend(self.settings(&path, &document, owner));
+            if let Some(document) = self.document(&path, None, base) {
+                queue.extend(self.settings(&path, &document, base));
             }
             if let Some(key) = bare
-                && let Some(document) = self.document(&path, bare, owner)
+                && let Some(document) = self.document(&path, bare, base)
             {
-                self.add(&path, keys::bare_asks(key, &document), owner);
+                self.add(&path, keys::bare_asks(key, &document), base);
             }
         }
     }
 
     /// Adds what `document` itself asks for, and gives the files that it names.
-    fn settings(&mut self, path: &Utf8Path, document: &Node, owner: &Owner<'_>) -> Vec<File> {
+    fn settings(&mut self, path: &Utf8Path, document: &Node, base: &Base<'_>) -> Vec<Reading> {
         let file_of = |item: &Node| {
             let written =
                 item.as_text().filter(|path| path.ends_with(".json") && !path.contains(':'));
             let written = written?.trim_start_matches(PLUGIN_ROOT);
-            Some(join_plainly(owner.dir, written)).filter(|file| file.starts_with(owner.dir))
+            Some(join_plainly(base.dir, written)).filter(|file| file.starts_with(base.dir))
         };
         let (mut named, mut own) = (Vec::new(), Vec::new());
         for (key, value) in document.fields() {
@@ -159,7 +159,7 @@ impl<'a> Elsewhere<'a> {
             }
             own.push((key, Node::list(inline, value.span())));
         }
-        self.add(path, keys::asks(&Node::table(own)), owner);
+        self.add(path, keys::asks(&Node::table(own)), base);
         if path.ends_with(PluginFiles::MARKETPLACE) {
             for entry in document["plugins"].items() {
                 let name = entry["name"].as_str().unwrap_or_default();
@@ -175,16 +175,16 @@ impl<'a> Elsewhere<'a> {
     /// Reads the entries that a marketplace of the owner's has for the `plugins`.
     fn installed_from(&mut self, path: &Utf8Path, plugins: &BTreeMap<&Utf8Path, &Origin>) {
         let origin = &Origin::new(Scope::User, Source::native("marketplace"));
-        let Some(document) = self.document(path, None, &Owner { dir: path, origin }) else {
+        let Some(document) = self.document(path, None, &Base { dir: path, origin }) else {
             return;
         };
         for (dir, origin) in plugins {
             let name = origin.plugin().map(|plugin| plugin.name().as_str());
             let mut entries = document["plugins"].items().iter();
             if let Some(entry) = entries.find(|entry| entry["name"].as_str() == name) {
-                let owner = &Owner { dir, origin };
-                let named = self.settings(path, entry, owner);
-                self.files(named, owner);
+                let base = &Base { dir, origin };
+                let named = self.settings(path, entry, base);
+                self.files(named, base);
             }
         }
     }
@@ -217,13 +217,13 @@ impl<'a> Elsewhere<'a> {
         self.found.extend(asks.take(LIST_ITEMS).map(|ask| (Source::foreign("templates"), ask)));
     }
 
-    fn codex_rules(&mut self, path: &Utf8Path, owner: &Owner<'_>) {
-        let bytes = match links::read(self.layout.fs, path, owner.origin, SETTINGS_BYTES) {
+    fn codex_rules(&mut self, path: &Utf8Path, base: &Base<'_>) {
+        let bytes = match links::read(self.layout.fs, path, base.origin, SETTINGS_BYTES) {
             Ok(bytes) => bytes,
-            Err(reason) => return self.unread(path, reason.problem(), owner),
+            Err(reason) => return self.unread(path, reason.problem(), base),
         };
         let rules = codex_rules::allowing(Decoded::new(&bytes).as_str()).into_iter();
-        self.add(path, rules.map(|rule| (AskKind::AllowRule, rule)).collect(), owner);
+        self.add(path, rules.map(|rule| (AskKind::AllowRule, rule)).collect(), base);
     }
 
     /// The contents of `path`, unless it cannot be read, or has been read in this way before.
@@ -231,36 +231,36 @@ impl<'a> Elsewhere<'a> {
         &mut self,
         path: &Utf8Path,
         bare: Option<&'static str>,
-        owner: &Owner<'_>,
+        base: &Base<'_>,
     ) -> Option<Node> {
         let fs = self.layout.fs;
-        let real = links::resolve(fs, path, owner.origin).unwrap_or_else(|_| path.to_owned());
+        let real = links::resolve(fs, path, base.origin).unwrap_or_else(|_| path.to_owned());
         if !self.seen.insert((real, bare)) {
             return None;
         }
-        match document::read(fs, path, owner.origin, &mut Vec::new()) {
+        match document::read(fs, path, base.origin, &mut Vec::new()) {
             Ok(mut document) => {
                 document.sort_keys();
                 return Some(document);
             }
-            Err(why) if bare.is_none() => self.unread(path, &why, owner),
+            Err(why) if bare.is_none() => self.unread(path, &why, base),
             // The plain reading comes first, and has said why.
             Err(_) => {}
         }
         None
     }
 
-    fn unread(&mut self, path: &Utf8Path, why: &str, owner: &Owner<'_>) {
-        self.add(path, vec![(AskKind::Unread, why.to_owned())], owner);
+    fn unread(&mut self, path: &Utf8Path, why: &str, base: &Base<'_>) {
+        self.add(path, vec![(AskKind::Unread, why.to_owned())], base);
     }
 
-    fn add(&mut self, path: &Utf8Path, mut asks: Vec<(AskKind, String)>, owner: &Owner<'_>) {
+    fn add(&mut self, path: &Utf8Path, mut asks: Vec<(AskKind, String)>, base: &Base<'_>) {
         if asks.len() > LIST_ITEMS {
             let more = asks.drain(LIST_ITEMS..).count();
             asks.push((AskKind::Unread, format!("it asks for {more} more, which are not listed")));
         }
-        let source = match owner.origin.plugin() {
-            Some(_) => owner.origin.source().clone(),
+        let source = match base.origin.plugin() {
+            Some(_) => base.origin.source().clone(),
             None => label(path, self.layout),
         };
         let asks = asks.into_iter().map(|(what, detail)| Ask::new(what, detail, Some(path)));

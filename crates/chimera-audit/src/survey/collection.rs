@@ -1,7 +1,7 @@
 //! Sorting by format the files of a folder that is no harness's, such as a repository's `agents/`.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::{Format, Part};
+use chimera_discovery::steps::{FileFormat, Part};
 use chimera_frontmatter::{Dialect, command_name};
 use chimera_fs::{FileSystem, links, parallel};
 use chimera_model::limits::FILE_BYTES;
@@ -40,7 +40,7 @@ impl Collection<'_> {
         fs: &dyn FileSystem,
         files: &[Utf8PathBuf],
         texts: &Texts<'_>,
-    ) -> (Vec<Option<Format>>, Option<Diagnostic>) {
+    ) -> (Vec<Option<FileFormat>>, Option<Diagnostic>) {
         let by_name = |file: &Utf8Path| guess::by_name(file.file_name()?);
         let by_header = parallel::map(files, |file| {
             let unnamed = by_name(file).is_none().then_some(file)?;
@@ -69,7 +69,7 @@ impl Collection<'_> {
                 guess::by_extension(file, part.filter(|_| is_likely)?)
             };
             let format = by_name(file).or_else(|| match by_header.or_else(by_folder)? {
-                Format::Agents(_) if !is_toml(file) => Some(Format::Agents(usual)),
+                FileFormat::Agents(_) if !is_toml(file) => Some(FileFormat::Agents(usual)),
                 format => Some(format),
             })?;
             Some(self.as_told(file, format))
@@ -84,22 +84,23 @@ impl Collection<'_> {
     }
 
     /// `format` in the dialect that is known, if that harness reads such a file at all.
-    fn as_told(&self, file: &Utf8Path, format: Format) -> Format {
+    fn as_told(&self, file: &Utf8Path, format: FileFormat) -> FileFormat {
         let told = self.dialect.and_then(|dialect| match format {
-            Format::Commands(_) => {
+            FileFormat::Commands(_) => {
                 let harness = dialect.harness()?;
-                command_name(harness, file).map(|_| Format::Commands(harness))
+                command_name(harness, file).map(|_| FileFormat::Commands(harness))
             }
-            _ => has_extension(file, dialect.extension()).then_some(Format::Agents(dialect)),
+            _ => has_extension(file, dialect.extension()).then_some(FileFormat::Agents(dialect)),
         });
         told.unwrap_or(format)
     }
 }
 
 /// The dialect of most agents in Markdown. Claude Code's wins a tie.
-fn most_common(formats: &[Option<Format>]) -> &'static Dialect {
-    let votes =
-        |dialect| formats.iter().filter(|format| **format == Some(Format::Agents(dialect))).count();
+fn most_common(formats: &[Option<FileFormat>]) -> &'static Dialect {
+    let votes = |dialect| {
+        formats.iter().filter(|format| **format == Some(FileFormat::Agents(dialect))).count()
+    };
     let others = Dialect::harnesses().iter().copied().filter(|dialect| dialect.extension() == "md");
     others
         .chain([Dialect::claude()])

@@ -1,7 +1,7 @@
 //! What a file is by its name or its header, where its place does not say.
 
 use camino::Utf8Path;
-use chimera_discovery::steps::{Format, Part};
+use chimera_discovery::steps::{FileFormat, Part};
 use chimera_frontmatter::{Dialect, Skim, skim_header};
 use chimera_fs::Decoded;
 use chimera_model::{Commands, Harness, Row, ToolRule};
@@ -10,7 +10,7 @@ const AGENT_KEYS: &[&str] = &["tools", "disallowedTools", "permissionMode"];
 const COMMAND_KEYS: &[&str] = &["argument-hint", "allowed-tools"];
 
 /// The format whose files have an ending of their own, such as `.agent.md`.
-pub(super) fn by_name(name: &str) -> Option<Format> {
+pub(super) fn by_name(name: &str) -> Option<FileFormat> {
     let is_its_own = |ending: &str| {
         let start = name.len().checked_sub(ending.len());
         let end = start.and_then(|start| name.get(start..));
@@ -19,31 +19,35 @@ pub(super) fn by_name(name: &str) -> Option<Format> {
     Harness::ALL.iter().find_map(|&harness| {
         let row = Row::of(harness);
         if row.agent_suffix.is_some_and(is_its_own) {
-            return Some(Format::Agents(Dialect::of(harness)));
+            return Some(FileFormat::Agents(Dialect::of(harness)));
         }
         row.commands
             .filter(|commands| is_its_own(commands.suffix))
-            .map(|_| Format::Commands(harness))
+            .map(|_| FileFormat::Commands(harness))
     })
 }
 
 /// The usual format of a `part` in a file that is named as `path` is: the first harness's that has one.
-pub(super) fn by_extension(path: &Utf8Path, part: Part) -> Option<Format> {
+pub(super) fn by_extension(path: &Utf8Path, part: Part) -> Option<FileFormat> {
     let extension = if has_extension(path, "toml") { "toml" } else { "md" };
     let is_usual = |commands: Commands| commands.suffix.strip_prefix('.') == Some(extension);
     Harness::ALL.iter().find_map(|&harness| match part {
         Part::Commands => {
-            Row::of(harness).commands.is_some_and(is_usual).then_some(Format::Commands(harness))
+            Row::of(harness).commands.is_some_and(is_usual).then_some(FileFormat::Commands(harness))
         }
         _ => {
             let dialect = Dialect::of(harness);
-            (dialect.extension() == extension).then_some(Format::Agents(dialect))
+            (dialect.extension() == extension).then_some(FileFormat::Agents(dialect))
         }
     })
 }
 
 /// Its format, if its header is a definition's. `expected` is what its folder is named for.
-pub(super) fn by_header(bytes: &[u8], path: &Utf8Path, expected: Option<Part>) -> Option<Format> {
+pub(super) fn by_header(
+    bytes: &[u8],
+    path: &Utf8Path,
+    expected: Option<Part>,
+) -> Option<FileFormat> {
     if has_extension(path, "toml") {
         return by_extension(path, part_of_toml(Decoded::new(bytes).as_str(), expected)?);
     }
@@ -69,7 +73,7 @@ pub(super) fn by_header(bytes: &[u8], path: &Utf8Path, expected: Option<Part>) -
     };
     match part {
         Part::Agents => {
-            Some(Format::Agents(owner.unwrap_or_else(|| by_tools(&tools.unwrap_or_default()))))
+            Some(FileFormat::Agents(owner.unwrap_or_else(|| by_tools(&tools.unwrap_or_default()))))
         }
         _ => by_extension(path, part),
     }

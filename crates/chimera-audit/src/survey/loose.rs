@@ -3,26 +3,26 @@
 use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::{Format, PluginFiles, Site};
+use chimera_discovery::steps::{FileFormat, PluginFiles, Site};
 use chimera_frontmatter::{Dialect, command_name};
 use chimera_fs::{self, FileKind, is_clutter};
 use chimera_model::limits::AGENT_DEPTH;
 use chimera_model::{Code, Diagnostic, SKILL_FILE};
 
 use super::Survey;
+use super::below::{DEEPEST, is_repository};
 use super::collection::{Collection, Odds};
 use super::guess::{has_extension, may_define};
-use super::listing::{DEEPEST, is_repository};
 use super::places::{is_hidden, named_for};
 
 impl Survey<'_> {
     /// Adds a file or folder that the caller named, and that is no skill or plugin.
     pub(super) fn given(&mut self, path: &Utf8Path) {
         let is_file = self.fs.kind(path) != Some(FileKind::Folder);
-        let reads = |format: &Format| match *format {
-            Format::Agents(dialect) => has_extension(path, dialect.extension()),
-            Format::Commands(harness) => command_name(harness, path).is_some(),
-            Format::Skills => false,
+        let reads = |format: &FileFormat| match *format {
+            FileFormat::Agents(dialect) => has_extension(path, dialect.extension()),
+            FileFormat::Commands(harness) => command_name(harness, path).is_some(),
+            FileFormat::Skills => false,
         };
         let place = self.place_of(path).filter(|format| !is_file || reads(format));
         let skill = self.near(path).find(|dir| self.fs.kind(&dir.join(SKILL_FILE)).is_some());
@@ -52,7 +52,7 @@ impl Survey<'_> {
         };
         let collection = Collection {
             path,
-            expected: self.place_of(path).map(Format::part).or(named.and_then(named_for)),
+            expected: self.place_of(path).map(FileFormat::part).or(named.and_then(named_for)),
             odds,
             dialect: self.dialect.or(extensions_dialect),
             origin: &origin,

@@ -1,13 +1,13 @@
 //! Telling what a path holds: from where its files lie, and then from their names and headers.
 //!
-//! A check and a review both start here. The `listing` gives what lies below the path, less each
+//! A check and a review both start here. `below` gives what lies below the path, less each
 //! `exclusion`. `places` knows a harness's folders, and a plugin's `manifest` or `marketplace` names
 //! its own. What is left is `loose`, and is sorted as a `collection`, by a `guess` at each file.
 
+mod below;
 mod collection;
 mod exclusion;
 mod guess;
-mod listing;
 mod loose;
 mod manifest;
 mod marketplace;
@@ -19,19 +19,19 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment};
 use chimera_discovery::steps::{
-    Declared, Format, Layout, Nesting, Part, PluginFiles, Site, misnamed,
+    Declared, FileFormat, Layout, Nesting, Part, PluginFiles, Site, misnamed,
 };
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, FileSystem, join_plainly, unreadable};
 use chimera_model::{Code, Diagnostic, Harness, Origin, Row, Scope, Source, is_skill_file};
 
+pub(crate) use self::below::{DEEPEST, SKIPPED};
+use self::below::{PathsBelow, is_repository};
 use self::collection::Odds;
 pub(crate) use self::exclusion::Excluded;
 pub use self::exclusion::Exclusion;
 pub(crate) use self::guess::has_extension;
 use self::guess::may_define;
-pub(crate) use self::listing::{DEEPEST, SKIPPED};
-use self::listing::{Listing, is_repository};
 use self::marketplace::Marketplace;
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::texts::Texts;
@@ -51,9 +51,9 @@ pub(crate) struct Survey<'a> {
     pub(crate) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// Folders that are already accounted for.
-    claimed: HashMap<Utf8PathBuf, Format>,
+    claimed: HashMap<Utf8PathBuf, FileFormat>,
     /// How many plugins have each site, by its real folder.
-    sharers: HashMap<(Utf8PathBuf, Format, Option<Arc<Declared>>), usize>,
+    sharers: HashMap<(Utf8PathBuf, FileFormat, Option<Arc<Declared>>), usize>,
     /// The plugins that lack a site, because too many others have it.
     pub(crate) partial: HashSet<String>,
     /// What is excluded or ignored below the path.
@@ -125,7 +125,7 @@ impl<'a> Survey<'a> {
     /// Adds the sites below `top`, and says whether it holds anything to check or to exclude.
     fn folder(&mut self, top: &Utf8Path, excluded: &Excluded) -> bool {
         let fs = self.layout.fs;
-        let Listing { paths, left_out, diagnostics } = Listing::of(fs, top, excluded);
+        let PathsBelow { paths, left_out, diagnostics } = PathsBelow::of(fs, top, excluded);
         self.diagnostics.extend(diagnostics);
         self.left_out = left_out;
         let skills: HashSet<&Utf8Path> = paths
@@ -156,12 +156,14 @@ impl<'a> Survey<'a> {
                 self.marketplace(dir.parent().unwrap_or(dir));
             }
             match self.claim_on(dir) {
-                Some(Format::Agents(_) | Format::Commands(_)) if !skills.contains(dir) => continue,
+                Some(FileFormat::Agents(_) | FileFormat::Commands(_)) if !skills.contains(dir) => {
+                    continue;
+                }
                 _ if is_resource(dir) => {}
                 _ if is_plugin(dir) => self.plugin(dir),
-                Some(Format::Skills) => {}
+                Some(FileFormat::Skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),
-                _ if self.is_for_skills(dir, top, &paths) => self.add(dir, Format::Skills),
+                _ if self.is_for_skills(dir, top, &paths) => self.add(dir, FileFormat::Skills),
                 _ if dir == top => {}
                 _ if self.misnamed(dir) => found_file = true,
                 _ => match harness_folder(dir, self.layout) {
@@ -232,18 +234,18 @@ impl<'a> Survey<'a> {
     }
 
     /// What the site that covers `dir` holds. No walk enters a hidden folder.
-    fn claim_on(&self, dir: &Utf8Path) -> Option<Format> {
+    fn claim_on(&self, dir: &Utf8Path) -> Option<FileFormat> {
         let reachable = dir.ancestors().position(is_hidden).map_or(usize::MAX, |hidden| hidden + 1);
         dir.ancestors().take(reachable).find_map(|above| self.claimed.get(above).copied())
     }
 
     /// The format of the harness's or plugin's folder of agents or commands that `path` is in.
-    fn place_of(&self, path: &Utf8Path) -> Option<Format> {
+    fn place_of(&self, path: &Utf8Path) -> Option<FileFormat> {
         path.ancestors().find_map(|dir| harness_folder(dir, self.layout)).or_else(|| {
             let plugin = self.plugin_above(path)?;
             let path = self.fs.resolve(plugin).ok()?.join(path.strip_prefix(plugin).ok()?);
             let sites = self.sites_of(plugin, &mut PluginFiles::new(self.layout.fs));
-            let mut sites = sites.into_iter().filter(|site| site.format != Format::Skills);
+            let mut sites = sites.into_iter().filter(|site| site.format != FileFormat::Skills);
             sites.find(|site| path.starts_with(&site.dir)).map(|site| site.format)
         })
     }
@@ -265,7 +267,7 @@ impl<'a> Survey<'a> {
         }
         if let Some(dialect) = self.dialect.filter(|dialect| dialect.extension() == "md") {
             for site in sites.iter_mut().filter(|site| site.format.dialect().is_some()) {
-                site.format = Format::Agents(dialect);
+                site.format = FileFormat::Agents(dialect);
             }
         }
         sites
@@ -280,7 +282,7 @@ impl<'a> Survey<'a> {
             .find(|&harness| Row::of(harness).extension_manifest.is_some_and(is_there))
     }
 
-    fn add(&mut self, dir: &Utf8Path, format: Format) {
+    fn add(&mut self, dir: &Utf8Path, format: FileFormat) {
         self.add_site(Site::new(dir, format, self.origin_of(dir)));
     }
 

@@ -1,7 +1,7 @@
 //! What a folder holds, by its place and its name.
 
 use camino::Utf8Path;
-use chimera_discovery::steps::{Format, Layout, Part};
+use chimera_discovery::steps::{FileFormat, Layout, Part};
 use chimera_frontmatter::Dialect;
 use chimera_model::{Harness, Kind, Row};
 
@@ -9,7 +9,7 @@ const TEST_FOLDERS: [&str; 6] =
     ["test", "tests", "__tests__", "fixtures", "__fixtures__", "testdata"];
 
 /// The format of `dir`, if a harness or the host keeps its agents or commands there.
-pub(super) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<Format> {
+pub(super) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<FileFormat> {
     let Layout { host, environment, .. } = layout;
     let name = dir.file_name()?;
     let is_here = |own: &str| {
@@ -20,15 +20,15 @@ pub(super) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<Form
     let of = |harness: &Harness| {
         let agents = [harness.project_dirs(Kind::Agent), harness.user_dirs(Kind::Agent)];
         if agents.into_iter().flatten().any(|own| is_here(own)) {
-            return Some(Format::Agents(Dialect::of(*harness)));
+            return Some(FileFormat::Agents(Dialect::of(*harness)));
         }
-        Row::of(*harness).command_dirs().any(is_here).then_some(Format::Commands(*harness))
+        Row::of(*harness).command_dirs().any(is_here).then_some(FileFormat::Commands(*harness))
     };
     Harness::ALL.iter().find_map(of).or_else(|| {
         let parent = dir.parent().filter(|_| name == "agents")?;
         let is_hosts = parent.ends_with(host.folder())
             || environment.host_dir(host).is_some_and(|own| own == parent);
-        is_hosts.then(|| Format::Agents(Dialect::native()))
+        is_hosts.then(|| FileFormat::Agents(Dialect::native()))
     })
 }
 

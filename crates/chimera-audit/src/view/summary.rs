@@ -20,19 +20,19 @@ pub struct SourceSummary {
 
 /// When a source's files take effect.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Effect {
+enum Timing {
     /// As soon as a harness is started at the top of the repository.
     Immediate,
     /// Only once they are copied, or a harness is started in a folder below the top.
     Dormant,
 }
 
-impl Effect {
-    fn of(source: &Source) -> Effect {
+impl Timing {
+    fn of(source: &Source) -> Timing {
         match source.as_str().strip_prefix("./") {
-            Some(path) if path.contains('/') && !path.starts_with('.') => Effect::Dormant,
-            None if source.as_str() == "templates" => Effect::Dormant,
-            _ => Effect::Immediate,
+            Some(path) if path.contains('/') && !path.starts_with('.') => Timing::Dormant,
+            None if source.as_str() == "templates" => Timing::Dormant,
+            _ => Timing::Immediate,
         }
     }
 }
@@ -42,7 +42,7 @@ impl SourceSummary {
     fn rank(&self) -> impl Ord + use<> {
         let is_changed = self.definitions.contains_key(&ReviewStatus::Changed);
         let asks: Vec<_> = AskKind::ALL.iter().map(|kind| self.asks.get(kind).copied()).collect();
-        (Reverse(is_changed), Effect::of(&self.source), Reverse(asks))
+        (Reverse(is_changed), Timing::of(&self.source), Reverse(asks))
     }
 }
 

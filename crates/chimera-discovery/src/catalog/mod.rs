@@ -30,10 +30,10 @@ use self::place::Place;
 ///
 /// Everything in it comes in one total order, so equal inputs give equal output.
 #[derive(Clone, Debug)]
-pub struct Catalog(Arc<Contents>);
+pub struct Catalog(Arc<Inner>);
 
 #[derive(Debug)]
-struct Contents {
+struct Inner {
     findings: Findings,
     skills: Vec<Skill>,
     agents: Vec<Agent>,
@@ -60,7 +60,7 @@ impl Catalog {
         let skills = loaded.iter().filter_map(|found| found.skill().cloned()).collect();
         let agents = loaded.iter().filter_map(|found| found.agent().cloned()).collect();
         let (names, by_path, unlisted) = Default::default();
-        Catalog(Arc::new(Contents { findings, skills, agents, names, by_path, unlisted, settings }))
+        Catalog(Arc::new(Inner { findings, skills, agents, names, by_path, unlisted, settings }))
     }
 
     /// The loaded skills: bundled ones, then the others in the order of their roots, and by name within one.

@@ -5,9 +5,9 @@ use foldhash::HashMap;
 
 use crate::catalog::candidate::{Candidate, Outcome};
 
-/// How a name can refer to a candidate. An earlier way hides the later ones.
+/// How a name can refer to a candidate. An earlier one hides the later ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Way {
+enum Match {
     Name,
     Folder,
     /// A plugin's definition, by its folder or without its prefix. Several may share such a name.
@@ -20,36 +20,36 @@ enum Way {
 
 /// An index of the candidates that a name can refer to.
 #[derive(Debug, Default)]
-pub(crate) struct Names(HashMap<(Kind, Name), (Way, Vec<usize>)>);
+pub(crate) struct Names(HashMap<(Kind, Name), (Match, Vec<usize>)>);
 
 impl Names {
     pub(crate) fn of(candidates: &[Candidate]) -> Names {
         let mut names = Names::default();
         for (index, candidate) in candidates.iter().enumerate() {
-            let (own_way, way) = match candidate.origin().plugin() {
+            let (own, by) = match candidate.origin().plugin() {
                 _ if matches!(candidate.outcome, Outcome::SameFile(_) | Outcome::Skipped(_)) => {
                     continue;
                 }
-                _ if candidate.unapproved => (Way::Unapproved, Way::Unapproved),
+                _ if candidate.unapproved => (Match::Unapproved, Match::Unapproved),
                 _ if !candidate.holds_name() => continue,
-                _ if candidate.record.is_command() => (Way::Name, Way::Command),
-                Some(_) => (Way::Name, Way::InPlugin),
-                None => (Way::Name, Way::Folder),
+                _ if candidate.record.is_command() => (Match::Name, Match::Command),
+                Some(_) => (Match::Name, Match::InPlugin),
+                None => (Match::Name, Match::Folder),
             };
-            names.add(candidate.kind(), candidate.name().clone(), own_way, index);
+            names.add(candidate.kind(), candidate.name().clone(), own, index);
             for name in candidate.record.other_names() {
-                names.add(candidate.kind(), name, way, index);
+                names.add(candidate.kind(), name, by, index);
             }
         }
         names
     }
 
-    fn add(&mut self, kind: Kind, name: Name, way: Way, index: usize) {
-        let (best, holders) = self.0.entry((kind, name)).or_insert_with(|| (way, vec![index]));
-        if way < *best {
-            (*best, *holders) = (way, vec![index]);
-        } else if way == *best
-            && matches!(way, Way::InPlugin | Way::Command)
+    fn add(&mut self, kind: Kind, name: Name, by: Match, index: usize) {
+        let (best, holders) = self.0.entry((kind, name)).or_insert_with(|| (by, vec![index]));
+        if by < *best {
+            (*best, *holders) = (by, vec![index]);
+        } else if by == *best
+            && matches!(by, Match::InPlugin | Match::Command)
             && holders.last() != Some(&index)
         {
             holders.push(index);

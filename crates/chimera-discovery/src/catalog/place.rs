@@ -5,7 +5,7 @@ use chimera_config::Key;
 use chimera_frontmatter::Dialect;
 use chimera_model::{Form, Harness, Kind, Origin, Scope, SkillsFolder, Source};
 
-use crate::format::{Format, Part};
+use crate::format::{FileFormat, Part};
 
 /// Somewhere that definitions can come from, and whether any did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub struct Place {
     pub(crate) form: Option<Form>,
     pub(crate) awaited: Option<Harness>,
     /// Absent unless it is one folder.
-    pub(crate) format: Option<Format>,
+    pub(crate) format: Option<FileFormat>,
     pub(crate) origin: Origin,
     pub(crate) dir: Option<Utf8PathBuf>,
     pub(crate) state: PlaceState,

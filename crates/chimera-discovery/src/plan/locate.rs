@@ -13,7 +13,7 @@ use crate::catalog::findings::Findings;
 use crate::catalog::place::{Place, PlaceState};
 use crate::catalog::record::Record;
 use crate::files::layout::{Layout, is_relative};
-use crate::format::{Format, Part};
+use crate::format::{FileFormat, Part};
 use crate::site::{Nesting, Site, WalkRules};
 
 /// What a root comes to.
@@ -54,11 +54,13 @@ impl<'a> Locator<'a> {
     ) -> Locator<'a> {
         let installed = plan.iter().find(|root| root.holds == Holds::InstalledPlugins(Kind::Skill));
         // A plugin in a skills folder counts as installed, so only a plan with those has any.
-        let roots = installed.iter().flat_map(|_| plan);
-        let mut roots: Vec<_> = roots.filter_map(|root| claude_skills(root, layout)).collect();
+        let mut sites = Vec::new();
+        if installed.is_some() {
+            sites.extend(plan.iter().filter_map(|root| claude_skills(root, layout)));
+        }
         // The owner's plugin keeps its name against a repository's.
-        roots.sort_by_key(|site| !site.origin.scope().is_trusted());
-        let plugins = Plugins::new(layout, &roots, installed.is_some_and(|root| !root.is_off()));
+        sites.sort_by_key(|site| !site.origin.scope().is_trusted());
+        let plugins = Plugins::new(layout, &sites, installed.is_some_and(|root| !root.is_off()));
         Locator { layout, settings, plan, plugins }
     }
 
@@ -95,7 +97,7 @@ impl<'a> Locator<'a> {
         let place = |state| {
             let origin = Origin::new(root.scope().unwrap_or(Scope::User), source.clone());
             Place {
-                format: root.dialect().map(Format::Agents),
+                format: root.dialect().map(FileFormat::Agents),
                 awaited: root.awaited,
                 ..Place::new(part, origin, state)
             }
@@ -173,7 +175,7 @@ fn folder_site(
     root: &Root,
     entry: &Utf8Path,
     dir: &Utf8Path,
-    format: Format,
+    format: FileFormat,
     layout: &Layout<'_>,
 ) -> Site {
     let scope = root.scope().unwrap_or_else(|| layout.scope_of(entry));
@@ -185,12 +187,12 @@ fn folder_site(
 
 /// Whether `root` is one of Claude Code's skills folders, and may be read.
 fn is_claude_skills(root: &Root) -> bool {
-    let Holds::Folder(entry, Format::Skills) = &root.holds else { return false };
+    let Holds::Folder(entry, FileFormat::Skills) = &root.holds else { return false };
     !root.is_off()
         && Harness::Claude.project_dirs(Kind::Skill).iter().any(|dir| entry.ends_with(dir))
 }
 
 fn claude_skills(root: &Root, layout: &Layout<'_>) -> Option<Site> {
     let entry = root.dir().filter(|_| is_claude_skills(root))?;
-    Some(folder_site(root, entry, &spelled_out(entry, layout)?, Format::Skills, layout))
+    Some(folder_site(root, entry, &spelled_out(entry, layout)?, FileFormat::Skills, layout))
 }

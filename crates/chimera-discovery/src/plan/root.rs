@@ -11,7 +11,7 @@ use chimera_model::{Agent, Code, Diagnostic, Harness, Kind, OptIn, Scope, Skill,
 
 use super::bundled;
 use crate::catalog::record::{Item, Record};
-use crate::format::{Format, Part};
+use crate::format::{FileFormat, Part};
 use crate::site::{Nesting, WalkRules};
 
 /// Somewhere to look for skills or agents. A plan is a list of roots, and an earlier one wins a name.
@@ -48,7 +48,7 @@ pub struct Root {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Holds {
-    Folder(Utf8PathBuf, Format),
+    Folder(Utf8PathBuf, FileFormat),
     /// A plugin's definitions of one kind, or of both.
     Plugin(Utf8PathBuf, Option<Kind>),
     InstalledPlugins(Kind),
@@ -80,19 +80,19 @@ impl Root {
 
     /// A folder of skills.
     pub fn skills(dir: impl AsRef<Path>) -> Root {
-        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, Format::Skills))
+        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, FileFormat::Skills))
     }
 
     /// A folder of commands that are written for `harness`, or one such file.
     ///
     /// Wherever it stands in a plan, a command loses its name to any skill.
     pub fn commands(dir: impl AsRef<Path>, harness: Harness) -> Root {
-        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, Format::Commands(harness)))
+        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, FileFormat::Commands(harness)))
     }
 
     /// A folder of agents that are written in `dialect`, or one such file.
     pub fn agents(dir: impl AsRef<Path>, dialect: &'static Dialect) -> Root {
-        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, Format::Agents(dialect)))
+        Root::at(dir.as_ref(), |dir| Holds::Folder(dir, FileFormat::Agents(dialect)))
     }
 
     /// The skills and agents of the Claude Code plugin in `dir`, which gives their scope and label.

@@ -12,12 +12,12 @@ use crate::files::layout::Layout;
 const SHARED: &str = ".agents";
 
 /// A harness's folder, such as `.claude`, as a project and the home spell it.
-struct Folder {
+struct HarnessFolder {
     name: &'static str,
     in_home: Option<Utf8PathBuf>,
 }
 
-impl Folder {
+impl HarnessFolder {
     /// A project may itself lie in a harness's home folder, as worktrees do, so scope decides.
     fn holds(&self, place: &Place) -> bool {
         let Some(dir) = place.dir() else { return false };
@@ -38,8 +38,8 @@ pub(super) fn of(
 ) -> impl Fn(&Place) -> bool {
     let expand = |path: &str| layout.environment.expand(path);
     let row = Row::of(harness);
-    let own = Folder { name: row.project_folder, in_home: expand(row.user_folder) };
-    let shared = Folder { name: SHARED, in_home: expand(&format!("~/{SHARED}")) };
+    let own = HarnessFolder { name: row.project_folder, in_home: expand(row.user_folder) };
+    let shared = HarnessFolder { name: SHARED, in_home: expand(&format!("~/{SHARED}")) };
     // The owner may have named the harness in a list that could not be read.
     let may_be_named = settings.layers(&Key::SkillHarnesses) == [Layer::Fallback];
     let shares = row.skills.project.iter().any(|dir| dir.starts_with(SHARED))

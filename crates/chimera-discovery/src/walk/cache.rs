@@ -12,8 +12,8 @@ use crate::catalog::record::{Record, Version};
 use crate::site::Site;
 
 const DEFAULT_BYTES: usize = 64 << 20;
-/// Roughly what a root costs before it holds any file.
-const ROOT_BYTES: usize = 512;
+/// Roughly what a site costs before it holds any file.
+const SITE_BYTES: usize = 512;
 
 /// A site on one file system. Two sandboxes may have different files at one path.
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Hash for CacheKey {
     }
 }
 
-/// One root's files as the last scan left them. It is read without a lock.
+/// One site's files as the last scan left them. It is read without a lock.
 #[derive(Debug, Default)]
 pub(super) struct Snapshot(HashMap<Box<str>, Arc<Record>>);
 
@@ -74,7 +74,7 @@ struct Store {
     capacity: usize,
     bytes: usize,
     clock: u64,
-    roots: HashMap<CacheKey, Slot>,
+    sites: HashMap<CacheKey, Slot>,
 }
 
 #[derive(Debug)]
@@ -85,7 +85,7 @@ struct Slot {
 }
 
 impl Cache {
-    /// A cache of about `bytes` at most. The root scanned longest ago is dropped first.
+    /// A cache of about `bytes` at most. The folder scanned longest ago is dropped first.
     ///
     /// With 0, nothing is kept, which saves a little in a program that scans once.
     pub fn with_capacity(bytes: usize) -> Cache {
@@ -101,22 +101,22 @@ impl Cache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn snapshot(&self, root: &CacheKey) -> Arc<Snapshot> {
+    pub(super) fn snapshot(&self, site: &CacheKey) -> Arc<Snapshot> {
         let store = &mut *self.lock();
         store.clock += 1;
-        store.roots.get_mut(root).map_or_else(Arc::default, |slot| {
+        store.sites.get_mut(site).map_or_else(Arc::default, |slot| {
             slot.last_used = store.clock;
             Arc::clone(&slot.snapshot)
         })
     }
 
-    /// Replaces all that is known of `root`, so files that are gone drop out.
-    pub(super) fn replace(&self, root: CacheKey, files: &[Arc<Record>]) {
+    /// Replaces all that is known of `site`, so files that are gone drop out.
+    pub(super) fn replace(&self, site: CacheKey, files: &[Arc<Record>]) {
         if self.lock().capacity == 0 {
             return;
         }
         let mut snapshot = HashMap::with_capacity(files.len());
-        let mut bytes = ROOT_BYTES;
+        let mut bytes = SITE_BYTES;
         for record in files.iter().filter(|record| record.version.is_some()) {
             if let Some(path) = record.origin().path() {
                 bytes += record.weight();
@@ -124,24 +124,24 @@ impl Cache {
             }
         }
         let store = &mut *self.lock();
-        store.remove(&root);
+        store.remove(&site);
         if snapshot.is_empty() || bytes > store.capacity {
             return;
         }
         while store.bytes + bytes > store.capacity
-            && let Some((oldest, _)) = store.roots.iter().min_by_key(|(_, slot)| slot.last_used)
+            && let Some((oldest, _)) = store.sites.iter().min_by_key(|(_, slot)| slot.last_used)
         {
             store.remove(&oldest.clone());
         }
         store.bytes += bytes;
         let slot = Slot { snapshot: Arc::new(Snapshot(snapshot)), bytes, last_used: store.clock };
-        store.roots.insert(root, slot);
+        store.sites.insert(site, slot);
     }
 }
 
 impl Store {
-    fn remove(&mut self, root: &CacheKey) {
-        self.bytes -= self.roots.remove(root).map_or(0, |slot| slot.bytes);
+    fn remove(&mut self, site: &CacheKey) {
+        self.bytes -= self.sites.remove(site).map_or(0, |slot| slot.bytes);
     }
 }
 

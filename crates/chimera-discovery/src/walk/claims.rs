@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use chimera_fs::Way;
 use foldhash::{HashMap, HashSet};
 
-use crate::format::Format;
+use crate::format::FileFormat;
 use crate::site::Site;
 
 /// The files and folders that one scan has reached so far.
@@ -28,7 +28,7 @@ type Claim = (usize, Option<Box<Utf8Path>>);
 
 impl Claims {
     /// Whether a way that ranks above `way`, in the site numbered `rank`, leads to the same file.
-    pub(super) fn is_outranked(&self, format: Format, way: &Way, rank: usize) -> bool {
+    pub(super) fn is_outranked(&self, format: FileFormat, way: &Way, rank: usize) -> bool {
         let key = self.key(format, way);
         lock(&self.files).get(&key).is_some_and(|best| outranks(best, way, rank))
     }
@@ -36,7 +36,7 @@ impl Claims {
     /// Claims the file for `way`, unless that [is outranked](Self::is_outranked).
     ///
     /// Threads may come out of order, so a better way is let through even if it comes later.
-    pub(super) fn file(&self, format: Format, way: &Way, rank: usize) -> bool {
+    pub(super) fn file(&self, format: FileFormat, way: &Way, rank: usize) -> bool {
         let key = self.key(format, way);
         let claim = (rank, (way.path().as_str() != way.real().as_str()).then(|| way.path().into()));
         match lock(&self.files).entry(key) {
@@ -51,7 +51,7 @@ impl Claims {
         lock(&self.folders).insert(Site { dir: real.to_owned(), ..site.clone() })
     }
 
-    fn key(&self, format: Format, way: &Way) -> u64 {
+    fn key(&self, format: FileFormat, way: &Way) -> u64 {
         self.hasher.hash_one((format, way.real().as_str()))
     }
 }

@@ -30,7 +30,7 @@ use self::visit::{Tally, Visit};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::PlaceState;
-use crate::format::Format;
+use crate::format::FileFormat;
 use crate::pin;
 use crate::site::Site;
 
@@ -96,9 +96,9 @@ impl<'a> Walker<'a> {
             (Some(Ok(real)), format) => {
                 let top = Way::new(site.dir.clone(), real);
                 let walked = match format {
-                    Format::Skills => skills::walk(&visit, top),
-                    Format::Commands(harness) => commands::walk(&visit, harness, top),
-                    Format::Agents(dialect) => {
+                    FileFormat::Skills => skills::walk(&visit, top),
+                    FileFormat::Commands(harness) => commands::walk(&visit, harness, top),
+                    FileFormat::Agents(dialect) => {
                         agents::walk(&visit, dialect, top, self.max_agent_files)
                     }
                 };

@@ -11,12 +11,12 @@ use foldhash::HashMap;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::place::Place;
 use crate::catalog::record::Record;
-use crate::format::Format;
+use crate::format::FileFormat;
 use crate::site::Site;
 
 /// The first reading of each file, by its format and then by its real path.
 #[derive(Debug, Default)]
-pub(crate) struct Records(HashMap<Format, HashMap<Box<str>, Arc<Record>>>);
+pub(crate) struct Records(HashMap<FileFormat, HashMap<Box<str>, Arc<Record>>>);
 
 impl Records {
     pub(crate) fn is_empty(&self) -> bool {

@@ -6,11 +6,11 @@ use chimera_model::{Harness, Node, Origin, Plugin};
 
 use super::json::PluginFiles;
 use super::manifest::{Contents, MOST_PATHS};
-use crate::format::Format;
+use crate::format::FileFormat;
 use crate::site::{Declared, Site};
 
 const KEY: &str = "commands";
-const FORMAT: Format = Format::Commands(Harness::Claude);
+const FORMAT: FileFormat = FileFormat::Commands(Harness::Claude);
 
 impl PluginFiles<'_> {
     /// Where a plugin's commands are. Nothing looks at their paths before this does.

@@ -1,4 +1,4 @@
-//! From a plugin's manifest and marketplace entry to its roots.
+//! From a plugin's manifest and marketplace entry to its sites.
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Dialect;
@@ -8,12 +8,12 @@ use chimera_model::{
 };
 
 use super::json::PluginFiles;
-use crate::format::Format;
+use crate::format::FileFormat;
 use crate::site::Site;
 
 pub(super) const MANIFEST: &str = PluginFiles::MANIFEST;
 const LEFT_OUT: &str = "the plugin is left out";
-/// Each path is a root with limits of its own, so their number needs one too.
+/// Each path is a site with limits of its own, so their number needs one too.
 pub(super) const MOST_PATHS: usize = 1000;
 
 /// One plugin, and where its definitions are.
@@ -137,7 +137,7 @@ impl PluginFiles<'_> {
         let mut sites: Vec<_> =
             skills.map(|dir| Site::skill_or_skills(dir, origin.clone())).collect();
         for listed in applying("agents", heeded, entry) {
-            let format = Format::Agents(Dialect::claude());
+            let format = FileFormat::Agents(Dialect::claude());
             sites.extend(self.sites("agents", listed.as_ref(), format, &plugin));
         }
         Some(Contents { plugin, commands: applying("commands", heeded, entry), sites })
@@ -148,7 +148,7 @@ impl PluginFiles<'_> {
         &mut self,
         key: &str,
         listed: Option<&Node>,
-        format: Format,
+        format: FileFormat,
         plugin: &Plugin,
     ) -> Vec<Site> {
         let paths = match listed {

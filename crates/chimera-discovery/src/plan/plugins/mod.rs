@@ -36,14 +36,14 @@ pub(super) struct Plugins<'a> {
 }
 
 impl<'a> Plugins<'a> {
-    /// Also looks for plugins in `roots`, which are Claude Code's skills folders.
-    pub(super) fn new(layout: &'a Layout<'a>, roots: &[Site], are_on: bool) -> Plugins<'a> {
+    /// Also looks for plugins in `sites`, which are Claude Code's skills folders.
+    pub(super) fn new(layout: &'a Layout<'a>, sites: &[Site], are_on: bool) -> Plugins<'a> {
         let mut files = PluginFiles::new(layout.fs);
-        let among_skills = skills_dir::find(roots, are_on, layout, &mut files);
+        let among_skills = skills_dir::find(sites, are_on, layout, &mut files);
         Plugins { layout, files, installed: None, among_skills, holders: HashMap::new() }
     }
 
-    /// The real folders in those roots that are no ordinary skills.
+    /// The real folders in those sites that are no ordinary skills.
     pub(super) fn folders_among_skills(&self) -> &BTreeSet<Utf8PathBuf> {
         &self.among_skills.folders
     }

@@ -10,7 +10,7 @@ use super::enabled::{Enabled, SKILLS_DIR, why_off};
 use super::json::PluginFiles;
 use super::manifest::{Contents, Install, MANIFEST};
 use crate::files::layout::Layout;
-use crate::format::Format;
+use crate::format::FileFormat;
 use crate::site::Site;
 
 /// The plugins among some skills.
@@ -21,11 +21,11 @@ pub(super) struct SkillsDirPlugins {
     pub(super) folders: BTreeSet<Utf8PathBuf>,
 }
 
-/// Finds the plugins in `roots`, of which an earlier one keeps a name.
+/// Finds the plugins in `sites`, of which an earlier one keeps a name.
 ///
 /// Unless `plugins_are_on`, their skills stay ordinary ones, so only those switched off matter.
 pub(super) fn find(
-    roots: &[Site],
+    sites: &[Site],
     plugins_are_on: bool,
     layout: &Layout<'_>,
     files: &mut PluginFiles<'_>,
@@ -35,10 +35,10 @@ pub(super) fn find(
         Enabled::read(layout, &mut PluginFiles::new(layout.fs))
             .is_some_and(|enabled| enabled.has_off(SKILLS_DIR))
     };
-    if roots.is_empty() || !(plugins_are_on || switches_one_off()) {
+    if sites.is_empty() || !(plugins_are_on || switches_one_off()) {
         return found;
     }
-    let folders: Vec<_> = roots.iter().flat_map(|root| with_manifests(root, layout)).collect();
+    let folders: Vec<_> = sites.iter().flat_map(|site| with_manifests(site, layout)).collect();
     if folders.is_empty() {
         return found;
     }
@@ -70,12 +70,12 @@ pub(super) fn find(
     found
 }
 
-/// The name and real path of each folder in `root` that has a manifest.
+/// The name and real path of each folder in `site` that has a manifest.
 ///
-/// The walk of `root` reports whatever cannot be read or followed here.
-fn with_manifests(root: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, Utf8PathBuf)> {
-    let real = |path: &Utf8Path| links::resolve(*fs, path, &root.origin).ok();
-    let Some(dir) = real(&root.dir) else { return Vec::new() };
+/// The walk of `site` reports whatever cannot be read or followed here.
+fn with_manifests(site: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, Utf8PathBuf)> {
+    let real = |path: &Utf8Path| links::resolve(*fs, path, &site.origin).ok();
+    let Some(dir) = real(&site.dir) else { return Vec::new() };
     let found = list(*fs, &dir, 1, |_, name, kind| {
         !is_clutter(name) && (kind != FileKind::File || links::may_stand_for_folder(name))
     });
@@ -90,7 +90,7 @@ fn with_manifests(root: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, U
 /// Adds the skills that the manifest leaves out, which load while the folder is no plugin.
 fn with_all_skills(mut contents: Contents) -> Contents {
     let dir = contents.plugin.dir();
-    let listed = contents.sites.iter().filter(|site| site.format == Format::Skills);
+    let listed = contents.sites.iter().filter(|site| site.format == FileFormat::Skills);
     let apart: BTreeSet<_> = listed.map(|site| site.dir.clone()).collect();
     if !apart.contains(dir) {
         let rest = Site::skill_or_skills(dir, Origin::in_plugin(contents.plugin.clone()));

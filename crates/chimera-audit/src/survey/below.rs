@@ -20,7 +20,7 @@ pub(crate) const SKIPPED: [&str; 5] = [".git", "node_modules", "target", ".venv"
 const IGNORE_FILE: &str = ".gitignore";
 
 #[derive(Default)]
-pub(super) struct Listing {
+pub(super) struct PathsBelow {
     /// The folders and links, and the files whose names say what they are. They are sorted.
     pub(super) paths: Vec<Utf8PathBuf>,
     /// What is excluded or ignored, both as it was reached and as it really lies.
@@ -28,11 +28,11 @@ pub(super) struct Listing {
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-impl Listing {
+impl PathsBelow {
     /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
-    pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> Listing {
+    pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> PathsBelow {
         let heeds_ignores = is_repository(fs, top) && !excluded.keeps_ignored;
-        let (mut listing, mut walk) = (Listing::default(), Walk::new(fs, Way::direct(top)));
+        let (mut found, mut walk) = (PathsBelow::default(), Walk::new(fs, Way::direct(top)));
         // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
         let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::new();
         // Other files do not count towards the limit on entries, but may be left out too.
@@ -53,7 +53,7 @@ impl Listing {
                 if heeds_ignores && others.iter().any(|name| name == IGNORE_FILE) {
                     match read_ignores(fs, dir) {
                         Ok(own) => ignores.push(Rc::new(own)),
-                        Err(reason) => listing.diagnostics.push(reason),
+                        Err(reason) => found.diagnostics.push(reason),
                     }
                 }
                 let is_left_out = |path: &Utf8Path, is_folder| {
@@ -66,12 +66,12 @@ impl Listing {
                             .is_some_and(|verdict| verdict.is_ignore())
                 };
                 let others = others.iter().map(|name| child(dir, name));
-                listing.left_out.extend(others.filter(|path| is_left_out(path, false)));
+                found.left_out.extend(others.filter(|path| is_left_out(path, false)));
                 for Entry { name, kind } in &folder.entries {
                     let (path, is_folder) = (child(dir, name), *kind == FileKind::Folder);
                     if is_left_out(&path, is_folder) {
                         let is_skill = is_skill_file(name) && folder.depth > 0;
-                        listing.left_out.insert(if is_skill { dir.to_owned() } else { path });
+                        found.left_out.insert(if is_skill { dir.to_owned() } else { path });
                         continue;
                     }
                     if is_folder && folder.depth + 1 < DEEPEST {
@@ -79,18 +79,18 @@ impl Listing {
                             .extend((!ignores.is_empty()).then(|| (path.clone(), ignores.clone())));
                         walk.enter(folder, Way::direct(&path));
                     }
-                    listing.paths.push(path);
+                    found.paths.push(path);
                 }
             }
         }
         // A plugin's sites have their links resolved.
         if let Some(real) = fs.resolve(top).ok().filter(|real| real != top) {
-            let below = listing.left_out.iter().filter_map(|path| path.strip_prefix(top).ok());
-            listing.left_out.extend(Vec::from_iter(below.map(|below| real.join(below))));
+            let below = found.left_out.iter().filter_map(|path| path.strip_prefix(top).ok());
+            found.left_out.extend(Vec::from_iter(below.map(|below| real.join(below))));
         }
-        listing.paths.sort_unstable();
-        listing.diagnostics.extend(walk.diagnostics);
-        listing
+        found.paths.sort_unstable();
+        found.diagnostics.extend(walk.diagnostics);
+        found
     }
 }
 
