@@ -63,7 +63,12 @@ pub(crate) fn denials(
 fn plain_key<'a>(line: &Line<'a>) -> Option<KeyLine<'a>> {
     let is_unseen = |c: char| c.is_whitespace() || text::is_zero_width(c);
     let is_plain = |c: char| c.is_alphabetic() || "\"'".contains(c);
-    if !line.text.trim_start_matches(is_unseen).starts_with(is_plain) {
+    let text = line.text.trim_start_matches(is_unseen);
+    // Most lines are prose, which shows by the start of the second word.
+    let after_word = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+    let is_prose =
+        matches!(after_word.as_bytes(), [b' ', next, ..] if next.is_ascii_alphanumeric());
+    if is_prose || !text.starts_with(is_plain) {
         return None;
     }
     line.key().filter(|written| !written.key.contains(' '))
