@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: times scans against the cost of opening the files, and against a peer.
 
+mod audits;
 mod mcp;
 mod plugins;
 mod trees;
@@ -7,7 +8,7 @@ mod trees;
 use std::hint::black_box;
 use std::io::Read;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Instant;
 use std::{env, fs};
 
@@ -15,8 +16,7 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_interop::config::Approved;
 use chimera_interop::{
-    Actor, Call, CheckOptions, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer,
-    Vocabulary,
+    Actor, Call, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer, Vocabulary,
 };
 
 const CLI: &str = "chimera-interop";
@@ -49,9 +49,11 @@ fn medians<const N: usize>(rounds: u16, works: [Work<'_>; N]) -> Result<[f64; N]
     }))
 }
 
-/// A home with skills in it.
+/// A home with skills in candidate.
 struct Tree {
     home: Utf8PathBuf,
+    /// Where commands run, which may be the home itself.
+    project: Utf8PathBuf,
     root: Utf8PathBuf,
     count: usize,
 }
@@ -61,7 +63,7 @@ impl Tree {
         let home = scratch.join(format!("{count}-{body_bytes}"));
         let root = home.join(".chimera/skills");
         trees::skills(&root, count, body_bytes)?;
-        Ok(Tree { home, root, count })
+        Ok(Tree { project: home.clone(), home, root, count })
     }
 
     /// Lists the root, then opens each file and reads 4 KB, on one thread.
@@ -74,7 +76,7 @@ impl Tree {
     }
 
     fn builder(&self) -> InteropBuilder {
-        Interop::builder(&self.home)
+        Interop::builder(&self.project)
             .environment(Environment::new().with_home(&self.home))
             .argument(Key::Bundled, false)
     }
@@ -94,16 +96,16 @@ impl Tree {
 
     fn command(&self, program: &Utf8Path, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments).env_clear().env("HOME", &self.home).current_dir(&self.home);
+        command.args(arguments).env_clear().env("HOME", &self.home).current_dir(&self.project);
         command
     }
 
+    fn status(&self, program: &Utf8Path, arguments: &[&str]) -> Result<ExitStatus> {
+        Ok(self.command(program, arguments).stdout(Stdio::null()).stderr(Stdio::null()).status()?)
+    }
+
     fn run(&self, program: &Utf8Path, arguments: &[&str]) -> Result<()> {
-        let mut command = self.command(program, arguments);
-        ensure!(
-            command.stdout(Stdio::null()).stderr(Stdio::null()).status()?.success(),
-            "{program} failed"
-        );
+        ensure!(self.status(program, arguments)?.success(), "{program} failed");
         Ok(())
     }
 }
@@ -147,8 +149,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         [30, 1000, 10_000].map(|count| Tree::new(scratch, count, trees::BODY_BYTES));
     let (small, medium, large) = (small?, medium?, large?);
     let heavy = Tree::new(scratch, 1000, 100 * trees::BODY_BYTES)?;
-    // Writing the trees back to the disk must not run beside the timings.
-    Command::new("sync").status().ok();
+    trees::flush();
     // First, while this process is small and has had no larger child.
     let peak = list(&large).map(|()| peak_of_children())?;
     let server_peak = mcp::peak(&cli, &large)?;
@@ -211,7 +212,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
     );
     targets.extend(plugins::growth(&cli, scratch, options.rounds)?);
-    targets.extend(check(&cli, &large, options.rounds)?);
+    targets.extend(audits::check(&cli, &large, options.rounds)?);
+    targets.extend(audits::in_home(&cli, scratch, options.rounds)?);
+    targets.push(audits::in_project(&cli, scratch, options.rounds)?);
     targets.push(review(scratch, options.rounds)?);
     targets.extend(mcp::searches(&cli, &large, options.rounds)?);
     targets.extend(server_peak);
@@ -227,35 +230,21 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-/// Both ways to check `tree`: all that a scan finds, and the folder that is named.
-fn check(cli: &Utf8Path, tree: &Tree, rounds: u16) -> Result<[(String, f64, f64); 2]> {
-    let whole = tree.interop().check_with(&CheckOptions::new().with_paths([&tree.home]));
-    ensure!(whole.checked(Kind::Skill) == tree.count, "a check missed a skill");
-    let [list, found, named] = medians(
-        rounds,
-        [&|| tree.run(cli, &["skills", "list", "--json"]), &|| tree.run(cli, &["check"]), &|| {
-            tree.run(cli, &["check", "."])
-        }],
-    )?;
-    Ok([("check", found), ("check .", named)]
-        .map(|(what, time)| (format!("`{what}` / CLI, {} skills", tree.count), time / list, 10.0)))
-}
-
 fn review(scratch: &Utf8Path, rounds: u16) -> Result<(String, f64, f64)> {
     let home = scratch.join("review");
-    let tree = Tree { root: home.join(".agents/skills"), home, count: 1000 };
+    let tree = Tree { root: home.join(".agents/skills"), project: home.clone(), home, count: 1000 };
     trees::skills(&tree.root, tree.count, trees::BODY_BYTES)?;
     let open = |review| {
         tree.builder().argument(Key::ScanForeign, true).argument(Key::Review, review).build()
     };
     let (off, required) = (open("off"), open("required"));
     let unapproved = required.scan();
-    let all = unapproved.candidates().iter().filter_map(|it| {
+    let all = unapproved.candidates().iter().filter_map(|candidate| {
         Some(Approved::new(
-            it.kind(),
-            it.name().clone(),
-            it.origin(),
-            it.fingerprint()?.ok()?.clone(),
+            candidate.kind(),
+            candidate.name().clone(),
+            candidate.origin(),
+            candidate.fingerprint()?.ok()?.clone(),
         ))
     });
     required.config().approve(Actor::Owner, all)?;

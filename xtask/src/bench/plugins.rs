@@ -38,7 +38,7 @@ fn home(scratch: &Utf8Path, count: usize) -> Result<Tree> {
     write(&root.join("known_marketplaces.json"), &json!({ "shop": { "installLocation": shop } }))?;
     write(&root.join("installed_plugins.json"), &json!({ "version": 2, "plugins": installed }))?;
     write(&home.join(".claude/settings.json"), &json!({ "enabledPlugins": enabled }))?;
-    Ok(Tree { home, root, count })
+    Ok(Tree { project: home.clone(), home, root, count })
 }
 
 /// How the time to list each kind grows from 60 plugins to 600.

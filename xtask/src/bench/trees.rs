@@ -74,3 +74,8 @@ pub(super) fn commands(root: &Utf8Path, count: usize) -> Result<()> {
     }
     Ok(())
 }
+
+/// Writes the trees back to the disk, which must not happen beside the timings.
+pub(super) fn flush() {
+    std::process::Command::new("sync").status().ok();
+}
