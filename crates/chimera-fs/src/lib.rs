@@ -39,7 +39,7 @@ pub use disk::Disk;
 pub use file_system::{Entries, FileSystem, OpenFile};
 pub use memory::MemoryFs;
 pub use metadata::{FileKind, Metadata};
-pub use paths::{child, is_clutter, join_plainly, with_slashes};
+pub use paths::{child, is_clutter, join_plainly, path_order, with_slashes};
 pub use read::{is_absent, not_utf8, too_large, unreadable};
 pub use walk::{Entry, Folder, Tree, Walk, list};
 pub use way::{File, Lookup, Way};

@@ -1,5 +1,8 @@
 //! Paths by their spelling alone.
 
+use std::cmp::Ordering;
+use std::path::is_separator;
+
 use camino::{Utf8Path, Utf8PathBuf};
 
 /// Joins paths, resolving `.` and `..` without a look at the disk.
@@ -15,6 +18,15 @@ pub fn child(dir: &Utf8Path, name: &str) -> Utf8PathBuf {
     path
 }
 
+/// Orders paths that have no `.` or doubled separator as `Ord` does, and several times as fast.
+pub fn path_order(a: &Utf8Path, b: &Utf8Path) -> Ordering {
+    let (a, b) = (a.as_str().as_bytes(), b.as_str().as_bytes());
+    // A folder's contents come before a neighbour whose name only starts with the folder's.
+    let rank = |byte: &u8| if is_separator(char::from(*byte)) { 0 } else { *byte };
+    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
+    a[shared..].iter().map(rank).cmp(b[shared..].iter().map(rank))
+}
+
 /// A relative path as it is written on every system.
 pub fn with_slashes(path: &Utf8Path) -> String {
     Vec::from_iter(path).join("/")
@@ -23,4 +35,20 @@ pub fn with_slashes(path: &Utf8Path) -> String {
 /// Whether a file or folder of this name is never a definition or a resource.
 pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || name == "node_modules"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn path_order_agrees_with_ord() {
+        let paths =
+            ["a", "a/b", "a/b/c", "a b", "a-b", "a.b/c", "ab", "é/a", "B"].map(Utf8Path::new);
+        for a in paths {
+            for b in paths {
+                assert_eq!(path_order(a, b), a.cmp(b), "{a} and {b}");
+            }
+        }
+    }
 }

@@ -13,6 +13,7 @@ use chimera_model::{Code, Diagnostic};
 
 use crate::file_system::FileSystem;
 use crate::metadata::FileKind;
+use crate::paths::path_order;
 use crate::read::{not_utf8, unreadable};
 use crate::way::Way;
 use crate::{links, parallel};
@@ -251,6 +252,6 @@ pub fn list(
             }
         }
     }
-    entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    entries.sort_unstable_by(|a, b| path_order(&a.0, &b.0));
     Tree { entries, diagnostics: walk.diagnostics }
 }

@@ -25,14 +25,24 @@ pub(crate) struct Position {
     pub(crate) is_in_code: bool,
 }
 
+/// Whether each byte is ASCII punctuation or a line end. A review passes over every body.
+const MATTERS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_punctuation() || byte == b'\n';
+        byte += 1;
+    }
+    table
+};
+
 /// The marks of `body`, in order.
 pub(crate) fn find(body: &str, mark_at: MarkAt) -> Vec<Mark<'_>> {
     let (mut marks, mut next) = (Vec::new(), 0);
     let (mut in_block, mut in_span) = (false, false);
-    for (at, _) in body.match_indices(|c: char| c.is_ascii_punctuation() || c == '\n') {
-        if at < next {
-            continue;
-        }
+    while let Some(skipped) =
+        body.as_bytes()[next..].iter().position(|&byte| MATTERS[usize::from(byte)])
+    {
+        let at = next + skipped;
         let (before, text) = body.split_at(at);
         let previous = before.chars().next_back().unwrap_or('\n');
         let position = Position { previous, is_in_code: in_block || in_span };
@@ -42,7 +52,7 @@ pub(crate) fn find(body: &str, mark_at: MarkAt) -> Vec<Mark<'_>> {
             continue;
         }
         let ticks = text.bytes().take_while(|&byte| byte == b'`').count();
-        next = at + ticks;
+        next = at + ticks.max(1);
         match ticks {
             0 => in_span &= !text.starts_with('\n'),
             1 | 2 => in_span = !in_span,

@@ -1,6 +1,7 @@
 //! The table of skills against harnesses.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
+use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::Candidate;
@@ -30,7 +31,7 @@ pub struct ComparedSkill {
     paths: Vec<Utf8PathBuf>,
     /// The harnesses whose folders lead to it.
     pub(super) met_by: Vec<Harness>,
-    pub(super) verdicts: BTreeMap<Harness, Result<String, Hindrance>>,
+    pub(super) verdicts: Vec<(Harness, Result<Arc<str>, Hindrance>)>,
 }
 
 impl Comparison {
@@ -90,7 +91,7 @@ impl Comparison {
             self.skills.len() - 1
         });
         let skill = &mut self.skills[index];
-        if !skill.paths.iter().any(|known| known.as_str() == path.as_str()) {
+        if !skill.has_way(candidate.origin()) {
             skill.paths.push(path.to_owned());
             // The home itself may be spelled with a link, so only the ends of the paths can agree.
             let likeness = |way: &Utf8Path| {
@@ -113,7 +114,8 @@ impl ComparedSkill {
     /// Whether it has `name` as its own, as its folder's, or in some harness.
     pub fn bears(&self, name: &Name) -> bool {
         let folders = self.paths.iter().filter_map(|path| path.parent()?.file_name());
-        let mut others = self.verdicts.values().flatten().map(String::as_str).chain(folders);
+        let names = self.verdicts.iter().filter_map(|(_, verdict)| verdict.as_deref().ok());
+        let mut others = names.chain(folders);
         self.candidate.bears(name) || others.any(|other| name == other)
     }
 
@@ -129,6 +131,12 @@ impl ComparedSkill {
 
     /// The name under which `harness` loads it, or why it does not.
     pub fn loads_in(&self, harness: Harness) -> Result<&str, &Hindrance> {
-        self.verdicts[&harness].as_deref()
+        let judged = self.verdicts.iter().find(|(judge, _)| *judge == harness);
+        judged.expect("a comparison is asked only about its own harnesses").1.as_deref()
+    }
+
+    pub(super) fn has_way(&self, origin: &Origin) -> bool {
+        let path = origin.path().map(Utf8Path::as_str);
+        self.paths.iter().any(|known| Some(known.as_str()) == path)
     }
 }

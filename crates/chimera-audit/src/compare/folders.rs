@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner, Site};
-use chimera_discovery::{Candidate, Root};
+use chimera_discovery::{Candidate, Root, ScanStats};
 use chimera_model::{Diagnostic, Harness, Kind, Review, Row, Source, is_skill_file};
 use foldhash::HashSet;
 
@@ -96,7 +96,9 @@ impl Folders {
     fn add(&mut self, scanner: &Scanner<'_>, site: &Site, settings: &Settings) -> usize {
         let mut findings = Findings::default();
         scanner.walk(vec![Located::Site(site.clone())], settings, &mut findings);
-        scanner.remember(&findings.candidates, &findings.places);
+        if findings.stats != ScanStats::default() {
+            scanner.remember(&findings.candidates, &findings.places);
+        }
         let Findings { mut candidates, diagnostics, .. } = findings;
 
         let files = candidates.iter().filter(|candidate| candidate.record().was_read());

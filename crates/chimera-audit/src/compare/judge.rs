@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use chimera_discovery::Candidate;
 use chimera_discovery::steps::Switches;
 use chimera_frontmatter::found_by;
-use chimera_fs::{FileKind, FileSystem};
+use chimera_fs::{FileKind, FileSystem, parallel};
 use chimera_model::{Origin, Row, Scope};
 use foldhash::HashMap;
 
@@ -33,23 +33,20 @@ pub(super) struct Judge<'a> {
 
 impl Judge<'_> {
     /// Gives every skill of `comparison` its verdict. `leads` come highest-ranked first.
-    pub(super) fn decide<'l>(
-        &self,
-        leads: impl Iterator<Item = &'l Lead<'l>>,
-        comparison: &mut Comparison,
-    ) {
+    pub(super) fn decide(&self, leads: &[&Lead<'_>], comparison: &mut Comparison) {
         let harness = self.route.harness;
-        let mut verdicts: Vec<Option<Result<String, Hindrance>>> =
+        let mut verdicts: Vec<Option<Result<Arc<str>, Hindrance>>> =
             vec![None; comparison.skills.len()];
-        let mut winners = HashMap::<String, &Candidate>::default();
-        for lead in leads {
+        let mut winners = HashMap::<Arc<str>, &Candidate>::default();
+        let admitted = parallel::map(leads, |lead| self.admit(lead));
+        for (lead, admitted) in leads.iter().zip(admitted) {
             comparison.skills[lead.skill].met_by.push(harness);
             let earlier = &mut verdicts[lead.skill];
             if matches!(earlier, Some(Ok(_))) {
                 continue;
             }
-            let verdict = self.admit(lead).and_then(|name| {
-                let winner = *winners.entry(name.clone()).or_insert(lead.candidate);
+            let verdict = admitted.and_then(|name| {
+                let winner = *winners.entry(Arc::clone(&name)).or_insert(lead.candidate);
                 let loads =
                     std::ptr::eq(winner, lead.candidate) || Row::of(harness).keeps_namesakes;
                 if loads { Ok(name) } else { Err(self.namesake(lead.candidate, winner)) }
@@ -75,7 +72,7 @@ impl Judge<'_> {
                 })
             });
             let verdict = verdict.map_err(|why| why.advised_for(&skill.candidate, harness));
-            skill.verdicts.insert(harness, verdict);
+            skill.verdicts.push((harness, verdict));
         }
     }
 
@@ -83,7 +80,7 @@ impl Judge<'_> {
     fn admit(
         &self,
         Lead { walked, candidate, verdict, .. }: &Lead<'_>,
-    ) -> Result<String, Hindrance> {
+    ) -> Result<Arc<str>, Hindrance> {
         let (harness, origin) = (self.route.harness, candidate.origin());
         if let Some(why) = verdict.why_unread().filter(|_| !candidate.record().was_read()) {
             return Err(why.clone());
@@ -101,7 +98,8 @@ impl Judge<'_> {
         let name = verdict.name_in(harness).map_err(Hindrance::clone)?;
         match self.switches.switching_off(candidate) {
             Some(reason) => Err(Hindrance::switched_off(&reason)),
-            None => Ok(origin.qualify(name).to_string()),
+            None if origin.plugin().is_some() => Ok(origin.qualify(name).as_str().into()),
+            None => Ok(Arc::clone(name)),
         }
     }
 

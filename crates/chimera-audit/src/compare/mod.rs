@@ -15,6 +15,7 @@ mod verdicts;
 use chimera_config::Settings;
 use chimera_discovery::steps::{Layout, Scanner, Switches};
 use chimera_discovery::{Candidate, Catalog};
+use chimera_fs::parallel;
 use chimera_model::{Harness, Kind, Name, Skill, drop_repeats};
 
 pub use self::comparison::{ComparedSkill, Comparison};
@@ -135,7 +136,7 @@ impl<'a> Comparer<'a> {
         folders: &Folders,
         switches: Vec<Switches>,
         others: &[&Candidate],
-        keep: impl Fn(&Candidate) -> bool,
+        keep: impl Fn(&Candidate) -> bool + Sync,
     ) -> Comparison {
         let mut comparison = Comparison::default();
         let mut ways = Vec::new();
@@ -143,11 +144,19 @@ impl<'a> Comparer<'a> {
             comparison
                 .plugins
                 .extend(walked.site.origin.plugin().map(|plugin| plugin.dir().to_owned()));
-            for candidate in walked.candidates.iter().filter(|candidate| keep(candidate)) {
+            let kept = parallel::map(&walked.candidates, &keep);
+            for (candidate, _) in walked.candidates.iter().zip(kept).filter(|(_, is_kept)| *is_kept)
+            {
                 ways.extend(comparison.add(candidate).map(|skill| (site, candidate, skill)));
             }
         }
-        for other in others.iter().filter(|other| keep(other)) {
+        let kept = parallel::map(others, |other| {
+            keep(other)
+                && comparison
+                    .find(other.origin())
+                    .is_none_or(|known| !known.has_way(other.origin()))
+        });
+        for (other, _) in others.iter().zip(kept).filter(|(_, is_kept)| *is_kept) {
             comparison.add(other);
         }
 
@@ -160,7 +169,8 @@ impl<'a> Comparer<'a> {
         for (route, switches) in folders.routes.iter().zip(switches) {
             let judge =
                 Judge { fs: self.scanner.layout().fs, route, switches, verdicts: &self.verdicts };
-            judge.decide(route.sites.iter().flat_map(|&site| &leads[site]), &mut comparison);
+            let leads: Vec<&Lead<'_>> = route.sites.iter().flat_map(|&site| &leads[site]).collect();
+            judge.decide(&leads, &mut comparison);
         }
         comparison.diagnostics.clone_from(&folders.diagnostics);
         drop_repeats(&mut comparison.diagnostics);

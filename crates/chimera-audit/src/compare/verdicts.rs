@@ -19,14 +19,14 @@ use crate::texts::Texts;
 pub(super) struct Verdict {
     /// A hash of its bytes, to tell a copy by. It is absent if the file cannot be read.
     contents: Option<u64>,
-    names: Vec<(Harness, Result<String, Hindrance>)>,
+    names: Vec<(Harness, Result<Arc<str>, Hindrance>)>,
 }
 
 impl Verdict {
     /// The name under which `harness` would load the file, if it found it.
-    pub(super) fn name_in(&self, harness: Harness) -> Result<&str, &Hindrance> {
+    pub(super) fn name_in(&self, harness: Harness) -> Result<&Arc<str>, &Hindrance> {
         let judged = self.names.iter().find(|(judge, _)| *judge == harness);
-        judged.expect("a comparison asks only about its own harnesses").1.as_deref()
+        judged.expect("a comparison asks only about its own harnesses").1.as_ref()
     }
 
     /// Why the file could not be read, if it could not.
@@ -143,16 +143,23 @@ impl<'a> Verdicts<'a> {
         folder: &str,
     ) -> Arc<Verdict> {
         let file = bytes.map(|bytes| SkillFile::new(bytes, header));
-        let name_in = |harness| match &file {
-            Ok(file) => file
-                .loads_in(harness, folder)
-                .map_err(|why| Hindrance::new(HindranceKind::Rejected, why)),
-            Err(reason) => Err(Hindrance::unread(Diagnostic::clone(reason))),
-        };
-        Arc::new(Verdict {
-            contents: bytes.ok().map(|bytes| self.hasher.hash_one(bytes)),
-            names: self.harnesses.iter().map(|&harness| (harness, name_in(harness))).collect(),
-        })
+        let mut names: Vec<(Harness, Result<Arc<str>, Hindrance>)> =
+            Vec::with_capacity(self.harnesses.len());
+        for &harness in self.harnesses {
+            let name = match &file {
+                Ok(file) => file
+                    .loads_in(harness, folder)
+                    .map_err(|why| Hindrance::new(HindranceKind::Rejected, why)),
+                Err(reason) => Err(Hindrance::unread(Diagnostic::clone(reason))),
+            };
+            // Most harnesses agree on the name, which is then held once.
+            let shared = |name: String| match names.last() {
+                Some((_, Ok(last))) if **last == name => Arc::clone(last),
+                _ => name.into(),
+            };
+            names.push((harness, name.map(shared)));
+        }
+        Arc::new(Verdict { contents: bytes.ok().map(|bytes| self.hasher.hash_one(bytes)), names })
     }
 
     fn known(&self) -> MutexGuard<'_, HashMap<FileInFolder, Arc<Verdict>>> {

@@ -61,8 +61,10 @@ impl Inventory {
                 Survey::of(top, None, &Excluded::nothing(), layout, discovery.file_system(), texts);
             gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
 
-            let sites = survey.groups.into_values().flatten();
-            located.extend(sites.map(|site| Located::Site(as_shipped(site, &roots, layout))));
+            let planned = project_sites(&located, layout);
+            let shipped =
+                survey.groups.into_values().flatten().map(|site| as_shipped(site, &roots, layout));
+            located.extend(shipped.filter(|site| !planned.contains(site)).map(Located::Site));
         }
         scanner.walk(located, &all, &mut findings);
 
@@ -97,6 +99,20 @@ impl Inventory {
         let cut_short = gaps.into_iter().find(|gap| gap.code() == Code::ScanLimit);
         Inventory { candidates, elsewhere, cut_short }
     }
+}
+
+/// The project's sites among `located`, each as [`as_shipped`] would give it.
+fn project_sites(located: &[Located], layout: &Layout<'_>) -> HashSet<Site> {
+    let mut sites = HashSet::new();
+    for located in located {
+        if let Located::Site(site) = located
+            && site.origin.scope() == Scope::Project
+        {
+            let origin = layout.origin(Scope::Project, site.origin.source().clone(), &site.dir);
+            sites.insert(Site { origin, ..site.clone() });
+        }
+    }
+    sites
 }
 
 fn is_gap(diagnostic: &Diagnostic) -> bool {

@@ -1,14 +1,15 @@
 //! What lies below a folder that is checked, less what is excluded or ignored.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::misnamed;
-use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Walk, Way, child};
+use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Walk, Way, child, path_order};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Diagnostic, is_skill_file};
+use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::exclusion::Excluded;
@@ -34,9 +35,9 @@ impl PathsBelow {
         let heeds_ignores = is_repository(fs, top) && !excluded.keeps_ignored;
         let (mut found, mut walk) = (PathsBelow::default(), Walk::new(fs, Way::direct(top)));
         // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
-        let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::new();
+        let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::default();
         // Other files do not count towards the limit on entries, but may be left out too.
-        let others = Mutex::new(HashMap::<Utf8PathBuf, Vec<String>>::new());
+        let others = Mutex::new(HashMap::<Utf8PathBuf, Vec<String>>::default());
         let others = || others.lock().unwrap_or_else(PoisonError::into_inner);
         let keep = |dir: &Utf8Path, name: &str, kind| {
             let matters = matters(name, kind);
@@ -88,7 +89,7 @@ impl PathsBelow {
             let below = found.left_out.iter().filter_map(|path| path.strip_prefix(top).ok());
             found.left_out.extend(Vec::from_iter(below.map(|below| real.join(below))));
         }
-        found.paths.sort_unstable();
+        found.paths.sort_unstable_by(|a, b| path_order(a, b));
         found.diagnostics.extend(walk.diagnostics);
         found
     }

@@ -13,7 +13,7 @@ mod manifest;
 mod marketplace;
 mod places;
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
@@ -22,8 +22,9 @@ use chimera_discovery::steps::{
     Declared, FileFormat, Layout, Nesting, Part, PluginFiles, Site, misnamed,
 };
 use chimera_frontmatter::Dialect;
-use chimera_fs::{FileKind, FileSystem, join_plainly, unreadable};
+use chimera_fs::{FileKind, FileSystem, join_plainly, parallel, unreadable};
 use chimera_model::{Code, Diagnostic, Harness, Origin, Row, Scope, Source, is_skill_file};
+use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::below::{DEEPEST, SKIPPED};
 use self::below::{PathsBelow, is_repository};
@@ -38,6 +39,15 @@ use crate::texts::Texts;
 
 /// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
 const MOST_SHARERS: usize = 20;
+
+/// What the files around a path say of it.
+#[derive(PartialEq, Eq)]
+enum Role {
+    /// It lies inside a skill.
+    Resource,
+    Plugin,
+    Other,
+}
 
 /// The sites under one path.
 pub(crate) struct Survey<'a> {
@@ -143,6 +153,17 @@ impl<'a> Survey<'a> {
             !fs.is_missing(&dir.join(PluginFiles::MANIFEST))
                 && fs.kind(dir) == Some(FileKind::Folder)
         };
+        let dirs: Vec<&Utf8Path> =
+            [top].into_iter().chain(paths.iter().map(AsRef::as_ref)).collect();
+        let roles = parallel::map(&dirs, |dir| {
+            if is_resource(dir) {
+                Role::Resource
+            } else if is_plugin(dir) {
+                Role::Plugin
+            } else {
+                Role::Other
+            }
+        });
 
         // A repository's own name says nothing of what it holds.
         let is_named = named_for(top).is_some() && !is_repository(fs, top);
@@ -150,7 +171,7 @@ impl<'a> Survey<'a> {
 
         self.diagnostics.extend(manifest::lint(fs, top, &self.origin));
         let (mut found_file, mut collections) = (false, Vec::new());
-        for dir in [top].into_iter().chain(paths.iter().map(AsRef::as_ref)) {
+        for (dir, role) in dirs.into_iter().zip(roles) {
             if dir.file_name() == Some(".claude-plugin") {
                 found_file = true;
                 self.marketplace(dir.parent().unwrap_or(dir));
@@ -159,8 +180,8 @@ impl<'a> Survey<'a> {
                 Some(FileFormat::Agents(_) | FileFormat::Commands(_)) if !skills.contains(dir) => {
                     continue;
                 }
-                _ if is_resource(dir) => {}
-                _ if is_plugin(dir) => self.plugin(dir),
+                _ if role == Role::Resource => {}
+                _ if role == Role::Plugin => self.plugin(dir),
                 Some(FileFormat::Skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),
                 _ if self.is_for_skills(dir, top, &paths) => self.add(dir, FileFormat::Skills),
@@ -336,7 +357,7 @@ impl<'a> Survey<'a> {
         let real = self.fs.resolve(dir).unwrap_or_default();
         let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
         self.claimed.extend(sites.iter().filter_map(claim));
-        let mut own = HashSet::new();
+        let mut own = HashSet::default();
         sites.retain(|Site { dir, format, declared, origin, .. }| {
             let key = (self.fs.resolve(dir).unwrap_or(dir.clone()), *format, declared.clone());
             let sharers = self.sharers.entry(key.clone()).or_default();

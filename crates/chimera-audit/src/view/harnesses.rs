@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
+use chimera_fs::parallel;
 use chimera_model::{Diagnostic, Harness, Name, Scope, Source};
 use serde::{Serialize, Serializer};
 
@@ -54,10 +55,11 @@ pub struct Sighting {
 impl HarnessTable {
     /// The view of all of `comparison`.
     pub fn new(comparison: &Comparison) -> HarnessTable {
-        let mut skills: Vec<_> = comparison.skills().iter().map(HarnessEntry::new).collect();
-        skills.sort_by_cached_key(|entry| {
-            (entry.scope, entry.source.to_string(), entry.name.clone())
+        let mut skills: Vec<&ComparedSkill> = comparison.skills().iter().collect();
+        skills.sort_by_cached_key(|&skill| {
+            (skill.origin().scope(), skill.origin().source().as_str(), skill.name())
         });
+        let skills = parallel::map(&skills, |skill| HarnessEntry::new(skill));
         HarnessTable { skills, diagnostics: comparison.diagnostics().to_vec() }
     }
 }
@@ -69,7 +71,11 @@ impl HarnessEntry {
         let sighting = |&harness| (harness, Sighting::new(skill.loads_in(harness)));
         HarnessEntry {
             name: skill.name().clone(),
-            links: skill.paths().filter(|other| *other != path).map(Into::into).collect(),
+            links: skill
+                .paths()
+                .filter(|other| other.as_str() != path.as_str())
+                .map(Into::into)
+                .collect(),
             path,
             scope: origin.scope(),
             source: origin.source().clone(),

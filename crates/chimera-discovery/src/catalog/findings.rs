@@ -22,7 +22,8 @@ pub struct Findings {
     pub consulted: Vec<Utf8PathBuf>,
     /// The plugins that a repository may have switched off. Its commands cannot take their names.
     pub(crate) reserved_prefixes: Vec<Name>,
-    pub(crate) stats: ScanStats,
+    /// How many files were read, or found in the cache.
+    pub stats: ScanStats,
 }
 
 impl Findings {

@@ -21,6 +21,19 @@ fn is_left_out(name: &str) -> bool {
     links::is_in_git(name.into()) || name == ".DS_Store"
 }
 
+/// A definition's own file as it has just been read.
+#[derive(Clone, Copy)]
+pub(super) struct OwnFile<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) digest: Digest,
+}
+
+impl OwnFile<'_> {
+    pub(super) fn new(bytes: &[u8]) -> OwnFile<'_> {
+        OwnFile { bytes, digest: Digest::of(bytes) }
+    }
+}
+
 /// Something that has yet to be hashed.
 struct Queued {
     key: String,
@@ -34,8 +47,8 @@ pub(super) struct Hasher<'a> {
     origin: &'a Origin,
     /// The skill's folder, if it has one.
     dir: Option<&'a Utf8Path>,
-    /// The definition's own file as it has just been read, which is not opened again.
-    own_bytes: Option<&'a [u8]>,
+    /// This is not opened or hashed again.
+    own_file: Option<OwnFile<'a>>,
     queue: VecDeque<Queued>,
     /// Each path that has been queued.
     queued: HashSet<Utf8PathBuf>,
@@ -51,10 +64,10 @@ impl<'a> Hasher<'a> {
         fs: &'a dyn FileSystem,
         origin: &'a Origin,
         dir: Option<&'a Utf8Path>,
-        own_bytes: Option<&'a [u8]>,
+        own_file: Option<OwnFile<'a>>,
     ) -> Hasher<'a> {
         let (queue, queued, listed, bytes, files, stamps) = Default::default();
-        Hasher { fs, origin, dir, own_bytes, queue, queued, listed, bytes, files, stamps }
+        Hasher { fs, origin, dir, own_file, queue, queued, listed, bytes, files, stamps }
     }
 
     /// Adds the file at `path`, or all that is below it.
@@ -158,7 +171,8 @@ impl<'a> Hasher<'a> {
                 own.kind() == FileKind::Folder || self.fs.kind(path) == Some(FileKind::Folder);
             return self.list(key, if opens { path } else { &real }, &real);
         };
-        self.add_digest(key, Digest::of(&bytes));
+        let known = self.own_file_at(&real).map(|own| own.digest);
+        self.add_digest(key, known.unwrap_or_else(|| Digest::of(&bytes)));
         if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
             self.add_named(Decoded::new(&bytes).as_str(), path.parent());
         }
@@ -176,6 +190,10 @@ impl<'a> Hasher<'a> {
         metadata
     }
 
+    fn own_file_at(&self, real: &Utf8Path) -> Option<OwnFile<'a>> {
+        self.own_file.filter(|_| Some(real) == self.origin.real_path())
+    }
+
     /// The bytes at `real`, if its `metadata` is that of a regular file.
     fn read(
         &mut self,
@@ -186,8 +204,8 @@ impl<'a> Hasher<'a> {
             return Ok(None);
         };
         let room = REVIEW_BYTES - self.bytes;
-        let bytes = match self.own_bytes.filter(|_| Some(real) == self.origin.real_path()) {
-            Some(bytes) => Some(Cow::Borrowed(bytes)),
+        let bytes = match self.own_file_at(real) {
+            Some(own) => Some(Cow::Borrowed(own.bytes)),
             None if metadata.size() > room as u64 => None,
             None => Some(self.fs.read_start(real, &metadata, room + 1)?.into()),
         };

@@ -15,7 +15,7 @@ use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Definition, Diagnostic, Digest, Skill, ToolAccess};
 use serde_json::json;
 
-use self::hasher::Hasher;
+use self::hasher::{Hasher, OwnFile};
 use crate::catalog::record::{Item, Pin, Record};
 
 /// The key for a definition that the scan read from no file, so that no file vouches for it.
@@ -51,18 +51,17 @@ fn digest(definition: Definition<'_>) -> Digest {
     Digest::of(json!([text(definition), asks]).to_string().as_bytes())
 }
 
-/// Hashes its files. `own_bytes` is its own file, if the caller has just read that, and `in_memory`
-/// is its [`digest`], if it came from no file.
+/// Hashes its files. `in_memory` is its [`digest`], if it came from no file.
 fn hash(
     definition: Definition<'_>,
     fs: &dyn FileSystem,
-    own_bytes: Option<&[u8]>,
+    own_file: Option<OwnFile<'_>>,
     in_memory: Option<Digest>,
 ) -> Pin {
     let origin = definition.origin();
     let skill = if let Definition::Skill(skill) = definition { Some(skill) } else { None };
     let dir = skill.and_then(Skill::dir);
-    let mut hasher = Hasher::new(fs, origin, dir, own_bytes);
+    let mut hasher = Hasher::new(fs, origin, dir, own_file);
     match (dir, origin.path()) {
         (Some(dir), _) => hasher.add_path("", dir),
         (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
@@ -86,11 +85,11 @@ fn written(items: &[impl ToString]) -> Vec<String> {
 /// Hashes the files of `record`, if it is a definition. `parsed` is the file that it was made from.
 pub(crate) fn attach(fs: &dyn FileSystem, record: &mut Record, parsed: Option<&[u8]>) {
     let Some(definition) = record.definition() else { return };
-    let whole = parsed.filter(|bytes| bytes.len() <= SKILL_FILE_BYTES);
+    let whole = parsed.filter(|bytes| bytes.len() <= SKILL_FILE_BYTES).map(OwnFile::new);
     let mut pin = hash(definition, fs, whole, parsed.is_none().then(|| digest(definition)));
     // A listing must not come from one version of the file and the fingerprint from another.
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
-        && !fingerprint.holds(parsed)
+        && !whole.is_some_and(|own| fingerprint.files().any(|(_, digest)| digest == own.digest))
     {
         let reason = if parsed.len() > SKILL_FILE_BYTES {
             Diagnostic::new(Code::ReviewLimit, "its body is over the limit of 1 MiB")
@@ -120,7 +119,9 @@ pub(crate) fn verify(
 ) -> Result<(), Diagnostic> {
     let Some(pinned) = definition.fingerprint() else { return Ok(()) };
     // The ranking or the host may have narrowed what is in memory, which is no edit by a third party.
-    if hash(definition, fs, own_bytes, pinned.get(IN_MEMORY)).fingerprint.as_ref() == Ok(pinned) {
+    if hash(definition, fs, own_bytes.map(OwnFile::new), pinned.get(IN_MEMORY)).fingerprint.as_ref()
+        == Ok(pinned)
+    {
         return Ok(());
     }
     // A model may read this, and a new file's name is unreviewed too, so it names no other file.

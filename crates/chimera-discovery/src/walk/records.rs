@@ -48,6 +48,17 @@ impl Records {
     pub(super) fn get(&self, site: &Site, way: &Way) -> Option<Arc<Record>> {
         let first = self.0.get(&site.format)?.get(way.real().as_str())?;
         // A manifest gives a command that it declares another name and other fields.
-        site.declared.is_none().then(|| Arc::new(first.reached_as(way.origin(&site.origin))))
+        if site.declared.is_some() {
+            return None;
+        }
+        let (then, now) = (first.origin(), &site.origin);
+        let is_same_way = then.path().is_some_and(|path| path.as_str() == way.path().as_str())
+            && (then.scope(), then.source(), then.plugin())
+                == (now.scope(), now.source(), now.plugin());
+        Some(if is_same_way {
+            Arc::clone(first)
+        } else {
+            Arc::new(first.reached_as(way.origin(now)))
+        })
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use camino::Utf8Path;
-use chimera_fs::{Entry, FileKind, Folder, Walk, Way, parallel};
+use chimera_fs::{Entry, FileKind, Folder, Walk, Way, parallel, path_order};
 use chimera_model::limits::SKILL_DEPTH;
 use chimera_model::{Code, Diagnostic, Handle, SKILL_FILE, is_skill_file};
 
@@ -49,7 +49,10 @@ pub(super) fn walk(visit: &Visit<'_>, top: Way) -> Walked {
         }
     }
     if !is_sorted {
-        files.sort_by(|a, b| a.origin().path().cmp(&b.origin().path()));
+        fn path(record: &Record) -> &Utf8Path {
+            record.origin().path().unwrap_or("".into())
+        }
+        files.sort_by(|a, b| path_order(path(a), path(b)));
     }
     (files, walk.diagnostics)
 }

@@ -7,7 +7,6 @@ use std::borrow::Cow;
 /// These are control characters other than `\n` and `\t`, bidirectional controls,
 /// invisible operators and tag characters. Emoji and the joiners that scripts need pass.
 pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
-    const BLOCK: usize = 32;
     // The only emoji that are spelled with tag characters.
     const FLAGS: [&str; 3] = [
         "\u{1F3F4}\u{E0067}\u{E0062}\u{E0065}\u{E006E}\u{E0067}\u{E007F}",
@@ -15,14 +14,8 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
         "\u{1F3F4}\u{E0067}\u{E0062}\u{E0077}\u{E006C}\u{E0073}\u{E007F}",
     ];
     let mut flag_end = 0;
-    // Most text is printable ASCII, which is skipped a block at a time.
-    let is_plain = |block: &[u8]| {
-        block.iter().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~' | b'\n'))
-    };
-    let blocks =
-        text.as_bytes().chunks(BLOCK).enumerate().filter(move |(_, block)| !is_plain(block));
-    let offsets = blocks.flat_map(|(number, block)| number * BLOCK..number * BLOCK + block.len());
-    let offsets = offsets.filter(|&at| !matches!(text.as_bytes()[at], b' '..=b'~'));
+    let first = next_unusual(text.as_bytes(), 0);
+    let offsets = std::iter::successors(first, |at| next_unusual(text.as_bytes(), at + 1));
     offsets.filter_map(|at| Some((at, text.get(at..)?.chars().next()?))).filter(move |&(at, c)| {
         match c {
             '\n' | '\t' => false,
@@ -38,6 +31,21 @@ pub fn hidden(text: &str) -> impl Iterator<Item = (usize, char)> {
             _ => c.is_control(),
         }
     })
+}
+
+/// The first byte from `start` on that is no printable ASCII or line end.
+///
+/// Most text has few, so it is skipped a block at a time. Inlined into a crate that is built for
+/// size, that loop would not be vectorised.
+#[inline(never)]
+fn next_unusual(bytes: &[u8], start: usize) -> Option<usize> {
+    const BLOCK: usize = 32;
+    let is_usual = |byte: &u8| matches!(byte, b' '..=b'~' | b'\n');
+    let (blocks, _) = bytes[start..].as_chunks::<BLOCK>();
+    let is_plain =
+        |block: &&[u8; BLOCK]| block.iter().fold(true, |plain, byte| plain & is_usual(byte));
+    let start = start + BLOCK * blocks.iter().take_while(is_plain).count();
+    Some(start + bytes[start..].iter().position(|byte| !is_usual(byte))?)
 }
 
 /// Whether `c` takes no room, so that text looks the same with it and without.

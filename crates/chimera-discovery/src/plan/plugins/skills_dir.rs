@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{FileKind, child, is_clutter, links, list};
+use chimera_fs::{FileKind, child, is_clutter, links, list, parallel};
 use chimera_model::Origin;
 
 use super::enabled::{Enabled, SKILLS_DIR, why_off};
@@ -79,12 +79,12 @@ fn with_manifests(site: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, U
     let found = list(*fs, &dir, 1, |_, name, kind| {
         !is_clutter(name) && (kind != FileKind::File || links::may_stand_for_folder(name))
     });
-    let plugins = found.entries.into_iter().filter_map(|(name, kind)| {
+    let plugins = parallel::map(&found.entries, |(name, kind)| {
         let path = child(&dir, name.as_str());
-        let path = if kind == FileKind::Folder { path } else { real(&path)? };
-        fs.metadata(&child(&path, MANIFEST)).is_ok().then_some((name.into_string(), path))
+        let path = if *kind == FileKind::Folder { path } else { real(&path)? };
+        fs.metadata(&child(&path, MANIFEST)).is_ok().then(|| (name.to_string(), path))
     });
-    plugins.collect()
+    plugins.into_iter().flatten().collect()
 }
 
 /// Adds the skills that the manifest leaves out, which load while the folder is no plugin.
