@@ -217,9 +217,7 @@ fn pick(document: &serde_json::Value, keys: &[String]) -> String {
                     notes.iter().filter_map(|note| note["code"].as_str()).collect();
                 Some(format!("notes=[{}]", codes.join(", ")))
             }
-            value => {
-                Some(format!("{key}={}", chimera_interop::model::text::reveal(&value.to_string())))
-            }
+            value => Some(format!("{key}={}", chimera_model::text::reveal(&value.to_string()))),
         };
         let line = keys.iter().filter_map(shown).collect::<Vec<_>>().join(" ");
         if !line.is_empty() {

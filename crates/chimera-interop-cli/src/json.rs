@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use chimera_interop::model::text;
+use chimera_model::text;
 use serde::Serialize;
 
 /// Writes `value` as it is serialised, so that a long listing is never held in memory.

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, Write};
 
-use chimera_interop::fs::{Decoded, Disk};
+use chimera_fs::Decoded;
+use chimera_interop::fs::Disk;
 use chimera_interop::view::{Cause, Refusal};
 use chimera_interop::{Code, FileSystem, SavedLedger, TaintLedger, Utf8Path, Utf8PathBuf};
 

@@ -4,8 +4,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use chimera_interop::model::text;
 use chimera_interop::{Code, Diagnostic, Severity, Utf8Path, Utf8PathBuf};
+use chimera_model::text;
 use clap::ColorChoice;
 use serde::Serialize;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use chimera_interop::Diagnostic;
-use chimera_interop::model::text;
+use chimera_model::text;
 use textwrap::WordSeparator;
 use textwrap::core::break_words;
 use textwrap::wrap_algorithms::wrap_first_fit;

@@ -58,22 +58,16 @@
 //! The types that most hosts need are at the top level. The rest are under the
 //! name of their layer, and each layer is also a crate that works alone.
 //!
+//! The default feature `audit` has what `check`, `harnesses` and `review` do. A host that only loads
+//! definitions can leave it out with `default-features = false`.
+//!
 //! Nothing here is async. A call that waits for the disk says that it blocks.
 //! The MCP server needs an async runtime, so it is a crate apart, `chimera-mcp`.
 
-pub use camino::{Utf8Path, Utf8PathBuf};
+// Each name is listed, since a layer also exports what only the other layers need. List a name if a
+// user page shows it, or if it is the input or result of something that a page shows.
 
-#[cfg(feature = "audit")]
-pub use chimera_audit as audit;
-pub use chimera_config as config;
-pub use chimera_discovery as discovery;
-pub use chimera_frontmatter as frontmatter;
-pub use chimera_fs as fs;
-pub use chimera_model as model;
-pub use chimera_policy as policy;
-pub use chimera_prompt as prompt;
-pub use chimera_search as search;
-pub use chimera_session::view;
+pub use camino::{Utf8Path, Utf8PathBuf};
 
 #[cfg(feature = "audit")]
 pub use chimera_audit::CheckOptions;
@@ -103,3 +97,102 @@ pub use chimera_session::{
     Session, discover_all_skills, discover_foreign_skills, is_memory_path, memory_pathspecs,
     resolve_foreign_config,
 };
+
+/// Checks files for problems, compares what each harness loads, and reviews what third parties ask for.
+#[cfg(feature = "audit")]
+pub mod audit {
+    pub use chimera_audit::{
+        Audit, CheckOptions, CheckReport, ComparedSkill, Comparison, Exclusion, Hindrance,
+        HindranceKind,
+    };
+}
+
+/// Settings, each with the layer that set it.
+pub mod config {
+    pub use chimera_config::{
+        Actor, Approved, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings,
+        UnknownKey, all_sources, default_foreign_skill_dirs,
+    };
+}
+
+/// Where files are, which one wins each name, and what became of the rest.
+pub mod discovery {
+    pub use chimera_discovery::{
+        Cache, Candidate, Catalog, Changes, Discovery, LookupError, Outcome, PlaceState, Plan,
+        Root, ScanStats, Sources, list_resources, read_resource, read_skill, read_skill_at,
+        scan_roots,
+    };
+}
+
+/// Turns the bytes of one file into a skill or an agent, and lints it.
+pub mod frontmatter {
+    pub use chimera_frontmatter::{
+        Dialect, DialectBuilder, Field, Naming, Parsed, Strictness, Syntax, UnknownDialect,
+        found_by, lint_agent, lint_skill, loads_in, parse_agent, parse_skill,
+    };
+}
+
+/// The file system that every layer reads through, and what it takes to implement one.
+pub mod fs {
+    pub use chimera_fs::{Disk, Entries, FileKind, FileSystem, MemoryFs, Metadata, OpenFile};
+}
+
+/// The types that the layers share.
+pub mod model {
+    pub use chimera_model::{
+        Agent, Alias, Approval, Ask, AskKind, Cause, Code, Color, Definition, Diagnostic, Digest,
+        Effort, Form, Handle, Harness, Header, HeaderError, Host, InvalidDigest, InvalidHandle,
+        InvalidToolList, Invocation, Isolation, Kind, Location, MemoryScope, Name, Origin, Plugin,
+        Reach, Refusal, Resource, Review, Role, Scope, Severity, Skill, SkillRule, Source, Tool,
+        ToolAccess, ToolKind, ToolList, ToolRule, UnknownKeyword, Value, Vocabulary,
+    };
+
+    /// How many results a search gives.
+    pub mod limits {
+        pub use chimera_model::limits::{MOST_SEARCH_RESULTS, SEARCH_RESULTS};
+    }
+
+    /// Shows text from a file without letting it act on a terminal.
+    pub mod text {
+        pub use chimera_model::text::one_line;
+    }
+}
+
+/// Narrows an agent to its session, and decides each tool call.
+pub mod policy {
+    pub use chimera_policy::{
+        Call, Decision, Grant, ModelChoice, Offer, PathResolver, Policy, Reason, Removal,
+        SavedLedger, SkillNarrowing, Taint, TaintKind, TaintLedger,
+    };
+}
+
+/// Prompt text that no file can forge.
+pub mod prompt {
+    pub use chimera_prompt::{
+        Activation, Arguments, Format, Listing, Section, Snippet, ToolSchema,
+        format_skills_for_prompt,
+    };
+}
+
+/// Ranks skills against a query.
+pub mod search {
+    pub use chimera_search::SearchIndex;
+}
+
+/// What the command line shows, as owned values that a host can read, keep or serialise.
+///
+/// A view serialises to the JSON of the command that it names. Keys and fields are only ever added.
+/// Text from files is as it was written, so it is not yet safe for a terminal or a prompt.
+pub mod view {
+    #[cfg(feature = "audit")]
+    pub use chimera_audit::view::{
+        Check, Checked, ElsewhereEntry, HarnessEntry, HarnessTable, ReviewItem, ReviewReport,
+        ReviewStatus, Revocation, RevokedEntry, Sighting, SourceSummary,
+    };
+    pub use chimera_session::view::{
+        AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,
+        PromptSection, Refusal, RemovedTool, ResourceFile, SettingDetail, SettingEntry,
+        SettingList, SkillDetail, SkillEntry, SkillList, SkillMatches, SkillTokens, SourceEntry,
+        TaintList, UnapprovedEntry, Verdict, Why,
+    };
+}

@@ -2,9 +2,10 @@
 
 use std::fmt::Display;
 
-use chimera_interop::frontmatter::conforming_header;
-use chimera_interop::model::{Digest, Resource as File, text};
+use chimera_frontmatter::conforming_header;
+use chimera_interop::model::{Digest, Resource as File};
 use chimera_interop::{Skill, Utf8Path};
+use chimera_model::text;
 use percent_encoding::percent_decode_str;
 use rmcp::model::{
     self, ErrorData, PaginatedRequestParams, Resource, ResourceContents, SKILL_MD,

@@ -1,9 +1,9 @@
 //! What the owner gets: a prompt for each skill and command that a user may invoke.
 
-use chimera_interop::model::limits::DESCRIPTION_CHARS;
-use chimera_interop::model::text;
-use chimera_interop::prompt::{INERT_NOTE, inert};
 use chimera_interop::{Invocation, Skill};
+use chimera_model::limits::DESCRIPTION_CHARS;
+use chimera_model::text;
+use chimera_prompt::{INERT_NOTE, inert};
 use rmcp::model::{
     GetPromptRequestParams, GetPromptResult, Prompt, PromptArgument, PromptMessage, Role,
 };

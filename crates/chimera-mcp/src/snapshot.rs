@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 
 use chimera_interop::fs::Metadata;
-use chimera_interop::model::text;
 use chimera_interop::{
     Catalog, Cause, Harness, Interop, Kind, SearchIndex, Session, Skill, Utf8PathBuf, Vocabulary,
 };
+use chimera_model::text;
 
 /// Characters of a client's own words that an error repeats.
 const ECHO_CHARS: usize = 200;

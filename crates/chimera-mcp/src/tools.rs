@@ -2,9 +2,9 @@
 
 use std::error::Error;
 
-use chimera_interop::fs::Decoded;
-use chimera_interop::model::limits::{FILE_BYTES, MOST_SEARCH_RESULTS, SEARCH_RESULTS};
+use chimera_fs::Decoded;
 use chimera_interop::{Listing, ToolSchema, Utf8PathBuf};
+use chimera_model::limits::{FILE_BYTES, MOST_SEARCH_RESULTS, SEARCH_RESULTS};
 use rmcp::model::{
     CallToolRequestParams, CallToolResult, ContentBlock, ErrorData, Implementation, Tool,
     ToolAnnotations,

@@ -2,8 +2,8 @@
 #![no_main]
 
 use chimera_interop::model::Handle;
-use chimera_interop::prompt::SkillPrompt;
 use chimera_interop::{Origin, Scope, Skill, Source};
+use chimera_prompt::SkillPrompt;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (body, arguments) = input.split_once('\n').unwrap_or((input, ""));

@@ -1,10 +1,11 @@
 //! Fences and list lines.
 #![no_main]
 
-use chimera_interop::model::{Handle, MemoryDir, MemoryScope, text};
+use chimera_interop::model::{Handle, MemoryScope};
 use chimera_interop::policy::Policy;
-use chimera_interop::prompt::SystemPrompt;
 use chimera_interop::{Agent, Listing, Origin, Scope, Source};
+use chimera_model::{MemoryDir, text};
+use chimera_prompt::SystemPrompt;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let origin = Origin::new(Scope::Project, Source::native("fuzz")).with_path(input);

@@ -1,11 +1,13 @@
 //! Header splitting and recovery, in every dialect.
 #![no_main]
 
+use chimera_frontmatter::parse_skill_head;
 use chimera_interop::frontmatter::{
-    Dialect, Strictness, lint_agent, lint_skill, parse_agent, parse_skill, parse_skill_head,
+    Dialect, Strictness, lint_agent, lint_skill, parse_agent, parse_skill,
 };
-use chimera_interop::model::{ToolAccess, text};
+use chimera_interop::model::ToolAccess;
 use chimera_interop::{Origin, Scope, Source};
+use chimera_model::text;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let origin = Origin::new(Scope::Project, Source::native("fuzz"));

@@ -5,7 +5,8 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_interop::frontmatter::{FileKind, found_by, loads_in};
+use chimera_interop::frontmatter::{found_by, loads_in};
+use chimera_interop::fs::FileKind;
 use chimera_interop::{Diagnostic, Harness};
 
 use super::PROGRAMS;

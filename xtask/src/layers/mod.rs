@@ -38,8 +38,9 @@ const LAYERS: &[(&str, &[&str])] = &[
             "session",
         ],
     ),
-    ("mcp", &["interop"]),
-    ("interop-cli", &["interop", "mcp"]),
+    // The front ends go through the facade, except for helpers that no host needs.
+    ("mcp", &["model", "fs", "frontmatter", "prompt", "interop"]),
+    ("interop-cli", &["model", "fs", "interop", "mcp"]),
 ];
 
 /// Outside crates, and the only layers that may pull them in, even indirectly.

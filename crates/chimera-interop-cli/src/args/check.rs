@@ -1,8 +1,8 @@
 //! The options of `check`.
 
 use chimera_interop::audit::Exclusion;
-use chimera_interop::model::text;
 use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf};
+use chimera_model::text;
 use clap::{Args, ValueEnum};
 
 pub(super) const EXAMPLES: &str = "\

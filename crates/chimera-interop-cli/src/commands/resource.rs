@@ -1,9 +1,9 @@
 //! `skills read`.
 
-use chimera_interop::fs::Decoded;
-use chimera_interop::model::limits::FILE_BYTES;
+use chimera_fs::Decoded;
 use chimera_interop::view::ResourceFile;
 use chimera_interop::{Kind, Utf8Path};
+use chimera_model::limits::FILE_BYTES;
 
 use crate::args::Invoker;
 use crate::screen::CAUTION;

@@ -1,10 +1,11 @@
 //! `skills list`, `skills search`, `skills show` and `skills prompt`.
 
 use chimera_interop::config::Layer;
-use chimera_interop::model::limits::DESCRIPTION_CHARS;
-use chimera_interop::model::{Invocation, text};
+use chimera_interop::model::Invocation;
 use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry};
 use chimera_interop::{Catalog, Key, Kind, LookupError, SearchIndex, Session, Skill, Vocabulary};
+use chimera_model::limits::DESCRIPTION_CHARS;
+use chimera_model::text;
 
 use super::places::WHERE_TO_LOOK;
 use super::section;

@@ -96,7 +96,7 @@ fn a_definition_past_the_limit_is_refused_by_name_and_hides_no_neighbour() {
     machine.define(&format!("project/{SKILL}"), "description: d", "Large.");
     machine.agent("project", "small", "");
     let data = std::fs::File::create(machine.path("project").join(SKILL).with_file_name("data"));
-    data.unwrap().set_len(chimera_interop::model::limits::REVIEW_BYTES as u64 + 1).unwrap();
+    data.unwrap().set_len(chimera_model::limits::REVIEW_BYTES as u64 + 1).unwrap();
     let interop = machine.builder().build();
     assert_eq!(interop.review().to_approve(&["deploy"], &[]).unwrap_err().cause, Cause::TooLarge);
     approve_all(&interop);

@@ -1,10 +1,11 @@
 //! Slash commands, from their bytes to their activation.
 
+use chimera_frontmatter::{parse_command, parse_declared_command};
 use chimera_interop::discovery::{list_resources, read_resource, read_skill};
-use chimera_interop::frontmatter::{parse_command, parse_declared_command};
-use chimera_interop::model::{Harness, Node, Plugin};
-use chimera_interop::prompt::SkillPrompt;
+use chimera_interop::model::{Harness, Plugin};
 use chimera_interop::{Activation, Arguments, Handle, Invocation, Origin, Scope, Source, Utf8Path};
+use chimera_model::Node;
+use chimera_prompt::SkillPrompt;
 
 fn activate(harness: Harness, body: &str, arguments: impl Into<Arguments>) -> Activation {
     let (path, file) = match harness {

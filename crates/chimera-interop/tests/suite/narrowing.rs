@@ -3,12 +3,13 @@
 use std::cell::Cell;
 
 use chimera_interop::frontmatter::{Dialect, parse_agent};
-use chimera_interop::model::{Handle, MemoryDir, MemoryScope, Plugin};
+use chimera_interop::model::{Handle, MemoryScope, Plugin};
 use chimera_interop::policy::Policy;
-use chimera_interop::prompt::SystemPrompt;
 use chimera_interop::{
     Agent, Grant, Offer, Origin, Reach, Scope, Source, Tool, ToolKind, ToolRule, Vocabulary,
 };
+use chimera_model::MemoryDir;
+use chimera_prompt::SystemPrompt;
 use proptest::prelude::*;
 use proptest::sample::{Index, select, subsequence};
 use proptest::test_runner::{RngSeed, TestRunner};

@@ -6,16 +6,16 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use std::{fs, io};
 
 use crate::common::Machine;
-use chimera_interop::config::Approved;
+use chimera_config::Approved;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::frontmatter::{parse_agent, parse_skill};
-use chimera_interop::fs::{Disk, Entries, FileSystem, Metadata, OpenFile, Utf8Path, Utf8PathBuf};
+use chimera_interop::fs::{Disk, Entries, FileSystem, Metadata, OpenFile};
 use chimera_interop::model::Review;
-use chimera_interop::model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use chimera_interop::{
     Actor, Catalog, Cause, Code, Dialect, Error, Interop, Key, Kind, Listing, Offer, Origin, Scope,
-    SearchIndex, Session, Source, Sources, ToolSchema, Vocabulary,
+    SearchIndex, Session, Source, Sources, ToolSchema, Utf8Path, Utf8PathBuf, Vocabulary,
 };
+use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,8 +1,8 @@
 //! Settings that are large, or saved in the wrong encoding.
 
 use crate::common::Machine;
-use chimera_interop::config::{Actor, Cause};
-use chimera_interop::{Code, Key, Reach, SettingValue};
+use chimera_interop::config::Actor;
+use chimera_interop::{Cause, Code, Key, Reach, SettingValue};
 
 const CONFIG: &str = "home/.chimera/config.toml";
 

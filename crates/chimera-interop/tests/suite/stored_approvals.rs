@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use crate::common::Machine;
-use chimera_interop::config::ApprovedSet;
+use chimera_config::ApprovedSet;
 use chimera_interop::fs::Disk;
 use chimera_interop::{Actor, Interop, Kind, Source, Sources};
 

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 
 use chimera_interop::Severity;
-use chimera_interop::model::text;
 use chimera_interop::view::{AgentDetail, AgentEntry};
+use chimera_model::text;
 
 use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
 use crate::words::{columns, cut};

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use chimera_interop::model::text;
 use chimera_interop::{Diagnostic, Severity, Utf8Path};
+use chimera_model::text;
 
 use crate::App;
 

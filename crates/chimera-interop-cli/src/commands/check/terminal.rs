@@ -3,8 +3,8 @@
 use std::io;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use chimera_interop::model::text;
 use chimera_interop::{Diagnostic, Severity};
+use chimera_model::text;
 
 use crate::screen::Screen;
 use crate::words::wrap;
