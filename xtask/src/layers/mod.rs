@@ -3,13 +3,18 @@
 mod circles;
 mod commands;
 mod disk;
+mod facade;
 mod source;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Deserialize;
+
+use self::source::Modules;
+
+const FACADE: &str = "chimera-interop";
 
 /// Each crate, and the crates of this workspace that it may depend on.
 const LAYERS: &[(&str, &[&str])] = &[
@@ -95,10 +100,21 @@ pub(crate) fn run(workspace: &Utf8Path) -> Result<()> {
     if faults.is_empty() {
         for package in &packages {
             faults.extend(indirect_faults(workspace, &package.name)?);
+            if package.name == FACADE {
+                faults.extend(faults_without_audit(workspace)?);
+            }
         }
     }
+    let mut libraries = BTreeMap::new();
     for library in packages.iter().filter(|package| layer(&package.name) != "interop-cli") {
-        faults.extend(code_faults(library)?);
+        let modules = source::read(&library.manifest_path.with_file_name("src"))?;
+        faults.extend(code_faults(&library.name, &modules));
+        libraries.insert(library.name.as_str(), modules);
+    }
+    if let Some(modules) = libraries.get(FACADE) {
+        for path in facade::whole_modules(modules, &libraries) {
+            faults.insert(format!("{FACADE} exports all of {path}; list what a user page shows"));
+        }
     }
     faults.iter().for_each(|fault| println!("{fault}"));
     ensure!(faults.is_empty(), "the layers are broken; see docs/architecture.md");
@@ -112,7 +128,7 @@ fn allowed(package: &str) -> Option<&'static [&'static str]> {
 
 fn direct_faults(package: &Package) -> Vec<String> {
     let Some(allowed) = allowed(&package.name) else {
-        return vec![format!("{} has no layer; add it to xtask/src/layers.rs", package.name)];
+        return vec![format!("{} has no layer; add it to xtask/src/layers/mod.rs", package.name)];
     };
     let forbidden = package.dependencies.iter().filter(|dependency| match dependency.path {
         Some(_) => !allowed.contains(&layer(&dependency.name)),
@@ -125,20 +141,31 @@ fn direct_faults(package: &Package) -> Vec<String> {
         .collect()
 }
 
+/// All that a program gets by depending on `package`, with these `flags` for its features.
+fn pulled_in(workspace: &Utf8Path, package: &str, flags: &[&str]) -> Result<BTreeSet<String>> {
+    let tree = ["tree", "--package", package, "--edges=normal", "--prefix=none"];
+    let tree = cargo(workspace, &[&tree, flags].concat())?;
+    let names = tree.lines().filter_map(|line| line.split(' ').next());
+    Ok(names.map(|name| layer(name).to_owned()).collect())
+}
+
 fn indirect_faults(workspace: &Utf8Path, package: &str) -> Result<Vec<String>> {
-    let tree =
-        cargo(workspace, &["tree", "--package", package, "--edges=normal", "--prefix=none"])?;
-    let pulled_in: BTreeSet<&str> =
-        tree.lines().filter_map(|line| line.split(' ').next()).map(layer).collect();
+    let pulled_in = pulled_in(workspace, package, &[])?;
     let escaped = CONFINED.iter().filter(|(name, homes)| {
-        pulled_in.contains(name) && !homes.iter().any(|home| pulled_in.contains(home))
+        pulled_in.contains(*name) && !homes.iter().any(|home| pulled_in.contains(*home))
     });
     Ok(escaped.map(|(name, _)| format!("{package} must not pull in {name}")).collect())
 }
 
-fn code_faults(library: &Package) -> Result<Vec<String>> {
-    let name = &library.name;
-    let modules = source::read(&library.manifest_path.with_file_name("src"))?;
+/// Without its default features, the facade has neither `chimera-audit` nor what is confined to it.
+fn faults_without_audit(workspace: &Utf8Path) -> Result<Vec<String>> {
+    let pulled_in = pulled_in(workspace, FACADE, &["--no-default-features"])?;
+    let confined = CONFINED.iter().filter(|(_, homes)| *homes == ["audit"]).map(|(name, _)| *name);
+    let found = confined.chain(["chimera-audit"]).filter(|name| pulled_in.contains(layer(name)));
+    Ok(found.map(|name| format!("{FACADE} pulls in {name} without its default features")).collect())
+}
+
+fn code_faults(name: &str, modules: &Modules) -> Vec<String> {
     let mut faults = Vec::new();
     for module in modules.values() {
         let file = &module.file;
@@ -153,8 +180,8 @@ fn code_faults(library: &Package) -> Result<Vec<String>> {
             faults.push(format!("{name}: {file} has a `doc(hidden)` item; document it or move it"));
         }
     }
-    for circle in circles::find(&modules) {
+    for circle in circles::find(modules) {
         faults.push(format!("{name} has an import circle: {circle}"));
     }
-    Ok(faults)
+    faults
 }

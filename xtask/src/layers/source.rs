@@ -152,7 +152,8 @@ fn paths<'a>(
         }
         [TokenTree::Group(group), rest @ ..] => {
             let inner: Vec<TokenTree> = group.stream().into_iter().collect();
-            for branch in inner.split(|token| is(token, ',')) {
+            // A last comma leaves an empty branch, which is no glob.
+            for branch in inner.split(|token| is(token, ',')).filter(|branch| !branch.is_empty()) {
                 paths(prefix, branch, found);
             }
             rest

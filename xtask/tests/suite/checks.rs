@@ -79,6 +79,47 @@ fn an_async_runtime_under_the_facade_fails() {
     assert!(!passed && output.contains("chimera-interop must not depend on tokio"), "{output}");
 }
 
+/// Runs `layers` on a facade that has this `code`, over a `chimera-audit` that may be `optional`.
+fn layers_of_facade(optional: bool, code: &str) -> (bool, String) {
+    let dir = tempfile::tempdir().expect("a scratch folder");
+    let audit = format!("chimera-audit = {{ path = 'audit', optional = {optional} }}");
+    let manifest =
+        format!("[workspace]\n[package]\nname = 'chimera-interop'\n[dependencies]\n{audit}");
+    for (file, text) in [
+        ("Cargo.toml", manifest.as_str()),
+        ("src/lib.rs", code),
+        ("audit/Cargo.toml", "[package]\nname = 'chimera-audit'"),
+        ("audit/src/lib.rs", "pub mod view { pub struct Check; }"),
+    ] {
+        let path = dir.path().join(file);
+        fs::create_dir_all(path.parent().expect("a parent")).expect("the folder is made");
+        fs::write(path, text).expect("the file is written");
+    }
+    xtask(&["layers", "--workspace", dir.path().to_str().expect("a UTF-8 path")])
+}
+
+#[test]
+fn a_facade_that_always_has_the_auditors_fails() {
+    let (passed, output) = layers_of_facade(false, "");
+    assert!(!passed && output.contains("pulls in chimera-audit without its default"), "{output}");
+    assert!(layers_of_facade(true, "").0);
+}
+
+#[test]
+fn a_facade_that_exports_a_whole_module_fails() {
+    for code in [
+        "pub use chimera_audit;",
+        "pub use chimera_audit as audit;",
+        "pub use chimera_audit::view;",
+        "pub use chimera_audit::view::{self, Check};",
+        "pub mod audit { pub use chimera_audit::*; }",
+    ] {
+        let (passed, output) = layers_of_facade(true, code);
+        assert!(!passed && output.contains("exports all of chimera_audit"), "{code}: {output}");
+    }
+    assert!(layers_of_facade(true, "pub mod view { pub use chimera_audit::view::{Check,}; }").0);
+}
+
 /// Runs `layers` on a workspace of one library, which has these files in `src`.
 fn layers_of(layer: &str, files: &[(&str, &str)]) -> (bool, String) {
     let dir = tempfile::tempdir().expect("a scratch folder");
