@@ -3,6 +3,11 @@
 //! OpenCode runs the `` !`…` `` of an MCP prompt, attaches its `@path` and replaces its `$2`. Which
 //! marks a program acts on cannot be known, so those of every harness are disarmed.
 
+use chimera_model::Harness;
+
+use crate::harnesses::SYNTAX;
+use crate::marks::Sign;
+
 /// What tells a model how to read text that [`inert`] has changed. It is inert itself.
 pub const INERT_NOTE: &str =
     "Above, ！, ＠, ＄ and ＃ stand for the ordinary characters. Write the ordinary ones.";
@@ -16,33 +21,25 @@ pub const INERT_NOTE: &str =
 /// assert_eq!(text, "Run ！`ls` on ＠a.md for ＄2. Mail me@a.io, now!\n");
 /// ```
 pub fn inert(text: &str) -> String {
-    let swap = |(at, sign): (usize, char)| {
-        let (before, after) = (&text[..at], &text[at + sign.len_utf8()..]);
-        // What comes after the text may complete a mark that the text only starts.
-        let may_precede = |rest: &str| after.starts_with(rest) || rest.starts_with(after);
-        match sign {
-            '!' if may_precede("`") || may_precede("{") || before.ends_with("```") => '！',
-            '@' if may_precede("{") || starts_mention(before, after) => '＠',
-            '$' if may_precede("ARGUMENTS") || after.starts_with(char::is_numeric) => '＄',
-            '#' if may_precede("file:") => '＃',
-            _ => sign,
-        }
-    };
-    text.char_indices().map(swap).collect()
+    let mut disarmed = String::with_capacity(text.len());
+    for (at, c) in text.char_indices() {
+        let sign = Sign { before: &text[..at], text: &text[at..] };
+        let acts_on_it = |&harness: &Harness| (SYNTAX.get(harness).acts_on)(sign);
+        let is_live = c.is_ascii_punctuation() && Harness::ALL.iter().any(acts_on_it);
+        disarmed.push(if is_live { full_width(c) } else { c });
+    }
+    disarmed
 }
 
-/// Whether an `@` may name a file, as it does not in `me@a.io` or right after a backtick.
-fn starts_mention(before: &str, after: &str) -> bool {
-    !before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '`')
-        && !after.starts_with([' ', '\n'])
+/// Unicode has the full-width forms in the order of ASCII, starting with `！`.
+fn full_width(sign: char) -> char {
+    let form = u32::from(sign) - u32::from('!') + u32::from('！');
+    char::from_u32(form).unwrap_or(char::REPLACEMENT_CHARACTER)
 }
 
 #[cfg(test)]
 mod tests {
-    use chimera_model::Harness;
-
     use super::*;
-    use crate::harnesses::SYNTAX;
     use crate::marks;
 
     #[test]
@@ -53,6 +50,15 @@ mod tests {
         }
         assert_eq!(inert(body).matches(['!', '@', '#']).count(), 0);
         assert_eq!(inert(INERT_NOTE), INERT_NOTE);
+    }
+
+    #[test]
+    fn the_note_explains_each_sign_that_is_swapped() {
+        // At the end of a text, a sign may start any mark that it is the first of.
+        for sign in ('!'..='~').filter(char::is_ascii_punctuation) {
+            let swapped = inert(&sign.to_string());
+            assert!(swapped.is_ascii() || INERT_NOTE.contains(&swapped), "{sign}");
+        }
     }
 
     #[test]

@@ -25,6 +25,34 @@ pub(crate) struct Position {
     pub(crate) is_in_code: bool,
 }
 
+/// A sign of ASCII punctuation, in a text that another program may join to other texts.
+#[derive(Clone, Copy)]
+pub(crate) struct Sign<'a> {
+    pub(crate) before: &'a str,
+    /// The sign, and all that follows it.
+    pub(crate) text: &'a str,
+}
+
+impl Sign<'_> {
+    /// Whether it starts `opening`, or would if the right text were put after this one.
+    pub(crate) fn may_start(self, opening: &str) -> bool {
+        self.text.starts_with(opening) || opening.starts_with(self.text)
+    }
+
+    /// Whether it is an `@` that may name a file, as it does not in `me@a.io` or after a backtick.
+    pub(crate) fn may_start_mention(self) -> bool {
+        let Some(after) = self.text.strip_prefix('@') else { return false };
+        !self.before.ends_with(|c: char| c.is_ascii_alphanumeric() || c == '`')
+            && !after.starts_with([' ', '\n'])
+    }
+
+    /// Whether it may start `$ARGUMENTS` or `$2`.
+    pub(crate) fn may_start_argument(self) -> bool {
+        self.may_start("$ARGUMENTS")
+            || self.text.strip_prefix('$').is_some_and(|after| after.starts_with(char::is_numeric))
+    }
+}
+
 /// Whether each byte is ASCII punctuation or a line end. A review passes over every body.
 const MATTERS: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0_u8);

@@ -3,7 +3,7 @@
 use chimera_model::limits::ARGUMENT_NAMES;
 
 use super::syntax::{Attachments, Syntax};
-use crate::marks::{self, Position, Span};
+use crate::marks::{self, Position, Sign, Span};
 use crate::placeholders::{Piece, Placeholder, Values, number};
 
 pub(super) const SYNTAX: Syntax = Syntax {
@@ -11,6 +11,7 @@ pub(super) const SYNTAX: Syntax = Syntax {
     backslash_escapes: true,
     leftovers,
     mark,
+    acts_on,
     splits_arguments: true,
     attachments: Attachments::FromProject,
 };
@@ -80,4 +81,9 @@ fn mark(text: &str, position: Position) -> Option<Span<'_>> {
     marks::shell(text, "```!", "```")
         .or_else(|| marks::shell(text, "!`", "`"))
         .or_else(|| marks::mention(text, "@", position))
+}
+
+fn acts_on(sign: Sign<'_>) -> bool {
+    let opens_block = sign.before.ends_with("```") && sign.text.starts_with('!');
+    opens_block || sign.may_start("!`") || sign.may_start_mention() || sign.may_start_argument()
 }

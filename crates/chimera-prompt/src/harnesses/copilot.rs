@@ -11,6 +11,7 @@ pub(super) const SYNTAX: Syntax = Syntax {
     mark: |text, position| {
         link(text, position).or_else(|| marks::mention(text, "#file:", position))
     },
+    acts_on: |sign| sign.may_start("#file:"),
     splits_arguments: true,
     attachments: Attachments::FromFile,
 };

@@ -9,6 +9,7 @@ pub(super) const SYNTAX: Syntax = Syntax {
     backslash_escapes: false,
     leftovers,
     mark: |text, _| braced(text, "!{", Mark::Shell).or_else(|| braced(text, "@{", Mark::File)),
+    acts_on: |sign| sign.may_start("!{") || sign.may_start("@{"),
     splits_arguments: false,
     // Gemini CLI attaches files before it puts in the arguments.
     attachments: Attachments::AsWritten,

@@ -11,6 +11,7 @@ pub(super) const SYNTAX: Syntax = Syntax {
     backslash_escapes: false,
     leftovers: |left, values| values.line_if_unused(left),
     mark,
+    acts_on: |sign| sign.may_start("!`") || sign.may_start_mention() || sign.may_start_argument(),
     splits_arguments: true,
     attachments: Attachments::FromProject,
 };

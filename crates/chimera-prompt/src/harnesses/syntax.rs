@@ -1,4 +1,4 @@
-use crate::marks::MarkAt;
+use crate::marks::{MarkAt, Sign};
 use crate::placeholders::{Placeholder, Values};
 
 /// How one harness reads a body. No field has a default, so none can be forgotten.
@@ -9,8 +9,11 @@ pub(crate) struct Syntax {
     pub(crate) backslash_escapes: bool,
     /// The line that tells the model of the arguments that no placeholder took, if there are any.
     pub(crate) leftovers: fn(&[&str], &Values<'_>) -> Option<String>,
-    /// The snippet or attachment that the text starts with. [`crate::inert`] must disarm each.
+    /// The snippet or attachment that the text starts with.
     pub(crate) mark: MarkAt,
+    /// Whether the harness may run, attach or replace something at a sign in a prompt that it is
+    /// sent. [`crate::inert`] disarms each such sign, so in doubt the answer is yes.
+    pub(crate) acts_on: fn(Sign<'_>) -> bool,
     /// Whether a snippet gets each argument as a word of its own, and not all of them as one.
     pub(crate) splits_arguments: bool,
     pub(crate) attachments: Attachments,
