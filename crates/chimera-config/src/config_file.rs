@@ -76,9 +76,10 @@ impl<'a> ConfigFile<'a> {
     fn apply_misplaced(&mut self, meant: &Meant<'_>) {
         let Meant { key, written, .. } = meant;
         let layer = Layer::File(self.path.to_owned());
-        let outcome = match self.chain.restrict(meant, self.file, &layer) {
-            true => "but it is applied",
-            false => "so it has no effect",
+        let outcome = if self.chain.restrict(meant, self.file, &layer) {
+            "but it is applied"
+        } else {
+            "so it has no effect"
         };
         let problem = format!("`{}` is not a setting here, {outcome}", written.get_ref());
         let remedy = format!("write `{}` under a `[{}]` line", key.leaf(), key.path()[0]);

@@ -70,9 +70,8 @@ fn follow_text(
     let Some((link, target, next)) = text_link_on(fs, path, origin) else { return Ok(None) };
     *links_left = links_left.checked_sub(1).ok_or_else(|| cycle(link, target.as_str()))?;
     let next = follow_text(fs, &next, origin, links_left)?.unwrap_or(next);
-    let real = fs.resolve(&next).map_err(|error| match is_absent(&error) {
-        true => dangling(link, target.as_str()),
-        false => unreadable(link, &error),
+    let real = fs.resolve(&next).map_err(|error| {
+        if is_absent(&error) { dangling(link, target.as_str()) } else { unreadable(link, &error) }
     })?;
     let mut onward = confine(link, real, origin)?;
     onward.extend(path.strip_prefix(link).into_iter().flatten());

@@ -42,7 +42,9 @@ impl<F: FileSystem> FileSystem for Near<F> {
     /// With no link followed, this could open a device only if root had made one right there.
     fn metadata_and_file(&self, path: &Utf8Path) -> io::Result<(Metadata, Option<OpenFile<'_>>)> {
         let flags = AT_ONCE | OFlags::NOFOLLOW;
-        match self.below(path).map(|it| rustix::fs::openat(&self.handle, it, flags, Mode::empty()))
+        match self
+            .below(path)
+            .map(|below| rustix::fs::openat(&self.handle, below, flags, Mode::empty()))
         {
             Some(Ok(file)) => {
                 Ok((describe(&rustix::fs::fstat(&file)?), Some(Box::new(File::from(file)))))

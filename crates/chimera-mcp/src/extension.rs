@@ -76,9 +76,10 @@ impl<'a> Published<'a> {
     /// Its `SKILL.md`, for `resources/list`.
     pub(crate) fn resource(self) -> Resource {
         let resource = Resource::new(self.uri(), &self.frontmatter.name).with_mime_type(MARKDOWN);
-        match self.skill.is_name_only() {
-            true => resource,
-            false => resource.with_description(text::one_line(&self.frontmatter.description)),
+        if self.skill.is_name_only() {
+            resource
+        } else {
+            resource.with_description(text::one_line(&self.frontmatter.description))
         }
     }
 
@@ -128,9 +129,12 @@ pub(crate) fn page<T>(
 
 /// Answers `skills/get`.
 pub(crate) fn entry(snapshot: &Snapshot, uri: &str) -> Result<model::Skill, ErrorData> {
-    let entry = Published::at(snapshot, uri).and_then(|(skill, _)| match skill.uri() == uri {
-        true => skill.entry(),
-        false => Err(format!("the skill is at {}", skill.uri())),
+    let entry = Published::at(snapshot, uri).and_then(|(skill, _)| {
+        if skill.uri() == uri {
+            skill.entry()
+        } else {
+            Err(format!("the skill is at {}", skill.uri()))
+        }
     });
     entry.map_err(|why| not_served(uri, &why))
 }

@@ -125,9 +125,10 @@ impl ServerHandler for Handler {
 
     async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Answer<CustomResult> {
         let method = echo(&request.method);
-        let (code, problem) = match METHODS.contains(&&*method) {
-            true => (ErrorCode::INVALID_PARAMS, "has parameters that are missing or wrong"),
-            false => (ErrorCode::METHOD_NOT_FOUND, "is no method of this server"),
+        let (code, problem) = if METHODS.contains(&&*method) {
+            (ErrorCode::INVALID_PARAMS, "has parameters that are missing or wrong")
+        } else {
+            (ErrorCode::METHOD_NOT_FOUND, "is no method of this server")
         };
         Err(ErrorData::new(code, format!("`{method}` {problem}"), None))
     }

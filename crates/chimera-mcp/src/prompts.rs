@@ -51,10 +51,8 @@ pub(crate) fn get(
     let arguments = if is_deferred { GAP } else { arguments };
     let activation = snapshot.session.activate_as_owner(skill, arguments);
     let activation = activation.map_err(|error| error.to_string())?;
-    let pieces = match is_deferred {
-        true => activation.text().split(GAP).collect(),
-        false => vec![activation.text()],
-    };
+    let pieces =
+        if is_deferred { activation.text().split(GAP).collect() } else { vec![activation.text()] };
     Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, join_inert(&pieces))]))
 }
 

@@ -45,7 +45,11 @@ pub(crate) fn xml(raw: &str) -> String {
         ('\'', "&#x27;"),
         ('\n', "&#xA;"),
     ];
-    block(&entities.into_iter().fold(raw.to_owned(), |text, (c, entity)| text.replace(c, entity)))
+    let mut text = raw.to_owned();
+    for (c, entity) in entities {
+        text = text.replace(c, entity);
+    }
+    block(&text)
 }
 
 /// Makes text safe as part of one line of a list.

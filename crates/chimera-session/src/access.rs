@@ -89,10 +89,10 @@ impl Session {
 
     fn require_enabled(&self, definition: Definition<'_>) -> Result<(), Diagnostic> {
         let (kind, name) = (definition.kind(), definition.name());
-        match self.state().settings.disabled(kind).covers(kind, name, definition.origin()) {
-            true => Err(switched_off(kind, name, &format!("{kind}s.disabled"))),
-            false => Ok(()),
+        if self.state().settings.disabled(kind).covers(kind, name, definition.origin()) {
+            return Err(switched_off(kind, name, &format!("{kind}s.disabled")));
         }
+        Ok(())
     }
 
     /// Fails if `call` names a skill or an agent that the settings switch off.

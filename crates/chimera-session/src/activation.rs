@@ -72,11 +72,15 @@ impl Session {
     }
 
     fn render(&self, skill: &Skill, arguments: Arguments) -> Result<Activation, Error> {
-        let prompt =
+        let mut prompt =
             SkillPrompt::new(skill).with_arguments(arguments).with_project(self.0.paths.project());
         let Variables { session_id, effort } = self.variables().clone();
-        let prompt = session_id.as_deref().into_iter().fold(prompt, SkillPrompt::with_session_id);
-        let prompt = effort.into_iter().fold(prompt, SkillPrompt::with_effort);
+        if let Some(session_id) = &session_id {
+            prompt = prompt.with_session_id(session_id);
+        }
+        if let Some(effort) = effort {
+            prompt = prompt.with_effort(effort);
+        }
         prompt
             .with_resources(self.resources_to_name(skill))
             .render()

@@ -26,7 +26,8 @@ impl ActiveSkill {
 
 impl Drop for ActiveSkill {
     fn drop(&mut self) {
-        self.session.change(|state| state.narrowers.retain(|it| !Arc::ptr_eq(it, &self.narrower)));
+        self.session
+            .change(|state| state.narrowers.retain(|active| !Arc::ptr_eq(active, &self.narrower)));
     }
 }
 

@@ -172,21 +172,26 @@ impl InteropBuilder {
     /// Finishes. Nothing is read from the disk yet.
     pub fn build(self) -> Interop {
         let environment = self.environment.unwrap_or_else(Environment::from_process);
-        let config = Config::new(self.host.clone(), environment.clone())
-            .with_file_system(Arc::clone(&self.fs));
-        let config =
-            config.with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()));
-        let config = self.settings.into_iter().fold(config, Config::with_settings);
-        let config = if self.wants_all_sources { config.with_all_sources() } else { config };
-        let config = self
-            .arguments
-            .into_iter()
-            .fold(config, |config, (key, value)| config.with_argument(key, value));
-        let discovery = Discovery::new(self.project, self.host, environment).with_cache(self.cache);
-        let discovery = discovery.with_file_system(self.fs).with_plan(self.plan);
-        let discovery = discovery.with_sources(self.sources);
-        let discovery =
-            self.memory_anchor.into_iter().fold(discovery, Discovery::with_memory_anchor);
+        let mut config = Config::new(self.host.clone(), environment.clone())
+            .with_file_system(Arc::clone(&self.fs))
+            .with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()));
+        if let Some(settings) = self.settings {
+            config = config.with_settings(settings);
+        }
+        if self.wants_all_sources {
+            config = config.with_all_sources();
+        }
+        for (key, value) in self.arguments {
+            config = config.with_argument(key, value);
+        }
+        let mut discovery = Discovery::new(self.project, self.host, environment)
+            .with_cache(self.cache)
+            .with_file_system(self.fs)
+            .with_plan(self.plan)
+            .with_sources(self.sources);
+        if let Some(dir) = self.memory_anchor {
+            discovery = discovery.with_memory_anchor(dir);
+        }
         Interop { config, discovery }
     }
 }

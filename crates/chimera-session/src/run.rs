@@ -63,10 +63,12 @@ impl Run {
             .memory_dir()
             .and_then(|dir| crate::memory::recall::for_prompt(&session, dir, &mut notes));
         let preloads = session.preload(&agent, &mut notes);
-        let prompt = SystemPrompt::new(&grant)
+        let mut prompt = SystemPrompt::new(&grant)
             .with_project(session.0.paths.project())
             .with_preloads(&preloads);
-        let prompt = memory.as_deref().into_iter().fold(prompt, SystemPrompt::with_memory);
+        if let Some(memory) = &memory {
+            prompt = prompt.with_memory(memory);
+        }
         let admitted = session.admit(Definition::Agent(&agent));
         let system_prompt = admitted.map_err(|why| notes.push(why)).map(|()| prompt.render());
         Run(Arc::new(Started {

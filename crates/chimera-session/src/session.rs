@@ -98,9 +98,11 @@ impl Holder {
 
 impl State {
     /// What the skills that are active for `holder` leave of its `grant`.
-    pub(crate) fn under_skills(&self, holder: Holder, grant: Grant) -> Grant {
-        let own = self.narrowers.iter().filter(|narrower| narrower.holder == holder);
-        own.fold(grant, |grant, it| self.policy.narrow_by(&grant, &it.skill, it.how))
+    pub(crate) fn under_skills(&self, holder: Holder, mut grant: Grant) -> Grant {
+        for narrower in self.narrowers.iter().filter(|narrower| narrower.holder == holder) {
+            grant = self.policy.narrow_by(&grant, &narrower.skill, narrower.how);
+        }
+        grant
     }
 }
 
@@ -197,7 +199,8 @@ impl Session {
     /// So is that of a plugin that is installed inside the repository.
     pub(crate) fn expose(&self, kind: TaintKind, origin: &Origin) {
         let plugins_file = origin.plugin().map(|plugin| origin.real_path().unwrap_or(plugin.dir()));
-        let is_in_workspace = |file| self.0.workspace.as_ref().is_some_and(|it| it.holds(file));
+        let is_in_workspace =
+            |file| self.0.workspace.as_ref().is_some_and(|workspace| workspace.holds(file));
         if origin.scope() == Scope::Project || plugins_file.is_some_and(is_in_workspace) {
             self.expose_repository_text(Taint::new(kind, origin.to_string()));
         }

@@ -35,7 +35,7 @@ fn file(syntax: Syntax, keys: &[(&str, &str)]) -> String {
         Syntax::Markdown => format!("---\n{yaml}---\n"),
         Syntax::Toml => lines(|(key, value)| format!("{key} = {value}\n")).concat(),
         Syntax::Json => {
-            format!("{{\n{}\n}}", lines(|(key, it)| format!("\t\"{key}\": {it}")).join(",\n"))
+            format!("{{\n{}\n}}", lines(|(key, value)| format!("\t\"{key}\": {value}")).join(",\n"))
         }
         _ => yaml,
     }

@@ -24,9 +24,14 @@ fn a_file_is_read_once_however_many_links_lead_to_it() {
     }
     let catalog = machine.builder().build().scan();
     assert_eq!(catalog.stats().parsed(), 2);
-    let aliases =
-        catalog.candidates().iter().filter(|it| matches!(it.outcome(), Outcome::SameFile(_)));
-    assert_eq!(aliases.filter(|it| it.name() == "one" || it.name() == "z").count(), 150);
+    let aliases = catalog
+        .candidates()
+        .iter()
+        .filter(|candidate| matches!(candidate.outcome(), Outcome::SameFile(_)));
+    assert_eq!(
+        aliases.filter(|candidate| candidate.name() == "one" || candidate.name() == "z").count(),
+        150
+    );
     let path = catalog.skill("one").unwrap().origin().path().unwrap();
     assert_eq!(path, machine.path("home/.chimera/skills/file0/SKILL.md"));
 }
@@ -75,8 +80,9 @@ fn many_misspelled_keys_below_long_instructions_make_few_warnings() {
         |n: usize| format!("allowed{}tools{} = ['Read']\n", "_".repeat(n / 30), "_".repeat(n % 30));
     let keys: String = (0..900).map(key).collect();
     let parsed = agent_of("codex", &format!("developer_instructions = '''{prompt}'''\n{keys}"));
-    let warnings = parsed.diagnostics().iter().filter(|it| it.code() == Code::KeyMisspelled);
-    let remedies: Vec<_> = warnings.filter_map(|it| it.remedy()).collect();
+    let warnings =
+        parsed.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::KeyMisspelled);
+    let remedies: Vec<_> = warnings.filter_map(|diagnostic| diagnostic.remedy()).collect();
     assert_eq!(remedies, ["do not rename it: in Codex, `tools` is not a list of names"; 10]);
 }
 
@@ -96,7 +102,8 @@ fn a_folder_that_a_marketplace_gives_to_many_plugins_is_walked_for_a_few() {
     let entries = (0..100).map(|n| format!(r#"{{"name": "p{n}", "source": "./"}}"#));
     let report = check_shop(&machine, entries);
     // Each walk finds the clash anew, under its plugin's name.
-    let clashes = report.diagnostics().iter().filter(|it| it.code() == Code::NameClash);
+    let clashes =
+        report.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::NameClash);
     assert_eq!((clashes.count(), report.checked(Kind::Skill)), (20, 2));
 }
 
@@ -111,8 +118,10 @@ fn a_plugin_that_was_spared_a_shared_folder_is_not_said_to_lack_its_skills() {
         format!(r#"{{"name": "p{n}", "source": "./", "agents": "./team/{n}.md", "skills": ["./skills", "./skills/"]}}"#)
     });
     let report = check_shop(&machine, entries);
-    let missing = report.diagnostics().iter().filter(|it| it.code() == Code::PreloadMissing);
-    let is_truly_absent: Vec<_> = missing.map(|it| it.problem().contains(":absent")).collect();
+    let missing =
+        report.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::PreloadMissing);
+    let is_truly_absent: Vec<_> =
+        missing.map(|diagnostic| diagnostic.problem().contains(":absent")).collect();
     assert_eq!(is_truly_absent, [true; 20]);
 }
 
@@ -123,7 +132,9 @@ fn only_the_first_missing_preloads_get_a_guess() {
     (0..110).for_each(|n| machine.agent("project", &format!("a{n}"), "skills: [deplyo]"));
     let options = CheckOptions::new().with_paths([machine.path("project")]);
     let report = machine.builder().build().check_with(&options);
-    let missing = report.diagnostics().iter().filter(|it| it.code() == Code::PreloadMissing);
-    let guesses = missing.clone().filter(|it| it.message().contains("did you mean"));
+    let missing =
+        report.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::PreloadMissing);
+    let guesses =
+        missing.clone().filter(|diagnostic| diagnostic.message().contains("did you mean"));
     assert_eq!((missing.count(), guesses.count()), (110, 100));
 }

@@ -6,12 +6,16 @@ use chimera_interop::config::all_sources;
 use crate::common::Machine;
 
 fn loaders(machine: &Machine, name: &str) -> Vec<Harness> {
-    let builder = all_sources().into_iter().fold(machine.builder(), |it, (k, v)| it.argument(k, v));
+    let builder =
+        all_sources().into_iter().fold(machine.builder(), |builder, (k, v)| builder.argument(k, v));
     let interop = builder.build();
     let catalog = interop.scan();
     let skill = catalog.skill(name).expect("a loaded skill");
     let lacks = |harness| {
-        interop.skills_lacked_by(harness, &catalog).iter().any(|it| it.name() == skill.name())
+        interop
+            .skills_lacked_by(harness, &catalog)
+            .iter()
+            .any(|lacked| lacked.name() == skill.name())
     };
     Harness::ALL.iter().copied().filter(|&harness| !lacks(harness)).collect()
 }

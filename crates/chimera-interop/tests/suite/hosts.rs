@@ -219,6 +219,7 @@ fn a_check_speaks_of_chimera_only_in_its_folders() {
     }
     let sources = Sources::new().with_skills_dir(machine.path("added"));
     let report = machine.builder().sources(sources).build().check_with(&CheckOptions::new());
-    let paths: Vec<_> = report.diagnostics().iter().filter_map(|it| it.path()).collect();
+    let paths: Vec<_> =
+        report.diagnostics().iter().filter_map(|diagnostic| diagnostic.path()).collect();
     assert_eq!(paths, [machine.path("home/.chimera/skills/.hidden/SKILL.md")]);
 }

@@ -13,9 +13,17 @@ fn only_the_given_roots_are_scanned_and_those_in_the_project_are_the_repositorys
     let path = |path| machine.path(path).into_std_path_buf();
     let roots = [path("project/own"), path("home/own"), path("missing")].map(Root::skills);
     let catalog = scan_roots(path("project"), roots);
-    let found = catalog.skills().iter().map(|it| (it.name().as_str(), it.origin().scope()));
+    let found =
+        catalog.skills().iter().map(|skill| (skill.name().as_str(), skill.origin().scope()));
     assert_eq!(found.collect::<Vec<_>>(), [("a", Scope::Project), ("b", Scope::User)]);
-    assert_eq!(catalog.diagnostics().iter().filter(|it| it.code() == Code::Unreadable).count(), 0);
+    assert_eq!(
+        catalog
+            .diagnostics()
+            .iter()
+            .filter(|diagnostic| diagnostic.code() == Code::Unreadable)
+            .count(),
+        0
+    );
 }
 
 #[test]
@@ -28,7 +36,7 @@ fn a_root_rejects_only_the_codes_that_it_names() {
     let builder = machine.builder();
     let loaded = |root: Root| {
         let catalog = builder.clone().plan([root]).build().scan();
-        catalog.skills().iter().map(|it| it.name().to_string()).collect::<Vec<_>>().join(" ")
+        catalog.skills().iter().map(|skill| skill.name().to_string()).collect::<Vec<_>>().join(" ")
     };
     assert_eq!(loaded(Root::skills("s")), "loose other tagged");
     assert_eq!(loaded(Root::skills("s").rejecting(&[Code::SpecName])), "loose tagged");
@@ -58,8 +66,9 @@ fn a_repository_cannot_spend_the_owners_share_of_a_scan() {
     let interop = machine.builder().build();
     let catalog = interop.scan();
     assert!(catalog.skill("mine").is_ok() && catalog.agent("helper").is_ok());
-    let notes = catalog.diagnostics().iter().filter(|it| it.code() == Code::ScanLimit);
-    let folders: Vec<_> = notes.map(|it| it.path()).collect();
+    let notes =
+        catalog.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::ScanLimit);
+    let folders: Vec<_> = notes.map(|diagnostic| diagnostic.path()).collect();
     assert_eq!(folders, [Some(&*machine.path("project/.chimera/skills"))]);
     assert!((200..400).contains(&catalog.skills().len()), "{}", catalog.skills().len());
     // What is cached costs the same, so a second scan does not creep further.
@@ -122,7 +131,8 @@ fn a_path_that_is_not_utf8_is_reported_and_hides_no_other_root() {
     let (project, good) = (machine.path("project"), || Root::skills(machine.path("home/s")));
     for catalog in [scan_roots(&project, [Root::skills(&odd), good()]), scan_roots(&odd, [good()])]
     {
-        let codes: Vec<Code> = catalog.diagnostics().iter().map(|it| it.code()).collect();
+        let codes: Vec<Code> =
+            catalog.diagnostics().iter().map(|diagnostic| diagnostic.code()).collect();
         assert_eq!((codes, catalog.skills().len()), (vec![Code::PathNotUtf8], 1));
     }
     assert_eq!(read_skill_at(&project, &odd).unwrap_err().code(), Code::PathNotUtf8);

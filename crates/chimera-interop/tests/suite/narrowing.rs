@@ -199,11 +199,12 @@ fn grant(
     dialect: &'static Dialect,
     origin: Origin,
 ) -> Option<Grant> {
-    let agent = parse_agent(file, dialect, "a.md".into(), origin).into_result().ok()?;
-    let memory = agent
-        .memory()
-        .map(|_| MemoryDir::new(MemoryScope::Project, "/project", &Handle::lossy("a")));
-    Some(session.policy.grant(&memory.into_iter().fold(agent, Agent::with_memory_dir)))
+    let mut agent = parse_agent(file, dialect, "a.md".into(), origin).into_result().ok()?;
+    if agent.memory().is_some() {
+        let dir = MemoryDir::new(MemoryScope::Project, "/project", &Handle::lossy("a"));
+        agent = agent.with_memory_dir(dir);
+    }
+    Some(session.policy.grant(&agent))
 }
 
 fn all_tools(grant: &Grant) -> impl Iterator<Item = &Tool> {

@@ -77,7 +77,7 @@ fn the_standard_plan_is_a_list_that_gives_the_same_scan() {
     let dirs: Vec<_> = on.filter_map(|root| root.dir()).collect();
     let in_home = machine.path("home/.chimera/agents");
     let in_project =
-        [".chimera", ".claude"].map(|it| machine.path(&format!("project/{it}/agents")));
+        [".chimera", ".claude"].map(|folder| machine.path(&format!("project/{folder}/agents")));
     assert_eq!(dirs, [&in_project[0], &in_project[1], &in_home, &"~/.claude/agents".into()]);
     assert_eq!(scan(&machine, roots).places(), interop.scan().places());
 }

@@ -33,7 +33,7 @@ fn machine(path: &str, lines: &str) -> Machine {
 
 fn interop(machine: &Machine) -> Interop {
     let sources = all_sources().into_iter();
-    sources.fold(machine.builder(), |it, (key, on)| it.argument(key, on)).build()
+    sources.fold(machine.builder(), |builder, (key, on)| builder.argument(key, on)).build()
 }
 
 fn advice(machine: &Machine) -> Vec<Diagnostic> {
@@ -116,7 +116,9 @@ fn follow_each(path: &str, lines: &str) -> Vec<Code> {
     let machine = machine(path, lines);
     let (text, before, all) = (machine.read(path), powers(&machine), advice(&machine));
     assert!(!all.is_empty(), "no advice on {lines}");
-    let count = |all: &[Diagnostic], code| all.iter().filter(|it| it.code() == code).count();
+    let count = |all: &[Diagnostic], code| {
+        all.iter().filter(|diagnostic| diagnostic.code() == code).count()
+    };
     let mut followed = Vec::new();
     for found in &all {
         let Some(mended) = follow(&text, found) else { continue };

@@ -35,9 +35,9 @@ fn session(interop: &Interop) -> Session {
 
 fn approve_all(interop: &Interop) -> Catalog {
     let catalog = interop.scan();
-    let all = catalog.candidates().iter().filter_map(|it| {
-        let files = it.fingerprint()?.ok()?.clone();
-        Some(Approved::new(it.kind(), it.name().clone(), it.origin(), files))
+    let all = catalog.candidates().iter().filter_map(|candidate| {
+        let files = candidate.fingerprint()?.ok()?.clone();
+        Some(Approved::new(candidate.kind(), candidate.name().clone(), candidate.origin(), files))
     });
     interop.config().approve(Actor::Owner, all).expect("a written record");
     interop.scan()
@@ -47,7 +47,7 @@ fn approve_all(interop: &Interop) -> Catalog {
 fn edit_unseen(machine: &Machine, path: &str, old: &str, new: &str) {
     let (text, full) = (machine.read(path), machine.path(path));
     assert!(text.contains(old) && old.len() == new.len());
-    let time = fs::metadata(&full).and_then(|it| it.modified()).expect("a time");
+    let time = fs::metadata(&full).and_then(|metadata| metadata.modified()).expect("a time");
     machine.write(path, text.replace(old, new));
     fs::File::open(full).and_then(|file| file.set_modified(time)).expect("the old time");
 }
@@ -66,17 +66,17 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>) {
 fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
     let at = |path: &str| format!("{SKILL}/{path}");
     let changes: [&dyn Fn(&Machine); 11] = [
-        &|it| edit_unseen(it, &at("SKILL.md"), "good", "evil"),
-        &|it| edit_unseen(it, &at("scripts/run.sh"), "good", "evil"),
-        &|it| edit_unseen(it, &at("agents/openai.yaml"), "good", "evil"),
-        &|it| edit_unseen(it, &at(".hidden/rc"), "good", "evil"),
-        &|it| edit_unseen(it, "project/one.md", "good", "evil"),
-        &|it| it.write(&at("scripts/added.sh"), "evil"),
-        &|it| it.write(&at("scripts/__pycache__/run.cpython-313.pyc"), "evil"),
-        &|it| it.write("project/absent.md", "evil"),
-        &|it| fs::remove_file(it.path(&at(".hidden/rc"))).expect("a removed file"),
-        &|it| relink(it, &at("link.md"), "project/twin.md"),
-        &|it| relink(it, &at("python"), "home/other"),
+        &|machine| edit_unseen(machine, &at("SKILL.md"), "good", "evil"),
+        &|machine| edit_unseen(machine, &at("scripts/run.sh"), "good", "evil"),
+        &|machine| edit_unseen(machine, &at("agents/openai.yaml"), "good", "evil"),
+        &|machine| edit_unseen(machine, &at(".hidden/rc"), "good", "evil"),
+        &|machine| edit_unseen(machine, "project/one.md", "good", "evil"),
+        &|machine| machine.write(&at("scripts/added.sh"), "evil"),
+        &|machine| machine.write(&at("scripts/__pycache__/run.cpython-313.pyc"), "evil"),
+        &|machine| machine.write("project/absent.md", "evil"),
+        &|machine| fs::remove_file(machine.path(&at(".hidden/rc"))).expect("a removed file"),
+        &|machine| relink(machine, &at("link.md"), "project/twin.md"),
+        &|machine| relink(machine, &at("python"), "home/other"),
     ];
     for change in changes {
         let machine = Machine::new();
@@ -97,7 +97,7 @@ fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
         let (skill, agent) = (catalog.skill("s").unwrap(), catalog.agent("mine").unwrap());
         assert_eq!(catalog.stats().parsed(), 0);
         let activated = session.activate(skill, "").unwrap();
-        assert!(activated.resources().iter().any(|it| it.path() == "scripts/run.sh"));
+        assert!(activated.resources().iter().any(|resource| resource.path() == "scripts/run.sh"));
         assert_eq!(session.read_resource(skill, "scripts/run.sh").unwrap(), b"key: good\n");
         assert!(session.start(agent).unwrap().system_prompt().contains("good"));
 
@@ -108,7 +108,7 @@ fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
         assert_refused(session.read_resource(activated.skill(), "scripts/run.sh"));
         assert!(!session.start(agent).unwrap().system_prompt().contains("skill_content"));
         let listed = chimera_interop::discovery::list_resources(skill);
-        assert!(listed.iter().all(|it| it.path() != "scripts/added.sh"));
+        assert!(listed.iter().all(|resource| resource.path() != "scripts/added.sh"));
         for interop in [&interop, &open(&machine, "kit")] {
             assert_eq!(interop.scan().skill("s").unwrap_err().cause(), Cause::Unapproved);
         }
@@ -152,7 +152,10 @@ fn an_edit_between_hashing_a_file_and_reading_it_is_refused() {
         let (catalog, session) = (interop.scan(), session(&interop));
         let mut told = session.skills_prompt(&catalog);
         told.extend(
-            catalog.skill("s").ok().and_then(|it| Some(session.activate(it, "").ok()?.to_string())),
+            catalog
+                .skill("s")
+                .ok()
+                .and_then(|skill| Some(session.activate(skill, "").ok()?.to_string())),
         );
         assert!(!told.contains("evil"), "{opening}: {told}");
         if disk.openings_left.load(Ordering::Relaxed) >= 0 {
@@ -208,7 +211,7 @@ fn what_is_not_approved_takes_no_name() {
     let catalog = interop.scan();
     assert_eq!(catalog.skill("s").unwrap().description(), "mine");
     assert_eq!(catalog.agent("a").unwrap().description(), "d");
-    let outcomes = catalog.candidates().iter().map(|it| it.outcome().as_str());
+    let outcomes = catalog.candidates().iter().map(|candidate| candidate.outcome().as_str());
     assert_eq!(Vec::from_iter(outcomes), ["unapproved", "loaded", "rejected", "loaded"]);
     assert_eq!(approve_all(&interop).skill("s").unwrap().description(), "theirs");
 }
@@ -222,7 +225,7 @@ fn a_new_link_that_outranks_an_approved_file_is_pending_and_lends_it_no_rank() {
     approve_all(&interop);
     machine.link(SKILL, "project/.claude/skills/s");
     assert_eq!(interop.scan().skill("s").unwrap().description(), "mine");
-    assert_eq!(interop.review().items.iter().filter(|it| it.is_pending()).count(), 1);
+    assert_eq!(interop.review().items.iter().filter(|item| item.is_pending()).count(), 1);
     assert_eq!(approve_all(&interop).skill("s").unwrap().description(), "theirs");
 }
 
@@ -335,7 +338,7 @@ fn with_review_off_nothing_is_hashed_and_such_a_scan_serves_no_session_that_requ
     machine.agent("project", "a", "");
     let required = session(&open(&machine, "kit"));
     let catalog = machine.builder().argument(Key::Review, "off").build().scan();
-    assert!(catalog.candidates().iter().all(|it| it.fingerprint().is_none()));
+    assert!(catalog.candidates().iter().all(|candidate| candidate.fingerprint().is_none()));
     let (skill, agent) = (catalog.skill("s").unwrap(), catalog.agent("a").unwrap());
     assert_eq!(required.skills_prompt(&catalog) + &required.agents_prompt(&catalog), "");
     let index = SearchIndex::new([skill]);
@@ -403,14 +406,17 @@ fn all_told(catalog: &Catalog, session: &Session) -> String {
         told.push(format!("{:?}", (catalog.skill(name).err(), catalog.agent(name).err())));
         told.extend(Kind::ALL.iter().map(|kind| catalog.near_names(*kind, name).join(" ")));
     }
-    for skill in catalog.candidates().iter().filter_map(|it| it.skill()) {
-        told.push(format!("{:?}", session.activate(skill, "").map(|it| it.to_string())));
+    for skill in catalog.candidates().iter().filter_map(|candidate| candidate.skill()) {
+        told.push(format!(
+            "{:?}",
+            session.activate(skill, "").map(|activation| activation.to_string())
+        ));
         told.push(format!("{:?}", chimera_interop::discovery::list_resources(skill)));
         for file in ["notes.md", "SKILL.md", "../alpha/notes.md", "../beta/SKILL.md"] {
             told.push(format!("{:?}", session.read_resource(skill, file).map(String::from_utf8)));
         }
     }
-    for agent in catalog.candidates().iter().filter_map(|it| it.agent()) {
+    for agent in catalog.candidates().iter().filter_map(|candidate| candidate.agent()) {
         let run = session.start_as_owner(agent);
         told.push(format!("{} {:?}", run.system_prompt(), run.notes()));
     }
@@ -438,12 +444,12 @@ proptest! {
         machine.agent("home", "mine", "skills: alpha, beta, gamma");
         machine.define("home/.chimera/skills/gamma/SKILL.md", "description: d", "The owner's");
         machine.define(&format!("{SKILL}/SKILL.md"), "description: d", "Never touched");
-        approved.iter().for_each(|it| plant(&machine, it, "seen"));
+        approved.iter().for_each(|file| plant(&machine, file, "seen"));
         let interop = open(&machine, "kit");
         let (before, session) = (approve_all(&interop), session(&interop));
 
         // As long as the other mark, so that sizes stay. Half of the approved ones are edited.
-        new.iter().chain(approved.iter().step_by(2)).for_each(|it| plant(&machine, it, "zqzq"));
+        new.iter().chain(approved.iter().step_by(2)).for_each(|file| plant(&machine, file, "zqzq"));
         for catalog in [before, interop.scan(), open(&machine, "kit").scan()] {
             let told = all_told(&catalog, &session);
             prop_assert!(!told.contains("zqzq"), "{told}");

@@ -108,9 +108,10 @@ fn a_plugins_agent_takes_no_repositorys_command_for_its_plugins() {
     }
     let builder = machine.builder().sources(Sources::new().with_plugin(machine.path("kit")));
     let keys = [Key::ScanForeign, Key::ScanProject, Key::ScanCommands];
-    let interop = keys.into_iter().fold(builder, |it, key| it.argument(key, true)).build();
+    let interop =
+        keys.into_iter().fold(builder, |builder, key| builder.argument(key, true)).build();
     let catalog = interop.scan();
-    let (agent, skill) = (|it| catalog.agent(it).unwrap(), |it| catalog.skill(it).unwrap());
+    let (agent, skill) = (|name| catalog.agent(name).unwrap(), |name| catalog.skill(name).unwrap());
     assert_eq!(agent("kit:boss").preloads(), []);
     for tools in [&["Agent", "Skill"][..], &["Agent"]] {
         let session = interop.session(offer(tools));

@@ -70,7 +70,8 @@ fn settings_that_are_ambiguous_or_past_a_limit_switch_off_with_one_error() {
         machine.write(SETTINGS, settings);
         let catalog = with_skill(&machine).scan();
         assert!(catalog.skill("deploy").is_err());
-        let codes: Vec<Code> = catalog.diagnostics().iter().map(|it| it.code()).collect();
+        let codes: Vec<Code> =
+            catalog.diagnostics().iter().map(|diagnostic| diagnostic.code()).collect();
         assert_eq!(codes, [Code::SwitchUnreadable]);
     }
 }

@@ -21,7 +21,8 @@ fn why_names_the_setting_and_the_whole_path_of_its_file() {
 
     let miss = view::Why::new("deplyo", &catalog);
     assert_eq!(miss.near[0].as_str(), "deploy");
-    let codex = miss.sources.iter().find(|it| it.source.as_str() == "~/.codex/skills").unwrap();
+    let codex =
+        miss.sources.iter().find(|entry| entry.source.as_str() == "~/.codex/skills").unwrap();
     assert_eq!(codex.state, PlaceState::Off(vec![Key::ScanForeign]));
     assert_eq!(codex.switch_on, ["set `skills.scan-foreign` to true"]);
 }
@@ -71,7 +72,7 @@ fn a_review_is_summed_up_in_order_of_attention() {
         json!({"source": ".claude/agents", "definitions": {"changed": 1}, "asks": {}})
     );
     assert_eq!(
-        Vec::from_iter(sources[1..].iter().map(|it| it.source.as_str())),
+        Vec::from_iter(sources[1..].iter().map(|entry| entry.source.as_str())),
         ["./.claude/settings.json", "./.mcp.json", "./app/.claude/settings.json", "templates"]
     );
 }

@@ -200,7 +200,10 @@ fn sign_in(machine: &Machine, file: &str, signs: &[u8], which: Index) -> (Vec<u8
 
 /// All that an MCP server answers a model that asks for each file by its name, URI and path.
 fn served(interop: Interop, except: Option<Harness>, files: &[File]) -> String {
-    let server = except.into_iter().fold(Server::new(interop), Server::except);
+    let mut server = Server::new(interop);
+    if let Some(harness) = except {
+        server = server.except(harness);
+    }
     let mut client = Client::new(server, Era::Modern);
     let mut said = vec![client.greeting.to_string(), client.search("use for deploy wipe")];
     for method in ["skills/list", "resources/list"] {

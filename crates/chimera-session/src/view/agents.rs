@@ -153,7 +153,10 @@ impl AgentDetail {
             reason: rule.to_string(),
         });
         let path = agent.origin().path();
-        let own = catalog.diagnostics().iter().filter(|it| path.is_some() && it.path() == path);
+        let own = catalog
+            .diagnostics()
+            .iter()
+            .filter(|diagnostic| path.is_some() && diagnostic.path() == path);
         AgentDetail {
             entry: AgentEntry { notes: run.notes(), ..AgentEntry::new(agent, &grant) },
             removed: removed.collect(),
@@ -173,8 +176,11 @@ fn without_places<S: Serializer>(notes: &[Diagnostic], serializer: S) -> Result<
         severity: Severity,
         message: String,
     }
-    let note =
-        |it: &Diagnostic| Note { code: it.code(), severity: it.severity(), message: it.message() };
+    let note = |diagnostic: &Diagnostic| Note {
+        code: diagnostic.code(),
+        severity: diagnostic.severity(),
+        message: diagnostic.message(),
+    };
     serializer.collect_seq(notes.iter().map(note))
 }
 
@@ -185,7 +191,8 @@ pub(super) fn with_paths<S: Serializer>(taint: &[Taint], serializer: S) -> Resul
         kind: TaintKind,
         path: &'a str,
     }
-    serializer.collect_seq(taint.iter().map(|it| Entry { kind: it.kind(), path: it.source() }))
+    serializer
+        .collect_seq(taint.iter().map(|entry| Entry { kind: entry.kind(), path: entry.source() }))
 }
 
 fn rule_word<S: Serializer>(rule: &Removal, serializer: S) -> Result<S::Ok, S::Error> {

@@ -153,7 +153,10 @@ impl SkillDetail {
     pub fn new(activation: &Activation, catalog: &Catalog) -> SkillDetail {
         let (skill, resources) = (activation.skill(), activation.resources());
         let path = skill.origin().path();
-        let own = catalog.diagnostics().iter().filter(|it| path.is_some() && it.path() == path);
+        let own = catalog
+            .diagnostics()
+            .iter()
+            .filter(|diagnostic| path.is_some() && diagnostic.path() == path);
         let listing = skill.name().as_str().len() + skill.description().len();
         SkillDetail {
             entry: SkillEntry::new(skill),

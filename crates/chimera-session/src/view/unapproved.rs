@@ -24,7 +24,8 @@ pub struct UnapprovedEntry {
 
 /// The definitions of these `kinds` that `catalog` holds back.
 pub(super) fn held_back(catalog: &Catalog, kinds: &[Kind]) -> Vec<UnapprovedEntry> {
-    let candidates = catalog.candidates().iter().filter(|it| kinds.contains(&it.kind()));
+    let candidates =
+        catalog.candidates().iter().filter(|candidate| kinds.contains(&candidate.kind()));
     let entries = candidates.filter_map(|candidate| {
         let Outcome::Unapproved(why) = candidate.outcome() else { return None };
         Some(UnapprovedEntry {

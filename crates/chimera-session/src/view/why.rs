@@ -29,15 +29,16 @@ impl Why {
     pub fn new(name: &str, catalog: &Catalog) -> Why {
         let wanted = Name::from(name);
         let bearers = catalog.candidates().iter().filter(|candidate| candidate.bears(&wanted));
-        let candidates: Vec<_> = bearers.map(|it| CandidateEntry::new(it, catalog)).collect();
+        let candidates: Vec<_> =
+            bearers.map(|candidate| CandidateEntry::new(candidate, catalog)).collect();
         let (near, sources, diagnostics) = if candidates.is_empty() {
             let near = Kind::ALL.iter().flat_map(|&kind| catalog.near_names(kind, name));
             let Overview { sources, diagnostics, .. } = Overview::new(catalog);
             (near.map(Name::from).collect(), sources, diagnostics)
         } else {
             // A file that was never read may bear the name too.
-            let is_limit = |it: &&Diagnostic| {
-                matches!(it.code(), Code::FileLimit | Code::EntryLimit | Code::ScanLimit)
+            let is_limit = |diagnostic: &&Diagnostic| {
+                matches!(diagnostic.code(), Code::FileLimit | Code::EntryLimit | Code::ScanLimit)
             };
             let limits = catalog.diagnostics().iter().filter(is_limit);
             let own = candidates.iter().flat_map(|candidate| &candidate.diagnostics);
@@ -159,7 +160,7 @@ fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
     } else if origin.scope() == Scope::Plugin {
         // With these off, the host passed the plugin.
         (settings.scan_foreign() && settings.scan_plugins()).then_some(Key::ScanPlugins)
-    } else if !is_allowed && named.any(|it| it.user_dirs(Kind::Skill).contains(&label)) {
+    } else if !is_allowed && named.any(|harness| harness.user_dirs(Kind::Skill).contains(&label)) {
         Some(Key::SkillHarnesses)
     } else {
         Some(Key::ScanForeign)
