@@ -12,18 +12,18 @@ use chimera_interop_cli::Process;
 #[derive(Debug)]
 pub(crate) struct Fixture {
     commands: Vec<String>,
-    items: Vec<Item>,
+    items: Vec<FixtureFile>,
 }
 
 #[derive(Debug)]
-struct Item {
+struct FixtureFile {
     path: String,
-    kind: ItemKind,
+    kind: FixtureFileKind,
     content: String,
 }
 
 #[derive(Debug, PartialEq)]
-enum ItemKind {
+enum FixtureFileKind {
     File(Vec<String>),
     Folder,
     Link(String),
@@ -35,7 +35,7 @@ impl Fixture {
         let mut fixture = Fixture { commands: Vec::new(), items: Vec::new() };
         for line in text.lines() {
             match (line.strip_prefix("==> "), fixture.items.last_mut()) {
-                (Some(heading), _) => fixture.items.push(Item::new(heading)?),
+                (Some(heading), _) => fixture.items.push(FixtureFile::new(heading)?),
                 (None, Some(item)) => item.content.extend([line, "\n"]),
                 (None, None) => fixture.commands.extend(line.strip_prefix("$ ").map(str::to_owned)),
             }
@@ -48,7 +48,9 @@ impl Fixture {
     }
 
     pub(crate) fn needs_unix(&self) -> bool {
-        self.items.iter().any(|item| matches!(item.kind, ItemKind::Link(_) | ItemKind::Fifo))
+        self.items
+            .iter()
+            .any(|item| matches!(item.kind, FixtureFileKind::Link(_) | FixtureFileKind::Fifo))
     }
 
     /// Builds the machine in a temporary folder, and returns all that its commands print.
@@ -72,40 +74,48 @@ impl Fixture {
     }
 }
 
-impl Item {
-    fn new(heading: &str) -> Result<Item> {
+impl FixtureFile {
+    fn new(heading: &str) -> Result<FixtureFile> {
         let (path, kind) = if let Some((path, target)) = heading.split_once(" -> ") {
-            (path, ItemKind::Link(target.to_owned()))
+            (path, FixtureFileKind::Link(target.to_owned()))
         } else if let Some(path) = heading.strip_suffix(" [fifo]") {
-            (path, ItemKind::Fifo)
+            (path, FixtureFileKind::Fifo)
         } else if let Some((path, forms)) =
             heading.strip_suffix(']').and_then(|rest| rest.split_once(" ["))
         {
-            (path, ItemKind::File(forms.split(", ").map(str::to_owned).collect()))
+            (path, FixtureFileKind::File(forms.split(", ").map(str::to_owned).collect()))
         } else {
             (
                 heading,
-                if heading.ends_with('/') { ItemKind::Folder } else { ItemKind::File(Vec::new()) },
+                if heading.ends_with('/') {
+                    FixtureFileKind::Folder
+                } else {
+                    FixtureFileKind::File(Vec::new())
+                },
             )
         };
         let inside = Utf8Path::new(path)
             .components()
             .all(|part| matches!(part, camino::Utf8Component::Normal(_)));
         ensure!(inside, "{path} must be relative, with no `..`");
-        Ok(Item { path: path.to_owned(), kind, content: String::new() })
+        Ok(FixtureFile { path: path.to_owned(), kind, content: String::new() })
     }
 
     fn create(&self, root: &Utf8Path) -> Result<()> {
         let path = root.join(expand(&self.path, root)?);
         fs::create_dir_all(path.parent().unwrap_or(root))?;
         match &self.kind {
-            ItemKind::Folder => fs::create_dir_all(path)?,
-            ItemKind::File(forms) => fs::write(path, encode(expand(&self.content, root)?, forms)?)?,
+            FixtureFileKind::Folder => fs::create_dir_all(path)?,
+            FixtureFileKind::File(forms) => {
+                fs::write(path, encode(expand(&self.content, root)?, forms)?)?
+            }
             #[cfg(unix)]
-            ItemKind::Link(target) => std::os::unix::fs::symlink(expand(target, root)?, path)?,
+            FixtureFileKind::Link(target) => {
+                std::os::unix::fs::symlink(expand(target, root)?, path)?
+            }
             #[cfg(not(unix))]
-            ItemKind::Link(_) => bail!("links need Unix"),
-            ItemKind::Fifo => ensure!(
+            FixtureFileKind::Link(_) => bail!("links need Unix"),
+            FixtureFileKind::Fifo => ensure!(
                 std::process::Command::new("mkfifo").arg(path).status()?.success(),
                 "mkfifo failed"
             ),

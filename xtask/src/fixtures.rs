@@ -45,9 +45,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         }
         match path.extension() {
             Some("fixture") => match check(&path) {
-                Ok(Verdict::Same) => passed += 1,
-                Ok(Verdict::NeedsUnix) => skipped += 1,
-                Ok(Verdict::Differs) => {
+                Ok(SnapshotMatch::Same) => passed += 1,
+                Ok(SnapshotMatch::NeedsUnix) => skipped += 1,
+                Ok(SnapshotMatch::Differs) => {
                     failed.push(format!("{name}: the output differs from its snapshot"))
                 }
                 Err(error) => failed.push(format!("{name}: {error:#}")),
@@ -71,16 +71,16 @@ fn files(dir: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
     walk.map(|entry| Ok(entry?.into_path().try_into()?)).collect()
 }
 
-enum Verdict {
+enum SnapshotMatch {
     Same,
     Differs,
     NeedsUnix,
 }
 
-fn check(path: &Utf8Path) -> Result<Verdict> {
+fn check(path: &Utf8Path) -> Result<SnapshotMatch> {
     let fixture = Fixture::parse(&fs::read_to_string(path)?)?;
     if fixture.needs_unix() && !cfg!(unix) {
-        return Ok(Verdict::NeedsUnix);
+        return Ok(SnapshotMatch::NeedsUnix);
     }
     let transcript = fixture.run()?;
     let mut settings = insta::Settings::new();
@@ -98,5 +98,5 @@ fn check(path: &Utf8Path) -> Result<Verdict> {
         );
     }));
     panic::set_hook(hook);
-    Ok(if compared.is_ok() { Verdict::Same } else { Verdict::Differs })
+    Ok(if compared.is_ok() { SnapshotMatch::Same } else { SnapshotMatch::Differs })
 }

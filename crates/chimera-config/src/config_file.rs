@@ -12,7 +12,7 @@ use toml::de::{DeTable, DeValue};
 use crate::chain::Chain;
 use crate::key::{PLUGIN_TOOLS, TABLES, normalize};
 use crate::misplaced::{self, Meant, Table};
-use crate::value::{Checked, convert, from_file, readable_items};
+use crate::value::{OrExpected, convert, from_file, readable_items};
 use crate::{InvalidSetting, Key, Layer, SettingValue, chimera, salvage, slips, toml_file};
 
 /// Locating a diagnostic takes a pass over the file, so their number is bounded.
@@ -169,7 +169,7 @@ impl<'a> ConfigFile<'a> {
     }
 
     /// `value`, together with what the file has already said under another spelling of `key`.
-    fn with_earlier(&mut self, key: &Key, mut value: SettingValue) -> Checked<SettingValue> {
+    fn with_earlier(&mut self, key: &Key, mut value: SettingValue) -> OrExpected<SettingValue> {
         let earlier = self.seen.get(key);
         if adds_up(key)
             && let (Some(Ok(old)), Ok(new)) = (earlier.map(SettingValue::list), value.list())

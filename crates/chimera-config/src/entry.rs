@@ -9,14 +9,14 @@ use crate::key::normalize;
 use crate::{Key, SettingValue};
 
 /// A key's place in the document.
-pub(crate) struct Entry<'a> {
+pub(crate) struct KeyPlace<'a> {
     table: &'a mut dyn TableLike,
     /// Each spelling that the file has; or else the proper one.
     spellings: Vec<String>,
 }
 
-impl<'a> Entry<'a> {
-    pub(crate) fn find(document: &'a mut DocumentMut, key: &Key) -> Option<Entry<'a>> {
+impl<'a> KeyPlace<'a> {
+    pub(crate) fn find(document: &'a mut DocumentMut, key: &Key) -> Option<KeyPlace<'a>> {
         let spellings = |table: &dyn TableLike, name: &str| {
             // A plugin's name is no key: `my_kit` and `my-kit` are two plugins.
             let is_plugin = matches!(key, Key::PluginTools(plugin) if plugin.as_str() == name);
@@ -49,7 +49,7 @@ impl<'a> Entry<'a> {
             }
             table = table.get_mut(&name)?.as_table_like_mut()?;
         }
-        Some(Entry { spellings: spellings(table, leaf), table })
+        Some(KeyPlace { spellings: spellings(table, leaf), table })
     }
 
     /// Whether what is there can be added to without losing it.

@@ -8,7 +8,7 @@ use chimera_model::{
     Role, ToolRule,
 };
 
-use crate::value::Checked;
+use crate::value::OrExpected;
 use crate::{DisabledList, InvalidSetting, Key, SettingValue};
 
 /// The folders of other harnesses that are scanned unless `skills.foreign-dirs` is set.
@@ -161,11 +161,11 @@ impl Settings {
         Ok(())
     }
 
-    fn store(&mut self, key: &Key, value: &SettingValue) -> Checked<()> {
+    fn store(&mut self, key: &Key, value: &SettingValue) -> OrExpected<()> {
         let disabled = || {
             let mut list = DisabledList::default();
             list.extend(value.list()?);
-            Checked::Ok(list)
+            OrExpected::Ok(list)
         };
         let tools = || value.list().map(|list| list.join(","));
         let not_tools = |error| format!("expected tool names, but {error}");
@@ -175,7 +175,7 @@ impl Settings {
             Key::SkillHarnesses => {
                 let named =
                     value.list()?.into_iter().map(|name| SettingValue::Text(name).keyword());
-                self.skill_harnesses = named.collect::<Checked<_>>()?;
+                self.skill_harnesses = named.collect::<OrExpected<_>>()?;
             }
             Key::ScanCommands => self.scan_commands = value.switch()?,
             Key::ScanProject => self.scan_project = value.switch()?,
@@ -227,7 +227,7 @@ impl Settings {
         key: &Key,
         value: &SettingValue,
         layer: Layer,
-    ) -> Checked<bool> {
+    ) -> OrExpected<bool> {
         use Key::*;
         match key {
             DisabledSkills => self.disabled_skills.extend(value.list()?),

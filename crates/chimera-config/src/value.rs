@@ -41,7 +41,7 @@ impl From<InvalidSetting> for Refusal {
 }
 
 /// Says what was expected instead.
-pub(crate) type Checked<T> = Result<T, String>;
+pub(crate) type OrExpected<T> = Result<T, String>;
 
 pub(crate) const NOT_UTF8: &str = "expected text in UTF-8";
 
@@ -51,7 +51,7 @@ pub(crate) fn has_lost_bytes(text: &str, file: &Decoded<'_>) -> bool {
 }
 
 /// A value of `file`, unless it has lost bytes and so is not what its author meant.
-pub(crate) fn from_file(value: &DeValue<'_>, file: &Decoded<'_>) -> Checked<SettingValue> {
+pub(crate) fn from_file(value: &DeValue<'_>, file: &Decoded<'_>) -> OrExpected<SettingValue> {
     let value = convert(value);
     let texts = match &value {
         SettingValue::Text(text) => std::slice::from_ref(text),
@@ -103,7 +103,7 @@ impl SettingValue {
         })
     }
 
-    pub(crate) fn switch(&self) -> Checked<bool> {
+    pub(crate) fn switch(&self) -> OrExpected<bool> {
         let switch = match self {
             SettingValue::Switch(on) => Some(*on),
             SettingValue::Number(number) => text::switch(&number.to_string()),
@@ -113,7 +113,7 @@ impl SettingValue {
         switch.ok_or_else(|| "expected true or false".to_owned())
     }
 
-    pub(crate) fn count(&self) -> Checked<usize> {
+    pub(crate) fn count(&self) -> OrExpected<usize> {
         let count = match self {
             SettingValue::Number(number) => usize::try_from(*number).ok(),
             SettingValue::Text(digits) => digits.trim().parse().ok(),
@@ -122,7 +122,7 @@ impl SettingValue {
         count.ok_or_else(|| "expected a whole number, 0 or more".to_owned())
     }
 
-    pub(crate) fn text(&self) -> Checked<Option<String>> {
+    pub(crate) fn text(&self) -> OrExpected<Option<String>> {
         match self {
             SettingValue::Text(text) => {
                 Ok(Some(text.trim().to_owned()).filter(|text| !text.is_empty()))
@@ -131,12 +131,12 @@ impl SettingValue {
         }
     }
 
-    pub(crate) fn keyword<T: FromStr<Err: fmt::Display>>(&self) -> Checked<T> {
+    pub(crate) fn keyword<T: FromStr<Err: fmt::Display>>(&self) -> OrExpected<T> {
         let word = self.text().ok().flatten().unwrap_or_default();
         word.parse().map_err(|error: T::Err| error.to_string())
     }
 
-    pub(crate) fn list(&self) -> Checked<Vec<String>> {
+    pub(crate) fn list(&self) -> OrExpected<Vec<String>> {
         match self {
             SettingValue::List(items) => Ok(items
                 .iter()

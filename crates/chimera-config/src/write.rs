@@ -9,7 +9,7 @@ use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Cause, Diagnostic, Refusal, text};
 use toml_edit::DocumentMut;
 
-use crate::entry::Entry;
+use crate::entry::KeyPlace;
 use crate::{Config, Key, SettingValue, toml_file};
 
 /// Who asks for a change.
@@ -96,7 +96,7 @@ impl Config {
         let keys: Vec<String> = values.iter().map(|(key, _)| format!("`{key}`")).collect();
         edit_file(&path, &format!("shorten {}", keys.join(" or ")), |document| {
             for (key, value) in checked {
-                let entry = Entry::find(document, key).ok_or_else(|| {
+                let entry = KeyPlace::find(document, key).ok_or_else(|| {
                     broken(&path, &format!("what should hold `{key}` is not a table"))
                 })?;
                 if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {

@@ -14,23 +14,25 @@ use crate::metadata::{FileKind, Metadata};
 #[derive(Clone, Debug, Default)]
 pub struct MemoryFs {
     /// By folder, and then by name.
-    folders: BTreeMap<Utf8PathBuf, BTreeMap<String, Node>>,
+    folders: BTreeMap<Utf8PathBuf, BTreeMap<String, MemoryEntry>>,
 }
 
 #[derive(Clone, Debug)]
-enum Node {
+enum MemoryEntry {
     Folder,
     File(Vec<u8>),
     Link(Utf8PathBuf),
 }
 
-impl Node {
+impl MemoryEntry {
     fn metadata(&self) -> Metadata {
         match self {
-            Node::Folder => Metadata::new(FileKind::Folder, 0),
-            Node::Link(_) => Metadata::new(FileKind::Link, 0),
+            MemoryEntry::Folder => Metadata::new(FileKind::Folder, 0),
+            MemoryEntry::Link(_) => Metadata::new(FileKind::Link, 0),
             // Nothing can change once the file system is in use.
-            Node::File(bytes) => Metadata::new(FileKind::File, bytes.len() as u64).with_revision(0),
+            MemoryEntry::File(bytes) => {
+                Metadata::new(FileKind::File, bytes.len() as u64).with_revision(0)
+            }
         }
     }
 }
@@ -44,30 +46,30 @@ impl MemoryFs {
     /// Adds a file.
     #[must_use]
     pub fn with_file(self, path: impl AsRef<Utf8Path>, bytes: impl Into<Vec<u8>>) -> MemoryFs {
-        self.with(path.as_ref(), Node::File(bytes.into()))
+        self.with(path.as_ref(), MemoryEntry::File(bytes.into()))
     }
 
     /// Adds a symbolic link.
     #[must_use]
     pub fn with_link(self, path: impl AsRef<Utf8Path>, target: impl Into<Utf8PathBuf>) -> MemoryFs {
-        self.with(path.as_ref(), Node::Link(target.into()))
+        self.with(path.as_ref(), MemoryEntry::Link(target.into()))
     }
 
-    fn with(mut self, path: &Utf8Path, node: Node) -> MemoryFs {
+    fn with(mut self, path: &Utf8Path, entry: MemoryEntry) -> MemoryFs {
         let path = resolve(path, |_| Ok(None)).unwrap_or_default();
-        let nodes = std::iter::once(node).chain(std::iter::repeat(Node::Folder));
-        for (path, node) in path.ancestors().zip(nodes) {
+        let entries = std::iter::once(entry).chain(std::iter::repeat(MemoryEntry::Folder));
+        for (path, entry) in path.ancestors().zip(entries) {
             if let (Some(dir), Some(name)) = (path.parent(), path.file_name()) {
-                self.folders.entry(dir.to_owned()).or_default().insert(name.to_owned(), node);
+                self.folders.entry(dir.to_owned()).or_default().insert(name.to_owned(), entry);
             }
         }
         self
     }
 
     /// What is at a path that has no link before its end.
-    fn node(&self, real: &Utf8Path) -> io::Result<&Node> {
+    fn entry(&self, real: &Utf8Path) -> io::Result<&MemoryEntry> {
         let (Some(dir), Some(name)) = (real.parent(), real.file_name()) else {
-            return Ok(&Node::Folder);
+            return Ok(&MemoryEntry::Folder);
         };
         Ok(self
             .folders
@@ -77,41 +79,41 @@ impl MemoryFs {
     }
 
     /// What is at `path`, without following a link at its end.
-    fn last(&self, path: &Utf8Path) -> io::Result<&Node> {
+    fn last(&self, path: &Utf8Path) -> io::Result<&MemoryEntry> {
         match (path.parent(), path.file_name()) {
-            (Some(dir), Some(name)) => self.node(&self.resolve(dir)?.join(name)),
-            _ => self.node(&self.resolve(path)?),
+            (Some(dir), Some(name)) => self.entry(&self.resolve(dir)?.join(name)),
+            _ => self.entry(&self.resolve(path)?),
         }
     }
 }
 
 impl FileSystem for MemoryFs {
     fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
-        self.last(path).map(Node::metadata)
+        self.last(path).map(MemoryEntry::metadata)
     }
 
     fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
         let names = self.folders.get(&self.resolve(dir)?).ok_or(io::ErrorKind::NotADirectory)?;
-        Ok(Box::new(names.iter().map(|(name, node)| Ok((name.into(), node.metadata().kind())))))
+        Ok(Box::new(names.iter().map(|(name, entry)| Ok((name.into(), entry.metadata().kind())))))
     }
 
     fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
-        match self.node(&self.resolve(path)?)? {
-            Node::File(bytes) => Ok(Box::new(&bytes[..])),
+        match self.entry(&self.resolve(path)?)? {
+            MemoryEntry::File(bytes) => Ok(Box::new(&bytes[..])),
             _ => Err(io::ErrorKind::IsADirectory.into()),
         }
     }
 
     fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
         match self.last(path)? {
-            Node::Link(target) => Ok(target.clone()),
+            MemoryEntry::Link(target) => Ok(target.clone()),
             _ => Err(io::ErrorKind::InvalidInput.into()),
         }
     }
 
     fn resolve(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
-        resolve(path, |part| match self.node(part)? {
-            Node::Link(target) => Ok(Some(target.clone())),
+        resolve(path, |part| match self.entry(part)? {
+            MemoryEntry::Link(target) => Ok(Some(target.clone())),
             _ => Ok(None),
         })
     }

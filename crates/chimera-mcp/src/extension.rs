@@ -3,13 +3,13 @@
 use std::fmt::Display;
 
 use chimera_frontmatter::conforming_header;
-use chimera_interop::model::{Digest, Resource as File};
+use chimera_interop::model::{Digest, Resource};
 use chimera_interop::{Skill, Utf8Path};
 use chimera_model::text;
 use percent_encoding::percent_decode_str;
 use rmcp::model::{
-    self, ErrorData, PaginatedRequestParams, Resource, ResourceContents, SKILL_MD,
-    SkillFrontmatter, SkillResource, SkillResources,
+    self, ErrorData, PaginatedRequestParams, ResourceContents, SKILL_MD, SkillFrontmatter,
+    SkillResource, SkillResources,
 };
 
 use crate::contents::{self, MARKDOWN};
@@ -29,7 +29,7 @@ pub(crate) struct Published<'a> {
     frontmatter: SkillFrontmatter,
     /// The bytes of its `SKILL.md`.
     main: Vec<u8>,
-    others: Vec<File>,
+    others: Vec<Resource>,
 }
 
 impl<'a> Published<'a> {
@@ -49,7 +49,7 @@ impl<'a> Published<'a> {
             return Err(breach(&"its name is not its folder's, or is not ASCII"));
         }
         let others = snapshot.session.list_resources_for_model(&snapshot.catalog, skill, FILES);
-        let size = others.iter().map(File::size).fold(main.len() as u64, u64::saturating_add);
+        let size = others.iter().map(Resource::size).fold(main.len() as u64, u64::saturating_add);
         if others.len() >= FILES || size > BYTES as u64 {
             return Err("it has over 512 files or 16 MiB; use `load_skill`".to_owned());
         }
@@ -74,8 +74,9 @@ impl<'a> Published<'a> {
     }
 
     /// Its `SKILL.md`, for `resources/list`.
-    pub(crate) fn resource(self) -> Resource {
-        let resource = Resource::new(self.uri(), &self.frontmatter.name).with_mime_type(MARKDOWN);
+    pub(crate) fn resource(self) -> model::Resource {
+        let resource =
+            model::Resource::new(self.uri(), &self.frontmatter.name).with_mime_type(MARKDOWN);
         if self.skill.is_name_only() {
             resource
         } else {
@@ -145,7 +146,7 @@ pub(crate) fn file(snapshot: &Snapshot, uri: &str) -> Result<ResourceContents, E
         if parts == [SKILL_MD] {
             return Ok(published.main);
         }
-        let mut paths = published.others.iter().map(File::path);
+        let mut paths = published.others.iter().map(Resource::path);
         let path = paths.find(|path| path.iter().eq(&parts)).ok_or("the skill has no such file")?;
         read(snapshot, published.skill, path)
     });

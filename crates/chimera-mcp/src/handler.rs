@@ -14,7 +14,7 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
-use crate::scanner::Scanner;
+use crate::rescanner::Rescanner;
 use crate::snapshot::echo;
 use crate::{extension, prompts, tools};
 
@@ -35,14 +35,14 @@ const METHODS: [&str; 8] = [
 ];
 
 pub(crate) struct Handler {
-    scanner: Arc<Scanner>,
+    rescanner: Arc<Rescanner>,
     /// Whether changes are being sent to a client of the `initialize` era.
     is_announcing: AtomicBool,
 }
 
 impl Handler {
-    pub(crate) fn new(scanner: Arc<Scanner>) -> Handler {
-        Handler { scanner, is_announcing: AtomicBool::new(false) }
+    pub(crate) fn new(rescanner: Arc<Rescanner>) -> Handler {
+        Handler { rescanner, is_announcing: AtomicBool::new(false) }
     }
 }
 
@@ -66,13 +66,13 @@ impl ServerHandler for Handler {
         _: Context,
     ) -> Answer<InitializeResult> {
         let instructions =
-            tools::instructions(&self.scanner.snapshot(), Some(&request.client_info));
+            tools::instructions(&self.rescanner.snapshot(), Some(&request.client_info));
         Ok(self.negotiate_initialize(&request)?.with_instructions(instructions))
     }
 
     async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
         let client = context.meta.client_info();
-        let instructions = tools::instructions(&self.scanner.snapshot(), client.as_ref());
+        let instructions = tools::instructions(&self.rescanner.snapshot(), client.as_ref());
         let info = self.get_info().with_instructions(instructions);
         Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
     }
@@ -82,11 +82,11 @@ impl ServerHandler for Handler {
     }
 
     async fn call_tool(&self, call: CallToolRequestParams, _: Context) -> Answer<CallToolResponse> {
-        tools::call(&self.scanner.snapshot(), call).map(Into::into)
+        tools::call(&self.rescanner.snapshot(), call).map(Into::into)
     }
 
     async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
-        Ok(ListPromptsResult::with_all_items(prompts::list(&self.scanner.snapshot())))
+        Ok(ListPromptsResult::with_all_items(prompts::list(&self.rescanner.snapshot())))
     }
 
     async fn get_prompt(
@@ -94,13 +94,13 @@ impl ServerHandler for Handler {
         request: GetPromptRequestParams,
         _: Context,
     ) -> Answer<GetPromptResponse> {
-        let prompt = prompts::get(&self.scanner.snapshot(), &request);
+        let prompt = prompts::get(&self.rescanner.snapshot(), &request);
         prompt.map(Into::into).map_err(|why| ErrorData::invalid_params(why, None))
     }
 
     async fn list_resources(&self, page: Page, _: Context) -> Answer<ListResourcesResult> {
         let (resources, next_cursor) =
-            extension::page(&self.scanner.snapshot(), page, |skill| Some(skill.resource()))?;
+            extension::page(&self.rescanner.snapshot(), page, |skill| Some(skill.resource()))?;
         Ok(ListResourcesResult { resources, next_cursor, ..Default::default() })
     }
 
@@ -109,18 +109,18 @@ impl ServerHandler for Handler {
         request: ReadResourceRequestParams,
         _: Context,
     ) -> Answer<ReadResourceResponse> {
-        let contents = extension::file(&self.scanner.snapshot(), &request.uri)?;
+        let contents = extension::file(&self.rescanner.snapshot(), &request.uri)?;
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
     async fn list_skills(&self, page: Page, _: Context) -> Answer<ListSkillsResult> {
         let (skills, next_cursor) =
-            extension::page(&self.scanner.snapshot(), page, |skill| skill.listed_entry())?;
+            extension::page(&self.rescanner.snapshot(), page, |skill| skill.listed_entry())?;
         Ok(ListSkillsResult { skills, next_cursor, ..Default::default() })
     }
 
     async fn get_skill(&self, skill: GetSkillRequestParams, _: Context) -> Answer<GetSkillResult> {
-        extension::entry(&self.scanner.snapshot(), &skill.uri).map(GetSkillResult::new)
+        extension::entry(&self.rescanner.snapshot(), &skill.uri).map(GetSkillResult::new)
     }
 
     async fn on_custom_request(&self, request: CustomRequest, _: Context) -> Answer<CustomResult> {
@@ -137,7 +137,7 @@ impl ServerHandler for Handler {
         if self.is_announcing.swap(true, Ordering::Relaxed) {
             return;
         }
-        let mut changes = self.scanner.changes();
+        let mut changes = self.rescanner.changes();
         while changes.changed().await.is_ok() {
             context.peer.notify_prompt_list_changed().await.ok();
             context.peer.notify_resource_list_changed().await.ok();
@@ -149,7 +149,7 @@ impl ServerHandler for Handler {
     }
 
     async fn listen(&self, subscription: SubscriptionContext) -> Answer<()> {
-        let mut changes = self.scanner.changes();
+        let mut changes = self.rescanner.changes();
         loop {
             tokio::select! {
                 () = subscription.cancelled() => return Ok(()),

@@ -27,7 +27,7 @@ mod contents;
 mod extension;
 mod handler;
 mod prompts;
-mod scanner;
+mod rescanner;
 mod snapshot;
 mod tools;
 mod wire;
@@ -37,7 +37,7 @@ use std::io::{self, Read, Write};
 pub use chimera_interop::{Diagnostic, Environment, Harness, Interop};
 
 use crate::handler::Handler;
-use crate::scanner::{Reporter, Scanner};
+use crate::rescanner::{Reporter, Rescanner};
 
 /// An MCP server for the skills that an [`Interop`] finds.
 #[derive(Clone, Debug)]
@@ -68,8 +68,8 @@ impl Server {
     ///
     /// This blocks, and runs an async runtime of its own, so do not call it inside another.
     pub fn serve(self, input: impl Read + Send + 'static, output: impl Write) -> io::Result<()> {
-        let scanner = Scanner::start(self.interop, self.except, self.report)?;
-        match wire::serve(Handler::new(scanner), input, output) {
+        let rescanner = Rescanner::start(self.interop, self.except, self.report)?;
+        match wire::serve(Handler::new(rescanner), input, output) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             result => result,
         }

@@ -27,7 +27,7 @@ const INSTRUCTION_CHARS: usize = 8000;
 /// Claude Code cuts off the rest, which would lose the owner's skills and keep the bundled ones.
 const CLAUDE_INSTRUCTION_CHARS: usize = 2048;
 
-type Outcome = Result<ContentBlock, Box<dyn Error>>;
+type ToolResult = Result<ContentBlock, Box<dyn Error>>;
 
 pub(crate) fn instructions(snapshot: &Snapshot, client: Option<&Implementation>) -> String {
     if let Some(removal) = snapshot.session.main_grant().why_not("Skill") {
@@ -102,7 +102,7 @@ struct Search {
     limit: Option<usize>,
 }
 
-fn search(snapshot: &Snapshot, Search { query, limit }: Search) -> Outcome {
+fn search(snapshot: &Snapshot, Search { query, limit }: Search) -> ToolResult {
     let limit = limit.unwrap_or(SEARCH_RESULTS).clamp(1, MOST_SEARCH_RESULTS);
     Ok(ContentBlock::text(snapshot.session.search_skills(snapshot.index(), &query, limit).text()))
 }
@@ -113,7 +113,7 @@ struct Load {
     arguments: Option<String>,
 }
 
-fn load(snapshot: &Snapshot, Load { name, arguments }: Load) -> Outcome {
+fn load(snapshot: &Snapshot, Load { name, arguments }: Load) -> ToolResult {
     let activation =
         snapshot.session.activate(snapshot.skill(&name)?, arguments.unwrap_or_default())?;
     Ok(ContentBlock::text(activation.text()))
@@ -125,7 +125,7 @@ struct Read {
     path: Utf8PathBuf,
 }
 
-fn read(snapshot: &Snapshot, Read { name, path }: Read) -> Outcome {
+fn read(snapshot: &Snapshot, Read { name, path }: Read) -> ToolResult {
     let skill = snapshot.skill(&name)?;
     let bytes =
         snapshot.session.read_resource_for_model(&snapshot.catalog, skill, &path, FILE_BYTES)?;

@@ -115,7 +115,7 @@ impl Plugin {
 /// Where a skill or agent came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
-    shared: Arc<Shared>,
+    shared: Arc<RootOrigin>,
     path: Option<Utf8PathBuf>,
     /// Absent where it would equal `path`.
     real_path: Option<Utf8PathBuf>,
@@ -123,7 +123,7 @@ pub struct Origin {
 
 /// What all the files of one root have in common.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Shared {
+struct RootOrigin {
     scope: Scope,
     source: Source,
     plugin: Option<Plugin>,
@@ -134,7 +134,8 @@ struct Shared {
 impl Origin {
     /// An origin with no file, as for a definition held in memory.
     pub fn new(scope: Scope, source: Source) -> Origin {
-        let shared = Shared { scope, source, plugin: None, boundary: None, opt_ins: Vec::new() };
+        let shared =
+            RootOrigin { scope, source, plugin: None, boundary: None, opt_ins: Vec::new() };
         Origin { shared: Arc::new(shared), path: None, real_path: None }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chimera_model::{CanonicalTool, Tool, ToolPattern, ToolRule};
 
-use crate::matching::{Capability, Reading, alike};
+use crate::matching::{Capability, RuleSide, alike};
 use crate::scope;
 
 /// A list of denials, read against the tools on offer.
@@ -39,7 +39,7 @@ impl<'a> Denials<'a> {
         for rule in rules {
             let Some(scope) = rule.scope() else { continue };
             // A rule may use the host's name for a tool, or name one that the host does not offer.
-            let named = offered.iter().filter(|offer| offer.is_named_by(rule, Reading::Denial));
+            let named = offered.iter().filter(|offer| offer.is_named_by(rule, RuleSide::Denial));
             let (whole, scoped): (Vec<_>, Vec<_>) = written(rule)
                 .into_iter()
                 .chain(named.filter_map(|capability| capability.known))
@@ -63,6 +63,6 @@ impl<'a> Denials<'a> {
 
     fn removes(&self, rules: impl IntoIterator<Item = &'a ToolRule>, what: &Capability) -> bool {
         what.known.is_some_and(|known| self.alike.contains(&known))
-            || rules.into_iter().any(|rule| what.is_named_by(rule, Reading::Denial))
+            || rules.into_iter().any(|rule| what.is_named_by(rule, RuleSide::Denial))
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chimera_model::{Agent, CanonicalTool, ToolRule};
 
-use crate::matching::{Capability, Reading};
+use crate::matching::{Capability, RuleSide};
 use crate::scope::exception::{self, Exception};
 use crate::{Call, Offer, PathResolver, denial};
 
@@ -62,7 +62,7 @@ impl Exceptions {
 fn named_tools(rule: &ToolRule, offered: &[Capability]) -> Option<Vec<CanonicalTool>> {
     let mut tools = denial::written(rule);
     for capability in offered {
-        if capability.is_named_by(rule, Reading::Denial) {
+        if capability.is_named_by(rule, RuleSide::Denial) {
             tools.push(capability.known?);
         }
     }

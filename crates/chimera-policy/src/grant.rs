@@ -12,7 +12,7 @@ use chimera_model::{Agent, Approval, Diagnostic, Effort, MemoryDir, Tool};
 
 use crate::ModelChoice;
 use crate::exceptions::Exceptions;
-use crate::matching::{Capability, Reading};
+use crate::matching::{Capability, RuleSide};
 use crate::scope::Limit;
 
 /// The rule that kept a tool from an agent.
@@ -118,7 +118,7 @@ impl Holding {
     }
 
     pub(crate) fn is_called(&self, name: &str) -> bool {
-        self.permits.iter().any(|permit| permit.capability.is_called(name, Reading::Allowance))
+        self.permits.iter().any(|permit| permit.capability.is_called(name, RuleSide::Allowance))
     }
 
     fn labels(&self) -> Vec<String> {

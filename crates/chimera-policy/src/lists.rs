@@ -5,7 +5,7 @@ use chimera_model::{Agent, Name, Origin, Scope, ToolAccess, ToolRule};
 
 use crate::Policy;
 use crate::grant::{Access, Removal};
-use crate::matching::{Capability, Reading};
+use crate::matching::{Capability, RuleSide};
 use crate::scope::{self, Limit};
 
 /// The tool lists that bind an agent, or that an active skill adds.
@@ -46,7 +46,7 @@ impl<'a> Lists<'a> {
         for list in *lists {
             let rules: Vec<&ToolRule> = list
                 .iter()
-                .filter(|rule| capability.is_named_by(rule, Reading::Allowance))
+                .filter(|rule| capability.is_named_by(rule, RuleSide::Allowance))
                 .collect();
             if rules.is_empty() {
                 return Err(Removal::NotListed);

@@ -5,7 +5,7 @@ use wildmatch::WildMatchPattern;
 
 /// Where a name is in doubt, an allowance takes it narrowly and a denial widely.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub(crate) enum RuleSide {
     Allowance,
     Denial,
 }
@@ -48,48 +48,48 @@ impl Capability {
         }
     }
 
-    pub(crate) fn is_named_by(&self, rule: &ToolRule, reading: Reading) -> bool {
-        self.is_in_patterns(rule, reading)
-            || (reading == Reading::Denial
-                && rule.plainer().is_some_and(|plain| self.is_in_patterns(&plain, reading)))
+    pub(crate) fn is_named_by(&self, rule: &ToolRule, side: RuleSide) -> bool {
+        self.is_in_patterns(rule, side)
+            || (side == RuleSide::Denial
+                && rule.plainer().is_some_and(|plain| self.is_in_patterns(&plain, side)))
     }
 
-    fn is_in_patterns(&self, rule: &ToolRule, reading: Reading) -> bool {
+    fn is_in_patterns(&self, rule: &ToolRule, side: RuleSide) -> bool {
         let tool = &self.tool;
         rule.patterns().iter().any(|pattern| match pattern {
             ToolPattern::All => true,
-            ToolPattern::Named(name) => self.is_called(name, reading),
+            ToolPattern::Named(name) => self.is_called(name, side),
             ToolPattern::Mcp { server, tool: name, .. } => match tool.mcp() {
-                Some(offered) => is_on_server((server, name), reading, offered),
+                Some(offered) => is_on_server((server, name), side, offered),
                 // The host did not say that it is an MCP tool, so only its name is left to go by.
-                None if reading == Reading::Denial => {
+                None if side == RuleSide::Denial => {
                     wildcard(&format!("mcp__{server}__{name}"), tool.name())
                 }
                 None => rule.name().eq_ignore_ascii_case(tool.name()),
             },
             ToolPattern::AllBut(excepted) => {
                 let opposite =
-                    if reading == Reading::Denial { Reading::Allowance } else { Reading::Denial };
+                    if side == RuleSide::Denial { RuleSide::Allowance } else { RuleSide::Denial };
                 !self.is_named_by(excepted, opposite)
             }
-            _ => reading == Reading::Denial,
+            _ => side == RuleSide::Denial,
         })
     }
 
     /// Whether `name` is the host's name for the tool, or means this canonical name.
-    pub(crate) fn is_called(&self, name: &str, reading: Reading) -> bool {
-        let same = |own: &str| match reading {
-            Reading::Denial => wildcard(name, own),
-            Reading::Allowance => name.eq_ignore_ascii_case(own),
+    pub(crate) fn is_called(&self, name: &str, side: RuleSide) -> bool {
+        let same = |own: &str| match side {
+            RuleSide::Denial => wildcard(name, own),
+            RuleSide::Allowance => name.eq_ignore_ascii_case(own),
         };
         // A tool called `Edit` that also stands for Write is not wholly allowed by `Edit`.
         let names_a_part = || {
-            reading == Reading::Allowance && self.tool.canonical_names().iter().any(|own| same(own))
+            side == RuleSide::Allowance && self.tool.canonical_names().iter().any(|own| same(own))
         };
         (same(self.tool.name()) && !names_a_part())
             || same(&self.canonical)
             || self.spellings.iter().any(|own| name.eq_ignore_ascii_case(own))
-            || (reading == Reading::Denial && self.is_called_elsewhere(name))
+            || (side == RuleSide::Denial && self.is_called_elsewhere(name))
     }
 
     /// A pattern for MCP tools, such as `*_*`, must not hit a word such as `apply_patch`.
@@ -134,7 +134,7 @@ pub(crate) fn current(canonical: &str) -> &str {
 
 fn is_on_server(
     (server, name): (&str, &str),
-    reading: Reading,
+    side: RuleSide,
     (own_server, own_name): (&str, &str),
 ) -> bool {
     if wildcard(server, own_server) && wildcard(name, own_name) {
@@ -150,7 +150,7 @@ fn is_on_server(
         && same(to_server, tail)
         && match to_name.strip_prefix("__") {
             Some(name) => wildcard(name, own_name),
-            None => to_name.is_empty() && reading == Reading::Denial,
+            None => to_name.is_empty() && side == RuleSide::Denial,
         }
 }
 

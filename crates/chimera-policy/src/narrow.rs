@@ -11,7 +11,7 @@ use crate::denial::Denials;
 use crate::exceptions::Exceptions;
 use crate::grant::{Access, Grant, Holding, Permit, Removal, Terms};
 use crate::lists::Lists;
-use crate::matching::{Capability, Reading};
+use crate::matching::{Capability, RuleSide};
 use crate::{ModelChoice, Policy, model, notes};
 
 /// What memory adds behind its fence.
@@ -114,7 +114,7 @@ fn in_session(
         _ => tool.kind().is_read_only(),
     };
     let allows = |rule: &ToolRule| {
-        rule.scope().is_none() && capability.is_named_by(rule, Reading::Allowance)
+        rule.scope().is_none() && capability.is_named_by(rule, RuleSide::Allowance)
     };
     if !policy.offer.governance.iter().all(|keep| keep(tool)) {
         Err(Removal::Governance)

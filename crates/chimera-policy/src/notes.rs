@@ -11,7 +11,7 @@ use crate::denial::Denials;
 use crate::exceptions::Exceptions;
 use crate::grant::{Holding, Permit, Removal};
 use crate::lists::Lists;
-use crate::matching::Reading;
+use crate::matching::RuleSide;
 use crate::scope;
 
 /// What became of one rule of an agent's list.
@@ -77,7 +77,7 @@ fn loss(
         .iter()
         .flat_map(|holding| holding.permits.iter().map(move |permit| (holding, permit)));
     let named: Vec<_> = permits
-        .filter(|(_, permit)| permit.capability.is_named_by(rule, Reading::Allowance))
+        .filter(|(_, permit)| permit.capability.is_named_by(rule, RuleSide::Allowance))
         .collect();
     if named.is_empty() {
         return Some(absence(rule))
@@ -125,7 +125,7 @@ pub(crate) fn on_tools(
         losses.into_iter().map(|(loss, rules)| loss.note(&rules.join(", "))).collect();
     let permits = || holdings.iter().flat_map(|holding| &holding.permits);
     let is_offered =
-        |rule| permits().any(|permit| permit.capability.is_named_by(rule, Reading::Denial));
+        |rule| permits().any(|permit| permit.capability.is_named_by(rule, RuleSide::Denial));
     let idle: Vec<&str> = agent
         .denied()
         .iter()

@@ -71,17 +71,17 @@ impl fmt::Display for Taint {
 ///
 /// Clones share one ledger, which is how a session shares it with its agents.
 #[derive(Clone, Debug, Default)]
-pub struct TaintLedger(Arc<Mutex<Entries>>);
+pub struct TaintLedger(Arc<Mutex<Recorded>>);
 
 #[derive(Debug, Default)]
-struct Entries {
+struct Recorded {
     taint: BTreeSet<Taint>,
     /// Repository text that was used under trust. It becomes taint when that is withdrawn.
     trusted: BTreeSet<Taint>,
     trusts_workspace: bool,
 }
 
-impl Entries {
+impl Recorded {
     fn add_repository_text(&mut self, text: impl IntoIterator<Item = Taint>) {
         if self.trusts_workspace { &mut self.trusted } else { &mut self.taint }.extend(text);
     }
@@ -102,7 +102,7 @@ pub struct SavedLedger(Stored);
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "SavedLedger")]
 struct Stored {
-    version: Version,
+    version: LedgerVersion,
     entries: Vec<Taint>,
     #[serde(skip_serializing_if = "Option::is_none")]
     trusted: Option<Vec<Taint>>,
@@ -113,7 +113,7 @@ impl<'de> Deserialize<'de> for SavedLedger {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<SavedLedger, D::Error> {
         let fields = &["version", "entries", "trusted"];
         let stored = deserializer.deserialize_struct("SavedLedger", fields, StoredVisitor)?;
-        if stored.version == Version(2) && stored.trusted.is_none() {
+        if stored.version == LedgerVersion(2) && stored.trusted.is_none() {
             return Err(de::Error::missing_field("trusted"));
         }
         Ok(SavedLedger(stored))
@@ -136,7 +136,8 @@ impl<'de> de::Visitor<'de> for StoredVisitor {
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut fields: A) -> Result<Stored, A::Error> {
         let version = fields.next_element()?.ok_or_else(|| de::Error::missing_field("version"))?;
         let entries = fields.next_element()?.ok_or_else(|| de::Error::missing_field("entries"))?;
-        let trusted = if version == Version(1) { None } else { fields.next_element()?.flatten() };
+        let trusted =
+            if version == LedgerVersion(1) { None } else { fields.next_element()?.flatten() };
         Ok(Stored { version, entries, trusted })
     }
 }
@@ -144,20 +145,20 @@ impl<'de> de::Visitor<'de> for StoredVisitor {
 /// Refuses a later format, since reading part of a ledger would lose taint.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
-struct Version(u32);
+struct LedgerVersion(u32);
 
-impl From<Version> for u32 {
-    fn from(version: Version) -> u32 {
+impl From<LedgerVersion> for u32 {
+    fn from(version: LedgerVersion) -> u32 {
         version.0
     }
 }
 
-impl TryFrom<u32> for Version {
+impl TryFrom<u32> for LedgerVersion {
     type Error = String;
 
-    fn try_from(number: u32) -> Result<Version, String> {
+    fn try_from(number: u32) -> Result<LedgerVersion, String> {
         match number {
-            1 | 2 => Ok(Version(number)),
+            1 | 2 => Ok(LedgerVersion(number)),
             _ => Err(format!("this ledger has format {number}; open it with a newer release")),
         }
     }
@@ -169,7 +170,7 @@ impl TaintLedger {
         TaintLedger::default()
     }
 
-    fn lock(&self) -> MutexGuard<'_, Entries> {
+    fn lock(&self) -> MutexGuard<'_, Recorded> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -204,9 +205,9 @@ impl TaintLedger {
 
     /// The entries in a form to store with the conversation.
     pub fn save(&self) -> SavedLedger {
-        let Entries { taint, trusted, .. } = &*self.lock();
+        let Recorded { taint, trusted, .. } = &*self.lock();
         let trusted = (!trusted.is_empty()).then(|| trusted.iter().cloned().collect());
-        let version = Version(if trusted.is_some() { 2 } else { 1 });
+        let version = LedgerVersion(if trusted.is_some() { 2 } else { 1 });
         SavedLedger(Stored { version, entries: taint.iter().cloned().collect(), trusted })
     }
 

@@ -56,9 +56,9 @@ pub(crate) struct Item<'a> {
     pub(crate) rank: Option<usize>,
 }
 
-/// An item's claim to room in a list, strongest first.
+/// Which items get room in a list first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Claim {
+enum Priority {
     BestMatch,
     Own,
     ThirdParty,
@@ -66,24 +66,24 @@ enum Claim {
 }
 
 impl Item<'_> {
-    fn claim(&self) -> Claim {
+    fn priority(&self) -> Priority {
         match self.rank {
-            Some(..SEARCH_RESULTS) => Claim::BestMatch,
-            _ if self.is_bundled => Claim::Bundled,
-            _ if self.label.is_some() => Claim::ThirdParty,
-            _ => Claim::Own,
+            Some(..SEARCH_RESULTS) => Priority::BestMatch,
+            _ if self.is_bundled => Priority::Bundled,
+            _ if self.label.is_some() => Priority::ThirdParty,
+            _ => Priority::Own,
         }
     }
 }
 
 /// How a list is written.
-pub(crate) trait Layout {
+pub(crate) trait ListStyle {
     /// What comes before and after the entries, when `omitted` more are left out.
     fn frame(&self, labelled: bool, omitted: usize) -> (String, String);
     fn entry(&self, item: &Item<'_>, description: &str) -> String;
 }
 
-/// How much is shown of the items, taken in the order of their claims.
+/// How much is shown of the items, taken in the order of their priority.
 #[derive(Clone, Copy)]
 struct Cut {
     /// This many are listed.
@@ -97,19 +97,20 @@ struct Cut {
 /// Renders what fits of `items` in `budget` characters, in their own order.
 ///
 /// The room goes to the best matches' descriptions, then to names, then to the other descriptions.
-pub(crate) fn fit(items: &[Item<'_>], layout: &impl Layout, budget: usize) -> Section {
-    let mut by_claim: Vec<usize> = (0..items.len()).collect();
-    by_claim.sort_by_key(|&at| (items[at].claim(), items[at].rank.unwrap_or(usize::MAX)));
+pub(crate) fn fit(items: &[Item<'_>], style: &impl ListStyle, budget: usize) -> Section {
+    let mut by_priority: Vec<usize> = (0..items.len()).collect();
+    by_priority.sort_by_key(|&at| (items[at].priority(), items[at].rank.unwrap_or(usize::MAX)));
     let entries = |cut: Cut| {
         let chars = |place| if place < cut.whole { DESCRIPTION_CHARS } else { cut.chars };
-        let mut kept = Vec::from_iter((0..cut.listed).map(|place| (by_claim[place], chars(place))));
+        let mut kept =
+            Vec::from_iter((0..cut.listed).map(|place| (by_priority[place], chars(place))));
         kept.sort_unstable();
         Vec::from_iter(kept.into_iter().map(|(at, chars)| (&items[at], chars)))
     };
-    let text = |cut: Cut| render(&entries(cut), items.len() - cut.listed, layout, budget);
+    let text = |cut: Cut| render(&entries(cut), items.len() - cut.listed, style, budget);
     let fits = |listed, whole, chars| text(Cut { listed, whole, chars }).is_some();
 
-    let best = items.iter().filter(|item| item.claim() == Claim::BestMatch).count();
+    let best = items.iter().filter(|item| item.priority() == Priority::BestMatch).count();
     // The last few names can take less room than the note that they were left out.
     let whole = largest(best, |whole| fits(whole, whole, 0) || fits(items.len(), whole, 0));
     let listed = whole + largest(items.len() - whole, |more| fits(whole + more, whole, 0));
@@ -122,7 +123,7 @@ pub(crate) fn fit(items: &[Item<'_>], layout: &impl Layout, budget: usize) -> Se
         text: text(cut).unwrap_or_default(),
         listed: kept.iter().map(|(item, _)| item.name.clone()).collect(),
         shortened: shortened.map(|(item, _)| item.name.clone()).collect(),
-        omitted: by_claim[listed..].iter().map(|&at| items[at].name.clone()).collect(),
+        omitted: by_priority[listed..].iter().map(|&at| items[at].name.clone()).collect(),
     }
 }
 
@@ -138,16 +139,16 @@ fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
 fn render(
     entries: &[(&Item<'_>, usize)],
     omitted: usize,
-    layout: &impl Layout,
+    style: &impl ListStyle,
     budget: usize,
 ) -> Option<String> {
     if entries.is_empty() {
         return Some(String::new());
     }
-    let (head, tail) = layout.frame(entries.iter().any(|(item, _)| item.label.is_some()), omitted);
+    let (head, tail) = style.frame(entries.iter().any(|(item, _)| item.label.is_some()), omitted);
     let entries = entries
         .iter()
-        .map(|(item, chars)| layout.entry(item, &text::shorten(&item.description, *chars)));
+        .map(|(item, chars)| style.entry(item, &text::shorten(&item.description, *chars)));
     let mut left = budget;
     let mut section = String::new();
     for piece in [head].into_iter().chain(entries).chain([tail]) {

@@ -6,7 +6,7 @@ use chimera_model::limits::DESCRIPTION_CHARS;
 use chimera_model::{Invocation, Name, Origin, Scope, Skill, text};
 use chimera_policy::Grant;
 
-use crate::budget::{Item, Layout, Section, fit};
+use crate::budget::{Item, ListStyle, Section, fit};
 use crate::defuse;
 
 /// The words that differ between the two lists.
@@ -171,7 +171,7 @@ fn agent_label(origin: &Origin) -> Option<String> {
 
 struct Markdown<'a>(&'a Words);
 
-impl Layout for Markdown<'_> {
+impl ListStyle for Markdown<'_> {
     fn frame(&self, labelled: bool, omitted: usize) -> (String, String) {
         let Words { heading, note, .. } = self.0;
         (
@@ -198,7 +198,7 @@ impl Layout for Markdown<'_> {
 
 struct Xml<'a>(&'a Words);
 
-impl Layout for Xml<'_> {
+impl ListStyle for Xml<'_> {
     fn frame(&self, labelled: bool, omitted: usize) -> (String, String) {
         let Words { noun, note, .. } = self.0;
         let element = |text: Option<&str>| {

@@ -9,12 +9,12 @@ use chimera_model::limits::ACTIVATION_BYTES;
 use chimera_model::{Directories, Harness, Origin, Skill};
 
 use crate::arguments::Arguments;
-use crate::harnesses::{SYNTAX, Syntax};
+use crate::harnesses::{BodySyntax, SYNTAX};
 use crate::placeholders::{Piece, Values, Variables, number};
 
 /// How one body is read, and what is put into it.
 pub(crate) struct Template<'a> {
-    pub(crate) syntax: &'static Syntax,
+    pub(crate) syntax: &'static BodySyntax,
     pub(crate) values: Values<'a>,
 }
 

@@ -20,7 +20,7 @@ const PAIR_WEIGHT: f32 = 0.4;
 /// For numbers, and for the words in which any task is set.
 const WEAK_WEIGHT: f32 = 0.5;
 
-/// A term, by its place in the vocabulary.
+/// A term, by its place in the lexicon.
 type Term = u32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -44,13 +44,13 @@ struct Posting {
 }
 
 #[derive(Clone, Debug, Default)]
-struct Vocabulary {
+struct Lexicon {
     terms: HashMap<String, Term>,
     /// What each term weighs in a query.
     weights: Vec<f32>,
 }
 
-impl Vocabulary {
+impl Lexicon {
     fn add(&mut self, term: String) -> Term {
         *self.terms.entry(term).or_insert_with_key(|term| {
             let is_weak = english::is_task_word(term) || term.chars().all(char::is_numeric);
@@ -62,7 +62,7 @@ impl Vocabulary {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Bm25 {
-    vocabulary: Vocabulary,
+    lexicon: Lexicon,
     /// Sorted, so that the skills that have a feature lie together.
     postings: Vec<Posting>,
     /// Each skill's number of terms, over the average.
@@ -71,7 +71,7 @@ pub(crate) struct Bm25 {
 
 impl Bm25 {
     pub(crate) fn new(skills: &[Skill]) -> Bm25 {
-        let (mut vocabulary, mut postings) = (Vocabulary::default(), Vec::new());
+        let (mut lexicon, mut postings) = (Lexicon::default(), Vec::new());
         // Most pieces have been met before, and stemming each again would be most of the work.
         let mut known: HashMap<&str, Vec<Option<Term>>> = HashMap::default();
         let mut lengths = vec![0; skills.len()];
@@ -83,7 +83,7 @@ impl Bm25 {
                     terms.extend_from_slice(known.entry(piece).or_insert_with(|| {
                         words::terms(piece)
                             .into_iter()
-                            .map(|term| Some(vocabulary.add(term)))
+                            .map(|term| Some(lexicon.add(term)))
                             .collect()
                     }));
                 }
@@ -94,13 +94,13 @@ impl Bm25 {
         }
         let average = lengths.iter().sum::<usize>().max(1) as f32 / skills.len() as f32;
         let lengths = lengths.into_iter().map(|length| length as f32 / average).collect();
-        Bm25 { vocabulary, postings: merged(postings), lengths }
+        Bm25 { lexicon, postings: merged(postings), lengths }
     }
 
     /// The score of each skill, which is 0 if it shares nothing with `query`.
     pub(crate) fn scores(&self, query: &str) -> Vec<f32> {
         let terms = words::pieces(query).flat_map(words::terms);
-        let terms: Vec<_> = terms.map(|term| self.vocabulary.terms.get(&term).copied()).collect();
+        let terms: Vec<_> = terms.map(|term| self.lexicon.terms.get(&term).copied()).collect();
         let mut repeats: HashMap<Feature, f32> = HashMap::default();
         for feature in features(&terms) {
             *repeats.entry(feature).or_default() += 1.0;
@@ -131,7 +131,7 @@ impl Bm25 {
 
     fn weight(&self, feature: Feature) -> f32 {
         match feature {
-            Feature::Single(term) => self.vocabulary.weights[term as usize],
+            Feature::Single(term) => self.lexicon.weights[term as usize],
             Feature::Pair(..) => PAIR_WEIGHT,
         }
     }

@@ -2,7 +2,7 @@ use chimera_model::limits::QUERY_BYTES;
 use chimera_model::{Invocation, Skill};
 
 use crate::bm25::Bm25;
-use crate::names::{self, Naming, SkillName, Spelling};
+use crate::names::{self, NameMatch, PlainName, SkillName};
 
 /// The skills that a model may use, ready to be searched.
 ///
@@ -36,25 +36,25 @@ impl SearchIndex {
     pub fn search(&self, query: &str) -> Vec<&Skill> {
         let end = (0..=query.len().min(QUERY_BYTES)).rfind(|&end| query.is_char_boundary(end));
         let query = &query[..end.unwrap_or_default()];
-        let spelling = Spelling::of(query);
+        let plain_query = PlainName::of(query);
         let mut scores = self.bm25.scores(query);
-        names::score_parts(&self.names, &spelling, &mut scores);
+        names::score_parts(&self.names, &plain_query, &mut scores);
 
-        let namings = self.names.iter().map(|name| name.naming(&spelling));
-        let mut matches: Vec<_> = (namings.zip(scores).zip(&self.skills))
-            .map(|((naming, score), skill)| Match { naming, score, skill })
-            .filter(|found| found.score > 0.0 || found.naming != Naming::Neither)
+        let name_matches = self.names.iter().map(|name| name.name_match(&plain_query));
+        let mut matches: Vec<_> = (name_matches.zip(scores).zip(&self.skills))
+            .map(|((name_match, score), skill)| Hit { name_match, score, skill })
+            .filter(|found| found.score > 0.0 || found.name_match != NameMatch::Neither)
             .collect();
         matches.sort_by(|a, b| {
-            let by_fit = a.naming.cmp(&b.naming).then(b.score.total_cmp(&a.score));
+            let by_fit = a.name_match.cmp(&b.name_match).then(b.score.total_cmp(&a.score));
             by_fit.then_with(|| a.skill.name().cmp(b.skill.name()))
         });
         matches.into_iter().map(|found| found.skill).collect()
     }
 }
 
-struct Match<'a> {
-    naming: Naming,
+struct Hit<'a> {
+    name_match: NameMatch,
     score: f32,
     skill: &'a Skill,
 }

@@ -11,11 +11,11 @@ const SHORTEST_PART: usize = 3;
 
 /// A name or a query, without what people spell differently: `Code Review` is `code-review`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Spelling(String);
+pub(crate) struct PlainName(String);
 
-impl Spelling {
-    pub(crate) fn of(text: &str) -> Spelling {
-        Spelling(Vec::from_iter(words::pieces(&words::fold(text))).join("-").to_lowercase())
+impl PlainName {
+    pub(crate) fn of(text: &str) -> PlainName {
+        PlainName(Vec::from_iter(words::pieces(&words::fold(text))).join("-").to_lowercase())
     }
 
     /// The pieces that are worth looking for inside names.
@@ -30,7 +30,7 @@ impl Spelling {
 
 /// How much of a skill's name a query is. The best comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Naming {
+pub(crate) enum NameMatch {
     Whole,
     /// All but a plugin's prefix.
     Bare,
@@ -39,28 +39,28 @@ pub(crate) enum Naming {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SkillName {
-    whole: Spelling,
-    bare: Spelling,
+    whole: PlainName,
+    bare: PlainName,
 }
 
 impl SkillName {
     pub(crate) fn new(name: &Name) -> SkillName {
-        SkillName { whole: Spelling::of(name.as_str()), bare: Spelling::of(name.bare().as_str()) }
+        SkillName { whole: PlainName::of(name.as_str()), bare: PlainName::of(name.bare().as_str()) }
     }
 
-    pub(crate) fn naming(&self, query: &Spelling) -> Naming {
+    pub(crate) fn name_match(&self, query: &PlainName) -> NameMatch {
         if self.whole == *query {
-            Naming::Whole
+            NameMatch::Whole
         } else if self.bare == *query {
-            Naming::Bare
+            NameMatch::Bare
         } else {
-            Naming::Neither
+            NameMatch::Neither
         }
     }
 }
 
 /// Scores each part of a short query, such as `kube`, as a term of the names that hold it.
-pub(crate) fn score_parts(names: &[SkillName], query: &Spelling, scores: &mut [f32]) {
+pub(crate) fn score_parts(names: &[SkillName], query: &PlainName, scores: &mut [f32]) {
     for part in query.parts() {
         let holders =
             Vec::from_iter((0..names.len()).filter(|&at| names[at].whole.0.contains(part)));

@@ -9,28 +9,28 @@ use chimera_model::limits::PATH_LINKS;
 use chimera_policy::PathResolver;
 
 #[derive(Debug)]
-pub(crate) struct Paths {
+pub(crate) struct ProjectPaths {
     fs: Arc<dyn FileSystem>,
     project: Utf8PathBuf,
     home: Option<Utf8PathBuf>,
 }
 
 // A file system is only read, so a panic cannot leave it half changed.
-impl UnwindSafe for Paths {}
-impl RefUnwindSafe for Paths {}
+impl UnwindSafe for ProjectPaths {}
+impl RefUnwindSafe for ProjectPaths {}
 
-impl Paths {
+impl ProjectPaths {
     pub(crate) fn new(
         fs: Arc<dyn FileSystem>,
         project: &Utf8Path,
         home: Option<&Utf8Path>,
-    ) -> Paths {
+    ) -> ProjectPaths {
         let project = fs.resolve(project).unwrap_or_else(|_| project.to_owned());
-        Paths { fs, project, home: home.map(Utf8Path::to_owned) }
+        ProjectPaths { fs, project, home: home.map(Utf8Path::to_owned) }
     }
 }
 
-impl PathResolver for Paths {
+impl PathResolver for ProjectPaths {
     fn project(&self) -> &Utf8Path {
         &self.project
     }

@@ -4,7 +4,7 @@ use chimera_model::{Agent, Definition, Diagnostic};
 use chimera_policy::{Call, Decision, Grant, PathResolver, TaintKind};
 use chimera_prompt::SystemPrompt;
 
-use crate::session::{Holder, State};
+use crate::session::{Holder, SessionState};
 use crate::{Error, Session};
 
 /// An agent bound to a session. Clones are the same run.
@@ -20,10 +20,10 @@ struct Started {
     system_prompt: String,
     notes: Vec<Diagnostic>,
     /// The grant, and the state of the session that it was made from.
-    grant: Mutex<(Arc<State>, Grant)>,
+    grant: Mutex<(Arc<SessionState>, Grant)>,
 }
 
-fn narrow(state: &Arc<State>, parent: Option<&Run>, agent: &Agent) -> Grant {
+fn narrow(state: &Arc<SessionState>, parent: Option<&Run>, agent: &Agent) -> Grant {
     let ceiling = parent.map_or_else(|| state.main.clone(), |parent| parent.grant_in(state));
     state.policy.grant_under(&ceiling, agent)
 }
@@ -82,7 +82,7 @@ impl Run {
         }))
     }
 
-    fn grant_in(&self, state: &Arc<State>) -> Grant {
+    fn grant_in(&self, state: &Arc<SessionState>) -> Grant {
         let cached = || self.0.grant.lock().unwrap_or_else(PoisonError::into_inner);
         let (made_from, grant) = cached().clone();
         if Arc::ptr_eq(&made_from, state) {

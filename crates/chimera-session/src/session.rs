@@ -10,7 +10,7 @@ use chimera_policy::{
     TaintLedger,
 };
 
-use crate::paths::Paths;
+use crate::paths::ProjectPaths;
 use crate::{Cause, Error};
 
 /// One conversation: the host's tools under the owner's settings, and what it has been told.
@@ -18,17 +18,17 @@ use crate::{Cause, Error};
 /// A session is live. When its tools or posture change, its running agents follow.
 /// Clones are the same session.
 #[derive(Clone, Debug)]
-pub struct Session(pub(crate) Arc<Shared>);
+pub struct Session(pub(crate) Arc<Inner>);
 
 #[derive(Debug)]
-pub(crate) struct Shared {
-    state: RwLock<Arc<State>>,
+pub(crate) struct Inner {
+    state: RwLock<Arc<SessionState>>,
     /// Held while the next state is made, so that no change is lost.
     changing: Mutex<()>,
     taint: TaintLedger,
     workspace: Option<Workspace>,
     pub(crate) variables: Mutex<Variables>,
-    pub(crate) paths: Paths,
+    pub(crate) paths: ProjectPaths,
     pub(crate) discovery: Discovery,
 }
 
@@ -67,7 +67,7 @@ impl Workspace {
 
 /// Replaced whole on each change, so that a run can tell by its address whether it has changed.
 #[derive(Clone, Debug)]
-pub(crate) struct State {
+pub(crate) struct SessionState {
     pub(crate) settings: Arc<Settings>,
     pub(crate) policy: Policy,
     pub(crate) narrowers: Vec<Arc<Narrower>>,
@@ -96,7 +96,7 @@ impl Holder {
     }
 }
 
-impl State {
+impl SessionState {
     /// What the skills that are active for `holder` leave of its `grant`.
     pub(crate) fn under_skills(&self, holder: Holder, mut grant: Grant) -> Grant {
         for narrower in self.narrowers.iter().filter(|narrower| narrower.holder == holder) {
@@ -127,26 +127,31 @@ impl Session {
             Policy::new(offer).with_reach(settings.reach()).with_approval(settings.approval());
         let policy = under_settings(policy, settings);
         let settings = Arc::new(settings.clone());
-        let state = State { settings, main: policy.main_grant(), policy, narrowers: Vec::new() };
-        Session(Arc::new(Shared {
+        let state =
+            SessionState { settings, main: policy.main_grant(), policy, narrowers: Vec::new() };
+        Session(Arc::new(Inner {
             state: RwLock::new(Arc::new(state)),
             changing: Mutex::default(),
             taint,
             workspace: Workspace::of(discovery, home),
             variables: Mutex::default(),
-            paths: Paths::new(Arc::clone(discovery.file_system()), discovery.project(), home),
+            paths: ProjectPaths::new(
+                Arc::clone(discovery.file_system()),
+                discovery.project(),
+                home,
+            ),
             discovery: discovery.clone(),
         }))
     }
 
-    pub(crate) fn state(&self) -> Arc<State> {
+    pub(crate) fn state(&self) -> Arc<SessionState> {
         Arc::clone(&self.0.state.read().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(crate) fn change(&self, edit: impl FnOnce(&mut State)) {
+    pub(crate) fn change(&self, edit: impl FnOnce(&mut SessionState)) {
         let _turn = self.0.changing.lock().unwrap_or_else(PoisonError::into_inner);
         // This runs the host's filters, which may read the session, so the state is not locked yet.
-        let mut state = State::clone(&self.state());
+        let mut state = SessionState::clone(&self.state());
         edit(&mut state);
         state.main = state.under_skills(Holder::MAIN, state.policy.main_grant());
         *self.0.state.write().unwrap_or_else(PoisonError::into_inner) = Arc::new(state);

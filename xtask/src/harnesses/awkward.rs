@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use chimera_interop::fs::FileKind;
 use serde::Deserialize;
 
-use super::skills::SkillFile;
+use super::skills::Sample;
 
 type ByFolder = BTreeMap<String, String>;
 
@@ -26,7 +26,7 @@ struct Awkward {
     paths: Vec<String>,
 }
 
-pub(super) fn files() -> Result<Vec<SkillFile>> {
+pub(super) fn files() -> Result<Vec<Sample>> {
     let all: Awkward = serde_json::from_str(include_str!("awkward.json"))?;
     let text =
         |name: &str, rest: &str| format!("---\nname: {name}\ndescription: {rest}\n---\nBody.\n");
@@ -43,13 +43,13 @@ pub(super) fn files() -> Result<Vec<SkillFile>> {
     let utf16 = format!("\u{FEFF}{}", text("utf-16", "d"));
     let utf16 = utf16.encode_utf16().flat_map(u16::to_le_bytes).collect();
     let latin = [text("latin-1", "d").as_bytes(), b"caf\xE9\n"].concat();
-    files.push(SkillFile { bytes: utf16, ..file("utf-16", "")? });
-    files.push(SkillFile { bytes: latin, ..file("latin-1", "")? });
-    files.push(SkillFile { kind: FileKind::Link, ..file("link", &sound)? });
+    files.push(Sample { bytes: utf16, ..file("utf-16", "")? });
+    files.push(Sample { bytes: latin, ..file("latin-1", "")? });
+    files.push(Sample { kind: FileKind::Link, ..file("link", &sound)? });
     Ok(files)
 }
 
-fn file(at: &str, text: &str) -> Result<SkillFile> {
+fn file(at: &str, text: &str) -> Result<Sample> {
     let name = format!("n-{}", at.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     let mut text = text.replace('§', &name);
     while let Some((before, rest)) = text.split_once('«') {
@@ -59,7 +59,7 @@ fn file(at: &str, text: &str) -> Result<SkillFile> {
     }
     let is_file = at.to_lowercase().ends_with(".md");
     let path = if is_file { at.to_owned() } else { format!("{at}/SKILL.md") };
-    Ok(SkillFile {
+    Ok(Sample {
         label: (&path).into(),
         path: path.into(),
         bytes: text.into(),

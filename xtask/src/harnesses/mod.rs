@@ -12,7 +12,7 @@ use camino::Utf8PathBuf;
 use chimera_interop::Harness;
 
 use programs::Sandbox;
-use skills::SkillFile;
+use skills::Sample;
 
 const PROGRAMS: [Harness; 4] =
     [Harness::Codex, Harness::Gemini, Harness::OpenCode, Harness::Copilot];
@@ -71,7 +71,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn compare(batch: &[&SkillFile], answers: &Answers) -> Vec<String> {
+fn compare(batch: &[&Sample], answers: &Answers) -> Vec<String> {
     let mut disagreements = Vec::new();
     for file in batch {
         for (harness, theirs) in PROGRAMS.into_iter().zip(&answers[&file.label]) {

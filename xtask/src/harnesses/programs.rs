@@ -12,7 +12,7 @@ use chimera_interop::fs::FileKind;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::skills::SkillFile;
+use super::skills::Sample;
 
 const SETTINGS: [(&str, &str); 2] = [
     (".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n"),
@@ -31,7 +31,7 @@ const VARIABLES: [(&str, &str); 6] = [
 const NEEDS: &str = "this needs `timeout` and `unshare`, as on Linux";
 
 #[derive(Deserialize)]
-struct Listed {
+struct ListedSkill {
     name: String,
     #[serde(alias = "location")]
     path: Utf8PathBuf,
@@ -63,7 +63,7 @@ impl Sandbox {
     }
 
     /// Makes `files` the only skills.
-    pub(super) fn install(&self, files: &[&SkillFile]) -> Result<()> {
+    pub(super) fn install(&self, files: &[&Sample]) -> Result<()> {
         if self.skills().exists() {
             fs::remove_dir_all(self.skills())?;
         }
@@ -98,7 +98,7 @@ impl Sandbox {
                 listed
             }
         };
-        let ours = listed.into_iter().filter_map(|Listed { name, path }| {
+        let ours = listed.into_iter().filter_map(|ListedSkill { name, path }| {
             Some((path.strip_prefix(self.skills()).ok()?.to_owned(), name))
         });
         Ok(ours.collect())
@@ -127,12 +127,12 @@ impl Sandbox {
         Ok(fs::read_to_string(path)?)
     }
 
-    fn json(&self, harness: Harness, arguments: &[&str]) -> Result<Vec<Listed>> {
+    fn json(&self, harness: Harness, arguments: &[&str]) -> Result<Vec<ListedSkill>> {
         serde_json::from_str(&self.output(harness, arguments)?)
             .with_context(|| format!("cannot read the list of `{harness}`"))
     }
 
-    fn ask_codex(&self) -> Result<Vec<Listed>> {
+    fn ask_codex(&self) -> Result<Vec<ListedSkill>> {
         let mut command = self.command(Harness::Codex, &["app-server"]);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut server = command.spawn().context(NEEDS)?;
@@ -163,11 +163,11 @@ fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// Reads entries of the form `NAME [Enabled]`, `Description: …`, `Location: PATH` and a blank line.
-fn gemini_list(mut text: &str) -> Vec<Listed> {
+fn gemini_list(mut text: &str) -> Vec<ListedSkill> {
     let entries = std::iter::from_fn(|| {
         let (name, rest) = text.split_once("\n\n")?.1.split_once(" [Enabled]\n")?;
         text = rest.split_once("\n  Location:")?.1;
-        Some(Listed { name: name.to_owned(), path: text.lines().next()?.trim_start().into() })
+        Some(ListedSkill { name: name.to_owned(), path: text.lines().next()?.trim_start().into() })
     });
     entries.collect()
 }

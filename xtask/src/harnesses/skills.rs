@@ -14,7 +14,7 @@ use super::PROGRAMS;
 /// Codex stops after 2,000 folders.
 const BATCH_FILES: usize = 400;
 
-pub(super) struct SkillFile {
+pub(super) struct Sample {
     /// What the report calls it.
     pub(super) label: Utf8PathBuf,
     /// Where it is put, below the skills folder.
@@ -23,7 +23,7 @@ pub(super) struct SkillFile {
     pub(super) kind: FileKind,
 }
 
-impl SkillFile {
+impl Sample {
     pub(super) fn verdict(&self, harness: Harness, beside: &[&Self]) -> Result<String, Diagnostic> {
         let is_skill = |dir: &Utf8Path| {
             let path = dir.join("SKILL.md");
@@ -40,7 +40,7 @@ impl SkillFile {
 }
 
 /// Every `SKILL.md` below `dir`, in any case.
-pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<SkillFile>> {
+pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<Sample>> {
     let walk =
         ignore::WalkBuilder::new(dir).standard_filters(false).sort_by_file_name(Ord::cmp).build();
     let mut files = Vec::new();
@@ -53,14 +53,14 @@ pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<SkillFile>> {
             let dropped = if flat { below.iter().count().saturating_sub(2) } else { 0 };
             let path = below.iter().skip(dropped).collect();
             let bytes = fs::read(&label).with_context(|| format!("cannot read {label}"))?;
-            files.push(SkillFile { label, path, bytes, kind });
+            files.push(Sample { label, path, bytes, kind });
         }
     }
     Ok(files)
 }
 
 /// Keeps namesakes apart, since a program that lists only one would say nothing of the others.
-pub(super) fn batches(files: &[SkillFile]) -> Vec<Vec<&SkillFile>> {
+pub(super) fn batches(files: &[Sample]) -> Vec<Vec<&Sample>> {
     let mut batches = Vec::<(Vec<_>, HashSet<String>)>::new();
     for file in files {
         let names = PROGRAMS.into_iter().filter_map(|harness| file.name_in(harness).ok());

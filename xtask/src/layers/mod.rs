@@ -62,7 +62,7 @@ const CONFINED: &[(&str, &[&str])] = &[
 ];
 
 #[derive(Deserialize)]
-struct Metadata {
+struct CargoMetadata {
     packages: Vec<Package>,
 }
 
@@ -90,7 +90,7 @@ fn cargo(workspace: &Utf8Path, arguments: &[&str]) -> Result<String> {
 }
 
 pub(crate) fn run(workspace: &Utf8Path) -> Result<()> {
-    let metadata: Metadata =
+    let metadata: CargoMetadata =
         serde_json::from_str(&cargo(workspace, &["metadata", "--format-version=1", "--no-deps"])?)?;
     let packages: Vec<&Package> =
         metadata.packages.iter().filter(|package| package.name != "xtask").collect();

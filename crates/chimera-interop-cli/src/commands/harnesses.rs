@@ -122,14 +122,14 @@ fn print_group<'a>(
 /// The reasons that the table refers to, in the order of their first use.
 #[derive(Default)]
 struct Notes<'a> {
-    numbered: Vec<Note<'a>>,
+    numbered: Vec<Footnote<'a>>,
     numbers: HashMap<&'a str, usize>,
     /// Each remedy for a skill that is not in a harness's folders, and whom it serves.
     elsewhere: BTreeMap<(Scope, &'a str), BTreeSet<Harness>>,
     has_copy: bool,
 }
 
-struct Note<'a> {
+struct Footnote<'a> {
     reason: &'a str,
     harnesses: BTreeSet<Harness>,
     /// The files that it holds for, by their remedy.
@@ -153,7 +153,7 @@ impl<'a> Notes<'a> {
             _ => {
                 let number = *self.numbers.entry(reason).or_insert_with(|| {
                     let (harnesses, files) = Default::default();
-                    self.numbered.push(Note { reason, harnesses, files });
+                    self.numbered.push(Footnote { reason, harnesses, files });
                     self.numbered.len()
                 });
                 let note = &mut self.numbered[number - 1];

@@ -11,9 +11,9 @@ use super::{LONGEST_QUOTE, alternatives, spelling};
 const MOST_BYTES: usize = 512 * 1024;
 
 /// One alternative of a scope.
-pub(crate) struct DeniedCommands(Form);
+pub(crate) struct DeniedCommands(SoughtAs);
 
-enum Form {
+enum SoughtAs {
     /// There are several in a rule like `curl * | sh`.
     Commands(Vec<Pattern>),
     /// A rule like `rm -rf $HOME` or `> /dev/*` names no known words, so its text is looked for.
@@ -26,7 +26,7 @@ struct Pattern {
     is_open: bool,
 }
 
-pub(crate) struct Line {
+pub(crate) struct CommandLine {
     /// The commands that it may run, in each way to spell them.
     spellings: Vec<Spelling>,
     text: String,
@@ -48,18 +48,18 @@ impl DeniedCommands {
         let commands = |one: &str| {
             let commands = syntax::split(one, shell, Some(directories)).ok()?;
             let patterns = commands.iter().map(|command| Pattern::new(&command.words));
-            patterns.collect::<Option<_>>().map(Form::Commands)
+            patterns.collect::<Option<_>>().map(SoughtAs::Commands)
         };
-        let read = |one: &String| commands(one).unwrap_or_else(|| Form::Text(plain_text(one)));
+        let read = |one: &String| commands(one).unwrap_or_else(|| SoughtAs::Text(plain_text(one)));
         Some(alternatives(scope).ok()?.iter().map(read).map(DeniedCommands).collect())
     }
 
-    pub(crate) fn may_cover(&self, line: &Line) -> bool {
+    pub(crate) fn may_cover(&self, line: &CommandLine) -> bool {
         match &self.0 {
-            Form::Commands(patterns) => patterns
+            SoughtAs::Commands(patterns) => patterns
                 .iter()
                 .all(|pattern| line.spellings.iter().any(|spelling| pattern.may_match(spelling))),
-            Form::Text(pattern) => {
+            SoughtAs::Text(pattern) => {
                 let mut parts = pattern.trim_end_matches(" *").split('*');
                 parts.try_fold(&*line.text, |rest, part| Some(rest.split_once(part)?.1)).is_some()
             }
@@ -94,12 +94,12 @@ impl Pattern {
     }
 }
 
-impl Line {
+impl CommandLine {
     /// Reads `line`, or says why what it runs cannot be known.
-    pub(crate) fn read(line: &str, shell: Shell) -> Result<Line, String> {
+    pub(crate) fn read(line: &str, shell: Shell) -> Result<CommandLine, String> {
         const PURPOSE: &str = "so that it can be checked against the exceptions";
-        let commands = syntax::split(line, shell, None).map_err(|refusal| {
-            let (found, remedy) = refusal.explain();
+        let commands = syntax::split(line, shell, None).map_err(|obstacle| {
+            let (found, remedy) = obstacle.explain();
             format!("the command has {found}; {remedy}, {PURPOSE}")
         })?;
         let (mut spellings, mut bytes) = (Vec::new(), 0);
@@ -135,7 +135,7 @@ impl Line {
                 }
             }
         }
-        Ok(Line { spellings, text: plain_text(line) })
+        Ok(CommandLine { spellings, text: plain_text(line) })
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! [`syntax`] splits a command line into simple commands, and refuses whatever could start a
 //! program or write a file in another way. [`programs`] knows the few programs that start others.
-//! Each simple command must then match one [`Rule`]. This narrows what is run; it is no sandbox.
+//! Each simple command must then match one [`CommandRule`]. This narrows what is run; it is no sandbox.
 
 pub(crate) mod exception;
 mod programs;
@@ -16,7 +16,7 @@ use std::fmt::Display;
 
 use chimera_model::{Directories, text};
 
-use rule::{Candidate, Rule};
+use rule::{CommandRule, SpelledCommand};
 pub(crate) use syntax::Shell;
 
 /// Each command is compared with each rule, so a scope's length multiplies the work.
@@ -31,8 +31,8 @@ pub(crate) fn rules(
     scope: &str,
     shell: Shell,
     directories: Directories<'_>,
-) -> Result<Vec<Rule>, String> {
-    alternatives(scope)?.iter().map(|one| Rule::new(one, shell, directories)).collect()
+) -> Result<Vec<CommandRule>, String> {
+    alternatives(scope)?.iter().map(|one| CommandRule::new(one, shell, directories)).collect()
 }
 
 /// The alternatives in `scope`, each with a final `:*` spelled as ` *`.
@@ -50,22 +50,22 @@ fn alternatives(scope: &str) -> Result<Vec<String>, String> {
 
 /// Says why `rules` do not allow `command`, if they do not. The denial quotes `scope`.
 pub(crate) fn check(
-    rules: &[Rule],
+    rules: &[CommandRule],
     shell: Shell,
     command: &str,
     scope: &dyn Display,
 ) -> Result<(), String> {
-    let commands = syntax::split(command, shell, None).map_err(|refusal| {
-        let (found, remedy) = refusal.explain();
+    let commands = syntax::split(command, shell, None).map_err(|obstacle| {
+        let (found, remedy) = obstacle.explain();
         format!("the command has {found}; {remedy}, to stay in the scope ({scope})")
     })?;
     commands.iter().try_for_each(|command| {
-        let candidates = Candidate::all(command, shell);
-        if candidates.iter().any(|candidate| rules.iter().any(|rule| rule.allows(candidate))) {
+        let unwrappings = SpelledCommand::all(command, shell);
+        if unwrappings.iter().any(|spelled| rules.iter().any(|rule| rule.allows(spelled))) {
             return Ok(());
         }
         // A remedy would mislead where no rule is about this program at all.
-        let near = candidates.iter().rfind(|one| rules.iter().any(|rule| rule.starts_like(one)));
+        let near = unwrappings.iter().rfind(|one| rules.iter().any(|rule| rule.starts_like(one)));
         let quote = text::shorten(command.source, LONGEST_QUOTE);
         Err(match near.and_then(remedy) {
             Some(remedy) => format!("`{quote}` {remedy}, to stay in the scope ({scope})"),
@@ -74,19 +74,19 @@ pub(crate) fn check(
     })
 }
 
-/// What is likely to have kept `candidate` from matching, and how to do without it.
-fn remedy(candidate: &Candidate<'_>) -> Option<String> {
-    if let Some(word) = candidate.unknown {
+/// What is likely to have kept `spelled` from matching, and how to do without it.
+fn remedy(spelled: &SpelledCommand<'_>) -> Option<String> {
+    if let Some(word) = spelled.unknown {
         let word = text::shorten(word, LONGEST_QUOTE);
         Some(format!(
             "has words that are known only when it runs, from `{word}`; \
              write them out, or put plain text in single quotes"
         ))
-    } else if let Some(word) = candidate.needs_exact_rule {
+    } else if let Some(word) = spelled.needs_exact_rule {
         Some(format!("uses `{word}`, which only a rule with no `*` allows; do without it"))
-    } else if !candidate.sets_only_harmless {
+    } else if !spelled.sets_only_harmless {
         Some("sets a variable; set only those that a rule spells".to_owned())
-    } else if candidate.climbs() {
+    } else if spelled.climbs() {
         Some("has `..` in a path; name the path without it".to_owned())
     } else {
         None

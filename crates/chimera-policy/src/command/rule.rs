@@ -4,7 +4,7 @@ use std::iter;
 
 use chimera_model::Directories;
 
-use super::syntax::{self, Command, END, STAR, Shell, Word, WordKind};
+use super::syntax::{self, END, STAR, Shell, SimpleCommand, Word, WordKind};
 use super::wildcard::{SLASHES, Wildcard, climbs, is_plain_option};
 use super::{programs, spelling, variables};
 
@@ -13,7 +13,7 @@ const MOST_WRAPPERS: usize = 8;
 
 /// One alternative of a scope, such as `git log *`.
 #[derive(Clone, Debug)]
-pub(crate) struct Rule {
+pub(crate) struct CommandRule {
     /// These match one word each, or `A=* make` would allow `A=1 rm make`.
     assignments: Vec<Wildcard>,
     head: Wildcard,
@@ -30,15 +30,15 @@ enum Tail {
     Paths(Wildcard),
 }
 
-impl Rule {
+impl CommandRule {
     pub(super) fn new(
         written: &str,
         shell: Shell,
         directories: Directories<'_>,
-    ) -> Result<Rule, String> {
+    ) -> Result<CommandRule, String> {
         let commands = syntax::split(written, shell, Some(directories))
-            .map_err(|refusal| format!("it has {}", refusal.explain().0))?;
-        let [Command { assignments, words, .. }] = &commands[..] else {
+            .map_err(|obstacle| format!("it has {}", obstacle.explain().0))?;
+        let [SimpleCommand { assignments, words, .. }] = &commands[..] else {
             return Err("it has several commands, and each needs a rule of its own".to_owned());
         };
         if let Some(word) =
@@ -63,7 +63,7 @@ impl Rule {
             _ => (&words[..], Tail::Nothing),
         };
         let head = spelling::joined(head.iter().map(|word| &word.text), shell);
-        let rule = Rule {
+        let rule = CommandRule {
             assignments: assignments.iter().map(|word| Wildcard::new([&*word.text])).collect(),
             head: Wildcard::new(head.split_terminator(END)),
             tail,
@@ -78,7 +78,7 @@ impl Rule {
         !self.head.has_star() && matches!(self.tail, Tail::Nothing)
     }
 
-    pub(super) fn allows(&self, command: &Candidate<'_>) -> bool {
+    pub(super) fn allows(&self, command: &SpelledCommand<'_>) -> bool {
         if !self.allows_assignments(command)
             || (command.needs_exact_rule.is_some() && !self.is_exact())
         {
@@ -97,7 +97,7 @@ impl Rule {
     }
 
     /// A rule that sets variables allows only those, so that no second value can undo the first.
-    fn allows_assignments(&self, command: &Candidate<'_>) -> bool {
+    fn allows_assignments(&self, command: &SpelledCommand<'_>) -> bool {
         if self.assignments.is_empty() {
             return command.sets_only_harmless;
         }
@@ -108,7 +108,7 @@ impl Rule {
     }
 
     /// Whether the rule and `command` agree for as far as both are spelled out.
-    pub(super) fn starts_like(&self, command: &Candidate<'_>) -> bool {
+    pub(super) fn starts_like(&self, command: &SpelledCommand<'_>) -> bool {
         command.spellings.iter().any(|words| {
             words.starts_with(&self.head.start)
                 || (command.unknown.is_some() && self.head.start.starts_with(words))
@@ -127,7 +127,7 @@ fn are_paths(words: &str, path: &Wildcard) -> bool {
 }
 
 /// A simple command as rules see it, with or without its wrappers.
-pub(super) struct Candidate<'c> {
+pub(super) struct SpelledCommand<'c> {
     assignments: &'c [Word<'c>],
     pub(super) sets_only_harmless: bool,
     /// The words before the first that is not known in advance, in each way to spell them.
@@ -139,17 +139,17 @@ pub(super) struct Candidate<'c> {
     pub(super) needs_exact_rule: Option<&'c str>,
 }
 
-impl<'c> Candidate<'c> {
+impl<'c> SpelledCommand<'c> {
     /// `command` as written, and then without each of its wrappers in turn.
-    pub(super) fn all(command: &'c Command<'c>, shell: Shell) -> Vec<Candidate<'c>> {
+    pub(super) fn all(command: &'c SimpleCommand<'c>, shell: Shell) -> Vec<SpelledCommand<'c>> {
         let unwrap =
             |words: &&'c [Word<'c>]| programs::unwrap(words).filter(|_| shell == Shell::Posix);
         let layers: Vec<_> = iter::successors(Some(&command.words[..]), unwrap).collect();
         let innermost = layers.last().copied().unwrap_or_default();
         let mut added = None;
-        let candidates = layers.iter().take(MOST_WRAPPERS + 1).map(|words| {
+        let unwrappings = layers.iter().take(MOST_WRAPPERS + 1).map(|words| {
             let plain = words.iter().take_while(|word| word.kind == WordKind::Plain).count();
-            let candidate = Candidate {
+            let spelled = SpelledCommand {
                 assignments: &command.assignments,
                 sets_only_harmless: command.assignments.iter().all(variables::is_harmless),
                 spellings: spelling::all(&words[..plain], shell),
@@ -160,9 +160,9 @@ impl<'c> Candidate<'c> {
             if programs::adds_words(words) {
                 added = Some(words[0].source);
             }
-            candidate
+            spelled
         });
-        candidates.collect()
+        unwrappings.collect()
     }
 
     pub(super) fn climbs(&self) -> bool {

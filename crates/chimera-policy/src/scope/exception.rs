@@ -11,7 +11,7 @@ use super::name::NamePattern;
 use super::path::{self, DeniedPaths};
 use super::{Subject, each, is_whole};
 use crate::command::Shell;
-use crate::command::exception::{DeniedCommands, Line};
+use crate::command::exception::{CommandLine, DeniedCommands};
 use crate::matching::alike;
 use crate::{Call, PathResolver};
 
@@ -38,8 +38,8 @@ enum Denied {
 }
 
 /// One part of a call, read once for all the exceptions.
-enum Part<'a> {
-    Line(Line),
+enum CallPart<'a> {
+    Line(CommandLine),
     Path(Vec<Utf8PathBuf>),
     Host(String),
     Name(&'a str),
@@ -84,18 +84,18 @@ impl Exception {
         &self.rule
     }
 
-    fn may_cover(&self, part: &Part<'_>, resolver: &dyn PathResolver) -> bool {
+    fn may_cover(&self, part: &CallPart<'_>, resolver: &dyn PathResolver) -> bool {
         match (&self.denied, part) {
-            (Denied::Commands(shell, origin), Part::Line(line)) => {
+            (Denied::Commands(shell, origin), CallPart::Line(line)) => {
                 let directories = Directories::new(origin, Some(resolver.project()), None);
                 DeniedCommands::list(self.rule.scope().unwrap_or_default(), *shell, directories)
                     .is_none_or(|list| list.iter().any(|denied| denied.may_cover(line)))
             }
-            (Denied::Paths(denied), Part::Path(forms)) => denied.may_cover(forms, resolver),
-            (Denied::Domains(domains), Part::Host(host)) => {
+            (Denied::Paths(denied), CallPart::Path(forms)) => denied.may_cover(forms, resolver),
+            (Denied::Domains(domains), CallPart::Host(host)) => {
                 domains.iter().any(|domain| domain.allows(host))
             }
-            (Denied::Names(patterns), Part::Name(name)) => {
+            (Denied::Names(patterns), CallPart::Name(name)) => {
                 // A bare name may have been meant for a plugin's skill or agent.
                 let bare = name.rsplit(':').next().unwrap_or(name);
                 patterns.iter().any(|pattern| pattern.allows(name) || pattern.allows(bare))
@@ -112,7 +112,7 @@ pub(crate) fn check(
     call: &Call,
     resolver: &dyn PathResolver,
 ) -> Result<(), String> {
-    let judge = |written: &str, part: Option<Part<'_>>| {
+    let judge = |written: &str, part: Option<CallPart<'_>>| {
         let quote = text::shorten(written, LONGEST_QUOTE);
         let Some(part) = part else {
             return Err(format!(
@@ -131,17 +131,17 @@ pub(crate) fn check(
     // Grep takes no scope of its own, but an exception for Read binds it.
     match Subject::of(tool).unwrap_or(Subject::Paths) {
         Subject::Commands(shell) => each(&call.commands, "command", |line| {
-            judge(line, Some(Part::Line(Line::read(line, shell)?)))
+            judge(line, Some(CallPart::Line(CommandLine::read(line, shell)?)))
         }),
         Subject::Paths => each(&call.paths, "path", |path| {
-            judge(path.as_str(), path::forms(path, resolver).map(Part::Path))
+            judge(path.as_str(), path::forms(path, resolver).map(CallPart::Path))
         }),
         Subject::Domains => {
-            each(&call.urls, "URL", |url| judge(url, domain::host_of(url).map(Part::Host)))
+            each(&call.urls, "URL", |url| judge(url, domain::host_of(url).map(CallPart::Host)))
         }
         Subject::Names(kind) => {
             let names = if kind == Kind::Skill { &call.skills } else { &call.agents };
-            each(names, kind.as_str(), |name| judge(name, Some(Part::Name(name))))
+            each(names, kind.as_str(), |name| judge(name, Some(CallPart::Name(name))))
         }
     }
 }

@@ -2,11 +2,11 @@
 
 use chimera_model::limits::ARGUMENT_NAMES;
 
-use super::syntax::{Attachments, Syntax};
+use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{self, Position, Sign, Span};
 use crate::placeholders::{Piece, Placeholder, Values, number};
 
-pub(super) const SYNTAX: Syntax = Syntax {
+pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder: |text, values| variable(text, values).or_else(|| argument(text, values)),
     backslash_escapes: true,
     leftovers,

@@ -1,10 +1,10 @@
 //! The syntax of Copilot's prompt files.
 
-use super::syntax::{Attachments, Syntax};
+use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{self, Mark, Position, Span};
 use crate::placeholders::{Piece, Placeholder, Values, token};
 
-pub(super) const SYNTAX: Syntax = Syntax {
+pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder,
     backslash_escapes: false,
     leftovers: |left, values| values.line_if_unused(left),

@@ -1,10 +1,10 @@
 //! The syntax of Gemini CLI's commands.
 
-use super::syntax::{Attachments, Syntax};
+use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{Mark, Span};
 use crate::placeholders::{Piece, Values, token};
 
-pub(super) const SYNTAX: Syntax = Syntax {
+pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder: |text, _| token(text, "{{args}}", Piece::Line),
     backslash_escapes: false,
     leftovers,

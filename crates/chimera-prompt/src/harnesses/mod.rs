@@ -10,9 +10,9 @@ mod syntax;
 
 use chimera_model::PerHarness;
 
-pub(crate) use self::syntax::{Attachments, Syntax};
+pub(crate) use self::syntax::{Attachments, BodySyntax};
 
-pub(crate) static SYNTAX: PerHarness<Syntax> = PerHarness {
+pub(crate) static SYNTAX: PerHarness<BodySyntax> = PerHarness {
     claude: claude::SYNTAX,
     codex: codex::SYNTAX,
     gemini: gemini::SYNTAX,

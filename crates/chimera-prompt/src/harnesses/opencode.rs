@@ -1,10 +1,10 @@
 //! The syntax of OpenCode's commands.
 
-use super::syntax::{Attachments, Syntax};
+use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{self, Position, Span};
 use crate::placeholders::{Piece, Placeholder, Values, number, token};
 
-pub(super) const SYNTAX: Syntax = Syntax {
+pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder: |text, values| {
         token(text, "$ARGUMENTS", Piece::Line).or_else(|| numbered(text, values))
     },

@@ -2,7 +2,7 @@ use crate::marks::{MarkAt, Sign};
 use crate::placeholders::{Placeholder, Values};
 
 /// How one harness reads a body. No field has a default, so none can be forgotten.
-pub(crate) struct Syntax {
+pub(crate) struct BodySyntax {
     /// The placeholder that the text starts with. It is asked at each sign of ASCII punctuation.
     pub(crate) placeholder: for<'a> fn(&'a str, &Values<'a>) -> Option<Placeholder<'a>>,
     /// Whether `\$1` is the text `$1`. Then `\\$1` is an argument again.

@@ -14,16 +14,16 @@ use chimera_policy::{Call, Decision};
 
 use self::recall::expose;
 pub use self::staging::{is_memory_path, memory_pathspecs};
-use self::store::{Missing, Slot};
+use self::store::{MemoryFile, Missing};
 use crate::{Cause, Error, Run};
 
-/// A file in a memory directory.
-struct Target<'a> {
+/// The path of a file in a memory directory.
+struct MemoryPath<'a> {
     dir: &'a MemoryDir,
     file: Utf8PathBuf,
 }
 
-impl Target<'_> {
+impl MemoryPath<'_> {
     fn path(&self) -> Utf8PathBuf {
         self.dir.path().join(&self.file)
     }
@@ -37,8 +37,8 @@ impl Target<'_> {
         Error::new(kind, format!("{}: {error}", self.path()))
     }
 
-    fn open(&self, missing: Missing) -> Result<Slot<'_>, Error> {
-        Slot::open(self.dir, &self.file, missing).map_err(|error| self.failed(&error))
+    fn open(&self, missing: Missing) -> Result<MemoryFile<'_>, Error> {
+        MemoryFile::open(self.dir, &self.file, missing).map_err(|error| self.failed(&error))
     }
 
     fn check_size(&self, length: usize) -> Result<(), Error> {
@@ -50,8 +50,8 @@ impl Target<'_> {
         Ok(())
     }
 
-    fn read(&self, slot: &Slot<'_>) -> Result<Vec<u8>, Error> {
-        let bytes = slot.read(FILE_BYTES + 1).map_err(|error| self.failed(&error))?;
+    fn read(&self, file: &MemoryFile<'_>) -> Result<Vec<u8>, Error> {
+        let bytes = file.read(FILE_BYTES + 1).map_err(|error| self.failed(&error))?;
         self.check_size(bytes.len()).map(|()| bytes)
     }
 }
@@ -78,9 +78,9 @@ impl Run {
     ) -> Result<(), Error> {
         let target = self.permit("Write", path.as_ref(), approve)?;
         target.check_size(content.len())?;
-        let slot = target.open(Missing::Create)?;
-        let _lock = slot.lock();
-        slot.write(content.as_bytes()).map_err(|error| target.failed(&error))
+        let file = target.open(Missing::Create)?;
+        let _lock = file.lock();
+        file.write(content.as_bytes()).map_err(|error| target.failed(&error))
     }
 
     /// Replaces the one occurrence of `old` in a memory file with `new`, atomically.
@@ -94,9 +94,9 @@ impl Run {
         approve: impl FnOnce(&str) -> bool,
     ) -> Result<(), Error> {
         let target = self.permit("Edit", path.as_ref(), approve)?;
-        let slot = target.open(Missing::Fail)?;
-        let _lock = slot.lock();
-        let bytes = target.read(&slot)?;
+        let file = target.open(Missing::Fail)?;
+        let _lock = file.lock();
+        let bytes = target.read(&file)?;
         let decoded = Decoded::new(&bytes);
         let refuse = |kind, why: &str| Err(Error::new(kind, format!("{}: {why}", target.path())));
         if decoded.first_invalid().is_some() {
@@ -116,7 +116,7 @@ impl Run {
         }
         let edited = decoded.encode(&decoded.as_str().replacen(old, new, 1));
         target.check_size(edited.len())?;
-        slot.write(&edited).map_err(|error| target.failed(&error))
+        file.write(&edited).map_err(|error| target.failed(&error))
     }
 
     fn permit(
@@ -124,7 +124,7 @@ impl Run {
         tool: &str,
         path: &Utf8Path,
         approve: impl FnOnce(&str) -> bool,
-    ) -> Result<Target<'_>, Error> {
+    ) -> Result<MemoryPath<'_>, Error> {
         let denied = |why: String| Error::new(Cause::Denied, why);
         let agent = self.agent();
         let dir = agent.memory_dir().ok_or_else(|| {
@@ -142,7 +142,7 @@ impl Run {
                 dir.path()
             )));
         }
-        let target = Target { dir, file };
+        let target = MemoryPath { dir, file };
         let call = Call::new(tool).with_path(target.path());
         let decision = match self.authorize(&call) {
             Decision::Ask(why) if !approve(why.as_str()) => {

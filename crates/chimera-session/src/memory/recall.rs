@@ -8,7 +8,7 @@ use chimera_model::limits::MEMORY_BYTES;
 use chimera_model::{Code, Diagnostic, MemoryDir, MemoryScope};
 use chimera_policy::{Taint, TaintKind};
 
-use super::store::{Missing, Slot};
+use super::store::{MemoryFile, Missing};
 use crate::Session;
 
 /// Reads the start of `MEMORY.md` for a prompt, checking for links once more.
@@ -22,8 +22,8 @@ pub(crate) fn for_prompt(
     let mut note = |problem: String, remedy| {
         notes.push(Diagnostic::new(Code::MemoryDisabled, problem).with_remedy(remedy))
     };
-    let slot = match Slot::open(dir, MemoryDir::INDEX.into(), Missing::Fail) {
-        Ok(slot) => slot,
+    let file = match MemoryFile::open(dir, MemoryDir::INDEX.into(), Missing::Fail) {
+        Ok(file) => file,
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Some(String::new()),
         Err(error) => {
             note(
@@ -34,7 +34,7 @@ pub(crate) fn for_prompt(
         }
     };
     // Enough to tell, even in UTF-16, whether the prompt's part is the whole.
-    let bytes = slot.read(4 * MEMORY_BYTES).unwrap_or_else(|error| {
+    let bytes = file.read(4 * MEMORY_BYTES).unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             note(
                 format!("the notes in {} are not read: {error}", dir.path()),

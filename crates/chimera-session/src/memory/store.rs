@@ -19,7 +19,7 @@ pub(super) enum Missing {
 }
 
 /// One file in a memory directory, whose folder is held open.
-pub(super) struct Slot<'a> {
+pub(super) struct MemoryFile<'a> {
     folder: Dir,
     name: &'a str,
 }
@@ -31,13 +31,13 @@ fn refusal(name: &str) -> io::Error {
     )
 }
 
-impl<'a> Slot<'a> {
+impl<'a> MemoryFile<'a> {
     /// Opens the folder of `file`, a path with no `..` below `dir`.
     pub(super) fn open(
         dir: &MemoryDir,
         file: &'a Utf8Path,
         missing: Missing,
-    ) -> io::Result<Slot<'a>> {
+    ) -> io::Result<MemoryFile<'a>> {
         if missing == Missing::Create {
             std::fs::create_dir_all(dir.base())?;
         }
@@ -56,7 +56,7 @@ impl<'a> Slot<'a> {
                 }
             })?;
         }
-        Ok(Slot { folder, name: file.file_name().ok_or(io::ErrorKind::InvalidInput)? })
+        Ok(MemoryFile { folder, name: file.file_name().ok_or(io::ErrorKind::InvalidInput)? })
     }
 
     /// Keeps other writers out until the result is dropped, where a folder can be locked.

@@ -171,12 +171,12 @@ impl AgentDetail {
 /// A note is about the agent that it stands in, so it needs no path or line.
 fn without_places<S: Serializer>(notes: &[Diagnostic], serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
-    struct Note {
+    struct NoteEntry {
         code: Code,
         severity: Severity,
         message: String,
     }
-    let note = |diagnostic: &Diagnostic| Note {
+    let note = |diagnostic: &Diagnostic| NoteEntry {
         code: diagnostic.code(),
         severity: diagnostic.severity(),
         message: diagnostic.message(),
@@ -187,12 +187,13 @@ fn without_places<S: Serializer>(notes: &[Diagnostic], serializer: S) -> Result<
 /// A view has `path` where a saved ledger has `source`.
 pub(super) fn with_paths<S: Serializer>(taint: &[Taint], serializer: S) -> Result<S::Ok, S::Error> {
     #[derive(Serialize)]
-    struct Entry<'a> {
+    struct TaintEntry<'a> {
         kind: TaintKind,
         path: &'a str,
     }
-    serializer
-        .collect_seq(taint.iter().map(|entry| Entry { kind: entry.kind(), path: entry.source() }))
+    serializer.collect_seq(
+        taint.iter().map(|entry| TaintEntry { kind: entry.kind(), path: entry.source() }),
+    )
 }
 
 fn rule_word<S: Serializer>(rule: &Removal, serializer: S) -> Result<S::Ok, S::Error> {

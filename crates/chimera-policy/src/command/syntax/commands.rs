@@ -2,13 +2,13 @@
 
 use std::mem;
 
-use super::{Command, Refusal, Shell, Splitter, WordKind};
+use super::{Obstacle, Shell, SimpleCommand, Splitter, WordKind};
 
 const MOST_COMMANDS: usize = 1000;
 
 impl<'a> Splitter<'a> {
     /// Reads commands up to the end of the text, or through the `)` of a `$(`.
-    pub(super) fn list(&mut self) -> Result<(), Refusal> {
+    pub(super) fn list(&mut self) -> Result<(), Obstacle> {
         let mut needs_command = true;
         loop {
             let command = self.command()?;
@@ -22,7 +22,7 @@ impl<'a> Splitter<'a> {
                     self.eat(";");
                 }
                 if self.found.len() > MOST_COMMANDS {
-                    return Err(Refusal::TooLarge);
+                    return Err(Obstacle::TooLarge);
                 }
                 continue;
             }
@@ -32,20 +32,20 @@ impl<'a> Splitter<'a> {
                         self.body(&delimiter)?;
                     }
                 }
-                _ if needs_command => return Err(Refusal::Missing),
+                _ if needs_command => return Err(Obstacle::Missing),
                 Some(')') if self.depth > 0 => return Ok(()),
-                Some(_) => return Err(Refusal::Missing),
-                None if self.depth > 0 => return Err(Refusal::Unclosed),
+                Some(_) => return Err(Obstacle::Missing),
+                None if self.depth > 0 => return Err(Obstacle::Unclosed),
                 None if self.bodies.is_empty() => return Ok(()),
-                None => return Err(Refusal::HereDocument),
+                None => return Err(Obstacle::HereDocument),
             }
         }
     }
 
     /// Reads up to the next separator. The command is empty if that comes first.
-    fn command(&mut self) -> Result<Command<'a>, Refusal> {
+    fn command(&mut self) -> Result<SimpleCommand<'a>, Obstacle> {
         let posix = self.shell == Shell::Posix;
-        let mut command = Command::default();
+        let mut command = SimpleCommand::default();
         // To `sh`, `&>` ends the command, so a word after it would be a program.
         let mut may_have_ended = false;
         self.blanks();
@@ -57,9 +57,9 @@ impl<'a> Splitter<'a> {
                     continue;
                 }
                 Some('(' | ')' | '<' | '>' | '&') if !posix && !self.rest.starts_with("&&") => {
-                    return Err(Refusal::PowerShell);
+                    return Err(Obstacle::PowerShell);
                 }
-                Some('(') => return Err(Refusal::Compound),
+                Some('(') => return Err(Obstacle::Compound),
                 Some('&') if self.rest.starts_with("&>") => {
                     self.next();
                     may_have_ended = true;
@@ -75,11 +75,11 @@ impl<'a> Splitter<'a> {
                         && (word.text.starts_with('{')
                             || word.text.bytes().all(|b| b.is_ascii_digit()));
                     if may_have_ended || is_descriptor {
-                        return Err(Refusal::Redirection);
+                        return Err(Obstacle::Redirection);
                     } else if command.words.is_empty() && posix && word.is_assignment() {
                         command.assignments.push(word);
                     } else if command.words.is_empty() && !word.can_be_program() {
-                        return Err(Refusal::Compound);
+                        return Err(Obstacle::Compound);
                     } else {
                         command.words.push(word);
                     }
@@ -95,13 +95,13 @@ impl<'a> Splitter<'a> {
         matches!(self.rest.as_bytes(), [b'0'..=b'2', b'<' | b'>', ..]) && self.next().is_some()
     }
 
-    fn redirection(&mut self, command: &Command<'_>) -> Result<(), Refusal> {
+    fn redirection(&mut self, command: &SimpleCommand<'_>) -> Result<(), Obstacle> {
         if command.words.is_empty() || self.rest.starts_with("<<<") {
-            return Err(Refusal::Redirection);
+            return Err(Obstacle::Redirection);
         }
         if self.eat("<<") {
             let delimiter = self.delimiter().filter(|_| self.depth == 0);
-            self.bodies.push(delimiter.ok_or(Refusal::HereDocument)?);
+            self.bodies.push(delimiter.ok_or(Obstacle::HereDocument)?);
             return Ok(());
         }
         let harmless: &[&str] = if self.eat(">&") {
@@ -115,6 +115,6 @@ impl<'a> Splitter<'a> {
         // In `>&1>x` a shell may take the `1` for the next redirection's descriptor.
         let is_whole = !self.rest.starts_with(['<', '>']);
         let is_harmless = target.kind == WordKind::Plain && harmless.contains(&&*target.text);
-        if is_whole && is_harmless { Ok(()) } else { Err(Refusal::Redirection) }
+        if is_whole && is_harmless { Ok(()) } else { Err(Obstacle::Redirection) }
     }
 }

@@ -1,7 +1,7 @@
 //! Reading the here-documents that are plain text.
 
 use super::parts::is_name_char;
-use super::{Delimiter, Refusal, Splitter};
+use super::{Delimiter, Obstacle, Splitter};
 
 impl<'a> Splitter<'a> {
     /// Reads what follows `<<`, if it is quoted, for only then is the body plain text.
@@ -16,7 +16,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Reads a here-document through its closing line.
-    pub(super) fn body(&mut self, delimiter: &Delimiter<'_>) -> Result<String, Refusal> {
+    pub(super) fn body(&mut self, delimiter: &Delimiter<'_>) -> Result<String, Obstacle> {
         let mut body = String::new();
         while !self.rest.is_empty() {
             self.take_while(|c| c == '\t' && delimiter.strips_tabs);
@@ -29,7 +29,7 @@ impl<'a> Splitter<'a> {
                 _ => body.extend([line, "\n"]),
             }
         }
-        Err(Refusal::HereDocument)
+        Err(Obstacle::HereDocument)
     }
 
     /// Reads `cat <<'END' … END)`, which is how a model passes several lines as one word.

@@ -10,14 +10,14 @@
 
 mod commands;
 mod here_document;
+mod obstacle;
 mod parts;
-mod refusal;
 mod words;
 
 use chimera_model::Directories;
 
-pub(crate) use parts::{Command, END, STAR, Shell, Word, WordKind};
-use refusal::Refusal;
+use obstacle::Obstacle;
+pub(crate) use parts::{END, STAR, Shell, SimpleCommand, Word, WordKind};
 
 /// Linux passes no longer argument to `sh -c`.
 const LONGEST_LINE: usize = 128 * 1024;
@@ -29,12 +29,12 @@ pub(super) fn split<'a>(
     line: &'a str,
     shell: Shell,
     directories: Option<Directories<'a>>,
-) -> Result<Vec<Command<'a>>, Refusal> {
+) -> Result<Vec<SimpleCommand<'a>>, Obstacle> {
     if line.len() > LONGEST_LINE {
-        return Err(Refusal::TooLarge);
+        return Err(Obstacle::TooLarge);
     }
     if line.contains(is_control) {
-        return Err(Refusal::Control);
+        return Err(Obstacle::Control);
     }
     let mut splitter =
         Splitter { rest: line, shell, directories, depth: 0, bodies: vec![], found: vec![] };
@@ -50,7 +50,7 @@ struct Splitter<'a> {
     depth: usize,
     /// The here-documents whose bodies start on the next line.
     bodies: Vec<Delimiter<'a>>,
-    found: Vec<Command<'a>>,
+    found: Vec<SimpleCommand<'a>>,
 }
 
 struct Delimiter<'a> {

@@ -23,7 +23,7 @@ pub(crate) enum Shell {
 
 /// One program and its arguments, less the redirections, which are all harmless.
 #[derive(Debug, Default)]
-pub(crate) struct Command<'a> {
+pub(crate) struct SimpleCommand<'a> {
     pub(crate) source: &'a str,
     pub(crate) assignments: Vec<Word<'a>>,
     pub(crate) words: Vec<Word<'a>>,

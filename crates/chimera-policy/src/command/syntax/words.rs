@@ -1,12 +1,12 @@
 //! Reading one word, with its quotes, variables and substitutions.
 
 use super::parts::{HOME, is_name_char};
-use super::{Refusal, STAR, Shell, Splitter, Word, WordKind, is_control};
+use super::{Obstacle, STAR, Shell, Splitter, Word, WordKind, is_control};
 
 const DEEPEST_SUBSTITUTION: usize = 8;
 
 impl<'a> Splitter<'a> {
-    pub(super) fn word(&mut self) -> Result<Word<'a>, Refusal> {
+    pub(super) fn word(&mut self) -> Result<Word<'a>, Obstacle> {
         let (start, mut word) = (self.rest, Word::default());
         let (mut in_brackets, mut in_braces, mut has_choices) = (false, false, false);
         while !self.at_word_end() {
@@ -22,13 +22,15 @@ impl<'a> Splitter<'a> {
                 }
                 '~' if word.text.is_empty() && self.since(start) == "~" => word.text.push(HOME),
                 _ if self.shell == Shell::Power && is_power_syntax(c, self.rest) => {
-                    return Err(Refusal::PowerShell);
+                    return Err(Obstacle::PowerShell);
                 }
-                '\\' if self.shell == Shell::Posix => match self.next().ok_or(Refusal::Unclosed)? {
-                    '\n' => {}
-                    c => word.text.push(c),
-                },
-                '`' => return Err(Refusal::Backticks),
+                '\\' if self.shell == Shell::Posix => {
+                    match self.next().ok_or(Obstacle::Unclosed)? {
+                        '\n' => {}
+                        c => word.text.push(c),
+                    }
+                }
+                '`' => return Err(Obstacle::Backticks),
                 '$' => self.dollar(&mut word, false)?,
                 _ => {
                     // `HEAD@{1}`, `{}` and a lone `[` are not expanded.
@@ -48,23 +50,25 @@ impl<'a> Splitter<'a> {
     }
 
     /// Reads through the closing `quote`.
-    fn quoted(&mut self, quote: char, word: &mut Word<'_>) -> Result<(), Refusal> {
+    fn quoted(&mut self, quote: char, word: &mut Word<'_>) -> Result<(), Obstacle> {
         let power = self.shell == Shell::Power;
         loop {
             if self.known_variable(word)? {
                 continue;
             }
-            match self.next().ok_or(Refusal::Unclosed)? {
+            match self.next().ok_or(Obstacle::Unclosed)? {
                 // To PowerShell, `'a'b` is two words.
-                c if c == quote && power && !self.at_word_end() => return Err(Refusal::PowerShell),
+                c if c == quote && power && !self.at_word_end() => {
+                    return Err(Obstacle::PowerShell);
+                }
                 c if c == quote => return Ok(()),
                 // It takes curly quotes for quotes, and may pass an inner `"` on unescaped.
-                '\u{2018}'..='\u{201e}' | '"' if power => return Err(Refusal::PowerShell),
+                '\u{2018}'..='\u{201e}' | '"' if power => return Err(Obstacle::PowerShell),
                 c if quote == '\'' => word.text.push(c),
-                '$' | '`' if power => return Err(Refusal::PowerShell),
-                '`' => return Err(Refusal::Backticks),
+                '$' | '`' if power => return Err(Obstacle::PowerShell),
+                '`' => return Err(Obstacle::Backticks),
                 '$' => self.dollar(word, true)?,
-                '\\' if !power => match self.next().ok_or(Refusal::Unclosed)? {
+                '\\' if !power => match self.next().ok_or(Obstacle::Unclosed)? {
                     '\n' => {}
                     c @ ('"' | '\\' | '$' | '`') => word.text.push(c),
                     c => word.text.extend(['\\', c]),
@@ -75,7 +79,7 @@ impl<'a> Splitter<'a> {
     }
 
     /// Takes a `${NAME}` whose value is known, if one comes next.
-    fn known_variable(&mut self, word: &mut Word<'_>) -> Result<bool, Refusal> {
+    fn known_variable(&mut self, word: &mut Word<'_>) -> Result<bool, Obstacle> {
         let Some((name, rest)) = self.rest.strip_prefix('$').and_then(braced) else {
             return Ok(false);
         };
@@ -83,7 +87,7 @@ impl<'a> Splitter<'a> {
             return Ok(false);
         };
         if dir.as_str().contains(is_control) {
-            return Err(Refusal::Control);
+            return Err(Obstacle::Control);
         }
         word.text.push_str(dir.as_str());
         self.rest = rest;
@@ -91,9 +95,9 @@ impl<'a> Splitter<'a> {
     }
 
     /// Reads what follows a `$`.
-    fn dollar(&mut self, word: &mut Word<'_>, in_quotes: bool) -> Result<(), Refusal> {
+    fn dollar(&mut self, word: &mut Word<'_>, in_quotes: bool) -> Result<(), Obstacle> {
         if self.rest.starts_with("((") || self.rest.starts_with("\\\n") {
-            return Err(Refusal::Expansion);
+            return Err(Obstacle::Expansion);
         }
         if self.eat("(") {
             return self.substitution(word, in_quotes);
@@ -111,19 +115,19 @@ impl<'a> Splitter<'a> {
             // A `$` that starts nothing is itself, as in `grep "end$"`.
             Some('"' | '\'') if in_quotes => word.text.push('$'),
             next if next.is_none_or(|c| " \t\n/|)]\\.,:;%".contains(c)) => word.text.push('$'),
-            _ => return Err(Refusal::Expansion),
+            _ => return Err(Obstacle::Expansion),
         }
         Ok(())
     }
 
     /// Reads what follows a `$(`, through its `)`.
-    fn substitution(&mut self, word: &mut Word<'_>, in_quotes: bool) -> Result<(), Refusal> {
+    fn substitution(&mut self, word: &mut Word<'_>, in_quotes: bool) -> Result<(), Obstacle> {
         // Shells differ on where an earlier here-document starts if a line ends in here.
         if !self.bodies.is_empty() {
-            return Err(Refusal::HereDocument);
+            return Err(Obstacle::HereDocument);
         }
         if self.depth == DEEPEST_SUBSTITUTION {
-            return Err(Refusal::TooLarge);
+            return Err(Obstacle::TooLarge);
         }
         self.depth += 1;
         let start = self.rest;

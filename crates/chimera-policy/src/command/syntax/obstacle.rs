@@ -1,6 +1,6 @@
 /// What keeps a command line from being read.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Refusal {
+pub(crate) enum Obstacle {
     Backticks,
     Compound,
     Control,
@@ -13,41 +13,41 @@ pub(crate) enum Refusal {
     Unclosed,
 }
 
-impl Refusal {
+impl Obstacle {
     /// What was found, and how to do without it.
     pub(crate) fn explain(self) -> (&'static str, &'static str) {
         match self {
-            Refusal::Backticks => ("backticks", "use `$(…)`, or put plain text in single quotes"),
-            Refusal::Compound => (
+            Obstacle::Backticks => ("backticks", "use `$(…)`, or put plain text in single quotes"),
+            Obstacle::Compound => (
                 "a subshell, a loop or other shell syntax",
                 "write plain commands joined by `&&`, `||`, `;` or `|`",
             ),
-            Refusal::Control => ("a control character", "remove it"),
-            Refusal::Expansion => (
+            Obstacle::Control => ("a control character", "remove it"),
+            Obstacle::Expansion => (
                 "a `$` other than `$NAME`, `${NAME}` or `$(…)`",
                 "write the value out, or put plain text in single quotes",
             ),
-            Refusal::HereDocument => (
+            Obstacle::HereDocument => (
                 "a here-document that may not be plain text",
                 "open it with `<<'END'`, close it with `END` alone on a line, \
                  and inside `$(…)` give it only to `cat`",
             ),
-            Refusal::Missing => {
+            Obstacle::Missing => {
                 ("no program where one is needed", "start each part with a program")
             }
-            Refusal::PowerShell => (
+            Obstacle::PowerShell => (
                 "PowerShell syntax",
                 "use only plain or wholly quoted words, `;`, `|`, `&&` and `||`",
             ),
-            Refusal::Redirection => (
+            Obstacle::Redirection => (
                 "a redirection",
                 "use a file tool or pass the file as an argument, \
                  and end a command only with `2>&1` or `>/dev/null`",
             ),
-            Refusal::TooLarge => {
+            Obstacle::TooLarge => {
                 ("over 128 KiB, 1000 parts or 8 levels of `$(…)`", "split it into several calls")
             }
-            Refusal::Unclosed => ("an unclosed quote, `$(` or `\\`", "close it"),
+            Obstacle::Unclosed => ("an unclosed quote, `$(` or `\\`", "close it"),
         }
     }
 }

@@ -21,7 +21,7 @@ const REST: u32 = 50;
 
 pub(crate) type Reporter = fn(&Diagnostic);
 
-pub(crate) struct Scanner {
+pub(crate) struct Rescanner {
     interop: Interop,
     except: Option<Harness>,
     report: Reporter,
@@ -31,20 +31,20 @@ pub(crate) struct Scanner {
     scanning: Mutex<()>,
 }
 
-impl Scanner {
+impl Rescanner {
     pub(crate) fn start(
         interop: Interop,
         except: Option<Harness>,
         report: Reporter,
-    ) -> io::Result<Arc<Scanner>> {
+    ) -> io::Result<Arc<Rescanner>> {
         let snapshot = Snapshot::scan(&interop, except, None);
         problems(&snapshot).for_each(report);
         let latest = watch::Sender::new(Arc::new(snapshot));
-        let scanner =
-            Arc::new(Scanner { interop, except, report, latest, scanning: Mutex::new(()) });
-        let followed = Arc::downgrade(&scanner);
+        let rescanner =
+            Arc::new(Rescanner { interop, except, report, latest, scanning: Mutex::new(()) });
+        let followed = Arc::downgrade(&rescanner);
         thread::Builder::new().spawn(move || follow(&followed))?;
-        Ok(scanner)
+        Ok(rescanner)
     }
 
     /// The skills to answer a request from.
@@ -92,16 +92,16 @@ fn problems(snapshot: &Snapshot) -> impl Iterator<Item = &Diagnostic> {
 }
 
 /// Scans now and then, until the scanner is dropped.
-fn follow(scanner: &Weak<Scanner>) {
+fn follow(rescanner: &Weak<Rescanner>) {
     let mut pause = SHORTEST_PAUSE;
-    while let Some(snapshot) = scanner.upgrade().map(|scanner| scanner.latest()) {
+    while let Some(snapshot) = rescanner.upgrade().map(|rescanner| rescanner.latest()) {
         // Building the index here spares the next search the wait.
         snapshot.index();
         drop(snapshot);
         thread::sleep(pause);
         let start = Instant::now();
-        let Some(scanner) = scanner.upgrade() else { return };
-        scanner.scan();
+        let Some(rescanner) = rescanner.upgrade() else { return };
+        rescanner.scan();
         pause = SHORTEST_PAUSE.max(start.elapsed() * REST);
     }
 }
