@@ -2,12 +2,12 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem};
-use chimera_model::{Code, Diagnostic, Fingerprint, Host, Kind, Name, Origin, Source};
+use chimera_model::{Cause, Code, Diagnostic, Fingerprint, Host, Kind, Name, Origin, Source};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use crate::write::edit_file;
 use crate::write::refusal;
-use crate::{Actor, Cause, Config, Environment, Refusal, toml_file};
+use crate::{Actor, Config, Environment, Refusal, toml_file};
 
 const FILE: &str = "approved.toml";
 const VERSION: i64 = 1;

@@ -40,9 +40,8 @@ pub use approvals::{Approved, ApprovedSet};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_fs::FileSystem;
 pub use chimera_model::{
-    Alias, Approval, Cause, Code, Diagnostic, Fingerprint, Harness, Host, InvalidHandle, Kind,
-    Location, Models, Name, OptIn, Origin, Reach, Refusal, Review, Role, Severity, Source,
-    ToolRule,
+    Alias, Approval, Diagnostic, Fingerprint, Harness, Host, Kind, Models, Name, OptIn, Origin,
+    Reach, Refusal, Review, Role, Source, ToolRule,
 };
 pub use config::Config;
 pub use disabled::DisabledList;

@@ -415,11 +415,6 @@ impl Settings {
         self.claude_agents
     }
 
-    /// The other harnesses whose agents are read.
-    pub fn harnesses(&self) -> &[Name] {
-        &self.harnesses
-    }
-
     /// How many files are read from one agents folder.
     pub fn max_agent_files(&self) -> usize {
         self.max_agent_files

@@ -22,7 +22,6 @@
 //! ```
 
 mod catalog;
-
 mod discovery;
 mod files;
 mod format;
@@ -30,12 +29,10 @@ mod neighbours;
 mod pin;
 mod plan;
 mod rank;
-
 mod scanner;
 mod site;
 mod skill;
 mod standalone;
-
 pub mod steps;
 mod switches;
 mod walk;
@@ -47,16 +44,14 @@ pub use catalog::changes::Changes;
 pub use catalog::findings::ScanStats;
 pub use catalog::lookup::LookupError;
 pub use catalog::place::{Place, PlaceState};
-pub use chimera_config::{Config, Environment, Key, Settings};
+pub use chimera_config::{Environment, Key, Settings};
 pub use chimera_frontmatter::{Dialect, Strictness};
-pub use chimera_fs::{FileSystem, MemoryFs};
+pub use chimera_fs::FileSystem;
 pub use chimera_model::{
-    Agent, Cause, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Harness, Host,
-    InvalidHandle, Invocation, Kind, Location, Name, Origin, Plugin, Resource, Scope, Severity,
-    Skill, Source, ToolRule,
+    Agent, Cause, Code, Definition, Diagnostic, Fingerprint, Form, Harness, Host, Kind, Name,
+    Origin, Plugin, Resource, Scope, Skill, Source,
 };
 pub use discovery::Discovery;
-
 pub use plan::Plan;
 pub use plan::root::Root;
 pub use plan::sources::Sources;

@@ -270,7 +270,7 @@ impl Agent {
     }
 
     /// The files that it is held to. A scan with review required sets them for a third party's.
-    pub fn fingerprint(&self) -> Option<&Fingerprint> {
+    pub(crate) fn fingerprint(&self) -> Option<&Fingerprint> {
         self.0.fingerprint.as_ref()
     }
 

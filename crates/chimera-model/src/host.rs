@@ -38,11 +38,6 @@ impl Host {
         &self.config_file
     }
 
-    /// The host's name, in lower case.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// The host's folder in a project or the home.
     pub fn folder(&self) -> String {
         format!(".{}", self.name)

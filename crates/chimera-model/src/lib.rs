@@ -1,8 +1,8 @@
 //! The words that every `chimera-interop` layer shares.
 //!
 //! This crate holds values and the rules that define them. It touches neither
-//! the disk nor the environment. Each layer re-exports the types that it uses,
-//! so few programs depend on this crate by name.
+//! the disk nor the environment. Each layer re-exports the types that its API takes or
+//! returns, and `chimera-interop` has those that a host needs.
 //!
 //! ```
 //! use chimera_model::{Handle, Origin, Scope, Skill, Source};

@@ -46,9 +46,8 @@ pub use active_skill::SkillNarrowing;
 pub use call::{Call, Decision, PathResolver, Reason};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Alias, Approval, Code, Diagnostic, Effort, Handle, InvalidHandle, InvalidToolList, Kind,
-    MemoryDir, MemoryScope, Models, Name, Origin, Plugin, Reach, Role, Scope, Severity, Skill,
-    Source, Tool, ToolAccess, ToolKind, ToolRule, Vocabulary,
+    Agent, Approval, Diagnostic, Effort, InvalidToolList, Kind, MemoryDir, Models, Name, Origin,
+    Reach, Role, Scope, Skill, Source, Tool, ToolKind, ToolRule, Vocabulary,
 };
 pub use grant::{Grant, Removal};
 pub use lint::lint_rule;

@@ -38,10 +38,9 @@ pub use arguments::Arguments;
 pub use budget::Section;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{
-    Agent, Diagnostic, Effort, Form, Handle, Harness, InvalidHandle, Invocation, Name, Origin,
-    Resource, Scope, Skill, Source,
+    Diagnostic, Effort, Handle, InvalidHandle, Name, Origin, Resource, Scope, Skill, Source,
 };
-pub use chimera_policy::{Grant, Offer, Policy, Tool, ToolKind, Vocabulary};
+pub use chimera_policy::Grant;
 pub use defuse::defused;
 pub use inert::{INERT_NOTE, inert};
 pub use listing::{Format, Listing, format_skills_for_prompt};

@@ -23,5 +23,5 @@ mod index;
 mod names;
 mod words;
 
-pub use chimera_model::{Handle, InvalidHandle, Name, Origin, Scope, Skill, Source};
+pub use chimera_model::{Handle, InvalidHandle, Origin, Scope, Skill, Source};
 pub use index::SearchIndex;

@@ -22,7 +22,6 @@ mod listings;
 mod memory;
 mod paths;
 mod resources;
-
 mod run;
 mod run_skills;
 mod search;
@@ -33,17 +32,14 @@ pub mod view;
 pub use active_skill::ActiveSkill;
 pub use camino::{Utf8Path, Utf8PathBuf};
 #[cfg(feature = "audit")]
-pub use chimera_audit::{CheckOptions, CheckReport, Comparison, HindranceKind};
-pub use chimera_config::{
-    Actor, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings, UnknownKey,
-};
+pub use chimera_audit::{CheckOptions, CheckReport, Comparison};
+pub use chimera_config::{Actor, Config, Environment, Key, Layer, SettingValue, Settings};
 pub use chimera_discovery::{
     Cache, Catalog, FileSystem, LookupError, Outcome, PlaceState, Plan, Root, Sources, Strictness,
 };
 pub use chimera_model::{
-    Agent, Approval, Ask, AskKind, Cause, Definition, Diagnostic, Digest, Effort, Form, Handle,
-    Harness, Header, Host, Kind, MemoryScope, Name, Reach, Refusal, Resource, Role, Scope, Skill,
-    Source, Tool, ToolList,
+    Agent, Approval, Cause, Definition, Diagnostic, Effort, Form, Handle, Harness, Header, Host,
+    Kind, MemoryScope, Name, Reach, Refusal, Resource, Role, Scope, Skill, Source, Tool, ToolList,
 };
 pub use chimera_policy::{
     Call, Decision, Grant, Offer, Reason, Removal, SkillNarrowing, Taint, TaintKind, TaintLedger,

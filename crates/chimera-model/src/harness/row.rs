@@ -68,7 +68,7 @@ pub struct Paths {
 
 impl Paths {
     /// The project's paths, and then the home's.
-    pub fn all(self) -> impl Iterator<Item = &'static str> {
+    fn all(self) -> impl Iterator<Item = &'static str> {
         self.project.iter().chain(self.user).copied()
     }
 }

@@ -12,15 +12,11 @@
 //! ```
 
 mod agents;
-
 mod resource;
-
 mod section;
-
 mod settings;
 mod skills;
 mod sources;
-
 mod taint;
 mod unapproved;
 mod verdict;
