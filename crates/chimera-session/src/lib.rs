@@ -1,7 +1,8 @@
 //! The layers at work together: scan, activate a skill, start an agent.
 //!
 //! Most hosts reach this crate through `chimera-interop`, whose front page
-//! shows the whole flow.
+//! shows the whole flow. The default feature `audit` adds the methods of [`Interop`] that check,
+//! compare and review.
 //!
 //! ```
 //! use chimera_session::{Environment, Interop};
