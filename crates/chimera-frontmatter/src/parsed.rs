@@ -13,12 +13,12 @@ pub(crate) const NAME_CHARS: usize = 256;
 /// A definition, or the reason that there is none, with the problems met on the way.
 #[derive(Clone, Debug)]
 pub struct Parsed<T> {
-    result: Result<T, Refusal>,
+    result: Result<T, Refused>,
     diagnostics: Vec<Diagnostic>,
 }
 
 #[derive(Clone, Debug)]
-struct Refusal {
+struct Refused {
     name: Name,
     header: Option<Header>,
     reason: Diagnostic,
@@ -136,7 +136,7 @@ impl<'a> Report<'a> {
         let result = result.map_err(|reason| {
             let reason = reason.with_path(self.path);
             self.diagnostics.push((0, reason.clone()));
-            Refusal { name: refused_name(), header: None, reason }
+            Refused { name: refused_name(), header: None, reason }
         });
         Parsed { result, diagnostics: self.into_diagnostics() }
     }

@@ -110,8 +110,8 @@ pub mod audit {
 /// Settings, each with the layer that set it.
 pub mod config {
     pub use chimera_config::{
-        Actor, Approved, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings,
-        UnknownKey, all_sources, default_foreign_skill_dirs,
+        Actor, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings, UnknownKey,
+        all_sources, default_foreign_skill_dirs,
     };
 }
 

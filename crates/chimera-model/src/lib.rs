@@ -71,7 +71,7 @@ pub use refusal::{Cause, Refusal};
 pub use rule::{ToolPattern, ToolRule};
 pub use severity::Severity;
 pub use skill::{Form, Invocation, Resource, Skill, ToolList};
-pub use skill_file::{SKILL_FILE, is_skill_file, skill_folder};
+pub use skill_file::{SIDECAR_FILE, SKILL_FILE, is_skill_file, skill_folder};
 pub use tool::{Tool, ToolKind};
 pub use tool_list::InvalidToolList;
 pub use value::Value;

@@ -5,6 +5,9 @@ use camino::Utf8Path;
 /// Its name, as the specification spells it.
 pub const SKILL_FILE: &str = "SKILL.md";
 
+/// The file of settings that Codex reads beside a skill, from the skill's folder.
+pub const SIDECAR_FILE: &str = "agents/openai.yaml";
+
 /// Whether `name` is [`SKILL_FILE`], in any case.
 pub fn is_skill_file(name: &str) -> bool {
     name.eq_ignore_ascii_case(SKILL_FILE)

@@ -7,7 +7,7 @@ use chimera_model::{Agent, Code, Diagnostic, Effort, Skill};
 use chimera_policy::{PathResolver, TaintKind};
 use chimera_prompt::{Activation, Arguments, SkillPrompt};
 
-use crate::session::Variables;
+use crate::session::HostValues;
 use crate::{Cause, Error, Session};
 
 impl Session {
@@ -22,7 +22,7 @@ impl Session {
         self.variables().effort = Some(effort);
     }
 
-    fn variables(&self) -> MutexGuard<'_, Variables> {
+    fn variables(&self) -> MutexGuard<'_, HostValues> {
         self.0.variables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -74,7 +74,7 @@ impl Session {
     fn render(&self, skill: &Skill, arguments: Arguments) -> Result<Activation, Error> {
         let mut prompt =
             SkillPrompt::new(skill).with_arguments(arguments).with_project(self.0.paths.project());
-        let Variables { session_id, effort } = self.variables().clone();
+        let HostValues { session_id, effort } = self.variables().clone();
         if let Some(session_id) = &session_id {
             prompt = prompt.with_session_id(session_id);
         }

@@ -27,14 +27,14 @@ pub(crate) struct Inner {
     changing: Mutex<()>,
     taint: TaintLedger,
     workspace: Option<Workspace>,
-    pub(crate) variables: Mutex<Variables>,
+    pub(crate) variables: Mutex<HostValues>,
     pub(crate) paths: ProjectPaths,
     pub(crate) discovery: Discovery,
 }
 
 /// The values that the host gives to variables in a skill's text.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Variables {
+pub(crate) struct HostValues {
     pub(crate) session_id: Option<String>,
     pub(crate) effort: Option<Effort>,
 }

@@ -14,7 +14,6 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_interop::config::Approved;
 use chimera_interop::{
     Actor, Call, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer, Vocabulary,
 };
@@ -49,7 +48,7 @@ fn medians<const N: usize>(rounds: u16, works: [Work<'_>; N]) -> Result<[f64; N]
     }))
 }
 
-/// A home with skills in candidate.
+/// A home with skills in it.
 struct Tree {
     home: Utf8PathBuf,
     /// Where commands run, which may be the home itself.
@@ -238,16 +237,7 @@ fn review(scratch: &Utf8Path, rounds: u16) -> Result<(String, f64, f64)> {
         tree.builder().argument(Key::ScanForeign, true).argument(Key::Review, review).build()
     };
     let (off, required) = (open("off"), open("required"));
-    let unapproved = required.scan();
-    let all = unapproved.candidates().iter().filter_map(|candidate| {
-        Some(Approved::new(
-            candidate.kind(),
-            candidate.name().clone(),
-            candidate.origin(),
-            candidate.fingerprint()?.ok()?.clone(),
-        ))
-    });
-    required.config().approve(Actor::Owner, all)?;
+    required.approve(Actor::Owner, &mut required.review())?;
     tree.scan(&off, tree.count)?;
     let [without, with] = medians(rounds, [&|| tree.scan(&off, 0), &|| tree.scan(&required, 0)])?;
     let [first] = medians(rounds, [&|| tree.scan(&open("required"), tree.count)])?;

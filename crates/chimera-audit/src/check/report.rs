@@ -21,13 +21,13 @@ impl CheckReport {
         &self.diagnostics
     }
 
-    /// How many files of this kind were checked. [Commands](Self::checked_commands) count apart.
+    /// How many files of this kind were checked. Commands count apart.
     pub fn checked(&self, kind: Kind) -> usize {
         self.count(if kind == Kind::Agent { Part::Agents } else { Part::Skills })
     }
 
     /// How many commands were checked.
-    pub fn checked_commands(&self) -> usize {
+    pub(crate) fn checked_commands(&self) -> usize {
         self.count(Part::Commands)
     }
 

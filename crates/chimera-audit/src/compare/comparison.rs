@@ -112,7 +112,7 @@ impl ComparedSkill {
     }
 
     /// Whether it has `name` as its own, as its folder's, or in some harness.
-    pub fn bears(&self, name: &Name) -> bool {
+    pub(super) fn bears(&self, name: &Name) -> bool {
         let folders = self.paths.iter().filter_map(|path| path.parent()?.file_name());
         let names = self.verdicts.iter().filter_map(|(_, verdict)| verdict.as_deref().ok());
         let mut others = names.chain(folders);
@@ -125,7 +125,7 @@ impl ComparedSkill {
     }
 
     /// Each path at which it was found.
-    pub fn paths(&self) -> impl Iterator<Item = &Utf8Path> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Utf8Path> {
         self.paths.iter().map(AsRef::as_ref)
     }
 

@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use super::comparison::Comparison;
 use super::folders::{Route, WalkedSite};
 use super::hindrance::{Hindrance, HindranceKind};
-use super::verdicts::{Verdict, Verdicts};
+use super::verdicts::{FileVerdict, Verdicts};
 
 /// One way to a skill of the comparison, with all that is the same for every harness.
 pub(super) struct Lead<'a> {
@@ -21,7 +21,7 @@ pub(super) struct Lead<'a> {
     pub(super) candidate: &'a Candidate,
     /// The position of its skill in the comparison.
     pub(super) skill: usize,
-    pub(super) verdict: Arc<Verdict>,
+    pub(super) verdict: Arc<FileVerdict>,
 }
 
 pub(super) struct Judge<'a> {

@@ -16,13 +16,13 @@ use super::hindrance::{Hindrance, HindranceKind};
 use crate::texts::Texts;
 
 /// One file, in a folder of one name.
-pub(super) struct Verdict {
+pub(super) struct FileVerdict {
     /// A hash of its bytes, to tell a copy by. It is absent if the file cannot be read.
     contents: Option<u64>,
     names: Vec<(Harness, Result<Arc<str>, Hindrance>)>,
 }
 
-impl Verdict {
+impl FileVerdict {
     /// The name under which `harness` would load the file, if it found it.
     pub(super) fn name_in(&self, harness: Harness) -> Result<&Arc<str>, &Hindrance> {
         let judged = self.names.iter().find(|(judge, _)| *judge == harness);
@@ -34,7 +34,7 @@ impl Verdict {
         self.names.first().filter(|_| self.contents.is_none())?.1.as_ref().err()
     }
 
-    pub(super) fn is_copy_of(&self, other: &Verdict) -> bool {
+    pub(super) fn is_copy_of(&self, other: &FileVerdict) -> bool {
         self.contents.is_some() && self.contents == other.contents
     }
 }
@@ -52,7 +52,7 @@ pub(crate) struct Verdicts<'a> {
     texts: &'a Texts<'a>,
     harnesses: &'a [Harness],
     hasher: RandomState,
-    known: Mutex<HashMap<FileInFolder, Arc<Verdict>>>,
+    known: Mutex<HashMap<FileInFolder, Arc<FileVerdict>>>,
 }
 
 impl<'a> Verdicts<'a> {
@@ -65,12 +65,12 @@ impl<'a> Verdicts<'a> {
     }
 
     /// The verdict on the file of `candidate`.
-    pub(super) fn of(&self, candidate: &Candidate) -> Arc<Verdict> {
+    pub(super) fn of(&self, candidate: &Candidate) -> Arc<FileVerdict> {
         self.of_all(&[candidate]).remove(0)
     }
 
     /// The verdict on the file of each of `candidates`. A file that is new is read once.
-    pub(super) fn of_all(&self, candidates: &[&Candidate]) -> Vec<Arc<Verdict>> {
+    pub(super) fn of_all(&self, candidates: &[&Candidate]) -> Vec<Arc<FileVerdict>> {
         let keys = parallel::map(candidates, |candidate| self.key(candidate));
         let mut new = HashMap::<&str, Vec<(&FileInFolder, &Candidate)>>::default();
         let known = self.known();
@@ -98,7 +98,7 @@ impl<'a> Verdicts<'a> {
         &self,
         file: &str,
         ways: &[(&FileInFolder, &Candidate)],
-    ) -> Vec<(FileInFolder, Arc<Verdict>)> {
+    ) -> Vec<(FileInFolder, Arc<FileVerdict>)> {
         let bytes = self.texts.read(file.into(), SKILL_FILE_BYTES);
         let header =
             ways.iter().find_map(|(_, candidate)| candidate.record().as_skill()).map(Skill::header);
@@ -141,7 +141,7 @@ impl<'a> Verdicts<'a> {
         bytes: Result<&[u8], &Diagnostic>,
         header: Option<&Header>,
         folder: &str,
-    ) -> Arc<Verdict> {
+    ) -> Arc<FileVerdict> {
         let file = bytes.map(|bytes| SkillFile::new(bytes, header));
         let mut names: Vec<(Harness, Result<Arc<str>, Hindrance>)> =
             Vec::with_capacity(self.harnesses.len());
@@ -159,10 +159,13 @@ impl<'a> Verdicts<'a> {
             };
             names.push((harness, name.map(shared)));
         }
-        Arc::new(Verdict { contents: bytes.ok().map(|bytes| self.hasher.hash_one(bytes)), names })
+        Arc::new(FileVerdict {
+            contents: bytes.ok().map(|bytes| self.hasher.hash_one(bytes)),
+            names,
+        })
     }
 
-    fn known(&self) -> MutexGuard<'_, HashMap<FileInFolder, Arc<Verdict>>> {
+    fn known(&self) -> MutexGuard<'_, HashMap<FileInFolder, Arc<FileVerdict>>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

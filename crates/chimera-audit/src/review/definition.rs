@@ -9,8 +9,8 @@ use chimera_frontmatter::{load_body, parse_skill_head};
 use chimera_fs::{Decoded, FileKind, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{
-    Agent, Ask, AskKind, Code, Diagnostic, Header, Node, Origin, PLUGIN_ROOT, Role, Skill,
-    ToolAccess, ToolList, ToolPattern, ToolRule, text,
+    Agent, Ask, AskKind, Code, Diagnostic, Header, Node, Origin, PLUGIN_ROOT, Role, SIDECAR_FILE,
+    Skill, ToolAccess, ToolList, ToolPattern, ToolRule, text,
 };
 use chimera_policy::Policy;
 use chimera_prompt::shell_snippets;
@@ -44,7 +44,7 @@ pub(super) fn asks(
     };
     add(origin.path(), skill.map(of_skill).or(agent.map(of_agent)).unwrap_or_default());
     if let Some((sidecar, dir)) = skill.and_then(|skill| skill.sidecar().zip(skill.dir())) {
-        add(Some(&dir.join("agents/openai.yaml")), of_header(&sorted(sidecar)));
+        add(Some(&dir.join(SIDECAR_FILE)), of_header(&sorted(sidecar)));
     }
     if origin.path().is_none() {
         let body = skill.and_then(Skill::body).or(agent.map(Agent::body));

@@ -13,7 +13,7 @@ use super::{codex_rules, keys};
 use crate::survey::{DEEPEST, SKIPPED};
 
 /// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.
-type Reading = (Utf8PathBuf, Option<&'static str>);
+type FileToRead = (Utf8PathBuf, Option<&'static str>);
 
 /// A folder that has settings files, and whose they are.
 struct Base<'a> {
@@ -24,7 +24,7 @@ struct Base<'a> {
 pub(super) struct Elsewhere<'a> {
     layout: &'a Layout<'a>,
     /// What has been read, by real path. One reading of a file must not stand for another.
-    seen: HashSet<Reading>,
+    seen: HashSet<FileToRead>,
     found: Vec<(Source, Ask)>,
 }
 
@@ -121,7 +121,7 @@ impl<'a> Elsewhere<'a> {
     }
 
     /// Reads `files`, and those that they name in turn.
-    fn files(&mut self, files: Vec<Reading>, base: &Base<'_>) {
+    fn files(&mut self, files: Vec<FileToRead>, base: &Base<'_>) {
         let mut queue = VecDeque::from(files);
         while let Some((path, bare)) = queue.pop_front() {
             if let Some(document) = self.document(&path, None, base) {
@@ -136,7 +136,7 @@ impl<'a> Elsewhere<'a> {
     }
 
     /// Adds what `document` itself asks for, and gives the files that it names.
-    fn settings(&mut self, path: &Utf8Path, document: &Node, base: &Base<'_>) -> Vec<Reading> {
+    fn settings(&mut self, path: &Utf8Path, document: &Node, base: &Base<'_>) -> Vec<FileToRead> {
         let file_of = |item: &Node| {
             let written =
                 item.as_text().filter(|path| path.ends_with(".json") && !path.contains(':'));

@@ -1,8 +1,9 @@
 //! Telling what a path holds: from where its files lie, and then from their names and headers.
 //!
 //! A check and a review both start here. `below` gives what lies below the path, less each
-//! `exclusion`. `places` knows a harness's folders, and a plugin's `manifest` or `marketplace` names
-//! its own. What is left is `loose`, and is sorted as a `collection`, by a `guess` at each file.
+//! `exclusion`. `places` knows a harness's folders, and `plugins` those that a `manifest` or a
+//! `marketplace` names. What is left is `loose`, and is sorted as a `collection`, by a `guess` at
+//! each file.
 
 mod below;
 mod collection;
@@ -12,6 +13,7 @@ mod loose;
 mod manifest;
 mod marketplace;
 mod places;
+mod plugins;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -19,11 +21,11 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment};
 use chimera_discovery::steps::{
-    Declared, FileFormat, Layout, Nesting, Part, PluginFiles, Site, misnamed,
+    Declared, FileFormat, Layout, Nesting, PluginFiles, Site, misnamed,
 };
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, FileSystem, join_plainly, parallel, unreadable};
-use chimera_model::{Code, Diagnostic, Harness, Origin, Row, Scope, Source, is_skill_file};
+use chimera_model::{Code, Diagnostic, Origin, Scope, Source, is_skill_file};
 use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::below::{DEEPEST, SKIPPED};
@@ -33,12 +35,8 @@ pub(crate) use self::exclusion::Excluded;
 pub use self::exclusion::Exclusion;
 pub(crate) use self::guess::has_extension;
 use self::guess::may_define;
-use self::marketplace::Marketplace;
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 use crate::texts::Texts;
-
-/// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
-const MOST_SHARERS: usize = 20;
 
 /// What the files around a path say of it.
 #[derive(PartialEq, Eq)]
@@ -271,38 +269,6 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// The nearest plugin that has `path`, unless a hidden folder such as `.claude` lies between.
-    fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
-        let mut above = path.ancestors().take_while(|above| !is_hidden(above));
-        above.find(|dir| self.fs.kind(&dir.join(PluginFiles::MANIFEST)) == Some(FileKind::File))
-    }
-
-    fn sites_of(&self, plugin: &Utf8Path, files: &mut PluginFiles<'_>) -> Vec<Site> {
-        let mut sites = files.all_sites(plugin, Default::default());
-        // An extension's harness reads the same folder, so there each file has to say whose it is.
-        if self.extension_in(plugin).is_some() {
-            let is_shared = |site: &Site| {
-                site.origin.plugin().is_some_and(|plugin| site.dir == plugin.dir().join("commands"))
-            };
-            sites.retain(|site| site.format.part() != Part::Commands || !is_shared(site));
-        }
-        if let Some(dialect) = self.dialect.filter(|dialect| dialect.extension() == "md") {
-            for site in sites.iter_mut().filter(|site| site.format.dialect().is_some()) {
-                site.format = FileFormat::Agents(dialect);
-            }
-        }
-        sites
-    }
-
-    /// The harness that takes `dir` for one of its extensions.
-    fn extension_in(&self, dir: &Utf8Path) -> Option<Harness> {
-        let is_there = |manifest| self.fs.kind(&dir.join(manifest)).is_some();
-        Harness::ALL
-            .iter()
-            .copied()
-            .find(|&harness| Row::of(harness).extension_manifest.is_some_and(is_there))
-    }
-
     fn add(&mut self, dir: &Utf8Path, format: FileFormat) {
         self.add_site(Site::new(dir, format, self.origin_of(dir)));
     }
@@ -328,47 +294,6 @@ impl<'a> Survey<'a> {
         };
         self.claimed.insert(site.dir.clone(), site.format);
         self.groups.entry(group.to_owned()).or_default().push(site);
-    }
-
-    fn plugin(&mut self, dir: &Utf8Path) {
-        let mut files = PluginFiles::new(self.layout.fs);
-        let sites = self.sites_of(dir, &mut files);
-        self.diagnostics.extend(files.diagnostics);
-        self.diagnostics.extend(manifest::lint(self.layout.fs, dir, &self.origin));
-        self.add_plugin(dir, dir.join(PluginFiles::MANIFEST), sites);
-    }
-
-    fn marketplace(&mut self, root: &Utf8Path) {
-        let Marketplace { diagnostics, plugins, .. } =
-            Marketplace::at(self.layout.fs, root, &self.origin);
-        self.diagnostics.extend(diagnostics);
-        // Several plugins may share one folder, so each is a group under its number.
-        for (number, (dir, sites)) in plugins.into_iter().enumerate() {
-            self.add_plugin(
-                &dir,
-                root.join(PluginFiles::MARKETPLACE).join(number.to_string()),
-                sites,
-            );
-        }
-    }
-
-    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, mut sites: Vec<Site>) {
-        // A plugin's sites have their links resolved, and `dir` may not.
-        let real = self.fs.resolve(dir).unwrap_or_default();
-        let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
-        self.claimed.extend(sites.iter().filter_map(claim));
-        let mut own = HashSet::default();
-        sites.retain(|Site { dir, format, declared, origin, .. }| {
-            let key = (self.fs.resolve(dir).unwrap_or(dir.clone()), *format, declared.clone());
-            let sharers = self.sharers.entry(key.clone()).or_default();
-            // A plugin that repeats a path counts once.
-            *sharers += usize::from(own.insert(key));
-            if *sharers > MOST_SHARERS {
-                self.partial.extend(origin.plugin().map(|plugin| plugin.name().to_string()));
-            }
-            *sharers <= MOST_SHARERS
-        });
-        self.groups.entry(group).or_default().extend(sites);
     }
 
     /// Reports `path` if it was meant as a `SKILL.md`, and says whether it did.

@@ -4,11 +4,9 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::apply_sidecar;
 use chimera_fs::{FileSystem, Metadata, child, links};
 use chimera_model::limits::HEADER_BYTES;
-use chimera_model::{Code, Diagnostic, Invocation, Skill};
+use chimera_model::{Code, Diagnostic, Invocation, SIDECAR_FILE, Skill};
 
 use super::look_up;
-
-const SIDECAR: &str = "agents/openai.yaml";
 
 pub(crate) struct Sidecar<'a> {
     fs: &'a dyn FileSystem,
@@ -19,7 +17,7 @@ pub(crate) struct Sidecar<'a> {
 impl<'a> Sidecar<'a> {
     /// The sidecar of the skill in `dir`, if it has one.
     pub(crate) fn of(fs: &'a dyn FileSystem, dir: &Utf8Path) -> Option<Sidecar<'a>> {
-        let path = child(dir, SIDECAR);
+        let path = child(dir, SIDECAR_FILE);
         Some(Sidecar { fs, metadata: look_up(fs, &path)?, path })
     }
 

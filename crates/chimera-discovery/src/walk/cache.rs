@@ -46,9 +46,9 @@ impl Hash for CacheKey {
 
 /// One site's files as the last scan left them. It is read without a lock.
 #[derive(Debug, Default)]
-pub(super) struct Snapshot(HashMap<Box<str>, Arc<Record>>);
+pub(super) struct CachedSite(HashMap<Box<str>, Arc<Record>>);
 
-impl Snapshot {
+impl CachedSite {
     pub(super) fn get(&self, way: &Way, version: &Version) -> Option<Arc<Record>> {
         let record = self.0.get(way.path().as_str())?;
         let same_file =
@@ -79,7 +79,7 @@ struct Store {
 
 #[derive(Debug)]
 struct Slot {
-    snapshot: Arc<Snapshot>,
+    cached: Arc<CachedSite>,
     bytes: usize,
     last_used: u64,
 }
@@ -101,12 +101,12 @@ impl Cache {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(super) fn snapshot(&self, site: &CacheKey) -> Arc<Snapshot> {
+    pub(super) fn cached(&self, site: &CacheKey) -> Arc<CachedSite> {
         let store = &mut *self.lock();
         store.clock += 1;
         store.sites.get_mut(site).map_or_else(Arc::default, |slot| {
             slot.last_used = store.clock;
-            Arc::clone(&slot.snapshot)
+            Arc::clone(&slot.cached)
         })
     }
 
@@ -115,17 +115,17 @@ impl Cache {
         if self.lock().capacity == 0 {
             return;
         }
-        let mut snapshot = HashMap::with_capacity(files.len());
+        let mut cached = HashMap::with_capacity(files.len());
         let mut bytes = SITE_BYTES;
         for record in files.iter().filter(|record| record.version.is_some()) {
             if let Some(path) = record.origin().path() {
                 bytes += record.weight();
-                snapshot.insert(path.as_str().into(), Arc::clone(record));
+                cached.insert(path.as_str().into(), Arc::clone(record));
             }
         }
         let store = &mut *self.lock();
         store.remove(&site);
-        if snapshot.is_empty() || bytes > store.capacity {
+        if cached.is_empty() || bytes > store.capacity {
             return;
         }
         while store.bytes + bytes > store.capacity
@@ -134,7 +134,7 @@ impl Cache {
             store.remove(&oldest.clone());
         }
         store.bytes += bytes;
-        let slot = Slot { snapshot: Arc::new(Snapshot(snapshot)), bytes, last_used: store.clock };
+        let slot = Slot { cached: Arc::new(CachedSite(cached)), bytes, last_used: store.clock };
         store.sites.insert(site, slot);
     }
 }

@@ -72,7 +72,7 @@ impl<'a> Walker<'a> {
         let (named, (site, real)) = (site, reach(fs, site));
         findings.consulted.extend((site.dir != named.dir).then(|| site.dir.clone()));
         let (site, key) = (&*site, CacheKey::new(self.fs, &site, self.review));
-        let known = self.cache.snapshot(&key);
+        let known = self.cache.cached(&key);
         let near = fs.near(&site.dir);
         let fs = near.as_deref().unwrap_or(fs);
         let visit = Visit {

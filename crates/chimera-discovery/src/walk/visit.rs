@@ -10,7 +10,7 @@ use chimera_model::limits::{SCAN_BYTES, SKILL_FILE_BYTES};
 use chimera_model::{Code, Diagnostic, Origin, Review};
 
 use super::budget::{self, Budget};
-use super::cache::Snapshot;
+use super::cache::CachedSite;
 use super::claims::Claims;
 use super::records::Records;
 use crate::catalog::record::{Record, Version};
@@ -27,7 +27,7 @@ pub(super) struct Visit<'a> {
     /// The site's number in the scan.
     pub(super) rank: usize,
     pub(super) review: Review,
-    pub(super) cached: &'a Snapshot,
+    pub(super) cached: &'a CachedSite,
     pub(super) records: &'a Records,
     pub(super) claims: &'a Claims,
     pub(super) budget: &'a Budget,

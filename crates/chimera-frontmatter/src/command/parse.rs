@@ -45,7 +45,7 @@ pub fn parse_command(
     };
     let name = origin.qualify(&name);
     let may_rename = CommandFormat::of(harness).may_rename;
-    Command { harness, name, may_rename, overrides: &[], origin: &origin }.parse(bytes)
+    UnreadCommand { harness, name, may_rename, overrides: &[], origin: &origin }.parse(bytes)
 }
 
 /// Parses a command that a Claude Code plugin's manifest declares under `name`.
@@ -60,12 +60,13 @@ pub fn parse_declared_command(
 ) -> Parsed<Skill> {
     let name = origin.qualify(&typable(name));
     let harness = Harness::Claude;
-    Command { harness, name, may_rename: false, overrides: fields, origin: &origin }.parse(bytes)
+    UnreadCommand { harness, name, may_rename: false, overrides: fields, origin: &origin }
+        .parse(bytes)
 }
 
 /// Parses `bytes`, the current content of the command `listed`, which keeps its name and overrides.
 pub(crate) fn parse_listed(bytes: &[u8], harness: Harness, listed: &Skill) -> Parsed<Skill> {
-    Command {
+    UnreadCommand {
         harness,
         name: listed.name().clone(),
         may_rename: false,
@@ -76,7 +77,7 @@ pub(crate) fn parse_listed(bytes: &[u8], harness: Harness, listed: &Skill) -> Pa
 }
 
 /// What is known of a command before its file is read.
-struct Command<'a> {
+struct UnreadCommand<'a> {
     harness: Harness,
     name: Name,
     /// Whether a `name` in its header counts.
@@ -85,7 +86,7 @@ struct Command<'a> {
     origin: &'a Origin,
 }
 
-impl Command<'_> {
+impl UnreadCommand<'_> {
     fn parse(mut self, bytes: &[u8]) -> Parsed<Skill> {
         let decoded = Decoded::new(bytes);
         let mut report = Report::new(decoded.as_str(), self.origin.path());

@@ -57,7 +57,7 @@ const NEVER_HONOURED: [(&str, &str); 3] = [
 const SEARCH_MODES: [&str; 3] = ["live", "cached", "indexed"];
 
 /// A key that can be off, and the tools that it then removes.
-type Switch = (Entry, &'static [&'static str]);
+type ToolSwitch = (Entry, &'static [&'static str]);
 
 static DIALECT: Dialect = Dialect {
     extension: "toml",
@@ -93,7 +93,7 @@ fn read_settings(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Di
 }
 
 /// Applies the switches, the filters of MCP servers and the sandbox.
-fn narrow(mut agent: Agent, switches: Vec<Switch>, file: &mut AgentFile<'_, '_>) -> Agent {
+fn narrow(mut agent: Agent, switches: Vec<ToolSwitch>, file: &mut AgentFile<'_, '_>) -> Agent {
     for (entry, tools) in switches {
         if is_off(&entry, file.report) {
             agent = agent.with_denied(tools.iter().copied().map(ToolRule::named));
@@ -171,7 +171,7 @@ fn flatten(
     keys: &Node,
     parent: Option<&str>,
     entries: &mut Vec<Entry>,
-    switches: &mut Vec<Switch>,
+    switches: &mut Vec<ToolSwitch>,
 ) {
     for (name, value) in keys.as_map().unwrap_or_default() {
         let written = name.written();
@@ -201,12 +201,12 @@ struct SkillHeader {
     name: Option<String>,
     description: Option<String>,
     #[serde(default, rename = "metadata")]
-    _metadata: Metadata,
+    _metadata: SkillMetadata,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(expecting = "indented `key: value` lines")]
-struct Metadata {
+struct SkillMetadata {
     #[serde(rename = "short-description")]
     _short_description: Option<String>,
 }

@@ -12,7 +12,7 @@ const LOOKALIKE_KEYS: [&str; 3] = ["mode", "agents", "models"];
 
 /// Whether a key may differ from the known one in case, `-` and `_`.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(super) enum KeyMatch {
     Exact,
     Any,
 }
@@ -20,14 +20,14 @@ pub(super) enum Spelling {
 pub(super) fn check(
     entries: &[Entry],
     schema: Schema,
-    spelling: Spelling,
+    spelling: KeyMatch,
     report: &mut Report<'_>,
 ) {
     for entry in entries {
         let written = entry.written.as_str();
         let (meant, effect) = match entry.key {
             Some(key)
-                if spelling == Spelling::Exact
+                if spelling == KeyMatch::Exact
                     && key.name != written
                     && same_key(key.name, written) =>
             {

@@ -13,7 +13,7 @@ use camino::Utf8Path;
 use chimera_fs::Decoded;
 use chimera_model::{Agent, Code, Diagnostic, Header, Origin, Scope, Skill, Source, ToolAccess};
 
-use self::keys::Spelling;
+use self::keys::KeyMatch;
 use crate::agent::parse_agent;
 use crate::dialect::Dialect;
 use crate::harness::{CommandFormat, CommandLayout};
@@ -78,7 +78,7 @@ fn check_skill(
         }
     }
     let entries = entries_inside(&document, skill.header(), skill::SCHEMA);
-    keys::check(&entries, skill::SCHEMA, Spelling::Exact, &mut report);
+    keys::check(&entries, skill::SCHEMA, KeyMatch::Exact, &mut report);
     check_metadata(&entries, &mut report);
     check_skill_fields(skill, document.body(text), &mut report);
     hidden::check(&mut report);
@@ -102,7 +102,7 @@ fn check_command(command: &Skill, format: &CommandFormat, text: &str) -> Vec<Dia
         header.drop_unseen_name(&document);
         body = document.body(text);
     }
-    keys::check(&header.entries, schema, Spelling::Exact, &mut report);
+    keys::check(&header.entries, schema, KeyMatch::Exact, &mut report);
     if format.is_skill {
         check_skill_fields(command, body, &mut report);
     }
@@ -212,7 +212,7 @@ pub fn lint_refused_agent(
 
 fn check_agent_keys(header: &Header, dialect: &Dialect, report: &mut Report<'_>) {
     let Ok(document) = Document::split(report.text()) else { return };
-    let spelling = if dialect.knows_all_keys { Spelling::Exact } else { Spelling::Any };
+    let spelling = if dialect.knows_all_keys { KeyMatch::Exact } else { KeyMatch::Any };
     let entries = entries_inside(&document, header, dialect.schema);
     keys::check(&entries, dialect.schema, spelling, report);
 }

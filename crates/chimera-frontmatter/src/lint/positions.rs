@@ -13,7 +13,7 @@ use crate::syntax::line::lines;
 
 /// Where a line of a body is.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Context {
+enum Surroundings {
     Prose,
     CodeBlock,
     ShellFunction,
@@ -41,14 +41,14 @@ pub(super) fn check(skill: &Skill, body: &str, report: &mut Report<'_>) {
     }
     let positions = positions(text, start..end);
     // An author who counts the arguments does so in the instructions too.
-    let counts = !takes_all || positions.iter().any(|(_, context)| *context == Context::Prose);
+    let counts = !takes_all || positions.iter().any(|(_, context)| *context == Surroundings::Prose);
     let mut reported = Vec::new();
     for (span, context) in positions {
         let number = &text[span.start + 1..span.end];
         let (meant_for, remedy) = match context {
-            Context::ShellFunction => ("the shell function", format!("write `${{{number}}}`")),
-            Context::CodeBlock if !counts => ("the code", format!("write `\\${number}`")),
-            Context::CodeBlock | Context::Prose => continue,
+            Surroundings::ShellFunction => ("the shell function", format!("write `${{{number}}}`")),
+            Surroundings::CodeBlock if !counts => ("the code", format!("write `\\${number}`")),
+            Surroundings::CodeBlock | Surroundings::Prose => continue,
         };
         let is_field = fields.binary_search_by_key(&span.start, |field| field.start).is_ok();
         // One warning of each kind is enough, since its remedy holds for the others.
@@ -69,23 +69,28 @@ fn warn(report: &mut Report<'_>, span: &Range<usize>, meant_for: &str, remedy: S
 }
 
 /// The first position on each line of `body`, and where that line is.
-fn positions(text: &str, body: Range<usize>) -> Vec<(Range<usize>, Context)> {
+fn positions(text: &str, body: Range<usize>) -> Vec<(Range<usize>, Surroundings)> {
     let mut found = Vec::new();
-    let (mut context, mut margin) = (Context::Prose, 0);
+    let (mut context, mut margin) = (Surroundings::Prose, 0);
     for line in lines(text, body) {
         let code = line.text.trim();
         if code.starts_with("```") || code.starts_with("~~~") {
-            context = if context == Context::Prose { Context::CodeBlock } else { Context::Prose };
+            context = if context == Surroundings::Prose {
+                Surroundings::CodeBlock
+            } else {
+                Surroundings::Prose
+            };
             continue;
         }
-        if context == Context::CodeBlock && starts_function(code) {
-            (context, margin) = (Context::ShellFunction, line.indent());
+        if context == Surroundings::CodeBlock && starts_function(code) {
+            (context, margin) = (Surroundings::ShellFunction, line.indent());
         }
         if let Some(at) = first_position(line.text).map(|at| line.start + at) {
             found.push((at..at + "$1".len(), context));
         }
-        if context == Context::ShellFunction && line.indent() <= margin && code.ends_with('}') {
-            context = Context::CodeBlock;
+        if context == Surroundings::ShellFunction && line.indent() <= margin && code.ends_with('}')
+        {
+            context = Surroundings::CodeBlock;
         }
     }
     found

@@ -21,7 +21,7 @@ const LONGEST_HEAD: usize = 2 * (3 * HEADER_BYTES + PAGE);
 
 /// How much of the file is at hand, and wanted.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Extent {
+enum Portion {
     Head,
     Whole,
 }
@@ -31,7 +31,7 @@ enum Extent {
 /// `folder` is the name of the skill's folder, which names it where the header does not.
 pub fn parse_skill(bytes: &[u8], folder: &str, origin: Origin) -> Parsed<Skill> {
     let decoded = Decoded::new(bytes);
-    parse(&decoded, split(decoded.as_str()), Extent::Whole, folder, &origin)
+    parse(&decoded, split(decoded.as_str()), Portion::Whole, folder, &origin)
 }
 
 /// Parses as much of a `SKILL.md` as a listing needs, and leaves out the body.
@@ -61,7 +61,7 @@ pub fn parse_skill_head(
 
 fn parse_head(head: &[u8], folder: &str, origin: &Origin) -> Parsed<Skill> {
     let decoded = Decoded::new(head);
-    parse(&decoded, split(decoded.as_str()), Extent::Head, folder, origin)
+    parse(&decoded, split(decoded.as_str()), Portion::Head, folder, origin)
 }
 
 pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
@@ -92,7 +92,7 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
         return None;
     }
     let body = &certain[document.body.clone()];
-    let parsed = parse(&decoded, Ok(document), Extent::Head, folder, origin);
+    let parsed = parse(&decoded, Ok(document), Portion::Head, folder, origin);
     let needs_prose =
         parsed.diagnostics().iter().any(|found| found.code() == Code::DescriptionMissing);
     (!needs_prose || first_prose(body).is_some()).then_some(parsed)
@@ -101,19 +101,19 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
 fn parse(
     decoded: &Decoded<'_>,
     document: Result<Document, Diagnostic>,
-    extent: Extent,
+    portion: Portion,
     folder: &str,
     origin: &Origin,
 ) -> Parsed<Skill> {
     let text = decoded.as_str();
     let mut report = Report::new(text, origin.path());
     let result = document.and_then(|document| {
-        let used = if extent == Extent::Whole { text.len() } else { document.header_end() };
+        let used = if portion == Portion::Whole { text.len() } else { document.header_end() };
         check_encoding(decoded, 0..used, &mut report);
         let skill = fields::build(&document, folder, origin, &mut report)?;
-        match extent {
-            Extent::Head => Ok(skill),
-            Extent::Whole => Ok(skill.with_body(body(&document, text)?)),
+        match portion {
+            Portion::Head => Ok(skill),
+            Portion::Whole => Ok(skill.with_body(body(&document, text)?)),
         }
     });
     report.finish(result, || {

@@ -14,7 +14,7 @@ const ALL_OFF: &str = "installed plugins are off";
 pub(super) const SKILLS_DIR: &str = "@skills-dir";
 
 /// By plugin id, the last word on it and the file that had it.
-type Switches = BTreeMap<String, (bool, Utf8PathBuf)>;
+type Choices = BTreeMap<String, (bool, Utf8PathBuf)>;
 
 /// What happens where two files disagree.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,9 +25,9 @@ enum Merge {
 
 /// Who has switched which plugin on or off.
 pub(super) struct Enabled {
-    owner: Switches,
-    repository: Switches,
-    managed: Switches,
+    owner: Choices,
+    repository: Choices,
+    managed: Choices,
 }
 
 impl Enabled {
@@ -101,8 +101,8 @@ impl PluginFiles<'_> {
         paths: impl IntoIterator<Item = Utf8PathBuf>,
         origin: impl Fn(&Utf8Path) -> Origin,
         merge: Merge,
-    ) -> Option<Switches> {
-        let mut switches = Switches::new();
+    ) -> Option<Choices> {
+        let mut switches = Choices::new();
         for path in paths {
             let mut settings =
                 match document::read(self.fs, &path, &origin(&path), &mut self.consulted) {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use super::field::{Field, PROMPT};
-use super::format::Format;
+use super::format::CustomFormat;
 use super::syntax::Syntax;
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner};
 use crate::header::{COMMON, Key, Schema, Shape, same_key};
@@ -16,7 +16,7 @@ pub struct DialectBuilder {
     syntax: Syntax,
     extension: String,
     naming: Naming,
-    format: Format,
+    format: CustomFormat,
 }
 
 impl Dialect {
@@ -44,7 +44,7 @@ impl Dialect {
             syntax,
             extension: syntax.extension().to_owned(),
             naming: Naming::HeaderOrFile,
-            format: Format::default(),
+            format: CustomFormat::default(),
         }
     }
 }

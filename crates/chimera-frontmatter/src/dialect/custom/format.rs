@@ -12,7 +12,7 @@ const OWN: &Key = &Key::new("", Shape::Opaque);
 
 /// What a host has said of its files' content.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Format {
+pub(super) struct CustomFormat {
     pub(super) names: Vec<(Field, String)>,
     pub(super) required: Vec<Field>,
     pub(super) own_keys: Vec<String>,
@@ -22,7 +22,7 @@ pub(super) struct Format {
     pub(super) mcp: Option<(String, String)>,
 }
 
-impl Format {
+impl CustomFormat {
     pub(super) fn read(
         &self,
         syntax: Syntax,

@@ -39,7 +39,7 @@ pub(crate) fn denials(
     let mut lines = lines(text, searched.span.clone()).peekable();
     let known: Vec<&Entry> =
         known.iter().filter(|entry| entry.span.start > document.header_end()).collect();
-    let mut context = Context::default();
+    let mut context = LinesAbove::default();
     let mut found = Vec::new();
     while let Some(line) = lines.next() {
         context.advance(&line);
@@ -99,14 +99,14 @@ fn fits_a_header(line: &Line<'_>) -> bool {
 
 /// What the lines so far say about the next one.
 #[derive(Default)]
-struct Context {
+struct LinesAbove {
     follows_prose: bool,
     in_code: bool,
     /// Whether a `name` or a `description` has come since the last code fence.
     in_whole_header: bool,
 }
 
-impl Context {
+impl LinesAbove {
     fn advance(&mut self, line: &Line<'_>) {
         if is_code(&Line { text: line.text.trim_start(), ..*line }) {
             self.in_code = !self.in_code;

@@ -1,0 +1,89 @@
+//! The survey of plugins and marketplaces, which say themselves where their files are.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_discovery::steps::{FileFormat, Part, PluginFiles, Site};
+use chimera_fs::FileKind;
+use chimera_model::{Harness, Row};
+use foldhash::HashSet;
+
+use super::marketplace::Marketplace;
+use super::places::is_hidden;
+use super::{Survey, manifest};
+
+/// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
+const MOST_SHARERS: usize = 20;
+
+impl Survey<'_> {
+    /// The nearest plugin that has `path`, unless a hidden folder such as `.claude` lies between.
+    pub(super) fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
+        let mut above = path.ancestors().take_while(|above| !is_hidden(above));
+        above.find(|dir| self.fs.kind(&dir.join(PluginFiles::MANIFEST)) == Some(FileKind::File))
+    }
+
+    pub(super) fn sites_of(&self, plugin: &Utf8Path, files: &mut PluginFiles<'_>) -> Vec<Site> {
+        let mut sites = files.all_sites(plugin, Default::default());
+        // An extension's harness reads the same folder, so there each file has to say whose it is.
+        if self.extension_in(plugin).is_some() {
+            let is_shared = |site: &Site| {
+                site.origin.plugin().is_some_and(|plugin| site.dir == plugin.dir().join("commands"))
+            };
+            sites.retain(|site| site.format.part() != Part::Commands || !is_shared(site));
+        }
+        if let Some(dialect) = self.dialect.filter(|dialect| dialect.extension() == "md") {
+            for site in sites.iter_mut().filter(|site| site.format.dialect().is_some()) {
+                site.format = FileFormat::Agents(dialect);
+            }
+        }
+        sites
+    }
+
+    /// The harness that takes `dir` for one of its extensions.
+    pub(super) fn extension_in(&self, dir: &Utf8Path) -> Option<Harness> {
+        let is_there = |manifest| self.fs.kind(&dir.join(manifest)).is_some();
+        Harness::ALL
+            .iter()
+            .copied()
+            .find(|&harness| Row::of(harness).extension_manifest.is_some_and(is_there))
+    }
+
+    pub(super) fn plugin(&mut self, dir: &Utf8Path) {
+        let mut files = PluginFiles::new(self.layout.fs);
+        let sites = self.sites_of(dir, &mut files);
+        self.diagnostics.extend(files.diagnostics);
+        self.diagnostics.extend(manifest::lint(self.layout.fs, dir, &self.origin));
+        self.add_plugin(dir, dir.join(PluginFiles::MANIFEST), sites);
+    }
+
+    pub(super) fn marketplace(&mut self, root: &Utf8Path) {
+        let Marketplace { diagnostics, plugins, .. } =
+            Marketplace::at(self.layout.fs, root, &self.origin);
+        self.diagnostics.extend(diagnostics);
+        // Several plugins may share one folder, so each is a group under its number.
+        for (number, (dir, sites)) in plugins.into_iter().enumerate() {
+            self.add_plugin(
+                &dir,
+                root.join(PluginFiles::MARKETPLACE).join(number.to_string()),
+                sites,
+            );
+        }
+    }
+
+    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, mut sites: Vec<Site>) {
+        // A plugin's sites have their links resolved, and `dir` may not.
+        let real = self.fs.resolve(dir).unwrap_or_default();
+        let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));
+        self.claimed.extend(sites.iter().filter_map(claim));
+        let mut own = HashSet::default();
+        sites.retain(|Site { dir, format, declared, origin, .. }| {
+            let key = (self.fs.resolve(dir).unwrap_or(dir.clone()), *format, declared.clone());
+            let sharers = self.sharers.entry(key.clone()).or_default();
+            // A plugin that repeats a path counts once.
+            *sharers += usize::from(own.insert(key));
+            if *sharers > MOST_SHARERS {
+                self.partial.extend(origin.plugin().map(|plugin| plugin.name().to_string()));
+            }
+            *sharers <= MOST_SHARERS
+        });
+        self.groups.entry(group).or_default().extend(sites);
+    }
+}
