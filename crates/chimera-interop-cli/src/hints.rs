@@ -6,16 +6,19 @@ use chimera_interop::config::Layer;
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{CandidateEntry, Refusal, SourceEntry, UnapprovedEntry};
 use chimera_interop::{Cause, Code, Diagnostic, Host, Key, LookupError, Settings};
+use chimera_model::WITHHELD_SWITCH;
+
+const ASK_WHY: &str = "`chimera-interop why` names the file and key";
 
 /// Why a name gave no skill or agent.
 pub(crate) fn lookup(error: LookupError) -> Refusal {
     let approve = how_to_approve(error.name());
     let refusal = Refusal::from(error);
-    let Some(problem) = &refusal.problem else { return refusal };
+    let Some((problem, _)) = &refusal.parts else { return refusal };
     let message = match refusal.cause {
         Cause::Unapproved => format!("{problem}; {approve}"),
         Cause::Rejected => format!("{problem}; `chimera-interop check` says why"),
-        Cause::Disabled => format!("{problem}: `chimera-interop why` names the file and key"),
+        Cause::Disabled => format!("{problem}: {ASK_WHY}"),
         _ => return refusal,
     };
     Refusal::new(refusal.cause, message)
@@ -23,29 +26,38 @@ pub(crate) fn lookup(error: LookupError) -> Refusal {
 
 /// Why the names given to `review`, `approve` or `revoke` were refused.
 pub(crate) fn selection(refusal: Refusal) -> Refusal {
-    let Some(problem) = &refusal.problem else { return refusal };
+    let Some((problem, remedy)) = &refusal.parts else { return refusal };
     let remedy = match refusal.cause {
-        Cause::NotFound => "`chimera-interop review` shows what there is",
-        Cause::Ambiguous => "name one, or add `--digest`",
+        Cause::NotFound => "`chimera-interop review` shows what there is".to_owned(),
+        Cause::Ambiguous => format!("add `--digest`, or {remedy}"),
         _ => return refusal,
     };
-    Refusal::new(refusal.cause, problem).with_remedy(remedy)
+    Refusal::new(refusal.cause, problem).with_remedy(&remedy)
 }
 
 /// A diagnostic of `check`.
-pub(crate) fn check(diagnostic: Diagnostic) -> Diagnostic {
+pub(crate) fn check(mut diagnostic: Diagnostic) -> Diagnostic {
+    note(&mut diagnostic);
     let Some(remedy) = diagnostic.remedy() else { return diagnostic };
+    let is_usual = diagnostic.code().remedy() == Some(remedy);
     let remedy = match diagnostic.code() {
-        Code::SpecKey => format!("{remedy}; `--allow spec-key` accepts such keys"),
-        Code::Unclassified if Code::Unclassified.remedy() == Some(remedy) => {
+        Code::SpecKey if is_usual => format!("{remedy}; `--allow spec-key` accepts such keys"),
+        Code::Unclassified if is_usual => {
             "to say whose agent it is, pass `--dialect`; to leave it out, pass `--exclude`"
                 .to_owned()
         }
         // The other remedy of this code is to exclude a folder that it names.
-        Code::Unclassified => format!("{remedy} with `--exclude`"),
+        Code::Unclassified => remedy.replacen("exclude `", "pass `--exclude ", 1),
         _ => return diagnostic,
     };
     diagnostic.with_remedy(remedy)
+}
+
+/// A note on an agent, which holds back a switch's file and key from a model.
+pub(crate) fn note(note: &mut Diagnostic) {
+    if note.problem().contains(WITHHELD_SWITCH) {
+        *note = note.clone().with_problem(note.problem().replace(WITHHELD_SWITCH, ASK_WHY));
+    }
 }
 
 /// Says how to approve each definition that a listing lacks.

@@ -92,6 +92,13 @@ impl Diagnostic {
         Diagnostic { code, problem, remedy: None, path: None, location: None }
     }
 
+    /// Words the problem anew, and keeps the rest.
+    #[must_use]
+    pub fn with_problem(mut self, problem: impl AsRef<str>) -> Diagnostic {
+        self.problem = printable(problem.as_ref());
+        self
+    }
+
     /// Replaces the usual remedy.
     #[must_use]
     pub fn with_remedy(mut self, remedy: impl AsRef<str>) -> Diagnostic {

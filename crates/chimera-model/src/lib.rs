@@ -67,7 +67,7 @@ pub use name::{Handle, InvalidHandle, Name};
 pub use opt_in::OptIn;
 pub use origin::{Origin, Plugin, Scope, Source};
 pub use posture::{Approval, Reach, Review};
-pub use refusal::{Cause, Refusal};
+pub use refusal::{Cause, Refusal, WITHHELD_SWITCH};
 pub use rule::{ToolPattern, ToolRule};
 pub use severity::Severity;
 pub use skill::{Form, Invocation, Resource, Skill, ToolList};

@@ -12,9 +12,9 @@ pub struct Refusal {
     /// What a person can read.
     #[serde(rename = "error")]
     pub message: String,
-    /// The message without its remedy, if that is one which a front end can make more exact.
+    /// The problem and the remedy of the message, if a front end can make that remedy more exact.
     #[serde(skip)]
-    pub problem: Option<String>,
+    pub parts: Option<(String, String)>,
 }
 
 /// What went wrong, in any layer. It stays the same when one error converts to another.
@@ -48,16 +48,19 @@ pub enum Cause {
     NoUniqueMatch,
 }
 
+/// What stands for the file and key of a switch, where naming them would quote a repository to a model.
+pub const WITHHELD_SWITCH: &str = "its harness's own settings say so";
+
 impl Refusal {
     /// A refusal that says `message`.
     pub fn new(cause: Cause, message: impl ToString) -> Refusal {
-        Refusal { cause, message: message.to_string(), problem: None }
+        Refusal { cause, message: message.to_string(), parts: None }
     }
 
     /// Ends the message with what to do, in words that hold for any host.
     #[must_use]
     pub fn with_remedy(self, remedy: &str) -> Refusal {
         let message = format!("{}; {remedy}", self.message);
-        Refusal { cause: self.cause, message, problem: Some(self.message) }
+        Refusal { cause: self.cause, message, parts: Some((self.message, remedy.to_owned())) }
     }
 }

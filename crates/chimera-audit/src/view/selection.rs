@@ -84,8 +84,8 @@ impl ReviewReport {
             item.path.as_ref().map_or(item.name.to_string(), ToString::to_string)
         };
         let places = pending.iter().map(place).collect::<Vec<_>>().join(", ");
-        let problem = format!("`{name}` is ambiguous between {places}");
-        Err(Refusal::new(Cause::Ambiguous, problem).with_remedy("name one, or give its digest"))
+        let refusal = Refusal::new(Cause::Ambiguous, format!("`{name}` is ambiguous"));
+        Err(refusal.with_remedy(&format!("name one of {places}")))
     }
 
     /// The positions of the items that `name` means.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use chimera_model::{
     Agent, Definition, Diagnostic, Fingerprint, Invocation, Kind, Name, Origin, Scope, Severity,
-    Skill,
+    Skill, WITHHELD_SWITCH,
 };
 
 use crate::catalog::record::{Item, Record};
@@ -135,7 +135,7 @@ impl Candidate {
     /// Why a switch with `effect` is set on it, in words that a model may read.
     pub(crate) fn reason_for_model(&self, effect: Effect) -> Option<&str> {
         if self.withholds_reason(effect) {
-            return Some("its harness's own settings say so");
+            return Some(WITHHELD_SWITCH);
         }
         Some(&self.switch(effect)?.reason)
     }

@@ -20,11 +20,7 @@ pub(super) fn withhold(candidates: &mut [Candidate], record: &ApprovedSet) {
             }
             Some(Err(cause)) => {
                 let problem = format!("it cannot be approved: {}", cause.problem());
-                let mut reason = Diagnostic::new(cause.code(), problem).with_path(cause.path());
-                if let Some(remedy) = cause.remedy() {
-                    reason = reason.with_remedy(remedy);
-                }
-                Some(reason)
+                Some(cause.clone().with_problem(problem))
             }
             None => None,
         };

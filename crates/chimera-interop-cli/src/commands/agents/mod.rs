@@ -36,6 +36,7 @@ impl Agents {
         taint::record_descriptions(app, &[], self.catalog.agents());
         let mut list = AgentList::new(&self.session, &self.catalog);
         hints::unapproved(&mut list.unapproved);
+        list.agents.iter_mut().flat_map(|agent| &mut agent.notes).for_each(hints::note);
         if app.json {
             return Ok(app.screen.json(&list)?);
         }
@@ -59,7 +60,8 @@ impl Agents {
         name: &str,
         actor: Invoker,
     ) -> Result<(), Failure> {
-        let detail = AgentDetail::new(&self.start(name, actor)?, &self.catalog);
+        let mut detail = AgentDetail::new(&self.start(name, actor)?, &self.catalog);
+        detail.entry.notes.iter_mut().for_each(hints::note);
         if app.json {
             return Ok(app.screen.json(&detail)?);
         }
