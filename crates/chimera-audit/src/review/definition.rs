@@ -59,7 +59,6 @@ pub(super) fn asks(
     }
     if let Some(Ok(fingerprint)) = candidate.fingerprint() {
         // The walk has held the path to the link policy.
-
         let own_bytes = origin.real_path().map(|real| texts.read(real, REVIEW_BYTES));
         for (file, _) in fingerprint.files() {
             let Some(path) = locate(file, origin, skill.and_then(Skill::dir)) else { continue };

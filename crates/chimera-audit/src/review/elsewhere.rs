@@ -7,10 +7,10 @@ use chimera_discovery::Place;
 use chimera_discovery::steps::{Findings, Layout, PluginFiles, document};
 use chimera_fs::{Decoded, FileKind, join_plainly, links, with_slashes};
 use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
-use chimera_model::{Ask, AskKind, Harness, Node, Origin, PLUGIN_ROOT, Row, Scope, Source};
+use chimera_model::{Ask, AskKind, Node, Origin, PLUGIN_ROOT, Scope, Source};
 
+use super::repository::{Repository, plugin_files, settings_files};
 use super::{codex_rules, keys};
-use crate::survey::{DEEPEST, SKIPPED};
 
 /// A settings file, and the key whose bare value it may hold, as `.mcp.json` may hold `mcpServers`.
 type FileToRead = (Utf8PathBuf, Option<&'static str>);
@@ -35,8 +35,12 @@ pub(super) fn label(path: &Utf8Path, layout: &Layout<'_>) -> Source {
 }
 
 impl<'a> Elsewhere<'a> {
-    /// Searches the project, and each plugin that the walk of `findings` has met.
-    pub(super) fn search(layout: &'a Layout<'a>, findings: &Findings) -> Vec<(Source, Ask)> {
+    /// Searches the `repository`, and each plugin that the walk of `findings` has met.
+    pub(super) fn search(
+        layout: &'a Layout<'a>,
+        repository: Option<&Repository<'_>>,
+        findings: &Findings,
+    ) -> Vec<(Source, Ask)> {
         let mut this = Elsewhere { layout, seen: HashSet::new(), found: Vec::new() };
         let origins = findings.places.iter().map(Place::origin);
         let plugins: BTreeMap<&Utf8Path, &Origin> =
@@ -46,8 +50,8 @@ impl<'a> Elsewhere<'a> {
                 this.path(file, &Base { dir, origin });
             }
         }
-        if let Some(top) = layout.own_top() {
-            this.repository(top);
+        if let Some(repository) = repository {
+            this.repository(repository);
         }
         let consulted = findings.consulted.iter();
         for path in
@@ -59,32 +63,21 @@ impl<'a> Elsewhere<'a> {
     }
 
     /// A harness reads the settings of the folder that it starts in, which may be any.
-    fn repository(&mut self, top: &Utf8Path) {
-        let (fs, origin) = (self.layout.fs, &self.layout.repository_origin(top));
-        let settings = Harness::ALL.iter().flat_map(|&harness| Row::of(harness).review_files());
-        let files: Vec<&str> =
-            settings.chain(plugin_files()).chain([PluginFiles::MARKETPLACE]).collect();
-        let starts: HashSet<&str> =
-            files.iter().filter_map(|file| file.split('/').next()).collect();
-        let is_start = |name: &str| starts.contains(name.to_ascii_lowercase().as_str());
-        let tree = chimera_fs::list(fs, top, DEEPEST, |_, name, kind| match kind {
-            FileKind::Folder => !SKIPPED.contains(&name),
-            _ => is_start(name) || name.ends_with(".json"),
-        });
-        for gap in &tree.diagnostics {
+    fn repository(&mut self, repository: &Repository<'_>) {
+        let origin = &self.layout.repository_origin(repository.top);
+        for gap in &repository.tree.diagnostics {
             let ask = Ask::new(AskKind::Unread, gap.problem(), gap.path());
-            self.found.push((label(top, self.layout), ask));
+            self.found.push((label(repository.top, self.layout), ask));
         }
-        let paths: Vec<Utf8PathBuf> = tree.entries.iter().map(|(path, _)| top.join(path)).collect();
-        let marked = paths.iter().filter(|path| path.file_name().is_some_and(is_start));
-        let levels = self.layout.levels.iter().map(AsRef::as_ref);
-        for dir in BTreeSet::from_iter(marked.filter_map(|path| path.parent()).chain(levels)) {
-            for file in &files {
+        let mut dirs = repository.folders_with_settings();
+        dirs.extend(self.layout.levels.iter().cloned());
+        for dir in &dirs {
+            for file in settings_files() {
                 self.path(file, &Base { dir, origin });
             }
         }
-        for path in paths.iter().filter(|path| path.extension() == Some("json")) {
-            self.loose(path, origin);
+        for path in repository.json_files() {
+            self.loose(&path, origin);
         }
     }
 
@@ -266,8 +259,4 @@ impl<'a> Elsewhere<'a> {
         let asks = asks.into_iter().map(|(what, detail)| Ask::new(what, detail, Some(path)));
         self.found.extend(asks.map(|ask| (source.clone(), ask)));
     }
-}
-
-fn plugin_files() -> impl Iterator<Item = &'static str> {
-    Harness::ALL.iter().flat_map(|&harness| Row::of(harness).plugin_files).copied()
 }

@@ -9,8 +9,9 @@ use chimera_discovery::{Candidate, Discovery, Outcome, Root};
 use chimera_model::{Ask, AskKind, Code, Diagnostic, Review, Scope, Source};
 
 use super::elsewhere::{self, Elsewhere};
+use super::repository::Repository;
 use crate::audit::{with_all_agents, with_review};
-use crate::survey::{Excluded, Survey};
+use crate::survey::Survey;
 use crate::texts::Texts;
 
 /// The problems of a scan that leave files unread.
@@ -55,10 +56,10 @@ impl Inventory {
             ));
         }
         let mut gaps = Vec::new();
-        if let Some(top) = layout.own_top() {
+        let repository = layout.own_top().map(|top| Repository::list(layout.fs, top));
+        if let Some(Repository { top, tree, .. }) = &repository {
             let roots = scanner.standard_roots(&all);
-            let survey =
-                Survey::of(top, None, &Excluded::nothing(), layout, discovery.file_system(), texts);
+            let survey = Survey::of_listed(top, tree, layout, discovery.file_system(), texts);
             gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
 
             let planned = project_sites(&located, layout);
@@ -68,7 +69,7 @@ impl Inventory {
         }
         scanner.walk(located, &all, &mut findings);
 
-        let mut elsewhere = Elsewhere::search(layout, &findings);
+        let mut elsewhere = Elsewhere::search(layout, repository.as_ref(), &findings);
         let (mut candidates, mut in_memory) = (Vec::new(), HashSet::new());
         for candidate in findings.candidates {
             let origin = candidate.origin();

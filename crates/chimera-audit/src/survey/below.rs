@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::misnamed;
-use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Walk, Way, child, path_order};
+use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Tree, Walk, Way, child, path_order};
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Diagnostic, is_skill_file};
 use foldhash::HashMap;
@@ -32,7 +32,7 @@ pub(super) struct PathsBelow {
 impl PathsBelow {
     /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
     pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> PathsBelow {
-        let heeds_ignores = is_repository(fs, top) && !excluded.keeps_ignored;
+        let heeds_ignores = is_repository(fs, top);
         let (mut found, mut walk) = (PathsBelow::default(), Walk::new(fs, Way::direct(top)));
         // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
         let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::default();
@@ -93,10 +93,21 @@ impl PathsBelow {
         found.diagnostics.extend(walk.diagnostics);
         found
     }
+
+    /// What matters in `tree`, which is a listing of `top`. Nothing is left out.
+    pub(super) fn listed(top: &Utf8Path, tree: &Tree) -> PathsBelow {
+        let mut found = PathsBelow::default();
+        for (path, kind) in &tree.entries {
+            if matters(path.file_name().unwrap_or_default(), *kind) {
+                found.paths.push(top.join(path));
+            }
+        }
+        found
+    }
 }
 
 /// Whether an entry may be a definition by its name alone, or may lead to one.
-fn matters(name: &str, kind: FileKind) -> bool {
+pub(crate) fn matters(name: &str, kind: FileKind) -> bool {
     match kind {
         FileKind::File => {
             is_skill_file(name) || misnamed::stands_out(name) || guess::by_name(name).is_some()

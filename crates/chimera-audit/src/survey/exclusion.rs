@@ -48,8 +48,6 @@ pub(crate) struct Excluded {
     by_base: HashMap<Utf8PathBuf, Gitignore>,
     /// For a path below no base, such as one in the home.
     elsewhere: Option<Gitignore>,
-    /// Whether what a `.gitignore` names is kept.
-    pub(super) keeps_ignored: bool,
 }
 
 impl Excluded {
@@ -64,13 +62,7 @@ impl Excluded {
         Excluded {
             by_base: folders.chain([&layout.project]).filter_map(compile).collect(),
             elsewhere: Exclusion::all_in(".".into(), exclusions),
-            keeps_ignored: false,
         }
-    }
-
-    /// Leaves out nothing, so that a repository cannot hide a file that it has committed.
-    pub(crate) fn nothing() -> Excluded {
-        Excluded { keeps_ignored: true, ..Excluded::default() }
     }
 
     /// Whether `path`, or a folder above it, is left out.

@@ -24,11 +24,11 @@ use chimera_discovery::steps::{
     Declared, FileFormat, Layout, Nesting, PluginFiles, Site, misnamed,
 };
 use chimera_frontmatter::Dialect;
-use chimera_fs::{FileKind, FileSystem, join_plainly, parallel, unreadable};
+use chimera_fs::{FileKind, FileSystem, Tree, join_plainly, parallel, unreadable};
 use chimera_model::{Code, Diagnostic, Origin, Scope, Source, is_skill_file};
 use foldhash::{HashMap, HashSet};
 
-pub(crate) use self::below::{DEEPEST, SKIPPED};
+pub(crate) use self::below::{DEEPEST, SKIPPED, matters};
 use self::below::{PathsBelow, is_repository};
 use self::collection::Odds;
 pub(crate) use self::exclusion::Excluded;
@@ -79,27 +79,16 @@ impl<'a> Survey<'a> {
         texts: &'a Texts<'a>,
     ) -> Survey<'a> {
         let path = &join_plainly(&layout.project, path);
-        let (groups, diagnostics, claimed, sharers, partial, left_out) = Default::default();
-        let origin = origin_at(path, layout);
-        let mut survey = Survey {
-            layout,
-            fs,
-            dialect,
-            origin,
-            groups,
-            diagnostics,
-            claimed,
-            sharers,
-            partial,
-            left_out,
-            texts,
-        };
+        let mut survey = Survey::empty(path, dialect, layout, fs, texts);
         let understood = match fs.metadata(path) {
             Err(error) => {
                 survey.diagnostics.push(unreadable(path, &error));
                 true
             }
-            Ok(_) if fs.kind(path) == Some(FileKind::Folder) => survey.folder(path, excluded),
+            Ok(_) if fs.kind(path) == Some(FileKind::Folder) => {
+                survey.folder(path, PathsBelow::of(layout.fs, path, excluded))
+                    || survey.left_out.iter().any(|path| excluded.covers(path, true))
+            }
             Ok(_) => survey.file(path),
         };
         if !understood {
@@ -108,6 +97,43 @@ impl<'a> Survey<'a> {
             survey.diagnostics.push(nothing.with_path(&**path));
         }
         survey
+    }
+
+    /// The sites in `tree`, a listing of `top` that has at least each entry that [`matters`].
+    ///
+    /// No `.gitignore` applies, so a repository cannot hide a file that it has committed.
+    pub(crate) fn of_listed(
+        top: &Utf8Path,
+        tree: &Tree,
+        layout: &'a Layout<'a>,
+        fs: &'a Arc<dyn FileSystem>,
+        texts: &'a Texts<'a>,
+    ) -> Survey<'a> {
+        let mut survey = Survey::empty(top, None, layout, fs, texts);
+        survey.folder(top, PathsBelow::listed(top, tree));
+        survey
+    }
+
+    fn empty(
+        path: &Utf8Path,
+        dialect: Option<&'static Dialect>,
+        layout: &'a Layout<'a>,
+        fs: &'a Arc<dyn FileSystem>,
+        texts: &'a Texts<'a>,
+    ) -> Survey<'a> {
+        Survey {
+            layout,
+            fs,
+            dialect,
+            origin: origin_at(path, layout),
+            groups: BTreeMap::new(),
+            diagnostics: Vec::new(),
+            claimed: HashMap::default(),
+            sharers: HashMap::default(),
+            partial: HashSet::default(),
+            left_out: BTreeSet::new(),
+            texts,
+        }
     }
 
     /// Adds what the file at `path` stands for, and says whether it is of a kind that is checked.
@@ -130,10 +156,10 @@ impl<'a> Survey<'a> {
         true
     }
 
-    /// Adds the sites below `top`, and says whether it holds anything to check or to exclude.
-    fn folder(&mut self, top: &Utf8Path, excluded: &Excluded) -> bool {
+    /// Adds the sites below `top`, and says whether it holds anything to check.
+    fn folder(&mut self, top: &Utf8Path, below: PathsBelow) -> bool {
         let fs = self.layout.fs;
-        let PathsBelow { paths, left_out, diagnostics } = PathsBelow::of(fs, top, excluded);
+        let PathsBelow { paths, left_out, diagnostics } = below;
         self.diagnostics.extend(diagnostics);
         self.left_out = left_out;
         let skills: HashSet<&Utf8Path> = paths
@@ -148,7 +174,9 @@ impl<'a> Survey<'a> {
             visible.skip(1).any(|above| skills.contains(above))
         };
         let is_plugin = |dir: &Utf8Path| {
-            !fs.is_missing(&dir.join(PluginFiles::MANIFEST))
+            // Most folders fail the first test, which is one lookup.
+            fs.metadata(&dir.join(".claude-plugin")).is_ok()
+                && !fs.is_missing(&dir.join(PluginFiles::MANIFEST))
                 && fs.kind(dir) == Some(FileKind::Folder)
         };
         let dirs: Vec<&Utf8Path> =
@@ -202,8 +230,7 @@ impl<'a> Survey<'a> {
         }
         self.leave_out();
         self.note_test_data(top);
-        let was_emptied = self.left_out.iter().any(|path| excluded.covers(path, true));
-        found_file || !self.groups.is_empty() || was_emptied
+        found_file || !self.groups.is_empty()
     }
 
     /// Whether `dir` is named `skills`, and is not documentation about them, as `docs/skills` may be.
