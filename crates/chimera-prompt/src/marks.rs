@@ -53,22 +53,12 @@ impl Sign<'_> {
     }
 }
 
-/// Whether each byte is ASCII punctuation or a line end. A review passes over every body.
-const MATTERS: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
-    while byte.is_ascii() {
-        table[byte as usize] = byte.is_ascii_punctuation() || byte == b'\n';
-        byte += 1;
-    }
-    table
-};
-
 /// The marks of `body`, in order.
 pub(crate) fn find(body: &str, mark_at: MarkAt) -> Vec<Mark<'_>> {
     let (mut marks, mut next) = (Vec::new(), 0);
     let (mut in_block, mut in_span) = (false, false);
     while let Some(skipped) =
-        body.as_bytes()[next..].iter().position(|&byte| MATTERS[usize::from(byte)])
+        body[next..].bytes().position(|byte| byte.is_ascii_punctuation() || byte == b'\n')
     {
         let at = next + skipped;
         let (before, text) = body.split_at(at);

@@ -13,8 +13,12 @@ use crate::template::Template;
 /// The shell commands in the body of `skill`, as they are written. This renders nothing.
 pub fn shell_snippets(skill: &Skill) -> Vec<&str> {
     let template = Template::of_skill(skill, Default::default(), Default::default());
+    let body = skill.body().unwrap_or_default();
+    if !template.syntax.snippet_openings.iter().any(|opening| body.contains(opening)) {
+        return Vec::new();
+    }
     let mut commands = Vec::new();
-    for mark in marks::find(skill.body().unwrap_or_default(), template.syntax.mark) {
+    for mark in marks::find(body, template.syntax.mark) {
         if let Mark::Shell(command) = mark {
             commands.push(command);
         }

@@ -202,11 +202,13 @@ impl<'a> Survey<'a> {
                 found_file = true;
                 self.marketplace(dir.parent().unwrap_or(dir));
             }
+            if role == Role::Resource {
+                continue;
+            }
             match self.claim_on(dir) {
                 Some(FileFormat::Agents(_) | FileFormat::Commands(_)) if !skills.contains(dir) => {
                     continue;
                 }
-                _ if role == Role::Resource => {}
                 _ if role == Role::Plugin => self.plugin(dir),
                 Some(FileFormat::Skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),

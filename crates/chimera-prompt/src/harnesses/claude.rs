@@ -6,11 +6,15 @@ use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{self, Position, Sign, Span};
 use crate::placeholders::{Piece, Placeholder, Values, number};
 
+const BLOCK: &str = "```!";
+const SPAN: &str = "!`";
+
 pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder: |text, values| variable(text, values).or_else(|| argument(text, values)),
     backslash_escapes: true,
     leftovers,
     mark,
+    snippet_openings: &[BLOCK, SPAN],
     acts_on,
     splits_arguments: true,
     attachments: Attachments::FromProject,
@@ -78,12 +82,12 @@ fn mark(text: &str, position: Position) -> Option<Span<'_>> {
     if !position.previous.is_whitespace() {
         return None;
     }
-    marks::shell(text, "```!", "```")
-        .or_else(|| marks::shell(text, "!`", "`"))
+    marks::shell(text, BLOCK, "```")
+        .or_else(|| marks::shell(text, SPAN, "`"))
         .or_else(|| marks::mention(text, "@", position))
 }
 
 fn acts_on(sign: Sign<'_>) -> bool {
     let opens_block = sign.before.ends_with("```") && sign.text.starts_with('!');
-    opens_block || sign.may_start("!`") || sign.may_start_mention() || sign.may_start_argument()
+    opens_block || sign.may_start(SPAN) || sign.may_start_mention() || sign.may_start_argument()
 }

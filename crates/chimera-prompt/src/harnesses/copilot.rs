@@ -11,6 +11,7 @@ pub(super) const SYNTAX: BodySyntax = BodySyntax {
     mark: |text, position| {
         link(text, position).or_else(|| marks::mention(text, "#file:", position))
     },
+    snippet_openings: &[],
     acts_on: |sign| sign.may_start("#file:"),
     splits_arguments: true,
     attachments: Attachments::FromFile,

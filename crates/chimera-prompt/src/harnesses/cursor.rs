@@ -7,6 +7,7 @@ pub(super) const SYNTAX: BodySyntax = BodySyntax {
     backslash_escapes: false,
     leftovers: |left, values| values.line_if_unused(left),
     mark: |_, _| None,
+    snippet_openings: &[],
     acts_on: |_| false,
     splits_arguments: true,
     attachments: Attachments::FromProject,

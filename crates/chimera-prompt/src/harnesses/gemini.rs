@@ -4,12 +4,15 @@ use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{Mark, Span};
 use crate::placeholders::{Piece, Values, token};
 
+const SNIPPET: &str = "!{";
+
 pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder: |text, _| token(text, "{{args}}", Piece::Line),
     backslash_escapes: false,
     leftovers,
-    mark: |text, _| braced(text, "!{", Mark::Shell).or_else(|| braced(text, "@{", Mark::File)),
-    acts_on: |sign| sign.may_start("!{") || sign.may_start("@{"),
+    mark: |text, _| braced(text, SNIPPET, Mark::Shell).or_else(|| braced(text, "@{", Mark::File)),
+    snippet_openings: &[SNIPPET],
+    acts_on: |sign| sign.may_start(SNIPPET) || sign.may_start("@{"),
     splits_arguments: false,
     // Gemini CLI attaches files before it puts in the arguments.
     attachments: Attachments::AsWritten,

@@ -49,4 +49,21 @@ mod tests {
         let marks = [Shell("a"), File("Makefile"), Shell("b"), Unclosed("!`")];
         assert_eq!(find(body, Harness::Claude), marks);
     }
+
+    #[test]
+    fn a_harness_lists_exactly_the_openings_of_its_snippets() {
+        let signs = ('!'..='~').filter(char::is_ascii_punctuation);
+        let pairs =
+            signs.clone().flat_map(|first| signs.clone().map(move |next| format!("{first}{next}")));
+        let openings: Vec<String> = pairs.chain(["```!".to_owned()]).collect();
+        for &harness in Harness::ALL {
+            let syntax = SYNTAX.get(harness);
+            for opening in &openings {
+                let body = format!("{opening}date}}```");
+                let runs = find(&body, harness).iter().any(|mark| matches!(mark, Shell(_)));
+                let is_listed = syntax.snippet_openings.contains(&opening.as_str());
+                assert_eq!(runs, is_listed, "{harness}: {body}");
+            }
+        }
+    }
 }

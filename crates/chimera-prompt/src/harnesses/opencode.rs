@@ -4,6 +4,8 @@ use super::syntax::{Attachments, BodySyntax};
 use crate::marks::{self, Position, Span};
 use crate::placeholders::{Piece, Placeholder, Values, number, token};
 
+const SNIPPET: &str = "!`";
+
 pub(super) const SYNTAX: BodySyntax = BodySyntax {
     placeholder: |text, values| {
         token(text, "$ARGUMENTS", Piece::Line).or_else(|| numbered(text, values))
@@ -11,7 +13,10 @@ pub(super) const SYNTAX: BodySyntax = BodySyntax {
     backslash_escapes: false,
     leftovers: |left, values| values.line_if_unused(left),
     mark,
-    acts_on: |sign| sign.may_start("!`") || sign.may_start_mention() || sign.may_start_argument(),
+    snippet_openings: &[SNIPPET],
+    acts_on: |sign| {
+        sign.may_start(SNIPPET) || sign.may_start_mention() || sign.may_start_argument()
+    },
     splits_arguments: true,
     attachments: Attachments::FromProject,
 };
@@ -34,5 +39,5 @@ fn mark(text: &str, position: Position) -> Option<Span<'_>> {
     if position.previous.is_alphanumeric() || position.previous == '`' {
         return None;
     }
-    marks::shell(text, "!`", "`").or_else(|| marks::mention(text, "@", position))
+    marks::shell(text, SNIPPET, "`").or_else(|| marks::mention(text, "@", position))
 }

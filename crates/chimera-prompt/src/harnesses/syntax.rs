@@ -11,6 +11,8 @@ pub(crate) struct BodySyntax {
     pub(crate) leftovers: fn(&[&str], &Values<'_>) -> Option<String>,
     /// The snippet or attachment that the text starts with.
     pub(crate) mark: MarkAt,
+    /// What opens a snippet. A review passes over a body that has none of these.
+    pub(crate) snippet_openings: &'static [&'static str],
     /// Whether the harness may run, attach or replace something at a sign in a prompt that it is
     /// sent. [`crate::inert`] disarms each such sign, so in doubt the answer is yes.
     pub(crate) acts_on: fn(Sign<'_>) -> bool,
