@@ -1,6 +1,8 @@
 //! Whether a rule names a tool.
 
-use chimera_model::{CanonicalTool, Tool, ToolPattern, ToolRule, Vocabulary};
+use chimera_model::{
+    CanonicalTool, Harness, McpSpelling, Row, Tool, ToolPattern, ToolRule, Vocabulary,
+};
 use wildmatch::WildMatchPattern;
 
 /// Where a name is in doubt, an allowance takes it narrowly and a denial widely.
@@ -108,10 +110,10 @@ fn foreign_names(tool: &Tool, known: Option<CanonicalTool>, offered: &[Tool]) ->
     let words = known.into_iter().flat_map(CanonicalTool::foreign_names);
     let mut names: Vec<String> = words.filter(is_free).map(str::to_owned).collect();
     if let Some((server, name)) = tool.mcp() {
-        // These are the forms of Gemini CLI, OpenCode and Copilot.
-        names.push(format!("mcp_{server}_{name}"));
-        names.push(format!("{server}_{name}"));
-        names.push(format!("{server}/{name}"));
+        let spellings = Harness::ALL.iter().filter_map(|&harness| Row::of(harness).mcp_spelling);
+        for McpSpelling { prefix, separator } in spellings {
+            names.push(format!("{prefix}{server}{separator}{name}"));
+        }
     }
     names
 }

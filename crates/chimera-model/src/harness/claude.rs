@@ -44,6 +44,7 @@ pub(super) const ROW: Row = Row {
     agent_suffix: None,
     // Its words are the canonical names.
     tool_names: &[],
+    mcp_spelling: None,
 
     settings: Paths {
         project: &[".claude/settings.json", ".claude/settings.local.json"],

@@ -37,6 +37,7 @@ pub(super) const ROW: Row = Row {
         (&["update_plan"], &["TodoWrite"]),
         (&["spawn_agent"], &["Agent"]),
     ],
+    mcp_spelling: None,
 
     settings: Paths { project: &[".codex/config.toml"], user: &["~/.codex/config.toml"] },
     other_settings: &[".codex/hooks.json", ".codex/rules/"],

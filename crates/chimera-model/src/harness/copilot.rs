@@ -2,7 +2,7 @@
 
 use super::ask_key::AskValue::{Allowed, LaunchedServers};
 use super::ask_key::key;
-use super::row::{Commands, DirVariable, Paths, Row, by_platform};
+use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{
     AsciiName, Bool, MaxBytes, MaxChars, MaxUtf16Units, NotHidden, NotNested, NotUtf16, Text,
     TextOrList, TextOrNull,
@@ -62,6 +62,7 @@ pub(super) const ROW: Row = Row {
         (&["todo", "todos", "update_todo"], &["TodoWrite"]),
         (&["agent", "custom-agent", "runSubagent"], &["Agent"]),
     ],
+    mcp_spelling: Some(McpSpelling { prefix: "", separator: "/" }),
 
     settings: Paths {
         project: &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],

@@ -38,6 +38,7 @@ pub(super) const ROW: Row = Row {
         (&["shell", "run_terminal_cmd"], &["Bash", "PowerShell"]),
         (&["StrReplace", "search_replace"], &["Edit"]),
     ],
+    mcp_spelling: None,
 
     settings: Paths { project: &[], user: &[] },
     other_settings: &[

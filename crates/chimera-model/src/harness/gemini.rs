@@ -2,7 +2,7 @@
 
 use super::ask_key::AskValue::{CommandLine, Items, Mode, PolicyRules};
 use super::ask_key::key;
-use super::row::{Commands, DirVariable, Paths, Row, by_platform};
+use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, MaxDepth, NotHidden, NotIn};
 use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program};
 
@@ -55,6 +55,7 @@ pub(super) const ROW: Row = Row {
         (&["enter_plan_mode"], &["EnterPlanMode"]),
         (&["exit_plan_mode"], &["ExitPlanMode"]),
     ],
+    mcp_spelling: Some(McpSpelling { prefix: "mcp_", separator: "_" }),
 
     settings: Paths { project: &[".gemini/settings.json"], user: &["~/.gemini/settings.json"] },
     other_settings: &[".gemini/policies/"],

@@ -11,7 +11,7 @@ mod row;
 mod skill_rule;
 
 pub use self::ask_key::{AskKey, AskValue};
-pub use self::row::{Commands, DirVariable, ForkKey, Paths, Row, ToolNames};
+pub use self::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, ToolNames};
 pub use self::skill_rule::SkillRule;
 use crate::Kind;
 use crate::keyword::keywords;

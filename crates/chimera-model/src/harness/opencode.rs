@@ -2,7 +2,7 @@
 
 use super::ask_key::AskValue::{Allowed, LaunchedServers, NamedItems};
 use super::ask_key::key;
-use super::row::{Commands, DirVariable, ForkKey, Paths, Row, by_platform};
+use super::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, NotUtf16, Text};
 use crate::AskKind::{AllowRule, Hook, McpServer, Program};
 
@@ -66,6 +66,7 @@ pub(super) const ROW: Row = Row {
         (&["lsp"], &["LSP"]),
         (&["question"], &["AskUserQuestion"]),
     ],
+    mcp_spelling: Some(McpSpelling { prefix: "", separator: "_" }),
 
     settings: Paths {
         project: &[

@@ -39,6 +39,8 @@ pub struct Row {
     pub agent_suffix: Option<&'static str>,
     /// Its own words for tools.
     pub tool_names: ToolNames,
+    /// How it names an MCP server's tool, unless that is `mcp__server__tool`.
+    pub mcp_spelling: Option<McpSpelling>,
 
     /// The files that can switch its skills and agents off.
     pub settings: Paths,
@@ -56,6 +58,15 @@ pub struct Row {
 
 /// Groups of a harness's words for tools, each with the canonical names that they stand for.
 pub type ToolNames = &'static [(&'static [&'static str], &'static [&'static str])];
+
+/// What a harness puts around the names of an MCP server and its tool.
+#[derive(Clone, Copy, Debug)]
+pub struct McpSpelling {
+    /// What comes before the server's name.
+    pub prefix: &'static str,
+    /// What comes between the two names.
+    pub separator: &'static str,
+}
 
 /// Where a harness keeps one sort of file.
 #[derive(Clone, Copy, Debug)]
