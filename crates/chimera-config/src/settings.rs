@@ -249,7 +249,12 @@ impl Settings {
             {
                 self.store(key, value)?;
             }
-            _ => return Ok(false),
+            // These would widen, or cannot be taken in part.
+            Reach | Approval | Review | ScanForeign | ScanProject | ScanPlugins | ScanCommands
+            | Bundled | ClaudeAgents | TrustWorkspace | ForeignDirs | SkillHarnesses
+            | Harnesses | MaxAgentFiles | PluginTools(_) | AliasRole(_) | RoleModel(_) => {
+                return Ok(false);
+            }
         }
         // A fallback stays one, so that asking for every source does not undo it.
         if self.layers(key) != [Layer::Fallback] {

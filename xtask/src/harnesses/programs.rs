@@ -92,11 +92,12 @@ impl Sandbox {
             Harness::Codex => self.ask_codex()?,
             Harness::Gemini => gemini_list(&self.output(harness, &["skills", "list"])?),
             Harness::OpenCode => self.json(harness, &["debug", "skill", "--pure"])?,
-            _ => {
+            Harness::Copilot => {
                 let mut listed = self.json(harness, &["skill", "list", "--json"])?;
                 listed.iter_mut().for_each(|skill| skill.path.push("SKILL.md"));
                 listed
             }
+            other => bail!("there is no way to ask {other} for its skills"),
         };
         let ours = listed.into_iter().filter_map(|ListedSkill { name, path }| {
             Some((path.strip_prefix(self.skills()).ok()?.to_owned(), name))

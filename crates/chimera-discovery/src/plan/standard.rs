@@ -121,9 +121,11 @@ fn commands_of(harness: Harness, settings: &Settings) -> Tier {
     let root = |dir| {
         let root = in_foreign_scan(Root::commands(dir, harness), dir, settings);
         let root = root.needing(OptIn::CommandScan, settings);
-        match harness {
-            Harness::Claude => root,
-            _ => root.needing(OptIn::SkillsOf(harness), settings),
+        // Claude Code's commands come with the scan, and any other harness must be named.
+        if harness == Harness::Claude {
+            root
+        } else {
+            root.needing(OptIn::SkillsOf(harness), settings)
         }
     };
     Row::of(harness).command_dirs().map(root).collect()
