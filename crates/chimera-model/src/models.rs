@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use crate::keyword::keywords;
 
 keywords! {
-    /// A tier of model, which the owner maps to a real one.
+    /// A level of model, which the owner maps to a real one.
     pub enum Role {
         /// The cheapest.
         Weak = "weak",

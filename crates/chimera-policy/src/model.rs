@@ -12,7 +12,7 @@ pub struct ModelChoice {
 }
 
 impl ModelChoice {
-    /// The tier that the agent selects.
+    /// The role that the agent selects.
     pub fn role(&self) -> Option<Role> {
         self.role
     }

@@ -98,7 +98,7 @@ pub(super) fn asks(
     asks
 }
 
-/// The policy alone knows which tier a name selects, and it judges only agents.
+/// The policy alone knows which role a name selects, and it judges only agents.
 fn is_top(model: &str, origin: &Origin, settings: &Settings) -> bool {
     let agent = Agent::new("", "", "", origin.clone()).with_model(model);
     let policy = Policy::new([]).with_models(settings.models().clone());

@@ -81,7 +81,7 @@ pub struct Memory {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Model {
-    /// The tier that the agent asked for.
+    /// The role that the agent asked for.
     pub role: Option<Role>,
     /// The model's id. `None` means the conversation's model.
     pub id: Option<String>,

@@ -169,9 +169,9 @@ fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
 
 /// The order of the plan, in words. Plugins shadow nothing but commands.
 fn order(catalog: &Catalog, kind: Kind) -> String {
-    let mut tiers = Vec::new();
+    let mut ranks = Vec::new();
     for place in catalog.places().iter().filter(|place| place.kind() == kind) {
-        let tier = match (kind, place.scope()) {
+        let rank = match (kind, place.scope()) {
             _ if place.form() == Some(Form::Command) => match place.state() {
                 PlaceState::Searched => "commands, plugins' first",
                 _ => continue,
@@ -184,10 +184,10 @@ fn order(catalog: &Catalog, kind: Kind) -> String {
             (_, Scope::Project) => "each project level, nearest first",
             _ => "the home",
         };
-        if !tiers.contains(&tier) {
-            tiers.push(tier);
+        if !ranks.contains(&rank) {
+            ranks.push(rank);
         }
     }
-    let last = tiers.pop().unwrap_or_default();
-    if tiers.is_empty() { last.to_owned() } else { format!("{}, then {last}", tiers.join(", ")) }
+    let last = ranks.pop().unwrap_or_default();
+    if ranks.is_empty() { last.to_owned() } else { format!("{}, then {last}", ranks.join(", ")) }
 }
