@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Candidate;
 use chimera_frontmatter::{load_body, parse_skill_head};
-use chimera_fs::{Decoded, FileKind, FileSystem, links};
+use chimera_fs::{Decoded, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{
     Agent, Ask, AskKind, Code, Diagnostic, Header, Node, Origin, PLUGIN_ROOT, Role, SIDECAR_FILE,
@@ -135,11 +135,9 @@ fn of_other_file(
     origin: &Origin,
 ) -> Result<Facts, Diagnostic> {
     // Some entries of a fingerprint stand for a link or a manifest, and are no files.
-    let real = links::resolve(fs, path, origin).ok();
-    let Some(real) = real.filter(|real| fs.kind(real) == Some(FileKind::File)) else {
+    let Some(bytes) = links::read_resource(fs, path, origin, REVIEW_BYTES)? else {
         return Ok(Vec::new());
     };
-    let bytes = fs.read(&real, REVIEW_BYTES)?;
     Ok([of_file(file, &bytes), of_nested(file, &bytes, origin)].concat())
 }
 

@@ -176,6 +176,18 @@ fn a_file_cannot_take_the_key_of_a_link() {
 }
 
 #[test]
+fn a_review_finds_the_script_behind_each_kind_of_link() {
+    let machine = Machine::new();
+    machine.define(&format!("{SKILL}/SKILL.md"), "description: d", "");
+    machine.write("project/tools/start.bin", "#!/bin/sh\n");
+    machine.link(&format!("{SKILL}/symbolic"), "project/tools/start.bin");
+    machine.write(&format!("{SKILL}/text"), "../../../tools/start.bin");
+    let report = open(&machine, "kit").review();
+    let asks = Vec::from_iter(report.items[0].asks.iter().map(ToString::to_string));
+    assert_eq!(asks, ["script: symbolic", "script: text"]);
+}
+
+#[test]
 fn a_plugins_agent_does_not_learn_the_full_name_of_one_that_is_not_approved() {
     let machine = Machine::new();
     machine.define("kit/agents/lead.md", "name: lead\ndescription: d\ntools: Agent(aide)", "Lead.");
