@@ -22,7 +22,6 @@ mod check;
 mod compare;
 mod review;
 mod survey;
-mod texts;
 pub mod view;
 
 pub use audit::Audit;

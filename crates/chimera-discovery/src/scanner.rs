@@ -12,6 +12,7 @@ use crate::catalog::findings::Findings;
 use crate::catalog::place::Place;
 use crate::discovery::Discovery;
 use crate::files::layout::Layout;
+use crate::files::texts::Texts;
 use crate::format::Part;
 use crate::plan::locate::{Located, Locator};
 use crate::plan::root::Root;
@@ -54,17 +55,24 @@ pub struct Scanner<'a> {
     discovery: &'a Discovery,
     layout: Layout<'a>,
     records: RefCell<Records>,
+    texts: Texts<'a>,
 }
 
 impl<'a> Scanner<'a> {
     /// Finds where the project of `discovery` ends. This blocks on the disk, as every step does.
     pub fn new(discovery: &'a Discovery) -> Scanner<'a> {
-        Scanner { discovery, layout: discovery.layout(), records: RefCell::default() }
+        let layout = discovery.layout();
+        Scanner { discovery, texts: Texts::new(layout.fs), layout, records: RefCell::default() }
     }
 
     /// The project and the home.
     pub fn layout(&self) -> &Layout<'a> {
         &self.layout
+    }
+
+    /// The files that are kept whole for as long as this lives.
+    pub fn texts(&self) -> &Texts<'a> {
+        &self.texts
     }
 
     /// Keeps the files of `candidates`, which were found in `places`, so that no later walk opens them.
@@ -126,8 +134,14 @@ impl<'a> Scanner<'a> {
     pub fn walk(&self, located: Vec<Located>, settings: &Settings, findings: &mut Findings) {
         let Discovery { fs, cache, .. } = self.discovery;
         let records = self.records.borrow();
-        let walker =
-            Walker::new(fs, cache, &records, settings.max_agent_files(), settings.review());
+        let walker = Walker::new(
+            fs,
+            cache,
+            &records,
+            &self.texts,
+            settings.max_agent_files(),
+            settings.review(),
+        );
         let mut walked: Vec<Findings> = located.iter().map(|_| Findings::default()).collect();
         let mut sites = Vec::new();
         for (rank, located) in located.into_iter().enumerate() {

@@ -6,6 +6,7 @@ pub use crate::catalog::findings::Findings;
 pub use crate::catalog::record::Record;
 pub use crate::files::document;
 pub use crate::files::layout::Layout;
+pub use crate::files::texts::Texts;
 pub use crate::format::{FileFormat, Part};
 pub use crate::neighbours::{MayHave, Neighbours};
 pub use crate::plan::locate::Located;

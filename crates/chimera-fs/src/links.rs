@@ -10,7 +10,7 @@ use chimera_model::limits::PATH_LINKS;
 use chimera_model::{Code, Diagnostic, Origin, Scope};
 
 use crate::file_system::FileSystem;
-use crate::metadata::{FileKind, Metadata};
+use crate::metadata::Metadata;
 use crate::read::{is_absent, not_utf8, unreadable};
 use crate::text_link;
 pub use crate::text_link::{may_stand_for_folder, text_target};
@@ -160,29 +160,6 @@ pub fn read_real(
         bytes = read(&real)?;
     }
     Ok((real, bytes))
-}
-
-/// Reads a skill's resource, which may be a link to a file of another kind.
-///
-/// It gives `None` if `path` leads to no file that `origin` may read.
-pub fn read_resource(
-    fs: &dyn FileSystem,
-    path: &Utf8Path,
-    origin: &Origin,
-    limit: usize,
-) -> Result<Option<Vec<u8>>, Diagnostic> {
-    let read = |real: &Utf8Path| match fs.kind(real) {
-        Some(FileKind::File) => fs.read(real, limit).map(Some),
-        _ => Ok(None),
-    };
-    // Few files are text links, and `resolve` would open each small one to see.
-    if let Ok(real) = resolve_symbolic(fs, path, origin) {
-        let bytes = read(&real)?;
-        if bytes.as_ref().is_none_or(|bytes| text_target(fs, &real, bytes).is_none()) {
-            return Ok(bytes);
-        }
-    }
-    resolve(fs, path, origin).map_or(Ok(None), |real| read(&real))
 }
 
 /// Whether a path from the top of a repository or plugin leads into git's own files.

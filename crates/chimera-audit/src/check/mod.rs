@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner};
+use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner, Texts};
 use chimera_discovery::{Candidate, Catalog, Outcome, Root};
 use chimera_fs::{FileKind, join_plainly, parallel};
 use chimera_model::limits::SKILL_FILE_BYTES;
@@ -30,7 +30,6 @@ pub use self::report::CheckReport;
 use crate::audit::{Audit, with_all_agents, with_review};
 use crate::compare::Comparer;
 use crate::survey::{Excluded, Survey};
-use crate::texts::Texts;
 
 impl Audit<'_> {
     /// Every problem that `options` ask for.
@@ -39,7 +38,7 @@ impl Audit<'_> {
         let settings = &with_review(&self.config.load(), Review::Off);
         let scanner = &Scanner::new(self.discovery);
         let layout = scanner.layout();
-        let texts = &Texts::new(layout.fs);
+        let texts = scanner.texts();
         // A plugin's files are reported with their links resolved.
         let given = options.paths.iter().flatten().map(|path| join_plainly(&layout.project, path));
         let tops: Vec<_> =
@@ -51,7 +50,7 @@ impl Audit<'_> {
             scanner,
             layout,
             texts,
-            comparer: Comparer::new(scanner, texts, Harness::ALL),
+            comparer: Comparer::new(scanner, Harness::ALL),
             settings,
             options,
             excluded,

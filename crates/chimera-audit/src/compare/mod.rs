@@ -26,7 +26,6 @@ pub use self::hindrance::{Hindrance, HindranceKind};
 use self::judge::{Judge, Lead};
 use self::verdicts::Verdicts;
 use crate::audit::Audit;
-use crate::texts::Texts;
 
 impl Audit<'_> {
     /// Which harness loads which skill.
@@ -60,7 +59,7 @@ impl Audit<'_> {
 
     fn compare(&self, harnesses: &[Harness], scan: &Catalog, name: Option<&Name>) -> Comparison {
         let scanner = Scanner::new(self.discovery);
-        Comparer::new(&scanner, &Texts::new(scanner.layout().fs), harnesses).on_machine(scan, name)
+        Comparer::new(&scanner, harnesses).on_machine(scan, name)
     }
 }
 
@@ -72,15 +71,11 @@ pub(crate) struct Comparer<'a> {
 }
 
 impl<'a> Comparer<'a> {
-    pub(crate) fn new(
-        scanner: &'a Scanner<'a>,
-        texts: &'a Texts<'a>,
-        harnesses: &'a [Harness],
-    ) -> Comparer<'a> {
+    pub(crate) fn new(scanner: &'a Scanner<'a>, harnesses: &'a [Harness]) -> Comparer<'a> {
         Comparer {
             scanner,
             harnesses,
-            verdicts: Verdicts::new(scanner.layout().fs, texts, harnesses),
+            verdicts: Verdicts::new(scanner.layout().fs, scanner.texts(), harnesses),
         }
     }
 

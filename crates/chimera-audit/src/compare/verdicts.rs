@@ -4,6 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use camino::Utf8Path;
+use chimera_discovery::steps::Texts;
 use chimera_discovery::{Candidate, Outcome};
 use chimera_frontmatter::SkillFile;
 use chimera_fs::{FileSystem, links, parallel};
@@ -13,7 +14,6 @@ use foldhash::HashMap;
 use foldhash::quality::RandomState;
 
 use super::hindrance::{Hindrance, HindranceKind};
-use crate::texts::Texts;
 
 /// One file, in a folder of one name.
 pub(super) struct FileVerdict {

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Candidate;
-use chimera_frontmatter::{load_body, parse_skill_head};
-use chimera_fs::{Decoded, FileSystem, links};
-use chimera_model::limits::REVIEW_BYTES;
+use chimera_frontmatter::load_body;
+use chimera_fs::Decoded;
 use chimera_model::{
     Agent, Ask, AskKind, Code, Diagnostic, Header, Node, Origin, PLUGIN_ROOT, Role, SIDECAR_FILE,
     Skill, ToolAccess, ToolList, ToolPattern, ToolRule, text,
@@ -15,9 +14,9 @@ use chimera_model::{
 use chimera_policy::Policy;
 use chimera_prompt::shell_snippets;
 
+use super::files::Files;
 use super::keys;
 use crate::survey::has_extension;
-use crate::texts::Texts;
 
 #[rustfmt::skip]
 const SCRIPT_EXTENSIONS: [&str; 19] = [
@@ -30,12 +29,7 @@ const PROGRAM_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\x
 type Facts = Vec<(AskKind, String)>;
 
 /// All that the definition of `candidate` asks for, earlier kinds first.
-pub(super) fn asks(
-    candidate: &Candidate,
-    fs: &dyn FileSystem,
-    texts: &Texts<'_>,
-    settings: &Settings,
-) -> Vec<Ask> {
+pub(super) fn asks(candidate: &Candidate, files: &Files<'_>, settings: &Settings) -> Vec<Ask> {
     let (origin, record) = (candidate.origin(), candidate.record());
     let (skill, agent) = (record.as_skill(), record.as_agent());
     let mut asks = Vec::new();
@@ -59,14 +53,14 @@ pub(super) fn asks(
     }
     if let Some(Ok(fingerprint)) = candidate.fingerprint() {
         // The walk has held the path to the link policy.
-        let own_bytes = origin.real_path().map(|real| texts.read(real, REVIEW_BYTES));
+        let own_bytes = origin.real_path().map(|real| files.read(real));
         for (file, _) in fingerprint.files() {
             let Some(path) = locate(file, origin, skill.and_then(Skill::dir)) else { continue };
             let facts = match own_bytes.as_ref().filter(|_| Some(&*path) == origin.path()) {
                 Some(bytes) => {
                     bytes.as_ref().map(|bytes| of_file(file, bytes)).map_err(Clone::clone)
                 }
-                None => of_other_file(file, &path, fs, origin),
+                None => of_other_file(file, &path, files, origin),
             };
             add(
                 Some(&path),
@@ -131,14 +125,20 @@ fn of_body(skill: &Skill) -> Facts {
 fn of_other_file(
     file: &str,
     path: &Utf8Path,
-    fs: &dyn FileSystem,
+    files: &Files<'_>,
     origin: &Origin,
 ) -> Result<Facts, Diagnostic> {
     // Some entries of a fingerprint stand for a link or a manifest, and are no files.
-    let Some(bytes) = links::read_resource(fs, path, origin, REVIEW_BYTES)? else {
-        return Ok(Vec::new());
-    };
-    Ok([of_file(file, &bytes), of_nested(file, &bytes, origin)].concat())
+    let Some(other) = files.other(path, origin)? else { return Ok(Vec::new()) };
+    let mut facts = of_file(file, &other.bytes);
+    // Some harnesses load a skill inside a skill.
+    if file.to_ascii_lowercase().ends_with(".md")
+        && let Some(nested) = files.as_skill(&other, origin)
+    {
+        let asked = of_skill(&nested).into_iter().filter(|(what, _)| *what != AskKind::Tool);
+        facts.extend(asked.map(|(what, detail)| (what, format!("{detail} (in {file})"))));
+    }
+    Ok(facts)
 }
 
 /// Where the file lies that a fingerprint calls `file`.
@@ -224,17 +224,6 @@ fn of_file(file: &str, bytes: &[u8]) -> Facts {
         facts.extend(hidden(file, decoded.as_str()));
     }
     facts
-}
-
-/// What the header of another Markdown file asks for. Some harnesses load a skill inside a skill.
-fn of_nested(file: &str, bytes: &[u8], origin: &Origin) -> Facts {
-    if !file.to_ascii_lowercase().ends_with(".md") {
-        return Vec::new();
-    }
-    let nested = parse_skill_head(bytes, "nested", origin.clone()).ok();
-    let nested = nested.and_then(|parsed| parsed.into_result().ok());
-    let facts = nested.iter().flat_map(of_skill).filter(|(what, _)| *what != AskKind::Tool);
-    facts.map(|(what, detail)| (what, format!("{detail} (in {file})"))).collect()
 }
 
 fn hidden(file: &str, text: &str) -> Option<(AskKind, String)> {

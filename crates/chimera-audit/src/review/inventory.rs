@@ -12,7 +12,6 @@ use super::elsewhere::{self, Elsewhere};
 use super::repository::Repository;
 use crate::audit::{with_all_agents, with_review};
 use crate::survey::Survey;
-use crate::texts::Texts;
 
 /// The problems of a scan that leave files unread.
 const GAPS: [Code; 7] = [
@@ -38,8 +37,11 @@ pub(super) struct Inventory {
 impl Inventory {
     /// Reads and hashes all that a scan would find with every source on, and all that the project
     /// ships besides, such as a marketplace's plugins.
-    pub(super) fn of(discovery: &Discovery, texts: &Texts<'_>, settings: &Settings) -> Inventory {
-        let scanner = Scanner::new(discovery);
+    pub(super) fn of(
+        discovery: &Discovery,
+        scanner: &Scanner<'_>,
+        settings: &Settings,
+    ) -> Inventory {
         let layout = scanner.layout();
         let all =
             with_all_agents(&with_review(settings, Review::Required)).overriding(all_sources());
@@ -59,7 +61,8 @@ impl Inventory {
         let repository = layout.own_top().map(|top| Repository::list(layout.fs, top));
         if let Some(Repository { top, tree, .. }) = &repository {
             let roots = scanner.standard_roots(&all);
-            let survey = Survey::of_listed(top, tree, layout, discovery.file_system(), texts);
+            let survey =
+                Survey::of_listed(top, tree, layout, discovery.file_system(), scanner.texts());
             gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
 
             let planned = project_sites(&located, layout);

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use chimera_config::{Actor, Approved, ApprovedSet};
 use chimera_discovery::Candidate;
+use chimera_discovery::steps::Scanner;
 use chimera_fs::parallel;
 use chimera_model::{Ask, Cause, Fingerprint, Origin, Refusal};
 
 use super::definition;
+use super::files::Files;
 use super::inventory::Inventory;
 use crate::audit::Audit;
-use crate::texts::Texts;
 use crate::view::{
     ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
 };
@@ -21,17 +22,18 @@ impl Audit<'_> {
     /// This reads every harness's folders and the whole project, whatever is switched on, and blocks.
     pub fn review(&self) -> ReviewReport {
         let (settings, fs) = (self.config.load(), &**self.discovery.file_system());
-        let texts = &Texts::new(fs);
+        let scanner = &Scanner::new(self.discovery);
         let mut diagnostics = settings.diagnostics().to_vec();
         let path = ApprovedSet::path(self.config.host(), self.config.environment());
         let record = path.map(|path| ApprovedSet::read(fs, &path));
         let record = record.and_then(|read| read.map_err(|why| diagnostics.push(why)).ok());
         let (record, inventory) =
-            (record.unwrap_or_default(), Inventory::of(self.discovery, texts, &settings));
+            (record.unwrap_or_default(), Inventory::of(self.discovery, scanner, &settings));
         diagnostics.extend(inventory.cut_short);
 
+        let files = Files::new(fs, scanner.texts(), &inventory.candidates);
         let mut items = parallel::map(&inventory.candidates, |candidate| {
-            self.item(candidate, definition::asks(candidate, fs, texts, &settings), &record)
+            self.item(candidate, definition::asks(candidate, &files, &settings), &record)
         });
         items.sort_by_key(|item| {
             (item.status, item.asks.is_empty(), item.asks.first().map(Ask::kind))

@@ -1,7 +1,7 @@
 //! Sorting by format the files of a folder that is no harness's, such as a repository's `agents/`.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::{FileFormat, Part};
+use chimera_discovery::steps::{FileFormat, Part, Texts};
 use chimera_frontmatter::{Dialect, command_name};
 use chimera_fs::{FileSystem, links, parallel};
 use chimera_model::limits::FILE_BYTES;
@@ -9,7 +9,6 @@ use chimera_model::{Code, Diagnostic, Origin};
 
 use super::guess;
 use super::guess::has_extension;
-use crate::texts::Texts;
 
 /// How likely a file is to be a definition, when neither its name nor its header shows it.
 #[derive(Clone, Copy, PartialEq, Eq)]

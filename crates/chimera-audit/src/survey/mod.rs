@@ -21,7 +21,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Environment};
 use chimera_discovery::steps::{
-    Declared, FileFormat, Layout, Nesting, PluginFiles, Site, misnamed,
+    Declared, FileFormat, Layout, Nesting, PluginFiles, Site, Texts, misnamed,
 };
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, FileSystem, Tree, join_plainly, parallel, unreadable};
@@ -36,7 +36,6 @@ pub use self::exclusion::Exclusion;
 pub(crate) use self::guess::has_extension;
 use self::guess::may_define;
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
-use crate::texts::Texts;
 
 /// What the files around a path say of it.
 #[derive(PartialEq, Eq)]

@@ -9,10 +9,11 @@ use chimera_fs::{
     with_slashes,
 };
 use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
-use chimera_model::{Code, Diagnostic, Digest, Origin, PLUGIN_ROOT};
+use chimera_model::{Code, Diagnostic, Digest, Origin, PLUGIN_ROOT, is_skill_file};
 
 use super::named;
 use crate::catalog::record::Pin;
+use crate::files::texts::Texts;
 
 /// Git and the Finder rewrite these by themselves. Neither can be read as a resource.
 ///
@@ -44,6 +45,7 @@ struct Queued {
 
 pub(super) struct Hasher<'a> {
     fs: &'a dyn FileSystem,
+    texts: &'a Texts<'a>,
     origin: &'a Origin,
     /// The skill's folder, if it has one.
     dir: Option<&'a Utf8Path>,
@@ -62,12 +64,13 @@ pub(super) struct Hasher<'a> {
 impl<'a> Hasher<'a> {
     pub(super) fn new(
         fs: &'a dyn FileSystem,
+        texts: &'a Texts<'a>,
         origin: &'a Origin,
         dir: Option<&'a Utf8Path>,
         own_file: Option<OwnFile<'a>>,
     ) -> Hasher<'a> {
         let (queue, queued, listed, bytes, files, stamps) = Default::default();
-        Hasher { fs, origin, dir, own_file, queue, queued, listed, bytes, files, stamps }
+        Hasher { fs, texts, origin, dir, own_file, queue, queued, listed, bytes, files, stamps }
     }
 
     /// Adds the file at `path`, or all that is below it.
@@ -194,6 +197,13 @@ impl<'a> Hasher<'a> {
         self.own_file.filter(|_| Some(real) == self.origin.real_path())
     }
 
+    /// Whether the file at `real` may be another definition, or a part of several.
+    fn may_be_shared(&self, real: &Utf8Path) -> bool {
+        let own_folder = self.dir.and(self.origin.real_path()).and_then(Utf8Path::parent);
+        !own_folder.is_some_and(|folder| real.starts_with(folder))
+            || real.file_name().is_some_and(is_skill_file)
+    }
+
     /// The bytes at `real`, if its `metadata` is that of a regular file.
     fn read(
         &mut self,
@@ -207,6 +217,9 @@ impl<'a> Hasher<'a> {
         let bytes = match self.own_file_at(real) {
             Some(own) => Some(Cow::Borrowed(own.bytes)),
             None if metadata.size() > room as u64 => None,
+            None if self.may_be_shared(real) => {
+                Some(self.texts.read_once(real, metadata, REVIEW_BYTES)?.to_vec().into())
+            }
             None => Some(self.fs.read_start(real, &metadata, room + 1)?.into()),
         };
         let Some(bytes) = bytes.filter(|bytes| bytes.len() <= room) else {

@@ -17,6 +17,7 @@ use serde_json::json;
 
 use self::hasher::{Hasher, OwnFile};
 use crate::catalog::record::{Item, Pin, Record};
+use crate::files::texts::Texts;
 
 /// The key for a definition that the scan read from no file, so that no file vouches for it.
 const IN_MEMORY: &str = "(in memory)";
@@ -55,13 +56,14 @@ fn digest(definition: Definition<'_>) -> Digest {
 fn hash(
     definition: Definition<'_>,
     fs: &dyn FileSystem,
+    texts: &Texts<'_>,
     own_file: Option<OwnFile<'_>>,
     in_memory: Option<Digest>,
 ) -> Pin {
     let origin = definition.origin();
     let skill = if let Definition::Skill(skill) = definition { Some(skill) } else { None };
     let dir = skill.and_then(Skill::dir);
-    let mut hasher = Hasher::new(fs, origin, dir, own_file);
+    let mut hasher = Hasher::new(fs, texts, origin, dir, own_file);
     match (dir, origin.path()) {
         (Some(dir), _) => hasher.add_path("", dir),
         (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
@@ -83,10 +85,15 @@ fn written(items: &[impl ToString]) -> Vec<String> {
 }
 
 /// Hashes the files of `record`, if it is a definition. `parsed` is the file that it was made from.
-pub(crate) fn attach(fs: &dyn FileSystem, record: &mut Record, parsed: Option<&[u8]>) {
+pub(crate) fn attach(
+    fs: &dyn FileSystem,
+    texts: &Texts<'_>,
+    record: &mut Record,
+    parsed: Option<&[u8]>,
+) {
     let Some(definition) = record.definition() else { return };
     let whole = parsed.filter(|bytes| bytes.len() <= SKILL_FILE_BYTES).map(OwnFile::new);
-    let mut pin = hash(definition, fs, whole, parsed.is_none().then(|| digest(definition)));
+    let mut pin = hash(definition, fs, texts, whole, parsed.is_none().then(|| digest(definition)));
     // A listing must not come from one version of the file and the fingerprint from another.
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
         && !whole.is_some_and(|own| fingerprint.files().any(|(_, digest)| digest == own.digest))
@@ -119,9 +126,9 @@ pub(crate) fn verify(
 ) -> Result<(), Diagnostic> {
     let Some(pinned) = definition.fingerprint() else { return Ok(()) };
     // The ranking or the host may have narrowed what is in memory, which is no edit by a third party.
-    if hash(definition, fs, own_bytes.map(OwnFile::new), pinned.get(IN_MEMORY)).fingerprint.as_ref()
-        == Ok(pinned)
-    {
+    let in_memory = pinned.get(IN_MEMORY);
+    let now = hash(definition, fs, &Texts::new(fs), own_bytes.map(OwnFile::new), in_memory);
+    if now.fingerprint.as_ref() == Ok(pinned) {
         return Ok(());
     }
     // A model may read this, and a new file's name is unreviewed too, so it names no other file.

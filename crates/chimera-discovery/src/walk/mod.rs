@@ -30,6 +30,7 @@ use self::visit::{Tally, Visit};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::findings::Findings;
 use crate::catalog::place::PlaceState;
+use crate::files::texts::Texts;
 use crate::format::FileFormat;
 use crate::pin;
 use crate::site::Site;
@@ -39,6 +40,7 @@ pub(crate) struct Walker<'a> {
     fs: &'a Arc<dyn FileSystem>,
     cache: &'a Cache,
     records: &'a Records,
+    texts: &'a Texts<'a>,
     max_agent_files: usize,
     review: Review,
     claims: Claims,
@@ -50,6 +52,7 @@ impl<'a> Walker<'a> {
         fs: &'a Arc<dyn FileSystem>,
         cache: &'a Cache,
         records: &'a Records,
+        texts: &'a Texts<'a>,
         max_agent_files: usize,
         review: Review,
     ) -> Walker<'a> {
@@ -57,6 +60,7 @@ impl<'a> Walker<'a> {
             fs,
             cache,
             records,
+            texts,
             max_agent_files,
             review,
             claims: Claims::default(),
@@ -82,6 +86,7 @@ impl<'a> Walker<'a> {
             review: self.review,
             cached: &known,
             records: self.records,
+            texts: self.texts,
             claims: &self.claims,
             budget: &self.budget,
             tally: Tally::default(),
@@ -127,7 +132,7 @@ impl<'a> Walker<'a> {
         for Candidate { record, .. } in candidates {
             // One that is in memory or in a manifest had no file to read.
             if record.origin().is_third_party() && record.is_definition() && record.pin.is_none() {
-                pin::attach(&**self.fs, Arc::make_mut(record), None);
+                pin::attach(&**self.fs, self.texts, Arc::make_mut(record), None);
             }
         }
     }

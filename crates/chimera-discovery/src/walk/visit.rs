@@ -14,6 +14,7 @@ use super::cache::CachedSite;
 use super::claims::Claims;
 use super::records::Records;
 use crate::catalog::record::{Record, Version};
+use crate::files::texts::Texts;
 use crate::pin;
 use crate::site::Site;
 
@@ -29,6 +30,7 @@ pub(super) struct Visit<'a> {
     pub(super) review: Review,
     pub(super) cached: &'a CachedSite,
     pub(super) records: &'a Records,
+    pub(super) texts: &'a Texts<'a>,
     pub(super) claims: &'a Claims,
     pub(super) budget: &'a Budget,
     pub(super) tally: Tally,
@@ -188,7 +190,7 @@ impl<'a> Visit<'a> {
         }
         let bytes = read_at_most(SKILL_FILE_BYTES + 1, size, opened, way)?;
         let mut record = parse(way, size, Box::new(Cursor::new(bytes.clone())))?;
-        pin::attach(self.fs, &mut record, Some(&bytes));
+        pin::attach(self.fs, self.texts, &mut record, Some(&bytes));
         Ok(record)
     }
 }

@@ -123,3 +123,23 @@ fn a_scan_opens_each_file_once_and_an_audit_once_more() {
         }
     }
 }
+
+#[test]
+fn a_skill_that_others_of_its_plugin_name_is_opened_once_for_them_all() {
+    let machine = machine();
+    let lint = "name: lint\ndescription: d\nallowed-tools: Bash";
+    machine.define("project/kit/skills/lint/SKILL.md", lint, "");
+    for name in ["one", "two", "three"] {
+        let path = format!("project/kit/skills/{name}/SKILL.md");
+        machine.define(&path, "description: d", "See ../lint/SKILL.md.");
+    }
+    let opens = most_opens(&machine, "required", |interop| {
+        let report = interop.review().only(&["kit:three"]).unwrap();
+        let asks = Vec::from_iter(report.items[0].asks.iter().map(ToString::to_string));
+        assert_eq!(
+            asks,
+            ["pre-approved-tool: Bash (in ${CLAUDE_PLUGIN_ROOT}/skills/lint/SKILL.md)"]
+        );
+    });
+    assert_eq!(opens, 2);
+}
