@@ -64,6 +64,11 @@ pub(crate) fn data_dir(
     named_path(HOME, environment, env_file)
 }
 
+/// Whether the `.env` may move the data folder, and the policy in it, to a place that is not known.
+pub(crate) fn hides_data_dir(env_file: &EnvFile) -> bool {
+    env_file.variable(HOME).is_some_and(|value| value.is_err())
+}
+
 /// Where the deployment policy is, if there is one.
 pub(crate) fn policy_path(
     file_name: &str,

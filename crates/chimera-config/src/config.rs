@@ -153,9 +153,11 @@ impl Config {
                 Err(problem) => env_problem = Some(problem),
             }
         }
+        let mut lost_data_dir = None;
         if chain.conventions.has_data_folder {
             match chimera::data_dir(environment, &env_file) {
                 Ok(dir) => chain.settings.data_dir = dir,
+                Err(problem) if chimera::hides_data_dir(&env_file) => lost_data_dir = Some(problem),
                 Err(warning) => chain.settings.diagnostics.push(warning),
             }
         }
@@ -177,7 +179,7 @@ impl Config {
             chain.narrow(&Key::Review);
         }
         chain.settings.diagnostics.extend(environment.unusable_moves());
-        for problem in environment.unusable_homes(&self.host) {
+        for problem in lost_data_dir.into_iter().chain(environment.unusable_homes(&self.host)) {
             chain.lose_file(problem);
         }
         chain.read_variables(&self.host, &env_file, environment);

@@ -65,3 +65,13 @@ fn a_broken_line_is_named_by_its_number_and_matters_only_beside_a_setting() {
     assert!(settings.diagnostics()[0].message().contains("mend line 2 first"));
     assert!(!format!("{settings:?}").contains("secret"));
 }
+
+#[test]
+fn a_data_folder_that_cannot_be_read_may_have_held_a_policy() {
+    assert_eq!(load(Host::default(), "CHIMERA_HOME=~/data\n").reach(), Reach::WorkspaceShell);
+    for text in ["CHIMERA_HOME=~/data\nsecret two\n", "CHIMERA_HOME=${HOME}/data\n"] {
+        let settings = load(Host::default(), text);
+        assert_eq!(settings.reach(), Reach::ReadOnly, "{text}");
+        assert!(settings.diagnostics()[0].message().contains("tools are read-only"), "{text}");
+    }
+}
