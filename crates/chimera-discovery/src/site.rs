@@ -27,6 +27,8 @@ pub struct Site {
     pub declared: Option<Arc<Declared>>,
     /// The files and folders below it that its walk leaves to others.
     pub apart: BTreeSet<Utf8PathBuf>,
+    /// A real folder whose files it leaves to other sites, although its links lead to them.
+    pub yields: Option<Utf8PathBuf>,
 }
 
 /// One entry of a plugin's `commands`, where that is an object.
@@ -90,8 +92,8 @@ pub enum Nesting {
 impl Site {
     /// A site with the usual rules.
     pub fn new(dir: &Utf8Path, format: FileFormat, origin: Origin) -> Site {
-        let (rules, declared, apart) = Default::default();
-        Site { dir: dir.to_owned(), format, origin, rules, declared, apart }
+        let (rules, declared, apart, yields) = Default::default();
+        Site { dir: dir.to_owned(), format, origin, rules, declared, apart, yields }
     }
 
     /// A folder that is a skill, or else holds skills.

@@ -65,6 +65,14 @@ impl Inventory {
                 Survey::of_listed(top, tree, layout, discovery.file_system(), scanner.texts());
             gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
 
+            // The owner's link to a file of the project does not take it out of the next clone.
+            for located in &mut located {
+                if let Located::Site(site) = located
+                    && !site.origin.is_third_party()
+                {
+                    site.yields = Some(top.to_path_buf());
+                }
+            }
             let planned = project_sites(&located, layout);
             let shipped =
                 survey.groups.into_values().flatten().map(|site| as_shipped(site, &roots, layout));
@@ -93,7 +101,8 @@ impl Inventory {
                 candidates.push(candidate);
             }
         }
-        gaps.extend(layout.problem.iter().cloned().chain(findings.diagnostics).filter(is_gap));
+        let of_setup = settings.diagnostics().iter().chain(&layout.problem).cloned();
+        gaps.extend(of_setup.chain(findings.diagnostics).filter(is_gap));
 
         let mut seen = HashSet::new();
         for gap in gaps.iter().filter(|gap| seen.insert(gap.path())) {

@@ -80,8 +80,11 @@ impl Audit<'_> {
         // A slip in one name must not pass for a revocation.
         if let Some(name) = gone.iter().find(|name| !removed.iter().any(|entry| bears(entry, name)))
         {
-            let others = if removed.is_empty() { "" } else { "; the other names were revoked" };
-            let message = format!("{}{others}", report.not_found(name));
+            let refusal = report.not_found(name);
+            if removed.is_empty() {
+                return Err(refusal);
+            }
+            let message = format!("{refusal}; the other names were revoked");
             return Err(Refusal::new(Cause::NotFound, message));
         }
         let entry = |entry: &Approved| RevokedEntry {

@@ -6,12 +6,12 @@ use chimera_model::Skill;
 use foldhash::{HashMap, HashMapExt};
 
 use crate::catalog::candidate::{Candidate, Outcome};
-use crate::catalog::record::Record;
+use crate::catalog::record::{Item, Record};
 
 /// Makes each further way to a file an alias of the first. `candidates` come highest-ranked first.
 ///
-/// A later place's reading of the file counts if the first gave no definition, or if it is in
-/// another format and makes a command of another name.
+/// A later place's reading of the file counts if the first did not read it or gave no definition, or
+/// if it is in another format and makes a command of another name.
 pub(super) fn merge(candidates: &mut [Candidate]) {
     let mut files = HashMap::with_capacity(candidates.len());
     let mut aliases = Vec::new();
@@ -24,7 +24,8 @@ pub(super) fn merge(candidates: &mut [Candidate]) {
         let is_new_reading = candidate.place != first.place && loads(candidate);
         let format = |candidate: &Candidate| candidate.record.as_skill().map(Skill::harness);
         let is_new_command = format(candidate) != format(first) && candidate.name() != first.name();
-        if is_new_reading && !loads(first) {
+        let has_yielded = *chosen != index && matches!(first.record.item, Item::Alias(_));
+        if has_yielded || (is_new_reading && !loads(first)) {
             aliases.push((std::mem::replace(chosen, index), file));
         } else if *chosen != index && !(is_new_reading && is_new_command) {
             aliases.push((index, file));

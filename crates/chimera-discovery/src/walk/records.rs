@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use chimera_fs::Way;
+use chimera_fs::{FileSystem, Way};
 use foldhash::HashMap;
 
 use crate::catalog::candidate::{Candidate, Outcome};
@@ -13,6 +13,7 @@ use crate::catalog::place::Place;
 use crate::catalog::record::Record;
 use crate::format::FileFormat;
 use crate::site::Site;
+use crate::skill::sidecar::Sidecar;
 
 /// The first reading of each file, by its format and then by its real path.
 #[derive(Debug, Default)]
@@ -45,7 +46,7 @@ impl Records {
     }
 
     /// The file at `way` as one of `site`, if it has been read.
-    pub(super) fn get(&self, site: &Site, way: &Way) -> Option<Arc<Record>> {
+    pub(super) fn get(&self, fs: &dyn FileSystem, site: &Site, way: &Way) -> Option<Arc<Record>> {
         let first = self.0.get(&site.format)?.get(way.real().as_str())?;
         // A manifest gives a command that it declares another name and other fields.
         if site.declared.is_some() {
@@ -55,10 +56,16 @@ impl Records {
         let is_same_way = then.path().is_some_and(|path| path.as_str() == way.path().as_str())
             && (then.scope(), then.source(), then.plugin())
                 == (now.scope(), now.source(), now.plugin());
-        Some(if is_same_way {
-            Arc::clone(first)
-        } else {
-            Arc::new(first.reached_as(way.origin(now)))
-        })
+        if is_same_way {
+            return Some(Arc::clone(first));
+        }
+        has_same_sidecar(fs, first, way).then(|| Arc::new(first.reached_as(way.origin(now))))
     }
+}
+
+/// A `SKILL.md` that is a link lies in two folders, and each may have its own sidecar.
+fn has_same_sidecar(fs: &dyn FileSystem, first: &Record, way: &Way) -> bool {
+    let Some(dir) = way.path().parent().filter(|_| first.is_skill_folder()) else { return true };
+    let sidecar = Sidecar::of(fs, dir).map(|sidecar| sidecar.metadata);
+    first.version.is_none_or(|version| version.sidecar == sidecar)
 }

@@ -86,11 +86,13 @@ impl<'a> Visit<'a> {
         Arc::new(Record::refused(self.site.format.kind(), name, origin, reason))
     }
 
-    /// What stands for the file at `way`, if another way to it has been taken already.
+    /// What stands for the file at `way`, if it is read by another way.
     pub(super) fn met_before(&self, way: &Way) -> Option<Arc<Record>> {
-        let alias =
-            || self.claims.is_outranked(self.site.format, way, self.rank).then(|| self.alias(way));
-        self.records.get(self.site, way).or_else(alias)
+        let is_anothers = || {
+            self.site.yields.as_ref().is_some_and(|dir| way.real().starts_with(dir))
+                || self.claims.is_outranked(self.site.format, way, self.rank)
+        };
+        self.records.get(self.fs, self.site, way).or_else(|| is_anothers().then(|| self.alias(way)))
     }
 
     /// The ranking gives an alias the name of the file that it leads to.
