@@ -17,6 +17,7 @@ use crate::catalog::record::{Record, Version};
 use crate::files::texts::Texts;
 use crate::pin;
 use crate::site::Site;
+use crate::skill::bundle::Bundle;
 
 /// The files that a walk found, in ranking order, and the problems that belong to none of them.
 pub(super) type Walked = (Vec<Arc<Record>>, Vec<Diagnostic>);
@@ -88,11 +89,18 @@ impl<'a> Visit<'a> {
 
     /// What stands for the file at `way`, if it is read by another way.
     pub(super) fn met_before(&self, way: &Way) -> Option<Arc<Record>> {
-        let is_anothers = || {
-            self.site.yields.as_ref().is_some_and(|dir| way.real().starts_with(dir))
-                || self.claims.is_outranked(self.site.format, way, self.rank)
-        };
+        let is_anothers =
+            || self.yields(way) || self.claims.is_outranked(self.site.format, way, self.rank);
         self.records.get(self.fs, self.site, way).or_else(|| is_anothers().then(|| self.alias(way)))
+    }
+
+    /// A bundle is never left to another site, because its approval holds only under its own label.
+    fn yields(&self, way: &Way) -> bool {
+        let is_bundle = || {
+            self.site.rules.conventions.has_bundle_records
+                && way.path().parent().is_some_and(|dir| Bundle::of(self.fs, dir).is_some())
+        };
+        self.site.yields.as_ref().is_some_and(|dir| way.real().starts_with(dir)) && !is_bundle()
     }
 
     /// The ranking gives an alias the name of the file that it leads to.
