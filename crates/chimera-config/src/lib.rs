@@ -36,12 +36,12 @@ mod toml_file;
 mod value;
 mod write;
 
-pub use approvals::{Approved, ApprovedSet};
+pub use approvals::{Approved, ApprovedSet, Label, Revoked, Subject};
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_fs::FileSystem;
 pub use chimera_model::{
-    Alias, Approval, Diagnostic, Fingerprint, Harness, Host, Kind, Models, Name, OptIn, Origin,
-    Reach, Refusal, Review, Role, Source, ToolRule,
+    Alias, Approval, Diagnostic, Digest, Fingerprint, Harness, Host, Kind, Models, Name, OptIn,
+    Origin, Reach, Refusal, Review, Role, Source, ToolRule,
 };
 pub use config::Config;
 pub use disabled::DisabledList;

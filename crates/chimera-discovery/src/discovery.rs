@@ -22,8 +22,8 @@ pub struct Discovery {
     project: Utf8PathBuf,
     /// Why `project` is only an approximation of the path that was given.
     pub(crate) unusable_project: Option<Diagnostic>,
-    host: Host,
-    environment: Environment,
+    pub(crate) host: Host,
+    pub(crate) environment: Environment,
     pub(crate) fs: Arc<dyn FileSystem>,
     pub(crate) sources: Sources,
     pub(crate) plan: Plan,
@@ -97,6 +97,12 @@ impl Discovery {
     #[must_use]
     pub fn with_switches_of(self, harness: Harness) -> Discovery {
         Discovery { client: Some(harness), ..self }
+    }
+
+    /// The same host and sources, with the project in `dir`.
+    #[must_use]
+    pub fn at(&self, dir: &Utf8Path) -> Discovery {
+        Discovery { project: dir.to_owned(), unusable_project: None, ..self.clone() }
     }
 
     /// The project folder.

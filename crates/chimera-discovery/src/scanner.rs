@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::sync::Arc;
 
 use chimera_config::{ApprovedSet, Settings};
-use chimera_model::{Kind, Review, Scope, Source};
+use chimera_model::{Diagnostic, Kind, Review, Scope, Source};
 
 use crate::catalog::Catalog;
 use crate::catalog::candidate::Candidate;
@@ -46,6 +46,14 @@ impl Discovery {
             let is_foreign = root.source().is_some_and(Source::is_foreign);
             root.has(part) && (is_foreign || root.scope() == Some(Scope::Plugin))
         })
+    }
+}
+
+/// What the owner has approved by now. The record is parsed again only if it has changed.
+pub fn approvals(discovery: &Discovery) -> Result<Arc<ApprovedSet>, Diagnostic> {
+    match ApprovedSet::path(&discovery.host, &discovery.environment) {
+        Some(path) => discovery.approvals.read(&*discovery.fs, &path),
+        None => Ok(Arc::default()),
     }
 }
 
@@ -185,12 +193,8 @@ impl<'a> Scanner<'a> {
 
     /// A record that cannot be read approves nothing.
     fn approvals(&self, findings: &mut Findings) -> Arc<ApprovedSet> {
-        let Some(path) = ApprovedSet::path(self.layout.host, self.layout.environment) else {
-            return Arc::default();
-        };
-        let read = self.discovery.approvals.read(self.layout.fs, &path);
-        findings.consulted.push(path);
-        read.unwrap_or_else(|reason| {
+        findings.consulted.extend(ApprovedSet::path(self.layout.host, self.layout.environment));
+        approvals(self.discovery).unwrap_or_else(|reason| {
             findings.diagnostics.push(reason);
             Arc::default()
         })

@@ -17,6 +17,7 @@
 //! ```
 
 mod agent;
+mod any_header;
 mod body;
 mod command;
 mod description;
@@ -31,6 +32,7 @@ mod skim;
 mod syntax;
 
 pub use agent::parse_agent;
+pub use any_header::any_header;
 pub use body::load_body;
 pub use camino::Utf8Path;
 pub use chimera_fs::FileKind;

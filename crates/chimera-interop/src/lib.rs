@@ -187,7 +187,7 @@ pub mod view {
     #[cfg(feature = "audit")]
     pub use chimera_audit::view::{
         Check, Checked, ElsewhereEntry, HarnessEntry, HarnessTable, ReviewItem, ReviewReport,
-        ReviewStatus, Revocation, RevokedEntry, Sighting, SourceSummary,
+        ReviewStatus, Revocation, RevokedEntry, RevokedFile, Sighting, SourceSummary,
     };
     pub use chimera_session::view::{
         AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,

@@ -1,8 +1,10 @@
+use std::borrow::Cow;
 use std::fmt;
 
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
+use crate::text;
 
 keywords! {
     /// What a file can ask a harness for. Earlier ones are shown first.
@@ -19,6 +21,10 @@ keywords! {
         HiddenCharacters = "hidden-characters",
         /// Something that could not be read, so what it asks for is unknown.
         Unread = "unread",
+        /// A key that is not known to be harmless.
+        Setting = "setting",
+        /// A file in a harness's or a plugin's folder that is not known to be harmless.
+        File = "file",
         /// A rule in a settings file under which calls are made without asking.
         AllowRule = "allow-rule",
         /// A tool that a definition may use without asking.
@@ -45,12 +51,51 @@ pub struct Ask {
     kind: AskKind,
     detail: String,
     path: Option<Utf8PathBuf>,
+    /// The detail with its credentials, if it has any.
+    #[serde(skip)]
+    unmasked: Option<Unmasked>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Unmasked(Box<str>);
+
+/// Keeps a credential out of a host's log.
+impl fmt::Debug for Unmasked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("…")
+    }
 }
 
 impl Ask {
-    /// What the file at `path` asks for.
+    /// What the file at `path` asks for. Each credential in `detail` is [masked](text::mask_credentials).
     pub fn new(kind: AskKind, detail: impl Into<String>, path: Option<&Utf8Path>) -> Ask {
-        Ask { kind, detail: detail.into(), path: path.map(Into::into) }
+        let written = detail.into();
+        let (detail, unmasked) = match text::mask_credentials(&written) {
+            Cow::Borrowed(_) => (written, None),
+            Cow::Owned(masked) => (masked, Some(Unmasked(written.into()))),
+        };
+        Ask { kind, detail, path: path.map(Into::into), unmasked }
+    }
+
+    /// Sets the detail as it is written, where more than plain credentials was left out of it.
+    #[must_use]
+    pub fn with_unmasked(self, written: String) -> Ask {
+        Ask { unmasked: (written != self.detail).then(|| Unmasked(written.into())), ..self }
+    }
+
+    /// The same, as asked for by a definition's other file, which is called `file` and lies at `path`.
+    #[must_use]
+    pub fn found_in(self, file: &str, path: &Utf8Path) -> Ask {
+        let noted = |detail: &str| format!("{detail} (in {file})");
+        let unmasked = self.unmasked.map(|written| Unmasked(noted(&written.0).into()));
+        Ask { detail: noted(&self.detail), path: Some(path.into()), unmasked, ..self }
+    }
+
+    /// Puts its credentials back in its detail.
+    pub fn show_secrets(&mut self) {
+        if let Some(Unmasked(written)) = self.unmasked.take() {
+            self.detail = written.into();
+        }
     }
 
     /// What sort of thing it asks for.
@@ -58,7 +103,7 @@ impl Ask {
         self.kind
     }
 
-    /// The command, rule or name, as written. Not yet safe for a prompt or a terminal.
+    /// The command, rule or name, as written but for credentials. Not yet safe for a prompt or a terminal.
     pub fn detail(&self) -> &str {
         &self.detail
     }

@@ -1,5 +1,6 @@
 //! What an approval is for: the digests of a definition's files.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
@@ -59,52 +60,100 @@ impl FromStr for Digest {
     }
 }
 
-/// The digest of each file of one skill or agent. Cloning is cheap.
+/// The digest of each file of one skill or agent, or of each part of a settings file.
 ///
 /// A file is known by a key, which is usually its path below the skill's folder. No key says where
-/// the definition lies, so a copy of it has the same fingerprint.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// the definition lies, so a copy of it has the same fingerprint. Cloning is cheap.
+#[derive(Clone, Debug)]
 pub struct Fingerprint(Arc<Inner>);
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug)]
 struct Inner {
     whole: Digest,
-    files: BTreeMap<String, Digest>,
+    own: BTreeMap<String, Digest>,
+    shared: BTreeMap<String, Fingerprint>,
 }
 
 impl Fingerprint {
+    /// The fingerprint of its `own` files, and of the files in each `shared` folder under its key.
+    ///
+    /// A folder that a thousand skills use is then held once. Its digest is as if each had a copy.
+    pub fn new(
+        own: BTreeMap<String, Digest>,
+        shared: BTreeMap<String, Fingerprint>,
+    ) -> Fingerprint {
+        // Approvals are stored, so this must never change. Each part has a fixed length.
+        let mut whole = Sha256::new();
+        for (key, digest) in merged(&own, &shared) {
+            whole.update(Sha256::digest(&*key));
+            whole.update(digest.0);
+        }
+        Fingerprint(Arc::new(Inner { whole: Digest(whole.finalize().into()), own, shared }))
+    }
+
     /// The digest of all its keys and files together.
     pub fn digest(&self) -> Digest {
         self.0.whole
     }
 
     /// Each key with its file's digest, sorted.
-    pub fn files(&self) -> impl Iterator<Item = (&str, Digest)> {
-        self.0.files.iter().map(|(key, digest)| (key.as_str(), *digest))
+    pub fn files(&self) -> impl Iterator<Item = (Cow<'_, str>, Digest)> {
+        merged(&self.0.own, &self.0.shared).into_iter()
+    }
+
+    /// Those of its [files](Self::files) that it does not have by way of a shared folder.
+    pub fn own_files(&self) -> impl Iterator<Item = (&str, Digest)> {
+        self.0.own.iter().map(|(key, digest)| (key.as_str(), *digest))
+    }
+
+    /// Each folder that it may share with others, under its key.
+    pub fn shared_folders(&self) -> impl Iterator<Item = (&str, &Fingerprint)> {
+        self.0.shared.iter().map(|(key, folder)| (key.as_str(), folder))
     }
 
     /// The digest of the file under `key`.
     pub fn get(&self, key: &str) -> Option<Digest> {
-        self.0.files.get(key).copied()
+        let in_folder = |(at, _)| self.0.shared.get(&key[..at])?.get(&key[at + 1..]);
+        self.0.own.get(key).copied().or_else(|| key.match_indices('/').find_map(in_folder))
     }
 
     /// Whether one of its files has exactly these bytes.
     pub fn holds(&self, bytes: &[u8]) -> bool {
-        let wanted = Digest::of(bytes);
-        self.files().any(|(_, digest)| digest == wanted)
+        self.has(Digest::of(bytes))
+    }
+
+    fn has(&self, wanted: Digest) -> bool {
+        self.0.own.values().any(|digest| *digest == wanted)
+            || self.0.shared.values().any(|folder| folder.has(wanted))
     }
 }
 
+fn merged<'a>(
+    own: &'a BTreeMap<String, Digest>,
+    shared: &BTreeMap<String, Fingerprint>,
+) -> Vec<(Cow<'a, str>, Digest)> {
+    let mut files = Vec::from_iter(own.iter().map(|(key, digest)| (Cow::from(key), *digest)));
+    for (key, folder) in shared {
+        files.extend(
+            folder.files().map(|(below, digest)| ([key, "/", &below].concat().into(), digest)),
+        );
+    }
+    files.sort();
+    files.dedup();
+    files
+}
+
+impl PartialEq for Fingerprint {
+    fn eq(&self, other: &Fingerprint) -> bool {
+        self.digest() == other.digest()
+    }
+}
+
+impl Eq for Fingerprint {}
+
 impl FromIterator<(String, Digest)> for Fingerprint {
     fn from_iter<I: IntoIterator<Item = (String, Digest)>>(files: I) -> Fingerprint {
-        let files = BTreeMap::from_iter(files);
-        // Approvals are stored, so this must never change. Each part has a fixed length.
-        let mut whole = Sha256::new();
-        for (key, digest) in &files {
-            whole.update(Sha256::digest(key));
-            whole.update(digest.0);
-        }
-        Fingerprint(Arc::new(Inner { whole: Digest(whole.finalize().into()), files }))
+        Fingerprint::new(BTreeMap::from_iter(files), BTreeMap::new())
     }
 }
 

@@ -54,8 +54,8 @@ pub use diagnostic::{Diagnostic, Location, drop_repeats};
 pub use digest::{Digest, Fingerprint, InvalidDigest};
 pub use directories::{Directories, PLUGIN_ROOT};
 pub use harness::{
-    AskKey, AskValue, Commands, DirVariable, ForkKey, Harness, McpSpelling, Paths, PerHarness, Row,
-    SkillRule, ToolNames,
+    AskValue, Commands, DirVariable, Files, ForkKey, Harness, Keys, McpSpelling, Paths, PerHarness,
+    Reading, Reviewed, Row, SettingsFile, SkillRule, ToolNames, Words,
 };
 pub use header::{Header, HeaderError, Node, ScalarKind};
 pub use host::{Conventions, Host, SkillsFolder};

@@ -39,6 +39,14 @@ impl MemoryDir {
         MemoryDir { scope, base: base.into(), relative }
     }
 
+    /// Whether `path` is, or lies under, a `.claude/agent-memory*` path, where a project's memory is.
+    pub fn holds(path: &Utf8Path) -> bool {
+        path.iter().zip(path.iter().skip(1)).any(|(parent, name)| {
+            parent.eq_ignore_ascii_case(".claude")
+                && name.to_ascii_lowercase().starts_with("agent-memory")
+        })
+    }
+
     /// Its scope.
     pub fn scope(&self) -> MemoryScope {
         self.scope

@@ -46,23 +46,32 @@ impl Interop {
         self.audit().skills_lacked_by(harness, catalog)
     }
 
-    /// What each third-party definition asks for, and whether it is approved. Nothing is run.
+    /// What third parties ask for, and whether it is approved. Nothing is run.
     ///
     /// This reads every harness's folders and the whole project, whatever is switched on.
     pub fn review(&self) -> ReviewReport {
         self.audit().review()
     }
 
-    /// Approves the items of `report` exactly as they were reviewed, and marks them so.
+    /// A [review](Self::review) that has all that `names` can [mean](ReviewReport::only).
     ///
-    /// One with a `problem` stays pending. Only the owner may approve.
+    /// If they are all paths in the project, such as `.`, the home is not read. A folder that lies
+    /// outside both is reviewed as a project of its own.
+    pub fn review_for(&self, names: &[impl AsRef<str>]) -> ReviewReport {
+        self.audit().review_for(names)
+    }
+
+    /// Approves all in `report` exactly as it was reviewed, and marks it so.
+    ///
+    /// What has no digest stays pending. Only the owner may approve.
     pub fn approve(&self, actor: Actor, report: &mut ReviewReport) -> Result<(), Refusal> {
         self.audit().approve(actor, report)
     }
 
     /// Takes back the approvals of what `names` [mean](ReviewReport::only).
     ///
-    /// A name or source that is no longer here is looked for in the record. A bridge may do this too.
+    /// Another project's approval of other content stays, and no longer holds in this one. A name that
+    /// is no longer here is looked for among this project's approvals. A bridge may do this too.
     pub fn revoke(&self, names: &[impl AsRef<str>]) -> Result<Revocation, Refusal> {
         self.audit().revoke(names)
     }

@@ -103,8 +103,7 @@ impl Interop {
     ///
     /// This blocks on `config.toml`.
     pub fn session(&self, offer: impl Into<Offer>) -> Session {
-        let home = self.config.environment().home();
-        Session::new(&self.discovery, home, offer.into(), &self.settings())
+        Session::new(&self.discovery, &self.config, offer.into())
     }
 }
 

@@ -2,7 +2,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_config::Settings;
+use chimera_config::{Config, Settings};
 use chimera_discovery::Discovery;
 use chimera_model::{Agent, Approval, Effort, Origin, Reach, Scope, Skill, Tool};
 use chimera_policy::{
@@ -30,6 +30,7 @@ pub(crate) struct Inner {
     pub(crate) variables: Mutex<HostValues>,
     pub(crate) paths: ProjectPaths,
     pub(crate) discovery: Discovery,
+    pub(crate) config: Config,
 }
 
 /// The values that the host gives to variables in a skill's text.
@@ -115,12 +116,8 @@ fn under_settings(policy: Policy, settings: &Settings) -> Policy {
 }
 
 impl Session {
-    pub(crate) fn new(
-        discovery: &Discovery,
-        home: Option<&Utf8Path>,
-        offer: Offer,
-        settings: &Settings,
-    ) -> Session {
+    pub(crate) fn new(discovery: &Discovery, config: &Config, offer: Offer) -> Session {
+        let (home, settings) = (config.environment().home(), &config.load());
         let taint = TaintLedger::new();
         taint.set_trust_workspace(settings.trust_workspace());
         let policy =
@@ -141,6 +138,7 @@ impl Session {
                 home,
             ),
             discovery: discovery.clone(),
+            config: config.clone(),
         }))
     }
 
@@ -209,6 +207,12 @@ impl Session {
         if origin.scope() == Scope::Project || plugins_file.is_some_and(is_in_workspace) {
             self.expose_repository_text(Taint::new(kind, origin.to_string()));
         }
+    }
+
+    /// Whether `path` is in the owner's home, and the work is done at or above that.
+    pub(crate) fn is_in_home(&self, path: &Utf8Path) -> bool {
+        let home = self.0.workspace.as_ref().and_then(|workspace| workspace.except.as_ref());
+        home.is_some_and(|home| path.starts_with(home))
     }
 
     pub(crate) fn expose_repository_text(&self, taint: Taint) {

@@ -4,92 +4,98 @@ use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_discovery::Candidate;
+use chimera_discovery::{Candidate, Outcome};
 use chimera_frontmatter::load_body;
 use chimera_fs::Decoded;
 use chimera_model::{
-    Agent, Ask, AskKind, Code, Diagnostic, Header, Node, Origin, PLUGIN_ROOT, Role, SIDECAR_FILE,
-    Skill, ToolAccess, ToolList, ToolPattern, ToolRule, text,
+    Agent, Ask, AskKind, Code, Diagnostic, Fingerprint, Header, Node, Origin, PLUGIN_ROOT, Role,
+    SIDECAR_FILE, Skill, ToolAccess, ToolList, ToolPattern, ToolRule, skill_folder,
 };
 use chimera_policy::Policy;
-use chimera_prompt::shell_snippets;
 
-use super::files::Files;
-use super::keys;
+use super::content::{self, AsDefinition};
+use super::files::{Files, Notable};
+use super::keys::words;
+use super::snippets;
 use crate::survey::has_extension;
 
-#[rustfmt::skip]
-const SCRIPT_EXTENSIONS: [&str; 19] = [
-    "sh", "bash", "zsh", "fish", "ps1", "bat", "cmd", "exe", "jar",
-    "py", "pyc", "js", "mjs", "cjs", "ts", "rb", "pl", "php", "lua",
-];
-/// How a script with an interpreter, and a program for Linux or macOS, start.
-const PROGRAM_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+/// A shared folder with more scripts than this is named in their place.
+const MOST_SHARED_SCRIPTS: usize = 20;
 
-type Facts = Vec<(AskKind, String)>;
-
-/// All that the definition of `candidate` asks for, earlier kinds first.
-pub(super) fn asks(candidate: &Candidate, files: &Files<'_>, settings: &Settings) -> Vec<Ask> {
+/// All that the file of `candidate` asks for, earlier kinds first.
+///
+/// A file that was skipped gives `None` if it is only prose, as a README among agents is.
+pub(super) fn asks(
+    candidate: &Candidate,
+    fingerprint: Option<&Fingerprint>,
+    files: &Files<'_>,
+    settings: &Settings,
+) -> Option<Vec<Ask>> {
     let (origin, record) = (candidate.origin(), candidate.record());
-    let (skill, agent) = (record.as_skill(), record.as_agent());
-    let mut asks = Vec::new();
-    let mut add = |path: Option<&Utf8Path>, facts: Facts| {
-        asks.extend(facts.into_iter().map(|(what, detail)| Ask::new(what, detail, path)));
-    };
-    add(origin.path(), skill.map(of_skill).or(agent.map(of_agent)).unwrap_or_default());
+    let (skill, agent, path) = (record.as_skill(), record.as_agent(), origin.path());
+    let mut asks = skill.map(of_skill).or(agent.map(of_agent)).unwrap_or_default();
     if let Some((sidecar, dir)) = skill.and_then(|skill| skill.sidecar().zip(skill.dir())) {
-        add(Some(&dir.join(SIDECAR_FILE)), of_header(&sorted(sidecar)));
+        asks.extend(content::of_header(&sorted(sidecar), Some(&dir.join(SIDECAR_FILE))));
     }
-    if origin.path().is_none() {
+    if path.is_none() {
         let body = skill.and_then(Skill::body).or(agent.map(Agent::body));
-        add(None, Vec::from_iter(hidden("its text", body.unwrap_or_default())));
+        asks.extend(content::hidden("its text", body.unwrap_or_default(), None));
     }
     if let Some(skill) = skill.filter(|skill| skill.body().is_some()) {
-        add(origin.path(), of_body(skill));
+        asks.extend(snippets::of_skill(skill));
         // A harness that misses its header would run all of its text, and that is not kept.
         let misplaced =
             candidate.diagnostics().iter().find(|problem| problem.code() == Code::HeaderMisplaced);
-        add(origin.path(), misplaced.map(|problem| unread(problem.problem())).unwrap_or_default());
+        asks.extend(misplaced.map(|problem| unread(problem.problem(), path)));
     }
-    if let Some(Ok(fingerprint)) = candidate.fingerprint() {
-        // The walk has held the path to the link policy.
-        let own_bytes = origin.real_path().map(|real| files.read(real));
-        for (file, _) in fingerprint.files() {
-            let Some(path) = locate(file, origin, skill.and_then(Skill::dir)) else { continue };
-            let facts = match own_bytes.as_ref().filter(|_| Some(&*path) == origin.path()) {
-                Some(bytes) => {
-                    bytes.as_ref().map(|bytes| of_file(file, bytes)).map_err(Clone::clone)
-                }
-                None => of_other_file(file, &path, files, origin),
-            };
-            add(
-                Some(&path),
-                facts.unwrap_or_else(|reason| unread(&format!("{file}: {}", reason.problem()))),
-            );
+    let mut is_prose = false;
+    // The walk has held the path to the link policy.
+    match origin.real_path().zip(path).map(|(real, path)| (files.read(real), path)) {
+        Some((Ok(bytes), _)) if fingerprint.is_some_and(|files| !files.holds(&bytes)) => {
+            asks.push(unread("it changed while it was being read", path));
         }
-        match own_bytes {
-            Some(Ok(bytes)) if !fingerprint.holds(&bytes) => {
-                add(origin.path(), unread("it changed while it was being read"))
+        Some((Ok(bytes), path)) => {
+            asks.extend(content::unseen(path.file_name().unwrap_or_default(), &bytes, Some(path)));
+            if let Some(skill) = skill {
+                asks.extend(of_saved_body(skill, &bytes));
+            } else if agent.is_none() {
+                let refused = AsDefinition::of(path, &bytes);
+                is_prose = !refused.has_header;
+                asks.extend(refused.asks);
             }
-            Some(Ok(bytes)) => add(
-                origin.path(),
-                skill.map(|skill| of_saved_body(skill, &bytes)).unwrap_or_default(),
-            ),
-            Some(Err(reason)) if skill.is_some() => add(origin.path(), unread(reason.problem())),
-            _ => {}
         }
+        Some((Err(reason), _)) if agent.is_none() => asks.push(unread(reason.problem(), path)),
+        _ => {}
+    }
+    if let Some(fingerprint) = fingerprint {
+        let folder = skill.map_or_else(|| refused_folder(candidate), Skill::dir);
+        asks.extend(of_other_files(fingerprint, origin, folder, files));
     }
     let model = skill.and_then(Skill::model).or(agent.and_then(Agent::model));
     let top_model = model.filter(|model| is_top(model, origin, settings));
-    add(
-        origin.path(),
-        Vec::from_iter(top_model.map(|model| (AskKind::TopModel, model.to_owned()))),
-    );
+    asks.extend(top_model.map(|model| Ask::new(AskKind::TopModel, model, path)));
+    match candidate.outcome() {
+        Outcome::Rejected(why) => asks.push(unread(why.problem(), path)),
+        Outcome::Skipped(_) if is_prose && asks.is_empty() => return None,
+        Outcome::Skipped(why) => {
+            asks.push(unread(&format!("it is not loaded here: {}", why.problem()), path));
+        }
+        _ => {}
+    }
 
     let mut seen = HashSet::new();
     asks.retain(|ask| seen.insert(ask.clone()));
     asks.sort_by_key(Ask::kind);
-    asks
+    Some(asks)
+}
+
+/// The folder of a `SKILL.md` that gave no skill.
+pub(super) fn refused_folder(candidate: &Candidate) -> Option<&Utf8Path> {
+    candidate
+        .origin()
+        .path()
+        .filter(|_| candidate.record().is_skill_folder())
+        .and_then(skill_folder)
 }
 
 /// The policy alone knows which role a name selects, and it judges only agents.
@@ -99,27 +105,51 @@ fn is_top(model: &str, origin: &Origin, settings: &Settings) -> bool {
     policy.grant(&agent).model().role() == Some(Role::Top)
 }
 
-fn unread(why: &str) -> Facts {
-    vec![(AskKind::Unread, why.to_owned())]
+fn unread(why: &str, path: Option<&Utf8Path>) -> Ask {
+    Ask::new(AskKind::Unread, why, path)
 }
 
 /// What the body of `listed` asks for, given all the `bytes` of its file.
-fn of_saved_body(listed: &Skill, bytes: &[u8]) -> Facts {
-    let mut facts = match load_body(listed, bytes) {
-        Ok(skill) => of_body(&skill),
-        Err(reason) => unread(reason.problem()),
+fn of_saved_body(listed: &Skill, bytes: &[u8]) -> Vec<Ask> {
+    let path = listed.origin().path();
+    let mut asks = match load_body(listed, bytes) {
+        Ok(skill) => snippets::of_skill(&skill),
+        Err(reason) => vec![unread(reason.problem(), path)],
     };
     // A harness that misses a header which is not at the very top takes the whole file for the body.
-    let is_markdown = !listed.origin().path().is_some_and(|path| has_extension(path, "toml"));
+    let is_markdown = !path.is_some_and(|path| has_extension(path, "toml"));
     if is_markdown && !bytes.starts_with(b"---\n") && !bytes.starts_with(b"---\r\n") {
-        facts.extend(of_body(&listed.clone().with_body(Decoded::new(bytes).as_str())));
+        asks.extend(snippets::of_skill(&listed.clone().with_body(Decoded::new(bytes).as_str())));
     }
-    facts
+    asks
 }
 
-fn of_body(skill: &Skill) -> Facts {
-    let commands = shell_snippets(skill).into_iter();
-    commands.map(|command| (AskKind::ShellSnippet, command.to_owned())).collect()
+/// What the files in `fingerprint` ask for, but for the definition's own.
+fn of_other_files(
+    fingerprint: &Fingerprint,
+    origin: &Origin,
+    folder: Option<&Utf8Path>,
+    files: &Files<'_>,
+) -> Vec<Ask> {
+    let of_file = |file: &str| {
+        let path = locate(file, origin, folder).filter(|path| Some(&**path) != origin.path());
+        let Some(path) = path else { return Vec::new() };
+        of_other_file(file, &path, files, origin)
+            .unwrap_or_else(|why| vec![unread(&format!("{file}: {}", why.problem()), Some(&path))])
+    };
+    let mut asks = Vec::from_iter(fingerprint.own_files().flat_map(|(file, _)| of_file(file)));
+    for (key, shared) in fingerprint.shared_folders() {
+        let in_folder = |file: &str| of_file(&format!("{key}/{file}"));
+        let notable = files.notable(shared, || Notable::among(shared, in_folder));
+        asks.extend(notable.others.iter().flat_map(|file| in_folder(file)));
+        if notable.scripts.len() > MOST_SHARED_SCRIPTS {
+            let detail = format!("{key}/ ({} scripts)", notable.scripts.len());
+            asks.push(Ask::new(AskKind::Script, detail, locate(key, origin, folder).as_deref()));
+        } else {
+            asks.extend(notable.scripts.iter().flat_map(|file| in_folder(file)));
+        }
+    }
+    asks
 }
 
 fn of_other_file(
@@ -127,18 +157,26 @@ fn of_other_file(
     path: &Utf8Path,
     files: &Files<'_>,
     origin: &Origin,
-) -> Result<Facts, Diagnostic> {
+) -> Result<Vec<Ask>, Diagnostic> {
     // Some entries of a fingerprint stand for a link or a manifest, and are no files.
     let Some(other) = files.other(path, origin)? else { return Ok(Vec::new()) };
-    let mut facts = of_file(file, &other.bytes);
+    let mut asks = content::unseen(file, &other.bytes, Some(path));
+    if content::is_script(file.into(), &other.bytes) {
+        asks.push(Ask::new(AskKind::Script, file, Some(path)));
+    }
     // Some harnesses load a skill inside a skill.
-    if file.to_ascii_lowercase().ends_with(".md")
+    if has_extension(file.into(), "md")
         && let Some(nested) = files.as_skill(&other, origin)
     {
-        let asked = of_skill(&nested).into_iter().filter(|(what, _)| *what != AskKind::Tool);
-        facts.extend(asked.map(|(what, detail)| (what, format!("{detail} (in {file})"))));
+        let mut inside = of_skill(&nested);
+        if skill_folder(path).is_some() {
+            inside
+                .extend(snippets::of_skill(&nested.with_body(Decoded::new(&other.bytes).as_str())));
+        }
+        let inside = inside.into_iter().filter(|ask| ask.kind() != AskKind::Tool);
+        asks.extend(inside.map(|ask| ask.found_in(file, path)));
     }
-    Ok(facts)
+    Ok(asks)
 }
 
 /// Where the file lies that a fingerprint calls `file`.
@@ -156,31 +194,27 @@ fn sorted(header: &Header) -> Node {
     node
 }
 
-fn of_header(header: &Node) -> Facts {
-    let in_definition = |(what, detail)| match what {
-        AskKind::AllowRule => (AskKind::PreApprovedTool, detail),
-        _ => (what, detail),
-    };
-    keys::asks(header).into_iter().map(in_definition).collect()
-}
-
-fn of_skill(skill: &Skill) -> Facts {
-    let header = sorted(skill.header());
-    let mut facts = of_header(&header);
-    facts.extend(
-        skill.allowed_tools().iter().map(|rule| (AskKind::PreApprovedTool, rule.to_string())),
-    );
-    if *skill.allowed_tool_list() == ToolList::Unreadable {
-        let written = keys::items(&header["allowed-tools"]).join(", ");
-        facts.push((AskKind::PreApprovedTool, format!("{written} (this list is in doubt)")));
+fn of_skill(skill: &Skill) -> Vec<Ask> {
+    let (header, path) = (sorted(skill.header()), skill.origin().path());
+    let items = |key| header[key].items().iter().map(words).filter(|item| !item.is_empty());
+    let mut asks = content::of_header(&header, path);
+    let mut add = |kind, detail: String| asks.push(Ask::new(kind, detail, path));
+    for rule in skill.allowed_tools() {
+        add(AskKind::PreApprovedTool, rule.to_string());
     }
-    facts.extend(keys::items(&header["tools"]).into_iter().map(|tool| (AskKind::Tool, tool)));
-    facts
+    if *skill.allowed_tool_list() == ToolList::Unreadable {
+        let written = Vec::from_iter(items("allowed-tools")).join(", ");
+        add(AskKind::PreApprovedTool, format!("{written} (this list is in doubt)"));
+    }
+    for tool in items("tools") {
+        add(AskKind::Tool, tool);
+    }
+    asks
 }
 
-fn of_agent(agent: &Agent) -> Facts {
-    let header = sorted(agent.header());
-    let mut facts = of_header(&header);
+fn of_agent(agent: &Agent) -> Vec<Ask> {
+    let (header, path) = (sorted(agent.header()), agent.origin().path());
+    let mut facts = Vec::new();
     let is_open = |rule: &ToolRule| {
         rule.patterns()
             .iter()
@@ -210,25 +244,7 @@ fn of_agent(agent: &Agent) -> Facts {
         }
     }
     facts.extend(agent.memory().map(|scope| (AskKind::Memory, scope.to_string())));
-    facts
-}
-
-fn of_file(file: &str, bytes: &[u8]) -> Facts {
-    let extension = Utf8Path::new(file).extension().unwrap_or_default().to_ascii_lowercase();
-    let is_script = SCRIPT_EXTENSIONS.contains(&extension.as_str())
-        || PROGRAM_STARTS.iter().any(|start| bytes.starts_with(start));
-    let mut facts = Vec::from_iter(is_script.then(|| (AskKind::Script, file.to_owned())));
-    let decoded = Decoded::new(bytes);
-    // An image is full of control characters, but one bad byte must not hide those of a prompt.
-    if decoded.first_invalid().is_none() || ["md", "txt", "toml"].contains(&extension.as_str()) {
-        facts.extend(hidden(file, decoded.as_str()));
-    }
-    facts
-}
-
-fn hidden(file: &str, text: &str) -> Option<(AskKind, String)> {
-    let mut found = text::hidden(text);
-    let first = u32::from(found.next()?.1);
-    let detail = format!("{} in {file}, starting with U+{first:04X}", found.count() + 1);
-    Some((AskKind::HiddenCharacters, detail))
+    let mut asks = content::of_agents_header(&header, path);
+    asks.extend(facts.into_iter().map(|(kind, detail)| Ask::new(kind, detail, path)));
+    asks
 }

@@ -1,6 +1,6 @@
 //! The files that definitions consist of, with nothing read or parsed again that the scan has kept.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::Candidate;
@@ -8,7 +8,7 @@ use chimera_discovery::steps::Texts;
 use chimera_frontmatter::parse_skill_head;
 use chimera_fs::{FileKind, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
-use chimera_model::{Diagnostic, Origin, Skill};
+use chimera_model::{Ask, AskKind, Diagnostic, Digest, Fingerprint, Origin, Skill};
 use foldhash::HashMap;
 
 pub(super) struct Files<'a> {
@@ -16,6 +16,28 @@ pub(super) struct Files<'a> {
     texts: &'a Texts<'a>,
     /// Each `SKILL.md` that the scan has parsed, by its real path.
     skills: HashMap<&'a str, &'a Skill>,
+    shared: Mutex<HashMap<Digest, Arc<OnceLock<Arc<Notable>>>>>,
+}
+
+/// The files of a shared folder that ask for something. The rest need no second look.
+pub(super) struct Notable {
+    /// Those that are only scripts.
+    pub(super) scripts: Vec<String>,
+    pub(super) others: Vec<String>,
+}
+
+impl Notable {
+    pub(super) fn among(folder: &Fingerprint, asks_of: impl Fn(&str) -> Vec<Ask>) -> Notable {
+        let (mut scripts, mut others) = (Vec::new(), Vec::new());
+        for (file, _) in folder.own_files() {
+            match &asks_of(file)[..] {
+                [] => {}
+                [only] if only.kind() == AskKind::Script => scripts.push(file.to_owned()),
+                _ => others.push(file.to_owned()),
+            }
+        }
+        Notable { scripts, others }
+    }
 }
 
 /// A file that a definition has besides its own.
@@ -28,7 +50,7 @@ impl<'a> Files<'a> {
     pub(super) fn new(
         fs: &'a dyn FileSystem,
         texts: &'a Texts<'a>,
-        candidates: &'a [Candidate],
+        candidates: impl IntoIterator<Item = &'a Candidate>,
     ) -> Files<'a> {
         let mut skills = HashMap::default();
         for candidate in candidates {
@@ -38,7 +60,19 @@ impl<'a> Files<'a> {
                 skills.insert(real.as_str(), skill);
             }
         }
-        Files { fs, texts, skills }
+        Files { fs, texts, skills, shared: Mutex::default() }
+    }
+
+    /// What `find` gives for `folder`, however many definitions share it.
+    pub(super) fn notable(
+        &self,
+        folder: &Fingerprint,
+        find: impl FnOnce() -> Notable,
+    ) -> Arc<Notable> {
+        let mut shared = self.shared.lock().unwrap_or_else(PoisonError::into_inner);
+        let slot = Arc::clone(shared.entry(folder.digest()).or_default());
+        drop(shared);
+        Arc::clone(slot.get_or_init(|| Arc::new(find())))
     }
 
     /// The file at `real`, which the link policy has allowed.

@@ -3,64 +3,44 @@
 use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::PluginFiles;
 use chimera_fs::{FileSystem, Tree};
-use chimera_model::{Harness, Row};
 
+use super::known::KNOWN;
 use crate::survey::{DEEPEST, matters};
 
 pub(super) struct Repository<'a> {
     pub(super) top: &'a Utf8Path,
     pub(super) tree: Tree,
-    starts: Starts,
+    /// The folders that hold a harness's folder, settings, a manifest or a marketplace.
+    pub(super) marked: BTreeSet<Utf8PathBuf>,
+    /// `AGENTS.md` and its kin.
+    pub(super) instructions: Vec<Utf8PathBuf>,
+    pub(super) json_files: Vec<Utf8PathBuf>,
 }
 
 impl<'a> Repository<'a> {
     pub(super) fn list(fs: &dyn FileSystem, top: &'a Utf8Path) -> Repository<'a> {
-        let starts = Starts::of_settings();
+        let marks = KNOWN.marks();
+        let is_mark = |name: &str| marks.iter().any(|mark| mark.eq_ignore_ascii_case(name));
         let tree = chimera_fs::list(fs, top, DEEPEST, |_, name, kind| {
-            matters(name, kind) || starts.has(name) || name.ends_with(".json")
+            matters(name, kind)
+                || is_mark(name)
+                || name.ends_with(".json")
+                || KNOWN.is_instruction_name(name)
         });
-        Repository { top, tree, starts }
+        let (mut marked, mut instructions, mut json_files) =
+            (BTreeSet::new(), Vec::new(), Vec::new());
+        for (path, _) in &tree.entries {
+            let name = path.as_str().rsplit(std::path::is_separator).next().unwrap_or_default();
+            if is_mark(name) {
+                marked.extend(top.join(path).parent().map(Utf8Path::to_owned));
+            }
+            if KNOWN.is_instruction_name(name) {
+                instructions.push(top.join(path));
+            } else if name.ends_with(".json") {
+                json_files.push(top.join(path));
+            }
+        }
+        Repository { top, tree, marked, instructions, json_files }
     }
-
-    /// The folders below which one of the [`settings_files`] may lie.
-    pub(super) fn folders_with_settings(&self) -> BTreeSet<Utf8PathBuf> {
-        let marked = self.paths_where(|name| self.starts.has(name));
-        marked.filter_map(|path| path.parent().map(Utf8Path::to_owned)).collect()
-    }
-
-    pub(super) fn json_files(&self) -> impl Iterator<Item = Utf8PathBuf> {
-        self.paths_where(|name| Utf8Path::new(name).extension() == Some("json"))
-    }
-
-    fn paths_where(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Utf8PathBuf> {
-        let paths = self.tree.entries.iter().map(|(path, _)| path);
-        let wanted = paths.filter(move |path| path.file_name().is_some_and(&is_wanted));
-        wanted.map(|path| self.top.join(path))
-    }
-}
-
-/// The first part of each of the [`settings_files`], such as `.claude`.
-struct Starts(BTreeSet<&'static str>);
-
-impl Starts {
-    fn of_settings() -> Starts {
-        Starts(settings_files().filter_map(|file| file.split('/').next()).collect())
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.0.iter().any(|start| start.eq_ignore_ascii_case(name))
-    }
-}
-
-/// The files, from any folder of a repository, that can ask a harness for something.
-pub(super) fn settings_files() -> impl Iterator<Item = &'static str> {
-    let settings = Harness::ALL.iter().flat_map(|&harness| Row::of(harness).review_files());
-    settings.chain(plugin_files()).chain([PluginFiles::MARKETPLACE])
-}
-
-/// Those of them that a plugin may have.
-pub(super) fn plugin_files() -> impl Iterator<Item = &'static str> {
-    Harness::ALL.iter().flat_map(|&harness| Row::of(harness).plugin_files).copied()
 }

@@ -116,6 +116,12 @@ pub(crate) fn matters(name: &str, kind: FileKind) -> bool {
     }
 }
 
+/// Whether a listing of `top` would not look into `dir`.
+pub(super) fn is_passed_over(dir: &Utf8Path, top: &Utf8Path) -> bool {
+    let below = dir.strip_prefix(top).unwrap_or(dir);
+    below.iter().any(|name| SKIPPED.contains(&name)) || below.iter().count() >= DEEPEST - 1
+}
+
 pub(super) fn is_repository(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
     fs.kind(&dir.join(".git")).is_some()
 }

@@ -32,6 +32,8 @@ pub(super) struct Marketplace<'a> {
     pub(super) diagnostics: Vec<Diagnostic>,
     /// The folder and sites of each plugin that its entry defines, or adds to.
     pub(super) plugins: Vec<(Utf8PathBuf, Vec<Site>)>,
+    /// The folder of each plugin that has a manifest of its own.
+    pub(super) with_manifest: Vec<Utf8PathBuf>,
     /// Problems of the marketplace's file, each with its place there.
     faults: Vec<(Range<usize>, Diagnostic)>,
 }
@@ -41,8 +43,10 @@ impl<'a> Marketplace<'a> {
     pub(super) fn at(fs: &'a dyn FileSystem, root: &'a Utf8Path, origin: &'a Origin) -> Self {
         let mut files = PluginFiles::new(fs);
         let file = files.file(&root.join(PluginFiles::MARKETPLACE), origin, "it cannot be used");
-        let (diagnostics, plugins, faults) = (files.diagnostics, Vec::new(), Vec::new());
-        let mut this = Marketplace { fs, root, origin, diagnostics, plugins, faults };
+        let (diagnostics, (plugins, with_manifest, faults)) =
+            (files.diagnostics, Default::default());
+        let mut this =
+            Marketplace { fs, root, origin, diagnostics, plugins, with_manifest, faults };
         if let Some(file) = file {
             this.check(&file.object);
             this.diagnostics.extend(file.place(this.faults.drain(..)));
@@ -123,7 +127,9 @@ impl<'a> Marketplace<'a> {
         let faults = listed.diagnostics.into_iter().filter(|fault| !own_faults.contains(fault));
         self.faults.extend(faults.map(|fault| (span_of(entry, "name"), fault)));
         let has_manifest = !fs.is_missing(&dir.join(PluginFiles::MANIFEST));
-        if !has_manifest {
+        if has_manifest {
+            self.with_manifest.push(dir.clone());
+        } else {
             self.diagnostics.extend(manifest::lint(fs, &dir, self.origin));
         }
         if !has_manifest || sites != own_sites {

@@ -6,6 +6,7 @@ use chimera_fs::FileKind;
 use chimera_model::{Harness, Row};
 use foldhash::HashSet;
 
+use super::below::is_passed_over;
 use super::marketplace::Marketplace;
 use super::places::is_hidden;
 use super::{Survey, manifest};
@@ -47,6 +48,9 @@ impl Survey<'_> {
     }
 
     pub(super) fn plugin(&mut self, dir: &Utf8Path) {
+        if self.groups.contains_key(&dir.join(PluginFiles::MANIFEST)) {
+            return;
+        }
         let mut files = PluginFiles::new(self.layout.fs);
         let sites = self.sites_of(dir, &mut files);
         self.diagnostics.extend(files.diagnostics);
@@ -55,9 +59,13 @@ impl Survey<'_> {
     }
 
     pub(super) fn marketplace(&mut self, root: &Utf8Path) {
-        let Marketplace { diagnostics, plugins, .. } =
+        let Marketplace { diagnostics, plugins, with_manifest, .. } =
             Marketplace::at(self.layout.fs, root, &self.origin);
         self.diagnostics.extend(diagnostics);
+        // The listing finds the others, unless they are left out.
+        for dir in with_manifest.iter().filter(|dir| is_passed_over(dir, root)) {
+            self.plugin(dir);
+        }
         // Several plugins may share one folder, so each is a group under its number.
         for (number, (dir, sites)) in plugins.into_iter().enumerate() {
             self.add_plugin(

@@ -9,6 +9,7 @@ mod summary;
 pub use check::{Check, Checked};
 pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
 pub use review::{
-    ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
+    ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry, RevokedFile,
 };
+pub(crate) use selection::path_named;
 pub use summary::SourceSummary;

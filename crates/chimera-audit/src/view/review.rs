@@ -1,5 +1,8 @@
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
 use camino::Utf8PathBuf;
-use chimera_config::Approved;
+use chimera_config::{Approved, Label};
 use chimera_model::{Ask, Code, Diagnostic, Digest, Kind, Name, Scope, Source};
 use serde::Serialize;
 
@@ -9,16 +12,19 @@ use serde::Serialize;
 pub struct ReviewReport {
     /// The definitions: changed, then new, then approved, and each by the first kind that it asks for.
     pub items: Vec<ReviewItem>,
-    /// What other files ask of other harnesses. None of it is acted on here, or can be approved.
+    /// What other files ask of other harnesses, earlier kinds first, and the memory of agents.
     pub elsewhere: Vec<ElsewhereEntry>,
     /// The problems of the settings and of the record.
     pub diagnostics: Vec<Diagnostic>,
     /// Where a relative path starts, when it is given as a name.
     #[serde(skip)]
     pub(crate) project: Utf8PathBuf,
+    /// Where each name really leads that the review was made for, and that is the path of something.
+    #[serde(skip)]
+    pub(crate) existing: HashMap<String, Utf8PathBuf>,
 }
 
-/// How a definition stands to the record.
+/// How a definition, or an entry of another file, stands to the record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -60,9 +66,6 @@ pub struct ReviewItem {
     /// What approving it records.
     #[serde(skip)]
     pub(crate) approval: Option<Approved>,
-    /// The entries of the record that are about it, oldest first.
-    #[serde(skip)]
-    pub(crate) history: Vec<Approved>,
 }
 
 /// Something that a file which is no definition asks for.
@@ -74,6 +77,21 @@ pub struct ElsewhereEntry {
     pub ask: Ask,
     /// Its plugin or its path in the repository; or else `templates` or `unread`.
     pub source: Source,
+    /// How it stands to the record. It has changed too if a script that it runs has.
+    pub status: ReviewStatus,
+    /// The digest of all that its file asks for, unless that cannot be approved.
+    pub digest: Option<Digest>,
+    /// The file, which is approved as a whole.
+    #[serde(skip)]
+    pub file: Utf8PathBuf,
+    #[serde(skip)]
+    pub(crate) label: Arc<Label>,
+    /// What approving its file records.
+    #[serde(skip)]
+    pub(crate) approval: Option<Arc<Approved>>,
+    /// The files that it runs or loads, in groups that other entries may share.
+    #[serde(skip)]
+    pub(crate) named: Vec<Arc<[Utf8PathBuf]>>,
 }
 
 impl ReviewItem {
@@ -83,13 +101,43 @@ impl ReviewItem {
     }
 }
 
+impl ElsewhereEntry {
+    /// Whether it is new or changed.
+    pub fn is_pending(&self) -> bool {
+        self.status != ReviewStatus::Approved
+    }
+}
+
 impl ReviewReport {
-    /// Whether every definition was seen, and is approved as it is, by a record that can be read.
+    /// Whether everything was seen, and is approved as it is, by a record that can be read.
     pub fn passes(&self) -> bool {
         !self.items.iter().any(ReviewItem::is_pending)
+            && !self.elsewhere.iter().any(ElsewhereEntry::is_pending)
             && !self.diagnostics.iter().any(|problem| {
                 matches!(problem.code(), Code::ApprovalsUnreadable | Code::ScanLimit)
             })
+    }
+
+    /// Puts back the credentials that its details leave out. What approving it records has none.
+    pub fn show_secrets(&mut self) {
+        let items =
+            self.items.iter_mut().flat_map(|item| item.asks.iter_mut().chain(&mut item.new_asks));
+        items
+            .chain(self.elsewhere.iter_mut().map(|entry| &mut entry.ask))
+            .for_each(Ask::show_secrets);
+    }
+
+    /// Adds what `other` has of files that this lacks.
+    pub(crate) fn merge(&mut self, mut other: ReviewReport) {
+        let items = self.items.iter().filter_map(|item| item.path.as_ref());
+        let known: HashSet<_> =
+            items.chain(self.elsewhere.iter().map(|entry| &entry.file)).collect();
+        other.items.retain(|item| item.path.as_ref().is_some_and(|path| !known.contains(path)));
+        other.elsewhere.retain(|entry| !known.contains(&entry.file));
+        other.diagnostics.retain(|problem| !self.diagnostics.contains(problem));
+        self.items.append(&mut other.items);
+        self.elsewhere.append(&mut other.elsewhere);
+        self.diagnostics.append(&mut other.diagnostics);
     }
 }
 
@@ -97,8 +145,12 @@ impl ReviewReport {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Revocation {
-    /// Each entry that was removed from the record.
+    /// Each definition's approval that was removed from the record.
     pub revoked: Vec<RevokedEntry>,
+    /// The same for other files.
+    pub elsewhere: Vec<RevokedFile>,
+    /// Where other projects have approved other content under those names. It no longer holds here.
+    pub kept: Vec<Utf8PathBuf>,
     /// The problems of the settings.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -113,6 +165,20 @@ pub struct RevokedEntry {
     pub name: Name,
     /// The label of its source.
     pub source: String,
+    /// Where its file was when it was approved.
+    pub path: Option<Utf8PathBuf>,
+    /// The digest that was approved.
+    pub digest: Digest,
+}
+
+/// An approval of a file that is no definition, which was taken back.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct RevokedFile {
+    /// The label of its source.
+    pub source: String,
+    /// Where it was when it was approved.
+    pub path: Option<Utf8PathBuf>,
     /// The digest that was approved.
     pub digest: Digest,
 }

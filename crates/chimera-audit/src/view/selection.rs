@@ -1,124 +1,185 @@
-//! Which items of a review the owner means by a name, a source, a path or a digest.
+//! Which parts of a review the owner means by a name, a source, a path or a digest.
 
-use camino::Utf8Path;
+use std::collections::{BTreeSet, HashSet};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_fs::join_plainly;
 use chimera_model::{Cause, Code, Digest, Name, Refusal, Source, text};
 
-use super::review::{ElsewhereEntry, ReviewItem, ReviewReport};
+use super::review::{ReviewItem, ReviewReport};
 
-impl ReviewReport {
-    /// Keeps what `names` mean. Each is a definition's name, a source's label, or a path with a `/`.
-    pub fn only(mut self, names: &[impl AsRef<str>]) -> Result<ReviewReport, Refusal> {
-        let (mut items, mut entries) = (Vec::new(), Vec::new());
-        for name in names.iter().map(AsRef::as_ref) {
-            let before = items.len() + entries.len();
-            items.extend(self.meant_by(name));
-            let is_meant =
-                |entry: &ElsewhereEntry| self.covers(name, &entry.source, entry.ask.path());
-            entries.extend((0..self.elsewhere.len()).filter(|&at| is_meant(&self.elsewhere[at])));
-            if items.len() + entries.len() == before {
-                return Err(self.not_found(name));
-            }
-        }
-        self.items = pick(&self.items, items);
-        self.elsewhere = pick(&self.elsewhere, entries);
-        Ok(self)
+/// The most files that a refusal of an ambiguous name lists.
+const MOST_PLACES: usize = 10;
+
+/// The path that `name` is, from the `project` folder, if it is written as one.
+pub(crate) fn path_named(name: &str, project: &Utf8Path) -> Option<Utf8PathBuf> {
+    let is_path = name.contains(std::path::is_separator) || name == "." || name == "..";
+    is_path.then(|| join_plainly(project, name))
+}
+
+/// Positions in the two lists of a report.
+#[derive(Default)]
+pub(crate) struct Chosen {
+    pub(crate) items: BTreeSet<usize>,
+    pub(crate) entries: BTreeSet<usize>,
+}
+
+impl Chosen {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.items.is_empty() && self.entries.is_empty()
     }
 
-    /// Keeps the definitions to approve: those that `names` mean, or with no names all that are pending.
+    fn add(&mut self, other: Chosen) {
+        self.items.extend(other.items);
+        self.entries.extend(other.entries);
+    }
+}
+
+impl ReviewReport {
+    /// Keeps what `names` mean. Each is a definition's name, a source's label, or a path.
+    ///
+    /// A hook or a server comes with the scripts that it runs, wherever those lie.
+    pub fn only(self, names: &[impl AsRef<str>]) -> Result<ReviewReport, Refusal> {
+        let mut chosen = Chosen::default();
+        for name in names.iter().map(AsRef::as_ref) {
+            chosen.add(self.require(name)?);
+        }
+        Ok(self.keeping(&chosen))
+    }
+
+    /// Keeps what is to be approved: what `names` mean, or with no names all that is pending.
     ///
     /// If there are `digests`, only that content is kept, and each must be there. A name that
     /// several pending definitions have is refused, unless the digests tell them apart.
     pub fn to_approve(
-        mut self,
+        self,
         names: &[impl AsRef<str>],
         digests: &[Digest],
     ) -> Result<ReviewReport, Refusal> {
-        let items = &self.items;
-        let is_wanted = |at: &usize| {
-            digests.is_empty() || items[*at].digest.is_some_and(|digest| digests.contains(&digest))
+        let wanted: HashSet<&Digest> = digests.iter().collect();
+        let narrow = |chosen: &mut Chosen| {
+            let is_wanted = |digest: Option<Digest>| {
+                wanted.is_empty() || digest.is_some_and(|digest| wanted.contains(&digest))
+            };
+            chosen.items.retain(|&at| is_wanted(self.items[at].digest));
+            chosen.entries.retain(|&at| is_wanted(self.elsewhere[at].digest));
         };
         let changed = |what: String| {
             Refusal::new(Cause::Changed, format!("{what}, so nothing was approved; review again"))
         };
-        let mut chosen = Vec::new();
+        let mut chosen = Chosen::default();
         if names.is_empty() {
-            let is_due = |at: &usize| items[*at].is_pending() || !digests.is_empty();
-            chosen.extend((0..items.len()).filter(is_due).filter(is_wanted));
+            chosen.items = positions(&self.items, |item| item.is_pending() || !wanted.is_empty());
+            chosen.entries =
+                positions(&self.elsewhere, |entry| entry.is_pending() || !wanted.is_empty());
+            narrow(&mut chosen);
         }
         for name in names.iter().map(AsRef::as_ref) {
-            let mut meant = self.meant_by(name);
-            if meant.is_empty() {
-                return Err(self.not_found(name));
-            }
-            meant.retain(is_wanted);
-            if meant.is_empty() {
+            let mut meant = self.require(name)?;
+            narrow(&mut meant);
+            if wanted.is_empty() {
+                self.refuse_namesakes(name)?;
+            } else if meant.is_empty() {
                 return Err(changed(format!("`{name}` does not have that digest")));
             }
-            if digests.is_empty() {
-                self.refuse_namesakes(name)?;
-            }
-            if let Some(problem) = meant.iter().find_map(|&at| items[at].problem.as_ref()) {
+            if let Some(problem) =
+                meant.items.iter().find_map(|&at| self.items[at].problem.as_ref())
+            {
                 let is_large = problem.code() == Code::ReviewLimit;
                 let cause = if is_large { Cause::TooLarge } else { Cause::File };
                 return Err(Refusal::new(cause, format!("nothing was approved: {problem}")));
             }
-            chosen.extend(meant);
+            chosen.add(meant);
         }
-        let is_found =
-            |digest: &&Digest| chosen.iter().any(|&at| items[at].digest == Some(**digest));
-        if let Some(digest) = digests.iter().find(|digest| !is_found(digest)) {
-            return Err(changed(format!("no such definition has the digest {digest}")));
+        let report = self.keeping(&chosen);
+        let of_items = report.items.iter().filter_map(|item| item.digest);
+        let found: HashSet<Digest> =
+            of_items.chain(report.elsewhere.iter().filter_map(|entry| entry.digest)).collect();
+        match digests.iter().find(|digest| !found.contains(digest)) {
+            Some(digest) => Err(changed(format!("nothing of these has the digest {digest}"))),
+            None => Ok(report),
         }
-        self.items = pick(items, chosen);
-        self.elsewhere.clear();
-        Ok(self)
+    }
+
+    /// Whether `name` means a whole folder, and not one source, file or definition.
+    pub fn is_folder(&self, name: &str) -> bool {
+        let Some(path) = self.path_of(name) else { return false };
+        let items = self.items.iter().map(|item| (&item.source, item.path.as_ref()));
+        let mut all =
+            items.chain(self.elsewhere.iter().map(|entry| (&entry.source, Some(&entry.file))));
+        !all.any(|(source, file)| source.as_str() == name || file == Some(&path))
+    }
+
+    fn keeping(mut self, chosen: &Chosen) -> ReviewReport {
+        self.items = pick(self.items, &chosen.items);
+        self.elsewhere = pick(self.elsewhere, &chosen.entries);
+        self
     }
 
     fn refuse_namesakes(&self, name: &str) -> Result<(), Refusal> {
-        let mut pending = pick(&self.items, self.named(name));
-        pending.retain(ReviewItem::is_pending);
+        let named = self.named(name).into_iter().map(|at| &self.items[at]);
+        let pending = Vec::from_iter(named.filter(|item| item.is_pending()));
         if pending.iter().all(|item| item.digest == pending[0].digest) {
             return Ok(());
         }
-        let place = |item: &ReviewItem| {
+        let place = |item: &&ReviewItem| {
             item.path.as_ref().map_or(item.name.to_string(), ToString::to_string)
         };
-        let places = pending.iter().map(place).collect::<Vec<_>>().join(", ");
+        let mut places = Vec::from_iter(pending.iter().take(MOST_PLACES).map(place));
+        places.extend(
+            (pending.len() > MOST_PLACES).then(|| format!("{} more", pending.len() - MOST_PLACES)),
+        );
         let refusal = Refusal::new(Cause::Ambiguous, format!("`{name}` is ambiguous"));
-        Err(refusal.with_remedy(&format!("name one of {places}")))
+        Err(refusal.with_remedy(&format!("name one of {}", places.join(", "))))
     }
 
-    /// The positions of the items that `name` means.
-    pub(crate) fn meant_by(&self, name: &str) -> Vec<usize> {
-        match self.named(name) {
-            named if named.is_empty() => {
-                self.positions(|item| self.covers(name, &item.source, item.path.as_deref()))
-            }
-            named => named,
+    /// What `name` means, which may be nothing only if it is the path of something.
+    fn require(&self, name: &str) -> Result<Chosen, Refusal> {
+        let meant = self.meant_by(name);
+        let exists =
+            self.existing.contains_key(name) || self.path_of(name).as_ref() == Some(&self.project);
+        if meant.is_empty() && !exists { Err(self.not_found(name)) } else { Ok(meant) }
+    }
+
+    pub(crate) fn meant_by(&self, name: &str) -> Chosen {
+        let named = self.named(name);
+        if !named.is_empty() {
+            return Chosen { items: named, entries: BTreeSet::new() };
         }
+        // A link in the project is meant both as it is written and as where it leads.
+        let paths = [path_named(name, &self.project), self.path_of(name)];
+        let covers = |source: &Source, path: Option<&Utf8Path>| {
+            source.as_str() == name
+                || path.is_some_and(|path| paths.iter().flatten().any(|dir| path.starts_with(dir)))
+        };
+        let items = positions(&self.items, |item| covers(&item.source, item.path.as_deref()));
+        let mut entries =
+            positions(&self.elsewhere, |entry| covers(&entry.source, Some(&entry.file)));
+
+        let mut groups = HashSet::new();
+        let named = entries.iter().flat_map(|&at| &self.elsewhere[at].named);
+        let named =
+            named.filter(|group| groups.insert(group.as_ptr())).flat_map(|group| group.iter());
+        let scripts: HashSet<&Utf8PathBuf> = named.collect();
+        entries.extend(positions(&self.elsewhere, |entry| scripts.contains(&entry.file)));
+        Chosen { items, entries }
     }
 
-    fn named(&self, name: &str) -> Vec<usize> {
+    fn path_of(&self, name: &str) -> Option<Utf8PathBuf> {
+        self.existing.get(name).cloned().or_else(|| path_named(name, &self.project))
+    }
+
+    fn named(&self, name: &str) -> BTreeSet<usize> {
         let name = Name::from(name);
-        match self.positions(|item| item.name == name) {
-            whole if whole.is_empty() => self.positions(|item| item.name.bare() == name),
+        match positions(&self.items, |item| item.name == name) {
+            whole if whole.is_empty() => positions(&self.items, |item| item.name.bare() == name),
             whole => whole,
         }
     }
 
-    fn positions(&self, is_meant: impl Fn(&ReviewItem) -> bool) -> Vec<usize> {
-        (0..self.items.len()).filter(|&at| is_meant(&self.items[at])).collect()
-    }
-
-    /// Whether `name` is the label of `source`, or a path at or above `path`.
-    fn covers(&self, name: &str, source: &Source, path: Option<&Utf8Path>) -> bool {
-        let is_path = name.contains(std::path::is_separator);
-        source.as_str() == name
-            || is_path && path.is_some_and(|path| path.starts_with(self.project.join(name)))
-    }
-
     pub(crate) fn not_found(&self, name: &str) -> Refusal {
         let known = self.items.iter().flat_map(|item| [item.name.as_str(), item.source.as_str()]);
+        let known = known.chain(self.elsewhere.iter().map(|entry| entry.source.as_str()));
         let problem = format!("no repository, plugin or foreign folder has `{name}`");
         match text::near(name, known).first() {
             Some(near) => {
@@ -130,9 +191,11 @@ impl ReviewReport {
     }
 }
 
-/// The values at `positions`, each once and in their order.
-fn pick<T: Clone>(values: &[T], mut positions: Vec<usize>) -> Vec<T> {
-    positions.sort_unstable();
-    positions.dedup();
-    positions.into_iter().map(|at| values[at].clone()).collect()
+fn positions<T>(values: &[T], is_meant: impl Fn(&T) -> bool) -> BTreeSet<usize> {
+    (0..values.len()).filter(|&at| is_meant(&values[at])).collect()
+}
+
+fn pick<T>(values: Vec<T>, positions: &BTreeSet<usize>) -> Vec<T> {
+    let values = values.into_iter().enumerate();
+    values.filter(|(at, _)| positions.contains(at)).map(|(_, value)| value).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8Path;
 use chimera_frontmatter::{
     Dialect, Parsed, Strictness, lint_parsed_agent, lint_parsed_skill, lint_refused_agent,
 };
@@ -11,6 +11,8 @@ use chimera_model::{
     Agent, Code, Definition, Diagnostic, Fingerprint, Form, Handle, Header, Kind, Name, Origin,
     Skill, skill_folder,
 };
+
+use crate::files::shared::{SharedFolder, SharedFolders, Stamp, are_current, is_same};
 
 /// What one file holds, whatever becomes of it. The cache keeps these from scan to scan.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -65,23 +67,19 @@ pub(crate) struct Version {
 pub(crate) struct Pin {
     /// An error says why it cannot be approved.
     pub(crate) fingerprint: Result<Fingerprint, Diagnostic>,
-    /// Each path that decided the result, and what it led to.
-    pub(crate) stamps: Vec<(Utf8PathBuf, Option<Metadata>)>,
+    pub(crate) stamps: Vec<Stamp>,
+    pub(crate) shared: Vec<Arc<SharedFolder>>,
+    /// Those of the `shared` folders that it was the first to have, and so pays for.
+    pub(crate) first_shared: Vec<Arc<SharedFolder>>,
 }
 
 impl Pin {
     /// Whether hashing again would give the same, as far as lookups alone can tell.
-    pub(crate) fn is_current(&self, fs: &dyn FileSystem) -> bool {
+    pub(crate) fn is_current(&self, fs: &dyn FileSystem, folders: &SharedFolders) -> bool {
         // A failure to read may pass while no file changes.
         self.fingerprint.as_ref().err().is_none_or(|reason| reason.code() == Code::ReviewLimit)
-            && self.stamps.iter().all(|(path, before)| is_same(fs.follow(path).ok(), *before))
-    }
-}
-
-fn is_same(now: Option<Metadata>, before: Option<Metadata>) -> bool {
-    match (now, before) {
-        (Some(now), Some(before)) => now.is_unchanged_since(&before),
-        (now, before) => now == before,
+            && are_current(fs, &self.stamps)
+            && self.shared.iter().all(|folder| folders.is_current(fs, folder))
     }
 }
 

@@ -69,6 +69,19 @@ impl<'a> Layout<'a> {
         (self.problem.is_none() && !holds_home).then_some(&self.top)
     }
 
+    /// Whether the real `path` holds the owner's home, or lies in one of the hidden folders there.
+    pub fn is_owners(&self, path: &Utf8Path) -> bool {
+        self.home.as_ref().is_some_and(|home| {
+            let below = path.strip_prefix(home);
+            home.starts_with(path) || below.is_ok_and(|below| below.as_str().starts_with('.'))
+        })
+    }
+
+    /// The main checkout of the project's repository, or else its top.
+    pub fn main_checkout(&self) -> &Utf8Path {
+        self.main.as_deref().unwrap_or(&self.top)
+    }
+
     /// The main checkout's counterpart of `path`, if that lies in a linked worktree.
     pub(crate) fn in_main(&self, path: &Utf8Path) -> Option<Utf8PathBuf> {
         Some(self.main.as_ref()?.iter().chain(path.strip_prefix(&self.top).ok()?).collect())

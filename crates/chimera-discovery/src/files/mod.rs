@@ -2,5 +2,6 @@
 
 pub mod document;
 pub(crate) mod layout;
+pub(crate) mod shared;
 pub(crate) mod texts;
 mod worktree;

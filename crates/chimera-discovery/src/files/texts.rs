@@ -7,6 +7,8 @@ use chimera_fs::{FileSystem, Metadata};
 use chimera_model::Diagnostic;
 use foldhash::HashMap;
 
+use super::shared::SharedFolders;
+
 /// Past this many bytes, a file is read again when it is needed.
 const MOST_BYTES: usize = 128 << 20;
 
@@ -16,6 +18,7 @@ const MOST_BYTES: usize = 128 << 20;
 pub struct Texts<'a> {
     fs: &'a dyn FileSystem,
     kept: Mutex<Kept>,
+    pub(crate) folders: SharedFolders,
 }
 
 #[derive(Debug, Default)]
@@ -33,7 +36,7 @@ struct Text {
 
 impl<'a> Texts<'a> {
     pub(crate) fn new(fs: &'a dyn FileSystem) -> Texts<'a> {
-        Texts { fs, kept: Mutex::default() }
+        Texts { fs, kept: Mutex::default(), folders: SharedFolders::default() }
     }
 
     /// The file at `real`, which the link policy has allowed, unless it is over `limit` bytes.

@@ -1,7 +1,7 @@
 //! Finding and hashing the files of one definition, within the limits.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{
@@ -9,10 +9,12 @@ use chimera_fs::{
     with_slashes,
 };
 use chimera_model::limits::{REVIEW_BYTES, REVIEW_FILES};
-use chimera_model::{Code, Diagnostic, Digest, Origin, PLUGIN_ROOT, is_skill_file};
+use chimera_model::{Code, Diagnostic, Digest, Fingerprint, Origin, PLUGIN_ROOT, is_skill_file};
 
 use super::named;
+use super::sharing::Sharing;
 use crate::catalog::record::Pin;
+use crate::files::shared::{SharedFolder, Stamp};
 use crate::files::texts::Texts;
 
 /// Git and the Finder rewrite these by themselves. Neither can be read as a resource.
@@ -43,6 +45,17 @@ struct Queued {
     real: Option<Utf8PathBuf>,
 }
 
+/// What a hasher is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Job {
+    /// A definition, with the folders that it names or links to taken from those of the scan.
+    Sharing,
+    /// A definition, file by file.
+    Alone,
+    /// One of those folders.
+    Folder,
+}
+
 pub(super) struct Hasher<'a> {
     fs: &'a dyn FileSystem,
     texts: &'a Texts<'a>,
@@ -58,19 +71,53 @@ pub(super) struct Hasher<'a> {
     listed: HashSet<Utf8PathBuf>,
     bytes: usize,
     files: Vec<(String, Digest)>,
-    stamps: Vec<(Utf8PathBuf, Option<Metadata>)>,
+    stamps: Vec<Stamp>,
+    job: Job,
+    sharing: Sharing,
+    /// What the Markdown of a shared folder names, which each definition follows for itself.
+    named: BTreeSet<(Utf8PathBuf, String)>,
 }
 
 impl<'a> Hasher<'a> {
-    pub(super) fn new(
+    /// Hashes all that `start` adds, and what that leads to.
+    pub(super) fn run(
         fs: &'a dyn FileSystem,
         texts: &'a Texts<'a>,
         origin: &'a Origin,
         dir: Option<&'a Utf8Path>,
         own_file: Option<OwnFile<'a>>,
-    ) -> Hasher<'a> {
-        let (queue, queued, listed, bytes, files, stamps) = Default::default();
-        Hasher { fs, texts, origin, dir, own_file, queue, queued, listed, bytes, files, stamps }
+        start: impl Fn(&mut Hasher<'a>),
+    ) -> Pin {
+        let attempt = |job| {
+            let mut hasher = Hasher { dir, own_file, ..Hasher::new(fs, texts, origin, job) };
+            start(&mut hasher);
+            (hasher.fingerprint(), hasher)
+        };
+        let (mut fingerprint, mut hasher) = attempt(Job::Sharing);
+        if hasher.sharing.is_used() && (fingerprint.is_err() || !hasher.sharing.is_exact()) {
+            (fingerprint, hasher) = attempt(Job::Alone);
+        }
+        let (shared, first_shared) = hasher.sharing.into_folders();
+        Pin { fingerprint, stamps: hasher.stamps, shared, first_shared }
+    }
+
+    fn new(fs: &'a dyn FileSystem, texts: &'a Texts<'a>, origin: &'a Origin, job: Job) -> Self {
+        Hasher {
+            fs,
+            texts,
+            origin,
+            dir: None,
+            own_file: None,
+            queue: VecDeque::new(),
+            queued: HashSet::new(),
+            listed: HashSet::new(),
+            bytes: 0,
+            files: Vec::new(),
+            stamps: Vec::new(),
+            job,
+            sharing: Sharing::default(),
+            named: BTreeSet::new(),
+        }
     }
 
     /// Adds the file at `path`, or all that is below it.
@@ -87,37 +134,36 @@ impl<'a> Hasher<'a> {
     /// Adds text that is in no file of its own.
     pub(super) fn add_text(&mut self, key: &str, text: &str) {
         self.add_digest(key, Digest::of(text.as_bytes()));
-        self.add_named(text, None);
+        self.add_named(&named::words(text), None);
     }
 
     pub(super) fn add_digest(&mut self, key: &str, digest: Digest) {
         self.files.push((key.to_owned(), digest));
     }
 
-    pub(super) fn finish(mut self) -> Pin {
-        let fingerprint = self.hash_all().and_then(|()| {
-            let mut files = BTreeMap::new();
-            for (key, digest) in std::mem::take(&mut self.files) {
-                // A file called `a (link)` must not hide where the link `a` leads.
-                if files.insert(key, digest).is_some() {
-                    let problem = "one of its files has a name that is kept for a link or a plugin";
-                    let clash = Diagnostic::new(Code::Unreadable, problem);
-                    return Err(clash.with_remedy("rename it").with_path(self.origin.path()));
-                }
-            }
-            Ok(files.into_iter().collect())
-        });
-        Pin { fingerprint, stamps: self.stamps }
-    }
-
-    fn hash_all(&mut self) -> Result<(), Diagnostic> {
-        while let Some(Queued { key, path, real }) = self.queue.pop_front() {
-            if self.queued.len() > REVIEW_FILES {
-                return Err(self.over_limit(&format!("{REVIEW_FILES} files and folders")));
-            }
+    fn fingerprint(&mut self) -> Result<Fingerprint, Diagnostic> {
+        while self.entries() <= REVIEW_FILES
+            && let Some(Queued { key, path, real }) = self.queue.pop_front()
+        {
             self.hash(&key, &path, real)?;
         }
-        Ok(())
+        if self.entries() > REVIEW_FILES {
+            return Err(self.over_limit(&format!("{REVIEW_FILES} files and folders")));
+        }
+        let mut files = BTreeMap::new();
+        for (key, digest) in std::mem::take(&mut self.files) {
+            // A file called `a (link)` must not hide where the link `a` leads.
+            if files.insert(key, digest).is_some() {
+                let problem = "one of its files has a name that is kept for a link or a plugin";
+                let clash = Diagnostic::new(Code::Unreadable, problem);
+                return Err(clash.with_remedy("rename it").with_path(self.origin.path()));
+            }
+        }
+        Ok(Fingerprint::new(files, self.sharing.fingerprints()))
+    }
+
+    fn entries(&self) -> usize {
+        self.queued.len() + self.sharing.entries()
     }
 
     fn hash(
@@ -126,6 +172,7 @@ impl<'a> Hasher<'a> {
         path: &Utf8Path,
         real: Option<Utf8PathBuf>,
     ) -> Result<(), Diagnostic> {
+        let is_named = real.is_none();
         let own = self.fs.metadata(path);
         let is_link = own.as_ref().is_ok_and(|own| own.kind() == FileKind::Link);
         let mut target =
@@ -164,22 +211,66 @@ impl<'a> Hasher<'a> {
             (bytes, real) = (self.read(&linked, target)?, linked);
         }
         let Some(bytes) = bytes else {
-            // A link to a folder that has been listed adds nothing, and may close a loop.
-            let is_new = self.listed.insert(real.clone()) || own.kind() == FileKind::Folder;
-            if !is_new || target.is_none_or(|target| target.kind() != FileKind::Folder) {
+            if target.is_none_or(|target| target.kind() != FileKind::Folder) {
                 return Ok(());
             }
+            let is_link = own.kind() != FileKind::Folder;
+            let is_apart = !is_own
+                && (self.may_be_shared(&real) || key.starts_with(PLUGIN_ROOT))
+                && (is_link || is_named);
+            if is_apart || is_own {
+                self.sharing.reach(&real, is_link && !is_own);
+            }
+            // A link to a folder that has been listed adds nothing, and may close a loop.
+            if is_link && (self.job == Job::Folder || self.listed.contains(&real)) {
+                return Ok(());
+            }
+            self.listed.insert(real.clone());
             // A path through a text link can name a folder, but cannot open it.
-            let opens =
-                own.kind() == FileKind::Folder || self.fs.kind(path) == Some(FileKind::Folder);
-            return self.list(key, if opens { path } else { &real }, &real);
+            if is_link && self.fs.kind(path) != Some(FileKind::Folder) {
+                return self.list(key, &real, &real);
+            }
+            if is_apart && self.job == Job::Sharing && self.share(key, path, &real)? {
+                return Ok(());
+            }
+            return self.list(key, path, &real);
         };
         let known = self.own_file_at(&real).map(|own| own.digest);
         self.add_digest(key, known.unwrap_or_else(|| Digest::of(&bytes)));
-        if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
-            self.add_named(Decoded::new(&bytes).as_str(), path.parent());
+        let words = || named::words(Decoded::new(&bytes).as_str());
+        if self.job == Job::Folder && is_markdown(path) {
+            let dir = Utf8Path::new(key).parent().unwrap_or("".into());
+            self.named.extend(words().into_iter().map(|word| (dir.to_owned(), word)));
+        } else if self.origin.plugin().is_some() && (is_own || is_markdown(path)) {
+            self.add_named(&words(), path.parent());
         }
         Ok(())
+    }
+
+    /// Takes the folder at `path`, which is really at `real`, from those of the scan, if it can be.
+    fn share(&mut self, key: &str, path: &Utf8Path, real: &Utf8Path) -> Result<bool, Diagnostic> {
+        let mut is_first = false;
+        let folder = self.texts.folders.get(real, self.origin.boundary(), || {
+            is_first = true;
+            self.hash_folder(real)
+        });
+        let Some(folder) = folder else { return Ok(false) };
+        self.bytes += folder.bytes;
+        for (dir, word) in &folder.named {
+            self.add_named([word], Some(&path.join(dir)));
+        }
+        self.sharing.add(key, folder, is_first);
+        if self.bytes > REVIEW_BYTES { Err(self.too_large()) } else { Ok(true) }
+    }
+
+    /// What the folder at `real` holds, unless it links to another, which makes that depend on the asker.
+    fn hash_folder(&self, real: &Utf8Path) -> Option<SharedFolder> {
+        let origin = self.origin.without_file();
+        let mut hasher = Hasher::new(self.fs, self.texts, &origin, Job::Folder);
+        hasher.add_path("", real);
+        let fingerprint = hasher.fingerprint().ok().filter(|_| !hasher.sharing.has_link())?;
+        let Hasher { stamps, queued, bytes, named, .. } = hasher;
+        Some(SharedFolder { fingerprint, stamps, entries: queued.len() - 1, bytes, named })
     }
 
     fn add_link(&mut self, key: &str, target: &[u8]) {
@@ -223,7 +314,7 @@ impl<'a> Hasher<'a> {
             None => Some(self.fs.read_start(real, &metadata, room + 1)?.into()),
         };
         let Some(bytes) = bytes.filter(|bytes| bytes.len() <= room) else {
-            return Err(self.over_limit(&format!("{} MiB", REVIEW_BYTES >> 20)));
+            return Err(self.too_large());
         };
         self.bytes += bytes.len();
         Ok(Some(bytes))
@@ -235,21 +326,28 @@ impl<'a> Hasher<'a> {
         for (name, _) in &found.entries {
             let name = name.as_str();
             let key = if key.is_empty() { name.to_owned() } else { format!("{key}/{name}") };
+            if Some(&*key) == PLUGIN_ROOT.strip_suffix('/') {
+                self.sharing.give_up();
+            }
             self.add(Queued { key, path: child(dir, name), real: Some(child(real, name)) });
         }
         let mut problems = found.diagnostics.into_iter();
         problems.find(|problem| problem.code() != Code::EntryLimit).map_or(Ok(()), Err)
     }
 
-    /// Queues the files of its plugin that `text`, which lies in `dir`, names.
-    fn add_named(&mut self, text: &str, dir: Option<&Utf8Path>) {
+    /// Queues the files of its plugin that the `words` of a text in `dir` name.
+    fn add_named<'w>(
+        &mut self,
+        words: impl IntoIterator<Item = &'w String>,
+        dir: Option<&Utf8Path>,
+    ) {
         let Some(root) = self.origin.plugin().map(|plugin| plugin.dir()) else { return };
         let (own_dir, own) = (self.dir, self.origin.path().unwrap_or(root));
         // A folder above the definition is named to say where things are, not to be read whole.
         let is_apart = |path: &&Utf8Path| {
             !own.starts_with(path) && !own_dir.is_some_and(|dir| path.starts_with(dir))
         };
-        for path in named::paths(text, dir.unwrap_or(root), root) {
+        for path in named::paths(words, dir.unwrap_or(root), root) {
             // A script may load those beside it.
             let is_script = !is_markdown(&path) && self.fs.kind(&path) == Some(FileKind::File);
             let folder = path.parent().filter(|_| is_script);
@@ -260,6 +358,10 @@ impl<'a> Hasher<'a> {
                 }
             }
         }
+    }
+
+    fn too_large(&self) -> Diagnostic {
+        self.over_limit(&format!("{} MiB", REVIEW_BYTES >> 20))
     }
 
     fn over_limit(&self, limit: &str) -> Diagnostic {

@@ -7,12 +7,14 @@
 pub(crate) mod approvals;
 mod hasher;
 mod named;
+mod sharing;
 
 use std::sync::Arc;
 
+use camino::Utf8Path;
 use chimera_fs::FileSystem;
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Code, Definition, Diagnostic, Digest, Skill, ToolAccess};
+use chimera_model::{Code, Definition, Diagnostic, Digest, Fingerprint, Origin, Skill, ToolAccess};
 use serde_json::json;
 
 use self::hasher::{Hasher, OwnFile};
@@ -63,21 +65,37 @@ fn hash(
     let origin = definition.origin();
     let skill = if let Definition::Skill(skill) = definition { Some(skill) } else { None };
     let dir = skill.and_then(Skill::dir);
-    let mut hasher = Hasher::new(fs, texts, origin, dir, own_file);
-    match (dir, origin.path()) {
-        (Some(dir), _) => hasher.add_path("", dir),
-        (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
-        (None, None) => hasher.add_text("(text)", &text(definition)),
-    }
-    if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
-        // Stored approvals hold this digest, which has every scalar as text.
-        let fields: Vec<_> = fields.iter().map(|(key, value)| (key, value.to_value())).collect();
-        hasher.add_text("(manifest)", &json!(fields).to_string());
-    }
-    if let Some(digest) = in_memory {
-        hasher.add_digest(IN_MEMORY, digest);
-    }
-    hasher.finish()
+    Hasher::run(fs, texts, origin, dir, own_file, |hasher| {
+        match (dir, origin.path()) {
+            (Some(dir), _) => hasher.add_path("", dir),
+            (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
+            (None, None) => hasher.add_text("(text)", &text(definition)),
+        }
+        if let Some(fields) = skill.map(Skill::overrides).filter(|fields| !fields.is_empty()) {
+            // Stored approvals hold this digest, which has every scalar as text.
+            let fields: Vec<_> =
+                fields.iter().map(|(key, value)| (key, value.to_value())).collect();
+            hasher.add_text("(manifest)", &json!(fields).to_string());
+        }
+        if let Some(digest) = in_memory {
+            hasher.add_digest(IN_MEMORY, digest);
+        }
+    })
+}
+
+/// Hashes the file or folder at `path` as an approval covers it, for what no scan has loaded.
+///
+/// Links are held to the rules of `origin`. If that has a file, `path` is the file or its folder.
+pub fn fingerprint(
+    fs: &dyn FileSystem,
+    texts: &Texts<'_>,
+    origin: &Origin,
+    path: &Utf8Path,
+) -> Result<Fingerprint, Diagnostic> {
+    let dir = origin.path().filter(|file| *file != path).map(|_| path);
+    let key = if dir.is_some() { "" } else { path.file_name().unwrap_or_default() };
+    let pin = Hasher::run(fs, texts, origin, dir, None, |hasher| hasher.add_path(key, path));
+    pin.fingerprint.map_err(|why| if why.path().is_some() { why } else { why.with_path(path) })
 }
 
 fn written(items: &[impl ToString]) -> Vec<String> {
@@ -96,7 +114,7 @@ pub(crate) fn attach(
     let mut pin = hash(definition, fs, texts, whole, parsed.is_none().then(|| digest(definition)));
     // A listing must not come from one version of the file and the fingerprint from another.
     if let (Ok(fingerprint), Some(parsed)) = (&pin.fingerprint, parsed)
-        && !whole.is_some_and(|own| fingerprint.files().any(|(_, digest)| digest == own.digest))
+        && !whole.is_some_and(|own| fingerprint.own_files().any(|(_, digest)| digest == own.digest))
     {
         let reason = if parsed.len() > SKILL_FILE_BYTES {
             Diagnostic::new(Code::ReviewLimit, "its body is over the limit of 1 MiB")

@@ -5,20 +5,27 @@ use std::collections::BTreeSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::join_plainly;
 
-/// The paths in `text` that start at the plugin's `root`, or that climb out of the folder `dir`.
-///
-/// They need not exist.
-pub(super) fn paths(text: &str, dir: &Utf8Path, root: &Utf8Path) -> BTreeSet<Utf8PathBuf> {
+/// The words of `text` that start at a plugin's root, or that may climb out of a folder.
+pub(super) fn words(text: &str) -> BTreeSet<String> {
     let is_in_path = |c: char| c.is_alphanumeric() || "._-/+".contains(c);
     // These may stand within a path, as in `"${CLAUDE_PLUGIN_ROOT}"/a`.
     let text = text.replace("}\"/", "/").replace("}/", "/");
-    let paths = text.split(|c| !is_in_path(c)).filter_map(|word| {
-        match word.trim_end_matches('.').split_once('/')? {
-            ("CLAUDE_PLUGIN_ROOT", rest) => Some(join_plainly(root, rest)),
-            ("CLAUDE_SKILL_DIR", rest) => Some(join_plainly(dir, rest)),
-            ("..", rest) => Some(join_plainly(dir.parent()?, rest)),
-            _ => None,
-        }
+    let starts = ["CLAUDE_PLUGIN_ROOT/", "CLAUDE_SKILL_DIR/", "../"];
+    let words = text.split(|c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
+    let paths = words.filter(|word| starts.iter().any(|start| word.starts_with(start)));
+    paths.map(str::to_owned).collect()
+}
+
+/// The paths below the plugin's `root` that the `words` of a text in `dir` name. They need not exist.
+pub(super) fn paths<'w>(
+    words: impl IntoIterator<Item = &'w String>,
+    dir: &Utf8Path,
+    root: &Utf8Path,
+) -> BTreeSet<Utf8PathBuf> {
+    let paths = words.into_iter().filter_map(|word| match word.split_once('/')? {
+        ("CLAUDE_PLUGIN_ROOT", rest) => Some(join_plainly(root, rest)),
+        ("CLAUDE_SKILL_DIR", rest) => Some(join_plainly(dir, rest)),
+        (_, rest) => Some(join_plainly(dir.parent()?, rest)),
     });
     paths.filter(|path| path.starts_with(root)).collect()
 }
@@ -31,7 +38,7 @@ mod tests {
     fn paths_are_found_in_prose_links_and_commands() {
         let text = r#"Run `sh "${CLAUDE_PLUGIN_ROOT}"/a.sh` or $CLAUDE_PLUGIN_ROOT/b/, see [c](../c.md#top)
             and @${CLAUDE_SKILL_DIR}/../../d.md. Not ../../../out.md, e/f.md or ${CLAUDE_PLUGIN_ROOT}."#;
-        let found = paths(text, "/p/skills/s".into(), "/p".into());
+        let found = paths(&words(text), "/p/skills/s".into(), "/p".into());
         let expected = ["/p/a.sh", "/p/b", "/p/d.md", "/p/skills/c.md"];
         assert_eq!(found, expected.map(Utf8PathBuf::from).into());
     }

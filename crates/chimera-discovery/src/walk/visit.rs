@@ -166,7 +166,7 @@ impl<'a> Visit<'a> {
             return self.alias(&way);
         }
         if let Some(record) = cached
-            && record.pin.as_ref().is_none_or(|pin| pin.is_current(self.fs))
+            && record.pin.as_ref().is_none_or(|pin| pin.is_current(self.fs, &self.texts.folders))
         {
             self.tally.cached.fetch_add(1, Ordering::Relaxed);
             return record;
@@ -201,6 +201,10 @@ impl<'a> Visit<'a> {
         let bytes = read_at_most(SKILL_FILE_BYTES + 1, size, opened, way)?;
         let mut record = parse(way, size, Box::new(Cursor::new(bytes.clone())))?;
         pin::attach(self.fs, self.texts, &mut record, Some(&bytes));
+        // A file behind a link may be read again where it really lies.
+        if way.real() != way.path() && bytes.len() <= SKILL_FILE_BYTES {
+            self.texts.keep(way.real(), bytes.into());
+        }
         Ok(record)
     }
 }

@@ -144,7 +144,9 @@ impl Weigh for Record {
         // The path is also the cache's key, and the real one may be as long.
         let paths = 3 * self.origin().real_path().map_or(0, |path| path.as_str().len());
         // Each path that was hashed also has a key and a digest.
-        let stamps = self.pin.iter().flat_map(|pin| &pin.stamps);
+        let shared = self.pin.iter().flat_map(|pin| &pin.first_shared);
+        let own = self.pin.iter().flat_map(|pin| &pin.stamps);
+        let stamps = own.chain(shared.flat_map(|folder| &folder.stamps));
         let hashed: usize = stamps.map(|(path, _)| 2 * path.as_str().weight()).sum();
         FIXED + paths + hashed + self.name().weight() + self.diagnostics.weight() + held
     }

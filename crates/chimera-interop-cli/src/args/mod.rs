@@ -17,7 +17,7 @@ pub(crate) use self::agents::AgentsCommand;
 pub(crate) use self::authorize::{CallArgs, SessionArgs};
 pub(crate) use self::check::{CheckArgs, ReportFormat};
 pub(crate) use self::config::{ConfigCommand, SettingArgs};
-pub(crate) use self::review::ApproveArgs;
+pub(crate) use self::review::{ApproveArgs, ReviewArgs};
 pub(crate) use self::shared::{ActorArg, FormatArg, Invoker, PromptArgs};
 pub(crate) use self::skills::{ActivationArgs, SkillsCommand};
 
@@ -137,17 +137,10 @@ pub(crate) enum Command {
     /// Show what repositories, plugins and foreign folders ask for
     ///
     /// It reads them whatever is switched on, and runs nothing. It is no malware scanner. The exit
-    /// status is 1 if a definition is new or changed.
+    /// status is 1 if anything is new or changed.
     #[command(after_help = review::EXAMPLES)]
-    Review {
-        /// Show only these, in full
-        #[arg(value_name = "NAME")]
-        names: Vec<String>,
-        /// Leave nothing out: no summing up, and approved definitions too
-        #[arg(long)]
-        full: bool,
-    },
-    /// Record that you have reviewed definitions as they are now
+    Review(ReviewArgs),
+    /// Record that you have reviewed files as they are now
     #[command(after_help = review::EXAMPLES)]
     Approve(ApproveArgs),
     /// Take back approvals

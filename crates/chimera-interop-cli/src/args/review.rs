@@ -1,4 +1,4 @@
-//! The options of `approve`, and the examples that it shares with `review`.
+//! The options of `review` and `approve`, and the examples that they share.
 
 use chimera_interop::model::Digest;
 use clap::Args;
@@ -8,11 +8,25 @@ use super::shared::ActorArg;
 pub(super) const EXAMPLES: &str = "\
 Examples:
   chimera-interop review                   what is new or changed
+  chimera-interop review .                 this folder alone, as in a clone
   chimera-interop review plugin:kit        all that one source asks for
   chimera-interop approve deploy reviewer
   chimera-interop config set policy.review required
 
-A NAME is a definition's, a source's label, or a path with a `/` in it.";
+A NAME is a definition's, a source's label, or a path: `.`, or one with a `/`.";
+
+#[derive(Debug, Args)]
+pub(crate) struct ReviewArgs {
+    /// Show only this folder, or this definition, source or file in full
+    #[arg(value_name = "PATH|NAME")]
+    pub(crate) names: Vec<String>,
+    /// Leave nothing out: no summing up, and what is approved too
+    #[arg(long)]
+    pub(crate) full: bool,
+    /// Show credentials whole, and not just their first four characters
+    #[arg(long)]
+    pub(crate) show_secrets: bool,
+}
 
 #[derive(Debug, Args)]
 pub(crate) struct ApproveArgs {

@@ -30,7 +30,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
     match command {
         Command::Why { name } => why::explain(app, &name),
         Command::Check(args) => check::run(app, args),
-        Command::Review { names, full } => review::show(app, &names, full),
+        Command::Review(args) => review::show(app, &args),
         Command::Approve(args) => review::approve(app, &args),
         // Revoking only narrows, so it does not matter who asks.
         Command::Revoke { names, actor: _ } => review::revoke(app, &names),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicI32, Ordering};
 use std::{fs, io};
 
 use crate::common::Machine;
-use chimera_config::Approved;
+use chimera_config::{Approved, Label};
 use chimera_interop::discovery::Outcome;
 use chimera_interop::frontmatter::{parse_agent, parse_skill};
 use chimera_interop::fs::{Disk, Entries, FileSystem, Metadata, OpenFile};
@@ -37,9 +37,10 @@ fn approve_all(interop: &Interop) -> Catalog {
     let catalog = interop.scan();
     let all = catalog.candidates().iter().filter_map(|candidate| {
         let files = candidate.fingerprint()?.ok()?.clone();
-        Some(Approved::new(candidate.kind(), candidate.name().clone(), candidate.origin(), files))
+        let label = Label::of_definition(candidate.kind(), candidate.name(), candidate.origin());
+        Some(Approved::new(label, candidate.origin().path(), files))
     });
-    interop.config().approve(Actor::Owner, all).expect("a written record");
+    interop.config().approve(Actor::Owner, &Vec::from_iter(all)).expect("a written record");
     interop.scan()
 }
 

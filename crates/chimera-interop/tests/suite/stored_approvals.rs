@@ -4,7 +4,7 @@
 use crate::common::Machine;
 use chimera_config::ApprovedSet;
 use chimera_interop::fs::Disk;
-use chimera_interop::{Actor, Interop, Kind, Source, Sources};
+use chimera_interop::{Actor, Interop, Sources};
 
 const RECORD: &str = include_str!("../stored/0.1.1/approved.toml");
 const RECORD_PATH: &str = "home/.chimera/approved.toml";
@@ -74,20 +74,12 @@ fn loaded(machine: &Machine) -> Vec<String> {
 /// Describes each entry that the release wrote, as it is read now.
 fn entries(machine: &Machine) -> Vec<String> {
     let record = ApprovedSet::read(&Disk, &machine.path(RECORD_PATH)).expect("a readable record");
-    let keys = [
-        (Kind::Skill, ".claude/commands", "ship"),
-        (Kind::Skill, ".claude/skills", "deploy"),
-        (Kind::Skill, "plugin:kit", "kit:greet"),
-        (Kind::Skill, "plugin:kit", "kit:lint"),
-        (Kind::Skill, "plugin:kit", "kit:tidy"),
-        (Kind::Agent, ".claude/agents", "Keeper"),
-    ];
-    keys.into_iter()
-        .flat_map(|(kind, source, name)| record.of(kind, &Source::foreign(source), &name.into()))
+    let released = record.entries().iter().take(APPROVED.len());
+    released
         .map(|entry| {
-            let path = entry.path().map_or("no file", |path| path.as_str());
-            let files = Vec::from_iter(entry.fingerprint().files().map(|(file, _)| file));
-            format!("{path}\n  asks {:?}\n  covers {files:?}\n", entry.asks())
+            let path = entry.path.as_ref().map_or("no file", |path| path.as_str());
+            let files = Vec::from_iter(entry.fingerprint.files().map(|(file, _)| file));
+            format!("{path}\n  asks {:?}\n  covers {files:?}\n", entry.asks)
         })
         .collect()
 }

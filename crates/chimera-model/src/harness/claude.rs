@@ -1,10 +1,13 @@
 //! Claude Code.
 
-use super::ask_key::AskValue::{CommandLine, Mode, NamedItems, Servers};
-use super::ask_key::key;
+use super::reviewed::AskValue::{Items, Mode, NamedItems, Servers, Variables};
+use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
+use super::reviewed::{
+    AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, SERVERS_FILE, bare, file,
+};
 use super::row::{Commands, DirVariable, ForkKey, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Downloads, MaxDepth, OwnFolder};
-use crate::AskKind::{AllowRule, PermissionMode, Program};
+use crate::AskKind::{AllowRule, PermissionMode, Program, Setting};
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -50,21 +53,112 @@ pub(super) const ROW: Row = Row {
         project: &[".claude/settings.json", ".claude/settings.local.json"],
         user: &["~/.claude/settings.json"],
     },
-    other_settings: &[".mcp.json"],
-    plugin_files: &[".claude-plugin/plugin.json", "hooks/hooks.json", ".mcp.json", ".lsp.json"],
     extension_manifest: None,
-    ask_keys: &[
-        key(&["permissionMode"], PermissionMode, Mode),
-        key(&["permissions", "defaultMode"], PermissionMode, Mode),
-        key(&["permissions", "additionalDirectories"], AllowRule, NamedItems),
-        key(&["enableAllProjectMcpServers"], AllowRule, NamedItems),
-        key(&["enabledMcpjsonServers"], AllowRule, NamedItems),
-        key(&["lspServers"], Program, Servers),
-        key(&["statusLine"], Program, CommandLine),
-        key(&["fileSuggestion"], Program, CommandLine),
-        key(&["apiKeyHelper"], Program, CommandLine),
-        key(&["otelHeadersHelper"], Program, CommandLine),
-        key(&["awsAuthRefresh"], Program, CommandLine),
-        key(&["awsCredentialExport"], Program, CommandLine),
+    reviewed: REVIEWED,
+};
+
+/// From SchemaStore's four `claude-code-*.json` and the manual's references, of August 2026.
+#[rustfmt::skip]
+const REVIEWED: Reviewed = Reviewed {
+    folders: ".claude",
+    project: Files {
+        settings: &[
+            file(".claude/settings.json .claude/settings.local.json", SETTINGS),
+            file(".claude/launch.json", &[
+                Asks(Program, AskValue::Commands, "configurations"),
+                Any("$schema version autoVerify"),
+            ]),
+            bare(".mcp.json", "mcpServers", SERVERS_FILE),
+        ],
+        programs: &[(Program, ".claude/workflows/*")],
+        instructions: "CLAUDE.md CLAUDE.local.md REVIEW.md .claude/CLAUDE.md .claude/rules/*.md",
+        // A worktree is a checkout, whose own `.claude` is reviewed as any other.
+        harmless: ".claude/worktrees/* .claude/plans/*.md",
+    },
+    plugin: Files {
+        settings: &[
+            bare("hooks/hooks.json", "hooks", HOOKS_FILE),
+            bare(".mcp.json", "mcpServers", SERVERS_FILE),
+            bare(".lsp.json", "lspServers", &[Asks(Program, Servers, "lspServers"), Any("$schema")]),
+            bare("monitors/monitors.json", "monitors", &[Asks(Program, AskValue::Commands, "monitors")]),
+            file("settings.json", SETTINGS),
+        ],
+        programs: &[(Program, "bin/* workflows/*")],
+        instructions: "output-styles/*.md",
+        harmless: "themes/*.json",
+    },
+    manifests: ".claude-plugin/plugin.json",
+    marketplaces: ".claude-plugin/marketplace.json",
+    manifest_keys: &[
+        HOOKS,
+        SERVERS,
+        Asks(Program, Servers, "lspServers"),
+        Asks(Program, AskValue::Commands, "monitors experimental.monitors headersHelper"),
+        Asks(Program, AskValue::Paths, "workflows"),
+        Asks(Program, NamedItems, "dependencies"),
+        Under("settings", SETTINGS),
+        Folders("skills agents commands commands.*.source outputStyles themes experimental.themes"),
+        Any("$schema name displayName version description homepage license keywords category tags
+            author author.name author.email author.url repository repository.type repository.url
+            metadata.** relevance.** defaultEnabled strict"),
+        Under("userConfig.*", &[Any("type title description required sensitive multiple min max")]),
+        // A command that a manifest declares is reviewed as a definition.
+        Under("commands.*", &[Any("description argumentHint model content allowedTools")]),
+    ],
+    handler_keys: &[
+        Any("type name description matcher if timeout statusMessage once async asyncRewake model
+            alwaysLoad oauth.clientId oauth.callbackPort extensionToLanguage.* transport
+            startupTimeout shutdownTimeout restartOnCrash maxRestarts diagnostics when port autoPort
+            padding refreshInterval hideVimModeIndicator"),
+        Only("bash", "shell"),
+        Only("powershell", "shell"),
+    ],
+    header_keys: &[
+        HOOKS,
+        SERVERS,
+        Asks(PermissionMode, Mode, "permissionMode permissions.defaultMode"),
+        Asks(AllowRule, Items, "permissions.allow"),
+        Asks(AllowRule, NamedItems, "permissions.additionalDirectories"),
     ],
 };
+
+#[rustfmt::skip]
+const SETTINGS: &[Keys] = &[
+    HOOKS,
+    SERVERS,
+    Asks(Program, AskValue::Commands, "statusLine subagentStatusLine fileSuggestion apiKeyHelper
+        otelHeadersHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh"),
+    Asks(Program, NamedItems, "enabledPlugins"),
+    Asks(Setting, Variables, "env"),
+    Asks(AllowRule, NamedItems, "enableAllProjectMcpServers enabledMcpjsonServers"),
+    Under("permissions", &[
+        Asks(AllowRule, Items, "allow"),
+        Asks(AllowRule, NamedItems, "additionalDirectories"),
+        Asks(PermissionMode, Mode, "defaultMode"),
+        Denials("deny ask disableBypassPermissionsMode disableAutoMode"),
+    ]),
+    // On, the sandbox lets Bash run unasked. Off, it undoes the owner's.
+    Under("sandbox", &[
+        Denials("filesystem.denyRead filesystem.denyWrite network.deniedDomains"),
+        Only("true", "failIfUnavailable network.strictAllowlist"),
+        Only("false", "allowUnsandboxedCommands autoAllowBashIfSandboxed enableWeakerNestedSandbox
+            network.allowAllUnixSockets network.allowLocalBinding"),
+    ]),
+    Denials("disabledMcpjsonServers deniedMcpServers disableAutoMode"),
+    Any("$schema model advisorModel fallbackModel teammateDefaultModel availableModels effortLevel
+        alwaysThinkingEnabled fastMode language autoCompactEnabled autoCompactWindow
+        autoScrollEnabled awaySummaryEnabled editorMode promptSuggestionEnabled
+        preferredNotifChannel prefersReducedMotion showClearContextOnPlanAccept
+        showThinkingSummaries showTurnDuration spinnerTipsEnabled spinnerTipsOverride.tips
+        spinnerTipsOverride.excludeDefault spinnerVerbs.mode spinnerVerbs.verbs
+        syntaxHighlightingDisabled terminalProgressBarEnabled theme tui verbose viewMode
+        teammateMode feedbackSurveyRate respectGitignore attribution.commit attribution.pr
+        includeCoAuthoredBy includeGitInstructions skillListingBudgetFraction
+        skillListingMaxDescChars plansDirectory companyAnnouncements worktree.baseRef
+        worktree.sparsePaths"),
+    Only("true", "disableAllHooks disableSkillShellExecution disableBundledSkills
+        disableClaudeAiConnectors disableRemoteControl disableWorkflows fileCheckpointingEnabled"),
+    Only("false", "autoMemoryEnabled remoteControlAtStartup attribution.sessionUrl
+        skipWebFetchPreflight skipDangerousModePermissionPrompt"),
+    Only("off", "skillOverrides.*"),
+];

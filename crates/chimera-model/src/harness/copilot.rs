@@ -1,13 +1,16 @@
 //! GitHub Copilot, on the command line and in VS Code.
 
-use super::ask_key::AskValue::{Allowed, LaunchedServers};
-use super::ask_key::key;
+use super::reviewed::AskValue::{Allowed, Mode, NamedItems, Servers, Variables};
+use super::reviewed::Keys::{Any, Asks, Denials, Only, Under};
+use super::reviewed::{
+    AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, SERVERS_FILE, bare, file,
+};
 use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{
     AsciiName, Bool, MaxBytes, MaxChars, MaxUtf16Units, NotHidden, NotNested, NotUtf16, Text,
     TextOrList, TextOrNull,
 };
-use crate::AskKind::{AllowRule, McpServer, PermissionMode};
+use crate::AskKind::{AllowRule, Hook, McpServer, PermissionMode, Program, Setting};
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -68,18 +71,8 @@ pub(super) const ROW: Row = Row {
         project: &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
         user: &["~/.copilot/settings.json"],
     },
-    other_settings: &[
-        ".github/hooks/", ".github/mcp.json", ".vscode/mcp.json", ".vscode/settings.json",
-    ],
-    plugin_files: &[".github/plugin/plugin.json", "plugin.json", "hooks.json"],
     extension_manifest: None,
-    ask_keys: &[
-        key(&["servers"], McpServer, LaunchedServers),
-        key(&["mcp", "servers"], McpServer, LaunchedServers),
-        key(&["chat.tools.autoApprove"], PermissionMode, Allowed("true")),
-        key(&["chat.tools.global.autoApprove"], PermissionMode, Allowed("true")),
-        key(&["chat.tools.terminal.autoApprove"], AllowRule, Allowed("true")),
-    ],
+    reviewed: REVIEWED,
 };
 
 const VS_CODE_PROMPTS: &str = by_platform(
@@ -87,3 +80,103 @@ const VS_CODE_PROMPTS: &str = by_platform(
     "~/Library/Application Support/Code/User/prompts",
     "~/.config/Code/User/prompts",
 );
+
+/// From GitHub's references for the CLI's folder, plugins, hooks and app, and from VS Code's for its
+/// chat settings and servers, of 2026. The keys of a server in the CLI are from others' accounts.
+#[rustfmt::skip]
+const REVIEWED: Reviewed = Reviewed {
+    folders: ".github",
+    project: Files {
+        settings: &[
+            file(".github/copilot/settings.json .github/copilot/settings.local.json", &[
+                HOOKS,
+                Asks(Program, NamedItems, "enabledPlugins"),
+                Denials("deniedUrls disabledMcpServers disabledSkills"),
+                Any("$schema companyAnnouncements contextTier effortLevel model includeCoAuthoredBy
+                    mergeStrategy respectGitignore"),
+                Only("true", "disableAllHooks"),
+            ]),
+            bare(".github/hooks/*.json", "hooks", HOOKS_FILE),
+            bare(".github/mcp.json", "mcpServers", SERVERS_FILE),
+            bare(".github/lsp.json", "lspServers", LANGUAGE_SERVERS),
+            file(".vscode/mcp.json", VS_CODE_SERVERS),
+            file(".vscode/settings.json", VS_CODE),
+        ],
+        programs: &[(Program, ".github/extensions/* .github/github-app.yml .github/copilot-desktop.yml
+            .github/workflows/copilot-setup-steps.yml")],
+        instructions: ".github/copilot-instructions.md .github/instructions/*.md",
+        // These are GitHub's own, or its bots'. No harness reads them.
+        harmless: ".github/workflows/* .github/actions/* .github/scripts/* .github/codeql/*
+            .github/*_TEMPLATE* .github/CODEOWNERS .github/FUNDING.yml .github/dependabot.y*ml
+            .github/renovate.json* .github/label*.y*ml .github/release*.y*ml .github/stale.yml
+            .github/secret_scanning.yml .github/zizmor.yml .github/actionlint.y*ml
+            .github/codecov.yml .github/SUPPORT.md .github/allowed_models.txt",
+    },
+    plugin: Files {
+        settings: &[
+            bare("hooks.json com.github.copilot/hooks/*.json", "hooks", HOOKS_FILE),
+            bare(".github/mcp.json", "mcpServers", SERVERS_FILE),
+            bare(
+                "lsp.json .github/lsp.json lsp-config/servers.json com.github.copilot/lsp.json",
+                "lspServers",
+                LANGUAGE_SERVERS,
+            ),
+        ],
+        instructions: "com.github.copilot/rules/*.md",
+        ..Files::NONE
+    },
+    manifests: ".github/plugin/plugin.json .plugin/plugin.json plugin.json",
+    marketplaces: ".github/plugin/marketplace.json .plugin/marketplace.json marketplace.json",
+    manifest_keys: &[],
+    handler_keys: &[
+        Any("timeoutSec comment tools deferTools oauthClientId oauthPublicClient fileExtensions.*
+            requestTimeoutMs dev.watch gallery version"),
+        Asks(AllowRule, NamedItems, "sandboxEnabled"),
+    ],
+    header_keys: &[],
+};
+
+const LANGUAGE_SERVERS: &[Keys] = &[Asks(Program, Servers, "lspServers"), Any("$schema")];
+
+#[rustfmt::skip]
+const VS_CODE_SERVERS: &[Keys] = &[
+    SERVERS,
+    Asks(McpServer, Servers, "servers"),
+    Any("$schema inputs.id inputs.description inputs.password"),
+    Only("promptString", "inputs.type"),
+    Only("pickString", "inputs.type"),
+];
+
+/// The editor's own settings are no harness's, but for those that reach an agent's terminal.
+#[rustfmt::skip]
+const VS_CODE: &[Keys] = &[
+    Any("** github.** terminal.** terminal.integrated.**"),
+    Under("terminal.integrated", &[
+        Asks(Setting, Variables, "env.*"),
+        Asks(Setting, NamedItems, "profiles.* automationProfile.*"),
+    ]),
+    Under("mcp", VS_CODE_SERVERS),
+    Under("claudeCode cursor geminicodeassist chatgpt github-enterprise", &[]),
+    Under("chat", &[
+        Asks(Hook, AskValue::Paths, "hookFilesLocations pluginLocations"),
+        Asks(Program, NamedItems, "plugins.enabledPlugins"),
+        Asks(PermissionMode, Mode, "permissions.default"),
+        Asks(PermissionMode, Allowed, "tools.autoApprove tools.global.autoApprove"),
+        Asks(AllowRule, Allowed, "tools.*.autoApprove"),
+        Any("commandCenter.enabled fontFamily fontSize editor.* math.enabled viewSessions.*
+            editRequests detectParticipant.enabled notifyWindowOnConfirmation
+            notifyWindowOnResponseReceived agent.thinkingStyle agent.maxRequests
+            promptFilesRecommendations.** useAgentsMdFile useNestedAgentsMdFiles useClaudeMdFile"),
+        Only("true", "disableAIFeatures checkpoints.enabled"),
+        Only("false", "agent.enabled useAgentSkills plugins.enabled mcp.discovery.enabled
+            tools.terminal.enableAutoApprove"),
+    ]),
+    Under("github.copilot", &[
+        Any("editor.enableCodeActions nextEditSuggestions.* renameSuggestions.triggerAutomatically"),
+        Only("false", "enable.*"),
+        Under("chat", &[Any("localeOverride scopeSelection terminalChatLocation codesearch.enabled
+            useProjectTemplates agent.autoFix agent.thinkingTool codeGeneration.useInstructionFiles
+            reviewSelection.enabled commitMessageGeneration.instructions.text
+            pullRequestDescriptionGeneration.instructions.text")]),
+    ]),
+];

@@ -1,10 +1,11 @@
 //! Cursor.
 
-use super::ask_key::AskValue::NamedItems;
-use super::ask_key::key;
+use super::reviewed::AskValue::{Items, NamedItems};
+use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
+use super::reviewed::{AskValue, Files, HOOKS_FILE, Reviewed, SERVERS_FILE, bare, file};
 use super::row::{Commands, Paths, Row};
 use super::skill_rule::SkillRule::Has;
-use crate::AskKind::AllowRule;
+use crate::AskKind::{AllowRule, Program};
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -41,13 +42,58 @@ pub(super) const ROW: Row = Row {
     mcp_spelling: None,
 
     settings: Paths { project: &[], user: &[] },
-    other_settings: &[
-        ".cursor/hooks.json", ".cursor/mcp.json", ".cursor/cli.json", ".cursor/permissions.json",
-    ],
-    plugin_files: &[".cursor-plugin/plugin.json", "mcp.json"],
     extension_manifest: None,
-    ask_keys: &[
-        key(&["terminalAllowlist"], AllowRule, NamedItems),
-        key(&["mcpAllowlist"], AllowRule, NamedItems),
+    reviewed: REVIEWED,
+};
+
+/// From the schemas in cursor/plugins, and from Cursor's manual of 2026. The keys of
+/// `environment.json` are from others' accounts.
+#[rustfmt::skip]
+const REVIEWED: Reviewed = Reviewed {
+    folders: ".cursor",
+    project: Files {
+        settings: &[
+            bare(".cursor/hooks.json", "hooks", HOOKS_FILE),
+            bare(".cursor/mcp.json", "mcpServers", SERVERS_FILE),
+            file(".cursor/cli.json", &[
+                Asks(AllowRule, Items, "permissions.allow"),
+                Denials("permissions.deny"),
+                Any("$schema version editor.vimMode"),
+            ]),
+            file(".cursor/permissions.json", &[
+                Asks(AllowRule, NamedItems, "terminalAllowlist mcpAllowlist autoRun.allow_instructions"),
+            ]),
+            file(".cursor/sandbox.json", &[
+                Denials("networkPolicy.deny disableTmpWrite networkPolicyStrict"),
+                Only("deny", "networkPolicy.default"),
+                Only("workspace_readonly", "type"),
+            ]),
+            file(".cursor/worktrees.json", &[
+                Asks(Program, NamedItems, "setup-worktree setup-worktree-unix setup-worktree-windows"),
+            ]),
+            file(".cursor/environment.json", &[
+                Asks(Program, AskValue::Commands, "install start terminals build.dockerfile"),
+                Any("$schema name ports.name"),
+                Only("false", "agentCanUpdateSnapshot"),
+            ]),
+            file(".cursor/settings.json", &[Asks(Program, NamedItems, "plugins.*.enabled")]),
+        ],
+        programs: &[],
+        instructions: ".cursorrules .cursor/rules/*.md .cursor/rules/*.mdc .cursor/BUGBOT.md",
+        harmless: ".cursor/plans/*.md",
+    },
+    plugin: Files {
+        settings: &[bare("mcp.json", "mcpServers", SERVERS_FILE)],
+        instructions: "rules/*.md rules/*.mdc",
+        ..Files::NONE
+    },
+    manifests: ".cursor-plugin/plugin.json",
+    marketplaces: ".cursor-plugin/marketplace.json",
+    manifest_keys: &[
+        Folders("rules"),
+        Any("publisher logo minClientVersions.* variables.type variables.required"),
+        Under("variables.properties.*", &[Any("type title description")]),
     ],
+    handler_keys: &[Any("loop_limit failClosed")],
+    header_keys: &[],
 };

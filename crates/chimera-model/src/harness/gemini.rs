@@ -1,10 +1,11 @@
 //! Gemini CLI.
 
-use super::ask_key::AskValue::{CommandLine, Items, Mode, PolicyRules};
-use super::ask_key::key;
+use super::reviewed::AskValue::{Credential, Items, Mode, NamedItems, Rules};
+use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
+use super::reviewed::{AskValue, Files, HOOKS, Keys, Reviewed, SERVERS, file};
 use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, MaxDepth, NotHidden, NotIn};
-use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program};
+use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program, Setting};
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -58,15 +59,84 @@ pub(super) const ROW: Row = Row {
     mcp_spelling: Some(McpSpelling { prefix: "mcp_", separator: "_" }),
 
     settings: Paths { project: &[".gemini/settings.json"], user: &["~/.gemini/settings.json"] },
-    other_settings: &[".gemini/policies/"],
-    plugin_files: &["gemini-extension.json"],
     extension_manifest: Some("gemini-extension.json"),
-    ask_keys: &[
-        key(&["tools", "allowed"], AllowRule, Items),
-        key(&["general", "defaultApprovalMode"], PermissionMode, Mode),
-        key(&["tools", "discoveryCommand"], Program, CommandLine),
-        key(&["tools", "callCommand"], Program, CommandLine),
-        key(&["mcp", "serverCommand"], McpServer, CommandLine),
-        key(&["rule"], AllowRule, PolicyRules),
+    reviewed: REVIEWED,
+};
+
+/// From google-gemini/gemini-cli at version 0.72: `schemas/settings.schema.json`, and its loaders of
+/// extensions, policies and agents.
+#[rustfmt::skip]
+const REVIEWED: Reviewed = Reviewed {
+    folders: ".gemini",
+    project: Files {
+        settings: &[file(".gemini/settings.json", SETTINGS), file(".gemini/policies/*.toml", POLICY)],
+        programs: &[(Program, ".gemini/sandbox.bashrc .gemini/sandbox.Dockerfile")],
+        instructions: "GEMINI.md .gemini/GEMINI.md",
+        harmless: "",
+    },
+    plugin: Files { settings: &[file("policies/*.toml", POLICY)], ..Files::NONE },
+    manifests: "gemini-extension.json",
+    marketplaces: "",
+    manifest_keys: &[
+        Denials("excludeTools"),
+        Folders("contextFileName"),
+        Any("settings.name settings.description settings.sensitive"),
+    ],
+    handler_keys: &[Any("sequential includeTools excludeTools notifications"), Only("false", "trust")],
+    header_keys: &[
+        Asks(Program, Credential, "auth.*"),
+        Asks(Setting, NamedItems, "agent_card_url agent_card_json"),
     ],
 };
+
+const POLICY: &[Keys] = &[Asks(AllowRule, Rules, "rule")];
+
+#[rustfmt::skip]
+const SETTINGS: &[Keys] = &[
+    HOOKS,
+    SERVERS,
+    Asks(McpServer, AskValue::Commands, "mcp.serverCommand"),
+    Asks(Program, AskValue::Commands, "tools.discoveryCommand tools.callCommand tools.shell.pager"),
+    Asks(PermissionMode, Mode, "general.defaultApprovalMode tools.approvalMode"),
+    Asks(AllowRule, Items, "tools.allowed"),
+    Asks(AllowRule, NamedItems, "tools.core context.includeDirectories"),
+    Asks(Setting, AskValue::Paths, "policyPaths adminPolicyPaths"),
+    Denials("tools.exclude skills.disabled extensions.disabled advanced.excludedEnvVars"),
+    Any("$schema output.format useWriteTodos ide.hasSeenNudge agents.overrides.*.runConfig.*
+        agents.overrides.*.modelConfig.model advanced.autoConfigureMemory
+        contextManagement.historyWindow.* contextManagement.messageLimits.*
+        contextManagement.tools.*.*"),
+    Under("model", &[Any("name maxSessionTurns summarizeToolOutput.*.tokenBudget
+        compressionThreshold skipNextSpeakerCheck requestTimeoutMs")]),
+    Under("general", &[
+        Any("preferredEditor vimMode enableNotifications notificationMethod retryFetchErrors
+            maxAttempts topicUpdateNarration plan.modelRouting"),
+        Only("true", "checkpointing.enabled plan.enabled"),
+        Only("false", "devtools debugKeystrokeLogging sessionRetention.enabled"),
+    ]),
+    Under("ui", &[Any("theme customThemes.** autoThemeSwitching hideWindowTitle inlineThinkingMode
+        showStatusInTitle dynamicWindowTitle hideTips showShortcutsHint compactToolOutput hideBanner
+        hideContextSummary hideFooter footer.items footer.showLabels footer.hideCWD
+        footer.hideSandboxStatus footer.hideModelInfo footer.hideContextPercentage showMemoryUsage
+        showLineNumbers showCitations showModelInfoInChat showUserIdentity useAlternateBuffer
+        useBackgroundColor incrementalRendering showSpinner loadingPhrases errorVerbosity
+        customWittyPhrases accessibility.enableLoadingPhrases accessibility.screenReader")]),
+    Under("context", &[
+        Any("importFormat includeDirectoryTree discoveryMaxDirs fileFiltering.enableFuzzySearch
+            fileFiltering.enableRecursiveFileSearch"),
+        Only("true", "fileFiltering.respectGitIgnore fileFiltering.respectGeminiIgnore"),
+        // These are looked at for hidden characters, as any other name would not be.
+        Only("AGENTS.md", "fileName"),
+        Only("GEMINI.md", "fileName"),
+        Only("CLAUDE.md", "fileName"),
+    ]),
+    Under("tools", &[Any("useRipgrep truncateToolOutputThreshold disableLLMCorrection
+        shell.enableInteractiveShell shell.showColor shell.inactivityTimeout")]),
+    Under("security", &[
+        Only("true", "toolSandboxing disableYoloMode disableAlwaysAllow blockGitExtensions
+            folderTrust.enabled environmentVariableRedaction.enabled"),
+        Only("false", "enablePermanentToolApproval autoAddToPolicyByDefault"),
+    ]),
+    Only("false", "ide.enabled privacy.usageStatisticsEnabled telemetry.enabled telemetry.logPrompts
+        agents.overrides.*.enabled skills.enabled experimental.enableAgents experimental.autoMemory"),
+];

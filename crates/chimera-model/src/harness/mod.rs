@@ -1,16 +1,16 @@
 //! The harnesses. All the data about one is its [`Row`], which has a file of its own here.
 
-mod ask_key;
 mod claude;
 mod codex;
 mod copilot;
 mod cursor;
 mod gemini;
 mod opencode;
+mod reviewed;
 mod row;
 mod skill_rule;
 
-pub use self::ask_key::{AskKey, AskValue};
+pub use self::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile, Words};
 pub use self::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, ToolNames};
 pub use self::skill_rule::SkillRule;
 use crate::Kind;

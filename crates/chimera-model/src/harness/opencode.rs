@@ -1,10 +1,11 @@
 //! OpenCode.
 
-use super::ask_key::AskValue::{Allowed, LaunchedServers, NamedItems};
-use super::ask_key::key;
+use super::reviewed::AskValue::{Allowed, NamedItems, Prompt, Rules, Servers};
+use super::reviewed::Keys::{Any, Asks, Only, Under};
+use super::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile};
 use super::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, NotUtf16, Text};
-use crate::AskKind::{AllowRule, Hook, McpServer, Program};
+use crate::AskKind::{AllowRule, Hook, McpServer, Program, Setting, ShellSnippet};
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -79,15 +80,79 @@ pub(super) const ROW: Row = Row {
             "~/.opencode/opencode.json", "~/.opencode/opencode.jsonc",
         ],
     },
-    other_settings: &[".opencode/plugins/", ".opencode/plugin/"],
-    plugin_files: &[],
     extension_manifest: None,
-    ask_keys: &[
-        key(&["mcp"], McpServer, LaunchedServers),
-        key(&["permission"], AllowRule, Allowed("allow")),
-        key(&["agent"], AllowRule, Allowed("allow")),
-        key(&["plugin"], Hook, NamedItems),
-        key(&["lsp"], Program, LaunchedServers),
-        key(&["formatter"], Program, LaunchedServers),
-    ],
+    reviewed: REVIEWED,
 };
+
+/// From the types of `@opencode-ai/sdk` 1.19 for version 1, and from `@opencode/schema` 2.5.
+#[rustfmt::skip]
+const REVIEWED: Reviewed = Reviewed {
+    folders: ".opencode",
+    project: Files {
+        settings: &[
+            SettingsFile {
+                paths: "opencode.json opencode.jsonc .opencode/opencode.json .opencode/opencode.jsonc",
+                keys: SETTINGS,
+                reading: Reading::Substituted,
+            },
+            SettingsFile {
+                paths: "tui.json tui.jsonc .opencode/tui.json .opencode/tui.jsonc",
+                keys: &[PLUGINS, Any("$schema theme scroll_speed scroll_acceleration.* diff_style mouse")],
+                reading: Reading::Substituted,
+            },
+        ],
+        programs: &[
+            (Hook, ".opencode/plugins/* .opencode/plugin/*"),
+            (Program, ".opencode/tools/* .opencode/tool/* .opencode/package.json"),
+        ],
+        instructions: "CONTEXT.md",
+        harmless: ".opencode/themes/*.json .opencode/plans/*.md",
+    },
+    plugin: Files::NONE,
+    manifests: "",
+    marketplaces: "",
+    manifest_keys: &[],
+    handler_keys: &[Any("disabled extensions protocol"), Only("false", "oauth")],
+    header_keys: &[PERMISSIONS, RULES],
+};
+
+const PLUGINS: Keys = Asks(Hook, AskValue::Paths, "plugin plugins");
+const PERMISSIONS: Keys = Asks(AllowRule, Allowed, "permission");
+const RULES: Keys = Asks(AllowRule, Rules, "permissions policies");
+const TOOLS: Keys = Asks(AllowRule, Allowed, "tools");
+
+#[rustfmt::skip]
+const SETTINGS: &[Keys] = &[
+    PLUGINS,
+    PERMISSIONS,
+    RULES,
+    TOOLS,
+    Asks(McpServer, Servers, "mcp"),
+    Asks(Program, Servers, "lsp formatter"),
+    Asks(Program, AskValue::Commands, "shell"),
+    Asks(Setting, AskValue::Paths, "skills skills.paths"),
+    Under("agent.* agents.* mode.*", &[
+        PERMISSIONS,
+        RULES,
+        TOOLS,
+        Any("description model variant temperature top_p color steps maxSteps hidden mode"),
+        Only("true", "disable disabled"),
+    ]),
+    Under("command.* commands.*", &[
+        Asks(ShellSnippet, Prompt, "template"),
+        Any("description model variant subtask subagent agent"),
+    ]),
+    Under("provider.* providers.*", &[
+        Asks(Program, NamedItems, "npm package models.*.provider.npm models.*.package"),
+        Any("name options.timeout options.chunkTimeout options.setCacheKey"),
+        Under("models.*", &[Any("name family release_date attachment reasoning temperature
+            tool_call cost.** limit.* modalities.* status")]),
+    ]),
+    Any("$schema logLevel model small_model username layout theme timezone subagent_depth
+        watcher.ignore tool_output.* compaction.* experimental.disable_paste_summary
+        experimental.mcp_timeout"),
+    Only("disabled", "share"),
+    Only("false", "autoshare autoupdate experimental.openTelemetry"),
+    Only("notify", "autoupdate"),
+    Only("true", "snapshot snapshots"),
+];

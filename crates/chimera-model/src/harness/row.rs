@@ -1,6 +1,6 @@
 use camino::Utf8Path;
 
-use super::ask_key::AskKey;
+use super::reviewed::Reviewed;
 use super::skill_rule::SkillRule;
 
 /// All the data about one harness. This is for the other layers, and may change in any release.
@@ -44,16 +44,10 @@ pub struct Row {
 
     /// The files that can switch its skills and agents off.
     pub settings: Paths,
-    /// A project's other files that can ask for hooks, servers or allow rules.
-    ///
-    /// A name that ends in `/` is a folder, and each file in it counts.
-    pub other_settings: &'static [&'static str],
-    /// The manifest of one of its plugins, and the plugin's other files that can ask for such things.
-    pub plugin_files: &'static [&'static str],
     /// The file that marks a folder's `agents` and `commands` as being in this harness's formats.
     pub extension_manifest: Option<&'static str>,
-    /// The keys by which its files ask for something, besides [`AskKey::SHARED`].
-    pub ask_keys: &'static [AskKey],
+    /// What its files can ask for, and which of them and of their keys are harmless.
+    pub reviewed: Reviewed,
 }
 
 /// Groups of a harness's words for tools, each with the canonical names that they stand for.
@@ -112,11 +106,6 @@ impl Row {
     /// The folders in which it looks for commands: a project's, and then the home's.
     pub fn command_dirs(&self) -> impl Iterator<Item = &'static str> {
         self.commands.iter().flat_map(|commands| commands.dirs.all())
-    }
-
-    /// All the files of a project that can ask it for hooks, servers or allow rules.
-    pub fn review_files(&self) -> impl Iterator<Item = &'static str> {
-        self.settings.project.iter().chain(self.other_settings).copied()
     }
 }
 

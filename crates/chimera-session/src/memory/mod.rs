@@ -1,5 +1,6 @@
 //! A run's own read, write and edit of its memory directory.
 
+mod approval;
 pub(crate) mod recall;
 mod staging;
 mod store;
@@ -9,9 +10,10 @@ use std::io;
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use chimera_fs::Decoded;
 use chimera_model::MemoryDir;
-use chimera_model::limits::FILE_BYTES;
+use chimera_model::limits::{FILE_BYTES, REVIEW_BYTES};
 use chimera_policy::{Call, Decision};
 
+use self::approval::Approvals;
 use self::recall::expose;
 pub use self::staging::{is_memory_path, memory_pathspecs};
 use self::store::{MemoryFile, Missing};
@@ -20,6 +22,7 @@ use crate::{Cause, Error, Run};
 /// The path of a file in a memory directory.
 struct MemoryPath<'a> {
     dir: &'a MemoryDir,
+    approvals: Approvals<'a>,
     file: Utf8PathBuf,
 }
 
@@ -52,7 +55,21 @@ impl MemoryPath<'_> {
 
     fn read(&self, file: &MemoryFile<'_>) -> Result<Vec<u8>, Error> {
         let bytes = file.read(FILE_BYTES + 1).map_err(|error| self.failed(&error))?;
-        self.check_size(bytes.len()).map(|()| bytes)
+        self.check_size(bytes.len())?;
+        self.require_approved(&bytes).map(|()| bytes)
+    }
+
+    fn require_approved(&self, bytes: &[u8]) -> Result<(), Error> {
+        let approved = self.approvals.require(&self.file, bytes);
+        approved.map_err(|why| Error::new(Cause::Unapproved, why.message()))
+    }
+
+    /// Puts `new` in place of `old`, which is absent for a file that is not there yet.
+    fn replace(&self, file: &MemoryFile<'_>, old: Option<&[u8]>, new: &[u8]) -> Result<(), Error> {
+        file.write(new).map_err(|error| self.failed(&error))?;
+        self.approvals.carry_forward(&self.file, old, new).map_err(|why| {
+            Error::new(Cause::File, format!("{} is saved, but not approved: {why}", self.path()))
+        })
     }
 }
 
@@ -80,7 +97,13 @@ impl Run {
         target.check_size(content.len())?;
         let file = target.open(Missing::Create)?;
         let _lock = file.lock();
-        file.write(content.as_bytes()).map_err(|error| target.failed(&error))
+        let old = match file.read(REVIEW_BYTES + 1) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            old => Some(old.map_err(|error| target.failed(&error))?),
+        };
+        // The model has not seen notes that are withheld, and would destroy them.
+        old.as_deref().map_or(Ok(()), |old| target.require_approved(old))?;
+        target.replace(&file, old.as_deref(), content.as_bytes())
     }
 
     /// Replaces the one occurrence of `old` in a memory file with `new`, atomically.
@@ -116,7 +139,7 @@ impl Run {
         }
         let edited = decoded.encode(&decoded.as_str().replacen(old, new, 1));
         target.check_size(edited.len())?;
-        file.write(&edited).map_err(|error| target.failed(&error))
+        target.replace(&file, Some(&bytes), &edited)
     }
 
     fn permit(
@@ -142,7 +165,8 @@ impl Run {
                 dir.path()
             )));
         }
-        let target = MemoryPath { dir, file };
+        let target =
+            MemoryPath { dir, approvals: Approvals { session: self.session(), dir }, file };
         let call = Call::new(tool).with_path(target.path());
         let decision = match self.authorize(&call) {
             Decision::Ask(why) if !approve(why.as_str()) => {

@@ -4,10 +4,11 @@ use std::io;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;
-use chimera_model::limits::MEMORY_BYTES;
+use chimera_model::limits::{MEMORY_BYTES, REVIEW_BYTES};
 use chimera_model::{Code, Diagnostic, MemoryDir, MemoryScope};
 use chimera_policy::{Taint, TaintKind};
 
+use super::approval::Approvals;
 use super::store::{MemoryFile, Missing};
 use crate::Session;
 
@@ -19,6 +20,8 @@ pub(crate) fn for_prompt(
     dir: &MemoryDir,
     notes: &mut Vec<Diagnostic>,
 ) -> Option<String> {
+    let approvals = Approvals { session, dir };
+    approvals.require_all().map_err(|why| notes.push(why)).ok()?;
     let mut note = |problem: String, remedy| {
         notes.push(Diagnostic::new(Code::MemoryDisabled, problem).with_remedy(remedy))
     };
@@ -33,8 +36,9 @@ pub(crate) fn for_prompt(
             return None;
         }
     };
-    // Enough to tell, even in UTF-16, whether the prompt's part is the whole.
-    let bytes = file.read(4 * MEMORY_BYTES).unwrap_or_else(|error| {
+    // Enough to tell, even in UTF-16, whether the prompt's part is the whole. An approval is of all.
+    let most = if approvals.are_required() { REVIEW_BYTES + 1 } else { 4 * MEMORY_BYTES };
+    let bytes = file.read(most).unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::NotFound {
             note(
                 format!("the notes in {} are not read: {error}", dir.path()),
@@ -44,6 +48,8 @@ pub(crate) fn for_prompt(
         Vec::new()
     });
     if !bytes.is_empty() {
+        // It may have changed since the look at the whole directory.
+        approvals.require(MemoryDir::INDEX.into(), &bytes).map_err(|why| notes.push(why)).ok()?;
         expose(session, dir, MemoryDir::INDEX.into());
     }
     Some(Decoded::new(&bytes).as_str().to_owned())

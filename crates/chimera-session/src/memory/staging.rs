@@ -1,6 +1,7 @@
 //! Keeping memory out of commits.
 
 use camino::Utf8Path;
+use chimera_model::MemoryDir;
 
 /// Git pathspecs that leave out every `.claude/agent-memory*` path, at any depth.
 ///
@@ -21,10 +22,5 @@ pub fn memory_pathspecs() -> &'static [&'static str] {
 /// assert!(!is_memory_path(".claude/agents/agent-memory.md"));
 /// ```
 pub fn is_memory_path(path: impl AsRef<Utf8Path>) -> bool {
-    let path = path.as_ref();
-    let mut pairs = path.iter().zip(path.iter().skip(1));
-    pairs.any(|(parent, name)| {
-        parent.eq_ignore_ascii_case(".claude")
-            && name.to_ascii_lowercase().starts_with("agent-memory")
-    })
+    MemoryDir::holds(path.as_ref())
 }

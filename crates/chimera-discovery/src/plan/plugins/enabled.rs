@@ -63,6 +63,10 @@ impl Enabled {
         self.managed.get(id).or(repository).or(self.owner.get(id))
     }
 
+    pub(super) fn is_on_in_repository(&self, id: &str) -> bool {
+        matches!(self.repository.get(id), Some((true, _)))
+    }
+
     pub(super) fn is_off_in_repository(&self, id: &str) -> bool {
         matches!(self.repository.get(id), Some((false, _)))
     }

@@ -12,6 +12,9 @@ use super::json::{PluginFiles, owners};
 use super::manifest::{Contents, Install};
 use super::moved;
 use crate::files::layout::Layout;
+use crate::site::Site;
+
+const RECORDS: &str = "installed_plugins.json";
 
 /// One installation that applies here.
 struct Installation {
@@ -23,7 +26,7 @@ struct Installation {
 /// The installed plugins that are switched on, in the order of their ids.
 pub(super) fn active(layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Vec<Contents> {
     let Some(home) = layout.environment.expand("~/.claude/plugins") else { return Vec::new() };
-    let path = home.join("installed_plugins.json");
+    let path = home.join(RECORDS);
     let outcome = "no installed plugin is loaded";
     let file = files.object(&path, &owners(), outcome).unwrap_or_default();
     let Some(plugins) = file.get("plugins") else { return Vec::new() };
@@ -75,6 +78,29 @@ pub(super) fn active(layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Vec<Co
     }
     files.diagnostics.extend(enabled.unheeded(&ids));
     active
+}
+
+/// The sites of each installed plugin that the repository switches on, whatever the owner has said.
+///
+/// Such a plugin may stay off here, but Claude Code and Copilot do as the repository asks.
+pub fn asked_for_by_repository(layout: &Layout<'_>) -> Vec<Site> {
+    let Some(home) = layout.environment.expand("~/.claude/plugins") else { return Vec::new() };
+    // A scan reports what is wrong with these files.
+    let files = &mut PluginFiles::new(layout.fs);
+    let file = files.object(&home.join(RECORDS), &owners(), "").unwrap_or_default();
+    let Some(enabled) = Enabled::read(layout, files) else { return Vec::new() };
+    let mut marketplaces = Marketplaces { layout, home: &home, known: None, read: BTreeMap::new() };
+    let mut sites = Vec::new();
+    for (id, records) in file["plugins"].fields().filter(|(id, _)| enabled.is_on_in_repository(id))
+    {
+        let (name, marketplace) = split_id(id);
+        let dirs = records.items().iter().filter_map(|record| record["installPath"].as_text());
+        for dir in dirs.filter_map(|dir| moved::folder(dir, layout)) {
+            let entry = marketplaces.entry(marketplace, name, &dir, files);
+            sites.extend(files.installed_sites(&dir, &Install { entry, ..Install::new(name) }));
+        }
+    }
+    sites
 }
 
 /// The name and the marketplace in `id`.

@@ -84,8 +84,11 @@ impl PluginFiles<'_> {
     pub fn all_sites(&mut self, dir: &Utf8Path, entry: Node) -> Vec<Site> {
         let name = entry["name"].as_text().or(dir.file_name());
         let name = &name.unwrap_or_default().to_owned();
-        let contents = self.plugin(dir, &Install { entry, ..Install::new(name) });
-        let Some(contents) = contents else { return Vec::new() };
+        self.installed_sites(dir, &Install { entry, ..Install::new(name) })
+    }
+
+    pub(super) fn installed_sites(&mut self, dir: &Utf8Path, install: &Install<'_>) -> Vec<Site> {
+        let Some(contents) = self.plugin(dir, install) else { return Vec::new() };
         let commands = self.command_sites(&contents);
         [contents.sites, commands].concat()
     }

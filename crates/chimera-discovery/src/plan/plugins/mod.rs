@@ -3,7 +3,7 @@
 mod chimera;
 mod commands;
 mod enabled;
-mod installed;
+pub(crate) mod installed;
 pub(crate) mod json;
 mod manifest;
 mod moved;

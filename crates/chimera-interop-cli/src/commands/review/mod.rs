@@ -6,56 +6,66 @@ mod summary;
 use std::collections::BTreeMap;
 use std::io;
 
-use chimera_interop::model::Review;
+use chimera_interop::model::{AskKind, Review};
 use chimera_interop::view::{ReviewReport, ReviewStatus, UnapprovedEntry};
 
-use crate::args::ApproveArgs;
-use crate::screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
+use self::detail::Depth;
+use crate::args::{ApproveArgs, ReviewArgs};
+use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 use crate::words::{count, totals};
 use crate::{App, Failure, hints};
 
-/// A report with more lines than this is summed up by source.
+/// A report is summed up if it would take more lines than this, with its heading and its last notes.
 const MOST_LINES: usize = 48;
-/// The most names in the note below a listing.
+/// The lines below a report that say what to do next.
+const LAST_LINES: usize = 4;
+/// The most names in the note below a listing, and the most paths of other projects' approvals.
 const MOST_NAMES: usize = 3;
+const MOST_KEPT: usize = 10;
 
-pub(super) fn show(app: &mut App<'_>, names: &[String], full: bool) -> Result<(), Failure> {
-    let report = app.interop.review();
-    let mut report =
-        if names.is_empty() { report } else { report.only(names).map_err(hints::selection)? };
+pub(super) fn show(app: &mut App<'_>, args: &ReviewArgs) -> Result<(), Failure> {
+    let mut report = app.interop.review_for(&args.names);
+    if !args.names.is_empty() {
+        report = report.only(&args.names).map_err(hints::selection)?;
+    }
+    if args.show_secrets {
+        report.show_secrets();
+    }
+    let passes = report.passes();
     if app.json {
         app.screen.json(&report)?;
     } else {
-        draw(app, &mut report, full || !names.is_empty())?;
+        let depth = if args.full { Depth::Full } else { depth(&report, &args.names) };
+        draw(app, report, depth)?;
     }
-    if report.passes() { Ok(()) } else { Err(Failure::Reported) }
+    if passes { Ok(()) } else { Err(Failure::Reported) }
 }
 
-fn draw(app: &mut App<'_>, report: &mut ReviewReport, is_full: bool) -> io::Result<()> {
-    let screen = &mut app.screen;
-    let number = |status| report.items.iter().filter(|item| item.status == status).count();
-    let [changed, new, approved] =
-        [ReviewStatus::Changed, ReviewStatus::New, ReviewStatus::Approved].map(number);
-    let tally = format!("{changed} changed, {new} new, {approved} approved");
-    let is_pending = changed + new > 0;
-    screen.wrapped((if is_pending { CAUTION } else { GOOD }, "Definitions: "), PLAIN, &tally)?;
-    if !report.elsewhere.is_empty() {
-        let asks = totals(report.elsewhere.iter().map(|entry| (entry.ask.kind(), 1)));
-        let asks = summary::words(&BTreeMap::new(), &asks);
-        screen.wrapped((CAUTION, "For other harnesses: "), PLAIN, &asks)?;
-    }
+/// What is named is shown in full, but a whole folder is shown as everything is.
+fn depth(report: &ReviewReport, names: &[String]) -> Depth {
+    if names.iter().all(|name| report.is_folder(name)) { Depth::Brief } else { Depth::Full }
+}
 
-    report.items.retain(|item| is_full || item.is_pending());
-    let draft = screen.draft(|screen| detail::print(screen, report, is_full))?;
-    let is_summed_up = !is_full && draft.lines > MOST_LINES;
-    if is_summed_up { summary::print(screen, report) } else { screen.raw(&draft.bytes) }?;
+fn draw(app: &mut App<'_>, mut report: ReviewReport, depth: Depth) -> io::Result<()> {
+    let screen = &mut app.screen;
+    let heading = screen.draft(|screen| {
+        tally(screen, "Definitions: ", report.items.iter().map(|item| item.status))?;
+        if report.elsewhere.is_empty() {
+            return Ok(());
+        }
+        tally(screen, "For other harnesses: ", report.elsewhere.iter().map(|entry| entry.status))
+    })?;
+    screen.raw(&heading.bytes)?;
+    let is_pending = report.items.iter().any(|item| item.is_pending())
+        || report.elsewhere.iter().any(|entry| entry.is_pending());
+    let is_summed_up = body(screen, &mut report, depth, MOST_LINES - LAST_LINES - heading.lines)?;
 
     let mut steps = Vec::new();
     if is_summed_up {
-        steps.push(("review NAME", "a source or definition in full; or --full"));
+        steps.push(("review NAME", "a source, file or definition in full; or --full"));
     }
     if is_pending {
-        steps.push(("approve NAME", "or --pending, for all that is new or changed"));
+        steps.push(("approve NAME", "or a PATH, or --pending for all that is new"));
     }
     if !steps.is_empty() {
         screen.line(&[])?;
@@ -71,33 +81,83 @@ fn draw(app: &mut App<'_>, report: &mut ReviewReport, is_full: bool) -> io::Resu
     Ok(())
 }
 
+fn tally(
+    screen: &mut Screen<'_>,
+    label: &str,
+    all: impl Iterator<Item = ReviewStatus>,
+) -> io::Result<()> {
+    let numbers: BTreeMap<_, _> = totals(all.map(|status| (status, 1)));
+    let [changed, new, approved] =
+        [ReviewStatus::Changed, ReviewStatus::New, ReviewStatus::Approved]
+            .map(|status| numbers.get(&status).copied().unwrap_or_default());
+    let style = if changed + new > 0 { CAUTION } else { GOOD };
+    screen.wrapped(
+        (style, label),
+        PLAIN,
+        &format!("{changed} changed, {new} new, {approved} approved"),
+    )
+}
+
+/// Prints `report`, and says whether it had to be summed up to fit in `room` lines.
+fn body(
+    screen: &mut Screen<'_>,
+    report: &mut ReviewReport,
+    depth: Depth,
+    room: usize,
+) -> io::Result<bool> {
+    let mixed = detail::sources_with_files(report);
+    if depth == Depth::Brief {
+        report.items.retain(|item| item.is_pending());
+        report.elsewhere.retain(|entry| entry.is_pending());
+    }
+    let draft = screen.draft(|screen| detail::print(screen, report, depth, &mixed))?;
+    if depth == Depth::Brief && draft.lines > room {
+        summary::print(screen, report, room).map(|()| true)
+    } else {
+        screen.raw(&draft.bytes).map(|()| false)
+    }
+}
+
 pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failure> {
-    let mut report =
-        app.interop.review().to_approve(&args.names, &args.digest).map_err(hints::selection)?;
+    let report = app.interop.review_for(&args.names);
+    let mut report = report.to_approve(&args.names, &args.digest).map_err(hints::selection)?;
     app.interop.approve(args.actor.into(), &mut report)?;
     let passes = report.passes();
     if app.json {
         app.screen.json(&report)?;
     } else {
-        let left: Vec<_> = report.items.extract_if(.., |item| item.is_pending()).collect();
-        let (screen, approved) = (&mut app.screen, report.items.len());
-        screen.line(&[
-            (GOOD, "Approved"),
-            (PLAIN, ": "),
-            (PLAIN, &count(approved, "definition")),
-        ])?;
-        let draft =
-            screen.draft(|screen| detail::print(screen, &report, !args.names.is_empty()))?;
-        if draft.lines > MOST_LINES && approved > 1 {
-            summary::print(screen, &report)?;
-        } else {
-            screen.raw(&draft.bytes)?;
-        }
-        screen.diagnostics(left.iter().filter_map(|item| item.problem.as_ref()));
-        screen.diagnostics(&report.diagnostics);
+        draw_approved(&mut app.screen, report, &args.names)?;
         note_if_off(app);
     }
     if passes { Ok(()) } else { Err(Failure::Reported) }
+}
+
+fn draw_approved(
+    screen: &mut Screen<'_>,
+    mut report: ReviewReport,
+    names: &[String],
+) -> io::Result<()> {
+    let left: Vec<_> = report.items.extract_if(.., |item| item.is_pending()).collect();
+    let unread: Vec<_> = report.elsewhere.extract_if(.., |entry| entry.is_pending()).collect();
+    let files = totals(report.elsewhere.iter().map(|entry| (&entry.file, 1))).len();
+    let mut approved = count(report.items.len(), "definition");
+    if files > 0 {
+        approved += &format!(", {}", count(files, "other file"));
+    }
+    screen.line(&[(GOOD, "Approved"), (PLAIN, ": "), (PLAIN, &approved)])?;
+    let (depth, mixed) = (depth(&report, names), detail::sources_with_files(&report));
+    let draft = screen.draft(|screen| detail::print(screen, &report, depth, &mixed))?;
+    if draft.lines > MOST_LINES && report.items.len() + files > 1 {
+        summary::print(screen, &report, MOST_LINES - LAST_LINES)?;
+    } else {
+        screen.raw(&draft.bytes)?;
+    }
+    screen.diagnostics(left.iter().filter_map(|item| item.problem.as_ref()));
+    for entry in unread.iter().filter(|entry| entry.ask.kind() == AskKind::Unread) {
+        screen.aside(BAD, "not approved", &format!("{}: {}", entry.file, entry.ask.detail()));
+    }
+    screen.diagnostics(&report.diagnostics);
+    Ok(())
 }
 
 pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
@@ -105,14 +165,28 @@ pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure>
     if app.json {
         return Ok(app.screen.json(&revocation)?);
     }
+    let screen = &mut app.screen;
     for entry in &revocation.revoked {
         let what = format!("{} {} ({})", entry.kind, entry.name, entry.source);
-        app.screen.wrapped((CAUTION, "revoked: "), BOLD, &what)?;
+        screen.wrapped((CAUTION, "revoked: "), BOLD, &what)?;
+        entry.path.iter().try_for_each(|path| screen.file(path))?;
     }
-    if revocation.revoked.is_empty() {
-        app.screen.line(&[(PLAIN, "Nothing was revoked: it was not approved.")])?;
+    for path in revocation.elsewhere.iter().filter_map(|file| file.path.as_ref()) {
+        screen.line(&[(CAUTION, "revoked: "), (BOLD, &screen.shorten(path))])?;
     }
-    app.screen.diagnostics(&revocation.diagnostics);
+    if !revocation.kept.is_empty() {
+        screen.line(&[(
+            PLAIN,
+            "Other projects keep these approvals, which no longer hold in this one:",
+        )])?;
+        revocation.kept.iter().take(MOST_KEPT).try_for_each(|path| screen.file(path))?;
+        if let Some(more @ 1..) = revocation.kept.len().checked_sub(MOST_KEPT) {
+            screen.line(&[(DIM, &format!("  and {more} more"))])?;
+        }
+    } else if revocation.revoked.is_empty() && revocation.elsewhere.is_empty() {
+        screen.line(&[(PLAIN, "Nothing was revoked: it was not approved.")])?;
+    }
+    screen.diagnostics(&revocation.diagnostics);
     note_if_off(app);
     Ok(())
 }

@@ -1,25 +1,61 @@
-//! A review that is too long for one screen: what changed, and then a line for each source.
+//! A review that is too long for two screens: a line each for what matters most, and counts for the rest.
 
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
 
 use chimera_interop::model::AskKind;
-use chimera_interop::view::{ReviewReport, ReviewStatus};
+use chimera_interop::model::text::one_line;
+use chimera_interop::view::{ReviewReport, ReviewStatus, SourceSummary};
 
-use super::detail::{self, noun, status};
-use crate::screen::{BOLD, DIM, PLAIN, Screen};
-use crate::words::{columns, count, pad, totals};
+use super::detail::{Namesakes, noun, status};
+use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN, Screen};
+use crate::words::{columns, count, cut, pad, totals};
 
-/// The most lines that changed definitions take.
-const CHANGED_LINES: usize = 16;
-const MOST_ROWS: usize = 14;
+const NOUN_COLUMNS: usize = 15;
 const SOURCE_COLUMNS: usize = 34;
+/// The table of sources gets at least this many lines.
+const TABLE_LINES: usize = 8;
+
+/// The parts of a summary that list things, in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Section {
+    Changed,
+    Programs,
+    Doubts,
+}
+
+impl Section {
+    fn of(kind: AskKind) -> Option<Section> {
+        use AskKind::*;
+        match kind {
+            Hook | McpServer | Program | ShellSnippet => Some(Section::Programs),
+            PermissionMode | HiddenCharacters | Unread | Setting | File => Some(Section::Doubts),
+            _ => None,
+        }
+    }
+
+    fn title(self) -> &'static str {
+        match self {
+            Section::Changed => "Changed since it was approved",
+            Section::Programs => "Runs, or connects to",
+            Section::Doubts => "Not known to be harmless",
+        }
+    }
+}
+
+/// One line of a section.
+struct Line<'a> {
+    /// The place of its source in the order of attention.
+    rank: usize,
+    /// The definition or file that it is about.
+    owner: String,
+    kind: AskKind,
+    detail: Cow<'a, str>,
+}
 
 /// `1 changed, 2 new; 3 hooks, 1 with memory`.
-pub(super) fn words(
-    definitions: &BTreeMap<ReviewStatus, usize>,
-    asks: &BTreeMap<AskKind, usize>,
-) -> String {
+fn words(definitions: &BTreeMap<ReviewStatus, usize>, asks: &BTreeMap<AskKind, usize>) -> String {
     let definitions =
         definitions.iter().map(|(&state, number)| format!("{number} {}", status(state).1));
     let asks = asks.iter().map(|(&kind, &number)| match kind {
@@ -33,22 +69,147 @@ pub(super) fn words(
     parts.join(if parts.iter().any(String::is_empty) { "" } else { "; " })
 }
 
-pub(super) fn print(screen: &mut Screen<'_>, report: &ReviewReport) -> io::Result<()> {
-    let mut room = CHANGED_LINES;
-    for item in report.items.iter().filter(|item| item.status == ReviewStatus::Changed) {
-        let draft = screen.draft(|screen| detail::definition(screen, item, false))?;
-        if draft.lines <= room {
-            room -= draft.lines;
-            screen.raw(&draft.bytes)?;
+/// Prints `report` in at most `room` lines.
+pub(super) fn print(
+    screen: &mut Screen<'_>,
+    report: &ReviewReport,
+    mut room: usize,
+) -> io::Result<()> {
+    let sources = report.by_source();
+    let ranks = sources.iter().enumerate().map(|(rank, summary)| (summary.source.as_str(), rank));
+    let sections = sections(screen, report, &ranks.collect());
+    let needs = Vec::from_iter(sections.values().map(|lines| 2 + height(lines)));
+    for (index, (section, lines)) in sections.iter().enumerate() {
+        // A section leaves each later one its share, or what that needs if it is less.
+        let (free, later) = (room.saturating_sub(TABLE_LINES), &needs[index + 1..]);
+        let kept: usize = later.iter().map(|need| (free / (later.len() + 1)).min(*need)).sum();
+        let draft = screen.draft(|screen| list(screen, *section, lines, free - kept))?;
+        room = room.saturating_sub(draft.lines);
+        screen.raw(&draft.bytes)?;
+    }
+    table(screen, &sources, room)
+}
+
+fn sections<'a>(
+    screen: &Screen<'_>,
+    report: &'a ReviewReport,
+    ranks: &HashMap<&str, usize>,
+) -> BTreeMap<Section, Vec<Line<'a>>> {
+    let (mut sections, namesakes) = (BTreeMap::<_, Vec<_>>::new(), Namesakes::among(&report.items));
+    for item in &report.items {
+        let mut add = |section, kind, detail| {
+            let place =
+                namesakes.path(item).map_or(item.source.to_string(), |path| screen.shorten(path));
+            let (rank, owner) =
+                (ranks[item.source.as_str()], format!("{} {} ({place})", item.kind, item.name));
+            sections.entry(section).or_default().push(Line { rank, owner, kind, detail });
+        };
+        if let Some(problem) = &item.problem {
+            add(Section::Doubts, AskKind::Unread, problem.problem().into());
+        }
+        let is_changed = item.status == ReviewStatus::Changed;
+        if is_changed {
+            add(Section::Changed, AskKind::File, item.changes.join(", ").into());
+        }
+        for ask in if is_changed { &item.new_asks } else { &item.asks } {
+            let section = if is_changed { Some(Section::Changed) } else { Section::of(ask.kind()) };
+            section.into_iter().for_each(|section| add(section, ask.kind(), ask.detail().into()));
         }
     }
+    for entry in &report.elsewhere {
+        let (ask, kind) = (&entry.ask, entry.ask.kind());
+        let section = match entry.status {
+            ReviewStatus::Changed => Some(Section::Changed),
+            _ if kind == AskKind::Memory => Some(Section::Doubts),
+            _ => Section::of(kind),
+        };
+        let Some(section) = section else { continue };
+        let is_only_a_name = entry.file.ends_with(ask.detail());
+        let owner =
+            if is_only_a_name { entry.source.to_string() } else { screen.shorten(&entry.file) };
+        let line =
+            Line { rank: ranks[entry.source.as_str()], owner, kind, detail: ask.detail().into() };
+        sections.entry(section).or_default().push(line);
+    }
+    for lines in sections.values_mut() {
+        lines.sort_by_key(|line| (line.rank, line.kind));
+        // Each owner's lines stay together, at the place of its first.
+        let owners =
+            lines.iter().enumerate().rev().map(|(place, line)| (line.owner.clone(), place));
+        let places: HashMap<String, usize> = owners.collect();
+        lines.sort_by_cached_key(|line| (places[&line.owner], line.kind));
+    }
+    sections
+}
 
-    let mut sources = report.by_source();
-    let rest = sources.split_off(sources.len().min(MOST_ROWS));
-    let mut rows: Vec<_> = sources
+/// How many lines it takes to list all of `lines` under their owners.
+fn height(lines: &[Line<'_>]) -> usize {
+    lines.len() + lines.chunk_by(|a, b| a.owner == b.owner).count()
+}
+
+/// Lists as many of `lines` as fit in `room`, and counts the rest.
+fn list(
+    screen: &mut Screen<'_>,
+    section: Section,
+    lines: &[Line<'_>],
+    room: usize,
+) -> io::Result<()> {
+    screen.line(&[])?;
+    screen.line(&[(if section == Section::Changed { BAD } else { CAUTION }, section.title())])?;
+    let mut room = room.saturating_sub(2);
+    room -= usize::from(height(lines) > room).min(room);
+
+    // Each owner gets one line before any gets a second, so that a long file hides no other.
+    let owners = Vec::from_iter(lines.chunk_by(|a, b| a.owner == b.owner));
+    let mut shown = vec![0; owners.len().min(room / 2)];
+    room -= shown.len();
+    while room > 0 && shown.iter().zip(&owners).any(|(shown, all)| *shown < all.len()) {
+        for (shown, _) in shown.iter_mut().zip(&owners).filter(|(shown, all)| **shown < all.len()) {
+            *shown += usize::from(room > 0);
+            room = room.saturating_sub(1);
+        }
+    }
+    let width = screen.width();
+    for (shown, all) in shown.iter().zip(&owners) {
+        screen.line(&[(PLAIN, "  "), (BOLD, &cut(&all[0].owner, width - 2))])?;
+        for line in &all[..*shown] {
+            let detail = cut(&one_line(&line.detail), width - 2 - NOUN_COLUMNS);
+            screen.line(&[
+                (PLAIN, "    "),
+                (DIM, &pad(noun(line.kind), NOUN_COLUMNS - 2)),
+                (PLAIN, &detail),
+            ])?;
+        }
+    }
+    let rest = owners
         .iter()
-        .map(|source| (source.source.to_string(), words(&source.definitions, &source.asks)))
-        .collect();
+        .enumerate()
+        .flat_map(|(index, all)| &all[shown.get(index).copied().unwrap_or(0)..]);
+    let rest = totals(rest.map(|line| (line.kind, 1)));
+    if rest.is_empty() {
+        return Ok(());
+    }
+    screen.line(&[(DIM, &cut(&format!("  and {}", words(&BTreeMap::new(), &rest)), width))])
+}
+
+/// Counts all that each of `sources` has, in at most `room` lines.
+fn table(screen: &mut Screen<'_>, sources: &[SourceSummary], room: usize) -> io::Result<()> {
+    for count in (0..=sources.len().min(room)).rev() {
+        let draft = screen.draft(|screen| rows(screen, sources, count))?;
+        if draft.lines <= room || count == 0 {
+            return screen.raw(&draft.bytes);
+        }
+    }
+    Ok(())
+}
+
+/// A row for each of the first `count` of `sources`, and one for all the others.
+fn rows(screen: &mut Screen<'_>, sources: &[SourceSummary], count: usize) -> io::Result<()> {
+    let (first, rest) = sources.split_at(count);
+    let row = |source: &SourceSummary| {
+        (source.source.to_string(), words(&source.definitions, &source.asks))
+    };
+    let mut rows = Vec::from_iter(first.iter().map(row));
     if !rest.is_empty() {
         let definitions = totals(rest.iter().flat_map(|source| source.definitions.clone()));
         let asks = totals(rest.iter().flat_map(|source| source.asks.clone()));
@@ -58,13 +219,13 @@ pub(super) fn print(screen: &mut Screen<'_>, report: &ReviewReport) -> io::Resul
     let widest = SOURCE_COLUMNS.min(screen.width() / 2);
     let fitting =
         rows.iter().map(|(source, _)| columns(source) + 2).filter(|width| *width <= widest);
-    let width = fitting.max().unwrap_or(widest);
+    let width = fitting.max().unwrap_or(widest).max("Source  ".len());
     screen.line(&[])?;
     screen.line(&[(DIM, &pad("Source", width)), (DIM, "Has, and asks of any harness")])?;
     for (source, words) in &rows {
         let fits = columns(source) + 2 <= width;
         if !fits {
-            screen.line(&[(BOLD, source)])?;
+            screen.line(&[(BOLD, &cut(source, screen.width()))])?;
         }
         screen.wrapped((BOLD, &pad(if fits { source } else { "" }, width)), PLAIN, words)?;
     }

@@ -1,13 +1,15 @@
-//! Codex's `.rules` files, which are calls of `prefix_rule` in Starlark.
+//! Codex's `.rules` files, which are calls such as `prefix_rule(…)` in Starlark.
 
-const CALL: &str = "prefix_rule";
+/// Any mention of these may be a call, since a function can be given another name.
+const FUNCTIONS: [&str; 3] = ["prefix_rule", "network_rule", "host_executable"];
 
 /// Each call in `code`, on one line, unless it plainly forbids or prompts. The default is to allow.
 pub(super) fn allowing(code: &str) -> Vec<String> {
     let tokens: Vec<&str> = tokens(code).filter(|token| !token.starts_with('#')).collect();
-    let calls = tokens.split(|token| *token == CALL).skip(1).filter(|call| !restricts(call));
+    let starts_call = |token: &str| FUNCTIONS.contains(&token) || token.ends_with("_rule");
+    let calls = tokens.chunk_by(|_, next| !starts_call(next)).filter(|call| starts_call(call[0]));
     let one_line = |call: &[&str]| Vec::from_iter(call.concat().split_whitespace()).join(" ");
-    calls.map(|call| format!("{CALL}{}", one_line(call))).collect()
+    calls.filter(|call| !restricts(&call[1..])).map(one_line).collect()
 }
 
 /// Whether the arguments that start `call` have a `decision` that does not allow.
@@ -22,7 +24,8 @@ fn restricts(call: &[&str]) -> bool {
     }
     own.windows(4).any(|argument| match argument {
         ["decision", "=", value, "," | ")"] => {
-            matches!(*value, "\"forbidden\"" | "'forbidden'" | "\"prompt\"" | "'prompt'")
+            let word = value.trim_matches(['"', '\'']);
+            word != *value && matches!(word, "forbidden" | "prompt" | "deny")
         }
         _ => false,
     })
