@@ -12,6 +12,8 @@ use toml_edit::DocumentMut;
 use crate::entry::KeyPlace;
 use crate::{Config, Key, SettingValue, toml_file};
 
+pub(crate) const LOCK_FILE: &str = ".config.toml.lock";
+
 /// Who asks for a change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -181,7 +183,7 @@ fn lock(path: &Utf8Path) -> io::Result<File> {
         .create(true)
         .read(true)
         .append(true)
-        .open(path.with_file_name(".config.toml.lock"))?;
+        .open(path.with_file_name(LOCK_FILE))?;
     lock.lock()?;
     Ok(lock)
 }

@@ -70,7 +70,9 @@ impl<'a> Scanner<'a> {
     /// Finds where the project of `discovery` ends. This blocks on the disk, as every step does.
     pub fn new(discovery: &'a Discovery) -> Scanner<'a> {
         let layout = discovery.layout();
-        Scanner { discovery, texts: Texts::new(layout.fs), layout, records: RefCell::default() }
+        let mut texts = Texts::new(layout.fs);
+        texts.record_dir = layout.environment.host_dir(layout.host);
+        Scanner { discovery, texts, layout, records: RefCell::default() }
     }
 
     /// The project and the home.

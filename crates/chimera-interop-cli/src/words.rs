@@ -92,6 +92,17 @@ pub(crate) fn cut(text: &str, width: usize) -> String {
     fits.unwrap_or_default().into_owned()
 }
 
+/// Cuts the middle out of `text` to leave `width` columns, since a command's end names its script.
+pub(crate) fn cut_middle(text: &str, width: usize) -> String {
+    if columns(text) <= width {
+        return text.to_owned();
+    }
+    let start = cut(text, width / 2);
+    let ends = text.char_indices().rev().map(|(at, _)| &text[at..]);
+    let end = ends.take(width).take_while(|end| columns(&start) + columns(end) <= width).last();
+    start + end.unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`: times scans against the cost of opening the files, and against a peer.
 
+mod approvals;
 mod audits;
 mod mcp;
 mod plugins;
@@ -215,6 +216,8 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     targets.extend(audits::in_home(&cli, scratch, options.rounds)?);
     targets.push(audits::in_project(&cli, scratch, options.rounds)?);
     targets.push(review(scratch, options.rounds)?);
+    targets.extend(approvals::namesakes(&cli, scratch, options.rounds)?);
+    targets.push(approvals::shared_folder(&cli, scratch, options.rounds)?);
     targets.extend(mcp::searches(&cli, &large, options.rounds)?);
     targets.extend(server_peak);
     targets.extend(agents(scratch, options.rounds)?);

@@ -78,7 +78,8 @@ pub(super) fn asks(
         Outcome::Rejected(why) => asks.push(unread(why.problem(), path)),
         Outcome::Skipped(_) if is_prose && asks.is_empty() => return None,
         Outcome::Skipped(why) => {
-            asks.push(unread(&format!("it is not loaded here: {}", why.problem()), path));
+            let detail = format!("it is not loaded here: {}", why.problem());
+            asks.push(Ask::new(AskKind::Setting, detail, path));
         }
         _ => {}
     }

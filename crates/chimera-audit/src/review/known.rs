@@ -11,7 +11,7 @@ use super::keys::Schema;
 /// The files that do nothing, in any folder.
 const HARMLESS_NAMES: Words = "README README*.md README.txt LICEN?E LICEN?E*.md LICEN?E*.txt
     NOTICE NOTICE.md CHANGELOG.md CONTRIBUTING.md CODE_OF_CONDUCT.md SECURITY.md .git .gitignore .gitkeep .gitattributes .npmignore .DS_Store
-    .config.toml.lock *.png *.jpg *.jpeg *.gif *.svg *.ico *.webp";
+    *.png *.jpg *.jpeg *.gif *.svg *.ico *.webp";
 
 /// What a plugin has for the people who work on it. No harness looks there unless a key names it.
 const HARMLESS_IN_PLUGIN: Words = "*.md *.txt *.pdf *.mp4 *.woff2 *.ttf assets/* docs/* examples/*
@@ -85,7 +85,7 @@ impl Known {
                 .written()
                 .filter(|path| !path.contains('/'))
                 .collect(),
-            harmless_names: Patterns::new([HARMLESS_NAMES, ApprovedSet::FILE]),
+            harmless_names: Patterns::new(ApprovedSet::FILES.into_iter().chain([HARMLESS_NAMES])),
             project,
         }
     }

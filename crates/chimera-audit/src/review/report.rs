@@ -48,7 +48,7 @@ impl Audit<'_> {
                 .merge(Audit::new(&self.discovery.at(dir), self.config).review_in(Extent::Project));
         }
         let real = |name: &str| {
-            Some((name.to_owned(), layout.fs.resolve(&path_named(name, &layout.project)?).ok()?))
+            Some((name.to_owned(), layout.fs.resolve(&layout.project.join(name)).ok()?))
         };
         report.existing = names.iter().filter_map(|name| real(name.as_ref())).collect();
         report

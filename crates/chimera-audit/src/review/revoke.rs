@@ -66,7 +66,7 @@ impl Audit<'_> {
         // A slip in one name must not pass for a revocation.
         let is_found = |name: &&&str| removed.iter().any(|entry| bears(entry, name, layout));
         if let Some(name) =
-            meant.gone.iter().find(|name| !is_found(name) && !report.existing.contains_key(**name))
+            meant.gone.iter().find(|name| !is_found(name) && !report.is_path_of_something(name))
         {
             let refusal = report.not_found(name);
             if removed.is_empty() {
@@ -106,7 +106,7 @@ impl<'a> Meant<'a> {
             // A path also means what was approved below it, and has been deleted since.
             meant
                 .gone
-                .extend((chosen.is_empty() || report.existing.contains_key(name)).then_some(name));
+                .extend((chosen.is_empty() || report.is_path_of_something(name)).then_some(name));
             for item in chosen.items.iter().map(|&at| &report.items[at]) {
                 let (source, name) = (item.source.to_string(), item.name.clone());
                 let label = Label { subject: Subject::Definition(item.kind), source, name };

@@ -1,5 +1,7 @@
 //! The shell commands that a body asks for.
 
+use std::collections::HashSet;
+
 use chimera_model::{Ask, AskKind, Harness, Skill};
 use chimera_prompt::shell_snippets;
 
@@ -15,10 +17,15 @@ pub(super) fn anywhere(mut text: &str) -> Vec<&str> {
 
 /// The shell commands in the body of `skill`, for any harness that reads such a file.
 pub(super) fn of_skill(skill: &Skill) -> Vec<Ask> {
-    let mut commands = shell_snippets(skill);
+    let ask = |command: &str| Ask::new(AskKind::ShellSnippet, command, skill.origin().path());
+    let usual = shell_snippets(skill);
+    let mut asks = Vec::from_iter(usual.iter().copied().map(ask));
     if matches!(skill.harness(), None | Some(Harness::OpenCode)) {
-        commands.extend(anywhere(skill.body().unwrap_or_default()));
+        // Prose such as "the `!` operator" is among these, so they say who would run them.
+        let usual = HashSet::<&str>::from_iter(usual);
+        let more = anywhere(skill.body().unwrap_or_default()).into_iter();
+        let more = more.filter(|command| !usual.contains(command));
+        asks.extend(more.map(|command| ask(&format!("{command} (in OpenCode)"))));
     }
-    let ask = |command| Ask::new(AskKind::ShellSnippet, command, skill.origin().path());
-    commands.into_iter().map(ask).collect()
+    asks
 }

@@ -136,9 +136,14 @@ impl ReviewReport {
     /// What `name` means, which may be nothing only if it is the path of something.
     fn require(&self, name: &str) -> Result<Chosen, Refusal> {
         let meant = self.meant_by(name);
-        let exists =
-            self.existing.contains_key(name) || self.path_of(name).as_ref() == Some(&self.project);
+        let exists = self.is_path_of_something(name);
         if meant.is_empty() && !exists { Err(self.not_found(name)) } else { Ok(meant) }
+    }
+
+    /// A bare word is not taken for one, so that a slip in a name is never passed over.
+    pub(crate) fn is_path_of_something(&self, name: &str) -> bool {
+        let path = path_named(name, &self.project);
+        path.is_some_and(|path| path == self.project || self.existing.contains_key(name))
     }
 
     pub(crate) fn meant_by(&self, name: &str) -> Chosen {

@@ -6,7 +6,10 @@ use chimera_model::{Code, Diagnostic, Digest, Host};
 
 use super::entry::{Approved, Label, Revoked};
 use super::format::{self, Contents};
+use crate::write::LOCK_FILE;
 use crate::{Environment, toml_file};
+
+const FILE: &str = "approved.toml";
 
 /// All that the owner has approved. The default approves nothing.
 ///
@@ -27,12 +30,12 @@ fn content(entry: &Approved) -> Content<'_> {
 }
 
 impl ApprovedSet {
-    /// The name of the record's file.
-    pub const FILE: &'static str = "approved.toml";
+    /// The names of the files that approving writes: the record, and the lock beside it.
+    pub const FILES: [&'static str; 2] = [FILE, LOCK_FILE];
 
     /// Where the record is, or would be: beside `config.toml`.
     pub fn path(host: &Host, environment: &Environment) -> Option<Utf8PathBuf> {
-        Some(environment.host_dir(host)?.join(ApprovedSet::FILE))
+        Some(environment.host_dir(host)?.join(FILE))
     }
 
     /// Reads the record, which is empty if there is no such file. This blocks on the disk.

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileSystem, Metadata};
 use chimera_model::Diagnostic;
 use foldhash::HashMap;
@@ -19,6 +19,8 @@ pub struct Texts<'a> {
     fs: &'a dyn FileSystem,
     kept: Mutex<Kept>,
     pub(crate) folders: SharedFolders,
+    /// The folder of the record of approvals, which may lie in what it approves.
+    pub(crate) record_dir: Option<Utf8PathBuf>,
 }
 
 #[derive(Debug, Default)]
@@ -36,7 +38,7 @@ struct Text {
 
 impl<'a> Texts<'a> {
     pub(crate) fn new(fs: &'a dyn FileSystem) -> Texts<'a> {
-        Texts { fs, kept: Mutex::default(), folders: SharedFolders::default() }
+        Texts { fs, kept: Mutex::default(), folders: SharedFolders::default(), record_dir: None }
     }
 
     /// The file at `real`, which the link policy has allowed, unless it is over `limit` bytes.

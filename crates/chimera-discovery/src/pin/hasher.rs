@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashSet, VecDeque};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_config::ApprovedSet;
 use chimera_fs::{
     Decoded, FileKind, FileSystem, Metadata, child, is_absent, links, list, unreadable,
     with_slashes,
@@ -322,7 +323,13 @@ impl<'a> Hasher<'a> {
 
     /// Queues what is in the folder `dir`, which is really at `real`.
     fn list(&mut self, key: &str, dir: &Utf8Path, real: &Utf8Path) -> Result<(), Diagnostic> {
-        let found = list(self.fs, dir, 1, |_, name, _| !is_left_out(name));
+        let holds_record = || {
+            let dir = self.texts.record_dir.as_ref().and_then(|dir| self.fs.resolve(dir).ok());
+            dir.is_some_and(|dir| dir == real)
+        };
+        // A repository that is one skill could otherwise never keep its own record for CI.
+        let is_record = |name: &str| ApprovedSet::FILES.contains(&name) && holds_record();
+        let found = list(self.fs, dir, 1, |_, name, _| !is_left_out(name) && !is_record(name));
         for (name, _) in &found.entries {
             let name = name.as_str();
             let key = if key.is_empty() { name.to_owned() } else { format!("{key}/{name}") };
@@ -381,3 +388,6 @@ fn unless_broken(real: Result<Utf8PathBuf, Diagnostic>) -> Result<Option<Utf8Pat
 fn is_markdown(path: &Utf8Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
 }
+
+#[cfg(all(test, unix))]
+mod tests;

@@ -13,7 +13,7 @@ Examples:
   chimera-interop approve deploy reviewer
   chimera-interop config set policy.review required
 
-A NAME is a definition's, a source's label, or a path: `.`, or one with a `/`.";
+A NAME is a definition's, a source's label, or a path.";
 
 #[derive(Debug, Args)]
 pub(crate) struct ReviewArgs {

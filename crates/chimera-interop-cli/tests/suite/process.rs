@@ -179,3 +179,27 @@ fn an_approval_that_fails_or_is_killed_leaves_the_old_record() {
         assert_eq!(fs::read_to_string(&record).unwrap(), old);
     }
 }
+
+/// The manual's recipe, in a repository that is itself a skill and a plugin.
+#[test]
+fn a_committed_record_passes_in_a_fresh_clone_until_a_script_changes() {
+    let home = tempfile::tempdir().unwrap();
+    let script = r#"set -e
+        git() { command git -c user.name=test -c user.email=test@example.com "$@"; }
+        review() { CHIMERA_CONFIG_HOME="$PWD/.review" "$0" review . >/dev/null 2>&1 && echo 0 || echo $?; }
+        git init -q first && cd first && mkdir .claude .claude-plugin
+        printf -- '---\nname: kit\ndescription: d\n---\nGo.\n' > SKILL.md
+        echo '{"name": "kit"}' > .claude-plugin/plugin.json
+        echo '{"hooks": {"Stop": [{"hooks": [{"command": "sh stop.sh"}]}]}}' > .claude/settings.json
+        echo true > stop.sh
+        review
+        CHIMERA_CONFIG_HOME="$PWD/.review" "$0" approve . >/dev/null 2>&1
+        git add .claude .claude-plugin SKILL.md stop.sh .review/approved.toml && git commit -qm first
+        git clone -q . ../second && cd ../second && rm -rf ../first
+        review
+        echo id > stop.sh
+        review"#;
+    let mut shell = shell(home.path(), script);
+    let output = shell.envs(std::env::var_os("PATH").map(|path| ("PATH", path))).output().unwrap();
+    assert_eq!(String::from_utf8_lossy(&output.stdout), "1\n0\n1\n", "{output:?}");
+}

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use chimera_interop::{Environment, Interop, InteropBuilder, Utf8Path, Utf8PathBuf};
+use chimera_interop::view::ReviewReport;
+use chimera_interop::{Actor, Environment, Interop, InteropBuilder, Utf8Path, Utf8PathBuf};
 
 pub(crate) struct Machine {
     _scratch: tempfile::TempDir,
@@ -77,7 +78,23 @@ impl Machine {
         Environment::new().with_home(self.path("home"))
     }
 
+    /// The project in the folder `project`, with the owner's home.
+    pub(crate) fn open(&self, project: &str) -> Interop {
+        Interop::builder(self.path(project)).environment(self.environment()).build()
+    }
+
     pub(crate) fn builder(&self) -> InteropBuilder {
         Interop::builder(self.path("project")).environment(self.environment())
     }
+}
+
+/// Does what `approve --pending` does.
+pub(crate) fn approve_pending(interop: &Interop) {
+    let mut report = interop.review().to_approve(&[""; 0], &[]).expect("no name to refuse");
+    interop.approve(Actor::Owner, &mut report).expect("a written record");
+}
+
+/// What `review .` finds.
+pub(crate) fn review_here(interop: &Interop) -> ReviewReport {
+    interop.review_for(&["."]).only(&["."]).expect("the project folder")
 }

@@ -1,7 +1,7 @@
 //! The record of approvals that 0.1.1 wrote, byte for byte. Every later release must honour it.
 #![cfg(unix)]
 
-use crate::common::Machine;
+use crate::common::{Machine, approve_pending};
 use chimera_config::ApprovedSet;
 use chimera_interop::fs::Disk;
 use chimera_interop::{Actor, Interop, Sources};
@@ -127,7 +127,18 @@ fn each_entry_outlasts_a_later_approval() {
     let mut report = interop.review().to_approve(&["scout"], &[]).unwrap();
     interop.approve(Actor::Owner, &mut report).unwrap();
     assert_eq!(entries(&machine), before);
+    assert!(machine.read(RECORD_PATH).starts_with("version = 2\n"));
     let mut expected = [&APPROVED[..], &["scout"]].concat();
     expected.sort_unstable();
     assert_eq!(loaded(&machine), expected);
+}
+
+#[test]
+fn a_later_write_takes_a_credential_out_of_an_old_entry() {
+    let machine = machine();
+    machine.write(RECORD_PATH, RECORD.replace("git status", "api --token hunter2hunter2"));
+    machine.agent("project", "scout", "");
+    approve_pending(&open(&machine));
+    assert!(machine.read(RECORD_PATH).contains("api --token hunt…"));
+    assert_eq!(loaded(&machine).len(), APPROVED.len() + 1);
 }

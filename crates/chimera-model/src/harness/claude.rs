@@ -109,7 +109,7 @@ const REVIEWED: Reviewed = Reviewed {
         Any("type name description matcher if timeout statusMessage once async asyncRewake model
             alwaysLoad oauth.clientId oauth.callbackPort extensionToLanguage.* transport
             startupTimeout shutdownTimeout restartOnCrash maxRestarts diagnostics when port autoPort
-            padding refreshInterval hideVimModeIndicator"),
+            padding refreshInterval hideVimModeIndicator rewakeMessage rewakeSummary"),
         Only("bash", "shell"),
         Only("powershell", "shell"),
     ],

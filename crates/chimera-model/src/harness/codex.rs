@@ -81,7 +81,7 @@ const REVIEWED: Reviewed = Reviewed {
     ],
     handler_keys: &[
         APPROVAL_MODES,
-        Any("enabled required startup_timeout_sec startup_timeout_ms tool_timeout_sec
+        Any("id enabled required startup_timeout_sec startup_timeout_ms tool_timeout_sec
             supports_parallel_tool_calls enabled_tools disabled_tools additionalContextLimit"),
     ],
     header_keys: &[MODES, Asks(McpServer, Dependencies, "dependencies.tools")],
@@ -120,12 +120,13 @@ const SETTINGS: &[Keys] = &[
         show_tooltips status_line terminal_title")]),
     Under("features", &[
         Any("personality fast_mode prevent_idle_sleep enable_request_compression"),
-        Only("false", "shell_tool apps connectors memories multi_agent js_repl browser_use
-            computer_use image_generation web_search web_search_request"),
+        Only("false", "shell_tool apps connectors memories multi_agent multi_agent_v2.enabled
+            js_repl browser_use computer_use image_generation web_search web_search_request"),
     ]),
     Only("false", "allow_login_shell analytics.enabled feedback.enabled agents.enabled
         skills.config.enabled shell_environment_policy.ignore_default_excludes"),
     Only("true", "sandbox_workspace_write.exclude_slash_tmp
         sandbox_workspace_write.exclude_tmpdir_env_var"),
     Only("disabled", "web_search"),
+    Only("cached", "web_search"),
 ];

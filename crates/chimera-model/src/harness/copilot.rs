@@ -142,7 +142,7 @@ const LANGUAGE_SERVERS: &[Keys] = &[Asks(Program, Servers, "lspServers"), Any("$
 const VS_CODE_SERVERS: &[Keys] = &[
     SERVERS,
     Asks(McpServer, Servers, "servers"),
-    Any("$schema inputs.id inputs.description inputs.password"),
+    Any("$schema inputs inputs.id inputs.description inputs.password"),
     Only("promptString", "inputs.type"),
     Only("pickString", "inputs.type"),
 ];
@@ -162,11 +162,12 @@ const VS_CODE: &[Keys] = &[
         Asks(Program, NamedItems, "plugins.enabledPlugins"),
         Asks(PermissionMode, Mode, "permissions.default"),
         Asks(PermissionMode, Allowed, "tools.autoApprove tools.global.autoApprove"),
-        Asks(AllowRule, Allowed, "tools.*.autoApprove"),
+        Asks(AllowRule, Allowed, "tools.terminal.autoApprove tools.*.autoApprove"),
         Any("commandCenter.enabled fontFamily fontSize editor.* math.enabled viewSessions.*
-            editRequests detectParticipant.enabled notifyWindowOnConfirmation
-            notifyWindowOnResponseReceived agent.thinkingStyle agent.maxRequests
-            promptFilesRecommendations.** useAgentsMdFile useNestedAgentsMdFiles useClaudeMdFile"),
+            editRequests requestQueuing.defaultAction detectParticipant.enabled
+            notifyWindowOnConfirmation notifyWindowOnResponseReceived agent.thinkingStyle
+            agent.maxRequests promptFiles promptFilesRecommendations.** useAgentsMdFile
+            useNestedAgentsMdFiles useClaudeMdFile"),
         Only("true", "disableAIFeatures checkpoints.enabled"),
         Only("false", "agent.enabled useAgentSkills plugins.enabled mcp.discovery.enabled
             tools.terminal.enableAutoApprove"),

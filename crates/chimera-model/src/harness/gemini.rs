@@ -80,7 +80,7 @@ const REVIEWED: Reviewed = Reviewed {
     manifest_keys: &[
         Denials("excludeTools"),
         Folders("contextFileName"),
-        Any("settings.name settings.description settings.sensitive"),
+        Any("themes.** settings.name settings.description settings.sensitive"),
     ],
     handler_keys: &[Any("sequential includeTools excludeTools notifications"), Only("false", "trust")],
     header_keys: &[
@@ -105,7 +105,7 @@ const SETTINGS: &[Keys] = &[
     Any("$schema output.format useWriteTodos ide.hasSeenNudge agents.overrides.*.runConfig.*
         agents.overrides.*.modelConfig.model advanced.autoConfigureMemory
         contextManagement.historyWindow.* contextManagement.messageLimits.*
-        contextManagement.tools.*.*"),
+        contextManagement.tools.*.* experimental.modelSteering experimental.topicUpdateNarration"),
     Under("model", &[Any("name maxSessionTurns summarizeToolOutput.*.tokenBudget
         compressionThreshold skipNextSpeakerCheck requestTimeoutMs")]),
     Under("general", &[

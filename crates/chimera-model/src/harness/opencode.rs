@@ -152,6 +152,7 @@ const SETTINGS: &[Keys] = &[
         watcher.ignore tool_output.* compaction.* experimental.disable_paste_summary
         experimental.mcp_timeout"),
     Only("disabled", "share"),
+    Only("plan", "default_agent"),
     Only("false", "autoshare autoupdate experimental.openTelemetry"),
     Only("notify", "autoupdate"),
     Only("true", "snapshot snapshots"),

@@ -163,32 +163,40 @@ impl Search<'_> {
 
     /// `first`, and each script that it or one of those names.
     fn chain(&mut self, first: &Utf8Path, base: &Base) -> Vec<Utf8PathBuf> {
-        let (mut files, mut seen) = (vec![first.to_owned()], BTreeSet::from([first.to_owned()]));
-        let is_recipes = |file: &Utf8Path| RUNNERS.iter().any(|(_, name)| file.ends_with(name));
-        let mut next = usize::from(!is_recipes(first) && !self.is_script(first, base));
+        let mut files = vec![first.to_owned()];
+        // Such a file names all of a project's scripts, which between them load all of its code.
+        if RUNNERS.iter().any(|(_, name)| first.ends_with(name)) {
+            files.extend(self.scripts_in(first, base));
+            return files;
+        }
+        let (mut seen, mut next) =
+            (BTreeSet::from_iter(files.clone()), usize::from(!self.is_script(first, base)));
         while let Some(file) = files.get(next).filter(|_| files.len() <= REVIEW_FILES).cloned() {
-            next += 1;
-            let Some(bytes) = self.bytes_of(&file, base) else { continue };
-            let mut words = words(Decoded::new(&bytes).as_str());
-            words.retain(|word| {
-                has_script_extension(word.as_str().into())
-                    || word.starts_with("./")
-                    || word.starts_with("../")
-            });
-            // JavaScript leaves the ending out of an import.
-            let imports = words
-                .iter()
-                .filter(|word| word.starts_with('.') && Utf8Path::new(word).extension().is_none());
-            words.extend(Vec::from_iter(
-                imports.flat_map(|to| [format!("{to}.js"), format!("{to}.ts")]),
-            ));
-            let starts = [file.parent().unwrap_or(&base.dir).to_owned(), base.dir.clone()];
-            let found = self.existing(&words, &starts, base, FileKind::File).into_iter();
             files.extend(
-                found.filter(|file| self.is_script(file, base) && seen.insert(file.clone())),
+                self.scripts_in(&file, base)
+                    .into_iter()
+                    .filter(|script| seen.insert(script.clone())),
             );
+            next += 1;
         }
         files
+    }
+
+    /// The scripts that the text of `file` names.
+    fn scripts_in(&mut self, file: &Utf8Path, base: &Base) -> Vec<Utf8PathBuf> {
+        let Some(bytes) = self.bytes_of(file, base) else { return Vec::new() };
+        let mut words = words(Decoded::new(&bytes).as_str());
+        words.retain(|word| word.contains('/') || has_script_extension(word.as_str().into()));
+        // JavaScript leaves the ending out of an import.
+        let imports = words
+            .iter()
+            .filter(|word| word.starts_with('.') && Utf8Path::new(word).extension().is_none());
+        words.extend(Vec::from_iter(
+            imports.flat_map(|to| [format!("{to}.js"), format!("{to}.ts")]),
+        ));
+        let starts = [file.parent().unwrap_or(&base.dir).to_owned(), base.dir.clone()];
+        let found = self.existing(&words, &starts, base, FileKind::File).into_iter();
+        found.filter(|file| self.is_script(file, base)).collect()
     }
 
     fn below(&mut self, dir: &Utf8Path, reach: Reach, base: &Base) -> Vec<Utf8PathBuf> {

@@ -39,6 +39,16 @@ impl Search<'_> {
             Treatment::Unknown | Treatment::Named if is_settings => return,
             _ => {}
         }
+        let is_in_definition = |real: &Utf8PathBuf| {
+            real.ancestors().any(|above| self.accounted.contains(above.as_str()))
+        };
+        // A script that a hook runs is shown as that, even if it is also a part of a skill.
+        if treatment == Treatment::Named
+            && !content::has_script_extension(path)
+            && real.as_ref().is_ok_and(is_in_definition)
+        {
+            return;
+        }
         let (source, dir) = self.owner_of(path);
         let name = with_slashes(path.strip_prefix(&dir).unwrap_or(path));
         // Hashing comes first, so that what is shown is never older than what is approved.

@@ -27,12 +27,12 @@ const FIELDS: [(Shown, &[&str]); 5] = [
     (Shown::AsAddress, &["url", "httpUrl", "serverUrl"]),
     (Shown::AfterItsKey, &[
         "powershell", "commandWindows", "windows", "linux", "osx", "headersHelper",
-        "http_headers_helper", "server", "tool", "prompt", "id",
+        "http_headers_helper", "server", "tool", "prompt",
     ]),
     (Shown::AsVariables, &["env", "environment", "headers", "http_headers"]),
     (Shown::AsDetail, &[
         "cwd", "envFile", "input", "allowedEnvVars", "env_vars", "bearer_token", "bearer_token_env_var",
-        "env_http_headers",
+        "env_http_headers", "id",
     ]),
 ];
 

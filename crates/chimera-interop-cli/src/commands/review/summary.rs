@@ -10,10 +10,12 @@ use chimera_interop::view::{ReviewReport, ReviewStatus, SourceSummary};
 
 use super::detail::{Namesakes, noun, status};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN, Screen};
-use crate::words::{columns, count, cut, pad, totals};
+use crate::words::{columns, count, cut, cut_middle, pad, totals};
 
 const NOUN_COLUMNS: usize = 15;
 const SOURCE_COLUMNS: usize = 34;
+/// How many lines each file or definition gets before the next gets any.
+const FIRST_LINES: usize = 4;
 /// The table of sources gets at least this many lines.
 const TABLE_LINES: usize = 8;
 
@@ -132,7 +134,8 @@ fn sections<'a>(
         sections.entry(section).or_default().push(line);
     }
     for lines in sections.values_mut() {
-        lines.sort_by_key(|line| (line.rank, line.kind));
+        // A snippet waits until its definition is used.
+        lines.sort_by_key(|line| (line.kind == AskKind::ShellSnippet, line.rank, line.kind));
         // Each owner's lines stay together, at the place of its first.
         let owners =
             lines.iter().enumerate().rev().map(|(place, line)| (line.owner.clone(), place));
@@ -159,21 +162,25 @@ fn list(
     let mut room = room.saturating_sub(2);
     room -= usize::from(height(lines) > room).min(room);
 
-    // Each owner gets one line before any gets a second, so that a long file hides no other.
-    let owners = Vec::from_iter(lines.chunk_by(|a, b| a.owner == b.owner));
-    let mut shown = vec![0; owners.len().min(room / 2)];
-    room -= shown.len();
-    while room > 0 && shown.iter().zip(&owners).any(|(shown, all)| *shown < all.len()) {
-        for (shown, _) in shown.iter_mut().zip(&owners).filter(|(shown, all)| **shown < all.len()) {
-            *shown += usize::from(room > 0);
-            room = room.saturating_sub(1);
-        }
+    // Each owner gets its first few lines before any gets more, so that a long file hides no other.
+    let (owners, mut shown) =
+        (Vec::from_iter(lines.chunk_by(|a, b| a.owner == b.owner)), Vec::new());
+    for all in &owners {
+        let Some(left @ 1..) = room.checked_sub(1) else { break };
+        let count = all.len().min(FIRST_LINES).min(left);
+        shown.push(count);
+        room = left - count;
+    }
+    let lists = shown.iter_mut().zip(&owners);
+    for (count, all) in lists.filter(|(_, all)| all[0].kind != AskKind::ShellSnippet) {
+        let more = room.min(all.len() - *count);
+        (*count, room) = (*count + more, room - more);
     }
     let width = screen.width();
     for (shown, all) in shown.iter().zip(&owners) {
-        screen.line(&[(PLAIN, "  "), (BOLD, &cut(&all[0].owner, width - 2))])?;
+        screen.line(&[(PLAIN, "  "), (BOLD, &cut_middle(&all[0].owner, width - 2))])?;
         for line in &all[..*shown] {
-            let detail = cut(&one_line(&line.detail), width - 2 - NOUN_COLUMNS);
+            let detail = cut_middle(&one_line(&line.detail), width - 2 - NOUN_COLUMNS);
             screen.line(&[
                 (PLAIN, "    "),
                 (DIM, &pad(noun(line.kind), NOUN_COLUMNS - 2)),

@@ -1,0 +1,48 @@
+use std::fs;
+
+use chimera_fs::Disk;
+use chimera_model::{Handle, Plugin};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+
+const FOLDERS: [&str; 7] =
+    ["skills/s", "skills/s/in", "skills", "lib", "lib/deep", "lib/deep/er", "other"];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// Stored approvals were made file by file.
+    #[test]
+    fn sharing_changes_no_digest(
+        links in prop::collection::vec((0..FOLDERS.len(), 0..FOLDERS.len()), 0..3),
+        names in prop::collection::vec((0..FOLDERS.len(), 0..FOLDERS.len(), "(|/a.py|/link0)"), 0..4),
+    ) {
+        let scratch = tempfile::tempdir()?;
+        let root = Utf8PathBuf::try_from(scratch.path().canonicalize()?)?;
+        for (index, folder) in FOLDERS.iter().enumerate() {
+            let named = names.iter().filter(|(from, ..)| *from == index);
+            let text = named.map(|(_, to, end)| format!("{PLUGIN_ROOT}{}{end} ", FOLDERS[*to]));
+            fs::create_dir_all(root.join(folder))?;
+            fs::write(root.join(folder).join("SKILL.md"), String::from_iter(text))?;
+            fs::write(root.join(folder).join("a.py"), folder)?;
+        }
+        for (number, (from, to)) in links.into_iter().enumerate() {
+            let link = root.join(FOLDERS[from]).join(format!("link{number}"));
+            std::os::unix::fs::symlink(root.join(FOLDERS[to]), link)?;
+        }
+        let (dir, texts) = (&root.join(FOLDERS[0]), &Texts::new(&Disk));
+        let origin = &Origin::in_plugin(Plugin::new(Handle::lossy("kit"), &root)).with_path(dir.join("SKILL.md"));
+
+        let shared = Hasher::run(&Disk, texts, origin, Some(dir), None, |hasher| hasher.add_path("", dir));
+        let mut alone = Hasher { dir: Some(dir), ..Hasher::new(&Disk, texts, origin, Job::Alone) };
+        alone.add_path("", dir);
+        prop_assert_eq!(shared.fingerprint, alone.fingerprint());
+    }
+}

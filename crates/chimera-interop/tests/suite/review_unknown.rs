@@ -1,0 +1,132 @@
+//! A key or a file that no list knows is always shown, wherever a harness could come to read it.
+
+use chimera_interop::model::AskKind;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::common::{Machine, approve_pending, review_here};
+
+/// Files of each harness, with `@` wherever a key can be added. `#` is the same in TOML.
+const SETTINGS: [(&str, &str); 17] = [
+    (
+        ".claude/settings.json",
+        r#"{@"model": "x", "permissions": {@"deny": []}, "sandbox": {@"network": {@"deniedDomains": []}},
+        "hooks": {"Stop": [{@"hooks": [{@"command": "a"}]}]}, "statusLine": {@"command": "a"}}"#,
+    ),
+    (".claude/launch.json", r#"{@"configurations": [{@"program": "a"}]}"#),
+    (".mcp.json", r#"{@"mcpServers": {"a": {@"url": "a", "oauth": {@"clientId": "a"}}}}"#),
+    (
+        "kit/.claude-plugin/plugin.json",
+        r#"{@"name": "kit", "author": {@"name": "a"}, "experimental": {@"themes": []}}"#,
+    ),
+    (
+        ".claude-plugin/marketplace.json",
+        r#"{@"name": "m", "plugins": [{@"name": "kit", "source": "./"}]}"#,
+    ),
+    (
+        ".codex/config.toml",
+        "#model = 'x'\n[tui]\n#theme = 'x'\n[features]\n#[mcp_servers.a]\n#command = 'a'\n",
+    ),
+    (".codex/hooks.json", r#"{@"hooks": {"Stop": [{@"hooks": [{@"command": "a"}]}]}}"#),
+    ("kit/.codex-plugin/plugin.json", r#"{@"name": "kit", "interface": {@"category": "a"}}"#),
+    (
+        ".gemini/settings.json",
+        r#"{@"ui": {@"footer": {@"hideCWD": true}}, "tools": {@"exclude": []}, "general": {@"vimMode": true}}"#,
+    ),
+    ("kit/gemini-extension.json", r#"{@"name": "kit", "mcpServers": {"a": {@"command": "a"}}}"#),
+    (
+        "opencode.jsonc",
+        r#"{@"agent": {"a": {@"model": "x"}}, "provider": {"a": {@"options": {@"timeout": 1}}}, "mcp": {"a": {@"url": "a"}}}"#,
+    ),
+    (".github/copilot/settings.json", r#"{@"model": "x"}"#),
+    (".github/hooks/a.json", r#"{@"version": 1, "hooks": {"sessionStart": [{@"bash": "a"}]}}"#),
+    (
+        ".vscode/settings.json",
+        r#"{"chat": {@"agent": {@"maxRequests": 1}}, "github.copilot": {@"enable": {"a": false}}}"#,
+    ),
+    (".cursor/cli.json", r#"{@"permissions": {@"deny": []}}"#),
+    (".cursor/hooks.json", r#"{@"hooks": {"stop": [{@"command": "a"}]}}"#),
+    ("kit/.cursor-plugin/plugin.json", r#"{@"name": "kit"}"#),
+];
+
+const FOLDERS: [&str; 12] = [
+    ".claude",
+    ".claude/skills",
+    ".codex",
+    ".agents",
+    ".gemini",
+    ".opencode",
+    ".github",
+    ".github/copilot",
+    ".cursor",
+    "apps/web/.cursor",
+    "kit",
+    "kit/.claude-plugin",
+];
+
+fn config() -> ProptestConfig {
+    ProptestConfig {
+        cases: 256,
+        rng_seed: RngSeed::Fixed(25),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+/// `template` with `key` at the mark that `place` picks, or with no key at all.
+fn fill(template: &str, added: Option<(prop::sample::Index, &str, &str)>) -> String {
+    let pieces = Vec::from_iter(template.split(['@', '#']));
+    let mut text = pieces[0].to_owned();
+    for (number, piece) in pieces[1..].iter().enumerate() {
+        match added.filter(|(place, ..)| place.index(pieces.len() - 1) == number) {
+            Some((_, key, value)) if template.contains('#') => {
+                text += &format!("{key} = {}\n", value.replace(':', " ="))
+            }
+            Some((_, key, value)) => text += &format!("\"{key}\": {value}, "),
+            None => {}
+        }
+        text += piece;
+    }
+    text
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn an_unknown_key_is_shown(
+        (path, template) in prop::sample::select(&SETTINGS[..]),
+        place: prop::sample::Index,
+        key in "zq[a-zA-Z_]{1,10}",
+        value in prop::sample::select(&["true", "false", "0", r#""""#, r#""text""#, "[]", r#"["a"]"#, "{}", r#"{"a": 1}"#, r#"[{"a": 1}]"#][..]),
+    ) {
+        let (machine, path) = (Machine::new(), &format!("project/{path}"));
+        let interop = machine.open("project");
+        machine.write(path, fill(template, None));
+        approve_pending(&interop);
+        prop_assert!(review_here(&interop).passes());
+
+        machine.write(path, fill(template, Some((place, &key, value))));
+        let report = review_here(&interop);
+        let mut pending = report.elsewhere.iter().filter(|entry| entry.is_pending()).map(|entry| &entry.ask);
+        prop_assert!(pending.any(|ask| ask.kind() == AskKind::Setting && ask.detail().contains(&key)), "{report:#?}");
+    }
+
+    #[test]
+    fn an_unknown_file_is_shown(
+        folder in prop::sample::select(&FOLDERS[..]),
+        name in "(zq[a-z]{1,4}/){0,2}\\.?zq[a-z]{1,8}(\\.(json|toml|yaml|sh|js|cfg|bin))?",
+    ) {
+        let machine = Machine::new();
+        machine.write("project/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+        let interop = machine.open("project");
+        prop_assert!(review_here(&interop).passes());
+
+        let path = format!("project/{folder}/{name}");
+        machine.write(&path, "{}");
+        let report = review_here(&interop);
+        let found = Vec::from_iter(report.elsewhere.iter().map(|entry| (entry.ask.kind(), entry.file.clone())));
+        prop_assert_eq!(found, [(AskKind::File, machine.path(&path))]);
+        prop_assert!(!report.passes());
+    }
+}
