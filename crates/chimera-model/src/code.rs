@@ -338,7 +338,7 @@ codes! {
         "An agent's `skills` names a skill that is manual-only, or that its plugin or repository lacks."
         => "correct the name, or write `PLUGIN:NAME` if another plugin has the skill";
     Unapproved "unapproved" Warning:
-        "Review is required, and a third party's skill or agent is new or has changed since it was approved."
+        "Review is required, and a third party's skill or agent, or a repository's memory, is new or has changed since it was approved."
         => "its owner can review it, and approve it";
     ReviewLimit "review-limit" Error:
         "A skill or agent has too many files or bytes to be approved."
