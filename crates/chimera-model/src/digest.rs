@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::io::{self, BufRead, BufReader, Read};
 use std::str::FromStr;
 use std::sync::Arc;
 
@@ -24,6 +25,20 @@ impl Digest {
     /// The digest of `bytes`.
     pub fn of(bytes: &[u8]) -> Digest {
         Digest(Sha256::digest(bytes).into())
+    }
+
+    /// The digest of all that `reader` gives, of which little is held at a time.
+    pub fn of_reader(reader: impl Read) -> io::Result<Digest> {
+        let (mut reader, mut whole) = (BufReader::with_capacity(1 << 16, reader), Sha256::new());
+        loop {
+            let part = reader.fill_buf()?;
+            if part.is_empty() {
+                return Ok(Digest(whole.finalize().into()));
+            }
+            whole.update(part);
+            let length = part.len();
+            reader.consume(length);
+        }
     }
 }
 

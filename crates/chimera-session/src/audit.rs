@@ -70,7 +70,7 @@ impl Interop {
 
     /// Takes back the approvals of what `names` [mean](ReviewReport::only).
     ///
-    /// Another project's approval of other content stays, and no longer holds in this one. A name that
+    /// Another project's approval stays, and no longer holds in this one. A name that
     /// is no longer here is looked for among this project's approvals. A bridge may do this too.
     pub fn revoke(&self, names: &[impl AsRef<str>]) -> Result<Revocation, Refusal> {
         self.audit().revoke(names)

@@ -13,9 +13,9 @@ use super::snippets;
 use crate::survey::has_extension;
 
 #[rustfmt::skip]
-const SCRIPT_EXTENSIONS: [&str; 21] = [
+const SCRIPT_EXTENSIONS: [&str; 22] = [
     "sh", "bash", "zsh", "fish", "ps1", "bat", "cmd", "exe", "jar",
-    "py", "pyc", "js", "mjs", "cjs", "ts", "mts", "cts", "rb", "pl", "php", "lua",
+    "py", "pyc", "js", "mjs", "cjs", "ts", "mts", "cts", "rb", "pl", "php", "lua", "go",
 ];
 /// How a script with an interpreter, and a program for Linux or macOS, start.
 const PROGRAM_STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];

@@ -159,6 +159,9 @@ fn of_other_file(
     files: &Files<'_>,
     origin: &Origin,
 ) -> Result<Vec<Ask>, Diagnostic> {
+    if let Some(link) = path.as_str().strip_suffix(" (link)") {
+        files.check_link(link.into(), origin)?;
+    }
     // Some entries of a fingerprint stand for a link or a manifest, and are no files.
     let Some(other) = files.other(path, origin)? else { return Ok(Vec::new()) };
     let mut asks = content::unseen(file, &other.bytes, Some(path));

@@ -8,7 +8,7 @@ use chimera_discovery::steps::Texts;
 use chimera_frontmatter::parse_skill_head;
 use chimera_fs::{FileKind, FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
-use chimera_model::{Ask, AskKind, Diagnostic, Digest, Fingerprint, Origin, Skill};
+use chimera_model::{Ask, AskKind, Code, Diagnostic, Digest, Fingerprint, Origin, Skill};
 use foldhash::HashMap;
 
 pub(super) struct Files<'a> {
@@ -78,6 +78,14 @@ impl<'a> Files<'a> {
     /// The file at `real`, which the link policy has allowed.
     pub(super) fn read(&self, real: &Utf8Path) -> Result<Arc<Vec<u8>>, Diagnostic> {
         self.texts.read(real, REVIEW_BYTES)
+    }
+
+    /// Fails if the link at `path` leads out of its repository or plugin, where nothing is reviewed.
+    pub(super) fn check_link(&self, path: &Utf8Path, origin: &Origin) -> Result<(), Diagnostic> {
+        match links::resolve(self.fs, path, origin) {
+            Err(why) if why.code() == Code::LinkRefused => Err(why),
+            _ => Ok(()),
+        }
     }
 
     /// The file that `path` leads to, if there is one that `origin` may read.

@@ -3,13 +3,12 @@
 use camino::Utf8Path;
 use chimera_config::{Settings, all_sources};
 use chimera_discovery::steps::{self, Findings, Layout, Located, Part, Scanner, Site};
-use chimera_discovery::{Candidate, Discovery, Outcome, Root};
-use chimera_fs::links;
-use chimera_model::{Code, Diagnostic, Fingerprint, PLUGIN_ROOT, Review, Scope, skill_folder};
+use chimera_discovery::{Candidate, Discovery, Root};
+use chimera_model::{Code, Diagnostic, Review, Scope};
 use foldhash::HashSet;
 
-use super::definition::refused_folder;
 use super::elsewhere::{self, ReviewedFile, Search};
+use super::found::Found;
 use super::repository::Repository;
 use crate::audit::{with_all_agents, with_review};
 use crate::survey::Survey;
@@ -30,13 +29,6 @@ const GAPS: [Code; 7] = [
 pub(super) enum Extent {
     Project,
     ProjectAndHome,
-}
-
-/// A third party's file that is, or was meant as, a definition.
-pub(super) struct Found {
-    pub(super) candidate: Candidate,
-    /// Its files, or why it cannot be approved.
-    pub(super) fingerprint: Result<Fingerprint, Diagnostic>,
 }
 
 /// What there is to review.
@@ -77,7 +69,6 @@ impl Inventory {
             |gap: &&Diagnostic| gap.path().is_some_and(|path| path.starts_with(&layout.top));
         gaps.extend(of_home.diagnostics.iter().filter(|gap| is_gap(gap)).filter(in_top).cloned());
 
-        let mut of_homes_files = Vec::new();
         if extent == Extent::ProjectAndHome {
             in_home.extend(steps::asked_for_by_repository(layout).into_iter().map(Located::Site));
             for located in &mut in_home {
@@ -90,18 +81,17 @@ impl Inventory {
             }
             scanner.walk(in_home, &all, &mut of_home);
             gaps.extend(settings.diagnostics().iter().filter(|gap| is_gap(gap)).cloned());
-            let accounted = inventory.add(&mut of_home, &mut gaps, scanner);
-            of_homes_files =
-                Search::new(layout, texts, &of_home, accounted).in_home(&of_home.consulted);
+            let mut search = inventory.add(&mut of_home, scanner, settings, &mut gaps);
+            search.in_home(&of_home.consulted);
+            inventory.files = search.finish();
         }
 
         let repository = layout.own_top().map(|top| Repository::list(layout.fs, top));
         if let Some(Repository { top, tree, .. }) = &repository {
             let roots = scanner.standard_roots(&all);
             let survey = Survey::of_listed(top, tree, layout, discovery.file_system(), texts);
-            gaps.extend(
-                survey.diagnostics.into_iter().filter(is_gap).chain(tree.diagnostics.clone()),
-            );
+            gaps.extend(survey.diagnostics.into_iter().filter(is_gap));
+            gaps.extend_from_slice(&tree.diagnostics);
             let planned = project_sites(&in_project, layout);
             let shipped =
                 survey.groups.into_values().flatten().map(|site| as_shipped(site, &roots, layout));
@@ -109,10 +99,9 @@ impl Inventory {
         }
         let mut of_project = Findings::default();
         scanner.walk(in_project, &all, &mut of_project);
-        let accounted = inventory.add(&mut of_project, &mut gaps, scanner);
-        inventory.files =
-            Search::new(layout, texts, &of_project, accounted).in_project(repository.as_ref());
-        inventory.files.extend(of_homes_files);
+        let mut search = inventory.add(&mut of_project, scanner, settings, &mut gaps);
+        search.in_project(repository.as_ref());
+        inventory.files.extend(search.finish());
         inventory.files.extend(elsewhere::of_gaps(&gaps, layout, texts));
         inventory.cut_short = gaps.into_iter().find(|gap| gap.code() == Code::ScanLimit);
         inventory
@@ -120,69 +109,29 @@ impl Inventory {
 
     /// Takes the third parties' definitions from `findings`, and adds what was not read to `gaps`.
     ///
-    /// It gives the files and folders that are then accounted for.
-    fn add(
+    /// It gives a search for the other files, which knows what these account for and what they run.
+    fn add<'s>(
         &mut self,
         findings: &mut Findings,
+        scanner: &'s Scanner<'_>,
+        settings: &Settings,
         gaps: &mut Vec<Diagnostic>,
-        scanner: &Scanner<'_>,
-    ) -> HashSet<String> {
-        let (layout, mut accounted, mut in_memory) =
-            (scanner.layout(), HashSet::default(), HashSet::default());
-        gaps.extend(findings.diagnostics.iter().filter(|problem| is_gap(problem)).cloned());
-        for candidate in std::mem::take(&mut findings.candidates) {
-            let origin = candidate.origin();
-            let is_refused =
-                matches!(candidate.outcome(), Outcome::Rejected(_) | Outcome::Skipped(_));
-            let fingerprint = match (candidate.fingerprint(), origin.path()) {
-                (Some(fingerprint), _) => Some(fingerprint.cloned().map_err(Clone::clone)),
-                // Another harness may load what is refused here.
-                (None, Some(path))
-                    if is_refused && origin.is_third_party() && candidate.record().was_read() =>
-                {
-                    let path = refused_folder(&candidate).unwrap_or(path);
-                    Some(steps::fingerprint(layout.fs, scanner.texts(), origin, path))
-                }
-                _ => None,
-            };
-            gaps.extend(candidate.diagnostics().iter().filter(|problem| is_gap(problem)).cloned());
-            let Some(fingerprint) = fingerprint else {
-                if let Outcome::Rejected(reason) = candidate.outcome()
-                    && origin.is_third_party()
-                {
-                    gaps.push(reason.clone());
-                }
-                continue;
-            };
-            // What is in memory comes with both plans, and has no file to tell that by.
-            let identity = || (candidate.kind(), candidate.name().clone(), origin.source().clone());
-            if origin.path().is_some() || in_memory.insert(identity()) {
-                let found = Found { candidate, fingerprint };
-                found.note_covered(layout, &mut accounted);
-                self.definitions.push(found);
-            }
-        }
-        accounted.extend(gaps.iter().filter_map(|gap| Some(gap.path()?.to_string())));
-        accounted
-    }
-}
+    ) -> Search<'s> {
+        let (layout, candidates) = (scanner.layout(), std::mem::take(&mut findings.candidates));
+        let problems =
+            findings.diagnostics.iter().chain(candidates.iter().flat_map(Candidate::diagnostics));
+        gaps.extend(problems.filter(|problem| is_gap(problem)).cloned());
+        let mut definitions = Found::among(candidates, scanner, settings, gaps);
 
-impl Found {
-    /// Adds the real files and folders that its approval covers to `covered`.
-    fn note_covered(&self, layout: &Layout<'_>, covered: &mut HashSet<String>) {
-        let origin = self.candidate.origin();
-        let Some((path, real)) = origin.path().zip(origin.real_path()) else { return };
-        match skill_folder(path).filter(|_| self.candidate.record().is_skill_folder()) {
-            Some(dir) if path.as_str() == real.as_str() => drop(covered.insert(dir.to_string())),
-            Some(dir) => covered.extend(links::resolve(layout.fs, dir, origin).map(Into::into)),
-            None => drop(covered.insert(real.to_string())),
+        let covered = definitions.iter().flat_map(|found| found.covered(layout));
+        let unread = gaps.iter().filter_map(|gap| Some(gap.path()?.to_string()));
+        let mut search =
+            Search::new(layout, scanner.texts(), findings, covered.chain(unread).collect());
+        for found in &mut definitions {
+            found.named = search.run_by(found.candidate.origin(), &found.asks);
         }
-        if let Some((plugin, Ok(fingerprint))) = origin.plugin().zip(Some(&self.fingerprint)) {
-            let keys = fingerprint.own_files().map(|(key, _)| key);
-            let keys = keys.chain(fingerprint.shared_folders().map(|(key, _)| key));
-            let named = keys.filter_map(|key| key.strip_prefix(PLUGIN_ROOT));
-            covered.extend(named.map(|below| plugin.dir().join(below).into_string()));
-        }
+        self.definitions.append(&mut definitions);
+        search
     }
 }
 

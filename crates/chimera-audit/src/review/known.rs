@@ -8,6 +8,9 @@ use wildmatch::WildMatch;
 
 use super::keys::Schema;
 
+/// The folders that hold definitions, and the keys of a manifest that move them.
+pub(super) const DEFINITION_FOLDERS: [&str; 3] = ["skills", "agents", "commands"];
+
 /// The files that do nothing, in any folder.
 const HARMLESS_NAMES: Words = "README README*.md README.txt LICEN?E LICEN?E*.md LICEN?E*.txt
     NOTICE NOTICE.md CHANGELOG.md CONTRIBUTING.md CODE_OF_CONDUCT.md SECURITY.md .git .gitignore .gitkeep .gitattributes .npmignore .DS_Store

@@ -9,10 +9,9 @@ use chimera_fs::{FileKind, parallel};
 use chimera_model::{Ask, Refusal};
 use foldhash::HashSet;
 
-use super::files::Files;
 use super::history::History;
 use super::inventory::{Extent, Inventory};
-use super::{definition, status};
+use super::status;
 use crate::audit::Audit;
 use crate::view::{ReviewReport, ReviewStatus, path_named};
 
@@ -61,29 +60,18 @@ impl Audit<'_> {
         let record = steps::approvals(self.discovery)
             .map_err(|why| diagnostics.push(why))
             .unwrap_or_default();
-        let Inventory { definitions, files: others, cut_short } =
+        let Inventory { definitions, files, cut_short } =
             Inventory::of(self.discovery, scanner, &settings, extent);
         diagnostics.extend(cut_short);
 
         let history = History::new(fs, &record);
-        let files =
-            Files::new(fs, scanner.texts(), definitions.iter().map(|found| &found.candidate));
-        let items = parallel::map(&definitions, |found| {
-            let asks = definition::asks(
-                &found.candidate,
-                found.fingerprint.as_ref().ok(),
-                &files,
-                &settings,
-            )?;
-            Some(status::item(found, asks, &history))
-        });
-        let mut items = Vec::from_iter(items.into_iter().flatten());
+        let mut items = parallel::map(&definitions, |found| status::item(found, &history));
         items.sort_by_key(|item| {
             (item.status, item.asks.is_empty(), item.asks.first().map(Ask::kind))
         });
         ReviewReport {
             items,
-            elsewhere: status::entries(others, &history),
+            elsewhere: status::entries(files, &history),
             diagnostics,
             project: scanner.layout().project.clone(),
             existing: Default::default(),

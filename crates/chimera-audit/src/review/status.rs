@@ -5,16 +5,16 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use chimera_config::{Approved, Label};
-use chimera_model::{Ask, AskKind, Digest, Fingerprint};
+use chimera_model::{Ask, AskKind, Digest, Fingerprint, Plugin};
 use foldhash::{HashMap, HashSet};
 
 use super::elsewhere::{ReviewedFile, place_of};
+use super::found::Found;
 use super::history::History;
-use super::inventory::Found;
-use crate::view::{ElsewhereEntry, ReviewItem, ReviewStatus};
+use crate::view::{ElsewhereEntry, Named, ReviewItem, ReviewStatus};
 
-pub(super) fn item(found: &Found, asks: Vec<Ask>, history: &History<'_>) -> ReviewItem {
-    let Found { candidate, fingerprint } = found;
+pub(super) fn item(found: &Found, history: &History<'_>) -> ReviewItem {
+    let Found { candidate, fingerprint, asks, named } = found;
     let (kind, name, origin) = (candidate.kind(), candidate.name(), candidate.origin());
     let (label, files) = (Label::of_definition(kind, name, origin), fingerprint.as_ref().ok());
     let is_approved =
@@ -46,8 +46,10 @@ pub(super) fn item(found: &Found, asks: Vec<Ask>, history: &History<'_>) -> Revi
         problem: fingerprint.as_ref().err().cloned(),
         changes: changes.unwrap_or_default(),
         new_asks: new_asks.unwrap_or_default(),
-        asks,
+        asks: asks.clone(),
         approval,
+        place: origin.path().or(origin.plugin().map(Plugin::dir)).map(Into::into),
+        named: named.clone(),
     }
 }
 
@@ -66,7 +68,7 @@ pub(super) fn entries(files: Vec<ReviewedFile>, history: &History<'_>) -> Vec<El
     let pending = entries.iter().filter(|entry| entry.is_pending()).map(|entry| entry.file.clone());
     let (pending, mut known) = (HashSet::from_iter(pending), HashMap::default());
     for entry in entries.iter_mut().filter(|entry| !entry.is_pending()) {
-        let has_changed = |named: &Arc<[_]>| {
+        let has_changed = |named: &Named| {
             *known
                 .entry(named.as_ptr())
                 .or_insert_with(|| named.iter().any(|file| pending.contains(file)))
@@ -81,7 +83,9 @@ pub(super) fn entries(files: Vec<ReviewedFile>, history: &History<'_>) -> Vec<El
 
 fn entries_of(file: ReviewedFile, history: &History<'_>) -> Vec<ElsewhereEntry> {
     let ReviewedFile { source, label, path, entries, parts } = file;
-    let earlier = history.earlier(&label, Some(&path));
+    // Any project may have a file of this name, so one that asks for nothing answers only to its own past.
+    let is_own = |earlier: &&Approved| !entries.is_empty() || earlier.path.as_ref() == Some(&path);
+    let earlier = history.earlier(&label, Some(&path)).filter(is_own);
     let fingerprint = parts.map(|parts| Fingerprint::new(parts, BTreeMap::new()));
     let approval =
         fingerprint.map(|parts| Arc::new(Approved::new(label.clone(), Some(&path), parts)));

@@ -8,6 +8,7 @@ mod summary;
 
 pub use check::{Check, Checked};
 pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
+pub(crate) use review::Named;
 pub use review::{
     ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry, RevokedFile,
 };

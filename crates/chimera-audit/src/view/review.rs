@@ -6,6 +6,9 @@ use chimera_config::{Approved, Label};
 use chimera_model::{Ask, Code, Diagnostic, Digest, Kind, Name, Scope, Source};
 use serde::Serialize;
 
+/// Files that run together, such as a script and those that it loads.
+pub(crate) type Named = Arc<[Utf8PathBuf]>;
+
 /// What third parties ask for, and what the owner has approved: `review`, and `approve`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
@@ -66,6 +69,12 @@ pub struct ReviewItem {
     /// What approving it records.
     #[serde(skip)]
     pub(crate) approval: Option<Approved>,
+    /// Its file, or else the plugin whose manifest holds it.
+    #[serde(skip)]
+    pub(crate) place: Option<Utf8PathBuf>,
+    /// The scripts outside it that it runs.
+    #[serde(skip)]
+    pub(crate) named: Vec<Named>,
 }
 
 /// Something that a file which is no definition asks for.
@@ -91,7 +100,7 @@ pub struct ElsewhereEntry {
     pub(crate) approval: Option<Arc<Approved>>,
     /// The files that it runs or loads, in groups that other entries may share.
     #[serde(skip)]
-    pub(crate) named: Vec<Arc<[Utf8PathBuf]>>,
+    pub(crate) named: Vec<Named>,
 }
 
 impl ReviewItem {
@@ -129,10 +138,10 @@ impl ReviewReport {
 
     /// Adds what `other` has of files that this lacks.
     pub(crate) fn merge(&mut self, mut other: ReviewReport) {
-        let items = self.items.iter().filter_map(|item| item.path.as_ref());
+        let items = self.items.iter().filter_map(|item| item.place.as_ref());
         let known: HashSet<_> =
             items.chain(self.elsewhere.iter().map(|entry| &entry.file)).collect();
-        other.items.retain(|item| item.path.as_ref().is_some_and(|path| !known.contains(path)));
+        other.items.retain(|item| item.place.as_ref().is_some_and(|path| !known.contains(path)));
         other.elsewhere.retain(|entry| !known.contains(&entry.file));
         other.diagnostics.retain(|problem| !self.diagnostics.contains(problem));
         self.items.append(&mut other.items);
@@ -145,11 +154,11 @@ impl ReviewReport {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Revocation {
-    /// Each definition's approval that was removed from the record.
+    /// Each definition's approval that was taken back.
     pub revoked: Vec<RevokedEntry>,
     /// The same for other files.
     pub elsewhere: Vec<RevokedFile>,
-    /// Where other projects have approved other content under those names. It no longer holds here.
+    /// Where other projects keep approvals under those names, which no longer hold here.
     pub kept: Vec<Utf8PathBuf>,
     /// The problems of the settings.
     pub diagnostics: Vec<Diagnostic>,

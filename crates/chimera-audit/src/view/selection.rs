@@ -135,7 +135,8 @@ impl ReviewReport {
 
     /// What `name` means, which may be nothing only if it is the path of something.
     fn require(&self, name: &str) -> Result<Chosen, Refusal> {
-        let meant = self.meant_by(name);
+        let mut meant = self.meant_by(name);
+        self.add_scripts(&mut meant);
         let exists = self.is_path_of_something(name);
         if meant.is_empty() && !exists { Err(self.not_found(name)) } else { Ok(meant) }
     }
@@ -147,27 +148,31 @@ impl ReviewReport {
     }
 
     pub(crate) fn meant_by(&self, name: &str) -> Chosen {
-        let named = self.named(name);
-        if !named.is_empty() {
-            return Chosen { items: named, entries: BTreeSet::new() };
+        let mut meant = Chosen { items: self.named(name), entries: BTreeSet::new() };
+        if meant.is_empty() {
+            // A link in the project is meant both as it is written and as where it leads.
+            let paths = [path_named(name, &self.project), self.path_of(name)];
+            let covers = |source: &Source, path: Option<&Utf8Path>| {
+                source.as_str() == name
+                    || path
+                        .is_some_and(|path| paths.iter().flatten().any(|dir| path.starts_with(dir)))
+            };
+            meant.items =
+                positions(&self.items, |item| covers(&item.source, item.place.as_deref()));
+            meant.entries =
+                positions(&self.elsewhere, |entry| covers(&entry.source, Some(&entry.file)));
         }
-        // A link in the project is meant both as it is written and as where it leads.
-        let paths = [path_named(name, &self.project), self.path_of(name)];
-        let covers = |source: &Source, path: Option<&Utf8Path>| {
-            source.as_str() == name
-                || path.is_some_and(|path| paths.iter().flatten().any(|dir| path.starts_with(dir)))
-        };
-        let items = positions(&self.items, |item| covers(&item.source, item.path.as_deref()));
-        let mut entries =
-            positions(&self.elsewhere, |entry| covers(&entry.source, Some(&entry.file)));
+        meant
+    }
 
-        let mut groups = HashSet::new();
-        let named = entries.iter().flat_map(|&at| &self.elsewhere[at].named);
-        let named =
-            named.filter(|group| groups.insert(group.as_ptr())).flat_map(|group| group.iter());
-        let scripts: HashSet<&Utf8PathBuf> = named.collect();
-        entries.extend(positions(&self.elsewhere, |entry| scripts.contains(&entry.file)));
-        Chosen { items, entries }
+    /// Adds the scripts that all in `meant` runs.
+    fn add_scripts(&self, meant: &mut Chosen) {
+        let of_items = meant.items.iter().flat_map(|&at| &self.items[at].named);
+        let of_entries = meant.entries.iter().flat_map(|&at| &self.elsewhere[at].named);
+        let mut seen = HashSet::new();
+        let groups = of_items.chain(of_entries).filter(|group| seen.insert(group.as_ptr()));
+        let scripts: HashSet<&Utf8PathBuf> = groups.flat_map(|group| group.iter()).collect();
+        meant.entries.extend(positions(&self.elsewhere, |entry| scripts.contains(&entry.file)));
     }
 
     fn path_of(&self, name: &str) -> Option<Utf8PathBuf> {

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{Decoded, FileSystem};
 use chimera_model::{Code, Diagnostic, Digest, Host};
 
-use super::entry::{Approved, Label, Revoked};
+use super::entry::{Approved, Label, Revoked, Subject};
 use super::format::{self, Contents};
 use crate::write::LOCK_FILE;
 use crate::{Environment, toml_file};
@@ -19,6 +19,8 @@ pub struct ApprovedSet {
     entries: Vec<Approved>,
     /// The positions of the entries, sorted by [`Content`].
     by_content: Vec<usize>,
+    /// The positions of those of files, sorted by path and label.
+    files_by_path: Vec<usize>,
     /// Sorted.
     revoked: Vec<Revoked>,
 }
@@ -27,6 +29,10 @@ type Content<'a> = (Digest, &'a Label, Option<&'a Utf8Path>);
 
 fn content(entry: &Approved) -> Content<'_> {
     (entry.fingerprint.digest(), &entry.label, entry.path.as_deref())
+}
+
+fn place(entry: &Approved) -> (Option<&Utf8Path>, &Label) {
+    (entry.path.as_deref(), &entry.label)
 }
 
 impl ApprovedSet {
@@ -62,7 +68,11 @@ impl ApprovedSet {
         let mut by_content = Vec::from_iter(0..entries.len());
         by_content.sort_unstable_by_key(|&at| content(&entries[at]));
         revoked.sort_unstable();
-        ApprovedSet { entries, by_content, revoked }
+        let mut files_by_path = Vec::from_iter(
+            (0..entries.len()).filter(|&at| entries[at].label.subject == Subject::File),
+        );
+        files_by_path.sort_unstable_by_key(|&at| place(&entries[at]));
+        ApprovedSet { entries, by_content, files_by_path, revoked }
     }
 
     /// Each approval, oldest first.
@@ -72,6 +82,12 @@ impl ApprovedSet {
 
     /// Whether the content with `digest` is approved under `label`, where it lies at `path`.
     pub fn approves(&self, label: &Label, digest: Digest, path: Option<&Utf8Path>) -> bool {
+        // Many projects have the same few settings, so another's approval must not hide a change in this one's.
+        if let Ok(at) =
+            self.files_by_path.binary_search_by_key(&(path, label), |&at| place(&self.entries[at]))
+        {
+            return self.entries[self.files_by_path[at]].fingerprint.digest() == digest;
+        }
         let project = path.and_then(|path| self.revoked_around(label, path));
         let at = self
             .by_content

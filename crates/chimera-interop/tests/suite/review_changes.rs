@@ -212,3 +212,109 @@ fn a_report_that_shows_secrets_records_none() {
     interop.approve(Actor::Owner, &mut report).unwrap();
     assert!(machine.read("home/.chimera/approved.toml").contains("api --token hunt…"));
 }
+
+#[test]
+fn each_way_to_run_a_file_leads_to_it() {
+    let hook = |command: &str| {
+        format!(r#"{{"hooks": {{"Stop": [{{"hooks": [{{"command": "{command}"}}]}}]}}}}"#)
+    };
+    let agent = "---\nname: a\ndescription: d\nhooks: {Stop: [{hooks: [{command: sh x/run.sh}]}]}\n---\nGo.";
+    let package =
+        r#"{"scripts": {"go": "npm run go:on", "go:on": "sh a/one.sh", "other": "sh c/other.sh"}}"#;
+    // The last file of each is the one that changes.
+    let cases: [&[(&str, &str)]; 16] = [
+        &[(".opencode/plugins/a.js", "import '../../lib/b.js'"), ("lib/b.js", "")],
+        &[(SETTINGS, &hook("node scripts/a")), ("scripts/a.js", "")],
+        &[(SETTINGS, &hook("sh a(1),b.sh")), ("a(1),b.sh", "")],
+        &[(SETTINGS, r#"{"env": {"PATH": "./tools:/usr/bin"}}"#), ("tools/git", "")],
+        &[
+            (SETTINGS, r#"{"extraKnownMarketplaces": {"m": {"source": {"path": "./target/m"}}}}"#),
+            ("target/m/a/hooks/hooks.json", ""),
+        ],
+        &[(".claude/agents/a.md", agent), ("x/run.sh", "")],
+        &[(".claude/commands/go.md", "Run !`sh x/run.sh`."), ("x/run.sh", "")],
+        &[
+            (SETTINGS, &hook("node server")),
+            ("server/index.js", "require('../lib')"),
+            ("lib/index.js", ""),
+        ],
+        &[(SETTINGS, &hook("go run ./cmd/s")), ("cmd/s/main.go", "")],
+        &[(SETTINGS, &hook("for f in hooks.d/*.sh; do sh $f; done")), ("hooks.d/a.sh", "")],
+        &[
+            (SETTINGS, &hook("python hook.py")),
+            ("hook.py", "from core import rules"),
+            ("core/rules.py", ""),
+        ],
+        &[(SETTINGS, &hook("python -m tools.hook")), ("tools/hook.py", "")],
+        &[
+            (SETTINGS, &hook("npm run go")),
+            ("package.json", package),
+            ("a/one.sh", ". b/common"),
+            ("b/common", ""),
+        ],
+        &[(SETTINGS, &hook("sh 'my tools/a b.sh'")), ("my tools/a b.sh", "")],
+        &[(SETTINGS, &hook("sh .claude/agents/README.md")), (".claude/agents/README.md", "Prose.")],
+        &[(SETTINGS, &hook(". .codex/config.toml")), (".codex/config.toml", "model = 'a'")],
+    ];
+    for files in cases {
+        let machine = Machine::new();
+        files.iter().for_each(|(path, text)| machine.write(&format!("project/{path}"), text));
+        let interop = machine.open("project");
+        interop.approve(Actor::Owner, &mut review_here(&interop)).unwrap();
+        edit(&machine, "c/other.sh", "", "Nothing runs this.");
+        assert_eq!(pending(&interop), [""; 0], "{files:?}");
+        let (last, _) = files[files.len() - 1];
+        edit(&machine, last, "", "# More.\n");
+        assert!(pending(&interop).iter().any(|line| line.ends_with(last)), "{files:?}");
+    }
+}
+
+#[test]
+fn a_switch_that_is_removed_or_a_new_link_to_approved_settings_is_a_change() {
+    let (machine, interop) = approved();
+    edit(&machine, SETTINGS, r#""model""#, r#""disableAllHooks": true, "model""#);
+    approve_pending(&interop);
+    edit(&machine, SETTINGS, r#""disableAllHooks": true,"#, "");
+    assert_eq!(
+        pending(&interop),
+        ["Changed setting: disableAllHooks has lost something that it had"]
+    );
+    approve_pending(&interop);
+    machine.write("project/.cursor/mcp.json", "../.mcp.json");
+    assert_eq!(pending(&interop), ["New mcp-server: db: db (env: KEY)"]);
+}
+
+#[test]
+fn a_server_too_large_to_hold_is_approved_by_its_bytes() {
+    let machine = Machine::new();
+    machine.write("project/.mcp.json", r#"{"mcpServers": {"db": {"command": "./server"}}}"#);
+    let server = std::fs::File::create(machine.path("project/server")).unwrap();
+    let interop = machine.open("project");
+    for length in [REVIEW_BYTES + 1, REVIEW_BYTES + 2] {
+        server.set_len(length as u64).unwrap();
+        assert!(!review_here(&interop).passes());
+        approve_pending(&interop);
+        assert!(review_here(&interop).passes());
+    }
+}
+
+#[test]
+fn a_change_is_seen_although_another_project_has_that_content_approved_or_nothing_is_left() {
+    let (machine, interop) = approved();
+    let other = clone_in(&machine, "other");
+    for project in ["other", "project"] {
+        machine.write(
+            &format!("{project}/.mcp.json"),
+            r#"{"mcpServers": {"db": {"command": "two"}}}"#,
+        );
+        approve_pending(&other);
+    }
+    assert_eq!(pending(&interop), ["Changed mcp-server: db: two"]);
+    machine.write("project/.mcp.json", "{}");
+    assert_eq!(
+        pending(&interop),
+        ["Changed setting: mcpServers.db has lost something that it had"]
+    );
+    approve_pending(&interop);
+    assert_eq!(pending(&interop), [""; 0]);
+}

@@ -76,3 +76,40 @@ fn a_file_of_settings_is_revoked_by_its_path() {
     assert_eq!(interop.revoke(&["./.mcp.json"]).unwrap().elsewhere.len(), 1);
     assert!(!review_here(&interop).passes());
 }
+
+#[test]
+fn a_name_that_is_gone_is_barred_too_and_a_repository_inside_keeps_its_own() {
+    let machine = machine();
+    ["project/.git", "project/vendor/inner/.git"].into_iter().for_each(|dir| machine.folder(dir));
+    let inner = with_version(&machine, "project/vendor/inner", "First.");
+    approve_pending(&inner);
+    let outer = with_version(&machine, "project", "Second.");
+    approve_pending(&outer);
+    std::fs::remove_dir_all(machine.path("project/.chimera")).unwrap();
+    assert_eq!(outer.revoke(&["./.chimera"]).unwrap().revoked.len(), 1);
+    assert!(loads(&inner));
+    assert!(!loads(&with_version(&machine, "project", "Second.")));
+}
+
+#[test]
+fn another_folders_plugin_is_revoked_only_by_its_path() {
+    let machine = machine();
+    machine.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    machine.define("kit/skills/deploy/SKILL.md", "description: d", "Go.");
+    approve_pending(&machine.open("kit"));
+    let interop = machine.open("project");
+    assert_eq!(interop.revoke(&["deploy"]).unwrap_err().cause, Cause::NotFound);
+    std::fs::remove_dir_all(machine.path("kit")).unwrap();
+    assert_eq!(interop.revoke(&["../kit"]).unwrap().revoked.len(), 1);
+}
+
+#[test]
+fn another_project_keeps_its_approval_of_the_same_content() {
+    let machine = machine();
+    let [one, two] = ["one", "two"].map(|project| with_version(&machine, project, "Same."));
+    approve_pending(&one);
+    assert!(loads(&two));
+    let revocation = two.revoke(&["deploy"]).unwrap();
+    assert_eq!((revocation.revoked.len(), revocation.kept.len()), (1, 1));
+    assert!(loads(&one) && !loads(&two));
+}

@@ -130,6 +130,7 @@ const SETTINGS: &[Keys] = &[
         otelHeadersHelper awsAuthRefresh awsCredentialExport gcpAuthRefresh"),
     Asks(Program, NamedItems, "enabledPlugins"),
     Asks(Setting, Variables, "env"),
+    Asks(Setting, AskValue::Paths, "extraKnownMarketplaces.*"),
     Asks(AllowRule, NamedItems, "enableAllProjectMcpServers enabledMcpjsonServers"),
     Under("permissions", &[
         Asks(AllowRule, Items, "allow"),

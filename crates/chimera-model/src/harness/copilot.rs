@@ -91,6 +91,7 @@ const REVIEWED: Reviewed = Reviewed {
             file(".github/copilot/settings.json .github/copilot/settings.local.json", &[
                 HOOKS,
                 Asks(Program, NamedItems, "enabledPlugins"),
+                Asks(Setting, AskValue::Paths, "extraKnownMarketplaces.*"),
                 Denials("deniedUrls disabledMcpServers disabledSkills"),
                 Any("$schema companyAnnouncements contextTier effortLevel model includeCoAuthoredBy
                     mergeStrategy respectGitignore"),

@@ -5,7 +5,7 @@ use super::reviewed::Keys::{Any, Asks, Only, Under};
 use super::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile};
 use super::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, NotUtf16, Text};
-use crate::AskKind::{AllowRule, Hook, McpServer, Program, Setting, ShellSnippet};
+use crate::AskKind::{AllowRule, File, Hook, McpServer, Program, Setting, ShellSnippet};
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -103,6 +103,7 @@ const REVIEWED: Reviewed = Reviewed {
         ],
         programs: &[
             (Hook, ".opencode/plugins/* .opencode/plugin/*"),
+            (File, ".opencode/modes/* .opencode/mode/*"),
             (Program, ".opencode/tools/* .opencode/tool/* .opencode/package.json"),
         ],
         instructions: "CONTEXT.md",

@@ -82,7 +82,7 @@ pub(super) const fn bare(paths: Words, key: &'static str, keys: &'static [Keys])
 pub enum Keys {
     /// They are harmless with any scalar, or list of scalars.
     Any(Words),
-    /// They are harmless only with this value.
+    /// They are harmless only with this value, and an approval covers it as it does a denial.
     Only(&'static str, Words),
     /// They only deny. They are not shown, but an approval covers them, since it may rest on them.
     Denials(Words),

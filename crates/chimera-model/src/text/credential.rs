@@ -6,10 +6,12 @@ use std::borrow::Cow;
 const SHOWN: usize = 4;
 /// The last words of the names that a credential is given under.
 #[rustfmt::skip]
-const NAMES: [&str; 13] = [
-    "token", "secret", "password", "passwd", "pass", "passphrase", "key", "apikey", "pat", "auth",
-    "authorization", "credentials", "cookie",
+const NAMES: [&str; 14] = [
+    "token", "secret", "password", "passwd", "pwd", "pass", "passphrase", "key", "apikey", "pat",
+    "auth", "authorization", "credentials", "cookie",
 ];
+/// What marks the name of a variable wherever it stands, as in `GITHUB_TOKEN_RO`.
+const IN_VARIABLES: [&str; 4] = ["_TOKEN_", "SECRET_", "PASSWORD_", "API_KEY_"];
 /// The schemes of an `Authorization` header.
 const SCHEMES: [&str; 3] = ["Bearer", "Basic", "token"];
 /// How the tokens of well-known services start.
@@ -20,6 +22,8 @@ const STARTS: [&str; 20] = [
 ];
 /// A word with one of those starts is a token only if it is this long.
 const TOKEN_CHARS: usize = 20;
+/// No credential is longer, and the bound keeps a whole pass linear.
+const MOST_BYTES: usize = 4096;
 const SCRIPT_ENDINGS: [&str; 8] = [".sh", ".py", ".js", ".mjs", ".ts", ".ps1", ".cmd", ".bat"];
 
 /// Whether a key, flag or variable of this `name` holds a credential, as `--api-key` does.
@@ -29,13 +33,13 @@ pub fn names_credential(name: &str) -> bool {
         else {
             return false;
         };
-        // The word must stand apart, as it does in `apiKey` and not in `monkey`.
+        // A short word must stand apart, as it does in `apiKey` and not in `monkey`.
         let is_apart = !before.ends_with(char::is_alphabetic)
             || last.starts_with(char::is_uppercase) && before.ends_with(char::is_lowercase)
             || word.len() > "pass".len();
         last.eq_ignore_ascii_case(word) && is_apart
     };
-    NAMES.iter().any(is_last)
+    NAMES.iter().any(is_last) || IN_VARIABLES.iter().any(|word| name.contains(word))
 }
 
 /// Whether `value` may name a file or make a shell act, so that it must be shown whatever it is.
@@ -69,14 +73,18 @@ pub fn first_characters(credential: &str) -> String {
 /// ```
 pub fn mask_credentials(text: &str) -> Cow<'_, str> {
     let (mut masked, mut copied, mut at) = (String::new(), 0, 0);
-    let mut previous = 0..0;
+    let (mut previous, mut value_end) = (0..0, 0);
     while let Some(skipped) = text[at..].find(|c| !ends_word(c)) {
         let start = at + skipped;
         let (name, gap) = (&text[previous.clone()], &text[previous.end..start]);
         let rest = &text[start..];
         let word = &rest[..rest.find(ends_word).unwrap_or(rest.len())];
         at = start + word.len();
-        if let Some(value) = credential(&text[..previous.start], name, gap, word, rest) {
+        if value_end <= start {
+            value_end = start + rest.find(ends_value).unwrap_or(rest.len());
+        }
+        let value = &text[start..value_end];
+        if let Some(value) = credential(&text[..previous.start], name, gap, word, value) {
             masked += &text[copied..start];
             masked += &first_characters(value);
             copied = start + value.len();
@@ -103,16 +111,13 @@ fn credential<'a>(
     word: &'a str,
     rest: &'a str,
 ) -> Option<&'a str> {
-    /// No credential is longer, and the bound keeps a whole pass linear.
-    const MOST_BYTES: usize = 4096;
+    // An allow rule may end in a wildcard, which is no part of the value.
     let whole = || {
-        let mut characters = rest.char_indices().take(MOST_BYTES);
-        let end = characters.find(|(_, c)| ends_value(*c)).map(|(at, _)| at);
-        let end = end.or((rest.len() <= MOST_BYTES).then_some(rest.len()))?;
-        // An allow rule may end in a wildcard, which is no part of the value.
-        Some(rest[..end].trim_end_matches(['*', ':', '\\']))
+        Some(rest)
+            .filter(|rest| rest.len() <= MOST_BYTES)
+            .map(|rest| rest.trim_end_matches(['*', ':', '\\']))
     };
-    let is_long = |value: &&str| value.len() >= 8;
+    let is_flag = name.starts_with('-') && !name.starts_with("--no-") && !word.starts_with('-');
     let value = match gap.trim_matches(['"', '\'']) {
         _ if SCHEMES.contains(&word) || word.starts_with("--") => None,
         ":" if name.starts_with("//")
@@ -121,12 +126,13 @@ fn credential<'a>(
         {
             Some(word)
         }
+        ":" if before.ends_with(" -u ") || before.ends_with(" --user ") => whole(),
         " " if SCHEMES[0].eq_ignore_ascii_case(name) => whole(),
         " " if SCHEMES.contains(&name) && before.ends_with(": ") => whole(),
-        " " if name.starts_with('-') && names_credential(name) && !word.starts_with('-') => whole(),
+        " " if is_flag && names_credential(name) => whole(),
         "=" if names_credential(name) => whole(),
-        // A server may be called `auth`, and then a short word is its program.
-        ":" | ": " if names_credential(name) => whole().filter(is_long),
+        // Without a quote before it, this may be a server called `auth` and then its program.
+        ":" | ": " if names_credential(name) && before.ends_with(['"', '\'']) => whole(),
         _ => None,
     };
     let is_token = word.len() >= TOKEN_CHARS
@@ -159,6 +165,11 @@ mod tests {
                 "curl https://a.example/x?api_key=abcdefgh&b=1",
                 "curl https://a.example/x?api_key=abcd…&b=1",
             ),
+            ("curl -u me:hunter2 x", "curl -u me:hunt… x"),
+            (
+                "GITHUB_TOKEN_RO=abcdefgh MYSQL_PWD=abcdefgh",
+                "GITHUB_TOKEN_RO=abcd… MYSQL_PWD=abcd…",
+            ),
             ("run ghp_0123456789abcdefghijABCD", "run ghp_…"),
             ("AWS_SECRET_KEY=wJalrXUtnFEMI/K7MDENG/bPxRfiCY x", "AWS_SECRET_KEY=wJal… x"),
         ] {
@@ -179,7 +190,8 @@ mod tests {
             "x --token\npayload",
             "x --auth --verbose",
             "KEY= payload",
-            "auth: docker run",
+            "auth: longprogram run",
+            "npx --no-auth package",
             "monkey=business",
             "open http://localhost:3000/x",
         ] {

@@ -12,7 +12,7 @@ use chimera_model::{Code, Diagnostic, MemoryDir, MemoryScope, Refusal, Review};
 use super::store::{MemoryFile, Missing};
 use crate::Session;
 
-/// How far below a memory directory its files are looked at.
+/// How far below a memory directory its files are looked at. A review looks further.
 const DEPTH: usize = 12;
 
 /// The approvals of one memory directory.

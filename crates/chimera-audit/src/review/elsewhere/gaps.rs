@@ -2,7 +2,7 @@
 
 use chimera_config::Label;
 use chimera_discovery::steps::{self, Layout, Texts};
-use chimera_model::{Ask, AskKind, Code, Diagnostic, Origin, Scope, Source};
+use chimera_model::{Ask, AskKind, Code, Diagnostic, Digest, Origin, Scope, Source};
 use foldhash::HashSet;
 
 use super::reviewed_file::ReviewedFile;
@@ -30,10 +30,13 @@ fn of_gap(gap: &Diagnostic, layout: &Layout<'_>, texts: &Texts<'_>) -> ReviewedF
     };
     let is_cut_short =
         matches!(gap.code(), Code::ScanLimit | Code::EntryLimit) || gap.path().is_none();
-    let hash = || steps::fingerprint(layout.fs, texts, &origin, path).ok();
-    match (!is_cut_short).then(hash).flatten() {
-        Some(fingerprint) => {
-            let part = file.cover_whole(fingerprint.digest());
+    let hash =
+        || steps::fingerprint(layout.fs, texts, &origin, path).ok().map(|files| files.digest());
+    // A harness cannot read it either, and it is reviewed as soon as it can be read.
+    let by_name = || (gap.code() == Code::Unreadable).then(|| Digest::of(b""));
+    match if is_cut_short { None } else { hash().or_else(by_name) } {
+        Some(digest) => {
+            let part = file.cover_whole(digest);
             file.show(&part, [Ask::new(AskKind::Unread, gap.problem(), gap.path())]);
         }
         None => file.refuse(gap.problem()),

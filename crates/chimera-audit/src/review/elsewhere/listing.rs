@@ -2,18 +2,17 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, child, is_clutter, links, list};
-use chimera_model::MemoryDir;
+use chimera_model::{AskKind, MemoryDir};
 
 use super::search::{Base, Search, Treatment};
-use crate::review::known::{KNOWN, KnownFiles};
+use crate::review::known::{DEFINITION_FOLDERS, KNOWN, KnownFiles};
 use crate::survey::{DEEPEST, SKIPPED};
 
-/// A link to a folder that lies deeper than this is one file, whose approval covers all behind it.
+/// A link to a folder is one file, whose approval covers all behind it, if it lies deeper than this or
+/// is a second link to that folder.
 const LINK_DEPTH: usize = 3;
 /// A repository that is itself a plugin has its own code too. No harness looks deeper in it unasked.
 const TOP_DEPTH: usize = 2;
-/// What one entry of a folder takes from the budget of bytes.
-const ENTRY_COST: u64 = 1024;
 
 /// What a folder is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -55,7 +54,7 @@ impl Search<'_> {
     pub(super) fn list_plugin(&mut self, base: &Base) {
         let named = self.declared.range((base.dir.clone(), Utf8PathBuf::new())..);
         let named = named.take_while(|(dir, _)| *dir == base.dir).map(|(_, path)| path.clone());
-        let usual = ["skills", "agents", "commands"].map(|folder| base.dir.join(folder));
+        let usual = DEFINITION_FOLDERS.map(|folder| base.dir.join(folder));
         for path in Vec::from_iter(named.chain(usual).filter(|path| *path != base.dir)) {
             self.list(&path, base, Area::Definitions);
         }
@@ -70,17 +69,26 @@ impl Search<'_> {
             if metadata.kind() == FileKind::Folder { FileKind::Link } else { metadata.kind() };
         let mut waiting =
             vec![Spot { relative, path: path.to_owned(), real: path.to_owned(), kind }];
+        let mut programs = Vec::new();
         while let Some(mut spot) = waiting.pop() {
-            self.follow_to_folder(&mut spot, base);
+            self.follow_to_folder(&mut spot, path, base, area);
             if spot.kind != FileKind::Folder {
+                if matches!(
+                    area.known().program(&spot.relative),
+                    Some(AskKind::Hook | AskKind::Program)
+                ) {
+                    programs.push(spot.path.clone());
+                }
                 self.sort_file(&spot, base, area);
             } else if self.is_entered(&spot, base, area) {
                 waiting.extend(self.entries(&spot, base, area));
             }
         }
+        self.loaded_by(&programs, base);
     }
 
-    fn follow_to_folder(&self, spot: &mut Spot, base: &Base) {
+    /// Takes `spot` for the folder that it leads to, if it is a link. `top` is where the listing began.
+    fn follow_to_folder(&mut self, spot: &mut Spot, top: &Utf8Path, base: &Base, area: Area) {
         let may_be_link = match spot.kind {
             FileKind::File => spot.path.file_name().is_some_and(links::may_stand_for_folder),
             kind => kind == FileKind::Link,
@@ -88,11 +96,16 @@ impl Search<'_> {
         if may_be_link
             && let Ok(real) = links::resolve(self.layout.fs, &spot.real, &base.origin)
             && self.layout.fs.kind(&real) == Some(FileKind::Folder)
-            && (real == spot.path
-                || self.accounted.contains(real.as_str())
-                || spot.relative.split('/').count() <= LINK_DEPTH)
         {
-            (spot.real, spot.kind) = (real, FileKind::Folder);
+            let is_needed =
+                spot.path == top || area.known().may_ask_in(&format!("{}/", spot.relative));
+            let is_near = spot.relative.split('/').count() <= LINK_DEPTH;
+            if self.accounted.contains(real.as_str())
+                || real == spot.path
+                || is_near && (is_needed || self.linked.insert(real.clone()))
+            {
+                (spot.real, spot.kind) = (real, FileKind::Folder);
+            }
         }
     }
 
@@ -110,13 +123,20 @@ impl Search<'_> {
             spot.relative.split('/').count() >= TOP_DEPTH
                 && !self.layout.fs.is_missing(&base.dir.join(".git"))
         };
-        let is_for_others = SKIPPED.contains(&name) || KNOWN.is_harness_folder(name);
+        // A harness builds nothing in its own folder, but OpenCode installs packages there.
+        let is_generated = match area {
+            Area::Harness => matches!(name, ".git" | "node_modules" | ".venv"),
+            Area::Plugin | Area::Definitions => SKIPPED.contains(&name),
+        };
+        // Among skills, commands or instructions it is a name like any other.
+        let is_loaded = spot.relative.split('/').any(|name| DEFINITION_FOLDERS.contains(&name))
+            || known.is_instructions(&format!("{dir}.md"));
+        let is_for_others = is_generated && !is_loaded
+            || KNOWN.is_harness_folder(name) && (area != Area::Harness || spot.relative != name);
         !is_anothers
             && match area {
                 Area::Definitions => is_named || !is_for_others,
-                Area::Harness => {
-                    (spot.relative == name || !is_for_others) && !known.is_harmless(&dir)
-                }
+                Area::Harness => !is_for_others && !known.is_harmless(&dir),
                 Area::Plugin => !is_for_others && !known.is_harmless(&dir) && !is_too_deep(),
             }
     }
@@ -132,12 +152,11 @@ impl Search<'_> {
         let tree = list(self.layout.fs, &folder.real, 1, |dir, name, _| {
             !(is_plain && self.accounted.contains(child(dir, name).as_str()))
         });
-        let spent = self.spend(ENTRY_COST * tree.entries.len() as u64).err();
-        if let Some(why) = spent.or(tree.diagnostics.first().map(|why| why.problem().to_owned())) {
-            self.file_of(&folder.path, base).refuse(&why);
-            if self.bytes_left == 0 {
-                return Vec::new();
-            }
+        if let Some(why) = tree.diagnostics.first() {
+            self.file_of(&folder.path, base).refuse(why.problem());
+        }
+        if !self.has_room_for(tree.entries.len(), &folder.path, base) {
+            return Vec::new();
         }
         let spot = |(name, kind): (Utf8PathBuf, FileKind)| Spot {
             relative: format!("{}/{name}", folder.relative).trim_start_matches('/').to_owned(),
@@ -165,7 +184,8 @@ impl Search<'_> {
                 return;
             }
             Treatment::Memory(base.dir.clone())
-        } else if let Some(kind) = known.program(relative).filter(|_| !KNOWN.is_harmless_name(name))
+        } else if let Some(kind) =
+            known.program(relative).filter(|_| !is_clutter(name) || !KNOWN.is_harmless_name(name))
         {
             Treatment::Asks(kind)
         } else if self.is_accounted_for(spot, base) {

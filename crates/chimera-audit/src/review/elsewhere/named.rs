@@ -1,215 +1,279 @@
 //! The files that a hook, a server or a setting names, and those that they may load in turn.
 //!
-//! No shell is parsed. Any word that is the path of a file counts, from any folder that it could
-//! start in, so that a mistake costs one needless approval and hides nothing.
+//! Any word that is the path of a file counts, from any folder that it could start in.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_discovery::steps::document;
 use chimera_fs::{Decoded, FileKind, join_plainly, links, list};
-use chimera_model::Node;
 use chimera_model::limits::{FILE_BYTES, REVIEW_FILES};
+use chimera_model::{Ask, AskKind, Origin};
 
-use super::reviewed_file::Named;
-use super::search::{Base, Reach, Search, Treatment};
-use crate::review::content::{has_script_extension, is_script};
+use super::path_words::{self, Words};
+use super::search::{Base, Lead, Search, Treatment};
+use crate::review::content::has_script_extension;
 use crate::review::keys::Role;
+use crate::review::known::KNOWN;
 use crate::survey::{DEEPEST, SKIPPED};
+use crate::view::Named;
 
+const PACKAGE_FILE: &str = "package.json";
 /// The programs that take what they run from a file that no argument names.
-const RUNNERS: [(&[&str], &str); 3] = [
-    (&["npm", "pnpm", "yarn", "bun"], "package.json"),
+const RECIPES: [(&[&str], &str); 3] = [
+    (&["npm", "pnpm", "yarn", "bun"], PACKAGE_FILE),
     (&["make"], "Makefile"),
     (&["just"], "justfile"),
 ];
+/// The programs that run a file in a folder if they are given the folder.
+const ENTRY_POINTS: [(&[&str], &[&str]); 3] = [
+    (&["node", "bun", "tsx"], &["index.js", "index.ts"]),
+    (&["python", "python3"], &["__main__.py"]),
+    (&["go"], &["main.go"]),
+];
 /// A command may change to a folder that it names, but not to many.
 const MOST_STARTS: usize = 8;
-/// No path is longer.
-const PATH_BYTES: usize = 1024;
-/// What a lookup takes from the budget of bytes.
-const LOOKUP_COST: u64 = 256;
+/// How deep the scripts of a package are taken to run one another.
+const SCRIPT_NESTING: usize = 8;
 
-/// `written` without a variable at its start, such as `${CLAUDE_PLUGIN_ROOT}/`.
-pub(super) fn without_variable(written: &str) -> &str {
-    written
-        .split_once('/')
-        .filter(|(first, _)| first.starts_with('$'))
-        .map_or(written, |(_, rest)| rest)
-}
-
-/// Each piece of `text` that could be a relative path.
-fn words(text: &str) -> BTreeSet<String> {
-    let text = text.replace("${/}", "/").replace("${pathSeparator}", "/").replace("\\ ", "\0");
-    let text = text.replace('\\', "/");
-    let is_mark = |c: char| "\"'`;|&<>(){}[]=,:$%!\n\t".contains(c);
-    // A path in quotes may have spaces.
-    let pieces = text.split(is_mark).flat_map(|piece| piece.split(' ').chain([piece.trim()]));
-    let mut words = BTreeSet::new();
-    for piece in pieces.filter(|piece| piece.len() <= PATH_BYTES) {
-        let piece = piece.replace('\0', " ");
-        // What comes before the first slash may be a variable.
-        let after_variable = piece.split_once('/').map(|(_, rest)| rest);
-        let paths = [&piece[..]].into_iter().chain(after_variable);
-        words.extend(paths.map(|path| path.trim_matches('/').to_owned()));
-    }
-    words.remove("");
-    words
-}
-
-fn texts<'n>(value: &'n Node, all: &mut Vec<&'n str>) {
-    all.extend(value.as_text());
-    for inner in value.as_list().into_iter().flatten().chain(value.fields().map(|field| field.1)) {
-        texts(inner, all);
-    }
+/// A file with no extension can be run or sourced, whatever its first line.
+fn may_be_script(file: &Utf8Path) -> bool {
+    let is_plain = |name: &str| !name.contains('.') && !KNOWN.is_harmless_name(name);
+    has_script_extension(file) || file.file_name().is_some_and(is_plain)
 }
 
 impl Search<'_> {
-    /// Has each file that `value` names reviewed, and gives them. `value` is in the file at `path`.
+    /// Has each file that `text` names reviewed, and gives them. `text` is a value in the file at `path`.
     pub(super) fn named_in(
         &mut self,
-        value: &Node,
+        text: &str,
         role: Role,
         path: &Utf8Path,
         base: &Base,
     ) -> Vec<Named> {
-        let mut all = Vec::new();
-        texts(value, &mut all);
-        let mut words = words(&all.join("\n"));
-        for (programs, file) in RUNNERS {
-            words.extend(
-                programs.iter().any(|program| words.contains(*program)).then(|| file.into()),
-            );
+        let (files, folders) = self.paths_in(text, path, base);
+        let mut leads = self.leads_of(files, text, &folders, base);
+        if role == Role::Loads {
+            leads.extend(folders.into_iter().map(Lead::All));
         }
-        if words.contains("-m") {
-            let modules = words.iter().map(|word| word.replace('.', "/"));
-            words.extend(Vec::from_iter(
-                modules.flat_map(|to| [format!("{to}.py"), to + "/__main__.py"]),
-            ));
-        }
+        let follow = |lead| {
+            let treatment =
+                if matches!(lead, Lead::All(_)) { Treatment::Reached } else { Treatment::Named };
+            self.follow_lead(lead, treatment, base)
+        };
+        leads.into_iter().map(follow).collect()
+    }
 
-        let mut starts = vec![base.dir.clone()];
+    /// The same for the scripts that the definition at `origin` runs by its `asks`.
+    pub(in crate::review) fn run_by(&mut self, origin: &Origin, asks: &[Ask]) -> Vec<Named> {
+        use AskKind::{Hook, McpServer, Program, ShellSnippet};
+        let running = asks
+            .iter()
+            .filter(|ask| matches!(ask.kind(), Hook | McpServer | Program | ShellSnippet));
+        let text = Vec::from_iter(running.map(Ask::detail)).join("\n");
+        let Some(base) = self.base_of(origin).filter(|_| !text.is_empty()) else {
+            return Vec::new();
+        };
+        let (mut files, folders) = self.paths_in(&text, origin.path().unwrap_or(&base.dir), &base);
+        // A snippet often only prints a file of the project.
+        files.retain(|file| may_be_script(file));
+        let leads = self.leads_of(files, &text, &folders, &base).into_iter();
+        leads.map(|lead| self.follow_lead(lead, Treatment::Reached, &base)).collect()
+    }
+
+    /// Has the scripts reviewed that `programs` name, which a harness runs because of where they are.
+    pub(super) fn loaded_by(&mut self, programs: &[Utf8PathBuf], base: &Base) {
+        let mut scripts = BTreeSet::new();
+        for program in programs {
+            scripts.extend(self.scripts_in(program, base).iter().cloned());
+        }
+        self.follow_lead(Lead::Chain(scripts), Treatment::Reached, base);
+    }
+
+    /// The plugin or project folder that a definition's commands start in. One in the home has none.
+    fn base_of(&self, origin: &Origin) -> Option<Base> {
+        if let Some(plugin) = origin.plugin() {
+            return self.plugins.get(plugin.dir()).cloned();
+        }
+        let top = origin.boundary()?;
+        let inside = origin.path()?.ancestors().take_while(|dir| dir.starts_with(top));
+        let mut folders =
+            inside.filter(|dir| dir.file_name().is_some_and(|name| KNOWN.is_harness_folder(name)));
+        let dir = folders.next().and_then(Utf8Path::parent).unwrap_or(top);
+        Some(Base { dir: dir.to_owned(), origin: self.layout.repository_origin(dir) })
+    }
+
+    /// The files and the folders that `text`, which is in the file at `path`, names.
+    fn paths_in(
+        &mut self,
+        text: &str,
+        path: &Utf8Path,
+        base: &Base,
+    ) -> (BTreeSet<Utf8PathBuf>, Vec<Utf8PathBuf>) {
+        let mut words = path_words::in_command(text);
+        let mut starts = BTreeSet::from([base.dir.clone()]);
         starts.extend(path.parent().filter(|dir| dir.starts_with(&base.dir)).map(Into::into));
-        starts.extend((!base.is_plugin()).then(|| self.layout.top.clone()));
+        if !base.is_plugin() {
+            starts.insert(self.layout.top.clone());
+        }
+        // A pattern such as `hooks.d/*.sh` names its folder.
+        words.extend(Vec::from_iter(
+            words.iter().filter_map(|word| Some(word.split_once("/*")?.0.to_owned())),
+        ));
         let folders = self.existing(&words, &starts, base, FileKind::Folder);
         let folders = Vec::from_iter(folders.into_iter().filter(|dir| !path.starts_with(dir)));
         starts.extend(folders.iter().take(MOST_STARTS).cloned());
 
-        let mut leads = BTreeSet::new();
-        for file in self.existing(&words, &starts, base, FileKind::File) {
-            // A script may load those beside it, but a folder above the settings holds everything.
-            let folder = file
-                .parent()
-                .filter(|dir| !base.dir.starts_with(dir) && self.is_script(&file, base));
-            leads.extend(folder.map(|dir| (dir.to_owned(), Reach::Scripts)));
-            leads.insert((file, Reach::Chain));
+        let uses =
+            |words: &Words, programs: &[&str]| programs.iter().any(|name| words.contains(*name));
+        for (programs, file) in RECIPES {
+            if uses(&words, programs) {
+                words.insert(file.to_owned());
+            }
         }
-        leads.extend(
-            folders.into_iter().filter(|_| role == Role::Loads).map(|dir| (dir, Reach::All)),
-        );
-        leads.into_iter().map(|(path, reach)| self.led_to(path, reach, base)).collect()
+        if words.contains(PACKAGE_FILE) {
+            starts.iter().for_each(|dir| self.add_package_scripts(dir, &mut words, base));
+        }
+        let mut files = self.existing(&words, &starts, base, FileKind::File);
+        let entry_points = ENTRY_POINTS.iter().filter(|(programs, _)| uses(&words, programs));
+        let names = entry_points.flat_map(|(_, names)| names.iter().map(|name| name.to_string()));
+        let within = folders.iter().take(MOST_STARTS).cloned().collect();
+        files.extend(self.existing(&names.collect(), &within, base, FileKind::File));
+        (files, folders)
+    }
+
+    /// Adds the words of each script of the package in `dir` that is among `words`, or comes to be.
+    fn add_package_scripts(&self, dir: &Utf8Path, words: &mut Words, base: &Base) {
+        let package =
+            document::read(self.layout.fs, &dir.join(PACKAGE_FILE), &base.origin, &mut Vec::new());
+        let package = package.unwrap_or_default();
+        let mut waiting = Vec::from_iter(package["scripts"].fields());
+        for _ in 0..SCRIPT_NESTING {
+            // A `:` ends a word, so each part of a name such as `lint:fix` is one.
+            let is_run = |name: &str| name.split(':').all(|part| words.contains(part));
+            let own = |name: &'_ str| {
+                is_run(name)
+                    || ["pre", "post"]
+                        .iter()
+                        .filter_map(|start| name.strip_prefix(start))
+                        .any(is_run)
+            };
+            let run = Vec::from_iter(waiting.extract_if(.., |(name, _)| own(name)));
+            words.extend(
+                run.iter().flat_map(|(_, command)| path_words::in_command(command.written())),
+            );
+        }
+    }
+
+    /// What `files` bring in. `text` names them, and the `folders` too.
+    fn leads_of(
+        &self,
+        files: BTreeSet<Utf8PathBuf>,
+        text: &str,
+        folders: &[Utf8PathBuf],
+        base: &Base,
+    ) -> BTreeSet<Lead> {
+        // A script may load those beside it, but a folder above the settings holds everything.
+        let beside =
+            files.iter().filter(|file| may_be_script(file)).filter_map(|file| file.parent());
+        let is_globbed = |dir: &&Utf8Path| {
+            dir.file_name().is_some_and(|name| text.contains(&format!("{name}/*")))
+        };
+        let globbed = folders.iter().take(MOST_STARTS).map(Utf8PathBuf::as_path).filter(is_globbed);
+        let dirs = beside.chain(globbed).filter(|dir| !base.dir.starts_with(dir));
+        let mut leads = BTreeSet::from_iter(dirs.map(|dir| Lead::Scripts(dir.to_owned())));
+        if !files.is_empty() {
+            leads.insert(Lead::Chain(files));
+        }
+        leads
     }
 
     /// What `words` name from each of `starts`, where that is of `kind` and within bounds.
     fn existing(
         &mut self,
-        words: &BTreeSet<String>,
-        starts: &[Utf8PathBuf],
+        words: &Words,
+        starts: &BTreeSet<Utf8PathBuf>,
         base: &Base,
         kind: FileKind,
     ) -> BTreeSet<Utf8PathBuf> {
+        if !self.has_room_for(starts.len() * words.len(), &base.dir, base) {
+            return BTreeSet::new();
+        }
         let boundary = base.origin.boundary().unwrap_or(&base.dir);
         let is_inside = |path: &Utf8PathBuf| {
             path.strip_prefix(boundary).is_ok_and(|below| !links::is_in_git(below))
         };
-        let starts = BTreeSet::from_iter(starts);
-        if let Err(why) = self.spend(LOOKUP_COST * (starts.len() * words.len()) as u64) {
-            self.file_of(&base.dir, base).refuse(&why);
-            return BTreeSet::new();
-        }
         let paths =
-            starts.into_iter().flat_map(|start| words.iter().map(|word| join_plainly(start, word)));
+            starts.iter().flat_map(|start| words.iter().map(|word| join_plainly(start, word)));
         paths.filter(is_inside).filter(|path| self.layout.fs.kind(path) == Some(kind)).collect()
     }
 
-    fn bytes_of(&self, file: &Utf8Path, base: &Base) -> Option<Arc<Vec<u8>>> {
-        self.texts.read(&links::resolve(self.layout.fs, file, &base.origin).ok()?, FILE_BYTES).ok()
-    }
-
-    fn is_script(&self, file: &Utf8Path, base: &Base) -> bool {
-        has_script_extension(file)
-            || file.extension().is_none()
-                && self.bytes_of(file, base).is_some_and(|bytes| is_script(file, &bytes))
-    }
-
-    fn led_to(&mut self, path: Utf8PathBuf, reach: Reach, base: &Base) -> Named {
-        let key = (path, base.dir.clone(), reach);
-        if let Some(known) = self.named.get(&key) {
+    /// Has all that `lead` brings in reviewed, for the reason in `treatment`.
+    fn follow_lead(&mut self, lead: Lead, treatment: Treatment, base: &Base) -> Named {
+        let key = (lead, base.dir.clone(), treatment);
+        if let Some(known) = self.leads.get(&key) {
             return Arc::clone(known);
         }
-        let mut files = match reach {
-            Reach::Chain => self.chain(&key.0, base),
-            Reach::Scripts | Reach::All => self.below(&key.0, reach, base),
+        let files = match &key.0 {
+            Lead::Chain(first) => self.chain(first, base),
+            Lead::All(dir) => self.files_below(dir, base),
+            Lead::Scripts(dir) => {
+                let mut files = self.files_below(dir, base);
+                files.retain(|file| may_be_script(file));
+                // So large a folder is a whole program's source, of which the chain has what is used.
+                if files.len() > REVIEW_FILES { Vec::new() } else { files }
+            }
         };
-        if files.len() > REVIEW_FILES {
-            files.truncate(REVIEW_FILES);
-            self.file_of(&key.0, base).refuse(&format!("it leads to over {REVIEW_FILES} files"));
-        }
         for file in &files {
-            self.treat(file, Treatment::Named, &base.origin);
+            self.treat(file, key.2.clone(), &base.origin);
         }
-        Arc::clone(self.named.entry(key).or_insert(files.into()))
+        Arc::clone(self.leads.entry(key).or_insert(files.into()))
     }
 
-    /// `first`, and each script that it or one of those names.
-    fn chain(&mut self, first: &Utf8Path, base: &Base) -> Vec<Utf8PathBuf> {
-        let mut files = vec![first.to_owned()];
-        // Such a file names all of a project's scripts, which between them load all of its code.
-        if RUNNERS.iter().any(|(_, name)| first.ends_with(name)) {
-            files.extend(self.scripts_in(first, base));
-            return files;
+    /// The `first` files, and each script that one of those names, or one of these.
+    fn chain(&mut self, first: &BTreeSet<Utf8PathBuf>, base: &Base) -> Vec<Utf8PathBuf> {
+        let mut files = first.clone();
+        let mut waiting = Vec::from_iter(first.iter().filter(|file| may_be_script(file)).cloned());
+        while let Some(file) = waiting.pop() {
+            let named = self.scripts_in(&file, base);
+            waiting.extend(named.iter().filter(|file| files.insert((*file).clone())).cloned());
         }
-        let (mut seen, mut next) =
-            (BTreeSet::from_iter(files.clone()), usize::from(!self.is_script(first, base)));
-        while let Some(file) = files.get(next).filter(|_| files.len() <= REVIEW_FILES).cloned() {
-            files.extend(
-                self.scripts_in(&file, base)
-                    .into_iter()
-                    .filter(|script| seen.insert(script.clone())),
-            );
-            next += 1;
+        if self.has_room_for(files.len(), &base.dir, base) {
+            Vec::from_iter(files)
+        } else {
+            Vec::new()
         }
-        files
     }
 
     /// The scripts that the text of `file` names.
-    fn scripts_in(&mut self, file: &Utf8Path, base: &Base) -> Vec<Utf8PathBuf> {
-        let Some(bytes) = self.bytes_of(file, base) else { return Vec::new() };
-        let mut words = words(Decoded::new(&bytes).as_str());
-        words.retain(|word| word.contains('/') || has_script_extension(word.as_str().into()));
-        // JavaScript leaves the ending out of an import.
-        let imports = words
-            .iter()
-            .filter(|word| word.starts_with('.') && Utf8Path::new(word).extension().is_none());
-        words.extend(Vec::from_iter(
-            imports.flat_map(|to| [format!("{to}.js"), format!("{to}.ts")]),
-        ));
+    fn scripts_in(&mut self, file: &Utf8Path, base: &Base) -> Named {
+        let key = (file.to_owned(), base.dir.clone());
+        if let Some(known) = self.mentions.get(&key) {
+            return Arc::clone(known);
+        }
+        let real = links::resolve(self.layout.fs, file, &base.origin);
+        let bytes = real.and_then(|real| self.texts.read(&real, FILE_BYTES)).unwrap_or_default();
+        let words = path_words::in_script(Decoded::new(&bytes).as_str());
         let starts = [file.parent().unwrap_or(&base.dir).to_owned(), base.dir.clone()];
-        let found = self.existing(&words, &starts, base, FileKind::File).into_iter();
-        found.filter(|file| self.is_script(file, base)).collect()
+        let named = self.existing(&words, &starts.into(), base, FileKind::File).into_iter();
+        Arc::clone(
+            self.mentions.entry(key).or_insert(named.filter(|file| may_be_script(file)).collect()),
+        )
     }
 
-    fn below(&mut self, dir: &Utf8Path, reach: Reach, base: &Base) -> Vec<Utf8PathBuf> {
+    fn files_below(&mut self, dir: &Utf8Path, base: &Base) -> Vec<Utf8PathBuf> {
         let Ok(real) = links::resolve(self.layout.fs, dir, &base.origin) else { return Vec::new() };
         // Python runs a planted `.pyc` in place of its source.
         let is_entered = |name: &str| !SKIPPED.contains(&name) || name == "__pycache__";
         let tree = list(self.layout.fs, &real, DEEPEST, |_, name, _| is_entered(name));
-        let spent = self.spend(LOOKUP_COST * tree.entries.len() as u64).err();
-        if let Some(why) = spent.or(tree.diagnostics.first().map(|why| why.problem().to_owned())) {
-            self.file_of(dir, base).refuse(&why);
+        if let Some(why) = tree.diagnostics.first() {
+            self.file_of(dir, base).refuse(why.problem());
+        }
+        if !self.has_room_for(tree.entries.len(), dir, base) {
+            return Vec::new();
         }
         let files = tree.entries.into_iter().filter(|(_, kind)| *kind != FileKind::Folder);
-        let files = files.map(|(below, _)| dir.join(below));
-        files.filter(|file| reach == Reach::All || self.is_script(file, base)).collect()
+        files.map(|(below, _)| dir.join(below)).collect()
     }
 }

@@ -1,18 +1,16 @@
 //! One file that is no definition: what it asks for, and what an approval of it covers.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Label;
 use chimera_model::text::mask_credentials;
 use chimera_model::{Ask, AskKind, Digest, Source};
 
+use crate::view::Named;
+
 /// Comes between a place in a file and what tells several values there apart.
 const SEPARATOR: &str = " #";
-
-/// Files that something runs together, such as a script and those that it loads.
-pub(in crate::review) type Named = Arc<[Utf8PathBuf]>;
 
 pub(in crate::review) struct ReviewedFile {
     pub(in crate::review) source: Source,
@@ -74,7 +72,9 @@ impl ReviewedFile {
 
     /// Says `why` a change to it could not be seen, so that it cannot be approved.
     pub(super) fn refuse(&mut self, why: &str) {
-        self.parts = None;
-        self.show("", [Ask::new(AskKind::Unread, why, Some(&self.path.clone()))]);
+        if self.parts.take().is_some() {
+            let ask = Ask::new(AskKind::Unread, why, Some(&self.path));
+            self.show("", [ask]);
+        }
     }
 }

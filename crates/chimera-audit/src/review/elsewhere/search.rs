@@ -9,12 +9,15 @@ use chimera_fs::with_slashes;
 use chimera_model::{AskKind, Origin, Scope, Source};
 use foldhash::{HashMap, HashSet};
 
-use super::reviewed_file::{Named, ReviewedFile};
+use super::reviewed_file::ReviewedFile;
 use crate::review::known::KNOWN;
 use crate::review::repository::Repository;
+use crate::view::Named;
 
 /// Links can make a small repository seem endless, so all that one search reads has a bound.
 const MOST_BYTES: u64 = 1 << 30;
+/// What looking up or keeping one path takes from that.
+const PATH_COST: u64 = 512;
 
 /// A folder that a harness reads settings from, and whose they are.
 #[derive(Clone)]
@@ -30,11 +33,13 @@ impl Base {
 }
 
 /// Why a file is looked at. Of several reasons, the greatest counts.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Treatment {
     /// A model reads it, so it is shown if it hides something.
     Instructions,
     Unknown,
+    /// Something runs or loads it in passing, so it is shown unless it is reviewed in another way.
+    Reached,
     /// A hook, a server or a setting names it.
     Named,
     /// It asks by being where it is.
@@ -43,24 +48,15 @@ pub(super) enum Treatment {
     Memory(Utf8PathBuf),
 }
 
-/// How a file of settings was read. One reading must not stand for another.
-#[derive(PartialEq, Eq, Hash)]
-pub(super) enum Manner {
-    Parsed,
-    AsValueOf(&'static str),
-    /// With the schema that has this address.
-    With(usize),
-}
-
-/// How much a name brings into a review.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Reach {
-    /// A file, and if it is a script, the scripts that it names.
-    Chain,
-    /// The scripts in a folder.
-    Scripts,
-    /// Everything in a folder.
-    All,
+/// What a name brings into a review.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Lead {
+    /// These files, and the scripts that the scripts among them name in turn.
+    Chain(BTreeSet<Utf8PathBuf>),
+    /// The scripts in and below a folder.
+    Scripts(Utf8PathBuf),
+    /// Everything in and below a folder.
+    All(Utf8PathBuf),
 }
 
 /// The label of a file or folder in the repository.
@@ -69,6 +65,9 @@ pub(in crate::review) fn label(path: &Utf8Path, layout: &Layout<'_>) -> Source {
     Source::foreign(&below.map_or_else(|_| path.to_string(), |below| format!("./{below}")))
 }
 
+/// One search has three stages. Plugins come first, since they decide whose a file is. Then settings are
+/// read and folders listed, which only notes the other files. [`finish`](Self::finish) reads those,
+/// once it is known why each matters.
 pub(in crate::review) struct Search<'a> {
     pub(super) layout: &'a Layout<'a>,
     pub(super) texts: &'a Texts<'a>,
@@ -77,10 +76,16 @@ pub(in crate::review) struct Search<'a> {
     pub(super) plugins: BTreeMap<Utf8PathBuf, Base>,
     /// Each plugin's folder, with a file or folder in which it says that it has definitions.
     pub(super) declared: BTreeSet<(Utf8PathBuf, Utf8PathBuf)>,
-    /// How each file of settings has been read, and from which base, by its real path.
-    pub(super) readings: HashMap<Utf8PathBuf, HashSet<(Utf8PathBuf, Manner)>>,
-    /// What each named file or folder leads to, from each base.
-    pub(super) named: HashMap<(Utf8PathBuf, Utf8PathBuf, Reach), Named>,
+    /// Each reading of a file of settings: its path, its base, and the key whose bare value it may hold.
+    pub(super) readings: HashSet<(Utf8PathBuf, Utf8PathBuf, Option<&'static str>)>,
+    /// The real paths of those files.
+    pub(super) parsed: HashSet<Utf8PathBuf>,
+    /// The files that each lead brings in, from each base and for each reason.
+    pub(super) leads: HashMap<(Lead, Utf8PathBuf, Treatment), Named>,
+    /// The scripts that each script names, from each base.
+    pub(super) mentions: HashMap<(Utf8PathBuf, Utf8PathBuf), Named>,
+    /// The real folders that have been listed by way of a link.
+    pub(super) linked: HashSet<Utf8PathBuf>,
     /// The files that are not read key by key, each with the origin that its links are held to.
     pub(super) whole: BTreeMap<Utf8PathBuf, (Treatment, Origin)>,
     pub(super) bytes_left: u64,
@@ -101,8 +106,11 @@ impl<'a> Search<'a> {
             accounted,
             plugins: BTreeMap::new(),
             declared: BTreeSet::new(),
-            readings: HashMap::default(),
-            named: HashMap::default(),
+            readings: HashSet::default(),
+            parsed: HashSet::default(),
+            leads: HashMap::default(),
+            mentions: HashMap::default(),
+            linked: HashSet::default(),
             whole: BTreeMap::new(),
             bytes_left: MOST_BYTES,
             files: BTreeMap::new(),
@@ -114,10 +122,7 @@ impl<'a> Search<'a> {
     }
 
     /// Searches the project too. A harness reads the settings of the folder that it starts in.
-    pub(in crate::review) fn in_project(
-        mut self,
-        repository: Option<&Repository<'_>>,
-    ) -> Vec<ReviewedFile> {
+    pub(in crate::review) fn in_project(&mut self, repository: Option<&Repository<'_>>) {
         let marked = repository.iter().flat_map(|repository| &repository.marked);
         let dirs = BTreeSet::from_iter(marked.chain(&self.layout.levels));
         let base = |dir: &Utf8PathBuf| Base {
@@ -140,21 +145,21 @@ impl<'a> Search<'a> {
                 self.loose(path, &origin);
             }
         }
-        self.finish()
     }
 
     /// Searches the entries that the owner's marketplaces have too. Those are among `consulted`.
-    pub(in crate::review) fn in_home(mut self, consulted: &[Utf8PathBuf]) -> Vec<ReviewedFile> {
+    pub(in crate::review) fn in_home(&mut self, consulted: &[Utf8PathBuf]) {
         self.read_installed_entries(consulted);
         self.read_plugins();
-        self.finish()
     }
 
-    fn finish(mut self) -> Vec<ReviewedFile> {
+    /// Each file that was read. One may ask for nothing.
+    pub(in crate::review) fn finish(mut self) -> Vec<ReviewedFile> {
+        self.add_imports();
         for (path, (treatment, origin)) in std::mem::take(&mut self.whole) {
             self.read_whole(&path, treatment, &origin);
         }
-        self.files.into_values().filter(|file| !file.entries.is_empty()).collect()
+        self.files.into_values().collect()
     }
 
     /// The record of the file at `path`, as `source` has it below `dir`.
@@ -185,9 +190,16 @@ impl<'a> Search<'a> {
     /// Takes `bytes` from the budget, or says why they cannot be read.
     pub(super) fn spend(&mut self, bytes: u64) -> Result<(), String> {
         self.bytes_left = self.bytes_left.saturating_sub(bytes);
-        match self.bytes_left {
-            0 => Err(format!("the review has read its limit of {} MiB", MOST_BYTES >> 20)),
-            _ => Ok(()),
+        if self.bytes_left == 0 {
+            return Err(format!("the review has read its limit of {} MiB", MOST_BYTES >> 20));
         }
+        Ok(())
+    }
+
+    /// Takes the cost of `count` paths from the budget. If that is spent, `path` is reported as unread.
+    pub(super) fn has_room_for(&mut self, count: usize, path: &Utf8Path, base: &Base) -> bool {
+        let Err(why) = self.spend(PATH_COST * count as u64) else { return true };
+        self.file_of(path, base).refuse(&why);
+        false
     }
 }

@@ -3,18 +3,18 @@
 use camino::Utf8Path;
 use chimera_discovery::steps::document;
 use chimera_fs::{FileKind, join_plainly, links};
-use chimera_model::limits::{LIST_ITEMS, SETTINGS_BYTES};
+use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Ask, AskKind, Digest, Node, Reading};
 use foldhash::HashSet;
 
-use super::named::without_variable;
 use super::reviewed_file::Entry;
-use super::search::{Base, Manner, Search, Treatment};
+use super::search::{Base, Search, Treatment};
+use crate::review::content;
 use crate::review::keys::{self, Finding, Role, Schema};
-use crate::review::known::{KNOWN, KnownFiles};
+use crate::review::known::{DEFINITION_FOLDERS, KNOWN, KnownFiles};
 
-/// The keys of a manifest whose folders hold definitions.
-const DEFINITIONS: [&str; 3] = ["skills", "agents", "commands"];
+/// The most entries that one file has in a review.
+pub(super) const MOST_ENTRIES: usize = 10_000;
 
 impl Search<'_> {
     /// Reads those of the `known` files of settings that `base` has and that need no listing.
@@ -34,28 +34,17 @@ impl Search<'_> {
         schema: &'static Schema,
         reading: Reading,
     ) {
-        let manner = match reading {
-            Reading::Bare(key) => Manner::AsValueOf(key),
-            Reading::Plain | Reading::Substituted => {
-                Manner::With(std::ptr::from_ref(schema).addr())
-            }
-        };
-        if !self.is_first(path, base, manner) {
+        let bare = if let Reading::Bare(key) = reading { Some(key) } else { None };
+        if !self.readings.insert((path.to_owned(), base.dir.clone(), bare)) {
             return;
         }
         for document in self.documents(path, base, reading) {
-            let document = match reading {
-                Reading::Bare(key) => under_key(key, document, schema),
-                Reading::Plain | Reading::Substituted => document,
+            let document = match bare {
+                Some(key) => under_key(key, document, schema),
+                None => document,
             };
             self.add_findings(path, base, keys::findings(schema, document.fields()));
         }
-    }
-
-    fn is_first(&mut self, path: &Utf8Path, base: &Base, manner: Manner) -> bool {
-        let real =
-            links::resolve(self.layout.fs, path, &base.origin).unwrap_or_else(|_| path.into());
-        self.readings.entry(real).or_default().insert((base.dir.clone(), manner))
     }
 
     /// Each document that a harness may take the file at `path` for. Any fault or doubt is shown.
@@ -65,7 +54,10 @@ impl Search<'_> {
         base: &Base,
         reading: Reading,
     ) -> Vec<Node> {
-        self.is_first(path, base, Manner::Parsed);
+        let real = links::resolve(self.layout.fs, path, &base.origin);
+        self.parsed.insert(real.unwrap_or_else(|_| path.to_owned()));
+        // It may have lost all that was approved in it.
+        self.file_of(path, base);
         let bytes = links::read(self.layout.fs, path, &base.origin, SETTINGS_BYTES);
         let bytes = bytes.map_err(|why| why.problem().to_owned());
         let read = bytes.and_then(|bytes| {
@@ -96,6 +88,14 @@ impl Search<'_> {
         if let Some(why) = fault {
             self.unread(path, base, &why);
         }
+        // A harmless key may hold instructions, as Codex's `developer_instructions` does.
+        let text =
+            Vec::from_iter(documents.iter().flat_map(keys::texts)).join("\n").replace("\r\n", "\n");
+        if let Some(ask) = content::hidden("its values", &text, Some(path)) {
+            let file = self.file_of(path, base);
+            let part = file.cover_value("its values", Digest::of(text.as_bytes()));
+            file.show(&part, [ask]);
+        }
         documents
     }
 
@@ -110,10 +110,9 @@ impl Search<'_> {
                 return Err("an `{env:…}` or a `{file:…}` in it may hide a key".into());
             };
             let written = &text[start..=end];
-            if seen.insert(written) && seen.len() <= LIST_ITEMS {
+            if seen.insert(written) && seen.len() <= MOST_ENTRIES {
                 let file = written.strip_prefix("{file:").map(|file| file.trim_end_matches('}'));
-                let named =
-                    self.named_in(&Node::text(file.unwrap_or_default()), Role::Shown, path, base);
+                let named = self.named_in(file.unwrap_or_default(), Role::Shown, path, base);
                 let ask =
                     Ask::new(AskKind::Setting, format!("{written} is put in its text"), Some(path));
                 let file = self.file_of(path, base);
@@ -121,7 +120,7 @@ impl Search<'_> {
                 file.entries.push(Entry { ask, part, named });
             }
         }
-        if seen.len() > LIST_ITEMS { Err(too_many(seen.len())) } else { Ok(()) }
+        if seen.len() > MOST_ENTRIES { Err(too_many(seen.len())) } else { Ok(()) }
     }
 
     /// Says `why` not all of the file at `path` is shown, and has an approval cover each of its bytes.
@@ -138,17 +137,17 @@ impl Search<'_> {
     }
 
     /// Adds what was `found` in the file at `path`, and follows it to the files that it names.
-    pub(super) fn add_findings(
-        &mut self,
-        path: &Utf8Path,
-        base: &Base,
-        mut found: Vec<Finding<'_>>,
-    ) {
-        found.retain(|finding| !self.follow(finding, base));
+    pub(super) fn add_findings(&mut self, path: &Utf8Path, base: &Base, all: Vec<Finding<'_>>) {
+        let mut found = Vec::new();
+        for finding in all {
+            if !self.follow(&finding, base) {
+                found.push(finding);
+            }
+        }
         found.sort_by_key(|finding| finding.kind);
-        if found.len() > LIST_ITEMS {
+        if found.len() > MOST_ENTRIES {
             self.unread(path, base, &too_many(found.len()));
-            found.truncate(LIST_ITEMS);
+            found.truncate(MOST_ENTRIES);
         }
         for finding in found {
             let part = self.file_of(path, base).cover_value(&finding.place, finding.digest);
@@ -156,7 +155,9 @@ impl Search<'_> {
                 (Role::Denial, _) => continue,
                 // These only spare a question. What runs is still for the model to choose.
                 (_, AskKind::AllowRule | AskKind::PermissionMode) => Vec::new(),
-                (role, _) => self.named_in(finding.value, role, path, base),
+                (role, _) => {
+                    self.named_in(&keys::texts(finding.value).join("\n"), role, path, base)
+                }
             };
             let ask = finding.ask(finding.kind, Some(path));
             self.file_of(path, base).entries.push(Entry { ask, part, named });
@@ -171,13 +172,12 @@ impl Search<'_> {
         let Some(path) = path.filter(|path| path.starts_with(&base.dir)) else { return false };
         match finding.role {
             Role::MayNameFile(key) if self.layout.fs.kind(&path) == Some(FileKind::File) => {
-                let known = KNOWN.plugin.holding(key);
-                known
-                    .inspect(|file| self.settings(&path, base, &file.schema, file.reading))
-                    .is_some()
+                let Some(file) = KNOWN.plugin.holding(key) else { return false };
+                self.settings(&path, base, &file.schema, file.reading);
+                true
             }
             Role::MayNameFolder => {
-                if finding.place.split('.').any(|key| DEFINITIONS.contains(&key)) {
+                if finding.place.split('.').any(|key| DEFINITION_FOLDERS.contains(&key)) {
                     self.declared.insert((base.dir.clone(), path));
                 } else if self.layout.fs.kind(&path) == Some(FileKind::File) {
                     self.treat(&path, Treatment::Instructions, &base.origin);
@@ -189,8 +189,16 @@ impl Search<'_> {
     }
 }
 
+/// `written` without a variable at its start, such as `${CLAUDE_PLUGIN_ROOT}/`.
+fn without_variable(written: &str) -> &str {
+    written
+        .split_once('/')
+        .filter(|(first, _)| first.starts_with('$'))
+        .map_or(written, |(_, rest)| rest)
+}
+
 pub(super) fn too_many(count: usize) -> String {
-    format!("it asks for {} more, which are not listed", count - LIST_ITEMS)
+    format!("it asks for {} more, which are not listed", count - MOST_ENTRIES)
 }
 
 /// `document` with its unknown fields put under `key`, unless it has that key.

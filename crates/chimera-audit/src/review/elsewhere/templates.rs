@@ -3,11 +3,10 @@
 use camino::Utf8Path;
 use chimera_discovery::steps::document;
 use chimera_fs::links;
-use chimera_model::limits::LIST_ITEMS;
 use chimera_model::{Ask, AskKind, Digest, Node, Origin, Source};
 
 use super::search::{Base, Search};
-use super::settings::too_many;
+use super::settings::{MOST_ENTRIES, too_many};
 use crate::review::keys::{self, HEADER, Role, is_table};
 use crate::review::known::KNOWN;
 
@@ -15,9 +14,7 @@ impl Search<'_> {
     /// Reads the file at `path`, unless it has been read as settings.
     pub(super) fn loose(&mut self, path: &Utf8Path, origin: &Origin) {
         let layout = self.layout;
-        if !links::resolve_symbolic(layout.fs, path, origin)
-            .is_ok_and(|real| !self.readings.contains_key(&real))
-        {
+        if !links::resolve(layout.fs, path, origin).is_ok_and(|real| !self.parsed.contains(&real)) {
             return;
         }
         // Claude Code loads a plugin that has no manifest, and only such a file shows that it is one.
@@ -47,11 +44,11 @@ impl Search<'_> {
         // Whichever harness it is meant for, its other keys are shown once it is copied there.
         found.retain(|finding| finding.role != Role::Denial && finding.kind != AskKind::Setting);
         let file = self.file(path, Source::foreign("templates"), &layout.top);
-        if found.len() > LIST_ITEMS {
+        if found.len() > MOST_ENTRIES {
             let part = file.cover_whole(Digest::of(text.as_bytes()));
             file.show(&part, [Ask::new(AskKind::Unread, too_many(found.len()), Some(path))]);
         }
-        for finding in found.iter().take(LIST_ITEMS) {
+        for finding in found.iter().take(MOST_ENTRIES) {
             let part = file.cover_value(&finding.place, finding.digest);
             file.show(&part, [finding.ask(finding.kind, Some(path))]);
         }

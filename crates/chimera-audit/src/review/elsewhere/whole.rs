@@ -1,10 +1,13 @@
 //! The files that are approved by all their bytes, since no keys are known in them.
 
+use std::io::Read;
+use std::sync::Arc;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Approved;
 use chimera_discovery::steps;
-use chimera_fs::{Decoded, FileKind, links, with_slashes};
-use chimera_model::limits::REVIEW_BYTES;
+use chimera_fs::{Decoded, FileKind, join_plainly, links, unreadable, with_slashes};
+use chimera_model::limits::{FILE_BYTES, REVIEW_BYTES};
 use chimera_model::{Ask, AskKind, Code, Digest, Origin, Source};
 
 use super::codex_rules;
@@ -22,6 +25,34 @@ impl Search<'_> {
         known.0 = treatment.max(known.0.clone());
     }
 
+    /// Has the files looked at that instructions take in by `@path`, since a model reads those too.
+    pub(super) fn add_imports(&mut self) {
+        let fs = self.layout.fs;
+        let own =
+            self.whole.iter().filter(|(_, (treatment, _))| *treatment == Treatment::Instructions);
+        let mut waiting =
+            Vec::from_iter(own.map(|(path, (_, origin))| (path.clone(), origin.clone())));
+        while let Some((path, origin)) = waiting.pop() {
+            let Ok(bytes) = links::read(fs, &path, &origin, FILE_BYTES) else { continue };
+            let decoded = Decoded::new(&bytes);
+            for written in
+                decoded.as_str().split_whitespace().filter_map(|word| word.strip_prefix('@'))
+            {
+                let file = join_plainly(
+                    path.parent().unwrap_or(&path),
+                    written.trim_end_matches(['.', ',']),
+                );
+                let is_file = |real: Utf8PathBuf| fs.kind(&real) == Some(FileKind::File);
+                if !self.whole.contains_key(&file)
+                    && links::resolve(fs, &file, &origin).is_ok_and(is_file)
+                {
+                    self.treat(&file, Treatment::Instructions, &origin);
+                    waiting.push((file, origin.clone()));
+                }
+            }
+        }
+    }
+
     /// The digest of the file or folder at `path`, or why there is none.
     pub(super) fn digest_of(&mut self, path: &Utf8Path, origin: &Origin) -> Result<Digest, String> {
         let fs = self.layout.fs;
@@ -30,41 +61,52 @@ impl Search<'_> {
         fingerprint.map(|files| files.digest()).map_err(|why| why.problem().to_owned())
     }
 
-    pub(super) fn read_whole(&mut self, path: &Utf8Path, treatment: Treatment, origin: &Origin) {
+    /// The digest of the file at `real`, if it is too large to be held, as a built server can be.
+    fn digest_of_large(&mut self, real: &Utf8Path) -> Option<Result<Digest, String>> {
         let fs = self.layout.fs;
-        let real = links::resolve(fs, path, origin);
-        let is_settings = real.as_ref().is_ok_and(|real| self.readings.contains_key(real));
+        let file = fs.metadata(real).ok().filter(|file| file.kind() == FileKind::File)?;
+        if file.size() <= REVIEW_BYTES as u64 {
+            return None;
+        }
+        let read = || fs.open(real).and_then(|opened| Digest::of_reader(opened.take(file.size())));
+        let unread = |error| unreadable(real, &error).problem().to_owned();
+        Some(self.spend(file.size()).and_then(|()| read().map_err(unread)))
+    }
+
+    pub(super) fn read_whole(&mut self, path: &Utf8Path, treatment: Treatment, origin: &Origin) {
+        let real = links::resolve(self.layout.fs, path, origin);
+        let is_parsed = real.as_ref().is_ok_and(|real| self.parsed.contains(real));
+        let mut above = real.iter().flat_map(|real| real.ancestors());
+        let is_in_definition = above.any(|above| self.accounted.contains(above.as_str()));
         match treatment {
             Treatment::Memory(base) => return self.memory(path, &base),
-            Treatment::Unknown | Treatment::Named if is_settings => return,
-            _ => {}
-        }
-        let is_in_definition = |real: &Utf8PathBuf| {
-            real.ancestors().any(|above| self.accounted.contains(above.as_str()))
-        };
-        // A script that a hook runs is shown as that, even if it is also a part of a skill.
-        if treatment == Treatment::Named
-            && !content::has_script_extension(path)
-            && real.as_ref().is_ok_and(is_in_definition)
-        {
-            return;
-        }
-        let (source, dir) = self.owner_of(path);
-        let name = with_slashes(path.strip_prefix(&dir).unwrap_or(path));
-        // Hashing comes first, so that what is shown is never older than what is approved.
-        let digest = self.digest_of(path, origin);
-        let bytes = match &real {
-            Ok(real) if fs.kind(real) == Some(FileKind::Folder) => Ok(Default::default()),
-            Ok(real) => self.texts.read(real, REVIEW_BYTES),
-            Err(why) => Err(why.clone()),
-        };
-        let asks = match &bytes {
-            Ok(bytes) => asks(&name, path, &treatment, bytes),
-            Err(why)
-                if why.code() == Code::LinkDangling && treatment == Treatment::Instructions =>
+            Treatment::Unknown | Treatment::Reached if is_parsed => return,
+            Treatment::Reached if is_in_definition => return,
+            // A script that a hook runs is shown as that, even if it is also a part of a skill.
+            Treatment::Named if is_in_definition && !content::has_script_extension(path) => return,
+            Treatment::Instructions
+                if real.as_ref().is_err_and(|why| why.code() == Code::LinkDangling) =>
             {
                 return;
             }
+            _ => {}
+        }
+        let large = real.as_ref().ok().and_then(|real| self.digest_of_large(real));
+        let is_large = large.is_some();
+        // Hashing comes first, so that what is shown is never older than what is approved.
+        let digest = large.unwrap_or_else(|| self.digest_of(path, origin));
+        let bytes = real.and_then(|real| match self.layout.fs.kind(&real) {
+            Some(FileKind::Folder) => Ok(Arc::default()),
+            _ if is_large && matches!(treatment, Treatment::Named | Treatment::Reached) => {
+                Ok(Arc::default())
+            }
+            _ => self.texts.read(&real, REVIEW_BYTES),
+        });
+
+        let (source, dir) = self.owner_of(path);
+        let name = with_slashes(path.strip_prefix(&dir).unwrap_or(path));
+        let asks = match bytes {
+            Ok(bytes) => asks(&name, path, &treatment, &bytes),
             Err(why) => vec![Ask::new(AskKind::Unread, why.problem(), Some(path))],
         };
         let file = self.file(path, source, &dir);
@@ -131,12 +173,12 @@ fn asks(name: &str, path: &Utf8Path, treatment: &Treatment, bytes: &[u8]) -> Vec
             let rules = codex_rules::allowing(Decoded::new(bytes).as_str());
             asks.extend(rules.iter().map(|rule| ask(AskKind::AllowRule, rule)));
         }
-        Treatment::Asks(kind) => asks.push(ask(kind, name)),
-        Treatment::Named if content::is_script(path, bytes) => {
+        Treatment::Named | Treatment::Reached if content::is_script(path, bytes) => {
             asks.push(ask(AskKind::Script, name))
         }
-        Treatment::Named => asks.push(ask(AskKind::File, name)),
-        Treatment::Unknown => {
+        Treatment::Named | Treatment::Reached => asks.push(ask(AskKind::File, name)),
+        Treatment::Asks(kind) if kind != AskKind::File => asks.push(ask(kind, name)),
+        Treatment::Unknown | Treatment::Asks(_) => {
             asks.push(ask(AskKind::File, name));
             if has_extension(path, "md") {
                 asks.extend(AsDefinition::of(path, bytes).asks);

@@ -63,6 +63,8 @@ fn launch(entry: &Node, secrets: Secrets) -> String {
             let text = match how {
                 Shown::AsAddress => address(&describe("", value, secrets), secrets),
                 Shown::AsVariables => variables(value, secrets),
+                // Its values are the names of variables.
+                _ if *key == "env_http_headers" => describe(key, value, Secrets::Shown),
                 _ => describe(key, value, secrets),
             };
             match how {

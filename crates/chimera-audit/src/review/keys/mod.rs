@@ -16,7 +16,7 @@ use chimera_model::{Ask, AskKind, Digest, Node};
 use self::schema::Meaning;
 pub(super) use self::schema::{HEADER, MANIFEST, MARKETPLACE, Schema};
 use self::wording::{Line, Secrets, describe};
-pub(super) use self::wording::{is_table, words};
+pub(super) use self::wording::{is_table, texts, words};
 
 /// A name is repeated for each value below it, so its length needs a bound.
 const NAME_CHARS: usize = 200;
@@ -118,7 +118,10 @@ impl<'n> Reader<'n> {
             match *meaning {
                 Meaning::Whole => return,
                 Meaning::Any if is_plain => return,
-                Meaning::Only(harmless) if value.as_str() == Some(harmless) => return,
+                // Such a value switches something off, which its removal would switch on again.
+                Meaning::Only(harmless) if value.as_str() == Some(harmless) => {
+                    return self.denial(place, value);
+                }
                 Meaning::Denial => return self.denial(place, value),
                 Meaning::Folder if is_plain => return self.folders(place, value),
                 Meaning::Asks(kind, reading) => return self.asking(kind, reading, place, value),

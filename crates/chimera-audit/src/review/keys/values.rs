@@ -60,7 +60,9 @@ impl<'n> Reader<'n> {
                 for (name, value) in value.fields() {
                     let place = &below(place, name);
                     let line = |secrets| format!("{place}: {}", variable(name, value, secrets));
-                    self.add(kind, place, value, line);
+                    // Any program in a folder there takes the place of the system's.
+                    let role = if name == "PATH" { Role::Loads } else { Role::Shown };
+                    self.add(kind, place, value, line).role = role;
                 }
             }
             AskValue::Variables => self.unknown(place, value),

@@ -36,6 +36,12 @@ pub(in crate::review) fn words(value: &Node) -> String {
     }
 }
 
+/// Each string in `value`, however deep it lies.
+pub(in crate::review) fn texts(value: &Node) -> Vec<&str> {
+    let inside = value.as_list().into_iter().flatten().chain(value.fields().map(|field| field.1));
+    value.as_text().into_iter().chain(inside.flat_map(texts)).collect()
+}
+
 /// Any value, which is that of `key`, on one line.
 pub(super) fn describe(key: &str, value: &Node, secrets: Secrets) -> String {
     let key = key.rsplit('.').next().unwrap_or(key);
@@ -60,14 +66,15 @@ pub(super) fn describe(key: &str, value: &Node, secrets: Secrets) -> String {
     }
 }
 
-/// Whether `value` is a credential by its `name`. One that only says where to find it is none.
+/// Whether `value` is a credential by its `name`, and is one word but for a scheme such as `Bearer`.
 fn is_credential(name: &str, value: &Node) -> bool {
     let Some(text) = value.as_text().filter(|text| !text.is_empty()) else { return false };
-    let last = text.rsplit(' ').next().unwrap_or(text);
-    let is_reference = ["$", "{env:", "{file:"].iter().any(|start| last.starts_with(start));
-    let is_path = text.starts_with(['.', '/', '~']) || text.contains('/') && text.contains('.');
-    names_credential(name)
-        && !(is_reference || is_path || text.contains("$(") || text.contains('`'))
+    let text = text.strip_prefix("Bearer ").unwrap_or(text);
+    // Codex's `env_key` names the variable that has the credential.
+    name != "env_key"
+        && names_credential(name)
+        && !holds_path_or_shell(text)
+        && !text.contains(char::is_whitespace)
 }
 
 /// The value of the environment variable `name`, which a settings file sets for every program.
@@ -76,15 +83,17 @@ pub(super) fn variable(name: &str, value: &Node, secrets: Secrets) -> String {
     if text.contains("://") && !text.contains(' ') { address(&text, secrets) } else { text }
 }
 
-/// A server's variables or headers. A value is given only if it can change what runs or is sent.
+/// A server's variables or headers. Any may be a secret, so only a value that plainly is none is given.
 pub(super) fn variables(table: &Node, secrets: Secrets) -> String {
     if !is_table(table) {
         return if secrets == Secrets::Shown { words(table) } else { "…".to_owned() };
     }
     let one = |(name, value): (&str, &Node)| {
         let text = value.as_str().unwrap_or_default();
-        let acts = holds_path_or_shell(text) || text.starts_with('-');
-        if secrets == Secrets::Shown || acts && !is_credential(name, value) {
+        let last = text.rsplit(' ').next().unwrap_or(text);
+        let is_variable = last.starts_with("${") || last.starts_with("{env:");
+        let is_path_or_option = text.starts_with(['.', '/', '~', '-']) && !names_credential(name);
+        if secrets == Secrets::Shown || is_variable || is_path_or_option {
             format!("{name}={}", variable(name, value, secrets))
         } else {
             name.to_owned()

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io;
 
 use anstyle::Style;
+use chimera_interop::model::text::one_line;
 use chimera_interop::model::{Ask, AskKind};
 use chimera_interop::view::{ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus};
 use chimera_interop::{Source, Utf8Path};
@@ -34,6 +35,11 @@ pub(super) fn noun(kind: AskKind) -> &'static str {
         AskKind::TopModel => "top model",
         other => other.as_str(),
     }
+}
+
+/// `detail` with a mark for each line end, since what follows a shell's comment may be a new command.
+pub(super) fn on_one_line(detail: &str) -> String {
+    one_line(&detail.trim().replace('\n', " ↵ "))
 }
 
 pub(super) fn status(status: ReviewStatus) -> (Style, &'static str) {
@@ -183,7 +189,7 @@ fn asks(screen: &mut Screen<'_>, (style, mark): (Style, &str), asks: Vec<&Ask>) 
     use AskKind::{AllowRule, File, PreApprovedTool, Script, Tool};
     let is_name = |kind| matches!(kind, AllowRule | File | PreApprovedTool | Script | Tool);
     for same in asks.chunk_by(|a, b| a.kind() == b.kind() && is_name(a.kind())) {
-        let details: Vec<&str> = same.iter().map(|ask| ask.detail()).collect();
+        let details = Vec::from_iter(same.iter().map(|ask| on_one_line(ask.detail())));
         let name = label(&format!("{mark}{}", noun(same[0].kind())));
         screen.wrapped((style, &name), PLAIN, &details.join(", "))?;
     }

@@ -147,7 +147,7 @@ fn draw_approved(
     screen.line(&[(GOOD, "Approved"), (PLAIN, ": "), (PLAIN, &approved)])?;
     let (depth, mixed) = (depth(&report, names), detail::sources_with_files(&report));
     let draft = screen.draft(|screen| detail::print(screen, &report, depth, &mixed))?;
-    if draft.lines > MOST_LINES && report.items.len() + files > 1 {
+    if draft.lines > MOST_LINES && (depth == Depth::Brief || report.items.len() + files > 1) {
         summary::print(screen, &report, MOST_LINES - LAST_LINES)?;
     } else {
         screen.raw(&draft.bytes)?;

@@ -5,10 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use std::io;
 
 use chimera_interop::model::AskKind;
-use chimera_interop::model::text::one_line;
 use chimera_interop::view::{ReviewReport, ReviewStatus, SourceSummary};
 
-use super::detail::{Namesakes, noun, status};
+use super::detail::{Namesakes, noun, on_one_line, status};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN, Screen};
 use crate::words::{columns, count, cut, cut_middle, pad, totals};
 
@@ -160,7 +159,10 @@ fn list(
     screen.line(&[])?;
     screen.line(&[(if section == Section::Changed { BAD } else { CAUTION }, section.title())])?;
     let mut room = room.saturating_sub(2);
-    room -= usize::from(height(lines) > room).min(room);
+    if height(lines) > room {
+        // The count of the rest takes a line.
+        room = room.saturating_sub(1);
+    }
 
     // Each owner gets its first few lines before any gets more, so that a long file hides no other.
     let (owners, mut shown) =
@@ -180,7 +182,7 @@ fn list(
     for (shown, all) in shown.iter().zip(&owners) {
         screen.line(&[(PLAIN, "  "), (BOLD, &cut_middle(&all[0].owner, width - 2))])?;
         for line in &all[..*shown] {
-            let detail = cut_middle(&one_line(&line.detail), width - 2 - NOUN_COLUMNS);
+            let detail = cut_middle(&on_one_line(&line.detail), width - 2 - NOUN_COLUMNS);
             screen.line(&[
                 (PLAIN, "    "),
                 (DIM, &pad(noun(line.kind), NOUN_COLUMNS - 2)),
