@@ -132,8 +132,9 @@ fn of_other_files(
     folder: Option<&Utf8Path>,
     files: &Files<'_>,
 ) -> Vec<Ask> {
+    let own = origin.path().map(Utf8Path::as_str);
     let of_file = |file: &str| {
-        let path = locate(file, origin, folder).filter(|path| Some(&**path) != origin.path());
+        let path = locate(file, origin, folder).filter(|path| Some(path.as_str()) != own);
         let Some(path) = path else { return Vec::new() };
         of_other_file(file, &path, files, origin)
             .unwrap_or_else(|why| vec![unread(&format!("{file}: {}", why.problem()), Some(&path))])

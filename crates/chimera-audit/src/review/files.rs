@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::Candidate;
 use chimera_discovery::steps::Texts;
 use chimera_frontmatter::parse_skill_head;
-use chimera_fs::{FileKind, FileSystem, links};
+use chimera_fs::{FileSystem, links};
 use chimera_model::limits::REVIEW_BYTES;
 use chimera_model::{Ask, AskKind, Code, Diagnostic, Digest, Fingerprint, Origin, Skill};
 use foldhash::HashMap;
@@ -94,9 +94,10 @@ impl<'a> Files<'a> {
         path: &Utf8Path,
         origin: &Origin,
     ) -> Result<Option<OtherFile>, Diagnostic> {
-        let read = |real: Utf8PathBuf| match self.fs.kind(&real) {
-            Some(FileKind::File) => self.read(&real).map(|bytes| Some(OtherFile { real, bytes })),
-            _ => Ok(None),
+        let read = |real: Utf8PathBuf| match self.read(&real) {
+            Ok(bytes) => Ok(Some(OtherFile { real, bytes })),
+            Err(why) if why.code() == Code::NotAFile => Ok(None),
+            Err(why) => Err(why),
         };
         let is_text_link =
             |file: &OtherFile| links::text_target(self.fs, &file.real, &file.bytes).is_some();

@@ -4,6 +4,7 @@ use camino::Utf8Path;
 use chimera_config::{Settings, all_sources};
 use chimera_discovery::steps::{self, Findings, Layout, Located, Part, Scanner, Site};
 use chimera_discovery::{Candidate, Discovery, Root};
+use chimera_fs::parallel;
 use chimera_model::{Code, Diagnostic, Review, Scope};
 use foldhash::HashSet;
 
@@ -123,7 +124,8 @@ impl Inventory {
         gaps.extend(problems.filter(|problem| is_gap(problem)).cloned());
         let mut definitions = Found::among(candidates, scanner, settings, gaps);
 
-        let covered = definitions.iter().flat_map(|found| found.covered(layout));
+        let covered =
+            parallel::map(&definitions, |found| found.covered(layout)).into_iter().flatten();
         let unread = gaps.iter().filter_map(|gap| Some(gap.path()?.to_string()));
         let mut search =
             Search::new(layout, scanner.texts(), findings, covered.chain(unread).collect());

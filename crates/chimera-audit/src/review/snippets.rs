@@ -8,6 +8,10 @@ use chimera_prompt::shell_snippets;
 /// Each `` !`command` `` in `text`, whatever comes before it, as OpenCode finds them.
 pub(super) fn anywhere(mut text: &str) -> Vec<&str> {
     let mut commands = Vec::new();
+    // Few texts have any, and this search is several times as fast as the one below.
+    if !text.contains("!`") {
+        return commands;
+    }
     while let Some((command, rest)) = text.split_once("!`").and_then(|(_, on)| on.split_once('`')) {
         commands.extend(Some(command.trim()).filter(|command| !command.is_empty()));
         text = rest;

@@ -72,9 +72,10 @@ impl Search<'_> {
             .iter()
             .filter(|ask| matches!(ask.kind(), Hook | McpServer | Program | ShellSnippet));
         let text = Vec::from_iter(running.map(Ask::detail)).join("\n");
-        let Some(base) = self.base_of(origin).filter(|_| !text.is_empty()) else {
+        if text.is_empty() {
             return Vec::new();
-        };
+        }
+        let Some(base) = self.base_of(origin) else { return Vec::new() };
         let (mut files, folders) = self.paths_in(&text, origin.path().unwrap_or(&base.dir), &base);
         // A snippet often only prints a file of the project.
         files.retain(|file| may_be_script(file));

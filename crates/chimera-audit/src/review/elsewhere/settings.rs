@@ -5,7 +5,7 @@ use chimera_discovery::steps::document;
 use chimera_fs::{FileKind, join_plainly, links};
 use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Ask, AskKind, Digest, Node, Reading};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::reviewed_file::Entry;
 use super::search::{Base, Search, Treatment};
@@ -19,7 +19,16 @@ pub(super) const MOST_ENTRIES: usize = 10_000;
 impl Search<'_> {
     /// Reads those of the `known` files of settings that `base` has and that need no listing.
     pub(super) fn fixed_settings(&mut self, base: &Base, known: &'static KnownFiles) {
+        let mut is_there = HashMap::default();
         for (relative, file) in known.fixed_settings() {
+            // One lookup rules out all the files of a harness whose folder is not there.
+            let first = relative.split('/').next().unwrap_or(relative);
+            if !*is_there
+                .entry(first)
+                .or_insert_with(|| self.layout.fs.metadata(&base.dir.join(first)).is_ok())
+            {
+                continue;
+            }
             let path = base.dir.join(relative);
             if !links::is_missing(self.layout.fs, &path, &base.origin) {
                 self.settings(&path, base, &file.schema, file.reading);

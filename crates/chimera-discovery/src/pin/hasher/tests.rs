@@ -1,6 +1,4 @@
-use std::fs;
-
-use chimera_fs::Disk;
+use chimera_fs::MemoryFs;
 use chimera_model::{Handle, Plugin};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -24,25 +22,25 @@ proptest! {
         links in prop::collection::vec((0..FOLDERS.len(), 0..FOLDERS.len()), 0..3),
         names in prop::collection::vec((0..FOLDERS.len(), 0..FOLDERS.len(), "(|/a.py|/link0)"), 0..4),
     ) {
-        let scratch = tempfile::tempdir()?;
-        let root = Utf8PathBuf::try_from(scratch.path().canonicalize()?)?;
+        let (root, mut fs) = (Utf8Path::new("/kit"), MemoryFs::new());
         for (index, folder) in FOLDERS.iter().enumerate() {
             let named = names.iter().filter(|(from, ..)| *from == index);
             let text = named.map(|(_, to, end)| format!("{PLUGIN_ROOT}{}{end} ", FOLDERS[*to]));
-            fs::create_dir_all(root.join(folder))?;
-            fs::write(root.join(folder).join("SKILL.md"), String::from_iter(text))?;
-            fs::write(root.join(folder).join("a.py"), folder)?;
+            fs = fs.with_file(root.join(folder).join("SKILL.md"), String::from_iter(text));
+            fs = fs.with_file(root.join(folder).join("a.py"), *folder);
         }
         for (number, (from, to)) in links.into_iter().enumerate() {
             let link = root.join(FOLDERS[from]).join(format!("link{number}"));
-            std::os::unix::fs::symlink(root.join(FOLDERS[to]), link)?;
+            fs = fs.with_link(link, root.join(FOLDERS[to]));
         }
-        let (dir, texts) = (&root.join(FOLDERS[0]), &Texts::new(&Disk));
-        let origin = &Origin::in_plugin(Plugin::new(Handle::lossy("kit"), &root)).with_path(dir.join("SKILL.md"));
+        let (dir, texts) = (&root.join(FOLDERS[0]), &Texts::new(&fs));
+        let origin = Origin::in_plugin(Plugin::new(Handle::lossy("kit"), root));
+        let origin = &origin.with_path(dir.join("SKILL.md"));
 
-        let shared = Hasher::run(&Disk, texts, origin, Some(dir), None, |hasher| hasher.add_path("", dir));
-        let mut alone = Hasher { dir: Some(dir), ..Hasher::new(&Disk, texts, origin, Job::Alone) };
-        alone.add_path("", dir);
+        let start = |hasher: &mut Hasher<'_>| hasher.add_path("", dir);
+        let shared = Hasher::run(&fs, texts, origin, Some(dir), None, start);
+        let mut alone = Hasher { dir: Some(dir), ..Hasher::new(&fs, texts, origin, Job::Alone) };
+        start(&mut alone);
         prop_assert_eq!(shared.fingerprint, alone.fingerprint());
     }
 }

@@ -1,6 +1,6 @@
 //! A review in full: each definition and settings file, with all that it asks for.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 
 use anstyle::Style;
@@ -10,7 +10,7 @@ use chimera_interop::view::{ElsewhereEntry, ReviewItem, ReviewReport, ReviewStat
 use chimera_interop::{Source, Utf8Path};
 
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
-use crate::words::{pad, totals};
+use crate::words::pad;
 
 const LABEL_COLUMNS: usize = 16;
 
@@ -56,11 +56,15 @@ pub(super) fn sources_with_files(report: &ReviewReport) -> HashSet<Source> {
 }
 
 /// Definitions whose headings would be the same, so that only their paths tell them apart.
-pub(super) struct Namesakes<'a>(BTreeMap<(&'a str, &'a str), usize>);
+pub(super) struct Namesakes<'a>(HashMap<(&'a str, &'a str), usize>);
 
 impl<'a> Namesakes<'a> {
     pub(super) fn among(items: &'a [ReviewItem]) -> Namesakes<'a> {
-        Namesakes(totals(items.iter().map(|item| ((item.name.as_str(), item.source.as_str()), 1))))
+        let mut counts = HashMap::with_capacity(items.len());
+        for item in items {
+            *counts.entry((item.name.as_str(), item.source.as_str())).or_default() += 1;
+        }
+        Namesakes(counts)
     }
 
     /// The path of `item`, if it has a namesake.

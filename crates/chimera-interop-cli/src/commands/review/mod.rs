@@ -110,12 +110,15 @@ fn body(
         report.items.retain(|item| item.is_pending());
         report.elsewhere.retain(|entry| entry.is_pending());
     }
-    let draft = screen.draft(|screen| detail::print(screen, report, depth, &mixed))?;
-    if depth == Depth::Brief && draft.lines > room {
-        summary::print(screen, report, room).map(|()| true)
-    } else {
-        screen.raw(&draft.bytes).map(|()| false)
+    // A definition that asks takes two lines or more, so many of them need not be laid out to tell.
+    let asking = report.items.iter().filter(|item| !item.asks.is_empty()).count();
+    if depth == Depth::Full || 2 * asking <= room {
+        let draft = screen.draft(|screen| detail::print(screen, report, depth, &mixed))?;
+        if depth == Depth::Full || draft.lines <= room {
+            return screen.raw(&draft.bytes).map(|()| false);
+        }
     }
+    summary::print(screen, report, room).map(|()| true)
 }
 
 pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failure> {
