@@ -75,7 +75,10 @@ pub fn mask_credentials(text: &str) -> Cow<'_, str> {
     let (mut masked, mut copied, mut at) = (String::new(), 0, 0);
     let (mut previous, mut value_end) = (0..0, 0);
     while let Some(skipped) = text[at..].find(|c| !ends_word(c)) {
-        let start = at + skipped;
+        let mut start = at + skipped;
+        if text[at..].starts_with("://") {
+            start += "//".len();
+        }
         let (name, gap) = (&text[previous.clone()], &text[previous.end..start]);
         let rest = &text[start..];
         let word = &rest[..rest.find(ends_word).unwrap_or(rest.len())];
@@ -118,14 +121,11 @@ fn credential<'a>(
             .map(|rest| rest.trim_end_matches(['*', ':', '\\']))
     };
     let is_flag = name.starts_with('-') && !name.starts_with("--no-") && !word.starts_with('-');
+    let precedes_host = rest[word.len()..].starts_with('@');
     let value = match gap.trim_matches(['"', '\'']) {
         _ if SCHEMES.contains(&word) || word.starts_with("--") => None,
-        ":" if name.starts_with("//")
-            && before.ends_with(':')
-            && rest[word.len()..].starts_with('@') =>
-        {
-            Some(word)
-        }
+        ":" if before.ends_with("://") && precedes_host => Some(word),
+        "://" if precedes_host && word.len() >= TOKEN_CHARS => Some(word),
         ":" if before.ends_with(" -u ") || before.ends_with(" --user ") => whole(),
         " " if SCHEMES[0].eq_ignore_ascii_case(name) => whole(),
         " " if SCHEMES.contains(&name) && before.ends_with(": ") => whole(),
@@ -165,6 +165,8 @@ mod tests {
                 "curl https://a.example/x?api_key=abcdefgh&b=1",
                 "curl https://a.example/x?api_key=abcd…&b=1",
             ),
+            ("git clone https://0123456789abcdef01234@h/x", "git clone https://0123…@h/x"),
+            ("https://ghp_0123456789abcdefghijABCD:x@h", "https://ghp_…:…@h"),
             ("curl -u me:hunter2 x", "curl -u me:hunt… x"),
             (
                 "GITHUB_TOKEN_RO=abcdefgh MYSQL_PWD=abcdefgh",
@@ -194,6 +196,7 @@ mod tests {
             "npx --no-auth package",
             "monkey=business",
             "open http://localhost:3000/x",
+            "git clone ssh://git@h/x file:///x ://",
         ] {
             assert_eq!(mask_credentials(text), text);
         }
