@@ -272,16 +272,25 @@ fn each_way_to_run_a_file_leads_to_it() {
 #[test]
 fn a_switch_that_is_removed_or_a_new_link_to_approved_settings_is_a_change() {
     let (machine, interop) = approved();
-    edit(&machine, SETTINGS, r#""model""#, r#""disableAllHooks": true, "model""#);
+    edit(&machine, SETTINGS, r#""model""#, r#""disableWorkflows": true, "model""#);
     approve_pending(&interop);
-    edit(&machine, SETTINGS, r#""disableAllHooks": true,"#, "");
+    edit(&machine, SETTINGS, r#""disableWorkflows": true,"#, "");
     assert_eq!(
         pending(&interop),
-        ["Changed setting: disableAllHooks has lost something that it had"]
+        ["Changed setting: disableWorkflows has lost something that it had"]
     );
     approve_pending(&interop);
     machine.write("project/.cursor/mcp.json", "../.mcp.json");
     assert_eq!(pending(&interop), ["New mcp-server: db: db (env: KEY)"]);
+}
+
+#[test]
+fn switching_off_the_hooks_that_guard_the_owner_is_shown() {
+    for path in [".claude/settings.json", ".github/copilot/settings.json"] {
+        let machine = Machine::new();
+        machine.write(&format!("project/{path}"), r#"{"disableAllHooks": true}"#);
+        assert_eq!(pending(&machine.open("project")), ["New setting: disableAllHooks: true"]);
+    }
 }
 
 #[test]

@@ -157,8 +157,9 @@ const SETTINGS: &[Keys] = &[
         includeCoAuthoredBy includeGitInstructions skillListingBudgetFraction
         skillListingMaxDescChars plansDirectory companyAnnouncements worktree.baseRef
         worktree.sparsePaths"),
-    Only("true", "disableAllHooks disableSkillShellExecution disableBundledSkills
-        disableClaudeAiConnectors disableRemoteControl disableWorkflows fileCheckpointingEnabled"),
+    // `disableAllHooks` is left out, since it also switches off the hooks that guard the owner.
+    Only("true", "disableSkillShellExecution disableBundledSkills disableClaudeAiConnectors
+        disableRemoteControl disableWorkflows fileCheckpointingEnabled"),
     Only("false", "autoMemoryEnabled remoteControlAtStartup attribution.sessionUrl
         skipWebFetchPreflight skipDangerousModePermissionPrompt"),
     Only("off", "skillOverrides.*"),

@@ -95,7 +95,6 @@ const REVIEWED: Reviewed = Reviewed {
                 Denials("deniedUrls disabledMcpServers disabledSkills"),
                 Any("$schema companyAnnouncements contextTier effortLevel model includeCoAuthoredBy
                     mergeStrategy respectGitignore"),
-                Only("true", "disableAllHooks"),
             ]),
             bare(".github/hooks/*.json", "hooks", HOOKS_FILE),
             bare(".github/mcp.json", "mcpServers", SERVERS_FILE),
