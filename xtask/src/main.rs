@@ -10,7 +10,7 @@ mod layers;
 mod ranking;
 mod released;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
 use clap::Parser;
 
@@ -49,6 +49,12 @@ fn workspace() -> &'static Utf8Path {
 
 fn cargo() -> std::process::Command {
     std::process::Command::new(std::env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
+}
+
+/// Writes the file at `path`, and makes the folders above it.
+fn write(path: &Utf8Path, content: impl AsRef<[u8]>) -> Result<()> {
+    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+    std::fs::write(path, content).with_context(|| format!("{path} was not written"))
 }
 
 fn main() -> std::process::ExitCode {

@@ -5,24 +5,18 @@ use std::fs;
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
 
-use super::{Tree, medians, trees};
+use super::{Target, Tree, medians, trees};
+use crate::write;
 
 /// Each of these runs takes far longer than a listing, and varies less.
 const MOST_ROUNDS: u16 = 5;
 const SHARED_FILES: usize = 800;
-
-type Target = (String, f64, f64);
 
 fn repository(scratch: &Utf8Path, name: &str, count: usize) -> Result<Tree> {
     let home = scratch.join(format!("{name}-{count}"));
     let project = home.join("project");
     fs::create_dir_all(project.join(".git"))?;
     Ok(Tree { root: project.clone(), project, home, count })
-}
-
-fn write(path: &Utf8Path, text: &str) -> Result<()> {
-    path.parent().map(fs::create_dir_all).transpose()?;
-    Ok(fs::write(path, text)?)
 }
 
 /// `review` and `revoke` where each of many folders has an approved agent of one name.
@@ -67,7 +61,7 @@ pub(super) fn shared_folder(cli: &Utf8Path, scratch: &Utf8Path, rounds: u16) -> 
         for number in 0..SHARED_FILES {
             write(
                 &tree.root.join(format!("kit/lib/module_{number}.py")),
-                &format!("n = {number}\n"),
+                format!("n = {number}\n"),
             )?;
         }
         for number in 0..count {

@@ -6,12 +6,10 @@ use anyhow::{Result, ensure};
 use camino::Utf8Path;
 use chimera_interop::{CheckOptions, Harness, Interop, Kind};
 
-use super::{Tree, medians, trees};
+use super::{Target, Tree, medians, trees};
 
 const COUNT: usize = 10_000;
 const LIST: [&str; 3] = ["skills", "list", "--json"];
-
-type Target = (String, f64, f64);
 
 /// Both ways to check `tree`: all that a scan finds, and the folder that is named.
 pub(super) fn check(cli: &Utf8Path, tree: &Tree, rounds: u16) -> Result<[Target; 2]> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use camino::Utf8Path;
 use serde_json::{Value, json};
 
-use super::{Tree, medians, peak_of_children};
+use super::{Target, Tree, medians, peak_of_children};
 
 const REQUESTS: usize = 10_000;
 
@@ -69,7 +69,7 @@ impl Drop for Server {
 }
 
 /// The peak memory over many requests. No earlier child of this process may have been larger.
-pub(super) fn peak(cli: &Utf8Path, tree: &Tree) -> Result<Option<(String, f64, f64)>> {
+pub(super) fn peak(cli: &Utf8Path, tree: &Tree) -> Result<Option<Target>> {
     let mut server = Server::start(cli, tree)?;
     (0..REQUESTS).try_for_each(|number| server.work(number % tree.count))?;
     drop(server);
@@ -77,11 +77,7 @@ pub(super) fn peak(cli: &Utf8Path, tree: &Tree) -> Result<Option<(String, f64, f
     Ok(peak_of_children().map(|mebibytes| (what, mebibytes, 100.0)))
 }
 
-pub(super) fn searches(
-    cli: &Utf8Path,
-    tree: &Tree,
-    rounds: u16,
-) -> Result<[(String, f64, f64); 2]> {
+pub(super) fn searches(cli: &Utf8Path, tree: &Tree, rounds: u16) -> Result<[Target; 2]> {
     let running = RefCell::new(Server::start(cli, tree)?);
     let [list, first, later] = medians(
         rounds,

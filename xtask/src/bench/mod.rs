@@ -29,6 +29,9 @@ pub(crate) struct Options {
     rounds: u16,
 }
 
+/// What was measured, its result, and the most that it may be.
+type Target = (String, f64, f64);
+
 /// Something to time. It checks its own result, so that it cannot win by doing less.
 type Work<'a> = &'a dyn Fn() -> Result<()>;
 
@@ -232,7 +235,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn review(scratch: &Utf8Path, rounds: u16) -> Result<(String, f64, f64)> {
+fn review(scratch: &Utf8Path, rounds: u16) -> Result<Target> {
     let home = scratch.join("review");
     let tree = Tree { root: home.join(".agents/skills"), project: home.clone(), home, count: 1000 };
     trees::skills(&tree.root, tree.count, trees::BODY_BYTES)?;
@@ -248,7 +251,7 @@ fn review(scratch: &Utf8Path, rounds: u16) -> Result<(String, f64, f64)> {
     Ok(("repeated scan, review required / off, 1000 skills".to_owned(), with / without, 2.0))
 }
 
-fn agents(scratch: &Utf8Path, rounds: u16) -> Result<[(String, f64, f64); 2]> {
+fn agents(scratch: &Utf8Path, rounds: u16) -> Result<[Target; 2]> {
     const CALLS: u16 = 1000;
     let project = scratch.join("agents");
     trees::agents(&project.join(".claude/agents"), 200)?;

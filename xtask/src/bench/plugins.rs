@@ -1,22 +1,16 @@
 //! A home as Claude Code leaves it, where most definitions come in small plugins.
 
-use std::fs;
-
 use anyhow::{Result, ensure};
 use camino::Utf8Path;
 use serde_json::{Value, json};
 
-use super::{Tree, medians, trees};
+use super::{Target, Tree, medians, trees};
+use crate::write;
 
 /// What each plugin holds.
 const SKILLS: usize = 5;
 const COMMANDS: usize = 3;
 const AGENTS: usize = 2;
-
-fn write(path: &Utf8Path, json: &Value) -> Result<()> {
-    fs::create_dir_all(path.with_file_name(""))?;
-    Ok(fs::write(path, json.to_string())?)
-}
 
 /// A home with `count` plugins of one marketplace, all installed and switched on.
 fn home(scratch: &Utf8Path, count: usize) -> Result<Tree> {
@@ -28,25 +22,30 @@ fn home(scratch: &Utf8Path, count: usize) -> Result<Tree> {
         trees::skills(&dir.join("skills"), SKILLS, trees::BODY_BYTES)?;
         trees::commands(&dir.join("commands"), COMMANDS)?;
         trees::agents(&dir.join("agents"), AGENTS)?;
-        write(&dir.join(".claude-plugin/plugin.json"), &json!({ "name": name }))?;
+        write(&dir.join(".claude-plugin/plugin.json"), json!({ "name": name }).to_string())?;
         installed[&id] = json!([{ "scope": "user", "installPath": dir, "version": "1.0.0" }]);
         enabled[&id] = true.into();
         entries.push(json!({ "name": name, "source": format!("./plugins/{name}") }));
     }
     let shop = root.join("marketplaces/shop");
-    write(&shop.join(".claude-plugin/marketplace.json"), &json!({ "plugins": entries }))?;
-    write(&root.join("known_marketplaces.json"), &json!({ "shop": { "installLocation": shop } }))?;
-    write(&root.join("installed_plugins.json"), &json!({ "version": 2, "plugins": installed }))?;
-    write(&home.join(".claude/settings.json"), &json!({ "enabledPlugins": enabled }))?;
+    write(
+        &shop.join(".claude-plugin/marketplace.json"),
+        json!({ "plugins": entries }).to_string(),
+    )?;
+    write(
+        &root.join("known_marketplaces.json"),
+        json!({ "shop": { "installLocation": shop } }).to_string(),
+    )?;
+    write(
+        &root.join("installed_plugins.json"),
+        json!({ "version": 2, "plugins": installed }).to_string(),
+    )?;
+    write(&home.join(".claude/settings.json"), json!({ "enabledPlugins": enabled }).to_string())?;
     Ok(Tree { project: home.clone(), home, root, count })
 }
 
 /// How the time to list each kind grows from 60 plugins to 600.
-pub(super) fn growth(
-    cli: &Utf8Path,
-    scratch: &Utf8Path,
-    rounds: u16,
-) -> Result<Vec<(String, f64, f64)>> {
+pub(super) fn growth(cli: &Utf8Path, scratch: &Utf8Path, rounds: u16) -> Result<Vec<Target>> {
     let (usual, large) = (home(scratch, 60)?, home(scratch, 600)?);
     let mut targets = Vec::new();
     for (kind, each) in [("skills", SKILLS + COMMANDS), ("agents", AGENTS)] {

@@ -13,6 +13,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::skills::Sample;
+use crate::write;
 
 const SETTINGS: [(&str, &str); 2] = [
     (".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n"),
@@ -48,7 +49,7 @@ impl Sandbox {
         let scratch = tempfile::tempdir()?;
         let home = Utf8PathBuf::try_from(scratch.path().canonicalize()?)?;
         for (path, text) in SETTINGS {
-            write(&home.join(path), text.as_bytes())?;
+            write(&home.join(path), text)?;
         }
         // A repository ends the programs' search of the folders above.
         let git = Command::new("git").args(["init", "-q"]).arg(home.join("project")).status();
@@ -156,11 +157,6 @@ impl Sandbox {
         }
         bail!("`codex app-server` ended with no list: {}", server.wait()?)
     }
-}
-
-fn write(path: &Utf8Path, bytes: &[u8]) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path))?;
-    fs::write(path, bytes).with_context(|| format!("cannot write {path}"))
 }
 
 /// Reads entries of the form `NAME [Enabled]`, `Description: …`, `Location: PATH` and a blank line.

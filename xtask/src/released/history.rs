@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{RELEASE, stdout, write};
+use super::{RELEASE, stdout};
+use crate::write;
 
 fn git(arguments: &[&str]) -> Result<String> {
     stdout(std::process::Command::new("git").current_dir(crate::workspace()).args(arguments))

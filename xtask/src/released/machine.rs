@@ -3,7 +3,8 @@
 use anyhow::Result;
 use camino::{Utf8Path, Utf8PathBuf};
 
-use super::{history, write};
+use super::history;
+use crate::write;
 
 pub(super) struct Machine {
     pub(super) home: Utf8PathBuf,

@@ -116,8 +116,3 @@ fn stdout(command: &mut Command) -> Result<String> {
     ensure!(output.status.success(), "{command:?} failed\n{printed}");
     Ok(printed)
 }
-
-fn write(path: &Utf8Path, content: &str) -> Result<()> {
-    std::fs::create_dir_all(path.parent().unwrap_or(path))?;
-    std::fs::write(path, content).with_context(|| format!("{path} was not written"))
-}

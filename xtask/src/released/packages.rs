@@ -4,7 +4,8 @@ use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
 
-use super::{RELEASE, history, write};
+use super::{RELEASE, history};
+use crate::write;
 
 /// The profile is the real workspace's, so that the dependencies that it has built can be reused.
 const WORKSPACE: &str = r#"
