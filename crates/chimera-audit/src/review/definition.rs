@@ -68,7 +68,7 @@ pub(super) fn asks(
         _ => {}
     }
     if let Some(fingerprint) = fingerprint {
-        let folder = skill.map_or_else(|| refused_folder(candidate), Skill::dir);
+        let folder = skill.map_or_else(|| own_folder(candidate), Skill::dir);
         asks.extend(of_other_files(fingerprint, origin, folder, files));
     }
     let model = skill.and_then(Skill::model).or(agent.and_then(Agent::model));
@@ -90,8 +90,8 @@ pub(super) fn asks(
     Some(asks)
 }
 
-/// The folder of a `SKILL.md` that gave no skill.
-pub(super) fn refused_folder(candidate: &Candidate) -> Option<&Utf8Path> {
+/// The folder of a `SKILL.md`, whether or not it gave a skill.
+pub(super) fn own_folder(candidate: &Candidate) -> Option<&Utf8Path> {
     candidate
         .origin()
         .path()

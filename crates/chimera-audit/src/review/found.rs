@@ -4,10 +4,10 @@ use chimera_config::Settings;
 use chimera_discovery::steps::{self, Layout, Scanner};
 use chimera_discovery::{Candidate, Outcome};
 use chimera_fs::{links, parallel};
-use chimera_model::{Ask, Diagnostic, Fingerprint, PLUGIN_ROOT, skill_folder};
+use chimera_model::{Ask, Diagnostic, Fingerprint, PLUGIN_ROOT};
 use foldhash::HashSet;
 
-use super::definition::{self, refused_folder};
+use super::definition::{self, own_folder};
 use super::files::Files;
 use crate::view::Named;
 
@@ -39,12 +39,7 @@ impl Found {
                 (None, Outcome::Rejected(_) | Outcome::Skipped(_), Some(path))
                     if candidate.record().was_read() =>
                 {
-                    steps::fingerprint(
-                        fs,
-                        texts,
-                        origin,
-                        refused_folder(&candidate).unwrap_or(path),
-                    )
+                    steps::fingerprint(fs, texts, origin, own_folder(&candidate).unwrap_or(path))
                 }
                 (None, Outcome::Rejected(reason), _) => {
                     gaps.push(reason.clone());
@@ -71,8 +66,7 @@ impl Found {
         let origin = self.candidate.origin();
         let mut covered = Vec::new();
         if let Some((path, real)) = origin.path().zip(origin.real_path()) {
-            let own = match skill_folder(path).filter(|_| self.candidate.record().is_skill_folder())
-            {
+            let own = match own_folder(&self.candidate) {
                 Some(dir) if path.as_str() == real.as_str() => Ok(dir.to_string()),
                 Some(dir) => links::resolve(layout.fs, dir, origin).map(Into::into),
                 None => Ok(real.to_string()),

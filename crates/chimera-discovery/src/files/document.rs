@@ -34,7 +34,7 @@ impl Readings {
         if is_too_dense(decoded.as_str()) {
             return Err("it holds too many values to parse safely".into());
         }
-        let doubt = doubt(&decoded).filter(|_| path.extension() != Some("toml"));
+        let doubt = if path.extension() == Some("toml") { None } else { doubt(&decoded) };
         Ok(Readings { text: decoded.as_str().to_owned(), doubt })
     }
 }

@@ -36,8 +36,7 @@ fn of_gap(gap: &Diagnostic, layout: &Layout<'_>, texts: &Texts<'_>) -> ReviewedF
     let by_name = || (gap.code() == Code::Unreadable).then(|| Digest::of(b""));
     match if is_cut_short { None } else { hash().or_else(by_name) } {
         Some(digest) => {
-            let part = file.cover_whole(digest);
-            file.show(&part, [Ask::new(AskKind::Unread, gap.problem(), gap.path())]);
+            file.show_whole(digest, [Ask::new(AskKind::Unread, gap.problem(), gap.path())])
         }
         None => file.refuse(gap.problem()),
     }

@@ -48,9 +48,10 @@ impl ReviewedFile {
         )
     }
 
-    /// Has an approval cover the whole file, whose content has `digest`, and gives its key.
-    pub(super) fn cover_whole(&mut self, digest: Digest) -> String {
-        self.cover(self.path.file_name().unwrap_or_default().to_owned(), digest)
+    /// Shows `asks`, and has an approval cover the whole file, whose content has `digest`.
+    pub(super) fn show_whole(&mut self, digest: Digest, asks: impl IntoIterator<Item = Ask>) {
+        let part = self.cover(self.path.file_name().unwrap_or_default().to_owned(), digest);
+        self.show(&part, asks);
     }
 
     fn cover(&mut self, key: String, digest: Digest) -> String {

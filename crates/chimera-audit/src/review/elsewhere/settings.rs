@@ -137,22 +137,19 @@ impl Search<'_> {
         let digest = self.digest_of(path, &base.origin);
         let file = self.file_of(path, base);
         match digest {
-            Ok(digest) => {
-                let part = file.cover_whole(digest);
-                file.show(&part, [Ask::new(AskKind::Unread, why, Some(path))]);
-            }
+            Ok(digest) => file.show_whole(digest, [Ask::new(AskKind::Unread, why, Some(path))]),
             Err(_) => file.refuse(why),
         }
     }
 
     /// Adds what was `found` in the file at `path`, and follows it to the files that it names.
-    pub(super) fn add_findings(&mut self, path: &Utf8Path, base: &Base, all: Vec<Finding<'_>>) {
-        let mut found = Vec::new();
-        for finding in all {
-            if !self.follow(&finding, base) {
-                found.push(finding);
-            }
-        }
+    pub(super) fn add_findings(
+        &mut self,
+        path: &Utf8Path,
+        base: &Base,
+        mut found: Vec<Finding<'_>>,
+    ) {
+        found.retain(|finding| !self.follow(finding, base));
         found.sort_by_key(|finding| finding.kind);
         if found.len() > MOST_ENTRIES {
             self.unread(path, base, &too_many(found.len()));

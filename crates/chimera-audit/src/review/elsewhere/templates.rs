@@ -45,8 +45,10 @@ impl Search<'_> {
         found.retain(|finding| finding.role != Role::Denial && finding.kind != AskKind::Setting);
         let file = self.file(path, Source::foreign("templates"), &layout.top);
         if found.len() > MOST_ENTRIES {
-            let part = file.cover_whole(Digest::of(text.as_bytes()));
-            file.show(&part, [Ask::new(AskKind::Unread, too_many(found.len()), Some(path))]);
+            file.show_whole(
+                Digest::of(text.as_bytes()),
+                [Ask::new(AskKind::Unread, too_many(found.len()), Some(path))],
+            );
         }
         for finding in found.iter().take(MOST_ENTRIES) {
             let part = file.cover_value(&finding.place, finding.digest);

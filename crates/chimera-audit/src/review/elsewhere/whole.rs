@@ -111,10 +111,7 @@ impl Search<'_> {
         };
         let file = self.file(path, source, &dir);
         match digest {
-            Ok(digest) => {
-                let part = file.cover_whole(digest);
-                file.show(&part, asks);
-            }
+            Ok(digest) => file.show_whole(digest, asks),
             Err(why) => file.refuse(&why),
         }
     }
@@ -154,9 +151,9 @@ impl Search<'_> {
         let file = self.file(path, Source::foreign(&approval.label.source), base);
         match bytes {
             Ok(bytes) => {
-                let part = file.cover_whole(Digest::of(&bytes));
-                file.show(&part, [Ask::new(AskKind::Memory, &name, Some(path))]);
-                file.show(&part, content::unseen(&name, &bytes, Some(path)));
+                let mut asks = vec![Ask::new(AskKind::Memory, &name, Some(path))];
+                asks.extend(content::unseen(&name, &bytes, Some(path)));
+                file.show_whole(Digest::of(&bytes), asks);
             }
             Err(why) => file.refuse(why.problem()),
         }

@@ -5,7 +5,7 @@ use chimera_model::{AskKind, Digest, Node};
 
 use super::schema::{HANDLER, is_same};
 use super::values::is_off;
-use super::wording::{Secrets, address, describe, up_to_secrets, variables, words};
+use super::wording::{PRIVATE, Secrets, address, describe, up_to_secrets, variables, words};
 use super::{NAME_CHARS, Reader, Role, below, digest, is_table, setting};
 
 /// How a field of a handler goes into its line.
@@ -29,7 +29,7 @@ const FIELDS: [(Shown, &[&str]); 5] = [
         "powershell", "commandWindows", "windows", "linux", "osx", "headersHelper",
         "http_headers_helper", "server", "tool", "prompt",
     ]),
-    (Shown::AsVariables, &["env", "environment", "headers", "http_headers"]),
+    (Shown::AsVariables, &PRIVATE),
     (Shown::AsDetail, &[
         "cwd", "envFile", "input", "allowedEnvVars", "env_vars", "bearer_token", "bearer_token_env_var",
         "env_http_headers", "id",

@@ -4,7 +4,7 @@ use chimera_model::Node;
 use chimera_model::text::{first_characters, holds_path_or_shell, names_credential};
 
 /// The tables whose values may be secrets, whatever they are called there.
-const PRIVATE: [&str; 4] = ["env", "environment", "headers", "http_headers"];
+pub(super) const PRIVATE: [&str; 4] = ["env", "environment", "headers", "http_headers"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Secrets {

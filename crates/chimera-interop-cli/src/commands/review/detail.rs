@@ -118,18 +118,20 @@ pub(super) fn print(
     Ok(())
 }
 
-/// The entries under their titles, changed ones first. Files that have only a name share their source's.
+/// What `entry` is listed under. Files that have only a name share their source's title.
+pub(super) fn title(screen: &Screen<'_>, entry: &ElsewhereEntry) -> String {
+    let is_only_a_name = entry.file.ends_with(entry.ask.detail());
+    if is_only_a_name { entry.source.to_string() } else { screen.shorten(&entry.file) }
+}
+
+/// The entries under their titles, changed ones first.
 fn by_file<'a>(
     screen: &Screen<'_>,
     report: &'a ReviewReport,
 ) -> Vec<(String, Vec<&'a ElsewhereEntry>)> {
     let mut files = BTreeMap::<_, Vec<_>>::new();
     for entry in &report.elsewhere {
-        let title = match entry.file.ends_with(entry.ask.detail()) {
-            true => entry.source.to_string(),
-            false => screen.shorten(&entry.file),
-        };
-        files.entry(title).or_default().push(entry);
+        files.entry(title(screen, entry)).or_default().push(entry);
     }
     let mut files = Vec::from_iter(files);
     files.sort_by_key(|(_, entries)| {

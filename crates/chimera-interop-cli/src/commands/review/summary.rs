@@ -7,7 +7,7 @@ use std::io;
 use chimera_interop::model::AskKind;
 use chimera_interop::view::{ReviewReport, ReviewStatus, SourceSummary};
 
-use super::detail::{Namesakes, noun, on_one_line, status};
+use super::detail::{Namesakes, noun, on_one_line, status, title};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN, Screen};
 use crate::words::{columns, count, cut, cut_middle, pad, totals};
 
@@ -125,9 +125,7 @@ fn sections<'a>(
             _ => Section::of(kind),
         };
         let Some(section) = section else { continue };
-        let is_only_a_name = entry.file.ends_with(ask.detail());
-        let owner =
-            if is_only_a_name { entry.source.to_string() } else { screen.shorten(&entry.file) };
+        let owner = title(screen, entry);
         let line =
             Line { rank: ranks[entry.source.as_str()], owner, kind, detail: ask.detail().into() };
         sections.entry(section).or_default().push(line);
