@@ -63,13 +63,14 @@ impl DisabledList {
     /// Like [`covers`](Self::covers), where only the name is known, as in a call.
     pub fn covers_name(&self, name: &Name) -> bool {
         let plugin = name.as_str().split_once(':').map(|(plugin, _)| Name::from(plugin));
-        [name.clone(), name.bare()].iter().chain(&plugin).any(|name| self.has(name))
+        name.shortenings().iter().chain(&plugin).any(|name| self.has(name))
     }
 
     /// The names that switch a definition off: each that finds it, and its plugin's.
     pub fn names_of(kind: Kind, name: &Name, origin: &Origin) -> Vec<Name> {
         let mut names = origin.other_names(kind, name);
         names.push(name.clone());
+        names.extend(origin.nested_name(name));
         names.extend(origin.plugin().map(|plugin| plugin.name().as_name().clone()));
         names
     }

@@ -9,6 +9,7 @@ use chimera_fs::{Disk, FileSystem, unreadable};
 use chimera_model::{Agent, Diagnostic, Harness, Host, Resource, Skill};
 
 use crate::files::layout::Layout;
+use crate::files::touched::Touched;
 use crate::pin;
 use crate::pin::approvals::KnownApprovals;
 use crate::plan::Plan;
@@ -28,6 +29,10 @@ pub struct Discovery {
     pub(crate) sources: Sources,
     pub(crate) plan: Plan,
     pub(crate) memory_anchor: Option<Utf8PathBuf>,
+    /// Absent unless the host says which files are touched.
+    pub(crate) touched: Option<Touched>,
+    /// The nested folders that are searched for an explanation, although nothing there is touched.
+    pub(crate) foreseen: Vec<Utf8PathBuf>,
 
     pub(crate) heeds_switches: bool,
     pub(crate) client: Option<Harness>,
@@ -51,6 +56,8 @@ impl Discovery {
             sources: Sources::new(),
             plan: Plan::standard(),
             memory_anchor: None,
+            touched: None,
+            foreseen: Vec::new(),
 
             heeds_switches: true,
             client: None,
@@ -91,6 +98,12 @@ impl Discovery {
         Discovery { memory_anchor: Some(dir.into()), ..self }
     }
 
+    /// Has each scan follow the files that are in `touched` by then.
+    #[must_use]
+    pub fn with_touched(self, touched: Touched) -> Discovery {
+        Discovery { touched: Some(touched), ..self }
+    }
+
     /// Holds every definition to the switches of `harness`, as if it lay in that harness's folders.
     ///
     /// This is for serving skills to that harness's model.
@@ -99,10 +112,11 @@ impl Discovery {
         Discovery { client: Some(harness), ..self }
     }
 
-    /// The same host and sources, with the project in `dir`.
+    /// The same host and sources, with the project in `dir` and no record of touched files.
     #[must_use]
     pub fn at(&self, dir: &Utf8Path) -> Discovery {
-        Discovery { project: dir.to_owned(), unusable_project: None, ..self.clone() }
+        let (unusable_project, touched, foreseen) = Default::default();
+        Discovery { project: dir.to_owned(), unusable_project, touched, foreseen, ..self.clone() }
     }
 
     /// The project folder.

@@ -52,6 +52,7 @@ pub use chimera_model::{
     Origin, Plugin, Resource, Scope, Skill, Source,
 };
 pub use discovery::Discovery;
+pub use files::touched::Touched;
 pub use plan::Plan;
 pub use plan::root::Root;
 pub use plan::sources::Sources;

@@ -12,11 +12,12 @@ use crate::catalog::findings::Findings;
 use crate::catalog::place::Place;
 use crate::discovery::Discovery;
 use crate::files::layout::Layout;
+use crate::files::nested;
 use crate::files::texts::Texts;
 use crate::format::Part;
 use crate::plan::locate::{Located, Locator};
 use crate::plan::root::Root;
-use crate::plan::standard;
+use crate::plan::{self, standard};
 use crate::rank::{self, Ranker};
 use crate::walk::Walker;
 use crate::walk::records::Records;
@@ -57,6 +58,19 @@ pub fn approvals(discovery: &Discovery) -> Result<Arc<ApprovedSet>, Diagnostic> 
     }
 }
 
+/// The same discovery, but its scans also have what waits in the nested folders that are not touched.
+///
+/// This lists the project's folders. The warning says that there were too many.
+pub fn foreseeing(discovery: &Discovery, settings: &Settings) -> (Discovery, Option<Diagnostic>) {
+    let layout = discovery.layout();
+    let roots = standard::table(&layout, settings, &discovery.sources).concat();
+    let markers = roots.iter().filter_map(|root| plan::nested::folder_of(root)?.iter().next());
+    let (foreseen, warning) = nested::search(&layout, &markers.collect());
+    let mut discovery = discovery.clone();
+    discovery.foreseen = foreseen;
+    (discovery, warning)
+}
+
 /// One look at a project, which may take several scans.
 #[derive(Debug)]
 pub struct Scanner<'a> {
@@ -69,7 +83,9 @@ pub struct Scanner<'a> {
 impl<'a> Scanner<'a> {
     /// Finds where the project of `discovery` ends. This blocks on the disk, as every step does.
     pub fn new(discovery: &'a Discovery) -> Scanner<'a> {
-        let layout = discovery.layout();
+        let mut layout = discovery.layout();
+        layout.touched = discovery.touched.as_ref().map(|touched| touched.locate(&layout));
+        layout.nested = nested::folders(&layout, &discovery.foreseen);
         let mut texts = Texts::new(layout.fs);
         texts.record_dir = layout.environment.host_dir(layout.host);
         Scanner { discovery, texts, layout, records: RefCell::default() }

@@ -5,7 +5,7 @@
 pub use crate::catalog::findings::Findings;
 pub use crate::catalog::record::Record;
 pub use crate::files::document;
-pub use crate::files::layout::Layout;
+pub use crate::files::layout::{Layout, NestedFolder};
 pub use crate::files::texts::Texts;
 pub use crate::format::{FileFormat, Part};
 pub use crate::neighbours::{MayHave, Neighbours};
@@ -13,7 +13,7 @@ pub use crate::pin::fingerprint;
 pub use crate::plan::locate::Located;
 pub use crate::plan::plugins::installed::asked_for_by_repository;
 pub use crate::plan::plugins::json::{JsonFile, PluginFiles};
-pub use crate::scanner::{Scanner, approvals};
+pub use crate::scanner::{Scanner, approvals, foreseeing};
 pub use crate::site::{Declared, Nesting, Site, WalkRules};
 pub use crate::skill::misnamed;
 pub use crate::switches::Switches;

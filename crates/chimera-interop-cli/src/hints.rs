@@ -67,11 +67,13 @@ pub(crate) fn unapproved(entries: &mut [UnapprovedEntry]) {
     }
 }
 
-/// Says how to approve each of the files that `why` shows, if it is held back.
+/// Says how to get each of the files that `why` shows, if it is held back or waits.
 pub(crate) fn candidates(entries: &mut [CandidateEntry]) {
     for entry in entries {
-        if let Outcome::Unapproved(why) = &entry.outcome {
-            entry.reason = held_back(entry.name.as_str(), why);
+        match &entry.outcome {
+            Outcome::Unapproved(why) => entry.reason = held_back(entry.name.as_str(), why),
+            Outcome::Waiting(_) => entry.reason += "; `--touched PATH` names one",
+            _ => {}
         }
     }
 }

@@ -159,6 +159,9 @@ fn interop(global: &Global, cache: Cache, process: &Process) -> Result<Interop, 
         builder =
             builder.argument(Key::ForeignDirs, global.foreign_dir.iter().collect::<SettingValue>());
     }
+    if !global.touched.is_empty() {
+        builder = builder.touched(global.touched.iter().collect());
+    }
     let mut sources = Sources::new();
     for dir in &global.plugin_dir {
         sources = sources.with_plugin(folder("--plugin-dir", dir)?);

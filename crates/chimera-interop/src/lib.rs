@@ -75,7 +75,7 @@ pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
 pub use chimera_discovery::{
-    Cache, Catalog, LookupError, Plan, Root, Sources, read_skill_at, scan_roots,
+    Cache, Catalog, LookupError, Plan, Root, Sources, Touched, read_skill_at, scan_roots,
 };
 pub use chimera_frontmatter::{Dialect, Strictness};
 pub use chimera_fs::{FileSystem, MemoryFs};
@@ -119,8 +119,8 @@ pub mod config {
 pub mod discovery {
     pub use chimera_discovery::{
         Cache, Candidate, Catalog, Changes, Discovery, LookupError, Outcome, PlaceState, Plan,
-        Root, ScanStats, Sources, list_resources, read_resource, read_skill, read_skill_at,
-        scan_roots,
+        Root, ScanStats, Sources, Touched, list_resources, read_resource, read_skill,
+        read_skill_at, scan_roots,
     };
 }
 

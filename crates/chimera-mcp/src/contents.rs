@@ -13,8 +13,10 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'
 /// The parts of the URI of a skill's folder.
 ///
 /// No conforming skill is called `_plugin`, so a plugin's URIs never lie inside another skill's.
+/// The same goes for `_nested`.
 pub(crate) fn folder(skill: &Skill) -> impl Iterator<Item = &str> {
-    let prefix = skill.origin().plugin().map(|_| "_plugin");
+    let origin = skill.origin();
+    let prefix = origin.plugin().map(|_| "_plugin").or(origin.nested_in().map(|_| "_nested"));
     prefix.into_iter().chain(skill.name().as_str().split(':'))
 }
 

@@ -2,6 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use camino::Utf8Path;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use wildmatch::WildMatchPattern;
@@ -27,6 +28,17 @@ impl Name {
     /// The name without its `plugin:` prefixes.
     pub fn bare(&self) -> Name {
         Name::from(self.text.rsplit(':').next().unwrap_or_default())
+    }
+
+    /// The name, then without its first prefix, and then [bare](Self::bare): `a:b:c`, `b:c`, `c`.
+    pub fn shortenings(&self) -> [Name; 3] {
+        let rest = self.text.split_once(':').map_or(&*self.text, |(_, rest)| rest);
+        [self.clone(), rest.into(), self.bare()]
+    }
+
+    /// The prefix for the nested folder `dir`, such as `apps/web`. Each part is made a [`Handle`].
+    pub fn of_folder(dir: &Utf8Path) -> Name {
+        Vec::from_iter(dir.iter().map(|part| Handle::lossy(part).to_string())).join("/").into()
     }
 
     /// Whether it fits `pattern`, in which `*` stands for any text.

@@ -129,13 +129,16 @@ struct RootOrigin {
     plugin: Option<Plugin>,
     boundary: Option<Utf8PathBuf>,
     opt_ins: Vec<OptIn>,
+    nested_in: Option<Utf8PathBuf>,
+    /// What tells a nested definition from its namesakes.
+    prefix: Option<Box<str>>,
 }
 
 impl Origin {
     /// An origin with no file, as for a definition held in memory.
     pub fn new(scope: Scope, source: Source) -> Origin {
-        let shared =
-            RootOrigin { scope, source, plugin: None, boundary: None, opt_ins: Vec::new() };
+        let (plugin, boundary, opt_ins, nested_in, prefix) = Default::default();
+        let shared = RootOrigin { scope, source, plugin, boundary, opt_ins, nested_in, prefix };
         Origin { shared: Arc::new(shared), path: None, real_path: None }
     }
 
@@ -175,6 +178,20 @@ impl Origin {
         self
     }
 
+    /// Sets the folder below the project whose own it is, such as `apps/web`.
+    #[must_use]
+    pub fn with_nested_in(mut self, dir: impl Into<Utf8PathBuf>) -> Origin {
+        Arc::make_mut(&mut self.shared).nested_in = Some(dir.into());
+        self
+    }
+
+    /// Sets what [`qualify`](Self::qualify) puts before a name, where no plugin gives that.
+    #[must_use]
+    pub fn with_prefix(mut self, prefix: &str) -> Origin {
+        Arc::make_mut(&mut self.shared).prefix = Some(prefix.into());
+        self
+    }
+
     /// The origin of another file in the same source, before that has a path.
     #[must_use]
     pub fn without_file(&self) -> Origin {
@@ -206,6 +223,11 @@ impl Origin {
         self.shared.plugin.as_ref()
     }
 
+    /// The nested folder whose own it is, from the project folder: `apps/web`.
+    pub fn nested_in(&self) -> Option<&Utf8Path> {
+        self.shared.nested_in.as_deref()
+    }
+
     /// The repository or plugin that its links must not leave. The owner's files have none.
     pub fn boundary(&self) -> Option<&Utf8Path> {
         self.shared.boundary.as_deref()
@@ -222,12 +244,27 @@ impl Origin {
     }
 
     /// The full name of a definition from here that calls itself `name`: a plugin's is
-    /// `plugin:name`.
+    /// `plugin:name`, and that of a nested one with a namesake is `apps/web:name`.
     pub fn qualify(&self, name: &str) -> Name {
-        match self.plugin() {
-            Some(plugin) => format!("{}:{name}", plugin.name).as_str().into(),
+        match self.prefix() {
+            Some(prefix) => format!("{prefix}:{name}").into(),
             None => name.into(),
         }
+    }
+
+    /// The full `name` without what [`qualify`](Self::qualify) has put before it.
+    pub fn unqualified(&self, name: &Name) -> Name {
+        let rest = |prefix| name.as_str().strip_prefix(prefix)?.strip_prefix(':');
+        self.prefix().and_then(rest).map_or_else(|| name.clone(), Name::from)
+    }
+
+    fn prefix(&self) -> Option<&str> {
+        self.plugin().map(|plugin| plugin.name.as_str()).or(self.shared.prefix.as_deref())
+    }
+
+    /// `apps/web:name`, if it is nested. A switch on that holds whether or not there is a namesake.
+    pub fn nested_name(&self, name: &Name) -> Option<Name> {
+        Some(format!("{}:{}", Name::of_folder(self.nested_in()?), self.unqualified(name)).into())
     }
 
     /// The name of the folder, for a `SKILL.md`, or else that of the file without its extension.
@@ -242,12 +279,12 @@ impl Origin {
     }
 
     /// The names besides `name` that find a definition from here: a skill's [stem](Self::stem),
-    /// and in a plugin, each without the prefix.
+    /// and where there is a prefix, each without it.
     pub fn other_names(&self, kind: Kind, name: &Name) -> Vec<Name> {
         let stem = self.stem(kind).filter(|_| kind == Kind::Skill);
         let mut names = Vec::new();
-        if self.plugin().is_some() {
-            names.push(name.bare());
+        if self.prefix().is_some() {
+            names.push(if self.plugin().is_some() { name.bare() } else { self.unqualified(name) });
             names.extend(stem.map(|stem| self.qualify(stem)));
         }
         names.extend(stem.map(Name::from));

@@ -126,9 +126,7 @@ static NO_DETAILS: Details = Details {
 impl Skill {
     /// A skill with no body yet. In a plugin, its name becomes `plugin:name`.
     pub fn new(name: Handle, description: impl Into<String>, origin: Origin) -> Skill {
-        let name =
-            if origin.plugin().is_some() { origin.qualify(name.as_str()) } else { name.into() };
-        Skill::named(name, description.into(), origin)
+        Skill::named(origin.qualify(name.as_str()), description.into(), origin)
     }
 
     /// A command with no body yet, which takes arguments as `harness` does.
@@ -393,6 +391,16 @@ impl Skill {
         })
     }
 
+    /// The patterns of its `paths`, which is a list or text with commas. A command has none.
+    pub fn paths(&self) -> Vec<&str> {
+        let items = match self.field("paths").filter(|_| self.form() == Form::Folder) {
+            Some(Value::List(items)) => items.as_slice(),
+            one => one.map(std::slice::from_ref).unwrap_or_default(),
+        };
+        let patterns = items.iter().filter_map(Value::as_str).flat_map(split_outside_braces);
+        patterns.map(str::trim).filter(|pattern| !pattern.is_empty()).collect()
+    }
+
     /// Its `hooks`. This is data for the host, and nothing registers them.
     pub fn hooks(&self) -> Option<&Value> {
         self.field("hooks")
@@ -424,4 +432,17 @@ impl Skill {
     pub fn body(&self) -> Option<&str> {
         self.details().body.as_deref()
     }
+}
+
+/// Splits at each comma or line end, but leaves `*.{ts,tsx}` whole.
+fn split_outside_braces(text: &str) -> impl Iterator<Item = &str> {
+    let mut depth = 0_usize;
+    text.split(move |c| {
+        match c {
+            '{' => depth += 1,
+            '}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        matches!(c, ',' | '\n') && depth == 0
+    })
 }

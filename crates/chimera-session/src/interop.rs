@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use chimera_config::{Config, Environment, Key, SettingValue, Settings};
-use chimera_discovery::{Cache, Catalog, Dialect, Discovery, Plan, Root, Sources};
+use chimera_discovery::{Cache, Catalog, Dialect, Discovery, Plan, Root, Sources, Touched};
 use chimera_fs::{Disk, FileSystem};
 use chimera_model::{Harness, Host, Kind};
 use chimera_policy::Offer;
@@ -29,6 +29,7 @@ pub struct InteropBuilder {
     settings: Option<Settings>,
     sources: Sources,
     memory_anchor: Option<Utf8PathBuf>,
+    touched: Option<Touched>,
     cache: Cache,
     plan: Plan,
     fs: Arc<dyn FileSystem>,
@@ -50,6 +51,7 @@ impl Interop {
             settings: None,
             sources: Sources::new(),
             memory_anchor: None,
+            touched: None,
             cache: Cache::default(),
             plan: Plan::standard(),
             fs: Disk::shared(),
@@ -97,6 +99,12 @@ impl Interop {
     #[must_use]
     pub fn with_switches_of(self, harness: Harness) -> Interop {
         Interop { discovery: self.discovery.with_switches_of(harness), ..self }
+    }
+
+    /// The same project, for the conversation whose files are in `touched`.
+    #[must_use]
+    pub fn with_touched(self, touched: Touched) -> Interop {
+        Interop { discovery: self.discovery.with_touched(touched), ..self }
     }
 
     /// Starts a conversation with the host's tools, under the settings as they are now.
@@ -162,6 +170,12 @@ impl InteropBuilder {
         self
     }
 
+    /// Has each scan follow the files that are in `touched` by then, for nested folders and `paths`.
+    pub fn touched(mut self, touched: Touched) -> InteropBuilder {
+        self.touched = Some(touched);
+        self
+    }
+
     /// Shares a cache of parsed files with other projects.
     pub fn cache(mut self, cache: Cache) -> InteropBuilder {
         self.cache = cache;
@@ -190,6 +204,9 @@ impl InteropBuilder {
             .with_sources(self.sources);
         if let Some(dir) = self.memory_anchor {
             discovery = discovery.with_memory_anchor(dir);
+        }
+        if let Some(touched) = self.touched {
+            discovery = discovery.with_touched(touched);
         }
         Interop { config, discovery }
     }

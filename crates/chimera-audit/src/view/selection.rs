@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::join_plainly;
+use chimera_fs::{is_clutter, join_plainly};
 use chimera_model::{Cause, Code, Digest, Name, Refusal, Source, text};
 
 use super::review::{ReviewItem, ReviewReport};
@@ -180,11 +180,20 @@ impl ReviewReport {
     }
 
     fn named(&self, name: &str) -> BTreeSet<usize> {
-        let name = Name::from(name);
+        let (name, nested) = (Name::from(name), Name::from(name.trim_start_matches("./")));
         match positions(&self.items, |item| item.name == name) {
-            whole if whole.is_empty() => positions(&self.items, |item| item.name.bare() == name),
+            whole if whole.is_empty() => positions(&self.items, |item| {
+                item.name.bare() == name || self.nested_name(item).is_some_and(|own| own == nested)
+            }),
             whole => whole,
         }
+    }
+
+    /// The name that a scan gives `item` beside a namesake, if it lies in a nested folder.
+    fn nested_name(&self, item: &ReviewItem) -> Option<Name> {
+        let below = item.path.as_ref()?.strip_prefix(&self.project).ok()?;
+        let folder = below.iter().take_while(|part| !is_clutter(part)).collect::<Utf8PathBuf>();
+        Some(format!("{}:{}", Name::of_folder(&folder), item.name).into())
     }
 
     pub(crate) fn not_found(&self, name: &str) -> Refusal {

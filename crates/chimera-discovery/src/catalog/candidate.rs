@@ -28,6 +28,8 @@ pub enum Outcome {
     Skipped(Diagnostic),
     /// Review is required, and its files are not those that the owner approved. It takes no name.
     Unapproved(Diagnostic),
+    /// It is not listed until a file is touched, and this says which. It keeps its name.
+    Waiting(String),
 }
 
 impl Outcome {
@@ -41,6 +43,7 @@ impl Outcome {
             Outcome::Rejected(_) => "rejected",
             Outcome::Skipped(_) => "skipped",
             Outcome::Unapproved(_) => "unapproved",
+            Outcome::Waiting(_) => "waiting",
         }
     }
 }
@@ -140,9 +143,10 @@ impl Candidate {
         Some(&self.switch(effect)?.reason)
     }
 
-    /// Its skill or agent, if that is in the catalog.
+    /// Its skill or agent, if a lookup in the catalog gives it.
     pub(crate) fn loaded(&self) -> Option<Definition<'_>> {
-        self.record.definition().filter(|_| self.outcome == Outcome::Loaded)
+        let is_found = matches!(self.outcome, Outcome::Loaded | Outcome::Waiting(_));
+        self.record.definition().filter(|_| is_found)
     }
 
     /// Whether it is a skill or an agent.
@@ -195,11 +199,11 @@ impl Candidate {
         &self.record.diagnostics
     }
 
-    /// Whether it has `name` as its own, or as its folder's, file's or bare plugin name.
+    /// Whether it has `name` as its own, or as its folder's, file's or bare plugin name, or with its nested folder.
     pub fn bears(&self, name: &Name) -> bool {
         let is_stem = |stem: &str| name == stem || self.origin().qualify(stem) == *name;
-        self.name() == name
-            || self.name().bare() == *name
+        self.name().shortenings().contains(name)
+            || self.origin().nested_name(self.name()).as_ref() == Some(name)
             || self.origin().stem(self.kind()).is_some_and(is_stem)
     }
 
@@ -212,6 +216,9 @@ impl Candidate {
     /// Whether it is the one that its name refers to.
     pub fn holds_name(&self) -> bool {
         !self.unapproved
-            && matches!(self.outcome, Outcome::Loaded | Outcome::Disabled | Outcome::Rejected(_))
+            && matches!(
+                self.outcome,
+                Outcome::Loaded | Outcome::Waiting(_) | Outcome::Disabled | Outcome::Rejected(_)
+            )
     }
 }

@@ -69,6 +69,8 @@ impl Catalog {
     }
 
     /// Finds a skill by its name, its folder's name, or a plugin skill's bare name.
+    ///
+    /// It also finds one that is not listed yet because of its `paths`.
     pub fn skill(&self, name: &str) -> Result<&Skill, LookupError> {
         self.lookup(Kind::Skill, name, Candidate::skill)
     }
@@ -170,7 +172,7 @@ impl Catalog {
         match found[..] {
             [] => Err(LookupError::not_found(kind, name, &self.near(kind, name))),
             [only] => pick(only)
-                .filter(|_| only.outcome == Outcome::Loaded)
+                .filter(|_| only.loaded().is_some())
                 .ok_or_else(|| LookupError::not_loaded(name, only)),
             _ => Err(LookupError::ambiguous(name, &found)),
         }

@@ -16,6 +16,8 @@ enum Match {
     Command,
     /// One that is not approved, by any of its names, so that a lookup can say why it fails.
     Unapproved,
+    /// A nested definition, by its folder or without its prefix. It hides nothing, and may be one of several.
+    Nested,
 }
 
 /// An index of the candidates that a name can refer to.
@@ -32,6 +34,7 @@ impl Names {
                 }
                 _ if candidate.unapproved => (Match::Unapproved, Match::Unapproved),
                 _ if !candidate.holds_name() => continue,
+                _ if candidate.origin().nested_in().is_some() => (Match::Name, Match::Nested),
                 _ if candidate.record.is_command() => (Match::Name, Match::Command),
                 Some(_) => (Match::Name, Match::InPlugin),
                 None => (Match::Name, Match::Folder),
@@ -49,7 +52,7 @@ impl Names {
         if by < *best {
             (*best, *holders) = (by, vec![index]);
         } else if by == *best
-            && matches!(by, Match::InPlugin | Match::Command)
+            && matches!(by, Match::InPlugin | Match::Command | Match::Nested)
             && holders.last() != Some(&index)
         {
             holders.push(index);

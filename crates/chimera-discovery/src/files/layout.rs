@@ -1,8 +1,10 @@
 //! Where the project ends and the home begins, and so whose a folder is.
 
+use std::collections::BTreeMap;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Environment;
-use chimera_fs::{FileSystem, is_clutter, links, list, unreadable};
+use chimera_fs::{FileKind, FileSystem, is_clutter, links, list, unreadable};
 use chimera_model::{Diagnostic, Harness, Host, Origin, Scope, Source};
 
 use crate::files::worktree;
@@ -26,7 +28,20 @@ pub struct Layout<'a> {
     pub(crate) main: Option<Utf8PathBuf>,
     /// Why the project folder could not be read.
     pub problem: Option<Diagnostic>,
+    /// The folders below the project that count as its own, the touched ones first.
+    pub nested: Vec<NestedFolder>,
+    /// The touched files and the folders on the way to them, if the host says which they are.
+    pub(crate) touched: Option<BTreeMap<Utf8PathBuf, FileKind>>,
     home: Option<Utf8PathBuf>,
+}
+
+/// A folder below the project that may have skills and agents of its own.
+#[derive(Debug)]
+pub struct NestedFolder {
+    /// Its path from the project folder.
+    pub dir: Utf8PathBuf,
+    /// Whether a touched file lies in it. If none does, what it holds only waits.
+    pub is_touched: bool,
 }
 
 impl<'a> Layout<'a> {
@@ -54,7 +69,8 @@ impl<'a> Layout<'a> {
             .collect();
         let main = problem.is_none().then(|| worktree::main_checkout(fs, &top)).flatten();
         let main = main.filter(|main| !home.as_ref().is_some_and(|home| home.starts_with(main)));
-        Layout { fs, host, environment, project, levels, top, main, problem, home }
+        let (nested, touched) = Default::default();
+        Layout { fs, host, environment, project, levels, top, main, problem, nested, touched, home }
     }
 
     /// The same machine, with the project in `dir`.
@@ -174,6 +190,14 @@ impl<'a> Layout<'a> {
 /// Whether `entry` starts at a project folder, and not at the top or the home.
 pub(crate) fn is_relative(entry: &Utf8Path) -> bool {
     !entry.has_root() && !entry.starts_with("~")
+}
+
+/// Resolves the links in as much of `path` as exists.
+pub(crate) fn resolved(fs: &dyn FileSystem, path: &Utf8Path) -> Utf8PathBuf {
+    let real = path
+        .ancestors()
+        .find_map(|known| Some(fs.resolve(known).ok()?.join(path.strip_prefix(known).ok()?)));
+    real.unwrap_or_else(|| path.to_owned())
 }
 
 fn repository_of<'a>(

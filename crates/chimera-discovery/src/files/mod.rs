@@ -2,6 +2,9 @@
 
 pub mod document;
 pub(crate) mod layout;
+pub(crate) mod nested;
+pub(crate) mod patterns;
 pub(crate) mod shared;
 pub(crate) mod texts;
+pub(crate) mod touched;
 mod worktree;

@@ -182,13 +182,18 @@ fn folder_site(
     let source = root.source().cloned().unwrap_or_else(|| layout.host.source());
     let borrowed = (root.scope() == Some(Scope::Project)).then(|| layout.borrowed(dir)).flatten();
     let dir = borrowed.as_deref().unwrap_or(dir);
-    Site { rules: root.rules, ..Site::new(dir, format, layout.origin(scope, source, dir)) }
+    let mut origin = layout.origin(scope, source, dir);
+    if let Some(nested) = &root.nested_in {
+        origin = origin.with_nested_in(nested);
+    }
+    Site { rules: root.rules, ..Site::new(dir, format, origin) }
 }
 
-/// Whether `root` is one of Claude Code's skills folders, and may be read.
+/// Whether `root` is one of Claude Code's skills folders that hold plugins, and may be read.
 fn is_claude_skills(root: &Root) -> bool {
     let Holds::Folder(entry, FileFormat::Skills) = &root.holds else { return false };
     !root.is_off()
+        && root.nested_in.is_none()
         && Harness::Claude.project_dirs(Kind::Skill).iter().any(|dir| entry.ends_with(dir))
 }
 

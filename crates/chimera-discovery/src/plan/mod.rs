@@ -2,6 +2,7 @@
 
 mod bundled;
 pub(crate) mod locate;
+pub(crate) mod nested;
 pub(crate) mod plugins;
 pub(crate) mod root;
 pub(crate) mod sources;

@@ -44,6 +44,8 @@ pub struct Root {
     pub(super) awaited: Option<Harness>,
     /// Why its folder cannot be used, which is then only an approximation of the path that was given.
     pub(super) unusable: Option<Diagnostic>,
+    /// The folder below the project whose own it is.
+    pub(super) nested_in: Option<Utf8PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -66,6 +68,7 @@ impl Root {
             needs: Vec::new(),
             awaited: None,
             unusable: None,
+            nested_in: None,
         }
     }
 

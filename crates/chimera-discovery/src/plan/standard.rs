@@ -6,9 +6,9 @@ use chimera_frontmatter::Dialect;
 use chimera_fs::join_plainly;
 use chimera_model::{Conventions, Harness, Kind, OptIn, Row, Scope, Source};
 
-use super::bundled;
 use super::root::{Holds, Root};
 use super::sources::Sources;
+use super::{bundled, nested};
 use crate::files::layout::{Layout, is_relative};
 
 /// Roots that share the project's levels: at each level, nearest first, the relative ones are
@@ -142,9 +142,11 @@ fn agents_of(dialect: &'static Dialect, label: fn(&str) -> Source) -> impl Itera
     dirs.map(move |dir| Root::agents(dir, dialect).with_source(label(dir)))
 }
 
-/// The table, spelled out for the levels of one project.
+/// The table, spelled out for the levels and the nested folders of one project.
 pub(crate) fn roots(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> Vec<Root> {
-    table(layout, settings, sources).into_iter().flat_map(|tier| spell_out(tier, layout)).collect()
+    let table = table(layout, settings, sources);
+    let nested = nested::roots(&table, layout);
+    table.into_iter().flat_map(|tier| spell_out(tier, layout)).chain(nested).collect()
 }
 
 fn spell_out(tier: Tier, layout: &Layout<'_>) -> Vec<Root> {

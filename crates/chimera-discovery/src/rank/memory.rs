@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{FileKind, FileSystem};
+use chimera_fs::FileKind;
 use chimera_model::{
     Agent, Code, Conventions, Diagnostic, Handle, MemoryDir, MemoryScope, Name, Scope,
 };
 
-use crate::files::layout::Layout;
+use crate::files::layout::{Layout, resolved};
 
 /// Hands out directories to agents, which must come highest-ranked first.
 pub(super) struct Placement<'a> {
@@ -63,7 +63,12 @@ impl<'a> Placement<'a> {
         let base = base.ok_or_else(|| {
             disabled("there is no folder to keep it in", "set HOME, and use a project that exists")
         })?;
-        let dir = self.directory(agent.name(), scope, &base).ok_or_else(|| {
+        // A nested agent's notes must not move when a namesake gives it a prefix.
+        let name = match agent.origin().nested_in() {
+            Some(_) => agent.origin().unqualified(agent.name()),
+            None => agent.name().clone(),
+        };
+        let dir = self.directory(&name, scope, &base).ok_or_else(|| {
             disabled("the agent's name cannot name a folder", "use letters, digits and `-` in it")
         })?;
 
@@ -106,14 +111,16 @@ impl<'a> Placement<'a> {
         named(&slug(name)).filter(exists).or(own)
     }
 
-    /// The project level that defines the agent; for any other agent, the top level.
+    /// The project level or nested folder that defines the agent; for any other agent, the top level.
     fn project_base(&self, agent: &Agent, root: Option<&Utf8Path>) -> Option<Utf8PathBuf> {
-        let Layout { levels, top, .. } = self.layout;
+        let Layout { project, levels, top, .. } = self.layout;
+        let nested = agent.origin().nested_in().map(|dir| project.join(dir));
         let mut above_root = root
             .filter(|_| agent.origin().scope() == Scope::Project)
             .into_iter()
             .flat_map(|root| root.ancestors().skip(2));
         let level = above_root.find(|dir| levels.iter().any(|level| level == dir)).unwrap_or(top);
+        let level = nested.as_deref().unwrap_or(level);
         match self.anchor {
             Some(anchor) => Some(anchor.iter().chain(level.strip_prefix(top).ok()?).collect()),
             None => Some(level.to_owned()).filter(|level| level.is_absolute()),
@@ -127,12 +134,4 @@ fn slug(name: &Name) -> String {
     let words = name.split(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '-'));
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     words.join("-").trim_matches(['-', '_']).to_owned()
-}
-
-/// Resolves the links in as much of `path` as exists.
-fn resolved(fs: &dyn FileSystem, path: &Utf8Path) -> Utf8PathBuf {
-    let real = path
-        .ancestors()
-        .find_map(|known| Some(fs.resolve(known).ok()?.join(path.strip_prefix(known).ok()?)));
-    real.unwrap_or_else(|| path.to_owned())
 }

@@ -5,9 +5,11 @@
 mod disabled;
 mod gate;
 mod memory;
+mod nested;
 mod outcomes;
 mod own_names;
 mod preloads;
+mod waiting;
 
 use std::sync::Arc;
 
@@ -16,6 +18,7 @@ use chimera_config::{ApprovedSet, Settings};
 use chimera_model::{CanonicalTool, Harness, Kind, Name, drop_repeats};
 
 use self::memory::Placement;
+use self::nested::NestedNames;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
@@ -74,11 +77,13 @@ impl Ranker<'_> {
         if self.heeds_switches {
             switches::apply(self.layout, self.settings, self.client, known, &mut findings);
         }
-        let Findings { places, candidates, diagnostics, reserved_prefixes, .. } = &mut findings;
-        switch_off_imitations(candidates, reserved_prefixes);
+        switch_off_imitations(&mut findings.candidates, &findings.reserved_prefixes);
+        // An approval goes by the name in the file, whatever namesakes come and go.
         if let Some(approvals) = &self.approvals {
-            gate::withhold(candidates, approvals);
+            gate::withhold(&mut findings.candidates, approvals);
         }
+        nested::prefix_clashes(&mut findings, self.layout);
+        let Findings { places, candidates, diagnostics, .. } = &mut findings;
         outcomes::settle(candidates, diagnostics);
         for &kind in Kind::ALL {
             disabled::apply(candidates, kind, self.settings.disabled(kind));
@@ -96,6 +101,7 @@ impl Ranker<'_> {
             &mut findings.candidates,
             skills.map_or(&[], Catalog::candidates),
         );
+        waiting::hold_back(&mut findings.candidates, self.layout);
         Catalog::new(findings, self.settings.clone())
     }
 
@@ -111,13 +117,14 @@ impl Ranker<'_> {
             };
             if agent.memory().is_some() || !agent.skills().is_empty() {
                 let among = skills.map_or(&candidates[..], Catalog::candidates);
-                let names = names.get_or_insert_with(|| Names::of(among));
+                let (names, nested) =
+                    names.get_or_insert_with(|| (Names::of(among), NestedNames::of(among.iter())));
                 let agent = match candidates[index].reason_for_model(Effect::NoMemory) {
                     Some(why) => memory::withhold(agent.clone(), why),
                     None => memory.assign(agent.clone(), places[*place].dir()),
                 };
                 let sources = skills.map_or(&places[..], Catalog::places);
-                let agent = preloads::assign(self.layout.fs, agent, among, sources, names);
+                let agent = preloads::assign(self.layout.fs, agent, among, sources, names, nested);
                 Arc::make_mut(&mut candidates[index].record).item = Item::Agent(agent);
             }
         }

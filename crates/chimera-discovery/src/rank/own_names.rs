@@ -7,12 +7,14 @@ use camino::Utf8PathBuf;
 use chimera_fs::FileSystem;
 use chimera_model::{Agent, CanonicalTool, Handle, Kind, Name, SKILL_FILE, ToolAccess};
 
+use super::nested::NestedNames;
 use crate::catalog::candidate::Candidate;
 use crate::catalog::record::Item;
 
-/// Whether `agent` is a plugin's, and puts a scope on `tool`.
+/// Whether `agent` is a plugin's or is nested, and puts a scope on `tool`.
 pub(super) fn are_used(agent: &Agent, tool: CanonicalTool) -> bool {
-    agent.origin().plugin().is_some() && has_scope(agent, tool)
+    let origin = agent.origin();
+    (origin.plugin().is_some() || origin.nested_in().is_some()) && has_scope(agent, tool)
 }
 
 fn has_scope(agent: &Agent, tool: CanonicalTool) -> bool {
@@ -23,6 +25,7 @@ fn has_scope(agent: &Agent, tool: CanonicalTool) -> bool {
 
 /// Points each such name at the plugin's own, so that a repository cannot take its place.
 ///
+/// A nested agent means its own folder's in the same way.
 /// `skills` are the candidates of a separate scan for skills, if there was one.
 pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: &[Candidate]) {
     let mut index = None;
@@ -31,8 +34,13 @@ pub(super) fn assign(fs: &dyn FileSystem, candidates: &mut [Candidate], skills: 
         if !are_used(agent, CanonicalTool::Agent) && !are_used(agent, CanonicalTool::Skill) {
             continue;
         }
-        let index = index.get_or_insert_with(|| full_names(candidates.iter().chain(skills)));
+        let all = candidates.iter().chain(skills);
+        let (index, nested) =
+            index.get_or_insert_with(|| (full_names(all.clone()), NestedNames::of(all)));
         let own = |kind, name: &Name| {
+            if agent.origin().plugin().is_none() {
+                return nested.get(kind, name, agent.origin()).cloned();
+            }
             let full = agent.origin().qualify(name.as_str());
             let listed = index.get(&(kind, full.clone())).cloned();
             let has_file = || kind == Kind::Skill && skill_file(fs, agent, name).is_some();

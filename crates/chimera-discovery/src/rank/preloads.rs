@@ -6,6 +6,7 @@ use chimera_fs::FileSystem;
 use chimera_model::limits::PRELOADS;
 use chimera_model::{Agent, Code, Definition, Diagnostic, Form, Kind, Name, Scope, Skill};
 
+use super::nested::NestedNames;
 use super::own_names;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::names::Names;
@@ -19,6 +20,7 @@ pub(super) fn assign(
     candidates: &[Candidate],
     places: &[Place],
     index: &Names,
+    nested: &NestedNames,
 ) -> Agent {
     let holder_of = |name: &Name| match *index.resolve(Kind::Skill, name) {
         [only] => Some(&candidates[only]),
@@ -26,7 +28,9 @@ pub(super) fn assign(
     };
     // A plugin's agent means its plugin's skill. If that is not loaded, no namesake takes its place.
     let meant_by = |name: &Name| {
-        let Some(plugin) = agent.origin().plugin() else { return holder_of(name) };
+        let Some(plugin) = agent.origin().plugin() else {
+            return holder_of(nested.get(Kind::Skill, name, agent.origin()).unwrap_or(name));
+        };
         let full = agent.origin().qualify(name.as_str());
         [&full, name].into_iter().filter_map(holder_of).find(|found| {
             let is_same = |own| fs.resolve(own).ok().as_deref() == found.origin().real_path();

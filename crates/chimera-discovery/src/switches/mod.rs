@@ -19,14 +19,14 @@ mod territory;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_model::limits::SETTINGS_RULES;
-use chimera_model::{Diagnostic, Harness, Host, Kind, Origin, PerHarness, ToolRule};
+use chimera_model::{Diagnostic, Harness, Host, Kind, Node, Origin, PerHarness, ToolRule};
 
 use self::harness_settings::HarnessSettings;
 use self::limits::Limits;
-use self::rules::{Author, Rules};
+use self::rules::{Author, Rules, SettingsFile};
 use self::setting::Setting;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
@@ -72,17 +72,31 @@ impl Switches {
             documents.push((name.into(), Author::Owner, document::parse(&json, name.into())));
         }
         let more_files = format.more_files(layout, consulted);
-        for (path, author) in
-            territory::settings_files(harness, layout).into_iter().chain(more_files)
-        {
-            let origin = author.origin_of(&path, layout);
-            documents.push((
-                path.clone(),
-                author,
-                document::read(layout.fs, &path, &origin, consulted),
-            ));
-        }
+        let files = territory::settings_files(harness, layout).into_iter().chain(more_files);
+        documents.extend(files.map(|file| read_file(file, layout, consulted)));
+        Switches::of(harness, documents, layout, diagnostics)
+    }
 
+    /// Reads only the settings that `harness` has in the nested folder `dir`.
+    fn read_nested(
+        harness: Harness,
+        dir: &Utf8Path,
+        layout: &Layout<'_>,
+        diagnostics: &mut Vec<Diagnostic>,
+        consulted: &mut Vec<Utf8PathBuf>,
+    ) -> Switches {
+        let files = territory::in_levels(harness, &[layout.project.join(dir)], layout);
+        let documents = files.into_iter().map(|file| read_file(file, layout, consulted)).collect();
+        Switches::of(harness, documents, layout, diagnostics)
+    }
+
+    fn of(
+        harness: Harness,
+        documents: Vec<Document>,
+        layout: &Layout<'_>,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) -> Switches {
+        let format = *HARNESSES.get(harness);
         let (mut all, mut room) = (Vec::new(), SETTINGS_RULES);
         for (file, author, document) in documents {
             let mut rules = Rules::new(harness, file, author);
@@ -112,6 +126,18 @@ impl Switches {
     }
 }
 
+/// A settings file, who can write it, and what it holds or why it cannot be read.
+type Document = (Utf8PathBuf, Author, Result<Node, String>);
+
+fn read_file(
+    (path, author): SettingsFile,
+    layout: &Layout<'_>,
+    consulted: &mut Vec<Utf8PathBuf>,
+) -> Document {
+    let document = document::read(layout.fs, &path, &author.origin_of(&path, layout), consulted);
+    (path, author, document)
+}
+
 impl std::fmt::Debug for Switches {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_list().entries(self.files.iter().map(|rules| &rules.file)).finish()
@@ -120,7 +146,8 @@ impl std::fmt::Debug for Switches {
 
 /// Narrows each candidate as the harnesses that govern it do. Aliases must be known by now.
 ///
-/// The switches of `client` govern every place.
+/// The switches of `client` govern every place. Those in a nested folder govern only what is in and
+/// below that folder.
 pub(crate) fn apply(
     layout: &Layout<'_>,
     settings: &Settings,
@@ -154,18 +181,29 @@ pub(crate) fn apply(
         }
         let switches =
             switches.get_or_insert_with(|| Switches::read(harness, layout, diagnostics, consulted));
+        let mut nested = HashMap::<Utf8PathBuf, Switches>::new();
         for way in governed {
             let file = winners.get(&way).copied().unwrap_or(way);
             let is_own = own[candidates[way].place].is_some();
-            for rules in &switches.files {
-                let namesakes = || rules.switch_on_namesake(&candidates[way]).filter(|_| !is_own);
-                if let Some(switch) = rules.switch_for(&candidates[way]).or_else(namesakes) {
-                    candidates[file].restrict(switch);
-                }
+            let dir = candidates[file].origin().nested_in().unwrap_or("".into()).to_owned();
+            let folders = dir.ancestors().filter(|dir| *dir != "");
+            for dir in folders.clone() {
+                nested.entry(dir.to_owned()).or_insert_with(|| {
+                    Switches::read_nested(harness, dir, layout, diagnostics, consulted)
+                });
             }
-            if is_own {
-                let Switches { files, exceptions } = switches;
-                diagnostics.extend(narrowing::apply(files, exceptions, &mut candidates[file]));
+            let all = [&*switches].into_iter().chain(folders.map(|dir| &nested[dir]));
+            for Switches { files, exceptions } in all {
+                for rules in files {
+                    let namesakes =
+                        || rules.switch_on_namesake(&candidates[way]).filter(|_| !is_own);
+                    if let Some(switch) = rules.switch_for(&candidates[way]).or_else(namesakes) {
+                        candidates[file].restrict(switch);
+                    }
+                }
+                if is_own {
+                    diagnostics.extend(narrowing::apply(files, exceptions, &mut candidates[file]));
+                }
             }
         }
     }

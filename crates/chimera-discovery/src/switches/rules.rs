@@ -79,6 +79,7 @@ pub(super) fn names_of(candidate: &Candidate) -> Vec<Name> {
     let has_others = candidate.origin().plugin().is_some() || !candidate.record.is_command();
     let mut names = if has_others { candidate.record.other_names() } else { Vec::new() };
     names.push(candidate.name().clone());
+    names.extend(candidate.origin().nested_name(candidate.name()));
     names.extend(candidate.label());
     names
 }

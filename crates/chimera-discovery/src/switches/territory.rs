@@ -51,14 +51,23 @@ pub(super) fn of(
 
 /// The files in the home and the project that may hold switches.
 pub(super) fn settings_files(harness: Harness, layout: &Layout<'_>) -> Vec<SettingsFile> {
-    let paths = Row::of(harness).settings;
-    let in_home = paths.user.iter().filter_map(|path| layout.environment.expand(path));
-    let mut files: Vec<_> = in_home.map(|path| (path, Author::Owner)).collect();
+    let in_home = Row::of(harness).settings.user.iter();
+    let in_home =
+        in_home.filter_map(|path| Some((layout.environment.expand(path)?, Author::Owner)));
+    in_home.chain(in_levels(harness, &layout.levels, layout)).collect()
+}
 
+/// The files in some folders of the repository that may hold switches.
+pub(super) fn in_levels(
+    harness: Harness,
+    levels: &[Utf8PathBuf],
+    layout: &Layout<'_>,
+) -> Vec<SettingsFile> {
+    let mut files = Vec::new();
     // A worktree may have borrowed its main checkout's folders, and switches only narrow.
-    let in_main = layout.levels.iter().filter_map(|level| layout.in_main(level));
-    for level in layout.levels.iter().cloned().chain(in_main) {
-        let names = paths.project.iter();
+    let in_main = levels.iter().filter_map(|level| layout.in_main(level));
+    for level in levels.iter().cloned().chain(in_main) {
+        let names = Row::of(harness).settings.project.iter();
         files.extend(names.map(|name| (level.join(name), Author::Repository)));
     }
     files

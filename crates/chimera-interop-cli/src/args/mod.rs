@@ -91,6 +91,10 @@ pub(crate) struct Global {
     /// Load the plugin in this folder, without switching on any other; repeatable
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) plugin_dir: Vec<Utf8PathBuf>,
+    /// A file that the conversation has touched, for nested folders and `paths:`; repeatable;
+    /// relative to the project
+    #[arg(long, global = true, value_name = "PATH")]
+    pub(crate) touched: Vec<Utf8PathBuf>,
     /// Restore the taint ledger from this file, and save it before printing
     #[arg(long, global = true, value_name = "FILE")]
     pub(crate) ledger: Option<Utf8PathBuf>,

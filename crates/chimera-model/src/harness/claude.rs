@@ -33,6 +33,7 @@ pub(super) const ROW: Row = Row {
     tested_version: None,
     keeps_namesakes: false,
     reads_parent_folders: true,
+    nested_skills: &[".claude/skills"],
     ranks_home_first: true,
 
     commands: Some(Commands {

@@ -25,6 +25,7 @@ pub(super) const ROW: Row = Row {
     tested_version: Some("0.177.3"),
     keeps_namesakes: true,
     reads_parent_folders: true,
+    nested_skills: &[],
     ranks_home_first: false,
 
     // Codex no longer reads its custom prompts.

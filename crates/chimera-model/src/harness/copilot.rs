@@ -34,6 +34,7 @@ pub(super) const ROW: Row = Row {
     tested_version: Some("1.0.102"),
     keeps_namesakes: false,
     reads_parent_folders: true,
+    nested_skills: &[],
     ranks_home_first: false,
 
     commands: Some(Commands {

@@ -23,6 +23,7 @@ pub(super) const ROW: Row = Row {
     tested_version: None,
     keeps_namesakes: false,
     reads_parent_folders: true,
+    nested_skills: &[".cursor/skills", ".agents/skills"],
     ranks_home_first: false,
 
     commands: Some(Commands {

@@ -27,6 +27,7 @@ pub(super) const ROW: Row = Row {
     tested_version: Some("0.72.0"),
     keeps_namesakes: false,
     reads_parent_folders: false,
+    nested_skills: &[],
     ranks_home_first: false,
 
     commands: Some(Commands {

@@ -32,6 +32,7 @@ pub(super) const ROW: Row = Row {
     tested_version: Some("1.19.5"),
     keeps_namesakes: false,
     reads_parent_folders: true,
+    nested_skills: &[],
     ranks_home_first: false,
 
     commands: Some(Commands {

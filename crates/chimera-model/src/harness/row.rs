@@ -27,6 +27,8 @@ pub struct Row {
     pub keeps_namesakes: bool,
     /// Whether it looks for skills above the working directory, up to the repository root.
     pub reads_parent_folders: bool,
+    /// The folders of skills that it loads below the working directory, once it works on a file there.
+    pub nested_skills: &'static [&'static str],
     /// Whether a skill in the home takes its name from a project's.
     pub ranks_home_first: bool,
 

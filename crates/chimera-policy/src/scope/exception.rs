@@ -4,7 +4,7 @@
 use std::mem::discriminant;
 
 use camino::Utf8PathBuf;
-use chimera_model::{CanonicalTool, Directories, Kind, Origin, ToolRule, text};
+use chimera_model::{CanonicalTool, Directories, Kind, Name, Origin, ToolRule, text};
 
 use super::domain::{self, Domain};
 use super::name::NamePattern;
@@ -96,9 +96,10 @@ impl Exception {
                 domains.iter().any(|domain| domain.allows(host))
             }
             (Denied::Names(patterns), CallPart::Name(name)) => {
-                // A bare name may have been meant for a plugin's skill or agent.
-                let bare = name.rsplit(':').next().unwrap_or(name);
-                patterns.iter().any(|pattern| pattern.allows(name) || pattern.allows(bare))
+                // A bare name may have been meant for a plugin's or a nested skill or agent.
+                let is_denied =
+                    |name: Name| patterns.iter().any(|pattern| pattern.allows(name.as_str()));
+                Name::from(*name).shortenings().into_iter().any(is_denied)
             }
             _ => true,
         }

@@ -1,6 +1,7 @@
 use camino::Utf8PathBuf;
 use chimera_config::{Key, Layer, Settings};
 use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
+use chimera_fs::with_slashes;
 use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill, Source};
 use serde::{Serialize, Serializer};
 
@@ -117,6 +118,9 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             if let Some(key) = switch {
                 reason += &format!("; its folder is searched because of {}", setting(key));
             }
+            if let Some(dir) = origin.nested_in() {
+                reason += &format!("; a file in {} is touched", with_slashes(dir));
+            }
             let invocation = candidate.skill().map(Skill::invocation);
             if invocation.or(candidate.agent().map(Agent::invocation))
                 == Some(Invocation::ManualOnly)
@@ -145,6 +149,7 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             by_switch.unwrap_or_else(|| format!("it is in {}", setting(list)))
         }
         Outcome::Rejected(why) | Outcome::Skipped(why) | Outcome::Unapproved(why) => why.message(),
+        Outcome::Waiting(why) => why.clone(),
         other => other.as_str().to_owned(),
     }
 }
@@ -167,11 +172,13 @@ fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
     }
 }
 
-/// The order of the plan, in words. Plugins shadow nothing but commands.
+/// The order of the plan, in words. Plugins shadow nothing but commands, and nested folders only
+/// their own.
 fn order(catalog: &Catalog, kind: Kind) -> String {
     let mut ranks = Vec::new();
     for place in catalog.places().iter().filter(|place| place.kind() == kind) {
         let rank = match (kind, place.scope()) {
+            _ if place.origin().nested_in().is_some() => continue,
             _ if place.form() == Some(Form::Command) => match place.state() {
                 PlaceState::Searched => "commands, plugins' first",
                 _ => continue,
