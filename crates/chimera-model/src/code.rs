@@ -156,6 +156,8 @@ codes! {
         => "if it is an agent, start it with a header that has `name`, `description` and `tools`";
     NotASubagent "not-a-subagent" Note:
         "A file is not a subagent in its own harness: it is a primary agent, or is switched off there.";
+    OnlyAdjusts "only-adjusts" Note:
+        "An entry in `opencode.json` is no agent of its own: it adjusts one that is built in or defined elsewhere. Its restrictions still apply.";
     RemoteAgent "remote-agent" Error:
         "An agent runs on another machine, where no session can narrow it."
         => "use it from the harness that it was written for";
@@ -168,6 +170,9 @@ codes! {
     FieldMissing "field-missing" Error:
         "An agent or command lacks a field that its format requires."
         => "add it to the header";
+    IncludeUnreadable "include-unreadable" Error:
+        "An agent or command in `opencode.json` takes text from a `{file:…}` that cannot or may not be read."
+        => "correct the path, or write the text in its place";
     NativeFormat "native-format" Error:
         "An agent in the host's own format has a key or value that the format does not allow."
         => "give it a `name` and `tools`, which makes it a Claude-format file that may have any key";
