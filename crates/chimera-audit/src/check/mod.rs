@@ -1,31 +1,40 @@
 //! Every problem in some files, in one run.
 //!
 //! A scan, or a survey of the given paths, finds the files. A [`Checker`] gathers what loading them
-//! says and what each `file` shows when it is read whole, and ends as a `report`. The other modules
-//! are lints.
+//! says and what each `file` shows when it is read whole, and ends as a `report`. It leaves out what a
+//! closer look has `cleared`, or what does not hold once the files are `published`, and puts the rest
+//! at their `real_paths`. The other modules are lints.
 
 mod chimera;
+mod cleared;
 mod file;
 mod harnesses;
+mod mentions;
 mod models;
 mod options;
 mod own_files;
 mod preloads;
+mod published;
+mod real_paths;
 mod report;
 mod rules;
+mod spelling;
 
 use std::collections::{HashMap, HashSet};
+use std::slice;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner, Texts};
 use chimera_discovery::{Candidate, Catalog, Outcome, Root};
-use chimera_fs::{FileKind, join_plainly, parallel};
+use chimera_fs::{join_plainly, parallel};
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Review};
+use chimera_model::{Diagnostic, Harness, Kind, Origin, Review, Severity};
 
 pub use self::options::CheckOptions;
+use self::own_files::OwnFiles;
+use self::real_paths::RealPaths;
 pub use self::report::CheckReport;
 use crate::audit::{Audit, with_all_agents, with_review};
 use crate::compare::Comparer;
@@ -54,6 +63,7 @@ impl Audit<'_> {
             settings,
             options,
             excluded,
+            real_paths: RealPaths::new(layout, &tops),
             diagnostics,
             checked,
         };
@@ -61,7 +71,7 @@ impl Audit<'_> {
             Some(paths) => check.given(paths, &tops),
             None => check.scan(),
         }
-        check.finish()
+        check.finish(&tops)
     }
 }
 
@@ -75,6 +85,7 @@ struct Checker<'a> {
     settings: &'a Settings,
     options: &'a CheckOptions,
     excluded: Excluded,
+    real_paths: RealPaths<'a>,
     diagnostics: Vec<Diagnostic>,
     /// By real path, what each file is, unless it turned out to be no definition.
     checked: HashMap<Utf8PathBuf, Option<Part>>,
@@ -83,7 +94,7 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn scan(&mut self) {
         let catalog = self.scanner.scan(&Part::ALL, self.settings);
-        self.add(&catalog);
+        self.add(slice::from_ref(&catalog));
         self.diagnostics.extend(chimera::passed_over(&catalog, self.layout.fs));
         self.add_drops_on_machine(&catalog);
     }
@@ -94,8 +105,9 @@ impl Checker<'_> {
         let table = scanner.standard_roots(settings);
         let unlimited = &with_all_agents(settings);
         let (mut catalogs, mut partly_read) = (Vec::new(), HashSet::new());
+        let mut in_doubt = HashSet::new();
         for path in paths {
-            let Survey { groups, diagnostics, partial, left_out, .. } = Survey::of(
+            let Survey { groups, diagnostics, partial, left_out, doubtful, .. } = Survey::of(
                 path,
                 options.dialect,
                 &self.excluded,
@@ -104,7 +116,8 @@ impl Checker<'_> {
                 self.texts,
             );
             partly_read.extend(partial);
-            let earlier = self.diagnostics.len();
+            in_doubt.extend(doubtful);
+            let (earlier, first) = (self.diagnostics.len(), catalogs.len());
             self.diagnostics.extend(diagnostics);
             for mut sites in groups.into_values() {
                 // Folders that lie side by side rank as they would in a project.
@@ -113,6 +126,7 @@ impl Checker<'_> {
                         |root: &Root| root.dir().is_some_and(|dir| site.dir.ends_with(dir));
                     table.iter().position(is_its_root).unwrap_or(usize::MAX)
                 });
+                sites.iter_mut().for_each(|site| published::open_marketplace(site, layout));
                 let mut findings = Findings::default();
                 scanner.walk(
                     sites.into_iter().map(Located::Site).collect(),
@@ -120,10 +134,9 @@ impl Checker<'_> {
                     &mut findings,
                 );
                 scanner.remember(&findings.candidates, &findings.places);
-                let catalog = scanner.rank_apart(findings, settings);
-                self.add(&catalog);
-                catalogs.push(catalog);
+                catalogs.push(scanner.rank_apart(findings, settings));
             }
+            self.add(&catalogs[first..]);
             let is_left_out =
                 |path: &Utf8Path| path.ancestors().any(|above| left_out.contains(above));
             let found = self.diagnostics.split_off(earlier).into_iter();
@@ -132,16 +145,34 @@ impl Checker<'_> {
         }
         self.add_drops_at_paths(&catalogs);
         self.diagnostics.extend(preloads::lint(&catalogs, &partly_read, tops, scanner, settings));
-        // These notes depend on where the files end up.
-        self.diagnostics
-            .retain(|found| !matches!(found.code(), Code::PreloadSkipped | Code::MemoryDisabled));
+        published::sift(&mut self.diagnostics, &catalogs);
+        // A doubtful folder that is also given by name is checked in full.
+        let is_doubtful = |path: &Utf8Path| {
+            let is_given = |dir: &Utf8Path| tops.iter().any(|top| top == dir);
+            !in_doubt.is_empty()
+                && path
+                    .ancestors()
+                    .take_while(|dir| !is_given(dir))
+                    .any(|dir| in_doubt.contains(dir))
+        };
+        self.diagnostics.retain(|found| {
+            found.severity() != Severity::Warning || !found.path().is_some_and(is_doubtful)
+        });
     }
 
-    /// Adds the problems of `catalog`, and those of each of its files that is not checked yet.
-    fn add(&mut self, catalog: &Catalog) {
-        self.diagnostics.extend_from_slice(catalog.diagnostics());
+    /// Adds the problems of `catalogs`, and those of each of their files that is not checked yet.
+    fn add(&mut self, catalogs: &[Catalog]) {
+        let mut found = Vec::new();
+        for catalog in catalogs {
+            self.diagnostics.extend(cleared::standing(catalog, self.layout.fs));
+            for candidate in catalog.candidates() {
+                found.push((self.real_paths.note(candidate.origin()), catalog, candidate));
+            }
+        }
+        // A file is what its own place makes it, and not what a link to it does.
+        found.sort_by_key(|(is_linked, ..)| *is_linked);
         let mut read = Vec::new();
-        for candidate in catalog.candidates() {
+        for (_, catalog, candidate) in found {
             let part = match (candidate.outcome(), candidate.kind()) {
                 (Outcome::SameFile(_), _) => continue,
                 (Outcome::Skipped(_), _) => None,
@@ -150,15 +181,16 @@ impl Checker<'_> {
                 _ => Some(Part::Skills),
             };
             if self.count(candidate.origin(), part) && candidate.record().was_read() {
-                read.push(candidate);
+                read.push((catalog, candidate));
                 let notes =
                     candidate.record().as_agent().into_iter().flat_map(|agent| agent.notes());
                 let path = candidate.origin().path();
                 self.diagnostics.extend(notes.map(|note| note.clone().with_path(path)));
             }
         }
-        let (fs, options, texts) = (self.layout.fs, self.options, self.texts);
-        let lint = |candidate: &&Candidate| {
+        let (options, texts) = (self.options, self.texts);
+        let own_files = &OwnFiles::new(catalogs, self.layout);
+        let lint = |(catalog, candidate): &(&Catalog, &Candidate)| {
             let origin = candidate.origin();
             let Some((path, real)) = origin.path().zip(origin.real_path()) else {
                 return Vec::new();
@@ -171,7 +203,7 @@ impl Checker<'_> {
             if !options.harnesses.is_empty() && candidate.record().is_skill_folder() {
                 texts.keep(real, Arc::clone(&bytes));
             }
-            file::lint(candidate, &bytes, catalog, fs, options.strictness)
+            file::lint(candidate, &bytes, catalog, own_files, options)
         };
         let found = parallel::map(&read, lint);
         self.diagnostics.extend(found.into_iter().flatten());
@@ -180,19 +212,23 @@ impl Checker<'_> {
     /// Counts the file of `origin` unless it is excluded, and says whether it is new.
     fn count(&mut self, origin: &Origin, part: Option<Part>) -> bool {
         let Some((path, real)) = origin.path().zip(origin.real_path()) else { return false };
-        !self.excluded.covers(path, false) && self.checked.insert(real.to_owned(), part).is_none()
+        let is_new = !self.excluded.covers(path, false) && !self.checked.contains_key(real);
+        self.checked.extend(is_new.then(|| (real.to_owned(), part)));
+        is_new
     }
 
-    fn finish(self) -> CheckReport {
-        let Checker { layout, options, excluded, mut diagnostics, checked, .. } = self;
-        let is_excluded = |path: &Utf8Path| {
-            // Only a pattern that ends in `/` needs the disk.
-            excluded.covers(path, true)
-                && (excluded.covers(path, false) || layout.fs.kind(path) == Some(FileKind::Folder))
+    fn finish(self, tops: &[Utf8PathBuf]) -> CheckReport {
+        let Checker { layout, options, excluded, real_paths, diagnostics, checked, .. } = self;
+        let compile = |(code, globs): (_, &Vec<_>)| (code, Excluded::new(globs, tops, layout));
+        let allowed_in: HashMap<_, _> = options.allowed_in.iter().map(compile).collect();
+        let is_wanted = |found: &Diagnostic| {
+            let mut globs = allowed_in.get(&found.code()).into_iter().chain([&excluded]);
+            let is_matched = |path| globs.any(|globs| globs.covers_entry(path, layout.fs));
+            !options.allowed.contains(&found.code()) && !found.path().is_some_and(is_matched)
         };
-        diagnostics.retain(|found| {
-            !options.allowed.contains(&found.code()) && !found.path().is_some_and(is_excluded)
-        });
+        // A pattern may name either the link or its target.
+        let wanted = diagnostics.into_iter().filter(is_wanted);
+        let diagnostics = wanted.map(|found| real_paths.place(found)).filter(is_wanted).collect();
         CheckReport::new(diagnostics, checked.into_values().flatten().collect(), options.failing())
     }
 }

@@ -1,5 +1,7 @@
 //! What a check looks at, and what makes it fail.
 
+use std::collections::HashMap;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{Dialect, Strictness};
 use chimera_model::{Code, Harness, Severity};
@@ -17,6 +19,7 @@ use crate::survey::Exclusion;
 ///     .with_paths(["."])
 ///     .excluding(["tests/fixtures".parse()?])
 ///     .allowing([Code::ToolUnknown])
+///     .allowing_in([Code::FileMissing], "vendor/**".parse()?)
 ///     .with_warnings_denied(true);
 /// # Ok::<(), chimera_audit::Diagnostic>(())
 /// ```
@@ -27,6 +30,8 @@ pub struct CheckOptions {
     pub(super) paths: Option<Vec<Utf8PathBuf>>,
     pub(super) strictness: Strictness,
     pub(super) allowed: Vec<Code>,
+    /// The codes that are allowed for some paths only.
+    pub(super) allowed_in: HashMap<Code, Vec<Exclusion>>,
     pub(super) exclusions: Vec<Exclusion>,
     pub(super) dialect: Option<&'static Dialect>,
     pub(super) harnesses: Vec<Harness>,
@@ -42,7 +47,8 @@ impl CheckOptions {
     /// Checks `paths` in place of what a scan finds. A relative one starts at the project folder.
     ///
     /// Each is a file, a skill, a folder of definitions, a plugin or a whole repository.
-    /// Where a file lies decides what it is, and then its name and its header.
+    /// Where a file lies decides what it is, and then its name and its header. What is only this
+    /// library's policy, such as [`Code::FieldIgnored`], is not reported.
     pub fn with_paths(self, paths: impl IntoIterator<Item: AsRef<Utf8Path>>) -> CheckOptions {
         let paths = paths.into_iter().map(|path| path.as_ref().to_owned());
         CheckOptions { paths: Some(paths.collect()), ..self }
@@ -61,6 +67,18 @@ impl CheckOptions {
     /// Leaves out each diagnostic that has one of `codes`, even an error.
     pub fn allowing(mut self, codes: impl IntoIterator<Item = Code>) -> CheckOptions {
         self.allowed.extend(codes);
+        self
+    }
+
+    /// Like [`allowing`](Self::allowing), but only for the files and folders that `paths` matches.
+    pub fn allowing_in(
+        mut self,
+        codes: impl IntoIterator<Item = Code>,
+        paths: Exclusion,
+    ) -> CheckOptions {
+        for code in codes {
+            self.allowed_in.entry(code).or_default().push(paths.clone());
+        }
         self
     }
 

@@ -3,197 +3,151 @@
 //! Most paths in a skill are not its own: they are examples, or lie in the user's project. So a
 //! path counts only if both its folder and the way that it is mentioned say that it is the skill's.
 
-use std::collections::{BTreeSet, HashSet};
-use std::ops::Range;
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 
 use camino::Utf8Path;
-use chimera_discovery::Candidate;
-use chimera_fs::{FileSystem, links};
-use chimera_model::{Code, Diagnostic, Location, Skill};
-use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd, TextMergeWithOffset};
+use chimera_discovery::steps::Layout;
+use chimera_discovery::{Candidate, Catalog};
+use chimera_fs::links;
+use chimera_model::{Code, Diagnostic, Location, Origin};
 
+use super::mentions::{Manner, Mention, mentions};
 use super::rules::MOST_WARNINGS;
+use super::spelling::Spelling;
+use crate::survey::{RESOURCE_FOLDERS, SKIPPED};
 
-const SKILL_DIR: &str = "${CLAUDE_SKILL_DIR}/";
-/// Folders in which skills keep documents, and projects seldom do.
+/// The resource folders in which skills keep documents, and projects seldom do.
 const DOCUMENT_FOLDERS: [&str; 3] = ["references", "reference", "resources"];
-/// Folders that a project has as often as a skill does.
-const SHARED_FOLDERS: [&str; 4] = ["scripts", "assets", "templates", "examples"];
-/// Words that send the reader to the path after them.
-const CUES: [&str; 7] = ["see", "read", "open", "load", "consult", "follow", "run"];
-/// Words after which the rest of a paragraph is about files that need not exist.
-const HEDGES: [&str; 8] = ["e.g", "example", "such", "like", "create", "write", "save", "its"];
-/// Each mention asks the disk.
-const MOST_MENTIONS: usize = 1000;
+/// Folders that a skill fills when it is set up, besides those that no check enters.
+const BUILT_FOLDERS: [&str; 3] = ["build", "dist", "venv"];
+const SCRIPT_EXTENSIONS: [&str; 10] =
+    ["sh", "bash", "ps1", "py", "js", "mjs", "cjs", "ts", "rb", "pl"];
+/// Names that mean a project's file, even where the skill has a page such as `agents.md`.
+const PROJECT_FILES: [&str; 7] =
+    ["readme", "changelog", "contributing", "agents", "claude", "gemini", "skill"];
+/// Names that stand for any file.
+const PLACEHOLDERS: [&str; 7] = ["xxx", "foo", "bar", "name", "file", "filename", "topic"];
+/// Each is asked for each file that the skill lacks.
+const MOST_NEIGHBOURS: usize = 50;
 
-/// How surely a mention means a file of the skill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Manner {
-    /// In the course of a sentence.
-    Passing,
-    /// After a word such as "see", or first after a bullet or in a cell of a table.
-    Pointed,
-    /// As the target of a link, or after the variable for the skill's folder.
-    Linked,
+/// The lint, with what it knows of all the skills in the check.
+pub(super) struct OwnFiles<'a> {
+    layout: &'a Layout<'a>,
+    /// The folder of each skill, by the name of that folder.
+    skills: HashMap<&'a str, Vec<&'a Utf8Path>>,
 }
 
-struct Mention {
-    path: String,
-    manner: Manner,
-    span: Range<usize>,
-}
-
-/// A folder that is missing as a whole is reported once.
-pub(super) fn lint(candidate: &Candidate, text: &str, fs: &dyn FileSystem) -> Vec<Diagnostic> {
-    let origin = candidate.origin();
-    let skill = candidate.record().as_skill().filter(|_| !candidate.record().is_command());
-    let Some(dir) = skill.and_then(Skill::dir) else { return Vec::new() };
-    let has = |base: &Utf8Path, path: &str| !links::is_missing(fs, &base.join(path), origin);
-    // Authors also write paths from the top of their plugin or repository, or of a linked skill.
-    let bases = [Some(dir), origin.real_path().and_then(Utf8Path::parent), origin.boundary()];
-    let mut reported = HashSet::new();
-    let warnings = mentions(text).into_iter().filter_map(|Mention { path, manner, span }| {
-        let folder = path.split_once('/').map(|(folder, _)| folder);
-        let least = least_manner(&path, folder, |folder| has(dir, folder))?;
-        if manner < least || bases.iter().flatten().any(|base| has(base, &path)) {
-            return None;
+impl<'a> OwnFiles<'a> {
+    pub(super) fn new(catalogs: &'a [Catalog], layout: &'a Layout<'a>) -> OwnFiles<'a> {
+        let mut skills = HashMap::<_, Vec<_>>::new();
+        for dir in catalogs.iter().flat_map(Catalog::candidates).filter_map(folder_of) {
+            skills.entry(dir.file_name().unwrap_or_default()).or_default().push(dir);
         }
-        let (missing, problem) = match folder.filter(|folder| !has(dir, folder)) {
-            Some(folder) => (folder, format!("it has no `{folder}` folder")),
-            None => (path.as_str(), "it has no such file".to_owned()),
+        OwnFiles { layout, skills }
+    }
+
+    /// A folder that is missing as a whole is reported once.
+    pub(super) fn lint(&self, candidate: &Candidate, text: &str) -> Vec<Diagnostic> {
+        let Some(dir) = folder_of(candidate) else { return Vec::new() };
+        let (fs, origin) = (self.layout.fs, candidate.origin());
+        let has = |base: &Utf8Path, path: &str| !links::is_missing(fs, &base.join(path), origin);
+        let above = LazyCell::new(|| self.folders_above(dir, origin));
+        let neighbours = LazyCell::new(|| self.skills_named_in(text, dir));
+        let is_elsewhere = |Mention { path, manner, .. }: &Mention| {
+            let is_in = |bases: &[&Utf8Path]| bases.iter().any(|base| has(base, path));
+            (*manner < Manner::Anchored && is_in(&above))
+                || (*manner < Manner::Linked && is_in(&neighbours))
         };
-        // The skill may make the file, by sending a command's output there.
-        let is_made = || text.contains(&format!(" > {path}"));
-        (reported.insert(missing.to_owned()) && !is_made()).then(|| {
-            Diagnostic::new(
-                Code::FileMissing,
-                format!("the skill refers to `{path}`, but {problem}"),
-            )
-            .with_path(origin.path())
-            .with_location(Location::new(text, span))
-        })
-    });
-    warnings.take(MOST_WARNINGS).collect()
-}
+        // Where only `SKILL.md` is linked, its files lie beside the target.
+        let homes = [Some(dir), origin.real_path().and_then(Utf8Path::parent)];
+        let is_own = |path: &str| homes.iter().flatten().any(|home| has(home, path));
 
-/// How `path`, which starts with `folder`, has to be mentioned to count as the skill's.
-fn least_manner(path: &str, folder: Option<&str>, has: impl Fn(&str) -> bool) -> Option<Manner> {
-    let is_document = path.ends_with(".md");
-    let Some(folder) = folder else { return is_document.then_some(Manner::Linked) };
-    let holds_documents = DOCUMENT_FOLDERS.contains(&folder);
-    let is_usual = holds_documents || SHARED_FOLDERS.contains(&folder);
-    match (is_usual, has(folder)) {
-        (true, true) => Some(Manner::Pointed),
-        (true, false) if holds_documents && is_document => Some(Manner::Passing),
-        (true, false) | (false, true) => Some(Manner::Linked),
-        (false, false) => None,
-    }
-}
-
-/// What has been read of the current paragraph, item or cell.
-#[derive(Default)]
-struct Sentence {
-    /// Whether the next word is pointed at.
-    points: bool,
-    is_hedged: bool,
-}
-
-impl Sentence {
-    /// Moves past `word`, and tells how it is mentioned, unless it is only an example.
-    fn pass(&mut self, word: &str) -> Option<Manner> {
-        let manner = if self.points { Manner::Pointed } else { Manner::Passing };
-        let manner = (!self.is_hedged).then_some(manner);
-        let word = word.trim_matches(|c: char| !c.is_alphanumeric());
-        let is_among = |words: &[&str]| words.iter().any(|known| known.eq_ignore_ascii_case(word));
-        if !word.is_empty() {
-            self.points = is_among(&CUES);
-            self.is_hedged = !self.points && (self.is_hedged || is_among(&HEDGES));
-        }
-        manner
-    }
-}
-
-/// The relative paths of files in `text`, outside its header and code blocks.
-fn mentions(text: &str) -> Vec<Mention> {
-    let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
-    let events = TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter());
-    let (mut found, mut sentence, mut is_verbatim) = (Vec::new(), Sentence::default(), false);
-    let (mut in_link, mut plain_until) = (false, 0);
-    let signs = signs_of_files(text);
-    for (event, span) in events {
-        // Most blocks name no file, and to weigh each of their words would double a check's time.
-        if let Event::Start(Tag::Paragraph | Tag::Heading { .. } | Tag::Item | Tag::TableCell) =
-            event
-            && signs.range(span.clone()).next().is_none()
-        {
-            plain_until = plain_until.max(span.end);
-        } else if matches!(event, Event::Text(_)) && span.end <= plain_until {
-            continue;
-        }
-        let mut add = |written: &str, manner: Option<Manner>| {
-            let (written, manner) = match written.split_once(SKILL_DIR) {
-                Some((_, own)) => (own, manner.map(|_| Manner::Linked)),
-                None => (written, manner),
+        let (mut spelling, mut reported) = (Spelling::new(fs, dir), HashSet::new());
+        let warnings = mentions(text).into_iter().filter_map(|mention| {
+            let path = mention.path.as_str();
+            let folder = path.split_once('/').map(|(folder, _)| folder);
+            let (missing, problem) = match spelling.in_any_case(path) {
+                Some(spelled) if spelled == path || is_project_file(&mention) => return None,
+                Some(_) => (path, "the letter case differs, so Linux finds no such file".into()),
+                None if !counts(&mention, folder, is_own) || is_own(path) => return None,
+                None => match folder.filter(|folder| !is_own(folder)) {
+                    Some(folder) => (folder, format!("it has no `{folder}` folder")),
+                    None => (path, "it has no such file".into()),
+                },
             };
-            let Some((path, manner)) = file_path(written).zip(manner) else { return };
-            if found.len() < MOST_MENTIONS {
-                let at = text[span.clone()].rfind(path).map(|at| span.start + at);
-                let span = at.map_or(span.clone(), |at| at..at + path.len());
-                found.push(Mention { path: path.to_owned(), manner, span });
+            // The skill may make the file, by sending a command's output there.
+            let is_made = || text.contains(&format!(" > {path}"));
+            if is_elsewhere(&mention) || !reported.insert(missing.to_owned()) || is_made() {
+                return None;
             }
-        };
-        match event {
-            Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => is_verbatim = true,
-            Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => is_verbatim = false,
-            Event::Start(Tag::Item | Tag::TableCell) => {
-                // A numbered item is a step, and not an entry in an index of files.
-                let points = !text[span.clone()].trim_start().starts_with(char::is_numeric);
-                sentence = Sentence { points, is_hedged: false };
-            }
-            Event::End(TagEnd::Paragraph | TagEnd::Item | TagEnd::Heading(_) | TagEnd::Table) => {
-                sentence = Sentence::default();
-            }
-            Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                add(&dest_url, (!sentence.is_hedged).then_some(Manner::Linked));
-                in_link = true;
-            }
-            Event::End(TagEnd::Link | TagEnd::Image) => (in_link, sentence.points) = (false, false),
-            _ if in_link => {}
-            // Markdown that is quoted as code is an example.
-            Event::Code(code) if !code.contains("](") => {
-                let manner = sentence.pass("code");
-                code.split_whitespace().for_each(|word| add(word, manner));
-            }
-            // Most skills run their scripts from a code block, where only the variable is sure.
-            Event::Text(words) if is_verbatim => {
-                let own = words.split_whitespace().filter(|word| word.contains(SKILL_DIR));
-                own.for_each(|word| add(word, Some(Manner::Linked)));
-            }
-            Event::Text(words) => {
-                words.split_whitespace().for_each(|word| add(word, sentence.pass(word)));
-            }
-            _ => {}
-        }
+            let problem = format!("the skill refers to `{path}`, but {problem}");
+            let warning = Diagnostic::new(Code::FileMissing, problem)
+                .with_path(origin.path())
+                .with_location(Location::new(text, mention.span.clone()));
+            Some(match spelling.nearest(path) {
+                Some(near) => warning.with_remedy(format!("did you mean `{near}`?")),
+                None => warning,
+            })
+        });
+        warnings.take(MOST_WARNINGS).collect()
     }
-    found
+
+    /// Authors also write paths from the top of their plugin or repository, or of a group of skills.
+    fn folders_above<'p>(&self, dir: &'p Utf8Path, origin: &'p Origin) -> Vec<&'p Utf8Path> {
+        let real = origin.real_path().and_then(Utf8Path::parent).unwrap_or(dir);
+        let Some(top) = self.layout.repository_of(real).or(origin.boundary()) else {
+            return Vec::new();
+        };
+        let above = [dir, real].into_iter().flat_map(|dir| dir.ancestors().skip(1));
+        above.filter(|above| above.starts_with(top)).collect()
+    }
+
+    /// The other skills that `text` names, whose files it may speak of.
+    fn skills_named_in(&self, text: &str, own: &Utf8Path) -> Vec<&'a Utf8Path> {
+        let mut seen = HashSet::from([own.file_name().unwrap_or_default()]);
+        let words = text.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
+        let named = words.filter_map(|word| self.skills.get(word).filter(|_| seen.insert(word)));
+        named.flatten().copied().take(MOST_NEIGHBOURS).collect()
+    }
 }
 
-/// Where `text` may name a file: a path that counts has a folder, is a document's or is in a link.
-///
-/// They are found once, because to search each block would be quadratic in nested lists.
-fn signs_of_files(text: &str) -> BTreeSet<usize> {
-    let signs = text.match_indices('/').chain(text.match_indices('['));
-    signs.chain(text.match_indices(".md")).map(|(at, _)| at).collect()
+fn folder_of(candidate: &Candidate) -> Option<&Utf8Path> {
+    candidate.record().as_skill().filter(|_| !candidate.record().is_command())?.dir()
 }
 
-/// The path in `word`, if it names one file below a folder: no address, pattern or placeholder.
-fn file_path(word: &str) -> Option<&str> {
-    let word = word.split('#').next()?.trim_start_matches(['(', '"', '\'']);
-    let path = word.trim_end_matches([')', '"', '\'', '.', ',', ':', ';']).trim_start_matches("./");
-    let (_, extension) = path.rsplit_once('.')?;
-    let is_plain = |part: &str| {
-        part.starts_with(char::is_alphanumeric)
-            && part.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+fn is_project_file(Mention { path, manner, .. }: &Mention) -> bool {
+    let is_it = |stem: &str| PROJECT_FILES.iter().any(|name| name.eq_ignore_ascii_case(stem));
+    *manner < Manner::Linked && path.strip_suffix(".md").is_some_and(is_it)
+}
+
+/// Whether `mention`, whose path starts with `folder`, means a file that the skill should have.
+fn counts(mention: &Mention, folder: Option<&str>, has: impl Fn(&str) -> bool) -> bool {
+    let path = Utf8Path::new(&mention.path);
+    let is_document = path.extension() == Some("md");
+    let least = match folder {
+        _ if is_script(path) && mention.manner == Manner::Anchored => return true,
+        None if is_document => Manner::Linked,
+        Some(folder) if DOCUMENT_FOLDERS.contains(&folder) && is_document => Manner::Placed,
+        Some(folder) if RESOURCE_FOLDERS.contains(&folder) && has(folder) => Manner::Pointed,
+        Some(folder) if RESOURCE_FOLDERS.contains(&folder) || has(folder) => Manner::Linked,
+        _ => return false,
     };
-    (extension.chars().all(char::is_alphanumeric) && path.split('/').all(is_plain)).then_some(path)
+    let is_placeholder = mention.manner < Manner::Linked
+        && path.file_stem().is_some_and(|stem| PLACEHOLDERS.contains(&stem));
+    mention.manner >= least && !is_placeholder && path.extension().is_some() && !is_built(path)
+}
+
+/// A skill ships its scripts, but it may write any other file, such as its `config.json`, as it runs.
+fn is_script(path: &Utf8Path) -> bool {
+    let looks_like_one = match path.extension() {
+        Some(extension) => SCRIPT_EXTENSIONS.contains(&extension),
+        None => path.parent().is_some_and(|dir| dir.ends_with("scripts")),
+    };
+    looks_like_one && !is_built(path)
+}
+
+fn is_built(path: &Utf8Path) -> bool {
+    let mut folders = path.iter().rev().skip(1);
+    folders.any(|name| BUILT_FOLDERS.contains(&name) || SKIPPED.contains(&name))
 }

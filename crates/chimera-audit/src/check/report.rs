@@ -43,8 +43,14 @@ impl CheckReport {
     /// Leaves out what is said twice, and puts the rest in order.
     pub(super) fn new(mut found: Vec<Diagnostic>, checked: Vec<Part>, failing: Severity) -> Self {
         drop_repeats(&mut found);
-        // The scan only warns of a large body; reading it has given the error.
+        // Each way to a file finds its name taken, and words that differently.
         let path = |problem: &Diagnostic| problem.path().map(ToOwned::to_owned);
+        let mut clashing = HashSet::new();
+        found.retain(|problem| problem.code() != Code::NameClash || clashing.insert(path(problem)));
+        found.retain(|problem| {
+            problem.code() != Code::Shadowed || !clashing.contains(&path(problem))
+        });
+        // The scan only warns of a large body; reading it has given the error.
         let too_large: HashSet<_> =
             found.iter().filter(|problem| problem.code() == Code::FileTooLarge).map(path).collect();
         found.retain(|problem| {

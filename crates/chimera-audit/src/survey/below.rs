@@ -1,5 +1,6 @@
 //! What lies below a folder that is checked, less what is excluded or ignored.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::sync::{Mutex, PoisonError};
@@ -14,6 +15,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
 use super::exclusion::Excluded;
 use super::guess;
+use super::tracked::Tracked;
 
 pub(crate) const DEEPEST: usize = 16;
 /// Folders that hold other people's files, or generated ones.
@@ -30,9 +32,10 @@ pub(super) struct PathsBelow {
 }
 
 impl PathsBelow {
-    /// Lists `top`. If that is a whole repository, its `.gitignore` files apply.
+    /// Lists `top`. If that is a whole repository, its `.gitignore` files apply to what git does not track.
     pub(super) fn of(fs: &dyn FileSystem, top: &Utf8Path, excluded: &Excluded) -> PathsBelow {
         let heeds_ignores = is_repository(fs, top);
+        let tracked = LazyCell::new(|| Tracked::of(fs, top));
         let (mut found, mut walk) = (PathsBelow::default(), Walk::new(fs, Way::direct(top)));
         // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
         let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::default();
@@ -59,12 +62,12 @@ impl PathsBelow {
                 }
                 let is_left_out = |path: &Utf8Path, is_folder| {
                     // The nearest `.gitignore` that has a say decides.
-                    let mut verdicts =
-                        ignores.iter().rev().map(|file| file.matched(path, is_folder));
-                    excluded.covers(path, is_folder)
-                        || verdicts
-                            .find(|verdict| !verdict.is_none())
-                            .is_some_and(|verdict| verdict.is_ignore())
+                    let files = ignores.iter().rev();
+                    let is_ignored = files
+                        .map(|file| file.matched_path_or_any_parents(path, is_folder))
+                        .find(|verdict| !verdict.is_none())
+                        .is_some_and(|verdict| verdict.is_ignore());
+                    excluded.covers(path, is_folder) || (is_ignored && !tracked.has(path))
                 };
                 let others = others.iter().map(|name| child(dir, name));
                 found.left_out.extend(others.filter(|path| is_left_out(path, false)));

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::Layout;
+use chimera_fs::{FileKind, FileSystem};
 use chimera_model::{Code, Diagnostic};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -63,6 +64,13 @@ impl Excluded {
             by_base: folders.chain([&layout.project]).filter_map(compile).collect(),
             elsewhere: Exclusion::all_in(".".into(), exclusions),
         }
+    }
+
+    /// Like [`covers`](Self::covers), where it is not known whether `path` is a folder.
+    pub(crate) fn covers_entry(&self, path: &Utf8Path, fs: &dyn FileSystem) -> bool {
+        // Only a pattern that ends in `/` needs the disk.
+        self.covers(path, true)
+            && (self.covers(path, false) || fs.kind(path) == Some(FileKind::Folder))
     }
 
     /// Whether `path`, or a folder above it, is left out.

@@ -5,15 +5,16 @@ use std::collections::HashSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{FileFormat, PluginFiles, Site};
 use chimera_frontmatter::{Dialect, command_name};
-use chimera_fs::{self, FileKind, is_clutter};
+use chimera_fs::{self, FileKind, FileSystem, is_clutter};
 use chimera_model::limits::AGENT_DEPTH;
-use chimera_model::{Code, Diagnostic, SKILL_FILE};
+use chimera_model::{Code, Diagnostic, Harness, Kind, SKILL_FILE};
 
 use super::Survey;
 use super::below::{DEEPEST, is_repository};
 use super::collection::{Collection, Odds};
 use super::guess::{has_extension, may_define};
 use super::places::{is_hidden, named_for};
+use super::resources::skill_above;
 
 impl Survey<'_> {
     /// Adds a file or folder that the caller named, and that is no skill or plugin.
@@ -25,7 +26,13 @@ impl Survey<'_> {
             FileFormat::Skills => false,
         };
         let place = self.place_of(path).filter(|format| !is_file || reads(format));
-        let skill = self.near(path).find(|dir| self.fs.kind(&dir.join(SKILL_FILE)).is_some());
+        let near: Vec<_> = self.near(path).collect();
+        let is_skill =
+            |dir: &Utf8Path| near.contains(&dir) && self.fs.kind(&dir.join(SKILL_FILE)).is_some();
+        // A file beside a `SKILL.md` is a part of that skill, even at the top of a repository.
+        let folder = if is_file { path.parent() } else { Some(path) };
+        let skill = folder.filter(|dir| is_skill(dir));
+        let skill = skill.or_else(|| skill_above(self.layout.fs, path, is_skill));
         match (place, skill, self.dialect) {
             (Some(format), _, None) => self.add(path, format),
             // Whatever is inside a skill is a resource.
@@ -72,6 +79,14 @@ impl Survey<'_> {
                 self.groups.entry(first.clone()).or_default().push(site);
             }
         }
+        // A folder such as `.kiro/agents` has that program's own keys and tools.
+        let is_anothers =
+            odds == Odds::Even && path.parent().is_some_and(|dir| is_unknown_programs(fs, dir));
+        if is_anothers && self.dialect.is_none() && !added.is_empty() {
+            let problem = "its program is not known here, so only its errors are reported";
+            self.diagnostics.push(Diagnostic::new(Code::Unclassified, problem).with_path(path));
+            self.doubtful.insert(path.to_owned());
+        }
         let is_collection = odds == Odds::High && !added.is_empty();
         let is_asked_for =
             |file: &Utf8Path| file == path || (is_collection && has_extension(file, "md"));
@@ -109,4 +124,11 @@ impl Survey<'_> {
         let inside = move |dir: &&Utf8Path| top.is_none_or(|top| dir.starts_with(top));
         path.ancestors().take_while(inside).take_while(|dir| !is_hidden(dir))
     }
+}
+
+/// Whether `dir` is hidden, as a program's own folder is, but is none of the harnesses'.
+fn is_unknown_programs(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
+    let known = Harness::ALL.iter().flat_map(|harness| harness.project_dirs(Kind::Agent));
+    let mut known = known.filter_map(|own| Utf8Path::new(own).iter().next());
+    is_hidden(dir) && !is_repository(fs, dir) && !known.any(|name| dir.ends_with(name))
 }

@@ -14,6 +14,8 @@ mod manifest;
 mod marketplace;
 mod places;
 mod plugins;
+mod resources;
+mod tracked;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -36,6 +38,8 @@ pub use self::exclusion::Exclusion;
 pub(crate) use self::guess::has_extension;
 use self::guess::may_define;
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
+pub(crate) use self::resources::RESOURCE_FOLDERS;
+use self::resources::skill_above;
 
 /// What the files around a path say of it.
 #[derive(PartialEq, Eq)]
@@ -65,6 +69,8 @@ pub(crate) struct Survey<'a> {
     pub(crate) partial: HashSet<String>,
     /// What is excluded or ignored below the path.
     pub(crate) left_out: BTreeSet<Utf8PathBuf>,
+    /// The folders where a warning is likely false: test data, and an unknown program's files.
+    pub(crate) doubtful: BTreeSet<Utf8PathBuf>,
     texts: &'a Texts<'a>,
 }
 
@@ -131,6 +137,7 @@ impl<'a> Survey<'a> {
             sharers: HashMap::default(),
             partial: HashSet::default(),
             left_out: BTreeSet::new(),
+            doubtful: BTreeSet::new(),
             texts,
         }
     }
@@ -167,11 +174,7 @@ impl<'a> Survey<'a> {
             .filter_map(|path| path.parent())
             .collect();
 
-        // Whatever is inside a skill is a resource, but for a hidden folder such as `.claude`.
-        let is_resource = |dir: &Utf8Path| {
-            let visible = dir.ancestors().take_while(|above| !is_hidden(above));
-            visible.skip(1).any(|above| skills.contains(above))
-        };
+        let is_resource = |dir| skill_above(fs, dir, |above| skills.contains(above)).is_some();
         let is_plugin = |dir: &Utf8Path| {
             // Most folders fail the first test, which is one lookup.
             fs.metadata(&dir.join(".claude-plugin")).is_ok()
@@ -209,7 +212,7 @@ impl<'a> Survey<'a> {
                     continue;
                 }
                 _ if role == Role::Plugin => self.plugin(dir),
-                Some(FileFormat::Skills) => {}
+                Some(FileFormat::Skills) if self.is_reached(dir, &skills) => {}
                 _ if skills.contains(dir) => self.add_skill(dir),
                 _ if self.is_for_skills(dir, top, &paths) => self.add(dir, FileFormat::Skills),
                 _ if dir == top => {}
@@ -274,9 +277,11 @@ impl<'a> Survey<'a> {
         };
         let folders: BTreeSet<_> = self.groups.values().flatten().filter_map(folder_of).collect();
         for folder in folders {
-            let problem = "this looks like test data, but its definitions are checked all the same";
+            let problem = "this looks like test data, so only its errors are reported";
             let note = Diagnostic::new(Code::Unclassified, problem).with_path(&*top.join(&folder));
-            self.diagnostics.push(note.with_remedy(format!("if it is, exclude `{folder}`")));
+            let remedy = format!("if it is, exclude `{folder}`; if not, check it by name");
+            self.diagnostics.push(note.with_remedy(remedy));
+            self.doubtful.insert(top.join(folder));
         }
     }
 
@@ -284,6 +289,12 @@ impl<'a> Survey<'a> {
     fn claim_on(&self, dir: &Utf8Path) -> Option<FileFormat> {
         let reachable = dir.ancestors().position(is_hidden).map_or(usize::MAX, |hidden| hidden + 1);
         dir.ancestors().take(reachable).find_map(|above| self.claimed.get(above).copied())
+    }
+
+    /// Whether a site covers `dir` with none of the `skills` between, where a walk would stop.
+    fn is_reached(&self, dir: &Utf8Path, skills: &HashSet<&Utf8Path>) -> bool {
+        let mut open = dir.ancestors().take_while(|above| *above == dir || !skills.contains(above));
+        open.any(|above| self.claimed.contains_key(above))
     }
 
     /// The format of the harness's or plugin's folder of agents or commands that `path` is in.

@@ -69,6 +69,10 @@ fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             || entry.is("agent_card_json")
             || (entry.is("kind") && !is_local(entry.value.as_str()))
     }) {
+        if entry.is("kind") && !entry.is_one_of(&["remote"]) {
+            let refusal = file.unreadable_restriction(entry, "it is neither `local` nor `remote`");
+            return Err(refusal.with_remedy("if the agent runs on this machine, write `local`"));
+        }
         let problem = "it is not a local agent, so it cannot be narrowed";
         return Err(file.report.locate(&entry.span, Code::RemoteAgent, problem));
     }

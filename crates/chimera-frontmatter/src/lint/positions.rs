@@ -11,10 +11,14 @@ use super::awk;
 use crate::parsed::Report;
 use crate::syntax::line::lines;
 
+/// A block in one of these languages is no code, so a `$1` there is meant as the argument.
+const TEXT_LANGUAGES: [&str; 4] = ["text", "txt", "markdown", "md"];
+
 /// Where a line of a body is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Surroundings {
     Prose,
+    TextBlock,
     CodeBlock,
     ShellFunction,
 }
@@ -48,7 +52,7 @@ pub(super) fn check(skill: &Skill, body: &str, report: &mut Report<'_>) {
         let (meant_for, remedy) = match context {
             Surroundings::ShellFunction => ("the shell function", format!("write `${{{number}}}`")),
             Surroundings::CodeBlock if !counts => ("the code", format!("write `\\${number}`")),
-            Surroundings::CodeBlock | Surroundings::Prose => continue,
+            Surroundings::CodeBlock | Surroundings::TextBlock | Surroundings::Prose => continue,
         };
         let is_field = fields.binary_search_by_key(&span.start, |field| field.start).is_ok();
         // One warning of each kind is enough, since its remedy holds for the others.
@@ -75,10 +79,13 @@ fn positions(text: &str, body: Range<usize>) -> Vec<(Range<usize>, Surroundings)
     for line in lines(text, body) {
         let code = line.text.trim();
         if code.starts_with("```") || code.starts_with("~~~") {
-            context = if context == Surroundings::Prose {
-                Surroundings::CodeBlock
-            } else {
-                Surroundings::Prose
+            let language = code.trim_start_matches(['`', '~', ' ']);
+            context = match context {
+                Surroundings::Prose if TEXT_LANGUAGES.contains(&language) => {
+                    Surroundings::TextBlock
+                }
+                Surroundings::Prose => Surroundings::CodeBlock,
+                _ => Surroundings::Prose,
             };
             continue;
         }

@@ -1,7 +1,7 @@
 //! The options of `check`.
 
 use chimera_interop::audit::Exclusion;
-use chimera_interop::{Code, Dialect, Harness, Utf8PathBuf};
+use chimera_interop::{Code, Diagnostic, Dialect, Harness, Utf8PathBuf};
 use chimera_model::text;
 use clap::{Args, ValueEnum};
 
@@ -10,6 +10,7 @@ Examples:
   chimera-interop check                    all that is loaded here
   chimera-interop check .claude/agents/reviewer.md
   chimera-interop check --strict my-skill  before you publish it
+  chimera-interop check . --for all --allow 'file-missing=vendor/**'
   chimera-interop check . --deny-warnings --exclude tests --format github";
 
 #[derive(Debug, Args)]
@@ -23,18 +24,18 @@ pub(crate) struct CheckArgs {
     /// Fail on warnings, without the specification's rules
     #[arg(long)]
     pub(crate) deny_warnings: bool,
-    /// Leave out the problems that have this code; repeatable
-    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = code)]
-    pub(crate) allow: Vec<Code>,
+    /// Leave out the problems that have this code, or only those in some paths; repeatable
+    #[arg(long, value_name = "CODE[=GLOB]", value_parser = allowance)]
+    pub(crate) allow: Vec<Allowance>,
     /// Leave out the paths that this line of a .gitignore would; repeatable
     #[arg(long, value_name = "GLOB")]
     pub(crate) exclude: Vec<Exclusion>,
     /// Whose the given agents and commands are, such as claude or copilot
     #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "paths")]
     pub(crate) dialect: Option<&'static Dialect>,
-    /// Fail on each skill that one of these would drop, such as codex,gemini
-    #[arg(long = "for", value_name = "HARNESS,…", value_delimiter = ',')]
-    pub(crate) harnesses: Vec<Harness>,
+    /// Fail on each skill that one of these would drop, such as codex,gemini, or all
+    #[arg(long = "for", value_name = "HARNESS,…", value_delimiter = ',', value_parser = harnesses)]
+    pub(crate) harnesses: Vec<Harnesses>,
     /// How to print the problems
     #[arg(long, value_enum, default_value = "text", conflicts_with = "json")]
     pub(crate) format: ReportFormat,
@@ -44,6 +45,43 @@ pub(crate) struct CheckArgs {
 pub(crate) enum ReportFormat {
     Text,
     Github,
+}
+
+/// What one name in `--for` stands for. Clap would take a nested `Vec` for groups of values.
+type Harnesses = Vec<Harness>;
+
+/// One value of `--allow`.
+#[derive(Clone, Debug)]
+pub(crate) struct Allowance {
+    pub(crate) codes: Vec<Code>,
+    /// Absent for every path.
+    pub(crate) paths: Option<Exclusion>,
+}
+
+/// Reads `CODE,…` or `CODE,…=GLOB`. The glob is not split, since `{a,b}` has a comma of its own.
+fn allowance(value: &str) -> Result<Allowance, String> {
+    let (codes, glob) = value.split_once('=').map_or((value, None), |(a, b)| (a, Some(b)));
+    let starts_anew = |part: &str| part.split('=').next().is_some_and(|name| code(name).is_ok());
+    let paths = match glob {
+        None => None,
+        Some(glob) if glob.trim().is_empty() => {
+            return Err(
+                "no glob follows the `=`; without it, the code is left out everywhere".into()
+            );
+        }
+        Some(glob) if glob.split(',').skip(1).any(starts_anew) => {
+            return Err("a code follows the glob; give it an `--allow` of its own".into());
+        }
+        Some(glob) => Some(glob.parse().map_err(|error: Diagnostic| error.message())?),
+    };
+    Ok(Allowance { codes: codes.split(',').map(code).collect::<Result<_, _>>()?, paths })
+}
+
+fn harnesses(name: &str) -> Result<Harnesses, String> {
+    if name.trim().eq_ignore_ascii_case("all") {
+        return Ok(Harness::ALL.to_vec());
+    }
+    name.parse().map(|harness| vec![harness]).map_err(|error| format!("{error}, or `all`"))
 }
 
 fn code(name: &str) -> Result<Code, String> {

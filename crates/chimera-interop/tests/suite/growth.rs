@@ -96,14 +96,14 @@ fn check_shop(machine: &Machine, entries: impl Iterator<Item = String>) -> Check
 #[test]
 fn a_folder_that_a_marketplace_gives_to_many_plugins_is_walked_for_a_few() {
     let machine = Machine::new();
-    for folder in ["a", "b"] {
+    for folder in ["a", "old/a"] {
         machine.define(&format!("shop/skills/{folder}/SKILL.md"), "name: a\ndescription: d", "Go.");
     }
     let entries = (0..100).map(|n| format!(r#"{{"name": "p{n}", "source": "./"}}"#));
     let report = check_shop(&machine, entries);
-    // Each walk finds the clash anew, under its plugin's name.
+    // Each walk finds the namesake anew, under its plugin's name.
     let clashes =
-        report.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::NameClash);
+        report.diagnostics().iter().filter(|diagnostic| diagnostic.code() == Code::Shadowed);
     assert_eq!((clashes.count(), report.checked(Kind::Skill)), (20, 2));
 }
 

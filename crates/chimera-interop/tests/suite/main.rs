@@ -15,6 +15,7 @@ mod growth;
 mod harnesses;
 mod header;
 mod hosts;
+mod ignored;
 mod loader;
 mod memory;
 mod narrowing;

@@ -21,10 +21,15 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
     let mut options = CheckOptions::new()
         .with_strictness(if args.strict { Strictness::Strict } else { Strictness::Lenient })
         .with_warnings_denied(args.deny_warnings)
-        .allowing(args.allow)
         .excluding(args.exclude)
-        .for_harnesses(args.harnesses)
+        .for_harnesses(args.harnesses.concat())
         .with_dialect(args.dialect);
+    for allowed in args.allow {
+        options = match allowed.paths {
+            Some(paths) => options.allowing_in(allowed.codes, paths),
+            None => options.allowing(allowed.codes),
+        };
+    }
     if !args.paths.is_empty() {
         let paths = args.paths.iter().map(|path| absolute(path, app.process));
         options = options.with_paths(paths.collect::<Result<Vec<_>, _>>()?);
