@@ -17,6 +17,10 @@ struct Review;
 struct Roots;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/monorepos.md")]
+struct Monorepos;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/headers.md")]
 struct Headers;
 

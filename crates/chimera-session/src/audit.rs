@@ -4,6 +4,7 @@ use chimera_audit::view::{HarnessTable, ReviewReport, Revocation};
 use chimera_audit::{Audit, CheckOptions, CheckReport, Comparison, Strictness};
 use chimera_config::Actor;
 use chimera_discovery::Catalog;
+use chimera_discovery::steps::foreseeing;
 use chimera_model::{Harness, Refusal, Skill};
 
 use crate::Interop;
@@ -33,10 +34,17 @@ impl Interop {
     }
 
     /// What became of each file that bears `name`, here and in every harness.
+    ///
+    /// It also looks in the nested folders in which nothing is touched.
     pub fn why(&self, name: &str) -> Why {
-        let catalog = self.scan();
-        let harnesses = HarnessTable::new(&self.audit().compare_bearers(name, &catalog));
-        Why { harnesses: Some(harnesses), ..Why::new(name, &catalog) }
+        let settings = self.settings();
+        let (discovery, cut_short) = foreseeing(&self.discovery, &settings);
+        let catalog = discovery.scan(&settings);
+        let comparison = Audit::new(&discovery, self.config()).compare_bearers(name, &catalog);
+        let mut why = Why::new(name, &catalog);
+        why.harnesses = Some(HarnessTable::new(&comparison));
+        why.diagnostics.extend(cut_short);
+        why
     }
 
     /// The skills of `catalog` that `harness` has neither loaded nor switched off.

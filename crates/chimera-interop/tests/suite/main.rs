@@ -19,6 +19,7 @@ mod ignored;
 mod loader;
 mod memory;
 mod narrowing;
+mod nested;
 mod older_catalog;
 mod opens;
 mod plan;

@@ -1,0 +1,111 @@
+//! A long-lived host in a monorepo, whose conversation touches more and more files.
+#![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+use std::collections::BTreeSet;
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
+use chimera_interop::{Catalog, FileSystem, Key, Kind, Touched, Utf8Path, Utf8PathBuf, Vocabulary};
+
+use crate::common::Machine;
+
+fn monorepo() -> Machine {
+    let machine = Machine::new();
+    machine.git("project", &["init", "-q"]);
+    machine.write("home/.chimera/config.toml", "skills.bundled = false");
+    for (dir, name) in [("", "deploy"), ("apps/web/", "deploy"), ("apps/api/", "migrate")] {
+        let path = format!("project/{dir}.chimera/skills/{name}/SKILL.md");
+        machine.define(&path, "description: d", &format!("From /{dir}."));
+    }
+    machine.define("home/.chimera/skills/sql/SKILL.md", "description: d\npaths: '*.sql'", "SQL.");
+    machine
+}
+
+fn names(catalog: &Catalog) -> Vec<&str> {
+    catalog.skills().iter().map(|skill| skill.name().as_str()).collect()
+}
+
+#[test]
+fn each_scan_follows_what_its_own_conversation_has_touched_by_then() {
+    let (machine, touched) = (monorepo(), Touched::new());
+    let silent = machine.builder().build();
+    let interop = silent.clone().with_touched(touched.clone());
+    let other = silent.clone().with_touched(Touched::new());
+    let first = interop.scan();
+    assert_eq!(names(&first), ["deploy"]);
+
+    touched.add(machine.path("project/apps/web/a.ts"));
+    let second = interop.scan();
+    assert_eq!(second.changes_since(&first).added(), [(Kind::Skill, "apps/web:deploy".into())]);
+    assert!(second.changes_since(&first).changed().is_empty());
+    assert!(second.watch_paths().contains(&&*machine.path("project/apps/.chimera/skills")));
+
+    touched.add("apps/api/schema.sql");
+    let third = interop.scan();
+    assert_eq!(names(&third), ["deploy", "sql", "migrate", "apps/web:deploy"]);
+    assert_eq!(names(&other.scan()), ["deploy"]);
+    assert_eq!(names(&silent.scan()), ["deploy", "sql"]);
+}
+
+#[test]
+fn a_nested_skill_that_is_edited_after_the_scan_keeps_its_prefix() {
+    let machine = monorepo();
+    let interop = machine.builder().touched(Touched::from_iter(["apps/web/a.ts"])).build();
+    let (catalog, session) = (interop.scan(), interop.session(Vocabulary::Claude.tools(["Read"])));
+    machine.define("project/apps/web/.chimera/skills/deploy/SKILL.md", "description: e", "Edited.");
+
+    let activation = session.activate(catalog.skill("apps/web:deploy").unwrap(), "").unwrap();
+    assert_eq!(activation.skill().name().as_str(), "apps/web:deploy");
+    assert!(activation.text().contains("Edited.\n</untrusted-project-data>"));
+}
+
+/// The real disk, with each path that it was asked about.
+#[derive(Debug, Default)]
+struct Logged(Mutex<BTreeSet<Utf8PathBuf>>);
+
+impl Logged {
+    fn log<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
+        self.0.lock().unwrap().insert(path.to_owned());
+        path
+    }
+}
+
+impl FileSystem for Logged {
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        Disk.metadata(self.log(path))
+    }
+
+    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+        Disk.entries(self.log(dir))
+    }
+
+    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+        Disk.open(self.log(path))
+    }
+
+    fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        Disk.read_link(self.log(path))
+    }
+}
+
+#[test]
+fn a_scan_asks_about_no_foreign_folder_that_is_off_and_no_package_that_is_not_touched() {
+    let machine = monorepo();
+    let foreign = [".claude", ".agents", ".codex", ".gemini", ".opencode", ".github", ".cursor"];
+    for dir in foreign {
+        machine.define(&format!("project/apps/web/{dir}/skills/x/SKILL.md"), "description: d", "");
+    }
+    let parts_asked_about = |is_on: bool| {
+        let fs = Arc::new(Logged::default());
+        let builder = machine.builder().all_sources().argument(Key::ScanForeign, is_on);
+        let builder = builder.touched(Touched::from_iter(["apps/web/a.ts"]));
+        builder.file_system(fs.clone()).build().scan_only(Kind::Skill);
+        let paths = fs.0.lock().unwrap();
+        let below = paths.iter().filter_map(|path| path.strip_prefix(machine.path("project")).ok());
+        BTreeSet::from_iter(below.flatten().map(str::to_owned))
+    };
+    let (off, on) = (parts_asked_about(false), parts_asked_about(true));
+    assert!(foreign.iter().all(|dir| on.contains(*dir) && !off.contains(*dir)), "{off:?}");
+    assert!(off.contains("web") && !on.contains("api"));
+}
