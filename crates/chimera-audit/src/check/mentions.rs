@@ -24,7 +24,9 @@ pub(super) enum Manner {
     Passing,
     /// After "in".
     Placed,
-    /// After a word such as "see", or first after a bullet or in a cell of a table.
+    /// First after a bullet or in a cell of a table.
+    Listed,
+    /// After a word such as "see".
     Pointed,
     /// As the target of a link.
     Linked,
@@ -36,6 +38,8 @@ pub(super) struct Mention {
     pub(super) path: String,
     pub(super) manner: Manner,
     pub(super) span: Range<usize>,
+    /// Where the last list or table started.
+    pub(super) list: usize,
 }
 
 /// What has been read of the current paragraph, item or cell.
@@ -51,8 +55,10 @@ struct Sentence {
 impl Sentence {
     /// Moves past `word`, and tells how it is mentioned, unless it is only an example.
     fn pass(&mut self, word: &str) -> Option<Manner> {
-        let manner = if self.is_entry || self.is_cued {
+        let manner = if self.is_cued {
             Manner::Pointed
+        } else if self.is_entry {
+            Manner::Listed
         } else if self.follows_in {
             Manner::Placed
         } else {
@@ -85,7 +91,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
     let options = Options::ENABLE_TABLES | Options::ENABLE_YAML_STYLE_METADATA_BLOCKS;
     let events = TextMergeWithOffset::new(Parser::new_ext(text, options).into_offset_iter());
     let (mut found, mut sentence, mut block) = (Vec::new(), Sentence::default(), Block::Prose);
-    let (mut in_link, mut plain_until) = (false, 0);
+    let (mut in_link, mut plain_until, mut list) = (false, 0, 0);
     let signs = signs_of_files(text);
     for (event, span) in events {
         // Most blocks name no file, and to weigh each of their words would double a check's time.
@@ -106,7 +112,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
             if found.len() < MOST_MENTIONS {
                 let at = text[span.clone()].rfind(path).map(|at| span.start + at);
                 let span = at.map_or(span.clone(), |at| at..at + path.len());
-                found.push(Mention { path: path.to_owned(), manner, span });
+                found.push(Mention { path: path.to_owned(), manner, span, list });
             }
         };
         match event {
@@ -117,6 +123,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
             }
             Event::Start(Tag::CodeBlock(_) | Tag::MetadataBlock(_)) => block = Block::Verbatim,
             Event::End(TagEnd::CodeBlock | TagEnd::MetadataBlock(_)) => block = Block::Prose,
+            Event::Start(Tag::List(_) | Tag::Table(_)) => list = span.start,
             Event::Start(Tag::Item | Tag::TableCell) => {
                 // A numbered item is a step, and not an entry in an index of files.
                 let is_entry = !text[span.clone()].trim_start().starts_with(char::is_numeric);

@@ -28,6 +28,8 @@ const PROJECT_FILES: [&str; 7] =
     ["readme", "changelog", "contributing", "agents", "claude", "gemini", "skill"];
 /// Names that stand for any file.
 const PLACEHOLDERS: [&str; 7] = ["xxx", "foo", "bar", "name", "file", "filename", "topic"];
+/// A list of this many paths, none of which the skill has, is no index of its files.
+const TELLING_ENTRIES: usize = 3;
 /// Each is asked for each file that the skill lacks.
 const MOST_NEIGHBOURS: usize = 50;
 
@@ -64,13 +66,20 @@ impl<'a> OwnFiles<'a> {
         let is_own = |path: &str| homes.iter().flatten().any(|home| has(home, path));
 
         let (mut spelling, mut reported) = (Spelling::new(fs, dir), HashSet::new());
-        let warnings = mentions(text).into_iter().filter_map(|mention| {
+        let mentions = mentions(text);
+        let strange_lists = LazyCell::new(|| strange_lists(&mentions, is_own));
+        let warnings = mentions.iter().filter_map(|mention| {
             let path = mention.path.as_str();
             let folder = path.split_once('/').map(|(folder, _)| folder);
             let (missing, problem) = match spelling.in_any_case(path) {
-                Some(spelled) if spelled == path || is_project_file(&mention) => return None,
+                Some(spelled) if spelled == path || is_project_file(mention) => return None,
                 Some(_) => (path, "the letter case differs, so Linux finds no such file".into()),
-                None if !counts(&mention, folder, is_own) || is_own(path) => return None,
+                None if !counts(mention, folder, is_own, || {
+                    !strange_lists.contains(&mention.list)
+                }) || is_own(path) =>
+                {
+                    return None;
+                }
                 None => match folder.filter(|folder| !is_own(folder)) {
                     Some(folder) => (folder, format!("it has no `{folder}` folder")),
                     None => (path, "it has no such file".into()),
@@ -78,7 +87,7 @@ impl<'a> OwnFiles<'a> {
             };
             // The skill may make the file, by sending a command's output there.
             let is_made = || text.contains(&format!(" > {path}"));
-            if is_elsewhere(&mention) || !reported.insert(missing.to_owned()) || is_made() {
+            if is_elsewhere(mention) || !reported.insert(missing.to_owned()) || is_made() {
                 return None;
             }
             let problem = format!("the skill refers to `{path}`, but {problem}");
@@ -116,20 +125,43 @@ fn folder_of(candidate: &Candidate) -> Option<&Utf8Path> {
     candidate.record().as_skill().filter(|_| !candidate.record().is_command())?.dir()
 }
 
+/// The lists and tables that are more likely of the user's files, or of examples.
+fn strange_lists(mentions: &[Mention], is_own: impl Fn(&str) -> bool) -> HashSet<usize> {
+    let entries: Vec<_> = mentions.iter().filter(|entry| entry.manner == Manner::Listed).collect();
+    let lists = entries.chunk_by(|a, b| a.list == b.list);
+    lists
+        .filter(|list| {
+            list.len() >= TELLING_ENTRIES && !list.iter().any(|entry| is_own(&entry.path))
+        })
+        .map(|list| list[0].list)
+        .collect()
+}
+
 fn is_project_file(Mention { path, manner, .. }: &Mention) -> bool {
     let is_it = |stem: &str| PROJECT_FILES.iter().any(|name| name.eq_ignore_ascii_case(stem));
     *manner < Manner::Linked && path.strip_suffix(".md").is_some_and(is_it)
 }
 
 /// Whether `mention`, whose path starts with `folder`, means a file that the skill should have.
-fn counts(mention: &Mention, folder: Option<&str>, has: impl Fn(&str) -> bool) -> bool {
+fn counts(
+    mention: &Mention,
+    folder: Option<&str>,
+    has: impl Fn(&str) -> bool,
+    is_in_index: impl Fn() -> bool,
+) -> bool {
     let path = Utf8Path::new(&mention.path);
     let is_document = path.extension() == Some("md");
     let least = match folder {
         _ if is_script(path) && mention.manner == Manner::Anchored => return true,
         None if is_document => Manner::Linked,
         Some(folder) if DOCUMENT_FOLDERS.contains(&folder) && is_document => Manner::Placed,
-        Some(folder) if RESOURCE_FOLDERS.contains(&folder) && has(folder) => Manner::Pointed,
+        Some(folder) if RESOURCE_FOLDERS.contains(&folder) && has(folder) => {
+            if is_in_index() {
+                Manner::Listed
+            } else {
+                Manner::Pointed
+            }
+        }
         Some(folder) if RESOURCE_FOLDERS.contains(&folder) || has(folder) => Manner::Linked,
         _ => return false,
     };

@@ -79,7 +79,10 @@ fn withholds_a_tool(entry: &Entry, dialect: &Dialect) -> bool {
 
 /// The same for `Bash: true`. A harness's own names, such as `search`, are too often plain words.
 fn switches_a_tool_on(entry: &Entry) -> bool {
-    entry.value.as_switch() == Some(true) && ToolRule::named(&entry.written).is_known()
+    // With `agent: true`, a file only says what it is.
+    entry.written != "agent"
+        && entry.value.as_switch() == Some(true)
+        && ToolRule::named(&entry.written).is_known()
 }
 
 /// The right value under the wrong key, as in `access: read-only` or `mode: plan`.
