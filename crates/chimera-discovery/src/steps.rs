@@ -3,6 +3,7 @@
 //! A host needs none of this. The facade does not export it, and any release may change it.
 
 pub use crate::catalog::findings::Findings;
+pub use crate::catalog::idle::{IdleCause, IdlePlugin};
 pub use crate::catalog::record::Record;
 pub use crate::files::document;
 pub use crate::files::layout::{Layout, NestedFolder};
@@ -11,8 +12,8 @@ pub use crate::format::{FileFormat, Part};
 pub use crate::neighbours::{MayHave, Neighbours};
 pub use crate::pin::fingerprint;
 pub use crate::plan::locate::Located;
-pub use crate::plan::plugins::installed::asked_for_by_repository;
-pub use crate::plan::plugins::json::{JsonFile, PluginFiles};
+pub use crate::plan::plugins::asked_for_by_repository;
+pub use crate::plan::plugins::files::{JsonFile, PluginFiles};
 pub use crate::scanner::{Scanner, approvals, foreseeing};
 pub use crate::site::{Declared, Nesting, Site, WalkRules};
 pub use crate::skill::misnamed;

@@ -28,7 +28,9 @@ impl<'a> Directories<'a> {
         match name {
             "CLAUDE_SKILL_DIR" => self.skill,
             "CLAUDE_PROJECT_DIR" => self.project,
-            "CLAUDE_PLUGIN_ROOT" => Some(self.origin.plugin()?.dir()),
+            // Gemini CLI has these words for its extensions.
+            "workspacePath" => self.origin.plugin().and(self.project),
+            "CLAUDE_PLUGIN_ROOT" | "extensionPath" => Some(self.origin.plugin()?.dir()),
             "CLAUDE_PLUGIN_DATA" => self.origin.plugin()?.data_dir(),
             _ => None,
         }

@@ -33,6 +33,7 @@ mod models;
 mod name;
 mod opt_in;
 mod origin;
+mod plugin;
 mod posture;
 mod refusal;
 mod rule;
@@ -54,8 +55,9 @@ pub use diagnostic::{Diagnostic, Location, drop_repeats};
 pub use digest::{Digest, Fingerprint, InvalidDigest};
 pub use directories::{Directories, PLUGIN_ROOT};
 pub use harness::{
-    AskValue, Commands, DirVariable, Files, ForkKey, Harness, Keys, McpSpelling, Paths, PerHarness,
-    Reading, Reviewed, Row, SettingsFile, SkillRule, ToolNames, Words,
+    AskValue, Commands, ConvertedCommands, DirVariable, Files, ForkKey, Harness, Keys, Manifest,
+    McpSpelling, Paths, PerHarness, PluginFormat, Plugins, Prefixing, Reading, Reviewed, Row,
+    SettingsFile, SkillRule, ToolNames, Words,
 };
 pub use header::{Header, HeaderError, Node, ScalarKind};
 pub use host::{Conventions, Host, SkillsFolder};
@@ -65,7 +67,8 @@ pub use memory::{MemoryDir, MemoryScope};
 pub use models::{Alias, Models, Role};
 pub use name::{Handle, InvalidHandle, Name};
 pub use opt_in::OptIn;
-pub use origin::{Origin, Plugin, Scope, Source};
+pub use origin::{Origin, Scope, Source};
+pub use plugin::Plugin;
 pub use posture::{Approval, Reach, Review};
 pub use refusal::{Cause, Refusal, WITHHELD_SWITCH};
 pub use rule::{ToolPattern, ToolRule};

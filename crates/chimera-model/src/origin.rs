@@ -4,7 +4,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Handle, Kind, Name, OptIn};
+use crate::{Kind, Name, OptIn, Plugin};
 
 keywords! {
     /// Whose a definition is, and so how far it is trusted.
@@ -75,43 +75,6 @@ impl fmt::Display for Source {
     }
 }
 
-/// An active plugin.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Plugin {
-    name: Handle,
-    dir: Utf8PathBuf,
-    data_dir: Option<Utf8PathBuf>,
-}
-
-impl Plugin {
-    /// A plugin whose files lie in `dir`, given with its links resolved.
-    pub fn new(name: Handle, dir: impl Into<Utf8PathBuf>) -> Plugin {
-        Plugin { name, dir: dir.into(), data_dir: None }
-    }
-
-    /// Sets the folder that outlives the plugin's updates.
-    #[must_use]
-    pub fn with_data_dir(mut self, dir: impl Into<Utf8PathBuf>) -> Plugin {
-        self.data_dir = Some(dir.into());
-        self
-    }
-
-    /// The prefix of its skills' and agents' names.
-    pub fn name(&self) -> &Handle {
-        &self.name
-    }
-
-    /// Its folder.
-    pub fn dir(&self) -> &Utf8Path {
-        &self.dir
-    }
-
-    /// The folder that outlives its updates.
-    pub fn data_dir(&self) -> Option<&Utf8Path> {
-        self.data_dir.as_deref()
-    }
-}
-
 /// Where a skill or agent came from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Origin {
@@ -144,8 +107,8 @@ impl Origin {
 
     /// The origin of a plugin's definitions.
     pub fn in_plugin(plugin: Plugin) -> Origin {
-        let source = Source::foreign(&format!("plugin:{}", plugin.name));
-        let mut origin = Origin::new(Scope::Plugin, source).with_boundary(&plugin.dir);
+        let source = Source::foreign(&format!("plugin:{}", plugin.name()));
+        let mut origin = Origin::new(Scope::Plugin, source).with_boundary(plugin.dir());
         Arc::make_mut(&mut origin.shared).plugin = Some(plugin);
         origin
     }
@@ -259,7 +222,7 @@ impl Origin {
     }
 
     fn prefix(&self) -> Option<&str> {
-        self.plugin().map(|plugin| plugin.name.as_str()).or(self.shared.prefix.as_deref())
+        self.plugin().map(|plugin| plugin.name().as_str()).or(self.shared.prefix.as_deref())
     }
 
     /// `apps/web:name`, if it is nested. A switch on that holds whether or not there is a namesake.

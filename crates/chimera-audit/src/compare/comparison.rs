@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::Candidate;
-use chimera_model::{Diagnostic, Form, Harness, Name, Origin, Row, Skill};
+use chimera_model::{Diagnostic, Handle, Harness, Name, Origin, Plugin, Skill};
 use foldhash::HashMap;
 
 use super::hindrance::{Hindrance, HindranceKind};
@@ -18,12 +18,14 @@ pub struct Comparison {
     pub(super) skills: Vec<ComparedSkill>,
     /// The index of each skill, by its real path.
     by_file: HashMap<Box<str>, usize>,
-    /// The folders of the plugins that Claude Code has switched on.
-    pub(super) plugins: HashSet<Utf8PathBuf>,
+    /// The index of each skill of an installed plugin, by its name.
+    installed: HashMap<Name, usize>,
+    /// The name of each plugin that a harness's settings switch off.
+    pub(super) plugins_off: HashSet<(Harness, Handle)>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
-/// One `SKILL.md`, however many links lead to it.
+/// One `SKILL.md`, however many links lead to it and however many harnesses have installed its plugin.
 #[derive(Clone, Debug)]
 pub struct ComparedSkill {
     /// The way to it that is most like its real path.
@@ -41,17 +43,8 @@ impl Comparison {
     }
 
     /// Whether `harness` loads the file of `skill`, or a copy of it, by itself.
-    ///
-    /// A command is judged by its folder alone.
     pub(super) fn loads(&self, harness: Harness, skill: &Skill) -> bool {
-        let origin = skill.origin();
-        if skill.form() == Form::Command {
-            return match origin.plugin() {
-                Some(plugin) => harness == Harness::Claude && self.plugins.contains(plugin.dir()),
-                None => Row::of(harness).command_dirs().any(|dir| dir == origin.source().as_str()),
-            };
-        }
-        self.find(origin)
+        self.find(skill.origin())
             .is_some_and(|compared| compared.loads_in(harness).err().is_none_or(Hindrance::is_copy))
     }
 
@@ -80,7 +73,8 @@ impl Comparison {
     /// Records one way to a file, and gives that file's index.
     pub(super) fn add(&mut self, candidate: &Candidate) -> Option<usize> {
         let (path, real) = candidate.origin().path().zip(candidate.origin().real_path())?;
-        let index = *self.by_file.entry(real.as_str().into()).or_insert_with(|| {
+        let known = self.by_file.get(real.as_str()).copied();
+        let index = known.or_else(|| self.in_another_copy(candidate)).unwrap_or_else(|| {
             let (paths, met_by, verdicts) = Default::default();
             self.skills.push(ComparedSkill {
                 candidate: candidate.clone(),
@@ -90,6 +84,12 @@ impl Comparison {
             });
             self.skills.len() - 1
         });
+        if known.is_none() {
+            self.by_file.insert(real.as_str().into(), index);
+        }
+        if candidate.origin().plugin().and_then(Plugin::installer).is_some() {
+            self.installed.entry(candidate.name().clone()).or_insert(index);
+        }
         let skill = &mut self.skills[index];
         if !skill.has_way(candidate.origin()) {
             skill.paths.push(path.to_owned());
@@ -97,11 +97,22 @@ impl Comparison {
             let likeness = |way: &Utf8Path| {
                 way.iter().rev().zip(real.iter().rev()).take_while(|(a, b)| a == b).count()
             };
-            if skill.paths.len() > 1 && Some(likeness(path)) > skill.origin().path().map(likeness) {
+            let is_its_file = skill.origin().real_path() == Some(real);
+            if skill.paths.len() > 1
+                && is_its_file
+                && Some(likeness(path)) > skill.origin().path().map(likeness)
+            {
                 skill.candidate = candidate.clone();
             }
         }
         Some(index)
+    }
+
+    /// The index of the same skill in another harness's copy of its plugin.
+    fn in_another_copy(&self, candidate: &Candidate) -> Option<usize> {
+        let &index = self.installed.get(candidate.name())?;
+        let (own, first) = (candidate.origin().plugin()?, self.skills[index].origin().plugin()?);
+        own.is_copy_of(first).then_some(index)
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner, Site};
+use chimera_discovery::steps::{Findings, IdlePlugin, Layout, Located, Part, Scanner, Site};
 use chimera_discovery::{Candidate, Root, ScanStats};
 use chimera_model::{Diagnostic, Harness, Kind, Review, Row, Source, is_skill_file};
 use foldhash::HashSet;
@@ -46,6 +46,8 @@ pub(super) struct Route {
     pub(super) sites: Vec<usize>,
     /// The real folders among its skills that it takes for plugins.
     pub(super) plugins: BTreeSet<Utf8PathBuf>,
+    /// The plugins that it knows of and does not load.
+    pub(super) idle: Vec<IdlePlugin>,
 }
 
 /// The folders of some harnesses. Each is walked once, however many of them read it.
@@ -68,13 +70,14 @@ impl Folders {
         let mut folders = Folders { routes: Vec::new(), walked: Vec::new(), diagnostics };
         let mut positions = HashMap::new();
         for &harness in harnesses {
-            let mut route = Route { harness, sites: Vec::new(), plugins: BTreeSet::new() };
             let (plan, mut findings) = (plan(harness, layout, extent), Findings::default());
-            for located in Located::all(&plan, &[Part::Skills], layout, settings, &mut findings) {
-                let Located::Site(mut site) = located else { continue };
+            let located = Located::all(&plan, &[Part::Skills], layout, settings, &mut findings);
+            let (sites, plugins) = Default::default();
+            let mut route = Route { harness, sites, plugins, idle: findings.idle_plugins };
+            for mut site in with_converted_commands(harness, located) {
                 match site.origin.plugin() {
-                    // The host's own plugins come with Claude Code's, and have no folder for data.
-                    Some(plugin) if plugin.data_dir().is_none() => continue,
+                    // The host's own plugins come with Claude Code's.
+                    Some(plugin) if plugin.installer().is_none() => continue,
                     Some(_) => {}
                     None => {
                         route.plugins.append(&mut site.apart);
@@ -138,8 +141,29 @@ fn plan(harness: Harness, layout: &Layout<'_>, extent: Extent) -> Vec<Root> {
     } else {
         in_project.chain(in_home).map(root).collect()
     };
-    if harness == Harness::Claude && extent == Extent::Machine {
-        plan.push(Root::installed_plugins(Kind::Skill));
+    if extent == Extent::Machine {
+        plan.push(Root::plugins_of(harness, Kind::Skill).with_nested_skills());
     }
     plan
+}
+
+/// The sites among `located`, and those of the skills that `harness` has made of commands.
+///
+/// A scan reads the commands themselves, since those skills have lost their restrictions.
+fn with_converted_commands(harness: Harness, located: Vec<Located>) -> Vec<Site> {
+    let (mut sites, mut plugins) = (Vec::new(), HashSet::default());
+    let converts = Row::of(harness).plugins.and_then(|own| own.converted_commands);
+    let mut converted = Vec::new();
+    for located in located {
+        let Located::Site(site) = located else { continue };
+        if let Some((plugin, commands)) = site.origin.plugin().zip(converts)
+            && plugins.insert(plugin.clone())
+        {
+            let dir = plugin.dir().join(commands.folder);
+            converted.push(Site::skill_or_skills(&dir, site.origin.clone()));
+        }
+        sites.push(site);
+    }
+    sites.append(&mut converted);
+    sites
 }

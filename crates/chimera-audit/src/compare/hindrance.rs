@@ -5,6 +5,8 @@ use std::sync::Arc;
 use chimera_discovery::Candidate;
 use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
 
+const ELSEWHERE: &str = "it is not in its folders";
+
 /// Why a harness does not load a skill.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hindrance {
@@ -22,7 +24,8 @@ pub enum HindranceKind {
     Elsewhere,
     /// It is below one of them, where the harness does not look.
     OutOfReach,
-    /// The link policy or a limit kept the file from being read, so the harness may yet load it.
+    /// The harness may yet load it: the link policy or a limit kept the file from being read, or
+    /// no record says which plugins the harness has.
     Unknown,
     /// The harness refuses the file.
     Rejected,
@@ -77,17 +80,34 @@ impl Hindrance {
         Hindrance::new(kind, Diagnostic::new(Code::HarnessRejects, reason).with_remedy(remedy))
     }
 
-    pub(super) fn elsewhere(harness: Harness, origin: &Origin) -> Hindrance {
-        let dirs = match origin.scope() {
-            Scope::Project => harness.project_dirs(Kind::Skill),
-            _ => harness.user_dirs(Kind::Skill),
-        };
-        // One link in the shared folder serves most harnesses.
-        let dir = dirs.iter().find(|dir| dir.contains(".agents")).unwrap_or(&dirs[0]);
+    pub(super) fn elsewhere(harness: Harness, scope: Scope) -> Hindrance {
+        let remedy = format!("link the skill's folder into {}", shared_folder(harness, scope));
+        Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, &remedy)
+    }
+
+    /// The skill is in a plugin that `harness` lacks, and that may have a manifest for it.
+    pub(super) fn in_other_plugin(harness: Harness, has_manifest: bool) -> Hindrance {
         // An update moves a plugin's folder, which would break a link.
-        let verb = if origin.plugin().is_some() { "copy" } else { "link" };
-        let remedy = format!("{verb} the skill's folder into {dir}");
-        Hindrance::worded(HindranceKind::Elsewhere, "it is not in its folders", &remedy)
+        let remedy = if has_manifest {
+            "install its plugin there too".to_owned()
+        } else {
+            format!("copy the skill's folder into {}", shared_folder(harness, Scope::Plugin))
+        };
+        Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, &remedy)
+    }
+
+    pub(super) fn in_other_copy() -> Hindrance {
+        Hindrance::worded(
+            HindranceKind::Elsewhere,
+            "it has this plugin, but not this skill of it",
+            "update the plugin there, unless the skill is meant for another harness",
+        )
+    }
+
+    /// `why` says why no file tells whether the harness has the skill's plugin.
+    pub(super) fn unrecorded(why: &str) -> Hindrance {
+        let reason = format!("it may have this plugin: {why}");
+        Hindrance::worded(HindranceKind::Unknown, &reason, "look at its own list of plugins")
     }
 
     pub(super) fn text_link() -> Hindrance {
@@ -156,4 +176,13 @@ impl Hindrance {
         };
         self.with_remedy(remedy)
     }
+}
+
+/// A folder of skills that `harness` reads. One link in the shared folder serves most harnesses.
+fn shared_folder(harness: Harness, scope: Scope) -> &'static str {
+    let dirs = match scope {
+        Scope::Project => harness.project_dirs(Kind::Skill),
+        _ => harness.user_dirs(Kind::Skill),
+    };
+    dirs.iter().find(|dir| dir.contains(".agents")).unwrap_or(&dirs[0])
 }

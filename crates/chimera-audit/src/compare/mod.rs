@@ -10,13 +10,14 @@ mod drops;
 mod folders;
 mod hindrance;
 mod judge;
+mod plugins;
 mod verdicts;
 
 use chimera_config::Settings;
 use chimera_discovery::steps::{Layout, Scanner, Switches};
 use chimera_discovery::{Candidate, Catalog};
 use chimera_fs::parallel;
-use chimera_model::{Harness, Kind, Name, Skill, drop_repeats};
+use chimera_model::{Form, Harness, Kind, Name, Row, Skill, drop_repeats};
 
 pub use self::comparison::{ComparedSkill, Comparison};
 pub(crate) use self::drops::drop_if_installed;
@@ -47,13 +48,28 @@ impl Audit<'_> {
     /// It reads that harness's folders and settings, unless the foreign scan is off.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
         let mut skills = catalog.skills().to_vec();
-        if catalog.settings().scan_foreign() {
-            let comparison = self.compare(&[harness], catalog, None);
-            let switched_off = comparison.switched_off_in(harness);
-            skills.retain(|skill| {
-                !comparison.loads(harness, skill) && !switched_off.contains(skill.name())
-            });
+        if !catalog.settings().scan_foreign() {
+            return skills;
         }
+        let (scanner, harnesses) = (Scanner::new(self.discovery), [harness]);
+        let comparison = Comparer::new(&scanner, &harnesses).on_machine(catalog, None);
+        let switched_off = comparison.switched_off_in(harness);
+        let commands = plugins::commands_of(harness, &comparison, &scanner, catalog.settings());
+        skills.retain(|skill| {
+            let (name, origin) = (skill.name(), skill.origin());
+            let is_off = switched_off.contains(name)
+                || origin.plugin().is_some_and(|plugin| {
+                    comparison.plugins_off.contains(&(harness, plugin.name().clone()))
+                });
+            let has_it = match (skill.form(), origin.plugin()) {
+                (Form::Command, Some(_)) => commands.contains(name),
+                (Form::Command, None) => {
+                    Row::of(harness).command_dirs().any(|dir| dir == origin.source().as_str())
+                }
+                _ => comparison.loads(harness, skill),
+            };
+            !is_off && !has_it
+        });
         skills
     }
 
@@ -136,9 +152,6 @@ impl<'a> Comparer<'a> {
         let mut comparison = Comparison::default();
         let mut ways = Vec::new();
         for (site, walked) in folders.walked.iter().enumerate() {
-            comparison
-                .plugins
-                .extend(walked.site.origin.plugin().map(|plugin| plugin.dir().to_owned()));
             let kept = parallel::map(&walked.candidates, &keep);
             for (candidate, _) in walked.candidates.iter().zip(kept).filter(|(_, is_kept)| *is_kept)
             {
@@ -162,8 +175,13 @@ impl<'a> Comparer<'a> {
             leads[site].push(Lead { walked: &folders.walked[site], candidate, skill, verdict });
         }
         for (route, switches) in folders.routes.iter().zip(switches) {
-            let judge =
-                Judge { fs: self.scanner.layout().fs, route, switches, verdicts: &self.verdicts };
+            let judge = Judge {
+                fs: self.scanner.layout().fs,
+                route,
+                walked: &folders.walked,
+                switches,
+                verdicts: &self.verdicts,
+            };
             let leads: Vec<&Lead<'_>> = route.sites.iter().flat_map(|&site| &leads[site]).collect();
             judge.decide(&leads, &mut comparison);
         }

@@ -18,7 +18,7 @@ use super::hindrance::{Hindrance, HindranceKind};
 /// One file, in a folder of one name.
 pub(super) struct FileVerdict {
     /// A hash of its bytes, to tell a copy by. It is absent if the file cannot be read.
-    contents: Option<u64>,
+    pub(super) contents: Option<u64>,
     names: Vec<(Harness, Result<Arc<str>, Hindrance>)>,
 }
 

@@ -1,9 +1,10 @@
 //! What the rows of all harnesses together know of a file, by its path.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use chimera_config::ApprovedSet;
-use chimera_model::{AskKind, Files, Harness, Reading, Reviewed, Row, Words};
+use chimera_model::{AskKind, Files, Harness, Manifest, Reading, Reviewed, Row, Words};
 use wildmatch::WildMatch;
 
 use super::keys::Schema;
@@ -74,15 +75,21 @@ fn rows() -> impl Iterator<Item = &'static Reviewed> + Clone {
     Harness::ALL.iter().map(|&harness| &Row::of(harness).reviewed)
 }
 
+/// Harnesses read each other's files.
+fn each_once(paths: impl Iterator<Item = &'static str>) -> Vec<&'static str> {
+    BTreeSet::from_iter(paths).into_iter().collect()
+}
+
 impl Known {
     fn new() -> Known {
         let words = |of: fn(&Reviewed) -> Words| rows().map(of).flat_map(str::split_whitespace);
         let project = KnownFiles::new(rows().map(|row| &row.project), "");
+        let plugins = Harness::ALL.iter().filter_map(|&harness| Row::of(harness).plugins);
         Known {
             plugin: KnownFiles::new(rows().map(|row| &row.plugin), HARMLESS_IN_PLUGIN),
             folders: words(|row| row.folders).collect(),
-            manifests: words(|row| row.manifests).collect(),
-            marketplaces: words(|row| row.marketplaces).collect(),
+            manifests: each_once(Manifest::ALL.iter().map(|manifest| manifest.path)),
+            marketplaces: each_once(plugins.flat_map(|plugins| plugins.marketplaces).copied()),
             instruction_names: project
                 .instructions
                 .written()

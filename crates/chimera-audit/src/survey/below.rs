@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::misnamed;
 use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Tree, Walk, Way, child, path_order};
 use chimera_model::limits::FILE_BYTES;
-use chimera_model::{Diagnostic, is_skill_file};
+use chimera_model::{Diagnostic, Manifest, is_skill_file};
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -26,6 +26,8 @@ const IGNORE_FILE: &str = ".gitignore";
 pub(super) struct PathsBelow {
     /// The folders and links, and the files whose names say what they are. They are sorted.
     pub(super) paths: Vec<Utf8PathBuf>,
+    /// The links among them.
+    pub(super) links: Vec<Utf8PathBuf>,
     /// What is excluded or ignored, both as it was reached and as it really lies.
     pub(super) left_out: BTreeSet<Utf8PathBuf>,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -83,7 +85,7 @@ impl PathsBelow {
                             .extend((!ignores.is_empty()).then(|| (path.clone(), ignores.clone())));
                         walk.enter(folder, Way::direct(&path));
                     }
-                    found.paths.push(path);
+                    found.add(path, *kind);
                 }
             }
         }
@@ -97,12 +99,17 @@ impl PathsBelow {
         found
     }
 
+    fn add(&mut self, path: Utf8PathBuf, kind: FileKind) {
+        self.links.extend((kind == FileKind::Link).then(|| path.clone()));
+        self.paths.push(path);
+    }
+
     /// What matters in `tree`, which is a listing of `top`. Nothing is left out.
     pub(super) fn listed(top: &Utf8Path, tree: &Tree) -> PathsBelow {
         let mut found = PathsBelow::default();
         for (path, kind) in &tree.entries {
             if matters(path.file_name().unwrap_or_default(), *kind) {
-                found.paths.push(top.join(path));
+                found.add(top.join(path), *kind);
             }
         }
         found
@@ -113,7 +120,10 @@ impl PathsBelow {
 pub(crate) fn matters(name: &str, kind: FileKind) -> bool {
     match kind {
         FileKind::File => {
-            is_skill_file(name) || misnamed::stands_out(name) || guess::by_name(name).is_some()
+            is_skill_file(name)
+                || misnamed::stands_out(name)
+                || guess::by_name(name).is_some()
+                || Manifest::starts_with(name)
         }
         _ => !SKIPPED.contains(&name),
     }

@@ -3,11 +3,11 @@
 use std::collections::HashSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::{FileFormat, PluginFiles, Site};
-use chimera_frontmatter::{Dialect, command_name};
+use chimera_discovery::steps::{FileFormat, Site};
+use chimera_frontmatter::command_name;
 use chimera_fs::{self, FileKind, FileSystem, is_clutter};
 use chimera_model::limits::AGENT_DEPTH;
-use chimera_model::{Code, Diagnostic, Harness, Kind, SKILL_FILE};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Manifest, SKILL_FILE};
 
 use super::Survey;
 use super::below::{DEEPEST, is_repository};
@@ -48,20 +48,19 @@ impl Survey<'_> {
         let named = self.near(path).take(AGENT_DEPTH + 2).find(|dir| named_for(dir).is_some());
         let named = named.filter(|dir| *dir == path || !is_repository(fs, dir));
         let above = named.and_then(Utf8Path::parent);
-        let extension = above.and_then(|dir| self.extension_in(dir));
-        let is_plugin =
-            above.is_some_and(|dir| fs.kind(&dir.join(PluginFiles::MANIFEST)).is_some());
-        let extensions_dialect = extension.filter(|_| !is_plugin).map(Dialect::of);
+        // The commands of a plugin that is also Gemini CLI's have no site yet.
+        let is_in_extension =
+            above.is_some_and(|dir| !fs.is_missing(&dir.join(Manifest::GEMINI.path)));
         let odds = match odds {
             _ if is_repository(fs, path) => Odds::Low,
-            _ if extension.is_some() => Odds::High,
+            _ if is_in_extension => Odds::High,
             odds => odds,
         };
         let collection = Collection {
             path,
             expected: self.place_of(path).map(FileFormat::part).or(named.and_then(named_for)),
             odds,
-            dialect: self.dialect.or(extensions_dialect),
+            dialect: self.dialect,
             origin: &origin,
         };
         let (formats, note) = collection.sort(fs, &files, self.texts);

@@ -16,7 +16,8 @@ pub(super) fn lint(fs: &dyn FileSystem, dir: &Utf8Path, origin: &Origin) -> Vec<
     let mut files = PluginFiles::new(fs);
     for (key, usual) in PluginFiles::JSON_PARTS {
         let listed = manifest.as_ref().and_then(|manifest| manifest.object.get(key));
-        let listed = listed.map(|value| files.paths(value, key, dir, is_json_path));
+        let listed =
+            listed.map(|value| files.paths_in(manifest.as_ref(), value, key, dir, is_json_path));
         for path in listed.into_iter().flatten().chain([dir.join(usual)]) {
             let outcome = "nothing in it takes effect";
             if files.file(&path, origin, outcome).is_some_and(|file| file.object.is_null()) {

@@ -27,7 +27,7 @@ use chimera_discovery::steps::{
 };
 use chimera_frontmatter::Dialect;
 use chimera_fs::{FileKind, FileSystem, Tree, join_plainly, parallel, unreadable};
-use chimera_model::{Code, Diagnostic, Origin, Scope, Source, is_skill_file};
+use chimera_model::{Code, Diagnostic, Manifest, Origin, Scope, Source, is_skill_file};
 use foldhash::{HashMap, HashSet};
 
 pub(crate) use self::below::{DEEPEST, SKIPPED, matters};
@@ -151,7 +151,7 @@ impl<'a> Survey<'a> {
             _ if path.ends_with(PluginFiles::MARKETPLACE) => {
                 self.marketplace(dir.parent().unwrap_or(dir))
             }
-            _ if path.ends_with(PluginFiles::MANIFEST) => self.plugin(dir.parent().unwrap_or(dir)),
+            _ if self.manifest(path) => {}
             _ if has_extension(path, "json") => self.json(path),
             _ if name == self.layout.host.config_file() && self.place_of(path).is_none() => {
                 self.config(dir)
@@ -165,7 +165,8 @@ impl<'a> Survey<'a> {
     /// Adds the sites below `top`, and says whether it holds anything to check.
     fn folder(&mut self, top: &Utf8Path, below: PathsBelow) -> bool {
         let fs = self.layout.fs;
-        let PathsBelow { paths, left_out, diagnostics } = below;
+        let plugins = self.plugins_among(top, &below);
+        let PathsBelow { paths, left_out, diagnostics, .. } = below;
         self.diagnostics.extend(diagnostics);
         self.left_out = left_out;
         let skills: HashSet<&Utf8Path> = paths
@@ -175,18 +176,12 @@ impl<'a> Survey<'a> {
             .collect();
 
         let is_resource = |dir| skill_above(fs, dir, |above| skills.contains(above)).is_some();
-        let is_plugin = |dir: &Utf8Path| {
-            // Most folders fail the first test, which is one lookup.
-            fs.metadata(&dir.join(".claude-plugin")).is_ok()
-                && !fs.is_missing(&dir.join(PluginFiles::MANIFEST))
-                && fs.kind(dir) == Some(FileKind::Folder)
-        };
         let dirs: Vec<&Utf8Path> =
             [top].into_iter().chain(paths.iter().map(AsRef::as_ref)).collect();
         let roles = parallel::map(&dirs, |dir| {
             if is_resource(dir) {
                 Role::Resource
-            } else if is_plugin(dir) {
+            } else if plugins.contains(*dir) {
                 Role::Plugin
             } else {
                 Role::Other
@@ -270,9 +265,9 @@ impl<'a> Survey<'a> {
     fn note_test_data(&mut self, top: &Utf8Path) {
         let folder_of = |site: &'_ Site| {
             let above = site.dir.ancestors().skip(1).take_while(|dir| *dir != top);
-            let is_plugin =
+            let is_group =
                 |dir: &Utf8Path| self.groups.contains_key(&dir.join(PluginFiles::MANIFEST));
-            let outermost = above.filter(|dir| is_named_for_tests(dir) && !is_plugin(dir)).last();
+            let outermost = above.filter(|dir| is_named_for_tests(dir) && !is_group(dir)).last();
             Some(outermost?.strip_prefix(top).ok()?.to_owned())
         };
         let folders: BTreeSet<_> = self.groups.values().flatten().filter_map(folder_of).collect();
@@ -333,6 +328,12 @@ impl<'a> Survey<'a> {
         };
         self.claimed.insert(site.dir.clone(), site.format);
         self.groups.entry(group.to_owned()).or_default().push(site);
+    }
+
+    /// Adds the plugin whose manifest is `path`, and says whether there is one.
+    fn manifest(&mut self, path: &Utf8Path) -> bool {
+        let plugin = Manifest::plugin_of(path).filter(|dir| self.is_plugin(dir));
+        plugin.map(|dir| self.plugin(dir)).is_some()
     }
 
     /// Reports `path` if it was meant as a `SKILL.md`, and says whether it did.

@@ -2,11 +2,11 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{FileFormat, Part, PluginFiles, Site};
-use chimera_fs::FileKind;
-use chimera_model::{Harness, Row};
+use chimera_fs::{FileKind, parallel};
+use chimera_model::Manifest;
 use foldhash::HashSet;
 
-use super::below::is_passed_over;
+use super::below::{PathsBelow, is_passed_over};
 use super::marketplace::Marketplace;
 use super::places::is_hidden;
 use super::{Survey, manifest};
@@ -15,16 +15,43 @@ use super::{Survey, manifest};
 const MOST_SHARERS: usize = 20;
 
 impl Survey<'_> {
+    pub(super) fn is_plugin(&self, dir: &Utf8Path) -> bool {
+        !PluginFiles::new(self.layout.fs).manifests_in(dir, &self.origin).is_empty()
+    }
+
     /// The nearest plugin that has `path`, unless a hidden folder such as `.claude` lies between.
     pub(super) fn plugin_above<'p>(&self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
         let mut above = path.ancestors().take_while(|above| !is_hidden(above));
-        above.find(|dir| self.fs.kind(&dir.join(PluginFiles::MANIFEST)) == Some(FileKind::File))
+        above.find(|dir| self.is_plugin(dir))
     }
 
+    /// The plugins among `top` and what lies `below` it. The listing saves a look into each folder.
+    pub(super) fn plugins_among(&self, top: &Utf8Path, below: &PathsBelow) -> HashSet<Utf8PathBuf> {
+        let marks =
+            below.paths.iter().filter(|path| path.file_name().is_some_and(Manifest::starts_with));
+        let links = below.links.iter().map(AsRef::as_ref);
+        let dirs = marks.filter_map(|mark| mark.parent()).chain(links).chain([top]);
+        let dirs = Vec::from_iter(HashSet::from_iter(dirs));
+        let (fs, origin) = (self.layout.fs, &self.origin);
+        let plugins = parallel::map(&dirs, |dir| {
+            let has_manifest = !PluginFiles::new(fs).manifests_in(dir, origin).is_empty();
+            (has_manifest && fs.kind(dir) == Some(FileKind::Folder)).then(|| dir.to_path_buf())
+        });
+        plugins.into_iter().flatten().collect()
+    }
+
+    /// What each harness that `plugin` has a manifest for reads there. The first to read a folder has it.
     pub(super) fn sites_of(&self, plugin: &Utf8Path, files: &mut PluginFiles<'_>) -> Vec<Site> {
-        let mut sites = files.all_sites(plugin, Default::default());
-        // An extension's harness reads the same folder, so there each file has to say whose it is.
-        if self.extension_in(plugin).is_some() {
+        let (mut sites, mut read) = (Vec::new(), HashSet::default());
+        let manifests = files.manifests_in(plugin, &self.origin);
+        for manifest in &manifests {
+            let mut own = files.sites_for(manifest.format.harness(), plugin);
+            own.retain(|site| !read.contains(&(site.dir.clone(), site.format.part())));
+            read.extend(own.iter().map(|site| (site.dir.clone(), site.format.part())));
+            sites.append(&mut own);
+        }
+        // Gemini CLI's commands lie among the others', so there each file has to say whose it is.
+        if manifests.len() > 1 && manifests.contains(&Manifest::GEMINI) {
             let is_shared = |site: &Site| {
                 site.origin.plugin().is_some_and(|plugin| site.dir == plugin.dir().join("commands"))
             };
@@ -36,15 +63,6 @@ impl Survey<'_> {
             }
         }
         sites
-    }
-
-    /// The harness that takes `dir` for one of its extensions.
-    pub(super) fn extension_in(&self, dir: &Utf8Path) -> Option<Harness> {
-        let is_there = |manifest| self.fs.kind(&dir.join(manifest)).is_some();
-        Harness::ALL
-            .iter()
-            .copied()
-            .find(|&harness| Row::of(harness).extension_manifest.is_some_and(is_there))
     }
 
     pub(super) fn plugin(&mut self, dir: &Utf8Path) {

@@ -1,8 +1,8 @@
 //! Which folders inside a skill are its resources, and so hold no definitions of their own.
 
 use camino::Utf8Path;
-use chimera_discovery::steps::PluginFiles;
 use chimera_fs::FileSystem;
+use chimera_model::Manifest;
 
 use super::below::is_repository;
 use super::places::is_hidden;
@@ -38,5 +38,5 @@ fn is_resource(fs: &dyn FileSystem, skill: &Utf8Path, entry: &Utf8Path) -> bool 
 fn is_package(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
     dir.ends_with("skills")
         || is_repository(fs, dir)
-        || !fs.is_missing(&dir.join(PluginFiles::MANIFEST))
+        || Manifest::ALL.iter().any(|manifest| !fs.is_missing(&dir.join(manifest.path)))
 }

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
-use chimera_model::{Diagnostic, Name};
+use chimera_model::Diagnostic;
 
 use crate::catalog::candidate::Candidate;
+use crate::catalog::idle::IdlePlugin;
 use crate::catalog::place::Place;
 use crate::catalog::record::Record;
 
@@ -20,8 +21,8 @@ pub struct Findings {
     pub diagnostics: Vec<Diagnostic>,
     /// Files besides definitions that decided the result.
     pub consulted: Vec<Utf8PathBuf>,
-    /// The plugins that a repository may have switched off. Its commands cannot take their names.
-    pub(crate) reserved_prefixes: Vec<Name>,
+    /// The plugins that are installed and not loaded.
+    pub idle_plugins: Vec<IdlePlugin>,
     /// How many files were read, or found in the cache.
     pub stats: ScanStats,
 }

@@ -9,8 +9,9 @@ use chimera_fs::join_plainly;
 pub(super) fn words(text: &str) -> BTreeSet<String> {
     let is_in_path = |c: char| c.is_alphanumeric() || "._-/+".contains(c);
     // These may stand within a path, as in `"${CLAUDE_PLUGIN_ROOT}"/a`.
+    let text = text.replace("${/}", "/").replace("${pathSeparator}", "/");
     let text = text.replace("}\"/", "/").replace("}/", "/");
-    let starts = ["CLAUDE_PLUGIN_ROOT/", "CLAUDE_SKILL_DIR/", "../"];
+    let starts = ["CLAUDE_PLUGIN_ROOT/", "extensionPath/", "CLAUDE_SKILL_DIR/", "../"];
     let words = text.split(|c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
     let paths = words.filter(|word| starts.iter().any(|start| word.starts_with(start)));
     paths.map(str::to_owned).collect()
@@ -23,7 +24,7 @@ pub(super) fn paths<'w>(
     root: &Utf8Path,
 ) -> BTreeSet<Utf8PathBuf> {
     let paths = words.into_iter().filter_map(|word| match word.split_once('/')? {
-        ("CLAUDE_PLUGIN_ROOT", rest) => Some(join_plainly(root, rest)),
+        ("CLAUDE_PLUGIN_ROOT" | "extensionPath", rest) => Some(join_plainly(root, rest)),
         ("CLAUDE_SKILL_DIR", rest) => Some(join_plainly(dir, rest)),
         (_, rest) => Some(join_plainly(dir.parent()?, rest)),
     });

@@ -52,7 +52,9 @@ impl<'a> Locator<'a> {
         settings: &'a Settings,
         plan: &'a [Root],
     ) -> Locator<'a> {
-        let installed = plan.iter().find(|root| root.holds == Holds::InstalledPlugins(Kind::Skill));
+        let installed = plan
+            .iter()
+            .find(|root| root.holds == Holds::InstalledPlugins(Harness::Claude, Kind::Skill));
         // A plugin in a skills folder counts as installed, so only a plan with those has any.
         let mut sites = Vec::new();
         if installed.is_some() {
@@ -132,7 +134,9 @@ impl<'a> Locator<'a> {
                 let dir = self.folder(entry, &source, findings);
                 (dir.map(|dir| self.plugins.passed(&dir, part)).unwrap_or_default(), Vec::new())
             }
-            Holds::InstalledPlugins(_) => self.plugins.installed(part, self.settings),
+            Holds::InstalledPlugins(harness, _) => {
+                self.plugins.installed(*harness, part, self.settings)
+            }
         };
         self.plugins.report(findings);
         let sites = sites.into_iter().map(|site| {
@@ -140,8 +144,13 @@ impl<'a> Locator<'a> {
                 Nesting::Anywhere => Nesting::Anywhere,
                 _ => site.rules.nesting,
             };
+            let depth = site.rules.depth.or(root.rules.depth);
             let origin = site.origin.with_opt_ins(opt_ins.clone());
-            Located::Site(Site { rules: WalkRules { nesting, ..root.rules }, origin, ..site })
+            Located::Site(Site {
+                rules: WalkRules { nesting, depth, ..root.rules },
+                origin,
+                ..site
+            })
         });
         sites.chain(inactive.into_iter().map(|place| Located::Settled(place, Vec::new()))).collect()
     }

@@ -7,7 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Key, Settings};
 use chimera_frontmatter::{Dialect, Strictness};
 use chimera_fs::not_utf8;
-use chimera_model::{Agent, Code, Diagnostic, Harness, Kind, OptIn, Scope, Skill, Source};
+use chimera_model::{Agent, Code, Diagnostic, Harness, Kind, OptIn, Row, Scope, Skill, Source};
 
 use super::bundled;
 use crate::catalog::record::{Item, Record};
@@ -53,7 +53,7 @@ pub(super) enum Holds {
     Folder(Utf8PathBuf, FileFormat),
     /// A plugin's definitions of one kind, or of both.
     Plugin(Utf8PathBuf, Option<Kind>),
-    InstalledPlugins(Kind),
+    InstalledPlugins(Harness, Kind),
     InMemory(Kind, Vec<Arc<Record>>),
 }
 
@@ -98,7 +98,7 @@ impl Root {
         Root::at(dir.as_ref(), |dir| Holds::Folder(dir, FileFormat::Agents(dialect)))
     }
 
-    /// The skills and agents of the Claude Code plugin in `dir`, which gives their scope and label.
+    /// The skills and agents of any harness's plugin in `dir`, which gives their scope and label.
     ///
     /// Its commands come too if `skills.scan-commands` is on.
     pub fn plugin(dir: impl AsRef<Path>) -> Root {
@@ -110,9 +110,15 @@ impl Root {
     /// If the host is Chimera, its own plugins come first.
     /// Commands come with the skills if `skills.scan-commands` is on.
     pub fn installed_plugins(kind: Kind) -> Root {
-        Root::new(Holds::InstalledPlugins(kind))
+        Root::plugins_of(Harness::Claude, kind)
+    }
+
+    /// Like [`installed_plugins`](Self::installed_plugins), for any harness's plugins or extensions.
+    pub fn plugins_of(harness: Harness, kind: Kind) -> Root {
+        let others = Row::of(harness).plugins.filter(|_| harness != Harness::Claude);
+        Root::new(Holds::InstalledPlugins(harness, kind))
             .with_scope(Scope::Plugin)
-            .with_source(Source::foreign("plugins"))
+            .with_source(Source::foreign(others.map_or("plugins", |plugins| plugins.folder)))
     }
 
     /// Skills that have no files, such as a host's built-in ones. Each keeps its own origin.
@@ -188,7 +194,7 @@ impl Root {
 
     /// Whether it stands for one plugin or more.
     pub(crate) fn is_plugin(&self) -> bool {
-        matches!(self.holds, Holds::Plugin(..) | Holds::InstalledPlugins(_))
+        matches!(self.holds, Holds::Plugin(..) | Holds::InstalledPlugins(..))
     }
 
     /// Whether the pass for `part` has to look at it.
@@ -213,7 +219,7 @@ impl Root {
         match &self.holds {
             Holds::Folder(_, format) => format.kind() == kind,
             Holds::Plugin(_, only) => only.is_none_or(|only| only == kind),
-            Holds::InstalledPlugins(own) | Holds::InMemory(own, _) => *own == kind,
+            Holds::InstalledPlugins(_, own) | Holds::InMemory(own, _) => *own == kind,
         }
     }
 

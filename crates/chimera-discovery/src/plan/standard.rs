@@ -52,6 +52,7 @@ fn skill_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
     table.push(passed_plugins(Kind::Skill, sources));
     let installed = Root::installed_plugins(Kind::Skill).needing(OptIn::ForeignScan, settings);
     table.push(vec![installed.needing(OptIn::PluginScan, settings)]);
+    table.extend(other_harnesses_plugins(Kind::Skill, OptIn::SkillsOf, settings));
     table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
     table
 }
@@ -79,6 +80,7 @@ fn agent_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
         table.push(passed_plugins(Kind::Agent, sources).into_iter().map(with_claude).collect());
     }
     table.push(vec![with_claude(Root::installed_plugins(Kind::Agent))]);
+    table.extend(other_harnesses_plugins(Kind::Agent, OptIn::AgentsOf, settings));
     table
 }
 
@@ -93,6 +95,21 @@ fn hosts_dirs(
     let moved = settings.data_dir().map(|dir| dir.join(name));
     let moved = moved.filter(|dir| Some(dir) != in_home.as_ref());
     [format!("{}/{name}", layout.host.folder()).into()].into_iter().chain(moved).chain(in_home)
+}
+
+/// A tier for the plugins of each harness but Claude Code, which the owner has to name.
+fn other_harnesses_plugins(
+    kind: Kind,
+    naming: fn(Harness) -> OptIn,
+    settings: &Settings,
+) -> Vec<Tier> {
+    let others = Harness::ALL.iter().filter(|&&harness| harness != Harness::Claude);
+    let tier = |&harness: &Harness| {
+        let root = Root::plugins_of(harness, kind).needing(OptIn::ForeignScan, settings);
+        vec![root.needing(OptIn::PluginScan, settings).needing(naming(harness), settings)]
+    };
+    let has_kind = |harness| Row::of(harness).plugins.is_some_and(|own| own.kinds.contains(&kind));
+    others.filter(|&&harness| has_kind(harness)).map(tier).collect()
 }
 
 fn passed_plugins(kind: Kind, sources: &Sources) -> Tier {

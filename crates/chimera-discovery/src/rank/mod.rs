@@ -22,6 +22,7 @@ use self::nested::NestedNames;
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
+use crate::catalog::idle::IdlePlugin;
 use crate::catalog::names::Names;
 use crate::catalog::record::Item;
 use crate::catalog::switch::{Effect, Switch};
@@ -49,10 +50,10 @@ pub(crate) fn needs_skills(candidates: &[Candidate]) -> bool {
 }
 
 /// Keeps a repository from switching off the plugin `kit` to put its own `kit:deploy` in place.
-fn switch_off_imitations(candidates: &mut [Candidate], plugins: &[Name]) {
-    for plugin in plugins {
+fn switch_off_imitations(candidates: &mut [Candidate], plugins: &[IdlePlugin]) {
+    for plugin in plugins.iter().filter_map(IdlePlugin::withheld_name).map(Name::from) {
         for candidate in candidates.iter_mut() {
-            if candidate.record.as_skill().is_some_and(|skill| skill.imitates(plugin)) {
+            if candidate.record.as_skill().is_some_and(|skill| skill.imitates(&plugin)) {
                 let reason =
                     format!("the plugin `{plugin}` is off in this project, and keeps its prefix");
                 candidate.restrict(Switch::new(Effect::Off, &reason));
@@ -77,7 +78,7 @@ impl Ranker<'_> {
         if self.heeds_switches {
             switches::apply(self.layout, self.settings, self.client, known, &mut findings);
         }
-        switch_off_imitations(&mut findings.candidates, &findings.reserved_prefixes);
+        switch_off_imitations(&mut findings.candidates, &findings.idle_plugins);
         // An approval goes by the name in the file, whatever namesakes come and go.
         if let Some(approvals) = &self.approvals {
             gate::withhold(&mut findings.candidates, approvals);

@@ -8,6 +8,7 @@ use chimera_model::{Kind, Name, Origin};
 
 use crate::catalog::candidate::{Candidate, Outcome};
 use crate::catalog::findings::Findings;
+use crate::catalog::idle::IdlePlugin;
 use crate::files::layout::Layout;
 
 /// Puts its folder before the name of each nested definition that has a rival for that name.
@@ -48,7 +49,9 @@ impl<'a> Rivals<'a> {
             let plugin = place.source().as_str().strip_prefix("plugin:");
             rivals.plugins.extend(plugin.map(|plugin| (place.kind(), plugin.into())));
         }
-        for plugin in &findings.reserved_prefixes {
+        for plugin in
+            findings.idle_plugins.iter().filter_map(IdlePlugin::withheld_name).map(Name::from)
+        {
             rivals.plugins.extend(Kind::ALL.iter().map(|&kind| (kind, plugin.clone())));
         }
         for candidate in findings.candidates.iter().filter(|candidate| wants_name(candidate)) {

@@ -27,7 +27,9 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
         match names.entry((candidate.kind(), candidate.name())) {
             Entry::Vacant(free) => drop(free.insert(candidate)),
             Entry::Occupied(taken) if candidate.outcome == Outcome::Loaded => {
-                diagnostics.push(shadowed(candidate, taken.get()));
+                if !are_copies_of_one_plugin(candidate, taken.get()) {
+                    diagnostics.push(shadowed(candidate, taken.get()));
+                }
                 losers.push((index, Outcome::Shadowed(taken.get().origin().clone())));
             }
             Entry::Occupied(_) => {}
@@ -44,6 +46,11 @@ fn without_quotes(candidate: &Candidate) -> Option<Diagnostic> {
     let unquoted =
         Diagnostic::new(why.code(), "it is not loaded, and review keeps it from being quoted");
     Some(unquoted.with_remedy("check the file to see why").with_path(why.path()))
+}
+
+/// Whether two namesakes are one definition, of a plugin that two harnesses have installed.
+fn are_copies_of_one_plugin(a: &Candidate, b: &Candidate) -> bool {
+    a.origin().plugin().zip(b.origin().plugin()).is_some_and(|(a, b)| a.is_copy_of(b))
 }
 
 /// The folder that holds a skill's folder.

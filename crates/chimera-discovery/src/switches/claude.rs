@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{CanonicalTool, Diagnostic, Kind, Plugin, ToolRule, text};
+use chimera_model::{CanonicalTool, Diagnostic, Kind, ToolRule, text};
 use serde_json::json;
 
 use super::harness_settings::HarnessSettings;
@@ -45,12 +45,6 @@ impl HarnessSettings for Claude {
     ) -> Vec<SettingsFile> {
         consulted.extend(layout.managed_drop_ins());
         layout.managed_settings().into_iter().map(|path| (path, Author::Administrator)).collect()
-    }
-
-    /// An installed plugin may lie anywhere, but its data is always kept in one folder.
-    fn has_installed(&self, place: &Place, layout: &Layout<'_>) -> bool {
-        let Some(data) = place.origin.plugin().and_then(Plugin::data_dir) else { return false };
-        layout.environment.expand("~/.claude/plugins").is_some_and(|dir| data.starts_with(dir))
     }
 
     fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {

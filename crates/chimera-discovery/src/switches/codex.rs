@@ -84,10 +84,6 @@ impl HarnessSettings for Codex {
         Vec::new()
     }
 
-    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
-        false
-    }
-
     fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
         Vec::new()
     }

@@ -45,10 +45,6 @@ impl HarnessSettings for Copilot {
         Vec::new()
     }
 
-    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
-        false
-    }
-
     fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
         Vec::new()
     }

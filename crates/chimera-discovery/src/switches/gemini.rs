@@ -1,9 +1,8 @@
 //! Gemini CLI's switches for skills and agents, and its lists of tools.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_fs::{FileKind, is_clutter, list};
-use chimera_model::{Code, Diagnostic, Harness, Kind, Node};
+use chimera_model::{Diagnostic, Harness, Kind, Node};
 
 use super::harness_settings::HarnessSettings;
 use super::rules::{Author, Rules, SettingsFile, Target};
@@ -72,27 +71,8 @@ impl HarnessSettings for Gemini {
         files
     }
 
-    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
-        false
-    }
-
-    fn unread(
-        &self,
-        _: &[&Place],
-        layout: &Layout<'_>,
-        _: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<Diagnostic> {
-        let Some(dir) = layout.environment.expand("~/.gemini/extensions") else {
-            return Vec::new();
-        };
-        let is_extension =
-            |_: &Utf8Path, name: &str, kind| kind != FileKind::File && !is_clutter(name);
-        if list(layout.fs, &dir, 1, is_extension).entries.is_empty() {
-            return Vec::new();
-        }
-        let problem = "the skills, commands and agents of Gemini CLI's extensions are not read";
-        let remedy = "link those that you use into Gemini CLI's own folders";
-        vec![Diagnostic::new(Code::SourceNotRead, problem).with_remedy(remedy).with_path(&*dir)]
+    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
+        Vec::new()
     }
 }
 

@@ -30,8 +30,10 @@ pub(super) trait HarnessSettings {
         consulted: &mut Vec<Utf8PathBuf>,
     ) -> Vec<SettingsFile>;
 
-    /// Whether the place is in a plugin that it has installed.
-    fn has_installed(&self, place: &Place, layout: &Layout<'_>) -> bool;
+    #[expect(dead_code)]
+    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
+        false
+    }
 
     /// Notes for what it defines where no scan reads. It is given the places that it governs.
     fn unread(

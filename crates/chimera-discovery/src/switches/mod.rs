@@ -22,7 +22,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_model::limits::SETTINGS_RULES;
-use chimera_model::{Diagnostic, Harness, Host, Kind, Node, Origin, PerHarness, ToolRule};
+use chimera_model::{Diagnostic, Harness, Host, Kind, Node, Origin, PerHarness, Plugin, ToolRule};
 
 use self::harness_settings::HarnessSettings;
 use self::limits::Limits;
@@ -71,8 +71,7 @@ impl Switches {
         for (name, json) in format.variables(layout.environment) {
             documents.push((name.into(), Author::Owner, document::parse(&json, name.into())));
         }
-        let more_files = format.more_files(layout, consulted);
-        let files = territory::settings_files(harness, layout).into_iter().chain(more_files);
+        let files = settings_files(harness, layout, consulted).into_iter();
         documents.extend(files.map(|file| read_file(file, layout, consulted)));
         Switches::of(harness, documents, layout, diagnostics)
     }
@@ -126,6 +125,25 @@ impl Switches {
     }
 }
 
+fn settings_files(
+    harness: Harness,
+    layout: &Layout<'_>,
+    consulted: &mut Vec<Utf8PathBuf>,
+) -> Vec<SettingsFile> {
+    let more_files = HARNESSES.get(harness).more_files(layout, consulted);
+    [territory::settings_files(harness, layout), more_files].concat()
+}
+
+/// Each of the settings files that `harness` may have, with the origin that says whose it is.
+pub(crate) fn files_of(
+    harness: Harness,
+    layout: &Layout<'_>,
+    consulted: &mut Vec<Utf8PathBuf>,
+) -> Vec<(Utf8PathBuf, Origin)> {
+    let files = settings_files(harness, layout, consulted).into_iter();
+    files.map(|(path, author)| (path.clone(), author.origin_of(&path, layout))).collect()
+}
+
 /// A settings file, who can write it, and what it holds or why it cannot be read.
 type Document = (Utf8PathBuf, Author, Result<Node, String>);
 
@@ -160,8 +178,10 @@ pub(crate) fn apply(
     for &harness in Harness::ALL {
         let format = *HARNESSES.get(harness);
         let is_in_folders = territory::of(harness, layout, settings, places);
-        let is_its_own =
-            |place: &Place| is_in_folders(place) || format.has_installed(place, layout);
+        let is_its_own = |place: &Place| {
+            is_in_folders(place)
+                || place.origin.plugin().and_then(Plugin::installer) == Some(harness)
+        };
         let own: Vec<Option<&Place>> =
             places.iter().map(|place| is_its_own(place).then_some(place)).collect();
         let own_places: Vec<&Place> = own.iter().flatten().copied().collect();

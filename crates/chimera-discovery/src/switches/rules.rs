@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::TOOL_RULES;
 use chimera_model::{
-    Code, Diagnostic, Harness, Kind, Name, Origin, Row, Scope, Skill, Source, is_skill_file,
+    Code, Diagnostic, Harness, Kind, Name, Origin, Plugin, Prefixing, Row, Scope, Skill, Source,
+    is_skill_file,
 };
 
 use super::limits::Limits;
@@ -227,7 +228,13 @@ impl Rules {
     /// The numbers of the rules that are about `candidate` by way of `name`.
     fn about_name(&self, candidate: &Candidate, name: &Name) -> impl Iterator<Item = &usize> {
         let kind = candidate.kind();
-        let mut targets = vec![Target::Name(name.clone())];
+        // A harness that always writes the prefix of its own plugins' skills knows no other name.
+        let prefixes =
+            Row::of(self.harness).plugins.is_some_and(|own| own.prefixing == Prefixing::Always);
+        let is_its_own =
+            candidate.origin().plugin().and_then(Plugin::installer) == Some(self.harness);
+        let is_known = !(prefixes && is_its_own) || name.as_str().contains(':');
+        let mut targets = Vec::from_iter(is_known.then(|| Target::Name(name.clone())));
         if candidate.origin().plugin().is_none() {
             targets.push(Target::NameOutsidePlugins(name.clone()));
         }

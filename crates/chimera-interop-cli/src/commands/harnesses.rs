@@ -150,7 +150,7 @@ impl<'a> Notes<'a> {
             HindranceKind::Elsewhere => {
                 self.elsewhere.entry((skill.scope, remedy?)).or_default().insert(harness);
             }
-            _ => {
+            cause => {
                 let number = *self.numbers.entry(reason).or_insert_with(|| {
                     let (harnesses, files) = Default::default();
                     self.numbered.push(Footnote { reason, harnesses, files });
@@ -158,7 +158,13 @@ impl<'a> Notes<'a> {
                 });
                 let note = &mut self.numbered[number - 1];
                 note.harnesses.insert(harness);
-                note.files.entry(remedy).or_default().insert(&skill.path);
+                let files = note.files.entry(remedy).or_default();
+                // These mostly hold for whole plugins, and then no file is to be mended.
+                let is_of_plugin =
+                    matches!(cause, HindranceKind::Unknown | HindranceKind::SwitchedOff);
+                if !(is_of_plugin && skill.scope == Scope::Plugin) {
+                    files.insert(&skill.path);
+                }
                 return Some(number);
             }
         }

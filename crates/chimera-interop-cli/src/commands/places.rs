@@ -1,6 +1,6 @@
 //! Where definitions come from, in words. The overview and `why` share this.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 
 use chimera_interop::discovery::PlaceState;
@@ -9,7 +9,6 @@ use chimera_interop::{Form, Key, Scope};
 
 use crate::hints;
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
-use crate::words::count;
 
 /// The headings of a screen, each with the form of the places that go under it.
 pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
@@ -40,10 +39,17 @@ pub(super) fn loaded_by_title<'a>(
     let (plugins, folders): (Vec<_>, Vec<_>) =
         places.partition(|place| place.scope == Scope::Plugin);
     let loaded = |places: &[&SourceEntry]| places.iter().map(|place| place.loaded).sum();
-    // A plugin can have many roots, and they have one title.
+    // A plugin can have many roots, in several harnesses, and they have one title.
     let lines = |places: &[&SourceEntry]| -> Vec<_> {
-        let same = places.chunk_by(|a, b| title(a) == title(b));
-        same.map(|same| (title(same[0]), loaded(same))).collect()
+        let (mut lines, mut positions) = (Vec::new(), HashMap::new());
+        for place in places {
+            let position = *positions.entry(title(place)).or_insert_with_key(|title| {
+                lines.push((title.clone(), 0));
+                lines.len() - 1
+            });
+            lines[position].1 += place.loaded;
+        }
+        lines
     };
     let mut plugin_lines = lines(&plugins);
     if plugin_lines.len() > MOST_PLUGINS {
@@ -52,7 +58,7 @@ pub(super) fn loaded_by_title<'a>(
     [lines(&folders), plugin_lines].concat()
 }
 
-/// Prints the plugins that Claude Code keeps off, each once. The one called `wanted` is never left out.
+/// Prints the plugins that a harness keeps off, each once. The one called `wanted` is never left out.
 pub(super) fn print_inactive(
     screen: &mut Screen<'_>,
     places: &[SourceEntry],
@@ -65,7 +71,7 @@ pub(super) fn print_inactive(
     }
     let explains_all = inactive.len() <= MOST_INACTIVE || screen.is_verbose();
     let hint = if explains_all { "" } else { "; -v names each and says why" };
-    let summary = format!(": Claude Code keeps {} off{hint}", count(inactive.len(), "plugin"));
+    let summary = format!(": {} installed and off{hint}", inactive.len());
     screen.line(&[(BOLD, "Plugins"), (PLAIN, &summary)])?;
     for (title, why) in &inactive {
         if explains_all || title.rsplit(':').next() == wanted {
@@ -144,8 +150,7 @@ fn step(group: &[&SourceEntry], key: &Key, index: usize) -> String {
     if group.iter().all(|place| place.switch_on[index] == *first) {
         return first.clone();
     }
-    let awaited = group.iter().filter_map(|place| place.awaited_harness);
-    let mut names: Vec<&str> = awaited.map(|harness| harness.as_str()).collect();
-    names.dedup();
+    let awaited = BTreeSet::from_iter(group.iter().filter_map(|place| place.awaited_harness));
+    let names: Vec<&str> = awaited.iter().map(|harness| harness.as_str()).collect();
     hints::add_to_list(key, &names.join(","))
 }

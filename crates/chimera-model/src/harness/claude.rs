@@ -1,5 +1,6 @@
 //! Claude Code.
 
+use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Items, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
 use super::reviewed::{
@@ -8,6 +9,7 @@ use super::reviewed::{
 use super::row::{Commands, DirVariable, ForkKey, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Downloads, MaxDepth, OwnFolder};
 use crate::AskKind::{AllowRule, PermissionMode, Program, Setting};
+use crate::Kind;
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -54,7 +56,14 @@ pub(super) const ROW: Row = Row {
         project: &[".claude/settings.json", ".claude/settings.local.json"],
         user: &["~/.claude/settings.json"],
     },
-    extension_manifest: None,
+    plugins: Some(Plugins {
+        folder: "~/.claude/plugins",
+        manifests: &[Manifest::CLAUDE],
+        marketplaces: &[".claude-plugin/marketplace.json"],
+        kinds: Kind::ALL,
+        prefixing: Prefixing::Always,
+        converted_commands: None,
+    }),
     reviewed: REVIEWED,
 };
 
@@ -88,8 +97,6 @@ const REVIEWED: Reviewed = Reviewed {
         instructions: "output-styles/*.md",
         harmless: "themes/*.json",
     },
-    manifests: ".claude-plugin/plugin.json",
-    marketplaces: ".claude-plugin/marketplace.json",
     manifest_keys: &[
         HOOKS,
         SERVERS,

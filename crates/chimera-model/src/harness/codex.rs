@@ -1,11 +1,13 @@
 //! Codex.
 
+use super::plugins::{ConvertedCommands, Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Dependencies, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Only, Under};
 use super::reviewed::{AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, bare, file};
 use super::row::{DirVariable, Paths, Row};
 use super::skill_rule::SkillRule::{Has, MaxChars, MaxDepth, NotHidden, NotLinked, PlainUtf8};
 use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program, Setting};
+use crate::Kind;
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -42,7 +44,20 @@ pub(super) const ROW: Row = Row {
     mcp_spelling: None,
 
     settings: Paths { project: &[".codex/config.toml"], user: &["~/.codex/config.toml"] },
-    extension_manifest: None,
+    plugins: Some(Plugins {
+        folder: "~/.codex/plugins",
+        manifests: &[Manifest::PORTABLE, Manifest::CODEX, Manifest::CLAUDE, Manifest::CURSOR],
+        marketplaces: &[
+            ".agents/plugins/marketplace.json", ".agents/plugins/api_marketplace.json",
+            ".claude-plugin/marketplace.json",
+        ],
+        kinds: &[Kind::Skill],
+        prefixing: Prefixing::Always,
+        converted_commands: Some(ConvertedCommands {
+            folder: ".codex-plugin/migrated-command-skills",
+            prefix: "source-command-",
+        }),
+    }),
     reviewed: REVIEWED,
 };
 
@@ -68,8 +83,6 @@ const REVIEWED: Reviewed = Reviewed {
         settings: &[bare(".app.json", "apps", &[Asks(McpServer, Servers, "apps")])],
         ..Files::NONE
     },
-    manifests: ".codex-plugin/plugin.json",
-    marketplaces: ".agents/plugins/marketplace.json .agents/plugins/api_marketplace.json",
     manifest_keys: &[
         Asks(McpServer, Servers, "apps"),
         Under("interface", &[Any("displayName shortDescription longDescription developerName

@@ -1,5 +1,6 @@
 //! GitHub Copilot, on the command line and in VS Code.
 
+use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Allowed, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Denials, Only, Under};
 use super::reviewed::{
@@ -11,6 +12,7 @@ use super::skill_rule::SkillRule::{
     TextOrList, TextOrNull,
 };
 use crate::AskKind::{AllowRule, Hook, McpServer, PermissionMode, Program, Setting};
+use crate::Kind;
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -72,7 +74,20 @@ pub(super) const ROW: Row = Row {
         project: &[".github/copilot/settings.json", ".github/copilot/settings.local.json"],
         user: &["~/.copilot/settings.json"],
     },
-    extension_manifest: None,
+    plugins: Some(Plugins {
+        folder: "~/.copilot/installed-plugins",
+        manifests: &[
+            Manifest::PORTABLE, Manifest::COPILOT[0], Manifest::COPILOT[1], Manifest::COPILOT[2],
+            Manifest::CLAUDE,
+        ],
+        marketplaces: &[
+            "marketplace.json", ".plugin/marketplace.json", ".github/plugin/marketplace.json",
+            ".claude-plugin/marketplace.json",
+        ],
+        kinds: Kind::ALL,
+        prefixing: Prefixing::OnClash,
+        converted_commands: None,
+    }),
     reviewed: REVIEWED,
 };
 
@@ -126,8 +141,6 @@ const REVIEWED: Reviewed = Reviewed {
         instructions: "com.github.copilot/rules/*.md",
         ..Files::NONE
     },
-    manifests: ".github/plugin/plugin.json .plugin/plugin.json plugin.json",
-    marketplaces: ".github/plugin/marketplace.json .plugin/marketplace.json marketplace.json",
     manifest_keys: &[],
     handler_keys: &[
         Any("timeoutSec comment tools deferTools oauthClientId oauthPublicClient fileExtensions.*

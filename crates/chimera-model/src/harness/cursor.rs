@@ -1,11 +1,13 @@
 //! Cursor.
 
+use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Items, NamedItems};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
 use super::reviewed::{AskValue, Files, HOOKS_FILE, Reviewed, SERVERS_FILE, bare, file};
 use super::row::{Commands, Paths, Row};
 use super::skill_rule::SkillRule::Has;
 use crate::AskKind::{AllowRule, Program};
+use crate::Kind;
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -43,7 +45,14 @@ pub(super) const ROW: Row = Row {
     mcp_spelling: None,
 
     settings: Paths { project: &[], user: &[] },
-    extension_manifest: None,
+    plugins: Some(Plugins {
+        folder: "~/.cursor/plugins/local",
+        manifests: &[Manifest::CURSOR, Manifest::PORTABLE],
+        marketplaces: &[".cursor-plugin/marketplace.json"],
+        kinds: Kind::ALL,
+        prefixing: Prefixing::Never,
+        converted_commands: None,
+    }),
     reviewed: REVIEWED,
 };
 
@@ -88,8 +97,6 @@ const REVIEWED: Reviewed = Reviewed {
         instructions: "rules/*.md rules/*.mdc",
         ..Files::NONE
     },
-    manifests: ".cursor-plugin/plugin.json",
-    marketplaces: ".cursor-plugin/marketplace.json",
     manifest_keys: &[
         Folders("rules"),
         Any("publisher logo minClientVersions.* variables.type variables.required"),

@@ -1,11 +1,13 @@
 //! Gemini CLI.
 
+use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Credential, Items, Mode, NamedItems, Rules};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
 use super::reviewed::{AskValue, Files, HOOKS, Keys, Reviewed, SERVERS, file};
 use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, MaxDepth, NotHidden, NotIn};
 use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program, Setting};
+use crate::Kind;
 
 #[rustfmt::skip]
 pub(super) const ROW: Row = Row {
@@ -60,7 +62,14 @@ pub(super) const ROW: Row = Row {
     mcp_spelling: Some(McpSpelling { prefix: "mcp_", separator: "_" }),
 
     settings: Paths { project: &[".gemini/settings.json"], user: &["~/.gemini/settings.json"] },
-    extension_manifest: Some("gemini-extension.json"),
+    plugins: Some(Plugins {
+        folder: "~/.gemini/extensions",
+        manifests: &[Manifest::GEMINI],
+        marketplaces: &[],
+        kinds: Kind::ALL,
+        prefixing: Prefixing::Never,
+        converted_commands: None,
+    }),
     reviewed: REVIEWED,
 };
 
@@ -76,8 +85,6 @@ const REVIEWED: Reviewed = Reviewed {
         harmless: "",
     },
     plugin: Files { settings: &[file("policies/*.toml", POLICY)], ..Files::NONE },
-    manifests: "gemini-extension.json",
-    marketplaces: "",
     manifest_keys: &[
         Denials("excludeTools"),
         Folders("contextFileName"),

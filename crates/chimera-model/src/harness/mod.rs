@@ -6,10 +6,12 @@ mod copilot;
 mod cursor;
 mod gemini;
 mod opencode;
+mod plugins;
 mod reviewed;
 mod row;
 mod skill_rule;
 
+pub use self::plugins::{ConvertedCommands, Manifest, PluginFormat, Plugins, Prefixing};
 pub use self::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile, Words};
 pub use self::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, ToolNames};
 pub use self::skill_rule::SkillRule;
@@ -113,6 +115,20 @@ impl Harness {
         match kind {
             Kind::Skill => Row::of(self).skills,
             Kind::Agent => Row::of(self).agents,
+        }
+    }
+}
+
+impl PluginFormat {
+    /// The harness in whose dialect a plugin of this format has its agents.
+    pub fn harness(self) -> Harness {
+        match self {
+            PluginFormat::Claude => Harness::Claude,
+            PluginFormat::Codex => Harness::Codex,
+            // Only Copilot gives a portable plugin any agents.
+            PluginFormat::Copilot | PluginFormat::Portable => Harness::Copilot,
+            PluginFormat::Cursor => Harness::Cursor,
+            PluginFormat::Gemini => Harness::Gemini,
         }
     }
 }

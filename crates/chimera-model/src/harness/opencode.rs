@@ -81,7 +81,8 @@ pub(super) const ROW: Row = Row {
             "~/.opencode/opencode.json", "~/.opencode/opencode.jsonc",
         ],
     },
-    extension_manifest: None,
+    // Its plugins are programs.
+    plugins: None,
     reviewed: REVIEWED,
 };
 
@@ -111,8 +112,6 @@ const REVIEWED: Reviewed = Reviewed {
         harmless: ".opencode/themes/*.json .opencode/plans/*.md",
     },
     plugin: Files::NONE,
-    manifests: "",
-    marketplaces: "",
     manifest_keys: &[],
     handler_keys: &[Any("disabled extensions protocol"), Only("false", "oauth")],
     header_keys: &[PERMISSIONS, RULES],

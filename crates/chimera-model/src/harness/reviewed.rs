@@ -17,10 +17,6 @@ pub struct Reviewed {
     pub project: Files,
     /// Its files in a plugin, besides the manifest.
     pub plugin: Files,
-    /// The manifests that make a folder one of its plugins.
-    pub manifests: Words,
-    /// The files that list plugins.
-    pub marketplaces: Words,
     /// The keys of a manifest, or of a marketplace's entry. Harnesses read each other's.
     pub manifest_keys: &'static [Keys],
     /// The keys of a hook or a server, besides those that say what it runs or calls.

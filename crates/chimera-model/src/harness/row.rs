@@ -1,5 +1,6 @@
 use camino::Utf8Path;
 
+use super::plugins::Plugins;
 use super::reviewed::Reviewed;
 use super::skill_rule::SkillRule;
 
@@ -46,8 +47,8 @@ pub struct Row {
 
     /// The files that can switch its skills and agents off.
     pub settings: Paths,
-    /// The file that marks a folder's `agents` and `commands` as being in this harness's formats.
-    pub extension_manifest: Option<&'static str>,
+    /// Its plugins, unless it has none that hold skills or agents.
+    pub plugins: Option<Plugins>,
     /// What its files can ask for, and which of them and of their keys are harmless.
     pub reviewed: Reviewed,
 }

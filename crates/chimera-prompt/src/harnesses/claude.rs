@@ -1,5 +1,7 @@
 //! Claude Code's syntax, which is also that of every `SKILL.md` and of every agent.
 
+use std::path::MAIN_SEPARATOR_STR;
+
 use chimera_model::limits::ARGUMENT_NAMES;
 
 use super::syntax::{Attachments, BodySyntax};
@@ -23,10 +25,14 @@ pub(super) const SYNTAX: BodySyntax = BodySyntax {
 /// `${CLAUDE_SESSION_ID}` and the like.
 fn variable<'a>(text: &str, values: &Values<'a>) -> Option<Placeholder<'a>> {
     let inside = text.strip_prefix("${")?;
-    let end = inside.find(|c: char| !c.is_ascii_uppercase() && c != '_')?;
+    let end = inside.find(|c: char| !c.is_ascii_alphabetic() && !"_/".contains(c))?;
     let value = match &inside[..end] {
         "CLAUDE_SESSION_ID" => values.variables.session_id?,
         "CLAUDE_EFFORT" => values.variables.effort?.as_str(),
+        // Gemini CLI has these for its extensions.
+        "/" | "pathSeparator" if values.directories.get("extensionPath").is_some() => {
+            MAIN_SEPARATOR_STR
+        }
         name => values.directories.get(name)?.as_str(),
     };
     inside[end..].starts_with('}').then_some((end + "${}".len(), Piece::Variable(value)))

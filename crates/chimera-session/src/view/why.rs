@@ -2,7 +2,10 @@ use camino::Utf8PathBuf;
 use chimera_config::{Key, Layer, Settings};
 use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
 use chimera_fs::with_slashes;
-use chimera_model::{Agent, Code, Diagnostic, Form, Invocation, Kind, Name, Scope, Skill, Source};
+use chimera_model::{
+    Agent, Code, Diagnostic, Form, Harness, Invocation, Kind, Name, Origin, Plugin, Scope, Skill,
+    Source,
+};
 use serde::{Serialize, Serializer};
 
 use super::sources::{Overview, SourceEntry};
@@ -111,7 +114,9 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             let switch = match kind {
                 _ if !origin.source().is_foreign() => None,
                 Kind::Skill => skill_switch(candidate, catalog.settings()),
-                _ if origin.scope() == Scope::Plugin => Some(Key::ClaudeAgents),
+                _ if origin.scope() == Scope::Plugin && !is_named(origin) => {
+                    Some(Key::ClaudeAgents)
+                }
                 _ => Some(Key::Harnesses),
             };
             let mut reason = "nothing ranks above it".to_owned();
@@ -154,6 +159,11 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
     }
 }
 
+/// Whether it is in a plugin that loads only if the owner names the harness that installed it.
+fn is_named(origin: &Origin) -> bool {
+    origin.plugin().and_then(Plugin::installer).is_some_and(|harness| harness != Harness::Claude)
+}
+
 /// The setting that says most about why a foreign skill or command was found.
 fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
     let origin = candidate.origin();
@@ -162,6 +172,8 @@ fn skill_switch(candidate: &Candidate, settings: &Settings) -> Option<Key> {
     let is_allowed = settings.foreign_dirs().iter().any(|dir| dir == label);
     if candidate.skill()?.form() == Form::Command {
         settings.scan_commands().then_some(Key::ScanCommands)
+    } else if is_named(origin) {
+        Some(Key::SkillHarnesses)
     } else if origin.scope() == Scope::Plugin {
         // With these off, the host passed the plugin.
         (settings.scan_foreign() && settings.scan_plugins()).then_some(Key::ScanPlugins)

@@ -5,18 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{PluginFiles, document};
 use chimera_fs::{FileKind, join_plainly, links};
-use chimera_model::{Handle, Node, Origin, Reading, Scope, Source};
+use chimera_model::{Handle, Manifest, Node, Origin, Reading, Scope, Source};
 
 use super::search::{Base, Search};
 use crate::review::keys::{self, MANIFEST, MARKETPLACE};
 use crate::review::known::KNOWN;
-
-/// Other programs have a `plugin.json` too. A harness's has one of these beside it, or among its keys.
-#[rustfmt::skip]
-const PARTS: [&str; 9] = [
-    "skills", "agents", "commands", "hooks.json", ".mcp.json", "mcp.json", "mcpServers", "lspServers",
-    ".git",
-];
 
 impl Search<'_> {
     /// Takes the real folder `dir` for a plugin, which is called `name` unless it has a name already.
@@ -30,12 +23,17 @@ impl Search<'_> {
     /// Finds the plugins that `bases` are or list, and reads their marketplaces.
     pub(super) fn find_plugins(&mut self, bases: &[Base]) {
         for base in bases {
-            for path in self.present(&KNOWN.manifests, base) {
-                let manifest = self.peek(&path, &base.origin);
-                if path.parent() != Some(&base.dir) || self.is_a_harnesss(&path, &manifest) {
-                    let name = manifest["name"].as_text().or(base.dir.file_name());
-                    self.plugin(&base.dir, name.unwrap_or_default());
-                }
+            let mut manifests =
+                PluginFiles::new(self.layout.fs).manifests_in(&base.dir, &base.origin);
+            // Whatever else it may be, a harness can install a repository that has this file.
+            let has = |name| !self.layout.fs.is_missing(&base.dir.join(name));
+            manifests.extend(
+                (has(".git") && has(Manifest::PORTABLE.path)).then_some(Manifest::PORTABLE),
+            );
+            if let Some(first) = manifests.first() {
+                let manifest = self.peek(&base.dir.join(first.path), &base.origin);
+                let name = manifest["name"].as_text().or(base.dir.file_name());
+                self.plugin(&base.dir, name.unwrap_or_default());
             }
         }
         for base in bases {
@@ -61,17 +59,6 @@ impl Search<'_> {
     /// What the file at `path` holds. Its proper reading reports any fault.
     fn peek(&self, path: &Utf8Path, origin: &Origin) -> Node {
         document::read(self.layout.fs, path, origin, &mut Vec::new()).unwrap_or_default()
-    }
-
-    /// Whether the `manifest` at `path`, which lies right in its folder, is a coding agent's.
-    fn is_a_harnesss(&self, path: &Utf8Path, manifest: &Node) -> bool {
-        let has = |part: &&str| {
-            manifest.get(part).is_some() || !self.layout.fs.is_missing(&path.with_file_name(part))
-        };
-        !path.ends_with("plugin.json")
-            || manifest["$schema"].written().contains("agent-plugins.org")
-            || manifest.get("hooks").is_some()
-            || PARTS.iter().any(has)
     }
 
     fn marketplace(&mut self, path: &Utf8Path, root: &Base) {

@@ -1,17 +1,31 @@
-//! `enabledPlugins`, over Claude Code's settings files.
+//! Which plugins a harness's settings switch on, where those have a table of plugins' ids.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Code, Diagnostic, Origin};
+use chimera_model::{Code, Diagnostic, Node, Origin};
 
-use super::json::{PluginFiles, owners};
+use super::files::{PluginFiles, owners};
+use super::install::State;
+use crate::catalog::idle::IdleCause;
 use crate::files::document;
 use crate::files::layout::Layout;
 
-const ALL_OFF: &str = "installed plugins are off";
-/// What the id of a plugin in a skills folder ends in.
-pub(super) const SKILLS_DIR: &str = "@skills-dir";
+/// Where and how a harness says which plugins are on. Each list of files has the lowest first.
+pub(super) struct Switchboard {
+    /// The key of the table.
+    pub(super) key: &'static str,
+    /// Whether an entry of the table is on, unless it is mistyped.
+    pub(super) is_on: fn(&Node) -> Option<bool>,
+    /// What follows if a file cannot be read.
+    pub(super) outcome: &'static str,
+    pub(super) owner: Vec<Utf8PathBuf>,
+    /// The repository's files, of which a later one overrides an earlier one.
+    pub(super) shared: Vec<Utf8PathBuf>,
+    /// The repository's files that override those. Among these, off wins.
+    pub(super) local: Vec<Utf8PathBuf>,
+    pub(super) managed: Vec<Utf8PathBuf>,
+}
 
 /// By plugin id, the last word on it and the file that had it.
 type Choices = BTreeMap<String, (bool, Utf8PathBuf)>;
@@ -25,50 +39,108 @@ enum Merge {
 
 /// Who has switched which plugin on or off.
 pub(super) struct Enabled {
+    key: &'static str,
     owner: Choices,
     repository: Choices,
     managed: Choices,
 }
 
-impl Enabled {
-    /// Gives `None` if a file cannot be read, since it might switch any plugin off.
-    pub(super) fn read(
-        layout @ Layout { environment, .. }: &Layout<'_>,
-        files: &mut PluginFiles<'_>,
-    ) -> Option<Enabled> {
-        let owner = environment.expand("~/.claude/settings.json");
-        let in_project =
-            |name| layout.levels.iter().rev().map(move |level| level.join(".claude").join(name));
-        let shared = in_project("settings.json").map(|own| layout.borrowed(&own).unwrap_or(own));
-        // Claude Code soon gives a worktree local settings of its own, which must not hide the rest.
-        let local =
-            in_project("settings.local.json").flat_map(|own| [layout.in_main(&own), Some(own)]);
-        let managed = layout.managed_settings();
+/// Reads `true` or `false`.
+pub(super) fn flag(value: &Node) -> Option<bool> {
+    value.as_str()?.parse().ok()
+}
 
+impl Switchboard {
+    /// Fails if a file cannot be read, since it might switch any plugin off, and says whose that is.
+    pub(super) fn read(
+        &self,
+        layout: &Layout<'_>,
+        files: &mut PluginFiles<'_>,
+    ) -> Result<Enabled, IdleCause> {
         let in_repository = |path: &Utf8Path| layout.repository_origin(path);
-        let owner = files.switches(owner, |_| owners(), Merge::LastWins);
-        let shared = files.switches(shared, in_repository, Merge::LastWins);
-        // The owner's own choice is in the root's file, and a subfolder's may have been committed.
-        let local = files.switches(local.flatten(), in_repository, Merge::OffWins);
-        let managed = files.switches(managed, |_| owners(), Merge::LastWins);
-        let repository = shared?.into_iter().chain(local?).collect();
-        Some(Enabled { owner: owner?, repository, managed: managed? })
+        let owner = self.merge(&self.owner, |_| owners(), Merge::LastWins, files);
+        let shared = self.merge(&self.shared, in_repository, Merge::LastWins, files);
+        let local = self.merge(&self.local, in_repository, Merge::OffWins, files);
+        let managed = self.merge(&self.managed, |_| owners(), Merge::LastWins, files);
+        let (shared, local) = shared.zip(local).ok_or(IdleCause::Repository)?;
+        let (owner, managed) = owner.zip(managed).ok_or(IdleCause::Owner)?;
+        let repository = shared.into_iter().chain(local).collect();
+        Ok(Enabled { key: self.key, owner, repository, managed })
     }
 
-    /// Whether the plugin `id` is on, and the file that says so; `None` if no one has.
+    fn merge(
+        &self,
+        paths: &[Utf8PathBuf],
+        origin: impl Fn(&Utf8Path) -> Origin,
+        merge: Merge,
+        files: &mut PluginFiles<'_>,
+    ) -> Option<Choices> {
+        let mut choices = Choices::new();
+        for path in paths {
+            let settings = match document::read(files.fs, path, &origin(path), &mut files.consulted)
+            {
+                Ok(settings) => settings,
+                Err(cause) => return files.invalid(path, &cause, self.outcome),
+            };
+            let mut entries = settings[self.key].clone();
+            entries.sort_keys();
+            if !entries.is_null() && entries.as_map().is_none() {
+                return files.invalid(
+                    path,
+                    &format!("`{}` is not an object", self.key),
+                    self.outcome,
+                );
+            }
+            for (id, value) in entries.fields() {
+                let on = (self.is_on)(value).or_else(|| {
+                    files.invalid(path, &format!("`{id}` is neither true nor false"), "it is off")
+                });
+                if merge == Merge::LastWins || !matches!(choices.get(id), Some((false, _))) {
+                    choices.insert(id.to_owned(), (on == Some(true), path.clone()));
+                }
+            }
+        }
+        Some(choices)
+    }
+}
+
+impl Enabled {
+    /// The state of the plugin `id`.
     ///
     /// A repository can switch any plugin off, but on only one that was installed for it.
-    pub(super) fn get(&self, id: &str, for_this_project: bool) -> Option<&(bool, Utf8PathBuf)> {
+    pub(super) fn state(&self, id: &str, for_this_project: bool) -> State {
         let repository = self.repository.get(id).filter(|(on, _)| !on || for_this_project);
-        self.managed.get(id).or(repository).or(self.owner.get(id))
+        match self.managed.get(id).or(repository).or(self.owner.get(id)) {
+            None => State::Unset,
+            Some((true, _)) => State::On,
+            Some((false, file)) => {
+                let by_repository = matches!(repository, Some((false, _)));
+                let cause = if by_repository { IdleCause::Repository } else { IdleCause::Owner };
+                State::Idle(cause, format!("`{}` in {file} switches `{id}` off", self.key))
+            }
+        }
     }
 
-    pub(super) fn is_on_in_repository(&self, id: &str) -> bool {
+    /// Like [`state`](Self::state), in a harness where a plugin is off until the owner switches it on.
+    pub(super) fn state_or_off(&self, id: &str, owners_file: &Utf8Path) -> State {
+        match self.state(id, false) {
+            State::Unset => {
+                let why = format!("`{}` in {owners_file} does not switch `{id}` on", self.key);
+                State::Idle(IdleCause::Owner, why)
+            }
+            state => state,
+        }
+    }
+
+    /// Each id that the owner has spoken of or that the repository asks for, once and in order.
+    pub(super) fn ids(&self) -> impl Iterator<Item = &str> {
+        let asked_for = self.repository.keys().filter(|id| self.is_asked_for(id));
+        let ids = self.owner.keys().chain(asked_for).map(String::as_str);
+        BTreeSet::from_iter(ids).into_iter()
+    }
+
+    pub(super) fn is_asked_for(&self, id: &str) -> bool {
         matches!(self.repository.get(id), Some((true, _)))
-    }
-
-    pub(super) fn is_off_in_repository(&self, id: &str) -> bool {
-        matches!(self.repository.get(id), Some((false, _)))
     }
 
     /// Whether anyone has switched off a plugin whose id ends in `suffix`.
@@ -78,55 +150,12 @@ impl Enabled {
     }
 
     /// A note for each plugin that the repository switches on in vain.
-    pub(super) fn unheeded(&self, active: &[&str]) -> Vec<Diagnostic> {
-        let wanted =
-            self.repository.iter().filter(|(id, (on, _))| *on && !active.contains(&id.as_str()));
-        // One that lies among skills needs no record, so it is not among `active` even if it is on.
-        let wanted = wanted.filter(|(id, _)| !id.ends_with(SKILLS_DIR));
+    pub(super) fn unheeded(&self, is_on: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
+        let wanted = self.repository.iter().filter(|(id, (on, _))| *on && !is_on(id));
         let note = |(id, (_, path)): (&String, &(bool, Utf8PathBuf))| {
-            Diagnostic::new(
-                Code::PluginNotEnabled,
-                format!("the project asks for the plugin `{id}`, which stays off"),
-            )
-            .with_path(path.as_path())
+            let problem = format!("the project asks for the plugin `{id}`, which stays off");
+            Diagnostic::new(Code::PluginNotEnabled, problem).with_path(path.as_path())
         };
         wanted.take(100).map(note).collect()
-    }
-}
-
-pub(super) fn why_off(id: &str, file: &Utf8Path) -> String {
-    format!("`enabledPlugins` in {file} switches `{id}` off")
-}
-
-impl PluginFiles<'_> {
-    /// Merges the files at `paths`, lowest first.
-    fn switches(
-        &mut self,
-        paths: impl IntoIterator<Item = Utf8PathBuf>,
-        origin: impl Fn(&Utf8Path) -> Origin,
-        merge: Merge,
-    ) -> Option<Choices> {
-        let mut switches = Choices::new();
-        for path in paths {
-            let mut settings =
-                match document::read(self.fs, &path, &origin(&path), &mut self.consulted) {
-                    Ok(settings) => settings,
-                    Err(cause) => return self.invalid(&path, &cause, ALL_OFF),
-                };
-            settings.sort_keys();
-            let entries = &settings["enabledPlugins"];
-            if !entries.is_null() && entries.as_map().is_none() {
-                return self.invalid(&path, "`enabledPlugins` is not an object", ALL_OFF);
-            }
-            for (id, value) in entries.fields() {
-                let on = value.as_str().and_then(|word| word.parse().ok()).or_else(|| {
-                    self.invalid(&path, &format!("`{id}` is neither true nor false"), "it is off")
-                });
-                if merge == Merge::LastWins || !matches!(switches.get(id), Some((false, _))) {
-                    switches.insert(id.to_owned(), (on == Some(true), path.clone()));
-                }
-            }
-        }
-        Some(switches)
     }
 }

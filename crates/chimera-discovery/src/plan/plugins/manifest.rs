@@ -1,267 +1,186 @@
-//! From a plugin's manifest and marketplace entry to its sites.
+//! Opening a plugin: which manifest counts, and what the plugin is called.
 
-use camino::{Utf8Path, Utf8PathBuf};
-use chimera_frontmatter::Dialect;
-use chimera_fs::{FileKind, join_plainly, links};
+use camino::Utf8Path;
+use chimera_fs::{FileKind, links};
 use chimera_model::{
-    Code, Diagnostic, Handle, Node, Origin, Plugin, SKILL_FILE, Scope, Source, is_skill_file,
+    Code, Diagnostic, Handle, Harness, Manifest, Node, Origin, Plugin, PluginFormat, Row,
 };
 
-use super::json::PluginFiles;
-use crate::format::FileFormat;
+use super::contents::Contents;
+use super::files::{JsonFile, LEFT_OUT, PluginFiles};
+use super::harness;
+use super::install::{Install, State};
+use crate::catalog::idle::IdleCause;
+use crate::files::document;
+use crate::format::Part;
 use crate::site::Site;
 
-pub(super) const MANIFEST: &str = PluginFiles::MANIFEST;
-const LEFT_OUT: &str = "the plugin is left out";
-/// Each path is a site with limits of its own, so their number needs one too.
-pub(super) const MOST_PATHS: usize = 1000;
-
-/// One plugin, and where its definitions are.
-pub(super) struct Contents {
-    pub(super) plugin: Plugin,
-    pub(super) sites: Vec<Site>,
-    /// The values of `commands` that are [`applying`], which only a scan for commands follows.
-    pub(super) commands: Vec<Option<Node>>,
-}
-
-/// What is known of a plugin before its folder is opened.
-pub(super) struct Install<'a> {
-    /// Its name, unless its manifest has another.
-    pub(super) name: &'a str,
-    pub(super) entry: Node,
-    pub(super) data_dir: Option<Utf8PathBuf>,
-    /// Whether someone switched it on, so that `defaultEnabled` has no say.
-    pub(super) switched_on: bool,
-}
-
-impl<'a> Install<'a> {
-    /// A plugin that is switched on, and of which nothing else is known.
-    pub(super) fn new(name: &'a str) -> Install<'a> {
-        Install { name, entry: Node::default(), data_dir: None, switched_on: true }
-    }
-}
-
-fn field<'a>(object: &'a Node, key: &str) -> Option<&'a Node> {
-    object.get(key).filter(|value| !value.is_null())
-}
-
-fn has_keys(object: &Node) -> bool {
-    object.fields().next().is_some()
-}
-
-/// Each value of `agents` or `commands` that applies. `None` stands for the usual folder.
-///
-/// The manifest's key replaces that folder, and the entry's adds to a manifest.
-fn applying(key: &str, manifest: Option<&Node>, entry: &Node) -> Vec<Option<Node>> {
-    let own = |object| field(object, key).cloned();
-    let from_entry = own(entry);
-    let manifest = manifest.filter(|manifest| has_keys(manifest) || from_entry.is_none());
-    manifest.map(own).into_iter().chain(from_entry.map(Some)).collect()
-}
+const PORTABLE_VERSIONS: [&str; 2] = ["1.0.0", "1.1.0"];
+/// Other programs have a `plugin.json` too. A harness's has one of these beside it, or among its keys.
+#[rustfmt::skip]
+const PARTS: [&str; 8] = [
+    "skills", "agents", "commands", "hooks.json", ".mcp.json", "mcp.json", "mcpServers", "lspServers",
+];
 
 impl PluginFiles<'_> {
-    /// A plugin's manifest, from its folder.
-    pub const MANIFEST: &'static str = ".claude-plugin/plugin.json";
+    /// Claude Code's manifest, from a plugin's folder.
+    pub const MANIFEST: &'static str = Manifest::CLAUDE.path;
 
-    /// A marketplace's list of plugins, from its folder.
+    /// Claude Code's list of plugins, from a marketplace's folder.
     pub const MARKETPLACE: &'static str = ".claude-plugin/marketplace.json";
 
     /// The manifest's keys that may name JSON files, each with the file that is read in any case.
     pub const JSON_PARTS: [(&'static str, &'static str); 3] =
         [("hooks", "hooks/hooks.json"), ("mcpServers", ".mcp.json"), ("lspServers", ".lsp.json")];
 
+    /// The manifests that make `dir` a plugin, whether or not they can be read.
+    pub fn manifests_in(&self, dir: &Utf8Path, origin: &Origin) -> Vec<Manifest> {
+        let is_a_harnesss = |manifest: &Manifest| {
+            let is_shared_name = *manifest == Manifest::COPILOT[1];
+            !is_shared_name || {
+                let object = self.peek(&dir.join(manifest.path), origin);
+                let has = |part| object.get(part).is_some() || !self.fs.is_missing(&dir.join(part));
+                object.get("hooks").is_some() || PARTS.into_iter().any(has)
+            }
+        };
+        let present = Manifest::ALL.into_iter().filter(|&manifest| self.has(dir, manifest, origin));
+        present.filter(is_a_harnesss).collect()
+    }
+
     /// The plugin in `dir`, unless it cannot be loaded.
     pub fn plugin_in(&mut self, dir: &Utf8Path) -> Option<Plugin> {
         Some(self.passed(dir)?.plugin)
     }
 
-    /// Reads a plugin that is given as a folder.
-    pub(super) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
-        self.plugin(dir, &Install::new(dir.file_name().unwrap_or_default()))
-    }
-
-    /// Where the plugin in `dir` has its skills, agents and commands, given its marketplace's `entry`.
+    /// Where the plugin in `dir` has its skills, commands and agents, given its marketplace's `entry`.
     pub fn all_sites(&mut self, dir: &Utf8Path, entry: Node) -> Vec<Site> {
-        let name = entry["name"].as_text().or(dir.file_name());
-        let name = &name.unwrap_or_default().to_owned();
-        self.installed_sites(dir, &Install { entry, ..Install::new(name) })
+        let name = entry["name"].as_text().or(dir.file_name()).unwrap_or_default();
+        let install = Install::new(name, dir);
+        // Only Claude Code lets an entry say what a plugin holds.
+        let reader = (!entry.is_null()).then_some(Harness::Claude);
+        let contents = self.open_as(reader, &Install { entry, ..install });
+        contents.map(|contents| self.sites_in(&contents)).unwrap_or_default()
     }
 
-    pub(super) fn installed_sites(&mut self, dir: &Utf8Path, install: &Install<'_>) -> Vec<Site> {
-        let Some(contents) = self.plugin(dir, install) else { return Vec::new() };
-        let commands = self.command_sites(&contents);
-        [contents.sites, commands].concat()
+    /// Where `harness` would find the skills, commands and agents of the plugin in `dir`.
+    pub fn sites_for(&mut self, harness: Harness, dir: &Utf8Path) -> Vec<Site> {
+        let install = Install::new(dir.file_name().unwrap_or_default(), dir);
+        let contents = self.open_as(Some(harness), &install);
+        contents.map(|contents| self.sites_in(&contents)).unwrap_or_default()
     }
 
-    pub(super) fn plugin(&mut self, dir: &Utf8Path, install: &Install<'_>) -> Option<Contents> {
-        let real = self.fs.resolve(dir).ok();
+    pub(super) fn sites_in(&mut self, contents: &Contents) -> Vec<Site> {
+        Part::ALL.iter().flat_map(|&part| harness::sites(contents, part, self)).collect()
+    }
+
+    /// Opens a plugin that is given as a folder.
+    pub(super) fn passed(&mut self, dir: &Utf8Path) -> Option<Contents> {
+        self.open(&Install::new(dir.file_name().unwrap_or_default(), dir))
+    }
+
+    /// Opens a plugin as its installer does, or else as its manifest's own harness does.
+    pub(super) fn open(&mut self, install: &Install) -> Option<Contents> {
+        self.open_as(install.installer, install)
+    }
+
+    fn open_as(&mut self, reader: Option<Harness>, install: &Install) -> Option<Contents> {
+        let real = self.fs.resolve(&install.dir).ok();
         let Some(dir) = real.filter(|dir| self.fs.kind(dir) == Some(FileKind::Folder)) else {
             let problem = format!("the folder of the plugin `{}` is not there", install.name);
-            self.diagnostics.push(Diagnostic::new(Code::PluginMissing, problem).with_path(dir));
+            let missing = Diagnostic::new(Code::PluginMissing, problem);
+            self.diagnostics.push(missing.with_path(&*install.dir));
             return None;
         };
         let named = |name: &str| Plugin::new(Handle::lossy(name), &dir);
-        let path = dir.join(MANIFEST);
-        let manifest = self.object(&path, &Origin::in_plugin(named(install.name)), LEFT_OUT)?;
-        let by_default = install.entry.get("defaultEnabled").or(manifest.get("defaultEnabled"));
-        if !install.switched_on && by_default.is_some_and(|on| on.as_bool() != Some(true)) {
-            self.keep_off(install.name, "it is off by default; add it to `enabledPlugins`");
-            return None;
-        }
-        let declares = |object: &Node| {
-            ["agents", "skills", "commands"].iter().any(|key| object.get(key).is_some())
+        let origin = Origin::in_plugin(named(&install.name));
+        let found = self.first_manifest(reader, &dir, &origin);
+        let file = match found {
+            Some(manifest) => Some(self.file(&dir.join(manifest.path), &origin, LEFT_OUT)?),
+            None => None,
         };
-        let conflicts = install.entry["strict"].as_bool() == Some(false)
-            && declares(&install.entry)
-            && has_keys(&manifest);
-        if conflicts && declares(&manifest) {
-            return self.invalid(
-                &path,
-                "it lists components, and so does its marketplace entry with `strict: false`",
-                LEFT_OUT,
-            );
-        } else if conflicts {
-            let problem = "its marketplace entry lists components with `strict: false`, so only \
-                           those load here, and Claude Code refuses the plugin";
-            self.diagnostics.push(Diagnostic::new(Code::PluginConflict, problem).with_path(&*path));
+        if let Some(file) = file.as_ref().filter(|_| found == Some(Manifest::PORTABLE)) {
+            self.require_known_version(file)?;
         }
-        let mut plugin = match manifest.get("name").map(Node::as_text) {
-            None => named(install.name),
-            Some(Some(name)) => named(name),
-            Some(None) => return self.invalid(&path, "`name` is not a string", LEFT_OUT),
+
+        let mut plugin = match &file {
+            Some(JsonFile { path, object, .. }) => match object.get("name").map(Node::as_text) {
+                None | Some(Some("")) => named(&install.name),
+                Some(Some(name)) => named(name),
+                Some(None) => return self.invalid(path, "`name` is not a string", LEFT_OUT),
+            },
+            None => named(&install.name),
         };
         if let Some(data_dir) = &install.data_dir {
             plugin = plugin.with_data_dir(data_dir);
         }
-        let origin = Origin::in_plugin(plugin.clone());
-        let (heeded, entry) = ((!conflicts).then_some(&manifest), &install.entry);
-        let skills = self.skill_dirs(heeded, entry, &dir);
-        let skills = skills.iter().filter_map(|path| self.skill_folder(path));
-        let mut sites: Vec<_> =
-            skills.map(|dir| Site::skill_or_skills(dir, origin.clone())).collect();
-        for listed in applying("agents", heeded, entry) {
-            let format = FileFormat::Agents(Dialect::claude());
-            sites.extend(self.sites("agents", listed.as_ref(), format, &plugin));
+        if let Some(installer) = install.installer {
+            plugin = plugin.with_installer(installer);
         }
-        Some(Contents { plugin, commands: applying("commands", heeded, entry), sites })
-    }
+        let format = found.map(|manifest| manifest.format);
+        let reader = reader.or(format.map(PluginFormat::harness)).unwrap_or(Harness::Claude);
+        let (entry, lies_among_skills) = (install.entry.clone(), install.lies_among_skills);
+        let contents = Contents { plugin, format, file, entry, lies_among_skills, reader };
 
-    /// The sites at the paths that `key` lists, or else at the folder of that name.
-    pub(super) fn sites(
-        &mut self,
-        key: &str,
-        listed: Option<&Node>,
-        format: FileFormat,
-        plugin: &Plugin,
-    ) -> Vec<Site> {
-        let paths = match listed {
-            Some(listed) => self.paths(listed, key, plugin.dir(), |_| true),
-            None => vec![plugin.dir().join(key)],
-        };
-        let origin = Origin::in_plugin(plugin.clone());
-        paths.iter().map(|path| Site::new(path, format, origin.clone())).collect()
-    }
-
-    /// The folder that `path` means in `skills`, where authors also name a skill by its file.
-    fn skill_folder<'p>(&mut self, path: &'p Utf8Path) -> Option<&'p Utf8Path> {
-        let name = path.file_name().unwrap_or_default();
-        if is_skill_file(name) {
-            return path.parent();
-        }
-        if links::may_stand_for_folder(name) || self.fs.kind(path) != Some(FileKind::File) {
-            return Some(path);
-        }
-        let problem = format!("its plugin lists it in `skills`, but it is not a {SKILL_FILE}");
-        self.diagnostics.push(Diagnostic::new(Code::LooseFile, problem).with_path(path));
-        None
-    }
-
-    /// `skills` adds to the default folder, except where plugins share their marketplace's.
-    fn skill_dirs(
-        &mut self,
-        manifest: Option<&Node>,
-        entry: &Node,
-        dir: &Utf8Path,
-    ) -> Vec<Utf8PathBuf> {
-        let mut paths =
-            |object| Some(self.paths(field(object, "skills")?, "skills", dir, |_| true));
-        let from_entry = paths(entry);
-        let source = entry["source"].as_text();
-        let shares_folder = source.is_some_and(|source| join_plainly(dir, source) == dir);
-        let has_own = shares_folder && from_entry.as_ref().is_some_and(|own| !own.is_empty());
-        let Some(manifest) = manifest.filter(|_| !has_own) else {
-            return from_entry.unwrap_or_default();
-        };
-        let listed = [paths(manifest), from_entry];
-        let default = dir.join("skills");
-        if listed == [None, None]
-            && self.fs.is_missing(&default)
-            && !self.fs.is_missing(&dir.join(SKILL_FILE))
+        let by_default =
+            install.entry.get("defaultEnabled").or(contents.manifest().get("defaultEnabled"));
+        if install.state == State::Unset && by_default.is_some_and(|on| on.as_bool() != Some(true))
         {
-            return vec![dir.to_owned()];
+            let why = "it is off by default; add it to `enabledPlugins`";
+            self.keep_off(&install.name, IdleCause::Owner, why);
+            return None;
         }
-        [default].into_iter().chain(listed.into_iter().flatten().flatten()).collect()
+        harness::admit(&contents, self)?;
+        Some(contents)
     }
 
-    /// The paths in `value`, which is that of `key`, that exist and stay inside `dir`.
-    ///
-    /// Where a key holds other things too, `is_path` picks the paths.
-    pub fn paths(
+    /// The manifest that `reader` would read in `dir`. Without a reader, any harness's counts.
+    fn first_manifest(
         &mut self,
-        value: &Node,
-        key: &str,
+        reader: Option<Harness>,
         dir: &Utf8Path,
-        is_path: fn(&Node) -> bool,
-    ) -> Vec<Utf8PathBuf> {
-        let manifest = &self.manifest_or_folder(dir);
-        let written = value.as_list().unwrap_or(std::slice::from_ref(value));
-        if written.len() > MOST_PATHS {
-            self.invalid::<()>(
-                manifest,
-                &format!("`{key}` lists over {MOST_PATHS} paths"),
-                "the rest are skipped",
-            );
-        }
-        let origin = Origin::new(Scope::Plugin, Source::foreign("plugins")).with_boundary(dir);
-        let (mut paths, mut problems) = (Vec::new(), Vec::new());
-        for item in written.iter().take(MOST_PATHS).filter(|item| is_path(item)) {
-            let Some(written) = item.as_text() else {
-                let problem = format!("an entry of `{key}` is not a path, so it is skipped");
-                problems.push((item.span(), Diagnostic::new(Code::PluginFileInvalid, problem)));
-                continue;
-            };
-            let path = join_plainly(dir, written);
-            let about =
-                |code, what| Diagnostic::new(code, format!("`{written}` in `{key}` {what}"));
-            if !path.starts_with(dir) {
-                problems.push((item.span(), about(Code::PluginPathRefused, "leaves the plugin")));
-            } else if links::is_missing(self.fs, &path, &origin) {
-                let missing = about(Code::PluginMissing, "does not exist");
-                let remedy = "correct the path, or reinstall the plugin if it is not yours";
-                problems.push((item.span(), missing.with_remedy(remedy)));
-            } else {
-                paths.push(path);
-            }
-        }
-        if !problems.is_empty() {
-            // The key may be the marketplace entry's, and then the manifest has no line for it.
-            let file = PluginFiles::new(self.fs).file(&dir.join(MANIFEST), &origin, LEFT_OUT);
-            match file.filter(|file| {
-                file.object[key] == *value && file.object[key].span() == value.span()
-            }) {
-                Some(file) => self.diagnostics.extend(file.place(problems)),
-                None => self.diagnostics.extend(
-                    problems.into_iter().map(|(_, problem)| problem.with_path(&**manifest)),
-                ),
-            }
-        }
-        paths
+        origin: &Origin,
+    ) -> Option<Manifest> {
+        let plugins = reader.and_then(|harness| Row::of(harness).plugins);
+        let order = plugins.map_or(&Manifest::ALL[..], |plugins| plugins.manifests);
+        order.iter().copied().find(|&manifest| {
+            self.consulted.push(dir.join(manifest.path));
+            self.has(dir, manifest, origin)
+        })
     }
 
-    /// Where a problem with a plugin's keys is reported. With no manifest, they are its entry's.
-    pub(super) fn manifest_or_folder(&self, dir: &Utf8Path) -> Utf8PathBuf {
-        Some(dir.join(MANIFEST))
-            .filter(|manifest| !self.fs.is_missing(manifest))
-            .unwrap_or_else(|| dir.to_owned())
+    fn has(&self, dir: &Utf8Path, manifest: Manifest, origin: &Origin) -> bool {
+        let path = dir.join(manifest.path);
+        if links::is_missing(self.fs, &path, origin) {
+            return false;
+        }
+        if manifest.path != Manifest::PORTABLE.path {
+            return true;
+        }
+        // Two formats have this path, and only the portable one has a schema.
+        let is_portable = self.peek(&path, origin)["$schema"]
+            .written()
+            .starts_with(PluginFormat::PORTABLE_SCHEMAS);
+        is_portable == (manifest == Manifest::PORTABLE) && Manifest::plugin_of(&path) == Some(dir)
+    }
+
+    /// What the file at `path` holds. Its proper reading reports any fault.
+    pub(super) fn peek(&self, path: &Utf8Path, origin: &Origin) -> Node {
+        document::read(self.fs, path, origin, &mut Vec::new()).unwrap_or_default()
+    }
+
+    fn require_known_version(&mut self, file: &JsonFile) -> Option<()> {
+        let schema =
+            |version| format!("{}{version}/plugin.schema.json", PluginFormat::PORTABLE_SCHEMAS);
+        if PORTABLE_VERSIONS
+            .into_iter()
+            .any(|version| file.object["$schema"].written() == schema(version))
+        {
+            return Some(());
+        }
+        let cause = format!(
+            "its `$schema` is not that of Agent Plugins {}",
+            PORTABLE_VERSIONS.join(" or ")
+        );
+        self.invalid(&file.path, &cause, LEFT_OUT)
     }
 }

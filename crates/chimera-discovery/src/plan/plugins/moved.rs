@@ -1,4 +1,4 @@
-//! Claude Code records absolute paths, which go stale when a home is mounted or copied elsewhere.
+//! Harnesses record absolute paths, which go stale when a home is mounted or copied elsewhere.
 
 use camino::Utf8PathBuf;
 use chimera_fs::FileKind;

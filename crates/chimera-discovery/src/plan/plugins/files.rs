@@ -1,14 +1,18 @@
-//! Reading manifests, marketplaces and install records, which Claude Code takes only as strict JSON.
+//! Reading manifests, marketplaces and install records, which harnesses take only as strict JSON.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{DocumentError, DocumentSyntax, parse_document};
-use chimera_fs::{FileSystem, links};
-use chimera_model::{Code, Diagnostic, Location, Name, Node, Origin, Scope, Source};
+use chimera_fs::{FileKind, FileSystem, is_clutter, links, list};
+use chimera_model::{Code, Diagnostic, Location, Node, Origin, Scope, Source};
 
+use super::install::Install;
+use crate::catalog::idle::{IdleCause, IdlePlugin};
 use crate::files::document;
 
+pub(super) const LEFT_OUT: &str = "the plugin is left out";
 /// Locating a problem counts the lines above it, so those after this many get no line.
 const MOST_LOCATED: usize = 200;
 
@@ -40,9 +44,15 @@ impl JsonFile {
     }
 }
 
-/// The origin of files in the owner's Claude folder, whose links may lead anywhere.
+/// The entries of `marketplace`, of which the first keeps a name.
+pub(super) fn entries_by_name(marketplace: &Node) -> HashMap<String, Node> {
+    let entries = marketplace["plugins"].as_list().unwrap_or_default().iter().rev();
+    entries.filter_map(|entry| Some((entry["name"].as_text()?.to_owned(), entry.clone()))).collect()
+}
+
+/// The origin of a harness's files in the home, whose links may lead anywhere.
 pub(super) fn owners() -> Origin {
-    Origin::new(Scope::User, Source::native("~/.claude"))
+    Origin::new(Scope::User, Source::native("plugins"))
 }
 
 /// Reads the files that describe plugins, and keeps what it has to report.
@@ -53,21 +63,41 @@ pub struct PluginFiles<'a> {
     pub diagnostics: Vec<Diagnostic>,
     /// Every file that was looked for.
     pub(super) consulted: Vec<Utf8PathBuf>,
-    /// The name of each plugin that is known but not active, and why it is not.
-    pub(super) inactive: Vec<(String, String)>,
-    /// The name of each installed plugin that a repository may have switched off.
-    pub(super) reserved_prefixes: Vec<Name>,
+    /// The plugins that are known of, but not loaded.
+    pub(super) idle: Vec<IdlePlugin>,
 }
 
 impl<'a> PluginFiles<'a> {
     /// Has read nothing yet.
     pub fn new(fs: &'a dyn FileSystem) -> PluginFiles<'a> {
-        let (diagnostics, consulted, inactive, reserved_prefixes) = Default::default();
-        PluginFiles { fs, diagnostics, consulted, inactive, reserved_prefixes }
+        PluginFiles { fs, diagnostics: Vec::new(), consulted: Vec::new(), idle: Vec::new() }
     }
 
-    pub(super) fn keep_off(&mut self, name: &str, why: impl Into<String>) {
-        self.inactive.push((name.to_owned(), why.into()));
+    pub(super) fn keep_off(&mut self, name: &str, cause: IdleCause, why: impl Into<String>) {
+        self.idle.push(IdlePlugin { name: Some(name.to_owned()), cause, why: why.into() });
+    }
+
+    /// Notes that the harness may have plugins that nothing here tells of.
+    pub(super) fn others_unknown(&mut self, why: impl Into<String>) {
+        self.idle.push(IdlePlugin { name: None, cause: IdleCause::Unknown, why: why.into() });
+    }
+
+    /// What is installed if the harness's `record` cannot be read.
+    pub(super) fn all_unknown(&mut self, record: &Utf8Path) -> Vec<Install> {
+        self.others_unknown(format!("{record} cannot be read"));
+        Vec::new()
+    }
+
+    /// What is on if some settings that could switch off any of `names` cannot be read.
+    pub(super) fn all_in_doubt<'n>(
+        &mut self,
+        cause: IdleCause,
+        names: impl IntoIterator<Item = &'n str>,
+    ) -> Vec<Install> {
+        for name in names {
+            self.keep_off(name, cause, "settings that may switch it off cannot be read");
+        }
+        Vec::new()
     }
 
     /// Reads a JSON object; a missing file is null. A bad file is
@@ -118,4 +148,15 @@ impl<'a> PluginFiles<'a> {
 
 fn problem(path: &Utf8Path, cause: &str, outcome: &str) -> Diagnostic {
     Diagnostic::new(Code::PluginFileInvalid, format!("{cause}, so {outcome}")).with_path(path)
+}
+
+/// The folders, and the links that may lead to one, in the owner's folder `dir`.
+pub(super) fn folders_in(dir: &Utf8Path, files: &mut PluginFiles<'_>) -> Vec<Utf8PathBuf> {
+    files.consulted.push(dir.to_owned());
+    if files.fs.is_missing(dir) {
+        return Vec::new();
+    }
+    let found = list(files.fs, dir, 1, |_, name, kind| kind != FileKind::File && !is_clutter(name));
+    files.diagnostics.extend(found.diagnostics);
+    found.entries.into_iter().map(|(name, _)| dir.join(name)).collect()
 }

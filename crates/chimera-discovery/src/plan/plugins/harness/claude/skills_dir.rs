@@ -4,27 +4,27 @@ use std::collections::BTreeSet;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, child, is_clutter, links, list, parallel};
-use chimera_model::Origin;
+use chimera_model::{Harness, Manifest};
 
-use super::enabled::{Enabled, SKILLS_DIR, why_off};
-use super::json::PluginFiles;
-use super::manifest::{Contents, Install, MANIFEST};
+use super::installed::{SKILLS_DIR, data_dir, enabled};
 use crate::files::layout::Layout;
-use crate::format::FileFormat;
+use crate::plan::plugins::contents::Contents;
+use crate::plan::plugins::files::PluginFiles;
+use crate::plan::plugins::install::{Install, State};
 use crate::site::Site;
 
 /// The plugins among some skills.
 #[derive(Default)]
-pub(super) struct SkillsDirPlugins {
-    pub(super) active: Vec<Contents>,
+pub(in crate::plan::plugins) struct SkillsDirPlugins {
+    pub(in crate::plan::plugins) installs: Vec<Install>,
     /// The real folders that are not walked as ordinary skills, since they are plugins or are off.
-    pub(super) folders: BTreeSet<Utf8PathBuf>,
+    pub(in crate::plan::plugins) folders: BTreeSet<Utf8PathBuf>,
 }
 
 /// Finds the plugins in `sites`, of which an earlier one keeps a name.
 ///
 /// Unless `plugins_are_on`, their skills stay ordinary ones, so only those switched off matter.
-pub(super) fn find(
+pub(in crate::plan::plugins) fn find(
     sites: &[Site],
     plugins_are_on: bool,
     layout: &Layout<'_>,
@@ -32,8 +32,8 @@ pub(super) fn find(
 ) -> SkillsDirPlugins {
     let mut found = SkillsDirPlugins::default();
     let switches_one_off = || {
-        Enabled::read(layout, &mut PluginFiles::new(layout.fs))
-            .is_some_and(|enabled| enabled.has_off(SKILLS_DIR))
+        enabled(layout, &mut PluginFiles::new(layout.fs))
+            .is_ok_and(|enabled| enabled.has_off(SKILLS_DIR))
     };
     if sites.is_empty() || !(plugins_are_on || switches_one_off()) {
         return found;
@@ -42,7 +42,7 @@ pub(super) fn find(
     if folders.is_empty() {
         return found;
     }
-    let Some(enabled) = Enabled::read(layout, files) else {
+    let Ok(enabled) = enabled(layout, files) else {
         found.folders.extend(folders.into_iter().map(|(_, dir)| dir));
         return found;
     };
@@ -52,19 +52,19 @@ pub(super) fn find(
             .map(|contents| contents.plugin.name().to_string());
         let name = named.as_deref().unwrap_or(&folder);
         let id = |name: &str| format!("{name}{SKILLS_DIR}");
-        let switches = [name, &folder].map(|name| enabled.get(&id(name), false));
-        if let Some((_, file)) = switches.iter().flatten().find(|(on, _)| !on) {
-            files.keep_off(name, why_off(&id(name), file));
-        } else if plugins_are_on {
-            let install = Install {
-                data_dir: super::installed::data_dir(&id(name), layout),
-                switched_on: switches.iter().any(Option::is_some),
-                ..Install::new(name)
-            };
-            found.active.extend(files.plugin(&dir, &install).map(with_all_skills));
-        } else {
+        let states = [name, &folder].map(|name| enabled.state(&id(name), false));
+        let off = states.iter().find(|state| matches!(state, State::Idle(..)));
+        if off.is_none() && !plugins_are_on {
             continue;
         }
+        let state = off.or(states.iter().find(|state| **state == State::On));
+        found.installs.push(Install {
+            installer: Some(Harness::Claude),
+            data_dir: data_dir(&id(name), layout),
+            state: state.cloned().unwrap_or(State::Unset),
+            lies_among_skills: true,
+            ..Install::new(name, &dir)
+        });
         found.folders.insert(dir);
     }
     found
@@ -82,19 +82,14 @@ fn with_manifests(site: &Site, Layout { fs, .. }: &Layout<'_>) -> Vec<(String, U
     let plugins = parallel::map(&found.entries, |(name, kind)| {
         let path = child(&dir, name.as_str());
         let path = if *kind == FileKind::Folder { path } else { real(&path)? };
-        fs.metadata(&child(&path, MANIFEST)).is_ok().then(|| (name.to_string(), path))
+        fs.metadata(&child(&path, Manifest::CLAUDE.path)).is_ok().then(|| (name.to_string(), path))
     });
     plugins.into_iter().flatten().collect()
 }
 
-/// Adds the skills that the manifest leaves out, which load while the folder is no plugin.
-fn with_all_skills(mut contents: Contents) -> Contents {
-    let dir = contents.plugin.dir();
-    let listed = contents.sites.iter().filter(|site| site.format == FileFormat::Skills);
-    let apart: BTreeSet<_> = listed.map(|site| site.dir.clone()).collect();
-    if !apart.contains(dir) {
-        let rest = Site::skill_or_skills(dir, Origin::in_plugin(contents.plugin.clone()));
-        contents.sites.push(Site { apart, ..rest });
-    }
-    contents
+/// The site of the skills that `listed` leaves out, which load while the folder is no plugin.
+pub(super) fn other_skills(contents: &Contents, listed: &[Site]) -> Option<Site> {
+    let apart: BTreeSet<_> = listed.iter().map(|site| site.dir.clone()).collect();
+    let rest = Site::skill_or_skills(contents.dir(), contents.origin());
+    (!apart.contains(contents.dir())).then_some(Site { apart, ..rest })
 }
