@@ -9,6 +9,7 @@ use chimera_discovery::{Candidate, Root, ScanStats};
 use chimera_model::{Diagnostic, Harness, Kind, Review, Row, Source, is_skill_file};
 use foldhash::HashSet;
 
+use super::nested;
 use crate::audit::with_review;
 
 /// How much a comparison reads.
@@ -74,7 +75,8 @@ impl Folders {
             let located = Located::all(&plan, &[Part::Skills], layout, settings, &mut findings);
             let (sites, plugins) = Default::default();
             let mut route = Route { harness, sites, plugins, idle: findings.idle_plugins };
-            for mut site in with_converted_commands(harness, located) {
+            let nested = nested::sites(harness, layout);
+            for mut site in with_converted_commands(harness, located).into_iter().chain(nested) {
                 match site.origin.plugin() {
                     // The host's own plugins come with Claude Code's.
                     Some(plugin) if plugin.installer().is_none() => continue,

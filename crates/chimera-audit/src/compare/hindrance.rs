@@ -35,6 +35,8 @@ pub enum HindranceKind {
     Namesake,
     /// The harness loads another file that has the same name and the same bytes.
     Copy,
+    /// It lies in a nested folder, and the harness loads it once it works or starts there.
+    Waiting,
 }
 
 impl HindranceKind {
@@ -48,6 +50,7 @@ impl HindranceKind {
             HindranceKind::SwitchedOff => "switched-off",
             HindranceKind::Namesake => "namesake",
             HindranceKind::Copy => "copy",
+            HindranceKind::Waiting => "waiting",
         }
     }
 }
@@ -65,7 +68,9 @@ impl Hindrance {
 
     /// What to change, unless nothing needs to be.
     pub fn remedy(&self) -> Option<&str> {
-        self.cause.remedy().filter(|_| !self.is_copy())
+        self.cause
+            .remedy()
+            .filter(|_| !matches!(self.kind, HindranceKind::Copy | HindranceKind::Waiting))
     }
 
     pub(super) fn is_copy(&self) -> bool {

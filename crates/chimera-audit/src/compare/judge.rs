@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use chimera_discovery::Candidate;
-use chimera_discovery::steps::Switches;
+use chimera_discovery::steps::{NestedFolder, Switches};
 use chimera_frontmatter::found_by;
 use chimera_fs::{FileKind, FileSystem, parallel};
 use chimera_model::{Name, Origin, Prefixing, Row, Scope};
@@ -13,6 +13,7 @@ use foldhash::HashMap;
 use super::comparison::Comparison;
 use super::folders::{Route, WalkedSite};
 use super::hindrance::{Hindrance, HindranceKind};
+use super::nested;
 use super::plugins::Absences;
 use super::verdicts::{FileVerdict, Verdicts};
 
@@ -46,6 +47,7 @@ impl<'a> Loaded<'a> {
 
 pub(super) struct Judge<'a> {
     pub(super) fs: &'a dyn FileSystem,
+    pub(super) nested: &'a [NestedFolder],
     pub(super) route: &'a Route,
     pub(super) walked: &'a [WalkedSite],
     pub(super) switches: Switches,
@@ -61,6 +63,8 @@ impl Judge<'_> {
         let mut winners = HashMap::<Arc<str>, &Candidate>::default();
         let mut loaded = Loaded::default();
         let mut admitted = parallel::map(leads, |lead| self.admit(lead));
+        let sites = leads.iter().map(|lead| &lead.walked.site);
+        nested::settle(harness, self.nested, sites, &mut admitted);
         self.add_prefixes(leads, &mut admitted);
         for (lead, admitted) in leads.iter().zip(admitted) {
             comparison.skills[lead.skill].met_by.push(harness);

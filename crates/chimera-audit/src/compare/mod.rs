@@ -10,11 +10,12 @@ mod drops;
 mod folders;
 mod hindrance;
 mod judge;
+mod nested;
 mod plugins;
 mod verdicts;
 
 use chimera_config::Settings;
-use chimera_discovery::steps::{Layout, Scanner, Switches};
+use chimera_discovery::steps::{Layout, Scanner, Switches, foreseeing};
 use chimera_discovery::{Candidate, Catalog};
 use chimera_fs::parallel;
 use chimera_model::{Form, Harness, Kind, Name, Row, Skill, drop_repeats};
@@ -32,10 +33,14 @@ impl Audit<'_> {
     /// Which harness loads which skill.
     ///
     /// It reads every harness's folders and settings, whatever the owner has switched on, and
-    /// adds the skills that a scan finds elsewhere.
+    /// adds the skills that a scan finds elsewhere. That goes for nested folders too, touched or not.
     pub fn compare_harnesses(&self) -> Comparison {
-        let scan = self.discovery.scan_only(Kind::Skill, &self.config.load());
-        self.compare(Harness::ALL, &scan, None)
+        let settings = self.config.load();
+        let (discovery, cut_short) = foreseeing(self.discovery, &settings);
+        let scan = discovery.scan_only(Kind::Skill, &settings);
+        let mut comparison = Audit::new(&discovery, self.config).compare(Harness::ALL, &scan, None);
+        comparison.diagnostics.extend(cut_short);
+        comparison
     }
 
     /// Like [`compare_harnesses`](Self::compare_harnesses), for the skills that bear `name`.
@@ -63,6 +68,7 @@ impl Audit<'_> {
                 });
             let has_it = match (skill.form(), origin.plugin()) {
                 (Form::Command, Some(_)) => commands.contains(name),
+                (Form::Command, None) if origin.nested_in().is_some() => false,
                 (Form::Command, None) => {
                     Row::of(harness).command_dirs().any(|dir| dir == origin.source().as_str())
                 }
@@ -177,6 +183,7 @@ impl<'a> Comparer<'a> {
         for (route, switches) in folders.routes.iter().zip(switches) {
             let judge = Judge {
                 fs: self.scanner.layout().fs,
+                nested: &self.scanner.layout().nested,
                 route,
                 walked: &folders.walked,
                 switches,

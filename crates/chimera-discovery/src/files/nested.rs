@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileKind, Walk, Way, is_clutter, links};
+use chimera_fs::{Decoded, FileKind, Walk, Way, is_clutter};
 use chimera_model::limits::{FILE_BYTES, ROOT_ENTRIES};
 use chimera_model::{Code, Diagnostic};
 
@@ -109,10 +109,10 @@ impl<'a> Border<'a> {
     }
 }
 
-/// As in git, a file that cannot be read ignores nothing.
+/// As in git, a file that is a link or cannot be read ignores nothing.
 fn ignores_in(dir: &Utf8Path, layout: &Layout<'_>) -> Option<Patterns> {
     let path = dir.join(".gitignore");
-    layout.fs.metadata(&path).ok()?;
-    let bytes = links::read(layout.fs, &path, &layout.repository_origin(&path), FILE_BYTES).ok()?;
+    layout.fs.metadata(&path).ok().filter(|metadata| metadata.kind() == FileKind::File)?;
+    let bytes = layout.fs.read(&path, FILE_BYTES).ok()?;
     Some(Patterns::new(Decoded::new(&bytes).as_str().lines(), Case::Matters))
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_fs::join_plainly;
+use chimera_fs::{join_plainly, links};
 use chimera_model::{Code, Diagnostic, Harness, Kind, OptIn, Origin, Scope, Source};
 
 use super::plugins::Plugins;
@@ -126,6 +126,13 @@ impl<'a> Locator<'a> {
                         site.apart.clone_from(self.plugins.folders_among_skills());
                     }
                     site
+                });
+                // Most nested folders have none of these, so they are watched and not reported.
+                let site = site.filter(|Site { dir, origin, .. }| {
+                    let is_absent =
+                        root.nested_in.is_some() && links::is_missing(layout.fs, dir, origin);
+                    findings.consulted.extend(is_absent.then(|| dir.clone()));
+                    !is_absent
                 });
                 self.plugins.report(findings);
                 return site.map(Located::Site).into_iter().collect();

@@ -171,17 +171,24 @@ fn exceptions(tool: &str, scope: &str, layout: &Layout<'_>, rules: &Rules) -> Ve
 /// The path scopes that say what `scope` does in this file.
 fn paths(scope: &str, layout: &Layout<'_>, rules: &Rules) -> Vec<String> {
     let mut scopes = Vec::new();
+    // The settings of a nested folder are written for a session that starts there.
+    let level = rules.file.ancestors().nth(2).filter(|_| rules.author == Author::Repository);
+    let nested = level.filter(|dir| dir.starts_with(&layout.project) && *dir != layout.project);
     if let Some(rest) = scope.strip_prefix("$HOME/") {
         scopes.push(format!("~/{rest}"));
     } else if scope.starts_with("../") {
         let rest = scope.trim_start_matches("../");
-        let dir = layout.project.ancestors().take(1 + (scope.len() - rest.len()) / 3).last();
+        let start = nested.unwrap_or(&layout.project);
+        let dir = start.ancestors().take(1 + (scope.len() - rest.len()) / 3).last();
         scopes.extend(dir.map(|dir| format!("/{}", dir.join(rest))));
     } else {
         // One `/` starts a path at the project, but in the owner's settings also at their folder.
         let is_anchored = scope.starts_with('/') && !scope.starts_with("//");
         let folder = rules.file.parent().filter(|_| is_anchored && rules.author == Author::Owner);
         scopes.extend(folder.map(|dir| format!("/{dir}{scope}")));
+        let nested = nested.filter(|_| !scope.starts_with("//") && !scope.starts_with('~'));
+        let below = scope.trim_start_matches("./").trim_start_matches('/');
+        scopes.extend(nested.map(|dir| format!("/{dir}/{below}")));
         scopes.push(scope.to_owned());
     }
     scopes.iter().flat_map(|scope| with_each_choice(scope)).collect()

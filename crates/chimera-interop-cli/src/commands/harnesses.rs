@@ -70,6 +70,7 @@ fn mark(cause: Option<HindranceKind>) -> (Style, &'static str) {
         Some(HindranceKind::Copy) => (GOOD, "copy"),
         Some(HindranceKind::Unknown) => (CAUTION, "?"),
         Some(HindranceKind::SwitchedOff) => (CAUTION, "off"),
+        Some(HindranceKind::Waiting) => (CAUTION, "wait"),
         Some(_) => (BAD, "no"),
     }
 }

@@ -6,7 +6,10 @@ use std::io;
 use std::sync::{Arc, Mutex};
 
 use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
-use chimera_interop::{Catalog, FileSystem, Key, Kind, Touched, Utf8Path, Utf8PathBuf, Vocabulary};
+use chimera_interop::{
+    Call, Catalog, Decision, FileSystem, Harness, Key, Kind, Offer, Touched, Utf8Path, Utf8PathBuf,
+    Vocabulary,
+};
 
 use crate::common::Machine;
 
@@ -108,4 +111,40 @@ fn a_scan_asks_about_no_foreign_folder_that_is_off_and_no_package_that_is_not_to
     let (off, on) = (parts_asked_about(false), parts_asked_about(true));
     assert!(foreign.iter().all(|dir| on.contains(*dir) && !off.contains(*dir)), "{off:?}");
     assert!(off.contains("web") && !on.contains("api"));
+}
+
+#[test]
+fn a_path_that_a_nested_folder_denies_starts_there_and_binds_only_its_own_agents() {
+    let machine = monorepo();
+    machine.agent("project", "outer", "");
+    machine.agent("project/apps/web", "inner", "");
+    let settings = r#"{"permissions": {"deny": ["Read(./keys/**)", "Read(../secret)"]}}"#;
+    machine.write("project/apps/web/.claude/settings.json", settings);
+    let interop = machine.builder().touched(Touched::from_iter(["apps/web/a.ts"])).build();
+    let offer = Offer::new(Vocabulary::Claude.tools(["Read", "Agent"])).authorizing_each_call();
+    let (catalog, session) = (interop.scan(), interop.session(offer));
+    let is_denied = |agent, path: &str| {
+        let run = session.start(catalog.agent(agent).unwrap()).unwrap();
+        matches!(run.authorize(&Call::new("Read").with_path(path)), Decision::Deny(_))
+    };
+    for path in ["apps/web/keys/a.pem", "apps/secret"] {
+        assert!(is_denied("inner", path) && !is_denied("outer", path), "{path}");
+    }
+    assert!(!is_denied("inner", "apps/web/a.ts"));
+}
+
+#[test]
+fn a_harness_lacks_the_nested_skills_and_commands_that_it_does_not_load_on_a_touch() {
+    let machine = Machine::new();
+    machine.define("project/web/.claude/skills/own/SKILL.md", "name: own\ndescription: d", "");
+    machine.define("project/web/.agents/skills/all/SKILL.md", "name: all\ndescription: d", "");
+    machine.write("project/web/.claude/commands/ship.md", "Ship.");
+    let builder = machine.builder().all_sources().argument(Key::Bundled, false);
+    let interop = builder.touched(Touched::from_iter(["web/a.ts"])).build();
+    let lacked = |harness| {
+        let skills = interop.skills_lacked_by(harness, &interop.scan());
+        Vec::from_iter(skills.iter().map(|skill| skill.name().to_string()))
+    };
+    assert_eq!(lacked(Harness::Claude), ["all", "ship"]);
+    assert_eq!(lacked(Harness::Codex), ["own", "all", "ship"]);
 }
