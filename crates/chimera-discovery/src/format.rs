@@ -1,5 +1,6 @@
 //! The kinds of file that a scan looks for.
 
+use camino::Utf8Path;
 use chimera_frontmatter::Dialect;
 use chimera_model::{Harness, Kind};
 
@@ -51,6 +52,19 @@ impl FileFormat {
 
     pub(crate) fn kind(self) -> Kind {
         self.part().kind()
+    }
+
+    /// The formats of the definitions that are written inside OpenCode's settings.
+    pub fn inline() -> [FileFormat; 2] {
+        [
+            FileFormat::Commands(Harness::OpenCode),
+            FileFormat::Agents(Dialect::of(Harness::OpenCode)),
+        ]
+    }
+
+    /// Whether a site of this format at `path` is such a file of settings.
+    pub(crate) fn is_inline_at(self, path: &Utf8Path) -> bool {
+        matches!(path.extension(), Some("json" | "jsonc")) && FileFormat::inline().contains(&self)
     }
 
     /// The dialect, if it is of agents.

@@ -167,6 +167,7 @@ impl<'a> Scanner<'a> {
             &self.texts,
             settings.max_agent_files(),
             settings.review(),
+            self.layout.environment.home(),
         );
         let mut walked: Vec<Findings> = located.iter().map(|_| Findings::default()).collect();
         let mut sites = Vec::new();
@@ -189,7 +190,7 @@ impl<'a> Scanner<'a> {
         for walked in walked {
             findings.append(walked);
         }
-        walker.finish(&mut findings.candidates);
+        walker.finish(findings);
     }
 
     /// Ranks `findings` by themselves, without any harness's settings.

@@ -24,6 +24,7 @@ mod description;
 mod dialect;
 mod harness;
 mod header;
+mod inline;
 mod lint;
 mod loaders;
 mod parsed;
@@ -43,8 +44,9 @@ pub use chimera_model::{
 pub use command::{command_name, parse_command, parse_declared_command};
 pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax};
 pub use harness::{UnknownDialect, loads_in};
+pub use inline::{Include, InlineEntry, parse_inline_agent, parse_inline_command};
 pub use lint::{
-    Strictness, conforming_header, lint_agent, lint_parsed_agent, lint_parsed_skill,
+    Strictness, conforming_header, lint_agent, lint_inline, lint_parsed_agent, lint_parsed_skill,
     lint_refused_agent, lint_skill,
 };
 pub use loaders::{SkillFile, found_by};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use camino::Utf8Path;
-use chimera_model::{Code, Diagnostic, Header, Location, Name};
+use chimera_model::{Code, Diagnostic, Header, Location, Name, Origin};
 
 /// Keeps a file of one mistake repeated from filling the screen.
 pub(crate) const MOST_PER_CODE: usize = 10;
@@ -63,13 +63,20 @@ impl<T> Parsed<T> {
 pub(crate) struct Report<'a> {
     text: &'a str,
     path: Option<&'a Utf8Path>,
+    /// Present if the text is only one entry of that file.
+    entry: Option<&'a Origin>,
     /// Each with the offset that it points at.
     diagnostics: Vec<(usize, Diagnostic)>,
 }
 
 impl<'a> Report<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Utf8Path>) -> Report<'a> {
-        Report { text, path, diagnostics: Vec::new() }
+        Report { text, path, entry: None, diagnostics: Vec::new() }
+    }
+
+    /// A report on the `text` of the entry at `origin`, which quotes nothing else of its file.
+    pub(crate) fn of_entry(text: &'a str, origin: &'a Origin) -> Report<'a> {
+        Report { entry: Some(origin), ..Report::new(text, origin.path()) }
     }
 
     /// The whole file, which spans index.
@@ -121,7 +128,11 @@ impl<'a> Report<'a> {
 
     /// This counts the lines above `span`, so a caller bounds how often it happens.
     fn point_at(&self, span: &Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
-        diagnostic.with_path(self.path).with_location(Location::new(self.text, span.clone()))
+        let found = diagnostic.with_location(Location::new(self.text, span.clone()));
+        match self.entry {
+            Some(origin) => origin.place(found),
+            None => found.with_path(self.path),
+        }
     }
 
     pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {
@@ -134,7 +145,10 @@ impl<'a> Report<'a> {
         refused_name: impl FnOnce() -> Name,
     ) -> Parsed<T> {
         let result = result.map_err(|reason| {
-            let reason = reason.with_path(self.path);
+            let reason = match self.entry {
+                Some(origin) if reason.location().is_none() => origin.place(reason),
+                _ => reason.with_path(self.path),
+            };
             self.diagnostics.push((0, reason.clone()));
             Refused { name: refused_name(), header: None, reason }
         });

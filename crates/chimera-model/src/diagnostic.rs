@@ -48,6 +48,16 @@ impl Location {
         Location { line, column: before.chars().count() + 1, excerpt, highlight }
     }
 
+    /// The same place, for a text that is part of a file and starts at this `line` and `column`.
+    #[must_use]
+    pub fn counted_from(mut self, line: usize, column: usize) -> Location {
+        if self.line == 1 {
+            self.column += column.saturating_sub(1);
+        }
+        self.line += line.saturating_sub(1);
+        self
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
         self.line

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
-use crate::{Kind, Name, OptIn, Plugin};
+use crate::{Diagnostic, Kind, Location, Name, OptIn, Plugin};
 
 keywords! {
     /// Whose a definition is, and so how far it is trusted.
@@ -82,6 +82,14 @@ pub struct Origin {
     path: Option<Utf8PathBuf>,
     /// Absent where it would equal `path`.
     real_path: Option<Utf8PathBuf>,
+    entry: Option<Arc<Entry>>,
+}
+
+/// One definition's part of a file that holds other things too.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Entry {
+    key: String,
+    start: Option<Location>,
 }
 
 /// What all the files of one root have in common.
@@ -102,7 +110,7 @@ impl Origin {
     pub fn new(scope: Scope, source: Source) -> Origin {
         let (plugin, boundary, opt_ins, nested_in, prefix) = Default::default();
         let shared = RootOrigin { scope, source, plugin, boundary, opt_ins, nested_in, prefix };
-        Origin { shared: Arc::new(shared), path: None, real_path: None }
+        Origin { shared: Arc::new(shared), path: None, real_path: None, entry: None }
     }
 
     /// The origin of a plugin's definitions.
@@ -124,6 +132,13 @@ impl Origin {
     #[must_use]
     pub fn with_real_path(mut self, path: impl Into<Utf8PathBuf>) -> Origin {
         self.real_path = Some(path.into());
+        self
+    }
+
+    /// Says that it is only the [entry](Self::entry) `key` of its file, and where that starts.
+    #[must_use]
+    pub fn with_entry(mut self, key: &str, start: Option<Location>) -> Origin {
+        self.entry = Some(Arc::new(Entry { key: key.to_owned(), start }));
         self
     }
 
@@ -158,7 +173,7 @@ impl Origin {
     /// The origin of another file in the same source, before that has a path.
     #[must_use]
     pub fn without_file(&self) -> Origin {
-        Origin { shared: Arc::clone(&self.shared), path: None, real_path: None }
+        Origin { shared: Arc::clone(&self.shared), path: None, real_path: None, entry: None }
     }
 
     /// What the owner had to allow for its source to be searched. A session holds it to these.
@@ -206,6 +221,39 @@ impl Origin {
         self.real_path.as_deref().or(self.path())
     }
 
+    /// What tells it from its neighbours, such as `agent.review`, if it is inside settings or a manifest.
+    pub fn entry(&self) -> Option<&str> {
+        self.entry.as_ref().map(|entry| entry.key.as_str())
+    }
+
+    /// Whether it is an [entry](Self::entry) of a harness's settings, and not of a plugin's manifest.
+    pub fn is_in_settings(&self) -> bool {
+        self.entry.is_some() && self.plugin().is_none()
+    }
+
+    /// Its [path](Self::path), unless it is only an entry there. The rest of such a file may hold secrets.
+    pub fn own_file(&self) -> Option<&Utf8Path> {
+        self.path().filter(|_| self.entry.is_none())
+    }
+
+    /// What all the ways to one definition have in common: its real path, and its entry there.
+    pub fn identity(&self) -> Option<(&str, Option<&str>)> {
+        Some((self.real_path()?.as_str(), self.entry()))
+    }
+
+    /// Points `problem`, which was found in the definition's own text, into its file.
+    pub fn place(&self, problem: Diagnostic) -> Diagnostic {
+        let problem = problem.with_path(self.path());
+        let Some(start) = self.entry.as_ref().and_then(|entry| entry.start.as_ref()) else {
+            return problem;
+        };
+        let location = match problem.location() {
+            Some(inside) => inside.clone().counted_from(start.line(), start.column()),
+            None => start.clone(),
+        };
+        problem.with_location(location)
+    }
+
     /// The full name of a definition from here that calls itself `name`: a plugin's is
     /// `plugin:name`, and that of a nested one with a namesake is `apps/web:name`.
     pub fn qualify(&self, name: &str) -> Name {
@@ -232,7 +280,7 @@ impl Origin {
 
     /// The name of the folder, for a `SKILL.md`, or else that of the file without its extension.
     pub fn stem(&self, kind: Kind) -> Option<&str> {
-        let path = self.path()?;
+        let path = self.own_file()?;
         let is_skill_file = path.file_name()?.eq_ignore_ascii_case("SKILL.md");
         if kind == Kind::Skill && is_skill_file {
             path.parent()?.file_name()
@@ -255,11 +303,14 @@ impl Origin {
     }
 }
 
-/// Shows the path, or the source where there is no file.
+/// Shows the path and any entry, or the source where there is no file.
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.path(), self.scope()) {
-            (Some(path), _) => path.fmt(f),
+            (Some(path), _) => match self.entry() {
+                Some(key) => write!(f, "`{key}` in {path}"),
+                None => path.fmt(f),
+            },
             (None, Scope::Bundled) => f.write_str("the bundled skills"),
             (None, _) => write!(f, "{} (in memory)", self.source()),
         }

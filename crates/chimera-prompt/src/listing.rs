@@ -106,7 +106,7 @@ impl Listing {
                 self.line(&[skill.description(), skill.when_to_use().unwrap_or_default()].join(" "))
             },
             label: skill.source().is_foreign().then(|| skill.source().to_string()),
-            location: skill.origin().path().map(|path| path.as_str()),
+            location: skill.origin().own_file().map(|path| path.as_str()),
             has_no_tools: false,
             is_bundled: skill.origin().scope() == Scope::Bundled,
             rank: ranks.get(skill.name()).copied(),

@@ -28,6 +28,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner, Texts};
 use chimera_discovery::{Candidate, Catalog, Outcome, Root};
+use chimera_frontmatter::lint_inline;
 use chimera_fs::{join_plainly, parallel};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Diagnostic, Harness, Kind, Origin, Review, Severity};
@@ -87,8 +88,8 @@ struct Checker<'a> {
     excluded: Excluded,
     real_paths: RealPaths<'a>,
     diagnostics: Vec<Diagnostic>,
-    /// By real path, what each file is, unless it turned out to be no definition.
-    checked: HashMap<Utf8PathBuf, Option<Part>>,
+    /// By real path and entry, what each file is, unless it turned out to be no definition.
+    checked: HashMap<(String, Option<String>), Option<Part>>,
 }
 
 impl Checker<'_> {
@@ -180,7 +181,9 @@ impl Checker<'_> {
                 _ if candidate.record().is_command() => Some(Part::Commands),
                 _ => Some(Part::Skills),
             };
-            if self.count(candidate.origin(), part) && candidate.record().was_read() {
+            if self.count(candidate.origin(), part)
+                && (candidate.record().was_read() || candidate.origin().is_in_settings())
+            {
                 read.push((catalog, candidate));
                 let notes =
                     candidate.record().as_agent().into_iter().flat_map(|agent| agent.notes());
@@ -192,8 +195,8 @@ impl Checker<'_> {
         let own_files = &OwnFiles::new(catalogs, self.layout);
         let lint = |(catalog, candidate): &(&Catalog, &Candidate)| {
             let origin = candidate.origin();
-            let Some((path, real)) = origin.path().zip(origin.real_path()) else {
-                return Vec::new();
+            let Some((path, real)) = origin.own_file().zip(origin.real_path()) else {
+                return candidate.record().definition().map(lint_inline).unwrap_or_default();
             };
             // The scan has held the path to the link policy, and to resolve it again is slow.
             let bytes = match texts.read(real, SKILL_FILE_BYTES) {
@@ -209,11 +212,14 @@ impl Checker<'_> {
         self.diagnostics.extend(found.into_iter().flatten());
     }
 
-    /// Counts the file of `origin` unless it is excluded, and says whether it is new.
+    /// Counts the file or entry of `origin` unless it is excluded, and says whether it is new.
     fn count(&mut self, origin: &Origin, part: Option<Part>) -> bool {
-        let Some((path, real)) = origin.path().zip(origin.real_path()) else { return false };
-        let is_new = !self.excluded.covers(path, false) && !self.checked.contains_key(real);
-        self.checked.extend(is_new.then(|| (real.to_owned(), part)));
+        let Some((path, (real, entry))) = origin.path().zip(origin.identity()) else {
+            return false;
+        };
+        let key = (real.to_owned(), entry.map(str::to_owned));
+        let is_new = !self.excluded.covers(path, false) && !self.checked.contains_key(&key);
+        self.checked.extend(is_new.then_some((key, part)));
         is_new
     }
 

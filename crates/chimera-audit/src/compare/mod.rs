@@ -69,6 +69,7 @@ impl Audit<'_> {
             let has_it = match (skill.form(), origin.plugin()) {
                 (Form::Command, Some(_)) => commands.contains(name),
                 (Form::Command, None) if origin.nested_in().is_some() => false,
+                (Form::Command, None) if origin.is_in_settings() => harness == Harness::OpenCode,
                 (Form::Command, None) => {
                     Row::of(harness).command_dirs().any(|dir| dir == origin.source().as_str())
                 }

@@ -37,9 +37,13 @@ pub(super) fn asks(
     if let Some((sidecar, dir)) = skill.and_then(|skill| skill.sidecar().zip(skill.dir())) {
         asks.extend(content::of_header(&sorted(sidecar), Some(&dir.join(SIDECAR_FILE))));
     }
-    if path.is_none() {
+    if origin.own_file().is_none() {
+        let description = skill.map(Skill::description).or(agent.map(Agent::description));
         let body = skill.and_then(Skill::body).or(agent.map(Agent::body));
-        asks.extend(content::hidden("its text", body.unwrap_or_default(), None));
+        // The first line of its text may stand in for its description.
+        let description = description.filter(|own| !body.is_some_and(|body| body.contains(own)));
+        let text = String::from_iter(description.into_iter().chain(body));
+        asks.extend(content::hidden("its text", &text, path));
     }
     if let Some(skill) = skill.filter(|skill| skill.body().is_some()) {
         asks.extend(snippets::of_skill(skill));
@@ -50,7 +54,7 @@ pub(super) fn asks(
     }
     let mut is_prose = false;
     // The walk has held the path to the link policy.
-    match origin.real_path().zip(path).map(|(real, path)| (files.read(real), path)) {
+    match origin.real_path().zip(origin.own_file()).map(|(real, path)| (files.read(real), path)) {
         Some((Ok(bytes), _)) if fingerprint.is_some_and(|files| !files.holds(&bytes)) => {
             asks.push(unread("it changed while it was being read", path));
         }

@@ -41,7 +41,8 @@ impl Found {
                 {
                     steps::fingerprint(fs, texts, origin, own_folder(&candidate).unwrap_or(path))
                 }
-                (None, Outcome::Rejected(reason), _) => {
+                // An entry that is refused is reviewed with the rest of its file.
+                (None, Outcome::Rejected(reason), _) if origin.entry().is_none() => {
                     gaps.push(reason.clone());
                     continue;
                 }
@@ -65,7 +66,7 @@ impl Found {
     pub(super) fn covered(&self, layout: &Layout<'_>) -> Vec<String> {
         let origin = self.candidate.origin();
         let mut covered = Vec::new();
-        if let Some((path, real)) = origin.path().zip(origin.real_path()) {
+        if let Some((path, real)) = origin.own_file().zip(origin.real_path()) {
             let own = match own_folder(&self.candidate) {
                 Some(dir) if path.as_str() == real.as_str() => Ok(dir.to_string()),
                 Some(dir) => links::resolve(layout.fs, dir, origin).map(Into::into),

@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::misnamed;
 use chimera_fs::{Decoded, Entry, FileKind, FileSystem, Tree, Walk, Way, child, path_order};
 use chimera_model::limits::FILE_BYTES;
-use chimera_model::{Diagnostic, Manifest, is_skill_file};
+use chimera_model::{Diagnostic, Harness, Manifest, Row, is_skill_file};
 use foldhash::HashMap;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
@@ -121,12 +121,18 @@ pub(crate) fn matters(name: &str, kind: FileKind) -> bool {
     match kind {
         FileKind::File => {
             is_skill_file(name)
+                || is_settings_name(name)
                 || misnamed::stands_out(name)
                 || guess::by_name(name).is_some()
                 || Manifest::starts_with(name)
         }
         _ => !SKIPPED.contains(&name),
     }
+}
+
+/// Whether a project's file called `name` is OpenCode's settings, which may hold definitions.
+pub(super) fn is_settings_name(name: &str) -> bool {
+    Row::of(Harness::OpenCode).settings.project.contains(&name)
 }
 
 /// Whether a listing of `top` would not look into `dir`.

@@ -9,6 +9,7 @@ mod below;
 mod collection;
 mod exclusion;
 mod guess;
+mod inline;
 mod loose;
 mod manifest;
 mod marketplace;
@@ -152,6 +153,7 @@ impl<'a> Survey<'a> {
                 self.marketplace(dir.parent().unwrap_or(dir))
             }
             _ if self.manifest(path) => {}
+            _ if self.is_settings(path) => self.add_settings(path),
             _ if has_extension(path, "json") => self.json(path),
             _ if name == self.layout.host.config_file() && self.place_of(path).is_none() => {
                 self.config(dir)
@@ -226,6 +228,12 @@ impl<'a> Survey<'a> {
         let is_taken = found_file || self.claim_on(top).is_some();
         if !is_taken && (self.groups.is_empty() || is_one_collection || named_for(top).is_some()) {
             self.given(top);
+        }
+        // A `.jsonc` ranks above the `.json` beside it.
+        for path in paths.iter().rev() {
+            if self.is_settings(path) && !is_resource(path) {
+                self.add_settings(path);
+            }
         }
         self.leave_out();
         self.note_test_data(top);

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::{DocumentSyntax, parse_document};
 use chimera_fs::{Decoded, FileSystem, is_too_dense, links};
 use chimera_model::limits::SETTINGS_BYTES;
-use chimera_model::{Node, Origin};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Node, Origin};
 
 /// What ends a `//` comment for some harnesses, and not for others.
 const DOUBTFUL_LINE_ENDS: [char; 3] = ['\r', '\u{2028}', '\u{2029}'];
@@ -69,10 +69,31 @@ pub fn read(
         return Ok(Node::default());
     }
     consulted.extend(links::resolve(fs, path, origin).ok());
+    parse(&sure_text(fs, path, origin)?, path)
+}
+
+/// Like [`text`], unless harnesses disagree on what the file says.
+pub(crate) fn sure_text(
+    fs: &dyn FileSystem,
+    path: &Utf8Path,
+    origin: &Origin,
+) -> Result<String, String> {
     match Readings::of(&bytes(fs, path, origin)?, path)? {
         Readings { doubt: Some((why, _)), .. } => Err(why),
-        Readings { text, .. } => parse(&text, path),
+        Readings { text, .. } => Ok(text),
     }
+}
+
+/// The error for the settings at `path`, which for `cause` leave all of a harness's `kinds` off.
+pub(crate) fn all_off(
+    harness: Harness,
+    kinds: &[Kind],
+    cause: &str,
+    path: &Utf8Path,
+) -> Diagnostic {
+    let what = Vec::from_iter(kinds.iter().map(|kind| format!("{kind}s"))).join(" and ");
+    let problem = format!("{cause}, so {}'s {what} are off", harness.display_name());
+    Diagnostic::new(Code::SwitchUnreadable, problem).with_path(path)
 }
 
 /// The settings in `text`, which is TOML if `path` says so, and otherwise JSON with comments.

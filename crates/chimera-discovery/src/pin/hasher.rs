@@ -349,7 +349,7 @@ impl<'a> Hasher<'a> {
         dir: Option<&Utf8Path>,
     ) {
         let Some(root) = self.origin.plugin().map(|plugin| plugin.dir()) else { return };
-        let (own_dir, own) = (self.dir, self.origin.path().unwrap_or(root));
+        let (own_dir, own) = (self.dir, self.origin.own_file().unwrap_or(root));
         // A folder above the definition is named to say where things are, not to be read whole.
         let is_apart = |path: &&Utf8Path| {
             !own.starts_with(path) && !own_dir.is_some_and(|dir| path.starts_with(dir))

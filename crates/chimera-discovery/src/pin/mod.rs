@@ -14,7 +14,9 @@ use std::sync::Arc;
 use camino::Utf8Path;
 use chimera_fs::FileSystem;
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Code, Definition, Diagnostic, Digest, Fingerprint, Origin, Skill, ToolAccess};
+use chimera_model::{
+    Code, Definition, Diagnostic, Digest, Fingerprint, Header, Origin, Skill, ToolAccess,
+};
 use serde_json::json;
 
 use self::hasher::{Hasher, OwnFile};
@@ -66,7 +68,7 @@ fn hash(
     let skill = if let Definition::Skill(skill) = definition { Some(skill) } else { None };
     let dir = skill.and_then(Skill::dir);
     Hasher::run(fs, texts, origin, dir, own_file, |hasher| {
-        match (dir, origin.path()) {
+        match (dir, origin.own_file()) {
             (Some(dir), _) => hasher.add_path("", dir),
             (None, Some(path)) => hasher.add_path(path.file_name().unwrap_or_default(), path),
             (None, None) => hasher.add_text("(text)", &text(definition)),
@@ -76,6 +78,10 @@ fn hash(
             let fields: Vec<_> =
                 fields.iter().map(|(key, value)| (key, value.to_value())).collect();
             hasher.add_text("(manifest)", &json!(fields).to_string());
+        }
+        // A plugin's entry has just been hashed, as its fields.
+        if origin.is_in_settings() {
+            hasher.add_text("(entry)", &json!(header(definition).written().to_value()).to_string());
         }
         if let Some(digest) = in_memory {
             hasher.add_digest(IN_MEMORY, digest);
@@ -96,6 +102,13 @@ pub fn fingerprint(
     let key = if dir.is_some() { "" } else { path.file_name().unwrap_or_default() };
     let pin = Hasher::run(fs, texts, origin, dir, None, |hasher| hasher.add_path(key, path));
     pin.fingerprint.map_err(|why| if why.path().is_some() { why } else { why.with_path(path) })
+}
+
+fn header(definition: Definition<'_>) -> &Header {
+    match definition {
+        Definition::Skill(skill) => skill.header(),
+        Definition::Agent(agent) => agent.header(),
+    }
 }
 
 fn written(items: &[impl ToString]) -> Vec<String> {

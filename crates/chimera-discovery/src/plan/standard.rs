@@ -54,6 +54,7 @@ fn skill_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
     table.push(vec![installed.needing(OptIn::PluginScan, settings)]);
     table.extend(other_harnesses_plugins(Kind::Skill, OptIn::SkillsOf, settings));
     table.push(Harness::ALL.iter().flat_map(|&harness| commands_of(harness, settings)).collect());
+    table.extend(in_opencodes_settings(|file| commands_in(file, Harness::OpenCode, settings)));
     table
 }
 
@@ -75,6 +76,11 @@ fn agent_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
         agents.extend(roots.map(|root| root.needing(OptIn::AgentsOf(harness), settings)));
     }
     table.push(agents);
+    table.extend(in_opencodes_settings(|file| {
+        let root = Root::agents(file, Dialect::of(Harness::OpenCode));
+        root.with_source(Source::foreign(file))
+            .needing(OptIn::AgentsOf(Harness::OpenCode), settings)
+    }));
     // To pass a plugin is to ask for its skills, but `agents.claude` covers every plugin's agents.
     if settings.claude_agents() {
         table.push(passed_plugins(Kind::Agent, sources).into_iter().map(with_claude).collect());
@@ -135,17 +141,27 @@ fn skills_of(harness: Harness, settings: &Settings) -> Tier {
 }
 
 fn commands_of(harness: Harness, settings: &Settings) -> Tier {
-    let root = |dir| {
-        let root = in_foreign_scan(Root::commands(dir, harness), dir, settings);
-        let root = root.needing(OptIn::CommandScan, settings);
-        // Claude Code's commands come with the scan, and any other harness must be named.
-        if harness == Harness::Claude {
-            root
-        } else {
-            root.needing(OptIn::SkillsOf(harness), settings)
-        }
-    };
-    Row::of(harness).command_dirs().map(root).collect()
+    Row::of(harness).command_dirs().map(|dir| commands_in(dir, harness, settings)).collect()
+}
+
+fn commands_in(dir: &str, harness: Harness, settings: &Settings) -> Root {
+    let root = in_foreign_scan(Root::commands(dir, harness), dir, settings);
+    let root = root.needing(OptIn::CommandScan, settings);
+    // Claude Code's commands come with the scan, and any other harness must be named.
+    if harness == Harness::Claude { root } else { root.needing(OptIn::SkillsOf(harness), settings) }
+}
+
+/// A `root` for each of OpenCode's files of settings. As there, a later file ranks higher.
+///
+/// Those that are off are left out, since its folders already say what switches them on.
+fn in_opencodes_settings(root: impl Fn(&str) -> Root) -> [Tier; 3] {
+    let Row { settings: files, user_folder, .. } = Row::of(Harness::OpenCode);
+    // It reads `~/.opencode` after the project's files.
+    let (first, last): (Vec<_>, Vec<_>) =
+        files.user.iter().copied().partition(|file| file.starts_with(user_folder));
+    [&last[..], files.project, &first].map(|files| {
+        files.iter().rev().map(|file| root(file)).filter(|root| !root.is_off()).collect()
+    })
 }
 
 /// Labels `root`, which is a harness's own folder `dir`, and puts it under the foreign scan.

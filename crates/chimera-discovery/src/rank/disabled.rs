@@ -1,8 +1,7 @@
 //! Applying the owner's `disabled` lists.
 
-use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{DisabledList, Settings};
-use chimera_model::{Code, Diagnostic, Kind, Name, text};
+use chimera_model::{Code, Diagnostic, Kind, Name, Origin, text};
 use foldhash::HashSet;
 
 use crate::catalog::candidate::{Candidate, Outcome};
@@ -20,12 +19,13 @@ pub(super) fn apply(candidates: &mut [Candidate], kind: Kind, list: &DisabledLis
         candidate.kind() == kind && list.covers(kind, candidate.name(), candidate.origin())
     };
     // A link to a file speaks for that file, but a shadowed namesake does not.
-    let linked: HashSet<Utf8PathBuf> = (candidates.iter())
+    let aliases: Vec<Origin> = (candidates.iter())
         .filter(|alias| matches!(alias.outcome, Outcome::SameFile(_)) && is_named(alias))
-        .filter_map(|alias| alias.origin().real_path().map(Utf8Path::to_owned))
+        .map(|alias| alias.origin().clone())
         .collect();
+    let linked: HashSet<_> = aliases.iter().filter_map(Origin::identity).collect();
     for candidate in candidates {
-        let is_linked = candidate.origin().real_path().is_some_and(|real| linked.contains(real));
+        let is_linked = candidate.origin().identity().is_some_and(|own| linked.contains(&own));
         candidate.disabled |= is_linked || is_named(candidate);
         if candidate.disabled
             && matches!(candidate.outcome, Outcome::Loaded | Outcome::Unapproved(_))

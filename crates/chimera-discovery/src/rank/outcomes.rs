@@ -55,7 +55,7 @@ fn are_copies_of_one_plugin(a: &Candidate, b: &Candidate) -> bool {
 
 /// The folder that holds a skill's folder.
 fn above(candidate: &Candidate) -> Option<&Utf8Path> {
-    candidate.origin().path()?.ancestors().nth(2)
+    candidate.origin().own_file()?.ancestors().nth(2)
 }
 
 fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {

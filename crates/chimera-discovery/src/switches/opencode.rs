@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Code, Diagnostic, Form, Harness, Kind};
+use chimera_model::{Diagnostic, Harness, Kind};
 use wildmatch::WildMatch;
 
 use super::harness_settings::HarnessSettings;
@@ -12,7 +12,6 @@ use super::setting::{Mistyped, Setting};
 use super::territory;
 use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
-use crate::files::document;
 use crate::files::layout::Layout;
 
 const FILES: [&str; 2] = ["opencode.json", "opencode.jsonc"];
@@ -44,6 +43,10 @@ impl HarnessSettings for OpenCode {
                 for (name, agent) in settings.get(table)?.fields()? {
                     read_agent(name, &agent, rules);
                 }
+            }
+            for (name, mode) in settings.get("mode")?.fields()? {
+                let switch = rules.switch(Effect::Off, &mode, "makes it a primary agent");
+                rules.add(Kind::Agent, Target::Name(name.into()), Some(switch));
             }
             Ok(())
         });
@@ -77,48 +80,9 @@ impl HarnessSettings for OpenCode {
         false
     }
 
-    /// Its settings can define commands and agents, so they matter even if its folders are empty.
-    fn unread(
-        &self,
-        places: &[&Place],
-        layout: &Layout<'_>,
-        consulted: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<Diagnostic> {
-        let places = places.iter().filter(|place| place.form() != Some(Form::Folder));
-        let mut notes = Vec::new();
-        for (path, author) in territory::settings_files(Harness::OpenCode, layout) {
-            let origin = author.origin_of(&path, layout);
-            let beside: Vec<_> =
-                places.clone().filter(|place| place.scope() == origin.scope()).collect();
-            if !beside.is_empty()
-                && let Ok(settings) = document::read(layout.fs, &path, &origin, consulted)
-            {
-                let found =
-                    beside.iter().filter_map(|place| inline(&Setting::root(&settings), place));
-                notes.extend(found.map(|note| note.with_path(&*path)));
-            }
-        }
-        notes
+    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
+        Vec::new()
     }
-}
-
-/// A note if `settings` define what `place` is searched for, which is commands or agents.
-fn inline(settings: &Setting<'_>, place: &Place) -> Option<Diagnostic> {
-    let (tables, folder): (&[&str], _) = match place.kind() {
-        Kind::Skill => (&["command", "commands"], "commands"),
-        _ => (&["agent"], "agents"),
-    };
-    let is_more_than_a_switch = |(_, entry): &(&str, Setting<'_>)| {
-        let is_read = |key: &str| RULE_KEYS.contains(&key) || ["disable", "mode"].contains(&key);
-        entry.fields().is_ok_and(|fields| fields.iter().any(|(key, _)| !is_read(key)))
-    };
-    let table = tables.iter().find(|table| {
-        let entries = settings.get(table).and_then(|table| table.fields());
-        entries.is_ok_and(|entries| entries.iter().any(is_more_than_a_switch))
-    })?;
-    let problem = format!("what the `{table}` table defines is not read");
-    let remedy = format!("move each entry to a file in OpenCode's `{folder}` folder");
-    Some(Diagnostic::new(Code::SourceNotRead, problem).with_remedy(remedy))
 }
 
 /// The fields of a table of patterns. A lone action is for every name.

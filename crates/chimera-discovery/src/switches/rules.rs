@@ -13,6 +13,7 @@ use super::limits::Limits;
 use super::setting::{Mistyped, Setting};
 use crate::catalog::candidate::Candidate;
 use crate::catalog::switch::{Effect, Switch};
+use crate::files::document;
 use crate::files::layout::Layout;
 
 /// The most problems that are reported for one file.
@@ -148,7 +149,8 @@ impl Rules {
 
     /// Reports one switch that cannot be read, and gives the narrower reading of it.
     pub(super) fn doubt(&mut self, effect: Effect, Mistyped { key, wanted }: &Mistyped) -> Switch {
-        self.report(&format!("`{key}` is not {wanted}, so it counts as off"));
+        let problem = format!("`{key}` is not {wanted}, so it counts as off");
+        self.report(Diagnostic::new(Code::SwitchUnreadable, problem).with_path(&*self.file));
         Switch::new(effect, &format!("`{key}` in {} is not {wanted}", self.file))
     }
 
@@ -165,17 +167,14 @@ impl Rules {
 
     /// Switches off all the harness's definitions of `kinds`, and reports it.
     pub(super) fn unreadable(&mut self, kinds: &[Kind], cause: &str) {
-        let what: Vec<String> = kinds.iter().map(|kind| format!("{kind}s")).collect();
-        let harness = self.harness.display_name();
-        self.report(&format!("{cause}, so {harness}'s {} are off", what.join(" and ")));
+        self.report(document::all_off(self.harness, kinds, cause, &self.file));
         let reason = format!("the switches in {} cannot be read: {cause}", self.file);
         self.in_doubt.extend(kinds.iter().map(|&kind| (kind, Switch::new(Effect::Off, &reason))));
     }
 
-    fn report(&mut self, problem: &str) {
+    fn report(&mut self, problem: Diagnostic) {
         if self.diagnostics.len() < REPORTED {
-            let diagnostic = Diagnostic::new(Code::SwitchUnreadable, problem);
-            self.diagnostics.push(diagnostic.with_path(&*self.file));
+            self.diagnostics.push(problem);
         }
     }
 

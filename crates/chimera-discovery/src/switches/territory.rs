@@ -46,7 +46,11 @@ pub(super) fn of(
         && (Harness::DEFAULT_FOR_SKILLS.contains(&harness)
             || may_be_named
             || places.iter().any(|place| place.kind() == Kind::Skill && own.holds(place)));
-    move |place| own.holds(place) || (shares && shared.holds(place))
+    let is_its_settings = move |place: &Place| {
+        let site = place.format.zip(place.dir());
+        harness == Harness::OpenCode && site.is_some_and(|(format, path)| format.is_inline_at(path))
+    };
+    move |place| own.holds(place) || is_its_settings(place) || (shares && shared.holds(place))
 }
 
 /// The files in the home and the project that may hold switches.

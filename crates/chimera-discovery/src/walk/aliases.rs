@@ -17,8 +17,8 @@ pub(super) fn merge(candidates: &mut [Candidate]) {
     let mut aliases = Vec::new();
     let loads = |candidate: &Candidate| candidate.record.is_definition();
     for (index, candidate) in candidates.iter().enumerate() {
-        let Some(real) = candidate.origin().real_path() else { continue };
-        let file = (candidate.kind(), real.as_str());
+        let Some(identity) = candidate.origin().identity() else { continue };
+        let file = (candidate.kind(), identity);
         let chosen = files.entry(file).or_insert(index);
         let first = &candidates[*chosen];
         let is_new_reading = candidate.place != first.place && loads(candidate);

@@ -98,9 +98,11 @@ fn load(visit: &Visit<'_>, harness: Harness, way: Way, relative: &Utf8Path) -> A
     })
 }
 
-/// A command whose text is in its plugin's manifest. It has no file, so it keeps its body.
+/// A command whose text is in its plugin's manifest. It has no file of its own, so it keeps its body.
 fn inline(site: &Site, Declared { name, fields, .. }: &Declared, content: &str) -> Arc<Record> {
-    let origin = || site.origin.clone();
+    // Several plugins of a marketplace may share one folder.
+    let key = site.origin.qualify(name);
+    let origin = || site.origin.clone().with_path(&*site.dir).with_entry(key.as_str(), None);
     let parsed = parse_declared_command(content.as_bytes(), name, fields, origin());
     let mut record = Record::skill(parsed, origin);
     for diagnostic in &mut record.diagnostics {

@@ -2,13 +2,14 @@
 //!
 //! A walk knows its [`Site`] and the file system, and nothing of the plan or the ranking.
 
+mod adjustments;
 mod agents;
 mod aliases;
 mod budget;
 pub(crate) mod cache;
 mod claims;
 mod commands;
-
+mod inline;
 pub(crate) mod records;
 mod skill_head;
 mod skills;
@@ -18,13 +19,14 @@ mod weight;
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::{FileKind, FileSystem, Way, links};
 use chimera_model::{Diagnostic, Review};
 
 use self::budget::Budget;
-use self::cache::{Cache, CacheKey};
+use self::cache::{Cache, CacheKey, CachedSite};
 use self::claims::Claims;
+use self::inline::InlineWalk;
 use self::records::Records;
 use self::visit::{Tally, Visit};
 use crate::catalog::candidate::Candidate;
@@ -43,6 +45,8 @@ pub(crate) struct Walker<'a> {
     texts: &'a Texts<'a>,
     max_agent_files: usize,
     review: Review,
+    /// What `~` stands for in a path that a definition names.
+    home: Option<&'a Utf8Path>,
     claims: Claims,
     budget: Budget,
 }
@@ -55,6 +59,7 @@ impl<'a> Walker<'a> {
         texts: &'a Texts<'a>,
         max_agent_files: usize,
         review: Review,
+        home: Option<&'a Utf8Path>,
     ) -> Walker<'a> {
         Walker {
             fs,
@@ -63,6 +68,7 @@ impl<'a> Walker<'a> {
             texts,
             max_agent_files,
             review,
+            home,
             claims: Claims::default(),
             budget: Budget::new(),
         }
@@ -73,24 +79,16 @@ impl<'a> Walker<'a> {
         let mut findings = Findings::default();
         let _span = tracing::debug_span!("root", dir = ?site.dir).entered();
         let fs = &**self.fs;
+        if site.format.is_inline_at(&site.dir) {
+            return self.walk_settings(site, rank);
+        }
         let (named, (site, real)) = (site, reach(fs, site));
         findings.consulted.extend((site.dir != named.dir).then(|| site.dir.clone()));
         let (site, key) = (&*site, CacheKey::new(self.fs, &site, self.review));
         let known = self.cache.cached(&key);
         let near = fs.near(&site.dir);
         let fs = near.as_deref().unwrap_or(fs);
-        let visit = Visit {
-            fs,
-            site,
-            rank,
-            review: self.review,
-            cached: &known,
-            records: self.records,
-            texts: self.texts,
-            claims: &self.claims,
-            budget: &self.budget,
-            tally: Tally::default(),
-        };
+        let visit = self.visit(fs, site, rank, &known);
         let (state, (files, diagnostics)) = match (real, site.format) {
             (None, _) => (PlaceState::Missing, Default::default()),
             (Some(Err(reason)), _) => (PlaceState::Unreadable, (Vec::new(), vec![reason])),
@@ -123,14 +121,48 @@ impl<'a> Walker<'a> {
         findings
     }
 
-    /// Ends the walks, whose `candidates` come highest-ranked first.
-    pub(crate) fn finish(self, candidates: &mut [Candidate]) {
+    /// What is written inside the file of settings that `site` is.
+    fn walk_settings(&self, site: &Site, rank: usize) -> Findings {
+        let (fs, uncached) = (&**self.fs, CachedSite::default());
+        let mut findings = Findings { consulted: vec![site.dir.clone()], ..Findings::default() };
+        // There are many names for it, so one that is not used is not worth a line.
+        if links::is_missing(fs, &site.dir, &site.origin) || !self.claims.folder(site, &site.dir) {
+            return findings;
+        }
+        let visit = self.visit(fs, site, rank, &uncached);
+        let inline = InlineWalk { visit: &visit, home: self.home, consulted: Default::default() };
+        let (state, (records, diagnostics)) = match inline.walk(self.max_agent_files) {
+            Ok(walked) => (PlaceState::Searched, walked),
+            Err(reason) => (PlaceState::Unreadable, (Vec::new(), vec![reason])),
+        };
+        findings.consulted.append(&mut inline.consulted.into_inner());
+        findings.diagnostics.extend(diagnostics.into_iter().chain(visit.limit_warning()));
+        findings.add(site.place(state), records);
+        findings
+    }
+
+    fn visit<'v>(
+        &'v self,
+        fs: &'v dyn FileSystem,
+        site: &'v Site,
+        rank: usize,
+        cached: &'v CachedSite,
+    ) -> Visit<'v> {
+        let Walker { review, records, texts, ref claims, ref budget, .. } = *self;
+        let tally = Tally::default();
+        Visit { fs, site, rank, review, cached, records, texts, claims, budget, tally }
+    }
+
+    /// Ends the walks, whose candidates come highest-ranked first.
+    pub(crate) fn finish(self, findings: &mut Findings) {
+        let Findings { candidates, places, .. } = findings;
         aliases::merge(candidates);
+        adjustments::skip(candidates, places);
         if self.review != Review::Required {
             return;
         }
         for Candidate { record, .. } in candidates {
-            // One that is in memory or in a manifest had no file to read.
+            // One that is in memory, or an entry of a file, had no file of its own to read.
             if record.origin().is_third_party() && record.is_definition() && record.pin.is_none() {
                 pin::attach(&**self.fs, self.texts, Arc::make_mut(record), None);
             }

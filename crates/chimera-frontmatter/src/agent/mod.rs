@@ -66,9 +66,18 @@ fn read(
     dialect: &Dialect,
     decoded: &Decoded<'_>,
 ) -> Result<Agent, Diagnostic> {
-    let whole = 0..decoded.as_str().len();
     let agent = (dialect.read)(file)?;
-    check_encoding(decoded, whole.clone(), file.report);
+    check_encoding(decoded, 0..decoded.as_str().len(), file.report);
+    finish(agent, file, dialect)
+}
+
+/// Gives `agent` all that its dialect has left in the header.
+pub(crate) fn finish(
+    agent: Agent,
+    file: &mut AgentFile<'_, '_>,
+    dialect: &Dialect,
+) -> Result<Agent, Diagnostic> {
+    let whole = 0..file.report.text().len();
     let agent = restrictions::apply(agent, file, dialect)?;
     if file.expects_body && agent.body().is_empty() {
         let problem = "nothing follows the header, so the agent has no instructions";

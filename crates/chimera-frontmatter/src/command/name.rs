@@ -34,7 +34,7 @@ pub fn command_name(harness: Harness, path: &Utf8Path) -> Option<String> {
 }
 
 /// `name` as handles between colons. A leading `_` stays, so that `_a` does not take the name `a`.
-pub(super) fn typable(name: &str) -> String {
+pub(crate) fn typable(name: &str) -> String {
     let parts = name.split(':').map(|part| {
         let rest = part.trim_start_matches('_');
         format!("{}{}", &part[..part.len() - rest.len()], Handle::lossy(rest))

@@ -76,6 +76,19 @@ pub(crate) fn parse_listed(bytes: &[u8], harness: Harness, listed: &Skill) -> Pa
     .parse(bytes)
 }
 
+/// The command `name` of `harness`, whose `header` and `body` were never one file.
+pub(crate) fn from_fields(
+    harness: Harness,
+    name: Name,
+    header: ParsedHeader,
+    body: String,
+    origin: &Origin,
+    report: &mut Report<'_>,
+) -> Result<Skill, Diagnostic> {
+    UnreadCommand { harness, name, may_rename: false, overrides: &[], origin }
+        .build(Parts { header, body, below_header: None }, report)
+}
+
 /// What is known of a command before its file is read.
 struct UnreadCommand<'a> {
     harness: Harness,

@@ -84,6 +84,11 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         self.header = header;
     }
 
+    /// Gives it `name`, whatever its header says.
+    pub(crate) fn set_name(&mut self, name: &str) {
+        self.written_name = Some(name.to_owned());
+    }
+
     /// The reason to pass over a file that `lacks` what every agent has.
     ///
     /// One that says it is manual-only was meant as an agent, so it is rejected and keeps its name.

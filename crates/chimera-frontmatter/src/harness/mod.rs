@@ -8,7 +8,7 @@ mod copilot;
 mod cursor;
 mod formats;
 mod gemini;
-mod opencode;
+pub(crate) mod opencode;
 
 use std::sync::LazyLock;
 

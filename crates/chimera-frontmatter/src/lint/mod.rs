@@ -4,6 +4,7 @@
 
 mod awk;
 mod hidden;
+mod inline;
 mod keys;
 mod positions;
 mod spec;
@@ -13,6 +14,7 @@ use camino::Utf8Path;
 use chimera_fs::Decoded;
 use chimera_model::{Agent, Code, Diagnostic, Header, Origin, Scope, Skill, Source, ToolAccess};
 
+pub use self::inline::lint_inline;
 use self::keys::KeyMatch;
 use crate::agent::parse_agent;
 use crate::dialect::Dialect;

@@ -16,6 +16,7 @@ mod harnesses;
 mod header;
 mod hosts;
 mod ignored;
+mod inline;
 mod loader;
 mod memory;
 mod narrowing;

@@ -165,3 +165,17 @@ fn what_a_harness_loads_itself_can_be_left_out() {
     assert!(!client.search("all about known").contains("**known**"));
     refused(client.load("known"), "loads it by itself");
 }
+
+#[test]
+fn a_command_inside_opencodes_settings_is_served_to_every_client_but_opencode() {
+    let machine = Machine::new();
+    let opt_ins =
+        "skills = { scan-foreign = true, scan-commands = true, harnesses = ['opencode'] }";
+    machine.write("home/.chimera/config.toml", opt_ins);
+    let settings = r#"{"command": {"lint": {"template": "Lint."}, "ship": {"template": "Ship."}}}"#;
+    machine.write("home/.config/opencode/opencode.json", settings);
+    for (client, served) in [(Harness::Codex, &["lint", "ship"][..]), (Harness::OpenCode, &[])] {
+        let server = Server::new(machine.unbundled().build()).except(client);
+        assert_eq!(Client::new(server, Era::Modern).list("prompts", "name"), served);
+    }
+}

@@ -152,11 +152,7 @@ impl AgentDetail {
             rule,
             reason: rule.to_string(),
         });
-        let path = agent.origin().path();
-        let own = catalog
-            .diagnostics()
-            .iter()
-            .filter(|diagnostic| path.is_some() && diagnostic.path() == path);
+        let own = super::problems::of(agent.origin(), catalog);
         AgentDetail {
             entry: AgentEntry { notes: run.notes(), ..AgentEntry::new(agent, &grant) },
             removed: removed.collect(),

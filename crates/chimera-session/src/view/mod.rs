@@ -12,6 +12,7 @@
 //! ```
 
 mod agents;
+mod problems;
 mod resource;
 mod section;
 mod settings;

@@ -152,11 +152,7 @@ impl SkillDetail {
     /// The view of `activation`, whose skill is from `catalog`.
     pub fn new(activation: &Activation, catalog: &Catalog) -> SkillDetail {
         let (skill, resources) = (activation.skill(), activation.resources());
-        let path = skill.origin().path();
-        let own = catalog
-            .diagnostics()
-            .iter()
-            .filter(|diagnostic| path.is_some() && diagnostic.path() == path);
+        let own = super::problems::of(skill.origin(), catalog).into_iter();
         let listing = skill.name().as_str().len() + skill.description().len();
         SkillDetail {
             entry: SkillEntry::new(skill),

@@ -141,6 +141,10 @@ fn reason(candidate: &Candidate, catalog: &Catalog) -> String {
             }
             reason
         }
+        Outcome::Shadowed(winner) if origin.is_in_settings() => format!(
+            "{winner} has the name and ranks higher (files come first, then the entries of \
+             settings, in the order that OpenCode gives them)"
+        ),
         Outcome::Shadowed(winner) => {
             let rule = order(catalog, kind);
             format!(

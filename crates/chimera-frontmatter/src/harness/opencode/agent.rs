@@ -36,6 +36,12 @@ pub(super) static DIALECT: Dialect = Dialect {
 
 fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
+    require_subagent(file)?;
+    read_subagent(file, body)
+}
+
+/// Refuses an agent that OpenCode would not start as a subagent.
+pub(crate) fn require_subagent(file: &mut AgentFile<'_, '_>) -> Result<(), Diagnostic> {
     let mode = file.header.take_text("mode", file.report).unwrap_or_default();
     if mode.trim().eq_ignore_ascii_case("primary") {
         let problem = "it has `mode: primary`, so it is not a subagent";
@@ -46,6 +52,10 @@ fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             return Err(Diagnostic::new(Code::NotASubagent, format!("it has `{key}: true`")));
         }
     }
+    Ok(())
+}
+
+pub(crate) fn read_subagent(file: &mut AgentFile<'_, '_>, body: &str) -> Result<Agent, Diagnostic> {
     let mut agent = file.agent(body)?;
     if file.header.take_restriction("hidden", true, file.report) {
         agent = agent.with_invocation(Invocation::ModelOnly);
