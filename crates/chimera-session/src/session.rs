@@ -205,7 +205,8 @@ impl Session {
         let is_in_workspace =
             |file| self.0.workspace.as_ref().is_some_and(|workspace| workspace.holds(file));
         if origin.scope() == Scope::Project || plugins_file.is_some_and(is_in_workspace) {
-            self.expose_repository_text(Taint::new(kind, origin.to_string()));
+            let path = origin.path().map_or_else(|| origin.to_string(), ToString::to_string);
+            self.expose_repository_text(Taint::new(kind, path));
         }
     }
 
