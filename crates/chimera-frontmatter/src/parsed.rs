@@ -69,6 +69,17 @@ pub(crate) struct Report<'a> {
     diagnostics: Vec<(usize, Diagnostic)>,
 }
 
+/// What stands in for a usual remedy that speaks of YAML, and so would break a TOML or JSON file.
+fn remedy_for_table(diagnostic: &Diagnostic) -> Option<&'static str> {
+    let is_usual = diagnostic.remedy() == diagnostic.code().remedy();
+    match Some(diagnostic.code()).filter(|_| is_usual)? {
+        Code::DescriptionMissing => Some("add `description` before its other keys"),
+        Code::FieldMissing => Some("add it before the other keys"),
+        Code::RestrictionUnreadable => Some("write it as a list of tool names"),
+        _ => None,
+    }
+}
+
 impl<'a> Report<'a> {
     pub(crate) fn new(text: &'a str, path: Option<&'a Utf8Path>) -> Report<'a> {
         Report { text, path, entry: None, diagnostics: Vec::new() }
@@ -128,11 +139,20 @@ impl<'a> Report<'a> {
 
     /// This counts the lines above `span`, so a caller bounds how often it happens.
     fn point_at(&self, span: &Range<usize>, diagnostic: Diagnostic) -> Diagnostic {
-        let found = diagnostic.with_location(Location::new(self.text, span.clone()));
+        let mut found = diagnostic.with_location(Location::new(self.text, span.clone()));
+        if let Some(remedy) = remedy_for_table(&found).filter(|_| self.is_table()) {
+            found = found.with_remedy(remedy);
+        }
         match self.entry {
             Some(origin) => origin.place(found),
             None => found.with_path(self.path),
         }
+    }
+
+    /// Whether the whole file is keys, with no header between `---` lines.
+    fn is_table(&self) -> bool {
+        let extension = self.path.and_then(Utf8Path::extension).unwrap_or_default();
+        ["toml", "json", "jsonc"].iter().any(|table| extension.eq_ignore_ascii_case(table))
     }
 
     pub(crate) fn into_diagnostics(self) -> Vec<Diagnostic> {

@@ -132,7 +132,7 @@ fn check_metadata(entries: &[Entry], report: &mut Report<'_>) {
 
 /// What a skill has in common with a command that has a skill's keys.
 fn check_skill_fields(skill: &Skill, body: &str, report: &mut Report<'_>) {
-    let rules = skill.allowed_tools().iter().chain(skill.disallowed_tool_list().rules());
+    let rules = tools::held_to_claude(skill).chain(skill.disallowed_tool_list().rules());
     let lists = ["allowed-tools", "disallowed-tools"];
     tools::check(rules, Dialect::claude(), skill.header(), lists, report);
     positions::check(skill, body, report);

@@ -175,6 +175,8 @@ fn no_edit_is_dictated_where_the_obvious_one_would_widen_or_break() {
         (SKILL, "disable-model-invocation: true"),
         (SKILL, "disallowed-tools: Bash\nuser-invocable: false\npaths: src\ncontext: fork"),
         (SKILL, "alowed-tools: Bash"),
+        (SKILL, "path: src"),
+        (COPILOT, "agnets: [a]"),
         (SKILL, "disable-model-invocation: false\ndisable-model-invocation: true"),
         (CLAUDE, "tools: Read\ntools: Read, Bash"),
         (CLAUDE, "tools: Read, Bash\nallowed-tools: Read"),
@@ -198,6 +200,26 @@ fn a_suggested_tool_is_one_that_the_files_own_harness_has() {
     assert_eq!(remedy(GEMINI, "tools: [red_file]").unwrap(), "did you mean `read_file`?");
     assert!(!remedy(GEMINI, "tools: [Gerp]").unwrap().contains("Grep"));
     assert!(!remedy(CLAUDE, "tools: red_file").unwrap().contains("read_file"));
+}
+
+#[test]
+fn a_prompts_key_in_an_agent_is_not_taken_for_the_list_of_subagents() {
+    assert_eq!(advice(&machine(COPILOT, "agent: agent")), []);
+}
+
+#[test]
+fn no_remedy_for_a_toml_file_speaks_of_a_yaml_header() {
+    for (text, code) in [
+        ("developer_instructions = 'Go.'", Code::DescriptionMissing),
+        ("description = 'd'", Code::FieldMissing),
+        ("developer_instructions = 'Go.'\ndisallowedTools = 'Bash('", Code::RestrictionUnreadable),
+    ] {
+        let machine = Machine::new();
+        machine.write(CODEX, text);
+        let all = advice(&machine);
+        let remedy = all.iter().find(|found| found.code() == code).unwrap().remedy().unwrap();
+        assert!(!["---", "header", "YAML"].iter().any(|word| remedy.contains(word)), "{remedy}");
+    }
 }
 
 #[test]
