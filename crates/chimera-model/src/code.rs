@@ -328,10 +328,13 @@ codes! {
         "A marketplace lacks a field that it needs, or lists a plugin that cannot be installed."
         => "mend the file";
     ManifestInvalid "manifest-invalid" Error:
-        "A `plugin.json` has no usable `name`. The plugin loads here, but Claude Code refuses it."
-        => "give it a `name` of letters, digits and `-`";
+        "A plugin's manifest, hooks or servers break a rule of its harness, which refuses them. The plugin may still load here."
+        => "mend the file";
+    ManifestIgnored "manifest-ignored" Warning:
+        "A harness installs a plugin, but ignores a key, hook, server or file of it."
+        => "mend the file";
     FileMissing "file-missing" Warning:
-        "A skill refers to a file of its own that is not there."
+        "A skill, or a plugin's hook or server, refers to a file of its own that is not there."
         => "add the file, or correct the path";
     FileMisnamed "file-misnamed" Warning:
         "A file or folder is not read, because its name or place is slightly wrong, as with `SKILLS.md`."

@@ -58,6 +58,18 @@ impl Location {
         self
     }
 
+    /// The same place, with only the start of each credential in its excerpt.
+    #[must_use]
+    pub fn with_credentials_masked(mut self) -> Location {
+        let masked = text::mask_credentials(&self.excerpt).into_owned();
+        // What follows a credential has moved, so it is not underlined.
+        let alike = masked.chars().zip(self.excerpt.chars()).take_while(|(new, old)| new == old);
+        let kept = alike.map(|(c, _)| c.len_utf8()).sum();
+        self.highlight = self.highlight.start.min(kept)..self.highlight.end.min(kept);
+        self.excerpt = masked;
+        self
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> usize {
         self.line

@@ -9,6 +9,7 @@ mod chimera;
 mod cleared;
 mod file;
 mod harnesses;
+mod manifests;
 mod mentions;
 mod models;
 mod options;
@@ -108,17 +109,19 @@ impl Checker<'_> {
         let (mut catalogs, mut partly_read) = (Vec::new(), HashSet::new());
         let mut in_doubt = HashSet::new();
         for path in paths {
-            let Survey { groups, diagnostics, partial, left_out, doubtful, .. } = Survey::of(
-                path,
-                options.dialect,
-                &self.excluded,
-                layout,
-                audit.discovery.file_system(),
-                self.texts,
-            );
+            let Survey { groups, mut diagnostics, packages, partial, left_out, doubtful, .. } =
+                Survey::of(
+                    path,
+                    options.dialect,
+                    &self.excluded,
+                    layout,
+                    audit.discovery.file_system(),
+                    self.texts,
+                );
             partly_read.extend(partial);
             in_doubt.extend(doubtful);
             let (earlier, first) = (self.diagnostics.len(), catalogs.len());
+            manifests::lint(layout.fs, &packages, &mut diagnostics);
             self.diagnostics.extend(diagnostics);
             for mut sites in groups.into_values() {
                 // Folders that lie side by side rank as they would in a project.

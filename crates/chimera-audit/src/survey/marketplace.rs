@@ -1,188 +1,92 @@
-//! A `marketplace.json`, and the plugins that it lists in its own folders.
+//! Finding marketplaces, and the plugins that they list in their own folders.
 
 use std::collections::HashSet;
-use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::{PluginFiles, Site};
-use chimera_fs::{FileKind, FileSystem, join_plainly, links};
-use chimera_model::{Code, Diagnostic, Node, Origin};
+use chimera_discovery::steps::PluginFiles;
+use chimera_fs::{FileKind, join_plainly, links};
+use chimera_model::{Code, Diagnostic, Node, PluginFormat};
 
-use super::manifest;
-use super::manifest::name_fault;
+use super::Survey;
+use super::below::is_passed_over;
+use super::packages::{MOST_ENTRIES, Marketplace};
 
-const NAME_REMEDY: &str = "give it a name of letters, digits and `-`";
-/// Each plugin in the marketplace's own folders is opened, so their number needs a limit.
-const MOST_ENTRIES: usize = 10_000;
-/// The kinds of source that are fetched, each with the keys that it needs.
-const FETCHED: [(&str, &[&str]); 6] = [
-    ("github", &["repo"]),
-    ("url", &["url"]),
-    ("git-subdir", &["url", "path"]),
-    ("npm", &["package"]),
-    ("archive", &["url"]),
-    ("command", &["command"]),
-];
+impl Survey<'_> {
+    /// Adds the marketplaces whose files lie in `dir`, and says whether there are any.
+    pub(super) fn marketplaces_in(&mut self, dir: &Utf8Path, top: &Utf8Path) -> bool {
+        let mut paths = Vec::new();
+        for (file, _) in Marketplace::files() {
+            match file.rsplit_once('/') {
+                Some((folder, name)) if dir.ends_with(folder) => paths.push(dir.join(name)),
+                None if dir == top => paths.push(dir.join(file)),
+                _ => {}
+            }
+        }
+        paths.sort();
+        paths.dedup();
+        paths.iter().filter(|path| self.marketplace(path)).count() > 0
+    }
 
-/// What checking a marketplace found.
-pub(super) struct Marketplace<'a> {
-    fs: &'a dyn FileSystem,
-    root: &'a Utf8Path,
-    origin: &'a Origin,
-    pub(super) diagnostics: Vec<Diagnostic>,
-    /// The folder and sites of each plugin that its entry defines, or adds to.
-    pub(super) plugins: Vec<(Utf8PathBuf, Vec<Site>)>,
-    /// The folder of each plugin that has a manifest of its own.
-    pub(super) with_manifest: Vec<Utf8PathBuf>,
-    /// Problems of the marketplace's file, each with its place there.
-    faults: Vec<(Range<usize>, Diagnostic)>,
-}
-
-impl<'a> Marketplace<'a> {
-    /// Checks the marketplace whose root is `root`, if there is one.
-    pub(super) fn at(fs: &'a dyn FileSystem, root: &'a Utf8Path, origin: &'a Origin) -> Self {
+    /// Adds the marketplace whose file is at `path`, and says whether there is one.
+    pub(super) fn marketplace(&mut self, path: &Utf8Path) -> bool {
+        let fs = self.layout.fs;
+        let is_there = |_: &Marketplace| !links::is_missing(fs, path, &self.origin);
+        let Some(marketplace) = Marketplace::at(path).filter(is_there) else { return false };
         let mut files = PluginFiles::new(fs);
-        let file = files.file(&root.join(PluginFiles::MARKETPLACE), origin, "it cannot be used");
-        let (diagnostics, (plugins, with_manifest, faults)) =
-            (files.diagnostics, Default::default());
-        let mut this =
-            Marketplace { fs, root, origin, diagnostics, plugins, with_manifest, faults };
-        if let Some(file) = file {
-            this.check(&file.object);
-            this.diagnostics.extend(file.place(this.faults.drain(..)));
+        let listing = files.object(path, &self.origin, "it cannot be used").unwrap_or_default();
+        // Other programs have a `marketplace.json` too.
+        let has_sources =
+            listing["plugins"].items().iter().any(|entry| entry.get("source").is_some());
+        if !marketplace.file.contains('/') && !has_sources {
+            return false;
         }
-        this
-    }
-
-    fn check(&mut self, object: &Node) {
-        let Some(entries) = object["plugins"].as_list() else {
-            return self.fault(
-                span_of(object, "plugins"),
-                "the marketplace has no list of `plugins`",
-                "add one",
-            );
-        };
-        if let Some(fault) = name_fault(object.get("name")) {
-            self.fault(span_of(object, "name"), &format!("the marketplace {fault}"), NAME_REMEDY);
-        }
-        if object["owner"]["name"].as_text().is_none() {
-            let remedy = r#"write `"owner": {"name": "…"}`"#;
-            self.fault(
-                span_of(object, "owner"),
-                "the marketplace has no `owner` with a `name`",
-                remedy,
-            );
-        }
-        if entries.len() > MOST_ENTRIES {
+        self.diagnostics.extend(files.diagnostics);
+        if listing["plugins"].items().len() > MOST_ENTRIES {
             let problem = format!("only the first {MOST_ENTRIES} plugins are checked");
-            self.faults
-                .push((span_of(object, "plugins"), Diagnostic::new(Code::EntryLimit, problem)));
+            self.diagnostics.push(Diagnostic::new(Code::EntryLimit, problem).with_path(path));
         }
-        let plugin_root = object["metadata"]["pluginRoot"].as_text();
-        let mut names = HashSet::new();
-        for entry in entries.iter().take(MOST_ENTRIES) {
-            if entry.as_map().is_none() {
-                self.fault(
-                    entry.span(),
-                    "this entry is not an object",
-                    "give it a `name` and a `source`",
-                );
-                continue;
+        for (number, entry) in Marketplace::entries(&listing).iter().enumerate() {
+            let Some(dir) = self.folder_of(entry, &listing, &marketplace) else { continue };
+            // The listing finds the others, unless they are left out.
+            if is_passed_over(&dir, &marketplace.root) && self.is_plugin(&dir) {
+                self.plugin(&dir);
             }
-            let name = entry["name"].written();
-            if let Some(fault) = name_fault(entry.get("name")) {
-                self.fault(span_of(entry, "name"), &format!("this entry {fault}"), NAME_REMEDY);
-            } else if !names.insert(name) {
-                let problem = format!("an earlier entry is also called `{name}`");
-                self.fault(span_of(entry, "name"), &problem, "rename or remove one of them");
-            }
-            match folder_of(&entry["source"], plugin_root) {
-                Ok(None) => {}
-                Ok(Some(folder)) => self.plugin(&folder, entry),
-                Err(fault) => self.faults.push((span_of(entry, "source"), fault)),
+            if marketplace.format == PluginFormat::Claude {
+                self.as_listed(&dir, entry, path, number);
             }
         }
+        self.packages.marketplaces.push(marketplace);
+        true
     }
 
-    fn fault(&mut self, at: Range<usize>, problem: &str, remedy: &str) {
-        self.faults.push((at, invalid(problem, remedy)));
+    /// The folder of the plugin of `entry`, if it is in the marketplace and may be entered.
+    fn folder_of(
+        &mut self,
+        entry: &Node,
+        listing: &Node,
+        marketplace: &Marketplace,
+    ) -> Option<Utf8PathBuf> {
+        let dir = join_plainly(&marketplace.root, marketplace.folder_of(entry, listing)?);
+        if !dir.starts_with(&marketplace.root) || self.fs.is_missing(&dir) {
+            return None;
+        }
+        let real = links::resolve(self.layout.fs, &dir, &self.origin);
+        let real = real.map_err(|reason| self.diagnostics.push(reason)).ok()?;
+        (self.fs.kind(&real) == Some(FileKind::Folder)).then_some(dir)
     }
 
-    /// Reads the plugin in `folder` as `entry` has it. What its manifest alone gives is not repeated.
-    fn plugin(&mut self, folder: &str, entry: &Node) {
-        let (fs, dir) = (self.fs, join_plainly(self.root, folder));
-        match links::resolve(fs, &dir, self.origin) {
-            Ok(real) if fs.kind(&real) == Some(FileKind::Folder) => {}
-            Err(reason) if !fs.is_missing(&dir) => return self.diagnostics.push(reason),
-            _ => {
-                let problem = format!("the plugin's folder `{folder}` is not there");
-                let remedy = "restore it, or remove the entry";
-                return self.fault(span_of(entry, "source"), &problem, remedy);
-            }
-        }
+    /// Adds the plugin in `dir` as Claude Code's `entry` has it, if that is not what its manifest gives.
+    fn as_listed(&mut self, dir: &Utf8Path, entry: &Node, file: &Utf8Path, number: usize) {
+        let fs = self.layout.fs;
         let (mut alone, mut listed) = (PluginFiles::new(fs), PluginFiles::new(fs));
-        let own_sites = alone.all_sites(&dir, Node::table([("name", entry["name"].clone())]));
-        let sites = listed.all_sites(&dir, entry.clone());
+        let own_sites = alone.all_sites(dir, Node::table([("name", entry["name"].clone())]));
+        let sites = listed.all_sites(dir, entry.clone());
         let own_faults: HashSet<_> = alone.diagnostics.into_iter().collect();
         let faults = listed.diagnostics.into_iter().filter(|fault| !own_faults.contains(fault));
-        self.faults.extend(faults.map(|fault| (span_of(entry, "name"), fault)));
-        let has_manifest = !fs.is_missing(&dir.join(PluginFiles::MANIFEST));
-        if has_manifest {
-            self.with_manifest.push(dir.clone());
-        } else {
-            self.diagnostics.extend(manifest::lint(fs, &dir, self.origin));
+        self.diagnostics.extend(faults.map(|fault| fault.with_path(file)));
+        if fs.is_missing(&dir.join(PluginFiles::MANIFEST)) || sites != own_sites {
+            // Several plugins may share one folder, so each is a group under its number.
+            self.add_plugin(dir, file.join(number.to_string()), sites);
         }
-        if !has_manifest || sites != own_sites {
-            self.plugins.push((dir, sites));
-        }
-    }
-}
-
-fn invalid(problem: &str, remedy: &str) -> Diagnostic {
-    Diagnostic::new(Code::MarketplaceInvalid, problem).with_remedy(remedy)
-}
-
-/// Where `key` stands in `object`, or else where the object does.
-fn span_of(object: &Node, key: &str) -> Range<usize> {
-    object.get(key).unwrap_or(object).span()
-}
-
-/// The folder below the root that `source` names, or `None` if it is fetched.
-fn folder_of(source: &Node, base: Option<&str>) -> Result<Option<String>, Diagnostic> {
-    if source.as_map().is_some() {
-        return check_fetched(source).map(|()| None);
-    }
-    let Some(written) = source.as_text() else {
-        return Err(invalid(
-            "this entry has no `source` that is a path or an object",
-            "add one, such as `./plugins/NAME`",
-        ));
-    };
-    let folder = match base {
-        Some(base) if !written.contains('/') && written != "." => {
-            format!("./{}/{written}", base.trim_start_matches("./").trim_end_matches('/'))
-        }
-        _ => written.to_owned(),
-    };
-    let mut parts = folder.split('/');
-    if parts.next() == Some(".") && parts.all(|part| part != ".." && !part.contains('\\')) {
-        return Ok(Some(folder));
-    }
-    Err(invalid(
-        &format!("`{written}` is not a path that Claude Code accepts as a source"),
-        "start it with `./`, and use neither `..` nor `\\`; a repository needs an object",
-    ))
-}
-
-fn check_fetched(source: &Node) -> Result<(), Diagnostic> {
-    let written = source["source"].as_text();
-    let Some((kind, keys)) = FETCHED.iter().find(|(kind, _)| written == Some(kind)) else {
-        let kinds = FETCHED.map(|(kind, _)| kind).join(", ");
-        let remedy = format!("set its `source` to one of {kinds}");
-        return Err(invalid("this source is of no known kind", &remedy));
-    };
-    match keys.iter().find(|&&key| source[key].as_text().is_none()) {
-        Some(key) => Err(invalid(&format!("this `{kind}` source has no `{key}`"), "add it")),
-        None => Ok(()),
     }
 }

@@ -1,7 +1,7 @@
 //! Telling what a path holds: from where its files lie, and then from their names and headers.
 //!
 //! A check and a review both start here. `below` gives what lies below the path, less each
-//! `exclusion`. `places` knows a harness's folders, and `plugins` those that a `manifest` or a
+//! `exclusion`. `places` knows a harness's folders, and `plugins` those that a manifest or a
 //! `marketplace` names. What is left is `loose`, and is sorted as a `collection`, by a `guess` at
 //! each file.
 
@@ -11,8 +11,8 @@ mod exclusion;
 mod guess;
 mod inline;
 mod loose;
-mod manifest;
 mod marketplace;
+mod packages;
 mod places;
 mod plugins;
 mod resources;
@@ -38,6 +38,7 @@ pub(crate) use self::exclusion::Excluded;
 pub use self::exclusion::Exclusion;
 pub(crate) use self::guess::has_extension;
 use self::guess::may_define;
+pub(crate) use self::packages::{Marketplace, Packages};
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
 pub(crate) use self::resources::RESOURCE_FOLDERS;
 use self::resources::skill_above;
@@ -62,6 +63,7 @@ pub(crate) struct Survey<'a> {
     /// Sites whose names can clash, by the project, plugin or folder that has them.
     pub(crate) groups: BTreeMap<Utf8PathBuf, Vec<Site>>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) packages: Packages,
     /// Folders that are already accounted for.
     claimed: HashMap<Utf8PathBuf, FileFormat>,
     /// How many plugins have each site, by its real folder.
@@ -134,6 +136,7 @@ impl<'a> Survey<'a> {
             origin: origin_at(path, layout),
             groups: BTreeMap::new(),
             diagnostics: Vec::new(),
+            packages: Packages::new(origin_at(path, layout)),
             claimed: HashMap::default(),
             sharers: HashMap::default(),
             partial: HashSet::default(),
@@ -149,9 +152,7 @@ impl<'a> Survey<'a> {
         match name {
             _ if is_skill_file(name) => self.add_skill(dir),
             _ if self.misnamed(path) => {}
-            _ if path.ends_with(PluginFiles::MARKETPLACE) => {
-                self.marketplace(dir.parent().unwrap_or(dir))
-            }
+            _ if self.marketplace(path) => {}
             _ if self.manifest(path) => {}
             _ if self.is_settings(path) => self.add_settings(path),
             _ if has_extension(path, "json") => self.json(path),
@@ -194,13 +195,11 @@ impl<'a> Survey<'a> {
         let is_named = named_for(top).is_some() && !is_repository(fs, top);
         let is_one_collection = is_named || self.place_of(top).is_some();
 
-        self.diagnostics.extend(manifest::lint(fs, top, &self.origin));
+        self.packages.projects.push(top.to_owned());
         let (mut found_file, mut collections) = (false, Vec::new());
         for (dir, role) in dirs.into_iter().zip(roles) {
-            if dir.file_name() == Some(".claude-plugin") {
-                found_file = true;
-                self.marketplace(dir.parent().unwrap_or(dir));
-            }
+            found_file |= dir.file_name() == Some(".claude-plugin");
+            found_file |= self.marketplaces_in(dir, top);
             if role == Role::Resource {
                 continue;
             }
@@ -366,6 +365,10 @@ impl<'a> Survey<'a> {
         let mut files = PluginFiles::new(self.layout.fs);
         files.object(path, &self.origin, "it cannot be used");
         self.diagnostics.extend(files.diagnostics);
+        // What a hooks or server file has to hold depends on its plugin's manifests.
+        let plugin = path.parent().and_then(|dir| self.plugin_above(dir));
+        self.packages.plugins.extend(plugin.map(ToOwned::to_owned));
+        self.packages.only = Some(path.to_owned());
     }
 }
 

@@ -3,13 +3,12 @@
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{FileFormat, Part, PluginFiles, Site};
 use chimera_fs::{FileKind, parallel};
-use chimera_model::Manifest;
+use chimera_model::{Manifest, Node};
 use foldhash::HashSet;
 
-use super::below::{PathsBelow, is_passed_over};
-use super::marketplace::Marketplace;
+use super::Survey;
+use super::below::PathsBelow;
 use super::places::is_hidden;
-use super::{Survey, manifest};
 
 /// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
 const MOST_SHARERS: usize = 20;
@@ -30,7 +29,10 @@ impl Survey<'_> {
         let marks =
             below.paths.iter().filter(|path| path.file_name().is_some_and(Manifest::starts_with));
         let links = below.links.iter().map(AsRef::as_ref);
-        let dirs = marks.filter_map(|mark| mark.parent()).chain(links).chain([top]);
+        // A folder such as `.kimi-plugin` holds some other harness's manifest, and is no plugin.
+        let is_for_manifest = |dir: &Utf8Path| is_hidden(dir) && dir.as_str().ends_with("plugin");
+        let dirs = marks.filter_map(|mark| mark.parent()).filter(|dir| !is_for_manifest(dir));
+        let dirs = dirs.chain(links).chain([top]);
         let dirs = Vec::from_iter(HashSet::from_iter(dirs));
         let (fs, origin) = (self.layout.fs, &self.origin);
         let plugins = parallel::map(&dirs, |dir| {
@@ -71,30 +73,26 @@ impl Survey<'_> {
         }
         let mut files = PluginFiles::new(self.layout.fs);
         let sites = self.sites_of(dir, &mut files);
+        self.follow_json_parts(dir, &mut files);
         self.diagnostics.extend(files.diagnostics);
-        self.diagnostics.extend(manifest::lint(self.layout.fs, dir, &self.origin));
+        self.packages.plugins.push(dir.to_owned());
         self.add_plugin(dir, dir.join(PluginFiles::MANIFEST), sites);
     }
 
-    pub(super) fn marketplace(&mut self, root: &Utf8Path) {
-        let Marketplace { diagnostics, plugins, with_manifest, .. } =
-            Marketplace::at(self.layout.fs, root, &self.origin);
-        self.diagnostics.extend(diagnostics);
-        // The listing finds the others, unless they are left out.
-        for dir in with_manifest.iter().filter(|dir| is_passed_over(dir, root)) {
-            self.plugin(dir);
-        }
-        // Several plugins may share one folder, so each is a group under its number.
-        for (number, (dir, sites)) in plugins.into_iter().enumerate() {
-            self.add_plugin(
-                &dir,
-                root.join(PluginFiles::MARKETPLACE).join(number.to_string()),
-                sites,
-            );
+    /// Has `files` report the hooks and servers that lie outside the plugin, which a review cannot show.
+    fn follow_json_parts(&self, dir: &Utf8Path, files: &mut PluginFiles<'_>) {
+        let Ok(dir) = self.fs.resolve(dir) else { return };
+        let path = dir.join(PluginFiles::MANIFEST);
+        let Some(manifest) = PluginFiles::new(self.layout.fs).file(&path, &self.origin, "") else {
+            return;
+        };
+        let is_path = |value: &Node| value.as_text().is_some_and(|path| !path.contains("://"));
+        for (key, _) in PluginFiles::JSON_PARTS {
+            files.paths_in(Some(&manifest), &manifest.object[key], key, &dir, is_path);
         }
     }
 
-    fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, mut sites: Vec<Site>) {
+    pub(super) fn add_plugin(&mut self, dir: &Utf8Path, group: Utf8PathBuf, mut sites: Vec<Site>) {
         // A plugin's sites have their links resolved, and `dir` may not.
         let real = self.fs.resolve(dir).unwrap_or_default();
         let claim = |site: &Site| Some((dir.join(site.dir.strip_prefix(&real).ok()?), site.format));

@@ -1,0 +1,140 @@
+//! Holding a marketplace to its harness's rules, and each entry to the plugin that it lists.
+
+use std::collections::HashSet;
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_discovery::steps::PluginFiles;
+use chimera_fs::{FileKind, join_plainly, links};
+use chimera_model::{Code, Manifest, Node, PluginFormat, Row};
+
+use super::judge::{Judge, Subject};
+use super::rules::Demand;
+use super::shape::Outcome;
+use super::{Lint, harness};
+use crate::survey::Marketplace;
+
+/// The keys by which an entry says what its plugin holds.
+const COMPONENTS: [&str; 6] = ["skills", "agents", "commands", "hooks", "outputStyles", "themes"];
+
+impl<'a> Lint<'a> {
+    pub(super) fn marketplace(&mut self, marketplace: &Marketplace) {
+        let Ok(root) = self.fs.resolve(&marketplace.root) else { return };
+        let path = root.join(marketplace.file);
+        let rules = harness::rules(marketplace.format);
+        let Some(object) = self.file(&path).open(rules, Outcome::Rejects) else { return };
+        let rules = harness::rules_within(marketplace.format, &object);
+        let Some(market) = &rules.marketplace else { return };
+        let mut judge = self.judge(rules, Code::MarketplaceInvalid, &root);
+        let top = Subject::file(&object, Outcome::Rejects);
+        judge.hold(top, &market.file);
+
+        let entries = Marketplace::entries(&object);
+        let names: HashSet<&str> = entries.iter().map(|entry| entry["name"].written()).collect();
+        let mut seen = HashSet::new();
+        for entry in entries {
+            let it = top.key("plugins").item(entry);
+            let is_new = entry["name"].as_text().is_none_or(|name| seen.insert(name));
+            if !is_new && market.demands.contains(&Demand::DistinctNames) {
+                let remedy = "rename or remove one of them";
+                judge.breach(it.key("name"), "is also that of an earlier entry", remedy);
+            }
+            // A source that is badly written is not looked for.
+            let earlier = judge.faults.len();
+            judge.dir = Some(root.clone());
+            if entry.get("source").is_some() {
+                judge.hold(it.key("source"), &market.source);
+            }
+            let is_bare = entry["source"]
+                .as_text()
+                .is_some_and(|path| !path.contains(['/', '\\']) && path != ".");
+            let has_root = object["metadata"].get("pluginRoot").is_some();
+            if is_bare && !has_root && market.demands.contains(&Demand::RootForBareNames) {
+                let remedy = "put `./` before it, or set `metadata.pluginRoot`";
+                judge.breach(it.key("source"), "does not start with `./`", remedy);
+            }
+            let folder = marketplace.folder_of(entry, &object);
+            let folder = folder.filter(|_| judge.faults.len() == earlier);
+            judge.dir = folder.and_then(|folder| self.folder(&root, &folder, it, &mut judge));
+            judge.hold(it, &market.entry);
+            judge.scripts(entry);
+            self.follow(&mut judge);
+            self.listed_plugin(entry, it, &names, market.demands, &mut judge);
+        }
+        self.file(&path).faults.append(&mut judge.faults);
+    }
+
+    /// Where an entry's `folder` really lies, if it is there.
+    fn folder(
+        &self,
+        root: &Utf8Path,
+        folder: &str,
+        entry: Subject<'_>,
+        judge: &mut Judge<'_>,
+    ) -> Option<Utf8PathBuf> {
+        let dir = join_plainly(root, folder);
+        if !dir.starts_with(root) {
+            judge.breach(entry.key("source"), "leaves the marketplace", "move the plugin into it");
+            return None;
+        }
+        match links::resolve(self.fs, &dir, self.origin) {
+            Ok(real) if self.fs.kind(&real) == Some(FileKind::Folder) => return Some(real),
+            // The survey says why a link is not followed.
+            Err(_) if !self.fs.is_missing(&dir) => {}
+            _ => {
+                let remedy = judge.guess(folder, "restore the folder, or remove the entry");
+                let fault = format!("leads to `{folder}`, where there is no folder");
+                judge.breach(entry.key("source"), &fault, &remedy);
+            }
+        }
+        None
+    }
+
+    /// Holds the plugin of `entry` to the rules of the marketplace's harness, even if its manifest is another's.
+    fn listed_plugin(
+        &mut self,
+        entry: &Node,
+        it: Subject<'_>,
+        names: &HashSet<&str>,
+        demands: &[Demand],
+        judge: &mut Judge<'a>,
+    ) {
+        let Some(dir) = judge.dir.clone() else { return };
+        let present = PluginFiles::new(self.fs).manifests_in(&dir, self.origin);
+        let read = Row::of(judge.rules.format.harness()).plugins.map(|plugins| plugins.manifests);
+        let read = read.unwrap_or_default();
+        let manifest = read.iter().copied().find(|manifest| present.contains(manifest));
+        if manifest.is_none() && demands.contains(&Demand::Manifest) {
+            let own = read.iter().find(|manifest| manifest.format == judge.rules.format);
+            let remedy = format!("add `{}` to it", own.map_or("", |own| own.path));
+            return judge.breach(it.key("source"), "is a folder with no manifest", &remedy);
+        }
+        let rules = match manifest {
+            Some(Manifest::PORTABLE) => harness::rules(PluginFormat::Portable),
+            _ => judge.rules,
+        };
+        let Some(object) = self.plugin(&dir, manifest, rules) else { return };
+
+        let name = object["name"].as_text().filter(|name| !name.is_empty());
+        let other_name =
+            name.filter(|name| entry["name"].as_text().is_some_and(|own| own != *name));
+        if let Some(name) = other_name.filter(|_| demands.contains(&Demand::SameName)) {
+            let fault = format!("differs from `{name}` in the plugin's manifest");
+            judge.breach(it.key("name"), &fault, "give both the same name");
+        }
+        let is_whole = entry["strict"].as_bool() == Some(false)
+            && COMPONENTS.iter().any(|key| entry.get(key).is_some());
+        if is_whole && demands.contains(&Demand::OneDefinition) {
+            let fault =
+                "is false in an entry that lists components, though the plugin has a manifest";
+            judge.breach(it.key("strict"), fault, "remove it, or list them only in the manifest");
+        }
+        if demands.contains(&Demand::Dependencies) {
+            let needed = object["dependencies"].items().iter().filter_map(Node::as_text);
+            // One with `@` is another marketplace's.
+            for name in needed.filter(|name| !name.contains('@') && !names.contains(name)) {
+                let fault = format!("is a plugin that needs `{name}`, which is not listed");
+                judge.breach(it, &fault, "list it, or write `NAME@MARKETPLACE` in `dependencies`");
+            }
+        }
+    }
+}
