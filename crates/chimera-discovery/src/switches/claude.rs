@@ -2,13 +2,12 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{CanonicalTool, Diagnostic, Kind, ToolRule, text};
+use chimera_model::{CanonicalTool, Kind, ToolRule, text};
 use serde_json::json;
 
 use super::harness_settings::HarnessSettings;
 use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::{Mistyped, Setting};
-use crate::catalog::place::Place;
 use crate::catalog::switch::{Effect, Switch};
 use crate::files::layout::Layout;
 
@@ -47,8 +46,8 @@ impl HarnessSettings for Claude {
         layout.managed_settings().into_iter().map(|path| (path, Author::Administrator)).collect()
     }
 
-    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
-        Vec::new()
+    fn plugin_file(&self) -> Option<&'static str> {
+        None
     }
 }
 

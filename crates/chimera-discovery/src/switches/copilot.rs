@@ -2,12 +2,11 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Diagnostic, Kind};
+use chimera_model::Kind;
 
 use super::harness_settings::HarnessSettings;
 use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::Setting;
-use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 
@@ -45,7 +44,7 @@ impl HarnessSettings for Copilot {
         Vec::new()
     }
 
-    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
-        Vec::new()
+    fn plugin_file(&self) -> Option<&'static str> {
+        None
     }
 }

@@ -2,13 +2,12 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Diagnostic, Harness, Kind, Node};
+use chimera_model::{Harness, Kind, Manifest, Node};
 
 use super::harness_settings::HarnessSettings;
 use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::{Mistyped, Setting};
 use super::territory;
-use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 
@@ -33,6 +32,10 @@ pub(super) struct Gemini;
 
 impl HarnessSettings for Gemini {
     fn read(&self, settings: &Setting<'_>, _: &Layout<'_>, rules: &mut Rules) {
+        if rules.author == Author::Plugin {
+            return rules
+                .section(&[Kind::Agent], |rules| exclude(&settings.get("excludeTools")?, rules));
+        }
         // The last rule that matches decides, so what is only manual-only comes first.
         rules.section(Kind::ALL, |rules| tools(&settings.get("tools")?, rules));
         rules.section(&[Kind::Skill], |rules| {
@@ -71,32 +74,38 @@ impl HarnessSettings for Gemini {
         files
     }
 
-    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
-        Vec::new()
+    fn plugin_file(&self) -> Option<&'static str> {
+        Some(Manifest::GEMINI.path)
     }
 }
 
 /// Reads `core`, which are the only built-in tools, and `exclude`.
 fn tools(table: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
     let (core, excluded) = (table.get("core")?, table.get("exclude")?);
-    let has_skill_tool = |names: &[String]| names.iter().any(|name| name == SKILL_TOOL);
-    let list =
-        |names: Vec<String>| Node::list(names.iter().map(|name| Node::text(name)).collect(), 0..0);
-
-    let names = tool_names(&excluded)?;
-    if has_skill_tool(&names) {
+    if tool_names(&excluded)?.iter().any(|name| name == SKILL_TOOL) {
         let switch = rules.switch(Effect::ManualOnly, &excluded, &format!("has `{SKILL_TOOL}`"));
         rules.add(Kind::Skill, Target::All, Some(switch));
     }
-    if !names.is_empty() {
-        rules.limits.for_all.push(("disallowedTools".to_owned(), list(names)));
-    }
+    exclude(&excluded, rules)?;
     if !core.value.is_null() {
         let mut names = tool_names(&core)?;
         names.push("mcp_*".to_owned());
         rules.limits.for_all.push(("tools".to_owned(), list(names)));
     }
     Ok(())
+}
+
+/// Takes the tools in `excluded` from every agent.
+fn exclude(excluded: &Setting<'_>, rules: &mut Rules) -> Result<(), Mistyped> {
+    let names = tool_names(excluded)?;
+    if !names.is_empty() {
+        rules.limits.for_all.push(("disallowedTools".to_owned(), list(names)));
+    }
+    Ok(())
+}
+
+fn list(names: Vec<String>) -> Node {
+    Node::list(names.iter().map(|name| Node::text(name)).collect(), 0..0)
 }
 
 /// The rules in `list`, with each tool under the name that an agent's header has for it.

@@ -2,11 +2,10 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Diagnostic, Kind};
+use chimera_model::Kind;
 
 use super::rules::{Author, Rules, SettingsFile};
 use super::setting::Setting;
-use crate::catalog::place::Place;
 use crate::files::layout::Layout;
 
 /// Where one harness keeps its switches, and how it spells them.
@@ -30,16 +29,6 @@ pub(super) trait HarnessSettings {
         consulted: &mut Vec<Utf8PathBuf>,
     ) -> Vec<SettingsFile>;
 
-    #[expect(dead_code)]
-    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
-        false
-    }
-
-    /// Notes for what it defines where no scan reads. It is given the places that it governs.
-    fn unread(
-        &self,
-        places: &[&Place],
-        layout: &Layout<'_>,
-        consulted: &mut Vec<Utf8PathBuf>,
-    ) -> Vec<Diagnostic>;
+    /// The file in one of its plugins that can narrow the plugin's agents, as settings do.
+    fn plugin_file(&self) -> Option<&'static str>;
 }

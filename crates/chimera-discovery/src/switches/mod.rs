@@ -52,11 +52,11 @@ pub struct Switches {
     exceptions: Arc<[ToolRule]>,
 }
 
-/// The harnesses that a ranking has met, each with its switches if they were needed.
+/// The switches that a ranking has needed.
 ///
 /// A later ranking that is given it reads no settings again.
 #[derive(Default)]
-pub(crate) struct KnownSwitches(HashMap<Harness, Option<Switches>>);
+pub(crate) struct KnownSwitches(HashMap<Harness, Switches>);
 
 impl Switches {
     /// Reads the settings of `harness`, and adds the files that were looked for to `consulted`.
@@ -165,7 +165,7 @@ impl std::fmt::Debug for Switches {
 /// Narrows each candidate as the harnesses that govern it do. Aliases must be known by now.
 ///
 /// The switches of `client` govern every place. Those in a nested folder govern only what is in and
-/// below that folder.
+/// below that folder, and a plugin's only that plugin.
 pub(crate) fn apply(
     layout: &Layout<'_>,
     settings: &Settings,
@@ -182,16 +182,10 @@ pub(crate) fn apply(
             is_in_folders(place)
                 || place.origin.plugin().and_then(Plugin::installer) == Some(harness)
         };
-        let own: Vec<Option<&Place>> =
-            places.iter().map(|place| is_its_own(place).then_some(place)).collect();
-        let own_places: Vec<&Place> = own.iter().flatten().copied().collect();
-        if !own_places.is_empty() && !known.0.contains_key(&harness) {
-            diagnostics.extend(format.unread(&own_places, layout, consulted));
-        }
+        let own: Vec<bool> = places.iter().map(is_its_own).collect();
 
-        let switches = known.0.entry(harness).or_default();
         let is_governed = |candidate: &Candidate| {
-            (own[candidate.place].is_some() || client == Some(harness))
+            (own[candidate.place] || client == Some(harness))
                 && !matches!(candidate.outcome, Outcome::Skipped(_))
         };
         let governed: Vec<usize> =
@@ -199,12 +193,15 @@ pub(crate) fn apply(
         if governed.is_empty() {
             continue;
         }
-        let switches =
-            switches.get_or_insert_with(|| Switches::read(harness, layout, diagnostics, consulted));
+        let switches = known
+            .0
+            .entry(harness)
+            .or_insert_with(|| Switches::read(harness, layout, diagnostics, consulted));
         let mut nested = HashMap::<Utf8PathBuf, Switches>::new();
+        let mut of_plugins = HashMap::<Utf8PathBuf, Switches>::new();
         for way in governed {
             let file = winners.get(&way).copied().unwrap_or(way);
-            let is_own = own[candidates[way].place].is_some();
+            let is_own = own[candidates[way].place];
             let dir = candidates[file].origin().nested_in().unwrap_or("".into()).to_owned();
             let folders = dir.ancestors().filter(|dir| *dir != "");
             for dir in folders.clone() {
@@ -212,7 +209,15 @@ pub(crate) fn apply(
                     Switches::read_nested(harness, dir, layout, diagnostics, consulted)
                 });
             }
-            let all = [&*switches].into_iter().chain(folders.map(|dir| &nested[dir]));
+            let plugin = candidates[way].origin().plugin().filter(|_| is_own);
+            let of_plugin = plugin.zip(format.plugin_file()).map(|(plugin, file)| {
+                &*of_plugins.entry(plugin.dir().join(file)).or_insert_with_key(|path| {
+                    let document = read_file((path.clone(), Author::Plugin), layout, consulted);
+                    Switches::of(harness, vec![document], layout, diagnostics)
+                })
+            });
+            let all =
+                [&*switches].into_iter().chain(folders.map(|dir| &nested[dir])).chain(of_plugin);
             for Switches { files, exceptions } in all {
                 for rules in files {
                     let namesakes =

@@ -2,7 +2,7 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_model::{Diagnostic, Harness, Kind};
+use chimera_model::{Harness, Kind};
 use wildmatch::WildMatch;
 
 use super::harness_settings::HarnessSettings;
@@ -10,7 +10,6 @@ use super::limits::Fields;
 use super::rules::{Author, Rules, SettingsFile, Target};
 use super::setting::{Mistyped, Setting};
 use super::territory;
-use crate::catalog::place::Place;
 use crate::catalog::switch::Effect;
 use crate::files::layout::Layout;
 
@@ -76,12 +75,8 @@ impl HarnessSettings for OpenCode {
         files
     }
 
-    fn has_installed(&self, _: &Place, _: &Layout<'_>) -> bool {
-        false
-    }
-
-    fn unread(&self, _: &[&Place], _: &Layout<'_>, _: &mut Vec<Utf8PathBuf>) -> Vec<Diagnostic> {
-        Vec::new()
+    fn plugin_file(&self) -> Option<&'static str> {
+        None
     }
 }
 

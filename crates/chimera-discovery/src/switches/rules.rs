@@ -25,6 +25,7 @@ pub(super) enum Author {
     Administrator,
     Owner,
     Repository,
+    Plugin,
 }
 
 /// The path of a settings file, and who can write it.
