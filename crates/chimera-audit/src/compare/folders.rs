@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
-use chimera_discovery::steps::{Findings, IdlePlugin, Layout, Located, Part, Scanner, Site};
+use chimera_discovery::steps::{
+    Findings, IdlePlugin, Layout, Located, Part, Scanner, Site, converted_commands,
+};
 use chimera_discovery::{Candidate, Root, ScanStats};
 use chimera_model::{Diagnostic, Harness, Kind, Review, Row, Source, is_skill_file};
 use foldhash::HashSet;
@@ -76,7 +78,13 @@ impl Folders {
             let (sites, plugins) = Default::default();
             let mut route = Route { harness, sites, plugins, idle: findings.idle_plugins };
             let nested = nested::sites(harness, layout);
-            for mut site in with_converted_commands(harness, located).into_iter().chain(nested) {
+            let converted =
+                (extent == Extent::Machine).then(|| converted_commands(harness, layout));
+            let sites = located.into_iter().filter_map(|located| match located {
+                Located::Site(site) => Some(site),
+                Located::Settled(..) => None,
+            });
+            for mut site in sites.chain(converted.unwrap_or_default()).chain(nested) {
                 match site.origin.plugin() {
                     // The host's own plugins come with Claude Code's.
                     Some(plugin) if plugin.installer().is_none() => continue,
@@ -147,25 +155,4 @@ fn plan(harness: Harness, layout: &Layout<'_>, extent: Extent) -> Vec<Root> {
         plan.push(Root::plugins_of(harness, Kind::Skill).with_nested_skills());
     }
     plan
-}
-
-/// The sites among `located`, and those of the skills that `harness` has made of commands.
-///
-/// A scan reads the commands themselves, since those skills have lost their restrictions.
-fn with_converted_commands(harness: Harness, located: Vec<Located>) -> Vec<Site> {
-    let (mut sites, mut plugins) = (Vec::new(), HashSet::default());
-    let converts = Row::of(harness).plugins.and_then(|own| own.converted_commands);
-    let mut converted = Vec::new();
-    for located in located {
-        let Located::Site(site) = located else { continue };
-        if let Some((plugin, commands)) = site.origin.plugin().zip(converts)
-            && plugins.insert(plugin.clone())
-        {
-            let dir = plugin.dir().join(commands.folder);
-            converted.push(Site::skill_or_skills(&dir, site.origin.clone()));
-        }
-        sites.push(site);
-    }
-    sites.append(&mut converted);
-    sites
 }

@@ -37,7 +37,9 @@ pub(super) fn commands_of(
             let name = origin.unqualified(command.name()).as_str().replace(':', "-");
             met.contains(&origin.qualify(&format!("{prefix}{name}")))
         };
-        origin.plugin().and_then(Plugin::installer).is_some() && converts.is_none_or(is_converted)
+        command.record().as_skill().is_some()
+            && origin.plugin().and_then(Plugin::installer).is_some()
+            && converts.is_none_or(is_converted)
     });
     commands.map(|command| command.name().clone()).collect()
 }

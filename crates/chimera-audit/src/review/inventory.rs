@@ -5,7 +5,7 @@ use chimera_config::{Settings, all_sources};
 use chimera_discovery::steps::{self, Findings, Layout, Located, Part, Scanner, Site};
 use chimera_discovery::{Candidate, Discovery, Root};
 use chimera_fs::parallel;
-use chimera_model::{Code, Diagnostic, Review, Scope};
+use chimera_model::{Code, Diagnostic, Harness, Review, Scope};
 use foldhash::HashSet;
 
 use super::elsewhere::{self, ReviewedFile, Search};
@@ -72,6 +72,9 @@ impl Inventory {
 
         if extent == Extent::ProjectAndHome {
             in_home.extend(steps::asked_for_by_repository(layout).into_iter().map(Located::Site));
+            let converted =
+                Harness::ALL.iter().flat_map(|&by| steps::converted_commands(by, layout));
+            in_home.extend(converted.map(Located::Site));
             for located in &mut in_home {
                 // What the owner links to in the project is read there, and need not be read twice.
                 if let Located::Site(site) = located

@@ -71,7 +71,7 @@ pub(super) fn print_inactive(
     }
     let explains_all = inactive.len() <= MOST_INACTIVE || screen.is_verbose();
     let hint = if explains_all { "" } else { "; -v names each and says why" };
-    let summary = format!(": {} installed and off{hint}", inactive.len());
+    let summary = format!(": {} installed and not loaded{hint}", inactive.len());
     screen.line(&[(BOLD, "Plugins"), (PLAIN, &summary)])?;
     for (title, why) in &inactive {
         if explains_all || title.rsplit(':').next() == wanted {

@@ -24,6 +24,7 @@ mod nested;
 mod older_catalog;
 mod opens;
 mod plan;
+mod plugins;
 mod remedies;
 mod review_changes;
 mod review_gate;

@@ -84,7 +84,12 @@ const REVIEWED: Reviewed = Reviewed {
         instructions: "GEMINI.md .gemini/GEMINI.md",
         harmless: "",
     },
-    plugin: Files { settings: &[file("policies/*.toml", POLICY)], ..Files::NONE },
+    plugin: Files {
+        settings: &[file("policies/*.toml", POLICY)],
+        // Gemini CLI writes this itself, over any that an extension ships.
+        harmless: ".gemini-extension-install.json",
+        ..Files::NONE
+    },
     manifest_keys: &[
         Denials("excludeTools"),
         Folders("contextFileName"),

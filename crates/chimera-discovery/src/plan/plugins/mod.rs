@@ -69,6 +69,20 @@ pub fn asked_for_by_repository(layout: &Layout<'_>) -> Vec<Site> {
     sites
 }
 
+/// The sites of the skills that `harness` has made of its active plugins' commands.
+///
+/// A scan reads the commands themselves, since those skills have lost their restrictions.
+pub fn converted_commands(harness: Harness, layout: &Layout<'_>) -> Vec<Site> {
+    let converted = Row::of(harness).plugins.and_then(|plugins| plugins.converted_commands);
+    let Some(converted) = converted else { return Vec::new() };
+    // A scan reports what is wrong with these files.
+    let files = &mut PluginFiles::new(layout.fs);
+    let mut installs = harness::installed(harness, layout, files);
+    installs.retain(|install| install.state == State::On);
+    let opened = installs.iter().filter_map(|install| files.open(install));
+    opened.map(|contents| contents.site(Part::Skills, converted.folder)).collect()
+}
+
 impl<'a> Plugins<'a> {
     /// Also looks for plugins in `sites`, which are Claude Code's skills folders.
     pub(super) fn new(layout: &'a Layout<'a>, sites: &[Site], are_on: bool) -> Plugins<'a> {

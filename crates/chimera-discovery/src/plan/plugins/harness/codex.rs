@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_model::{Node, PluginFormat};
+use chimera_model::{Code, Diagnostic, Node, PluginFormat};
 use semver::Version;
 
 use super::reader::PluginReader;
@@ -63,6 +63,9 @@ impl PluginReader for Codex {
             let state = match enabled.state(id, false) {
                 State::Unset if !files.fs.is_missing(&dir.join(REMOTE_MARK)) => {
                     let why = format!("only your account knows whether `{id}` is on");
+                    let note =
+                        Diagnostic::new(Code::SourceNotRead, format!("{why}, so it is not read"));
+                    files.diagnostics.push(note.with_path(&**dir));
                     State::Idle(IdleCause::Unknown, why)
                 }
                 // The cache may outlive a plugin.

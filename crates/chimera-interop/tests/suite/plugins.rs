@@ -1,0 +1,169 @@
+//! One plugin, as each harness installs it.
+#![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
+
+use std::io;
+use std::sync::{Arc, Mutex};
+
+use chimera_interop::Harness::{self, Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
+use chimera_interop::config::all_sources;
+use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
+use chimera_interop::{FileSystem, InteropBuilder, Key, Utf8Path, Utf8PathBuf};
+use serde_json::json;
+
+use crate::common::{Machine, approve_pending};
+
+const WITH_PLUGINS: [Harness; 5] = [Claude, Codex, Gemini, Copilot, Cursor];
+
+/// Installs the plugin `kit`, with the skill `tidy`, and gives its folder.
+fn install(machine: &Machine, harness: Harness, is_on: bool) -> &'static str {
+    let (dir, manifest) = match harness {
+        Claude => ("home/.claude/plugins/cache/shop/kit/1", ".claude-plugin/plugin.json"),
+        Codex => ("home/.codex/plugins/cache/shop/kit/local", ".codex-plugin/plugin.json"),
+        Gemini => ("home/.gemini/extensions/kit", "gemini-extension.json"),
+        Copilot => ("home/.copilot/installed-plugins/shop/kit", "plugin.json"),
+        _ => ("home/.cursor/plugins/local/kit", ".cursor-plugin/plugin.json"),
+    };
+    machine.write(&format!("{dir}/{manifest}"), r#"{"name": "kit", "version": "1.0.0"}"#);
+    let body = format!("Tidy, for {harness}. Run ${{extensionPath}}/tidy.sh.");
+    machine.define(&format!("{dir}/skills/tidy/SKILL.md"), "name: tidy\ndescription: d", &body);
+
+    let write = |path, json: serde_json::Value| machine.write(path, json.to_string());
+    let (path, settings) = (machine.path(dir), json!({"enabledPlugins": {"kit@shop": is_on}}));
+    match harness {
+        Claude => {
+            let records = json!({"plugins": {"kit@shop": [{"installPath": path.as_str()}]}});
+            write("home/.claude/plugins/installed_plugins.json", records);
+            write("home/.claude/settings.json", settings);
+        }
+        Codex => machine
+            .write("home/.codex/config.toml", format!("[plugins.\"kit@shop\"]\nenabled = {is_on}")),
+        Gemini => {
+            let rule = if is_on { "/*" } else { "!/*" };
+            write(
+                "home/.gemini/extensions/extension-enablement.json",
+                json!({"kit": {"overrides": [rule]}}),
+            );
+        }
+        Copilot => {
+            let record = json!({"name": "kit", "marketplace": "shop", "cache_path": path.as_str()});
+            write("home/.copilot/config.json", json!({"installedPlugins": [record]}));
+            write("home/.copilot/settings.json", settings);
+        }
+        _ => {}
+    }
+    dir
+}
+
+fn with_all(machine: &Machine) -> InteropBuilder {
+    all_sources()
+        .into_iter()
+        .fold(machine.builder(), |builder, (key, on)| builder.argument(key, on))
+}
+
+/// The plugins' skills that `mcp --except harness` would serve.
+fn lacked_by(machine: &Machine, harness: Harness) -> Vec<String> {
+    let interop = with_all(machine).build();
+    let lacked = interop.skills_lacked_by(harness, &interop.scan());
+    let names = lacked.iter().map(|skill| skill.name().to_string());
+    names.filter(|name| name.starts_with("kit:")).collect()
+}
+
+#[test]
+fn a_harness_lacks_no_skill_of_a_plugin_that_it_has_on_or_off() {
+    for first in WITH_PLUGINS {
+        for second in WITH_PLUGINS.into_iter().filter(|second| *second != first) {
+            let machine = Machine::new();
+            install(&machine, first, true);
+            assert_eq!(lacked_by(&machine, first), [""; 0], "{first}");
+            assert_eq!(lacked_by(&machine, second), ["kit:tidy"], "{first}, {second}");
+            for is_on in [true, false] {
+                install(&machine, second, is_on);
+                assert_eq!(lacked_by(&machine, second), [""; 0], "{first}, {second}, {is_on}");
+                assert_eq!(lacked_by(&machine, OpenCode), ["kit:tidy"], "{first}, {second}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_harness_lacks_only_the_commands_that_its_own_copy_does_not_give_it() {
+    let machine = Machine::new();
+    for harness in [Claude, Codex, Gemini, Copilot] {
+        let dir = install(&machine, harness, true);
+        machine.define(&format!("{dir}/commands/ship.md"), "description: d", "Ship.");
+        machine.write(&format!("{dir}/commands/bare.md"), "Go.");
+    }
+    let converted = "kit/local/.codex-plugin/migrated-command-skills/source-command-ship/SKILL.md";
+    let header = "name: source-command-ship\ndescription: d";
+    machine.define(&format!("home/.codex/plugins/cache/shop/{converted}"), header, "Ship.");
+
+    assert_eq!(lacked_by(&machine, Copilot), [""; 0]);
+    assert_eq!(lacked_by(&machine, Codex), ["kit:bare"]);
+    assert_eq!(lacked_by(&machine, Gemini), ["kit:bare", "kit:ship"]);
+    let reviewed = serde_json::to_string(&machine.builder().build().review()).unwrap();
+    assert!(reviewed.contains("kit:source-command-ship"), "{reviewed}");
+}
+
+#[test]
+fn review_withholds_a_plugins_skill_until_it_and_the_script_that_it_names_are_approved() {
+    for harness in WITH_PLUGINS {
+        let machine = Machine::new();
+        machine.write("home/.chimera/config.toml", "policy.review = \"required\"");
+        let script = format!("{}/tidy.sh", install(&machine, harness, true));
+        machine.write(&script, "true");
+        let loads = || with_all(&machine).build().scan().skill("kit:tidy").is_ok();
+
+        assert!(!loads(), "{harness}");
+        approve_pending(&machine.builder().build());
+        assert!(loads(), "{harness}");
+        machine.write(&script, "false; false");
+        assert!(!loads(), "{harness}");
+    }
+}
+
+/// The real disk, with each path that anyone has asked about.
+#[derive(Debug, Default)]
+struct Watched(Mutex<Vec<Utf8PathBuf>>);
+
+impl Watched {
+    fn note<'p>(&self, path: &'p Utf8Path) -> &'p Utf8Path {
+        self.0.lock().unwrap().push(path.to_owned());
+        path
+    }
+}
+
+impl FileSystem for Watched {
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        Disk.metadata(self.note(path))
+    }
+
+    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+        Disk.entries(self.note(dir))
+    }
+
+    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+        Disk.open(self.note(path))
+    }
+
+    fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        Disk.read_link(self.note(path))
+    }
+}
+
+#[test]
+fn another_harnesss_plugins_are_not_touched_unless_both_scans_are_on() {
+    let machine = Machine::new();
+    let dirs = [Codex, Gemini, Copilot, Cursor].map(|harness| install(&machine, harness, true));
+    // Each has a folder of its own in its harness's, such as `.codex/plugins`.
+    let stores = dirs.map(|dir| machine.path(&Vec::from_iter(dir.split('/').take(3)).join("/")));
+    let touched = |builder: InteropBuilder| {
+        let disk = Arc::new(Watched::default());
+        drop(builder.file_system(disk.clone()).build().scan());
+        let paths = disk.0.lock().unwrap();
+        stores.iter().filter(|store| paths.iter().any(|path| path.starts_with(store))).count()
+    };
+    assert_eq!(touched(machine.builder()), 0);
+    assert_eq!(touched(with_all(&machine).argument(Key::ScanForeign, false)), 0);
+    assert_eq!(touched(with_all(&machine).argument(Key::ScanPlugins, false)), 0);
+    assert_eq!(touched(with_all(&machine)), 4);
+}
