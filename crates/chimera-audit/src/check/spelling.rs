@@ -62,7 +62,9 @@ fn near(part: &str, names: &[String]) -> Option<String> {
     fn stem(name: &str) -> &str {
         Utf8Path::new(name).file_stem().unwrap_or(name)
     }
-    let nearest = *text::near(stem(part), names.iter().map(|name| stem(name))).first()?;
+    // A folder is no answer for a file.
+    let mut alike = names.iter().filter(|name| name.contains('.') == part.contains('.'));
+    let nearest = *text::near(stem(part), alike.clone().map(|name| stem(name))).first()?;
     let is_telling = nearest.len() > 2 || nearest == stem(part);
-    names.iter().find(|name| is_telling && stem(name) == nearest).cloned()
+    alike.find(|name| is_telling && stem(name) == nearest).cloned()
 }

@@ -41,6 +41,7 @@ impl PathsBelow {
         let (mut found, mut walk) = (PathsBelow::default(), Walk::new(fs, Way::direct(top)));
         // The `.gitignore` files that apply in each folder that is yet to be listed, outermost first.
         let mut inherited = HashMap::<Utf8PathBuf, Vec<Rc<Gitignore>>>::default();
+        let mut entered_though_ignored = BTreeSet::new();
         // Other files do not count towards the limit on entries, but may be left out too.
         let others = Mutex::new(HashMap::<Utf8PathBuf, Vec<String>>::default());
         let others = || others.lock().unwrap_or_else(PoisonError::into_inner);
@@ -62,14 +63,19 @@ impl PathsBelow {
                         Err(reason) => found.diagnostics.push(reason),
                     }
                 }
-                let is_left_out = |path: &Utf8Path, is_folder| {
+                let is_in_ignored = entered_though_ignored.remove(dir);
+                let is_ignored = |path: &Utf8Path, is_folder| {
                     // The nearest `.gitignore` that has a say decides.
-                    let files = ignores.iter().rev();
-                    let is_ignored = files
-                        .map(|file| file.matched_path_or_any_parents(path, is_folder))
-                        .find(|verdict| !verdict.is_none())
-                        .is_some_and(|verdict| verdict.is_ignore());
-                    excluded.covers(path, is_folder) || (is_ignored && !tracked.has(path))
+                    let mut verdicts =
+                        ignores.iter().rev().map(|file| file.matched(path, is_folder));
+                    is_in_ignored
+                        || verdicts
+                            .find(|verdict| !verdict.is_none())
+                            .is_some_and(|verdict| verdict.is_ignore())
+                };
+                let is_left_out = |path: &Utf8Path, is_folder| {
+                    excluded.covers(path, is_folder)
+                        || (is_ignored(path, is_folder) && !tracked.has(path))
                 };
                 let others = others.iter().map(|name| child(dir, name));
                 found.left_out.extend(others.filter(|path| is_left_out(path, false)));
@@ -83,6 +89,8 @@ impl PathsBelow {
                     if is_folder && folder.depth + 1 < DEEPEST {
                         inherited
                             .extend((!ignores.is_empty()).then(|| (path.clone(), ignores.clone())));
+                        entered_though_ignored
+                            .extend(is_ignored(&path, true).then(|| path.clone()));
                         walk.enter(folder, Way::direct(&path));
                     }
                     found.add(path, *kind);

@@ -42,7 +42,9 @@ pub(super) fn check<'a>(
 pub(super) fn held_to_claude(skill: &Skill) -> impl Iterator<Item = &ToolRule> {
     let rules = skill.allowed_tools();
     let is_claudes = |rule: &&ToolRule| rule.is_known() && is_capitalised(rule.name());
-    let is_for_claude = 2 * rules.iter().filter(is_claudes).count() >= rules.len();
+    // The editor's `Azure MCP/docs` reads as two names, of which the first looks like Claude Code's.
+    let is_for_claude = 2 * rules.iter().filter(is_claudes).count() >= rules.len()
+        && !rules.iter().any(|rule| rule.name().contains('/'));
     rules.iter().filter(move |rule| {
         let name = rule.name();
         let is_meant = match CanonicalTool::named_elsewhere(name).next() {

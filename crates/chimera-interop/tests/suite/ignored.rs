@@ -27,7 +27,7 @@ fn faulty(machine: &Machine, dir: &str) -> Vec<String> {
     let interop = Interop::builder(machine.path(dir)).environment(machine.environment()).build();
     let report = interop.check_with(&CheckOptions::new().with_paths(["."]));
     let folders = report.diagnostics().iter().filter_map(|found| found.path()?.parent());
-    folders.map(|dir| dir.file_name().unwrap().to_owned()).collect()
+    folders.filter_map(|dir| dir.file_name()).map(str::to_owned).collect()
 }
 
 #[test]
