@@ -45,8 +45,9 @@ impl Survey<'_> {
             let problem = format!("only the first {MOST_ENTRIES} plugins are checked");
             self.diagnostics.push(Diagnostic::new(Code::EntryLimit, problem).with_path(path));
         }
+        let base = Marketplace::base(&listing);
         for (number, entry) in Marketplace::entries(&listing).iter().enumerate() {
-            let Some(dir) = self.folder_of(entry, &listing, &marketplace) else { continue };
+            let Some(dir) = self.folder_of(entry, base, &marketplace) else { continue };
             // The listing finds the others, unless they are left out.
             if is_passed_over(&dir, &marketplace.root) && self.is_plugin(&dir) {
                 self.plugin(&dir);
@@ -63,10 +64,10 @@ impl Survey<'_> {
     fn folder_of(
         &mut self,
         entry: &Node,
-        listing: &Node,
+        base: Option<&str>,
         marketplace: &Marketplace,
     ) -> Option<Utf8PathBuf> {
-        let dir = join_plainly(&marketplace.root, marketplace.folder_of(entry, listing)?);
+        let dir = join_plainly(&marketplace.root, marketplace.folder_of(entry, base)?);
         if !dir.starts_with(&marketplace.root) || self.fs.is_missing(&dir) {
             return None;
         }

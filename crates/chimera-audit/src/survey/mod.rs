@@ -40,6 +40,7 @@ pub(crate) use self::guess::has_extension;
 use self::guess::may_define;
 pub(crate) use self::packages::{Marketplace, Packages};
 use self::places::{harness_folder, is_hidden, is_named_for_tests, named_for};
+pub(crate) use self::plugins::MOST_SHARERS;
 pub(crate) use self::resources::RESOURCE_FOLDERS;
 use self::resources::skill_above;
 

@@ -63,8 +63,13 @@ impl Marketplace {
         &entries[..entries.len().min(MOST_ENTRIES)]
     }
 
+    /// The folder that its entries' sources may start at.
+    pub(crate) fn base(listing: &Node) -> Option<&str> {
+        listing["metadata"]["pluginRoot"].as_text()
+    }
+
     /// The path from the root to the plugin of `entry`, unless that is fetched.
-    pub(crate) fn folder_of(&self, entry: &Node, listing: &Node) -> Option<String> {
+    pub(crate) fn folder_of(&self, entry: &Node, base: Option<&str>) -> Option<String> {
         let source = &entry["source"];
         let is_local = source["source"].as_text() == Some("local");
         let written = if is_local { &source["path"] } else { source }.as_text()?;
@@ -73,8 +78,8 @@ impl Marketplace {
             PluginFormat::Codex => false,
             _ => true,
         };
-        match listing["metadata"]["pluginRoot"].as_text().filter(|_| has_base) {
-            _ if written.contains("://") => None,
+        match base.filter(|_| has_base) {
+            _ if self.format == PluginFormat::Cursor && written.contains("://") => None,
             Some(base) => Some(format!("{}/{written}", base.trim_end_matches('/'))),
             None => Some(written.to_owned()),
         }

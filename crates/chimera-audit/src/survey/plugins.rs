@@ -11,7 +11,7 @@ use super::below::PathsBelow;
 use super::places::is_hidden;
 
 /// A folder is walked for each plugin that has it, and a marketplace can give one to thousands.
-const MOST_SHARERS: usize = 20;
+pub(crate) const MOST_SHARERS: usize = 20;
 
 impl Survey<'_> {
     pub(super) fn is_plugin(&self, dir: &Utf8Path) -> bool {
@@ -87,7 +87,7 @@ impl Survey<'_> {
             return;
         };
         let is_path = |value: &Node| value.as_text().is_some_and(|path| !path.contains("://"));
-        for (key, _) in PluginFiles::JSON_PARTS {
+        for key in ["hooks", "mcpServers", "lspServers"] {
             files.paths_in(Some(&manifest), &manifest.object[key], key, &dir, is_path);
         }
     }

@@ -1,5 +1,6 @@
 //! Holding one file to a [`Shape`].
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use camino::Utf8PathBuf;
@@ -8,8 +9,8 @@ use chimera_model::{Code, Diagnostic, Node, Origin, text};
 
 use super::super::spelling::Spelling;
 use super::rules::Rules;
-use super::scripts;
 use super::shape::{Breach, JsonType, Key, Outcome, Shape};
+use super::{scripts, user_config};
 
 /// Loading stops at this many paths in one key, and so does the search for them here.
 const MOST_PATHS: usize = 1000;
@@ -71,11 +72,13 @@ impl<'n> Subject<'n> {
 pub(super) struct Judge<'a> {
     pub(super) fs: &'a dyn FileSystem,
     pub(super) origin: &'a Origin,
-    pub(super) rules: &'a Rules,
+    pub(super) rules: &'static Rules,
     /// The code of an error in this kind of file.
     pub(super) code: Code,
     /// Where paths start. A plugin that is fetched has no folder here.
     pub(super) dir: Option<Utf8PathBuf>,
+    /// The options that the plugin's manifest declares, if that is known.
+    pub(super) options: Option<HashSet<String>>,
     pub(super) faults: Vec<Fault>,
     /// The further files that this one names, which are yet to be judged.
     pub(super) named: Vec<(Utf8PathBuf, &'static Shape)>,
@@ -86,7 +89,7 @@ impl Judge<'_> {
         let (value, json) = (it.value, JsonType::of(it.value));
         if !shape.admits(json) {
             let remedy = format!("make it {}", shape.types());
-            let outcome = if let Shape::Else(outcome, _) = shape { *outcome } else { it.outcome };
+            let outcome = shape.outcome().unwrap_or(it.outcome);
             return self.breach(Subject { outcome, ..it }, &format!("is {}", json.noun()), &remedy);
         }
         match *shape {
@@ -99,6 +102,7 @@ impl Judge<'_> {
             Shape::Such(fits, Breach(fault, remedy)) if !fits(value) => {
                 self.breach(it, fault, remedy);
             }
+            Shape::DeclaredOptions => self.declared_options(it),
             Shape::Any | Shape::Null | Shape::Bool | Shape::Number | Shape::Text => {}
             Shape::Word(_) | Shape::Spelled(..) | Shape::Such(..) => {}
             Shape::Inside => drop(self.inside(it)),
@@ -149,9 +153,13 @@ impl Judge<'_> {
             };
             self.breach(it, &format!("has no `{}`", key.name), &remedy);
         }
+        let mut seen = HashSet::new();
         for (written, value) in it.value.as_map().unwrap_or_default() {
             let name = written.written();
             if let Some(key) = keys.clone().find(|key| key.name == name) {
+                if !seen.insert(name) {
+                    self.breach(it.under(name, written), "is written twice", "remove one of them");
+                }
                 self.hold(it.under(name, value), &key.shape);
                 continue;
             }
@@ -179,6 +187,14 @@ impl Judge<'_> {
             };
             let key = Subject { outcome: Outcome::Ignores, ..it.under(name, written) };
             self.breach(key, "is not a known event", &remedy);
+        }
+    }
+
+    fn declared_options(&mut self, it: Subject<'_>) {
+        let Some(declared) = &self.options else { return };
+        if let Some(name) = user_config::undeclared(it.value, declared) {
+            let fault = format!("uses the option `{name}`, which the manifest does not declare");
+            self.breach(it, &fault, "add it to `userConfig`, or correct its name");
         }
     }
 

@@ -1,17 +1,17 @@
 //! Holding a marketplace to its harness's rules, and each entry to the plugin that it lists.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::PluginFiles;
 use chimera_fs::{FileKind, join_plainly, links};
 use chimera_model::{Code, Manifest, Node, PluginFormat, Row};
 
-use super::judge::{Judge, Subject};
+use super::judge::{Fault, Judge, Subject};
 use super::rules::Demand;
 use super::shape::Outcome;
 use super::{Lint, harness};
-use crate::survey::Marketplace;
+use crate::survey::{MOST_SHARERS, Marketplace};
 
 /// The keys by which an entry says what its plugin holds.
 const COMPONENTS: [&str; 6] = ["skills", "agents", "commands", "hooks", "outputStyles", "themes"];
@@ -20,19 +20,25 @@ impl<'a> Lint<'a> {
     pub(super) fn marketplace(&mut self, marketplace: &Marketplace) {
         let Ok(root) = self.fs.resolve(&marketplace.root) else { return };
         let path = root.join(marketplace.file);
-        let rules = harness::rules(marketplace.format);
-        let Some(object) = self.file(&path).open(rules, Outcome::Rejects) else { return };
-        let rules = harness::rules_within(marketplace.format, &object);
-        let Some(market) = &rules.marketplace else { return };
-        let mut judge = self.judge(rules, Code::MarketplaceInvalid, &root);
-        let top = Subject::file(&object, Outcome::Rejects);
-        judge.hold(top, &market.file);
+        let mut reading = self.read(&path, harness::rules(marketplace.format), Outcome::Rejects);
+        let faults = reading.object.as_ref().map(|object| self.listing(marketplace, &root, object));
+        self.files.entry(path).or_default().extend(reading.locate(faults.unwrap_or_default()));
+    }
 
-        let entries = Marketplace::entries(&object);
+    /// The faults of the marketplace's own file, which holds `object`.
+    fn listing(&mut self, marketplace: &Marketplace, root: &Utf8Path, object: &Node) -> Vec<Fault> {
+        let rules = harness::rules_within(marketplace.format, object);
+        let Some(market) = &rules.marketplace else { return Vec::new() };
+        let mut judge = self.judge(rules, Code::MarketplaceInvalid, root);
+        judge.hold(Subject::file(object, Outcome::Rejects), &market.file);
+
+        let entries = Marketplace::entries(object);
         let names: HashSet<&str> = entries.iter().map(|entry| entry["name"].written()).collect();
-        let mut seen = HashSet::new();
+        let list = Subject::file(object, Outcome::RejectsEntry).key("plugins");
+        let (mut seen, mut sharers) = (HashSet::new(), HashMap::new());
+        let base = Marketplace::base(object);
         for entry in entries {
-            let it = top.key("plugins").item(entry);
+            let it = list.item(entry);
             let is_new = entry["name"].as_text().is_none_or(|name| seen.insert(name));
             if !is_new && market.demands.contains(&Demand::DistinctNames) {
                 let remedy = "rename or remove one of them";
@@ -40,27 +46,32 @@ impl<'a> Lint<'a> {
             }
             // A source that is badly written is not looked for.
             let earlier = judge.faults.len();
-            judge.dir = Some(root.clone());
+            judge.dir = Some(root.to_owned());
             if entry.get("source").is_some() {
                 judge.hold(it.key("source"), &market.source);
             }
-            let is_bare = entry["source"]
-                .as_text()
-                .is_some_and(|path| !path.contains(['/', '\\']) && path != ".");
-            let has_root = object["metadata"].get("pluginRoot").is_some();
-            if is_bare && !has_root && market.demands.contains(&Demand::RootForBareNames) {
+            if is_bare(&entry["source"])
+                && base.is_none()
+                && market.demands.contains(&Demand::RootForBareNames)
+            {
                 let remedy = "put `./` before it, or set `metadata.pluginRoot`";
                 judge.breach(it.key("source"), "does not start with `./`", remedy);
             }
-            let folder = marketplace.folder_of(entry, &object);
+            let folder = marketplace.folder_of(entry, base);
             let folder = folder.filter(|_| judge.faults.len() == earlier);
-            judge.dir = folder.and_then(|folder| self.folder(&root, &folder, it, &mut judge));
+            judge.dir = folder.and_then(|folder| self.folder(root, &folder, it, &mut judge));
             judge.hold(it, &market.entry);
             judge.scripts(entry);
-            self.follow(&mut judge);
-            self.listed_plugin(entry, it, &names, market.demands, &mut judge);
+            let Some(dir) = judge.dir.clone() else { continue };
+            let named = std::mem::take(&mut judge.named);
+            self.follow(Judge { named, ..self.judge(rules, Code::ManifestInvalid, &dir) });
+            let sharers: &mut usize = sharers.entry(dir).or_default();
+            *sharers += 1;
+            if *sharers <= MOST_SHARERS {
+                self.listed_plugin(entry, it, &names, market.demands, &mut judge);
+            }
         }
-        self.file(&path).faults.append(&mut judge.faults);
+        judge.faults
     }
 
     /// Where an entry's `folder` really lies, if it is there.
@@ -89,7 +100,7 @@ impl<'a> Lint<'a> {
         None
     }
 
-    /// Holds the plugin of `entry` to the rules of the marketplace's harness, even if its manifest is another's.
+    /// Holds the plugin of `entry` to the marketplace's harness, even if its manifest is another's.
     fn listed_plugin(
         &mut self,
         entry: &Node,
@@ -129,12 +140,16 @@ impl<'a> Lint<'a> {
             judge.breach(it.key("strict"), fault, "remove it, or list them only in the manifest");
         }
         if demands.contains(&Demand::Dependencies) {
-            let needed = object["dependencies"].items().iter().filter_map(Node::as_text);
+            let mut needed = object["dependencies"].items().iter().filter_map(Node::as_text);
             // One with `@` is another marketplace's.
-            for name in needed.filter(|name| !name.contains('@') && !names.contains(name)) {
+            if let Some(name) = needed.find(|name| !name.contains('@') && !names.contains(name)) {
                 let fault = format!("is a plugin that needs `{name}`, which is not listed");
                 judge.breach(it, &fault, "list it, or write `NAME@MARKETPLACE` in `dependencies`");
             }
         }
     }
+}
+
+fn is_bare(source: &Node) -> bool {
+    source.as_text().is_some_and(|path| !path.contains(['/', '\\']) && path != ".")
 }

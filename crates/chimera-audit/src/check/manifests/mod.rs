@@ -11,19 +11,20 @@ mod marketplace;
 mod rules;
 mod scripts;
 mod shape;
+mod user_config;
 
-use std::collections::{BTreeMap, HashMap};
-use std::rc::Rc;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::PluginFiles;
 use chimera_fs::{FileKind, FileSystem, links};
 use chimera_model::{Code, Diagnostic, Manifest, Node, Origin, PluginFormat};
 
-use self::file::JudgedFile;
-use self::judge::{Judge, Subject};
+use self::file::Reading;
+use self::judge::{Fault, Judge, Subject};
 use self::rules::Rules;
-use self::shape::{Outcome, Shape};
+use self::shape::Outcome;
 use crate::survey::Packages;
 
 /// What loading says of a plugin's own files.
@@ -34,8 +35,8 @@ const COMPONENT_FOLDERS: [&str; 4] = ["skills", "commands", "agents", "hooks"];
 /// Judges `packages`. Of the files that it reads, its word replaces loading's in `found`.
 pub(super) fn lint(fs: &dyn FileSystem, packages: &Packages, found: &mut Vec<Diagnostic>) {
     let origin = &packages.origin;
-    let (files, manifests, misplaced) = Default::default();
-    let mut lint = Lint { fs, origin, files, manifests, misplaced };
+    let (files, followed, misplaced) = Default::default();
+    let mut lint = Lint { fs, origin, files, followed, misplaced };
     // A marketplace comes first, since it can change the rules for its plugins.
     for marketplace in &packages.marketplaces {
         lint.marketplace(marketplace);
@@ -56,45 +57,45 @@ pub(super) fn lint(fs: &dyn FileSystem, packages: &Packages, found: &mut Vec<Dia
     }
     let is_judged = |path: &Utf8Path| real(path).is_some_and(|real| lint.files.contains_key(&real));
     found.retain(|old| !FROM_LOADING.contains(&old.code()) || !old.path().is_some_and(is_judged));
-    found.extend(lint.files.into_iter().flat_map(|(path, file)| file.diagnostics(&path)));
+    found.extend(lint.files.into_iter().flat_map(|(path, faults)| distinct(&path, faults)));
     found.extend(lint.misplaced);
 }
 
 struct Lint<'a> {
     fs: &'a dyn FileSystem,
     origin: &'a Origin,
-    files: BTreeMap<Utf8PathBuf, JudgedFile>,
-    /// The manifest of each plugin that has been held to a format's rules, if it could be read.
-    manifests: HashMap<(Utf8PathBuf, PluginFormat), Option<Rc<Node>>>,
+    /// Each file that has been read, with what any harness minds there.
+    files: BTreeMap<Utf8PathBuf, Vec<Fault>>,
+    /// The files that have been held to a format's rules.
+    followed: HashSet<(Utf8PathBuf, PluginFormat)>,
     misplaced: Vec<Diagnostic>,
 }
 
 impl<'a> Lint<'a> {
-    /// Holds the plugin in `dir` to `rules`, unless that has been done, and gives its manifest.
+    /// Holds the plugin in `dir` to `rules`, and gives its manifest.
     fn plugin(
         &mut self,
         dir: &Utf8Path,
         manifest: Option<Manifest>,
-        rules: &'a Rules,
-    ) -> Option<Rc<Node>> {
-        let key = (dir.to_owned(), rules.format);
-        if let Some(object) = self.manifests.get(&key) {
-            return object.clone();
-        }
+        rules: &'static Rules,
+    ) -> Option<Node> {
         let path = manifest.map(|manifest| dir.join(manifest.path));
-        let object = path.as_ref().and_then(|path| self.hold(path, &rules.manifest, dir, rules));
+        let object = path.as_ref().and_then(|path| self.read(path, rules, Outcome::Rejects).object);
+        let mut judge = self.judge(rules, Code::ManifestInvalid, dir);
+        judge.options = object.as_ref().map(user_config::declared_in);
+        judge.named.extend(path.clone().map(|path| (path, &rules.manifest)));
         for (key, usual, shape) in rules.usual_files {
             let is_listed = object.as_ref().is_some_and(|object| object.get(key).is_some());
             let mut usual = usual.iter().map(|path| dir.join(path));
             let usual = usual.find(|path| !links::is_missing(self.fs, path, self.origin));
-            if let Some(path) = usual.filter(|_| !is_listed || rules.keys_add_files) {
-                self.hold(&path, shape, dir, rules);
-            }
+            let usual = usual.filter(|_| !is_listed || rules.keys_add_files);
+            judge.named.extend(usual.map(|path| (path, shape)));
         }
+        self.follow(judge);
         if let Some((path, object)) = path.zip(object.as_ref()) {
             self.find_misplaced(&path, object);
         }
-        self.manifests.insert(key, object.clone());
+
         object
     }
 
@@ -104,50 +105,39 @@ impl<'a> Lint<'a> {
         let paths = rules.usual_files.iter().flat_map(|(_, paths, _)| *paths);
         for path in paths.map(|path| dir.join(path)) {
             if !self.files.contains_key(&path) && !links::is_missing(self.fs, &path, self.origin) {
-                self.file(&path).open(rules, Outcome::Rejects);
+                let faults = self.read(&path, rules, Outcome::Rejects).locate(Vec::new());
+                self.files.insert(path, faults);
             }
         }
     }
 
-    /// Holds the file at `path` to `shape`, and each file that it names to theirs.
-    fn hold(
-        &mut self,
-        path: &Utf8Path,
-        shape: &Shape,
-        dir: &Utf8Path,
-        rules: &'a Rules,
-    ) -> Option<Rc<Node>> {
-        let outcome = if let Shape::Else(outcome, _) = shape { *outcome } else { Outcome::Rejects };
-        let object = self.file(path).open(rules, outcome)?;
-        let mut judge = self.judge(rules, Code::ManifestInvalid, dir);
-        judge.hold(Subject::file(&object, outcome), shape);
-        judge.scripts(&object);
-        self.follow(&mut judge);
-        self.file(path).faults.append(&mut judge.faults);
-        Some(object)
-    }
-
-    /// Judges the files that `judge` has seen named.
-    fn follow(&mut self, judge: &mut Judge<'a>) {
-        let mut named = std::mem::take(&mut judge.named);
-        named.sort_by(|(one, _), (other, _)| one.cmp(other));
-        named.dedup_by(|(one, _), (other, _)| one == other);
-        for (path, shape) in named {
-            self.hold(&path, shape, judge.dir.as_deref().unwrap_or(&path), judge.rules);
+    /// Holds each file that `judge` has been given to its shape, and then those that they name.
+    fn follow(&mut self, mut judge: Judge<'a>) {
+        while let Some((path, shape)) = judge.named.pop() {
+            if !self.followed.insert((path.clone(), judge.rules.format)) {
+                continue;
+            }
+            let outcome = shape.outcome().unwrap_or(Outcome::Rejects);
+            let mut reading = self.read(&path, judge.rules, outcome);
+            if let Some(object) = &reading.object {
+                judge.hold(Subject::file(object, outcome), shape);
+                judge.scripts(object);
+            }
+            let faults = reading.locate(std::mem::take(&mut judge.faults));
+            self.files.entry(path).or_default().extend(faults);
         }
     }
 
-    fn judge(&self, rules: &'a Rules, code: Code, dir: &Utf8Path) -> Judge<'a> {
+    fn judge(&self, rules: &'static Rules, code: Code, dir: &Utf8Path) -> Judge<'a> {
         let (dir, faults, named) = (Some(dir.to_owned()), Vec::new(), Vec::new());
-        Judge { fs: self.fs, origin: self.origin, rules, code, dir, faults, named }
+        Judge { fs: self.fs, origin: self.origin, rules, code, dir, options: None, faults, named }
     }
 
-    fn file(&mut self, path: &Utf8Path) -> &mut JudgedFile {
-        let read = || JudgedFile::read(self.fs, path, self.origin);
-        self.files.entry(path.to_owned()).or_insert_with(read)
+    fn read(&self, path: &Utf8Path, rules: &Rules, outcome: Outcome) -> Reading {
+        Reading::of(self.fs, path, self.origin, rules, outcome)
     }
 
-    /// Warns of the folders of components that lie beside a manifest in its own folder, unless it lists them there.
+    /// Warns of components in a folder such as `.claude-plugin`, unless the manifest lists them there.
     fn find_misplaced(&mut self, manifest: &Utf8Path, object: &Node) {
         let own_folder = manifest.parent().and_then(Utf8Path::file_name);
         let Some(own) = own_folder.filter(|own| own.starts_with('.') && own.ends_with("plugin"))
@@ -163,6 +153,14 @@ impl<'a> Lint<'a> {
             }
         }
     }
+}
+
+/// Of the faults that several harnesses share, only the gravest is given.
+fn distinct(path: &Utf8Path, mut faults: Vec<Fault>) -> Vec<Diagnostic> {
+    faults.sort_by_key(|fault| Reverse(fault.diagnostic.severity()));
+    let mut seen = HashSet::new();
+    faults.retain(|fault| seen.insert((fault.span.clone(), fault.cause.clone())));
+    faults.into_iter().map(|fault| fault.diagnostic.with_path(path)).collect()
 }
 
 /// Whether any text in `value` holds `word`.

@@ -13,10 +13,21 @@ pub(super) struct Rules {
     pub(super) usual_files: &'static [(&'static str, &'static [&'static str], Shape)],
     /// Whether a usual file is read even if the manifest has its key.
     pub(super) keys_add_files: bool,
-    pub(super) skips_utf8_mark: bool,
+    pub(super) parser: Parser,
     /// What stands for the plugin's folder in a command.
     pub(super) roots: &'static [&'static str],
     pub(super) marketplace: Option<MarketplaceRules>,
+}
+
+/// How a harness's reading of JSON differs from the others'.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Parser {
+    /// It refuses a byte-order mark, and takes the last of a repeated key.
+    Usual,
+    /// It allows the mark of UTF-8.
+    SkipsMark,
+    /// It also refuses a known key that is repeated.
+    RefusesRepeats,
 }
 
 pub(super) struct MarketplaceRules {
@@ -55,6 +66,8 @@ impl Rules {
     ) -> Diagnostic {
         let (code, action) = match outcome {
             Outcome::Rejects => (error, "rejects the file"),
+            Outcome::RejectsEntry => (error, "fails on the entry"),
+            Outcome::LosesSkills => (error, "loads no skills from there"),
             Outcome::SkipsFile => (warning, "loads nothing from the file"),
             Outcome::SkipsHook => (warning, "leaves out the hook"),
             Outcome::SkipsServer => (warning, "leaves out the server"),

@@ -16,6 +16,8 @@ pub(super) enum Shape {
     Spelled(fn(&str) -> bool, Breach),
     /// Any value that passes the test.
     Such(fn(&Node) -> bool, Breach),
+    /// Any value whose each `${user_config.NAME}` is declared in the plugin's manifest.
+    DeclaredOptions,
     /// A path that does not leave the plugin.
     Inside,
     /// The path of something in the plugin.
@@ -54,6 +56,10 @@ pub(super) struct Breach(pub(super) &'static str, pub(super) &'static str);
 pub(super) enum Outcome {
     /// It refuses to validate, install or load the plugin.
     Rejects,
+    /// It fails to install the plugin of a marketplace's entry, or to load all of it.
+    RejectsEntry,
+    /// It installs the plugin without the skills that the author meant it to have.
+    LosesSkills,
     /// It loads the plugin without this file.
     SkipsFile,
     /// It loads the plugin without the hook that has this value.
@@ -115,6 +121,11 @@ impl JsonType {
 }
 
 impl Shape {
+    /// The outcome of its faults, if that is not the one around it.
+    pub(super) fn outcome(&self) -> Option<Outcome> {
+        if let Shape::Else(outcome, _) = self { Some(*outcome) } else { None }
+    }
+
     /// The types that it admits, as in "a string or a list". Nobody is advised to write null.
     pub(super) fn types(&self) -> String {
         use JsonType::*;
@@ -127,7 +138,7 @@ impl Shape {
     pub(super) fn admits(&self, json: JsonType) -> bool {
         use Shape::*;
         match self {
-            Any | Such(..) | Chosen(_) => true,
+            Any | Such(..) | DeclaredOptions | Chosen(_) => true,
             Null => json == JsonType::Null,
             Bool => json == JsonType::Bool,
             Number => json == JsonType::Number,

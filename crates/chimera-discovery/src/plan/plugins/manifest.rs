@@ -29,10 +29,6 @@ impl PluginFiles<'_> {
     /// Claude Code's list of plugins, from a marketplace's folder.
     pub const MARKETPLACE: &'static str = ".claude-plugin/marketplace.json";
 
-    /// The manifest's keys that may name JSON files, each with the file that is read in any case.
-    pub const JSON_PARTS: [(&'static str, &'static str); 3] =
-        [("hooks", "hooks/hooks.json"), ("mcpServers", ".mcp.json"), ("lspServers", ".lsp.json")];
-
     /// The manifests that make `dir` a plugin, whether or not they can be read.
     pub fn manifests_in(&self, dir: &Utf8Path, origin: &Origin) -> Vec<Manifest> {
         let is_a_harnesss = |manifest: &Manifest| {

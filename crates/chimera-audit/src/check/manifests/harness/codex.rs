@@ -3,7 +3,7 @@
 use chimera_model::PluginFormat;
 
 use super::common::*;
-use crate::check::manifests::rules::{Demand, MarketplaceRules, Rules};
+use crate::check::manifests::rules::{Demand, MarketplaceRules, Parser, Rules};
 use crate::check::manifests::shape::Outcome::*;
 use crate::check::manifests::shape::Shape::{self, *};
 use crate::check::manifests::shape::{Breach, Key, may, must};
@@ -17,7 +17,7 @@ pub(super) const RULES: Rules = Rules {
         ("mcpServers", &[".mcp.json"], SERVERS_FILE),
     ],
     keys_add_files: false,
-    skips_utf8_mark: false,
+    parser: Parser::RefusesRepeats,
     roots: &["${PLUGIN_ROOT}", "$PLUGIN_ROOT", "${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT"],
     marketplace: Some(MarketplaceRules {
         file: Object(&[LISTING]),
@@ -36,7 +36,7 @@ const NAME: Shape = Spelled(
 
 /// It names the folder that the plugin is installed in.
 const VERSION: Shape = Spelled(
-    |version| is_made_of(version.trim(), ".+_-"),
+    |version| is_made_of(version.trim(), ".+_-") && ![".", ".."].contains(&version),
     Breach("is not a usable version", "use only letters, digits, `.`, `+`, `_` and `-`"),
 );
 
@@ -63,9 +63,16 @@ const INTERFACE: &[Key] = &[
     may("developerName", TEXT_OR_NULL),
     may("category", TEXT_OR_NULL),
     may("brandColor", TEXT_OR_NULL),
+    may("websiteURL", TEXT_OR_NULL),
+    may("websiteUrl", TEXT_OR_NULL),
+    may("privacyPolicyURL", TEXT_OR_NULL),
+    may("privacyPolicyUrl", TEXT_OR_NULL),
+    may("termsOfServiceURL", TEXT_OR_NULL),
+    may("termsOfServiceUrl", TEXT_OR_NULL),
     may("capabilities", TEXTS),
     may("composerIcon", ASSET),
     may("logo", ASSET),
+    may("logoDark", ASSET),
     may("screenshots", TEXTS),
 ];
 
@@ -94,7 +101,7 @@ const HANDLER: Shape = Chosen(|handler| match handler["type"].written() {
         &const {
             Object(&[&[
                 must("command", Text),
-                may("timeout", Either(&[Number, Null])),
+                may("timeout", Either(&[All(&[Number, WHOLE]), Null])),
                 may("async", Bool),
             ]])
         }

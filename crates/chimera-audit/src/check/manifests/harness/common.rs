@@ -2,7 +2,7 @@
 
 use chimera_model::Node;
 
-use crate::check::manifests::shape::Outcome::{Ignores, Rejects};
+use crate::check::manifests::shape::Outcome::{Ignores, LosesSkills};
 use crate::check::manifests::shape::Shape::{self, *};
 use crate::check::manifests::shape::{Breach, Key, may, must};
 
@@ -13,6 +13,24 @@ pub(super) const URL: Shape = Spelled(is_url, NO_URL);
 pub(super) const SERVER_URL: Shape =
     Spelled(|url| url.is_empty() || url.contains('$') || is_url(url), NO_URL);
 const NO_URL: Breach = Breach("is not a URL", "write it in full, as in `https://example.com/a`");
+
+pub(super) const JSON_PATH: Shape = All(&[
+    DOTTED,
+    Spelled(|path| path.ends_with(".json"), Breach("does not end in `.json`", "name the file")),
+]);
+
+pub(super) const POSITIVE: Shape = All(&[
+    Number,
+    Such(
+        |number| number.written().parse().is_ok_and(|number: f64| number > 0.0),
+        Breach("is not above zero", "raise it, or remove it"),
+    ),
+]);
+
+pub(super) const WHOLE: Shape = Such(
+    |number| number.as_integer().is_some_and(|number| number >= 0),
+    Breach("is not a whole number", "write one, with no sign or point"),
+);
 
 pub(super) const PERSON: Shape =
     Object(&[&[must("name", FILLED), may("email", Text), may("url", Text)]]);
@@ -41,7 +59,7 @@ pub(super) const SKILLS_INSTEAD: Shape = Chosen(|path| {
     // Generators write the usual folder for a plugin that has no skills, and nothing is lost.
     match path.written().trim_start_matches("./").trim_end_matches('/') {
         "skills" => &Else(Ignores, &Path),
-        _ => &Else(Rejects, &Path),
+        _ => &Else(LosesSkills, &Folder),
     }
 });
 

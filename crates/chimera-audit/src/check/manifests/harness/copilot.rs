@@ -3,7 +3,7 @@
 use chimera_model::PluginFormat;
 
 use super::common::*;
-use crate::check::manifests::rules::{Demand, MarketplaceRules, Rules};
+use crate::check::manifests::rules::{Demand, MarketplaceRules, Parser, Rules};
 use crate::check::manifests::shape::Outcome::*;
 use crate::check::manifests::shape::Shape::{self, *};
 use crate::check::manifests::shape::{Breach, Key, may, must};
@@ -18,7 +18,7 @@ pub(super) const RULES: Rules = Rules {
         ("lspServers", &["lsp.json", ".github/lsp.json"], ANY_FILE),
     ],
     keys_add_files: false,
-    skips_utf8_mark: false,
+    parser: Parser::Usual,
     roots: &["${PLUGIN_ROOT}", "$PLUGIN_ROOT", "${CLAUDE_PLUGIN_ROOT}", "$CLAUDE_PLUGIN_ROOT"],
     marketplace: Some(MarketplaceRules {
         file: Object(&[LISTING]),
@@ -85,13 +85,24 @@ const SERVERS: Shape = Map(&All(&[
 // The marketplace
 
 const NAME: Shape = Spelled(
-    |name| is_made_of(name, ".-"),
-    Breach("is not a usable name", "use only letters, digits, `.` and `-`"),
+    |name| name.len() <= 64 && name.split('.').all(|part| is_made_of(part, "-")),
+    Breach(
+        "is not a usable name",
+        "use up to 64 letters, digits and `-`, with any `.` between them",
+    ),
+);
+
+const AUTHOR: Shape = Object(&[&[must("name", Text), may("email", EMAIL), may("url", URL)]]);
+const EMAIL: Shape = Spelled(
+    |email| {
+        !email.contains(' ') && email.split_once('@').is_some_and(|(_, host)| host.contains('.'))
+    },
+    Breach("is not an email address", "write just the address, or remove it"),
 );
 
 const LISTING: &[Key] = &[
     must("name", NAME),
-    must("owner", PERSON),
+    must("owner", Object(&[&[must("name", Text), may("email", EMAIL)]])),
     must("plugins", List(&Any)),
     may(
         "metadata",
@@ -104,9 +115,10 @@ const ENTRY: &[Key] = &[
     must("source", Any),
     may("version", Text),
     may("description", Text),
-    may("author", PERSON),
-    may("homepage", Text),
-    may("repository", Text),
+    may("author", AUTHOR),
+    may("homepage", URL),
+    may("repository", URL),
+    may("logo", Text),
     may("license", Text),
     may("keywords", TEXTS),
     may("category", Text),
@@ -114,10 +126,18 @@ const ENTRY: &[Key] = &[
     may("strict", Bool),
     may("skills", OneOrMore(&Text)),
     may("agents", OneOrMore(&Text)),
+    may("commands", OneOrMore(&Text)),
+    may("rules", OneOrMore(&Text)),
+    may("extensions", OneOrMore(&Text)),
+    may("outputStyles", OneOrMore(&Text)),
+    may("hooks", Either(&[Text, Map(&Any)])),
+    may("mcpServers", Either(&[Text, Map(&Any)])),
+    may("lspServers", Either(&[Text, Map(&Any)])),
 ];
 
 const FETCHED: Shape = Chosen(|source| match source["source"].written() {
-    "github" => &const { Object(&[REVISION, &[must("repo", Text)]]) },
-    "url" | "git-subdir" => &const { Object(&[REVISION, &[must("url", Text)]]) },
+    "github" => &const { Object(&[REVISION, &[must("repo", Text), may("path", Text)]]) },
+    "url" => &const { Object(&[REVISION, &[must("url", URL)]]) },
+    "git-subdir" => &const { Object(&[REVISION, &[must("url", Text), must("path", Text)]]) },
     _ => &const { Object(&[&[must("source", Word(&["github", "url", "git-subdir"]))]]) },
 });

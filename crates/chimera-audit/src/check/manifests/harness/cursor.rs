@@ -3,7 +3,7 @@
 use chimera_model::{Node, PluginFormat};
 
 use super::common::*;
-use crate::check::manifests::rules::{MarketplaceRules, Rules};
+use crate::check::manifests::rules::{MarketplaceRules, Parser, Rules};
 use crate::check::manifests::shape::Outcome::*;
 use crate::check::manifests::shape::Shape::{self, *};
 use crate::check::manifests::shape::{Breach, Key, may, must};
@@ -18,7 +18,7 @@ pub(super) const RULES: Rules = Rules {
         ("mcpServers", &["mcp.json"], ANY_FILE),
     ],
     keys_add_files: false,
-    skips_utf8_mark: true,
+    parser: Parser::SkipsMark,
     roots: &["${CURSOR_PLUGIN_ROOT}", "${CLAUDE_PLUGIN_ROOT}"],
     marketplace: Some(MarketplaceRules {
         file: Object(&[&[

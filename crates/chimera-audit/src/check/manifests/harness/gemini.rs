@@ -3,7 +3,7 @@
 use chimera_model::PluginFormat;
 
 use super::common::*;
-use crate::check::manifests::rules::Rules;
+use crate::check::manifests::rules::{Parser, Rules};
 use crate::check::manifests::shape::Outcome::*;
 use crate::check::manifests::shape::Shape::{self, *};
 use crate::check::manifests::shape::{Breach, Key, may, must};
@@ -14,7 +14,7 @@ pub(super) const RULES: Rules = Rules {
     manifest: Object(&[MANIFEST]),
     usual_files: &[("hooks", &["hooks/hooks.json"], HOOKS_FILE)],
     keys_add_files: true,
-    skips_utf8_mark: false,
+    parser: Parser::Usual,
     roots: &["${extensionPath}"],
     marketplace: None,
 };

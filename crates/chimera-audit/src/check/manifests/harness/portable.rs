@@ -1,24 +1,26 @@
 //! What Agent Plugins 1.0.0 asks, which Codex and Copilot hold a manifest to.
+//!
+//! Where the two differ, the stricter counts, since the format is meant for both.
 
 use chimera_model::PluginFormat;
 
 use super::common::*;
 use super::{codex, copilot};
-use crate::check::manifests::rules::Rules;
+use crate::check::manifests::rules::{Parser, Rules};
 use crate::check::manifests::shape::Outcome::*;
 use crate::check::manifests::shape::Shape::{self, *};
 use crate::check::manifests::shape::{Breach, Key, may, must};
 
 pub(super) const RULES: Rules = Rules {
     format: PluginFormat::Portable,
-    judge: "a reader of Agent Plugins such as Codex",
+    judge: "Codex or Copilot",
     manifest: Closed(&[MANIFEST], Ignores),
     usual_files: &[
         ("mcpServers", &["mcp.json"], SERVERS_FILE),
         ("hooks", &["com.github.copilot/hooks/hooks.json"], copilot::HOOKS_FILE),
     ],
     keys_add_files: true,
-    skips_utf8_mark: false,
+    parser: Parser::Usual,
     roots: &["${PLUGIN_ROOT}", "."],
     marketplace: None,
 };
@@ -35,9 +37,14 @@ const MANIFEST: &[Key] = &[
     may("keywords", TEXTS),
     may(
         "extensions",
-        Else(Ignores, &All(&[Map(&Map(&Any)), Object(&[&[may("com.openai", FOR_CODEX)]])])),
+        Either(&[
+            EXTENSIONS,
+            Else(Ignores, &Such(|_| false, Breach("is not an object", "make it one"))),
+        ]),
     ),
 ];
+
+const EXTENSIONS: Shape = All(&[Map(&Map(&Any)), Object(&[&[may("com.openai", FOR_CODEX)]])]);
 
 const FOR_CODEX: Shape = Object(&[&[may("hooks", codex::HOOKS)]]);
 
