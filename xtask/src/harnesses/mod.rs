@@ -1,6 +1,7 @@
 //! `cargo xtask harnesses`: lists skills with the real programs, and compares with our verdicts.
 
 mod awkward;
+mod manifests;
 mod programs;
 mod skills;
 
@@ -27,15 +28,21 @@ pub(crate) struct Options {
     /// Put each skill directly in the skills folder, so that every program reaches it
     #[arg(long, requires = "dir")]
     flat: bool,
+    /// Install a set of damaged plugins instead, with `claude` in place of `opencode`
+    #[arg(long, conflicts_with = "dir")]
+    manifests: bool,
     /// Where `codex`, `gemini`, `opencode` and `copilot` are [default: on PATH]
     #[arg(long, value_name = "DIR")]
     programs: Option<Utf8PathBuf>,
-    /// Record what the programs say of the awkward files, for the tests
+    /// Record what the programs say of the awkward files or the damaged plugins, for the tests
     #[arg(long, conflicts_with = "dir")]
     bless: bool,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if options.manifests {
+        return manifests::run(options);
+    }
     let files = match &options.dir {
         Some(dir) => skills::read(dir, options.flat)?,
         None => awkward::files()?,

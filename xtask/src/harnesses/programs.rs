@@ -106,6 +106,25 @@ impl Sandbox {
         Ok(ours.collect())
     }
 
+    /// Removes what the programs have installed.
+    pub(super) fn reset(&self) -> Result<()> {
+        for dir in [".claude", ".codex", ".copilot", ".gemini"].map(|dir| self.home.join(dir)) {
+            if dir.exists() {
+                fs::remove_dir_all(dir)?;
+            }
+        }
+        SETTINGS.iter().try_for_each(|(path, text)| write(&self.home.join(path), text))
+    }
+
+    /// What `harness` prints, unless it fails. A question is answered with yes.
+    pub(super) fn attempt(&self, harness: Harness, arguments: &[&str]) -> Result<Option<String>> {
+        let answer = self.home.join("answer");
+        write(&answer, "y\n")?;
+        let output = self.command(harness, arguments).stdin(File::open(answer)?).output();
+        let output = output.context(NEEDS)?;
+        Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+    }
+
     fn command(&self, harness: Harness, arguments: &[&str]) -> Command {
         let mut command = Command::new("timeout");
         command.args(["300", "unshare", "--map-root-user", "--net"]);
