@@ -251,7 +251,8 @@ impl Origin {
             Some(inside) => inside.clone().counted_from(start.line(), start.column()),
             None => start.clone(),
         };
-        problem.with_location(location)
+        // The entry lies among settings, which may hold keys.
+        problem.with_location(location.with_credentials_masked())
     }
 
     /// The full name of a definition from here that calls itself `name`: a plugin's is

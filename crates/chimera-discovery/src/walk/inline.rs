@@ -40,7 +40,10 @@ impl InlineWalk<'_> {
         let way = Way::new(path.to_owned(), real);
 
         let (mut records, mut diagnostics, mut agents) = (Vec::new(), Vec::new(), 0);
-        for entry in &entries {
+        for entry in entries {
+            let Ok(entry) = &entry.map_err(|error| diagnostics.push(error.with_path(path))) else {
+                continue;
+            };
             if agents == max_agents && kind == Kind::Agent {
                 let problem = format!("only the first {max_agents} agents are read");
                 diagnostics.push(Diagnostic::new(Code::FileLimit, problem).with_path(path));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use chimera_model::{Kind, Location, Node, Origin};
+use chimera_model::{Code, Diagnostic, Kind, Location, Node, Origin};
 
 use crate::harness::opencode::tables::{TABLES, Table};
 use crate::syntax::json::{self, Leniency};
@@ -23,26 +23,35 @@ pub struct InlineEntry<'a> {
 
 impl<'a> InlineEntry<'a> {
     /// The entries for `kind` in the settings `text`. Of two with one name, the first wins it.
+    /// A table that is no object gives an error in their place.
     ///
     /// The caller bounds the text, as for [`parse_document`].
-    pub fn all(text: &'a str, kind: Kind) -> Result<Vec<InlineEntry<'a>>, DocumentError> {
+    pub fn all(
+        text: &'a str,
+        kind: Kind,
+    ) -> Result<Vec<Result<InlineEntry<'a>, Diagnostic>>, DocumentError> {
         let root = parse_document(text, DocumentSyntax::JsonWithComments)?;
         let mut entries = Vec::new();
         for table in TABLES.iter().filter(|table| table.kind == kind) {
             let Some((_, value)) = root.fields().rfind(|(key, _)| *key == table.key) else {
                 continue;
             };
+            if value.as_map().is_none() && !value.is_null() {
+                let problem =
+                    format!("`{}` is not a JSON object, so nothing in it is read", table.key);
+                entries.push(Err(Diagnostic::new(Code::JsonInvalid, problem)));
+            }
             let mut cursor = Cursor { text, offset: 0, line: 1, column: 1 };
             for (key, value) in last_of_each(value) {
                 let own = &text[key.span().start..value.span().end];
                 let (line, column) = cursor.advance_to(key.span().start);
-                entries.push(InlineEntry {
+                entries.push(Ok(InlineEntry {
                     table,
                     name: key.written().to_owned(),
                     text: own,
                     value_start: value.span().start - key.span().start,
                     start: Location::new(own, 0..key.span().len()).counted_from(line, column),
-                });
+                }));
             }
         }
         Ok(entries)

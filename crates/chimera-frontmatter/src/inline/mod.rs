@@ -111,8 +111,10 @@ fn split(
         let problem = format!("`{}` is not a JSON object", entry.key());
         return Err(Diagnostic::new(Code::JsonInvalid, problem));
     };
+    // The options go to the model's provider, and may hold its key.
+    let pairs = pairs.iter().filter(|(key, _)| key.written() != "options");
     let (mut bodies, fields): (Vec<_>, Vec<_>) =
-        pairs.iter().cloned().partition(|(key, _)| key.written() == entry.table.body);
+        pairs.cloned().partition(|(key, _)| key.written() == entry.table.body);
     // Of a key that is written twice, OpenCode has the last.
     let body = bodies.pop().map(|(_, body)| body);
     if let Some(body) = body.as_ref().filter(|body| body.as_text().is_none()) {
