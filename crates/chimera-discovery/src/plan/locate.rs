@@ -142,7 +142,12 @@ impl<'a> Locator<'a> {
                 (dir.map(|dir| self.plugins.passed(&dir, part)).unwrap_or_default(), Vec::new())
             }
             Holds::InstalledPlugins(harness, _) => {
-                self.plugins.installed(*harness, part, self.settings)
+                let on = self.plan.iter().filter(|root| root.has(part) && !root.is_off());
+                let all = Vec::from_iter(on.filter_map(|root| match root.holds {
+                    Holds::InstalledPlugins(harness, _) => Some(harness),
+                    _ => None,
+                }));
+                self.plugins.installed(*harness, &all, part, self.settings)
             }
         };
         self.plugins.report(findings);

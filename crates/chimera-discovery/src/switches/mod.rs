@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
+use chimera_frontmatter::Dialect;
 use chimera_model::limits::SETTINGS_RULES;
 use chimera_model::{Diagnostic, Harness, Host, Kind, Node, Origin, PerHarness, Plugin, ToolRule};
 
@@ -165,7 +166,7 @@ impl std::fmt::Debug for Switches {
 /// Narrows each candidate as the harnesses that govern it do. Aliases must be known by now.
 ///
 /// The switches of `client` govern every place. Those in a nested folder govern only what is in and
-/// below that folder, and a plugin's only that plugin.
+/// below that folder.
 pub(crate) fn apply(
     layout: &Layout<'_>,
     settings: &Settings,
@@ -176,7 +177,6 @@ pub(crate) fn apply(
     let Findings { places, candidates, diagnostics, consulted, .. } = findings;
     let winners = winners(candidates, layout.host);
     for &harness in Harness::ALL {
-        let format = *HARNESSES.get(harness);
         let is_in_folders = territory::of(harness, layout, settings, places);
         let is_its_own = |place: &Place| {
             is_in_folders(place)
@@ -198,7 +198,6 @@ pub(crate) fn apply(
             .entry(harness)
             .or_insert_with(|| Switches::read(harness, layout, diagnostics, consulted));
         let mut nested = HashMap::<Utf8PathBuf, Switches>::new();
-        let mut of_plugins = HashMap::<Utf8PathBuf, Switches>::new();
         for way in governed {
             let file = winners.get(&way).copied().unwrap_or(way);
             let is_own = own[candidates[way].place];
@@ -209,15 +208,7 @@ pub(crate) fn apply(
                     Switches::read_nested(harness, dir, layout, diagnostics, consulted)
                 });
             }
-            let plugin = candidates[way].origin().plugin().filter(|_| is_own);
-            let of_plugin = plugin.zip(format.plugin_file()).map(|(plugin, file)| {
-                &*of_plugins.entry(plugin.dir().join(file)).or_insert_with_key(|path| {
-                    let document = read_file((path.clone(), Author::Plugin), layout, consulted);
-                    Switches::of(harness, vec![document], layout, diagnostics)
-                })
-            });
-            let all =
-                [&*switches].into_iter().chain(folders.map(|dir| &nested[dir])).chain(of_plugin);
+            let all = [&*switches].into_iter().chain(folders.map(|dir| &nested[dir]));
             for Switches { files, exceptions } in all {
                 for rules in files {
                     let namesakes =
@@ -231,6 +222,29 @@ pub(crate) fn apply(
                 }
             }
         }
+    }
+    apply_plugins_own(layout, findings);
+}
+
+/// Narrows each plugin's agents as the plugin itself asks, in the file that their dialect has for that.
+fn apply_plugins_own(layout: &Layout<'_>, findings: &mut Findings) {
+    let Findings { places, candidates, diagnostics, consulted, .. } = findings;
+    let mut known = HashMap::<Utf8PathBuf, Switches>::new();
+    for candidate in candidates {
+        let place = &places[candidate.place];
+        let harness = place.dialect().and_then(Dialect::harness);
+        let Some((harness, plugin)) = harness.zip(place.origin.plugin()) else { continue };
+        let Some(file) = HARNESSES.get(harness).plugin_file() else { continue };
+        let switches = known.entry(plugin.dir().join(file)).or_insert_with_key(|path| {
+            let document = read_file((path.clone(), Author::Plugin), layout, consulted);
+            Switches::of(harness, vec![document], layout, diagnostics)
+        });
+        for rules in &switches.files {
+            if let Some(switch) = rules.switch_for(candidate) {
+                candidate.restrict(switch);
+            }
+        }
+        diagnostics.extend(narrowing::apply(&switches.files, &switches.exceptions, candidate));
     }
 }
 

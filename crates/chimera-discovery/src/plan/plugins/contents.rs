@@ -44,6 +44,19 @@ pub(super) fn field<'a>(object: &'a Node, key: &str) -> Option<&'a Node> {
     object.get(key).filter(|value| !value.is_null())
 }
 
+/// The format of the files of `part` in a plugin that is written for `harness`.
+pub(super) fn format_in(harness: Harness, part: Part) -> FileFormat {
+    match (part, harness) {
+        (Part::Skills, _) => FileFormat::Skills,
+        // These two have no commands of their own in a plugin, and take Claude Code's.
+        (Part::Commands, Harness::Codex | Harness::Copilot) => {
+            FileFormat::Commands(Harness::Claude)
+        }
+        (Part::Commands, _) => FileFormat::Commands(harness),
+        (Part::Agents, _) => FileFormat::Agents(Dialect::of(harness)),
+    }
+}
+
 impl Contents {
     pub(super) fn dir(&self) -> &Utf8Path {
         self.plugin.dir()
@@ -78,16 +91,7 @@ impl Contents {
 
     /// The format of its files of `part`.
     pub(super) fn format_of(&self, part: Part) -> FileFormat {
-        let harness = self.format.map_or(self.reader, PluginFormat::harness);
-        match (part, harness) {
-            (Part::Skills, _) => FileFormat::Skills,
-            // These two have no commands of their own in a plugin, and take Claude Code's.
-            (Part::Commands, Harness::Codex | Harness::Copilot) => {
-                FileFormat::Commands(Harness::Claude)
-            }
-            (Part::Commands, _) => FileFormat::Commands(harness),
-            (Part::Agents, _) => FileFormat::Agents(Dialect::of(harness)),
-        }
+        format_in(self.format.map_or(self.reader, PluginFormat::harness), part)
     }
 
     /// The site of `part` at `path`, which is taken from the plugin's folder.

@@ -43,6 +43,8 @@ pub(super) struct Enabled {
     owner: Choices,
     repository: Choices,
     managed: Choices,
+    /// Whose file cannot be read. It might switch any plugin off.
+    doubt: Option<IdleCause>,
 }
 
 /// Reads `true` or `false`.
@@ -51,21 +53,21 @@ pub(super) fn flag(value: &Node) -> Option<bool> {
 }
 
 impl Switchboard {
-    /// Fails if a file cannot be read, since it might switch any plugin off, and says whose that is.
-    pub(super) fn read(
-        &self,
-        layout: &Layout<'_>,
-        files: &mut PluginFiles<'_>,
-    ) -> Result<Enabled, IdleCause> {
+    pub(super) fn read(&self, layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Enabled {
         let in_repository = |path: &Utf8Path| layout.repository_origin(path);
         let owner = self.merge(&self.owner, |_| owners(), Merge::LastWins, files);
         let shared = self.merge(&self.shared, in_repository, Merge::LastWins, files);
         let local = self.merge(&self.local, in_repository, Merge::OffWins, files);
         let managed = self.merge(&self.managed, |_| owners(), Merge::LastWins, files);
-        let (shared, local) = shared.zip(local).ok_or(IdleCause::Repository)?;
-        let (owner, managed) = owner.zip(managed).ok_or(IdleCause::Owner)?;
-        let repository = shared.into_iter().chain(local).collect();
-        Ok(Enabled { key: self.key, owner, repository, managed })
+        let doubt =
+            match (shared.is_some() && local.is_some(), owner.is_some() && managed.is_some()) {
+                (false, _) => Some(IdleCause::Repository),
+                (true, false) => Some(IdleCause::Owner),
+                (true, true) => None,
+            };
+        let repository = shared.into_iter().chain(local).flatten().collect();
+        let (owner, managed) = (owner.unwrap_or_default(), managed.unwrap_or_default());
+        Enabled { key: self.key, owner, repository, managed, doubt }
     }
 
     fn merge(
@@ -109,6 +111,9 @@ impl Enabled {
     ///
     /// A repository can switch any plugin off, but on only one that was installed for it.
     pub(super) fn state(&self, id: &str, for_this_project: bool) -> State {
+        if let Some(cause) = self.doubt {
+            return State::in_doubt(cause);
+        }
         let repository = self.repository.get(id).filter(|(on, _)| !on || for_this_project);
         match self.managed.get(id).or(repository).or(self.owner.get(id)) {
             None => State::Unset,
@@ -151,7 +156,10 @@ impl Enabled {
 
     /// A note for each plugin that the repository switches on in vain.
     pub(super) fn unheeded(&self, is_on: impl Fn(&str) -> bool) -> Vec<Diagnostic> {
-        let wanted = self.repository.iter().filter(|(id, (on, _))| *on && !is_on(id));
+        let wanted = self
+            .repository
+            .iter()
+            .filter(|(id, (on, _))| *on && !is_on(id) && self.doubt.is_none());
         let note = |(id, (_, path)): (&String, &(bool, Utf8PathBuf))| {
             let problem = format!("the project asks for the plugin `{id}`, which stays off");
             Diagnostic::new(Code::PluginNotEnabled, problem).with_path(path.as_path())

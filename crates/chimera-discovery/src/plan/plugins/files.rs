@@ -36,7 +36,8 @@ impl JsonFile {
         for (span, problem) in problems {
             let mut problem = problem.with_path(&*self.path);
             if placed.len() < MOST_LOCATED && !self.object.is_null() {
-                problem = problem.with_location(Location::new(&self.text, span));
+                problem = problem
+                    .with_location(Location::new(&self.text, span).with_credentials_masked());
             }
             placed.push(problem);
         }
@@ -88,18 +89,6 @@ impl<'a> PluginFiles<'a> {
         Vec::new()
     }
 
-    /// What is on if some settings that could switch off any of `names` cannot be read.
-    pub(super) fn all_in_doubt<'n>(
-        &mut self,
-        cause: IdleCause,
-        names: impl IntoIterator<Item = &'n str>,
-    ) -> Vec<Install> {
-        for name in names {
-            self.keep_off(name, cause, "settings that may switch it off cannot be read");
-        }
-        Vec::new()
-    }
-
     /// Reads a JSON object; a missing file is null. A bad file is
     /// reported with `outcome`, which says what that leads to, and gives `None`.
     pub fn object(&mut self, path: &Utf8Path, origin: &Origin, outcome: &str) -> Option<Node> {
@@ -129,10 +118,11 @@ impl<'a> PluginFiles<'a> {
                 object.sort_keys();
                 Some(JsonFile { path: path.to_owned(), object, text })
             }
-            Err(DocumentError::Invalid { span, cause, .. }) => {
+            // A harness's own records may hold a token in any form, so their lines are not shown.
+            Err(DocumentError::Invalid { span, cause, .. }) if !origin.scope().is_trusted() => {
                 let diagnostic = problem(path, &format!("it is not valid JSON ({cause})"), outcome);
                 let start = Location::new(&text, span.start..span.start + 1);
-                self.diagnostics.push(diagnostic.with_location(start));
+                self.diagnostics.push(diagnostic.with_location(start.with_credentials_masked()));
                 None
             }
             Err(error) => self.invalid(path, &error.to_string(), outcome),

@@ -32,6 +32,13 @@ pub(super) enum State {
     Idle(IdleCause, String),
 }
 
+impl State {
+    /// The state of a plugin if some settings of its harness's cannot be read.
+    pub(super) fn in_doubt(cause: IdleCause) -> State {
+        State::Idle(cause, "settings that may switch it off cannot be read".to_owned())
+    }
+}
+
 impl Install {
     /// A plugin that is switched on, and of which nothing else is known.
     pub(super) fn new(name: &str, dir: impl Into<Utf8PathBuf>) -> Install {

@@ -36,21 +36,22 @@ use crate::site::Site;
 pub(super) struct Plugins<'a> {
     layout: &'a Layout<'a>,
     files: PluginFiles<'a>,
-    /// Each harness's are read the first time that they are asked for.
     installed: HashMap<Harness, Rc<Installed>>,
     among_skills: SkillsDirPlugins,
     /// The plugins that have each name, for each part. There is at most one for each harness.
     holders: HashMap<(Part, Handle), Vec<Plugin>>,
     /// The idle plugins that have not been handed over yet.
     idle: Vec<IdlePlugin>,
-    /// The name of each plugin that the repository may have switched off, and in which harness.
-    withheld: HashMap<Handle, Harness>,
+    /// For each part, the plugins that the repository may have switched off, and in which harness.
+    withheld: HashMap<(Part, Handle), Harness>,
 }
 
 /// All that one harness has installed.
 struct Installed {
     active: Vec<Contents>,
     idle: Vec<IdlePlugin>,
+    /// By name, the folder of each that has a record and that the owner may have on.
+    folders: HashMap<Handle, Utf8PathBuf>,
 }
 
 /// The sites of each installed plugin that the repository switches on, whatever the owner has said.
@@ -111,33 +112,54 @@ impl<'a> Plugins<'a> {
             let remedy = "pass the folder of a plugin that it lists";
             self.files.diagnostics.push(warning.with_remedy(remedy));
         }
-        self.sites(&contents, part)
+        if !self.takes_name(&contents.plugin, part) {
+            return Vec::new();
+        }
+        harness::passed_sites(&contents, part, &mut self.files)
     }
 
     /// Where the plugins that `harness` has installed have `part`, and a place for each that is off.
+    ///
+    /// `all` are the harnesses whose plugins the plan has for that part.
     pub(super) fn installed(
         &mut self,
         harness: Harness,
+        all: &[Harness],
         part: Part,
         settings: &Settings,
     ) -> (Vec<Site>, Vec<Place>) {
-        let installed = match self.installed.get(&harness) {
-            Some(installed) => Rc::clone(installed),
-            None => Rc::new(self.read(harness, settings)),
-        };
-        self.installed.insert(harness, Rc::clone(&installed));
-        let sites = installed.active.iter().flat_map(|contents| self.sites(contents, part));
+        let (installed, mut sites, mut idle) = (self.of(harness, settings), Vec::new(), Vec::new());
+        for contents in &installed.active {
+            let name = contents.plugin.name();
+            // A repository can put one among skills, so that takes no name from an installed one.
+            let rivals = all.iter().filter(|_| contents.lies_among_skills);
+            let rival =
+                rivals.copied().find_map(|by| self.of(by, settings).folders.get(name).cloned());
+            match (rival, self.withheld.get(&(part, name.clone()))) {
+                (Some(rival), _) => self.clash(&contents.plugin, &rival),
+                // Or else a repository could choose which harness's copy of a plugin is loaded.
+                (None, Some(by)) => {
+                    idle.push((name.as_str(), format!("it is off here in {}", by.display_name())))
+                }
+                (None, None) => {
+                    if self.takes_name(&contents.plugin, part) {
+                        sites.extend(harness::sites(contents, part, &mut self.files));
+                    }
+                }
+            }
+        }
+        for plugin in &installed.idle {
+            idle.extend(plugin.name.as_deref().map(|name| (name, plugin.why.clone())));
+            if let Some(name) = plugin.withheld_name() {
+                self.withheld.entry((part, Handle::lossy(name))).or_insert(harness);
+            }
+        }
         // A plugin that is off has been listed with the skills, so its commands need no line.
-        let idle = installed.idle.iter().filter(|_| part != Part::Commands);
-        let places = idle.filter_map(|IdlePlugin { name, why, .. }| {
-            let source = Source::foreign(&format!("plugin:{}", name.as_ref()?));
-            Some(Place::new(
-                part,
-                Origin::new(Scope::Plugin, source),
-                PlaceState::Inactive(why.clone()),
-            ))
+        let places = idle.into_iter().filter(|_| part != Part::Commands).map(|(name, why)| {
+            let origin = Origin::new(Scope::Plugin, Source::foreign(&format!("plugin:{name}")));
+            Place::new(part, origin, PlaceState::Inactive(why))
         });
-        (sites.collect(), places.collect())
+        (sites, places.collect())
     }
 
     /// Hands over what has been met so far.
@@ -145,6 +167,16 @@ impl<'a> Plugins<'a> {
         findings.diagnostics.append(&mut self.files.diagnostics);
         findings.consulted.append(&mut self.files.consulted);
         findings.idle_plugins.append(&mut self.idle);
+    }
+
+    /// What `harness` has installed, which is read the first time that it is asked for.
+    fn of(&mut self, harness: Harness, settings: &Settings) -> Rc<Installed> {
+        if !self.installed.contains_key(&harness) {
+            let installed = self.read(harness, settings);
+            self.idle.extend_from_slice(&installed.idle);
+            self.installed.insert(harness, Rc::new(installed));
+        }
+        Rc::clone(&self.installed[&harness])
     }
 
     fn read(&mut self, harness: Harness, settings: &Settings) -> Installed {
@@ -155,53 +187,56 @@ impl<'a> Plugins<'a> {
         }
         installs.extend(harness::installed(harness, layout, files));
         if harness == Harness::Claude {
-            // Those among skills come last, so that a repository cannot take an installed one's name.
             installs.append(&mut self.among_skills.installs);
         }
 
-        let mut active = Vec::new();
+        let (mut active, mut folders) = (Vec::new(), HashMap::new());
         for install in installs {
-            if let State::Idle(cause, why) = install.state {
-                files.keep_off(&install.name, cause, why);
-                continue;
-            }
-            let Some(contents) = files.open(&install) else { continue };
-            // Or else a repository could choose which harness's copy of a plugin is loaded.
-            match self.withheld.get(contents.plugin.name()) {
-                Some(other) => {
-                    let why = format!("it is off here in {}", other.display_name());
-                    files.keep_off(&install.name, IdleCause::Repository, why);
+            let name = match &install.state {
+                State::Idle(cause, why) => {
+                    // Nothing is wrong with a plugin that is off, but its manifest has its name.
+                    let opened = PluginFiles::new(layout.fs).open(&install);
+                    let name = opened
+                        .map_or(Handle::lossy(&install.name), |own| own.plugin.name().clone());
+                    files.keep_off(name.as_str(), *cause, why);
+                    (*cause == IdleCause::Repository).then_some(name)
                 }
-                None => active.push(contents),
+                _ => files.open(&install).map(|contents| {
+                    let name = contents.plugin.name().clone();
+                    active.push(contents);
+                    name
+                }),
+            };
+            if let Some(name) = name.filter(|_| !install.lies_among_skills) {
+                folders.entry(name).or_insert(install.dir);
             }
         }
-        let idle = mem::take(&mut files.idle);
-        for name in idle.iter().filter_map(IdlePlugin::withheld_name) {
-            self.withheld.entry(Handle::lossy(name)).or_insert(harness);
-        }
-        self.idle.extend_from_slice(&idle);
-        Installed { active, idle }
+        Installed { active, idle: mem::take(&mut files.idle), folders }
     }
 
-    /// Where a plugin has `part`, which is nowhere if another plugin has its name.
+    /// Gives `plugin` its name for `part`, unless another plugin has that.
     ///
     /// What several harnesses have installed under one name is one plugin, in several copies.
-    fn sites(&mut self, contents: &Contents, part: Part) -> Vec<Site> {
-        let plugin = &contents.plugin;
+    fn takes_name(&mut self, plugin: &Plugin, part: Part) -> bool {
         let holders = self.holders.entry((part, plugin.name().clone())).or_default();
         let Some(first) = holders.iter().find(|holder| !holder.is_copy_of(plugin)) else {
             holders.push(plugin.clone());
-            return harness::sites(contents, part, &mut self.files);
+            return true;
         };
-        if first.dir() != plugin.dir() {
-            let problem = format!(
-                "this plugin is left out, because the one in {} is also called `{}`",
-                first.dir(),
-                plugin.name()
-            );
-            let clash = Diagnostic::new(Code::PluginNameClash, problem);
-            self.files.diagnostics.push(clash.with_path(plugin.dir()));
+        let first = first.dir().to_owned();
+        self.clash(plugin, &first);
+        false
+    }
+
+    /// Reports that `plugin` loses its name to the one in `first`, unless that is itself.
+    fn clash(&mut self, plugin: &Plugin, first: &Utf8Path) {
+        if self.layout.fs.resolve(first).is_ok_and(|real| real == plugin.dir()) {
+            return;
         }
-        Vec::new()
+        let name = plugin.name();
+        let problem =
+            format!("this plugin is left out, because the one in {first} is also called `{name}`");
+        let clash = Diagnostic::new(Code::PluginNameClash, problem);
+        self.files.diagnostics.push(clash.with_path(plugin.dir()));
     }
 }

@@ -21,10 +21,14 @@ fn in_this_home(written: &str) -> Option<String> {
     if !is_absolute || parts.contains(&"..") {
         return None;
     }
-    // Claude Code's folder may have had any name, but what it keeps there is laid out one way.
-    let is_store = |pair: &[&str]| matches!(pair, ["plugins", "cache" | "marketplaces"]);
-    if let Some(at) = parts.windows(2).position(is_store) {
-        return Some(format!("~/.claude/{}", parts[at..].join("/")));
+    // A harness's folder may have had any name, but what it keeps there is laid out one way.
+    let store = (0..parts.len()).find_map(|at| match parts[at..] {
+        ["plugins", "cache" | "marketplaces", ..] => Some(("~/.claude", at)),
+        ["installed-plugins", ..] => Some(("~/.copilot", at)),
+        _ => None,
+    });
+    if let Some((folder, at)) = store {
+        return Some(format!("{folder}/{}", parts[at..].join("/")));
     }
     let start = parts.iter().enumerate().find_map(|(at, part)| match *part {
         ".claude" => Some(at),

@@ -50,12 +50,7 @@ impl PluginReader for Codex {
             local: Vec::new(),
             managed: Vec::new(),
         };
-        let enabled = match switchboard.read(layout, files) {
-            Ok(enabled) => enabled,
-            Err(cause) => {
-                return files.all_in_doubt(cause, cached.iter().map(|(id, _)| split_id(id).0));
-            }
-        };
+        let enabled = switchboard.read(layout, files);
         let all_off = all_off(&switchboard, layout);
 
         let mut installs = Vec::new();

@@ -15,7 +15,7 @@ use crate::format::{FileFormat, Part};
 use crate::plan::plugins::contents::{Contents, field, key_of};
 use crate::plan::plugins::enabled::{Enabled, Switchboard, flag};
 use crate::plan::plugins::files::{PluginFiles, entries_by_name, owners};
-use crate::plan::plugins::install::{Install, split_id};
+use crate::plan::plugins::install::{Install, State, split_id};
 use crate::plan::plugins::moved;
 use crate::site::Site;
 
@@ -43,14 +43,10 @@ impl PluginReader for Copilot {
             files.consulted.push(settings);
             return Vec::new();
         }
-        let enabled = match enabled(&settings, layout, files) {
-            Ok(enabled) => enabled,
-            Err(cause) => {
-                files.others_unknown("its settings cannot be read");
-                let names = records.iter().filter_map(|record| record["name"].as_text());
-                return files.all_in_doubt(cause, names);
-            }
-        };
+        let enabled = enabled(&settings, layout, files);
+        if marketplaces.is_none() {
+            files.others_unknown(format!("{settings} cannot be read"));
+        }
 
         // By id, each plugin's folder.
         let (mut from_marketplaces, mut installs) = (BTreeMap::new(), Vec::new());
@@ -67,14 +63,16 @@ impl PluginReader for Copilot {
                     drop(from_marketplaces.insert(format!("{name}@{marketplace}"), dir))
                 }
                 // One that was installed from a folder or an address has its switch in the record.
-                None if flag(&record["enabled"]) == Some(true) => {
-                    installs.push(Install::new(name, dir))
+                None => {
+                    let state = match flag(&record["enabled"]) {
+                        Some(true) => State::On,
+                        _ => State::Idle(
+                            IdleCause::Owner,
+                            format!("its `enabled` in {config} is not true"),
+                        ),
+                    };
+                    installs.push(Install { state, ..Install::new(name, dir) });
                 }
-                None => files.keep_off(
-                    name,
-                    IdleCause::Owner,
-                    format!("its `enabled` in {config} is not true"),
-                ),
             }
         }
         let is_recorded = |id: &str| from_marketplaces.contains_key(id);
@@ -109,14 +107,13 @@ impl PluginReader for Copilot {
     }
 }
 
-/// Whether a plugin that has another harness's manifest is meant for Copilot as well.
+/// Whether a plugin is meant for Copilot, whichever of its manifests counts.
 pub(super) fn reads_too(contents: &Contents, files: &PluginFiles<'_>) -> bool {
     let has = |manifest: &Manifest| !files.fs.is_missing(&contents.dir().join(manifest.path));
-    contents.format_of(Part::Agents) != FileFormat::Agents(Dialect::of(Harness::Copilot))
-        && match contents.plugin.installer() {
-            Some(installer) => installer == Harness::Copilot,
-            None => Manifest::COPILOT.iter().any(has),
-        }
+    match contents.plugin.installer() {
+        Some(installer) => installer == Harness::Copilot,
+        None => Manifest::COPILOT.iter().any(has),
+    }
 }
 
 /// Gives the files in `site` that have Copilot's own ending a site in its dialect.
@@ -126,7 +123,7 @@ pub(super) fn split_agents(mut site: Site, files: &PluginFiles<'_>) -> Vec<Site>
         |path: &Utf8PathBuf| suffix.is_some_and(|suffix| path.as_str().ends_with(suffix));
     let mut own =
         Site { format: FileFormat::Agents(Dialect::of(Harness::Copilot)), ..site.clone() };
-    if is_its_own(&site.dir) {
+    if own.format == site.format || is_its_own(&site.dir) {
         return vec![own];
     }
     // The walk reports what cannot be followed or listed.
@@ -150,11 +147,7 @@ fn records(config: &Utf8Path, files: &mut PluginFiles<'_>) -> Option<Vec<Node>> 
     }
 }
 
-fn enabled(
-    settings: &Utf8Path,
-    layout: &Layout<'_>,
-    files: &mut PluginFiles<'_>,
-) -> Result<Enabled, IdleCause> {
+fn enabled(settings: &Utf8Path, layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Enabled {
     let at_top = |names: [&str; 2]| {
         let top = layout.levels.last().into_iter();
         top.flat_map(|top| names.map(|name| top.join(name))).collect()

@@ -48,8 +48,9 @@ impl PluginReader for Gemini {
         let (gates, enablement) = match (gates(layout, files), enablement) {
             (Ok(gates), Some(enablement)) => (gates, enablement),
             (gates, _) => {
-                let names = extensions.iter().map(|(install, _)| &*install.name);
-                return files.all_in_doubt(gates.err().unwrap_or(IdleCause::Owner), names);
+                let state = State::in_doubt(gates.err().unwrap_or(IdleCause::Owner));
+                let off = |(install, _)| Install { state: state.clone(), ..install };
+                return extensions.into_iter().map(off).collect();
             }
         };
 

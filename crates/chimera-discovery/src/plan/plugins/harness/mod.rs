@@ -7,10 +7,10 @@ mod cursor;
 mod gemini;
 mod reader;
 
-use chimera_model::{Harness, PerHarness, Row};
+use chimera_model::{Harness, PerHarness, PluginFormat, Row};
 
 use self::reader::PluginReader;
-use super::contents::Contents;
+use super::contents::{Contents, format_in};
 use super::files::PluginFiles;
 use super::install::Install;
 use crate::files::layout::Layout;
@@ -51,6 +51,23 @@ pub(super) fn sites(contents: &Contents, part: Part, files: &mut PluginFiles<'_>
     let sites = reader.sites(contents, part, files);
     if part == Part::Agents && copilot::reads_too(contents, files) {
         return sites.into_iter().flat_map(|site| copilot::split_agents(site, files)).collect();
+    }
+    sites
+}
+
+/// Like [`sites`], for a plugin that the host passes.
+///
+/// Two formats lack a part, which Claude Code would read from its usual folder all the same.
+pub(super) fn passed_sites(
+    contents: &Contents,
+    part: Part,
+    files: &mut PluginFiles<'_>,
+) -> Vec<Site> {
+    let mut sites = sites(contents, part, files);
+    let is_partial = matches!(contents.format, Some(PluginFormat::Codex | PluginFormat::Portable));
+    let usual = Site { format: format_in(Harness::Claude, part), ..contents.usual(part) };
+    if is_partial && part != Part::Skills && sites.iter().all(|site| site.dir != usual.dir) {
+        sites.push(usual);
     }
     sites
 }

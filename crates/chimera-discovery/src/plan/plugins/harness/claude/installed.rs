@@ -45,11 +45,7 @@ pub(super) fn read(
     if file["plugins"].fields().next().is_none() {
         return Vec::new();
     }
-    let names = file["plugins"].fields().map(|(id, _)| split_id(id).0);
-    let enabled = match enabled(layout, files) {
-        Ok(enabled) => enabled,
-        Err(cause) => return files.all_in_doubt(cause, names),
-    };
+    let enabled = enabled(layout, files);
 
     let mut marketplaces = Marketplaces { layout, home, known: None, read: BTreeMap::new() };
     let (mut installs, mut on) = (Vec::new(), HashSet::new());
@@ -67,8 +63,11 @@ pub(super) fn read(
             None => {
                 // Claude Code installs what a repository asks for, so review needs the folder.
                 let mut dirs = records.iter().filter_map(|record| record["installPath"].as_text());
-                let dir = dirs.find_map(|dir| moved::folder(dir, layout)).unwrap_or_default();
                 let why = format!("install `{id}` for this project in Claude Code");
+                let Some(dir) = dirs.find_map(|dir| moved::folder(dir, layout)) else {
+                    files.keep_off(split_id(id).0, IdleCause::NotInstalled, why);
+                    continue;
+                };
                 (dir, State::Idle(IdleCause::NotInstalled, why))
             }
         };
@@ -91,11 +90,8 @@ pub(super) fn read(
     installs
 }
 
-/// What `enabledPlugins` says in all of Claude Code's settings, unless one cannot be read.
-pub(super) fn enabled(
-    layout: &Layout<'_>,
-    files: &mut PluginFiles<'_>,
-) -> Result<Enabled, IdleCause> {
+/// What `enabledPlugins` says in all of Claude Code's settings.
+pub(super) fn enabled(layout: &Layout<'_>, files: &mut PluginFiles<'_>) -> Enabled {
     let in_project =
         |name| layout.levels.iter().rev().map(move |level| level.join(".claude").join(name));
     let shared = in_project("settings.json").map(|own| layout.borrowed(&own).unwrap_or(own));

@@ -31,10 +31,7 @@ pub(in crate::plan::plugins) fn find(
     files: &mut PluginFiles<'_>,
 ) -> SkillsDirPlugins {
     let mut found = SkillsDirPlugins::default();
-    let switches_one_off = || {
-        enabled(layout, &mut PluginFiles::new(layout.fs))
-            .is_ok_and(|enabled| enabled.has_off(SKILLS_DIR))
-    };
+    let switches_one_off = || enabled(layout, &mut PluginFiles::new(layout.fs)).has_off(SKILLS_DIR);
     if sites.is_empty() || !(plugins_are_on || switches_one_off()) {
         return found;
     }
@@ -42,10 +39,7 @@ pub(in crate::plan::plugins) fn find(
     if folders.is_empty() {
         return found;
     }
-    let Ok(enabled) = enabled(layout, files) else {
-        found.folders.extend(folders.into_iter().map(|(_, dir)| dir));
-        return found;
-    };
+    let enabled = enabled(layout, files);
     for (folder, dir) in folders {
         let named = PluginFiles::new(layout.fs)
             .passed(&dir)
