@@ -310,10 +310,10 @@ codes! {
         "Something that the Chimera programs read is not read here, or has another effect."
         => "move what you need of it to `config.toml`, or to a skill's or an agent's own file";
     SourceNotRead "source-not-read" Note:
-        "A harness keeps definitions where they are not read: in Gemini CLI's extensions, or inside OpenCode's settings."
-        => "put those that you use in the harness's own folders";
+        "A harness has a plugin that is not read, because no file says whether it is on."
+        => "pass the plugin's folder, if you want it here";
     HarnessRejects "harness-rejects" Error:
-        "Another harness's own loader will not find a skill, or will refuse it."
+        "Another harness's own loader will not find a skill, will refuse it, or cannot read a plugin's header."
         => "change what the message names";
     HintUnquoted "hint-unquoted" Note:
         "A command's `argument-hint` is not valid YAML. Claude Code reads it as meant, but a stricter harness may drop the command."
