@@ -228,7 +228,7 @@ impl Judge<'_> {
             return Some(path);
         }
         let remedy = self.guess(written, "correct the path, or remove it");
-        let cause = format!("`{written}` does not exist");
+        let cause = format!("`{written}` does not exist in the plugin's folder");
         self.report(it, (self.code, Code::PluginMissing), cause, &remedy);
         None
     }
