@@ -35,7 +35,7 @@ const MOST_NEIGHBOURS: usize = 50;
 
 /// The lint, with what it knows of all the skills in the check.
 pub(super) struct OwnFiles<'a> {
-    layout: &'a Layout<'a>,
+    pub(super) layout: &'a Layout<'a>,
     /// The folder of each skill, by the name of that folder.
     skills: HashMap<&'a str, Vec<&'a Utf8Path>>,
 }

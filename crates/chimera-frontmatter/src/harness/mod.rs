@@ -14,6 +14,7 @@ use std::sync::LazyLock;
 
 use chimera_model::{Diagnostic, Harness, PerHarness, text};
 
+pub use self::claude::claude_reads_header;
 use self::formats::Formats;
 pub(crate) use self::formats::{CommandFormat, CommandLayout};
 use crate::dialect::Dialect;
