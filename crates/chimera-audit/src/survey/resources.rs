@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_fs::FileSystem;
-use chimera_model::Manifest;
+use chimera_model::{Manifest, is_skill_file};
 
 use super::below::is_repository;
 use super::places::is_hidden;
@@ -29,7 +29,7 @@ pub(super) fn skill_above<'p>(
 fn is_resource(fs: &dyn FileSystem, skill: &Utf8Path, entry: &Utf8Path) -> bool {
     match entry.file_name().unwrap_or_default() {
         "skills" => false,
-        name if RESOURCE_FOLDERS.contains(&name) => true,
+        name if RESOURCE_FOLDERS.contains(&name) || is_skill_file(name) => true,
         _ => !is_package(fs, skill),
     }
 }
@@ -38,5 +38,5 @@ fn is_resource(fs: &dyn FileSystem, skill: &Utf8Path, entry: &Utf8Path) -> bool 
 fn is_package(fs: &dyn FileSystem, dir: &Utf8Path) -> bool {
     dir.ends_with("skills")
         || is_repository(fs, dir)
-        || Manifest::ALL.iter().any(|manifest| !fs.is_missing(&dir.join(manifest.path)))
+        || Manifest::ALL.iter().any(|manifest| fs.metadata(&dir.join(manifest.path)).is_ok())
 }
