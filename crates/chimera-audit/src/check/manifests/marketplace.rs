@@ -8,7 +8,7 @@ use chimera_fs::{FileKind, join_plainly, links};
 use chimera_model::{Code, Manifest, Node, PluginFormat, Row};
 
 use super::judge::{Fault, Judge, Subject};
-use super::rules::Demand;
+use super::rules::{Demand, Rules};
 use super::shape::Outcome;
 use super::{Lint, harness};
 use crate::survey::{MOST_SHARERS, Marketplace};
@@ -119,6 +119,9 @@ impl<'a> Lint<'a> {
             let remedy = format!("add `{}` to it", own.map_or("", |own| own.path));
             return judge.breach(it.key("source"), "is a folder with no manifest", &remedy);
         }
+        if manifest.is_none() && demands.contains(&Demand::SoundBareManifest) {
+            self.bare_manifest(&dir.join(Manifest::PORTABLE.path), judge.rules);
+        }
         let rules = match manifest {
             Some(Manifest::PORTABLE) => harness::rules(PluginFormat::Portable),
             _ => judge.rules,
@@ -147,6 +150,21 @@ impl<'a> Lint<'a> {
                 judge.breach(it, &fault, "list it, or write `NAME@MARKETPLACE` in `dependencies`");
             }
         }
+    }
+
+    /// Claude Code judges how this file writes its paths when it installs, and never reads it again.
+    fn bare_manifest(&mut self, path: &Utf8Path, rules: &'static Rules) {
+        if links::is_missing(self.fs, path, self.origin) {
+            return;
+        }
+        let mut reading = self.read(path, rules, Outcome::Rejects);
+        let mut judge = Judge { dir: None, ..self.judge(rules, Code::ManifestInvalid, path) };
+        if let Some(object) = &reading.object {
+            let keys = ["name", "skills", "agents", "commands"].into_iter();
+            let judged = Node::table(keys.filter_map(|key| Some((key, object.get(key)?.clone()))));
+            judge.hold(Subject::file(&judged, Outcome::Rejects), &rules.manifest);
+        }
+        self.files.entry(path.to_owned()).or_default().extend(reading.locate(judge.faults));
     }
 }
 

@@ -48,7 +48,9 @@ pub(super) enum Demand {
     RootForBareNames,
     /// Its plugin has a manifest.
     Manifest,
-    /// That manifest has the entry's name.
+    /// If its plugin has none, a `plugin.json` at the top lists components as a manifest would.
+    SoundBareManifest,
+    /// Its plugin's manifest has the entry's name.
     SameName,
     /// With `strict: false`, it does not list components beside a manifest.
     OneDefinition,

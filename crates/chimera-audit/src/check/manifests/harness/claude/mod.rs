@@ -156,6 +156,7 @@ const MARKETPLACE: MarketplaceRules = MarketplaceRules {
     demands: &[
         Demand::DistinctNames,
         Demand::RootForBareNames,
+        Demand::SoundBareManifest,
         Demand::OneDefinition,
         Demand::Dependencies,
     ],
