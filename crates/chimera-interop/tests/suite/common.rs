@@ -1,9 +1,14 @@
 //! A scratch machine on the real disk.
 
-use std::fs;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, MutexGuard};
+use std::{fs, io};
 
+use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
 use chimera_interop::view::ReviewReport;
-use chimera_interop::{Actor, Environment, Interop, InteropBuilder, Utf8Path, Utf8PathBuf};
+use chimera_interop::{
+    Actor, Environment, FileSystem, Interop, InteropBuilder, Utf8Path, Utf8PathBuf,
+};
 
 pub(crate) struct Machine {
     _scratch: tempfile::TempDir,
@@ -97,4 +102,37 @@ pub(crate) fn approve_pending(interop: &Interop) {
 /// What `review .` finds.
 pub(crate) fn review_here(interop: &Interop) -> ReviewReport {
     interop.review_for(&["."]).only(&["."]).expect("the project folder")
+}
+
+/// The real disk, with each path that it was asked about.
+#[derive(Debug, Default)]
+pub(crate) struct Logged(Mutex<BTreeSet<Utf8PathBuf>>);
+
+impl Logged {
+    pub(crate) fn paths(&self) -> MutexGuard<'_, BTreeSet<Utf8PathBuf>> {
+        self.0.lock().expect("no panic under the lock")
+    }
+
+    fn log<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
+        self.paths().insert(path.to_owned());
+        path
+    }
+}
+
+impl FileSystem for Logged {
+    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+        Disk.metadata(self.log(path))
+    }
+
+    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+        Disk.entries(self.log(dir))
+    }
+
+    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+        Disk.open(self.log(path))
+    }
+
+    fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
+        Disk.read_link(self.log(path))
+    }
 }

@@ -1,17 +1,11 @@
 //! A long-lived host in a monorepo, whose conversation touches more and more files.
-#![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 use std::collections::BTreeSet;
-use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
-use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
-use chimera_interop::{
-    Call, Catalog, Decision, FileSystem, Harness, Key, Kind, Offer, Touched, Utf8Path, Utf8PathBuf,
-    Vocabulary,
-};
+use chimera_interop::{Call, Catalog, Decision, Harness, Key, Kind, Offer, Touched, Vocabulary};
 
-use crate::common::Machine;
+use crate::common::{Logged, Machine};
 
 fn monorepo() -> Machine {
     let machine = Machine::new();
@@ -63,35 +57,6 @@ fn a_nested_skill_that_is_edited_after_the_scan_keeps_its_prefix() {
     assert!(activation.text().contains("Edited.\n</untrusted-project-data>"));
 }
 
-/// The real disk, with each path that it was asked about.
-#[derive(Debug, Default)]
-struct Logged(Mutex<BTreeSet<Utf8PathBuf>>);
-
-impl Logged {
-    fn log<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
-        self.0.lock().unwrap().insert(path.to_owned());
-        path
-    }
-}
-
-impl FileSystem for Logged {
-    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
-        Disk.metadata(self.log(path))
-    }
-
-    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
-        Disk.entries(self.log(dir))
-    }
-
-    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
-        Disk.open(self.log(path))
-    }
-
-    fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
-        Disk.read_link(self.log(path))
-    }
-}
-
 #[test]
 fn a_scan_asks_about_no_foreign_folder_that_is_off_and_no_package_that_is_not_touched() {
     let machine = monorepo();
@@ -104,7 +69,7 @@ fn a_scan_asks_about_no_foreign_folder_that_is_off_and_no_package_that_is_not_to
         let builder = machine.builder().all_sources().argument(Key::ScanForeign, is_on);
         let builder = builder.touched(Touched::from_iter(["apps/web/a.ts"]));
         builder.file_system(fs.clone()).build().scan_only(Kind::Skill);
-        let paths = fs.0.lock().unwrap();
+        let paths = fs.paths();
         let below = paths.iter().filter_map(|path| path.strip_prefix(machine.path("project")).ok());
         BTreeSet::from_iter(below.flatten().map(str::to_owned))
     };

@@ -1,16 +1,12 @@
 //! One plugin, as each harness installs it.
-#![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
-use std::io;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use chimera_interop::Harness::{self, Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
-use chimera_interop::config::all_sources;
-use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
-use chimera_interop::{FileSystem, InteropBuilder, Key, Utf8Path, Utf8PathBuf};
+use chimera_interop::{InteropBuilder, Key};
 use serde_json::json;
 
-use crate::common::{Machine, approve_pending};
+use crate::common::{Logged, Machine, approve_pending};
 
 const WITH_PLUGINS: [Harness; 5] = [Claude, Codex, Gemini, Copilot, Cursor];
 
@@ -54,15 +50,9 @@ fn install(machine: &Machine, harness: Harness, is_on: bool) -> &'static str {
     dir
 }
 
-fn with_all(machine: &Machine) -> InteropBuilder {
-    all_sources()
-        .into_iter()
-        .fold(machine.builder(), |builder, (key, on)| builder.argument(key, on))
-}
-
 /// The plugins' skills that `mcp --except harness` would serve.
 fn lacked_by(machine: &Machine, harness: Harness) -> Vec<String> {
-    let interop = with_all(machine).build();
+    let interop = machine.builder().all_sources().build();
     let lacked = interop.skills_lacked_by(harness, &interop.scan());
     let names = lacked.iter().map(|skill| skill.name().to_string());
     names.filter(|name| name.starts_with("kit:")).collect()
@@ -111,42 +101,13 @@ fn review_withholds_a_plugins_skill_until_it_and_the_script_that_it_names_are_ap
         machine.write("home/.chimera/config.toml", "policy.review = \"required\"");
         let script = format!("{}/tidy.sh", install(&machine, harness, true));
         machine.write(&script, "true");
-        let loads = || with_all(&machine).build().scan().skill("kit:tidy").is_ok();
+        let loads = || machine.builder().all_sources().build().scan().skill("kit:tidy").is_ok();
 
         assert!(!loads(), "{harness}");
         approve_pending(&machine.builder().build());
         assert!(loads(), "{harness}");
         machine.write(&script, "false; false");
         assert!(!loads(), "{harness}");
-    }
-}
-
-/// The real disk, with each path that anyone has asked about.
-#[derive(Debug, Default)]
-struct Watched(Mutex<Vec<Utf8PathBuf>>);
-
-impl Watched {
-    fn note<'p>(&self, path: &'p Utf8Path) -> &'p Utf8Path {
-        self.0.lock().unwrap().push(path.to_owned());
-        path
-    }
-}
-
-impl FileSystem for Watched {
-    fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
-        Disk.metadata(self.note(path))
-    }
-
-    fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
-        Disk.entries(self.note(dir))
-    }
-
-    fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
-        Disk.open(self.note(path))
-    }
-
-    fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
-        Disk.read_link(self.note(path))
     }
 }
 
@@ -157,13 +118,13 @@ fn another_harnesss_plugins_are_not_touched_unless_both_scans_are_on() {
     // Each has a folder of its own in its harness's, such as `.codex/plugins`.
     let stores = dirs.map(|dir| machine.path(&Vec::from_iter(dir.split('/').take(3)).join("/")));
     let touched = |builder: InteropBuilder| {
-        let disk = Arc::new(Watched::default());
+        let disk = Arc::new(Logged::default());
         drop(builder.file_system(disk.clone()).build().scan());
-        let paths = disk.0.lock().unwrap();
+        let paths = disk.paths();
         stores.iter().filter(|store| paths.iter().any(|path| path.starts_with(store))).count()
     };
     assert_eq!(touched(machine.builder()), 0);
-    assert_eq!(touched(with_all(&machine).argument(Key::ScanForeign, false)), 0);
-    assert_eq!(touched(with_all(&machine).argument(Key::ScanPlugins, false)), 0);
-    assert_eq!(touched(with_all(&machine)), 4);
+    assert_eq!(touched(machine.builder().all_sources().argument(Key::ScanForeign, false)), 0);
+    assert_eq!(touched(machine.builder().all_sources().argument(Key::ScanPlugins, false)), 0);
+    assert_eq!(touched(machine.builder().all_sources()), 4);
 }
