@@ -14,6 +14,8 @@ mod nested;
 mod plugins;
 mod verdicts;
 
+use std::cell::LazyCell;
+
 use chimera_config::Settings;
 use chimera_discovery::steps::{Layout, Scanner, Switches, foreseeing};
 use chimera_discovery::{Candidate, Catalog};
@@ -59,7 +61,9 @@ impl Audit<'_> {
         let (scanner, harnesses) = (Scanner::new(self.discovery), [harness]);
         let comparison = Comparer::new(&scanner, &harnesses).on_machine(catalog, None);
         let switched_off = comparison.switched_off_in(harness);
-        let commands = plugins::commands_of(harness, &comparison, &scanner, catalog.settings());
+        let commands = LazyCell::new(|| {
+            plugins::commands_of(harness, &comparison, &scanner, catalog.settings())
+        });
         skills.retain(|skill| {
             let (name, origin) = (skill.name(), skill.origin());
             let is_off = switched_off.contains(name)
