@@ -6,10 +6,10 @@ use std::collections::HashSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::Catalog;
-use chimera_discovery::steps::{Part, PluginFiles, Scanner, document};
+use chimera_discovery::steps::{Part, Scanner, document};
 use chimera_fs::FileSystem;
 use chimera_model::limits::PRELOADS;
-use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Name, text};
+use chimera_model::{Agent, Code, Diagnostic, Invocation, Kind, Manifest, Name, text};
 
 /// To look for a near name compares it with every skill, so one catalog gets no more such hints.
 const MOST_HINTS: usize = 100;
@@ -87,7 +87,7 @@ pub(super) fn lint(
 /// Whether the agent's plugin or project brings in plugins, which may have any skill.
 fn relies_on_plugins(agent: &Agent, home: &Utf8Path, fs: &dyn FileSystem) -> bool {
     let (file, key) = match agent.origin().plugin() {
-        Some(_) => (PluginFiles::MANIFEST, "dependencies"),
+        Some(_) => (Manifest::CLAUDE.path, "dependencies"),
         None => ("settings.json", "enabledPlugins"),
     };
     let file = document::read(fs, &home.join(file), agent.origin(), &mut Vec::new());

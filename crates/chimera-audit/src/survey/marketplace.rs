@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::PluginFiles;
 use chimera_fs::{FileKind, join_plainly, links};
-use chimera_model::{Code, Diagnostic, Node, PluginFormat};
+use chimera_model::{Code, Diagnostic, Harness, Manifest, Node, PluginFormat};
 
 use super::Survey;
 use super::below::is_passed_over;
@@ -80,12 +80,13 @@ impl Survey<'_> {
     fn as_listed(&mut self, dir: &Utf8Path, entry: &Node, file: &Utf8Path, number: usize) {
         let fs = self.layout.fs;
         let (mut alone, mut listed) = (PluginFiles::new(fs), PluginFiles::new(fs));
-        let own_sites = alone.all_sites(dir, Node::table([("name", entry["name"].clone())]));
-        let sites = listed.all_sites(dir, entry.clone());
+        let own_sites =
+            alone.sites_for(Harness::Claude, dir, Node::table([("name", entry["name"].clone())]));
+        let sites = listed.sites_for(Harness::Claude, dir, entry.clone());
         let own_faults: HashSet<_> = alone.diagnostics.into_iter().collect();
         let faults = listed.diagnostics.into_iter().filter(|fault| !own_faults.contains(fault));
         self.diagnostics.extend(faults.map(|fault| fault.with_path(file)));
-        if fs.is_missing(&dir.join(PluginFiles::MANIFEST)) || sites != own_sites {
+        if fs.is_missing(&dir.join(Manifest::CLAUDE.path)) || sites != own_sites {
             // Several plugins may share one folder, so each is a group under its number.
             self.add_plugin(dir, file.join(number.to_string()), sites);
         }

@@ -274,7 +274,7 @@ impl<'a> Survey<'a> {
         let folder_of = |site: &'_ Site| {
             let above = site.dir.ancestors().skip(1).take_while(|dir| *dir != top);
             let is_group =
-                |dir: &Utf8Path| self.groups.contains_key(&dir.join(PluginFiles::MANIFEST));
+                |dir: &Utf8Path| self.groups.contains_key(&dir.join(Manifest::CLAUDE.path));
             let outermost = above.filter(|dir| is_named_for_tests(dir) && !is_group(dir)).last();
             Some(outermost?.strip_prefix(top).ok()?.to_owned())
         };

@@ -47,7 +47,7 @@ impl Survey<'_> {
         let (mut sites, mut read) = (Vec::new(), HashSet::default());
         let manifests = files.manifests_in(plugin, &self.origin);
         for manifest in &manifests {
-            let mut own = files.sites_for(manifest.format.harness(), plugin);
+            let mut own = files.sites_for(manifest.format.harness(), plugin, Node::default());
             own.retain(|site| !read.contains(&(site.dir.clone(), site.format.part())));
             read.extend(own.iter().map(|site| (site.dir.clone(), site.format.part())));
             sites.append(&mut own);
@@ -68,7 +68,7 @@ impl Survey<'_> {
     }
 
     pub(super) fn plugin(&mut self, dir: &Utf8Path) {
-        if self.groups.contains_key(&dir.join(PluginFiles::MANIFEST)) {
+        if self.groups.contains_key(&dir.join(Manifest::CLAUDE.path)) {
             return;
         }
         let mut files = PluginFiles::new(self.layout.fs);
@@ -76,13 +76,13 @@ impl Survey<'_> {
         self.follow_json_parts(dir, &mut files);
         self.diagnostics.extend(files.diagnostics);
         self.packages.plugins.push(dir.to_owned());
-        self.add_plugin(dir, dir.join(PluginFiles::MANIFEST), sites);
+        self.add_plugin(dir, dir.join(Manifest::CLAUDE.path), sites);
     }
 
     /// Has `files` report the hooks and servers that lie outside the plugin, which a review cannot show.
     fn follow_json_parts(&self, dir: &Utf8Path, files: &mut PluginFiles<'_>) {
         let Ok(dir) = self.fs.resolve(dir) else { return };
-        let path = dir.join(PluginFiles::MANIFEST);
+        let path = dir.join(Manifest::CLAUDE.path);
         let Some(manifest) = PluginFiles::new(self.layout.fs).file(&path, &self.origin, "") else {
             return;
         };

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_discovery::steps::{PluginFiles, document};
+use chimera_discovery::steps::PluginFiles;
 use chimera_fs::{FileKind, join_plainly, links};
 use chimera_model::{Handle, Manifest, Node, Origin, Reading, Scope, Source};
 
@@ -22,16 +22,16 @@ impl Search<'_> {
 
     /// Finds the plugins that `bases` are or list, and reads their marketplaces.
     pub(super) fn find_plugins(&mut self, bases: &[Base]) {
+        let files = PluginFiles::new(self.layout.fs);
         for base in bases {
-            let mut manifests =
-                PluginFiles::new(self.layout.fs).manifests_in(&base.dir, &base.origin);
+            let mut manifests = files.manifests_in(&base.dir, &base.origin);
             // Whatever else it may be, a harness can install a repository that has this file.
             let has = |name| !self.layout.fs.is_missing(&base.dir.join(name));
             manifests.extend(
                 (has(".git") && has(Manifest::PORTABLE.path)).then_some(Manifest::PORTABLE),
             );
             if let Some(first) = manifests.first() {
-                let manifest = self.peek(&base.dir.join(first.path), &base.origin);
+                let manifest = files.peek(&base.dir.join(first.path), &base.origin);
                 let name = manifest["name"].as_text().or(base.dir.file_name());
                 self.plugin(&base.dir, name.unwrap_or_default());
             }
@@ -39,7 +39,7 @@ impl Search<'_> {
         for base in bases {
             for path in self.present(&KNOWN.marketplaces, base) {
                 let is_bare = path.parent() == Some(&base.dir);
-                if !is_bare || self.peek(&path, &base.origin)["plugins"].as_list().is_some() {
+                if !is_bare || files.peek(&path, &base.origin)["plugins"].as_list().is_some() {
                     self.marketplace(&path, base);
                 }
             }
@@ -54,11 +54,6 @@ impl Search<'_> {
         let own = paths.iter().map(|known| (known, base.dir.join(known)));
         let own = own.filter(|(known, path)| longest(path) == Some(known)).map(|(_, path)| path);
         own.filter(|path| !links::is_missing(self.layout.fs, path, &base.origin)).collect()
-    }
-
-    /// What the file at `path` holds. Its proper reading reports any fault.
-    fn peek(&self, path: &Utf8Path, origin: &Origin) -> Node {
-        document::read(self.layout.fs, path, origin, &mut Vec::new()).unwrap_or_default()
     }
 
     fn marketplace(&mut self, path: &Utf8Path, root: &Base) {
@@ -101,10 +96,11 @@ impl Search<'_> {
 
     /// Reads what each marketplace among `consulted` says of the plugins that are installed.
     pub(super) fn read_installed_entries(&mut self, consulted: &[Utf8PathBuf]) {
+        let files = PluginFiles::new(self.layout.fs);
         let paths = consulted.iter().filter(|path| path.ends_with(PluginFiles::MARKETPLACE));
         for path in BTreeSet::from_iter(paths) {
             let document =
-                self.peek(path, &Origin::new(Scope::User, Source::native("marketplace")));
+                files.peek(path, &Origin::new(Scope::User, Source::native("marketplace")));
             let entries = document["plugins"].items().iter().rev();
             let entries: HashMap<Source, &Node> =
                 entries.map(|entry| (source_of(entry["name"].written()), entry)).collect();

@@ -23,9 +23,6 @@ const PARTS: [&str; 8] = [
 ];
 
 impl PluginFiles<'_> {
-    /// Claude Code's manifest, from a plugin's folder.
-    pub const MANIFEST: &'static str = Manifest::CLAUDE.path;
-
     /// Claude Code's list of plugins, from a marketplace's folder.
     pub const MARKETPLACE: &'static str = ".claude-plugin/marketplace.json";
 
@@ -48,20 +45,13 @@ impl PluginFiles<'_> {
         Some(self.passed(dir)?.plugin)
     }
 
-    /// Where the plugin in `dir` has its skills, commands and agents, given its marketplace's `entry`.
-    pub fn all_sites(&mut self, dir: &Utf8Path, entry: Node) -> Vec<Site> {
+    /// Where `harness` would find the skills, commands and agents of the plugin in `dir`.
+    ///
+    /// `entry` is its marketplace's, or null. Only Claude Code lets one say what a plugin holds.
+    pub fn sites_for(&mut self, harness: Harness, dir: &Utf8Path, entry: Node) -> Vec<Site> {
         let name = entry["name"].as_text().or(dir.file_name()).unwrap_or_default();
         let install = Install::new(name, dir);
-        // Only Claude Code lets an entry say what a plugin holds.
-        let reader = (!entry.is_null()).then_some(Harness::Claude);
-        let contents = self.open_as(reader, &Install { entry, ..install });
-        contents.map(|contents| self.sites_in(&contents)).unwrap_or_default()
-    }
-
-    /// Where `harness` would find the skills, commands and agents of the plugin in `dir`.
-    pub fn sites_for(&mut self, harness: Harness, dir: &Utf8Path) -> Vec<Site> {
-        let install = Install::new(dir.file_name().unwrap_or_default(), dir);
-        let contents = self.open_as(Some(harness), &install);
+        let contents = self.open_as(Some(harness), &Install { entry, ..install });
         contents.map(|contents| self.sites_in(&contents)).unwrap_or_default()
     }
 
@@ -160,7 +150,7 @@ impl PluginFiles<'_> {
     }
 
     /// What the file at `path` holds. Its proper reading reports any fault.
-    pub(super) fn peek(&self, path: &Utf8Path, origin: &Origin) -> Node {
+    pub fn peek(&self, path: &Utf8Path, origin: &Origin) -> Node {
         document::read(self.fs, path, origin, &mut Vec::new()).unwrap_or_default()
     }
 
