@@ -31,6 +31,7 @@ mod parsed;
 mod skill;
 mod skim;
 mod syntax;
+mod verdict;
 
 pub use agent::parse_agent;
 pub use any_header::any_header;
@@ -49,8 +50,9 @@ pub use lint::{
     Strictness, conforming_header, lint_agent, lint_inline, lint_parsed_agent, lint_parsed_skill,
     lint_refused_agent, lint_skill,
 };
-pub use loaders::{SkillFile, found_by};
+pub use loaders::{SkillFile, agent_found_by, found_by};
 pub use parsed::Parsed;
 pub use skill::{apply_sidecar, parse_skill, parse_skill_head};
 pub use skim::{Skim, skim_header};
 pub use syntax::{DocumentError, DocumentSyntax, parse_document};
+pub use verdict::{AgentVerdict, Ignored, agent_loads_in, inline_agent_loads};

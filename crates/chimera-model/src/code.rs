@@ -313,8 +313,14 @@ codes! {
         "A harness has a plugin that is not read, because no file says whether it is on."
         => "pass the plugin's folder, if you want it here";
     HarnessRejects "harness-rejects" Error:
-        "Another harness's own loader will not find a skill, will refuse it, or cannot read a plugin's header."
+        "Another harness's own loader will not find a skill or an agent, will refuse it, or cannot read a plugin's header."
         => "change what the message names";
+    HarnessBreaks "harness-breaks" Error:
+        "An agent's file or entry stops a harness from starting at all."
+        => "change what the message names";
+    HarnessIgnores "harness-ignores" Warning:
+        "A harness loads a skill or an agent, but does not apply a restriction that it has."
+        => "keep the restriction, and add one that the harness applies";
     HintUnquoted "hint-unquoted" Note:
         "A command's `argument-hint` is not valid YAML. Claude Code reads it as meant, but a stricter harness may drop the command."
         => "put the value in quotes";

@@ -55,9 +55,9 @@ pub use diagnostic::{Diagnostic, Location, drop_repeats};
 pub use digest::{Digest, Fingerprint, InvalidDigest};
 pub use directories::{Directories, PLUGIN_ROOT};
 pub use harness::{
-    AskValue, Commands, ConvertedCommands, DirVariable, Files, ForkKey, Harness, Keys, Manifest,
-    McpSpelling, Paths, PerHarness, PluginFormat, Plugins, Prefixing, Reading, Reviewed, Row,
-    SettingsFile, SkillRule, ToolNames, Words,
+    AgentPlace, AskValue, Commands, ConvertedCommands, DirVariable, Files, ForkKey, Harness, Keys,
+    Manifest, McpSpelling, Paths, PerHarness, PluginFormat, Plugins, Prefixing, Reading, Reviewed,
+    Row, SettingsFile, SkillRule, ToolNames, Words,
 };
 pub use header::{Header, HeaderError, Node, ScalarKind};
 pub use host::{Conventions, Host, SkillsFolder};

@@ -4,6 +4,7 @@
 //! are then read here for all of them, so that no dialect can forget a restriction.
 
 mod backstop;
+mod narrowing;
 mod options;
 mod restrictions;
 mod settings;
@@ -14,6 +15,7 @@ use chimera_fs::Decoded;
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Agent, Code, Diagnostic, Header, Origin};
 
+pub(crate) use self::narrowing::restrictions_of;
 use crate::dialect::{AgentFile, Dialect};
 use crate::header::{Document, ParsedHeader, check_encoding};
 use crate::parsed::{Parsed, Report};

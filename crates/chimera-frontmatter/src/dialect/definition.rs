@@ -16,7 +16,7 @@ use crate::header::{COMMON, Schema};
 
 type ReadTool = dyn Fn(&str) -> Option<Vec<ToolPattern>> + Sync + RefUnwindSafe;
 type ReadFile = dyn Fn(&mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> + Sync + RefUnwindSafe;
-type ReadSettings = fn(Agent, &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>;
+type Narrow = fn(Agent, &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic>;
 
 /// The canonical names that `name`, in any case, stands for in `table`.
 pub(crate) fn canonical(table: ToolNames, name: &str) -> Option<&'static [&'static str]> {
@@ -55,7 +55,9 @@ pub struct Dialect {
     /// Reads the file and the keys that are the harness's own.
     pub(crate) read: &'static ReadFile,
     /// Reads those of its own keys that the harness's settings can set for an agent too.
-    pub(crate) read_settings: ReadSettings,
+    pub(crate) read_settings: Narrow,
+    /// The part of `read` that applies the restrictions that are the harness's own.
+    pub(crate) narrow: Narrow,
 }
 
 impl Dialect {
@@ -76,6 +78,7 @@ impl Dialect {
                 `disallowedTools:` with those that it may not, or `permissionMode: plan`",
             read,
             read_settings: |agent, _| Ok(agent),
+            narrow: |agent, _| Ok(agent),
         }
     }
 

@@ -3,10 +3,12 @@
 use crate::dialect::Dialect;
 use crate::header::{COMMON, Key, Schema, Shape};
 use crate::loaders::Loader;
+use crate::loaders::agent::AgentLoader;
 
 /// How one harness's files are written and read.
 pub(crate) struct Formats {
     pub(crate) agents: &'static Dialect,
+    pub(crate) agent_loader: AgentLoader,
     pub(crate) skills: Loader,
     /// Its [row](chimera_model::Row) says whether it has commands, and which files they are.
     pub(crate) commands: CommandFormat,

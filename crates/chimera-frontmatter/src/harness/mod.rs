@@ -19,6 +19,7 @@ use self::formats::Formats;
 pub(crate) use self::formats::{CommandFormat, CommandLayout};
 use crate::dialect::Dialect;
 use crate::loaders::SkillFile;
+use crate::loaders::agent::AgentLoader;
 
 static FORMATS: PerHarness<&Formats> = PerHarness {
     claude: &claude::FORMATS,
@@ -28,6 +29,12 @@ static FORMATS: PerHarness<&Formats> = PerHarness {
     copilot: &copilot::FORMATS,
     cursor: &cursor::FORMATS,
 };
+
+impl AgentLoader {
+    pub(crate) fn of(harness: Harness) -> &'static AgentLoader {
+        &FORMATS.get(harness).agent_loader
+    }
+}
 
 impl CommandFormat {
     pub(crate) fn of(harness: Harness) -> &'static CommandFormat {

@@ -11,10 +11,10 @@ use crate::syntax::{DocumentError, DocumentSyntax, parse_document};
 /// One entry of a table of agents or commands in OpenCode's settings.
 #[derive(Debug)]
 pub struct InlineEntry<'a> {
-    pub(super) table: &'static Table,
-    pub(super) name: String,
+    pub(crate) table: &'static Table,
+    pub(crate) name: String,
     /// The file from the start of its key to the end of its value.
-    pub(super) text: &'a str,
+    pub(crate) text: &'a str,
     /// Where in that text its value starts.
     value_start: usize,
     /// Its key's place in the file.
@@ -67,7 +67,7 @@ impl<'a> InlineEntry<'a> {
     }
 
     /// Its value, with spans that index its own text.
-    pub(super) fn value(&self) -> Node {
+    pub(crate) fn value(&self) -> Node {
         let without_key = " ".repeat(self.value_start) + &self.text[self.value_start..];
         json::parse(&without_key, Leniency::Loose).unwrap_or_default()
     }

@@ -101,7 +101,7 @@ fn read_command(
 }
 
 /// The fields of `entry` as a header, and apart from them its instructions, which are text.
-fn split(
+pub(crate) fn split(
     entry: &InlineEntry<'_>,
     schema: Schema,
     report: &mut Report<'_>,

@@ -1,10 +1,14 @@
-//! The steps of a harness's own loader of skills, which is often stricter than this crate.
+//! The steps of a harness's own loaders, which are often stricter than this crate.
 //!
 //! A harness's row lists its [`SkillRule`]s. [`place`] applies those about where the file lies,
 //! and [`rules`] those about what it holds. Between them stands what a table cannot say: how the
 //! program finds the header, and what it tries when the YAML is invalid. That is its [`Loader`].
+//!
+//! For an [`agent`], the harness's module gives the [`form`] of each key, and what it applies.
 
+pub(crate) mod agent;
 mod file;
+pub(crate) mod form;
 pub(crate) mod js_yaml;
 mod place;
 mod rules;
@@ -14,8 +18,8 @@ use std::borrow::Cow;
 use chimera_model::{Diagnostic, Node, SkillRule};
 
 pub use file::SkillFile;
-pub(crate) use file::{bounded, indent, invalid, no_header, strings};
-pub use place::found_by;
+pub(crate) use file::{bounded, indent, invalid, no_header, refusal, strings};
+pub use place::{agent_found_by, found_by};
 
 /// How one harness itself reads a `SKILL.md`.
 pub(crate) struct Loader {

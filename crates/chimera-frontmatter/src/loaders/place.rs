@@ -1,8 +1,8 @@
-//! The rules about where a skill lies.
+//! The rules about where a skill or an agent lies.
 
 use camino::Utf8Path;
 use chimera_fs::FileKind;
-use chimera_model::{Diagnostic, Harness, SkillRule};
+use chimera_model::{AgentPlace, Diagnostic, Harness, Row, SkillRule};
 
 use super::file::refusal;
 
@@ -58,6 +58,44 @@ pub fn found_by(
             _ => continue,
         };
         return Err(refusal(problem, remedy));
+    }
+    Ok(())
+}
+
+/// Whether `harness` itself finds the file at `path` below one of its agents folders.
+///
+/// `path` and `kind` are as for [`found_by`].
+///
+/// # Errors
+///
+/// The first reason that it passes the file by, and what to change.
+///
+/// ```
+/// use chimera_frontmatter::{FileKind, Harness, agent_found_by};
+///
+/// let path = "team/reviewer.md".into();
+/// assert!(agent_found_by(Harness::OpenCode, path, FileKind::File).is_ok());
+/// assert!(agent_found_by(Harness::Gemini, path, FileKind::File).is_err());
+/// ```
+pub fn agent_found_by(harness: Harness, path: &Utf8Path, kind: FileKind) -> Result<(), Diagnostic> {
+    let name = path.file_name().unwrap_or_default();
+    for rule in Row::of(harness).agent_places {
+        let (problem, change) = match *rule {
+            AgentPlace::EndsWith(ending) if !name.ends_with(ending) => {
+                (format!("its name does not end in `{ending}`"), "save it in that format")
+            }
+            AgentPlace::NotPrefixed(start) if name.starts_with(start) => {
+                (format!("its name starts with `{start}`"), "rename it")
+            }
+            AgentPlace::Flat if path.iter().count() > 1 => {
+                ("it lies in a subfolder".to_owned(), "move it up into the agents folder")
+            }
+            AgentPlace::NotLinked if kind == FileKind::Link => {
+                ("it is a link".to_owned(), "copy the file instead")
+            }
+            _ => continue,
+        };
+        return Err(refusal(problem, format!("if it is meant to load, {change}")));
     }
     Ok(())
 }

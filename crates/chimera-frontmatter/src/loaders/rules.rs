@@ -26,6 +26,13 @@ pub(super) fn check_bytes(rule: SkillRule, file: &SkillFile<'_>) -> Result<(), D
     Err(refusal(problem, "save it as UTF-8 without a byte-order mark"))
 }
 
+impl SkillFile<'_> {
+    /// Refuses a file that a program which reads UTF-8 cannot make sense of.
+    pub(crate) fn require_not_utf16(&self) -> Result<(), Diagnostic> {
+        check_bytes(SkillRule::NotUtf16, self)
+    }
+}
+
 /// `name` is the header's, or else the folder's.
 pub(super) fn check_fields(rule: SkillRule, fields: &Node, name: &str) -> Result<(), Diagnostic> {
     let is_not =

@@ -1,5 +1,6 @@
 //! The integration tests, as one program, because each further one is linked anew.
 
+mod agent_verdicts;
 mod documents;
 mod head;
 mod header;

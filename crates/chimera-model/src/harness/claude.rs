@@ -1,5 +1,6 @@
 //! Claude Code.
 
+use super::agent_place::AgentPlace::EndsWith;
 use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Items, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
@@ -47,6 +48,8 @@ pub(super) const ROW: Row = Row {
     }),
 
     agents: Paths { project: &[".claude/agents"], user: &["~/.claude/agents"] },
+    borrowed_agents: Paths::NONE,
+    agent_places: &[EndsWith(".md")],
     agent_suffix: None,
     // Its words are the canonical names.
     tool_names: &[],

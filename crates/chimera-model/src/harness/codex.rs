@@ -1,5 +1,6 @@
 //! Codex.
 
+use super::agent_place::AgentPlace::EndsWith;
 use super::plugins::{ConvertedCommands, Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Dependencies, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Only, Under};
@@ -34,6 +35,8 @@ pub(super) const ROW: Row = Row {
     commands: None,
 
     agents: Paths { project: &[".codex/agents"], user: &["~/.codex/agents"] },
+    borrowed_agents: Paths::NONE,
+    agent_places: &[EndsWith(".toml")],
     agent_suffix: None,
     tool_names: &[
         (&["shell", "shell_command", "local_shell", "exec_command", "unified_exec"], &["Bash", "PowerShell"]),

@@ -1,5 +1,6 @@
 //! Cursor.
 
+use super::agent_place::AgentPlace::EndsWith;
 use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Items, NamedItems};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
@@ -37,6 +38,11 @@ pub(super) const ROW: Row = Row {
     }),
 
     agents: Paths { project: &[".cursor/agents"], user: &["~/.cursor/agents"] },
+    borrowed_agents: Paths {
+        project: &[".claude/agents", ".codex/agents"],
+        user: &["~/.claude/agents", "~/.codex/agents"],
+    },
+    agent_places: &[EndsWith(".md")],
     agent_suffix: None,
     tool_names: &[
         (&["shell", "run_terminal_cmd"], &["Bash", "PowerShell"]),

@@ -1,5 +1,6 @@
 //! Gemini CLI.
 
+use super::agent_place::AgentPlace::{EndsWith, Flat, NotLinked, NotPrefixed};
 use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Credential, Items, Mode, NamedItems, Rules};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
@@ -41,6 +42,8 @@ pub(super) const ROW: Row = Row {
     }),
 
     agents: Paths { project: &[".gemini/agents"], user: &["~/.gemini/agents"] },
+    borrowed_agents: Paths::NONE,
+    agent_places: &[EndsWith(".md"), Flat, NotPrefixed("_"), NotLinked],
     agent_suffix: None,
     tool_names: &[
         (&["read_file", "read_many_files"], &["Read"]),

@@ -1,5 +1,6 @@
 //! The harnesses. All the data about one is its [`Row`], which has a file of its own here.
 
+mod agent_place;
 mod claude;
 mod codex;
 mod copilot;
@@ -11,6 +12,7 @@ mod reviewed;
 mod row;
 mod skill_rule;
 
+pub use self::agent_place::AgentPlace;
 pub use self::plugins::{ConvertedCommands, Manifest, PluginFormat, Plugins, Prefixing};
 pub use self::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile, Words};
 pub use self::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, ToolNames};

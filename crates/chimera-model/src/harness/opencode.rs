@@ -1,5 +1,6 @@
 //! OpenCode.
 
+use super::agent_place::AgentPlace::EndsWith;
 use super::reviewed::AskValue::{Allowed, NamedItems, Prompt, Rules, Servers};
 use super::reviewed::Keys::{Any, Asks, Only, Under};
 use super::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile};
@@ -50,6 +51,8 @@ pub(super) const ROW: Row = Row {
         project: &[".opencode/agents", ".opencode/agent"],
         user: &["~/.config/opencode/agents", "~/.config/opencode/agent"],
     },
+    borrowed_agents: Paths::NONE,
+    agent_places: &[EndsWith(".md")],
     agent_suffix: None,
     // Each permission's own name comes first, then its aliases.
     tool_names: &[

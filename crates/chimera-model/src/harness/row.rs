@@ -1,5 +1,6 @@
 use camino::Utf8Path;
 
+use super::agent_place::AgentPlace;
 use super::plugins::Plugins;
 use super::reviewed::Reviewed;
 use super::skill_rule::SkillRule;
@@ -38,6 +39,10 @@ pub struct Row {
 
     /// The folders in which it looks for agents.
     pub agents: Paths,
+    /// The folders of other harnesses from which it loads agents too.
+    pub borrowed_agents: Paths,
+    /// What it asks of where an agent's file lies in any of those.
+    pub agent_places: &'static [AgentPlace],
     /// The ending that marks a file as one of its agents wherever the file lies.
     pub agent_suffix: Option<&'static str>,
     /// Its own words for tools.
@@ -75,6 +80,8 @@ pub struct Paths {
 }
 
 impl Paths {
+    pub(super) const NONE: Paths = Paths { project: &[], user: &[] };
+
     /// The project's paths, and then the home's.
     fn all(self) -> impl Iterator<Item = &'static str> {
         self.project.iter().chain(self.user).copied()

@@ -31,6 +31,7 @@ pub(super) static DIALECT: Dialect = Dialect {
     has_table_of_tools: true,
     telltale_keys: &["mode", "permission"],
     read_settings,
+    narrow: |agent, file| require_subagent(file).and_then(|()| apply_own_keys(agent, file)),
     ..Dialect::base(Owner::Harness(Harness::OpenCode), &read_agent)
 };
 
@@ -57,11 +58,15 @@ pub(crate) fn require_subagent(file: &mut AgentFile<'_, '_>) -> Result<(), Diagn
 
 pub(crate) fn read_subagent(file: &mut AgentFile<'_, '_>, body: &str) -> Result<Agent, Diagnostic> {
     let mut agent = file.agent(body)?;
+    agent = file.option(agent, "maxSteps", Agent::with_max_turns);
+    agent = file.option(agent, "steps", Agent::with_max_turns);
+    apply_own_keys(agent, file)
+}
+
+fn apply_own_keys(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     if file.header.take_restriction("hidden", true, file.report) {
         agent = agent.with_invocation(Invocation::ModelOnly);
     }
-    agent = file.option(agent, "maxSteps", Agent::with_max_turns);
-    agent = file.option(agent, "steps", Agent::with_max_turns);
     let agent = apply_permissions(agent, file)?;
     Ok(apply_orphans(agent, file))
 }

@@ -2,9 +2,11 @@
 //!
 //! An [`agent`] has ordered permissions, in which the last rule that matches a call wins.
 //! [`rules`] reads each way to write them into one list, and [`narrow`] applies such a list.
-//! [`loader`] is how OpenCode itself reads a skill. Its settings define more, in their [`tables`].
+//! [`loader`] is how OpenCode itself reads a header, and [`agent_loader`] what it makes of an agent's.
+//! Its settings define more, in their [`tables`].
 
 pub(crate) mod agent;
+pub(crate) mod agent_loader;
 mod loader;
 mod narrow;
 mod rules;
@@ -16,6 +18,7 @@ use crate::loaders::Loader;
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &agent::DIALECT,
+    agent_loader: agent_loader::AGENTS,
     skills: Loader { fields: loader::skill_fields, listed_name: str::to_owned },
     commands: CommandFormat::PLAIN,
 };

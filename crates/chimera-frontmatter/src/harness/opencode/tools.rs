@@ -11,3 +11,9 @@ pub(super) const NAMES: ToolNames = Row::of(Harness::OpenCode).tool_names;
 pub(super) fn permission(action: &str) -> Option<&'static [&'static str]> {
     canonical(NAMES, action)
 }
+
+/// The name that OpenCode itself has for the permission that `action` stands for.
+pub(super) fn own_name(action: &str) -> Option<&'static str> {
+    let tools = permission(action)?;
+    NAMES.iter().find(|(_, canonical)| *canonical == tools)?.0.first().copied()
+}

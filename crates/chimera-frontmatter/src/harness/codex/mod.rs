@@ -4,11 +4,15 @@
 //! Of a skill, Codex reads three keys with `serde_yaml`. If that fails, it quotes doubtful values
 //! and retries.
 
+mod loader;
+mod switches;
+
 use std::borrow::Cow;
 
 use chimera_model::{Agent, Code, Diagnostic, Harness, Node, ToolRule};
 use serde::Deserialize;
 
+use self::switches::switched_by;
 use super::formats::{CommandFormat, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
 use crate::header::{COMMON, Entry, Key, ParsedHeader, Schema, Shape, same_key, table};
@@ -18,6 +22,7 @@ use crate::syntax::yaml::strict;
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
+    agent_loader: loader::AGENTS,
     skills: Loader { fields: skill_fields, listed_name: str::to_owned },
     commands: CommandFormat::PLAIN,
 };
@@ -65,6 +70,7 @@ static DIALECT: Dialect = Dialect {
     how_to_restrict: "write `sandbox_mode = \"read-only\"` in its place",
     has_table_of_tools: true,
     read_settings,
+    narrow: narrow_by_tables,
     ..Dialect::base(Owner::Harness(Harness::Codex), &read_agent)
 };
 
@@ -92,6 +98,15 @@ fn read_settings(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Di
     Ok(narrow(agent, switches, file))
 }
 
+/// Applies entries that are still whole tables.
+fn narrow_by_tables(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
+    let tables =
+        Node::map(file.header.entries.drain(..).map(|entry| entry.to_pair()).collect(), 0..0);
+    let mut switches = Vec::new();
+    flatten(&tables, None, &mut file.header.entries, &mut switches);
+    Ok(apply_skill_switches(narrow(agent, switches, file), file))
+}
+
 /// Applies the switches, the filters of MCP servers and the sandbox.
 fn narrow(mut agent: Agent, switches: Vec<ToolSwitch>, file: &mut AgentFile<'_, '_>) -> Agent {
     for (entry, tools) in switches {
@@ -114,22 +129,6 @@ fn narrow(mut agent: Agent, switches: Vec<ToolSwitch>, file: &mut AgentFile<'_, 
         }
     }
     agent
-}
-
-/// The tools that the key `name` of the table `parent` switches.
-///
-/// A key typed at the end of a file lands in the last table, so most count at any depth.
-fn switched_by(parent: Option<&str>, name: &str) -> Option<&'static [&'static str]> {
-    let is = |key| same_key(key, name);
-    if is("shell_tool") {
-        Some(&["Bash", "PowerShell", "Monitor"])
-    } else if is("web_search") || is("web_search_request") {
-        Some(&["WebSearch"])
-    } else if is("multi_agent") || is("collab") || (parent == Some("agents") && is("enabled")) {
-        Some(&["Agent"])
-    } else {
-        None
-    }
 }
 
 /// Whether a switch is off. One that cannot be read is.

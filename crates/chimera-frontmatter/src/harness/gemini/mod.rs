@@ -3,6 +3,8 @@
 //! An agent's `tools` are in its own names, and a command is TOML. Of a skill it wants two
 //! strings. If YAML does not give both, it picks them out line by line.
 
+mod loader;
+
 use std::borrow::Cow;
 
 use chimera_model::{Agent, Code, Diagnostic, Harness, Node, Row, ToolPattern, ToolRule};
@@ -14,6 +16,7 @@ use crate::loaders::{Loader, SkillFile, js_yaml, strings};
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
+    agent_loader: loader::AGENTS,
     skills: Loader { fields: skill_fields, listed_name },
     commands: CommandFormat {
         layout: CommandLayout::Toml("prompt"),
@@ -37,6 +40,7 @@ static DIALECT: Dialect = Dialect {
     other_tool: &mcp_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["kind", "timeout_mins"],
+    narrow,
     ..Dialect::base(Owner::Harness(Harness::Gemini), &read_agent)
 };
 
@@ -87,18 +91,17 @@ fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     }
     // In Gemini CLI, a subagent cannot start another, whatever it lists.
     let agent = file.named_agent(body)?.with_denied([ToolRule::named("Agent")]);
+    narrow(agent, file)
+}
+
+fn narrow(agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     Ok(mcp::filter(agent, file, "include_tools", Some("exclude_tools")))
 }
 
 const SKILL_KEYS: [&str; 2] = ["name", "description"];
 
 pub(super) fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
-    let is_fence = |line: &str| line.trim_end_matches([' ', '\t']) == "---";
-    let header = file.header(
-        // It passes over a second byte-order mark too.
-        |line| is_fence(line.trim_start_matches('\u{FEFF}')),
-        |index, line| index > 0 && is_fence(line),
-    )?;
+    let header = loader::header(file)?;
     match js_yaml::parse(file, &header) {
         Ok(fields)
             if SKILL_KEYS.iter().all(|key| fields.get(key).and_then(Node::as_text).is_some()) =>

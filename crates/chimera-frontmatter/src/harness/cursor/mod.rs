@@ -2,6 +2,8 @@
 //!
 //! Every field of an agent is optional. Its `readonly` is read with the other restrictions.
 
+mod loader;
+
 use chimera_model::{Agent, Diagnostic, Harness};
 
 use super::formats::{CommandFormat, Formats};
@@ -12,6 +14,7 @@ use crate::loaders::Loader;
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
+    agent_loader: loader::AGENTS,
     // Cursor does not document its parser, so it is given the most forgiving one.
     skills: Loader { fields: gemini::skill_fields, listed_name: str::to_owned },
     commands: CommandFormat::PLAIN,

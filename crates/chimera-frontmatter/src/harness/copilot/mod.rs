@@ -3,18 +3,19 @@
 //! An agent's `tools` are in Copilot's own aliases or, in most real files, the editor's names.
 //! Copilot CLI reads a skill's whole header with `serde_yaml`, and repairs nothing.
 
-use std::borrow::Cow;
+mod loader;
 
-use chimera_model::{Agent, Diagnostic, Harness, Invocation, Node, Row, ToolPattern, ToolRule};
+use chimera_model::{Agent, Diagnostic, Harness, Invocation, Row, ToolPattern, ToolRule};
 
 use super::formats::{CommandFormat, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Naming, Owner, limit, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
-use crate::loaders::{Loader, SkillFile, invalid};
+use crate::loaders::Loader;
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
-    skills: Loader { fields: skill_fields, listed_name },
+    agent_loader: loader::AGENTS,
+    skills: Loader { fields: loader::fields, listed_name },
     commands: CommandFormat { may_rename: true, ..CommandFormat::PLAIN },
 };
 
@@ -50,6 +51,7 @@ static DIALECT: Dialect = Dialect {
     other_tool: &other_tool,
     how_to_restrict: "write `tools:` in its place, with the only tools that it may use",
     telltale_keys: &["handoffs", "mcp-servers", "target"],
+    narrow,
     ..Dialect::base(Owner::Harness(Harness::Copilot), &read_agent)
 };
 
@@ -65,7 +67,17 @@ fn other_tool(name: &str) -> Option<Vec<ToolPattern>> {
 fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let body = file.markdown()?;
     file.require("description")?;
-    let mut agent = file.agent(body)?;
+    let agent = file.agent(body)?;
+    // A list of models is in order of preference.
+    for entry in file.header.entries.iter_mut().filter(|entry| entry.is("model")) {
+        if let Some(models) = entry.value.as_list() {
+            entry.value = models.first().cloned().unwrap_or_default();
+        }
+    }
+    narrow(agent, file)
+}
+
+fn narrow(mut agent: Agent, file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
     let hidden = file.header.take_restriction("user-invocable", false, file.report);
     if file.header.take_restriction("infer", false, file.report) {
         agent = agent.with_invocation(Invocation::ManualOnly);
@@ -82,19 +94,7 @@ fn read_agent(file: &mut AgentFile<'_, '_>) -> Result<Agent, Diagnostic> {
             agent = limit::only(agent, ToolRule::named("Agent"), allowed.collect());
         }
     }
-    // A list of models is in order of preference.
-    for entry in file.header.entries.iter_mut().filter(|entry| entry.is("model")) {
-        if let Some(models) = entry.value.as_list() {
-            entry.value = models.first().cloned().unwrap_or_default();
-        }
-    }
     Ok(mcp::filter(agent, file, "tools", None))
-}
-
-fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
-    let is_fence = |line: &str| line.trim_end() == "---";
-    let header = file.header(is_fence, |_, line| is_fence(line))?;
-    file.parse(&header).map_err(|error| invalid(&header, error))
 }
 
 fn listed_name(name: &str) -> String {

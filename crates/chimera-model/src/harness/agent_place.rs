@@ -1,0 +1,13 @@
+/// One thing that a [`Harness`](crate::Harness)'s own loader asks of where an agent's file lies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AgentPlace {
+    /// Its name ends in exactly this.
+    EndsWith(&'static str),
+    /// Its name does not start with this.
+    NotPrefixed(&'static str),
+    /// It lies directly in the agents folder.
+    Flat,
+    /// It is not a link, though its folder may be.
+    NotLinked,
+}
