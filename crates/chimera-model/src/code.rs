@@ -158,6 +158,9 @@ codes! {
         "A file is not a subagent in its own harness: it is a primary agent, or is switched off there.";
     OnlyAdjusts "only-adjusts" Note:
         "An entry in `opencode.json` is no agent of its own: it adjusts one that is built in or defined elsewhere. Its restrictions still apply.";
+    Exported "exported" Note:
+        "A file among agents has the stamp of an export, so a scan takes its source and not this copy."
+        => "to make it an agent of its own, delete the comment at its top";
     RemoteAgent "remote-agent" Error:
         "An agent runs on another machine, where no session can narrow it."
         => "use it from the harness that it was written for";
