@@ -22,8 +22,10 @@ enum Task {
     Fixtures(fixtures::Options),
     /// Time scans against the cost of opening the files, and against a peer
     Bench(bench::Options),
-    /// List skills with the real Codex, Gemini CLI, OpenCode and Copilot, and compare our verdicts
+    /// Run the real harnesses with no network, and compare what they do with what we say
     Harnesses(harnesses::Options),
+    #[command(subcommand, hide = true)]
+    StandIn(harnesses::Part),
     /// Count how often a search puts a right skill first
     Ranking(ranking::Options),
     /// Run the code in the last release's user docs against today's crates
@@ -63,6 +65,7 @@ fn main() -> std::process::ExitCode {
         Task::Codes { bless } => codes::run(bless),
         Task::Bench(options) => bench::run(&options),
         Task::Harnesses(options) => harnesses::run(&options),
+        Task::StandIn(part) => harnesses::play(&part),
         Task::Ranking(options) => ranking::run(&options),
         Task::Released => released::run(),
         Task::Layers { workspace: dir } => layers::run(dir.as_deref().unwrap_or(workspace())),

@@ -2,8 +2,10 @@
 
 mod awkward;
 mod manifests;
+mod probe;
 mod programs;
 mod skills;
+mod trial;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,6 +16,8 @@ use chimera_interop::Harness;
 
 use programs::Sandbox;
 use skills::Sample;
+use trial::Trial;
+pub(crate) use trial::{Part, play};
 
 const PROGRAMS: [Harness; 4] =
     [Harness::Codex, Harness::Gemini, Harness::OpenCode, Harness::Copilot];
@@ -31,15 +35,23 @@ pub(crate) struct Options {
     /// Install a set of damaged plugins instead, with `claude` in place of `opencode`
     #[arg(long, conflicts_with = "dir")]
     manifests: bool,
-    /// Where `codex`, `gemini`, `opencode` and `copilot` are [default: on PATH]
+    /// Have this program start each agent in DIR/home and DIR/project instead, and print JSON
+    #[arg(long, value_name = "HARNESS", requires = "dir")]
+    probe: Option<Harness>,
+    /// Where `claude`, `codex`, `gemini`, `opencode` and `copilot` are [default: on PATH]
     #[arg(long, value_name = "DIR")]
     programs: Option<Utf8PathBuf>,
     /// Record what the programs say of the awkward files or the damaged plugins, for the tests
     #[arg(long, conflicts_with = "dir")]
     bless: bool,
+    #[command(flatten, next_help_heading = "With --probe")]
+    trial: Trial,
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
+    if let Some(harness) = options.probe {
+        return probe::run(harness, options);
+    }
     if options.manifests {
         return manifests::run(options);
     }
@@ -49,7 +61,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     };
     ensure!(!files.is_empty(), "the folder holds no `SKILL.md`");
     let sandbox = Sandbox::new(options.programs.as_deref())?;
-    let versions = PROGRAMS.map(|harness| sandbox.version(harness));
+    let versions = PROGRAMS.map(|harness| sandbox.label(harness));
     let versions = versions.into_iter().collect::<Result<Vec<_>>>()?;
 
     let (mut answers, mut disagreements) = (Answers::new(), Vec::new());
@@ -68,10 +80,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
 
     disagreements.iter().for_each(|disagreement| println!("DIFFERS {disagreement}"));
-    for (column, (harness, version)) in PROGRAMS.into_iter().zip(versions).enumerate() {
+    for (column, program) in versions.iter().enumerate() {
         let listed = answers.values().filter(|names| names[column].is_some()).count();
-        let (name, tested) = (harness.display_name(), harness.tested_version().unwrap_or("none"));
-        println!("{name} {version} (rules of {tested}): lists {listed} of {}", files.len());
+        println!("{program}: lists {listed} of {}", files.len());
     }
     println!("harnesses: {} files, {} disagreements", files.len(), disagreements.len());
     ensure!(disagreements.is_empty(), "correct the rules in the table of harnesses");

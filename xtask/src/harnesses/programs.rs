@@ -15,12 +15,22 @@ use serde_json::json;
 use super::skills::Sample;
 use crate::write;
 
+/// Each program's package on npm, and the version whose answers are recorded.
+pub(super) const PINNED: [(Harness, &str, &str); 5] = [
+    (Harness::Claude, "@anthropic-ai/claude-code", "2.1.358"),
+    (Harness::Codex, "@openai/codex", "0.177.4"),
+    (Harness::Gemini, "@google/gemini-cli", "0.72.0"),
+    (Harness::OpenCode, "opencode-ai", "1.19.5"),
+    (Harness::Copilot, "@github/copilot", "1.0.102"),
+];
+
 const SETTINGS: [(&str, &str); 2] = [
     (".codex/config.toml", "check_for_update_on_startup = false\n[analytics]\nenabled = false\n"),
     (".gemini/settings.json", r#"{"privacy": {"usageStatisticsEnabled": false}}"#),
 ];
 
-const VARIABLES: [(&str, &str); 6] = [
+const VARIABLES: [(&str, &str); 7] = [
+    ("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1"),
     ("COPILOT_AUTO_UPDATE", "false"),
     ("DO_NOT_TRACK", "1"),
     ("GEMINI_TELEMETRY_ENABLED", "false"),
@@ -29,7 +39,7 @@ const VARIABLES: [(&str, &str); 6] = [
     ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
 ];
 
-const NEEDS: &str = "this needs `timeout` and `unshare`, as on Linux";
+pub(super) const NEEDS: &str = "this needs `timeout` and `unshare`, as on Linux";
 
 #[derive(Deserialize)]
 struct ListedSkill {
@@ -58,6 +68,26 @@ impl Sandbox {
         Ok(Sandbox { home, programs, _scratch: scratch })
     }
 
+    pub(super) fn home(&self) -> &Utf8Path {
+        &self.home
+    }
+
+    pub(super) fn project(&self) -> Utf8PathBuf {
+        self.home.join("project")
+    }
+
+    /// Copies `home` and `project` from `dir` over the sandbox's own, with links as they are.
+    pub(super) fn lay_over(&self, dir: &Utf8Path) -> Result<()> {
+        for (from, to) in [("home", self.home.clone()), ("project", self.project())] {
+            let from = dir.join(from);
+            if from.exists() {
+                let copy = Command::new("cp").arg("-RP").args([from.join("."), to]).status();
+                ensure!(copy.is_ok_and(|status| status.success()), "{from} was not copied");
+            }
+        }
+        Ok(())
+    }
+
     /// The one skills folder that all four read.
     fn skills(&self) -> Utf8PathBuf {
         self.home.join(".agents/skills")
@@ -79,6 +109,15 @@ impl Sandbox {
             }
         }
         Ok(())
+    }
+
+    /// The program's name and version, with a warning if that is not the pinned one.
+    pub(super) fn label(&self, harness: Harness) -> Result<String> {
+        let (name, version) = (harness.display_name(), self.version(harness)?);
+        Ok(match PINNED.iter().find(|pinned| pinned.0 == harness && pinned.2 != version) {
+            Some((_, package, tested)) => format!("{name} {version} (NOT {package}@{tested})"),
+            None => format!("{name} {version}"),
+        })
     }
 
     pub(super) fn version(&self, harness: Harness) -> Result<String> {
@@ -125,13 +164,23 @@ impl Sandbox {
         Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
     }
 
+    pub(super) fn program(&self, harness: Harness) -> Utf8PathBuf {
+        self.programs.join(harness.as_str())
+    }
+
     fn command(&self, harness: Harness, arguments: &[&str]) -> Command {
+        let mut command = self.offline(&self.program(harness), "300");
+        command.args(arguments);
+        command
+    }
+
+    /// Runs `program` in the project, for at most `seconds`.
+    pub(super) fn offline(&self, program: &Utf8Path, seconds: &str) -> Command {
         let mut command = Command::new("timeout");
-        command.args(["300", "unshare", "--map-root-user", "--net"]);
-        command.arg(self.programs.join(harness.as_str())).args(arguments);
+        command.args([seconds, "unshare", "--map-root-user", "--net", program.as_str()]);
         command.env_clear().envs(VARIABLES).env("HOME", &self.home).env("TMPDIR", &self.home);
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
-        command.current_dir(self.home.join("project"));
+        command.current_dir(self.project());
         command
     }
 
@@ -160,7 +209,7 @@ impl Sandbox {
         let pipes = server.stdin.take().zip(server.stdout.take());
         let (mut requests, replies) = pipes.context("`codex` has no pipes")?;
         let client = json!({"clientInfo": {"name": "xtask", "version": "0"}});
-        let folders = json!({"cwds": [self.home.join("project")], "forceReload": true});
+        let folders = json!({"cwds": [self.project()], "forceReload": true});
         writeln!(requests, "{}", json!({"id": 1, "method": "initialize", "params": client}))?;
         writeln!(requests, "{}", json!({"method": "initialized"}))?;
         writeln!(requests, "{}", json!({"id": 2, "method": "skills/list", "params": folders}))?;
