@@ -56,8 +56,8 @@ pub use digest::{Digest, Fingerprint, InvalidDigest};
 pub use directories::{Directories, PLUGIN_ROOT};
 pub use harness::{
     AgentPlace, AskValue, Commands, ConvertedCommands, DirVariable, Files, ForkKey, Harness, Keys,
-    Manifest, McpSpelling, Paths, PerHarness, PluginFormat, Plugins, Prefixing, Reading, Reviewed,
-    Row, SettingsFile, SkillRule, ToolNames, Words,
+    Manifest, ManualOnly, McpSpelling, Paths, PerHarness, PluginFormat, Plugins, Precedence,
+    Prefixing, Reading, Reviewed, Row, SettingsFile, SkillRule, ToolNames, Words,
 };
 pub use header::{Header, HeaderError, Node, ScalarKind};
 pub use host::{Conventions, Host, SkillsFolder};

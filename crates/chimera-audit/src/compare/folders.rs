@@ -146,7 +146,7 @@ fn plan(harness: Harness, layout: &Layout<'_>, extent: Extent) -> Vec<Root> {
         row.skills.project.iter().flat_map(|dir| (0..levels).map(|up| "../".repeat(up) + dir));
     let in_home =
         row.skills.user.iter().filter(|_| extent != Extent::Project).map(|dir| dir.to_string());
-    let mut plan: Vec<Root> = if row.ranks_home_first {
+    let mut plan: Vec<Root> = if row.skill_precedence == chimera_model::Precedence::Home {
         in_home.chain(in_project).map(root).collect()
     } else {
         in_project.chain(in_home).map(root).collect()

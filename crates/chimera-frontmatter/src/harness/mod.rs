@@ -2,7 +2,7 @@
 //!
 //! To add a harness, give it a module with its [`Formats`], and a line in [`FORMATS`].
 
-mod claude;
+pub(crate) mod claude;
 mod codex;
 mod copilot;
 mod cursor;

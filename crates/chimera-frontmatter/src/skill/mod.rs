@@ -2,7 +2,7 @@
 
 mod fields;
 mod parse;
-mod sidecar;
+pub(crate) mod sidecar;
 
 pub(crate) use fields::{SCHEMA, with_fields};
 pub(crate) use parse::{body, folder_name, split};

@@ -38,7 +38,7 @@ fn parse(bytes: &[u8]) -> Result<Header, Diagnostic> {
     Ok(Header::new(source, settings))
 }
 
-fn invocation(settings: &Node) -> Result<Invocation, Diagnostic> {
+pub(crate) fn invocation(settings: &Node) -> Result<Invocation, Diagnostic> {
     match allows_implicit(settings) {
         Some(true) => Ok(Invocation::Anyone),
         Some(false) => Ok(Invocation::ManualOnly),

@@ -21,7 +21,7 @@ pub enum AgentVerdict {
     Breaks(Diagnostic),
 }
 
-/// A restriction that an agent's file has, and that a harness does not apply in full.
+/// A restriction that a file has, and that a harness does not apply in full.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ignored {
     /// Its key as written, such as `disallowedTools`, or `permission.write` for a part of one.

@@ -7,7 +7,7 @@ use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
 use super::reviewed::{
     AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, SERVERS_FILE, bare, file,
 };
-use super::row::{Commands, DirVariable, ForkKey, Paths, Row, by_platform};
+use super::row::{Commands, DirVariable, ForkKey, ManualOnly, Paths, Precedence, Row, by_platform};
 use super::skill_rule::SkillRule::{Downloads, MaxDepth, OwnFolder};
 use crate::AskKind::{AllowRule, PermissionMode, Program, Setting};
 use crate::Kind;
@@ -37,7 +37,8 @@ pub(super) const ROW: Row = Row {
     keeps_namesakes: false,
     reads_parent_folders: true,
     nested_skills: &[".claude/skills"],
-    ranks_home_first: true,
+    skill_precedence: Precedence::Home,
+    manual_only: Some(ManualOnly::Header),
 
     commands: Some(Commands {
         dirs: Paths { project: &[".claude/commands"], user: &["~/.claude/commands"] },
@@ -50,6 +51,7 @@ pub(super) const ROW: Row = Row {
     agents: Paths { project: &[".claude/agents"], user: &["~/.claude/agents"] },
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".md")],
+    agent_precedence: Precedence::Nearest,
     agent_suffix: None,
     // Its words are the canonical names.
     tool_names: &[],

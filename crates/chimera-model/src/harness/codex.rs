@@ -5,7 +5,7 @@ use super::plugins::{ConvertedCommands, Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Dependencies, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Only, Under};
 use super::reviewed::{AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, bare, file};
-use super::row::{DirVariable, Paths, Row};
+use super::row::{DirVariable, ManualOnly, Paths, Precedence, Row};
 use super::skill_rule::SkillRule::{Has, MaxChars, MaxDepth, NotHidden, NotLinked, PlainUtf8};
 use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program, Setting};
 use crate::Kind;
@@ -29,7 +29,8 @@ pub(super) const ROW: Row = Row {
     keeps_namesakes: true,
     reads_parent_folders: true,
     nested_skills: &[],
-    ranks_home_first: false,
+    skill_precedence: Precedence::Nearest,
+    manual_only: Some(ManualOnly::Sidecar),
 
     // Codex no longer reads its custom prompts.
     commands: None,
@@ -37,6 +38,7 @@ pub(super) const ROW: Row = Row {
     agents: Paths { project: &[".codex/agents"], user: &["~/.codex/agents"] },
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".toml")],
+    agent_precedence: Precedence::Nearest,
     agent_suffix: None,
     tool_names: &[
         (&["shell", "shell_command", "local_shell", "exec_command", "unified_exec"], &["Bash", "PowerShell"]),

@@ -7,7 +7,9 @@ use super::reviewed::Keys::{Any, Asks, Denials, Only, Under};
 use super::reviewed::{
     AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, SERVERS_FILE, bare, file,
 };
-use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
+use super::row::{
+    Commands, DirVariable, ManualOnly, McpSpelling, Paths, Precedence, Row, by_platform,
+};
 use super::skill_rule::SkillRule::{
     AsciiName, Bool, MaxBytes, MaxChars, MaxUtf16Units, NotHidden, NotNested, NotUtf16, Text,
     TextOrList, TextOrNull,
@@ -38,7 +40,8 @@ pub(super) const ROW: Row = Row {
     keeps_namesakes: false,
     reads_parent_folders: true,
     nested_skills: &[],
-    ranks_home_first: false,
+    skill_precedence: Precedence::Nearest,
+    manual_only: Some(ManualOnly::Header),
 
     commands: Some(Commands {
         dirs: Paths { project: &[".github/prompts"], user: &[VS_CODE_PROMPTS] },
@@ -51,6 +54,7 @@ pub(super) const ROW: Row = Row {
     agents: Paths { project: &[".github/agents"], user: &["~/.copilot/agents"] },
     borrowed_agents: Paths { project: &[".claude/agents"], user: &[] },
     agent_places: &[EndsWith(".md")],
+    agent_precedence: Precedence::Home,
     agent_suffix: Some(".agent.md"),
     // Tools that only show the editor's state, or that run one kind of task, have no counterpart.
     // Mapping `runTests` to Bash would give far more than was asked for.

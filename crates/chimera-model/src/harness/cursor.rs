@@ -5,7 +5,7 @@ use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Items, NamedItems};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
 use super::reviewed::{AskValue, Files, HOOKS_FILE, Reviewed, SERVERS_FILE, bare, file};
-use super::row::{Commands, Paths, Row};
+use super::row::{Commands, ManualOnly, Paths, Precedence, Row};
 use super::skill_rule::SkillRule::Has;
 use crate::AskKind::{AllowRule, Program};
 use crate::Kind;
@@ -27,7 +27,8 @@ pub(super) const ROW: Row = Row {
     keeps_namesakes: false,
     reads_parent_folders: true,
     nested_skills: &[".cursor/skills", ".agents/skills"],
-    ranks_home_first: false,
+    skill_precedence: Precedence::Nearest,
+    manual_only: Some(ManualOnly::Header),
 
     commands: Some(Commands {
         dirs: Paths { project: &[".cursor/commands"], user: &["~/.cursor/commands"] },
@@ -43,6 +44,7 @@ pub(super) const ROW: Row = Row {
         user: &["~/.claude/agents", "~/.codex/agents"],
     },
     agent_places: &[EndsWith(".md")],
+    agent_precedence: Precedence::Nearest,
     agent_suffix: None,
     tool_names: &[
         (&["shell", "run_terminal_cmd"], &["Bash", "PowerShell"]),

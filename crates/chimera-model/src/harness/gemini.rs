@@ -5,7 +5,7 @@ use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Credential, Items, Mode, NamedItems, Rules};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
 use super::reviewed::{AskValue, Files, HOOKS, Keys, Reviewed, SERVERS, file};
-use super::row::{Commands, DirVariable, McpSpelling, Paths, Row, by_platform};
+use super::row::{Commands, DirVariable, McpSpelling, Paths, Precedence, Row, by_platform};
 use super::skill_rule::SkillRule::{Has, MaxDepth, NotHidden, NotIn};
 use crate::AskKind::{AllowRule, McpServer, PermissionMode, Program, Setting};
 use crate::Kind;
@@ -31,7 +31,8 @@ pub(super) const ROW: Row = Row {
     keeps_namesakes: false,
     reads_parent_folders: false,
     nested_skills: &[],
-    ranks_home_first: false,
+    skill_precedence: Precedence::Nearest,
+    manual_only: None,
 
     commands: Some(Commands {
         dirs: Paths { project: &[".gemini/commands"], user: &["~/.gemini/commands"] },
@@ -44,6 +45,7 @@ pub(super) const ROW: Row = Row {
     agents: Paths { project: &[".gemini/agents"], user: &["~/.gemini/agents"] },
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".md"), Flat, NotPrefixed("_"), NotLinked],
+    agent_precedence: Precedence::Nearest,
     agent_suffix: None,
     tool_names: &[
         (&["read_file", "read_many_files"], &["Read"]),

@@ -15,7 +15,9 @@ mod skill_rule;
 pub use self::agent_place::AgentPlace;
 pub use self::plugins::{ConvertedCommands, Manifest, PluginFormat, Plugins, Prefixing};
 pub use self::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile, Words};
-pub use self::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, ToolNames};
+pub use self::row::{
+    Commands, DirVariable, ForkKey, ManualOnly, McpSpelling, Paths, Precedence, Row, ToolNames,
+};
 pub use self::skill_rule::SkillRule;
 use crate::Kind;
 use crate::keyword::keywords;

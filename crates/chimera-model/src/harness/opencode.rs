@@ -4,7 +4,9 @@ use super::agent_place::AgentPlace::EndsWith;
 use super::reviewed::AskValue::{Allowed, NamedItems, Prompt, Rules, Servers};
 use super::reviewed::Keys::{Any, Asks, Only, Under};
 use super::reviewed::{AskValue, Files, Keys, Reading, Reviewed, SettingsFile};
-use super::row::{Commands, DirVariable, ForkKey, McpSpelling, Paths, Row, by_platform};
+use super::row::{
+    Commands, DirVariable, ForkKey, McpSpelling, Paths, Precedence, Row, by_platform,
+};
 use super::skill_rule::SkillRule::{Has, NotUtf16, Text};
 use crate::AskKind::{AllowRule, File, Hook, McpServer, Program, Setting, ShellSnippet};
 
@@ -34,7 +36,8 @@ pub(super) const ROW: Row = Row {
     keeps_namesakes: false,
     reads_parent_folders: true,
     nested_skills: &[],
-    ranks_home_first: false,
+    skill_precedence: Precedence::Nearest,
+    manual_only: None,
 
     commands: Some(Commands {
         dirs: Paths {
@@ -53,6 +56,7 @@ pub(super) const ROW: Row = Row {
     },
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".md")],
+    agent_precedence: Precedence::Outermost,
     agent_suffix: None,
     // Each permission's own name comes first, then its aliases.
     tool_names: &[

@@ -93,7 +93,7 @@ pub struct Plugins {
     pub marketplaces: &'static [&'static str],
     /// The kinds of definition that it takes from a plugin.
     pub kinds: &'static [Kind],
-    /// When it puts the plugin's name before a skill's.
+    /// When it puts the plugin's name before a skill's or an agent's.
     pub prefixing: Prefixing,
     /// Where it keeps the skills that it has made of a plugin's commands, if it does that.
     pub converted_commands: Option<ConvertedCommands>,
@@ -104,7 +104,7 @@ pub struct Plugins {
 pub enum Prefixing {
     /// Always.
     Always,
-    /// If another plugin has a skill of that name.
+    /// If another plugin has a skill of that name. An agent always has the prefix.
     OnClash,
     /// Never.
     Never,

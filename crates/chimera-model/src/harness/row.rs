@@ -27,12 +27,14 @@ pub struct Row {
     pub tested_version: Option<&'static str>,
     /// Whether it loads every skill of one name, and not just one of them.
     pub keeps_namesakes: bool,
-    /// Whether it looks for skills above the working directory, up to the repository root.
+    /// Whether it looks for skills and agents above the working directory, up to the repository root.
     pub reads_parent_folders: bool,
     /// The folders of skills that it loads below the working directory, once it works on a file there.
     pub nested_skills: &'static [&'static str],
-    /// Whether a skill in the home takes its name from a project's.
-    pub ranks_home_first: bool,
+    /// Which of two skills gets their name.
+    pub skill_precedence: Precedence,
+    /// How a skill can keep itself from the model, if it can.
+    pub manual_only: Option<ManualOnly>,
 
     /// Its slash commands, unless it has none.
     pub commands: Option<Commands>,
@@ -43,6 +45,8 @@ pub struct Row {
     pub borrowed_agents: Paths,
     /// What it asks of where an agent's file lies in any of those.
     pub agent_places: &'static [AgentPlace],
+    /// Which of two agents gets their name.
+    pub agent_precedence: Precedence,
     /// The ending that marks a file as one of its agents wherever the file lies.
     pub agent_suffix: Option<&'static str>,
     /// Its own words for tools.
@@ -56,6 +60,26 @@ pub struct Row {
     pub plugins: Option<Plugins>,
     /// What its files can ask for, and which of them and of their keys are harmless.
     pub reviewed: Reviewed,
+}
+
+/// Which folder comes first when several have a definition of one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Precedence {
+    /// That of the project level nearest to the working directory. The home comes last.
+    Nearest,
+    /// That of the project level nearest to the repository root. The home comes last.
+    Outermost,
+    /// The home's, and then the nearest project level's.
+    Home,
+}
+
+/// A way to say that a skill is not for the model to pick. No harness heeds more than one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ManualOnly {
+    /// `disable-model-invocation` in its header.
+    Header,
+    /// `policy.allow_implicit_invocation` in its `agents/openai.yaml`.
+    Sidecar,
 }
 
 /// Groups of a harness's words for tools, each with the canonical names that they stand for.

@@ -75,7 +75,7 @@ fn retried(header: &str) -> String {
     Vec::from_iter(header.lines().map(as_retried)).join("\n")
 }
 
-fn fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
+pub(crate) fn fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
     let header = header(file)?;
     let parsed =
         file.parse(&header).or_else(|error| file.parse(&retried(&header)).map_err(|_| error));

@@ -1,6 +1,6 @@
 //! Claude Code, whose formats are the ones that the others are described against.
 
-mod loader;
+pub(crate) mod loader;
 
 use std::borrow::Cow;
 
