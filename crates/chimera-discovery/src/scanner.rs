@@ -30,7 +30,7 @@ impl Discovery {
 
     /// Finds skills and agents. This blocks on the disk.
     pub fn scan(&self, settings: &Settings) -> Catalog {
-        Scanner::new(self).scan(&Part::ALL, settings)
+        Scanner::for_loading(self).scan(&Part::ALL, settings)
     }
 
     /// Finds one kind of definition.
@@ -38,7 +38,7 @@ impl Discovery {
     /// It touches no folder of the other kind, unless an agent names skills or a plugin may lie
     /// among them.
     pub fn scan_only(&self, kind: Kind, settings: &Settings) -> Catalog {
-        Scanner::new(self).scan(Part::of(kind), settings)
+        Scanner::for_loading(self).scan(Part::of(kind), settings)
     }
 
     /// Finds other harnesses' skills alone, so that no native skill shadows them.
@@ -78,6 +78,8 @@ pub struct Scanner<'a> {
     layout: Layout<'a>,
     records: RefCell<Records>,
     texts: Texts<'a>,
+    /// An audit takes an exported file for what it holds, since a stamp can be forged.
+    skips_exports: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -88,7 +90,11 @@ impl<'a> Scanner<'a> {
         layout.nested = nested::folders(&layout, &discovery.foreseen);
         let mut texts = Texts::new(layout.fs);
         texts.record_dir = layout.environment.host_dir(layout.host);
-        Scanner { discovery, texts, layout, records: RefCell::default() }
+        Scanner { discovery, texts, layout, records: RefCell::default(), skips_exports: false }
+    }
+
+    fn for_loading(discovery: &'a Discovery) -> Scanner<'a> {
+        Scanner { skips_exports: true, ..Scanner::new(discovery) }
     }
 
     /// The project and the home.
@@ -207,7 +213,8 @@ impl<'a> Scanner<'a> {
         let Discovery { heeds_switches, client, .. } = *self.discovery;
         let approvals = (settings.review() == Review::Required).then(|| self.approvals(findings));
         let memory_anchor = self.discovery.memory_anchor.as_deref();
-        Ranker { settings, layout: &self.layout, memory_anchor, heeds_switches, client, approvals }
+        let Scanner { ref layout, skips_exports, .. } = *self;
+        Ranker { settings, layout, memory_anchor, heeds_switches, skips_exports, client, approvals }
     }
 
     /// A record that cannot be read approves nothing.

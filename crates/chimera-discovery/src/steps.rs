@@ -6,6 +6,7 @@ pub use crate::catalog::findings::Findings;
 pub use crate::catalog::idle::{IdleCause, IdlePlugin};
 pub use crate::catalog::record::Record;
 pub use crate::files::document;
+pub use crate::files::exported::{Provenance, Stamp};
 pub use crate::files::layout::{Layout, NestedFolder};
 pub use crate::files::texts::Texts;
 pub use crate::format::{FileFormat, Part};

@@ -24,7 +24,7 @@ pub enum Outcome {
     Disabled,
     /// It cannot be loaded. It keeps its name, so no namesake takes its place.
     Rejected(Diagnostic),
-    /// It is not a definition: documentation, for example.
+    /// It is no definition of its own: documentation or an exported copy, for example.
     Skipped(Diagnostic),
     /// Review is required, and its files are not those that the owner approved. It takes no name.
     Unapproved(Diagnostic),
@@ -176,7 +176,8 @@ impl Candidate {
 
     /// Its agent, if that is loaded or only shadowed. A shadowed one has no memory or preloads.
     pub fn agent(&self) -> Option<&Agent> {
-        self.record.as_agent().filter(|_| !self.disabled && !self.unapproved)
+        let is_skipped = matches!(self.outcome, Outcome::Skipped(_));
+        self.record.as_agent().filter(|_| !self.disabled && !self.unapproved && !is_skipped)
     }
 
     /// What its file holds, whatever became of it. This is for showing to the owner, never to a model.

@@ -12,6 +12,7 @@ use chimera_model::{
     Skill, skill_folder,
 };
 
+use crate::files::exported;
 use crate::files::shared::{SharedFolder, SharedFolders, Stamp, are_current, is_same};
 
 /// What one file holds, whatever becomes of it. The cache keeps these from scan to scan.
@@ -27,6 +28,8 @@ pub struct Record {
     pub(crate) pin: Option<Arc<Pin>>,
     /// Present for an agent's file.
     pub(crate) written: Option<Box<WrittenAgent>>,
+    /// Present if the file says that an export wrote it.
+    pub(crate) stamp: Option<Box<exported::Stamp>>,
 }
 
 /// What an agent's file says by itself, before any setting narrows the agent.
@@ -93,7 +96,8 @@ impl Version {
 
 impl Record {
     pub(crate) fn new(item: Item) -> Record {
-        Record { item, diagnostics: Vec::new(), version: None, off: None, pin: None, written: None }
+        let (diagnostics, version, off, pin, written, stamp) = Default::default();
+        Record { item, diagnostics, version, off, pin, written, stamp }
     }
 
     pub(crate) fn skill(parsed: Parsed<Skill>, origin: impl FnOnce() -> Origin) -> Record {
@@ -169,6 +173,7 @@ impl Record {
             version: self.version,
             pin: self.pin.clone(),
             written: self.written.clone(),
+            stamp: self.stamp.clone(),
         }
     }
 
@@ -263,6 +268,11 @@ impl Record {
     /// Whether its file was read. If that was tried and failed, its refusal says why.
     pub fn was_read(&self) -> bool {
         self.version.is_some()
+    }
+
+    /// Its stamp, if it is an export. What a plugin ships is none, since its source is not here.
+    pub fn stamp(&self) -> Option<&exported::Stamp> {
+        self.stamp.as_deref().filter(|_| self.origin().plugin().is_none())
     }
 
     /// Whether it is a skill that is no command.

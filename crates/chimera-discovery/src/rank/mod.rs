@@ -3,6 +3,7 @@
 //! Candidates come in the order of the plan, and nothing else decides who gets a name.
 
 mod disabled;
+mod exports;
 mod gate;
 mod memory;
 mod nested;
@@ -36,6 +37,7 @@ pub(crate) struct Ranker<'a> {
     pub(crate) memory_anchor: Option<&'a Utf8Path>,
     /// Whether each harness's own settings are read for switches.
     pub(crate) heeds_switches: bool,
+    pub(crate) skips_exports: bool,
     /// The harness whose switches govern every place, since its model is the one that is served.
     pub(crate) client: Option<Harness>,
     /// Present if review is required.
@@ -75,6 +77,9 @@ impl Ranker<'_> {
         mut findings: Findings,
         skills: Option<&Catalog>,
     ) -> Catalog {
+        if self.skips_exports {
+            exports::skip(&mut findings.candidates);
+        }
         if self.heeds_switches {
             switches::apply(self.layout, self.settings, self.client, known, &mut findings);
         }

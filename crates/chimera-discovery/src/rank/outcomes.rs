@@ -27,9 +27,7 @@ pub(super) fn settle(candidates: &mut [Candidate], diagnostics: &mut Vec<Diagnos
         match names.entry((candidate.kind(), candidate.name())) {
             Entry::Vacant(free) => drop(free.insert(candidate)),
             Entry::Occupied(taken) if candidate.outcome == Outcome::Loaded => {
-                if !are_copies_of_one_plugin(candidate, taken.get()) {
-                    diagnostics.push(shadowed(candidate, taken.get()));
-                }
+                diagnostics.extend(shadowed(candidate, taken.get()));
                 losers.push((index, Outcome::Shadowed(taken.get().origin().clone())));
             }
             Entry::Occupied(_) => {}
@@ -58,7 +56,7 @@ fn above(candidate: &Candidate) -> Option<&Utf8Path> {
     candidate.origin().own_file()?.ancestors().nth(2)
 }
 
-fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
+fn shadowed(loser: &Candidate, winner: &Candidate) -> Option<Diagnostic> {
     let code = match (loser.kind(), loser.origin().scope(), winner.origin().scope()) {
         _ if loser.place == winner.place => Code::NameClash,
         (Kind::Skill, ..) if above(loser).is_some() && above(loser) == above(winner) => {
@@ -67,12 +65,18 @@ fn shadowed(loser: &Candidate, winner: &Candidate) -> Diagnostic {
         (Kind::Agent, Scope::User, Scope::Project) => Code::OwnerShadowed,
         _ => Code::Shadowed,
     };
+    // An export is meant to have its source's name.
+    let is_export =
+        code == Code::Shadowed && loser.record.stamp().or(winner.record.stamp()).is_some();
+    if is_export || are_copies_of_one_plugin(loser, winner) {
+        return None;
+    }
     let state = match winner.outcome {
         Outcome::Loaded => "",
         Outcome::Disabled => ", which is switched off but keeps the name",
         _ => ", which is rejected but keeps the name",
     };
     let (kind, name) = (loser.kind(), loser.name());
-    Diagnostic::new(code, format!("the {kind} `{name}` is shadowed by {}{state}", winner.origin()))
-        .with_path(loser.origin().path().or(winner.origin().path()))
+    let problem = format!("the {kind} `{name}` is shadowed by {}{state}", winner.origin());
+    Some(Diagnostic::new(code, problem).with_path(loser.origin().path().or(winner.origin().path())))
 }

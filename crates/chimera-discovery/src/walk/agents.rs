@@ -10,6 +10,7 @@ use chimera_model::{Code, Diagnostic};
 
 use super::visit::{Visit, Walked};
 use crate::catalog::record::Record;
+use crate::files::exported::Stamp;
 
 /// Files past the limit that are still recorded, so that `why` can name them.
 const MOST_UNREAD: usize = 1000;
@@ -57,10 +58,16 @@ pub(super) fn walk(
         }
     }
 
-    let unread = files.split_off(max_files.min(files.len()));
-    for (way, relative) in files {
-        found.extend(visit.within_budget(way, |way| load(visit, dialect, way, &relative)));
+    let (mut files, mut room) = (files.into_iter(), max_files);
+    while room > 0
+        && let Some((way, relative)) = files.next()
+    {
+        let record = visit.within_budget(way, |way| load(visit, dialect, way, &relative));
+        // An export must not push the agents beside it past the limit.
+        room -= usize::from(record.as_deref().and_then(Record::stamp).is_none());
+        found.extend(record);
     }
+    let unread = Vec::from_iter(files);
     if let Some((_, first)) = unread.first() {
         let problem = format!(
             "only the first {max_files} files are read; {} more are not, from {first} on",
@@ -110,6 +117,7 @@ fn load(
     visit.read_whole(way, dialect.name_of_file(relative), FILE_BYTES + 1, |bytes, origin| {
         let mut record =
             Record::agent(parse_agent(bytes, dialect, relative, origin.clone()), || origin);
+        record.stamp = Stamp::on(bytes).map(Box::new);
         let rejected = visit.site.rules.rejected;
         if record.is_definition() && !rejected.is_empty() {
             let problems = record.lint(bytes, Some(dialect), Strictness::Lenient);

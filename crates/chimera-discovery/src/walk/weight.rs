@@ -148,6 +148,8 @@ impl Weigh for Record {
         let own = self.pin.iter().flat_map(|pin| &pin.stamps);
         let stamps = own.chain(shared.flat_map(|folder| &folder.stamps));
         let hashed: usize = stamps.map(|(path, _)| 2 * path.as_str().weight()).sum();
-        FIXED + paths + hashed + self.name().weight() + self.diagnostics.weight() + held
+        let stamp =
+            self.stamp.as_ref().map_or(0, |stamp| stamp.name.weight() + stamp.source.weight());
+        FIXED + paths + hashed + stamp + self.name().weight() + self.diagnostics.weight() + held
     }
 }
