@@ -8,7 +8,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use chimera_model::{Agent, Approval, Diagnostic, Effort, MemoryDir, Tool};
+use chimera_model::{Agent, Approval, Diagnostic, Effort, MemoryDir, Tool, ToolRule};
 
 use crate::ModelChoice;
 use crate::exceptions::Exceptions;
@@ -203,6 +203,22 @@ impl Grant {
     /// Why it lacks the tool with this host or canonical name, if it does.
     pub fn why_not(&self, tool: &str) -> Option<Removal> {
         self.holding(tool).map_or(Some(Removal::NotOffered), Holding::removal)
+    }
+
+    /// Whether it holds `tool` with no scope. [Exceptions](Self::exceptions) may still bind it.
+    pub fn is_unscoped(&self, tool: &str) -> bool {
+        let is_unscoped = |permit: &Permit| permit.access.as_ref().is_ok_and(Vec::is_empty);
+        self.holding(tool).is_some_and(|holding| holding.permits.iter().all(is_unscoped))
+    }
+
+    /// The exceptions that bind `tool`, each with wildcards that cover the calls which it names.
+    ///
+    /// In a wildcard, `*` is any text. It is for a command, a name or a relative path, and may cover
+    /// more than the exception does. There are none where no wildcard can say it.
+    pub fn exceptions(&self, tool: &str) -> impl Iterator<Item = (&ToolRule, Vec<String>)> {
+        let permits = self.holding(tool).into_iter().flat_map(|holding| &holding.permits);
+        let binding = permits.flat_map(|permit| self.0.exceptions.binding(&permit.capability));
+        binding.map(|exception| (exception.rule(), exception.wildcards().unwrap_or_default()))
     }
 
     /// Its memory directory.

@@ -38,6 +38,22 @@ struct Spelling {
     has_unknown: bool,
 }
 
+/// Wildcards for the commands that `scope` names, also after a launcher or with a folder.
+///
+/// A final ` *` may stand for no words. There are none for a rule of several commands, or with
+/// other shell syntax.
+pub(crate) fn wildcards(scope: &str) -> Option<Vec<String>> {
+    let is_plain = |c: char| c.is_alphanumeric() || " *-_./:=@+,~".contains(c);
+    let mut wildcards = Vec::new();
+    for one in alternatives(scope).ok()? {
+        if !one.chars().all(is_plain) {
+            return None;
+        }
+        wildcards.extend(["", "* ", "*/"].map(|before| format!("{before}{one}")));
+    }
+    Some(wildcards)
+}
+
 impl DeniedCommands {
     /// The alternatives of `scope`, if it can be read.
     pub(crate) fn list(

@@ -10,8 +10,8 @@ use super::domain::{self, Domain};
 use super::name::NamePattern;
 use super::path::{self, DeniedPaths};
 use super::{Subject, each, is_whole};
-use crate::command::Shell;
 use crate::command::exception::{CommandLine, DeniedCommands};
+use crate::command::{self, Shell};
 use crate::matching::alike;
 use crate::{Call, PathResolver};
 
@@ -82,6 +82,17 @@ impl Exception {
 
     pub(crate) fn rule(&self) -> &ToolRule {
         &self.rule
+    }
+
+    /// Wildcards that together cover the calls which it names, if any can.
+    pub(crate) fn wildcards(&self) -> Option<Vec<String>> {
+        let scope = self.rule.scope()?;
+        match &self.denied {
+            Denied::Commands(..) => command::exception::wildcards(scope),
+            Denied::Paths(denied) => denied.wildcards(scope),
+            Denied::Domains(_) => None,
+            Denied::Names(patterns) => Some(patterns.iter().map(NamePattern::wildcard).collect()),
+        }
     }
 
     fn may_cover(&self, part: &CallPart<'_>, resolver: &dyn PathResolver) -> bool {

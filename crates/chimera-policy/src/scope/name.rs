@@ -22,6 +22,11 @@ impl NamePattern {
         if patterns.is_empty() { Err(Flaw::Empty) } else { Ok(patterns) }
     }
 
+    /// A wildcard for its names under any prefix, however the prefix is joined to them.
+    pub(super) fn wildcard(&self) -> String {
+        format!("*{}", self.0.bare())
+    }
+
     pub(super) fn allows(&self, name: &str) -> bool {
         Name::from(name).fits(&self.0)
     }

@@ -164,6 +164,28 @@ impl DeniedPaths {
         Ok(DeniedPaths { anchor, stem, below })
     }
 
+    /// Wildcards for the relative paths that `scope`, from which it was made, covers.
+    pub(super) fn wildcards(&self, scope: &str) -> Option<Vec<String>> {
+        if scope.contains(['[', '\\', '$']) {
+            return None;
+        }
+        let scope = scope.strip_prefix(ToolRule::WILDCARD_PATH).unwrap_or(scope);
+        let parts: Vec<&str> =
+            scope.split('/').filter(|part| !matches!(*part, "" | "." | "~")).collect();
+        // The way from the project to a folder outside it ends in that folder's name.
+        let above = match self.anchor {
+            Anchor::Project => 0,
+            _ => {
+                parts.iter().take_while(|part| !part.contains(['*', '?'])).count().saturating_sub(1)
+            }
+        };
+        let path = parts[above..].join("/").replace("**/", "*");
+        let path = path.trim_end_matches("/**");
+        let forms =
+            [path.to_owned(), format!("{path}/*"), format!("*/{path}"), format!("*/{path}/*")];
+        (!path.is_empty()).then(|| forms.into())
+    }
+
     /// Whether it may cover a path that has these [`forms`].
     pub(super) fn may_cover(&self, forms: &[Utf8PathBuf], resolver: &dyn PathResolver) -> bool {
         // This takes `folder` to stand for the part `stem` of the pattern.
