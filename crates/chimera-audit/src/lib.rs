@@ -20,6 +20,7 @@
 mod audit;
 mod check;
 mod compare;
+mod export;
 mod review;
 mod survey;
 pub mod view;

@@ -18,4 +18,4 @@ pub use crate::plan::plugins::{asked_for_by_repository, converted_commands};
 pub use crate::scanner::{Scanner, approvals, foreseeing};
 pub use crate::site::{Declared, Nesting, Site, WalkRules};
 pub use crate::skill::misnamed;
-pub use crate::switches::Switches;
+pub use crate::switches::{Switches, settings_of};

@@ -67,14 +67,7 @@ impl Switches {
         diagnostics: &mut Vec<Diagnostic>,
         consulted: &mut Vec<Utf8PathBuf>,
     ) -> Switches {
-        let format = *HARNESSES.get(harness);
-        let mut documents = Vec::new();
-        for (name, json) in format.variables(layout.environment) {
-            documents.push((name.into(), Author::Owner, document::parse(&json, name.into())));
-        }
-        let files = settings_files(harness, layout, consulted).into_iter();
-        documents.extend(files.map(|file| read_file(file, layout, consulted)));
-        Switches::of(harness, documents, layout, diagnostics)
+        Switches::of(harness, documents(harness, layout, consulted), layout, diagnostics)
     }
 
     /// Reads only the settings that `harness` has in the nested folder `dir`.
@@ -147,6 +140,28 @@ pub(crate) fn files_of(
 
 /// A settings file, who can write it, and what it holds or why it cannot be read.
 type Document = (Utf8PathBuf, Author, Result<Node, String>);
+
+/// Where each of the settings of `harness` is, and what it holds or why it cannot be read.
+pub fn settings_of(
+    harness: Harness,
+    layout: &Layout<'_>,
+) -> impl Iterator<Item = (Utf8PathBuf, Result<Node, String>)> {
+    documents(harness, layout, &mut Vec::new()).into_iter().map(|(path, _, held)| (path, held))
+}
+
+fn documents(
+    harness: Harness,
+    layout: &Layout<'_>,
+    consulted: &mut Vec<Utf8PathBuf>,
+) -> Vec<Document> {
+    let mut documents = Vec::new();
+    for (name, json) in HARNESSES.get(harness).variables(layout.environment) {
+        documents.push((name.into(), Author::Owner, document::parse(&json, name.into())));
+    }
+    let files = settings_files(harness, layout, consulted).into_iter();
+    documents.extend(files.map(|file| read_file(file, layout, consulted)));
+    documents
+}
 
 fn read_file(
     (path, author): SettingsFile,
