@@ -2,6 +2,7 @@
 
 mod approvals;
 mod audits;
+mod export;
 mod mcp;
 mod plugins;
 mod trees;
@@ -18,6 +19,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_interop::{
     Actor, Call, Decision, Environment, Interop, InteropBuilder, Key, Kind, Offer, Vocabulary,
 };
+use clap::ValueEnum;
 
 const CLI: &str = "chimera-interop";
 const PEER: &str = "agent-skills";
@@ -27,6 +29,20 @@ pub(crate) struct Options {
     /// How many times each thing is timed
     #[arg(long, default_value_t = 41, value_parser = clap::value_parser!(u16).range(1..))]
     rounds: u16,
+    /// The parts to run [default: all]
+    #[arg(value_enum, value_name = "PART")]
+    parts: Vec<Part>,
+}
+
+/// A part of the benchmark that can be run alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Part {
+    Skills,
+    Plugins,
+    Audits,
+    Approvals,
+    Agents,
+    Export,
 }
 
 /// What was measured, its result, and the most that it may be.
@@ -113,7 +129,7 @@ impl Tree {
     }
 }
 
-fn rerun_optimized(options: &Options) -> Result<()> {
+fn rerun_optimized() -> Result<()> {
     // Two builds, so that this program's dependencies add no features to the binary that is timed.
     for package in ["chimera-interop-cli", "xtask"] {
         let mut build = crate::cargo();
@@ -124,14 +140,14 @@ fn rerun_optimized(options: &Options) -> Result<()> {
     let target = this.ancestors().nth(2).context("this program is not in a target folder")?;
     // `cargo run` would hand over its own process, with the compiler's peak memory on record.
     let mut bench = Command::new(target.join("release/xtask"));
-    bench.args(["bench", "--rounds", &options.rounds.to_string()]);
+    bench.args(env::args_os().skip(1));
     ensure!(bench.status()?.success(), "the benchmark failed");
     Ok(())
 }
 
 pub(crate) fn run(options: &Options) -> Result<()> {
     if cfg!(debug_assertions) {
-        return rerun_optimized(options);
+        return rerun_optimized();
     }
     let scratch = tempfile::tempdir()?;
     let scratch =
@@ -146,7 +162,47 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         .map(|dir| dir.join(PEER))
         .find(|path| path.is_file());
     let peer = on_path.map(|peer| copy(peer, PEER)).transpose()?;
-    let list = |tree: &Tree| tree.run(&cli, &["skills", "list", "--json"]);
+
+    let (cli, rounds) = (&*cli, options.rounds);
+    println!("Medians of {rounds} rounds, in milliseconds");
+    let mut targets = Vec::new();
+    let is_wanted = |part: &&Part| options.parts.is_empty() || options.parts.contains(part);
+    for part in Part::value_variants().iter().filter(is_wanted) {
+        match part {
+            Part::Skills => targets.extend(skills(cli, peer.as_deref(), scratch, rounds)?),
+            Part::Plugins => targets.extend(plugins::growth(cli, scratch, rounds)?),
+            Part::Audits => {
+                targets.extend(audits::in_home(cli, scratch, rounds)?);
+                targets.push(audits::in_project(cli, scratch, rounds)?);
+            }
+            Part::Approvals => {
+                targets.push(review(scratch, rounds)?);
+                targets.extend(approvals::namesakes(cli, scratch, rounds)?);
+                targets.push(approvals::shared_folder(cli, scratch, rounds)?);
+            }
+            Part::Agents => targets.extend(agents(scratch, rounds)?),
+            Part::Export => targets.extend(export::first_and_second(cli, scratch, rounds)?),
+        }
+    }
+
+    println!("\n| Measure | Result | At most | |\n|---|--:|--:|---|");
+    for (what, result, most) in targets {
+        println!(
+            "| {what} | {result:.4} | {most} | {} |",
+            if result <= most { "met" } else { "MISSED" }
+        );
+    }
+    Ok(())
+}
+
+/// Scans, listings, `check` and the MCP server, on the owner's own skills.
+fn skills(
+    cli: &Utf8Path,
+    peer: Option<&Utf8Path>,
+    scratch: &Utf8Path,
+    rounds: u16,
+) -> Result<Vec<Target>> {
+    let list = |tree: &Tree| tree.run(cli, &["skills", "list", "--json"]);
 
     let [small, medium, large] =
         [30, 1000, 10_000].map(|count| Tree::new(scratch, count, trees::BODY_BYTES));
@@ -155,11 +211,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     trees::flush();
     // First, while this process is small and has had no larger child.
     let peak = list(&large).map(|()| peak_of_children())?;
-    let server_peak = mcp::peak(&cli, &large)?;
+    let server_peak = mcp::peak(cli, &large)?;
 
-    println!("Medians of {} rounds, in milliseconds\n", options.rounds);
     println!(
-        "| Skills | Floor | First scan | Repeated scan | CLI | Peer |\n|--:|--:|--:|--:|--:|--:|"
+        "\n| Skills | Floor | First scan | Repeated scan | CLI | Peer |\n|--:|--:|--:|--:|--:|--:|"
     );
     let mut targets = Vec::new();
     for tree in [&small, &medium, &large] {
@@ -169,7 +224,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             peer.iter().try_for_each(|peer| tree.run(peer, &["--json", "list", tree.root.as_str()]))
         };
         let [floor, first, repeated, ours, theirs] = medians(
-            options.rounds,
+            rounds,
             [
                 &|| tree.floor(),
                 &|| tree.scan(&tree.interop(), tree.count),
@@ -201,38 +256,23 @@ pub(crate) fn run(options: &Options) -> Result<()> {
             ));
         }
     }
-    if let Some(peer) = &peer {
+    if let Some(peer) = peer {
         let run_peer = || medium.run(peer, &["--json", "list", medium.root.as_str()]);
-        let times = on_one_core(|| medians(options.rounds, [&|| list(&medium), &run_peer]))?;
+        let times = on_one_core(|| medians(rounds, [&|| list(&medium), &run_peer]))?;
         let what = "CLI / peer, 1000 skills, one core";
         targets.extend(times.map(|[ours, theirs]| (what.to_owned(), ours / theirs, 0.45)));
     }
-    let [thousand, ten_thousand] = medians(options.rounds, [&|| list(&medium), &|| list(&large)])?;
-    let [usual, heavier] = medians(options.rounds, [&|| list(&medium), &|| list(&heavy)])?;
+    let [thousand, ten_thousand] = medians(rounds, [&|| list(&medium), &|| list(&large)])?;
+    let [usual, heavier] = medians(rounds, [&|| list(&medium), &|| list(&heavy)])?;
     targets.push(("CLI, 10000 / 1000 skills".to_owned(), ten_thousand / thousand, 12.0));
     targets.push(("CLI, bodies 100 times larger / usual".to_owned(), heavier / usual, 1.1));
     targets.extend(
         peak.map(|mebibytes| ("CLI peak memory in MiB, 10000 skills".to_owned(), mebibytes, 40.0)),
     );
-    targets.extend(plugins::growth(&cli, scratch, options.rounds)?);
-    targets.extend(audits::check(&cli, &large, options.rounds)?);
-    targets.extend(audits::in_home(&cli, scratch, options.rounds)?);
-    targets.push(audits::in_project(&cli, scratch, options.rounds)?);
-    targets.push(review(scratch, options.rounds)?);
-    targets.extend(approvals::namesakes(&cli, scratch, options.rounds)?);
-    targets.push(approvals::shared_folder(&cli, scratch, options.rounds)?);
-    targets.extend(mcp::searches(&cli, &large, options.rounds)?);
+    targets.extend(audits::check(cli, &large, rounds)?);
+    targets.extend(mcp::searches(cli, &large, rounds)?);
     targets.extend(server_peak);
-    targets.extend(agents(scratch, options.rounds)?);
-
-    println!("\n| Measure | Result | At most | |\n|---|--:|--:|---|");
-    for (what, result, most) in targets {
-        println!(
-            "| {what} | {result:.4} | {most} | {} |",
-            if result <= most { "met" } else { "MISSED" }
-        );
-    }
-    Ok(())
+    Ok(targets)
 }
 
 fn review(scratch: &Utf8Path, rounds: u16) -> Result<Target> {
