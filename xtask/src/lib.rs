@@ -33,5 +33,9 @@ struct Harnesses;
 struct ReplaceYourLoader;
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/export.md")]
+struct Export;
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/search.md")]
 struct Search;

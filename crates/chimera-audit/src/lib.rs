@@ -1,7 +1,8 @@
 //! Tells an owner or a publisher about the files that a scan loads, and about those that it does not.
 //!
-//! An [`Audit`] checks files for problems, compares what each harness loads, and reviews what third
-//! parties ask for. A host that only loads definitions needs none of it. Every call blocks on the disk.
+//! An [`Audit`] checks files for problems, compares what each harness loads, reviews what third parties
+//! ask for, and exports agents to other harnesses. A host that only loads definitions needs none of
+//! it. Every call blocks on the disk.
 //!
 //! ```
 //! use std::sync::Arc;
@@ -36,4 +37,5 @@ pub use chimera_model::{
     Ask, AskKind, Code, Diagnostic, Digest, Harness, Host, Kind, Name, Refusal, Skill,
 };
 pub use compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
+pub use export::{ExportOptions, ExportPlan};
 pub use survey::Exclusion;

@@ -58,8 +58,8 @@
 //! The types that most hosts need are at the top level. The rest are under the
 //! name of their layer, and each layer is also a crate that works alone.
 //!
-//! The default feature `audit` has what `check`, `harnesses` and `review` do. A host that only loads
-//! definitions can leave it out with `default-features = false`.
+//! The default feature `audit` has what `check`, `harnesses`, `review` and `agents export` do. A host
+//! that only loads definitions can leave it out with `default-features = false`.
 //!
 //! Nothing here is async. A call that waits for the disk says that it blocks.
 //! The MCP server needs an async runtime, so it is a crate apart, `chimera-mcp`.
@@ -70,7 +70,7 @@
 pub use camino::{Utf8Path, Utf8PathBuf};
 
 #[cfg(feature = "audit")]
-pub use chimera_audit::CheckOptions;
+pub use chimera_audit::{CheckOptions, ExportOptions};
 pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
@@ -98,12 +98,12 @@ pub use chimera_session::{
     resolve_foreign_config,
 };
 
-/// Checks files for problems, compares what each harness loads, and reviews what third parties ask for.
+/// Checks files for problems, compares what each harness loads, reviews third parties, and exports agents.
 #[cfg(feature = "audit")]
 pub mod audit {
     pub use chimera_audit::{
-        Audit, CheckOptions, CheckReport, ComparedSkill, Comparison, Exclusion, Hindrance,
-        HindranceKind,
+        Audit, CheckOptions, CheckReport, ComparedSkill, Comparison, Exclusion, ExportOptions,
+        ExportPlan, Hindrance, HindranceKind,
     };
 }
 
@@ -186,8 +186,9 @@ pub mod search {
 pub mod view {
     #[cfg(feature = "audit")]
     pub use chimera_audit::view::{
-        Check, Checked, ElsewhereEntry, HarnessEntry, HarnessTable, ReviewItem, ReviewReport,
-        ReviewStatus, Revocation, RevokedEntry, RevokedFile, Sighting, SourceSummary,
+        Check, Checked, ElsewhereEntry, ExportReport, ExportedAgent, HarnessEntry, HarnessTable,
+        KeptExport, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry, RevokedFile,
+        Sighting, SourceSummary, UnexportedAgent,
     };
     pub use chimera_session::view::{
         AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,

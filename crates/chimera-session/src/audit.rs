@@ -1,7 +1,9 @@
-//! Checking, comparing and reviewing, which are all the work of `chimera-audit`.
+//! Checking, comparing, reviewing and exporting, which are all the work of `chimera-audit`.
 
 use chimera_audit::view::{HarnessTable, ReviewReport, Revocation};
-use chimera_audit::{Audit, CheckOptions, CheckReport, Comparison, Strictness};
+use chimera_audit::{
+    Audit, CheckOptions, CheckReport, Comparison, ExportOptions, ExportPlan, Strictness,
+};
 use chimera_config::Actor;
 use chimera_discovery::Catalog;
 use chimera_discovery::steps::foreseeing;
@@ -52,6 +54,13 @@ impl Interop {
     /// It reads that harness's folders and settings, unless the foreign scan is off.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
         self.audit().skills_lacked_by(harness, catalog)
+    }
+
+    /// Works out the export of agents that `options` ask for. Nothing is written until it is applied.
+    ///
+    /// It fails only for a name that finds no agent, or several.
+    pub fn plan_export(&self, options: &ExportOptions) -> Result<ExportPlan, Refusal> {
+        self.audit().plan_export(options)
     }
 
     /// What third parties ask for, and whether it is approved. Nothing is run.

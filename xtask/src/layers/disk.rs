@@ -2,8 +2,9 @@
 
 use super::source::Module;
 
-/// The files that may: settings writes and memory directories stay on the real disk.
-const EXEMPT: &[(&str, &str)] = &[("config", "write.rs"), ("session", "memory/store.rs")];
+/// The files that may: settings writes, exports and memory directories stay on the real disk.
+const EXEMPT: &[(&str, &str)] =
+    &[("audit", "export/write.rs"), ("config", "write.rs"), ("session", "memory/store.rs")];
 
 const PATHS: &[&str] = &[
     "std::fs",

@@ -1,4 +1,42 @@
-//! Writing agents in another harness's format.
+//! Writing the agents that a scan loads in another harness's format.
+//!
+//! The `planner` takes each `source` to its `base`, whose `folder` is the target's there. Unless the
+//! `target` has the agent already, `translate` gives its text. `reconcile` holds those texts against
+//! the folder's files, of which some are `stale`. That gives a `plan`, which alone may `write`.
 
-#[expect(dead_code, reason = "nothing plans an export yet")]
+mod base;
+mod folder;
+mod options;
+mod plan;
+mod planner;
+mod reconcile;
+mod source;
+mod stale;
+mod target;
 mod translate;
+mod write;
+
+use chimera_discovery::steps::Scanner;
+use chimera_fs::join_plainly;
+use chimera_model::{Kind, Refusal};
+
+use self::base::Bases;
+pub use self::options::ExportOptions;
+pub use self::plan::ExportPlan;
+use self::planner::Planner;
+use self::target::Target;
+use crate::audit::Audit;
+
+impl Audit<'_> {
+    /// Works out the export that `options` ask for. It only reads.
+    ///
+    /// It fails only for a name that finds no agent, or several.
+    pub fn plan_export(&self, options: &ExportOptions) -> Result<ExportPlan, Refusal> {
+        let scan = self.discovery.scan_only(Kind::Agent, &self.config.load());
+        let scanner = Scanner::new(self.discovery);
+        let (layout, harness) = (scanner.layout(), options.target);
+        let out = options.out.as_ref().map(|dir| join_plainly(&layout.project, dir));
+        let target = Target { harness, is_out: out.is_some() };
+        Planner::new(options, &Bases::new(self.discovery, layout, &scan, out), &target).plan()
+    }
+}

@@ -1,12 +1,14 @@
-//! What `check`, `harnesses` and `review` show, as owned values that serialise to their JSON.
+//! What `check`, `harnesses`, `review` and `agents export` show, as owned values that serialise to their JSON.
 
 mod check;
+mod export;
 mod harnesses;
 mod review;
 mod selection;
 mod summary;
 
 pub use check::{Check, Checked};
+pub use export::{ExportReport, ExportedAgent, KeptExport, UnexportedAgent};
 pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
 pub(crate) use review::Named;
 pub use review::{

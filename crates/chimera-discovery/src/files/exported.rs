@@ -1,7 +1,7 @@
 //! The stamp at the top of an exported file. It is a stored format, so a change needs a new version.
 //!
 //! ```text
-//! # chimera-interop export v1: reviewer from ../../.claude/agents/reviewer.md to opencode sha256:…
+//! # Exported by chimera-interop, v1: reviewer from ../../.claude/agents/reviewer.md to opencode sha256:…
 //! ```
 //!
 //! The digest is that of the whole file without the digest itself.
@@ -14,9 +14,9 @@ use chimera_fs::{Decoded, join_plainly};
 use chimera_model::{Digest, Harness, Name};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
-const MARK: &str = "# chimera-interop export v1: ";
+const MARK: &str = "# Exported by chimera-interop, v1: ";
 /// Enough for a byte-order mark, the line `---` and the mark, even in UTF-16.
-const START_BYTES: usize = 80;
+const START_BYTES: usize = 96;
 const ADVICE: &str =
     "# Edit the source and export again, or delete these comments to make this file your own.";
 /// No harness gives a meaning to what this leaves as it is.

@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use chimera_interop::{Harness, Utf8PathBuf};
 use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub(crate) use self::agents::AgentsCommand;
+pub(crate) use self::agents::{AgentsCommand, ExportArgs};
 pub(crate) use self::authorize::{CallArgs, SessionArgs};
 pub(crate) use self::check::{CheckArgs, ReportFormat};
 pub(crate) use self::config::{ConfigCommand, SettingArgs};
@@ -118,7 +118,7 @@ pub(crate) enum Command {
         #[command(subcommand)]
         command: Option<SkillsCommand>,
     },
-    /// List subagents, or show what one gets in a session
+    /// List or export subagents, or show what one gets in a session
     #[command(after_help = agents::EXAMPLES)]
     Agents {
         #[command(subcommand)]

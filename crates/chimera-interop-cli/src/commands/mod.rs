@@ -54,12 +54,18 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
             }
         },
         Command::Agents { command, session } => {
-            let agents = agents::Agents::new(app, offer(&session)?);
+            let scan = |app: &App<'_>| offer(&session).map(|offer| agents::Agents::new(app, offer));
             match command.unwrap_or(AgentsCommand::List) {
-                AgentsCommand::List => agents.list(app),
-                AgentsCommand::Show { name, actor } => agents.show(app, &name, actor),
-                AgentsCommand::Prompt(args) => agents.prompt(app, &args),
-                AgentsCommand::Authorize { name, call } => agents.authorize(app, &name, call),
+                AgentsCommand::List => scan(app)?.list(app),
+                AgentsCommand::Show { name, actor } => scan(app)?.show(app, &name, actor),
+                AgentsCommand::Prompt(args) => scan(app)?.prompt(app, &args),
+                AgentsCommand::Authorize { name, call } => scan(app)?.authorize(app, &name, call),
+                AgentsCommand::Export(_) if session.tools.is_some() => {
+                    let problem =
+                        "--tools does not apply to an export, which has the harness's own tools";
+                    Err(Failure::Usage(problem.to_owned()))
+                }
+                AgentsCommand::Export(args) => agents::export::run(app, args),
             }
         }
         Command::Config { command } => match command.unwrap_or(ConfigCommand::Show) {

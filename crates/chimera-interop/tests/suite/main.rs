@@ -10,6 +10,7 @@ mod commands;
 mod common;
 mod dialects;
 mod exceptions;
+mod export_files;
 mod file_system;
 mod growth;
 mod harnesses;

@@ -1,6 +1,7 @@
-//! `agents list`, `agents show`, `agents prompt` and `agents authorize`.
+//! `agents list`, `agents show`, `agents prompt`, `agents authorize` and `agents export`.
 
 mod card;
+pub(super) mod export;
 
 use chimera_interop::view::{AgentDetail, AgentList, Verdict};
 use chimera_interop::{Catalog, Kind, LookupError, Offer, Run, Session};

@@ -1,0 +1,187 @@
+//! One folder that takes exports: where it really is, and what lies in it.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_discovery::steps::{Layout, Provenance, Stamp};
+use chimera_frontmatter::Dialect;
+use chimera_fs::{FileKind, FileSystem, is_clutter, links, list, parallel, with_slashes};
+use chimera_model::limits::FILE_BYTES;
+use chimera_model::{Code, Diagnostic, Harness, Name, Origin, Row, Scope};
+
+use super::base::{Base, Bases};
+
+/// Escaping can make an export several times as large as its source.
+const EXPORT_BYTES: usize = 16 * FILE_BYTES;
+
+pub(super) struct Folder {
+    pub(super) base: Base,
+    /// As the owner knows it.
+    pub(super) dir: Utf8PathBuf,
+    pub(super) real: Utf8PathBuf,
+    /// The home as it is spelled, and then with its links resolved.
+    homes: Vec<Utf8PathBuf>,
+    /// The files directly in it that have the target's extension, sorted.
+    pub(super) files: Vec<Existing>,
+}
+
+pub(super) struct Existing {
+    /// Its file name. Some file systems take it for the same whatever its case.
+    pub(super) name: Name,
+    /// Where it is written to, which a link of the owner's may have moved.
+    pub(super) real: Utf8PathBuf,
+    pub(super) provenance: Result<Provenance, Diagnostic>,
+}
+
+impl Folder {
+    /// The folder of `target` in `base`, which need not exist yet.
+    pub(super) fn open(
+        base: &Base,
+        target: Harness,
+        bases: &Bases<'_>,
+    ) -> Result<Folder, Diagnostic> {
+        let Layout { fs, environment, .. } = *bases.layout;
+        let dirs = Row::of(target).agents;
+        let dir = match base {
+            Base::Home => environment.expand(dirs.user[0]).ok_or_else(|| {
+                let problem = format!("it is not known where `{}` is", dirs.user[0]);
+                let remedy = "set HOME, or the variable that moves it, to an absolute path";
+                Diagnostic::new(Code::HomeUnknown, problem).with_remedy(remedy)
+            })?,
+            Base::Project(level) => level.join(dirs.project[0]),
+            Base::Out(dir) => dir.clone(),
+        };
+        let is_owners = match base {
+            Base::Home => true,
+            Base::Project(_) => false,
+            Base::Out(_) => !bases.is_in_repository(&dir),
+        };
+        let scope = if is_owners { Scope::User } else { Scope::Project };
+        let real = locate(fs, &dir, &bases.layout.origin(scope, bases.layout.host.source(), &dir))?;
+        if let Some(other) = read_in_another_format(&real, target, bases) {
+            let problem =
+                format!("it leads into {other}, where an export would be read in another format");
+            let remedy = format!("give {} a folder of its own", target.display_name());
+            return Err(Diagnostic::new(Code::LinkRefused, problem)
+                .with_remedy(remedy)
+                .with_path(&*dir));
+        }
+        let home = environment.home();
+        let homes =
+            home.map(Into::into).into_iter().chain(home.and_then(|home| fs.resolve(home).ok()));
+        let files = files_in(fs, &real, Dialect::of(target).extension(), *base == Base::Home)?;
+        Ok(Folder { base: base.clone(), dir, real, homes: homes.collect(), files })
+    }
+
+    /// The files whose name some file system would take for `name`.
+    pub(super) fn named(&self, name: &Name) -> &[Existing] {
+        let first = self.files.partition_point(|file| file.name < *name);
+        &self.files[first..self.files.partition_point(|file| file.name <= *name)]
+    }
+
+    /// How a stamp here names the source at `path`: from `~`, or else from this folder.
+    ///
+    /// So a repository's export is the same in every checkout, and tells nothing of the machine.
+    pub(super) fn label(&self, path: Option<&Utf8Path>, bases: &Bases<'_>) -> String {
+        let Some(path) = path else { return Stamp::NO_FILE.to_owned() };
+        let in_home = self.homes.iter().find_map(|home| path.strip_prefix(home).ok());
+        let borrowed = bases.in_worktree(path);
+        match (&self.base, in_home) {
+            (Base::Home, None) => path.to_string(),
+            (Base::Project(_) | Base::Out(_), _) if bases.is_in_repository(&borrowed) => {
+                relative(&borrowed, &self.real)
+            }
+            (_, Some(below)) => format!("~/{}", with_slashes(below)),
+            (_, None) => relative(path, &self.real),
+        }
+    }
+}
+
+/// Whose the regular file at `real` is.
+pub(super) fn provenance(fs: &dyn FileSystem, real: &Utf8Path) -> Result<Provenance, Diagnostic> {
+    Ok(Provenance::of(&fs.read(real, EXPORT_BYTES)?))
+}
+
+/// Where `dir` is or will be, by links that `origin` may follow.
+pub(super) fn locate(
+    fs: &dyn FileSystem,
+    dir: &Utf8Path,
+    origin: &Origin,
+) -> Result<Utf8PathBuf, Diagnostic> {
+    let known = dir.ancestors().find(|above| !fs.is_missing(above)).unwrap_or(dir);
+    let mut real = links::resolve_symbolic(fs, known, origin)?;
+    if fs.kind(&real) != Some(FileKind::Folder) {
+        let reason = Diagnostic::new(Code::Unreadable, "it is not a folder");
+        return Err(reason.with_remedy("move it out of the way").with_path(known));
+    }
+    real.extend(dir.strip_prefix(known).into_iter().flatten());
+    Ok(real)
+}
+
+/// The folder of another harness's or a plugin's agents that holds `real`.
+///
+/// Its reader would miss the target's restrictions, and give each export every tool.
+fn read_in_another_format(
+    real: &Utf8Path,
+    target: Harness,
+    bases: &Bases<'_>,
+) -> Option<Utf8PathBuf> {
+    let Layout { fs, environment, levels, .. } = bases.layout;
+    let mut dirs = Vec::new();
+    for &other in Harness::ALL.iter().filter(|&&other| other != target) {
+        let paths = Row::of(other).agents;
+        dirs.extend(
+            levels.iter().flat_map(|level| paths.project.iter().map(|dir| level.join(dir))),
+        );
+        dirs.extend(paths.user.iter().filter_map(|dir| environment.expand(dir)));
+    }
+    for place in bases.scan.places() {
+        let is_targets = place.dialect().map(Dialect::name) == Some(Dialect::of(target).name());
+        dirs.extend(
+            place.dir().filter(|_| !is_targets || place.scope() == Scope::Plugin).map(Into::into),
+        );
+    }
+    dirs.into_iter().find(|dir| {
+        let other = fs.resolve(dir).unwrap_or_else(|_| dir.clone());
+        real.strip_prefix(other).is_ok_and(|below| !below.iter().any(is_clutter))
+    })
+}
+
+fn files_in(
+    fs: &dyn FileSystem,
+    dir: &Utf8Path,
+    extension: &str,
+    follows_links: bool,
+) -> Result<Vec<Existing>, Diagnostic> {
+    if fs.is_missing(dir) {
+        return Ok(Vec::new());
+    }
+    let listed = list(fs, dir, 1, |_, name, _| {
+        Utf8Path::new(name).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+    });
+    // No export has a name that is not text.
+    if let Some(reason) =
+        listed.diagnostics.iter().find(|reason| reason.code() != Code::PathNotUtf8)
+    {
+        return Err(reason.clone());
+    }
+    let mut files = parallel::map(&listed.entries, |(name, kind)| {
+        let path = dir.join(name);
+        let real = match kind {
+            FileKind::File => Some(path.clone()),
+            FileKind::Link if follows_links => fs.resolve(&path).ok(),
+            _ => None,
+        };
+        let provenance = real.as_ref().map_or(Ok(Provenance::Foreign), |real| provenance(fs, real));
+        Existing { name: name.as_str().into(), real: real.unwrap_or(path), provenance }
+    });
+    files.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(files)
+}
+
+/// The way from the folder `from` to `path`. There is none between two drives.
+fn relative(path: &Utf8Path, from: &Utf8Path) -> String {
+    let shared = path.iter().zip(from).take_while(|(a, b)| a == b).count();
+    if shared == 0 {
+        return path.to_string();
+    }
+    Vec::from_iter(from.iter().skip(shared).map(|_| "..").chain(path.iter().skip(shared))).join("/")
+}
