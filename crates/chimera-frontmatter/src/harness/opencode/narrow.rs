@@ -12,6 +12,13 @@ use crate::dialect::{AgentFile, limit, mcp};
 /// Permissions that are not about one tool, and that no session can enforce.
 const NOT_TOOLS: [&str; 2] = ["external_directory", "doom_loop"];
 
+const RESOURCE_TOOLS: [&str; 2] = ["ListMcpResourcesTool", "ReadMcpResourceTool"];
+
+/// Whether `rule` is about reading the resources of MCP servers, which is a part of `read`.
+fn is_for_servers(rule: &Rule<'_>) -> bool {
+    rule.action == "read" && rule.resource.starts_with("mcp:")
+}
+
 pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '_>) -> Agent {
     // A rule that allows everything undoes all those before it.
     let resets = |rule: &Rule<'_>| rule.allows && rule.action == "*" && rule.is_for_any_resource();
@@ -20,7 +27,7 @@ pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '
     let (mut denied, mut allowed) = (Vec::new(), Vec::new());
 
     for (names, tools) in NAMES {
-        let own = rules.iter().filter(|rule| applies(rule, names));
+        let own = rules.iter().filter(|rule| applies(rule, names) && !is_for_servers(rule));
         let Some(left) = Left::after(own) else { continue };
         let patterns = || tools.iter().copied().map(ToolPattern::new).collect::<Vec<_>>();
         let whole = ToolRule::named(names[0]).with_patterns(patterns());
@@ -50,6 +57,10 @@ pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '
         } else {
             denied.push(whole);
         }
+    }
+
+    if rules.iter().any(|rule| is_for_servers(rule) && !rule.allows) {
+        agent = agent.with_denied(RESOURCE_TOOLS.map(ToolRule::named));
     }
 
     // What is left are MCP tools and the host's own, which take no scope.
@@ -82,7 +93,8 @@ pub(super) fn apply(mut agent: Agent, rules: &[Rule<'_>], file: &AgentFile<'_, '
 pub(super) fn split_off_exceptions<'a>(rules: &[Rule<'a>]) -> (Vec<ToolRule>, Vec<Rule<'a>>) {
     let (mut exceptions, mut rest) = (Vec::new(), Vec::new());
     for (at, rule) in rules.iter().enumerate() {
-        let is_partial_denial = !rule.allows && !rule.is_for_any_resource();
+        let is_partial_denial =
+            !rule.allows && !rule.is_for_any_resource() && !is_for_servers(rule);
         let own = NAMES.iter().find(|(names, _)| is_partial_denial && names.contains(&rule.action));
         let exception = own.and_then(|(names, tools)| {
             let scope = scope(tools[0], &rule.resource.replace('?', "*"))?;
