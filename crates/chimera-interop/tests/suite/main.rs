@@ -11,6 +11,8 @@ mod common;
 mod dialects;
 mod exceptions;
 mod export_files;
+mod export_grants;
+mod export_targets;
 mod file_system;
 mod growth;
 mod harnesses;

@@ -1,0 +1,157 @@
+//! What an export says in each harness's own terms.
+
+use chimera_interop::view::ExportReport;
+use chimera_interop::{Actor, ExportOptions, Harness};
+
+use crate::common::Machine;
+
+const SETTINGS: &str = r#"{"permissions": {"deny": ["Read(./.env)", "Bash(rm:*)"]}}"#;
+
+fn machine(header: &str) -> Machine {
+    let machine = Machine::new();
+    machine.agent("project", "a", header);
+    machine
+}
+
+fn export(machine: &Machine, options: ExportOptions) -> ExportReport {
+    let plan = machine.open("project").plan_export(&options.with_out(machine.path("out")));
+    plan.expect("no names").apply(Actor::Owner).expect("the owner")
+}
+
+/// What follows the description in the one file that is written.
+fn written(report: &ExportReport) -> String {
+    let [exported] = &report.exported[..] else { panic!("{:?}", report.refused) };
+    let text = std::fs::read_to_string(&exported.path).expect("the export");
+    text.split_once("description: \"d\"\n").expect("a description").1.to_owned()
+}
+
+fn to(machine: &Machine, target: Harness) -> ExportReport {
+    export(machine, ExportOptions::new(target))
+}
+
+#[test]
+fn write_earns_a_joint_tool_and_edit_alone_does_not() {
+    for (header, tools, lost) in [
+        ("tools: Write", "[\"edit\"]", &[][..]),
+        ("tools: Edit", "[]", &["Edit"]),
+        ("tools: Write\ndisallowedTools: Edit", "[]", &["Write"]),
+    ] {
+        let machine = machine(header);
+        let report = to(&machine, Harness::Copilot);
+        assert!(written(&report).starts_with(&format!("tools: {tools}\n")), "{header}");
+        assert_eq!(report.exported[0].lost, lost, "{header}");
+    }
+}
+
+#[test]
+fn opencode_denies_the_calls_that_the_settings_of_the_source_deny() {
+    let machine = machine("tools: Read, Grep, Bash");
+    machine.write("home/.claude/settings.json", SETTINGS);
+    let report = to(&machine, Harness::OpenCode);
+    let text = written(&report);
+    for rule in ["\".env\"", "\"*/.env\"", "\"rm *\"", "\"*/rm *\"", "\"* rm *\""] {
+        assert!(text.contains(&format!("\n    {rule}: deny\n")), "{rule}: {text}");
+    }
+    assert!(!text.contains("allow"), "{text}");
+    // The patterns of `grep` are for what is searched for, and not for where.
+    assert_eq!(report.exported[0].lost, ["Grep"]);
+
+    // A table of patterns would take the place of this rule.
+    let own = r#"{"agent": {"a": {"permission": {"bash": "ask"}}}}"#;
+    machine.write("project/opencode.json", own);
+    assert!(written(&to(&machine, Harness::OpenCode)).contains("\n  bash: deny\n"));
+}
+
+#[test]
+fn an_exception_that_cannot_be_said_removes_its_tool_unless_wider_is_allowed() {
+    let machine = machine("tools: Read, Glob");
+    machine.write("home/.claude/settings.json", SETTINGS);
+    let narrow = to(&machine, Harness::Gemini);
+    assert!(written(&narrow).starts_with("tools: [\"glob\", \"list_directory\"]\n"));
+    assert_eq!(narrow.exported[0].lost, ["Read"]);
+
+    let wide = export(&machine, ExportOptions::new(Harness::Gemini).allowing_wider());
+    assert!(written(&wide).contains("read_file"));
+    assert_eq!(wide.exported[0].gained, ["Read(./.env)"]);
+}
+
+#[test]
+fn opencode_denies_the_custom_tools_that_are_installed() {
+    let machine = machine("tools: Read, Bash");
+    machine.write("home/.config/opencode/tools/deploy.ts", "");
+    machine.write("project/.opencode/tool/wipe.js", "");
+    // This one takes the place of the built-in tool.
+    machine.write("project/.opencode/tool/bash.js", "");
+    let text = written(&to(&machine, Harness::OpenCode));
+    assert!(text.contains("  \"*_*\": deny\n  \"deploy\": deny\n  \"wipe\": deny\n"), "{text}");
+    assert!(!text.contains("bash"), "{text}");
+}
+
+#[test]
+fn a_plugin_of_opencode_refuses_only_an_agent_that_has_a_list() {
+    for (path, text) in [
+        ("project/.opencode/plugins/kit.ts", ""),
+        ("home/.config/opencode/opencode.json", r#"{"plugin": ["kit"]}"#),
+        ("project/opencode.json", "{"),
+    ] {
+        let machine = machine("tools: Read");
+        machine.agent("project", "b", "disallowedTools: Bash");
+        machine.write(path, text);
+        let report = to(&machine, Harness::OpenCode);
+        assert_eq!(Vec::from_iter(report.refused.iter().map(|agent| agent.name.as_str())), ["a"]);
+        assert_eq!(report.exported[0].name.as_str(), "b", "{path}");
+    }
+}
+
+#[test]
+fn reading_files_in_opencode_does_not_read_the_resources_of_servers() {
+    let machine = machine("tools: Read");
+    machine.write("project/opencode.json", r#"{"mcp": {"db": {"type": "local"}}}"#);
+    let text = written(&to(&machine, Harness::OpenCode));
+    assert!(text.contains("  read:\n    \"mcp:*\": deny\n"), "{text}");
+
+    machine.write("project/.opencode/agents/b.md", format!("---\n{text}"));
+    let interop = machine.builder().all_sources().build();
+    let tools = chimera_interop::Vocabulary::Claude.tools(["Read", "ReadMcpResourceTool"]);
+    let run = interop.session(tools).start_as_owner(interop.scan().agent("b").expect("the copy"));
+    assert_eq!(run.grant().labels(), ["Read"]);
+}
+
+#[test]
+fn gemini_finds_no_placeholder_in_a_body() {
+    let machine = Machine::new();
+    let body = "Use ${HOME}, $${query}, ${a:-b} and ${}.";
+    machine.define("project/.claude/agents/a.md", "name: a\ndescription: d", body);
+    let text = written(&to(&machine, Harness::Gemini));
+    assert!(text.contains("Use ＄{HOME}, $＄{query}, ${a:-b} and ${}.\n\nAbove, ＄"), "{text}");
+}
+
+#[test]
+fn a_name_is_fitted_to_the_target_or_else_refused() {
+    for (name, target, fitted) in [
+        ("Release Bot v1.2", Harness::Gemini, Some("release-bot-v1-2")),
+        ("Release Bot v1.2", Harness::OpenCode, Some("Release-Bot-v1.2")),
+        ("审查", Harness::OpenCode, Some("审查")),
+        ("审查", Harness::Gemini, None),
+        ("build", Harness::OpenCode, None),
+        ("explore", Harness::Copilot, None),
+    ] {
+        let machine = Machine::new();
+        let header = format!("name: {name}\ndescription: d");
+        machine.define("project/.claude/agents/a.md", &header, "Work.");
+        let report = to(&machine, target);
+        let exported = report.exported.first().map(|agent| agent.exported_as.as_str());
+        assert_eq!(exported, fitted, "{name} in {target}");
+        assert_eq!(report.refused.len(), usize::from(fitted.is_none()));
+    }
+}
+
+#[test]
+fn a_manual_only_agent_goes_only_where_the_model_cannot_start_it() {
+    let machine = machine("disable-model-invocation: true");
+    for &target in Harness::ALL {
+        let report = to(&machine, target);
+        assert_eq!(report.refused.is_empty(), target == Harness::Copilot, "{target}");
+    }
+    assert!(written(&to(&machine, Harness::Copilot)).contains("disable-model-invocation: true"));
+}
