@@ -1,7 +1,7 @@
 //! What a harness's module says of its own loader of agents.
 
 use camino::Utf8Path;
-use chimera_model::{Diagnostic, Location, Node};
+use chimera_model::{Diagnostic, Location, Node, ToolRule};
 
 use super::file::SkillFile;
 use crate::header::{fold, same_key};
@@ -34,7 +34,16 @@ pub(crate) struct Loaded {
 }
 
 /// A restriction that a harness has: its exact key, and what it passes over in a value.
-pub(crate) type Applied = (&'static str, fn(&Node) -> Option<Gap>);
+pub(crate) type Applied = (&'static str, fn(&Seen<'_>) -> Option<Gap>);
+
+/// A restriction that a harness's parser has found.
+pub(crate) struct Seen<'a> {
+    pub(crate) value: &'a Node,
+    /// All the keys that it found.
+    pub(crate) header: &'a Node,
+    /// The tools that the restriction lists, in our reading.
+    pub(crate) listed: &'a [ToolRule],
+}
 
 /// The part of a restriction that a harness passes over.
 pub(crate) struct Gap {
@@ -63,12 +72,6 @@ impl Gap {
             })?;
             Some(Gap::at(&format!("{server}.{key}"), remedy))
         })
-    }
-
-    /// The gap in a switch that counts only as the boolean `narrow`.
-    pub(crate) fn unless_bool(value: &Node, narrow: bool) -> Option<Gap> {
-        let remedy = format!("write exactly `{narrow}`, with no quotes");
-        (value.as_bool() != Some(narrow)).then(|| Gap::new("is not a boolean", remedy))
     }
 }
 

@@ -1,11 +1,13 @@
 //! A file as another program reads it, with its line ends as they were saved.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use chimera_fs::Decoded;
 use chimera_model::limits::HEADER_BYTES;
 use chimera_model::{Code, Diagnostic, Header, Location, Node, ScalarKind};
 
+use crate::syntax::line::MERGE;
 use crate::syntax::yaml::strict::{self, Strict, Tags};
 use crate::syntax::{Fault, SyntaxError};
 
@@ -137,4 +139,16 @@ pub(crate) fn strings<'a>(fields: impl Iterator<Item = (&'a str, &'a str)>) -> N
 /// How many spaces `line` starts with.
 pub(crate) fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches(' ').len()
+}
+
+/// `map` as a JavaScript object: each `<<` is merged, and of a key that repeats it has the last.
+pub(crate) fn as_object(map: &Node) -> Node {
+    let pairs = map.as_map().unwrap_or_default().iter().rev();
+    let (merges, own): (Vec<_>, Vec<_>) = pairs.partition(|(key, _)| key.written() == MERGE);
+    let merged = merges.into_iter().flat_map(|(_, maps)| maps.items()).filter_map(Node::as_map);
+    let mut seen = HashSet::new();
+    let all = own.into_iter().chain(merged.flatten());
+    let mut pairs = Vec::from_iter(all.filter(|(key, _)| seen.insert(key.written())).cloned());
+    pairs.reverse();
+    Node::map(pairs, map.span())
 }

@@ -8,6 +8,8 @@ use super::file::refusal;
 #[derive(Clone, Copy)]
 pub(crate) enum Form {
     Any,
+    /// Nothing fits, since the loader does not know the key.
+    Known,
     Null,
     Text,
     Bool,
@@ -20,28 +22,35 @@ pub(crate) enum Form {
     List(&'static Form),
     /// A map, with the forms of some keys and then the form of every other.
     Map(&'static [(&'static str, Form)], &'static Form),
+    /// A map of that form which has each of these keys.
+    With(&'static [&'static str], &'static Form),
     Either(&'static [Form]),
 }
 
-/// A key of a header, the form of its value, and a remedy that allows no more than was meant.
+/// Keys of a header with spaces between them, the form of their values, and a remedy that allows no more than was meant.
 pub(crate) type Field = (&'static str, Form, &'static str);
+
+/// A map with any keys.
+pub(crate) const MAP: Form = Form::Map(&[], &Form::Any);
 
 /// The remedy for a value that must be a string.
 pub(crate) const QUOTE: &str = "write it as text in quotes";
 
 /// The part of a value that does not have its form.
-struct Misfit<'a> {
-    /// The keys that lead to it, from the innermost.
-    keys: Vec<&'a str>,
+struct Misfit {
+    /// The way to it, such as `.args[0]`.
+    path: String,
     wanted: Form,
 }
 
-impl Form {
-    pub(crate) fn fits(self, value: &Node) -> bool {
-        self.misfit(value).is_none()
+impl Misfit {
+    fn below(self, step: String) -> Misfit {
+        Misfit { path: step + &self.path, ..self }
     }
+}
 
-    fn misfit(self, value: &Node) -> Option<Misfit<'_>> {
+impl Form {
+    fn misfit(self, value: &Node) -> Option<Misfit> {
         let fits = match self {
             Form::Any => true,
             Form::Null => value.is_null(),
@@ -51,29 +60,35 @@ impl Form {
             Form::Count => number(value).is_some_and(|n| n >= 1.0 && n.fract() == 0.0),
             Form::Word(words) => value.as_text().is_some_and(|word| words.contains(&word)),
             Form::Matching(passes, _) => value.as_text().is_some_and(passes),
-            Form::List(item) => {
-                value.as_list().is_some_and(|all| all.iter().all(|one| item.fits(one)))
+            Form::List(item) if value.as_list().is_some() => {
+                let mut items = value.items().iter().enumerate();
+                return items
+                    .find_map(|(at, one)| Some(item.misfit(one)?.below(format!("[{at}]"))));
             }
             Form::Map(known, other) if value.as_map().is_some() => {
                 return value.fields().find_map(|(key, inner)| {
-                    let form =
-                        known.iter().find(|(name, _)| *name == key).map_or(other, |(_, form)| form);
-                    let mut misfit = form.misfit(inner)?;
-                    misfit.keys.push(key);
-                    Some(misfit)
+                    let form = known.iter().find(|(names, _)| names_key(names, key));
+                    Some(
+                        form.map_or(other, |(_, form)| form)
+                            .misfit(inner)?
+                            .below(format!(".{key}")),
+                    )
                 });
             }
-            Form::Map(..) => false,
+            Form::With(keys, map) if keys.iter().all(|key| value.get(key).is_some()) => {
+                return map.misfit(value);
+            }
             Form::Either(forms) => {
                 let misfits: Option<Vec<_>> = forms.iter().map(|form| form.misfit(value)).collect();
-                // The form that got furthest into the value is the one that was meant.
-                match misfits?.into_iter().find(|misfit| !misfit.keys.is_empty()) {
-                    Some(deepest) => return Some(deepest),
+                // The form that got inside the value is the one that was meant.
+                match misfits?.into_iter().find(|misfit| !misfit.path.is_empty()) {
+                    Some(inside) => return Some(inside),
                     None => false,
                 }
             }
+            Form::Known | Form::List(_) | Form::Map(..) | Form::With(..) => false,
         };
-        (!fits).then(|| Misfit { keys: Vec::new(), wanted: self })
+        (!fits).then(|| Misfit { path: String::new(), wanted: self })
     }
 
     fn describe(self) -> String {
@@ -86,8 +101,9 @@ impl Form {
             Form::Count => "a whole number above 0".to_owned(),
             Form::Word(words) => format!("one of `{}`", words.join("`, `")),
             Form::Matching(_, what) => what.to_owned(),
-            Form::List(Form::Any | Form::Map(..)) => "a list".to_owned(),
-            Form::List(item) => format!("a list in which each item is {}", item.describe()),
+            Form::Known => "a known key".to_owned(),
+            Form::List(_) => "a list".to_owned(),
+            Form::With(keys, _) => format!("a map with `{}`", keys.join("`, `")),
             Form::Map(..) => "a map".to_owned(),
             Form::Either(forms) => {
                 let stated = forms.iter().filter(|form| !matches!(form, Form::Null));
@@ -110,9 +126,9 @@ fn number(value: &Node) -> Option<f64> {
 /// It quotes no value, since one may be a token.
 pub(crate) fn mistyped<'a>(header: &'a Node, fields: &[Field]) -> Option<(&'a Node, Diagnostic)> {
     header.as_map()?.iter().find_map(|(key, value)| {
-        let &(name, form, remedy) = fields.iter().find(|(name, ..)| *name == key.written())?;
-        let Misfit { keys, wanted } = form.misfit(value)?;
-        let path = Vec::from_iter([name].into_iter().chain(keys.into_iter().rev())).join(".");
+        let &(_, form, remedy) =
+            fields.iter().find(|(names, ..)| names_key(names, key.written()))?;
+        let Misfit { path, wanted } = form.misfit(value)?.below(key.written().to_owned());
         let problem = format!("its `{}` is not {}", text::shorten(&path, 60), wanted.describe());
         Some((key, refusal(problem, remedy)))
     })
@@ -123,10 +139,23 @@ pub(crate) fn missing(key: &str) -> Diagnostic {
     refusal(format!("it has no `{key}`"), "add one before its other keys")
 }
 
-/// The refusal for a `key` that the loader does not know. `how_to_restrict` is in its own words.
-pub(crate) fn unknown(key: &str, how_to_restrict: &str) -> Diagnostic {
-    refusal(
-        format!("it has the unknown key `{}`", text::shorten(key, 40)),
-        format!("remove it; if it restricts the agent, first {how_to_restrict}"),
-    )
+/// The first key of `header` that is none of `fields`, and the refusal for that.
+///
+/// `how_to_restrict` is what to do before a restriction is removed.
+pub(crate) fn unknown<'a>(
+    header: &'a Node,
+    fields: &[Field],
+    how_to_restrict: &str,
+) -> Option<(&'a Node, Diagnostic)> {
+    let is_known = |key: &Node| fields.iter().any(|(names, ..)| names_key(names, key.written()));
+    let (key, _) = header.as_map()?.iter().find(|(key, _)| !is_known(key))?;
+    let problem = format!("it has the unknown key `{}`", text::shorten(key.written(), 40));
+    Some((
+        key,
+        refusal(problem, format!("remove it; if it restricts the agent, first {how_to_restrict}")),
+    ))
+}
+
+fn names_key(names: &str, key: &str) -> bool {
+    names.split_whitespace().any(|name| name == key)
 }

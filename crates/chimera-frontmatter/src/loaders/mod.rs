@@ -18,7 +18,7 @@ use std::borrow::Cow;
 use chimera_model::{Diagnostic, Node, SkillRule};
 
 pub use file::SkillFile;
-pub(crate) use file::{bounded, indent, invalid, no_header, refusal, strings};
+pub(crate) use file::{as_object, bounded, indent, invalid, no_header, refusal, strings};
 pub use place::{agent_found_by, found_by};
 
 /// How one harness itself reads a `SKILL.md`.

@@ -90,6 +90,12 @@ pub fn agent_found_by(harness: Harness, path: &Utf8Path, kind: FileKind) -> Resu
             AgentPlace::Flat if path.iter().count() > 1 => {
                 ("it lies in a subfolder".to_owned(), "move it up into the agents folder")
             }
+            AgentPlace::NotHidden if path.iter().any(|name| name.starts_with('.')) => {
+                ("it or its folder is hidden".to_owned(), "take the dot off that name")
+            }
+            AgentPlace::NotIn(skipped) if path.iter().any(|name| name == skipped) => {
+                (format!("it lies in `{skipped}`"), "move it out")
+            }
             AgentPlace::NotLinked if kind == FileKind::Link => {
                 ("it is a link".to_owned(), "copy the file instead")
             }

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use chimera_model::{Code, Diagnostic, Harness, Origin, text};
+use chimera_model::{Code, Diagnostic, Harness, Origin, ToolRule, text};
 
 use super::outcome::{AgentVerdict, Ignored};
 use crate::agent::restrictions_of;
 use crate::dialect::Dialect;
 use crate::header::{Entry, ParsedHeader};
-use crate::loaders::agent::{AgentLoader, Gap, Loaded};
+use crate::loaders::agent::{AgentLoader, Gap, Loaded, Seen};
 use crate::parsed::{MOST_PER_CODE, Report};
 
 /// What this crate makes of an agent's file.
@@ -32,8 +32,8 @@ impl Reading<'_> {
         });
         let (text, remedy) = (self.report.text(), AgentLoader::of(harness).how_to_restrict);
         let of_entries = restrictions_of(&header.entries, text, self.dialect, self.origin)
-            .filter_map(|entry| {
-                let gap = gap(entry, &header.entries, &loaded, remedy)?;
+            .filter_map(|(entry, listed)| {
+                let gap = gap(entry, &listed, &header.entries, &loaded, remedy)?;
                 Some(self.ignored(&entry.written, &entry.span, gap))
             });
         let of_lines = header.doubts.iter().map(|span| {
@@ -61,7 +61,13 @@ impl Reading<'_> {
 }
 
 /// What the harness passes over of `restriction`, which is one of `entries`.
-fn gap(restriction: &Entry, entries: &[Entry], loaded: &Loaded, remedy: &str) -> Option<Gap> {
+fn gap(
+    restriction: &Entry,
+    listed: &[ToolRule],
+    entries: &[Entry],
+    loaded: &Loaded,
+    remedy: &str,
+) -> Option<Gap> {
     let key = restriction.written.as_str();
     let Some((_, gap_in)) = loaded.applies.iter().find(|(applied, _)| *applied == key) else {
         return Some(Gap::new("is not applied", remedy));
@@ -72,7 +78,7 @@ fn gap(restriction: &Entry, entries: &[Entry], loaded: &Loaded, remedy: &str) ->
         let remedy = "write it once, with only what every copy allows";
         return Some(Gap::new("is written twice, and only one copy is applied", remedy));
     }
-    gap_in(value)
+    gap_in(&Seen { value, header: &loaded.fields, listed })
 }
 
 /// The gap in a restriction that only our recovery finds.

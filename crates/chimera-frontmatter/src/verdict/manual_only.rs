@@ -46,7 +46,7 @@ impl SkillFile<'_> {
     fn says(&self, way: ManualOnly, skill: &Skill) -> bool {
         match way {
             // A header that any other harness loads reads the same in Claude Code.
-            ManualOnly::Header => claude::loader::fields(self)
+            ManualOnly::Header => claude::header::fields(self)
                 .is_ok_and(|fields| fields[MANUAL_ONLY.name].as_switch() == Some(true)),
             ManualOnly::Sidecar => skill.sidecar().is_some_and(|sidecar| {
                 sidecar.written()["policy"][SIDECAR_KEY].as_bool() == Some(false)

@@ -37,7 +37,7 @@ fn judge(harness: Harness, owner: Harness, keys: &str) -> String {
 
 #[test]
 fn one_file_has_a_verdict_in_each_harness_that_reads_its_folder() {
-    let keys = "tools: Read, Edit\ndisallowedTools: Edit\nreadonly: true";
+    let keys = "tools: Read, Bash\ndisallowedTools: Bash\nreadonly: true";
     assert_eq!(judge(Claude, Claude, keys), "a -readonly:6");
     assert_eq!(judge(Copilot, Claude, keys), "a -disallowedTools:5 -readonly:6");
     assert_eq!(judge(Cursor, Claude, keys), "a -tools:4 -disallowedTools:5");

@@ -8,6 +8,10 @@ pub enum AgentPlace {
     NotPrefixed(&'static str),
     /// It lies directly in the agents folder.
     Flat,
+    /// Neither its name nor that of a folder below the agents folder starts with a dot.
+    NotHidden,
+    /// None of those folders has this name.
+    NotIn(&'static str),
     /// It is not a link, though its folder may be.
     NotLinked,
 }

@@ -1,6 +1,6 @@
 //! Claude Code.
 
-use super::agent_place::AgentPlace::EndsWith;
+use super::agent_place::AgentPlace::{EndsWith, NotIn};
 use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Items, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Denials, Folders, Only, Under};
@@ -50,7 +50,7 @@ pub(super) const ROW: Row = Row {
 
     agents: Paths { project: &[".claude/agents"], user: &["~/.claude/agents"] },
     borrowed_agents: Paths::NONE,
-    agent_places: &[EndsWith(".md")],
+    agent_places: &[EndsWith(".md"), NotIn("node_modules")],
     agent_precedence: Precedence::Nearest,
     agent_suffix: None,
     // Its words are the canonical names.

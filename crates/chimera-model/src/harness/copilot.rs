@@ -1,6 +1,6 @@
 //! GitHub Copilot, on the command line and in VS Code.
 
-use super::agent_place::AgentPlace::EndsWith;
+use super::agent_place::AgentPlace::{self, EndsWith};
 use super::plugins::{Manifest, Plugins, Prefixing};
 use super::reviewed::AskValue::{Allowed, Mode, NamedItems, Servers, Variables};
 use super::reviewed::Keys::{Any, Asks, Denials, Only, Under};
@@ -53,7 +53,7 @@ pub(super) const ROW: Row = Row {
 
     agents: Paths { project: &[".github/agents"], user: &["~/.copilot/agents"] },
     borrowed_agents: Paths { project: &[".claude/agents"], user: &[] },
-    agent_places: &[EndsWith(".md")],
+    agent_places: &[EndsWith(".md"), AgentPlace::NotHidden],
     agent_precedence: Precedence::Home,
     agent_suffix: Some(".agent.md"),
     // Tools that only show the editor's state, or that run one kind of task, have no counterpart.

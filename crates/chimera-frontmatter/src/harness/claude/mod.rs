@@ -1,12 +1,13 @@
 //! Claude Code, whose formats are the ones that the others are described against.
 
-pub(crate) mod loader;
+pub(crate) mod header;
+mod loader;
 
 use std::borrow::Cow;
 
 use chimera_model::{Agent, Diagnostic, Harness};
 
-pub use self::loader::claude_reads_header;
+pub use self::header::claude_reads_header;
 use super::formats::{CommandFormat, Formats};
 use crate::dialect::{AgentFile, Dialect, Owner};
 use crate::loaders::Loader;

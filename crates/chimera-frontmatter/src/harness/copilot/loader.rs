@@ -1,12 +1,12 @@
-//! What Copilot CLI makes of an agent's header.
+//! What Copilot CLI makes of a header. It passes over a key that it does not know.
 
 use std::borrow::Cow;
 
-use chimera_model::{Diagnostic, Node};
+use chimera_model::{Diagnostic, Node, ToolPattern, ToolRule, text};
 
-use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered};
-use crate::loaders::form::Form::{Bool, Either, List, Null, Text};
-use crate::loaders::form::{Field, QUOTE, missing, mistyped};
+use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered, Seen};
+use crate::loaders::form::Form::{Any, Bool, Either, Known, List, Map, Null, Text, With, Word};
+use crate::loaders::form::{Field, Form, MAP, QUOTE, missing, mistyped};
 use crate::loaders::{SkillFile, invalid};
 
 pub(super) const AGENTS: AgentLoader = AgentLoader {
@@ -15,32 +15,96 @@ pub(super) const AGENTS: AgentLoader = AgentLoader {
 };
 
 const APPLIES: &[Applied] = &[
-    ("tools", |_| None),
-    ("disable-model-invocation", |value| Gap::unless_bool(value, true)),
-    ("infer", |value| Gap::unless_bool(value, false)),
-    ("user-invocable", |value| Gap::unless_bool(value, false)),
-    ("mcp-servers", |servers| Gap::in_servers(servers, &["tools"], "list the server's `tools`")),
+    ("tools", gap_in_tools),
+    ("disable-model-invocation", |_| None),
+    ("infer", |_| None),
+    ("user-invocable", |_| None),
+    ("mcp-servers", |seen| Gap::in_servers(seen.value, &["tools"], "list the server's `tools`")),
 ];
+
+const TEXTS: Form = Either(&[Text, List(&Text)]);
 
 #[rustfmt::skip]
 const FIELDS: &[Field] = &[
-    ("name", Text, QUOTE),
-    ("description", Text, QUOTE),
-    ("tools", Either(&[Null, Text, List(&Text)]), "list only the tools that it may use, or write `[]` for none"),
-    ("disable-model-invocation", Bool, "write `true` to keep it from the model"),
+    ("name description reasoning-effort", Text, QUOTE),
+    ("model", TEXTS, QUOTE),
+    ("tools", TEXTS, "list only the tools that it may use, or write `[]` for none"),
+    ("skills", List(&Text), "write it as a list, such as `[one, two]`"),
+    ("disable-model-invocation strict-tools-list", Bool, "write `true`, with no quotes"),
+    ("infer user-invocable deferred-tool-loading include-custom-instructions", Bool,
+        "write `false`, with no quotes"),
+    ("model-policy", Word(&["preferred", "required"]), "write one of those"),
+    ("github", Map(&[("toolsets", List(&Text)), ("permissions", MAP)], &Any),
+        "mend that value, and allow no more than it did"),
+    ("mcp-servers", Either(&[Null, Map(&[], &SERVER)]),
+        "give the server each of those keys, with only the `tools` that the agent may use"),
+    ("hooks", Map(&[(EVENTS, List(&HOOKS))], &Known), "mend that hook, and keep any that guards a tool"),
+];
+
+#[rustfmt::skip]
+const SERVER_KEYS: Form = Map(&[
+    ("type", Word(&["local", "stdio", "http", "sse"])), ("command url", Text),
+    ("args tools", List(&Text)), ("env headers", Map(&[], &Text)),
+], &Any);
+const SERVER: Form = Either(&[
+    With(&["command", "args", "tools"], &SERVER_KEYS),
+    With(&["type", "url", "tools"], &SERVER_KEYS),
+]);
+
+const EVENTS: &str = "agentStop errorOccurred notification permissionRequest postToolUse
+    postToolUseFailure preCompact preMcpToolCall preToolUse sessionEnd sessionStart subagentStart
+    subagentStop userPromptSubmitted ErrorOccurred Notification PermissionRequest PostToolUse
+    PostToolUseFailure PreCompact PreToolUse SessionEnd SessionStart Stop SubagentStart SubagentStop
+    UserPromptSubmit";
+#[rustfmt::skip]
+const HOOK: Form = Either(&[
+    With(&["command"], &MAP), With(&["bash"], &MAP), With(&["powershell"], &MAP),
+    With(&["exec"], &MAP), With(&["url"], &MAP),
+]);
+const HOOKS: Form = Either(&[With(&["hooks"], &Map(&[("hooks", List(&HOOK))], &Any)), HOOK]);
+
+/// Tools that it gives for other names than we do, with those names. It looks only at what follows
+/// a `/`, so a server's `db/execute` is the shell.
+const GIVEN_FOR: [(&str, &str, &str); 2] = [
+    (
+        "Write",
+        "creating files",
+        "edit multiedit notebookedit write create createfile createdirectory",
+    ),
+    ("Bash", "the shell", "bash shell execute runcommands runinterminal"),
 ];
 
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     offered.file.require_not_utf16()?;
-    let fields: Node = fields(&offered.file)?.into_owned();
+    let fields = fields(&offered.file)?.into_owned();
     if fields.get("description").is_none() {
         return Err(offered.at_key("description", missing("description")));
     }
     if let Some((key, refusal)) = mistyped(&fields, FIELDS) {
         return Err(offered.at_key(key.written(), refusal));
     }
-    let name = offered.stem().strip_suffix(".agent").unwrap_or(offered.stem()).to_owned();
-    Ok(Loaded { name, fields, applies: APPLIES })
+    let stem = offered.stem().strip_suffix(".agent").unwrap_or(offered.stem());
+    let name = fields.get("name").and_then(Node::as_text).filter(|name| !name.is_empty());
+    Ok(Loaded { name: name.unwrap_or(stem).to_owned(), fields, applies: APPLIES })
+}
+
+fn gap_in_tools(seen: &Seen<'_>) -> Option<Gap> {
+    let whole = seen.listed.iter().filter(|rule| rule.scope().is_none());
+    GIVEN_FOR.iter().find_map(|&(tool, what, names)| {
+        let is_it = |pattern: &ToolPattern| matches!(pattern, ToolPattern::Named(name) if name.eq_ignore_ascii_case(tool));
+        if whole.clone().flat_map(ToolRule::patterns).any(is_it) {
+            return None;
+        }
+        let giver = whole.clone().map(ToolRule::name).find(|name| {
+            let last = name.rsplit('/').next().unwrap_or(name);
+            names.split(' ').any(|own| own.eq_ignore_ascii_case(last))
+        })?;
+        let giver = text::shorten(giver, 40);
+        Some(Gap::new(
+            format!("has `{giver}`, which also allows {what}"),
+            format!("leave `{giver}` out, unless the agent may have that too"),
+        ))
+    })
 }
 
 pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {

@@ -9,7 +9,10 @@ pub(super) const AGENTS: AgentLoader = AgentLoader {
     how_to_restrict: "keep it, and add `readonly: true` if the agent only reads; Cursor has no other limit",
 };
 
-const APPLIES: &[Applied] = &[("readonly", |value| Gap::unless_bool(value, true))];
+const APPLIES: &[Applied] = &[("readonly", |seen| {
+    let is_on = seen.value.as_bool() == Some(true);
+    (!is_on).then(|| Gap::new("is not a boolean", "write exactly `true`, with no quotes"))
+})];
 
 /// Every key is optional. Nothing says that a broken header is read, so none of its keys counts.
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {

@@ -2,9 +2,9 @@
 
 use chimera_model::{Diagnostic, Harness, Node, Row, text};
 
-use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered};
+use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered, Seen};
 use crate::loaders::form::Form::{Any, Bool, Count, List, Map, Matching, Number, Text, Word};
-use crate::loaders::form::{Field, Form, QUOTE, missing, mistyped, unknown};
+use crate::loaders::form::{Field, Form, MAP, QUOTE, missing, mistyped, unknown};
 use crate::loaders::{SkillFile, invalid, js_yaml, refusal};
 
 pub(super) const AGENTS: AgentLoader = AgentLoader { load, how_to_restrict: HOW_TO_RESTRICT };
@@ -38,17 +38,17 @@ const REMOTE: &[Field] = &[
     ("kind", Word(&["remote"]), "write `remote`"),
     ("description", Text, QUOTE),
     ("display_name", Text, QUOTE),
-    ("auth", Map(&[], &Any), "write it as indented `key: value` lines"),
+    ("auth", MAP, "write it as indented `key: value` lines"),
     ("agent_card_url", Matching(|url| url.contains(':'), "a URL"), "write it with its scheme"),
     ("agent_card_json", Text, QUOTE),
 ];
 
 #[rustfmt::skip]
 const SERVER: Form = Map(&[
-    ("command", Text), ("args", List(&Text)), ("env", Map(&[], &Text)), ("cwd", Text),
-    ("url", Text), ("http_url", Text), ("headers", Map(&[], &Text)), ("tcp", Text),
-    ("type", Word(&["sse", "http"])), ("timeout", Number), ("trust", Bool), ("description", Text),
-    ("include_tools", List(&Text)), ("exclude_tools", List(&Text)), ("auth", Map(&[], &Any)),
+    ("command cwd url http_url tcp description", Text),
+    ("args include_tools exclude_tools", List(&Text)),
+    ("env headers", Map(&[], &Text)),
+    ("type", Word(&["sse", "http"])), ("timeout", Number), ("trust", Bool), ("auth", MAP),
 ], &Any);
 
 /// The tools that it accepts besides the row's, which have a counterpart elsewhere.
@@ -79,10 +79,8 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
             leave out a tool that has a scope, and keep the list even if it is empty";
         return Err(offered.at_key("tools", refusal(problem, remedy)));
     }
-    if let Some((key, _)) =
-        fields.fields().find(|(key, _)| known.iter().all(|field| field.0 != *key))
-    {
-        return Err(offered.at_key(key, unknown(key, HOW_TO_RESTRICT)));
+    if let Some((key, refusal)) = unknown(&fields, known, HOW_TO_RESTRICT) {
+        return Err(offered.at_key(key.written(), refusal));
     }
     let name = fields.get("name").map(Node::written).unwrap_or_default().to_owned();
     Ok(Loaded { name, fields, applies: APPLIES })
@@ -109,9 +107,9 @@ fn is_tool(name: &str) -> bool {
 }
 
 /// A server's unknown keys are dropped, such as the `includeTools` of the settings.
-fn gap_in_servers(servers: &Node) -> Option<Gap> {
+fn gap_in_servers(seen: &Seen<'_>) -> Option<Gap> {
     Gap::in_servers(
-        servers,
+        seen.value,
         &["include_tools", "exclude_tools"],
         "write `include_tools` or `exclude_tools`",
     )

@@ -5,9 +5,9 @@ use chimera_model::{Code, Diagnostic, Location, Node};
 use super::tables::Table;
 use super::{loader, rules, tools};
 use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered};
-use crate::loaders::form::Form::{Any, Bool, Count, Either, Map, Matching, Number, Text, Word};
-use crate::loaders::form::{Field, Form, QUOTE, mistyped};
-use crate::loaders::{no_header, refusal};
+use crate::loaders::form::Form::{Bool, Count, Either, Map, Matching, Number, Text, Word};
+use crate::loaders::form::{Field, Form, MAP, QUOTE, mistyped};
+use crate::loaders::{as_object, no_header, refusal};
 
 pub(super) const AGENTS: AgentLoader = AgentLoader {
     load,
@@ -15,8 +15,8 @@ pub(super) const AGENTS: AgentLoader = AgentLoader {
 };
 
 const APPLIES: &[Applied] = &[
-    ("permission", |map| gap_in_names(map, &[])),
-    ("tools", |map| gap_in_names(map, &["write", "patch"])),
+    ("permission", |seen| gap_in_names(seen.value, &[])),
+    ("tools", |seen| gap_in_names(seen.value, &["write", "patch"])),
     ("mode", |_| None),
     ("hidden", |_| None),
 ];
@@ -24,28 +24,19 @@ const APPLIES: &[Applied] = &[
 const ACTION: Form = Word(&["allow", "ask", "deny"]);
 
 /// The permissions that take no patterns.
-#[rustfmt::skip]
-const WHOLE: &[(&str, Form)] = &[
-    ("todowrite", ACTION), ("question", ACTION), ("webfetch", ACTION), ("websearch", ACTION),
-    ("doom_loop", ACTION),
-];
+const WHOLE: &[(&str, Form)] = &[("todowrite question webfetch websearch doom_loop", ACTION)];
 
 const BARE: &str = "write it with no quotes";
-const MODE: Field = ("mode", Word(&["subagent", "primary", "all"]), "write one of those");
 
 #[rustfmt::skip]
 const FIELDS: &[Field] = &[
-    ("description", Text, QUOTE),
-    ("model", Text, QUOTE),
-    ("variant", Text, QUOTE),
-    ("temperature", Number, BARE),
-    ("top_p", Number, BARE),
-    ("steps", Count, BARE),
-    ("maxSteps", Count, BARE),
-    MODE,
+    ("description model variant", Text, QUOTE),
+    ("temperature top_p", Number, BARE),
+    ("steps maxSteps", Count, BARE),
+    ("mode", Word(&["subagent", "primary", "all"]), "write one of those"),
     ("hidden", Bool, "write `true` to hide it"),
     ("disable", Bool, "write `true` to keep it off"),
-    ("options", Map(&[], &Any), "write it as a map"),
+    ("options", MAP, "write it as a map"),
     ("color", Matching(is_color, "a colour such as `\"#3366ff\"`, or a theme's such as `accent`"),
         "write one of those in quotes, or remove it"),
     ("tools", Map(&[], &Bool),
@@ -57,7 +48,7 @@ const FIELDS: &[Field] = &[
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     let is_readable = offered.file.require_not_utf16().is_ok();
     let fields = match loader::skill_fields(&offered.file) {
-        Ok(fields) if is_readable => fields.into_owned(),
+        Ok(fields) if is_readable => as_object(&fields),
         Err(refusal) if is_readable && refusal != no_header() => return Err(refusal),
         // All of the file is then the prompt.
         _ => Node::default(),
@@ -110,13 +101,20 @@ fn is_color(color: &str) -> bool {
             .contains(&color)
 }
 
-/// The first denial under a name that only we take for a permission's. `aliases` count as `edit`.
+/// The first denial that the permission which it stands for does not end up with.
+///
+/// Names are exact, but for `aliases` of `edit`. Of those for one permission, the last wins.
 fn gap_in_names(map: &Node, aliases: &[&str]) -> Option<Gap> {
-    map.fields().find_map(|(written, value)| {
+    let last = |is_it: &dyn Fn(&str) -> bool| Some(map.fields().rfind(|(name, _)| is_it(name))?.1);
+    let denies = |value: &Node| value.as_text() == Some("deny") || value.as_bool() == Some(false);
+    map.fields().filter(|(_, value)| !rules::allows_all(value)).find_map(|(written, value)| {
         let own = tools::own_name(written)?;
-        let is_covered = map.get(own).is_some_and(|same| same.to_value() == value.to_value());
-        let is_applied = written == own || aliases.contains(&written) || is_covered;
-        (!is_applied && !rules::allows_all(value))
-            .then(|| Gap::at(written, format!("say the same for `{own}`")))
+        let counts = |name: &str| name == own || (own == "edit" && aliases.contains(&name));
+        let applied = last(&counts).or_else(|| last(&|name| name == "*"));
+        let holds = applied
+            .is_some_and(|applied| denies(applied) || applied.to_value() == value.to_value());
+        (!holds).then(|| {
+            Gap::at(written, format!("say it for `{own}`, and allow that under no other name"))
+        })
     })
 }
