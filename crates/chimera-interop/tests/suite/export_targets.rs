@@ -118,12 +118,20 @@ fn reading_files_in_opencode_does_not_read_the_resources_of_servers() {
 }
 
 #[test]
-fn gemini_finds_no_placeholder_in_a_body() {
+fn a_target_that_fills_in_placeholders_finds_none() {
     let machine = Machine::new();
-    let body = "Use ${HOME}, $${query}, ${a:-b} and ${}.";
+    let body = "${HOME} $${query} ${a:-b} ${} {{cwd}} {{{cwd}}} {{ a }}";
     machine.define("project/.claude/agents/a.md", "name: a\ndescription: d", body);
-    let text = written(&to(&machine, Harness::Gemini));
-    assert!(text.contains("Use ＄{HOME}, $＄{query}, ${a:-b} and ${}.\n\nAbove, ＄"), "{text}");
+    for (target, expected) in [
+        (Harness::Gemini, "＄{HOME} $＄{query} ${a:-b} ${} {{cwd}} {{{cwd}}} {{ a }}\n\nAbove, ＄"),
+        (
+            Harness::Copilot,
+            "${HOME} $${query} ${a:-b} ${} ｛{cwd}} {｛{cwd}}} {{ a }}\n\nAbove, ｛",
+        ),
+    ] {
+        let text = written(&to(&machine, target));
+        assert!(text.contains(expected), "{text}");
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@
 mod draft;
 mod harness;
 mod mcp;
+mod placeholders;
 mod rest;
 mod text;
 mod tools;

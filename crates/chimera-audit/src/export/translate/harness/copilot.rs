@@ -5,6 +5,7 @@ use chimera_model::{CanonicalTool, Diagnostic, Invocation, ToolRule};
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
 use crate::export::translate::mcp::McpTools;
+use crate::export::translate::placeholders::Placeholder;
 use crate::export::translate::rest::Restriction;
 use crate::export::translate::text::Markdown;
 
@@ -20,6 +21,9 @@ const TOOLS: &[TargetTool] = &[
     TargetTool::new("skill", CanonicalTool::Skill),
     TargetTool::new("agent", CanonicalTool::Agent),
 ];
+
+/// It fills in `{{cwd}}` and others.
+const PLACEHOLDER: Placeholder = Placeholder { open: "{{", close: "}}", disarmed: '｛' };
 
 pub(super) struct Copilot;
 
@@ -57,7 +61,7 @@ impl Target for Copilot {
             Invocation::ModelOnly => file.key("user-invocable", false),
             _ => {}
         }
-        Ok(file.with_body(draft.agent.body()))
+        Ok(file.with_body(&PLACEHOLDER.inert_body(draft)))
     }
 }
 

@@ -5,6 +5,7 @@ use chimera_model::{CanonicalTool, Diagnostic};
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
 use crate::export::translate::mcp::McpTools;
+use crate::export::translate::placeholders::Placeholder;
 use crate::export::translate::rest::Restriction;
 use crate::export::translate::text::Markdown;
 
@@ -28,7 +29,8 @@ const TOOLS: &[TargetTool] = &[
     TargetTool::new("read_mcp_resource", CanonicalTool::ReadMcpResourceTool),
 ];
 
-const SWAP_NOTE: &str = "Above, ＄ stands for the ordinary dollar sign. Write the ordinary one.";
+/// One that is not `${query}` stops the agent.
+const PLACEHOLDER: Placeholder = Placeholder { open: "${", close: "}", disarmed: '＄' };
 
 pub(super) struct Gemini;
 
@@ -59,13 +61,7 @@ impl Target for Gemini {
         if let Some(turns) = draft.agent.max_turns() {
             file.key("max_turns", turns);
         }
-        let body = draft.agent.body();
-        let disarmed = disarmed(body);
-        if disarmed == body {
-            return Ok(file.with_body(body));
-        }
-        draft.note("takes `${name}` for a placeholder, so there the `$` is written `＄`");
-        Ok(file.with_body(&format!("{}\n\n{SWAP_NOTE}", disarmed.trim_end())))
+        Ok(file.with_body(&PLACEHOLDER.inert_body(draft)))
     }
 }
 
@@ -76,16 +72,4 @@ fn spelled(tools: &McpTools) -> Option<String> {
     // It ends a server's name at the first `_`, and then refuses `b_*` as the name of a tool.
     let is_misread = tools.tool == "*" && tools.server.contains('_');
     (tools.is_plain() && !is_misread).then(|| format!("mcp_{}", tools.joined()))
-}
-
-/// `body` with no `${name}`, which stops the agent unless it is `${query}`. It has no escape.
-fn disarmed(body: &str) -> String {
-    let mut parts = body.split("${");
-    let mut disarmed = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let rest = part.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        let is_placeholder = rest.len() < part.len() && rest.starts_with('}');
-        disarmed.extend([if is_placeholder { "＄{" } else { "${" }, part]);
-    }
-    disarmed
 }
