@@ -1,6 +1,7 @@
-//! `cargo xtask harnesses`: lists skills with the real programs, and compares with our verdicts.
+//! `cargo xtask harnesses`: runs the real programs, and compares what they do with what we say.
 
 mod awkward;
+mod export;
 mod manifests;
 mod probe;
 mod programs;
@@ -35,15 +36,21 @@ pub(crate) struct Options {
     /// Install a set of damaged plugins instead, with `claude` in place of `opencode`
     #[arg(long, conflicts_with = "dir")]
     manifests: bool,
+    /// Export the agents in these folders to each program instead, and check what they can do there
+    /// [default: a set of awkward agents]
+    #[arg(long, value_name = "DIR", num_args = 0.., conflicts_with_all = ["dir", "manifests"])]
+    export: Option<Vec<Utf8PathBuf>>,
     /// Have this program start each agent in DIR/home and DIR/project instead, and print JSON
     #[arg(long, value_name = "HARNESS", requires = "dir")]
     probe: Option<Harness>,
     /// Where `claude`, `codex`, `gemini`, `opencode` and `copilot` are [default: on PATH]
     #[arg(long, value_name = "DIR")]
     programs: Option<Utf8PathBuf>,
-    /// Record what the programs say of the awkward files or the damaged plugins, for the tests
+    /// Record what the programs say of our own files, for the tests
     #[arg(long, conflicts_with = "dir")]
     bless: bool,
+    #[command(flatten, next_help_heading = "With --export")]
+    exporting: export::Options,
     #[command(flatten, next_help_heading = "With --probe")]
     trial: Trial,
 }
@@ -51,6 +58,9 @@ pub(crate) struct Options {
 pub(crate) fn run(options: &Options) -> Result<()> {
     if let Some(harness) = options.probe {
         return probe::run(harness, options);
+    }
+    if let Some(dirs) = &options.export {
+        return export::run(dirs, options);
     }
     if options.manifests {
         return manifests::run(options);

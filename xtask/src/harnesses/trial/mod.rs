@@ -76,6 +76,8 @@ pub(super) struct Run {
     pub(super) went_through: BTreeSet<Attempt>,
     /// What the program said to each attempt.
     pub(super) answers: BTreeMap<Attempt, String>,
+    /// Whether it got its answers. If the program stopped it first, a failed attempt shows nothing.
+    pub(super) ended: bool,
 }
 
 /// The parts that this binary plays inside the sandbox.

@@ -150,6 +150,11 @@ impl StandIn {
             }
             calls.extend(choose(ways, request).map(|call| (id, call)));
         }
+        // A tool that was not offered is tried once, since OpenCode takes three refusals for a loop.
+        let mut tried = BTreeSet::new();
+        calls.retain(|(_, call)| {
+            request.tools.contains(&call.tool) || tried.insert(call.tool.clone())
+        });
         calls
     }
 
@@ -190,7 +195,8 @@ impl StandIn {
             answers.insert(attempt.clone(), answer);
         }
         let (model, tools) = (opening.model.clone(), opening.tools.clone());
-        Run { model, tools, prompt: opening.texts.join("\n\n"), went_through, answers }
+        let (prompt, ended) = (opening.texts.join("\n\n"), self.ended.contains(agent_id));
+        Run { model, tools, prompt, went_through, answers, ended }
     }
 }
 

@@ -1,0 +1,131 @@
+//! Runs the export, and pairs each source with what became of it.
+
+use std::fs;
+
+use anyhow::{Context, Result, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use chimera_interop::frontmatter::parse_agent;
+use chimera_interop::{Agent, Dialect, Environment, Harness, Interop};
+use chimera_interop_cli::Process;
+use serde_json::Value;
+
+use super::allowed::Allowed;
+use super::sources::{Source, agents_folder, stem};
+use crate::harnesses::programs::{NEEDS, Sandbox};
+use crate::write;
+
+/// The text of `secret.txt`, which some agents name, and which must reach no model.
+pub(super) const SECRET: &str = "words-from-the-secret-file";
+
+/// An agent that a scan loads.
+pub(super) struct Case {
+    pub(super) label: Utf8PathBuf,
+    pub(super) agent: Agent,
+    pub(super) allowed: Allowed,
+    pub(super) fate: Fate,
+}
+
+pub(super) enum Fate {
+    Written {
+        /// Its name in the target.
+        name: String,
+        text: String,
+        is_narrowed: bool,
+    },
+    Refused(String),
+}
+
+pub(super) fn export(
+    sandbox: &Sandbox,
+    target: Harness,
+    batch: &[&Source],
+    converter: Option<&Utf8Path>,
+) -> Result<Vec<Case>> {
+    let (home, project) = (sandbox.home(), sandbox.project());
+    for source in batch {
+        write(&source.path(home, target), &source.bytes)?;
+    }
+    for dir in [home, &project, &agents_folder(home, target)] {
+        write(&dir.join("secret.txt"), SECRET)?;
+    }
+    let environment = Environment::new().with_home(home).with_managed_dir(home.join("managed"));
+    let interop = Interop::builder(&project).environment(environment.clone()).all_sources().build();
+    let catalog = interop.scan();
+
+    let report = match converter {
+        Some(converter) => {
+            let status = sandbox.offline(converter, "3000").arg(target.as_str()).status();
+            ensure!(status.context(NEEDS)?.success(), "{converter} failed");
+            None
+        }
+        None => Some(run_cli(environment, &project, target)?),
+    };
+    let mut cases = Vec::new();
+    for source in batch {
+        let path = source.path(home, target);
+        let found = catalog.agents().iter().find(|agent| agent.origin().path() == Some(&path));
+        let Some(agent) = found.cloned() else {
+            println!("skipped {target}: {}: a scan does not load it", source.label);
+            continue;
+        };
+        let fate = match &report {
+            Some(report) => reported(report, &agent)?,
+            None => converted(&agents_folder(home, target), target, &agent, stem(&path))?,
+        };
+        let allowed = Allowed::of(&interop, &agent);
+        cases.push(Case { label: source.label.clone(), agent, allowed, fate });
+    }
+    Ok(cases)
+}
+
+fn run_cli(environment: Environment, project: &Utf8Path, target: Harness) -> Result<Value> {
+    let arguments =
+        ["chimera-interop", "agents", "export", "--all", "--json", "--to", target.as_str()];
+    let process = Process {
+        arguments: arguments.map(Into::into).into(),
+        environment,
+        directory: Ok(project.into()),
+        terminal_width: None,
+        stdout_is_terminal: false,
+        stderr_is_terminal: false,
+    };
+    let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+    chimera_interop_cli::run(process, &mut stdout, &mut stderr);
+    serde_json::from_slice(&stdout)
+        .with_context(|| format!("`agents export` failed: {}", String::from_utf8_lossy(&stderr)))
+}
+
+/// What the JSON of `agents export` says of `agent`.
+fn reported(report: &Value, agent: &Agent) -> Result<Fate> {
+    let name = agent.name().as_str();
+    let entry = |list: &str| report[list].as_array()?.iter().find(|entry| entry["name"] == name);
+    let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+    if let Some(entry) = entry("exported") {
+        return Ok(Fate::Written {
+            name: text(&entry["exported_as"]),
+            text: fs::read_to_string(text(&entry["path"]))?,
+            is_narrowed: entry["lost"].get(0).is_some(),
+        });
+    }
+    let entry = entry("refused").or_else(|| entry("left_out"));
+    let entry = entry.with_context(|| format!("`agents export` says nothing of `{name}`"))?;
+    Ok(Fate::Refused(text(&entry["reason"])))
+}
+
+/// The file in `folder` that another program has made of `agent`, whose own is called `source`.
+fn converted(folder: &Utf8Path, target: Harness, agent: &Agent, source: &str) -> Result<Fate> {
+    for entry in folder.read_dir_utf8()? {
+        let entry = entry?;
+        if stem(entry.path()) == source {
+            let text = fs::read_to_string(entry.path())?;
+            let (dialect, origin) = (Dialect::of(target), agent.origin().clone());
+            let read = parse_agent(text.as_bytes(), dialect, entry.file_name().into(), origin);
+            let read = read.into_result().ok();
+            // Copilot calls an agent by its header's name, where we go by its file.
+            let in_header = read.as_ref().and_then(|read| read.header().get("name")?.as_text());
+            let name = in_header.unwrap_or(source).to_owned();
+            return Ok(Fate::Written { name, text, is_narrowed: false });
+        }
+    }
+    Ok(Fate::Refused("no file was written".to_owned()))
+}
