@@ -2,10 +2,11 @@
 //!
 //! The libraries word a remedy so that it holds for any host. This puts it in our own terms.
 
+use chimera_interop::audit::Hindrance;
 use chimera_interop::config::Layer;
 use chimera_interop::discovery::{Outcome, PlaceState};
-use chimera_interop::view::{CandidateEntry, Refusal, SourceEntry, UnapprovedEntry};
-use chimera_interop::{Cause, Code, Diagnostic, Host, Key, LookupError, Settings};
+use chimera_interop::view::{CandidateEntry, HarnessTable, Refusal, SourceEntry, UnapprovedEntry};
+use chimera_interop::{Cause, Code, Diagnostic, Harness, Host, Key, LookupError, Settings};
 use chimera_model::WITHHELD_SWITCH;
 
 const ASK_WHY: &str = "`chimera-interop why` names the file and key";
@@ -48,9 +49,28 @@ pub(crate) fn check(mut diagnostic: Diagnostic) -> Diagnostic {
         }
         // The other remedy of this code is to exclude a folder that it names.
         Code::Unclassified => remedy.replacen("exclude `", "pass `--exclude ", 1),
+        Code::HarnessRejects if remedy == Hindrance::EXPORT => {
+            let is_named =
+                |harness: &&Harness| diagnostic.problem().starts_with(harness.display_name());
+            how_to_export(
+                Harness::ALL.iter().find(is_named).map_or("HARNESS", |named| named.as_str()),
+            )
+        }
         _ => return diagnostic,
     };
     diagnostic.with_remedy(remedy)
+}
+
+/// Says how to export each agent that a harness lacks. One remedy serves all the harnesses.
+pub(crate) fn harnesses(table: &mut HarnessTable) {
+    let sightings = table.agents.iter_mut().flat_map(|agent| agent.seen_by.values_mut());
+    for remedy in sightings.filter_map(|seen| seen.remedy.as_mut()) {
+        *remedy = remedy.replace(Hindrance::EXPORT, &how_to_export("HARNESS"));
+    }
+}
+
+fn how_to_export(harness: &str) -> String {
+    format!("run `chimera-interop agents export --to {harness}` where a scan loads it")
 }
 
 /// A note on an agent, which holds back a switch's file and key from a model.

@@ -102,7 +102,7 @@ pub use chimera_session::{
 #[cfg(feature = "audit")]
 pub mod audit {
     pub use chimera_audit::{
-        Audit, CheckOptions, CheckReport, ComparedSkill, Comparison, Exclusion, ExportOptions,
+        Audit, CheckOptions, CheckReport, ComparedFile, Comparison, Exclusion, ExportOptions,
         ExportPlan, Hindrance, HindranceKind,
     };
 }

@@ -3,17 +3,20 @@
 //! A scan, or a survey of the given paths, finds the files. A [`Checker`] gathers what loading them
 //! says and what each `file` shows when it is read whole, and ends as a `report`. It leaves out what a
 //! closer look has `cleared`, or what does not hold once the files are `published`, and puts the rest
-//! at their `real_paths`. The other modules are lints.
+//! at their `real_paths`. Each file is also held to the loaders of its `owners` and of the `harnesses`
+//! that are asked for, which gives the `findings`. The other modules are lints.
 
 mod chimera;
 mod cleared;
 mod file;
+mod findings;
 mod harnesses;
 mod manifests;
 mod mentions;
 mod models;
 mod options;
 mod own_files;
+mod owners;
 mod preloads;
 mod published;
 mod real_paths;
@@ -32,10 +35,12 @@ use chimera_discovery::{Candidate, Catalog, Outcome, Root};
 use chimera_frontmatter::lint_inline;
 use chimera_fs::{join_plainly, parallel};
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Diagnostic, Harness, Kind, Origin, Review, Severity};
+use chimera_model::{Diagnostic, Harness, Invocation, Kind, Origin, Review, Severity, Skill};
 
+use self::findings::HarnessFindings;
 pub use self::options::CheckOptions;
 use self::own_files::OwnFiles;
+use self::owners::Owners;
 use self::real_paths::RealPaths;
 pub use self::report::CheckReport;
 use crate::audit::{Audit, with_all_agents, with_review};
@@ -55,7 +60,7 @@ impl Audit<'_> {
         let tops: Vec<_> =
             given.flat_map(|top| layout.fs.resolve(&top).into_iter().chain([top])).collect();
         let excluded = Excluded::new(&options.exclusions, &tops, layout);
-        let (diagnostics, checked) = Default::default();
+        let (diagnostics, findings, checked) = Default::default();
         let mut check = Checker {
             audit: *self,
             scanner,
@@ -67,6 +72,7 @@ impl Audit<'_> {
             excluded,
             real_paths: RealPaths::new(layout, &tops),
             diagnostics,
+            findings,
             checked,
         };
         match &options.paths {
@@ -89,6 +95,7 @@ struct Checker<'a> {
     excluded: Excluded,
     real_paths: RealPaths<'a>,
     diagnostics: Vec<Diagnostic>,
+    findings: HarnessFindings,
     /// By real path and entry, what each file is, unless it turned out to be no definition.
     checked: HashMap<(String, Option<String>), Option<Part>>,
 }
@@ -96,9 +103,11 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn scan(&mut self) {
         let catalog = self.scanner.scan(&Part::ALL, self.settings);
-        self.add(slice::from_ref(&catalog));
+        let catalogs = slice::from_ref(&catalog);
+        self.add(catalogs);
         self.diagnostics.extend(chimera::passed_over(&catalog, self.layout.fs));
-        self.add_drops_on_machine(&catalog);
+        self.judge_by_owners(catalogs, &Owners::of(catalogs, None, self.layout));
+        self.judge_on_machine(&catalog);
     }
 
     /// `tops` has each of `paths` in full, both with and without its links resolved.
@@ -147,7 +156,9 @@ impl Checker<'_> {
             self.diagnostics
                 .extend(found.filter(|problem| !problem.path().is_some_and(is_left_out)));
         }
-        self.add_drops_at_paths(&catalogs);
+        let owners = &Owners::of(&catalogs, options.dialect, layout);
+        self.judge_by_owners(&catalogs, owners);
+        self.judge_at_paths(&catalogs, owners);
         self.diagnostics.extend(preloads::lint(&catalogs, &partly_read, tops, scanner, settings));
         published::sift(&mut self.diagnostics, &catalogs);
         // A doubtful folder that is also given by name is checked in full.
@@ -159,9 +170,12 @@ impl Checker<'_> {
                     .take_while(|dir| !is_given(dir))
                     .any(|dir| in_doubt.contains(dir))
         };
-        self.diagnostics.retain(|found| {
-            found.severity() != Severity::Warning || !found.path().is_some_and(is_doubtful)
-        });
+        let HarnessFindings { of_skills, of_agents } = &mut self.findings;
+        for found in [&mut self.diagnostics, of_skills, of_agents] {
+            found.retain(|found| {
+                found.severity() != Severity::Warning || !found.path().is_some_and(is_doubtful)
+            });
+        }
     }
 
     /// Adds the problems of `catalogs`, and those of each of their files that is not checked yet.
@@ -206,7 +220,12 @@ impl Checker<'_> {
                 Ok(bytes) => bytes,
                 Err(reason) => return vec![reason.with_path(path)],
             };
-            if !options.harnesses.is_empty() && candidate.record().is_skill_folder() {
+            // A harness's loader will need the file too.
+            let record = candidate.record();
+            let is_manual = |skill: &Skill| skill.invocation() == Invocation::ManualOnly;
+            if !record.is_command()
+                && (!options.harnesses.is_empty() || record.as_skill().is_none_or(is_manual))
+            {
                 texts.keep(real, Arc::clone(&bytes));
             }
             file::lint(candidate, &bytes, catalog, own_files, options)
@@ -227,7 +246,9 @@ impl Checker<'_> {
     }
 
     fn finish(self, tops: &[Utf8PathBuf]) -> CheckReport {
-        let Checker { layout, options, excluded, real_paths, diagnostics, checked, .. } = self;
+        let Checker {
+            layout, options, excluded, real_paths, diagnostics, findings, checked, ..
+        } = self;
         let compile = |(code, globs): (_, &Vec<_>)| (code, Excluded::new(globs, tops, layout));
         let allowed_in: HashMap<_, _> = options.allowed_in.iter().map(compile).collect();
         let is_wanted = |found: &Diagnostic| {
@@ -236,8 +257,12 @@ impl Checker<'_> {
             !options.allowed.contains(&found.code()) && !found.path().is_some_and(is_matched)
         };
         // A pattern may name either the link or its target.
-        let wanted = diagnostics.into_iter().filter(is_wanted);
-        let diagnostics = wanted.map(|found| real_paths.place(found)).filter(is_wanted).collect();
+        let wanted = |all: Vec<Diagnostic>| -> Vec<Diagnostic> {
+            let placed = all.into_iter().filter(is_wanted).map(|found| real_paths.place(found));
+            placed.filter(is_wanted).collect()
+        };
+        let mut diagnostics = findings::merge(wanted(diagnostics), &wanted(findings.of_agents));
+        diagnostics.extend(wanted(findings.of_skills));
         CheckReport::new(diagnostics, checked.into_values().flatten().collect(), options.failing())
     }
 }

@@ -95,7 +95,8 @@ impl CheckOptions {
         CheckOptions { dialect: dialect.into(), ..self }
     }
 
-    /// Gives an error for each skill that one of `harnesses` would drop.
+    /// Gives an error for each skill and agent that one of `harnesses` would lack or stop on, and a
+    /// warning for each restriction that it would ignore.
     ///
     /// Without [paths](Self::with_paths), this reads every harness's folders and settings.
     pub fn for_harnesses(mut self, harnesses: impl IntoIterator<Item = Harness>) -> CheckOptions {

@@ -1,16 +1,17 @@
 //! The few files that matter to one name, so that `why` need not judge them all.
 
-use chimera_discovery::Candidate;
 use chimera_fs::parallel;
-use chimera_model::Name;
+use chimera_model::{Harness, Name, Node};
 use foldhash::HashSet;
 
-/// The real path of each of `candidates` that may bear `name` in some harness, or take its place.
+use super::way::Way;
+
+/// The real path of each of `ways` that may bear `name` in some harness, or take its place.
 ///
-/// A harness names a sound file by its header or its folder, and changes only the punctuation.
+/// A harness names a sound file by its header, its folder or its file, and changes only the punctuation.
 /// What it makes of a file that has any problem is known only once that is judged.
-pub(super) fn files_that_matter<'a>(name: &Name, candidates: &[&'a Candidate]) -> HashSet<&'a str> {
-    let spelled = parallel::map(candidates, |candidate| Spelled::of(candidate));
+pub(super) fn files_that_matter<'a>(name: &Name, ways: &[Way<'a>]) -> HashSet<&'a str> {
+    let spelled = parallel::map(ways, |way| Spelled::of(*way));
     let all = || spelled.iter().flatten();
 
     let mut names = HashSet::from_iter([letters(name.as_str()), letters(name.bare().as_str())]);
@@ -20,26 +21,33 @@ pub(super) fn files_that_matter<'a>(name: &Name, candidates: &[&'a Candidate]) -
     for way in all().filter(|way| bearers.contains(way.file)) {
         names.extend(way.names.iter().cloned());
     }
-    all().filter(|way| way.has_problems || way.has_any(&names)).map(|way| way.file).collect()
+    all().filter(|way| way.always_matters || way.has_any(&names)).map(|way| way.file).collect()
 }
 
 /// One way to a file, with the [`letters`] of each name that it may have there.
 struct Spelled<'a> {
     file: &'a str,
     names: Vec<Name>,
-    has_problems: bool,
+    always_matters: bool,
 }
 
 impl<'a> Spelled<'a> {
-    fn of(candidate: &'a Candidate) -> Option<Spelled<'a>> {
+    fn of(way: Way<'a>) -> Option<Spelled<'a>> {
+        let (candidate, record) = (way.candidate, way.candidate.record());
         let (origin, name) = (candidate.origin(), candidate.name().as_str());
         let bare = name.rsplit(':').next().unwrap_or(name);
         let mut names = vec![name, bare, origin.stem(candidate.kind()).unwrap_or_default()];
+        names.extend(
+            record.as_agent().and_then(|agent| agent.header().get("name").and_then(Node::as_str)),
+        );
+        names.extend(record.stamp().map(|stamp| stamp.name.as_str()));
         names.dedup();
         Some(Spelled {
             file: origin.real_path()?.as_str(),
             names: names.into_iter().map(letters).collect(),
-            has_problems: !candidate.diagnostics().is_empty(),
+            // Any agent of OpenCode's may stop it, and so keep it from loading the bearers.
+            always_matters: !candidate.diagnostics().is_empty()
+                || way.written_for() == Some(Harness::OpenCode),
         })
     }
 

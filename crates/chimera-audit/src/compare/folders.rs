@@ -5,27 +5,18 @@ use std::collections::{BTreeSet, HashMap};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_discovery::steps::{
-    Findings, IdlePlugin, Layout, Located, Part, Scanner, Site, converted_commands,
+    Findings, IdlePlugin, Layout, Located, Part, Scanner, Site, Switches, converted_commands,
 };
-use chimera_discovery::{Candidate, Root, ScanStats};
-use chimera_model::{Diagnostic, Harness, Kind, Review, Row, Source, is_skill_file};
+use chimera_discovery::{Candidate, ScanStats};
+use chimera_model::{Diagnostic, Harness, Kind, Review, is_skill_file};
 use foldhash::HashSet;
 
 use super::nested;
-use crate::audit::with_review;
+use super::plan::{self, Extent};
+use super::way::Way;
+use crate::audit::{with_all_agents, with_review};
 
-/// How much a comparison reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Extent {
-    /// The project's folders and the home's, with plugins and each harness's settings.
-    Machine,
-    /// The project's folders alone.
-    Project,
-    /// The home's folders alone.
-    Home,
-}
-
-/// A site with every file in it that some harness might take for a skill.
+/// A site with every file in it that some harness might take for a skill or an agent.
 pub(super) struct WalkedSite {
     pub(super) site: Site,
     pub(super) candidates: Vec<Candidate>,
@@ -34,6 +25,11 @@ pub(super) struct WalkedSite {
 }
 
 impl WalkedSite {
+    pub(super) fn ways(&self) -> impl Iterator<Item = Way<'_>> {
+        let (dir, dialect) = (&*self.site.dir, self.site.format.dialect());
+        self.candidates.iter().map(move |candidate| Way { candidate, dir, dialect })
+    }
+
     /// Whether `dir`, which is relative to the site, holds a skill.
     pub(super) fn has_skill_in(&self, dir: &Utf8Path) -> bool {
         let mut whole = self.site.dir.clone();
@@ -51,10 +47,13 @@ pub(super) struct Route {
     pub(super) plugins: BTreeSet<Utf8PathBuf>,
     /// The plugins that it knows of and does not load.
     pub(super) idle: Vec<IdlePlugin>,
+    /// Its settings are read only for the whole machine, and only if it has any file.
+    pub(super) switches: Switches,
 }
 
-/// The folders of some harnesses. Each is walked once, however many of them read it.
+/// The folders of one kind that some harnesses have. Each is walked once, however many of them read it.
 pub(super) struct Folders {
+    pub(super) kind: Kind,
     pub(super) routes: Vec<Route>,
     pub(super) walked: Vec<WalkedSite>,
     pub(super) diagnostics: Vec<Diagnostic>,
@@ -64,22 +63,28 @@ impl Folders {
     pub(super) fn walk(
         scanner: &Scanner<'_>,
         harnesses: &[Harness],
+        kind: Kind,
         layout: &Layout<'_>,
         settings: &Settings,
         extent: Extent,
     ) -> Folders {
-        let settings = &with_review(settings, Review::Off);
+        let settings = &with_all_agents(&with_review(settings, Review::Off));
         let diagnostics = layout.problem.iter().cloned().collect();
-        let mut folders = Folders { routes: Vec::new(), walked: Vec::new(), diagnostics };
+        let mut folders = Folders { kind, routes: Vec::new(), walked: Vec::new(), diagnostics };
+        let part = if kind == Kind::Skill { Part::Skills } else { Part::Agents };
         let mut positions = HashMap::new();
         for &harness in harnesses {
-            let (plan, mut findings) = (plan(harness, layout, extent), Findings::default());
-            let located = Located::all(&plan, &[Part::Skills], layout, settings, &mut findings);
-            let (sites, plugins) = Default::default();
-            let mut route = Route { harness, sites, plugins, idle: findings.idle_plugins };
-            let nested = nested::sites(harness, layout);
-            let converted =
-                (extent == Extent::Machine).then(|| converted_commands(harness, layout));
+            // A plugin that lies among skills has agents too, so the plan has both kinds.
+            let roots = |&kind| plan::roots(harness, kind, layout, extent);
+            let (plan, mut findings) =
+                (Vec::from_iter(Kind::ALL.iter().flat_map(roots)), Findings::default());
+            let located = Located::all(&plan, &[part], layout, settings, &mut findings);
+            let (sites, plugins, switches) = Default::default();
+            let mut route =
+                Route { harness, sites, plugins, idle: findings.idle_plugins, switches };
+            let nested = nested::sites(harness, kind, layout);
+            let converted = (extent == Extent::Machine && kind == Kind::Skill)
+                .then(|| converted_commands(harness, layout));
             let sites = located.into_iter().filter_map(|located| match located {
                 Located::Site(site) => Some(site),
                 Located::Settled(..) => None,
@@ -100,6 +105,11 @@ impl Folders {
                 route.sites.push(*position);
             }
             folders.diagnostics.append(&mut findings.diagnostics);
+            let has_files = |&site: &usize| !folders.walked[site].candidates.is_empty();
+            if extent == Extent::Machine && route.sites.iter().any(has_files) {
+                route.switches =
+                    Switches::read(harness, layout, &mut folders.diagnostics, &mut Vec::new());
+            }
             folders.routes.push(route);
         }
         folders
@@ -114,7 +124,8 @@ impl Folders {
         }
         let Findings { mut candidates, diagnostics, .. } = findings;
 
-        let files = candidates.iter().filter(|candidate| candidate.record().was_read());
+        let files =
+            candidates.iter().filter(|file| file.kind() == Kind::Skill && file.record().was_read());
         let skill_dirs: HashSet<Box<str>> = files
             .filter_map(|file| Some(file.origin().path()?.parent()?.as_str().into()))
             .collect();
@@ -132,27 +143,4 @@ impl Folders {
         self.walked.push(WalkedSite { site: site.clone(), candidates, skill_dirs });
         self.walked.len() - 1
     }
-}
-
-/// The roots that `harness` searches by itself, highest-ranked first.
-fn plan(harness: Harness, layout: &Layout<'_>, extent: Extent) -> Vec<Root> {
-    let row = Row::of(harness);
-    let root =
-        |path: String| Root::skills(&path).with_source(Source::foreign(&path)).with_nested_skills();
-    let levels = if extent == Extent::Home { 0 } else { layout.levels.len() };
-    let levels = if row.reads_parent_folders { levels } else { levels.min(1) };
-    // A root that is relative is a repository's, and is not borrowed from a main checkout.
-    let in_project =
-        row.skills.project.iter().flat_map(|dir| (0..levels).map(|up| "../".repeat(up) + dir));
-    let in_home =
-        row.skills.user.iter().filter(|_| extent != Extent::Project).map(|dir| dir.to_string());
-    let mut plan: Vec<Root> = if row.skill_precedence == chimera_model::Precedence::Home {
-        in_home.chain(in_project).map(root).collect()
-    } else {
-        in_project.chain(in_home).map(root).collect()
-    };
-    if extent == Extent::Machine {
-        plan.push(Root::plugins_of(harness, Kind::Skill).with_nested_skills());
-    }
-    plan
 }

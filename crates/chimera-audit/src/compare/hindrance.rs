@@ -1,4 +1,4 @@
-//! Why a harness does not load a skill, and what to change.
+//! Why a harness does not load a skill or an agent, and what to change.
 
 use std::sync::Arc;
 
@@ -7,12 +7,12 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
 
 const ELSEWHERE: &str = "it is not in its folders";
 
-/// Why a harness does not load a skill.
+/// Why a harness does not load a skill or an agent.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hindrance {
     kind: HindranceKind,
-    /// Many skills share one.
-    pub(super) cause: Arc<Diagnostic>,
+    /// Many files share one.
+    cause: Arc<Diagnostic>,
 }
 
 /// The kinds of [`Hindrance`].
@@ -29,11 +29,13 @@ pub enum HindranceKind {
     Unknown,
     /// The harness refuses the file.
     Rejected,
-    /// The harness's own settings switch it off.
+    /// The file keeps the harness from starting at all.
+    Breaks,
+    /// The harness's own settings switch it off, or an agent's file does.
     SwitchedOff,
-    /// The harness loads another skill of the same name.
+    /// The harness loads another file of the same name.
     Namesake,
-    /// The harness loads another file that has the same name and the same bytes.
+    /// The harness loads another file that has the same name and bytes, or one is an export of the other.
     Copy,
     /// It lies in a nested folder, and the harness loads it once it works or starts there.
     Waiting,
@@ -47,6 +49,7 @@ impl HindranceKind {
             HindranceKind::OutOfReach => "out-of-reach",
             HindranceKind::Unknown => "unknown",
             HindranceKind::Rejected => "rejected",
+            HindranceKind::Breaks => "breaks",
             HindranceKind::SwitchedOff => "switched-off",
             HindranceKind::Namesake => "namesake",
             HindranceKind::Copy => "copy",
@@ -56,6 +59,9 @@ impl HindranceKind {
 }
 
 impl Hindrance {
+    /// The remedy for an agent that is not in a form or a place that a harness reads.
+    pub const EXPORT: &str = "export it to that harness";
+
     /// What sort of reason it is.
     pub fn kind(&self) -> HindranceKind {
         self.kind
@@ -73,6 +79,23 @@ impl Hindrance {
             .filter(|_| !matches!(self.kind, HindranceKind::Copy | HindranceKind::Waiting))
     }
 
+    /// It as a problem of the file at `origin`, in words that name `harness`.
+    pub(crate) fn error(&self, harness: Harness, origin: &Origin) -> Diagnostic {
+        let (code, outcome) = match self.kind {
+            HindranceKind::Breaks => (Code::HarnessBreaks, "will not start with this"),
+            _ => (Code::HarnessRejects, "will not load this"),
+        };
+        let problem = format!("{} {outcome}: {}", harness.display_name(), self.reason());
+        let mut error = Diagnostic::new(code, problem);
+        if let Some(remedy) = self.remedy() {
+            error = error.with_remedy(remedy);
+        }
+        match self.cause.location() {
+            Some(location) => error.with_location(location.clone()).with_path(origin.path()),
+            None => origin.place(error),
+        }
+    }
+
     pub(super) fn is_copy(&self) -> bool {
         self.kind == HindranceKind::Copy
     }
@@ -85,31 +108,44 @@ impl Hindrance {
         Hindrance::new(kind, Diagnostic::new(Code::HarnessRejects, reason).with_remedy(remedy))
     }
 
-    pub(super) fn elsewhere(harness: Harness, scope: Scope) -> Hindrance {
-        let remedy = format!("link the skill's folder into {}", shared_folder(harness, scope));
-        Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, &remedy)
-    }
-
-    /// The skill is in a plugin that `harness` lacks, and that may have a manifest for it.
-    pub(super) fn in_other_plugin(harness: Harness, has_manifest: bool) -> Hindrance {
-        // An update moves a plugin's folder, which would break a link.
-        let remedy = if has_manifest {
-            "install its plugin there too".to_owned()
-        } else {
-            format!("copy the skill's folder into {}", shared_folder(harness, Scope::Plugin))
+    pub(super) fn elsewhere(harness: Harness, kind: Kind, scope: Scope) -> Hindrance {
+        let remedy = match kind {
+            Kind::Skill => {
+                &format!("link the skill's folder into {}", shared_folder(harness, scope))
+            }
+            // A link or a copy may lose the agent's restrictions.
+            _ => Hindrance::EXPORT,
         };
-        Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, &remedy)
+        Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, remedy)
     }
 
-    pub(super) fn in_other_copy() -> Hindrance {
+    /// It is in a plugin that `harness` lacks, and from which the harness `would_load` it or not.
+    pub(super) fn in_other_plugin(harness: Harness, kind: Kind, would_load: bool) -> Hindrance {
+        let remedy = match kind {
+            _ if would_load => "install its plugin there too",
+            // An update moves a plugin's folder, which would break a link.
+            Kind::Skill => {
+                &format!("copy the skill's folder into {}", shared_folder(harness, Scope::Plugin))
+            }
+            _ => Hindrance::EXPORT,
+        };
+        Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, remedy)
+    }
+
+    pub(super) fn in_other_copy(kind: Kind) -> Hindrance {
         Hindrance::worded(
             HindranceKind::Elsewhere,
-            "it has this plugin, but not this skill of it",
-            "update the plugin there, unless the skill is meant for another harness",
+            &format!("it has this plugin, but not this {kind} of it"),
+            &format!("update the plugin there, unless the {kind} is meant for another harness"),
         )
     }
 
-    /// `why` says why no file tells whether the harness has the skill's plugin.
+    pub(crate) fn no_agents_in_plugins() -> Hindrance {
+        let reason = "it takes no agents from a plugin";
+        Hindrance::worded(HindranceKind::Elsewhere, reason, Hindrance::EXPORT)
+    }
+
+    /// `why` says why no file tells whether the harness has the file's plugin.
     pub(super) fn unrecorded(why: &str) -> Hindrance {
         let reason = format!("it may have this plugin: {why}");
         Hindrance::worded(HindranceKind::Unknown, &reason, "look at its own list of plugins")
@@ -143,15 +179,16 @@ impl Hindrance {
         Hindrance::worded(HindranceKind::SwitchedOff, &reason, "change that, if you want it there")
     }
 
-    pub(super) fn namesake(loser: &Origin, winner: &Origin, is_copy: bool) -> Hindrance {
+    pub(super) fn namesake(loser: &Candidate, winner: &Origin, is_copy: bool) -> Hindrance {
         let (kind, what) = if is_copy {
-            (HindranceKind::Copy, "a copy")
+            (HindranceKind::Copy, "a copy".to_owned())
         } else {
-            (HindranceKind::Namesake, "another skill of this name")
+            (HindranceKind::Namesake, format!("another {} of this name", loser.kind()))
         };
-        // Naming only the folder lets one reason stand for many skills.
+        // Naming only the folder lets one reason stand for many files.
         let folder = winner.source();
-        let from = if folder == loser.source() { winner.to_string() } else { folder.to_string() };
+        let from =
+            if folder == loser.origin().source() { winner.to_string() } else { folder.to_string() };
         let reason = format!("{what} is loaded in its place, from {from}");
         Hindrance::worded(kind, &reason, "rename one of them to have both")
     }
@@ -163,17 +200,22 @@ impl Hindrance {
         self.with_remedy(&remedy)
     }
 
-    fn with_remedy(self, remedy: &str) -> Hindrance {
+    pub(crate) fn with_remedy(self, remedy: &str) -> Hindrance {
         Hindrance::new(self.kind, Arc::unwrap_or_clone(self.cause).with_remedy(remedy))
     }
 
     /// Replaces a remedy that would show a model what the owner keeps from it.
-    pub(super) fn advised_for(self, candidate: &Candidate, harness: Harness) -> Hindrance {
+    pub(crate) fn advised_for(self, candidate: &Candidate, harness: Harness) -> Hindrance {
         let skill = candidate.record().as_skill();
         let is_manual = skill.is_some_and(|skill| skill.invocation() == Invocation::ManualOnly);
         let remedy = match self.kind {
-            HindranceKind::Unknown | HindranceKind::SwitchedOff => return self,
-            _ if candidate.is_disabled() => "leave a skill that is switched off as it is",
+            HindranceKind::Unknown | HindranceKind::SwitchedOff | HindranceKind::Breaks => {
+                return self;
+            }
+            _ if candidate.is_disabled() => match candidate.kind() {
+                Kind::Skill => "leave a skill that is switched off as it is",
+                _ => "leave an agent that is switched off as it is",
+            },
             _ if is_manual && harness != Harness::Claude => {
                 "leave a manual-only skill as it is, since not every harness keeps one from the model"
             }

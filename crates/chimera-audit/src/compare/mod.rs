@@ -1,53 +1,61 @@
-//! Which harness loads which skill.
+//! Which harness loads which skill and agent.
 //!
-//! The `folders` that harnesses read are walked without any harness's limits, and each file gets
-//! its `verdicts` from one read. A `judge` then takes one harness through its folders, and writes a
-//! name or a [`Hindrance`] beside each file of the [`Comparison`].
+//! The `folders` in each harness's `plan` are walked without any harness's limits, and each file
+//! gets its `verdicts` from one read. A `judge` then takes one harness through its folders, and
+//! writes a name or a [`Hindrance`] beside each file of a `table`. There is one for each kind.
 
 mod bearers;
 mod comparison;
-mod drops;
+mod copies;
 mod folders;
 mod hindrance;
+mod holdings;
 mod judge;
 mod nested;
+mod plan;
 mod plugins;
+mod row;
+mod table;
 mod verdicts;
+mod way;
 
 use std::cell::LazyCell;
 
 use chimera_config::Settings;
-use chimera_discovery::steps::{Layout, Scanner, Switches, foreseeing};
-use chimera_discovery::{Candidate, Catalog};
+use chimera_discovery::Catalog;
+use chimera_discovery::steps::{Layout, Scanner, foreseeing};
 use chimera_fs::parallel;
-use chimera_model::{Form, Harness, Kind, Name, Row, Skill, drop_repeats};
+use chimera_model::{Form, Harness, Kind, Name, Row, Skill};
 
-pub use self::comparison::{ComparedSkill, Comparison};
-pub(crate) use self::drops::drop_if_installed;
-pub(crate) use self::folders::Extent;
+pub use self::comparison::Comparison;
 use self::folders::Folders;
 pub use self::hindrance::{Hindrance, HindranceKind};
+pub(crate) use self::holdings::{HarnessAgents, agents_of};
 use self::judge::{Judge, Lead};
-use self::verdicts::Verdicts;
+pub(crate) use self::plan::Extent;
+pub use self::row::ComparedFile;
+pub(crate) use self::table::Table;
+pub(crate) use self::verdicts::{Verdict, Verdicts};
+pub(crate) use self::way::Way;
 use crate::audit::Audit;
 
 impl Audit<'_> {
-    /// Which harness loads which skill.
+    /// Which harness loads which skill and agent.
     ///
     /// It reads every harness's folders and settings, whatever the owner has switched on, and
-    /// adds the skills that a scan finds elsewhere. That goes for nested folders too, touched or not.
+    /// adds what a scan finds elsewhere. That goes for nested folders too, touched or not.
     pub fn compare_harnesses(&self) -> Comparison {
         let settings = self.config.load();
         let (discovery, cut_short) = foreseeing(self.discovery, &settings);
-        let scan = discovery.scan_only(Kind::Skill, &settings);
-        let mut comparison = Audit::new(&discovery, self.config).compare(Harness::ALL, &scan, None);
+        let scan = discovery.scan(&settings);
+        let mut comparison = Audit::new(&discovery, self.config).compare(&scan, None);
         comparison.diagnostics.extend(cut_short);
         comparison
     }
 
-    /// Like [`compare_harnesses`](Self::compare_harnesses), for the skills that bear `name`.
+    /// Like [`compare_harnesses`](Self::compare_harnesses), for the files that bear `name`.
     pub fn compare_bearers(&self, name: &str, scan: &Catalog) -> Comparison {
-        self.compare(Harness::ALL, scan, Some(&name.into()))
+        self.compare(scan, Some(&name.into()))
     }
 
     /// The skills of `catalog` that `harness` has neither loaded, even as a copy, nor switched off.
@@ -59,16 +67,16 @@ impl Audit<'_> {
             return skills;
         }
         let (scanner, harnesses) = (Scanner::new(self.discovery), [harness]);
-        let comparison = Comparer::new(&scanner, &harnesses).on_machine(catalog, None);
-        let switched_off = comparison.switched_off_in(harness);
-        let commands = LazyCell::new(|| {
-            plugins::commands_of(harness, &comparison, &scanner, catalog.settings())
-        });
+        scanner.remember(catalog.candidates(), catalog.places());
+        let table = Comparer::new(&scanner, &harnesses).on_machine(Kind::Skill, catalog, None);
+        let switched_off = table.switched_off_in(harness);
+        let commands =
+            LazyCell::new(|| plugins::commands_of(harness, &table, &scanner, catalog.settings()));
         skills.retain(|skill| {
             let (name, origin) = (skill.name(), skill.origin());
             let is_off = switched_off.contains(name)
                 || origin.plugin().is_some_and(|plugin| {
-                    comparison.plugins_off.contains(&(harness, plugin.name().clone()))
+                    table.plugins_off.contains(&(harness, plugin.name().clone()))
                 });
             let has_it = match (skill.form(), origin.plugin()) {
                 (Form::Command, Some(_)) => commands.contains(name),
@@ -77,20 +85,24 @@ impl Audit<'_> {
                 (Form::Command, None) => {
                     Row::of(harness).command_dirs().any(|dir| dir == origin.source().as_str())
                 }
-                _ => comparison.loads(harness, skill),
+                _ => table.loads(harness, origin),
             };
             !is_off && !has_it
         });
         skills
     }
 
-    fn compare(&self, harnesses: &[Harness], scan: &Catalog, name: Option<&Name>) -> Comparison {
+    fn compare(&self, scan: &Catalog, name: Option<&Name>) -> Comparison {
         let scanner = Scanner::new(self.discovery);
-        Comparer::new(&scanner, harnesses).on_machine(scan, name)
+        scanner.remember(scan.candidates(), scan.places());
+        let comparer = Comparer::new(&scanner, Harness::ALL);
+        let table = |kind| comparer.on_machine(kind, scan, name);
+        let is_asked_for = |row: &ComparedFile| name.is_none_or(|name| row.bears(name));
+        Comparison::new(table(Kind::Skill), table(Kind::Agent), is_asked_for)
     }
 }
 
-/// Makes comparisons of some harnesses, which share the files that they have read.
+/// Makes tables for some harnesses, which share the files that they have read.
 pub(crate) struct Comparer<'a> {
     scanner: &'a Scanner<'a>,
     harnesses: &'a [Harness],
@@ -106,99 +118,73 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    /// Compares the skills of `scan` and all that the harnesses have, or only the bearers of `name`.
-    pub(crate) fn on_machine(&self, scan: &Catalog, name: Option<&Name>) -> Comparison {
-        let layout = self.scanner.layout();
-        self.scanner.remember(scan.candidates(), scan.places());
-        let mut folders =
-            Folders::walk(self.scanner, self.harnesses, layout, scan.settings(), Extent::Machine);
-        let mut others: Vec<&Candidate> = scan.candidates().iter().collect();
-        others.retain(|other| other.record().is_skill_folder());
+    /// Compares all of `kind` that `scan` and the harnesses have, or at least all that matters to `name`.
+    ///
+    /// The scanner should have remembered `scan`.
+    pub(crate) fn on_machine(&self, kind: Kind, scan: &Catalog, name: Option<&Name>) -> Table {
+        let Comparer { scanner, harnesses, .. } = *self;
+        let (layout, settings) = (scanner.layout(), scan.settings());
+        let folders = Folders::walk(scanner, harnesses, kind, layout, settings, Extent::Machine);
+        let others = Vec::from_iter(Way::all_in(scan).filter(|way| way.is_of(kind)));
+        let Some(name) = name else { return self.compare(&folders, &others, |_| true) };
 
-        let mut switches = Vec::new();
-        for route in &folders.routes {
-            let has_files =
-                route.sites.iter().any(|&site| !folders.walked[site].candidates.is_empty());
-            switches.push(if has_files {
-                Switches::read(route.harness, layout, &mut folders.diagnostics, &mut Vec::new())
-            } else {
-                Switches::default()
-            });
-        }
-        let Some(name) = name else { return self.compare(&folders, switches, &others, |_| true) };
-
-        let in_folders = folders.walked.iter().flat_map(|walked| &walked.candidates);
-        let files = bearers::files_that_matter(
-            name,
-            &Vec::from_iter(in_folders.chain(others.iter().copied())),
-        );
-        let matters = |candidate: &Candidate| {
-            candidate.origin().real_path().is_some_and(|real| files.contains(real.as_str()))
-        };
-        let mut comparison = self.compare(&folders, switches, &others, matters);
-        comparison.keep_bearers(name);
-        comparison
+        let in_folders = folders.walked.iter().flat_map(|walked| walked.ways());
+        let ways = Vec::from_iter(in_folders.chain(others.iter().copied()));
+        let files = bearers::files_that_matter(name, &ways);
+        self.compare(&folders, &others, |way| {
+            way.candidate.origin().real_path().is_some_and(|real| files.contains(real.as_str()))
+        })
     }
 
-    /// Compares the skills in the folders of a project or of the home, without any settings of theirs.
+    /// Compares `others` and the folders of a project or of the home, with no harness's switches.
     pub(crate) fn in_folders(
         &self,
+        kind: Kind,
+        others: &[Way<'_>],
         layout: &Layout<'_>,
         settings: &Settings,
         extent: Extent,
-    ) -> Comparison {
-        let folders = Folders::walk(self.scanner, self.harnesses, layout, settings, extent);
-        let switches = folders.routes.iter().map(|_| Switches::default()).collect();
-        self.compare(&folders, switches, &[], |_| true)
+    ) -> Table {
+        let folders = Folders::walk(self.scanner, self.harnesses, kind, layout, settings, extent);
+        self.compare(&folders, others, |_| true)
     }
 
-    /// Judges what `keep` picks in `folders` and among `others`. Each route has its `switches`.
+    /// Judges what `keep` picks in `folders` and among `others`.
     fn compare(
         &self,
         folders: &Folders,
-        switches: Vec<Switches>,
-        others: &[&Candidate],
-        keep: impl Fn(&Candidate) -> bool + Sync,
-    ) -> Comparison {
-        let mut comparison = Comparison::default();
-        let mut ways = Vec::new();
+        others: &[Way<'_>],
+        keep: impl Fn(Way<'_>) -> bool + Sync,
+    ) -> Table {
+        let mut table = Table::default();
+        let mut found = Vec::new();
         for (site, walked) in folders.walked.iter().enumerate() {
-            let kept = parallel::map(&walked.candidates, &keep);
-            for (candidate, _) in walked.candidates.iter().zip(kept).filter(|(_, is_kept)| *is_kept)
-            {
-                ways.extend(comparison.add(candidate).map(|skill| (site, candidate, skill)));
+            let ways = Vec::from_iter(walked.ways());
+            for way in parallel::map(&ways, |&way| keep(way).then_some(way)).into_iter().flatten() {
+                found.extend(table.add(way).map(|row| (site, way, row)));
             }
         }
-        let kept = parallel::map(others, |other| {
-            keep(other)
-                && comparison
-                    .find(other.origin())
-                    .is_none_or(|known| !known.has_way(other.origin()))
+        let new = parallel::map(others, |&other| {
+            let origin = other.candidate.origin();
+            let is_new = || table.find(origin).is_none_or(|known| !known.has_way(origin));
+            (keep(other) && is_new()).then_some(other)
         });
-        for (other, _) in others.iter().zip(kept).filter(|(_, is_kept)| *is_kept) {
-            comparison.add(other);
+        for other in new.into_iter().flatten() {
+            table.add(other);
         }
 
-        let verdicts =
-            self.verdicts.of_all(&Vec::from_iter(ways.iter().map(|(_, candidate, _)| *candidate)));
+        let verdicts = self.verdicts.of_all(&Vec::from_iter(found.iter().map(|(_, way, _)| *way)));
         let mut leads: Vec<Vec<Lead<'_>>> = folders.walked.iter().map(|_| Vec::new()).collect();
-        for ((site, candidate, skill), verdict) in ways.into_iter().zip(verdicts) {
-            leads[site].push(Lead { walked: &folders.walked[site], candidate, skill, verdict });
+        for ((site, way, row), verdict) in found.into_iter().zip(verdicts) {
+            leads[site].push(Lead { walked: &folders.walked[site], way, row, verdict });
         }
-        for (route, switches) in folders.routes.iter().zip(switches) {
-            let judge = Judge {
-                fs: self.scanner.layout().fs,
-                nested: &self.scanner.layout().nested,
-                route,
-                walked: &folders.walked,
-                switches,
-                verdicts: &self.verdicts,
-            };
+        for route in &folders.routes {
+            let judge =
+                Judge { layout: self.scanner.layout(), folders, route, verdicts: &self.verdicts };
             let leads: Vec<&Lead<'_>> = route.sites.iter().flat_map(|&site| &leads[site]).collect();
-            judge.decide(&leads, &mut comparison);
+            judge.decide(&leads, &mut table);
         }
-        comparison.diagnostics.clone_from(&folders.diagnostics);
-        drop_repeats(&mut comparison.diagnostics);
-        comparison
+        table.diagnostics.clone_from(&folders.diagnostics);
+        table
     }
 }

@@ -10,15 +10,15 @@ use chimera_fs::FileSystem;
 use chimera_model::{ConvertedCommands, Handle, Harness, Kind, Name, Plugin, Review, Row};
 use foldhash::HashMap;
 
-use super::comparison::Comparison;
 use super::folders::{Route, WalkedSite};
 use super::hindrance::Hindrance;
+use super::table::Table;
 use crate::audit::with_review;
 
 /// The names of the commands that `harness` has from its plugins. `skills` are all that it has met.
 pub(super) fn commands_of(
     harness: Harness,
-    skills: &Comparison,
+    skills: &Table,
     scanner: &Scanner<'_>,
     settings: &Settings,
 ) -> HashSet<Name> {
@@ -28,7 +28,7 @@ pub(super) fn commands_of(
     scanner.walk(located, settings, &mut findings);
 
     let converts = Row::of(harness).plugins.and_then(|own| own.converted_commands);
-    let met = skills.skills().iter().filter(|skill| skill.is_met_by(harness));
+    let met = skills.rows.iter().filter(|skill| skill.is_met_by(harness));
     let met: HashSet<&Name> = met.map(|skill| skill.name()).collect();
     let commands = findings.candidates.iter().filter(|command| {
         let origin = command.origin();
@@ -44,10 +44,11 @@ pub(super) fn commands_of(
     commands.map(|command| command.name().clone()).collect()
 }
 
-/// Why one harness lacks a plugin's skill that none of its folders leads to.
+/// Why one harness lacks a plugin's skill or agent that none of its folders leads to.
 pub(super) struct Absences<'a> {
     fs: &'a dyn FileSystem,
     harness: Harness,
+    kind: Kind,
     /// By name, the plugins that it knows of and does not load.
     pub(super) idle: HashMap<Handle, Hindrance>,
     /// The names of those that it loads.
@@ -61,6 +62,7 @@ pub(super) struct Absences<'a> {
 impl<'a> Absences<'a> {
     pub(super) fn new(
         fs: &'a dyn FileSystem,
+        kind: Kind,
         route: &Route,
         walked: &[WalkedSite],
     ) -> Absences<'a> {
@@ -80,21 +82,33 @@ impl<'a> Absences<'a> {
         let active: HashSet<Handle> = active.map(|plugin| plugin.name().clone()).collect();
         // Another marketplace's plugin of the same name may be on.
         idle.retain(|name, _| !active.contains(name));
-        Absences { fs, harness: route.harness, idle, active, unrecorded, known: HashMap::default() }
+        Absences {
+            fs,
+            harness: route.harness,
+            kind,
+            idle,
+            active,
+            unrecorded,
+            known: HashMap::default(),
+        }
     }
 
     pub(super) fn of(&mut self, plugin: &'a Plugin) -> &Hindrance {
+        let (harness, kind) = (self.harness, self.kind);
         if self.active.contains(plugin.name()) {
-            return self.known.entry(plugin.dir()).or_insert_with(Hindrance::in_other_copy);
+            return self
+                .known
+                .entry(plugin.dir())
+                .or_insert_with(|| Hindrance::in_other_copy(kind));
         } else if let Some(why) = self.idle.get(plugin.name()).or(self.unrecorded.as_ref()) {
             return why;
         }
         self.known.entry(plugin.dir()).or_insert_with(|| {
-            let mut manifests =
-                Row::of(self.harness).plugins.into_iter().flat_map(|own| own.manifests);
+            let plugins = Row::of(harness).plugins.filter(|own| own.kinds.contains(&kind));
+            let mut manifests = plugins.into_iter().flat_map(|own| own.manifests);
             let has_one =
                 manifests.any(|manifest| !self.fs.is_missing(&plugin.dir().join(manifest.path)));
-            Hindrance::in_other_plugin(self.harness, has_one)
+            Hindrance::in_other_plugin(harness, kind, has_one)
         })
     }
 }

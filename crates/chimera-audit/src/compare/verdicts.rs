@@ -1,49 +1,93 @@
 //! What each harness's own loader makes of a file, from one read of it.
 
+use std::cell::LazyCell;
 use std::hash::BuildHasher;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use camino::Utf8Path;
+use chimera_discovery::Outcome;
 use chimera_discovery::steps::Texts;
-use chimera_discovery::{Candidate, Outcome};
-use chimera_frontmatter::SkillFile;
-use chimera_fs::{FileSystem, links, parallel};
+use chimera_frontmatter::{
+    AgentVerdict, Dialect, Ignored, InlineEntry, SkillFile, agent_loads_in, inline_agent_loads,
+};
+use chimera_fs::{Decoded, FileSystem, links, parallel};
 use chimera_model::limits::SKILL_FILE_BYTES;
-use chimera_model::{Diagnostic, Harness, Header, Origin, Skill};
+use chimera_model::{Code, Diagnostic, Harness, Kind, Origin, Scope, Skill};
 use foldhash::HashMap;
 use foldhash::quality::RandomState;
 
 use super::hindrance::{Hindrance, HindranceKind};
+use super::way::Way;
 
-/// One file, in a folder of one name.
-pub(super) struct FileVerdict {
+/// What one harness makes of one file.
+pub(crate) type Verdict = Result<Loading, Hindrance>;
+
+/// How a harness loads a file.
+#[derive(Clone, Debug)]
+pub(crate) struct Loading {
+    pub(super) name: Arc<str>,
+    pub(crate) ignores: Box<[Ignored]>,
+}
+
+/// One [`Reading`] of a file by every harness.
+pub(crate) struct FileVerdict {
     /// A hash of its bytes, to tell a copy by. It is absent if the file cannot be read.
     pub(super) contents: Option<u64>,
-    names: Vec<(Harness, Result<Arc<str>, Hindrance>)>,
+    verdicts: Vec<(Harness, Verdict)>,
 }
 
 impl FileVerdict {
-    /// The name under which `harness` would load the file, if it found it.
-    pub(super) fn name_in(&self, harness: Harness) -> Result<&Arc<str>, &Hindrance> {
-        let judged = self.names.iter().find(|(judge, _)| *judge == harness);
-        judged.expect("a comparison asks only about its own harnesses").1.as_ref()
+    /// What `harness` would make of the file, if it found it.
+    pub(crate) fn of(&self, harness: Harness) -> &Verdict {
+        let judged = self.verdicts.iter().find(|(judge, _)| *judge == harness);
+        &judged.expect("a comparison asks only about its own harnesses").1
     }
 
     /// Why the file could not be read, if it could not.
     pub(super) fn why_unread(&self) -> Option<&Hindrance> {
-        self.names.first().filter(|_| self.contents.is_none())?.1.as_ref().err()
-    }
-
-    pub(super) fn is_copy_of(&self, other: &FileVerdict) -> bool {
-        self.contents.is_some() && self.contents == other.contents
+        self.verdicts.first().filter(|_| self.contents.is_none())?.1.as_ref().err()
     }
 }
 
-/// The file that a harness opens, and the name of the folder that it has found it in.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
-struct FileInFolder {
+/// The file that a harness opens, with all else that its verdict depends on.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Reading {
     file: Box<str>,
-    folder: Box<str>,
+    role: Role,
+}
+
+/// What a file is read as.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Role {
+    /// A `SKILL.md` that is a link lies in two folders, of which only one may have a sidecar.
+    Skill {
+        folder: Box<str>,
+        has_sidecar: bool,
+    },
+    Agent {
+        below: Box<Utf8Path>,
+        dialect: &'static Dialect,
+        scope: Scope,
+    },
+    /// An agent inside OpenCode's settings, by its key.
+    Entry(Box<str>),
+}
+
+impl Role {
+    fn of(way: Way<'_>) -> Role {
+        let (origin, path) = (way.candidate.origin(), way.path());
+        match (way.dialect, origin.entry()) {
+            (Some(_), Some(key)) => Role::Entry(key.into()),
+            (Some(dialect), None) => {
+                let below = way.below().unwrap_or(path).into();
+                Role::Agent { below, dialect, scope: origin.scope() }
+            }
+            (None, _) => Role::Skill {
+                folder: path.parent().and_then(Utf8Path::file_name).unwrap_or_default().into(),
+                has_sidecar: way.candidate.record().as_skill().and_then(Skill::sidecar).is_some(),
+            },
+        }
+    }
 }
 
 /// The verdicts on all the files that have been judged so far.
@@ -52,11 +96,11 @@ pub(crate) struct Verdicts<'a> {
     texts: &'a Texts<'a>,
     harnesses: &'a [Harness],
     hasher: RandomState,
-    known: Mutex<HashMap<FileInFolder, Arc<FileVerdict>>>,
+    known: Mutex<HashMap<Reading, Arc<FileVerdict>>>,
 }
 
 impl<'a> Verdicts<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         fs: &'a dyn FileSystem,
         texts: &'a Texts<'a>,
         harnesses: &'a [Harness],
@@ -64,21 +108,25 @@ impl<'a> Verdicts<'a> {
         Verdicts { fs, texts, harnesses, hasher: RandomState::default(), known: Mutex::default() }
     }
 
-    /// The verdict on the file of `candidate`.
-    pub(super) fn of(&self, candidate: &Candidate) -> Arc<FileVerdict> {
-        self.of_all(&[candidate]).remove(0)
+    /// The verdict on the file at `way`.
+    pub(crate) fn of(&self, way: Way<'_>) -> Arc<FileVerdict> {
+        self.of_all(&[way]).remove(0)
     }
 
-    /// The verdict on the file of each of `candidates`. A file that is new is read once.
-    pub(super) fn of_all(&self, candidates: &[&Candidate]) -> Vec<Arc<FileVerdict>> {
-        let keys = parallel::map(candidates, |candidate| self.key(candidate));
-        let mut new = HashMap::<&str, Vec<(&FileInFolder, &Candidate)>>::default();
+    /// The verdict on the file at each of `ways`. A file that is new is read once.
+    pub(crate) fn of_all(&self, ways: &[Way<'_>]) -> Vec<Arc<FileVerdict>> {
+        let readings = parallel::map(ways, |way| self.reading(*way));
+        let mut new = HashMap::<&str, HashMap<&Reading, Way<'_>>>::default();
         let known = self.known();
-        for (key, candidate) in keys.iter().zip(candidates) {
-            if let Ok(key) = key
-                && !known.contains_key(key)
+        for (reading, &way) in readings.iter().zip(ways) {
+            if let Ok(reading) = reading
+                && !known.contains_key(reading)
             {
-                new.entry(&key.file).or_default().push((key, candidate));
+                let first = new.entry(&reading.file).or_default().entry(reading).or_insert(way);
+                // A mere alias has no header.
+                if first.candidate.record().definition().is_none() {
+                    *first = way;
+                }
             }
         }
         drop(known);
@@ -86,44 +134,22 @@ impl<'a> Verdicts<'a> {
 
         let mut known = self.known();
         known.extend(judged.into_iter().flatten());
-        let verdict = |key: &Result<FileInFolder, Diagnostic>| match key {
-            Ok(key) => Arc::clone(&known[key]),
-            Err(reason) => self.judge(Err(reason), None, ""),
+        let verdict = |reading: &Result<Reading, Diagnostic>| match reading {
+            Ok(reading) => Arc::clone(&known[reading]),
+            Err(reason) => Arc::new(self.unread(reason)),
         };
-        keys.iter().map(verdict).collect()
+        readings.iter().map(verdict).collect()
     }
 
-    /// Judges `file` for each of the `ways` to it, which may give its folder several names.
-    fn read(
-        &self,
-        file: &str,
-        ways: &[(&FileInFolder, &Candidate)],
-    ) -> Vec<(FileInFolder, Arc<FileVerdict>)> {
-        let bytes = self.texts.read(file.into(), SKILL_FILE_BYTES);
-        let header =
-            ways.iter().find_map(|(_, candidate)| candidate.record().as_skill()).map(Skill::header);
-        let mut keys: Vec<&FileInFolder> = ways.iter().map(|(key, _)| *key).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        keys.into_iter()
-            .map(|key| {
-                (
-                    key.clone(),
-                    self.judge(bytes.as_ref().map(|bytes| bytes.as_slice()), header, &key.folder),
-                )
-            })
-            .collect()
-    }
-
-    fn key(&self, candidate: &Candidate) -> Result<FileInFolder, Diagnostic> {
+    fn reading(&self, way: Way<'_>) -> Result<Reading, Diagnostic> {
+        let (candidate, origin, path) = (way.candidate, way.candidate.origin(), way.path());
         // The link policy may be what kept the walk from reading it.
         if !candidate.record().was_read()
+            && !origin.is_in_settings()
             && let Outcome::Rejected(why) | Outcome::Skipped(why) = candidate.outcome()
         {
             return Err(why.clone());
         }
-        let origin = candidate.origin();
-        let path = origin.path().unwrap_or("".into());
         let real = origin.real_path().unwrap_or(path);
         // No harness follows a text link, and only then is the file at `path` not the real one.
         let is_same_file = path.as_str() == real.as_str()
@@ -133,43 +159,91 @@ impl<'a> Verdicts<'a> {
         } else {
             links::resolve_symbolic(self.fs, path, origin)?.as_str().into()
         };
-        Ok(FileInFolder { file, folder: folder_name(origin).into() })
+        Ok(Reading { file, role: Role::of(way) })
     }
 
-    fn judge(
+    /// Judges `file` for each of the `ways` to it, which may read it as several things.
+    fn read(
         &self,
-        bytes: Result<&[u8], &Diagnostic>,
-        header: Option<&Header>,
-        folder: &str,
-    ) -> Arc<FileVerdict> {
-        let file = bytes.map(|bytes| SkillFile::new(bytes, header));
-        let mut names: Vec<(Harness, Result<Arc<str>, Hindrance>)> =
-            Vec::with_capacity(self.harnesses.len());
-        for &harness in self.harnesses {
-            let name = match &file {
-                Ok(file) => file
-                    .loads_in(harness, folder)
-                    .map_err(|why| Hindrance::new(HindranceKind::Rejected, why)),
-                Err(reason) => Err(Hindrance::unread(Diagnostic::clone(reason))),
-            };
-            // Most harnesses agree on the name, which is then held once.
-            let shared = |name: String| match names.last() {
-                Some((_, Ok(last))) if **last == name => Arc::clone(last),
-                _ => name.into(),
-            };
-            names.push((harness, name.map(shared)));
-        }
-        Arc::new(FileVerdict {
-            contents: bytes.ok().map(|bytes| self.hasher.hash_one(bytes)),
-            names,
+        file: &str,
+        ways: &HashMap<&Reading, Way<'_>>,
+    ) -> Vec<(Reading, Arc<FileVerdict>)> {
+        let bytes = match self.texts.read(file.into(), SKILL_FILE_BYTES) {
+            Ok(bytes) => bytes,
+            Err(reason) => {
+                let unread = Arc::new(self.unread(&reason));
+                return ways.keys().map(|&key| (key.clone(), Arc::clone(&unread))).collect();
+            }
+        };
+        let settings = LazyCell::new(|| Decoded::new(&bytes));
+        let entries = LazyCell::new(|| entries_in(settings.as_str()));
+        let judge = |role: &Role, way: Way<'_>| match role {
+            Role::Skill { folder, .. } => self.skill(&bytes, folder, way),
+            Role::Agent { below, dialect, .. } => self.each(&bytes, |harness| {
+                of_agent(agent_loads_in(harness, &bytes, dialect, below, way.candidate.origin()))
+            }),
+            Role::Entry(key) => self.entry(entries.get(&**key), way.candidate.origin()),
+        };
+        ways.iter().map(|(&key, &way)| (key.clone(), Arc::new(judge(&key.role, way)))).collect()
+    }
+
+    fn skill(&self, bytes: &[u8], folder: &str, way: Way<'_>) -> FileVerdict {
+        let skill = way.candidate.record().as_skill();
+        let file = SkillFile::new(bytes, skill.map(Skill::header));
+        // Most harnesses agree on the name, which is then held once.
+        let mut last = Arc::<str>::default();
+        self.each(bytes, |harness| {
+            let name = file.loads_in(harness, folder);
+            let name = name.map_err(|why| Hindrance::new(HindranceKind::Rejected, why))?;
+            if *last != name {
+                last = name.into();
+            }
+            let ignores = skill.map(|skill| file.ignored_by(harness, skill)).unwrap_or_default();
+            Ok(Loading { name: Arc::clone(&last), ignores: ignores.into() })
         })
     }
 
-    fn known(&self) -> MutexGuard<'_, HashMap<FileInFolder, Arc<FileVerdict>>> {
+    /// Only OpenCode is ever led to an entry, so its verdict stands for all.
+    fn entry(&self, entry: Option<&InlineEntry<'_>>, origin: &Origin) -> FileVerdict {
+        let Some(entry) = entry else {
+            return self
+                .unread(&Diagnostic::new(Code::JsonInvalid, "it changed while it was read"));
+        };
+        let verdict = of_agent(inline_agent_loads(entry, origin));
+        self.each(entry.text().as_bytes(), |_| verdict.clone())
+    }
+
+    fn each(&self, bytes: &[u8], mut judge: impl FnMut(Harness) -> Verdict) -> FileVerdict {
+        let verdicts = self.harnesses.iter().map(|&harness| (harness, judge(harness))).collect();
+        FileVerdict { contents: Some(self.hasher.hash_one(bytes)), verdicts }
+    }
+
+    fn unread(&self, reason: &Diagnostic) -> FileVerdict {
+        let hindrance = Hindrance::unread(reason.clone());
+        FileVerdict { contents: None, ..self.each(&[], |_| Err(hindrance.clone())) }
+    }
+
+    fn known(&self) -> MutexGuard<'_, HashMap<Reading, Arc<FileVerdict>>> {
         self.known.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn folder_name(origin: &Origin) -> &str {
-    origin.path().and_then(Utf8Path::parent).and_then(Utf8Path::file_name).unwrap_or_default()
+/// The agents in OpenCode's `settings`, by their keys.
+fn entries_in(settings: &str) -> HashMap<String, InlineEntry<'_>> {
+    let entries = InlineEntry::all(settings, Kind::Agent).unwrap_or_default();
+    entries.into_iter().flatten().map(|entry| (entry.key(), entry)).collect()
+}
+
+fn of_agent(verdict: AgentVerdict) -> Verdict {
+    let (kind, why) = match verdict {
+        AgentVerdict::Loads { name, ignores } => {
+            return Ok(Loading { name: name.into(), ignores: ignores.into() });
+        }
+        AgentVerdict::Rejected(why) if why.code() == Code::NotASubagent => {
+            (HindranceKind::SwitchedOff, why)
+        }
+        AgentVerdict::Rejected(why) => (HindranceKind::Rejected, why),
+        AgentVerdict::Breaks(why) => (HindranceKind::Breaks, why),
+    };
+    Err(Hindrance::new(kind, why))
 }

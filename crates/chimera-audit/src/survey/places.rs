@@ -9,7 +9,7 @@ const TEST_FOLDERS: [&str; 6] =
     ["test", "tests", "__tests__", "fixtures", "__fixtures__", "testdata"];
 
 /// The format of `dir`, if a harness or the host keeps its agents or commands there.
-pub(super) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<FileFormat> {
+pub(crate) fn harness_folder(dir: &Utf8Path, layout: &Layout<'_>) -> Option<FileFormat> {
     let Layout { host, environment, .. } = layout;
     let name = dir.file_name()?;
     let is_here = |own: &str| {

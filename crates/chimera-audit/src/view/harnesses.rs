@@ -5,19 +5,21 @@ use chimera_fs::parallel;
 use chimera_model::{Diagnostic, Harness, Name, Scope, Source};
 use serde::{Serialize, Serializer};
 
-use crate::compare::{ComparedSkill, Comparison, Hindrance, HindranceKind};
+use crate::compare::{ComparedFile, Comparison, Hindrance, HindranceKind};
 
-/// Which harness loads which skill: `harnesses`.
+/// Which harness loads which skill and agent: `harnesses`.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct HarnessTable {
     /// One entry for each file: by folder, with plugins last, and then by name.
     pub skills: Vec<HarnessEntry>,
-    /// What kept folders or settings from being read.
+    /// The same for agents. Those inside one file of settings have an entry each.
+    pub agents: Vec<HarnessEntry>,
+    /// What kept folders or settings from being read, and what keeps a harness from starting.
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// One skill's file, and what each harness makes of it.
+/// One skill or agent, and what each harness makes of it.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct HarnessEntry {
@@ -43,7 +45,12 @@ pub struct Sighting {
     pub loads: bool,
     /// The name that it loads it under.
     pub name: Option<String>,
-    /// What sort of reason keeps it from doing so.
+    /// The key of each restriction that it does not apply, although it loads the file.
+    pub ignores: Vec<String>,
+    /// A warning for each of those, in words that do not name the harness.
+    #[serde(skip)]
+    pub warnings: Vec<Diagnostic>,
+    /// What sort of reason keeps it from loading the file.
     #[serde(serialize_with = "cause_word")]
     pub cause: Option<HindranceKind>,
     /// That reason, in words.
@@ -55,23 +62,30 @@ pub struct Sighting {
 impl HarnessTable {
     /// The view of all of `comparison`.
     pub fn new(comparison: &Comparison) -> HarnessTable {
-        let mut skills: Vec<&ComparedSkill> = comparison.skills().iter().collect();
-        skills.sort_by_cached_key(|&skill| {
-            (skill.origin().scope(), skill.origin().source().as_str(), skill.name())
-        });
-        let skills = parallel::map(&skills, |skill| HarnessEntry::new(skill));
-        HarnessTable { skills, diagnostics: comparison.diagnostics().to_vec() }
+        HarnessTable {
+            skills: entries(comparison.skills()),
+            agents: entries(comparison.agents()),
+            diagnostics: comparison.diagnostics().to_vec(),
+        }
     }
 }
 
+fn entries(files: &[ComparedFile]) -> Vec<HarnessEntry> {
+    let mut files = Vec::from_iter(files);
+    files.sort_by_cached_key(|&file| {
+        (file.origin().scope(), file.origin().source().as_str(), file.name())
+    });
+    parallel::map(&files, |file| HarnessEntry::new(file))
+}
+
 impl HarnessEntry {
-    fn new(skill: &ComparedSkill) -> HarnessEntry {
-        let origin = skill.origin();
+    fn new(file: &ComparedFile) -> HarnessEntry {
+        let origin = file.origin();
         let path = origin.path().map(Utf8PathBuf::from).unwrap_or_default();
-        let sighting = |&harness| (harness, Sighting::new(skill.loads_in(harness)));
+        let sighting = |&harness| (harness, Sighting::new(file, harness));
         HarnessEntry {
-            name: skill.name().clone(),
-            links: skill
+            name: file.name().clone(),
+            links: file
                 .paths()
                 .filter(|other| other.as_str() != path.as_str())
                 .map(Into::into)
@@ -85,11 +99,14 @@ impl HarnessEntry {
 }
 
 impl Sighting {
-    fn new(verdict: Result<&str, &Hindrance>) -> Sighting {
+    fn new(file: &ComparedFile, harness: Harness) -> Sighting {
+        let (verdict, ignored) = (file.loads_in(harness), file.ignored_by(harness));
         let hindrance = verdict.err();
         Sighting {
             loads: verdict.is_ok(),
             name: verdict.ok().map(Into::into),
+            ignores: ignored.iter().map(|ignored| ignored.key.clone()).collect(),
+            warnings: ignored.iter().map(|ignored| ignored.diagnostic.clone()).collect(),
             cause: hindrance.map(Hindrance::kind),
             reason: hindrance.map(|why| why.reason().into()),
             remedy: hindrance.and_then(Hindrance::remedy).map(Into::into),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use chimera_fs::{FileSystem, Way};
 use foldhash::HashMap;
 
-use crate::catalog::candidate::{Candidate, Outcome};
+use crate::catalog::candidate::Candidate;
 use crate::catalog::place::Place;
 use crate::catalog::record::Record;
 use crate::format::FileFormat;
@@ -28,10 +28,8 @@ impl Records {
     pub(crate) fn extend(&mut self, candidates: &[Candidate], places: &[Place]) {
         for candidate in candidates {
             let record = &candidate.record;
-            // A plugin may take for an agent what any other folder takes for documentation.
-            let is_skipped = matches!(candidate.outcome, Outcome::Skipped(_));
             let is_declared = record.as_skill().is_some_and(|skill| !skill.overrides().is_empty());
-            if !record.was_read() || is_skipped || is_declared {
+            if !record.was_read() || is_declared {
                 continue;
             }
             if let Some((format, real)) =
@@ -58,6 +56,10 @@ impl Records {
                 == (now.scope(), now.source(), now.plugin());
         if is_same_way {
             return Some(Arc::clone(first));
+        }
+        // A plugin may take for an agent what any other folder takes for documentation.
+        if !first.is_definition() && then.plugin().is_some() != now.plugin().is_some() {
+            return None;
         }
         has_same_sidecar(fs, first, way).then(|| Arc::new(first.reached_as(way.origin(now))))
     }

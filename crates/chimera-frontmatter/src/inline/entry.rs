@@ -57,7 +57,13 @@ impl<'a> InlineEntry<'a> {
         Ok(entries)
     }
 
-    pub(super) fn key(&self) -> String {
+    /// Its key and value, as they are written.
+    pub fn text(&self) -> &'a str {
+        self.text
+    }
+
+    /// What tells it from its neighbours, such as `agent.review`.
+    pub fn key(&self) -> String {
         format!("{}.{}", self.table.key, self.name)
     }
 

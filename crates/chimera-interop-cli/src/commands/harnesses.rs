@@ -1,76 +1,119 @@
-//! `harnesses`: a table of skills against harnesses, with each reason given once below it.
+//! `harnesses`: a table of skills and agents against harnesses, with each reason given once below it.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
 use anstyle::Style;
 use chimera_interop::audit::HindranceKind;
 use chimera_interop::view::{HarnessEntry, HarnessTable, Sighting};
-use chimera_interop::{Harness, Kind, Scope, Utf8Path};
+use chimera_interop::{Code, Diagnostic, Harness, Kind, Scope, Utf8Path};
 
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 use crate::words::{columns, count, pad};
-use crate::{App, Failure};
+use crate::{App, Failure, hints};
 
 /// The narrowest column, which has room for `off 12`.
 const COLUMN: usize = 6;
 
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
-    let table = HarnessTable::new(&app.interop.compare_harnesses());
+    let mut table = HarnessTable::new(&app.interop.compare_harnesses());
+    hints::harnesses(&mut table);
     let screen = &mut app.screen;
     if app.json {
         return Ok(screen.json(&table)?);
     }
-    if table.skills.is_empty() {
+    let mut kinds = vec![(Kind::Skill, &table.skills), (Kind::Agent, &table.agents)];
+    kinds.retain(|(_, entries)| !entries.is_empty());
+    if kinds.is_empty() {
         print_folders(screen)?;
     } else {
         let mut notes = Notes::default();
-        for group in table.skills.chunk_by(|a, b| heading(a) == heading(b)) {
-            print_group(screen, group, &mut notes)?;
+        for &(kind, entries) in &kinds {
+            for group in entries.chunk_by(|a, b| heading(a, kind) == heading(b, kind)) {
+                print_group(screen, kind, group, &mut notes)?;
+            }
         }
         notes.print(screen)?;
-        print_totals(screen, &table.skills)?;
+        print_totals(screen, &kinds)?;
     }
-    screen.diagnostics(&table.diagnostics);
+    print_breakage(screen, &table)?;
+    screen
+        .diagnostics(table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks));
     Ok(())
 }
 
-/// The part of `why` that says what each harness makes of `skill`.
-pub(super) fn print_one(screen: &mut Screen<'_>, skill: &HarnessEntry) -> io::Result<()> {
+/// The part of `why` that says what each harness makes of each file in `table`.
+pub(super) fn print_bearers(screen: &mut Screen<'_>, table: &HarnessTable) -> io::Result<()> {
+    for entry in table.skills.iter().chain(&table.agents) {
+        screen.line(&[])?;
+        screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&entry.path))])?;
+        let mut groups = BTreeMap::<_, Vec<Harness>>::new();
+        for (&harness, seen) in &entry.seen_by {
+            groups.entry((seen.cause, explain(seen), mark(seen).1)).or_default().push(harness);
+        }
+        for ((cause, explained, word), harnesses) in groups {
+            let mut text = names(harnesses);
+            if let Some((reason, remedy)) = explained {
+                text += &format!(": {reason}");
+                text.extend(remedy.map(|remedy| format!("; {remedy}")));
+            }
+            let label = if cause == Some(HindranceKind::Elsewhere) { "no" } else { word };
+            screen.field(label, PLAIN, &text)?;
+        }
+    }
+    if table.skills.is_empty() && table.agents.is_empty() {
+        return Ok(());
+    }
+    print_breakage(screen, table)
+}
+
+/// Says which harness does not start. This comes last, since it overrules that harness's column.
+fn print_breakage(screen: &mut Screen<'_>, table: &HarnessTable) -> io::Result<()> {
+    let mut breakages =
+        table.diagnostics.iter().filter(|found| found.code() == Code::HarnessBreaks);
+    let Some(first) = breakages.next() else { return Ok(()) };
     screen.line(&[])?;
-    screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&skill.path))])?;
-    let mut groups = BTreeMap::<_, Vec<Harness>>::new();
-    for (&harness, seen) in &skill.seen_by {
-        groups.entry((seen.cause, &seen.reason, &seen.remedy)).or_default().push(harness);
+    screen.paragraph(BAD, &screen.shorten(first.problem()))?;
+    first.path().map_or(Ok(()), |path| screen.file(path))?;
+    let more = breakages.count();
+    if more > 0 {
+        screen.field("also", PLAIN, &format!("{} that it stops on", count(more, "more agent")))?;
     }
-    for ((cause, reason, remedy), harnesses) in groups {
-        let reason = reason.as_ref().map(|reason| format!(": {reason}")).unwrap_or_default();
-        let remedy = remedy.as_ref().map(|remedy| format!("; {remedy}")).unwrap_or_default();
-        let label = match cause {
-            Some(HindranceKind::Elsewhere) => "no",
-            _ => mark(cause).1,
-        };
-        screen.field(label, PLAIN, &format!("{}{reason}{remedy}", names(harnesses)))?;
-    }
-    Ok(())
+    screen.field("so", PLAIN, "it loads no skill and no agent until that is mended")
 }
 
-fn heading(skill: &HarnessEntry) -> String {
-    match (skill.scope, skill.source.is_foreign()) {
-        (Scope::Plugin, _) => "plugins".to_owned(),
-        (_, true) => skill.source.to_string(),
-        (scope, false) => format!("{} ({scope})", skill.source),
+/// Why a harness does not load a file, or what it ignores in it; and what to change.
+fn explain(seen: &Sighting) -> Option<(Cow<'_, str>, Option<Cow<'_, str>>)> {
+    if let Some(reason) = &seen.reason {
+        return Some((reason.into(), seen.remedy.as_deref().map(Into::into)));
+    }
+    let problems = Vec::from_iter(seen.warnings.iter().map(Diagnostic::problem));
+    let mut remedies = Vec::from_iter(seen.warnings.iter().filter_map(Diagnostic::remedy));
+    remedies.dedup();
+    (!problems.is_empty()).then(|| (problems.join("; ").into(), Some(remedies.join("; ").into())))
+}
+
+fn heading(entry: &HarnessEntry, kind: Kind) -> String {
+    match (entry.scope, entry.source.is_foreign(), kind) {
+        (Scope::Plugin, _, Kind::Skill) => "plugins".to_owned(),
+        (Scope::Plugin, ..) => "plugins' agents".to_owned(),
+        (_, true, _) => entry.source.to_string(),
+        (scope, false, Kind::Skill) => format!("{} ({scope})", entry.source),
+        (scope, false, _) => format!("{} ({scope} agents)", entry.source),
     }
 }
 
-fn mark(cause: Option<HindranceKind>) -> (Style, &'static str) {
-    match cause {
-        None => (GOOD, "yes"),
+fn mark(seen: &Sighting) -> (Style, &'static str) {
+    match seen.cause {
+        None if seen.ignores.is_empty() => (GOOD, "yes"),
+        None => (CAUTION, "lax"),
         Some(HindranceKind::Elsewhere) => (DIM, "-"),
         Some(HindranceKind::Copy) => (GOOD, "copy"),
         Some(HindranceKind::Unknown) => (CAUTION, "?"),
         Some(HindranceKind::SwitchedOff) => (CAUTION, "off"),
         Some(HindranceKind::Waiting) => (CAUTION, "wait"),
+        Some(HindranceKind::Breaks) => (BAD, "stop"),
         Some(_) => (BAD, "no"),
     }
 }
@@ -90,18 +133,19 @@ fn row(text: impl Fn(Harness) -> String) -> String {
 /// The name comes last, so that a long one is neither cut nor moves the columns.
 fn print_group<'a>(
     screen: &mut Screen<'_>,
-    skills: &'a [HarnessEntry],
+    kind: Kind,
+    entries: &'a [HarnessEntry],
     notes: &mut Notes<'a>,
 ) -> io::Result<()> {
     let titles = row(|harness| harness.to_string());
-    screen.line(&[(DIM, &titles), (BOLD, &heading(&skills[0]))])?;
+    screen.line(&[(DIM, &titles), (BOLD, &heading(&entries[0], kind))])?;
     let room = screen.width().saturating_sub(titles.len());
-    let is_tight = skills.iter().any(|skill| columns(skill.name.as_str()) > room);
+    let is_tight = entries.iter().any(|entry| columns(entry.name.as_str()) > room);
     let mut last_plugin = None;
-    for skill in skills {
-        let mut name = skill.name.as_str();
-        // Where names do not fit, each plugin's is given once, above its skills.
-        let in_plugin = name.split_once(':').filter(|_| is_tight && skill.scope == Scope::Plugin);
+    for entry in entries {
+        let mut name = entry.name.as_str();
+        // Where names do not fit, each plugin's is given once, above its rows.
+        let in_plugin = name.split_once(':').filter(|_| is_tight && entry.scope == Scope::Plugin);
         if let Some((plugin, bare)) = in_plugin {
             if last_plugin.replace(plugin) != Some(plugin) {
                 screen.line(&[(BOLD, plugin), (BOLD, ":")])?;
@@ -109,9 +153,9 @@ fn print_group<'a>(
             name = bare;
         }
         let mut cells = Vec::new();
-        for (&harness, seen) in &skill.seen_by {
-            let (style, word) = mark(seen.cause);
-            let number = notes.add(skill, harness, seen).map(|number| format!(" {number}"));
+        for (&harness, seen) in &entry.seen_by {
+            let (style, word) = mark(seen);
+            let number = notes.add(kind, entry, harness).map(|number| format!(" {number}"));
             cells.push((style, cell(harness, &format!("{word}{}", number.unwrap_or_default()))));
         }
         let cells = cells.iter().map(|(style, text)| (*style, text.as_str()));
@@ -124,52 +168,68 @@ fn print_group<'a>(
 #[derive(Default)]
 struct Notes<'a> {
     numbered: Vec<Footnote<'a>>,
-    numbers: HashMap<&'a str, usize>,
-    /// Each remedy for a skill that is not in a harness's folders, and whom it serves.
-    elsewhere: BTreeMap<(Scope, &'a str), BTreeSet<Harness>>,
+    numbers: HashMap<Cow<'a, str>, usize>,
+    /// Each remedy for a file that is not in a harness's folders, and whom it serves.
+    elsewhere: BTreeMap<(Sort, Cow<'a, str>), BTreeSet<Harness>>,
     has_copy: bool,
+    has_lax: bool,
+}
+
+/// The files that share a remedy for not being in a harness's folders.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Sort {
+    Skills(Scope),
+    Agents,
 }
 
 struct Footnote<'a> {
-    reason: &'a str,
+    reason: Cow<'a, str>,
     harnesses: BTreeSet<Harness>,
     /// The files that it holds for, by their remedy.
-    files: BTreeMap<Option<&'a str>, BTreeSet<&'a Utf8Path>>,
+    files: BTreeMap<Option<Cow<'a, str>>, BTreeSet<&'a Utf8Path>>,
 }
 
 impl<'a> Notes<'a> {
-    /// Records why `harness` does not load `skill`, and gives the note's number if it needs one.
-    fn add(
-        &mut self,
-        skill: &'a HarnessEntry,
-        harness: Harness,
-        seen: &'a Sighting,
-    ) -> Option<usize> {
-        let (reason, remedy) = (seen.reason.as_deref()?, seen.remedy.as_deref());
-        match seen.cause? {
-            HindranceKind::Copy => self.has_copy = true,
-            HindranceKind::Elsewhere => {
-                self.elsewhere.entry((skill.scope, remedy?)).or_default().insert(harness);
+    /// Records why `harness` does not load `entry` whole, and gives the note's number if it needs one.
+    fn add(&mut self, kind: Kind, entry: &'a HarnessEntry, harness: Harness) -> Option<usize> {
+        let seen = &entry.seen_by[&harness];
+        let (mut reason, remedy) = explain(seen)?;
+        let names_file = match seen.cause {
+            Some(HindranceKind::Copy) => {
+                self.has_copy = true;
+                return None;
             }
-            cause => {
-                let number = *self.numbers.entry(reason).or_insert_with(|| {
-                    let (harnesses, files) = Default::default();
-                    self.numbered.push(Footnote { reason, harnesses, files });
-                    self.numbered.len()
-                });
-                let note = &mut self.numbered[number - 1];
-                note.harnesses.insert(harness);
-                let files = note.files.entry(remedy).or_default();
-                // These mostly hold for whole plugins, and then no file is to be mended.
-                let is_of_plugin =
-                    matches!(cause, HindranceKind::Unknown | HindranceKind::SwitchedOff);
-                if !(is_of_plugin && skill.scope == Scope::Plugin) {
-                    files.insert(&skill.path);
-                }
-                return Some(number);
+            Some(HindranceKind::Elsewhere) => {
+                let sort =
+                    if kind == Kind::Skill { Sort::Skills(entry.scope) } else { Sort::Agents };
+                self.elsewhere.entry((sort, remedy?)).or_default().insert(harness);
+                return None;
             }
-        }
-        None
+            // These mostly hold for whole plugins, and then no file is to be mended.
+            Some(HindranceKind::Unknown | HindranceKind::SwitchedOff) => {
+                entry.scope != Scope::Plugin
+            }
+            Some(HindranceKind::Breaks) => {
+                reason = format!("it will not start, since in this agent {reason}").into();
+                true
+            }
+            // One harness's version of an agent is no fault in another's.
+            Some(HindranceKind::Namesake) => kind == Kind::Skill,
+            Some(_) => true,
+            None => {
+                self.has_lax = true;
+                false
+            }
+        };
+        let number = *self.numbers.entry(reason).or_insert_with_key(|reason| {
+            let (harnesses, files) = Default::default();
+            self.numbered.push(Footnote { reason: reason.clone(), harnesses, files });
+            self.numbered.len()
+        });
+        let note = &mut self.numbered[number - 1];
+        note.harnesses.insert(harness);
+        note.files.entry(remedy).or_default().extend(names_file.then_some(&*entry.path));
+        Some(number)
     }
 
     fn print(self, screen: &mut Screen<'_>) -> io::Result<()> {
@@ -194,8 +254,12 @@ impl<'a> Notes<'a> {
                 }
             }
         }
+        if self.has_lax {
+            let text = "the harness loads the file, but ignores a restriction in it";
+            screen.wrapped((BOLD, &label("lax")), PLAIN, text)?;
+        }
         if self.has_copy {
-            let text = "the harness loads another file that has the same bytes";
+            let text = "the harness loads another file that has the same bytes, or the same source";
             screen.wrapped((BOLD, &label("copy")), PLAIN, text)?;
         }
         if !self.elsewhere.is_empty() {
@@ -205,26 +269,29 @@ impl<'a> Notes<'a> {
                 "it is not in the harness's folders; what to do depends on whose it is",
             )?;
         }
-        for ((scope, remedy), harnesses) in self.elsewhere {
+        for ((sort, remedy), harnesses) in self.elsewhere {
+            let sort = if let Sort::Skills(scope) = sort { scope.as_str() } else { "agent" };
             let text = format!("{remedy} ({})", names(harnesses));
-            screen.wrapped((DIM, &format!("{indent}{scope:<9}")), PLAIN, &text)?;
+            screen.wrapped((DIM, &format!("{indent}{sort:<9}")), PLAIN, &text)?;
         }
         screen.line(&[])
     }
 }
 
-fn print_totals(screen: &mut Screen<'_>, skills: &[HarnessEntry]) -> io::Result<()> {
-    let loaded = |harness| skills.iter().filter(|skill| skill.seen_by[&harness].loads).count();
-    let all = format!("of {} loaded", count(skills.len(), "skill"));
+fn print_totals(screen: &mut Screen<'_>, kinds: &[(Kind, &Vec<HarnessEntry>)]) -> io::Result<()> {
     screen.line(&[(DIM, &row(|harness| harness.to_string()))])?;
-    screen.line(&[(BOLD, &row(|harness| loaded(harness).to_string())), (PLAIN, &all)])?;
+    for (kind, entries) in kinds {
+        let loaded = |harness| entries.iter().filter(|entry| entry.seen_by[&harness].loads).count();
+        let all = format!("of {} loaded", count(entries.len(), kind.as_str()));
+        screen.line(&[(BOLD, &row(|harness| loaded(harness).to_string())), (PLAIN, &all)])?;
+    }
     let untried = Harness::ALL.iter().copied().filter(|harness| harness.tested_version().is_none());
     let caveat = format!("Judged from their documentation alone: {}.", names(untried));
     screen.paragraph(DIM, &caveat)
 }
 
 fn print_folders(screen: &mut Screen<'_>) -> io::Result<()> {
-    screen.paragraph(PLAIN, "No harness has a skill here. They look in:")?;
+    screen.paragraph(PLAIN, "No harness has a skill or an agent here. They look for skills in:")?;
     for harness in Harness::ALL {
         let dirs = [harness.project_dirs(Kind::Skill), harness.user_dirs(Kind::Skill)].concat();
         let label = format!("  {:<13}", harness.display_name());

@@ -15,6 +15,7 @@ use crate::{App, Failure, hints};
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
     let mut why = app.interop.why(name);
     hints::candidates(&mut why.candidates);
+    why.harnesses.iter_mut().for_each(hints::harnesses);
     if !why.sources.is_empty() {
         hints::sources(&mut why.sources, &app.interop.settings());
     }
@@ -38,8 +39,8 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
         let shown = why.candidates.iter().map(|candidate| candidate.diagnostics.len()).sum();
         app.screen.diagnostics(why.diagnostics.iter().skip(shown));
     }
-    for skill in why.harnesses.iter().flat_map(|table| &table.skills).filter(|_| !app.json) {
-        harnesses::print_one(&mut app.screen, skill)?;
+    if let Some(table) = why.harnesses.as_ref().filter(|_| !app.json) {
+        harnesses::print_bearers(&mut app.screen, table)?;
     }
     if why.candidates.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -82,7 +83,11 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         PLAIN,
         &format!("nothing in the folders that were tried bears the name `{name}`"),
     )?;
-    if why.harnesses.as_ref().is_some_and(|table| !table.skills.is_empty()) {
+    if why
+        .harnesses
+        .as_ref()
+        .is_some_and(|table| !table.skills.is_empty() || !table.agents.is_empty())
+    {
         screen.field("but", BOLD, "another harness's folder has it, as shown at the end")?;
     }
     if !why.near.is_empty() {

@@ -83,8 +83,10 @@ fn follow(text: &str, found: &Diagnostic) -> Option<String> {
         (Code::ToolUnknown, ["write ", meant, ""]) => {
             line.replacen(found.problem().split('`').nth(1)?, meant, 1)
         }
-        (Code::ValueInvalid, ["write ", narrow, _]) => format!("{head} {narrow}"),
         (_, ["write ", whole, " in its place"]) => (*whole).to_owned(),
+        (Code::ValueInvalid | Code::HarnessRejects, ["write ", narrow, _]) => {
+            format!("{head} {narrow}")
+        }
         (_, ["write ", field, ", and any other field here likewise"]) => {
             format!("{before}{field}{}", rest.trim_start_matches(char::is_numeric))
         }
@@ -158,11 +160,11 @@ fn a_mechanical_remedy_mends_its_problem_and_grants_nothing() {
         (CLAUDE, "readonly: perhaps", Code::ValueInvalid),
         (CLAUDE, "tools: Read\nmodel: a\u{202E}b", Code::HiddenCharacter),
         (CLAUDE, "---\ntools: Read\n", Code::RestrictionMisplaced),
-        (COPILOT, "infer: nope", Code::ValueInvalid),
+        (COPILOT, "infer: nope", Code::HarnessRejects),
         (OPENCODE, "permission:\n  edit: deny\nbash: deny", Code::RestrictionMisplaced),
-        (CODEX, "sandbox_mode = 'readonyl'", Code::ValueInvalid),
-        (CODEX, "tool_policy = 'strict'", Code::RestrictionIgnored),
-        (CODEX, "web_search = 'of'", Code::ValueInvalid),
+        (CODEX, "sandbox_mode = 'readonyl'", Code::HarnessRejects),
+        (CODEX, "tool_policy = 'strict'", Code::HarnessRejects),
+        (CODEX, "web_search = 'of'", Code::HarnessRejects),
         ("project/.cursor/agents/x.md", "sandbox: strict", Code::RestrictionIgnored),
     ] {
         assert!(follow_each(path, lines).contains(&code), "{lines}");

@@ -1,0 +1,125 @@
+//! Harnesses' verdicts as problems, each said once.
+
+use std::collections::HashMap;
+
+use camino::Utf8Path;
+use chimera_model::{Code, Diagnostic, Harness, Kind, Location, Severity};
+
+use crate::compare::{HindranceKind, Verdict, Way};
+
+/// Our own warnings that a key is not what or where it should be.
+const SLIPS_IN_KEYS: [Code; 7] = [
+    Code::YamlInvalid,
+    Code::KeyDuplicate,
+    Code::KeyMisspelled,
+    Code::ValueInvalid,
+    Code::HeaderMisplaced,
+    Code::RestrictionMisplaced,
+    Code::RestrictionIgnored,
+];
+
+/// The problems that harnesses' own loaders have with the checked files.
+#[derive(Default)]
+pub(super) struct HarnessFindings {
+    pub(super) of_skills: Vec<Diagnostic>,
+    pub(super) of_agents: Vec<Diagnostic>,
+}
+
+impl HarnessFindings {
+    /// Adds what is wrong in the `verdict` of `harness` on the file at `way`.
+    pub(super) fn add(&mut self, way: Way<'_>, harness: Harness, verdict: &Verdict) {
+        let (kind, origin) = (way.candidate.kind(), way.candidate.origin());
+        let found = if kind == Kind::Skill { &mut self.of_skills } else { &mut self.of_agents };
+        match verdict {
+            Ok(loading) => found.extend(loading.ignores.iter().map(|ignored| {
+                let (name, problem) = (harness.display_name(), ignored.diagnostic.problem());
+                let warning = ignored.diagnostic.clone().with_path(origin.path());
+                warning.with_problem(format!("{name} loads this, but {problem}"))
+            })),
+            Err(why) if is_fault(way, why.kind()) => found.push(why.error(harness, origin)),
+            Err(_) => {}
+        }
+    }
+}
+
+fn is_fault(way: Way<'_>, hindrance: HindranceKind) -> bool {
+    match hindrance {
+        HindranceKind::Copy | HindranceKind::Unknown => false,
+        HindranceKind::Breaks => true,
+        _ if way.candidate.kind() == Kind::Skill => true,
+        // The harness has an agent of that name, and a clash within one folder has its own warning.
+        HindranceKind::Namesake | HindranceKind::Waiting => false,
+        // An export is for one harness, and its source speaks for the others.
+        HindranceKind::Elsewhere if way.candidate.record().stamp().is_some() => false,
+        _ => !way.is_no_agent(),
+    }
+}
+
+/// Puts the findings `of_agents` among `ours`, so that no fault is told in both.
+///
+/// The graver telling stays. Of two that are equal ours does, since it knows what the author meant.
+pub(super) fn merge(mut ours: Vec<Diagnostic>, of_agents: &[Diagnostic]) -> Vec<Diagnostic> {
+    let mut by_subject = HashMap::<_, Vec<usize>>::new();
+    for (index, own) in ours.iter().enumerate().filter(|(_, own)| own.severity() != Severity::Note)
+    {
+        by_subject.entry(subject(own)).or_default().push(index);
+    }
+    let (mut kept, mut outdone) = (Vec::new(), vec![false; ours.len()]);
+    for theirs in of_agents {
+        let is_graver = |own: &Diagnostic| {
+            theirs.code() == Code::HarnessBreaks || theirs.severity() > own.severity()
+        };
+        let near =
+            by_subject.get(&subject(theirs)).into_iter().flatten().map(|&at| (at, &ours[at]));
+        // A file that has an error has to be mended before it can be judged.
+        let is_said =
+            |own: &Diagnostic| own.severity() == Severity::Error || is_same_fault(own, theirs);
+        if near.clone().any(|(_, own)| is_said(own) && !is_graver(own)) {
+            continue;
+        }
+        let mut told = theirs.clone();
+        for (index, own) in near.filter(|(_, own)| is_same_fault(own, theirs)) {
+            outdone[index] = true;
+            // A remedy such as "did you mean" is better than any that a loader has.
+            let is_particular =
+                own.severity() == Severity::Warning && own.remedy() != own.code().remedy();
+            if let Some(remedy) = own.remedy().filter(|_| is_particular) {
+                told = told.with_remedy(remedy);
+            }
+        }
+        kept.push(told);
+    }
+    let mut outdone = outdone.into_iter();
+    ours.retain(|_| outdone.next() != Some(true));
+    ours.append(&mut kept);
+    ours
+}
+
+/// Whether two problems of one agent are about the same thing.
+fn is_same_fault(own: &Diagnostic, theirs: &Diagnostic) -> bool {
+    let is_same_line = line(own).is_some() && line(own) == line(theirs);
+    let mentions = |word: &str| theirs.problem().contains(word);
+    match own.code() {
+        // Two parsers may give up at different lines.
+        Code::YamlInvalid if mentions("YAML") => true,
+        Code::HeaderMisplaced if mentions("header") => true,
+        Code::DescriptionMissing => mentions("`description`"),
+        Code::ToolUnknown => {
+            own.location().is_some_and(|at| mentions(&at.excerpt()[at.highlight()]))
+        }
+        code => {
+            is_same_line && (SLIPS_IN_KEYS.contains(&code) || own.severity() == Severity::Error)
+        }
+    }
+}
+
+fn line(problem: &Diagnostic) -> Option<usize> {
+    problem.location().map(Location::line)
+}
+
+/// The file, and in a file of settings, which holds many agents, the line too.
+fn subject(problem: &Diagnostic) -> (Option<&Utf8Path>, Option<usize>) {
+    let is_settings =
+        matches!(problem.path().and_then(Utf8Path::extension), Some("json" | "jsonc"));
+    (problem.path(), line(problem).filter(|_| is_settings))
+}
