@@ -64,7 +64,8 @@ impl Owners {
         }
     }
 
-    fn folder_of(&self, way: Way<'_>) -> Option<&Utf8Path> {
+    /// The harness's folder that the agent at `way` lies in, if it does.
+    pub(super) fn folder_of(&self, way: Way<'_>) -> Option<&Utf8Path> {
         self.folders.get(way.dir)?.as_deref()
     }
 }
