@@ -30,7 +30,7 @@ use chimera_model::{Form, Harness, Kind, Name, Row, Skill};
 pub use self::comparison::Comparison;
 use self::folders::Folders;
 pub use self::hindrance::{Hindrance, HindranceKind};
-pub(crate) use self::holdings::{HarnessAgents, agents_of};
+pub(crate) use self::holdings::{HarnessAgents, agents_of, file_id};
 use self::judge::{Judge, Lead};
 pub(crate) use self::plan::Extent;
 pub use self::row::ComparedFile;

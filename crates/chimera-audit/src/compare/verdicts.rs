@@ -25,7 +25,7 @@ pub(crate) type Verdict = Result<Loading, Hindrance>;
 /// How a harness loads a file.
 #[derive(Clone, Debug)]
 pub(crate) struct Loading {
-    pub(super) name: Arc<str>,
+    pub(crate) name: Arc<str>,
     pub(crate) ignores: Box<[Ignored]>,
 }
 

@@ -2,10 +2,12 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{Layout, Provenance, Stamp};
-use chimera_frontmatter::Dialect;
-use chimera_fs::{FileKind, FileSystem, is_clutter, links, list, parallel, with_slashes};
+use chimera_frontmatter::{AgentVerdict, Dialect, agent_loads_in};
+use chimera_fs::{
+    ByteOrderMark, Decoded, FileKind, FileSystem, is_clutter, links, list, parallel, with_slashes,
+};
 use chimera_model::limits::FILE_BYTES;
-use chimera_model::{Code, Diagnostic, Harness, Name, Origin, Row, Scope};
+use chimera_model::{Code, Diagnostic, Digest, Harness, Name, Origin, Row, Scope, Source};
 
 use super::base::{Base, Bases};
 
@@ -29,6 +31,16 @@ pub(super) struct Existing {
     /// Where it is written to, which a link of the owner's may have moved.
     pub(super) real: Utf8PathBuf,
     pub(super) provenance: Result<Provenance, Diagnostic>,
+    /// Whether it was saved with a byte-order mark that the target stumbles over.
+    is_misread: bool,
+}
+
+impl Existing {
+    /// Whether the target finds in it the export that has `digest`.
+    pub(super) fn holds(&self, digest: Digest) -> bool {
+        !self.is_misread
+            && matches!(self.provenance, Ok(Provenance::Exported(_, own)) if own == digest)
+    }
 }
 
 impl Folder {
@@ -67,7 +79,7 @@ impl Folder {
         let home = environment.home();
         let homes =
             home.map(Into::into).into_iter().chain(home.and_then(|home| fs.resolve(home).ok()));
-        let files = files_in(fs, &real, Dialect::of(target).extension(), *base == Base::Home)?;
+        let files = files_in(fs, &real, target, *base == Base::Home)?;
         Ok(Folder { base: base.clone(), dir, real, homes: homes.collect(), files })
     }
 
@@ -95,9 +107,10 @@ impl Folder {
     }
 }
 
-/// Whose the regular file at `real` is.
-pub(super) fn provenance(fs: &dyn FileSystem, real: &Utf8Path) -> Result<Provenance, Diagnostic> {
-    Ok(Provenance::of(&fs.read(real, EXPORT_BYTES)?))
+/// Whether the file at `path` is an export that nobody has edited.
+pub(super) fn is_export(fs: &dyn FileSystem, path: &Utf8Path) -> bool {
+    fs.read(path, EXPORT_BYTES)
+        .is_ok_and(|bytes| matches!(Provenance::of(&bytes), Provenance::Exported(..)))
 }
 
 /// Where `dir` is or will be, by links that `origin` may follow.
@@ -148,12 +161,13 @@ fn read_in_another_format(
 fn files_in(
     fs: &dyn FileSystem,
     dir: &Utf8Path,
-    extension: &str,
+    target: Harness,
     follows_links: bool,
 ) -> Result<Vec<Existing>, Diagnostic> {
     if fs.is_missing(dir) {
         return Ok(Vec::new());
     }
+    let extension = Dialect::of(target).extension();
     let listed = list(fs, dir, 1, |_, name, _| {
         Utf8Path::new(name).extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
     });
@@ -170,11 +184,24 @@ fn files_in(
             FileKind::Link if follows_links => fs.resolve(&path).ok(),
             _ => None,
         };
-        let provenance = real.as_ref().map_or(Ok(Provenance::Foreign), |real| provenance(fs, real));
-        Existing { name: name.as_str().into(), real: real.unwrap_or(path), provenance }
+        let bytes = real.as_ref().map_or(Ok(Vec::new()), |real| fs.read(real, EXPORT_BYTES));
+        let is_misread = bytes.as_ref().is_ok_and(|bytes| is_misread(bytes, name, target));
+        let provenance = bytes.map(|bytes| Provenance::of(&bytes));
+        Existing { name: name.as_str().into(), real: real.unwrap_or(path), provenance, is_misread }
     });
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)
+}
+
+fn is_misread(bytes: &[u8], name: &Utf8Path, target: Harness) -> bool {
+    let verdict = || {
+        let origin = Origin::new(Scope::User, Source::native(target.as_str()));
+        agent_loads_in(target, bytes, Dialect::of(target), name, &origin)
+    };
+    Decoded::new(&bytes[..bytes.len().min(4)]).mark().is_some_and(|mark| {
+        mark != ByteOrderMark::Utf8
+            || !matches!(verdict(), AgentVerdict::Loads { ignores, .. } if ignores.is_empty())
+    })
 }
 
 /// The way from the folder `from` to `path`. There is none between two drives.

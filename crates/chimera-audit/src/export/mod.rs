@@ -26,6 +26,7 @@ pub use self::plan::ExportPlan;
 use self::planner::Planner;
 use self::target::Target;
 use crate::audit::Audit;
+use crate::compare::agents_of;
 
 impl Audit<'_> {
     /// Works out the export that `options` ask for. It only reads.
@@ -36,7 +37,8 @@ impl Audit<'_> {
         let scanner = Scanner::new(self.discovery);
         let (layout, harness) = (scanner.layout(), options.target);
         let out = options.out.as_ref().map(|dir| join_plainly(&layout.project, dir));
-        let target = Target { harness, is_out: out.is_some() };
+        let target =
+            Target { harness, agents: out.is_none().then(|| agents_of(harness, &scanner, &scan)) };
         Planner::new(options, &Bases::new(self.discovery, layout, &scan, out), &target).plan()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use camino::Utf8PathBuf;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Actor;
 use chimera_fs::parallel;
 use chimera_model::{Cause, Name, Refusal};
@@ -68,19 +68,10 @@ impl FolderChanges {
         if all.clone().next().is_none() {
             return Vec::new();
         }
-        let unwritable = |error: &io::Error| {
-            format!(
-                "{} cannot be written: {}; check that you may write there",
-                self.real,
-                error.kind()
-            )
-        };
         let writer = match Writer::open(&self.real) {
             Ok(writer) => writer,
             Err(error) => {
-                return all
-                    .map(|change| (change, explain(&self.real, &error, unwritable)))
-                    .collect();
+                return all.map(|change| (change, self.explain(&self.real, &error))).collect();
             }
         };
         // Removals come first, since a new name may differ from an old one only in its case.
@@ -89,20 +80,17 @@ impl FolderChanges {
             .extend(parallel::map(&self.writes, |(change, text)| writer.write(&change.real, text)));
         let failures =
             all.zip(results).filter_map(|(change, result)| Some((change, result.err()?)));
-        failures
-            .map(|(change, error)| (change, explain(&change.path, &error, unwritable)))
-            .collect()
+        failures.map(|(change, error)| (change, self.explain(&change.path, &error))).collect()
     }
-}
 
-/// A fault of the whole folder is worded alike for each of its agents, so that it is shown once.
-fn explain(
-    path: &Utf8PathBuf,
-    error: &io::Error,
-    of_folder: impl Fn(&io::Error) -> String,
-) -> String {
-    match error.kind() {
-        io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => of_folder(error),
-        _ => format!("{path} was left as it was: {error}"),
+    /// A fault of the whole folder is worded alike for each of its agents, so that it is shown once.
+    fn explain(&self, path: &Utf8Path, error: &io::Error) -> String {
+        match error.kind() {
+            kind @ (io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem) => {
+                format!("{} cannot be written: {kind}; check that you may write there", self.real)
+            }
+            io::ErrorKind::Other => format!("{path} was not changed: {error}"),
+            kind => format!("{path} was not changed: {kind}"),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use chimera_discovery::steps::Stamp;
 use chimera_discovery::{Candidate, Outcome, PlaceState};
 use chimera_fs::parallel;
-use chimera_model::{Agent, Diagnostic, Refusal};
+use chimera_model::{Agent, Diagnostic, Name, Refusal};
 use foldhash::HashMap;
 
 use super::base::{Base, Bases};
@@ -12,15 +12,18 @@ use super::options::ExportOptions;
 use super::plan::ExportPlan;
 use super::reconcile::{Share, Wanted};
 use super::source::{Selection, name_of, why_not_loaded};
-use super::target::Target;
+use super::target::{Need, Target};
 use super::translate::{Translator, Widening};
 use crate::view::{ExportReport, ExportedAgent, UnexportedAgent};
 
 /// A loaded agent that needs a file in the folder of the share at `share`.
 struct Job<'a> {
     agent: &'a Agent,
+    base: Base,
     share: usize,
     stamp: Stamp,
+    /// The name under which the target loads the agent's own file, if it does.
+    overrides: Option<String>,
 }
 
 pub(super) struct Planner<'a> {
@@ -100,9 +103,7 @@ impl<'a> Planner<'a> {
         let translator =
             Translator::new(options.target, bases.layout, bases.scan.settings(), widening);
         let shares = &self.shares;
-        let files = parallel::map(&jobs, |job| {
-            job.file(&translator, target, &shares[job.share].folder, options)
-        });
+        let files = parallel::map(&jobs, |job| job.file(&translator, target, shares, options));
         for (job, file) in jobs.iter().zip(files) {
             match file {
                 Ok(wanted) => self.shares[job.share].wanted.push(wanted),
@@ -139,13 +140,23 @@ impl<'a> Planner<'a> {
             judged.insert(stamp.clone());
             (share, stamp)
         });
-        let (name, title) = (agent.name(), harness.display_name());
-        if self.target.owns(origin) {
-            self.report.left_out.push(UnexportedAgent::new(name, format!("it is {title}'s own")));
-            return None;
-        }
+        let name = agent.name();
+        let overrides = match self.target.need_of(candidate, agent) {
+            Need::Nothing(reason) => {
+                self.report.left_out.push(UnexportedAgent::new(name, reason));
+                return None;
+            }
+            Need::Mending(fault) => {
+                let reason =
+                    format!("it is one of {}'s own files: {fault}", harness.display_name());
+                self.report.refused.push(UnexportedAgent::new(name, reason));
+                return None;
+            }
+            Need::Override(name) => Some(name),
+            Need::Copy => None,
+        };
         match stamped {
-            Ok((share, stamp)) => Some(Job { agent, share, stamp }),
+            Ok((share, stamp)) => Some(Job { agent, base, share, stamp, overrides }),
             Err(reason) => {
                 self.report.refused.push(UnexportedAgent::new(name, reason));
                 None
@@ -159,26 +170,46 @@ impl Job<'_> {
         &self,
         translator: &Translator,
         target: &Target,
-        folder: &Folder,
+        shares: &[Share],
         options: &ExportOptions,
     ) -> Result<Wanted, UnexportedAgent> {
         let (agent, title) = (self.agent, target.harness.display_name());
-        let refuse = |reason: String| UnexportedAgent::new(agent.name(), reason);
-        let name = self.stamp.name.as_str();
-        let renamed = (name != agent.name().as_str())
-            .then(|| agent.clone().relocated(name.into(), agent.origin().clone()));
-        let translation = translator
+        let refuse = |reason: String| {
+            let still = self
+                .overrides
+                .as_ref()
+                .map(|_| format!("{title} still loads its own file, too widely: "));
+            UnexportedAgent::new(agent.name(), still.unwrap_or_default() + &reason)
+        };
+        let name = &self.stamp.name;
+        let renamed = (name != agent.name())
+            .then(|| agent.clone().relocated(name.clone(), agent.origin().clone()));
+        let mut translation = translator
             .translate(renamed.as_ref().unwrap_or(agent))
             .map_err(|why| refuse(why.message()))?;
+        if let Some(name) = &self.overrides {
+            target.hide_source(&mut translation, name, agent.origin()).map_err(refuse)?;
+        }
         if !translation.gained.is_empty() && !options.allows_wider {
             let reason = format!("in {title} it would gain {}", translation.gained.join(", "));
             return Err(UnexportedAgent { gained: translation.gained, ..refuse(reason) });
+        }
+        if let Some((name, rival)) = target.rival(&translation, agent.origin(), &self.base) {
+            return Err(refuse(format!(
+                "{title} already has `{name}` from {rival}; rename one of the two"
+            )));
+        }
+        let file = Name::from(translation.file.as_str());
+        for Share { folder, .. } in shares {
+            if target.prefers(&folder.base, &self.base) && !folder.named(&file).is_empty() {
+                translation.notes.push(format!("{title} prefers its namesake in {}", folder.dir));
+            }
         }
         let (text, digest) = self.stamp.put_on(&translation.text, &translation.gained);
         let agent = ExportedAgent {
             name: agent.name().clone(),
             exported_as: translation.name,
-            path: folder.dir.join(translation.file),
+            path: shares[self.share].folder.dir.join(translation.file),
             changed: true,
             lost: translation.lost,
             gained: translation.gained,

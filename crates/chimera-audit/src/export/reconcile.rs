@@ -71,9 +71,7 @@ impl Share {
             let old =
                 folder.named(&file).iter().find(|existing| existing.name.as_str() == file.as_str());
             claimed.extend(old.map(|old| old.name.as_str()));
-            agent.changed = !old.is_some_and(
-                |old| matches!(old.provenance, Ok(Provenance::Exported(_, own)) if own == digest),
-            );
+            agent.changed = !old.is_some_and(|old| old.holds(digest));
             if agent.changed {
                 let real =
                     old.map_or_else(|| folder.real.join(file.as_str()), |old| old.real.clone());

@@ -12,13 +12,19 @@ impl Selection {
     pub(super) fn of(names: &[String], scan: &Catalog) -> Result<Selection, Refusal> {
         let mut selected = HashSet::default();
         for name in names {
+            let wanted = Name::from(name.as_str());
+            let mut files = scan.holders(Kind::Agent, &wanted);
+            if files.is_empty() {
+                // One that was not read has no name yet, but is worth an explanation.
+                let explained =
+                    scan.candidates().iter().filter(|file| why_not_loaded(file).is_some());
+                files.extend(explained.filter(|file| file.bears(&wanted)));
+            }
             match scan.agent(name).map_err(LookupError::for_owner) {
-                Err(error) if matches!(error.cause(), Cause::NotFound | Cause::Ambiguous) => {
+                Err(error) if files.is_empty() || error.cause() == Cause::Ambiguous => {
                     return Err(error.into());
                 }
-                _ => selected.extend(
-                    scan.holders(Kind::Agent, &name.as_str().into()).into_iter().map(name_of),
-                ),
+                _ => selected.extend(files.into_iter().map(name_of)),
             }
         }
         Ok(Selection((!names.is_empty()).then_some(selected)))

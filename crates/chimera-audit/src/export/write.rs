@@ -6,11 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 
 use camino::Utf8Path;
-use chimera_discovery::steps::Provenance;
 use chimera_fs::Disk;
 use chimera_model::{Origin, Scope, Source};
 
-use super::folder::{locate, provenance};
+use super::folder::{is_export, locate};
 
 /// No harness loads a hidden file with this ending.
 const TEMPORARY: (&str, &str) = (".chimera-export-", ".tmp");
@@ -43,7 +42,7 @@ impl Writer {
     /// Puts `text` at `real` in one step, unless a file there is someone else's by now.
     pub(super) fn write(&self, real: &Utf8Path, text: &str) -> io::Result<()> {
         let old = fs::symlink_metadata(real).ok();
-        if old.as_ref().is_some_and(|old| !old.is_file() || !is_export(real)) {
+        if old.as_ref().is_some_and(|old| !old.is_file() || !is_export(&Disk, real)) {
             return Err(changed());
         }
         let mut builder = tempfile::Builder::new();
@@ -62,16 +61,12 @@ impl Writer {
     pub(super) fn remove(&self, path: &Utf8Path) -> io::Result<()> {
         match fs::symlink_metadata(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-            _ if is_export(path) => fs::remove_file(path),
+            _ if is_export(&Disk, path) => fs::remove_file(path),
             _ => Err(changed()),
         }
     }
 }
 
-fn is_export(path: &Utf8Path) -> bool {
-    matches!(provenance(&Disk, path), Ok(Provenance::Exported(..)))
-}
-
 fn changed() -> io::Error {
-    io::Error::other("it has changed since the export was planned")
+    io::Error::other("it has changed since the export was planned; export again")
 }

@@ -80,9 +80,9 @@ impl Stamp {
         let [name, source] = [self.name.as_str(), &self.source].map(|word| escape(word, IN_WORD));
         let before = format!("{start}{MARK}{name} from {source} to {} ", self.target);
         let mut after = format!("\n{ADVICE}\n");
-        for gain in gained {
-            after +=
-                &format!("# Wider than its source: {}\n", escape(&gain.replace('`', ""), IN_PROSE));
+        if !gained.is_empty() {
+            let gained = escape(&gained.join(", "), IN_PROSE);
+            after += &format!("# This is wider than its source. It gained: {gained}\n");
         }
         after += rest;
         let digest = digest_of(&before, Decoded::new(after.as_bytes()).as_str());

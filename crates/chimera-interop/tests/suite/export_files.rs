@@ -126,6 +126,21 @@ fn a_second_run_touches_nothing_even_after_a_checkout_has_changed_the_line_ends(
 }
 
 #[test]
+fn a_byte_order_mark_is_no_edit_and_is_removed_only_if_the_target_would_misread_it() {
+    let machine = machine();
+    export(&machine, "project");
+    let path = format!("{PROJECT}/theirs.md");
+    let text = machine.read(&path);
+    let marked = format!("\u{FEFF}{text}");
+    machine.write(&path, &marked);
+    let report = export(&machine, "project");
+    assert_eq!((report.refused.len(), report.has_changes()), (0, false));
+    machine.write(&path, Vec::from_iter(marked.encode_utf16().flat_map(u16::to_le_bytes)));
+    export(&machine, "project");
+    assert_eq!(machine.read(&path), text);
+}
+
+#[test]
 fn a_copy_of_the_repository_is_up_to_date() {
     let machine = machine();
     export(&machine, "project");

@@ -2,13 +2,17 @@
 
 use crate::common::Machine;
 use chimera_interop::config::Layer;
-use chimera_interop::{Call, Key, Offer, Taint, TaintKind, TaintLedger, Vocabulary};
+use chimera_interop::{
+    Call, ExportOptions, Harness, Key, Offer, Taint, TaintKind, TaintLedger, Vocabulary,
+};
 
 const CONFIG: &str = include_str!("../stored/0.1.0/config.toml");
 const LEDGER: &str = include_str!("../stored/0.1.0/ledger.json");
 const LEDGER_1: &str = include_str!("../stored/0.1.1/ledger-1.json");
 const LEDGER_2: &str = include_str!("../stored/0.1.1/ledger-2.json");
 const APPROVALS: &str = include_str!("../stored/approvals-1/approved.toml");
+const EXPORT_MD: &str = include_str!("../stored/export-1/cafe.md");
+const EXPORT_TOML: &str = include_str!("../stored/export-1/reader.toml");
 const INDEX: &str = include_str!("../stored/0.1.0/memory/MEMORY.md");
 const TOPIC: &str = include_str!("../stored/0.1.0/memory/topics/build.md");
 
@@ -138,4 +142,27 @@ fn a_record_still_approves_the_same_bytes_and_knows_what_they_asked_for() {
     let item = machine.builder().build().review().items.remove(0);
     assert_eq!(item.changes, ["changed SKILL.md"]);
     assert_eq!(Vec::from_iter(item.new_asks.iter().map(|ask| ask.detail())), ["Bash"]);
+}
+
+#[test]
+fn an_export_of_version_1_is_skipped_and_stays_for_as_long_as_its_source() {
+    let cafe = "project/.claude/agents/café --- crème.md";
+    for (target, path, text, source) in [
+        (Harness::OpenCode, "project/.opencode/agents/cafe.md", EXPORT_MD, cafe),
+        (
+            Harness::Codex,
+            "home/.codex/agents/reader.toml",
+            EXPORT_TOML,
+            "home/.claude/agents/reader.md",
+        ),
+    ] {
+        let machine = Machine::new();
+        machine.write(path, text);
+        let interop = machine.builder().all_sources().argument(Key::ClaudeAgents, false).build();
+        assert_eq!(interop.scan().agents().len(), 0);
+        let report = || interop.plan_export(&ExportOptions::new(target)).unwrap().report().clone();
+        assert_eq!(report().removed, [machine.path(path)]);
+        machine.write(source, "");
+        assert_eq!(report().kept[0].path, machine.path(path));
+    }
 }

@@ -1,12 +1,14 @@
 //! `agents export`.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::hash::Hash;
 use std::io;
 
 use anstyle::Style;
 use chimera_interop::view::{ExportReport, ExportedAgent, UnexportedAgent};
-use chimera_interop::{Code, ExportOptions, Harness, Utf8Path};
-use chimera_model::{Row, text};
+use chimera_interop::{Cause, Code, ExportOptions, Harness, Kind, Root, Utf8Path};
+use chimera_model::text;
 
 use crate::args::ExportArgs;
 use crate::commands::places::WHERE_TO_LOOK;
@@ -14,8 +16,9 @@ use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 use crate::words::count;
 use crate::{App, Failure, absolute};
 
-/// With more agents than this, a line that holds for all of them does not name them.
-const MOST_NAMED: usize = 3;
+/// A note that holds for more agents than this counts them, or it would bury what was lost.
+const MOST_NAMED: usize = 12;
+const SOME_ARE_OFF: &str = "some harnesses' agents or plugins are off; `--all` reads them too";
 
 pub(in crate::commands) fn run(app: &mut App<'_>, args: ExportArgs) -> Result<(), Failure> {
     let mut options = ExportOptions::new(args.to).with_names(&args.names);
@@ -25,7 +28,12 @@ pub(in crate::commands) fn run(app: &mut App<'_>, args: ExportArgs) -> Result<()
     if args.allow_wider {
         options = options.allowing_wider();
     }
-    let plan = app.interop.plan_export(&options)?;
+    let plan = app.interop.plan_export(&options).inspect_err(|refusal| {
+        let is_off = |root: &Root| root.holds(Kind::Agent) && root.is_off();
+        if refusal.cause == Cause::NotFound && !app.json && app.interop.roots().iter().any(is_off) {
+            app.screen.aside(CAUTION, "note", SOME_ARE_OFF);
+        }
+    })?;
     let writes = !args.dry_run && !args.check;
     let report = if writes { plan.apply(args.actor.into())? } else { plan.report().clone() };
     if app.json {
@@ -67,7 +75,8 @@ fn print(screen: &mut Screen<'_>, report: &ExportReport, writes: bool) -> io::Re
         let agents = report.exported.iter().filter(|agent| !pick(agent).is_empty());
         group(agents.map(|agent| (text::one_line(&pick(agent).join(", ")), agent.name.to_string())))
     };
-    section(screen, (BOLD, "Notes"), notes(report))?;
+    let notes = notes(report, screen.is_verbose());
+    section(screen, (BOLD, "Notes"), notes)?;
     section(screen, (CAUTION, "Lost"), by_list(|agent| &agent.lost))?;
     section(screen, (BAD, "Gained"), by_list(|agent| &agent.gained))?;
     let kept = report.kept.iter().map(|kept| (kept.reason.clone(), kept.path.to_string()));
@@ -79,16 +88,19 @@ fn print(screen: &mut Screen<'_>, report: &ExportReport, writes: bool) -> io::Re
         (those(|agent| agent.changed), written),
         (those(|agent| !agent.changed), "unchanged"),
         (report.removed.len(), removed),
-        (those(|agent| !agent.lost.is_empty()), "narrowed"),
-        (those(|agent| !agent.gained.is_empty()), "wider"),
         (report.left_out.len(), "left out"),
         (report.kept.len(), "kept"),
         (report.refused.len(), "refused"),
     ];
-    let parts = numbers.iter().filter(|(number, _)| *number > 0);
-    let parts = Vec::from_iter(parts.map(|(number, what)| format!("{number} {what}")));
-    let summary =
-        if parts.is_empty() { "no agents to export".to_owned() } else { parts.join(", ") };
+    let differences = [
+        (those(|agent| !agent.lost.is_empty()), "lost something"),
+        (those(|agent| !agent.gained.is_empty()), "gained something"),
+    ];
+    let summary = match [&numbers[..], &differences].map(in_words) {
+        [numbers, _] if numbers.is_empty() => "no agents to export".to_owned(),
+        [numbers, differences] if differences.is_empty() => numbers,
+        both => both.join("; "),
+    };
     let style = if report.refused.is_empty() { GOOD } else { BAD };
     screen.wrapped((style, &format!("{}: ", report.to.display_name())), PLAIN, &summary)
 }
@@ -104,33 +116,28 @@ fn advise(screen: &mut Screen<'_>, report: &ExportReport, args: &ExportArgs) {
         note("to export them too, run `chimera-interop config set agents.max-files NUMBER`");
     }
     if report.exported.is_empty() && report.refused.is_empty() && args.names.is_empty() {
-        match report.off.len() {
-            0 if report.left_out.is_empty() => note(WHERE_TO_LOOK),
-            0 => {}
-            off => note(&format!(
-                "{} off; `--all` reads every harness's agents and plugins",
-                match off {
-                    1 => "1 source is".to_owned(),
-                    _ => format!("{off} sources are"),
-                }
-            )),
+        if !report.off.is_empty() {
+            note(SOME_ARE_OFF);
+        } else if report.left_out.is_empty() {
+            note(WHERE_TO_LOOK);
         }
     }
     let wider = report.refused.iter().filter(|agent| !agent.gained.is_empty()).count();
     if wider > 0 {
         note(&format!("`--allow-wider` would write {} even so", count(wider, "agent")));
     }
-    if !report.exported.is_empty() && !is_tested(report.to) {
-        let title = report.to.display_name();
-        note(&format!("this format is from {title}'s documentation; {title} was not run"));
+    if !report.exported.is_empty() && report.to == Harness::Cursor {
+        note("this format is from Cursor's documentation; Cursor was not run");
     }
     if args.check && report.has_changes() {
         screen.error("the exports are out of date; run this again without `--check`");
     }
 }
 
-fn is_tested(harness: Harness) -> bool {
-    Row::of(harness).tested_version.is_some()
+/// `2 written, 1 refused`.
+fn in_words(numbers: &[(usize, &str)]) -> String {
+    let parts = numbers.iter().filter(|(number, _)| *number > 0);
+    Vec::from_iter(parts.map(|(number, what)| format!("{number} {what}"))).join(", ")
 }
 
 fn folder_of(path: &Utf8Path) -> &Utf8Path {
@@ -146,24 +153,19 @@ fn title(agent: &ExportedAgent) -> String {
 }
 
 /// Each note with its agents. Notes that hold for the same agents come together, one on a line.
-fn notes(report: &ExportReport) -> Vec<(String, Vec<String>)> {
-    let all = report.exported.len();
-    let pairs = report
-        .exported
-        .iter()
-        .flat_map(|agent| agent.notes.iter().map(|text| (text.as_str(), agent.name.as_str())));
-    let mut groups = group(group(pairs).into_iter().map(|(text, names)| (names, text)));
-    groups.sort_by_key(|(names, _)| std::cmp::Reverse(names.len()));
-    let line = |(names, texts): (Vec<&str>, Vec<&str>)| {
-        let is_all = names.len() == all && all > MOST_NAMED;
-        let names = if is_all {
-            vec![format!("all {all} agents")]
-        } else {
-            names.into_iter().map(Into::into).collect()
-        };
-        (Vec::from_iter(texts.into_iter().map(text::one_line)).join("\n"), names)
+fn notes(report: &ExportReport, names_all: bool) -> Vec<(String, Vec<String>)> {
+    let pairs = report.exported.iter().flat_map(|agent| {
+        agent.notes.iter().map(|note| (text::one_line(note), agent.name.to_string()))
+    });
+    let mut groups = group(group(pairs).into_iter().map(|(note, names)| (names, note)));
+    groups.sort_by_key(|(names, _)| Reverse(names.len()));
+    let entry = |(mut names, notes): (Vec<String>, Vec<String>)| {
+        if names.len() > MOST_NAMED && !names_all {
+            names = vec![format!("{} agents; -v names them", names.len())];
+        }
+        (notes.join("\n"), names)
     };
-    groups.into_iter().map(line).collect()
+    groups.into_iter().map(entry).collect()
 }
 
 /// Prints the names of each group, and below them each line of its text.
@@ -186,9 +188,7 @@ fn section(
 }
 
 /// The values of each key, in the order in which the keys first come.
-fn group<K: Clone + Eq + std::hash::Hash, V>(
-    pairs: impl IntoIterator<Item = (K, V)>,
-) -> Vec<(K, Vec<V>)> {
+fn group<K: Clone + Eq + Hash, V>(pairs: impl IntoIterator<Item = (K, V)>) -> Vec<(K, Vec<V>)> {
     let (mut groups, mut positions) = (Vec::new(), HashMap::new());
     for (key, value) in pairs {
         let position = *positions.entry(key).or_insert_with_key(|key| {
