@@ -55,4 +55,6 @@ pub use parsed::Parsed;
 pub use skill::{apply_sidecar, parse_skill, parse_skill_head};
 pub use skim::{Skim, skim_header};
 pub use syntax::{DocumentError, DocumentSyntax, parse_document};
-pub use verdict::{AgentVerdict, Ignored, agent_loads_in, inline_agent_loads};
+pub use verdict::{
+    AgentVerdict, CodexRole, Ignored, agent_loads_in, codex_role_loads, inline_agent_loads,
+};

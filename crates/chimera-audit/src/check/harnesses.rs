@@ -145,14 +145,14 @@ impl Checker<'_> {
                 && !way.is_no_agent()
                 && (is_its_own(way) || !versions.contains(&way.candidate.name().bare()))
         });
-        for way in ways.iter_mut().filter(|way| way.candidate.origin().plugin().is_none()) {
+        for way in ways.iter_mut().filter(|way| !owners.is_a_plugins(**way)) {
             way.dir = way.path();
         }
         let takes_plugins =
             Row::of(harness).plugins.is_some_and(|own| own.kinds.contains(&Kind::Agent));
         for (way, verdict) in ways.iter().zip(self.verdicts_of(harness, &ways)) {
             let verdict = match way.agent_found_by(harness, self.layout.fs) {
-                _ if way.candidate.origin().plugin().is_some() && !takes_plugins => {
+                _ if !takes_plugins && owners.is_a_plugins(*way) => {
                     Err(Hindrance::no_agents_in_plugins())
                 }
                 // A new name would not turn it into that harness's format.

@@ -17,9 +17,12 @@ pub(super) struct Owners {
     told: Option<&'static Dialect>,
     /// For each folder or file that was walked, the harness's folder that it is or lies in.
     folders: HashMap<Utf8PathBuf, Option<Utf8PathBuf>>,
-    /// For each plugin that is not installed, where each harness that it has a manifest for finds agents.
-    plugins: HashMap<Utf8PathBuf, Vec<(Harness, Utf8PathBuf)>>,
+    /// For each plugin that is not installed, its sites, unless it has no manifest.
+    plugins: HashMap<Utf8PathBuf, Option<Sites>>,
 }
+
+/// Where each harness that a plugin has a manifest for looks for its agents.
+type Sites = Vec<(Harness, Utf8PathBuf)>;
 
 impl Owners {
     pub(super) fn of(
@@ -57,11 +60,19 @@ impl Owners {
         };
         let is_in = |dir| origin.real_path().is_some_and(|real| real.starts_with(dir));
         match (plugin.installer(), self.plugins.get(plugin.dir())) {
-            (None, Some(sites)) => {
-                is_its_dialect || sites.iter().any(|(own, dir)| *own == harness && is_in(dir))
+            (None, Some(Some(sites))) => {
+                sites.iter().any(|(own, dir)| *own == harness && is_in(dir))
+                    || (is_its_dialect && self.told == way.dialect)
             }
+            (None, _) => is_its_dialect,
             (installer, _) => installer == Some(harness),
         }
+    }
+
+    /// Whether a harness takes the agent at `way` from a plugin. Others may lie in the plugin's folder too.
+    pub(super) fn is_a_plugins(&self, way: Way<'_>) -> bool {
+        way.candidate.origin().plugin().is_some()
+            && Harness::ALL.iter().any(|&harness| self.has(way, harness))
     }
 
     /// The harness's folder that the agent at `way` lies in, if it does.
@@ -70,17 +81,18 @@ impl Owners {
     }
 }
 
-/// Where each harness that the plugin in `dir` has a manifest for looks for its agents.
-fn agents_in(dir: &Utf8Path, origin: &Origin, layout: &Layout<'_>) -> Vec<(Harness, Utf8PathBuf)> {
+fn agents_in(dir: &Utf8Path, origin: &Origin, layout: &Layout<'_>) -> Option<Sites> {
     // The survey reports what is wrong with these files.
     let (mut files, mut found) = (PluginFiles::new(layout.fs), Vec::new());
-    let manifests = files.manifests_in(dir, origin).into_iter();
-    for harness in manifests.map(|manifest| manifest.format.harness()).collect::<HashSet<_>>() {
+    let manifests = files.manifests_in(dir, origin);
+    for harness in
+        manifests.iter().map(|manifest| manifest.format.harness()).collect::<HashSet<_>>()
+    {
         let sites = files.sites_for(harness, dir, Node::default()).into_iter();
         let of_agents = sites.filter(|site| site.format.part() == Part::Agents);
         found.extend(of_agents.map(|site| (harness, site.dir)));
     }
-    found
+    (!manifests.is_empty()).then_some(found)
 }
 
 /// Whether the skill at `way` is manual-only, and really lies in a folder that is `harness`'s alone.

@@ -1,5 +1,6 @@
 //! What one harness makes of the files in its folders.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use camino::Utf8Path;
@@ -41,7 +42,7 @@ impl<'a> Judge<'a> {
         let (harness, kind) = (self.route.harness, self.folders.kind);
         let keeps_namesakes = kind == Kind::Skill && Row::of(harness).keeps_namesakes;
         let mut verdicts: Vec<Option<Verdict>> = vec![None; table.rows.len()];
-        let mut winners = HashMap::<Arc<str>, &Candidate>::default();
+        let mut winners = HashMap::<Box<str>, &Candidate>::default();
         let mut copies = Copies::new(self.verdicts, self.layout.environment.home());
         let mut admitted = parallel::map(leads, |lead| self.admit(lead));
         let sites = leads.iter().map(|lead| &lead.walked.site);
@@ -58,13 +59,16 @@ impl<'a> Judge<'a> {
             if matches!(earlier, Some(Ok(_))) {
                 continue;
             }
-            let verdict = admitted.and_then(|loading| match winners.get(&loading.name) {
-                Some(winner) if !keeps_namesakes => Err(self.displaced(way, winner, &copies)),
-                None if !way.only_adjusts() => {
-                    winners.insert(Arc::clone(&loading.name), way.candidate);
-                    Ok(loading)
+            let verdict = admitted.and_then(|loading| {
+                let claim = self.claim(way, &loading.name);
+                match winners.get(&*claim) {
+                    Some(winner) if !keeps_namesakes => Err(self.displaced(way, winner, &copies)),
+                    None if !way.only_adjusts() => {
+                        winners.insert(claim.into(), way.candidate);
+                        Ok(loading)
+                    }
+                    _ => Ok(loading),
                 }
-                _ => Ok(loading),
             });
             if verdict.is_ok() {
                 copies.add(way, lead.verdict.contents);
@@ -82,7 +86,8 @@ impl<'a> Judge<'a> {
         let judged = table.rows.iter().zip(verdicts).map(|(row, verdict)| {
             let (way, origin) = (row.way(), row.origin());
             let stand_in = || {
-                let winner = copies.of(way).or(winners.get(row.name().as_str()).copied())?;
+                let namesake = || winners.get(&*self.claim(way, row.name().as_str())).copied();
+                let winner = copies.of(way).or_else(namesake)?;
                 Some(self.displaced(way, winner, &copies))
             };
             let verdict = match verdict {
@@ -113,6 +118,15 @@ impl<'a> Judge<'a> {
         for (row, verdict) in table.rows.iter_mut().zip(judged) {
             row.verdicts.push((harness, verdict));
         }
+    }
+
+    /// What the file at `way`, which goes by `name`, can lose to another file.
+    fn claim<'n>(&self, way: Way<'_>, name: &'n str) -> Cow<'n, str> {
+        let (row, origin) = (Row::of(self.route.harness), way.candidate.origin());
+        let by_file = row.agents_clash_by_file && self.folders.kind == Kind::Agent;
+        let Some(file) = origin.own_file().filter(|_| by_file) else { return name.into() };
+        let stem = row.agent_suffix.and_then(|suffix| file.file_name()?.strip_suffix(suffix));
+        origin.qualify(stem.or(file.file_stem()).unwrap_or(name)).to_string().into()
     }
 
     /// Puts a plugin's name before each of its files' names, where the harness does.

@@ -22,6 +22,16 @@ pub(crate) struct Offered<'a> {
     /// Its path below the agents folder.
     pub(crate) path: &'a Utf8Path,
     pub(crate) is_in_plugin: bool,
+    pub(crate) role: Option<&'a CodexRole>,
+}
+
+/// A table `[agents.NAME]` of Codex's settings, which supplies what its `config_file` lacks.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CodexRole {
+    /// The table's key.
+    pub name: String,
+    /// Whether it has a `description`.
+    pub has_description: bool,
 }
 
 /// An agent as a harness has it.

@@ -26,8 +26,9 @@ pub(crate) fn parse<'a>(file: &SkillFile<'a>, header: &str) -> Result<Cow<'a, No
     }
     let mut pairs = tree.as_map().unwrap_or_default().to_vec();
     for (key, value) in &mut pairs {
-        if numbers.contains(key.written()) {
-            *value = Node::scalar(ScalarKind::Integer, "0", value.span());
+        if let Some(text) = value.as_text().filter(|_| numbers.contains(key.written())) {
+            let digits = String::from_iter(text.chars().filter(char::is_ascii_digit));
+            *value = Node::scalar(ScalarKind::Integer, &digits, value.span());
         }
     }
     Ok(Cow::Owned(Node::map(pairs, tree.span())))

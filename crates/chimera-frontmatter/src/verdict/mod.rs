@@ -18,6 +18,7 @@ use crate::dialect::{AgentFile, Dialect};
 use crate::harness::opencode;
 use crate::header::table;
 use crate::inline::{self, InlineEntry};
+pub use crate::loaders::agent::CodexRole;
 use crate::loaders::agent::{AgentLoader, Offered};
 use crate::loaders::{SkillFile, refusal};
 use crate::parsed::Report;
@@ -44,11 +45,27 @@ pub fn agent_loads_in(
     path: &Utf8Path,
     origin: &Origin,
 ) -> AgentVerdict {
+    judge(harness, bytes, dialect, path, origin, None)
+}
+
+/// What Codex itself does with the file that `role` points to.
+pub fn codex_role_loads(role: &CodexRole, bytes: &[u8], origin: &Origin) -> AgentVerdict {
+    judge(Harness::Codex, bytes, Dialect::of(Harness::Codex), "".into(), origin, Some(role))
+}
+
+fn judge(
+    harness: Harness,
+    bytes: &[u8],
+    dialect: &'static Dialect,
+    path: &Utf8Path,
+    origin: &Origin,
+    role: Option<&CodexRole>,
+) -> AgentVerdict {
     let loaded = if bytes.len() > FILE_BYTES {
         Err(refusal("it is too large to judge", "keep it under 1 MiB"))
     } else {
         let file = SkillFile::new(bytes, None);
-        let offered = Offered { file, path, is_in_plugin: origin.plugin().is_some() };
+        let offered = Offered { file, path, is_in_plugin: origin.plugin().is_some(), role };
         (AgentLoader::of(harness).load)(&offered)
     };
     let loaded = match loaded {

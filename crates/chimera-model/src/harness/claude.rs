@@ -52,6 +52,7 @@ pub(super) const ROW: Row = Row {
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".md"), NotIn("node_modules")],
     agent_precedence: Precedence::Nearest,
+    agents_clash_by_file: false,
     agent_suffix: None,
     // Its words are the canonical names.
     tool_names: &[],

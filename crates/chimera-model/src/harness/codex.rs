@@ -39,6 +39,7 @@ pub(super) const ROW: Row = Row {
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".toml")],
     agent_precedence: Precedence::Nearest,
+    agents_clash_by_file: false,
     agent_suffix: None,
     tool_names: &[
         (&["shell", "shell_command", "local_shell", "exec_command", "unified_exec"], &["Bash", "PowerShell"]),

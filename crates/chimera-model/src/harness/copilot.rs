@@ -55,6 +55,7 @@ pub(super) const ROW: Row = Row {
     borrowed_agents: Paths { project: &[".claude/agents"], user: &[] },
     agent_places: &[EndsWith(".md"), AgentPlace::NotHidden],
     agent_precedence: Precedence::Home,
+    agents_clash_by_file: true,
     agent_suffix: Some(".agent.md"),
     // Tools that only show the editor's state, or that run one kind of task, have no counterpart.
     // Mapping `runTests` to Bash would give far more than was asked for.

@@ -45,6 +45,7 @@ pub(super) const ROW: Row = Row {
     },
     agent_places: &[EndsWith(".md")],
     agent_precedence: Precedence::Nearest,
+    agents_clash_by_file: false,
     agent_suffix: None,
     tool_names: &[
         (&["shell", "run_terminal_cmd"], &["Bash", "PowerShell"]),

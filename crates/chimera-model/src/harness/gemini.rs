@@ -46,6 +46,7 @@ pub(super) const ROW: Row = Row {
     borrowed_agents: Paths::NONE,
     agent_places: &[EndsWith(".md"), Flat, NotPrefixed("_"), NotLinked],
     agent_precedence: Precedence::Nearest,
+    agents_clash_by_file: false,
     agent_suffix: None,
     tool_names: &[
         (&["read_file", "read_many_files"], &["Read"]),

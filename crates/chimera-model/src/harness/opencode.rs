@@ -54,9 +54,10 @@ pub(super) const ROW: Row = Row {
         project: &[".opencode/agents", ".opencode/agent"],
         user: &["~/.config/opencode/agents", "~/.config/opencode/agent"],
     },
-    borrowed_agents: Paths::NONE,
+    borrowed_agents: Paths { project: &[], user: &["~/.opencode/agents", "~/.opencode/agent"] },
     agent_places: &[EndsWith(".md")],
     agent_precedence: Precedence::Outermost,
+    agents_clash_by_file: false,
     agent_suffix: None,
     // Each permission's own name comes first, then its aliases.
     tool_names: &[

@@ -41,12 +41,14 @@ pub struct Row {
 
     /// The folders in which it looks for agents.
     pub agents: Paths,
-    /// The folders of other harnesses from which it loads agents too.
+    /// The further folders from which it loads agents, most of which are other harnesses'.
     pub borrowed_agents: Paths,
     /// What it asks of where an agent's file lies in any of those.
     pub agent_places: &'static [AgentPlace],
     /// Which of two agents gets their name.
     pub agent_precedence: Precedence,
+    /// Whether an agent hides only those whose files have its file's name, whatever their `name`.
+    pub agents_clash_by_file: bool,
     /// The ending that marks a file as one of its agents wherever the file lies.
     pub agent_suffix: Option<&'static str>,
     /// Its own words for tools.

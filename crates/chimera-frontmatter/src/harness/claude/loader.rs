@@ -44,7 +44,9 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     if offered.is_in_plugin {
         // A plugin's agent loads whatever its header holds, and cannot set a mode.
         let fields = fields.unwrap_or_default();
-        return Ok(Loaded { name: name_in(&fields), fields, applies: &[TOOLS, DENIALS] });
+        let folders = offered.path.parent().into_iter().flatten();
+        let name = folders.map(|folder| format!("{folder}:")).chain([name_in(&fields)]).collect();
+        return Ok(Loaded { name, fields, applies: &[TOOLS, DENIALS] });
     }
     let fields = fields?;
     if let Some(key) = ["name", "description"].iter().find(|key| fields.get(key).is_none()) {

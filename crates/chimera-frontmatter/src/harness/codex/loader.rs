@@ -118,11 +118,16 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
             return Err(at(list.span(), refusal(problem, "list one name or more, each once")));
         }
     }
-    let required = ["name", "description", "developer_instructions"];
+    let required: &[&str] = match offered.role {
+        None => &["name", "description", "developer_instructions"],
+        Some(role) if role.has_description => &[],
+        Some(_) => &["description"],
+    };
     if let Some(key) = required.iter().find(|key| fields.get(key).is_none()) {
         return Err(at(0..0, missing(key)));
     }
-    let name = fields.get("name").map(Node::written).unwrap_or_default().trim().to_owned();
+    let name = fields.get("name").map(Node::written).or(offered.role.map(|role| &*role.name));
+    let name = name.unwrap_or_default().trim().to_owned();
     Ok(Loaded { name, fields, applies: APPLIES })
 }
 

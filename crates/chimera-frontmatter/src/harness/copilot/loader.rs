@@ -84,7 +84,10 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
         return Err(offered.at_key(key.written(), refusal));
     }
     let stem = offered.stem().strip_suffix(".agent").unwrap_or(offered.stem());
-    let name = fields.get("name").and_then(Node::as_text).filter(|name| !name.is_empty());
+    let name = fields
+        .get("name")
+        .and_then(Node::as_text)
+        .filter(|name| !name.is_empty() && !offered.is_in_plugin);
     Ok(Loaded { name: name.unwrap_or(stem).to_owned(), fields, applies: APPLIES })
 }
 
