@@ -44,6 +44,17 @@ fn write_earns_a_joint_tool_and_edit_alone_does_not() {
 }
 
 #[test]
+fn a_restricted_agent_starts_others_only_if_it_asks_to() {
+    for (header, has_it) in [("disallowedTools: Bash", false), ("tools: Read, Agent", true)] {
+        let machine = machine(header);
+        assert_eq!(written(&to(&machine, Harness::Copilot)).contains("\"agent\""), has_it);
+    }
+    let machine = machine("disallowedTools: Bash");
+    let denied = written(&to(&machine, Harness::Claude));
+    assert!(denied.starts_with("disallowedTools: [\"Bash\", \"Agent\"]"), "{denied}");
+}
+
+#[test]
 fn opencode_denies_the_calls_that_the_settings_of_the_source_deny() {
     let machine = machine("tools: Read, Grep, Bash");
     machine.write("home/.claude/settings.json", SETTINGS);

@@ -87,7 +87,18 @@ impl<'a> Draft<'a> {
 
     /// Whether it may have `tool`, but for its exceptions.
     pub(super) fn earns(&self, tool: &TargetTool) -> bool {
-        self.tools.grant.is_unscoped(tool.earned_by.as_str()) && self.denied_part(tool).is_none()
+        self.tools.grant.is_unscoped(tool.earned_by.as_str())
+            && self.denied_part(tool).is_none()
+            && !self.is_a_way_round(tool)
+    }
+
+    /// Whether `tool` starts agents, which no target holds to this one's limits, and is not listed.
+    fn is_a_way_round(&self, tool: &TargetTool) -> bool {
+        tool.earned_by == CanonicalTool::Agent
+            && !self.is_unrestricted()
+            && !tools::listed(self.agent)
+                .flat_map(tools::named_by)
+                .any(|named| named == tool.earned_by)
     }
 
     /// Whether it may make every call of `tool`.
@@ -143,6 +154,10 @@ impl<'a> Draft<'a> {
         let holds = |part: &CanonicalTool| self.tools.grant.why_not(part.as_str()).is_none();
         if self.is_scoped(tool.earned_by) {
             self.note("cannot hold an agent to a scope, so a tool that has one is removed");
+        } else if holds(&tool.earned_by) && self.is_a_way_round(tool) {
+            self.note(
+                "lets an agent start one that has more tools, so Agent stays only if it is listed",
+            );
         } else if !self.earns(tool) && tool.does().any(|part| holds(&part)) {
             let parts = Vec::from_iter(tool.does().map(CanonicalTool::as_str)).join(" and ");
             self.note(format!("has one tool for {parts}, and the agent may not have both"));
