@@ -49,7 +49,8 @@ pub(super) fn files() -> Result<Vec<Sample>> {
     Ok(files)
 }
 
-fn file(at: &str, text: &str) -> Result<Sample> {
+/// `text` with its marks filled in, for the file at `at`.
+pub(super) fn expand(at: &str, text: &str) -> Result<String> {
     let name = format!("n-{}", at.replace(|c: char| !c.is_ascii_alphanumeric(), "-"));
     let mut text = text.replace('§', &name);
     while let Some((before, rest)) = text.split_once('«') {
@@ -57,6 +58,11 @@ fn file(at: &str, text: &str) -> Result<Sample> {
         let (count, after) = rest.split_once('»').context("`«` needs a `»`")?;
         text = format!("{before}{}{after}", unit.repeat(count.parse()?));
     }
+    Ok(text)
+}
+
+fn file(at: &str, text: &str) -> Result<Sample> {
+    let text = expand(at, text)?;
     let is_file = at.to_lowercase().ends_with(".md");
     let path = if is_file { at.to_owned() } else { format!("{at}/SKILL.md") };
     Ok(Sample {

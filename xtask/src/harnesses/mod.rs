@@ -1,5 +1,6 @@
 //! `cargo xtask harnesses`: runs the real programs, and compares what they do with what we say.
 
+mod agents;
 mod awkward;
 mod export;
 mod manifests;
@@ -28,11 +29,14 @@ type Answers = BTreeMap<Utf8PathBuf, [Option<String>; PROGRAMS.len()]>;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Options {
-    /// The folder of skills [default: a set of awkward files]
+    /// The folder of skills, or of agents [default: a set of awkward files]
     dir: Option<Utf8PathBuf>,
     /// Put each skill directly in the skills folder, so that every program reaches it
     #[arg(long, requires = "dir")]
     flat: bool,
+    /// Have the programs start agents instead, with `claude` too
+    #[arg(long, conflicts_with_all = ["flat", "manifests", "export", "probe"])]
+    agents: bool,
     /// Install a set of damaged plugins instead, with `claude` in place of `opencode`
     #[arg(long, conflicts_with = "dir")]
     manifests: bool,
@@ -61,6 +65,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if let Some(dirs) = &options.export {
         return export::run(dirs, options);
+    }
+    if options.agents {
+        return agents::run(options.dir.as_deref(), options.programs.as_deref(), options.bless);
     }
     if options.manifests {
         return manifests::run(options);
