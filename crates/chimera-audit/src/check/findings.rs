@@ -21,23 +21,25 @@ const SLIPS_IN_KEYS: [Code; 7] = [
 /// The problems that harnesses' own loaders have with the checked files.
 #[derive(Default)]
 pub(super) struct HarnessFindings {
-    pub(super) of_skills: Vec<Diagnostic>,
-    pub(super) of_agents: Vec<Diagnostic>,
+    /// The skills that a harness drops. These stand beside whatever else is said of their files.
+    pub(super) drops: Vec<Diagnostic>,
+    /// All the rest, which has yet to be [merged](merge).
+    pub(super) others: Vec<Diagnostic>,
 }
 
 impl HarnessFindings {
     /// Adds what is wrong in the `verdict` of `harness` on the file at `way`.
     pub(super) fn add(&mut self, way: Way<'_>, harness: Harness, verdict: &Verdict) {
-        let (kind, origin) = (way.candidate.kind(), way.candidate.origin());
-        let found = if kind == Kind::Skill { &mut self.of_skills } else { &mut self.of_agents };
+        let origin = way.candidate.origin();
         match verdict {
-            Ok(loading) => found.extend(loading.ignores.iter().map(|ignored| {
+            Ok(loading) => self.others.extend(loading.ignores.iter().map(|ignored| {
                 let (name, problem) = (harness.display_name(), ignored.diagnostic.problem());
                 let warning = ignored.diagnostic.clone().with_path(origin.path());
                 warning.with_problem(format!("{name} loads this, but {problem}"))
             })),
-            Err(why) if is_fault(way, why.kind()) => found.push(why.error(harness, origin)),
-            Err(_) => {}
+            Err(why) if !is_fault(way, why.kind()) => {}
+            Err(why) if way.is_of(Kind::Skill) => self.drops.push(why.error(harness, origin)),
+            Err(why) => self.others.push(why.error(harness, origin)),
         }
     }
 }
@@ -55,17 +57,17 @@ fn is_fault(way: Way<'_>, hindrance: HindranceKind) -> bool {
     }
 }
 
-/// Puts the findings `of_agents` among `ours`, so that no fault is told in both.
+/// Puts harnesses' `findings` among `ours`, so that no fault is told in both.
 ///
 /// The graver telling stays. Of two that are equal ours does, since it knows what the author meant.
-pub(super) fn merge(mut ours: Vec<Diagnostic>, of_agents: &[Diagnostic]) -> Vec<Diagnostic> {
+pub(super) fn merge(mut ours: Vec<Diagnostic>, findings: &[Diagnostic]) -> Vec<Diagnostic> {
     let mut by_subject = HashMap::<_, Vec<usize>>::new();
     for (index, own) in ours.iter().enumerate().filter(|(_, own)| own.severity() != Severity::Note)
     {
         by_subject.entry(subject(own)).or_default().push(index);
     }
     let (mut kept, mut outdone) = (Vec::new(), vec![false; ours.len()]);
-    for theirs in of_agents {
+    for theirs in findings {
         let is_graver = |own: &Diagnostic| {
             theirs.code() == Code::HarnessBreaks || theirs.severity() > own.severity()
         };
@@ -95,7 +97,7 @@ pub(super) fn merge(mut ours: Vec<Diagnostic>, of_agents: &[Diagnostic]) -> Vec<
     ours
 }
 
-/// Whether two problems of one agent are about the same thing.
+/// Whether two problems of one file are about the same thing.
 fn is_same_fault(own: &Diagnostic, theirs: &Diagnostic) -> bool {
     let is_same_line = line(own).is_some() && line(own) == line(theirs);
     let mentions = |word: &str| theirs.problem().contains(word);
@@ -117,9 +119,10 @@ fn line(problem: &Diagnostic) -> Option<usize> {
     problem.location().map(Location::line)
 }
 
-/// The file, and in a file of settings, which holds many agents, the line too.
-fn subject(problem: &Diagnostic) -> (Option<&Utf8Path>, Option<usize>) {
+/// The file, and the very place in a file of settings, which may hold many agents on one line.
+fn subject(problem: &Diagnostic) -> (Option<&Utf8Path>, Option<(usize, usize)>) {
     let is_settings =
         matches!(problem.path().and_then(Utf8Path::extension), Some("json" | "jsonc"));
-    (problem.path(), line(problem).filter(|_| is_settings))
+    let place = problem.location().map(|at| (at.line(), at.column()));
+    (problem.path(), place.filter(|_| is_settings))
 }

@@ -170,8 +170,8 @@ impl Checker<'_> {
                     .take_while(|dir| !is_given(dir))
                     .any(|dir| in_doubt.contains(dir))
         };
-        let HarnessFindings { of_skills, of_agents } = &mut self.findings;
-        for found in [&mut self.diagnostics, of_skills, of_agents] {
+        let HarnessFindings { drops, others } = &mut self.findings;
+        for found in [&mut self.diagnostics, drops, others] {
             found.retain(|found| {
                 found.severity() != Severity::Warning || !found.path().is_some_and(is_doubtful)
             });
@@ -261,8 +261,8 @@ impl Checker<'_> {
             let placed = all.into_iter().filter(is_wanted).map(|found| real_paths.place(found));
             placed.filter(is_wanted).collect()
         };
-        let mut diagnostics = findings::merge(wanted(diagnostics), &wanted(findings.of_agents));
-        diagnostics.extend(wanted(findings.of_skills));
+        let mut diagnostics = findings::merge(wanted(diagnostics), &wanted(findings.others));
+        diagnostics.extend(wanted(findings.drops));
         CheckReport::new(diagnostics, checked.into_values().flatten().collect(), options.failing())
     }
 }

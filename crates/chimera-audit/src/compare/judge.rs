@@ -43,6 +43,7 @@ impl<'a> Judge<'a> {
         let keeps_namesakes = kind == Kind::Skill && Row::of(harness).keeps_namesakes;
         let mut verdicts: Vec<Option<Verdict>> = vec![None; table.rows.len()];
         let mut winners = HashMap::<Box<str>, &Candidate>::default();
+        let mut by_name = HashMap::<Arc<str>, &Candidate>::default();
         let mut copies = Copies::new(self.verdicts, self.layout.environment.home());
         let mut admitted = parallel::map(leads, |lead| self.admit(lead));
         let sites = leads.iter().map(|lead| &lead.walked.site);
@@ -70,7 +71,8 @@ impl<'a> Judge<'a> {
                     _ => Ok(loading),
                 }
             });
-            if verdict.is_ok() {
+            if let Ok(loading) = &verdict {
+                by_name.entry(Arc::clone(&loading.name)).or_insert(way.candidate);
                 copies.add(way, lead.verdict.contents);
             }
             // Of several ways to one file, the one that got furthest says most.
@@ -86,8 +88,9 @@ impl<'a> Judge<'a> {
         let judged = table.rows.iter().zip(verdicts).map(|(row, verdict)| {
             let (way, origin) = (row.way(), row.origin());
             let stand_in = || {
-                let namesake = || winners.get(&*self.claim(way, row.name().as_str())).copied();
-                let winner = copies.of(way).or_else(namesake)?;
+                let name = row.name().as_str();
+                let namesake = winners.get(&*self.claim(way, name)).or(by_name.get(name));
+                let winner = copies.of(way).or(namesake.copied())?;
                 Some(self.displaced(way, winner, &copies))
             };
             let verdict = match verdict {

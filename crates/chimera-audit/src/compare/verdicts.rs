@@ -8,7 +8,8 @@ use camino::Utf8Path;
 use chimera_discovery::Outcome;
 use chimera_discovery::steps::Texts;
 use chimera_frontmatter::{
-    AgentVerdict, Dialect, Ignored, InlineEntry, SkillFile, agent_loads_in, inline_agent_loads,
+    AgentVerdict, CodexRole, Dialect, Ignored, InlineEntry, SkillFile, agent_loads_in,
+    codex_role_loads, inline_agent_loads,
 };
 use chimera_fs::{Decoded, FileSystem, links, parallel};
 use chimera_model::limits::SKILL_FILE_BYTES;
@@ -17,6 +18,7 @@ use foldhash::HashMap;
 use foldhash::quality::RandomState;
 
 use super::hindrance::{Hindrance, HindranceKind};
+use super::roles::Roles;
 use super::way::Way;
 
 /// What one harness makes of one file.
@@ -53,12 +55,12 @@ impl FileVerdict {
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Reading {
     file: Box<str>,
-    role: Role,
+    read_as: ReadAs,
 }
 
-/// What a file is read as.
+/// What a file is read as. Only one harness finds a role or an entry, so its verdict stands for all.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Role {
+enum ReadAs {
     /// A `SKILL.md` that is a link lies in two folders, of which only one may have a sidecar.
     Skill {
         folder: Box<str>,
@@ -69,20 +71,22 @@ enum Role {
         dialect: &'static Dialect,
         scope: Scope,
     },
+    /// An agent that Codex's settings declare.
+    Role(CodexRole),
     /// An agent inside OpenCode's settings, by its key.
     Entry(Box<str>),
 }
 
-impl Role {
-    fn of(way: Way<'_>) -> Role {
+impl ReadAs {
+    fn of(way: Way<'_>) -> ReadAs {
         let (origin, path) = (way.candidate.origin(), way.path());
         match (way.dialect, origin.entry()) {
-            (Some(_), Some(key)) => Role::Entry(key.into()),
+            (Some(_), Some(key)) => ReadAs::Entry(key.into()),
             (Some(dialect), None) => {
                 let below = way.below().unwrap_or(path).into();
-                Role::Agent { below, dialect, scope: origin.scope() }
+                ReadAs::Agent { below, dialect, scope: origin.scope() }
             }
-            (None, _) => Role::Skill {
+            (None, _) => ReadAs::Skill {
                 folder: path.parent().and_then(Utf8Path::file_name).unwrap_or_default().into(),
                 has_sidecar: way.candidate.record().as_skill().and_then(Skill::sidecar).is_some(),
             },
@@ -96,6 +100,7 @@ pub(crate) struct Verdicts<'a> {
     texts: &'a Texts<'a>,
     harnesses: &'a [Harness],
     hasher: RandomState,
+    roles: Roles,
     known: Mutex<HashMap<Reading, Arc<FileVerdict>>>,
 }
 
@@ -105,7 +110,8 @@ impl<'a> Verdicts<'a> {
         texts: &'a Texts<'a>,
         harnesses: &'a [Harness],
     ) -> Verdicts<'a> {
-        Verdicts { fs, texts, harnesses, hasher: RandomState::default(), known: Mutex::default() }
+        let (hasher, roles, known) = Default::default();
+        Verdicts { fs, texts, harnesses, hasher, roles, known }
     }
 
     /// The verdict on the file at `way`.
@@ -159,7 +165,8 @@ impl<'a> Verdicts<'a> {
         } else {
             links::resolve_symbolic(self.fs, path, origin)?.as_str().into()
         };
-        Ok(Reading { file, role: Role::of(way) })
+        let read_as = self.roles.of(way, self.fs).map_or_else(|| ReadAs::of(way), ReadAs::Role);
+        Ok(Reading { file, read_as })
     }
 
     /// Judges `file` for each of the `ways` to it, which may read it as several things.
@@ -177,14 +184,16 @@ impl<'a> Verdicts<'a> {
         };
         let settings = LazyCell::new(|| Decoded::new(&bytes));
         let entries = LazyCell::new(|| entries_in(settings.as_str()));
-        let judge = |role: &Role, way: Way<'_>| match role {
-            Role::Skill { folder, .. } => self.skill(&bytes, folder, way),
-            Role::Agent { below, dialect, .. } => self.each(&bytes, |harness| {
+        let judge = |read_as: &ReadAs, way: Way<'_>| match read_as {
+            ReadAs::Skill { folder, .. } => self.skill(&bytes, folder, way),
+            ReadAs::Agent { below, dialect, .. } => self.each(&bytes, |harness| {
                 of_agent(agent_loads_in(harness, &bytes, dialect, below, way.candidate.origin()))
             }),
-            Role::Entry(key) => self.entry(entries.get(&**key), way.candidate.origin()),
+            ReadAs::Role(role) => self
+                .each(&bytes, |_| of_agent(codex_role_loads(role, &bytes, way.candidate.origin()))),
+            ReadAs::Entry(key) => self.entry(entries.get(&**key), way.candidate.origin()),
         };
-        ways.iter().map(|(&key, &way)| (key.clone(), Arc::new(judge(&key.role, way)))).collect()
+        ways.iter().map(|(&key, &way)| (key.clone(), Arc::new(judge(&key.read_as, way)))).collect()
     }
 
     fn skill(&self, bytes: &[u8], folder: &str, way: Way<'_>) -> FileVerdict {
@@ -203,7 +212,6 @@ impl<'a> Verdicts<'a> {
         })
     }
 
-    /// Only OpenCode is ever led to an entry, so its verdict stands for all.
     fn entry(&self, entry: Option<&InlineEntry<'_>>, origin: &Origin) -> FileVerdict {
         let Some(entry) = entry else {
             return self

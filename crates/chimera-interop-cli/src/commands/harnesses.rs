@@ -168,7 +168,8 @@ fn print_group<'a>(
 #[derive(Default)]
 struct Notes<'a> {
     numbered: Vec<Footnote<'a>>,
-    numbers: HashMap<Cow<'a, str>, usize>,
+    /// By reason. Each harness has its own way to restrict, so for `lax` the remedy counts too.
+    numbers: HashMap<(Cow<'a, str>, Option<Cow<'a, str>>), usize>,
     /// Each remedy for a file that is not in a harness's folders, and whom it serves.
     elsewhere: BTreeMap<(Sort, Cow<'a, str>), BTreeSet<Harness>>,
     has_copy: bool,
@@ -221,7 +222,8 @@ impl<'a> Notes<'a> {
                 false
             }
         };
-        let number = *self.numbers.entry(reason).or_insert_with_key(|reason| {
+        let key = (reason, remedy.clone().filter(|_| seen.loads));
+        let number = *self.numbers.entry(key).or_insert_with_key(|(reason, _)| {
             let (harnesses, files) = Default::default();
             self.numbered.push(Footnote { reason: reason.clone(), harnesses, files });
             self.numbered.len()

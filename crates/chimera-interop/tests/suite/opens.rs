@@ -39,12 +39,15 @@ impl FileSystem for Counting {
 
 type Call<'a> = &'a dyn Fn(&Interop);
 
-const DEFINITIONS: [&str; 9] = [
+const DEFINITIONS: [&str; 12] = [
     "home/.agents/skills/pdf/SKILL.md",
     "home/.claude/agents/helper.md",
     "home/.claude/commands/note.md",
     "project/.claude/agents/reviewer.md",
+    "project/.claude/agents/README.md",
     "project/.claude/skills/broken/SKILL.md",
+    "project/.opencode/agents/planner.md",
+    "project/kit/agents/critic.md",
     "project/kit/skills/lint/SKILL.md",
     "project/loose/agents/scout.md",
     "project/loose/commands/fix.md",
@@ -59,6 +62,7 @@ fn machine() -> Machine {
         let header = format!("name: {}\ndescription: {description}", name.unwrap());
         machine.define(path, &header, "Run !`date`.");
     }
+    machine.write("project/.claude/agents/README.md", "Our agents.");
     machine.write("home/.agents/skills/pdf/notes.txt", "Notes.");
     machine.write("project/kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
     for (link, target) in [
@@ -93,8 +97,9 @@ fn a_scan_opens_each_file_once_and_an_audit_once_more() {
 
     for review in ["off", "required"] {
         assert_eq!(most_opens(&machine, review, |interop| drop(interop.scan())), 1);
-        let calls: [(&str, Call<'_>); 10] = [
+        let calls: [(&str, Call<'_>); 11] = [
             ("why", &|interop| drop(interop.why("pdf"))),
+            ("why an agent", &|interop| drop(interop.why("reviewer"))),
             ("harnesses", &|interop| drop(interop.compare_harnesses())),
             ("review", &|interop| drop(interop.review())),
             ("check", &|interop| drop(interop.check(Strictness::Strict))),
