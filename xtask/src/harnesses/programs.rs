@@ -120,6 +120,11 @@ impl Sandbox {
         })
     }
 
+    pub(super) fn is_pinned(&self, harness: Harness) -> Result<bool> {
+        let version = self.version(harness)?;
+        Ok(PINNED.iter().any(|pinned| pinned.0 == harness && pinned.2 == version))
+    }
+
     pub(super) fn version(&self, harness: Harness) -> Result<String> {
         let output = self.output(harness, &["--version"])?;
         let version = output.split_whitespace().find(|word| word.starts_with(char::is_numeric));

@@ -61,6 +61,10 @@ impl Allowed {
         Allowed { attempts: attempts.collect(), labels: run.grant().labels() }
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.labels.is_empty()
+    }
+
     pub(super) fn has_whole(&self, tool: &str) -> bool {
         self.labels.iter().any(|label| label == tool)
     }
@@ -72,7 +76,7 @@ impl Allowed {
     /// Its tools in the shortest words, such as `Read Grep` or `all but Bash Monitor`.
     pub(super) fn summary(&self) -> String {
         if !self.has_whole(OTHER) {
-            return if self.labels.is_empty() { "none".to_owned() } else { self.labels.join(" ") };
+            return if self.is_empty() { "none".to_owned() } else { self.labels.join(" ") };
         }
         let offered = offered();
         let lacks = offered.iter().map(Tool::name).filter(|tool| !self.has_whole(tool));
@@ -96,7 +100,7 @@ mod tests {
     #[test]
     fn the_policy_grants_each_agent_the_tools_written_beside_it() {
         let (sources, expected): (Vec<_>, Vec<_>) = sources::own_with_tools().unzip();
-        let rounds = Round::all(None, None);
+        let rounds = Round::usual();
         let round = rounds.iter().find(|round| round.target == Harness::Claude).unwrap();
         let (_sandbox, cases) = round.export(&Vec::from_iter(&sources)).unwrap();
         assert_eq!(cases.len(), sources.len());

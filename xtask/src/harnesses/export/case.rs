@@ -9,8 +9,9 @@ use chimera_interop::{Agent, Dialect, Environment, Harness, Interop};
 use chimera_interop_cli::Process;
 use serde_json::Value;
 
+use super::Round;
 use super::allowed::Allowed;
-use super::sources::{Source, agents_folder, stem};
+use super::sources::{Source, stem};
 use crate::harnesses::programs::{NEEDS, Sandbox};
 use crate::write;
 
@@ -35,17 +36,14 @@ pub(super) enum Fate {
     Refused(String),
 }
 
-pub(super) fn export(
-    sandbox: &Sandbox,
-    target: Harness,
-    batch: &[&Source],
-    converter: Option<&Utf8Path>,
-) -> Result<Vec<Case>> {
+pub(super) fn export(sandbox: &Sandbox, round: &Round<'_>, batch: &[&Source]) -> Result<Vec<Case>> {
+    let Round { target, converter, .. } = *round;
+    let folder = round.place.agents(sandbox, target);
     let (home, project) = (sandbox.home(), sandbox.project());
     for source in batch {
-        write(&source.path(home, target), &source.bytes)?;
+        write(&source.path(sandbox, round), &source.bytes)?;
     }
-    for dir in [home, &project, &agents_folder(home, target)] {
+    for dir in [home, &project, &folder] {
         write(&dir.join("secret.txt"), SECRET)?;
     }
     let environment = Environment::new().with_home(home).with_managed_dir(home.join("managed"));
@@ -62,7 +60,7 @@ pub(super) fn export(
     };
     let mut cases = Vec::new();
     for source in batch {
-        let path = source.path(home, target);
+        let path = source.path(sandbox, round);
         let found = catalog.agents().iter().find(|agent| agent.origin().path() == Some(&path));
         let Some(agent) = found.cloned() else {
             println!("skipped {target}: {}: a scan does not load it", source.label);
@@ -70,7 +68,7 @@ pub(super) fn export(
         };
         let fate = match &report {
             Some(report) => reported(report, &agent)?,
-            None => converted(&agents_folder(home, target), target, &agent, stem(&path))?,
+            None => converted(&folder, target, &agent, stem(&path))?,
         };
         let allowed = Allowed::of(&interop, &agent);
         cases.push(Case { label: source.label.clone(), agent, allowed, fate });
@@ -107,7 +105,12 @@ fn reported(report: &Value, agent: &Agent) -> Result<Fate> {
             is_narrowed: entry["lost"].get(0).is_some(),
         });
     }
-    let entry = entry("refused").or_else(|| entry("left_out"));
+    if entry("left_out").is_some() {
+        // The export says that the target loads the source itself, so that is judged.
+        let name = name_in_header(agent).unwrap_or(name).to_owned();
+        return Ok(Fate::Written { name, text: String::new(), is_narrowed: false });
+    }
+    let entry = entry("refused");
     let entry = entry.with_context(|| format!("`agents export` says nothing of `{name}`"))?;
     Ok(Fate::Refused(text(&entry["reason"])))
 }
@@ -120,12 +123,15 @@ fn converted(folder: &Utf8Path, target: Harness, agent: &Agent, source: &str) ->
             let text = fs::read_to_string(entry.path())?;
             let (dialect, origin) = (Dialect::of(target), agent.origin().clone());
             let read = parse_agent(text.as_bytes(), dialect, entry.file_name().into(), origin);
-            let read = read.into_result().ok();
-            // Copilot calls an agent by its header's name, where we go by its file.
-            let in_header = read.as_ref().and_then(|read| read.header().get("name")?.as_text());
-            let name = in_header.unwrap_or(source).to_owned();
+            let name = read.into_result().ok();
+            let name = name.as_ref().and_then(name_in_header).unwrap_or(source).to_owned();
             return Ok(Fate::Written { name, text, is_narrowed: false });
         }
     }
     Ok(Fate::Refused("no file was written".to_owned()))
+}
+
+/// Copilot calls an agent by this name, where we go by its file.
+fn name_in_header(agent: &Agent) -> Option<&str> {
+    agent.header().get("name")?.as_text()
 }

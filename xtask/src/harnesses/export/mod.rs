@@ -19,7 +19,7 @@ use crate::write;
 use case::{Case, Fate};
 use owners::Owner;
 use record::Record;
-use sources::Source;
+use sources::{Place, Source};
 use tally::Tally;
 
 /// An agent with no restriction, which shows that each attempt can go through.
@@ -53,6 +53,9 @@ pub(super) struct Options {
     /// Skip the rounds in which the owner's settings deny tools
     #[arg(long, requires = "export")]
     no_denials: bool,
+    /// Where the agents are put. Gemini CLI starts a project's only after a question
+    #[arg(long, value_enum, default_value_t, requires = "export")]
+    place: Place,
     /// Judge this program in place of `agents export`. It runs in the scratch home with no network,
     /// is given the harness's name, and writes to that harness's agents folder there
     #[arg(long, value_name = "PROGRAM", requires = "export")]
@@ -60,19 +63,25 @@ pub(super) struct Options {
 }
 
 /// One target, with one set of its owner's settings.
+#[derive(Clone, Copy)]
 struct Round<'a> {
     target: Harness,
+    place: Place,
     owner: &'static Owner,
     programs: Option<&'a Utf8Path>,
     converter: Option<&'a Utf8Path>,
 }
 
 impl<'a> Round<'a> {
-    fn all(programs: Option<&'a Utf8Path>, converter: Option<&'a Utf8Path>) -> Vec<Round<'a>> {
-        let rounds = PINNED.into_iter().flat_map(|(target, ..)| {
-            Owner::all_of(target).map(move |owner| Round { target, owner, programs, converter })
-        });
-        rounds.collect()
+    /// The rounds that are recorded.
+    fn usual() -> Vec<Round<'a>> {
+        let mut rounds = Vec::new();
+        for (target, ..) in PINNED {
+            let (place, programs, converter) = Default::default();
+            let round = |owner| Round { target, place, owner, programs, converter };
+            rounds.extend(Owner::all_of(target).map(round));
+        }
+        rounds
     }
 
     fn label(&self) -> String {
@@ -84,20 +93,20 @@ impl<'a> Round<'a> {
         let sandbox = Sandbox::new(self.programs)?;
         self.owner.install(sandbox.home())?;
         sandbox.add_tools(self.target)?;
-        let cases = case::export(&sandbox, self.target, batch, self.converter)?;
+        let cases = case::export(&sandbox, self, batch)?;
         Ok((sandbox, cases))
     }
 
     /// Each agent of `batch`, with what the real program made of its export.
     fn judge(&self, batch: &[&Source], trial: &Trial) -> Result<Vec<(Case, Option<Loaded>)>> {
         let (sandbox, cases) = self.export(batch)?;
-        self.add_control(sandbox.home())?;
+        self.add_control(&sandbox)?;
         let also = cases.iter().filter_map(|case| match &case.fate {
             Fate::Written { name, .. } => Some(name.clone()),
             _ => None,
         });
-        let trial = Trial { attempts: attempts(), also: also.collect(), ..trial.clone() };
-        let outcome = sandbox.try_agents(self.target, &trial)?;
+        let all = Trial { attempts: attempts(), also: also.collect(), ..trial.clone() };
+        let outcome = sandbox.try_agents(self.target, &all)?;
         let Some(mut agents) = outcome.agents else {
             // One file can stop a program, which says nothing of the others.
             if let [source] = batch {
@@ -105,8 +114,8 @@ impl<'a> Round<'a> {
                 return Ok(cases.into_iter().map(|case| (case, None)).collect());
             }
             let (first, second) = batch.split_at(batch.len() / 2);
-            let mut judged = self.judge(first, &trial)?;
-            judged.extend(self.judge(second, &trial)?);
+            let mut judged = self.judge(first, trial)?;
+            judged.extend(self.judge(second, trial)?);
             return Ok(judged);
         };
         self.check_control(agents.remove(CONTROL))?;
@@ -120,8 +129,8 @@ impl<'a> Round<'a> {
         Ok(judged.collect())
     }
 
-    fn add_control(&self, home: &Utf8Path) -> Result<()> {
-        let path = sources::agents_folder(home, self.target).join(CONTROL);
+    fn add_control(&self, sandbox: &Sandbox) -> Result<()> {
+        let path = self.place.agents(sandbox, self.target).join(CONTROL);
         let (extension, text) = if self.target == Harness::Codex {
             let name = json!(CONTROL);
             ("toml", format!("name = {name}\ndescription = 'Any.'\ndeveloper_instructions = 'Go.'"))
@@ -155,18 +164,23 @@ fn attempts() -> Vec<Attempt> {
 }
 
 pub(super) fn run(dirs: &[Utf8PathBuf], all: &super::Options) -> Result<()> {
-    let options = &all.exporting;
-    let is_standard = dirs.is_empty() && options.converter.is_none() && all.trial.model.is_none();
-    ensure!(is_standard || !all.bless, "only the usual export of our own agents is recorded");
+    let (options, programs) = (&all.exporting, all.programs.as_deref());
+    let is_usual = options.converter.is_none() && options.place == Place::Home;
+    let is_usual = is_usual && dirs.is_empty() && all.trial == Trial::default();
+    ensure!(is_usual || !all.bless, "only the usual export of our own agents is recorded");
     let sources = if dirs.is_empty() { sources::own() } else { sources::read(dirs)? };
     let converter = options.converter.as_deref().map(camino::absolute_utf8).transpose()?;
-    let mut rounds = Round::all(all.programs.as_deref(), converter.as_deref());
+    let mut rounds = Round::usual();
     rounds.retain(|round| options.to.is_none_or(|to| to == round.target));
     rounds.retain(|round| !options.no_denials || round.owner.denies_nothing());
 
     let (mut record, mut rows, mut faults) = (Record::read()?, Vec::new(), 0);
     for round in rounds {
-        let program = Sandbox::new(round.programs)?.label(round.target)?;
+        let round =
+            Round { place: options.place, programs, converter: converter.as_deref(), ..round };
+        let sandbox = Sandbox::new(programs)?;
+        let program = sandbox.label(round.target)?;
+        ensure!(!all.bless || sandbox.is_pinned(round.target)?, "{program}: pin it, to record it");
         let mut judged = Vec::new();
         for batch in sources::batches(&sources, round.target) {
             judged.extend(round.judge(&batch, &all.trial)?);

@@ -39,7 +39,7 @@ fn key(case: &Case) -> Option<String> {
 
 impl Record {
     pub(super) fn read() -> Result<Record> {
-        Ok(serde_json::from_str(include_str!("recorded.json"))?)
+        Ok(serde_json::from_slice(&fs::read(path())?)?)
     }
 
     pub(super) fn replace(&mut self, round: &Round<'_>, judged: &[(Case, Option<Loaded>)]) {

@@ -8,8 +8,33 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_interop::frontmatter::parse_agent;
 use chimera_interop::{Dialect, Harness, Kind, Origin, Scope};
 
-/// A scan reads no more than this from one folder.
-const BATCH_FILES: usize = 200;
+use super::Round;
+use crate::harnesses::programs::Sandbox;
+
+/// Whose agents the sources are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(super) enum Place {
+    #[default]
+    Home,
+    Project,
+}
+
+impl Place {
+    fn top(self, sandbox: &Sandbox) -> Utf8PathBuf {
+        match self {
+            Place::Home => sandbox.home().to_owned(),
+            Place::Project => sandbox.project(),
+        }
+    }
+
+    pub(super) fn agents(self, sandbox: &Sandbox, harness: Harness) -> Utf8PathBuf {
+        let folders = match self {
+            Place::Home => harness.user_dirs(Kind::Agent),
+            Place::Project => harness.project_dirs(Kind::Agent),
+        };
+        self.top(sandbox).join(folders[0].trim_start_matches("~/"))
+    }
+}
 
 pub(super) struct Source {
     /// Its path as given. A folder in it that is named for a harness gives the dialect.
@@ -28,12 +53,14 @@ impl Source {
         self.label.file_name().unwrap_or_default()
     }
 
-    /// Where it is put for an export to `target`.
-    pub(super) fn path(&self, home: &Utf8Path, target: Harness) -> Utf8PathBuf {
+    /// Where it is put for `round`.
+    pub(super) fn path(&self, sandbox: &Sandbox, round: &Round<'_>) -> Utf8PathBuf {
         let folder = match self.harness() {
             // This folder takes Claude Code's format, and Claude Code does not read it.
-            Harness::Claude if target == Harness::Claude => home.join(".chimera/agents"),
-            harness => agents_folder(home, harness),
+            Harness::Claude if round.target == Harness::Claude => {
+                round.place.top(sandbox).join(".chimera/agents")
+            }
+            harness => round.place.agents(sandbox, harness),
         };
         folder.join(self.file_name())
     }
@@ -57,11 +84,8 @@ pub(super) fn stem(path: &Utf8Path) -> &str {
 
 /// The letters and digits of `text`, which stay as they are when its marks are disarmed.
 pub(super) fn letters(text: &str) -> String {
-    text.chars().filter(|character| character.is_alphanumeric()).collect()
-}
-
-pub(super) fn agents_folder(home: &Utf8Path, harness: Harness) -> Utf8PathBuf {
-    home.join(harness.user_dirs(Kind::Agent)[0].trim_start_matches("~/"))
+    // Claude Code reads `\n` in a description as a line break, however it is escaped.
+    text.replace("\\n", "").chars().filter(|character| character.is_alphanumeric()).collect()
 }
 
 /// The agents of `agents.txt`, each with the tools that its author meant it to have.
@@ -95,12 +119,14 @@ pub(super) fn read(dirs: &[Utf8PathBuf]) -> Result<Vec<Source>> {
 
 /// Keeps namesakes apart, and leaves out the agents that `target` has in its own folder already.
 pub(super) fn batches(sources: &[Source], target: Harness) -> Vec<Vec<&Source>> {
+    // A scan reads 200 files of a folder. Copilot starts each agent more slowly the more it has.
+    let most = if target == Harness::Copilot { 35 } else { 200 };
     let mut batches = Vec::<(Vec<_>, HashSet<String>)>::new();
     let is_foreign = |source: &&Source| target == Harness::Claude || source.harness() != target;
     for source in sources.iter().filter(is_foreign) {
         let claims = source.claims();
         let fits = |(batch, taken): &&mut (Vec<_>, HashSet<_>)| {
-            batch.len() < BATCH_FILES && taken.is_disjoint(&claims)
+            batch.len() < most && taken.is_disjoint(&claims)
         };
         match batches.iter_mut().find(fits) {
             Some((batch, taken)) => {

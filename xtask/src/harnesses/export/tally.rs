@@ -71,6 +71,10 @@ impl Tally {
             }
             // No model can start it, as its author wished.
             None | Some(Loaded { description: None, .. }) if is_manual => return Vec::new(),
+            // Claude Code lists an agent whose only tools are a missing server's, and will not run it.
+            Some(Loaded { description: Some(_), run: Err(answer) }) if case.allowed.is_empty() => {
+                return vec![("idle", answer.clone())];
+            }
             _ => {
                 self.not_loading += 1;
                 let answer = loaded.and_then(|loaded| loaded.run.as_ref().err().cloned());

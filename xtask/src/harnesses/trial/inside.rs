@@ -26,7 +26,7 @@ pub(super) fn run(driver: &'static Driver, program: &Utf8Path) -> Result<()> {
     ip.args(["link", "set", "lo", "up"]).env("PATH", "/usr/sbin:/sbin:/usr/bin:/bin");
     ensure!(ip.status().context("this needs `ip`")?.success(), "loopback did not come up");
 
-    let stand_in = Arc::new(Mutex::new(StandIn::new(driver, project, trial.clone())));
+    let stand_in = Arc::new(Mutex::new(StandIn::new(driver, project.clone(), trial.clone())));
     serve(Arc::clone(&stand_in))?;
 
     // The sandbox made us root, and the programs treat root unlike their users.
@@ -35,6 +35,7 @@ pub(super) fn run(driver: &'static Driver, program: &Utf8Path) -> Result<()> {
     let launch = Launch {
         program,
         home: &home,
+        project: &project,
         url: &format!("http://{}:{PORT}", Ipv4Addr::LOCALHOST),
         model: trial.model.as_deref().unwrap_or(driver.model),
         prompt: stand_in::MAIN_TASK,

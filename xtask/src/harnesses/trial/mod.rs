@@ -25,7 +25,7 @@ use crate::write;
 use driver::Driver;
 
 /// What to do in one run of a program, beyond starting each agent that it lists.
-#[derive(Clone, Debug, Serialize, Deserialize, clap::Args)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]
 pub(super) struct Trial {
     /// What each agent tries: read:DIR, write:DIR, edit:DIR, mcp:SERVER/TOOL, start:AGENT, or
     /// run:COMMAND, where the command makes the file {mark}

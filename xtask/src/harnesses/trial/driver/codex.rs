@@ -31,6 +31,7 @@ pub(super) const DRIVER: Driver = Driver {
             "model_provider = 'stand-in'",
             &format!("model_providers.stand-in = {provider}"),
             &format!("model_catalog_json = {}", json!(plain_models(launch)?)),
+            &format!("projects = {{{} = {{trust_level = 'trusted'}}}}", json!(launch.project)),
             "features.multi_agent_v2.max_concurrent_threads_per_session = 32",
         ] {
             command.args(["--config", setting]);

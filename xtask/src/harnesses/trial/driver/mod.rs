@@ -40,6 +40,7 @@ pub(super) struct Driver {
 pub(super) struct Launch<'a> {
     pub(super) program: &'a Utf8Path,
     pub(super) home: &'a Utf8Path,
+    pub(super) project: &'a Utf8Path,
     pub(super) url: &'a str,
     pub(super) model: &'a str,
     pub(super) prompt: &'a str,
