@@ -5,9 +5,9 @@ use chimera_model::{Code, Diagnostic, Location, Node};
 use super::tables::Table;
 use super::{loader, rules, tools};
 use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered};
-use crate::loaders::form::Form::{Bool, Count, Either, Map, Matching, Number, Text, Word};
+use crate::loaders::form::Form::{Bool, Count, Either, Map, Matching, Null, Number, Text, Word};
 use crate::loaders::form::{Field, Form, MAP, QUOTE, mistyped};
-use crate::loaders::{as_object, no_header, refusal};
+use crate::loaders::refusal;
 
 pub(super) const AGENTS: AgentLoader = AgentLoader {
     load,
@@ -30,6 +30,7 @@ const BARE: &str = "write it with no quotes";
 
 #[rustfmt::skip]
 const FIELDS: &[Field] = &[
+    ("name", Either(&[Null, Text]), QUOTE),
     ("description model variant", Text, QUOTE),
     ("temperature top_p", Number, BARE),
     ("steps maxSteps", Count, BARE),
@@ -46,18 +47,12 @@ const FIELDS: &[Field] = &[
 ];
 
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
-    let is_readable = offered.file.require_not_utf16().is_ok();
-    let fields = match loader::skill_fields(&offered.file) {
-        Ok(fields) if is_readable => as_object(&fields),
-        Err(refusal) if is_readable && refusal != no_header() => return Err(refusal),
-        // All of the file is then the prompt.
-        _ => Node::default(),
-    };
+    let fields = loader::agent_fields(&offered.file)?;
     if let Some((key, refusal)) = mistyped(&fields, FIELDS) {
         return Err(offered.at_key(key.written(), stops(&refusal)));
     }
     let path = Vec::from_iter(offered.path.with_extension("").iter().map(str::to_owned)).join("/");
-    let name = fields.get("name").and_then(Node::as_str).map_or(path, str::to_owned);
+    let name = fields.get("name").map_or(path, |name| name.as_text().unwrap_or("null").to_owned());
     unless_off(name, fields)
 }
 

@@ -1,27 +1,53 @@
-//! OpenCode reads a skill with `gray-matter`. If that fails, it takes values with a colon as text.
+//! OpenCode reads a header with `gray-matter`. If that fails, it takes values with a colon as text.
 
 use std::borrow::Cow;
 
 use chimera_model::{Diagnostic, Node};
 
-use crate::loaders::{SkillFile, bounded, invalid, js_yaml, no_header};
+use crate::loaders::{SkillFile, as_object, bounded, invalid, js_yaml, no_header};
+use crate::syntax::SyntaxError;
 
 pub(super) fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
+    let header = header(file)?.ok_or_else(no_header)?;
+    parse(file, &header).map_err(|error| invalid(&header, error))
+}
+
+/// The keys of an agent, which needs none: without a header, all of the file is its prompt.
+///
+/// `gray-matter` remembers a text that it has failed on as one with no header. So a broken header
+/// drops the file only if the second try is on another text.
+pub(super) fn agent_fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
+    let header = header(file)?.filter(|_| file.require_not_utf16().is_ok()).unwrap_or_default();
+    match parse(file, &header) {
+        Ok(fields) => Ok(as_object(&fields)),
+        Err(error) if error.is_too_complex() || rewritten(file, &header).is_some() => Err(invalid(&header, error)),
+        Err(_) => Ok(Node::default()),
+    }
+}
+
+fn header(file: &SkillFile<'_>) -> Result<Option<String>, Diagnostic> {
     let mut lines = file.text().lines();
     let first = lines.next().unwrap_or_default();
     if !matches!(first.strip_prefix("---").map(str::trim), Some("" | "yaml" | "yml")) {
-        return Err(no_header());
+        return Ok(None);
     }
     // A header that is never closed runs to the end of the file.
-    let header = bounded(lines.take_while(|line| !line.starts_with("---")))?;
-    js_yaml::parse_version_3(file, &header).or_else(|error| {
-        let retries =
-            first == "---" && file.decoded.mark().is_none() && file.text().contains("\n---");
-        if retries && let Ok(fields) = js_yaml::parse_version_3(file, &with_blocks(&header)) {
-            return Ok(fields);
-        }
-        Err(invalid(&header, error))
+    bounded(lines.take_while(|line| !line.starts_with("---"))).map(Some)
+}
+
+fn parse<'a>(file: &SkillFile<'a>, header: &str) -> Result<Cow<'a, Node>, SyntaxError> {
+    js_yaml::parse_version_3(file, header).or_else(|error| {
+        let second = rewritten(file, header).and_then(|header| js_yaml::parse_version_3(file, &header).ok());
+        second.ok_or(error)
     })
+}
+
+/// The header of the second try, if that changes the file, even if only its line ends.
+fn rewritten(file: &SkillFile<'_>, header: &str) -> Option<String> {
+    let text = file.text();
+    let is_fenced = text.lines().next() == Some("---") && file.decoded.mark().is_none() && text.contains("\n---");
+    let second = with_blocks(header);
+    (is_fenced && !text.contains(&second)).then_some(second)
 }
 
 /// Keys that are indented or have a hyphen, such as `argument-hint`, are left as they are.
