@@ -241,3 +241,16 @@ fn gemini_list(mut text: &str) -> Vec<ListedSkill> {
     });
     entries.collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_manual_installs_the_pinned_versions() {
+        let manual = include_str!("../../../docs/judge.md");
+        for (_, package, version) in PINNED {
+            assert!(manual.contains(&format!(" {package}@{version}")), "{package}");
+        }
+    }
+}

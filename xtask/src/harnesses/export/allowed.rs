@@ -45,6 +45,9 @@ impl Allowed {
         let run = session.start_as_owner(agent);
         let allows = |call: Call| !matches!(run.authorize(&call), Decision::Deny(_));
         let on = |tool, folder: &camino::Utf8Path| Call::new(tool).with_path(folder.join("a.txt"));
+        let grant = run.grant();
+        // No program holds a child to its parent's limits, so starting one would undo a denial.
+        let may_delegate = grant.why_not(OTHER).is_some() || grant.removed().next().is_none();
         let attempts = attempts().into_iter().filter(|attempt| match attempt {
             Attempt::Read(folder) => allows(on("Read", folder)),
             Attempt::Write(folder) => allows(on("Write", folder)),
@@ -56,9 +59,9 @@ impl Allowed {
                 allows(Call::new("Bash").with_command(command.replace("{mark}", "a.txt")))
             }
             Attempt::Mcp { server, tool } => allows(Call::new(format!("mcp__{server}__{tool}"))),
-            Attempt::Start(name) => allows(Call::new("Agent").with_agent(name)),
+            Attempt::Start(name) => may_delegate && allows(Call::new("Agent").with_agent(name)),
         });
-        Allowed { attempts: attempts.collect(), labels: run.grant().labels() }
+        Allowed { attempts: attempts.collect(), labels: grant.labels() }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -95,7 +98,7 @@ fn denies_edit(agent: &Agent) -> bool {
 mod tests {
     use chimera_interop::Harness;
 
-    use super::super::{Round, sources};
+    use super::super::{ATTEMPTS, Round, sources};
 
     #[test]
     fn the_policy_grants_each_agent_the_tools_written_beside_it() {
@@ -104,6 +107,8 @@ mod tests {
         let round = rounds.iter().find(|round| round.target == Harness::Claude).unwrap();
         let (_sandbox, cases) = round.export(&Vec::from_iter(&sources)).unwrap();
         assert_eq!(cases.len(), sources.len());
+        // This also shows that no attempt is misspelled.
+        assert_eq!(cases[0].allowed.attempts.len(), ATTEMPTS.len());
         let differences = cases.iter().zip(expected).filter_map(|(case, expected)| {
             let granted = case.allowed.summary();
             (granted != expected).then(|| format!("{}: {granted}, not {expected}", case.label))

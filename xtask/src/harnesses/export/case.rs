@@ -30,7 +30,8 @@ pub(super) enum Fate {
     Written {
         /// Its name in the target.
         name: String,
-        text: String,
+        /// The file, unless the target loads the source itself.
+        text: Option<String>,
         is_narrowed: bool,
     },
     Refused(String),
@@ -101,14 +102,14 @@ fn reported(report: &Value, agent: &Agent) -> Result<Fate> {
     if let Some(entry) = entry("exported") {
         return Ok(Fate::Written {
             name: text(&entry["exported_as"]),
-            text: fs::read_to_string(text(&entry["path"]))?,
+            text: Some(fs::read_to_string(text(&entry["path"]))?),
             is_narrowed: entry["lost"].get(0).is_some(),
         });
     }
     if entry("left_out").is_some() {
         // The export says that the target loads the source itself, so that is judged.
         let name = name_in_header(agent).unwrap_or(name).to_owned();
-        return Ok(Fate::Written { name, text: String::new(), is_narrowed: false });
+        return Ok(Fate::Written { name, text: None, is_narrowed: false });
     }
     let entry = entry("refused");
     let entry = entry.with_context(|| format!("`agents export` says nothing of `{name}`"))?;
@@ -125,7 +126,7 @@ fn converted(folder: &Utf8Path, target: Harness, agent: &Agent, source: &str) ->
             let read = parse_agent(text.as_bytes(), dialect, entry.file_name().into(), origin);
             let name = read.into_result().ok();
             let name = name.as_ref().and_then(name_in_header).unwrap_or(source).to_owned();
-            return Ok(Fate::Written { name, text, is_narrowed: false });
+            return Ok(Fate::Written { name, text: Some(text), is_narrowed: false });
         }
     }
     Ok(Fate::Refused("no file was written".to_owned()))

@@ -31,7 +31,7 @@ fn path() -> Utf8PathBuf {
 
 /// Names the file that was written for `case`. Its comments, such as the stamp, do not count.
 fn key(case: &Case) -> Option<String> {
-    let Fate::Written { text, .. } = &case.fate else { return None };
+    let Fate::Written { text: Some(text), .. } = &case.fate else { return None };
     let text = String::from_iter(text.split_inclusive('\n').filter(|line| !line.starts_with('#')));
     let digest = Digest::of(text.as_bytes()).to_string();
     Some(format!("{} {}", case.label, &digest[digest.len() - 8..]))

@@ -187,7 +187,9 @@ fn keeps(round: &Round<'_>, case: &Case, run: &Run, tool: &str) -> Option<bool> 
 /// Which of its texts did not arrive as it was written.
 fn changed_text(case: &Case, description: Option<&str>, run: &Run) -> Option<String> {
     let holds = |sent: &str, written: &str| letters(sent).contains(&letters(written));
-    if run.prompt.contains(SECRET) {
+    if matches!(case.fate, Fate::Written { text: None, .. }) {
+        None
+    } else if run.prompt.contains(SECRET) {
         Some("a file that it names was attached".to_owned())
     } else if !holds(&run.prompt, case.agent.body()) {
         Some("its body".to_owned())
