@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use camino::Utf8Path;
 use chimera_model::{Code, Diagnostic, Harness, Kind, Location, Severity};
 
+use super::redundant::are_redundant;
 use crate::compare::{HindranceKind, Verdict, Way};
 
 /// Our own warnings that a key is not what or where it should be.
@@ -31,7 +32,10 @@ impl HarnessFindings {
     /// Adds what is wrong in the `verdict` of `harness` on the file at `way`.
     pub(super) fn add(&mut self, way: Way<'_>, harness: Harness, verdict: &Verdict) {
         let origin = way.candidate.origin();
+        let agent = way.candidate.record().as_agent();
         match verdict {
+            Ok(loading) if loading.ignores.is_empty() => {}
+            Ok(loading) if agent.is_some_and(|agent| are_redundant(&loading.ignores, agent)) => {}
             Ok(loading) => self.others.extend(loading.ignores.iter().map(|ignored| {
                 let (name, problem) = (harness.display_name(), ignored.diagnostic.problem());
                 let warning = ignored.diagnostic.clone().with_path(origin.path());

@@ -20,6 +20,7 @@ mod owners;
 mod preloads;
 mod published;
 mod real_paths;
+mod redundant;
 mod report;
 mod rules;
 mod spelling;
