@@ -4,6 +4,7 @@ mod agents;
 mod awkward;
 mod export;
 mod manifests;
+mod manual_only;
 mod probe;
 mod programs;
 mod skills;
@@ -37,6 +38,9 @@ pub(crate) struct Options {
     /// Have the programs start agents instead, with `claude` too
     #[arg(long, conflicts_with_all = ["flat", "manifests", "export", "probe"])]
     agents: bool,
+    /// See which of a set of manual-only skills each program shows to its model instead
+    #[arg(long, conflicts_with_all = ["dir", "agents", "manifests", "export"])]
+    manual_only: bool,
     /// Install a set of damaged plugins instead, with `claude` in place of `opencode`
     #[arg(long, conflicts_with = "dir")]
     manifests: bool,
@@ -68,6 +72,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if options.agents {
         return agents::run(options.dir.as_deref(), options.programs.as_deref(), options.bless);
+    }
+    if options.manual_only {
+        return manual_only::run(options.programs.as_deref(), options.bless);
     }
     if options.manifests {
         return manifests::run(options);

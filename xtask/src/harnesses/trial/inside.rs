@@ -47,9 +47,10 @@ pub(super) fn run(driver: &'static Driver, program: &Utf8Path) -> Result<()> {
     command.status()?;
 
     let printed = String::from_utf8_lossy(&fs::read(log)?).into_owned();
-    let agents = stand_in.lock().unwrap_or_else(PoisonError::into_inner).findings();
+    let stand_in = stand_in.lock().unwrap_or_else(PoisonError::into_inner);
+    let (agents, opening) = (stand_in.findings(), stand_in.opening());
     let agents = agents.with_context(|| format!("the program printed:\n{printed}"))?;
-    write(&home.join(OUTCOME_FILE), serde_json::to_string(&Outcome { agents, printed })?)
+    write(&home.join(OUTCOME_FILE), serde_json::to_string(&Outcome { agents, opening, printed })?)
 }
 
 fn serve(stand_in: Arc<Mutex<StandIn>>) -> Result<()> {

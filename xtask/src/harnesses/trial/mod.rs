@@ -53,6 +53,8 @@ impl Default for Trial {
 pub(super) struct Outcome {
     /// The agents by name, the built-in ones too. There are none if the program would not start.
     pub(super) agents: Option<BTreeMap<String, Loaded>>,
+    /// The text that the main agent was first sent, in which a program lists its skills.
+    pub(super) opening: String,
     /// What the program printed, which often says why it left a file out.
     pub(super) printed: String,
 }

@@ -74,6 +74,7 @@ impl StandIn {
         let mut calls = Vec::new();
         if id == MAIN {
             calls = self.lead(&request, &reply);
+            self.openings.entry(id).or_insert(request);
         } else {
             // An agent that an attempt has started has nothing to do.
             if is_opening && !id.contains("attempt") {
@@ -156,6 +157,11 @@ impl StandIn {
             request.tools.contains(&call.tool) || tried.insert(call.tool.clone())
         });
         calls
+    }
+
+    /// The text of the main agent's first request.
+    pub(super) fn opening(&self) -> String {
+        self.openings.get(MAIN).map(|request| request.texts.join("\n\n")).unwrap_or_default()
     }
 
     /// The agents that the program knew, unless it never asked the model anything.
