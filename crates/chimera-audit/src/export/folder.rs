@@ -4,7 +4,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{Layout, Provenance, Stamp};
 use chimera_frontmatter::{AgentVerdict, Dialect, agent_loads_in};
 use chimera_fs::{
-    ByteOrderMark, Decoded, FileKind, FileSystem, is_clutter, links, list, parallel, with_slashes,
+    ByteOrderMark, Decoded, FileKind, FileSystem, is_clutter, join_plainly, links, list, parallel,
+    with_slashes,
 };
 use chimera_model::limits::FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Digest, Harness, Name, Origin, Row, Scope, Source};
@@ -153,7 +154,9 @@ fn read_in_another_format(
         );
     }
     dirs.into_iter().find(|dir| {
-        let other = fs.resolve(dir).unwrap_or_else(|_| dir.clone());
+        // A link may lead to the very folder that the export is about to make.
+        let dangling = || fs.read_link(dir).map(|to| join_plainly(&dir.join(".."), to));
+        let other = fs.resolve(dir).or_else(|_| dangling()).unwrap_or_else(|_| dir.clone());
         real.strip_prefix(other).is_ok_and(|below| !below.iter().any(is_clutter))
     })
 }

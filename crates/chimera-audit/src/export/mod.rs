@@ -1,11 +1,13 @@
 //! Writing the agents that a scan loads in another harness's format.
 //!
 //! The `planner` takes each `source` to its `base`, whose `folder` is the target's there. Unless the
-//! `target` has the agent already, `translate` gives its text. `reconcile` holds those texts against
-//! the folder's files, of which some are `stale`. That gives a `plan`, which alone may `write`.
+//! `target` has the agent already, a `job` has `translate` give its text. `reconcile` holds those
+//! texts against the folder's files, of which some are `stale`. That gives a `plan`, which alone may
+//! `write`.
 
 mod base;
 mod folder;
+mod job;
 mod options;
 mod plan;
 mod planner;
@@ -16,6 +18,7 @@ mod target;
 mod translate;
 mod write;
 
+use chimera_discovery::Cache;
 use chimera_discovery::steps::Scanner;
 use chimera_fs::join_plainly;
 use chimera_model::{Kind, Refusal};
@@ -33,12 +36,14 @@ impl Audit<'_> {
     ///
     /// It fails only for a name that finds no agent, or several.
     pub fn plan_export(&self, options: &ExportOptions) -> Result<ExportPlan, Refusal> {
-        let scan = self.discovery.scan_only(Kind::Agent, &self.config.load());
-        let scanner = Scanner::new(self.discovery);
+        // Each base has a scan of its own, which should parse no file again.
+        let discovery = &self.discovery.clone().with_cache(Cache::default());
+        let scan = discovery.scan_only(Kind::Agent, &self.config.load());
+        let scanner = Scanner::new(discovery);
         let (layout, harness) = (scanner.layout(), options.target);
         let out = options.out.as_ref().map(|dir| join_plainly(&layout.project, dir));
         let target =
             Target { harness, agents: out.is_none().then(|| agents_of(harness, &scanner, &scan)) };
-        Planner::new(options, &Bases::new(self.discovery, layout, &scan, out), &target).plan()
+        Planner::new(options, &Bases::new(discovery, layout, &scan, out), &target).plan()
     }
 }

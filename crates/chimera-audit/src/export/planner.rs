@@ -3,28 +3,19 @@
 use chimera_discovery::steps::Stamp;
 use chimera_discovery::{Candidate, Outcome, PlaceState};
 use chimera_fs::parallel;
-use chimera_model::{Agent, Diagnostic, Name, Refusal};
+use chimera_model::{Agent, Diagnostic, Invocation, Kind, Refusal, ToolAccess, ToolRule};
 use foldhash::HashMap;
 
 use super::base::{Base, Bases};
 use super::folder::Folder;
+use super::job::Job;
 use super::options::ExportOptions;
 use super::plan::ExportPlan;
-use super::reconcile::{Share, Wanted};
+use super::reconcile::Share;
 use super::source::{Selection, name_of, why_not_loaded};
 use super::target::{Need, Target};
 use super::translate::{Translator, Widening};
-use crate::view::{ExportReport, ExportedAgent, UnexportedAgent};
-
-/// A loaded agent that needs a file in the folder of the share at `share`.
-struct Job<'a> {
-    agent: &'a Agent,
-    base: Base,
-    share: usize,
-    stamp: Stamp,
-    /// The name under which the target loads the agent's own file, if it does.
-    overrides: Option<String>,
-}
+use crate::view::{ExportReport, UnexportedAgent};
 
 pub(super) struct Planner<'a> {
     options: &'a ExportOptions,
@@ -45,16 +36,11 @@ impl<'a> Planner<'a> {
         let (mut shares, mut positions) = (Vec::<Share>::new(), HashMap::default());
         for base in &bases.all {
             let position = Folder::open(base, options.target, bases).map(|folder| {
-                shares.iter().position(|share| share.folder.real == folder.real).unwrap_or_else(
-                    || {
-                        shares.push(Share {
-                            folder,
-                            wanted: Vec::new(),
-                            judged: Default::default(),
-                        });
-                        shares.len() - 1
-                    },
-                )
+                let known = shares.iter().position(|share| share.folder.real == folder.real);
+                known.unwrap_or_else(|| {
+                    shares.push(Share::new(folder));
+                    shares.len() - 1
+                })
             });
             positions.insert(base.clone(), position);
         }
@@ -78,23 +64,18 @@ impl<'a> Planner<'a> {
         let Planner { options, bases, target, .. } = self;
         let selection = Selection::of(&options.names, bases.scan)?;
         let mut jobs = Vec::new();
-        for candidate in
-            bases.scan.candidates().iter().filter(|found| selection.has(&name_of(found)))
-        {
-            match candidate.agent().filter(|_| *candidate.outcome() == Outcome::Loaded) {
-                Some(agent) => jobs.extend(self.job_for(candidate, agent)),
-                None => {
-                    let is_asked_for =
-                        !selection.is_everything() && !self.has_loaded_namesake(candidate);
-                    let list = if is_asked_for {
-                        &mut self.report.refused
-                    } else {
-                        &mut self.report.left_out
-                    };
-                    list.extend(
-                        why_not_loaded(candidate)
-                            .map(|why| UnexportedAgent::new(candidate.name(), why)),
-                    );
+        for candidate in bases.scan.candidates() {
+            if !selection.has(&name_of(candidate)) {
+                continue;
+            } else if *candidate.outcome() == Outcome::Loaded {
+                jobs.extend(self.job_for(candidate));
+            } else if let Some(reason) = why_not_loaded(candidate) {
+                let unexported = UnexportedAgent::new(candidate.name(), reason);
+                let is_found = || bases.scan.agent(candidate.name().as_str()).is_ok();
+                if selection.is_everything() || is_found() {
+                    self.report.left_out.push(unexported);
+                } else {
+                    self.report.refused.push(unexported);
                 }
             }
         }
@@ -118,14 +99,18 @@ impl<'a> Planner<'a> {
         Ok(ExportPlan { report, folders })
     }
 
-    fn has_loaded_namesake(&self, candidate: &Candidate) -> bool {
-        self.bases.scan.agent(candidate.name().as_str()).is_ok()
-    }
-
     /// Reports the agent instead, if it needs no file or can have none.
-    fn job_for(&mut self, candidate: &Candidate, agent: &'a Agent) -> Option<Job<'a>> {
-        let (origin, harness) = (agent.origin(), self.options.target);
-        let base = self.bases.of(origin, self.bases.scan.place_of(candidate).dir());
+    fn job_for(&mut self, here: &Candidate) -> Option<Job> {
+        let (origin, harness) = (here.origin(), self.options.target);
+        let base = self.bases.of(origin, self.bases.scan.place_of(here).dir());
+        // A file that serves every project must not depend on the one in which this was last run.
+        let own_scan = self.bases.scan_from(&base);
+        let namesakes = own_scan.holders(Kind::Agent, &name_of(here));
+        let is_it = |found: &&Candidate| {
+            found.agent().is_some_and(|agent| agent.origin().identity() == origin.identity())
+        };
+        let candidate = namesakes.into_iter().find(is_it).unwrap_or(here);
+        let agent = candidate.agent()?;
         let share = match self.positions.get(&base) {
             Some(position) => position.clone().map_err(|reason| reason.to_string()),
             None => Err(
@@ -136,7 +121,7 @@ impl<'a> Planner<'a> {
         let stamped = share.map(|share| {
             let Share { folder, judged, .. } = &mut self.shares[share];
             let source = folder.label(origin.path(), self.bases);
-            let stamp = Stamp { name: name_of(candidate), source, target: harness };
+            let stamp = Stamp { name: name_of(here), source, target: harness };
             judged.insert(stamp.clone());
             (share, stamp)
         });
@@ -156,7 +141,11 @@ impl<'a> Planner<'a> {
             Need::Copy => None,
         };
         match stamped {
-            Ok((share, stamp)) => Some(Job { agent, base, share, stamp, overrides }),
+            Ok((share, stamp)) => {
+                let is_narrower_here =
+                    here.agent().is_some_and(|here| limits(here) != limits(agent));
+                Some(Job { agent: agent.clone(), is_narrower_here, base, share, stamp, overrides })
+            }
             Err(reason) => {
                 self.report.refused.push(UnexportedAgent::new(name, reason));
                 None
@@ -165,56 +154,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-impl Job<'_> {
-    fn file(
-        &self,
-        translator: &Translator,
-        target: &Target,
-        shares: &[Share],
-        options: &ExportOptions,
-    ) -> Result<Wanted, UnexportedAgent> {
-        let (agent, title) = (self.agent, target.harness.display_name());
-        let refuse = |reason: String| {
-            let still = self
-                .overrides
-                .as_ref()
-                .map(|_| format!("{title} still loads its own file, too widely: "));
-            UnexportedAgent::new(agent.name(), still.unwrap_or_default() + &reason)
-        };
-        let name = &self.stamp.name;
-        let renamed = (name != agent.name())
-            .then(|| agent.clone().relocated(name.clone(), agent.origin().clone()));
-        let mut translation = translator
-            .translate(renamed.as_ref().unwrap_or(agent))
-            .map_err(|why| refuse(why.message()))?;
-        if let Some(name) = &self.overrides {
-            target.hide_source(&mut translation, name, agent.origin()).map_err(refuse)?;
-        }
-        if !translation.gained.is_empty() && !options.allows_wider {
-            let reason = format!("in {title} it would gain {}", translation.gained.join(", "));
-            return Err(UnexportedAgent { gained: translation.gained, ..refuse(reason) });
-        }
-        if let Some((name, rival)) = target.rival(&translation, agent.origin(), &self.base) {
-            return Err(refuse(format!(
-                "{title} already has `{name}` from {rival}; rename one of the two"
-            )));
-        }
-        let file = Name::from(translation.file.as_str());
-        for Share { folder, .. } in shares {
-            if target.prefers(&folder.base, &self.base) && !folder.named(&file).is_empty() {
-                translation.notes.push(format!("{title} prefers its namesake in {}", folder.dir));
-            }
-        }
-        let (text, digest) = self.stamp.put_on(&translation.text, &translation.gained);
-        let agent = ExportedAgent {
-            name: agent.name().clone(),
-            exported_as: translation.name,
-            path: shares[self.share].folder.dir.join(translation.file),
-            changed: true,
-            lost: translation.lost,
-            gained: translation.gained,
-            notes: translation.notes,
-        };
-        Ok(Wanted { agent, stamp: self.stamp.clone(), text, digest })
-    }
+/// All that a harness's settings can narrow.
+fn limits(agent: &Agent) -> (&ToolAccess, &[ToolRule], &[ToolRule], Invocation) {
+    (agent.tools(), agent.denied(), agent.exceptions(), agent.invocation())
 }

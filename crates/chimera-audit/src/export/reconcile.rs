@@ -30,6 +30,10 @@ pub(super) struct Share {
 }
 
 impl Share {
+    pub(super) fn new(folder: Folder) -> Share {
+        Share { folder, wanted: Vec::new(), judged: HashSet::default() }
+    }
+
     pub(super) fn reconcile(
         self,
         selection: &Selection,

@@ -4,17 +4,17 @@
 
 use std::cell::OnceCell;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::Stamp;
 use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
-use chimera_model::{Code, Name, Scope};
-use foldhash::HashMap;
+use chimera_model::{Code, Diagnostic, Harness, Name, Scope};
+use foldhash::{HashMap, HashSet};
 
 use super::base::{Base, Bases};
 use super::folder::Folder;
 use super::source::name_of;
 
-/// The problems that may hide an installed plugin, or one of its agents, from a scan.
+/// The problems that may hide a plugin or an agent from a scan.
 const GAPS: [Code; 6] = [
     Code::PluginFileInvalid,
     Code::PluginMissing,
@@ -38,8 +38,47 @@ pub(super) enum Fate {
 pub(super) struct Sources<'a> {
     folder: &'a Folder,
     bases: &'a Bases<'a>,
-    /// The scan, and the positions of its candidates by their labels.
-    scanned: OnceCell<(Catalog, HashMap<String, Vec<usize>>)>,
+    scanned: OnceCell<Scanned>,
+}
+
+/// A scan from a folder's base, with all that is looked up in it for each export.
+struct Scanned {
+    scan: Catalog,
+    /// The positions of its candidates, by their labels.
+    by_label: HashMap<String, Vec<usize>>,
+    /// The places that were searched to their end. Some are files of settings.
+    searched: HashSet<Utf8PathBuf>,
+    /// The label of each plugin that is off.
+    inactive: HashSet<Name>,
+    /// The harnesses of whose installed plugins it has missed nothing.
+    installers: Vec<Harness>,
+}
+
+impl Scanned {
+    fn of(folder: &Folder, bases: &Bases<'_>) -> Scanned {
+        let scan = bases.scan_from(&folder.base);
+        let mut by_label = HashMap::<_, Vec<_>>::default();
+        for (index, candidate) in scan.candidates().iter().enumerate() {
+            by_label.entry(folder.label(candidate.origin().path(), bases)).or_default().push(index);
+        }
+        let (mut searched, mut inactive) = (HashSet::default(), HashSet::default());
+        for place in scan.places() {
+            match place.state() {
+                PlaceState::Searched => searched.extend(place.dir().map(Utf8Path::to_owned)),
+                PlaceState::Inactive(_) => inactive.extend([place.source().as_str().into()]),
+                _ => {}
+            }
+        }
+        let mut installers = Harness::ALL.to_vec();
+        installers.retain(|&harness| bases.reads_plugins_of(harness));
+        let gaps = scan.diagnostics().iter().filter(|problem| GAPS.contains(&problem.code()));
+        for path in gaps.filter_map(Diagnostic::path) {
+            searched.remove(path);
+            let installer = bases.installer_of(path);
+            installers.retain(|&harness| Some(harness) != installer);
+        }
+        Scanned { scan, by_label, searched, inactive, installers }
+    }
 }
 
 impl<'a> Sources<'a> {
@@ -48,37 +87,20 @@ impl<'a> Sources<'a> {
     }
 
     pub(super) fn fate(&self, stamp: &Stamp) -> Fate {
-        let (scan, by_label) = self.scanned.get_or_init(|| self.scan());
+        let scanned = self.scanned.get_or_init(|| Scanned::of(self.folder, self.bases));
+        let Scanned { scan, by_label, searched, .. } = scanned;
         let in_file = by_label.get(&stamp.source).into_iter().flatten();
-        let in_file = Vec::from_iter(in_file.map(|&index| &scan.candidates()[index]));
-        if let Some(source) = in_file.iter().find(|found| name_of(found) == stamp.name) {
+        let mut in_file = in_file.map(|&index| &scan.candidates()[index]);
+        if let Some(source) = in_file.clone().find(|found| name_of(found) == stamp.name) {
             return self.fate_of(source, scan);
         }
         let home = self.bases.layout.environment.home();
         let Some(path) = stamp.source_path(&self.folder.real, home) else { return Fate::Unknown };
-        let is_searched = |file: &Utf8Path| {
-            let mut places = scan.places().iter();
-            places.any(|place| place.dir() == Some(file) && *place.state() == PlaceState::Searched)
-                && !scan
-                    .diagnostics()
-                    .iter()
-                    .any(|gap| gap.path() == Some(file) && GAPS.contains(&gap.code()))
-        };
         let is_gone = self.is_missing(&path)
-            || in_file.iter().any(|found| found.record().was_read())
-            || is_searched(&path)
-            || self.has_lost_plugin(&stamp.name, &path, scan);
+            || in_file.any(|found| found.record().was_read())
+            || searched.contains(&path)
+            || self.has_lost_plugin(&stamp.name, &path, scanned);
         if is_gone { Fate::Stale } else { Fate::Unknown }
-    }
-
-    fn scan(&self) -> (Catalog, HashMap<String, Vec<usize>>) {
-        let scan = self.bases.scan_from(&self.folder.base);
-        let mut by_label = HashMap::<_, Vec<_>>::default();
-        for (index, candidate) in scan.candidates().iter().enumerate() {
-            let label = self.folder.label(candidate.origin().path(), self.bases);
-            by_label.entry(label).or_default().push(index);
-        }
-        (scan, by_label)
     }
 
     fn fate_of(&self, source: &Candidate, scan: &Catalog) -> Fate {
@@ -113,22 +135,13 @@ impl<'a> Sources<'a> {
     }
 
     /// Whether the plugin of the agent `name` is off, updated or uninstalled. Its old files linger.
-    fn has_lost_plugin(&self, name: &Name, path: &Utf8Path, scan: &Catalog) -> bool {
+    fn has_lost_plugin(&self, name: &Name, path: &Utf8Path, scanned: &Scanned) -> bool {
         // Another project may have the plugin, and may have exported it to the same folder.
         if matches!(self.folder.base, Base::Out(_)) {
             return false;
         }
         let Some((plugin, _)) = name.as_str().split_once(':') else { return false };
-        let source = Name::from(format!("plugin:{plugin}"));
-        let is_off = scan.places().iter().any(|place| {
-            matches!(place.state(), PlaceState::Inactive(_)) && source == *place.source().as_str()
-        });
-        let is_unlisted = self.bases.installer_of(path).is_some_and(|harness| {
-            let mut gaps = scan.diagnostics().iter().filter(|gap| GAPS.contains(&gap.code()));
-            self.bases.reads_plugins_of(harness)
-                && !gaps
-                    .any(|gap| gap.path().is_some_and(|at| self.bases.installer_of(at).is_some()))
-        });
-        is_off || is_unlisted
+        scanned.inactive.contains(&Name::from(format!("plugin:{plugin}")))
+            || self.bases.installer_of(path).is_some_and(|by| scanned.installers.contains(&by))
     }
 }

@@ -271,6 +271,55 @@ fn a_run_removes_nothing_that_it_did_not_judge() {
 }
 
 #[test]
+fn a_projects_settings_narrow_only_the_exports_of_its_own_agents() {
+    let machine = machine();
+    export(&machine, "project");
+    machine.write("project/.claude/settings.json", r#"{"permissions": {"deny": ["Read"]}}"#);
+    let report = export(&machine, "project");
+    let is_noted = |notes: &[String]| notes.iter().any(|note| note.contains("narrow it further"));
+    let agents = report.exported.iter();
+    let agents = agents.map(|agent| (agent.name.as_str(), agent.changed, is_noted(&agent.notes)));
+    assert_eq!(Vec::from_iter(agents), [("theirs", true, false), ("mine", false, true)]);
+}
+
+#[test]
+fn a_nested_agent_goes_to_its_own_folder_under_its_own_name() {
+    let machine = machine();
+    machine.agent("project/web", "theirs", "tools: Grep");
+    let touched = machine.builder().touched(["web/a.ts"].into_iter().collect()).build();
+    assert_eq!(run(&touched, &opencode()).exported.len(), 3);
+    assert_eq!(files(&machine, "project/web/.opencode/agents"), ["theirs.md"]);
+    assert!(!export(&machine, "project/web").has_changes());
+}
+
+#[test]
+fn an_entry_of_opencodes_settings_takes_its_export_with_it() {
+    let machine = Machine::new();
+    let entry = |name| format!(r#""{name}": {{"description": "d", "prompt": "Work."}}"#);
+    let exported = |settings: &str| {
+        machine.write("project/opencode.json", settings);
+        run(&machine.builder().all_sources().build(), &ExportOptions::new(Harness::Claude));
+        files(&machine, "project/.claude/agents").join(" ")
+    };
+    assert_eq!(
+        exported(&format!(r#"{{"agent": {{{}, {}}}}}"#, entry("a"), entry("b"))),
+        "a.md b.md"
+    );
+    assert_eq!(exported("{"), "a.md b.md");
+    assert_eq!(exported(&format!(r#"{{"agent": {{{}}}}}"#, entry("a"))), "a.md");
+}
+
+#[test]
+fn an_entry_that_adjusts_an_export_is_no_clash() {
+    let machine = machine();
+    machine.write("project/opencode.json", r#"{"agent": {"theirs": {"model": "a/b"}}}"#);
+    for _ in 0..2 {
+        let report = run(&machine.builder().all_sources().build(), &opencode());
+        assert_eq!((report.exported.len(), report.refused.len()), (2, 0));
+    }
+}
+
+#[test]
 fn two_projects_can_share_a_folder_of_the_owners_choice() {
     let machine = machine();
     machine.agent("other", "third", "tools: Read");
@@ -341,6 +390,7 @@ mod links {
             ("project/.opencode/agents", "project/.git"),
             ("project/.opencode/agents", "project/.claude/agents"),
             ("project/.opencode/agents", "project/.gemini/agents"),
+            ("project/.cursor/agents", "project/.opencode/agents"),
             ("project/.opencode/agents/theirs.md", "outside/new.md"),
         ] {
             let machine = machine();
