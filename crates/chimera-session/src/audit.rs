@@ -28,7 +28,7 @@ impl Interop {
         self.audit().check(options)
     }
 
-    /// Which harness loads which skill.
+    /// Which harness loads which skill and agent.
     ///
     /// It reads every harness's folders and settings, whatever the owner has switched on.
     pub fn compare_harnesses(&self) -> Comparison {

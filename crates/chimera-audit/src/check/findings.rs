@@ -8,6 +8,9 @@ use chimera_model::{Code, Diagnostic, Harness, Kind, Location, Severity};
 use super::redundant::are_redundant;
 use crate::compare::{HindranceKind, Verdict, Way};
 
+/// One line of settings may hold thousands of agents with the same fault.
+const MOST_COMPARED: usize = 100;
+
 /// Our own warnings that a key is not what or where it should be.
 const SLIPS_IN_KEYS: [Code; 7] = [
     Code::YamlInvalid,
@@ -68,15 +71,19 @@ pub(super) fn merge(mut ours: Vec<Diagnostic>, findings: &[Diagnostic]) -> Vec<D
     let mut by_subject = HashMap::<_, Vec<usize>>::new();
     for (index, own) in ours.iter().enumerate().filter(|(_, own)| own.severity() != Severity::Note)
     {
-        by_subject.entry(subject(own)).or_default().push(index);
+        by_subject.entry(Subject::of(own)).or_default().push(index);
     }
     let (mut kept, mut outdone) = (Vec::new(), vec![false; ours.len()]);
     for theirs in findings {
         let is_graver = |own: &Diagnostic| {
             theirs.code() == Code::HarnessBreaks || theirs.severity() > own.severity()
         };
+        let subject = Subject::of(theirs);
+        // What the switches say of a file of settings has no line.
+        let anywhere = subject.line.map(|_| Subject { line: None, ..subject });
         let near =
-            by_subject.get(&subject(theirs)).into_iter().flatten().map(|&at| (at, &ours[at]));
+            [subject].into_iter().chain(anywhere).filter_map(|subject| by_subject.get(&subject));
+        let near = near.flatten().take(MOST_COMPARED).map(|&at| (at, &ours[at]));
         // A file that has an error has to be mended before it can be judged.
         let is_said =
             |own: &Diagnostic| own.severity() == Severity::Error || is_same_fault(own, theirs);
@@ -109,6 +116,7 @@ fn is_same_fault(own: &Diagnostic, theirs: &Diagnostic) -> bool {
         // Two parsers may give up at different lines.
         Code::YamlInvalid if mentions("YAML") => true,
         Code::HeaderMisplaced if mentions("header") => true,
+        Code::SwitchUnreadable => true,
         Code::DescriptionMissing => mentions("`description`"),
         Code::ToolUnknown => {
             own.location().is_some_and(|at| mentions(&at.excerpt()[at.highlight()]))
@@ -123,10 +131,19 @@ fn line(problem: &Diagnostic) -> Option<usize> {
     problem.location().map(Location::line)
 }
 
-/// The file, and the very place in a file of settings, which may hold many agents on one line.
-fn subject(problem: &Diagnostic) -> (Option<&Utf8Path>, Option<(usize, usize)>) {
-    let is_settings =
-        matches!(problem.path().and_then(Utf8Path::extension), Some("json" | "jsonc"));
-    let place = problem.location().map(|at| (at.line(), at.column()));
-    (problem.path(), place.filter(|_| is_settings))
+/// What a problem is about: a file, or one key on one line of a file of settings.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Subject<'a> {
+    file: Option<&'a Utf8Path>,
+    key: Option<&'a str>,
+    line: Option<usize>,
+}
+
+impl Subject<'_> {
+    fn of(problem: &Diagnostic) -> Subject<'_> {
+        let file = problem.path();
+        let is_settings = matches!(file.and_then(Utf8Path::extension), Some("json" | "jsonc"));
+        let key = problem.problem().split('`').nth(1).filter(|_| is_settings);
+        Subject { file, key, line: line(problem).filter(|_| is_settings) }
+    }
 }

@@ -33,7 +33,7 @@ pub(crate) struct CheckArgs {
     /// Whose the given agents and commands are, such as claude or copilot
     #[arg(long, value_name = "NAME", value_parser = Dialect::named, requires = "paths")]
     pub(crate) dialect: Option<&'static Dialect>,
-    /// Fail on each skill that one of these would drop, such as codex,gemini, or all
+    /// Fail on each skill or agent that one of these would lack, such as codex,gemini, or all
     #[arg(long = "for", value_name = "HARNESS,…", value_delimiter = ',', value_parser = harnesses)]
     pub(crate) harnesses: Vec<Harnesses>,
     /// How to print the problems

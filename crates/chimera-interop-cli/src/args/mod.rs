@@ -134,7 +134,7 @@ pub(crate) enum Command {
     /// Report every problem in the given paths, or in all that is found
     #[command(after_help = check::EXAMPLES)]
     Check(CheckArgs),
-    /// Show which harness loads which skill, and why the others do not
+    /// Show which harness loads which skill and agent, and why not
     ///
     /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
     Harnesses,

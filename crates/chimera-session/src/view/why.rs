@@ -20,7 +20,7 @@ pub struct Why {
     pub near: Vec<Name>,
     /// On a miss, every source, on or off.
     pub sources: Vec<SourceEntry>,
-    /// What each harness makes of the skills that bear the name, if it is from `Interop::why`.
+    /// What each harness makes of the files that bear the name, if it is from `Interop::why`.
     #[cfg(feature = "audit")]
     pub harnesses: Option<chimera_audit::view::HarnessTable>,
     /// The candidates' problems, and then each limit that left files unread. On a miss, every

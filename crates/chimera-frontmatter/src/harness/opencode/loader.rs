@@ -20,7 +20,9 @@ pub(super) fn agent_fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
     let header = header(file)?.filter(|_| file.require_not_utf16().is_ok()).unwrap_or_default();
     match parse(file, &header) {
         Ok(fields) => Ok(as_object(&fields)),
-        Err(error) if error.is_too_complex() || rewritten(file, &header).is_some() => Err(invalid(&header, error)),
+        Err(error) if error.is_too_complex() || rewritten(file, &header).is_some() => {
+            Err(invalid(&header, error))
+        }
         Err(_) => Ok(Node::default()),
     }
 }
@@ -37,7 +39,8 @@ fn header(file: &SkillFile<'_>) -> Result<Option<String>, Diagnostic> {
 
 fn parse<'a>(file: &SkillFile<'a>, header: &str) -> Result<Cow<'a, Node>, SyntaxError> {
     js_yaml::parse_version_3(file, header).or_else(|error| {
-        let second = rewritten(file, header).and_then(|header| js_yaml::parse_version_3(file, &header).ok());
+        let second =
+            rewritten(file, header).and_then(|header| js_yaml::parse_version_3(file, &header).ok());
         second.ok_or(error)
     })
 }
@@ -45,7 +48,9 @@ fn parse<'a>(file: &SkillFile<'a>, header: &str) -> Result<Cow<'a, Node>, Syntax
 /// The header of the second try, if that changes the file, even if only its line ends.
 fn rewritten(file: &SkillFile<'_>, header: &str) -> Option<String> {
     let text = file.text();
-    let is_fenced = text.lines().next() == Some("---") && file.decoded.mark().is_none() && text.contains("\n---");
+    let is_fenced = text.lines().next() == Some("---")
+        && file.decoded.mark().is_none()
+        && text.contains("\n---");
     let second = with_blocks(header);
     (is_fenced && !text.contains(&second)).then_some(second)
 }
