@@ -41,6 +41,14 @@ pub(crate) struct Loaded {
     pub(crate) fields: Node,
     /// The only restrictions that it applies.
     pub(crate) applies: &'static [Applied],
+    /// Why its parser lost some of the header, or all.
+    pub(crate) loss: Option<Diagnostic>,
+}
+
+impl Loaded {
+    pub(crate) fn new(name: String, fields: Node, applies: &'static [Applied]) -> Loaded {
+        Loaded { name, fields, applies, loss: None }
+    }
 }
 
 /// A restriction that a harness has: its exact key, and what it passes over in a value.

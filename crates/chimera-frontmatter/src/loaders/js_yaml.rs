@@ -58,7 +58,7 @@ fn as_version_3_reads(line: &str) -> String {
     let margin = &line[..indent(line)];
     let rest = line.trim_start_matches([' ', '\t']);
     if rest.starts_with("- ") {
-        return line.to_owned();
+        return format!("{margin}{rest}");
     }
     let line = rest.replace(['\u{85}', '\u{2028}', '\u{2029}'], " ");
 

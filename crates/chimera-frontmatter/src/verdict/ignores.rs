@@ -38,7 +38,11 @@ impl Reading<'_> {
             });
         let of_lines = header.doubts.iter().map(|span| {
             let line = text[span.clone()].lines().next().unwrap_or_default();
-            self.ignored(line.split([':', '=']).next().unwrap_or(line).trim(), span, unseen())
+            self.ignored(
+                line.split([':', '=']).next().unwrap_or(line).trim(),
+                span,
+                unseen(&loaded),
+            )
         });
         let mut ignores: Vec<Ignored> = Vec::new();
         for ignored in of_entries.chain(of_lines).take(MOST_PER_CODE) {
@@ -72,7 +76,7 @@ fn gap(
     let Some((_, gap_in)) = loaded.applies.iter().find(|(applied, _)| *applied == key) else {
         return Some(Gap::new("is not applied", remedy));
     };
-    let Some(value) = loaded.fields.get(key) else { return Some(unseen()) };
+    let Some(value) = loaded.fields.get(key) else { return Some(unseen(loaded)) };
     let is_repeated = entries.iter().filter(|entry| entry.written == key).nth(1).is_some();
     if is_repeated && value.to_value() != restriction.value.to_value() {
         let remedy = "write it once, with only what every copy allows";
@@ -82,7 +86,11 @@ fn gap(
 }
 
 /// The gap in a restriction that only our recovery finds.
-fn unseen() -> Gap {
+fn unseen(loaded: &Loaded) -> Gap {
+    if let Some(loss) = &loaded.loss {
+        let problem = format!("is not applied, since {}", loss.problem());
+        return Gap::new(problem, loss.remedy().unwrap_or_default());
+    }
     Gap::new(
         "is not read as a key of the header, so it is not applied",
         "start the file with a header of valid YAML, and put this in it with no indentation",

@@ -79,3 +79,28 @@ fn an_entry_of_the_settings_is_judged_as_a_file_is() {
         Vec::from_iter(entries.map(|entry| brief(inline_agent_loads(&entry, &origin()))));
     assert_eq!(verdicts, ["breaks:2 its `tools` is not a map", "denied -permission.write:3"]);
 }
+
+#[test]
+fn a_restriction_that_a_parser_loses_comes_with_the_cause() {
+    let problem = |harness, keys: &str| {
+        let file = format!("---\nname: a\ndescription: b\n{keys}\n---\nc\n");
+        match agent_loads_in(
+            harness,
+            file.as_bytes(),
+            Dialect::of(harness),
+            "a.md".into(),
+            &origin(),
+        ) {
+            AgentVerdict::Loads { ignores, .. } => ignores[0].diagnostic.problem().to_owned(),
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!(
+        problem(Claude, "summary: x --- y\ntools: Read"),
+        "its `tools` is not applied, since a `---` inside a line ends its header"
+    );
+    let lost = problem(OpenCode, "permission:\n  bash:\n    *: deny");
+    assert!(
+        lost.starts_with("its `permission` is not applied, since its header is not valid YAML")
+    );
+}

@@ -1,15 +1,25 @@
 //! How Claude Code itself finds and parses a header.
 
-use chimera_model::{Diagnostic, Node};
+use chimera_model::{Diagnostic, Location, Node};
 
-use crate::loaders::{SkillFile, as_object, bounded, invalid, no_header};
+use crate::loaders::{SkillFile, as_object, bounded, invalid, no_header, refusal};
 use crate::syntax::yaml::{self, quote};
 use crate::syntax::{Fault, SyntaxError};
 
 /// The keys that it has of `file`.
 pub(crate) fn fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
     let header = find(file)?;
-    parse(&header).map_err(|error| invalid(&header, error))
+    parse(&header).map_err(|error| early_end(file).unwrap_or_else(|| invalid(&header, error)))
+}
+
+/// The `---` inside a line at which it takes the header to end, if there is one.
+pub(super) fn early_end(file: &SkillFile<'_>) -> Option<Diagnostic> {
+    let (text, start) = (file.text(), "---".len());
+    let at = start + text.strip_prefix("---")?.find("---")?;
+    let refusal =
+        refusal("a `---` inside a line ends its header", "write another dash there, such as `--`");
+    let location = Location::new(text, at..at + start).with_credentials_masked();
+    (!text[..at].ends_with('\n')).then(|| refusal.with_location(location))
 }
 
 /// Whether Claude Code can parse the header of the skill, command or agent in `bytes`.
@@ -18,9 +28,12 @@ pub(crate) fn fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
 ///
 /// It cannot, even with its values put in quotes, and so it drops every key.
 pub fn claude_reads_header(bytes: &[u8]) -> Result<(), Diagnostic> {
-    let Ok(header) = find(&SkillFile::new(bytes, None)) else { return Ok(()) };
+    let file = SkillFile::new(bytes, None);
+    let Ok(header) = find(&file) else { return Ok(()) };
     match parse(&header) {
-        Err(error) if error.fault == Fault::Malformed => Err(invalid(&header, error)),
+        Err(error) if error.fault == Fault::Malformed => {
+            Err(early_end(&file).unwrap_or_else(|| invalid(&header, error)))
+        }
         _ => Ok(()),
     }
 }

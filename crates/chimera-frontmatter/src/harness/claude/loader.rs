@@ -2,7 +2,7 @@
 
 use chimera_model::{CanonicalTool, Diagnostic, Node, ToolRule, text};
 
-use super::header::fields;
+use super::header::{early_end, fields};
 use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered, Seen};
 use crate::loaders::form::Form::{Any, Either, List, Map, Matching, Null, With};
 use crate::loaders::form::{Field, Form, MAP, QUOTE, missing, mistyped};
@@ -43,10 +43,11 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     };
     if offered.is_in_plugin {
         // A plugin's agent loads whatever its header holds, and cannot set a mode.
+        let loss = fields.as_ref().err().cloned().or_else(|| early_end(&offered.file));
         let fields = fields.unwrap_or_default();
         let folders = offered.path.parent().into_iter().flatten();
         let name = folders.map(|folder| format!("{folder}:")).chain([name_in(&fields)]).collect();
-        return Ok(Loaded { name, fields, applies: &[TOOLS, DENIALS] });
+        return Ok(Loaded { loss, ..Loaded::new(name, fields, &[TOOLS, DENIALS]) });
     }
     let fields = fields?;
     if let Some(key) = ["name", "description"].iter().find(|key| fields.get(key).is_none()) {
@@ -55,7 +56,8 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     if let Some((key, refusal)) = mistyped(&fields, FIELDS) {
         return Err(offered.at_key(key.written(), refusal));
     }
-    Ok(Loaded { name: name_in(&fields), fields, applies: &[TOOLS, DENIALS, MODE] })
+    let loss = early_end(&offered.file);
+    Ok(Loaded { loss, ..Loaded::new(name_in(&fields), fields, &[TOOLS, DENIALS, MODE]) })
 }
 
 fn is_name(name: &str) -> bool {

@@ -128,7 +128,7 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     }
     let name = fields.get("name").map(Node::written).or(offered.role.map(|role| &*role.name));
     let name = name.unwrap_or_default().trim().to_owned();
-    Ok(Loaded { name, fields, applies: APPLIES })
+    Ok(Loaded::new(name, fields, APPLIES))
 }
 
 /// Of the features that stand for a tool, an agent can switch off only the shell.

@@ -88,7 +88,7 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
         .get("name")
         .and_then(Node::as_text)
         .filter(|name| !name.is_empty() && !offered.is_in_plugin);
-    Ok(Loaded { name: name.unwrap_or(stem).to_owned(), fields, applies: APPLIES })
+    Ok(Loaded::new(name.unwrap_or(stem).to_owned(), fields, APPLIES))
 }
 
 fn gap_in_tools(seen: &Seen<'_>) -> Option<Gap> {

@@ -20,5 +20,5 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     let header = offered.file.header(is_fence, |_, line| is_fence(line)).unwrap_or_default();
     let fields = offered.file.parse(&header).unwrap_or_default().into_owned();
     let name = fields.get("name").and_then(Node::as_text).unwrap_or(offered.stem()).to_owned();
-    Ok(Loaded { name, fields, applies: APPLIES })
+    Ok(Loaded::new(name, fields, APPLIES))
 }

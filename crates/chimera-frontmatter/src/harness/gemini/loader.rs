@@ -83,7 +83,7 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
         return Err(offered.at_key(key.written(), refusal));
     }
     let name = fields.get("name").map(Node::written).unwrap_or_default().to_owned();
-    Ok(Loaded { name, fields, applies: APPLIES })
+    Ok(Loaded::new(name, fields, APPLIES))
 }
 
 fn is_slug(name: &str) -> bool {

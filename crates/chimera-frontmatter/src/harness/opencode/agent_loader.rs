@@ -11,15 +11,18 @@ use crate::loaders::refusal;
 
 pub(super) const AGENTS: AgentLoader = AgentLoader {
     load,
-    how_to_restrict: "keep it, and say the same under `permission`, as with `bash: deny`",
+    how_to_restrict: "keep it, and say the same under `permission`, as with `bash: deny`; \
+        in the settings, only the table `agent` takes that",
 };
 
 const APPLIES: &[Applied] = &[
     ("permission", |seen| gap_in_names(seen.value, &[])),
     ("tools", |seen| gap_in_names(seen.value, &["write", "patch"])),
-    ("mode", |_| None),
-    ("hidden", |_| None),
+    MODE,
+    HIDDEN,
 ];
+const MODE: Applied = ("mode", |_| None);
+const HIDDEN: Applied = ("hidden", |_| None);
 
 const ACTION: Form = Word(&["allow", "ask", "deny"]);
 
@@ -46,14 +49,32 @@ const FIELDS: &[Field] = &[
         "give each tool one action, and `deny` where in doubt"),
 ];
 
+/// In the settings, version 2's list of rules is an error. In a file it is passed over.
+const ENTRY: &[Field] = &[(
+    "permissions",
+    Form::Known,
+    "say the same under `permission`, in an entry of the table `agent`",
+)];
+
+/// All that it reads of an entry in version 2's table. A wrong type there drops only that entry.
+#[rustfmt::skip]
+const VERSION_2: &[Field] = &[
+    ("description system", Text, QUOTE),
+    ("model", Either(&[Matching(|model| model.contains('/'), "like `provider/model`"), MAP]), "name its provider"),
+    ("mode", Word(&["subagent", "primary", "all"]), "write one of those"),
+    ("hidden disabled", Bool, "write `true`, with no quotes"),
+    ("color", Matching(is_hex_color, "a colour such as `#3366ff`"), "write one, or remove it"),
+    ("steps", Count, BARE),
+];
+
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
-    let fields = loader::agent_fields(&offered.file)?;
+    let (fields, loss) = loader::agent_fields(&offered.file)?;
     if let Some((key, refusal)) = mistyped(&fields, FIELDS) {
         return Err(offered.at_key(key.written(), stops(&refusal)));
     }
     let path = Vec::from_iter(offered.path.with_extension("").iter().map(str::to_owned)).join("/");
     let name = fields.get("name").map_or(path, |name| name.as_text().unwrap_or("null").to_owned());
-    unless_off(name, fields)
+    unless_off("disable", Loaded { loss, ..Loaded::new(name, fields, APPLIES) })
 }
 
 /// Loads the entry `name` of a `table` of the settings. The spans of its `fields` index `text`.
@@ -69,18 +90,30 @@ pub(crate) fn load_entry(
             "write its keys between `{` and `}`",
         )));
     }
-    let prompt = [(table.body, Text, "write it as one string")];
-    if let Some((key, refusal)) = mistyped(&fields, FIELDS).or_else(|| mistyped(&fields, &prompt)) {
-        return Err(stops(&refusal).with_location(Location::new(text, key.span())));
+    let at =
+        |key: &Node, refusal: Diagnostic| refusal.with_location(Location::new(text, key.span()));
+    if let Some((key, refusal)) = mistyped(&fields, ENTRY) {
+        return Err(at(key, stops(&refusal)));
     }
-    unless_off(name.to_owned(), fields)
+    let name = name.to_owned();
+    if table.key == "agents" {
+        return match mistyped(&fields, VERSION_2) {
+            Some((key, refusal)) => Err(at(key, refusal)),
+            None => unless_off("disabled", Loaded::new(name, fields, &[MODE, HIDDEN])),
+        };
+    }
+    let prompt = [("prompt", Text, "write it as one string")];
+    if let Some((key, refusal)) = mistyped(&fields, FIELDS).or_else(|| mistyped(&fields, &prompt)) {
+        return Err(at(key, stops(&refusal)));
+    }
+    unless_off("disable", Loaded::new(name, fields, APPLIES))
 }
 
-fn unless_off(name: String, fields: Node) -> Result<Loaded, Diagnostic> {
-    if fields.get("disable").and_then(Node::as_bool) == Some(true) {
-        return Err(Diagnostic::new(Code::NotASubagent, "it has `disable: true`"));
+fn unless_off(switch: &str, agent: Loaded) -> Result<Loaded, Diagnostic> {
+    if agent.fields.get(switch).and_then(Node::as_bool) == Some(true) {
+        return Err(Diagnostic::new(Code::NotASubagent, format!("it has `{switch}: true`")));
     }
-    Ok(Loaded { name, fields, applies: APPLIES })
+    Ok(agent)
 }
 
 /// `refusal` as a reason that the program does not start.
@@ -90,10 +123,14 @@ fn stops(refusal: &Diagnostic) -> Diagnostic {
 }
 
 fn is_color(color: &str) -> bool {
-    let is_hex = |digits: &str| digits.len() == 6 && digits.bytes().all(|c| c.is_ascii_hexdigit());
-    color.strip_prefix('#').is_some_and(is_hex)
-        || ["primary", "secondary", "accent", "success", "warning", "error", "info"]
-            .contains(&color)
+    let of_theme = ["primary", "secondary", "accent", "success", "warning", "error", "info"];
+    is_hex_color(color) || of_theme.contains(&color)
+}
+
+fn is_hex_color(color: &str) -> bool {
+    color
+        .strip_prefix('#')
+        .is_some_and(|digits| digits.len() == 6 && digits.bytes().all(|c| c.is_ascii_hexdigit()))
 }
 
 /// The first denial that the permission which it stands for does not end up with.

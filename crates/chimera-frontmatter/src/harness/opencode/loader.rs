@@ -15,15 +15,15 @@ pub(super) fn skill_fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Di
 /// The keys of an agent, which needs none: without a header, all of the file is its prompt.
 ///
 /// `gray-matter` remembers a text that it has failed on as one with no header. So a broken header
-/// drops the file only if the second try is on another text.
-pub(super) fn agent_fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
+/// drops the file only if the second try is on another text. Otherwise the fault comes with no keys.
+pub(super) fn agent_fields(file: &SkillFile<'_>) -> Result<(Node, Option<Diagnostic>), Diagnostic> {
     let header = header(file)?.filter(|_| file.require_not_utf16().is_ok()).unwrap_or_default();
     match parse(file, &header) {
-        Ok(fields) => Ok(as_object(&fields)),
+        Ok(fields) => Ok((as_object(&fields), None)),
         Err(error) if error.is_too_complex() || rewritten(file, &header).is_some() => {
             Err(invalid(&header, error))
         }
-        Err(_) => Ok(Node::default()),
+        Err(error) => Ok((Node::default(), Some(invalid(&header, error)))),
     }
 }
 
