@@ -159,6 +159,14 @@ impl Hindrance {
         )
     }
 
+    pub(super) fn in_subfolder_of_plugin() -> Hindrance {
+        Hindrance::worded(
+            HindranceKind::OutOfReach,
+            "it lies in a subfolder of its plugin's agents",
+            "if it is meant to load, move it up into that folder",
+        )
+    }
+
     pub(super) fn in_idle_plugin() -> Hindrance {
         Hindrance::worded(
             HindranceKind::OutOfReach,

@@ -4,7 +4,7 @@ use camino::Utf8Path;
 use chimera_discovery::{Candidate, Catalog, Outcome};
 use chimera_frontmatter::{Dialect, agent_found_by};
 use chimera_fs::{FileKind, FileSystem};
-use chimera_model::{Harness, Kind};
+use chimera_model::{Harness, Kind, Row};
 
 use super::hindrance::{Hindrance, HindranceKind};
 
@@ -77,6 +77,11 @@ impl<'a> Way<'a> {
             return Ok(());
         }
         let below = self.below().ok_or_else(Hindrance::text_link)?;
+        let plugins =
+            Row::of(harness).plugins.filter(|_| self.candidate.origin().plugin().is_some());
+        if plugins.is_some_and(|own| !own.has_agents_in_subfolders) && below.iter().count() > 1 {
+            return Err(Hindrance::in_subfolder_of_plugin());
+        }
         agent_found_by(harness, below, self.file_kind(fs))
             .map_err(|why| Hindrance::new(HindranceKind::OutOfReach, why))
     }

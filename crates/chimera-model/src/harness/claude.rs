@@ -67,6 +67,7 @@ pub(super) const ROW: Row = Row {
         manifests: &[Manifest::CLAUDE],
         marketplaces: &[".claude-plugin/marketplace.json"],
         kinds: Kind::ALL,
+        has_agents_in_subfolders: true,
         prefixing: Prefixing::Always,
         converted_commands: None,
     }),

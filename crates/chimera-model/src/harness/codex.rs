@@ -58,6 +58,7 @@ pub(super) const ROW: Row = Row {
             ".claude-plugin/marketplace.json",
         ],
         kinds: &[Kind::Skill],
+        has_agents_in_subfolders: false,
         prefixing: Prefixing::Always,
         converted_commands: Some(ConvertedCommands {
             folder: ".codex-plugin/migrated-command-skills",

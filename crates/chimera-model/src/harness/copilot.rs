@@ -93,6 +93,7 @@ pub(super) const ROW: Row = Row {
             ".claude-plugin/marketplace.json",
         ],
         kinds: Kind::ALL,
+        has_agents_in_subfolders: false,
         prefixing: Prefixing::OnClash,
         converted_commands: None,
     }),

@@ -59,6 +59,7 @@ pub(super) const ROW: Row = Row {
         manifests: &[Manifest::CURSOR, Manifest::PORTABLE],
         marketplaces: &[".cursor-plugin/marketplace.json"],
         kinds: Kind::ALL,
+        has_agents_in_subfolders: true,
         prefixing: Prefixing::Never,
         converted_commands: None,
     }),

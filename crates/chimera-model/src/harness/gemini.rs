@@ -73,6 +73,7 @@ pub(super) const ROW: Row = Row {
         manifests: &[Manifest::GEMINI],
         marketplaces: &[],
         kinds: Kind::ALL,
+        has_agents_in_subfolders: false,
         prefixing: Prefixing::Never,
         converted_commands: None,
     }),

@@ -93,6 +93,8 @@ pub struct Plugins {
     pub marketplaces: &'static [&'static str],
     /// The kinds of definition that it takes from a plugin.
     pub kinds: &'static [Kind],
+    /// Whether it looks in the subfolders of a plugin's folder of agents.
+    pub has_agents_in_subfolders: bool,
     /// When it puts the plugin's name before a skill's or an agent's.
     pub prefixing: Prefixing,
     /// Where it keeps the skills that it has made of a plugin's commands, if it does that.
