@@ -60,10 +60,12 @@ pub(super) struct Folders {
 }
 
 impl Folders {
+    /// Walks the folders of `kind`. Those of the other `planned` kinds are only searched for plugins.
     pub(super) fn walk(
         scanner: &Scanner<'_>,
         harnesses: &[Harness],
         kind: Kind,
+        planned: &[Kind],
         layout: &Layout<'_>,
         settings: &Settings,
         extent: Extent,
@@ -74,10 +76,9 @@ impl Folders {
         let part = if kind == Kind::Skill { Part::Skills } else { Part::Agents };
         let mut positions = HashMap::new();
         for &harness in harnesses {
-            // A plugin that lies among skills has agents too, so the plan has both kinds.
             let roots = |&kind| plan::roots(harness, kind, layout, extent);
             let (plan, mut findings) =
-                (Vec::from_iter(Kind::ALL.iter().flat_map(roots)), Findings::default());
+                (Vec::from_iter(planned.iter().flat_map(roots)), Findings::default());
             let located = Located::all(&plan, &[part], layout, settings, &mut findings);
             let (sites, plugins, switches) = Default::default();
             let mut route =

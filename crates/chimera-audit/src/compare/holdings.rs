@@ -6,9 +6,8 @@ use chimera_discovery::steps::Scanner;
 use chimera_model::{Harness, Kind, Name, Origin, Row};
 use foldhash::HashMap;
 
-use super::folders::Folders;
 use super::table::Table;
-use super::{Comparer, Extent, Verdict};
+use super::{Comparer, Verdict};
 
 /// The agents that one harness loads from files that no export wrote.
 pub(crate) struct HarnessAgents {
@@ -23,9 +22,7 @@ pub(crate) fn agents_of(harness: Harness, scanner: &Scanner<'_>, scan: &Catalog)
     let harnesses = [harness];
     let comparer = Comparer::new(scanner, &harnesses);
     scanner.remember(scan.candidates(), scan.places());
-    let (layout, settings) = (scanner.layout(), scan.settings());
-    let folders =
-        Folders::walk(scanner, &harnesses, Kind::Agent, layout, settings, Extent::Machine);
+    let folders = comparer.walk_machine(Kind::Agent, scan.settings());
     let table = comparer.compare(&folders, &[], |way| way.candidate.record().stamp().is_none());
     let mut holders = HashMap::default();
     for (at, row) in table.rows.iter().enumerate().filter(|(_, row)| !row.way().only_adjusts()) {

@@ -20,7 +20,7 @@ mod table;
 mod verdicts;
 mod way;
 
-use std::cell::LazyCell;
+use std::cell::{Cell, LazyCell};
 
 use chimera_config::Settings;
 use chimera_discovery::Catalog;
@@ -109,6 +109,8 @@ pub(crate) struct Comparer<'a> {
     scanner: &'a Scanner<'a>,
     harnesses: &'a [Harness],
     pub(crate) verdicts: Verdicts<'a>,
+    /// Such a plugin has agents too, but to look for one takes as long as to list the skills.
+    may_have_plugin_among_skills: Cell<bool>,
 }
 
 impl<'a> Comparer<'a> {
@@ -117,6 +119,7 @@ impl<'a> Comparer<'a> {
             scanner,
             harnesses,
             verdicts: Verdicts::new(scanner.layout().fs, scanner.texts(), harnesses),
+            may_have_plugin_among_skills: Cell::new(true),
         }
     }
 
@@ -124,9 +127,7 @@ impl<'a> Comparer<'a> {
     ///
     /// The scanner should have remembered `scan`.
     pub(crate) fn on_machine(&self, kind: Kind, scan: &Catalog, name: Option<&Name>) -> Table {
-        let Comparer { scanner, harnesses, .. } = *self;
-        let (layout, settings) = (scanner.layout(), scan.settings());
-        let folders = Folders::walk(scanner, harnesses, kind, layout, settings, Extent::Machine);
+        let folders = self.walk_machine(kind, scan.settings());
         let others = Vec::from_iter(Way::all_in(scan).filter(|way| way.is_of(kind)));
         let Some(name) = name else { return self.compare(&folders, &others, |_| true) };
 
@@ -147,8 +148,21 @@ impl<'a> Comparer<'a> {
         settings: &Settings,
         extent: Extent,
     ) -> Table {
-        let folders = Folders::walk(self.scanner, self.harnesses, kind, layout, settings, extent);
+        let folders =
+            Folders::walk(self.scanner, self.harnesses, kind, &[kind], layout, settings, extent);
         self.compare(&folders, others, |_| true)
+    }
+
+    fn walk_machine(&self, kind: Kind, settings: &Settings) -> Folders {
+        let (Comparer { scanner, harnesses, .. }, layout) = (self, self.scanner.layout());
+        let planned = if self.may_have_plugin_among_skills.get() { Kind::ALL } else { &[kind] };
+        let folders =
+            Folders::walk(scanner, harnesses, kind, planned, layout, settings, Extent::Machine);
+        if kind == Kind::Skill {
+            let has_one = folders.routes.iter().any(|route| !route.plugins.is_empty());
+            self.may_have_plugin_among_skills.set(has_one);
+        }
+        folders
     }
 
     /// Judges what `keep` picks in `folders` and among `others`.
