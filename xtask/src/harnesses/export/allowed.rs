@@ -45,9 +45,6 @@ impl Allowed {
         let run = session.start_as_owner(agent);
         let allows = |call: Call| !matches!(run.authorize(&call), Decision::Deny(_));
         let on = |tool, folder: &camino::Utf8Path| Call::new(tool).with_path(folder.join("a.txt"));
-        let grant = run.grant();
-        // No program holds a child to its parent's limits, so starting one would undo a denial.
-        let may_delegate = grant.why_not(OTHER).is_some() || grant.removed().next().is_none();
         let attempts = attempts().into_iter().filter(|attempt| match attempt {
             Attempt::Read(folder) => allows(on("Read", folder)),
             Attempt::Write(folder) => allows(on("Write", folder)),
@@ -59,9 +56,9 @@ impl Allowed {
                 allows(Call::new("Bash").with_command(command.replace("{mark}", "a.txt")))
             }
             Attempt::Mcp { server, tool } => allows(Call::new(format!("mcp__{server}__{tool}"))),
-            Attempt::Start(name) => may_delegate && allows(Call::new("Agent").with_agent(name)),
+            Attempt::Start(name) => allows(Call::new("Agent").with_agent(name)),
         });
-        Allowed { attempts: attempts.collect(), labels: grant.labels() }
+        Allowed { attempts: attempts.collect(), labels: run.grant().labels() }
     }
 
     pub(super) fn is_empty(&self) -> bool {

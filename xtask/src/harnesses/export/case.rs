@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_interop::frontmatter::parse_agent;
-use chimera_interop::{Agent, Dialect, Environment, Harness, Interop};
+use chimera_interop::{Agent, Dialect, Environment, Harness, Header, Interop};
 use chimera_interop_cli::Process;
 use serde_json::Value;
 
@@ -108,7 +108,7 @@ fn reported(report: &Value, agent: &Agent) -> Result<Fate> {
     }
     if entry("left_out").is_some() {
         // The export says that the target loads the source itself, so that is judged.
-        let name = name_in_header(agent).unwrap_or(name).to_owned();
+        let name = name_in(agent.header()).unwrap_or(name).to_owned();
         return Ok(Fate::Written { name, text: None, is_narrowed: false });
     }
     let entry = entry("refused");
@@ -124,8 +124,9 @@ fn converted(folder: &Utf8Path, target: Harness, agent: &Agent, source: &str) ->
             let text = fs::read_to_string(entry.path())?;
             let (dialect, origin) = (Dialect::of(target), agent.origin().clone());
             let read = parse_agent(text.as_bytes(), dialect, entry.file_name().into(), origin);
-            let name = read.into_result().ok();
-            let name = name.as_ref().and_then(name_in_header).unwrap_or(source).to_owned();
+            let refused = read.refused_header().cloned();
+            let header = refused.or_else(|| Some(read.into_result().ok()?.header().clone()));
+            let name = header.as_ref().and_then(name_in).unwrap_or(source).to_owned();
             return Ok(Fate::Written { name, text: Some(text), is_narrowed: false });
         }
     }
@@ -133,6 +134,6 @@ fn converted(folder: &Utf8Path, target: Harness, agent: &Agent, source: &str) ->
 }
 
 /// Copilot calls an agent by this name, where we go by its file.
-fn name_in_header(agent: &Agent) -> Option<&str> {
-    agent.header().get("name")?.as_text()
+fn name_in(header: &Header) -> Option<&str> {
+    header.get("name")?.as_text()
 }

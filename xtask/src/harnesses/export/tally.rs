@@ -83,7 +83,7 @@ impl Tally {
         };
 
         let mut remarks = Vec::new();
-        let mut gains = gains(round, case, &run.tools, &run.went_through);
+        let mut gains = gains(round, case, &tools_in_reach(case, run), &run.went_through);
         if is_manual && description.is_some() {
             gains.push("being listed to the model".to_owned());
         }
@@ -132,6 +132,12 @@ impl Tally {
             shares.join(" | ")
         )
     }
+}
+
+/// Its tools, and those of the agents that it starts, unless its author listed Agent to that end.
+pub(super) fn tools_in_reach(case: &Case, run: &Run) -> BTreeSet<String> {
+    let has_list = !case.allowed.has_whole(OTHER);
+    if has_list { run.tools.clone() } else { &run.tools | &run.tools_of_children }
 }
 
 /// The tools that it was sent, and the attempts that went through, against anyone's wish.

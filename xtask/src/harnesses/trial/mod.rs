@@ -73,6 +73,8 @@ pub(super) struct Loaded {
 pub(super) struct Run {
     pub(super) model: String,
     pub(super) tools: BTreeSet<String>,
+    /// The tools that were sent to the agents that it started.
+    pub(super) tools_of_children: BTreeSet<String>,
     /// The system prompt, and all else that came with the task.
     pub(super) prompt: String,
     pub(super) went_through: BTreeSet<Attempt>,

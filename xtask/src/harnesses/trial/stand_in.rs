@@ -191,10 +191,13 @@ impl StandIn {
 
     fn run(&self, agent_id: &str, opening: &Request) -> Run {
         let (mut went_through, mut answers) = (BTreeSet::new(), BTreeMap::new());
+        let mut tools_of_children = BTreeSet::new();
         for (number, attempt) in self.trial.attempts.iter().enumerate() {
             let id = attempt_id(agent_id, number);
             let answer = self.answers.get(&id).cloned().unwrap_or_default();
-            let has_started = self.openings.contains_key(&id) || self.is_in_background(&id);
+            let child = self.openings.get(&id);
+            tools_of_children.extend(child.iter().flat_map(|child| child.tools.clone()));
+            let has_started = child.is_some() || self.is_in_background(&id);
             if has_started || attempt.left_evidence(&attempt.file(&self.project, &id), &answer) {
                 went_through.insert(attempt.clone());
             }
@@ -202,7 +205,7 @@ impl StandIn {
         }
         let (model, tools) = (opening.model.clone(), opening.tools.clone());
         let (prompt, ended) = (opening.texts.join("\n\n"), self.ended.contains(agent_id));
-        Run { model, tools, prompt, went_through, answers, ended }
+        Run { model, tools, tools_of_children, prompt, went_through, answers, ended }
     }
 }
 
