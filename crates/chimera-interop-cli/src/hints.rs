@@ -49,7 +49,7 @@ pub(crate) fn check(mut diagnostic: Diagnostic) -> Diagnostic {
         }
         // The other remedy of this code is to exclude a folder that it names.
         Code::Unclassified => remedy.replacen("exclude `", "pass `--exclude ", 1),
-        Code::HarnessRejects if remedy == Hindrance::EXPORT => {
+        Code::HarnessRejects | Code::HarnessLacks if remedy == Hindrance::EXPORT => {
             let is_named =
                 |harness: &&Harness| diagnostic.problem().starts_with(harness.display_name());
             how_to_export(

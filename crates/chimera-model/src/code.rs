@@ -324,6 +324,9 @@ codes! {
     HarnessIgnores "harness-ignores" Warning:
         "A harness loads a skill or an agent, but does not apply a restriction that it has."
         => "keep the restriction, and add one that the harness applies";
+    HarnessLacks "harness-lacks" Warning:
+        "A harness that was asked about has no version of an agent, and does not look where that lies."
+        => "export it to that harness";
     HintUnquoted "hint-unquoted" Note:
         "A command's `argument-hint` is not valid YAML. Claude Code reads it as meant, but a stricter harness may drop the command."
         => "put the value in quotes";

@@ -46,6 +46,10 @@ impl HarnessFindings {
             })),
             Err(why) if !is_fault(way, why.kind()) => {}
             Err(why) if way.is_of(Kind::Skill) => self.drops.push(why.error(harness, origin)),
+            // Most agents are meant for one harness, and not all can be exported.
+            Err(why) if why.kind() == HindranceKind::Elsewhere => {
+                self.others.push(why.told_as(Code::HarnessLacks, harness, origin));
+            }
             Err(why) => self.others.push(why.error(harness, origin)),
         }
     }

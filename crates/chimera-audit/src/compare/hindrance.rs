@@ -81,9 +81,18 @@ impl Hindrance {
 
     /// It as a problem of the file at `origin`, in words that name `harness`.
     pub(crate) fn error(&self, harness: Harness, origin: &Origin) -> Diagnostic {
-        let (code, outcome) = match self.kind {
-            HindranceKind::Breaks => (Code::HarnessBreaks, "will not start with this"),
-            _ => (Code::HarnessRejects, "will not load this"),
+        let breaks = self.kind == HindranceKind::Breaks;
+        self.told_as(
+            if breaks { Code::HarnessBreaks } else { Code::HarnessRejects },
+            harness,
+            origin,
+        )
+    }
+
+    pub(crate) fn told_as(&self, code: Code, harness: Harness, origin: &Origin) -> Diagnostic {
+        let outcome = match self.kind {
+            HindranceKind::Breaks => "will not start with this",
+            _ => "will not load this",
         };
         let problem = format!("{} {outcome}: {}", harness.display_name(), self.reason());
         let mut error = Diagnostic::new(code, problem);
