@@ -1,7 +1,7 @@
 //! The rules about what a skill's file holds.
 
 use chimera_fs::ByteOrderMark;
-use chimera_model::{Diagnostic, Node, SkillRule, text};
+use chimera_model::{Diagnostic, Location, Node, SkillRule, text};
 
 use super::file::{SkillFile, refusal};
 use crate::syntax::yaml::{quote, strict};
@@ -30,6 +30,14 @@ impl SkillFile<'_> {
     /// Refuses a file that a program which reads UTF-8 cannot make sense of.
     pub(crate) fn require_not_utf16(&self) -> Result<(), Diagnostic> {
         check_bytes(SkillRule::NotUtf16, self)
+    }
+
+    /// Refuses a file with any bytes that are not UTF-8 too.
+    pub(crate) fn require_utf8(&self) -> Result<(), Diagnostic> {
+        self.require_not_utf16()?;
+        let Some(at) = self.decoded.first_invalid() else { return Ok(()) };
+        let location = Location::new(self.decoded.as_str(), at..at).with_credentials_masked();
+        Err(refusal("it is not valid UTF-8", "save it as UTF-8").with_location(location))
     }
 }
 

@@ -4,10 +4,12 @@ use std::collections::BTreeSet;
 
 use chimera_frontmatter::AgentVerdict;
 use chimera_interop::policy::Policy;
-use chimera_model::{Agent, Code, Harness, Invocation, Tool, ToolKind, Vocabulary};
+use chimera_model::{
+    Agent, Code, Harness, Invocation, Tool, ToolAccess, ToolKind, ToolPattern, ToolRule, Vocabulary,
+};
 use serde::{Deserialize, Serialize};
 
-use super::case::Case;
+use super::case::{Case, Target};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -63,7 +65,12 @@ pub(super) fn compare(case: &Case, answer: &Answer) -> Finding {
     let Ok(agent) = case.reading().into_result() else {
         return if ignores.is_empty() { Finding::Agrees } else { Finding::Unconfirmed };
     };
-    let granted = granted(&agent);
+    let mut granted = granted(&agent);
+    if ignores.is_empty() && case.target.program != case.target.folder {
+        // A file in another harness's folder may name tools in the program's own words.
+        let own = Case { target: Target::own(case.target.program), ..case.clone() };
+        granted.extend(own.reading().into_result().iter().flat_map(self::granted));
+    }
     let mut gained =
         Vec::from_iter(abilities.split_whitespace().filter(|&one| !granted.contains(one)));
     if !ignores.is_empty() {
@@ -94,10 +101,17 @@ fn granted(agent: &Agent) -> BTreeSet<&'static str> {
 /// Whether the file itself allows `ability` in `program`, though our narrower reading does not.
 fn is_as_written(ability: &str, agent: &Agent, granted: &BTreeSet<&str>, program: Harness) -> bool {
     let is_approximate = agent.notes().iter().any(|note| note.code() == Code::ScopeDropped);
+    let lists = if let ToolAccess::Listed(lists) = agent.tools() { &lists[..] } else { &[] };
+    let names_some = |rule: &ToolRule| {
+        rule.scope().is_some() && rule.patterns().contains(&ToolPattern::new(ability))
+    };
+    let is_scoped =
+        || ["Agent", "Skill"].contains(&ability) && lists.iter().flatten().any(names_some);
     // Writing a whole file can make any edit.
     (ability == "Edit" && granted.contains("Write"))
         // In Claude Code's own plan mode, what the session has allowed by name still runs.
         || (program == Harness::Claude && agent.plan_mode() && !["Write", "Edit"].contains(&ability))
         // OpenCode can allow all but some calls of a tool, which we can only take away whole.
-        || (program == Harness::OpenCode && is_approximate)
+        // It also sends a tool that it limits to some names.
+        || (program == Harness::OpenCode && (is_approximate || is_scoped()))
 }

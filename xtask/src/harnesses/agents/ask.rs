@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use camino::Utf8Path;
 use chimera_frontmatter::{AgentVerdict, FileKind};
 use chimera_model::{Harness, Row};
@@ -38,7 +38,17 @@ pub(super) struct Asker<'a> {
 impl<'a> Asker<'a> {
     pub(super) fn new(programs: Option<&'a Utf8Path>, target: Target) -> Result<Asker<'a>> {
         let mut asker = Asker { programs, target, built_in: BTreeMap::new() };
-        let own = asker.run(&[])?.context("the program does not start, even with no agents")?;
+        // Codex names its own agents only beside another.
+        let another = Case {
+            label: String::new(),
+            target,
+            path: "another.toml".into(),
+            bytes: b"name = 'another'\ndescription = 'd'\ndeveloper_instructions = 'Body.'\n"
+                .into(),
+            kind: FileKind::File,
+        };
+        let own =
+            asker.run(&[&another])?.context("the program does not start, even with no agents")?;
         asker.built_in = own.into_iter().map(|(name, agent)| (name, agent.description)).collect();
         Ok(asker)
     }
@@ -46,21 +56,20 @@ impl<'a> Asker<'a> {
     /// The answer for each of `cases`, by its label.
     pub(super) fn ask(&self, cases: &[&Case]) -> Result<BTreeMap<String, Answer>> {
         let mut answers = BTreeMap::new();
-        let mut rest = Vec::new();
-        for &case in cases {
-            // A file that stops the program hides its neighbours, so a suspect is tried alone.
-            if matches!(case.verdict(), AgentVerdict::Breaks(_))
-                && self.cannot_read_settings(case)?
-            {
+        let (suspects, rest): (Vec<&Case>, Vec<&Case>) =
+            cases.iter().partition(|case| matches!(case.verdict(), AgentVerdict::Breaks(_)));
+        let mut pending = batches(&rest);
+        // A file that stops the program hides its neighbours, so a suspect is tried alone.
+        for case in suspects {
+            if self.cannot_read_settings(case)? {
                 answers.insert(case.label.clone(), Answer::Breaks);
             } else {
-                rest.push(case);
+                pending.push(vec![case]);
             }
         }
-        let mut pending = batches(&rest);
         while let Some(mut batch) = pending.pop() {
             match (self.run(&batch)?, &batch[..]) {
-                (Some(agents), _) => answers.extend(self.attribute(&batch, agents)?),
+                (Some(agents), _) => answers.extend(self.attribute(&batch, agents)),
                 (None, [case]) => answers.extend([(case.label.clone(), Answer::Breaks)]),
                 (None, _) => pending.extend([batch.split_off(batch.len() / 2), batch]),
             }
@@ -115,7 +124,15 @@ impl<'a> Asker<'a> {
             let mode = ["--permission-mode=default", "--allowedTools=Bash,Edit,Write,mcp__db"];
             trial.arguments = mode.map(str::to_owned).into();
         }
-        Ok(sandbox.try_agents(program, &trial)?.agents)
+        let mut agents = sandbox.try_agents(program, &trial)?.agents;
+        if let Some(agents) = agents.as_mut().filter(|_| program == Harness::Copilot) {
+            let offered = offered_by_copilot(&sandbox)?;
+            for name in trial.also.into_iter().filter(|name| offered.contains(&format!(" {name},")))
+            {
+                agents.entry(name).or_insert(Loaded { description: None, run: Err(String::new()) });
+            }
+        }
+        Ok(agents)
     }
 
     /// Gives each of the `agents` of a run to the file that it came from.
@@ -123,8 +140,12 @@ impl<'a> Asker<'a> {
         &self,
         batch: &[&Case],
         mut agents: BTreeMap<String, Loaded>,
-    ) -> Result<Vec<(String, Answer)>> {
+    ) -> Vec<(String, Answer)> {
         agents.retain(|name, agent| self.built_in.get(name) != Some(&agent.description));
+        if self.target.program == Harness::Copilot {
+            // Its own agent answers to this name, and is not among the custom ones that it lists.
+            agents.retain(|name, agent| name != "general-purpose" || agent.description.is_some());
+        }
         // Claude Code answers to the name of a file that it has passed over, with a stub that says so.
         agents.retain(|_, agent| !agent.run.as_ref().is_ok_and(|run| run.prompt.contains(STUB)));
         let mut answers = Vec::new();
@@ -134,15 +155,27 @@ impl<'a> Asker<'a> {
                 .map_or(Answer::Absent, |(name, agent)| Answer::Loads(name, abilities(&agent)));
             answers.push((case.label.clone(), answer));
         }
-        let strangers =
-            Vec::from_iter(agents.keys().filter(|&name| !self.built_in.contains_key(name)));
-        ensure!(
-            strangers.is_empty(),
-            "{} has agents of no file that we know: {strangers:?}",
-            self.target.label()
-        );
-        Ok(answers)
+        for (name, agent) in agents.iter().filter(|(name, _)| !self.built_in.contains_key(*name)) {
+            answers.push((
+                format!("no file for `{name}`"),
+                Answer::Loads(name.clone(), abilities(agent)),
+            ));
+        }
+        answers
     }
+}
+
+/// The agents that Copilot offers its user, each between a space and a comma. Its model cannot
+/// start a manual-only one, so no trial shows that it has loaded.
+fn offered_by_copilot(sandbox: &Sandbox) -> Result<String> {
+    let mut command = sandbox.offline(&sandbox.program(Harness::Copilot), "300");
+    // It wants a provider, but stops before it asks one.
+    command.env("COPILOT_PROVIDER_BASE_URL", "http://127.0.0.1:8099");
+    command.env("COPILOT_OFFLINE", "true").env("COPILOT_MODEL", "stand-in");
+    let output = command.args(["--agent", "no-such-agent", "-p", "x"]).output().context(NEEDS)?;
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    let (_, names) = printed.split_once("available:").unwrap_or_default();
+    Ok(format!("{},", names.lines().next().unwrap_or_default()))
 }
 
 /// `text` with the stand-in for any provider's model, and with `deny` for each `ask`: the trial

@@ -103,7 +103,7 @@ impl Case {
         names.extend(written.map(|name| name.trim().trim_matches(['"', '\'']).to_owned()));
         names.push(self.path.with_extension("").into_string());
         let mut seen = BTreeSet::new();
-        names.retain(|name| !name.is_empty() && seen.insert(name.clone()));
+        names.retain(|name| seen.insert(name.clone()));
         names
     }
 }
@@ -118,7 +118,10 @@ pub(super) fn read(dir: &Utf8Path) -> Result<Vec<Case>> {
         let below = file.strip_prefix(dir)?;
         let targets = match owner(below).filter(|_| file.is_file()) {
             None | Some(Harness::Cursor) => continue,
-            Some(Harness::Claude) => Target::MARKDOWN.to_vec(),
+            // Copilot finds it where it is, so nobody copies it.
+            Some(Harness::Claude) => Vec::from_iter(
+                Target::MARKDOWN.into_iter().filter(|target| target.folder != Harness::Copilot),
+            ),
             Some(harness) => vec![Target::own(harness)],
         };
         let bytes = fs::read(&file).with_context(|| format!("cannot read {file}"))?;

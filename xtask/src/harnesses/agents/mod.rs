@@ -58,6 +58,10 @@ fn report(cases: &[&Case], answers: &BTreeMap<String, Answer>) -> usize {
             }
         }
     }
+    for stray in answers.keys().filter(|&label| cases.iter().all(|case| case.label != *label)) {
+        wrong += 1;
+        println!("  DIFFERS: we know {stray}");
+    }
     let count = |answer| answers.values().filter(|&given| *given == answer).count();
     let (absent, breaks) = (count(Answer::Absent), count(Answer::Breaks));
     println!(
@@ -85,4 +89,72 @@ fn record(answers: &Answers) -> Result<()> {
     });
     let text = format!("{{\n{}\n}}\n", Vec::from_iter(targets).join(",\n"));
     Ok(fs::write(crate::workspace().join("xtask/src/harnesses/agents/recorded.json"), text)?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each finding that is not plain agreement, after `change` to the record.
+    fn findings(change: impl FnOnce(&mut Answers)) -> Vec<(String, Finding)> {
+        let mut answers: Answers = serde_json::from_str(include_str!("recorded.json")).unwrap();
+        change(&mut answers);
+        let cases = awkward::cases().unwrap();
+        assert_eq!(answers.values().map(BTreeMap::len).sum::<usize>(), cases.len());
+        let finding = |case: &Case| {
+            let (target, label) = (case.target.label(), &case.label);
+            (format!("{target}: {label}"), compare(case, &answers[&target][label]))
+        };
+        let plain = [Finding::Agrees, Finding::Confirmed];
+        cases.iter().map(finding).filter(|(_, finding)| !plain.contains(finding)).collect()
+    }
+
+    /// A false alarm is a fault too, so each that the programs cannot rule out is accounted for.
+    const UNCONFIRMED: &[&str] = &[
+        // We refuse these files, so there is no grant to compare with.
+        "claude: denied-map.md",
+        "copilot in .claude: denied-map.md",
+        "copilot: denied-map.md",
+        "opencode: denied-map.md",
+        "opencode: disabled.md",
+        "opencode: permission-bare-star.md",
+        "opencode: read-only-ours.md",
+        // Another key leaves these agents no more.
+        "claude: merge.md",
+        "claude: tools-gemini-scope.md",
+        "claude: tools-map-overridden.md",
+        "claude: tools-twice-narrower.md",
+        "copilot in .claude: memory-denied.md",
+        "copilot: memory-denied.md",
+    ];
+
+    #[test]
+    fn our_verdicts_are_what_the_programs_were_recorded_to_do() {
+        let expected = UNCONFIRMED.iter().map(|&case| (case.to_owned(), Finding::Unconfirmed));
+        assert_eq!(BTreeMap::from_iter(findings(|_| {})), BTreeMap::from_iter(expected));
+    }
+
+    #[test]
+    fn another_outcome_name_or_ability_is_found() {
+        let loads = |name: &str, abilities: &str| Answer::Loads(name.into(), abilities.into());
+        let changes = [
+            ("opencode", "color-word.md", Answer::Absent),
+            ("gemini", "plain.md", loads("other", "listed")),
+            ("claude", "tools-list.md", loads("n-tools-list", "listed Read Bash")),
+            ("codex", "sandbox.toml", loads("n-sandbox", "listed")),
+        ];
+        let mut found = findings(|answers| {
+            for (target, label, answer) in changes {
+                answers.get_mut(target).unwrap().insert(label.into(), answer);
+            }
+        });
+        found.retain(|(case, _)| !UNCONFIRMED.contains(&case.as_str()));
+        let found = BTreeMap::from_iter(found);
+        assert!(matches!(found["opencode: color-word.md"], Finding::Differs(_)));
+        assert!(matches!(found["gemini: plain.md"], Finding::Differs(_)));
+        let gained = "the agent has Bash, but we say that nothing is ignored";
+        assert_eq!(found["claude: tools-list.md"], Finding::Differs(gained.into()));
+        assert_eq!(found["codex: sandbox.toml"], Finding::Unconfirmed);
+        assert_eq!(found.len(), 4);
+    }
 }

@@ -93,14 +93,11 @@ const SERVER: Form = Map(&[
 ], &Any);
 
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
-    offered.file.require_not_utf16()?;
+    offered.file.require_utf8()?;
     let text = offered.file.text();
     let at = |span, refusal: Diagnostic| {
         refusal.with_location(Location::new(text, span).with_credentials_masked())
     };
-    if let Some(invalid) = offered.file.decoded.first_invalid() {
-        return Err(at(invalid..invalid, refusal("it is not valid UTF-8", "save it as UTF-8")));
-    }
     if chimera_fs::is_too_dense(text) {
         return Err(refusal("it is too complex to judge", "remove keys that restrict nothing"));
     }

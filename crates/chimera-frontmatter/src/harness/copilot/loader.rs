@@ -7,7 +7,7 @@ use chimera_model::{Diagnostic, Node, ToolPattern, ToolRule, text};
 use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered, Seen};
 use crate::loaders::form::Form::{Any, Bool, Either, Known, List, Map, Null, Text, With, Word};
 use crate::loaders::form::{Field, Form, MAP, QUOTE, missing, mistyped};
-use crate::loaders::{SkillFile, invalid};
+use crate::loaders::{SkillFile, invalid, refusal};
 
 pub(super) const AGENTS: AgentLoader = AgentLoader {
     load,
@@ -75,7 +75,7 @@ const GIVEN_FOR: [(&str, &str, &str); 2] = [
 ];
 
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
-    offered.file.require_not_utf16()?;
+    offered.file.require_utf8()?;
     let fields = fields(&offered.file)?.into_owned();
     if fields.get("description").is_none() {
         return Err(offered.at_key("description", missing("description")));
@@ -88,6 +88,12 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
         .get("name")
         .and_then(Node::as_text)
         .filter(|name| !name.is_empty() && !offered.is_in_plugin);
+    // Any other built-in agent gives way to a namesake.
+    if name.unwrap_or(stem) == "general-purpose" && !offered.is_in_plugin {
+        let problem = "a built-in agent has its name, and runs in its place with every tool";
+        let remedy = "rename it, here and in any setting that names it";
+        return Err(offered.at_key("name", refusal(problem, remedy)));
+    }
     Ok(Loaded::new(name.unwrap_or(stem).to_owned(), fields, APPLIES))
 }
 
