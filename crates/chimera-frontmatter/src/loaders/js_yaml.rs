@@ -40,6 +40,16 @@ pub(crate) fn parse_version_3<'a>(
     header: &str,
 ) -> Result<Cow<'a, Node>, SyntaxError> {
     parse(file, header).or_else(|error| {
+        // A tab may indent the first item of a list, but no further one.
+        let is_tabbed_item =
+            |line: &str| line.starts_with('\t') && line.trim_start().starts_with("- ");
+        if header
+            .lines()
+            .zip(header.lines().skip(1))
+            .any(|(one, next)| is_tabbed_item(one) && is_tabbed_item(next))
+        {
+            return Err(error);
+        }
         let lines: Vec<_> = header.lines().map(as_version_3_reads).collect();
         parse(file, &lines.join("\n")).map_err(|_| error)
     })
