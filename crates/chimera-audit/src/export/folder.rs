@@ -32,6 +32,8 @@ pub(super) struct Existing {
     /// Where it is written to, which a link of the owner's may have moved.
     pub(super) real: Utf8PathBuf,
     pub(super) provenance: Result<Provenance, Diagnostic>,
+    /// Empty unless it is an export that nobody has edited.
+    pub(super) text: String,
     /// Whether it was saved with a byte-order mark that the target stumbles over.
     is_misread: bool,
 }
@@ -142,9 +144,8 @@ fn read_in_another_format(
     let mut dirs = Vec::new();
     for &other in Harness::ALL.iter().filter(|&&other| other != target) {
         let paths = Row::of(other).agents;
-        dirs.extend(
-            levels.iter().flat_map(|level| paths.project.iter().map(|dir| level.join(dir))),
-        );
+        let bases = levels.iter().map(Utf8PathBuf::as_path).chain(real.ancestors());
+        dirs.extend(bases.flat_map(|base| paths.project.iter().map(|dir| base.join(dir))));
         dirs.extend(paths.user.iter().filter_map(|dir| environment.expand(dir)));
     }
     for place in bases.scan.places() {
@@ -189,8 +190,16 @@ fn files_in(
         };
         let bytes = real.as_ref().map_or(Ok(Vec::new()), |real| fs.read(real, EXPORT_BYTES));
         let is_misread = bytes.as_ref().is_ok_and(|bytes| is_misread(bytes, name, target));
-        let provenance = bytes.map(|bytes| Provenance::of(&bytes));
-        Existing { name: name.as_str().into(), real: real.unwrap_or(path), provenance, is_misread }
+        let provenance = bytes.as_deref().map(Provenance::of).map_err(Diagnostic::clone);
+        let export = bytes.ok().filter(|_| matches!(provenance, Ok(Provenance::Exported(..))));
+        let text = Decoded::new(&export.unwrap_or_default()).as_str().to_owned();
+        Existing {
+            name: name.as_str().into(),
+            real: real.unwrap_or(path),
+            provenance,
+            text,
+            is_misread,
+        }
     });
     files.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(files)

@@ -44,8 +44,9 @@ impl Job {
         let name = &self.stamp.name;
         let renamed = (name != agent.name())
             .then(|| agent.clone().relocated(name.clone(), agent.origin().clone()));
+        let earlier = shares[self.share].export_of(name).unwrap_or_default();
         let mut translation = translator
-            .translate(renamed.as_ref().unwrap_or(agent))
+            .translate(renamed.as_ref().unwrap_or(agent), earlier)
             .map_err(|why| refuse(why.message()))?;
         if let Some(name) = &self.overrides {
             target.hide_source(&mut translation, name, agent.origin()).map_err(refuse)?;

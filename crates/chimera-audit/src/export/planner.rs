@@ -1,7 +1,7 @@
 //! From a scan to the file that each of its agents should have.
 
 use chimera_discovery::steps::Stamp;
-use chimera_discovery::{Candidate, Outcome, PlaceState};
+use chimera_discovery::{Candidate, Catalog, Outcome, PlaceState};
 use chimera_fs::parallel;
 use chimera_model::{Agent, Diagnostic, Invocation, Kind, Refusal, ToolAccess, ToolRule};
 use foldhash::HashMap;
@@ -67,7 +67,7 @@ impl<'a> Planner<'a> {
         for candidate in bases.scan.candidates() {
             if !selection.has(&name_of(candidate)) {
                 continue;
-            } else if *candidate.outcome() == Outcome::Loaded {
+            } else if *candidate.outcome() == Outcome::Loaded || self.needs_updating(candidate) {
                 jobs.extend(self.job_for(candidate));
             } else if let Some(reason) = why_not_loaded(candidate) {
                 let unexported = UnexportedAgent::new(candidate.name(), reason);
@@ -99,17 +99,28 @@ impl<'a> Planner<'a> {
         Ok(ExportPlan { report, folders })
     }
 
+    /// Whether an agent that is not loaded here is loaded in its own base, and has an export there.
+    fn needs_updating(&self, here: &Candidate) -> bool {
+        if !matches!(here.outcome(), Outcome::Shadowed(_) | Outcome::Disabled) {
+            return false;
+        }
+        let (base, name) = (self.base_of(here), name_of(here));
+        let share = self.positions.get(&base).and_then(|position| position.as_ref().ok());
+        share.is_some_and(|&share| self.shares[share].export_of(&name).is_some())
+            && loaded_in(&self.bases.scan_from(&base), here).is_some()
+    }
+
+    fn base_of(&self, here: &Candidate) -> Base {
+        self.bases.of(here.origin(), self.bases.scan.place_of(here).dir())
+    }
+
     /// Reports the agent instead, if it needs no file or can have none.
     fn job_for(&mut self, here: &Candidate) -> Option<Job> {
         let (origin, harness) = (here.origin(), self.options.target);
-        let base = self.bases.of(origin, self.bases.scan.place_of(here).dir());
+        let base = self.base_of(here);
         // A file that serves every project must not depend on the one in which this was last run.
         let own_scan = self.bases.scan_from(&base);
-        let namesakes = own_scan.holders(Kind::Agent, &name_of(here));
-        let is_it = |found: &&Candidate| {
-            found.agent().is_some_and(|agent| agent.origin().identity() == origin.identity())
-        };
-        let candidate = namesakes.into_iter().find(is_it).unwrap_or(here);
+        let candidate = loaded_in(&own_scan, here).unwrap_or(here);
         let agent = candidate.agent()?;
         let share = match self.positions.get(&base) {
             Some(position) => position.clone().map_err(|reason| reason.to_string()),
@@ -152,6 +163,13 @@ impl<'a> Planner<'a> {
             }
         }
     }
+}
+
+/// The agent of the same file as `here`, if `scan` loads it.
+fn loaded_in<'s>(scan: &'s Catalog, here: &Candidate) -> Option<&'s Candidate> {
+    scan.holders(Kind::Agent, &name_of(here)).into_iter().find(|found| {
+        *found.outcome() == Outcome::Loaded && found.origin().identity() == here.origin().identity()
+    })
 }
 
 /// All that a harness's settings can narrow.

@@ -27,11 +27,28 @@ pub(super) struct Share {
     pub(super) wanted: Vec<Wanted>,
     /// The stamp of each agent that belongs here, whether or not it gets a file.
     pub(super) judged: HashSet<Stamp>,
+    /// The position among the folder's files of each agent's unedited export.
+    exported: HashMap<Name, usize>,
 }
 
 impl Share {
     pub(super) fn new(folder: Folder) -> Share {
-        Share { folder, wanted: Vec::new(), judged: HashSet::default() }
+        let exported =
+            folder.files.iter().enumerate().filter_map(|(at, file)| match &file.provenance {
+                Ok(Provenance::Exported(stamp, _)) => Some((stamp.name.clone(), at)),
+                _ => None,
+            });
+        Share {
+            exported: exported.collect(),
+            folder,
+            wanted: Vec::new(),
+            judged: HashSet::default(),
+        }
+    }
+
+    /// The text of the export that the agent `name` has here.
+    pub(super) fn export_of(&self, name: &Name) -> Option<&str> {
+        Some(&self.folder.files[*self.exported.get(name)?].text)
     }
 
     pub(super) fn reconcile(
@@ -40,7 +57,7 @@ impl Share {
         bases: &Bases<'_>,
         report: &mut ExportReport,
     ) -> FolderChanges {
-        let Share { folder, wanted, judged } = self;
+        let Share { folder, wanted, judged, .. } = self;
         let (sources, target) = (Sources::of(&folder, bases), report.to);
         // This is only asked of a file that no agent has claimed.
         let fate = |stamp: &Stamp| match stamp {

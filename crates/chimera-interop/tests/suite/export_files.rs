@@ -173,6 +173,17 @@ fn what_is_edited_between_planning_and_applying_stays() {
 }
 
 #[test]
+fn an_export_follows_its_source_in_a_project_that_shadows_it() {
+    let machine = machine();
+    machine.agent("home", "mine", "tools: Read, Bash");
+    export(&machine, "project");
+    machine.agent("home", "mine", "tools: Read");
+    machine.agent("project", "mine", "");
+    export(&machine, "project");
+    assert!(machine.read(&format!("{HOME}/mine.md")).contains("bash: deny"));
+}
+
+#[test]
 fn an_edited_export_is_neither_replaced_nor_removed() {
     let machine = machine();
     export(&machine, "project");

@@ -49,9 +49,55 @@ fn a_restricted_agent_starts_others_only_if_it_asks_to() {
         let machine = machine(header);
         assert_eq!(written(&to(&machine, Harness::Copilot)).contains("\"agent\""), has_it);
     }
-    let machine = machine("disallowedTools: Bash");
-    let denied = written(&to(&machine, Harness::Claude));
-    assert!(denied.starts_with("disallowedTools: [\"Bash\", \"Agent\"]"), "{denied}");
+}
+
+#[test]
+fn claude_code_gets_what_the_other_readers_of_its_folders_apply() {
+    let theirs = written(&to(&machine("disallowedTools: Bash"), Harness::Claude));
+    assert!(theirs.starts_with("tools: [\"Read\", ") && !theirs.contains("\"Bash\""), "{theirs}");
+    let reader = written(&to(&machine("tools: Read"), Harness::Claude));
+    assert!(reader.starts_with("tools: [\"Read\"]\nreadonly: true\n"), "{reader}");
+
+    let machine = Machine::new();
+    machine.agent("home", "a", "disallowedTools: Bash");
+    let mine = written(&to(&machine, Harness::Claude));
+    assert!(mine.starts_with("disallowedTools: [\"Bash\", \"Agent\"]\n"), "{mine}");
+}
+
+#[test]
+fn an_entry_of_opencode_that_may_undo_a_denial_refuses_its_agent() {
+    for (settings, is_refused) in [
+        (r#"{"agent": {"a": {"permission": {"bash": "ask"}}}}"#, true),
+        (r#"{"agent": {"a": {"permission": {"bash": {"*": "deny", "ls": "allow"}}}}}"#, true),
+        (r#"{"agent": {"a": {"permission": {"*": "allow"}}}}"#, true),
+        (r#"{"agent": {"a": {"permission": "allow"}}}"#, true),
+        (r#"{"mode": {"a": {"tools": {"write": true}}}}"#, true),
+        (r#"{"agent": {"a": {"permission": {"read": "allow", "bash": "deny"}}}}"#, false),
+        (r#"{"agent": {"a": {"tools": {"bash": false}}}}"#, false),
+        (r#"{"permission": "allow", "agent": {"b": {"permission": "allow"}}}"#, false),
+    ] {
+        let machine = machine("tools: Read");
+        machine.write("project/opencode.json", settings);
+        assert_eq!(to(&machine, Harness::OpenCode).exported.is_empty(), is_refused, "{settings}");
+    }
+}
+
+#[test]
+fn a_denied_path_from_the_home_holds_in_opencode_wherever_the_project_lies() {
+    for (denied, rule) in [
+        ("Edit(~/.ssh/**)", "    \"*/.ssh/*\": deny\n"),
+        ("Edit(~/work/**/*.key)", "    \"*.key\": deny\n"),
+        ("Edit(//**/project/**)", "  edit: deny\n"),
+        ("Edit(~/**)", "  edit: deny\n"),
+    ] {
+        let machine = machine("tools: Write");
+        machine.write(
+            "home/.claude/settings.json",
+            format!(r#"{{"permissions": {{"deny": ["{denied}"]}}}}"#),
+        );
+        let text = written(&to(&machine, Harness::OpenCode));
+        assert!(text.contains(rule), "{denied}: {text}");
+    }
 }
 
 #[test]
@@ -67,8 +113,14 @@ fn opencode_denies_the_calls_that_the_settings_of_the_source_deny() {
     // The patterns of `grep` are for what is searched for, and not for where.
     assert_eq!(report.exported[0].lost, ["Grep"]);
 
+    machine
+        .write("project/.claude/settings.json", r#"{"permissions": {"deny": ["Skill(ship *)"]}}"#);
+    machine.agent("project", "a", "tools: Bash, Skill");
+    let text = written(&to(&machine, Harness::OpenCode));
+    assert!(text.contains("  skill:\n    \"*ship\": deny\n    \"*ship*\": deny\n"), "{text}");
+
     // A table of patterns would take the place of this rule.
-    let own = r#"{"agent": {"a": {"permission": {"bash": "ask"}}}}"#;
+    let own = r#"{"agent": {"a": {"permission": {"bash": "deny"}}}}"#;
     machine.write("project/opencode.json", own);
     assert!(written(&to(&machine, Harness::OpenCode)).contains("\n  bash: deny\n"));
 }
@@ -96,6 +148,10 @@ fn opencode_denies_the_custom_tools_that_are_installed() {
     let text = written(&to(&machine, Harness::OpenCode));
     assert!(text.contains("  \"*_*\": deny\n  \"deploy\": deny\n  \"wipe\": deny\n"), "{text}");
     assert!(!text.contains("bash"), "{text}");
+
+    // Another checkout or project may still have it.
+    std::fs::remove_file(machine.path("home/.config/opencode/tools/deploy.ts")).unwrap();
+    assert!(!to(&machine, Harness::OpenCode).has_changes());
 }
 
 #[test]
@@ -146,6 +202,29 @@ fn a_target_that_fills_in_placeholders_finds_none() {
 }
 
 #[test]
+fn a_description_is_disarmed_too_and_stands_in_for_a_missing_body() {
+    let machine = Machine::new();
+    machine.define("project/.claude/agents/a.md", "name: a\ndescription: Reads ${HOME}", " ");
+    let text = std::fs::read_to_string(&to(&machine, Harness::Gemini).exported[0].path).unwrap();
+    assert!(text.contains("description: \"Reads ＄{HOME}\"\n---\n\nReads ＄{HOME}\n"), "{text}");
+}
+
+#[test]
+fn copilot_takes_no_tool_of_a_server_for_one_of_its_own() {
+    let machine =
+        machine("tools: mcp__db__execute, mcp__db__query, mcp__db__rg, mcp__edit, mcp__web__fetch");
+    let report = to(&machine, Harness::Copilot);
+    assert!(written(&report).starts_with("tools: [\"db-execute\", \"db-rg\", \"db/query\"]\n"));
+    assert_eq!(report.exported[0].lost, ["mcp__edit__*", "mcp__web__fetch"]);
+}
+
+#[test]
+fn denying_the_shell_loses_nothing_else() {
+    let report = to(&machine("disallowedTools: Bash, Agent"), Harness::OpenCode);
+    assert_eq!((&report.exported[0].lost, &report.exported[0].notes), (&vec![], &vec![]));
+}
+
+#[test]
 fn a_name_is_fitted_to_the_target_or_else_refused() {
     for (name, target, fitted) in [
         ("Release Bot v1.2", Harness::Gemini, Some("release-bot-v1-2")),
@@ -153,6 +232,7 @@ fn a_name_is_fitted_to_the_target_or_else_refused() {
         ("审查", Harness::OpenCode, Some("审查")),
         ("审查", Harness::Gemini, None),
         ("build", Harness::OpenCode, None),
+        ("toString", Harness::OpenCode, None),
         ("explore", Harness::Copilot, None),
     ] {
         let machine = Machine::new();

@@ -24,7 +24,11 @@ impl NamePattern {
 
     /// A wildcard for its names under any prefix, however the prefix is joined to them.
     pub(super) fn wildcard(&self) -> String {
-        format!("*{}", self.0.bare())
+        // `kit:*` has no bare name but `*`.
+        let name = Some(self.0.bare())
+            .filter(|bare| bare.as_str() != "*")
+            .unwrap_or_else(|| self.0.clone());
+        format!("*{}", name.as_str().replace(":*", "*").replace(':', "*"))
     }
 
     pub(super) fn allows(&self, name: &str) -> bool {

@@ -172,12 +172,10 @@ impl DeniedPaths {
         let scope = scope.strip_prefix(ToolRule::WILDCARD_PATH).unwrap_or(scope);
         let parts: Vec<&str> =
             scope.split('/').filter(|part| !matches!(*part, "" | "." | "~")).collect();
-        // The way from the project to a folder outside it ends in that folder's name.
+        // The way from the project to a path outside it may show only that path's last name.
         let above = match self.anchor {
             Anchor::Project => 0,
-            _ => {
-                parts.iter().take_while(|part| !part.contains(['*', '?'])).count().saturating_sub(1)
-            }
+            _ => parts.iter().rposition(|part| !matches!(*part, "*" | "**"))?,
         };
         let path = parts[above..].join("/").replace("**/", "*");
         let path = path.trim_end_matches("/**");

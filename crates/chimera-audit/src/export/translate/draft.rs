@@ -8,6 +8,16 @@ use chimera_policy::Removal;
 use super::mcp::McpTools;
 use super::tools::{self, Tools};
 
+/// The grant's notes that say why it differs from the agent's file.
+const SHOWN_NOTES: [Code; 6] = [
+    Code::DenialWidened,
+    Code::FieldIgnored,
+    Code::NoTools,
+    Code::PluginNoTools,
+    Code::ScopeDropped,
+    Code::ToolWithheld,
+];
+
 /// What becomes of a tool with an exception that the target cannot say.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Widening {
@@ -53,6 +63,10 @@ pub(super) struct Draft<'a> {
     pub(super) agent: &'a Agent,
     /// Its name in the target.
     pub(super) name: &'a str,
+    pub(super) description: String,
+    pub(super) body: String,
+    /// The text of its earlier export, if it has one.
+    pub(super) earlier: &'a str,
     pub(super) tools: &'a Tools,
     widening: Widening,
     /// What it can do with the target's tools that it has been given.
@@ -69,11 +83,33 @@ impl<'a> Draft<'a> {
         harness: Harness,
         agent: &'a Agent,
         name: &'a str,
+        earlier: &'a str,
         tools: &'a Tools,
         widening: Widening,
     ) -> Draft<'a> {
         let (kept, offered, lost, gained, notes) = Default::default();
-        Draft { harness, agent, name, tools, widening, kept, offered, lost, gained, notes }
+        // Most targets need both texts, and Copilot gives an agent that has no body every tool.
+        let or = |text: &str, other: &str| {
+            let text = text.trim_matches(|c: char| c.is_whitespace() || c == '\u{FEFF}');
+            if text.is_empty() { other } else { text }.to_owned()
+        };
+        let description = or(agent.description(), name);
+        let body = or(agent.body(), &description);
+        Draft {
+            harness,
+            agent,
+            name,
+            description,
+            body,
+            earlier,
+            tools,
+            widening,
+            kept,
+            offered,
+            lost,
+            gained,
+            notes,
+        }
     }
 
     /// Whether nothing at all is withheld from it.
@@ -115,7 +151,7 @@ impl<'a> Draft<'a> {
 
     /// Gives it `tool`, if it may have it. The target cannot deny only some calls of the tool.
     pub(super) fn give(&mut self, tool: &TargetTool) -> bool {
-        self.give_except(tool, |_| false).is_some()
+        self.give_except(tool, |_, _| false).is_some()
     }
 
     /// The names of those of `tools` that it is given.
@@ -127,16 +163,16 @@ impl<'a> Draft<'a> {
     pub(super) fn give_except(
         &mut self,
         tool: &TargetTool,
-        can_say: impl Fn(&[String]) -> bool,
+        can_say: impl Fn(&ToolRule, &[String]) -> bool,
     ) -> Option<Vec<String>> {
         if !self.earns(tool) {
             self.withhold(tool);
             return None;
         }
-        self.offered.extend(tool.does());
+        self.offered.insert(tool.earned_by);
         let (mut denied, mut unsaid) = (Vec::new(), Vec::new());
         for (rule, wildcards) in self.tools.grant.exceptions(tool.earned_by.as_str()) {
-            if can_say(&wildcards) { denied.extend(wildcards) } else { unsaid.push(rule) }
+            if can_say(rule, &wildcards) { denied.extend(wildcards) } else { unsaid.push(rule) }
         }
         if let Some(rule) = unsaid.first().filter(|_| self.widening == Widening::Refused) {
             let tool = tool.earned_by.as_str();
@@ -150,7 +186,8 @@ impl<'a> Draft<'a> {
 
     /// Records that the target has `tool`, and that the agent does not get it.
     pub(super) fn withhold(&mut self, tool: &TargetTool) {
-        self.offered.extend(tool.does());
+        // An agent that may not have one shell does not miss the other.
+        self.offered.extend(tool.does().filter(|part| *part != CanonicalTool::PowerShell));
         let holds = |part: &CanonicalTool| self.tools.grant.why_not(part.as_str()).is_none();
         if self.is_scoped(tool.earned_by) {
             self.note("cannot hold an agent to a scope, so a tool that has one is removed");
@@ -158,7 +195,9 @@ impl<'a> Draft<'a> {
             self.note(
                 "lets an agent start one that has more tools, so Agent stays only if it is listed",
             );
-        } else if !self.earns(tool) && tool.does().any(|part| holds(&part)) {
+        } else if !self.earns(tool)
+            && tool.does().any(|part| holds(&part) && self.offered.contains(&part))
+        {
             let parts = Vec::from_iter(tool.does().map(CanonicalTool::as_str)).join(" and ");
             self.note(format!("has one tool for {parts}, and the agent may not have both"));
         }
@@ -225,11 +264,8 @@ impl<'a> Draft<'a> {
     /// What it lost, what it gained, and the notes.
     pub(super) fn finish(mut self) -> [Vec<String>; 3] {
         self.lose_what_is_not_kept();
-        let explains_the_grant = |code| {
-            use Code::{DenialWidened, NoTools, PluginNoTools, ScopeDropped, ToolWithheld};
-            matches!(code, DenialWidened | NoTools | PluginNoTools | ScopeDropped | ToolWithheld)
-        };
-        let notes = self.tools.grant.notes().iter().filter(|note| explains_the_grant(note.code()));
+        let notes =
+            self.tools.grant.notes().iter().filter(|note| SHOWN_NOTES.contains(&note.code()));
         self.notes.extend(notes.map(|note| note.problem().to_owned()));
         [self.lost, self.gained, self.notes].map(Vec::from_iter)
     }

@@ -57,16 +57,20 @@ impl Translator {
         Translator { harness, target, resolver: Resolver::new(settings), widening }
     }
 
-    /// An error is a name or a text that the target cannot take.
-    pub(crate) fn translate(&self, agent: &Agent) -> Result<Translation, Diagnostic> {
+    /// `earlier` is the text of the agent's last export, or empty. An error is a name that the target does not take.
+    pub(crate) fn translate(
+        &self,
+        agent: &Agent,
+        earlier: &str,
+    ) -> Result<Translation, Diagnostic> {
         let name = Handle::lossy(agent.name().as_str());
         let name = self.target.name(name.as_str()).map_err(|why| self.refusal(why))?;
         if self.target.built_in().contains(&name.as_str()) {
             return Err(self.refusal(&format!("keeps the name `{name}` for itself")));
         }
         let tools = self.resolver.resolve(agent);
-        let mut draft = Draft::new(self.harness, agent, &name, &tools, self.widening);
-        let text = self.target.write(&mut draft)?;
+        let mut draft = Draft::new(self.harness, agent, &name, earlier, &tools, self.widening);
+        let text = self.target.write(&mut draft);
         rest::account_for(&mut draft, self.target.applies());
         let [lost, gained, notes] = draft.finish();
         let file = format!("{name}{}", self.target.ending()).into();

@@ -1,4 +1,4 @@
-//! Keeping a body text in a harness that takes it for a template, and has no escape.
+//! Keeping text as it is in a harness that takes it for a template, and has no escape.
 
 use super::draft::Draft;
 
@@ -11,21 +11,23 @@ pub(super) struct Placeholder {
 }
 
 impl Placeholder {
-    /// The agent's body with each placeholder disarmed, and then a line that tells its model so.
-    pub(super) fn inert_body(&self, draft: &mut Draft<'_>) -> String {
+    /// Disarms each placeholder in the description and the body, and tells the model so.
+    pub(super) fn disarm(&self, draft: &mut Draft<'_>) {
         let Placeholder { open, close, disarmed } = self;
-        let body = draft.agent.body().trim();
-        let swap = |(at, c)| if self.starts(&body[at..]) { *disarmed } else { c };
-        let inert: String = body.char_indices().map(swap).collect();
-        if inert == body {
-            return inert;
+        let inert = |text: &str| -> String {
+            let swap = |(at, c)| if self.starts(&text[at..]) { *disarmed } else { c };
+            text.char_indices().map(swap).collect()
+        };
+        let (description, mut body) = (inert(&draft.description), inert(&draft.body));
+        if description != draft.description || body != draft.body {
+            draft.note(format!("takes `{open}name{close}` for a placeholder, so its first sign is written `{disarmed}`"));
         }
-        draft.note(format!(
-            "takes `{open}name{close}` for a placeholder, so its first sign is written `{disarmed}`"
-        ));
-        format!(
-            "{inert}\n\nAbove, {disarmed} stands for the ordinary sign. Write the ordinary one."
-        )
+        if body != draft.body {
+            body += &format!(
+                "\n\nAbove, {disarmed} stands for the ordinary sign. Write the ordinary one."
+            );
+        }
+        (draft.description, draft.body) = (description, body);
     }
 
     fn starts(&self, text: &str) -> bool {

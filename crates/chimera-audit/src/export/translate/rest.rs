@@ -4,8 +4,9 @@ use chimera_model::{Invocation, PLUGIN_ROOT};
 
 use super::draft::Draft;
 
-/// The keys that can start programs or add to a prompt. They never travel.
-const LEFT_BEHIND: [&str; 5] = ["hooks", "mcpServers", "memory", "skills", "initialPrompt"];
+/// The keys that change what an agent does, and that never travel.
+const LEFT_BEHIND: [&str; 6] =
+    ["hooks", "mcpServers", "memory", "skills", "initialPrompt", "timeout_mins"];
 
 /// A restriction that is not about tools, and that only some targets can say.
 #[derive(Clone, Copy, PartialEq, Eq)]

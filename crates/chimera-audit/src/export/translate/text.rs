@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use chimera_model::Agent;
+use super::draft::Draft;
 
 /// `text` as a string on one line, which is the same in YAML and in TOML.
 pub(super) fn quoted(text: &str) -> String {
@@ -22,20 +22,14 @@ pub(super) fn quoted(text: &str) -> String {
     quoted + "\""
 }
 
-/// The agent's description or, since most targets require one, its name.
-pub(super) fn description(agent: &Agent) -> &str {
-    let description = agent.description().trim();
-    if description.is_empty() { agent.name().as_str() } else { description }
-}
-
 /// A Markdown file, of which the header is being written.
 pub(super) struct Markdown(String);
 
 impl Markdown {
-    pub(super) fn new(name: &str, agent: &Agent) -> Markdown {
+    pub(super) fn new(draft: &Draft<'_>) -> Markdown {
         let mut file = Markdown("---\n".to_owned());
-        file.key("name", quoted(name));
-        file.key("description", quoted(description(agent)));
+        file.key("name", quoted(draft.name));
+        file.key("description", quoted(&draft.description));
         file
     }
 
@@ -53,6 +47,6 @@ impl Markdown {
     }
 
     pub(super) fn with_body(self, body: &str) -> String {
-        format!("{}---\n\n{}\n", self.0, body.trim())
+        format!("{}---\n\n{}\n", self.0, body)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use chimera_model::Diagnostic;
+use chimera_model::Scope;
 
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
@@ -22,9 +22,9 @@ impl Target for Claude {
         &[Restriction::MaxTurns, Restriction::Isolation]
     }
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic> {
+    fn write(&self, draft: &mut Draft<'_>) -> String {
         let agent = draft.agent;
-        let mut file = Markdown::new(draft.name, agent);
+        let mut file = Markdown::new(draft);
         let (mut given, mut denied) = (Vec::new(), Vec::new());
         for tool in tools::canonical() {
             let name = tool.as_str();
@@ -32,7 +32,9 @@ impl Target for Claude {
                 if draft.give(&TargetTool::new(name, tool)) { &mut given } else { &mut denied };
             list.push(name.to_owned());
         }
-        if draft.tools.is_open() {
+        // Copilot also reads a repository's folder, and applies a list but no denial.
+        let is_owners = agent.origin().scope() == Scope::User;
+        if draft.is_unrestricted() || (is_owners && draft.tools.is_open()) {
             denied.extend(denied_mcp(draft));
             if !denied.is_empty() {
                 file.list("disallowedTools", &denied);
@@ -40,6 +42,10 @@ impl Target for Claude {
         } else {
             given.extend(draft.give_mcp(spelled));
             file.list("tools", &given);
+            // Cursor also reads these folders, and applies only this key.
+            if draft.tools.grant.tools().all(|tool| tool.kind().is_read_only()) {
+                file.key("readonly", true);
+            }
         }
         if let Some(turns) = agent.max_turns() {
             file.key("maxTurns", turns);
@@ -50,7 +56,7 @@ impl Target for Claude {
         if let Some(color) = agent.color() {
             file.key("color", color);
         }
-        Ok(file.with_body(agent.body()))
+        file.with_body(&draft.body)
     }
 }
 

@@ -2,12 +2,12 @@
 
 use std::fmt::Write;
 
-use chimera_model::{CanonicalTool, Code, Diagnostic};
+use chimera_model::CanonicalTool;
 
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
 use crate::export::translate::rest::Restriction;
-use crate::export::translate::text::{description, quoted};
+use crate::export::translate::text::quoted;
 
 const IMAGES: TargetTool = TargetTool::new("view_image", CanonicalTool::Read);
 
@@ -37,22 +37,16 @@ impl Target for Codex {
         &[]
     }
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic> {
-        let body = draft.agent.body().trim();
-        if body.is_empty() {
-            let refusal =
-                Diagnostic::new(Code::HarnessRejects, "Codex takes no agent without instructions");
-            return Err(refusal.with_remedy("write them below its header"));
-        }
+    fn write(&self, draft: &mut Draft<'_>) -> String {
         ALWAYS.iter().for_each(|tool| draft.force(tool));
         draft.force_mcp();
         let mut text = format!(
             "name = {}\ndescription = {}\n",
             quoted(draft.name),
-            quoted(description(draft.agent))
+            quoted(&draft.description)
         );
         text += "developer_instructions = \"\"\"\n";
-        for line in body.lines().map(quoted) {
+        for line in draft.body.lines().map(quoted) {
             _ = writeln!(text, "{}", &line[1..line.len() - 1]);
         }
         text += "\"\"\"\n";
@@ -66,6 +60,6 @@ impl Target for Codex {
             draft
                 .note("reads files through its shell, so an agent that has none reads only images");
         }
-        Ok(text)
+        text
     }
 }

@@ -1,6 +1,6 @@
 //! Copilot enforces a list of tools. It has no denials, and no name for all MCP tools.
 
-use chimera_model::{CanonicalTool, Diagnostic, Invocation, ToolRule};
+use chimera_model::{CanonicalTool, Invocation};
 
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
@@ -21,6 +21,11 @@ const TOOLS: &[TargetTool] = &[
     TargetTool::new("skill", CanonicalTool::Skill),
     TargetTool::new("agent", CanonicalTool::Agent),
 ];
+
+/// Its names for tools that no rule of ours can name.
+const OTHER_WORDS: &str = "createDirectory fetch_copilot_cli_documentation list_agents list_bash
+    list_powershell read_agent read_bash read_powershell rg semantic_code_search session_store_sql sql
+    stop_bash stop_powershell tool_search_tool write_agent write_bash write_powershell";
 
 /// It fills in `{{cwd}}` and others.
 const PLACEHOLDER: Placeholder = Placeholder { open: "{{", close: "}}", disarmed: '｛' };
@@ -49,8 +54,9 @@ impl Target for Copilot {
         &[Restriction::ManualOnly]
     }
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic> {
-        let mut file = Markdown::new(draft.name, draft.agent);
+    fn write(&self, draft: &mut Draft<'_>) -> String {
+        PLACEHOLDER.disarm(draft);
+        let mut file = Markdown::new(draft);
         let mut given = draft.give_each(TOOLS);
         if !draft.is_unrestricted() {
             given.extend(draft.give_mcp(spelled));
@@ -61,12 +67,24 @@ impl Target for Copilot {
             Invocation::ModelOnly => file.key("user-invocable", false),
             _ => {}
         }
-        Ok(file.with_body(&PLACEHOLDER.inert_body(draft)))
+        file.with_body(&draft.body)
     }
 }
 
+/// It takes `edit/a` for its group of tools `edit`, and `db/execute` for its own `execute`.
+///
+/// `db-execute` is exact, but only the command line knows that spelling.
 fn spelled(tools: &McpTools) -> Option<String> {
-    let name = format!("{}/{}", tools.server, tools.tool);
-    // A server that is called `edit` would be taken for that group of built-in tools.
-    (tools.is_plain() && ToolRule::named(&name).plainer().is_none()).then_some(name)
+    let McpTools { server, tool } = tools;
+    let name = format!("{server}{}{tool}", if is_own_word(tool) { '-' } else { '/' });
+    let is_misread = is_own_word(&name.replace('-', ""))
+        || is_own_word(&name)
+        || (name.contains('/') && is_own_word(server));
+    (tools.is_plain() && !is_misread).then_some(name)
+}
+
+fn is_own_word(word: &str) -> bool {
+    CanonicalTool::named(word).is_some()
+        || CanonicalTool::named_elsewhere(word).next().is_some()
+        || OTHER_WORDS.split_whitespace().any(|own| own.eq_ignore_ascii_case(word))
 }

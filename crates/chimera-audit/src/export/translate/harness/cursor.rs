@@ -1,6 +1,6 @@
 //! Cursor has one restriction, `readonly`. All of this is from its documentation.
 
-use chimera_model::{CanonicalTool, Diagnostic};
+use chimera_model::CanonicalTool;
 
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
@@ -31,8 +31,8 @@ impl Target for Cursor {
         &[]
     }
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic> {
-        let mut file = Markdown::new(draft.name, draft.agent);
+    fn write(&self, draft: &mut Draft<'_>) -> String {
+        let mut file = Markdown::new(draft);
         READING.iter().for_each(|tool| draft.force(tool));
         if draft.earns(&WRITER) {
             CHANGING.iter().for_each(|tool| draft.force(tool));
@@ -43,6 +43,6 @@ impl Target for Cursor {
             draft.give_mcp(|_| None);
             draft.note("leaves a read-only agent the commands that change nothing, and no others");
         }
-        Ok(file.with_body(draft.agent.body()))
+        file.with_body(&draft.body)
     }
 }

@@ -1,6 +1,6 @@
 //! Gemini CLI enforces a list of tools. It has no denials, and takes the body for a template.
 
-use chimera_model::{CanonicalTool, Diagnostic};
+use chimera_model::CanonicalTool;
 
 use super::target::Target;
 use crate::export::translate::draft::{Draft, TargetTool};
@@ -51,8 +51,9 @@ impl Target for Gemini {
         &[Restriction::MaxTurns]
     }
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic> {
-        let mut file = Markdown::new(draft.name, draft.agent);
+    fn write(&self, draft: &mut Draft<'_>) -> String {
+        PLACEHOLDER.disarm(draft);
+        let mut file = Markdown::new(draft);
         let mut given = draft.give_each(TOOLS);
         if !draft.is_unrestricted() {
             given.extend(draft.give_mcp(spelled));
@@ -61,7 +62,7 @@ impl Target for Gemini {
         if let Some(turns) = draft.agent.max_turns() {
             file.key("max_turns", turns);
         }
-        Ok(file.with_body(&PLACEHOLDER.inert_body(draft)))
+        file.with_body(&draft.body)
     }
 }
 

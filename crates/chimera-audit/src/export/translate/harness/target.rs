@@ -1,5 +1,3 @@
-use chimera_model::Diagnostic;
-
 use crate::export::translate::draft::Draft;
 use crate::export::translate::rest::Restriction;
 
@@ -21,5 +19,5 @@ pub(in crate::export::translate) trait Target: Sync {
     /// The restrictions, besides those on tools, that [`write`](Self::write) puts in a file.
     fn applies(&self) -> &'static [Restriction];
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic>;
+    fn write(&self, draft: &mut Draft<'_>) -> String;
 }

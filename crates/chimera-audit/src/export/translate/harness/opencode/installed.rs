@@ -1,6 +1,6 @@
 //! What has been added to OpenCode, for this project or for all.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{Layout, settings_of};
@@ -14,8 +14,28 @@ pub(super) struct Installed {
     /// What may add tools whose names cannot be known without running it.
     pub(super) unknown: BTreeSet<String>,
     pub(super) has_servers: bool,
-    /// The agents and permissions for which the settings have a rule.
-    rules: BTreeSet<(String, String)>,
+    /// The rules in the settings' entries, by the name of their agent.
+    rules: BTreeMap<String, Vec<Rule>>,
+}
+
+pub(super) struct Rule {
+    /// In it, `*` is any text.
+    pub(super) permission: String,
+    /// Whether some call is allowed, or asked about.
+    pub(super) allows: bool,
+}
+
+impl Rule {
+    fn new(permission: &str, action: &Node) -> Rule {
+        let permission = match permission {
+            "write" | "patch" => "edit".to_owned(),
+            _ => permission.replace('?', "*"),
+        };
+        let denies = |action: &Node| matches!(action.as_str(), Some("deny" | "false"));
+        let denies_each =
+            action.as_map().is_some() && action.fields().all(|(_, action)| denies(action));
+        Rule { permission, allows: !(denies(action) || denies_each) }
+    }
 }
 
 impl Installed {
@@ -40,9 +60,8 @@ impl Installed {
         installed
     }
 
-    /// Whether the settings have a rule for this `permission` of this `agent`.
-    pub(super) fn sets(&self, agent: &str, permission: &str) -> bool {
-        self.rules.contains(&(agent.to_owned(), permission.to_owned()))
+    pub(super) fn rules_for(&self, agent: &str) -> &[Rule] {
+        self.rules.get(agent).map_or(&[], Vec::as_slice)
     }
 
     fn add_settings(&mut self, settings: &Node) {
@@ -53,12 +72,13 @@ impl Installed {
                 self.unknown.insert(format!("a plugin under `{key}` in its settings"));
             }
         }
-        for (agent, entry) in fields(settings, "agent") {
-            for (permission, _) in fields(entry, "permission").chain(fields(entry, "tools")) {
-                let permission =
-                    if matches!(permission, "write" | "patch") { "edit" } else { permission };
-                self.rules.insert((agent.to_owned(), permission.to_owned()));
-            }
+        for (agent, entry) in fields(settings, "agent").chain(fields(settings, "mode")) {
+            let for_all = entry.get("permission").filter(|action| action.as_str().is_some());
+            let rules = fields(entry, "permission")
+                .chain(fields(entry, "tools"))
+                .chain(for_all.map(|action| ("*", action)));
+            let rules = rules.map(|(permission, action)| Rule::new(permission, action));
+            self.rules.entry(agent.to_owned()).or_default().extend(rules);
         }
     }
 
@@ -89,6 +109,8 @@ fn folders(layout: &Layout<'_>) -> Vec<Utf8PathBuf> {
     let in_home =
         [Some(row.user_folder), Some("~/.opencode"), environment.variable("OPENCODE_CONFIG_DIR")];
     let in_home = in_home.into_iter().flatten().filter_map(|folder| environment.expand(folder));
-    let in_project = layout.levels.iter().map(|level| level.join(row.project_folder));
+    let nested = layout.nested.iter().map(|nested| layout.project.join(&nested.dir));
+    let in_project =
+        layout.levels.iter().cloned().chain(nested).map(|level| level.join(row.project_folder));
     in_home.map(|folder| layout.project.join(folder)).chain(in_project).collect()
 }

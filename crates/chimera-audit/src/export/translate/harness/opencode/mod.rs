@@ -5,7 +5,8 @@ mod installed;
 use std::collections::BTreeSet;
 
 use chimera_discovery::steps::Layout;
-use chimera_model::{CanonicalTool, Diagnostic, Invocation};
+use chimera_fs::with_slashes;
+use chimera_model::{CanonicalTool, Invocation, ToolRule};
 
 use self::installed::Installed;
 use super::target::Target;
@@ -43,20 +44,52 @@ const OFF_BY_DEFAULT: &[TargetTool] = &[
 /// `read` also covers the resources of MCP servers, which match this.
 const RESOURCES: &str = "mcp:*";
 
+/// It keeps its agents in a JavaScript object, which already has the names of the second line.
+#[rustfmt::skip]
+const BUILT_IN: &[&str] = &[
+    "build", "compaction", "explore", "general", "plan", "summary", "title",
+    "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf",
+];
+
+/// A permission, and the patterns that it is denied for. With none, it is denied whole.
+type Denial = (String, BTreeSet<String>);
+
 pub(super) struct OpenCode {
     installed: Installed,
+    project: String,
 }
 
 impl OpenCode {
     pub(super) fn new(layout: &Layout<'_>) -> OpenCode {
-        OpenCode { installed: Installed::read(layout) }
+        OpenCode {
+            installed: Installed::read(layout),
+            project: with_slashes(&layout.top).to_string(),
+        }
+    }
+
+    fn denials(&self, draft: &mut Draft<'_>) -> Vec<Denial> {
+        let whole = |tool: &TargetTool| (tool.name.to_owned(), BTreeSet::new());
+        let mut denials = Vec::new();
+        for tool in WITH_PATTERNS {
+            match self.give(draft, tool) {
+                None => denials.push(whole(tool)),
+                Some(patterns) if patterns.is_empty() => {}
+                Some(patterns) => denials.push((tool.name.to_owned(), patterns)),
+            }
+        }
+        denials.extend(WITHOUT_PATTERNS.iter().filter(|tool| !draft.give(tool)).map(whole));
+        denials.extend(OFF_BY_DEFAULT.iter().filter(|tool| !draft.earns_whole(tool)).map(whole));
+        denials.extend(self.deny_others(draft).into_iter().map(|name| (name, BTreeSet::new())));
+        denials
     }
 
     /// The patterns that `tool` is denied for, or `None` if it is denied whole.
     fn give(&self, draft: &mut Draft<'_>, tool: &TargetTool) -> Option<BTreeSet<String>> {
         // A table of patterns would replace what the settings say of this agent and this tool.
-        let is_free = !self.installed.sets(draft.name, tool.name);
-        let denied = draft.give_except(tool, |wildcards| is_free && !wildcards.is_empty())?;
+        let is_free =
+            self.installed.rules_for(draft.name).iter().all(|rule| rule.permission != tool.name);
+        let denied =
+            draft.give_except(tool, |rule, wildcards| is_free && self.can_say(rule, wildcards))?;
         let mut denied = BTreeSet::from_iter(denied);
         let resources = CanonicalTool::ReadMcpResourceTool.as_str();
         if tool.name == READ.name
@@ -72,6 +105,15 @@ impl OpenCode {
         Some(denied)
     }
 
+    /// It matches paths from the project, so they never show a folder that the project lies in.
+    fn can_say(&self, rule: &ToolRule, wildcards: &[String]) -> bool {
+        let scope = rule.scope().unwrap_or_default().trim_start_matches(ToolRule::WILDCARD_PATH);
+        let holds_project =
+            || wildcards.iter().any(|wildcard| mcp::covers(wildcard, &self.project));
+        !(wildcards.is_empty()
+            || ((scope.starts_with('~') || scope.starts_with("//")) && holds_project()))
+    }
+
     /// The denials of the tools that are not built in.
     fn deny_others(&self, draft: &mut Draft<'_>) -> BTreeSet<String> {
         let mcp = &draft.tools.mcp;
@@ -82,6 +124,8 @@ impl OpenCode {
             // Further tools of a file are called `file_tool`, so they go with the MCP tools.
             denied.insert(all_mcp.clone());
             denied.extend(self.installed.custom_tools.iter().cloned());
+            // The same file serves other projects and other people, whose tools stay denied.
+            denied.extend(custom_tools_in(draft.earlier));
             for source in &self.installed.unknown {
                 draft.gain(format!("any tool that {source} adds"));
             }
@@ -96,46 +140,34 @@ impl OpenCode {
                 "also keeps an agent that is denied MCP tools from files outside the project",
             );
         }
-        let built_in = || WITH_PATTERNS.iter().chain(WITHOUT_PATTERNS).chain(OFF_BY_DEFAULT);
-        denied.retain(|name| built_in().all(|tool| tool.name != name));
+        denied.retain(|name| !is_built_in(name));
         denied
     }
 }
 
 impl Target for OpenCode {
     fn built_in(&self) -> &'static [&'static str] {
-        // It keeps its agents in a JavaScript object, which already has a `constructor`.
-        &["build", "compaction", "constructor", "explore", "general", "plan", "summary", "title"]
+        BUILT_IN
     }
 
     fn applies(&self) -> &'static [Restriction] {
         &[Restriction::MaxTurns]
     }
 
-    fn write(&self, draft: &mut Draft<'_>) -> Result<String, Diagnostic> {
-        let mut rules = Vec::new();
-        for tool in WITH_PATTERNS {
-            match self.give(draft, tool) {
-                None => rules.push(format!("{}: deny", tool.name)),
-                Some(patterns) if patterns.is_empty() => {}
-                Some(patterns) => {
-                    rules.push(format!("{}:", tool.name));
-                    rules.extend(
-                        patterns.iter().map(|pattern| format!("  {}: deny", quoted(pattern))),
-                    );
-                }
+    fn write(&self, draft: &mut Draft<'_>) -> String {
+        let denials = self.denials(draft);
+        // An entry of the agent's name is merged with its file, and may come last.
+        for rule in self.installed.rules_for(draft.name).iter().filter(|rule| rule.allows) {
+            if denials.iter().any(|(denied, _)| mcp::may_overlap(denied, &rule.permission)) {
+                draft.gain(format!(
+                    "`{}`, which its settings allow an agent of this name",
+                    rule.permission
+                ));
             }
         }
-        for tool in WITHOUT_PATTERNS.iter().filter(|tool| !draft.give(tool)) {
-            rules.push(format!("{}: deny", tool.name));
-        }
-        for tool in OFF_BY_DEFAULT.iter().filter(|tool| !draft.earns_whole(tool)) {
-            rules.push(format!("{}: deny", tool.name));
-        }
-        rules.extend(self.deny_others(draft).iter().map(|name| format!("{}: deny", quoted(name))));
 
         let agent = draft.agent;
-        let mut file = Markdown::new(draft.name, agent);
+        let mut file = Markdown::new(draft);
         file.key("mode", "subagent");
         if agent.invocation() == Invocation::ModelOnly {
             file.key("hidden", true);
@@ -143,12 +175,32 @@ impl Target for OpenCode {
         if let Some(turns) = agent.max_turns() {
             file.key("steps", turns);
         }
-        if !rules.is_empty() {
+        if !denials.is_empty() {
             file.line("permission:");
-            rules.iter().for_each(|rule| file.line(format_args!("  {rule}")));
         }
-        Ok(file.with_body(agent.body()))
+        for (permission, patterns) in &denials {
+            let key = if is_built_in(permission) { permission.clone() } else { quoted(permission) };
+            file.line(format_args!("  {key}:{}", if patterns.is_empty() { " deny" } else { "" }));
+            patterns
+                .iter()
+                .for_each(|pattern| file.line(format_args!("    {}: deny", quoted(pattern))));
+        }
+        file.with_body(&draft.body)
     }
+}
+
+/// The custom tools that the header of an `export` denies.
+fn custom_tools_in(export: &str) -> impl Iterator<Item = String> {
+    let header = export.lines().skip(1).take_while(|line| *line != "---");
+    let names = header.filter_map(|line| line.strip_prefix("  \"")?.strip_suffix("\": deny"));
+    names.filter(|name| !name.contains(['*', '_', '\\'])).map(str::to_owned)
+}
+
+fn is_built_in(permission: &str) -> bool {
+    [WITH_PATTERNS, WITHOUT_PATTERNS, OFF_BY_DEFAULT]
+        .into_iter()
+        .flatten()
+        .any(|tool| tool.name == permission)
 }
 
 /// `name` as OpenCode spells the name of an MCP tool.
