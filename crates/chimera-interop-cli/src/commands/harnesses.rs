@@ -287,9 +287,7 @@ fn print_totals(screen: &mut Screen<'_>, kinds: &[(Kind, &Vec<HarnessEntry>)]) -
         let all = format!("of {} loaded", count(entries.len(), kind.as_str()));
         screen.line(&[(BOLD, &row(|harness| loaded(harness).to_string())), (PLAIN, &all)])?;
     }
-    let untried = Harness::ALL.iter().copied().filter(|harness| harness.tested_version().is_none());
-    let caveat = format!("Judged from their documentation alone: {}.", names(untried));
-    screen.paragraph(DIM, &caveat)
+    screen.paragraph(DIM, "Judged from documentation alone: Cursor, and Claude Code's skills.")
 }
 
 fn print_folders(screen: &mut Screen<'_>) -> io::Result<()> {
