@@ -44,7 +44,7 @@ pub use chimera_model::{
 };
 pub use command::{command_name, parse_command, parse_declared_command};
 pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax};
-pub use harness::{UnknownDialect, claude_reads_header, loads_in};
+pub use harness::{NAMES_THAT_STOP_OPENCODE, UnknownDialect, claude_reads_header, loads_in};
 pub use inline::{Include, InlineEntry, parse_inline_agent, parse_inline_command};
 pub use lint::{
     Strictness, conforming_header, lint_agent, lint_inline, lint_parsed_agent, lint_parsed_skill,

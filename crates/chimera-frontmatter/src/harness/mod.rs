@@ -17,6 +17,7 @@ use chimera_model::{Diagnostic, Harness, PerHarness, text};
 pub use self::claude::claude_reads_header;
 use self::formats::Formats;
 pub(crate) use self::formats::{CommandFormat, CommandLayout};
+pub use self::opencode::NAMES_THAT_STOP_OPENCODE;
 use crate::dialect::Dialect;
 use crate::loaders::SkillFile;
 use crate::loaders::agent::AgentLoader;

@@ -22,6 +22,18 @@ const APPLIES: &[Applied] = &[
     ("mcp-servers", |seen| Gap::in_servers(seen.value, &["tools"], "list the server's `tools`")),
 ];
 
+const APPLIES_WITHOUT_BODY: &[Applied] = &[
+    ("tools", |_| {
+        Some(Gap::new(
+            "is not applied, since it has no body",
+            "write its instructions below the header",
+        ))
+    }),
+    APPLIES[1],
+    APPLIES[2],
+    APPLIES[3],
+];
+
 const TEXTS: Form = Either(&[Text, List(&Text)]);
 
 #[rustfmt::skip]
@@ -94,7 +106,10 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
         let remedy = "rename it, here and in any setting that names it";
         return Err(offered.at_key("name", refusal(problem, remedy)));
     }
-    Ok(Loaded::new(name.unwrap_or(stem).to_owned(), fields, APPLIES))
+    let mut body = offered.file.text().lines().skip(1).skip_while(|line| !is_fence(line)).skip(1);
+    let applies =
+        if body.all(|line| line.trim().is_empty()) { APPLIES_WITHOUT_BODY } else { APPLIES };
+    Ok(Loaded::new(name.unwrap_or(stem).to_owned(), fields, applies))
 }
 
 fn gap_in_tools(seen: &Seen<'_>) -> Option<Gap> {
@@ -117,7 +132,10 @@ fn gap_in_tools(seen: &Seen<'_>) -> Option<Gap> {
 }
 
 pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
-    let is_fence = |line: &str| line.trim_end() == "---";
     let header = file.header(is_fence, |_, line| is_fence(line))?;
     file.parse(&header).map_err(|error| invalid(&header, error))
+}
+
+fn is_fence(line: &str) -> bool {
+    line.trim_end() == "---"
 }

@@ -67,6 +67,13 @@ const VERSION_2: &[Field] = &[
     ("steps", Count, BARE),
 ];
 
+/// OpenCode keeps its agents in a JavaScript object, and takes what that inherits for one of them.
+#[rustfmt::skip]
+pub const NAMES_THAT_STOP_OPENCODE: [&str; 7] = [
+    "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString",
+    "toString", "valueOf",
+];
+
 fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     let (fields, loss) = loader::agent_fields(&offered.file)?;
     if let Some((key, refusal)) = mistyped(&fields, FIELDS) {
@@ -112,6 +119,12 @@ pub(crate) fn load_entry(
 fn unless_off(switch: &str, agent: Loaded) -> Result<Loaded, Diagnostic> {
     if agent.fields.get(switch).and_then(Node::as_bool) == Some(true) {
         return Err(Diagnostic::new(Code::NotASubagent, format!("it has `{switch}: true`")));
+    }
+    if NAMES_THAT_STOP_OPENCODE.contains(&agent.name.as_str()) {
+        return Err(stops(&refusal(
+            "its name is one that every JavaScript object has",
+            "rename it",
+        )));
     }
     Ok(agent)
 }

@@ -13,6 +13,7 @@ mod rules;
 pub(crate) mod tables;
 mod tools;
 
+pub use self::agent_loader::NAMES_THAT_STOP_OPENCODE;
 use super::formats::{CommandFormat, Formats};
 use crate::loaders::Loader;
 
