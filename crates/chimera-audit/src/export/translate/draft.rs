@@ -6,6 +6,7 @@ use chimera_model::{Agent, CanonicalTool, Code, Harness, ToolPattern, ToolRule};
 use chimera_policy::Removal;
 
 use super::mcp::McpTools;
+use super::target_tool::TargetTool;
 use super::tools::{self, Tools};
 
 /// The grant's notes that say why it differs from the agent's file.
@@ -25,36 +26,6 @@ pub(crate) enum Widening {
     Refused,
     /// The tool stays, and the excepted calls are gained.
     Allowed,
-}
-
-/// One of a target's tools.
-#[derive(Clone, Copy)]
-pub(super) struct TargetTool {
-    pub(super) name: &'static str,
-    /// An agent that holds this gets the tool.
-    pub(super) earned_by: CanonicalTool,
-    /// What else the tool does. An agent need not hold these, but one that is denied removes it.
-    pub(super) also: &'static [CanonicalTool],
-}
-
-impl TargetTool {
-    pub(super) const fn new(name: &'static str, earned_by: CanonicalTool) -> TargetTool {
-        TargetTool { name, earned_by, also: &[] }
-    }
-
-    /// The one tool for Write and Edit. Write earns it, since a whole file can make any edit.
-    pub(super) const fn writer(name: &'static str) -> TargetTool {
-        TargetTool { name, earned_by: CanonicalTool::Write, also: &[CanonicalTool::Edit] }
-    }
-
-    /// A shell that is PowerShell on Windows.
-    pub(super) const fn shell(name: &'static str) -> TargetTool {
-        TargetTool { name, earned_by: CanonicalTool::Bash, also: &[CanonicalTool::PowerShell] }
-    }
-
-    fn does(&self) -> impl Iterator<Item = CanonicalTool> + use<> {
-        self.also.iter().copied().chain([self.earned_by])
-    }
 }
 
 /// One agent on its way to one target.
@@ -176,7 +147,7 @@ impl<'a> Draft<'a> {
         }
         if let Some(rule) = unsaid.first().filter(|_| self.widening == Widening::Refused) {
             let tool = tool.earned_by.as_str();
-            self.note(format!("cannot keep {tool} from `{rule}`, which the settings of the agent's own harness deny"));
+            self.note(format!("cannot deny {tool} only `{rule}`, as the agent's own harness does"));
             return None;
         }
         unsaid.into_iter().for_each(|rule| self.gain(rule));
@@ -297,6 +268,8 @@ impl<'a> Draft<'a> {
 
 /// Whether `rule` names a tool that only its own harness has.
 fn is_unknown(rule: &ToolRule) -> bool {
-    let is_unknown = |pattern: &ToolPattern| matches!(pattern, ToolPattern::Named(name) if CanonicalTool::named(name).is_none());
-    rule.patterns().iter().all(is_unknown)
+    rule.patterns().iter().all(|pattern| match pattern {
+        ToolPattern::Named(name) => CanonicalTool::named(name).is_none(),
+        _ => false,
+    })
 }

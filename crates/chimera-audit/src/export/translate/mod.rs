@@ -9,6 +9,7 @@ mod harness;
 mod mcp;
 mod placeholders;
 mod rest;
+mod target_tool;
 mod text;
 mod tools;
 
@@ -57,7 +58,9 @@ impl Translator {
         Translator { harness, target, resolver: Resolver::new(settings), widening }
     }
 
-    /// `earlier` is the text of the agent's last export, or empty. An error is a name that the target does not take.
+    /// `earlier` is the text of the agent's last export, or empty.
+    ///
+    /// An error is a name that the target does not take.
     pub(crate) fn translate(
         &self,
         agent: &Agent,

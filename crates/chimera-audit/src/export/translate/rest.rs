@@ -20,7 +20,7 @@ pub(super) enum Restriction {
 pub(super) fn account_for(draft: &mut Draft<'_>, applies: &[Restriction]) {
     let agent = draft.agent;
     if agent.invocation() == Invocation::ManualOnly && !applies.contains(&Restriction::ManualOnly) {
-        draft.gain("being started by the model");
+        draft.gain("automatic use by the model");
     }
     if agent.max_turns().is_some() && !applies.contains(&Restriction::MaxTurns) {
         draft.lose("maxTurns");

@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use chimera_model::Scope;
 
 use super::target::Target;
-use crate::export::translate::draft::{Draft, TargetTool};
+use crate::export::translate::draft::Draft;
 use crate::export::translate::mcp::{self, Mcp, McpTools};
 use crate::export::translate::rest::Restriction;
+use crate::export::translate::target_tool::TargetTool;
 use crate::export::translate::text::Markdown;
 use crate::export::translate::tools;
 

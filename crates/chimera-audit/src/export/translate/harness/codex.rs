@@ -5,8 +5,9 @@ use std::fmt::Write;
 use chimera_model::CanonicalTool;
 
 use super::target::Target;
-use crate::export::translate::draft::{Draft, TargetTool};
+use crate::export::translate::draft::Draft;
 use crate::export::translate::rest::Restriction;
+use crate::export::translate::target_tool::TargetTool;
 use crate::export::translate::text::quoted;
 
 const IMAGES: TargetTool = TargetTool::new("view_image", CanonicalTool::Read);

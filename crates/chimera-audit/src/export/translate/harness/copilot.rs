@@ -3,10 +3,11 @@
 use chimera_model::{CanonicalTool, Invocation};
 
 use super::target::Target;
-use crate::export::translate::draft::{Draft, TargetTool};
+use crate::export::translate::draft::Draft;
 use crate::export::translate::mcp::McpTools;
 use crate::export::translate::placeholders::Placeholder;
 use crate::export::translate::rest::Restriction;
+use crate::export::translate::target_tool::TargetTool;
 use crate::export::translate::text::Markdown;
 
 const TOOLS: &[TargetTool] = &[

@@ -3,8 +3,9 @@
 use chimera_model::CanonicalTool;
 
 use super::target::Target;
-use crate::export::translate::draft::{Draft, TargetTool};
+use crate::export::translate::draft::Draft;
 use crate::export::translate::rest::Restriction;
+use crate::export::translate::target_tool::TargetTool;
 use crate::export::translate::text::Markdown;
 
 /// What even a read-only agent has.

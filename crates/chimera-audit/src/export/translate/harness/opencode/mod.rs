@@ -5,14 +5,16 @@ mod installed;
 use std::collections::BTreeSet;
 
 use chimera_discovery::steps::Layout;
+use chimera_frontmatter::NAMES_THAT_STOP_OPENCODE;
 use chimera_fs::with_slashes;
 use chimera_model::{CanonicalTool, Invocation, ToolRule};
 
 use self::installed::Installed;
 use super::target::Target;
-use crate::export::translate::draft::{Draft, TargetTool};
+use crate::export::translate::draft::Draft;
 use crate::export::translate::mcp::{self, McpTools};
 use crate::export::translate::rest::Restriction;
+use crate::export::translate::target_tool::TargetTool;
 use crate::export::translate::text::{Markdown, quoted};
 
 const READ: TargetTool = TargetTool::new("read", CanonicalTool::Read);
@@ -43,13 +45,6 @@ const OFF_BY_DEFAULT: &[TargetTool] = &[
 
 /// `read` also covers the resources of MCP servers, which match this.
 const RESOURCES: &str = "mcp:*";
-
-/// It keeps its agents in a JavaScript object, which already has the names of the second line.
-#[rustfmt::skip]
-const BUILT_IN: &[&str] = &[
-    "build", "compaction", "explore", "general", "plan", "summary", "title",
-    "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString", "valueOf",
-];
 
 /// A permission, and the patterns that it is denied for. With none, it is denied whole.
 type Denial = (String, BTreeSet<String>);
@@ -146,8 +141,15 @@ impl OpenCode {
 }
 
 impl Target for OpenCode {
+    fn name(&self, handle: &str) -> Result<String, &'static str> {
+        if NAMES_THAT_STOP_OPENCODE.contains(&handle) {
+            return Err("would not start with an agent of this name");
+        }
+        Ok(handle.to_owned())
+    }
+
     fn built_in(&self) -> &'static [&'static str] {
-        BUILT_IN
+        &["build", "compaction", "explore", "general", "plan", "summary", "title"]
     }
 
     fn applies(&self) -> &'static [Restriction] {
