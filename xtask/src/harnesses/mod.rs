@@ -5,6 +5,7 @@ mod awkward;
 mod export;
 mod manifests;
 mod manual_only;
+mod namesakes;
 mod probe;
 mod programs;
 mod skills;

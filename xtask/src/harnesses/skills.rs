@@ -1,6 +1,5 @@
 //! The files to compare on, and our verdict on each.
 
-use std::collections::HashSet;
 use std::fs;
 
 use anyhow::{Context, Result};
@@ -10,6 +9,7 @@ use chimera_interop::fs::FileKind;
 use chimera_interop::{Diagnostic, Harness};
 
 use super::PROGRAMS;
+use super::namesakes;
 
 /// Codex stops after 2,000 folders.
 const BATCH_FILES: usize = 400;
@@ -59,22 +59,9 @@ pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<Sample>> {
     Ok(files)
 }
 
-/// Keeps namesakes apart, since a program that lists only one would say nothing of the others.
 pub(super) fn batches(files: &[Sample]) -> Vec<Vec<&Sample>> {
-    let mut batches = Vec::<(Vec<_>, HashSet<String>)>::new();
-    for file in files {
+    namesakes::apart(files, BATCH_FILES, |file| {
         let names = PROGRAMS.into_iter().filter_map(|harness| file.name_in(harness).ok());
-        let claims: HashSet<_> = names.chain([file.path.to_string()]).collect();
-        match batches
-            .iter_mut()
-            .find(|(batch, taken)| batch.len() < BATCH_FILES && taken.is_disjoint(&claims))
-        {
-            Some((batch, taken)) => {
-                batch.push(file);
-                taken.extend(claims);
-            }
-            None => batches.push((vec![file], claims)),
-        }
-    }
-    batches.into_iter().map(|(batch, _)| batch).collect()
+        names.chain([file.path.to_string()]).collect()
+    })
 }

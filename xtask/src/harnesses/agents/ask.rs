@@ -1,6 +1,6 @@
 //! Asks a real program about many agents in few runs.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 use std::fs;
 
 use anyhow::{Context, Result};
@@ -10,6 +10,7 @@ use chimera_model::{Harness, Row};
 
 use super::answer::{Answer, LISTED, MCP};
 use super::case::{Case, SETTINGS, Target};
+use crate::harnesses::namesakes;
 use crate::harnesses::programs::{NEEDS, Sandbox};
 use crate::harnesses::trial::{Attempt, Loaded, Trial};
 use crate::write;
@@ -212,21 +213,8 @@ fn abilities(agent: &Loaded) -> String {
     abilities.join(" ")
 }
 
-/// Keeps namesakes apart, since a program that has only one would say nothing of the others.
 fn batches<'a>(cases: &[&'a Case]) -> Vec<Vec<&'a Case>> {
-    let mut batches = Vec::<(Vec<_>, HashSet<String>)>::new();
-    for &case in cases {
-        let claims: HashSet<_> = case.names().iter().map(|name| name.to_lowercase()).collect();
-        let has_room = |(batch, taken): &&mut (Vec<_>, HashSet<_>)| {
-            batch.len() < BATCH_AGENTS && taken.is_disjoint(&claims)
-        };
-        match batches.iter_mut().find(has_room) {
-            Some((batch, taken)) => {
-                batch.push(case);
-                taken.extend(claims);
-            }
-            None => batches.push((vec![case], claims)),
-        }
-    }
-    batches.into_iter().map(|(batch, _)| batch).collect()
+    namesakes::apart(cases.iter().copied(), BATCH_AGENTS, |case| {
+        case.names().iter().map(|name| name.to_lowercase()).collect()
+    })
 }

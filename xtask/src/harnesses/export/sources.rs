@@ -9,6 +9,7 @@ use chimera_interop::frontmatter::parse_agent;
 use chimera_interop::{Dialect, Harness, Kind, Origin, Scope};
 
 use super::Round;
+use crate::harnesses::namesakes;
 use crate::harnesses::programs::Sandbox;
 
 /// Whose agents the sources are.
@@ -121,20 +122,6 @@ pub(super) fn read(dirs: &[Utf8PathBuf]) -> Result<Vec<Source>> {
 pub(super) fn batches(sources: &[Source], target: Harness) -> Vec<Vec<&Source>> {
     // A scan reads 200 files of a folder. Copilot starts each agent more slowly the more it has.
     let most = if target == Harness::Copilot { 35 } else { 200 };
-    let mut batches = Vec::<(Vec<_>, HashSet<String>)>::new();
     let is_foreign = |source: &&Source| target == Harness::Claude || source.harness() != target;
-    for source in sources.iter().filter(is_foreign) {
-        let claims = source.claims();
-        let fits = |(batch, taken): &&mut (Vec<_>, HashSet<_>)| {
-            batch.len() < most && taken.is_disjoint(&claims)
-        };
-        match batches.iter_mut().find(fits) {
-            Some((batch, taken)) => {
-                batch.push(source);
-                taken.extend(claims);
-            }
-            None => batches.push((vec![source], claims)),
-        }
-    }
-    batches.into_iter().map(|(batch, _)| batch).collect()
+    namesakes::apart(sources.iter().filter(is_foreign), most, Source::claims)
 }
