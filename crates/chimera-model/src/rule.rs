@@ -111,9 +111,7 @@ impl ToolRule {
     pub fn plainer(&self) -> Option<ToolRule> {
         let plain = plain_form(&self.name);
         // Copilot puts a tool after the name of its group, and `group/*` is the group.
-        let is_group = |word| {
-            CanonicalTool::named(word).or(CanonicalTool::named_elsewhere(word).next()).is_some()
-        };
+        let is_group = CanonicalTool::is_named_anywhere;
         let name = match plain.split_once('/') {
             Some((group, "*")) if is_group(group) => group,
             Some((group, tool)) if is_group(group) && !tool.contains(['/', '*']) => tool,

@@ -87,7 +87,7 @@ fn names_a_product(key: &str, values: &[&str]) -> bool {
 }
 
 fn is_a_tool(name: &str) -> bool {
-    CanonicalTool::named(name).or(CanonicalTool::named_elsewhere(name).next()).is_some()
+    CanonicalTool::is_named_anywhere(name)
 }
 
 fn is_on(value: &Node) -> Option<bool> {

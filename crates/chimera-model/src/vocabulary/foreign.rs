@@ -25,6 +25,12 @@ impl CanonicalTool {
         FOREIGN.iter().filter(move |(_, tool)| *tool == self).map(|(word, _)| *word)
     }
 
+    /// Whether `name`, in any case, is a tool's in some vocabulary or harness.
+    pub fn is_named_anywhere(name: &str) -> bool {
+        CanonicalTool::named(name).is_some()
+            || CanonicalTool::named_elsewhere(name).next().is_some()
+    }
+
     /// The tools that have `name`, in any case, among their [`foreign_names`](Self::foreign_names).
     pub fn named_elsewhere(name: &str) -> impl Iterator<Item = CanonicalTool> {
         FOREIGN.iter().filter(|(word, _)| word.eq_ignore_ascii_case(name)).map(|(_, tool)| *tool)

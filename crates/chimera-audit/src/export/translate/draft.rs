@@ -125,9 +125,15 @@ impl<'a> Draft<'a> {
         self.give_except(tool, |_, _| false).is_some()
     }
 
-    /// The names of those of `tools` that it is given.
-    pub(super) fn give_each(&mut self, tools: &[TargetTool]) -> Vec<String> {
-        tools.iter().filter(|tool| self.give(tool)).map(|tool| tool.name.to_owned()).collect()
+    /// The list that gives it its share of `tools` and of MCP tools, unless it needs no list.
+    pub(super) fn give_list(
+        &mut self,
+        tools: &[TargetTool],
+        spell: impl Fn(&McpTools) -> Option<String>,
+    ) -> Option<Vec<String>> {
+        let given = tools.iter().filter(|tool| self.give(tool));
+        let given = Vec::from_iter(given.map(|tool| tool.name.to_owned()));
+        (!self.is_unrestricted()).then(|| [given, self.give_mcp(spell)].concat())
     }
 
     /// Gives it `tool`, if it may have it, with the wildcards of the calls that the target must deny.

@@ -87,8 +87,7 @@ impl Mcp {
         let plainer = rule.plainer();
         for pattern in plainer.as_ref().unwrap_or(rule).patterns() {
             if let ToolPattern::Named(name) = pattern
-                && CanonicalTool::named(name).is_none()
-                && CanonicalTool::named_elsewhere(name).next().is_none()
+                && !CanonicalTool::is_named_anywhere(name)
             {
                 let name = name.strip_prefix("mcp_").unwrap_or(name);
                 self.denied_names.insert(name.replace('/', "_"));

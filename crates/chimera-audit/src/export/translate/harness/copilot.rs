@@ -58,9 +58,7 @@ impl Target for Copilot {
     fn write(&self, draft: &mut Draft<'_>) -> String {
         PLACEHOLDER.disarm(draft);
         let mut file = Markdown::new(draft);
-        let mut given = draft.give_each(TOOLS);
-        if !draft.is_unrestricted() {
-            given.extend(draft.give_mcp(spelled));
+        if let Some(given) = draft.give_list(TOOLS, spelled) {
             file.list("tools", &given);
         }
         match draft.agent.invocation() {
@@ -85,7 +83,6 @@ fn spelled(tools: &McpTools) -> Option<String> {
 }
 
 fn is_own_word(word: &str) -> bool {
-    CanonicalTool::named(word).is_some()
-        || CanonicalTool::named_elsewhere(word).next().is_some()
+    CanonicalTool::is_named_anywhere(word)
         || OTHER_WORDS.split_whitespace().any(|own| own.eq_ignore_ascii_case(word))
 }

@@ -55,9 +55,7 @@ impl Target for Gemini {
     fn write(&self, draft: &mut Draft<'_>) -> String {
         PLACEHOLDER.disarm(draft);
         let mut file = Markdown::new(draft);
-        let mut given = draft.give_each(TOOLS);
-        if !draft.is_unrestricted() {
-            given.extend(draft.give_mcp(spelled));
+        if let Some(given) = draft.give_list(TOOLS, spelled) {
             file.list("tools", &given);
         }
         if let Some(turns) = draft.agent.max_turns() {
