@@ -4,12 +4,12 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 
-use anstyle::Style;
 use chimera_interop::audit::HindranceKind;
-use chimera_interop::view::{HarnessEntry, HarnessTable, Sighting};
-use chimera_interop::{Code, Diagnostic, Harness, Kind, Scope, Utf8Path};
+use chimera_interop::view::{HarnessEntry, HarnessTable};
+use chimera_interop::{Code, Harness, Kind, Scope, Utf8Path};
 
-use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
+use super::sighting::{explain, mark, names, print_breakage};
+use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::{columns, count, pad};
 use crate::{App, Failure, hints};
 
@@ -43,57 +43,6 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     Ok(())
 }
 
-/// The part of `why` that says what each harness makes of each file in `table`.
-pub(super) fn print_bearers(screen: &mut Screen<'_>, table: &HarnessTable) -> io::Result<()> {
-    for entry in table.skills.iter().chain(&table.agents) {
-        screen.line(&[])?;
-        screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&entry.path))])?;
-        let mut groups = BTreeMap::<_, Vec<Harness>>::new();
-        for (&harness, seen) in &entry.seen_by {
-            groups.entry((seen.cause, explain(seen), mark(seen).1)).or_default().push(harness);
-        }
-        for ((cause, explained, word), harnesses) in groups {
-            let mut text = names(harnesses);
-            if let Some((reason, remedy)) = explained {
-                text += &format!(": {reason}");
-                text.extend(remedy.map(|remedy| format!("; {remedy}")));
-            }
-            let label = if cause == Some(HindranceKind::Elsewhere) { "no" } else { word };
-            screen.field(label, PLAIN, &text)?;
-        }
-    }
-    if table.skills.is_empty() && table.agents.is_empty() {
-        return Ok(());
-    }
-    print_breakage(screen, table)
-}
-
-/// Says which harness does not start. This comes last, since it overrules that harness's column.
-fn print_breakage(screen: &mut Screen<'_>, table: &HarnessTable) -> io::Result<()> {
-    let mut breakages =
-        table.diagnostics.iter().filter(|found| found.code() == Code::HarnessBreaks);
-    let Some(first) = breakages.next() else { return Ok(()) };
-    screen.line(&[])?;
-    screen.paragraph(BAD, &screen.shorten(first.problem()))?;
-    first.path().map_or(Ok(()), |path| screen.file(path))?;
-    let more = breakages.count();
-    if more > 0 {
-        screen.field("also", PLAIN, &format!("{} that it stops on", count(more, "more agent")))?;
-    }
-    screen.field("so", PLAIN, "it loads no skill and no agent until that is mended")
-}
-
-/// Why a harness does not load a file, or what it ignores in it; and what to change.
-fn explain(seen: &Sighting) -> Option<(Cow<'_, str>, Option<Cow<'_, str>>)> {
-    if let Some(reason) = &seen.reason {
-        return Some((reason.into(), seen.remedy.as_deref().map(Into::into)));
-    }
-    let problems = Vec::from_iter(seen.warnings.iter().map(Diagnostic::problem));
-    let mut remedies = Vec::from_iter(seen.warnings.iter().filter_map(Diagnostic::remedy));
-    remedies.dedup();
-    (!problems.is_empty()).then(|| (problems.join("; ").into(), Some(remedies.join("; ").into())))
-}
-
 fn heading(entry: &HarnessEntry, kind: Kind) -> String {
     match (entry.scope, entry.source.is_foreign(), kind) {
         (Scope::Plugin, _, Kind::Skill) => "plugins".to_owned(),
@@ -102,24 +51,6 @@ fn heading(entry: &HarnessEntry, kind: Kind) -> String {
         (scope, false, Kind::Skill) => format!("{} ({scope})", entry.source),
         (scope, false, _) => format!("{} ({scope} agents)", entry.source),
     }
-}
-
-fn mark(seen: &Sighting) -> (Style, &'static str) {
-    match seen.cause {
-        None if seen.ignores.is_empty() => (GOOD, "yes"),
-        None => (CAUTION, "lax"),
-        Some(HindranceKind::Elsewhere) => (DIM, "-"),
-        Some(HindranceKind::Copy) => (GOOD, "copy"),
-        Some(HindranceKind::Unknown) => (CAUTION, "?"),
-        Some(HindranceKind::SwitchedOff) => (CAUTION, "off"),
-        Some(HindranceKind::Waiting) => (CAUTION, "wait"),
-        Some(HindranceKind::Breaks) => (BAD, "stop"),
-        Some(_) => (BAD, "no"),
-    }
-}
-
-fn names(harnesses: impl IntoIterator<Item = Harness>) -> String {
-    harnesses.into_iter().map(Harness::display_name).collect::<Vec<_>>().join(", ")
 }
 
 fn cell(harness: Harness, text: &str) -> String {

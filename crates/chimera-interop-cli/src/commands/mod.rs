@@ -13,6 +13,7 @@ mod places;
 mod resource;
 mod review;
 mod section;
+mod sighting;
 mod skills;
 mod taint;
 mod why;

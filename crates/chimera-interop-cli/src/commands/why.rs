@@ -1,13 +1,15 @@
 //! `why NAME`: each file that bears a name, and what became of it.
 
+use std::collections::BTreeMap;
 use std::io;
 
+use chimera_interop::audit::HindranceKind;
 use chimera_interop::discovery::{Outcome, PlaceState};
-use chimera_interop::view::{CandidateEntry, Why};
-use chimera_interop::{Form, Name};
+use chimera_interop::view::{CandidateEntry, HarnessTable, Why};
+use chimera_interop::{Form, Harness, Name};
 
-use super::harnesses;
 use super::places::{SECTIONS, Steps, loaded_by_title, print_inactive};
+use super::sighting::{explain as explained, mark, names, print_breakage};
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen, severity_style};
 use crate::words::count;
 use crate::{App, Failure, hints};
@@ -40,7 +42,7 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
         app.screen.diagnostics(why.diagnostics.iter().skip(shown));
     }
     if let Some(table) = why.harnesses.as_ref().filter(|_| !app.json) {
-        harnesses::print_bearers(&mut app.screen, table)?;
+        print_bearers(&mut app.screen, table)?;
     }
     if why.candidates.is_empty() { Err(Failure::Reported) } else { Ok(()) }
 }
@@ -137,4 +139,29 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
     screen.paragraph(PLAIN, "Nothing above the repository root is searched.")?;
     screen.summary(&why.diagnostics);
     Ok(())
+}
+
+/// The part of `why` that says what each harness makes of each file in `table`.
+fn print_bearers(screen: &mut Screen<'_>, table: &HarnessTable) -> io::Result<()> {
+    for entry in table.skills.iter().chain(&table.agents) {
+        screen.line(&[])?;
+        screen.line(&[(BOLD, "harnesses: "), (PLAIN, &screen.shorten(&entry.path))])?;
+        let mut groups = BTreeMap::<_, Vec<Harness>>::new();
+        for (&harness, seen) in &entry.seen_by {
+            groups.entry((seen.cause, explained(seen), mark(seen).1)).or_default().push(harness);
+        }
+        for ((cause, explained, word), harnesses) in groups {
+            let mut text = names(harnesses);
+            if let Some((reason, remedy)) = explained {
+                text += &format!(": {reason}");
+                text.extend(remedy.map(|remedy| format!("; {remedy}")));
+            }
+            let label = if cause == Some(HindranceKind::Elsewhere) { "no" } else { word };
+            screen.field(label, PLAIN, &text)?;
+        }
+    }
+    if table.skills.is_empty() && table.agents.is_empty() {
+        return Ok(());
+    }
+    print_breakage(screen, table)
 }
