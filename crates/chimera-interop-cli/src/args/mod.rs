@@ -138,6 +138,8 @@ pub(crate) enum Command {
     ///
     /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
     Harnesses,
+    /// Show where a scan looks, and how to switch on the rest
+    Sources,
     /// Show what repositories, plugins and foreign folders ask for
     ///
     /// It reads them whatever is switched on, and runs nothing. It is no malware scanner. The exit

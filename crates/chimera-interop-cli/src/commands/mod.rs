@@ -7,7 +7,6 @@ mod config;
 mod harnesses;
 mod mcp;
 mod offer;
-mod overview;
 mod pathspecs;
 mod places;
 mod resource;
@@ -15,6 +14,7 @@ mod review;
 mod section;
 mod sighting;
 mod skills;
+mod sources;
 mod taint;
 mod why;
 
@@ -27,7 +27,7 @@ use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, SkillsCommand};
 use crate::{App, Failure};
 
 pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Failure> {
-    let Some(command) = command else { return overview::show(app) };
+    let Some(command) = command else { return sources::show(app) };
     match command {
         Command::Why { name } => why::explain(app, &name),
         Command::Check(args) => check::run(app, args),
@@ -37,6 +37,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         Command::Revoke { names, actor: _ } => review::revoke(app, &names),
         Command::Mcp { except } => mcp::serve(app, except),
         Command::Harnesses => harnesses::show(app),
+        Command::Sources => sources::show(app),
         Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
         Command::Taint { sources } => taint::record(app, sources),
         Command::MemoryPathspecs => pathspecs::print(app),

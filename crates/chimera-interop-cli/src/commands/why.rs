@@ -102,7 +102,7 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
         let (mut tried, mut off) = (Vec::new(), Vec::new());
         for place in why.sources.iter().filter(|place| place.form == form) {
             match &place.state {
-                // What takes several settings would fill the screen, and the overview has it.
+                // What takes several settings would fill the screen, and `sources` has it.
                 PlaceState::Off(keys) if keys.len() > 1 => further += 1,
                 PlaceState::Off(_) => off.push(place),
                 PlaceState::Inactive(_) => {}
@@ -132,7 +132,7 @@ fn miss(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
     print_inactive(screen, &why.sources, name.split(':').next())?;
     if further > 0 {
         let places = count(further, "more place");
-        let hint = format!("Also off: {places}, which `chimera-interop` lists.");
+        let hint = format!("Also off: {places}, which `chimera-interop sources` lists.");
         screen.paragraph(PLAIN, &hint)?;
     }
     steps.print_shortcut(screen)?;

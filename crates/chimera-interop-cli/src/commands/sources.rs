@@ -1,4 +1,4 @@
-//! What the program shows with no command.
+//! `sources`: where a scan looks, how many it loaded there, and how to switch on the rest.
 
 use chimera_interop::Scope;
 use chimera_interop::discovery::PlaceState;
@@ -48,8 +48,6 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     }
     print_inactive(screen, &overview.sources, None)?;
     steps.print_shortcut(screen)?;
-    let hint = "Next: `skills`, `agents`, `why NAME`, `check` or `--help`.";
-    screen.paragraph(PLAIN, hint)?;
     screen.summary(&overview.diagnostics);
     Ok(())
 }
