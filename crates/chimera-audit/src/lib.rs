@@ -36,6 +36,6 @@ pub use chimera_fs::MemoryFs;
 pub use chimera_model::{
     Ask, AskKind, Code, Diagnostic, Digest, Harness, Host, Kind, Name, Refusal, Skill,
 };
-pub use compare::{ComparedFile, Comparison, Hindrance, HindranceKind};
+pub use compare::{ComparedFile, Comparison, Hindrance, HindranceKind, Likeness};
 pub use export::{ExportOptions, ExportPlan};
 pub use survey::Exclusion;

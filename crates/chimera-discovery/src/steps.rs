@@ -18,4 +18,5 @@ pub use crate::plan::plugins::{asked_for_by_repository, converted_commands};
 pub use crate::scanner::{Scanner, approvals, foreseeing};
 pub use crate::site::{Declared, Nesting, Site, WalkRules};
 pub use crate::skill::misnamed;
+pub use crate::skill::resources::is_made_by_python;
 pub use crate::switches::{Switches, settings_of};

@@ -103,7 +103,7 @@ pub use chimera_session::{
 pub mod audit {
     pub use chimera_audit::{
         Audit, CheckOptions, CheckReport, ComparedFile, Comparison, Exclusion, ExportOptions,
-        ExportPlan, Hindrance, HindranceKind,
+        ExportPlan, Hindrance, HindranceKind, Likeness,
     };
 }
 
@@ -187,8 +187,8 @@ pub mod view {
     #[cfg(feature = "audit")]
     pub use chimera_audit::view::{
         Check, Checked, ElsewhereEntry, ExportReport, ExportedAgent, HarnessEntry, HarnessTable,
-        KeptExport, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry, RevokedFile,
-        Sighting, SourceSummary, UnexportedAgent,
+        KeptExport, Namesake, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
+        RevokedFile, Sighting, SourceSummary, UnexportedAgent,
     };
     pub use chimera_session::view::{
         AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,

@@ -23,6 +23,7 @@ mod real_paths;
 mod redundant;
 mod report;
 mod rules;
+mod shadowed;
 mod spelling;
 
 use std::collections::{HashMap, HashSet};
@@ -183,7 +184,9 @@ impl Checker<'_> {
     fn add(&mut self, catalogs: &[Catalog]) {
         let mut found = Vec::new();
         for catalog in catalogs {
-            self.diagnostics.extend(cleared::standing(catalog, self.layout.fs));
+            let mut standing = cleared::standing(catalog, self.layout.fs);
+            shadowed::compare(&mut standing, catalog, self.scanner);
+            self.diagnostics.extend(standing);
             for candidate in catalog.candidates() {
                 found.push((self.real_paths.note(candidate.origin()), catalog, candidate));
             }

@@ -2,15 +2,17 @@
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::Candidate;
-use chimera_model::Name;
+use chimera_model::{Kind, Name};
 use foldhash::HashMap;
 
 use super::verdicts::Verdicts;
+use super::version::Versions;
 use super::way::Way;
 
 /// The files that one harness loads.
 pub(super) struct Copies<'a> {
     verdicts: &'a Verdicts<'a>,
+    versions: &'a Versions,
     home: Option<&'a Utf8Path>,
     /// By name and then by contents. The name has no prefix, which a plugin's copy outside it lacks.
     by_contents: HashMap<Name, HashMap<u64, &'a Candidate>>,
@@ -21,13 +23,18 @@ pub(super) struct Copies<'a> {
 type Original = (Utf8PathBuf, Name);
 
 impl<'a> Copies<'a> {
-    pub(super) fn new(verdicts: &'a Verdicts<'a>, home: Option<&'a Utf8Path>) -> Copies<'a> {
-        Copies { verdicts, home, by_contents: HashMap::default(), by_original: HashMap::default() }
+    pub(super) fn new(
+        verdicts: &'a Verdicts<'a>,
+        versions: &'a Versions,
+        home: Option<&'a Utf8Path>,
+    ) -> Copies<'a> {
+        let (by_contents, by_original) = Default::default();
+        Copies { verdicts, versions, home, by_contents, by_original }
     }
 
-    /// Records that the harness loads the file at `way`, whose bytes have the hash `contents`.
-    pub(super) fn add(&mut self, way: Way<'a>, contents: Option<u64>) {
-        if let Some(contents) = contents {
+    /// Records that the harness loads the file at `way`, whose own bytes have the hash `bytes`.
+    pub(super) fn add(&mut self, way: Way<'a>, bytes: Option<u64>) {
+        if let Some(contents) = self.contents(way, || bytes) {
             let files = self.by_contents.entry(way.candidate.name().bare()).or_default();
             files.entry(contents).or_insert(way.candidate);
         }
@@ -36,14 +43,22 @@ impl<'a> Copies<'a> {
         }
     }
 
-    /// The file that it loads which has the same name and bytes, or the same original.
+    /// The file that it loads which has the same name and contents, or the same original.
     pub(super) fn of(&self, way: Way<'_>) -> Option<&'a Candidate> {
         let by_original = self.original(way).and_then(|original| self.by_original.get(&original));
         let by_contents = || {
             let files = self.by_contents.get(&way.candidate.name().bare())?;
-            files.get(&self.verdicts.of(way).contents?)
+            files.get(&self.contents(way, || self.verdicts.of(way).contents)?)
         };
         by_original.or_else(by_contents).copied()
+    }
+
+    /// A hash of all of a skill's files, or the one of an agent's `bytes`.
+    fn contents(&self, way: Way<'_>, bytes: impl FnOnce() -> Option<u64>) -> Option<u64> {
+        match way.candidate.kind() {
+            Kind::Skill => self.versions.of(way.candidate.origin())?.digest,
+            _ => bytes(),
+        }
     }
 
     fn original(&self, way: Way<'_>) -> Option<Original> {

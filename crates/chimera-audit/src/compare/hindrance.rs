@@ -5,6 +5,8 @@ use std::sync::Arc;
 use chimera_discovery::Candidate;
 use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
 
+use super::version::Likeness;
+
 const ELSEWHERE: &str = "it is not in its folders";
 
 /// Why a harness does not load a skill or an agent.
@@ -35,7 +37,7 @@ pub enum HindranceKind {
     SwitchedOff,
     /// The harness loads another file of the same name.
     Namesake,
-    /// The harness loads another file that has the same name and bytes, or one is an export of the other.
+    /// The harness loads a namesake whose files are all the same, or one is an export of the other.
     Copy,
     /// It lies in a nested folder, and the harness loads it once it works or starts there.
     Waiting,
@@ -196,17 +198,25 @@ impl Hindrance {
         Hindrance::worded(HindranceKind::SwitchedOff, &reason, "change that, if you want it there")
     }
 
-    pub(super) fn namesake(loser: &Candidate, winner: &Origin, is_copy: bool) -> Hindrance {
-        let (kind, what) = if is_copy {
-            (HindranceKind::Copy, "a copy".to_owned())
-        } else {
-            (HindranceKind::Namesake, format!("another {} of this name", loser.kind()))
-        };
+    /// `likeness` is how `winner` compares with `loser`, if that is known.
+    pub(super) fn namesake(
+        loser: &Candidate,
+        winner: &Origin,
+        likeness: Option<Likeness>,
+    ) -> Hindrance {
         // Naming only the folder lets one reason stand for many files.
         let folder = winner.source();
         let from =
             if folder == loser.origin().source() { winner.to_string() } else { folder.to_string() };
-        let reason = format!("{what} is loaded in its place, from {from}");
+        let place = format!("is loaded in its place, from {from}");
+        let (kind, reason) = match likeness {
+            Some(Likeness::Copy) => (HindranceKind::Copy, format!("a copy {place}")),
+            _ => {
+                let how = likeness.map(|how| format!("; that one {how}")).unwrap_or_default();
+                let reason = format!("another {} of this name {place}{how}", loser.kind());
+                (HindranceKind::Namesake, reason)
+            }
+        };
         Hindrance::worded(kind, &reason, "rename one of them to have both")
     }
 

@@ -18,6 +18,7 @@ use super::nested;
 use super::plugins::Absences;
 use super::table::Table;
 use super::verdicts::{FileVerdict, Loading, Verdict, Verdicts};
+use super::version::{Likeness, Versions};
 use super::way::Way;
 
 /// One way to a row of the table, with all that is the same for every harness.
@@ -34,6 +35,7 @@ pub(super) struct Judge<'a> {
     pub(super) folders: &'a Folders,
     pub(super) route: &'a Route,
     pub(super) verdicts: &'a Verdicts<'a>,
+    pub(super) versions: &'a Versions,
 }
 
 impl<'a> Judge<'a> {
@@ -44,7 +46,7 @@ impl<'a> Judge<'a> {
         let mut verdicts: Vec<Option<Verdict>> = vec![None; table.rows.len()];
         let mut winners = HashMap::<Box<str>, &Candidate>::default();
         let mut by_name = HashMap::<Arc<str>, &Candidate>::default();
-        let mut copies = Copies::new(self.verdicts, self.layout.environment.home());
+        let mut copies = Copies::new(self.verdicts, self.versions, self.layout.environment.home());
         let mut admitted = parallel::map(leads, |lead| self.admit(lead));
         let sites = leads.iter().map(|lead| &lead.walked.site);
         nested::settle(harness, &self.layout.nested, sites, &mut admitted);
@@ -204,7 +206,10 @@ impl<'a> Judge<'a> {
 
     /// Why the harness loads `winner`, and not the file at `way`.
     fn displaced(&self, way: Way<'_>, winner: &Candidate, copies: &Copies<'_>) -> Hindrance {
-        let is_copy = copies.of(way).is_some_and(|copy| std::ptr::eq(copy, winner));
-        Hindrance::namesake(way.candidate, winner.origin(), is_copy)
+        let likeness = match copies.of(way) {
+            Some(copy) if std::ptr::eq(copy, winner) => Some(Likeness::Copy),
+            _ => self.versions.likeness(winner.origin(), way.candidate.origin()),
+        };
+        Hindrance::namesake(way.candidate, winner.origin(), likeness)
     }
 }

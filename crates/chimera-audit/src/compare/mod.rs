@@ -3,6 +3,7 @@
 //! The `folders` in each harness's `plan` are walked without any harness's limits, and each file
 //! gets its `verdicts` from one read. A `judge` then takes one harness through its folders, and
 //! writes a name or a [`Hindrance`] beside each file of a `table`. There is one for each kind.
+//! The `version` of a skill tells its copies from its other namesakes.
 
 mod bearers;
 mod comparison;
@@ -18,6 +19,7 @@ mod roles;
 mod row;
 mod table;
 mod verdicts;
+mod version;
 mod way;
 
 use std::cell::{Cell, LazyCell};
@@ -38,6 +40,8 @@ pub(crate) use self::roles::Roles;
 pub use self::row::ComparedFile;
 pub(crate) use self::table::Table;
 pub(crate) use self::verdicts::{Verdict, Verdicts};
+pub use self::version::Likeness;
+pub(crate) use self::version::Versions;
 pub(crate) use self::way::Way;
 use crate::audit::Audit;
 
@@ -189,14 +193,21 @@ impl<'a> Comparer<'a> {
             table.add(other);
         }
 
+        let rows = table.rows.iter().map(|row| &row.candidate);
+        let ways = found.iter().map(|(_, way, _)| way.candidate);
+        let versions = &Versions::among(self.scanner, rows.chain(ways));
+        for row in &mut table.rows {
+            row.version = versions.of(row.origin()).cloned();
+        }
+
         let verdicts = self.verdicts.of_all(&Vec::from_iter(found.iter().map(|(_, way, _)| *way)));
         let mut leads: Vec<Vec<Lead<'_>>> = folders.walked.iter().map(|_| Vec::new()).collect();
         for ((site, way, row), verdict) in found.into_iter().zip(verdicts) {
             leads[site].push(Lead { walked: &folders.walked[site], way, row, verdict });
         }
         for route in &folders.routes {
-            let judge =
-                Judge { layout: self.scanner.layout(), folders, route, verdicts: &self.verdicts };
+            let (layout, verdicts) = (self.scanner.layout(), &self.verdicts);
+            let judge = Judge { layout, folders, route, verdicts, versions };
             let leads: Vec<&Lead<'_>> = route.sites.iter().flat_map(|&site| &leads[site]).collect();
             judge.decide(&leads, &mut table);
         }

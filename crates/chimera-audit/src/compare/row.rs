@@ -1,5 +1,7 @@
 //! One skill or agent, with each harness's verdict on it.
 
+use std::sync::Arc;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::{Candidate, Outcome};
 use chimera_frontmatter::{Dialect, Ignored};
@@ -7,6 +9,7 @@ use chimera_model::{Code, Diagnostic, Harness, Kind, Name, Origin};
 
 use super::hindrance::{Hindrance, HindranceKind};
 use super::verdicts::Verdict;
+use super::version::Version;
 use super::way::Way;
 
 /// One skill or agent, however many links lead to it and however many harnesses have installed its plugin.
@@ -20,6 +23,8 @@ pub struct ComparedFile {
     /// The harnesses whose folders lead to it.
     pub(super) met_by: Vec<Harness>,
     pub(super) verdicts: Vec<(Harness, Verdict)>,
+    /// Present for a skill that has a namesake.
+    pub(crate) version: Option<Arc<Version>>,
 }
 
 impl ComparedFile {
@@ -27,7 +32,7 @@ impl ComparedFile {
         let (Way { candidate, dir, dialect }, (paths, met_by, verdicts)) =
             (way, Default::default());
         let (candidate, dir) = (candidate.clone(), dir.to_owned());
-        ComparedFile { candidate, dir, dialect, paths, met_by, verdicts }
+        ComparedFile { candidate, dir, dialect, paths, met_by, verdicts, version: None }
     }
 
     pub(crate) fn way(&self) -> Way<'_> {

@@ -5,6 +5,7 @@ use chimera_fs::parallel;
 use chimera_model::{Diagnostic, Harness, Name, Scope, Source};
 use serde::{Serialize, Serializer};
 
+use super::namesake::{Namesake, namesakes};
 use crate::compare::{ComparedFile, Comparison, Hindrance, HindranceKind};
 
 /// Which harness loads which skill and agent: `harnesses`.
@@ -33,6 +34,8 @@ pub struct HarnessEntry {
     pub scope: Scope,
     /// Where it was found.
     pub source: Source,
+    /// How it compares with an earlier skill of its name, if there is one.
+    pub namesake: Option<Namesake>,
     /// The verdict of each harness.
     pub seen_by: BTreeMap<Harness, Sighting>,
 }
@@ -75,7 +78,11 @@ fn entries(files: &[ComparedFile]) -> Vec<HarnessEntry> {
     files.sort_by_cached_key(|&file| {
         (file.origin().scope(), file.origin().source().as_str(), file.name())
     });
-    parallel::map(&files, |file| HarnessEntry::new(file))
+    let mut entries = parallel::map(&files, |file| HarnessEntry::new(file));
+    for (index, namesake) in namesakes(&files) {
+        entries[index].namesake = Some(namesake);
+    }
+    entries
 }
 
 impl HarnessEntry {
@@ -93,6 +100,7 @@ impl HarnessEntry {
             path,
             scope: origin.scope(),
             source: origin.source().clone(),
+            namesake: None,
             seen_by: Harness::ALL.iter().map(sighting).collect(),
         }
     }

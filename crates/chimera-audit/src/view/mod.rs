@@ -3,6 +3,7 @@
 mod check;
 mod export;
 mod harnesses;
+mod namesake;
 mod review;
 mod selection;
 mod summary;
@@ -10,6 +11,7 @@ mod summary;
 pub use check::{Check, Checked};
 pub use export::{ExportReport, ExportedAgent, KeptExport, UnexportedAgent};
 pub use harnesses::{HarnessEntry, HarnessTable, Sighting};
+pub use namesake::Namesake;
 pub(crate) use review::Named;
 pub use review::{
     ElsewhereEntry, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry, RevokedFile,

@@ -168,7 +168,7 @@ pub(crate) fn read_for_host(
 }
 
 /// Whether the folder `name` in `dir` is an environment or a cache, whose files would fill the list.
-fn is_made_by_python(fs: &dyn FileSystem, dir: &Utf8Path, name: &str) -> bool {
+pub fn is_made_by_python(fs: &dyn FileSystem, dir: &Utf8Path, name: &str) -> bool {
     let holds = |marker| fs.metadata(&dir.join(name).join(marker)).is_ok();
     ["venv", "site-packages", "__pycache__", "__pypackages__"].contains(&name)
         || name.ends_with(".egg-info")

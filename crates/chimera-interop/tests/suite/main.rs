@@ -8,6 +8,7 @@ mod broken_config;
 mod checkouts;
 mod commands;
 mod common;
+mod copies;
 mod dialects;
 mod exceptions;
 mod export_files;

@@ -39,10 +39,11 @@ impl FileSystem for Counting {
 
 type Call<'a> = &'a dyn Fn(&Interop);
 
-const DEFINITIONS: [&str; 12] = [
+const DEFINITIONS: [&str; 13] = [
     "home/.agents/skills/pdf/SKILL.md",
     "home/.claude/agents/helper.md",
     "home/.claude/commands/note.md",
+    "home/.gemini/skills/pdf/SKILL.md",
     "project/.claude/agents/reviewer.md",
     "project/.claude/agents/README.md",
     "project/.claude/skills/broken/SKILL.md",
