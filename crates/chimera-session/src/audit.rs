@@ -44,6 +44,10 @@ impl Interop {
         let catalog = discovery.scan(&settings);
         let comparison = Audit::new(&discovery, self.config()).compare_bearers(name, &catalog);
         let mut why = Why::new(name, &catalog);
+        if why.candidates.is_empty() {
+            let elsewhere = comparison.near_names().iter().filter(|name| !why.near.contains(name));
+            why.near.extend(Vec::from_iter(elsewhere.cloned()));
+        }
         why.harnesses = Some(HarnessTable::new(&comparison));
         why.diagnostics.extend(cut_short);
         why

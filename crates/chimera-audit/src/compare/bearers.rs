@@ -1,7 +1,9 @@
 //! The few files that matter to one name, so that `why` need not judge them all.
 
+use std::collections::BTreeSet;
+
 use chimera_fs::parallel;
-use chimera_model::{Harness, Name, Node};
+use chimera_model::{Harness, Name, Node, text};
 use foldhash::HashSet;
 
 use super::way::Way;
@@ -22,6 +24,18 @@ pub(super) fn files_that_matter<'a>(name: &Name, ways: &[Way<'a>]) -> HashSet<&'
         names.extend(way.names.iter().cloned());
     }
     all().filter(|way| way.always_matters || way.has_any(&names)).map(|way| way.file).collect()
+}
+
+/// The names among `ways` that `name` may have meant. A plugin's is also found by a slip after its prefix.
+pub(super) fn near(name: &Name, ways: &[Way<'_>]) -> Vec<Name> {
+    let named = ways.iter().filter(|way| !way.is_no_agent());
+    let whole = BTreeSet::from_iter(named.map(|way| way.candidate.name().as_str()));
+    let mut near = text::near_names(name.as_str(), whole.iter().copied());
+    if near.is_empty() {
+        let bare = whole.iter().filter_map(|whole| Some(whole.rsplit_once(':')?.1));
+        near = text::near_names(name.as_str(), bare);
+    }
+    near.into_iter().map(Name::from).collect()
 }
 
 /// One way to a file, with the [`letters`] of each name that it may have there.

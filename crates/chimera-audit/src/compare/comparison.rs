@@ -1,6 +1,6 @@
 //! The skills and agents of a machine against the harnesses.
 
-use chimera_model::{Diagnostic, drop_repeats};
+use chimera_model::{Diagnostic, Name, drop_repeats};
 
 use super::row::ComparedFile;
 use super::table::Table;
@@ -12,6 +12,7 @@ use super::table::Table;
 pub struct Comparison {
     skills: Vec<ComparedFile>,
     agents: Vec<ComparedFile>,
+    near: Vec<Name>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
@@ -27,11 +28,12 @@ impl Comparison {
         let here = agents.rows.iter().filter(|agent| agent.origin().nested_in().is_none());
         diagnostics.extend(here.flat_map(ComparedFile::breakages));
         drop_repeats(&mut diagnostics);
+        let near = [skills.near, agents.near].concat();
         let [skills, agents] = [skills.rows, agents.rows].map(|mut rows| {
             rows.retain(|row| row.is_worth_a_row() && keep(row));
             rows
         });
-        Comparison { skills, agents, diagnostics }
+        Comparison { skills, agents, near, diagnostics }
     }
 
     /// Every skill, also those that no harness loads and those that this library rejects.
@@ -42,6 +44,11 @@ impl Comparison {
     /// Every agent, in the same way.
     pub fn agents(&self) -> &[ComparedFile] {
         &self.agents
+    }
+
+    /// If it is of one name, the skills' or agents' names that may have been meant where none bears it.
+    pub fn near_names(&self) -> &[Name] {
+        &self.near
     }
 
     /// What kept folders or settings from being read, and what keeps a harness from starting.

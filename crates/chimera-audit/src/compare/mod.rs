@@ -138,9 +138,13 @@ impl<'a> Comparer<'a> {
         let in_folders = folders.walked.iter().flat_map(|walked| walked.ways());
         let ways = Vec::from_iter(in_folders.chain(others.iter().copied()));
         let files = bearers::files_that_matter(name, &ways);
-        self.compare(&folders, &others, |way| {
+        let mut table = self.compare(&folders, &others, |way| {
             way.candidate.origin().real_path().is_some_and(|real| files.contains(real.as_str()))
-        })
+        });
+        if !table.rows.iter().any(|row| row.bears(name)) {
+            table.near = bearers::near(name, &ways);
+        }
+        table
     }
 
     /// Compares `others` and the folders of a project or of the home, with no harness's switches.

@@ -22,6 +22,8 @@ pub(crate) struct Table {
     installed: HashMap<Name, usize>,
     /// The name of each plugin that a harness's settings switch off.
     pub(super) plugins_off: HashSet<(Harness, Handle)>,
+    /// The names that may have been meant, if no file bears the one that was asked for.
+    pub(super) near: Vec<Name>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 

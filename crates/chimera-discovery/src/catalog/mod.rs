@@ -125,13 +125,8 @@ impl Catalog {
         let holders =
             self.candidates().iter().filter(|found| found.kind() == kind && found.holds_name());
         let names = holders.clone().map(|candidate| candidate.name().as_str());
-        let mut near = text::near(name, names.clone());
-        if near.is_empty() && name.chars().count() > 2 {
-            let part = name.to_lowercase();
-            near.extend(names.filter(|whole| whole.to_lowercase().contains(&part)).take(5));
-        }
         let holder = |near| holders.clone().find(|candidate| candidate.name().as_str() == near);
-        near.into_iter().take(5).filter_map(holder).collect()
+        text::near_names(name, names).into_iter().filter_map(holder).collect()
     }
 
     /// The candidates whose folder or file is `path`, as it was reached or where it really is.

@@ -15,7 +15,8 @@ pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
     [("Skills", Some(Form::Folder)), ("Commands", Some(Form::Command)), ("Agents", None)];
 
 /// What an empty listing advises.
-pub(super) const WHERE_TO_LOOK: &str = "run `chimera-interop sources` to see where they are looked for";
+pub(super) const WHERE_TO_LOOK: &str =
+    "run `chimera-interop sources` to see where they are looked for";
 
 /// More plugins than this are counted, since their names would bury the other sources.
 const MOST_PLUGINS: usize = 8;

@@ -6,6 +6,6 @@ mod show;
 mod switch;
 
 pub use credential::{first_characters, holds_path_or_shell, mask_credentials, names_credential};
-pub use near::near;
+pub use near::{near, near_names};
 pub use show::{hidden, is_zero_width, one_line, reveal, shorten};
 pub use switch::switch;

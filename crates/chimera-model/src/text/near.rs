@@ -19,3 +19,15 @@ pub fn near<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Ve
     found.dedup();
     found.into_iter().map(|(_, candidate)| candidate).collect()
 }
+
+/// The few `names` that `asked` may have meant: those that are [`near`] it, or else those that hold it.
+pub fn near_names<'a>(asked: &str, names: impl Iterator<Item = &'a str> + Clone) -> Vec<&'a str> {
+    const MOST: usize = 5;
+    let mut found = near(asked, names.clone());
+    if found.is_empty() && asked.chars().count() > 2 {
+        let part = asked.to_lowercase();
+        found.extend(names.filter(|whole| whole.to_lowercase().contains(&part)).take(MOST));
+    }
+    found.truncate(MOST);
+    found
+}
