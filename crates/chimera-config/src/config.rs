@@ -21,6 +21,7 @@ pub struct Config {
     given: Option<Settings>,
     known_harnesses: Option<Vec<Name>>,
     wants_all_sources: bool,
+    bundled_only_if_set: bool,
     arguments: Vec<(Key, SettingValue)>,
     fs: Arc<dyn FileSystem>,
 }
@@ -38,6 +39,7 @@ impl Config {
             given: None,
             known_harnesses: None,
             wants_all_sources: false,
+            bundled_only_if_set: false,
             arguments: Vec::new(),
             fs: Disk::shared(),
         }
@@ -66,6 +68,7 @@ impl Config {
     pub(crate) fn defaults(&self) -> Settings {
         let mut settings = Settings::new(&self.host);
         settings.known_harnesses.clone_from(&self.known_harnesses);
+        settings.bundled &= !self.bundled_only_if_set;
         settings
     }
 
@@ -80,6 +83,12 @@ impl Config {
     #[must_use]
     pub fn with_all_sources(self) -> Config {
         Config { wants_all_sources: true, ..self }
+    }
+
+    /// Makes `skills.bundled` off by default, whatever the host.
+    #[must_use]
+    pub fn with_bundled_only_if_set(self) -> Config {
+        Config { bundled_only_if_set: true, ..self }
     }
 
     /// The host.

@@ -73,7 +73,7 @@ pub struct Settings {
     scan_project: bool,
     scan_plugins: bool,
     scan_commands: bool,
-    bundled: bool,
+    pub(crate) bundled: bool,
     disabled_skills: DisabledList,
     claude_agents: bool,
     harnesses: Vec<Name>,

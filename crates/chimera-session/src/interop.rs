@@ -101,6 +101,12 @@ impl Interop {
         Interop { discovery: self.discovery.with_switches_of(harness), ..self }
     }
 
+    /// The same project, without the bundled skills unless the owner has set `skills.bundled`.
+    #[must_use]
+    pub fn with_bundled_only_if_set(self) -> Interop {
+        Interop { config: self.config.with_bundled_only_if_set(), ..self }
+    }
+
     /// The same project, for the conversation whose files are in `touched`.
     #[must_use]
     pub fn with_touched(self, touched: Touched) -> Interop {

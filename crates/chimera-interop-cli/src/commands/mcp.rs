@@ -12,7 +12,9 @@ pub(super) fn serve(app: &mut App<'_>, except: Option<Harness>) -> Result<(), Fa
         let problem = "--ledger does not go with `mcp`, whose client decides its own calls";
         return Err(Failure::Usage(problem.to_owned()));
     }
-    let mut server = Server::new(app.interop.clone()).reporting(report);
+    // The bundled skills are Chimera's, and the client is another harness.
+    let interop = app.interop.clone().with_bundled_only_if_set();
+    let mut server = Server::new(interop).reporting(report);
     if let Some(harness) = except {
         server = server.except(harness);
     }

@@ -45,6 +45,24 @@ fn a_typo_in_the_settings_switches_nothing_on_and_is_reported() {
 }
 
 #[test]
+fn the_bundled_skills_are_served_only_if_the_owner_has_set_them() {
+    let home = tempfile::tempdir().unwrap();
+    let namesake = home.path().join(".claude/skills/algo-sliding-window");
+    fs::create_dir_all(&namesake).unwrap();
+    fs::write(namesake.join("SKILL.md"), "---\ndescription: My own\n---\nGo.").unwrap();
+    let greeting = || {
+        let output = serve_in(&home, &["--all"], &format!("{}\n", initialize()));
+        String::from_utf8(output.stdout).unwrap()
+    };
+    let unset = greeting();
+    assert!(unset.contains("My own") && unset.matches("algo-").count() == 1, "{unset}");
+
+    fs::create_dir(home.path().join(".chimera")).unwrap();
+    fs::write(home.path().join(".chimera/config.toml"), "skills.bundled = true").unwrap();
+    assert!(greeting().matches("algo-").count() > 1);
+}
+
+#[test]
 fn only_the_protocol_is_printed_and_it_ends_with_its_input() {
     let start = initialize();
     let output = serve(&["-v", "--color=always", "--except=gemini"], &format!("{start}\n"));
