@@ -1,17 +1,22 @@
 //! A skill as the model gets it.
 
 use std::fmt;
+use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::limits::{ACTIVATION_BYTES, LISTED_RESOURCES};
 use chimera_model::{Diagnostic, Effort, Form, Resource, Skill};
 
 use crate::arguments::Arguments;
+use crate::defuse;
+use crate::fence::Fence;
+use crate::parts::PartSize;
 use crate::placeholders::Variables;
 use crate::requests::Requests;
 use crate::snippet::Snippet;
 use crate::template::Template;
-use crate::{defuse, fence};
+
+const CLOSE: &str = "\n</skill_content>";
 
 /// Builds the text of an activated skill from a skill that has its body.
 ///
@@ -37,6 +42,10 @@ pub struct SkillPrompt<'a> {
 pub struct Activation {
     skill: Skill,
     text: String,
+    /// Where the body is in the text, inside any fence.
+    body: Range<usize>,
+    /// Where what follows the body and its fence is.
+    appendix: Range<usize>,
     resources: Vec<Resource>,
     requests: Requests,
 }
@@ -94,17 +103,16 @@ impl<'a> SkillPrompt<'a> {
         let body = template.expand(skill.body().unwrap_or_default()).ok_or_else(too_large)?;
         let requests = Requests::of(skill, &template);
 
-        let fenced = fence::unless_owners(skill.origin(), &body);
-        let mut parts = vec![fenced.unwrap_or_else(|| defuse::block(&body))];
+        let mut paragraphs = Vec::new();
         if !requests.snippets.is_empty() {
-            parts.push("The commands marked with `!` above were not run.".to_owned());
+            paragraphs.push("The commands marked with `!` above were not run.".to_owned());
         }
         // A skill with a folder is told below where its files are, so only a command needs this.
         if !requests.attachments.is_empty() && skill.form() == Form::Command {
-            parts.push("The files named above were not attached.".to_owned());
+            paragraphs.push("The files named above were not attached.".to_owned());
         }
         if let Some(dir) = skill.dir() {
-            parts.push(format!(
+            paragraphs.push(format!(
                 "Skill directory: {}\nRelative paths in this skill start there.",
                 defuse::path(dir)
             ));
@@ -120,30 +128,66 @@ impl<'a> SkillPrompt<'a> {
             } else {
                 "<note>More files are there than are listed.</note>\n"
             };
-            parts.push(format!("<skill_resources>\n{files}{more}</skill_resources>"));
+            paragraphs.push(format!("<skill_resources>\n{files}{more}</skill_resources>"));
         }
-        let source = skill.source();
-        let source = if source.is_foreign() {
-            format!(" source=\"{}\"", defuse::xml(source.as_str()))
-        } else {
-            String::new()
+
+        let fence = Fence::unless_owners(skill.origin()).unwrap_or_default();
+        let mut text = String::new();
+        let mut append = |piece: &str| {
+            text += piece;
+            text.len() - piece.len()..text.len()
         };
-        let name = defuse::xml(skill.name().as_str());
-        let text = format!(
-            "<skill_content name=\"{name}\"{source}>\n{}\n</skill_content>",
-            parts.join("\n\n")
-        );
+        append(&opening(skill));
+        append(&fence.open);
+        let body = append(&defuse::block(&body));
+        append(&fence.close);
+        let appendix =
+            append(&String::from_iter(paragraphs.iter().flat_map(|paragraph| ["\n\n", paragraph])));
+        append(CLOSE);
         if text.len() > ACTIVATION_BYTES {
             return Err(too_large());
         }
-        Ok(Activation { skill: skill.clone(), text, resources, requests })
+        Ok(Activation { skill: skill.clone(), text, body, appendix, resources, requests })
     }
+}
+
+fn opening(skill: &Skill) -> String {
+    let source = skill.source();
+    let source = if source.is_foreign() {
+        format!(" source=\"{}\"", defuse::xml(source.as_str()))
+    } else {
+        String::new()
+    };
+    format!("<skill_content name=\"{}\"{source}>\n", defuse::xml(skill.name().as_str()))
 }
 
 impl Activation {
     /// The text for the model.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// The text in parts of at most `size`, each with the skill's label and a whole fence.
+    pub fn parts(&self, size: PartSize) -> Vec<String> {
+        let Activation { text, body, appendix, .. } = self;
+        if size.holds(text) {
+            return vec![text.clone()];
+        }
+        let close = [&text[body.end..appendix.start], CLOSE].concat();
+        let mut parts = size.split_between(&text[..body.start], &text[body.clone()], &close);
+
+        // The list of files ends the last part if there is room, and else gets parts of its own.
+        if let Some(last) = parts.last_mut() {
+            let ended = [&last[..last.len() - CLOSE.len()], &text[appendix.start..]].concat();
+            if size.holds(&ended) {
+                *last = ended;
+                return parts;
+            }
+        }
+        let open = opening(&self.skill);
+        let pieces = size.without(&open).without(CLOSE).split(text[appendix.clone()].trim_start());
+        parts.extend(pieces.into_iter().map(|piece| [&open, piece, CLOSE].concat()));
+        parts
     }
 
     /// The skill as it was read for this activation.

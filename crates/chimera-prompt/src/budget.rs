@@ -128,7 +128,7 @@ pub(crate) fn fit(items: &[Item<'_>], style: &impl ListStyle, budget: usize) -> 
 }
 
 /// The largest number up to `most` that `fits`, given that 0 does.
-fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
+pub(crate) fn largest(most: usize, fits: impl Fn(usize) -> bool) -> usize {
     if fits(most) {
         return most;
     }

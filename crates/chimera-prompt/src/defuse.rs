@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use chimera_model::text;
+use chimera_model::{Name, text};
 
 use crate::control_token::{self, Bracket, Tag};
 
@@ -71,6 +71,11 @@ pub(crate) fn inline(raw: &str) -> String {
             readings[0].starts_with("!--")
         }
     }))
+}
+
+/// Makes a name safe in a list, where it may stand between `**`.
+pub(crate) fn name(name: &Name) -> String {
+    inline(name.as_str()).replace('*', "\\*")
 }
 
 /// Makes a path safe in a sentence. Unlike [`inline`], this keeps its spaces.

@@ -100,11 +100,7 @@ impl Listing {
         let ranks: HashMap<&Name, usize> = ranking.into_iter().map(Skill::name).zip(0..).collect();
         let item = |skill: &'a Skill| Item {
             name: skill.name(),
-            description: if skill.is_name_only() {
-                String::new()
-            } else {
-                self.line(&[skill.description(), skill.when_to_use().unwrap_or_default()].join(" "))
-            },
+            description: self.description(skill),
             label: skill.source().is_foreign().then(|| skill.source().to_string()),
             location: skill.origin().own_file().map(|path| path.as_str()),
             has_no_tools: false,
@@ -134,6 +130,14 @@ impl Listing {
             })
         };
         self.render(&AGENTS, &grants.into_iter().filter_map(item).collect::<Vec<_>>())
+    }
+
+    /// What a list says of `skill`, on one line.
+    pub(crate) fn description(&self, skill: &Skill) -> String {
+        if skill.is_name_only() {
+            return String::new();
+        }
+        self.line(&[skill.description(), skill.when_to_use().unwrap_or_default()].join(" "))
     }
 
     fn line(&self, description: &str) -> String {
@@ -181,8 +185,7 @@ impl ListStyle for Markdown<'_> {
     }
 
     fn entry(&self, item: &Item<'_>, description: &str) -> String {
-        let mut line =
-            format!("\n- **{}**", defuse::inline(item.name.as_str()).replace('*', "\\*"));
+        let mut line = format!("\n- **{}**", defuse::name(item.name));
         if !description.is_empty() {
             line.extend([": ", description]);
         }
