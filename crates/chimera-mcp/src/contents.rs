@@ -32,8 +32,15 @@ pub(crate) fn unaltered(uri: &str, bytes: &[u8]) -> ResourceContents {
     match str::from_utf8(bytes) {
         Ok(text) if !text.contains('\0') => ResourceContents::text(text, uri)
             .with_mime_type(if uri.ends_with(".md") { MARKDOWN } else { "text/plain" }),
-        _ => ResourceContents::blob(BASE64_STANDARD.encode(bytes), uri).with_mime_type(
-            infer::get(bytes).map_or("application/octet-stream", |kind| kind.mime_type()),
-        ),
+        _ => ResourceContents::blob(base64(bytes), uri).with_mime_type(binary_type(bytes)),
     }
+}
+
+pub(crate) fn base64(bytes: &[u8]) -> String {
+    BASE64_STANDARD.encode(bytes)
+}
+
+/// The media type of a file that is not text.
+pub(crate) fn binary_type(bytes: &[u8]) -> &'static str {
+    infer::get(bytes).map_or("application/octet-stream", |kind| kind.mime_type())
 }

@@ -14,9 +14,10 @@ use rmcp::model::{
 use rmcp::service::{NotificationContext, RequestContext, SubscriptionContext};
 use rmcp::{RoleServer, ServerHandler};
 
+use crate::client::Client;
 use crate::rescanner::Rescanner;
 use crate::snapshot::echo;
-use crate::{extension, prompts, tools};
+use crate::{advice, extension, prompts, tools};
 
 type Context = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -46,11 +47,16 @@ impl Handler {
     }
 }
 
+fn client(context: &Context) -> Client {
+    Client::of(context.client_info().as_ref())
+}
+
 impl ServerHandler for Handler {
     /// This lacks the instructions, because `rmcp` asks for it on many a request.
     fn get_info(&self) -> ServerConfig {
         let capabilities = ServerCapabilities::builder()
             .enable_tools()
+            .enable_tool_list_changed()
             .enable_prompts()
             .enable_prompts_list_changed()
             .enable_resources()
@@ -63,38 +69,46 @@ impl ServerHandler for Handler {
     async fn initialize(
         &self,
         request: InitializeRequestParams,
-        _: Context,
+        context: Context,
     ) -> Answer<InitializeResult> {
-        let instructions =
-            tools::instructions(&self.rescanner.snapshot(), Some(&request.client_info));
+        // Later requests of this era do not say who the client is.
+        context.peer.set_peer_info(request.clone());
+        let shown = Client::of(Some(&request.client_info)).instructions;
+        let instructions = advice::instructions(&self.rescanner.snapshot(), shown);
         Ok(self.negotiate_initialize(&request)?.with_instructions(instructions))
     }
 
     async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
-        let client = context.meta.client_info();
-        let instructions = tools::instructions(&self.rescanner.snapshot(), client.as_ref());
+        let shown = client(&context).instructions;
+        let instructions = advice::instructions(&self.rescanner.snapshot(), shown);
         let info = self.get_info().with_instructions(instructions);
         Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(tools::list()))
+        Ok(ListToolsResult::with_all_items(tools::list(&self.rescanner.snapshot())))
     }
 
-    async fn call_tool(&self, call: CallToolRequestParams, _: Context) -> Answer<CallToolResponse> {
-        tools::call(&self.rescanner.snapshot(), call).map(Into::into)
+    async fn call_tool(
+        &self,
+        call: CallToolRequestParams,
+        context: Context,
+    ) -> Answer<CallToolResponse> {
+        tools::call(&self.rescanner.snapshot(), client(&context), call).map(Into::into)
     }
 
-    async fn list_prompts(&self, _: Page, _: Context) -> Answer<ListPromptsResult> {
-        Ok(ListPromptsResult::with_all_items(prompts::list(&self.rescanner.snapshot())))
+    async fn list_prompts(&self, _: Page, context: Context) -> Answer<ListPromptsResult> {
+        let prompts = prompts::list(&self.rescanner.snapshot(), client(&context).typed_words);
+        Ok(ListPromptsResult::with_all_items(prompts))
     }
 
     async fn get_prompt(
         &self,
         request: GetPromptRequestParams,
-        _: Context,
+        context: Context,
     ) -> Answer<GetPromptResponse> {
-        let prompt = prompts::get(&self.rescanner.snapshot(), &request);
+        let typed_words = client(&context).typed_words;
+        let prompt = prompts::get(&self.rescanner.snapshot(), typed_words, &request);
         prompt.map(Into::into).map_err(|why| ErrorData::invalid_params(why, None))
     }
 
@@ -139,6 +153,7 @@ impl ServerHandler for Handler {
         }
         let mut changes = self.rescanner.changes();
         while changes.changed().await.is_ok() {
+            context.peer.notify_tool_list_changed().await.ok();
             context.peer.notify_prompt_list_changed().await.ok();
             context.peer.notify_resource_list_changed().await.ok();
         }
@@ -156,6 +171,7 @@ impl ServerHandler for Handler {
                 Ok(()) = changes.changed() => {}
             }
             // The sink refuses what the client did not ask for.
+            subscription.sink().notify_tool_list_changed().await.ok();
             subscription.sink().notify_prompt_list_changed().await.ok();
             subscription.sink().notify_resource_list_changed().await.ok();
         }

@@ -23,9 +23,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod advice;
+mod client;
 mod contents;
 mod extension;
 mod handler;
+mod output;
+mod parts;
 mod prompts;
 mod rescanner;
 mod snapshot;

@@ -25,7 +25,7 @@ pub(crate) struct Rescanner {
     interop: Interop,
     except: Option<Harness>,
     report: Reporter,
-    /// Receivers are woken only when the skills differ.
+    /// Receivers are woken only when the skills or the settings differ.
     latest: watch::Sender<Arc<Snapshot>>,
     /// Held during a scan, so that an older one never replaces a newer.
     scanning: Mutex<()>,
@@ -68,7 +68,9 @@ impl Rescanner {
         let snapshot = Arc::new(Snapshot::scan(&self.interop, self.except, Some(&earlier)));
         let known: HashSet<&Diagnostic> = problems(&earlier).collect();
         problems(&snapshot).filter(|problem| !known.contains(problem)).for_each(self.report);
-        let differs = snapshot.skills() != earlier.skills();
+        // A denial in the settings takes the skills from the model, and leaves them served.
+        let differs = snapshot.skills() != earlier.skills()
+            || snapshot.catalog.settings() != earlier.catalog.settings();
         self.latest.send_if_modified(|latest| {
             *latest = Arc::clone(&snapshot);
             differs

@@ -1,5 +1,6 @@
 //! What one scan gives the server.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use chimera_interop::fs::Metadata;
@@ -7,6 +8,7 @@ use chimera_interop::{
     Catalog, Cause, Harness, Interop, Kind, SearchIndex, Session, Skill, Utf8PathBuf, Vocabulary,
 };
 use chimera_model::text;
+use chimera_prompt::Inventory;
 
 /// Characters of a client's own words that an error repeats.
 const ECHO_CHARS: usize = 200;
@@ -35,20 +37,14 @@ impl Snapshot {
         let stamps = catalog.watch_paths().into_iter();
         let stamps =
             stamps.map(|path| (path.to_owned(), interop.file_system().follow(path).ok())).collect();
-        // A switch of the harness's may leave the catalog as it was, and still change what it lacks.
-        let is_same = |last: &&Snapshot| {
-            last.catalog.skills() == catalog.skills()
-                && (except.is_none() || last.looks_current(interop))
+        // What the harness has can change while the catalog does not, so it is asked each time.
+        let skills = match except {
+            Some(harness) => Cow::Owned(interop.skills_lacked_by(harness, &catalog)),
+            None => Cow::Borrowed(catalog.skills()),
         };
-        let served = match last.filter(is_same) {
+        let served = match last.filter(|last| last.skills() == &*skills) {
             Some(last) => Arc::clone(&last.served),
-            None => {
-                let skills = match except {
-                    Some(harness) => interop.skills_lacked_by(harness, &catalog),
-                    None => catalog.skills().to_vec(),
-                };
-                Arc::new(Served { skills, index: OnceLock::new() })
-            }
+            None => Arc::new(Served { skills: skills.into_owned(), index: OnceLock::new() }),
         };
         // A rule can remove the `Skill` tool only from a session that offers it.
         let session = interop.session(Vocabulary::Claude.tools(["Skill"]));
@@ -68,6 +64,14 @@ impl Snapshot {
     /// The skills that are served, to the model or to the owner.
     pub(crate) fn skills(&self) -> &[Skill] {
         &self.served.skills
+    }
+
+    pub(crate) fn skills_for_model(&self) -> impl Iterator<Item = &Skill> {
+        self.skills().iter().filter(|skill| self.session.require_for_model(*skill).is_ok())
+    }
+
+    pub(crate) fn inventory(&self) -> Inventory<'_> {
+        Inventory::new(self.skills_for_model())
     }
 
     pub(crate) fn index(&self) -> &SearchIndex {

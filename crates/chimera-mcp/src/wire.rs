@@ -17,13 +17,19 @@ use rmcp::transport::Transport;
 use rmcp::{RoleServer, ServerHandler, ServiceExt};
 use serde::Deserializer;
 use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde_json::Value;
 use tokio::sync::mpsc::{self, Receiver, Sender, UnboundedReceiver, UnboundedSender};
+
+use crate::output::Output;
 
 /// Bytes in one message from the client.
 const MESSAGE_BYTES: usize = 1 << 20;
 
 enum Outgoing {
     Message(Box<ServerJsonRpcMessage>),
+    /// The answers up to `BatchEnd` go into one array.
+    BatchStart,
+    BatchEnd,
     End(io::Result<()>),
 }
 
@@ -60,24 +66,29 @@ pub(crate) fn serve(
 
 async fn write(
     mut outgoing: UnboundedReceiver<Outgoing>,
-    mut output: impl Write,
+    output: impl Write,
     to_intake: UnboundedSender<Option<RequestId>>,
 ) -> io::Result<()> {
+    let mut output = Output::new(output);
     loop {
-        let message = match outgoing.recv().await.unwrap_or(Outgoing::End(Ok(()))) {
-            Outgoing::Message(message) => message,
+        match outgoing.recv().await.unwrap_or(Outgoing::End(Ok(()))) {
+            Outgoing::Message(message) => {
+                let json = serde_json::to_vec(&message)?;
+                let id = match *message {
+                    JsonRpcMessage::Response(response) => Some(response.id),
+                    JsonRpcMessage::Error(error) => error.id,
+                    _ => {
+                        output.notify(json)?;
+                        continue;
+                    }
+                };
+                output.answer(json)?;
+                to_intake.send(id).ok();
+            }
+            Outgoing::BatchStart => output.start_batch(),
+            Outgoing::BatchEnd => output.end_batch()?,
             Outgoing::End(result) => return result,
-        };
-        let mut line = serde_json::to_vec(&message)?;
-        line.push(b'\n');
-        output.write_all(&line)?;
-        output.flush()?;
-        let id = match *message {
-            JsonRpcMessage::Response(response) => Some(response.id),
-            JsonRpcMessage::Error(error) => error.id,
-            _ => continue,
-        };
-        to_intake.send(id).ok();
+        }
     }
 }
 
@@ -103,14 +114,35 @@ impl Intake {
                 self.refuse(json, ErrorData::invalid_request(problem, None));
             } else if decoded.first_invalid().is_some() {
                 self.refuse(json, ErrorData::parse_error("the line is not valid text", None));
+            } else if json.starts_with('[') {
+                self.take_batch(json);
             } else if !json.is_empty() {
-                match serde_json::from_str(json) {
-                    Ok(message) => self.pass_on(message),
-                    Err(error) => self.refuse(json, not_a_message(&error)),
-                }
+                self.take(json);
             }
         }
         Ok(())
+    }
+
+    /// Only the protocol of 2025-03-26 has batches, but no harm comes of answering one in another.
+    fn take_batch(&mut self, json: &str) {
+        match serde_json::from_str::<Vec<Value>>(json) {
+            Ok(messages) if messages.is_empty() => {
+                self.refuse(json, ErrorData::invalid_request("the batch is empty", None));
+            }
+            Ok(messages) => {
+                self.to_writer.send(Outgoing::BatchStart).ok();
+                messages.iter().for_each(|message| self.take(&message.to_string()));
+                self.to_writer.send(Outgoing::BatchEnd).ok();
+            }
+            Err(error) => self.refuse(json, not_a_message(&error)),
+        }
+    }
+
+    fn take(&mut self, json: &str) {
+        match serde_json::from_str(json) {
+            Ok(message) => self.pass_on(message),
+            Err(error) => self.refuse(json, not_a_message(&error)),
+        }
     }
 
     fn pass_on(&mut self, message: ClientJsonRpcMessage) {

@@ -15,6 +15,7 @@ from mcp.types import TextContent, TextResourceContents
 PDF = {
     "SKILL.md": b"---\nname: pdf\ndescription: Fills PDF forms\nversion: 1.5\n---\nFill $ARGUMENTS[0] in $ARGUMENTS[1].\n",
     "references/two words.md": "Café\n".encode(),
+    "long.txt": b"line\n" * 3000,
     "logo.png": b"\x89PNG\r\n\x1a\n\0",
 }
 DEPLOY = b"---\nname: deploy\ndescription: Ships\ndisable-model-invocation: true\n---\nShip $ARGUMENTS.\n"
@@ -37,10 +38,14 @@ async def use_tools_and_prompts(client: Client, skills: Path) -> None:
 
     assert client.instructions is not None
     assert "**pdf**" in client.instructions and "deploy" not in client.instructions
-    assert len((await client.list_tools()).tools) == 3
+    search, _, _ = (await client.list_tools()).tools
+    assert search.description is not None
+    assert "pdf" in search.description and "deploy" not in search.description
     assert "Fills PDF forms" in (await call("search_skills", query="filling a form", limit=1))[1]
     assert "Fill my name in a.pdf." in (await call("load_skill", name="pdf", arguments="'my name' a.pdf"))[1]
     assert await call("read_skill_resource", name="pdf", path="references/two words.md") == (False, "Café\n")
+    parts = [(await call("read_skill_resource", name="pdf", path="long.txt", part=part))[1] for part in (1, 2)]
+    assert "".join(part.rpartition("\n\n[Part ")[0] for part in parts).encode() == PDF["long.txt"]
     failed, why = await call("load_skill", name="deploy")
     assert failed and "manual-only" in why
 

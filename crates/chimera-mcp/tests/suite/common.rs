@@ -16,6 +16,11 @@ pub(crate) use self::machine::Machine;
 /// The owner's own skills.
 pub(crate) const OWN: &str = "home/.chimera/skills";
 pub(crate) const CONFIG: &str = "home/.chimera/config.toml";
+/// The names that real clients give.
+pub(crate) const CLAUDE: &str = "claude-code";
+pub(crate) const CODEX: &str = "codex-mcp-client";
+pub(crate) const GEMINI: &str = "gemini-cli-mcp-client";
+pub(crate) const OPENCODE: &str = "opencode";
 
 impl Machine {
     /// Writes a skill in `root`, with `more` in its header.
@@ -33,6 +38,11 @@ impl Machine {
     pub(crate) fn client(&self) -> Client {
         Client::new(Server::new(self.unbundled().build()), Era::Modern)
     }
+
+    /// A client that gives this name in `initialize`, and is served every harness's skills.
+    pub(crate) fn client_named(&self, name: &'static str) -> Client {
+        Client::named(name, Server::new(self.unbundled().all_sources().build()), Era::Initialize)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +52,7 @@ pub(crate) enum Era {
 }
 
 pub(crate) struct Client {
+    name: &'static str,
     era: Era,
     input: PipeWriter,
     output: Lines<BufReader<PipeReader>>,
@@ -51,13 +62,17 @@ pub(crate) struct Client {
 
 impl Client {
     pub(crate) fn new(server: Server, era: Era) -> Client {
+        Client::named("test", server, era)
+    }
+
+    pub(crate) fn named(name: &'static str, server: Server, era: Era) -> Client {
         let (reads, input) = io::pipe().expect("a pipe");
         let (output, writes) = io::pipe().expect("a pipe");
         thread::spawn(move || server.serve(reads, writes));
         let output = BufReader::new(output).lines();
-        let mut client = Client { era, input, output, greeting: Value::Null };
+        let mut client = Client { name, era, input, output, greeting: Value::Null };
         let greeting = match era {
-            Era::Initialize => client.ask("initialize", hello("test")),
+            Era::Initialize => client.ask("initialize", hello(name)),
             Era::Modern => client.ask("server/discover", json!({})),
         };
         client.greeting = greeting.expect("a greeting");
@@ -76,6 +91,7 @@ impl Client {
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": "2026-07-28",
                 "io.modelcontextprotocol/clientCapabilities": {},
+                "io.modelcontextprotocol/clientInfo": { "name": self.name, "version": "1" },
             });
         }
         let request = json!({ "jsonrpc": "2.0", "id": id, "method": method, "params": params });
@@ -103,6 +119,15 @@ impl Client {
         let result = self.ask("tools/call", json!({ "name": tool, "arguments": input }))?;
         let said = text(&result["content"][0]["text"]).to_owned();
         if result["isError"] == true { Err(said) } else { Ok(said) }
+    }
+
+    pub(crate) fn instructions(&self) -> &str {
+        text(&self.greeting["instructions"])
+    }
+
+    /// The descriptions of all the tools.
+    pub(crate) fn descriptions(&mut self) -> String {
+        self.list("tools", "description").join("\n")
     }
 
     pub(crate) fn search(&mut self, query: &str) -> String {

@@ -1,8 +1,8 @@
 //! What a client gets.
 
-use crate::common::{CONFIG, Client, Era, Machine, OWN, each, hello, refused, text};
+use crate::common::{CONFIG, Client, Era, Machine, OWN, each, refused};
+use chimera_interop::Kind;
 use chimera_interop::model::Digest;
-use chimera_interop::{Harness, Kind};
 use chimera_mcp::Server;
 use serde_json::json;
 
@@ -21,7 +21,6 @@ fn each_era_gets_the_sessions_own_text() {
 
     for era in [Era::Initialize, Era::Modern] {
         let mut client = Client::new(Server::new(interop.clone()), era);
-        assert!(text(&client.greeting["instructions"]).ends_with(&session.skills_prompt(&catalog)));
         let tools = client.ask("tools/list", json!({})).unwrap()["tools"].clone();
         assert_eq!(each(&tools, "name"), ["search_skills", "load_skill", "read_skill_resource"]);
         assert!((0..3).all(|at| tools[at]["annotations"]["readOnlyHint"] == true));
@@ -110,13 +109,16 @@ fn changes_on_the_disk_are_followed_and_announced() {
         let machine = Machine::new();
         let mut client = Client::new(Server::new(machine.unbundled().build()), era);
         if era == Era::Modern {
-            let wanted = json!({ "notifications": { "promptsListChanged": true } });
+            let wanted = json!({ "promptsListChanged": true, "toolsListChanged": true });
+            let wanted = json!({ "notifications": wanted });
             client.request("listening", "subscriptions/listen", wanted);
         }
         refused(client.load("late"), "was not found");
 
         machine.skill(OWN, "late", "");
+        client.next(|message| message["method"] == "notifications/tools/list_changed");
         client.next(|message| message["method"] == "notifications/prompts/list_changed");
+        assert!(client.descriptions().contains("Names: late."));
         machine.skill(OWN, "later", "");
         assert!(client.search("later").contains("All about later"));
 
@@ -127,13 +129,21 @@ fn changes_on_the_disk_are_followed_and_announced() {
 }
 
 #[test]
-fn many_skills_are_budgeted_paged_and_still_followed() {
+fn a_denial_that_changes_a_tools_description_is_announced() {
+    let machine = Machine::new();
+    machine.skill(OWN, "wipe", "");
+    let mut client = machine.client_named("test");
+    assert!(client.descriptions().contains("wipe"));
+    machine.write(CONFIG, "policy.deny = ['Skill']");
+    client.next(|message| message["method"] == "notifications/tools/list_changed");
+    assert!(!client.descriptions().contains("wipe"));
+}
+
+#[test]
+fn many_skills_are_paged_and_still_followed() {
     let machine = Machine::new();
     (0..1001).for_each(|number| machine.skill(OWN, &format!("skill-{number}"), ""));
     let mut client = machine.client();
-    assert!((7000..=8000).contains(&text(&client.greeting["instructions"]).chars().count()));
-    let claude = client.ask("initialize", hello("claude-code")).unwrap();
-    assert!((1500..=2048).contains(&text(&claude["instructions"]).chars().count()));
 
     let (mut uris, mut request) = (Vec::new(), json!({}));
     for _ in 0..5 {
@@ -150,32 +160,4 @@ fn many_skills_are_budgeted_paged_and_still_followed() {
     refused(client.read("skill-1", "SKILL.md"), "manual-only");
     machine.write(CONFIG, "skills.disabled = ['zebra']");
     refused(client.load("zebra"), "switched off");
-}
-
-#[test]
-fn what_a_harness_loads_itself_can_be_left_out() {
-    let machine = Machine::new();
-    machine.write(CONFIG, "skills.scan-foreign = true");
-    machine.skill("home/.codex/skills", "known", "");
-    machine.skill("home/.claude/skills", "new", "");
-    let server = Server::new(machine.unbundled().build()).except(Harness::Codex);
-    let mut client = Client::new(server, Era::Modern);
-    assert_eq!(client.list("prompts", "description"), ["All about new (source: ~/.claude/skills)"]);
-    assert_eq!(client.list("skills", "uri"), ["skill://new/SKILL.md"]);
-    assert!(!client.search("all about known").contains("**known**"));
-    refused(client.load("known"), "loads it by itself");
-}
-
-#[test]
-fn a_command_inside_opencodes_settings_is_served_to_every_client_but_opencode() {
-    let machine = Machine::new();
-    let opt_ins =
-        "skills = { scan-foreign = true, scan-commands = true, harnesses = ['opencode'] }";
-    machine.write("home/.chimera/config.toml", opt_ins);
-    let settings = r#"{"command": {"lint": {"template": "Lint."}, "ship": {"template": "Ship."}}}"#;
-    machine.write("home/.config/opencode/opencode.json", settings);
-    for (client, served) in [(Harness::Codex, &["lint", "ship"][..]), (Harness::OpenCode, &[])] {
-        let server = Server::new(machine.unbundled().build()).except(client);
-        assert_eq!(Client::new(server, Era::Modern).list("prompts", "name"), served);
-    }
 }

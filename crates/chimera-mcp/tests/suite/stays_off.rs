@@ -206,7 +206,7 @@ fn served(interop: Interop, except: Option<Harness>, files: &[File]) -> String {
     }
     let mut client = Client::new(server, Era::Modern);
     let mut said = vec![client.greeting.to_string(), client.search("use for deploy wipe")];
-    for method in ["skills/list", "resources/list"] {
+    for method in ["tools/list", "skills/list", "resources/list"] {
         said.push(format!("{:?}", client.ask(method, json!({}))));
     }
     for name in NAMES {

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::{Arc, Mutex};
 
-use crate::common::{CONFIG, Client, Era, Machine, OWN, refused, text};
+use crate::common::{CONFIG, Client, Era, Machine, OWN, refused};
 use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
 use chimera_interop::{FileSystem, Harness, Root, Sources, Utf8Path, Utf8PathBuf};
 use chimera_mcp::Server;
@@ -15,7 +15,7 @@ const MANUAL: &str = "disable-model-invocation: true";
 #[track_caller]
 fn assert_unreachable(client: &mut Client, root: &str, name: &str, cause: &str) {
     let description = format!("All about {name}");
-    assert!(!text(&client.greeting["instructions"]).contains(&description));
+    assert!(!client.instructions().contains(name) && !client.descriptions().contains(name));
     assert!(!client.search(&description).contains(&format!("**{name}**")));
     refused(client.load(name), cause);
     refused(client.read(name, "SKILL.md"), cause);
@@ -64,7 +64,8 @@ fn denying_the_skill_tool_closes_every_way_for_the_model() {
     machine.write(CONFIG, "policy.deny = ['Skill']");
     machine.skill(OWN, "open", "");
     let mut client = machine.client();
-    assert!(text(&client.greeting["instructions"]).starts_with("No skill can be loaded"));
+    assert!(client.instructions().starts_with("No skill can be loaded"));
+    assert!(!client.descriptions().contains("open"));
     assert!(!client.search("open").contains("All about"));
     refused(client.load("open"), "Skill");
     refused(client.read("open", "SKILL.md"), "Skill");
