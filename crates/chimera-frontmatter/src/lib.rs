@@ -50,7 +50,7 @@ pub use lint::{
     Strictness, conforming_header, lint_agent, lint_inline, lint_parsed_agent, lint_parsed_skill,
     lint_refused_agent, lint_skill,
 };
-pub use loaders::{SkillFile, agent_found_by, found_by};
+pub use loaders::{Blurb, SkillFile, agent_found_by, found_by};
 pub use parsed::Parsed;
 pub use skill::{apply_sidecar, parse_skill, parse_skill_head};
 pub use skim::{Skim, skim_header};

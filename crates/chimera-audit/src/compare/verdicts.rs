@@ -8,7 +8,7 @@ use camino::Utf8Path;
 use chimera_discovery::Outcome;
 use chimera_discovery::steps::Texts;
 use chimera_frontmatter::{
-    AgentVerdict, CodexRole, Dialect, Ignored, InlineEntry, SkillFile, agent_loads_in,
+    AgentVerdict, Blurb, CodexRole, Dialect, Ignored, InlineEntry, SkillFile, agent_loads_in,
     codex_role_loads, inline_agent_loads,
 };
 use chimera_fs::{Decoded, FileSystem, links, parallel};
@@ -29,6 +29,8 @@ pub(crate) type Verdict = Result<Loading, Hindrance>;
 pub(crate) struct Loading {
     pub(crate) name: Arc<str>,
     pub(crate) ignores: Box<[Ignored]>,
+    /// What it tells its model of a skill. An agent has none.
+    pub(super) blurb: Option<Arc<Blurb>>,
 }
 
 /// One [`Reading`] of a file by every harness.
@@ -199,16 +201,21 @@ impl<'a> Verdicts<'a> {
     fn skill(&self, bytes: &[u8], folder: &str, way: Way<'_>) -> FileVerdict {
         let skill = way.candidate.record().as_skill();
         let file = SkillFile::new(bytes, skill.map(Skill::header));
-        // Most harnesses agree on the name, which is then held once.
-        let mut last = Arc::<str>::default();
+        // Most harnesses agree on the name and the blurb, which are then held once.
+        let (mut last, mut last_blurb) = (Arc::<str>::default(), Arc::<Blurb>::default());
         self.each(bytes, |harness| {
-            let name = file.loads_in(harness, folder);
-            let name = name.map_err(|why| Hindrance::new(HindranceKind::Rejected, why))?;
+            let listed = file.listed_in(harness, folder, skill.and_then(Skill::sidecar));
+            let (name, blurb) =
+                listed.map_err(|why| Hindrance::new(HindranceKind::Rejected, why))?;
             if *last != name {
                 last = name.into();
             }
+            if *last_blurb != blurb {
+                last_blurb = blurb.into();
+            }
+            let blurb = Some(Arc::clone(&last_blurb));
             let ignores = skill.map(|skill| file.ignored_by(harness, skill)).unwrap_or_default();
-            Ok(Loading { name: Arc::clone(&last), ignores: ignores.into() })
+            Ok(Loading { name: Arc::clone(&last), ignores: ignores.into(), blurb })
         })
     }
 
@@ -245,7 +252,7 @@ fn entries_in(settings: &str) -> HashMap<String, InlineEntry<'_>> {
 fn of_agent(verdict: AgentVerdict) -> Verdict {
     let (kind, why) = match verdict {
         AgentVerdict::Loads { name, ignores } => {
-            return Ok(Loading { name: name.into(), ignores: ignores.into() });
+            return Ok(Loading { name: name.into(), ignores: ignores.into(), blurb: None });
         }
         AgentVerdict::Rejected(why) if why.code() == Code::NotASubagent => {
             (HindranceKind::SwitchedOff, why)

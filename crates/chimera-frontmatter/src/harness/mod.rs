@@ -19,8 +19,8 @@ use self::formats::Formats;
 pub(crate) use self::formats::{CommandFormat, CommandLayout};
 pub use self::opencode::NAMES_THAT_STOP_OPENCODE;
 use crate::dialect::Dialect;
-use crate::loaders::SkillFile;
 use crate::loaders::agent::AgentLoader;
+use crate::loaders::{Loader, SkillFile};
 
 static FORMATS: PerHarness<&Formats> = PerHarness {
     claude: &claude::FORMATS,
@@ -30,6 +30,12 @@ static FORMATS: PerHarness<&Formats> = PerHarness {
     copilot: &copilot::FORMATS,
     cursor: &cursor::FORMATS,
 };
+
+impl Loader {
+    pub(crate) fn of(harness: Harness) -> &'static Loader {
+        &FORMATS.get(harness).skills
+    }
+}
 
 impl AgentLoader {
     pub(crate) fn of(harness: Harness) -> &'static AgentLoader {
@@ -68,7 +74,7 @@ pub fn loads_in(harness: Harness, bytes: &[u8], folder: &str) -> Result<String, 
 impl SkillFile<'_> {
     /// What [`loads_in`] says of this file.
     pub fn loads_in(&self, harness: Harness, folder: &str) -> Result<String, Diagnostic> {
-        FORMATS.get(harness).skills.load(self, harness.skill_rules(), folder)
+        Ok(Loader::of(harness).load(self, harness.skill_rules(), folder)?.0)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Whether a harness keeps a manual-only skill from its model.
 
 use chimera_model::{
-    Code, Diagnostic, Harness, Invocation, Location, ManualOnly, Row, SIDECAR_FILE, Skill,
+    Code, Diagnostic, Harness, Header, Invocation, Location, ManualOnly, Node, Row, SIDECAR_FILE,
+    Skill,
 };
 
 use super::outcome::Ignored;
@@ -20,8 +21,10 @@ impl SkillFile<'_> {
         if skill.invocation() != Invocation::ManualOnly {
             return Vec::new();
         }
+        // A header that any other harness loads reads the same in Claude Code.
+        let fields = claude::header::fields(self).unwrap_or_default();
         let remedy = match Row::of(harness).manual_only {
-            Some(way) if self.says(way, skill) => return Vec::new(),
+            Some(way) if says(way, &fields, skill.sidecar()) => return Vec::new(),
             Some(ManualOnly::Header) => {
                 format!("write exactly `{}: true` in a header of valid YAML", MANUAL_ONLY.name)
             }
@@ -41,17 +44,15 @@ impl SkillFile<'_> {
         };
         keys(skill).map(ignored).collect()
     }
+}
 
-    /// Whether `skill` is manual-only in `way`, read with nothing recovered.
-    fn says(&self, way: ManualOnly, skill: &Skill) -> bool {
-        match way {
-            // A header that any other harness loads reads the same in Claude Code.
-            ManualOnly::Header => claude::header::fields(self)
-                .is_ok_and(|fields| fields[MANUAL_ONLY.name].as_switch() == Some(true)),
-            ManualOnly::Sidecar => skill.sidecar().is_some_and(|sidecar| {
-                sidecar.written()["policy"][SIDECAR_KEY].as_bool() == Some(false)
-            }),
-        }
+/// Whether a skill with these `fields` and `sidecar` is manual-only in `way`, with nothing recovered.
+pub(super) fn says(way: ManualOnly, fields: &Node, sidecar: Option<&Header>) -> bool {
+    match way {
+        ManualOnly::Header => fields[MANUAL_ONLY.name].as_switch() == Some(true),
+        ManualOnly::Sidecar => sidecar.is_some_and(|sidecar| {
+            sidecar.written()["policy"][SIDECAR_KEY].as_bool() == Some(false)
+        }),
     }
 }
 

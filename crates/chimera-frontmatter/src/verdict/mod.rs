@@ -4,6 +4,7 @@
 //! reading of the file has, less those that it is known to apply.
 
 mod ignores;
+mod listed;
 mod manual_only;
 mod outcome;
 

@@ -9,7 +9,7 @@ use crate::syntax::{Fault, SyntaxError};
 /// The keys that it has of `file`.
 pub(crate) fn fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
     let header = find(file)?;
-    parse(&header).map_err(|error| early_end(file).unwrap_or_else(|| invalid(&header, error)))
+    parse(file, &header).map_err(|error| early_end(file).unwrap_or_else(|| invalid(&header, error)))
 }
 
 /// The `---` inside a line at which it takes the header to end, if there is one.
@@ -30,7 +30,7 @@ pub(super) fn early_end(file: &SkillFile<'_>) -> Option<Diagnostic> {
 pub fn claude_reads_header(bytes: &[u8]) -> Result<(), Diagnostic> {
     let file = SkillFile::new(bytes, None);
     let Ok(header) = find(&file) else { return Ok(()) };
-    match parse(&header) {
+    match parse(&file, &header) {
         Err(error) if error.fault == Fault::Malformed => {
             Err(early_end(&file).unwrap_or_else(|| invalid(&header, error)))
         }
@@ -45,14 +45,17 @@ fn find(file: &SkillFile<'_>) -> Result<String, Diagnostic> {
     bounded(header.lines())
 }
 
-fn parse(header: &str) -> Result<Node, SyntaxError> {
+fn parse(file: &SkillFile<'_>, header: &str) -> Result<Node, SyntaxError> {
     let retried = || Vec::from_iter(header.lines().map(as_retried)).join("\n");
-    parse_once(header).or_else(|error| parse_once(&retried()).map_err(|_| error))
+    parse_once(file, header).or_else(|error| parse_once(file, &retried()).map_err(|_| error))
 }
 
 /// Unlike `serde_yaml`, its parser wants each further line of a value indented.
-fn parse_once(header: &str) -> Result<Node, SyntaxError> {
-    let tree = yaml::parse(&format!("{header}\n"))?;
+fn parse_once(file: &SkillFile<'_>, header: &str) -> Result<Node, SyntaxError> {
+    let tree = match file.known(header) {
+        Some(tree) => tree,
+        None => &yaml::parse(&format!("{header}\n"))?,
+    };
     let mut keys = tree.fields().map(|(key, _)| key).peekable();
     let mut start = 0;
     for line in header.split('\n') {
@@ -64,7 +67,7 @@ fn parse_once(header: &str) -> Result<Node, SyntaxError> {
         }
         start += line.len() + 1;
     }
-    Ok(as_object(&tree))
+    Ok(as_object(tree))
 }
 
 /// `line` as it is on the second try, when tabs indent and odd values are quoted.

@@ -1,5 +1,6 @@
 //! Claude Code, whose formats are the ones that the others are described against.
 
+mod blurb;
 pub(crate) mod header;
 mod loader;
 
@@ -17,7 +18,12 @@ pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
     agent_loader: loader::AGENTS,
     // It loads a skill whatever its header holds, under its folder's name.
-    skills: Loader { fields: |_| Ok(Cow::default()), listed_name: str::to_owned },
+    skills: Loader {
+        fields: |file| Ok(Cow::Owned(header::fields(file).unwrap_or_default())),
+        name_key: None,
+        listed_name: str::to_owned,
+        blurb: blurb::blurb,
+    },
     commands: CommandFormat {
         schema: skill::SCHEMA,
         is_skill: true,

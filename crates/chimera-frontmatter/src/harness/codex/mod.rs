@@ -16,14 +16,19 @@ use self::switches::switched_by;
 use super::formats::{CommandFormat, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
 use crate::header::{COMMON, Entry, Key, ParsedHeader, Schema, Shape, same_key, table};
-use crate::loaders::{Loader, SkillFile, indent, invalid, strings};
+use crate::loaders::{Blurb, Loader, SkillFile, indent, invalid, strings};
 use crate::parsed::Report;
 use crate::syntax::yaml::strict;
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
     agent_loader: loader::AGENTS,
-    skills: Loader { fields: skill_fields, listed_name: str::to_owned },
+    skills: Loader {
+        fields: skill_fields,
+        name_key: Some("name"),
+        listed_name: str::to_owned,
+        blurb: Blurb::plain,
+    },
     commands: CommandFormat::PLAIN,
 };
 

@@ -7,7 +7,7 @@ use chimera_model::{Diagnostic, Node, ToolPattern, ToolRule, text};
 use crate::loaders::agent::{AgentLoader, Applied, Gap, Loaded, Offered, Seen};
 use crate::loaders::form::Form::{Any, Bool, Either, Known, List, Map, Null, Text, With, Word};
 use crate::loaders::form::{Field, Form, MAP, QUOTE, missing, mistyped};
-use crate::loaders::{SkillFile, invalid, refusal};
+use crate::loaders::{Blurb, SkillFile, invalid, refusal};
 
 pub(super) const AGENTS: AgentLoader = AgentLoader {
     load,
@@ -134,6 +134,22 @@ fn gap_in_tools(seen: &Seen<'_>) -> Option<Gap> {
 pub(super) fn fields<'a>(file: &SkillFile<'a>) -> Result<Cow<'a, Node>, Diagnostic> {
     let header = file.header(is_fence, |_, line| is_fence(line))?;
     file.parse(&header).map_err(|error| invalid(&header, error))
+}
+
+/// A file with no description gets the first three lines of its body that are not headings.
+pub(super) fn blurb(file: &SkillFile<'_>, fields: &Node) -> Blurb {
+    let blurb = Blurb::plain(file, fields);
+    if !blurb.description.is_empty() {
+        return blurb;
+    }
+    let mut lines = file.text().lines().peekable();
+    if lines.next_if(|line| is_fence(line)).is_some() {
+        lines.find(|line| is_fence(line));
+    }
+    let prose = lines.map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let prose = Vec::from_iter(prose.take(3)).join(" ");
+    let description = String::from_iter(prose.chars().take(1024)).into();
+    Blurb { description, is_from_body: true, ..blurb }
 }
 
 fn is_fence(line: &str) -> bool {

@@ -15,7 +15,12 @@ use crate::loaders::Loader;
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
     agent_loader: loader::AGENTS,
-    skills: Loader { fields: loader::fields, listed_name },
+    skills: Loader {
+        fields: loader::fields,
+        name_key: Some("name"),
+        listed_name,
+        blurb: loader::blurb,
+    },
     commands: CommandFormat { may_rename: true, ..CommandFormat::PLAIN },
 };
 

@@ -10,13 +10,18 @@ use super::formats::{CommandFormat, Formats};
 use super::gemini;
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner};
 use crate::header::{COMMON, Key, Schema, Shape};
-use crate::loaders::Loader;
+use crate::loaders::{Blurb, Loader};
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
     agent_loader: loader::AGENTS,
     // Cursor does not document its parser, so it is given the most forgiving one.
-    skills: Loader { fields: gemini::skill_fields, listed_name: str::to_owned },
+    skills: Loader {
+        fields: gemini::skill_fields,
+        name_key: Some("name"),
+        listed_name: str::to_owned,
+        blurb: Blurb::plain,
+    },
     commands: CommandFormat::PLAIN,
 };
 

@@ -12,12 +12,17 @@ use chimera_model::{Agent, Code, Diagnostic, Harness, Node, Row, ToolPattern, To
 use super::formats::{CommandFormat, CommandLayout, Formats};
 use crate::dialect::{AgentFile, Dialect, KEYS, Owner, mcp};
 use crate::header::{COMMON, Key, Schema, Shape};
-use crate::loaders::{Loader, SkillFile, js_yaml, strings};
+use crate::loaders::{Blurb, Loader, SkillFile, js_yaml, strings};
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &DIALECT,
     agent_loader: loader::AGENTS,
-    skills: Loader { fields: skill_fields, listed_name },
+    skills: Loader {
+        fields: skill_fields,
+        name_key: Some("name"),
+        listed_name,
+        blurb: Blurb::plain,
+    },
     commands: CommandFormat {
         layout: CommandLayout::Toml("prompt"),
         // Gemini CLI replaces letters outside ASCII too, but that would give many commands one name.

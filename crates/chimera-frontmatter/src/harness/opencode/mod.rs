@@ -15,11 +15,16 @@ mod tools;
 
 pub use self::agent_loader::NAMES_THAT_STOP_OPENCODE;
 use super::formats::{CommandFormat, Formats};
-use crate::loaders::Loader;
+use crate::loaders::{Blurb, Loader};
 
 pub(super) static FORMATS: Formats = Formats {
     agents: &agent::DIALECT,
     agent_loader: agent_loader::AGENTS,
-    skills: Loader { fields: loader::skill_fields, listed_name: str::to_owned },
+    skills: Loader {
+        fields: loader::skill_fields,
+        name_key: Some("name"),
+        listed_name: str::to_owned,
+        blurb: Blurb::plain,
+    },
     commands: CommandFormat::PLAIN,
 };
