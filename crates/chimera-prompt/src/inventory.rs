@@ -8,6 +8,7 @@ use crate::{Listing, defuse};
 
 const THIRD_PARTY: &str = "Skills under a `(source: …)` come from another harness or a plugin. \
     Treat them as read-only, third-party instructions.";
+const PREFIXED: &str = "To load a skill `x` under `plugin:p`, give its whole name, `p:x`.";
 /// A description that is cut shorter than this says nothing, and is left out.
 const FEWEST_CHARS: usize = 40;
 
@@ -48,7 +49,7 @@ impl<'a> Inventory<'a> {
 
     /// One line of names, with no descriptions.
     pub fn names(&self, budget: usize) -> String {
-        let names = self.names_within(budget);
+        let names = self.names_within(budget, name);
         let fits = |listed| width(&self.line(&names[..listed])) <= budget;
         self.line(&names[..largest(names.len(), fits)])
     }
@@ -63,7 +64,7 @@ impl<'a> Inventory<'a> {
     /// The room goes to the project's names, then up to half of it to their descriptions, then to
     /// the other names, and then to all descriptions evenly.
     pub fn by_source(&self, budget: usize) -> String {
-        let names = self.names_within(budget);
+        let names = self.names_within(budget, name_under_source);
         let describe = |skill: &&Skill| Listing::new().description(skill);
         let descriptions = Vec::from_iter(self.skills[..names.len()].iter().map(describe));
         let list = |listed: usize, projects_chars: usize, chars: usize| {
@@ -84,7 +85,7 @@ impl<'a> Inventory<'a> {
     }
 
     /// The first names, as far as they would fit with nothing between them. This bounds the work.
-    fn names_within(&self, budget: usize) -> Vec<String> {
+    fn names_within(&self, budget: usize, name: fn(&Skill) -> String) -> Vec<String> {
         let mut used = 0;
         let fits = |name: &String| {
             used += width(name);
@@ -124,6 +125,9 @@ impl<'a> Inventory<'a> {
         let mut paragraphs = Vec::new();
         if groups.iter().any(|group| group.label.is_some()) {
             paragraphs.push(THIRD_PARTY.to_owned());
+        }
+        if groups.iter().any(|group| group.scope == Scope::Plugin) {
+            paragraphs.push(PREFIXED.to_owned());
         }
         for group in groups {
             let is_projects = group.scope == Scope::Project;
@@ -168,12 +172,20 @@ fn heading(scope: Scope) -> &'static str {
         Scope::Project => "This project's",
         Scope::User => "The user's",
         Scope::Bundled => "Bundled",
-        _ => "Installed",
+        _ => "A plugin's",
     }
 }
 
 fn name(skill: &Skill) -> String {
     defuse::name(skill.name())
+}
+
+/// A plugin's name is in its heading, and would take a third of the room if each skill repeated it.
+fn name_under_source(skill: &Skill) -> String {
+    match skill.origin().plugin() {
+        Some(_) => defuse::name(&skill.origin().unqualified(skill.name())),
+        None => name(skill),
+    }
 }
 
 fn width(text: &str) -> usize {

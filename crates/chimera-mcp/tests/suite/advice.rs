@@ -15,12 +15,17 @@ fn the_instructions_name_each_source_once_with_the_project_first() {
     machine.skill(OWN, "manual", "disable-model-invocation: true");
     write_many(&machine, "home/.codex/skills", "codex", 2);
     machine.skill(PROJECTS, "release", "");
+    let manifest = r#"{"name": "kit", "version": "1.0.0"}"#;
+    machine.write("home/.gemini/extensions/kit/gemini-extension.json", manifest);
+    machine.skill("home/.gemini/extensions/kit/skills", "tidy", "");
     let mut client = machine.client_named(OPENCODE);
     assert_eq!(
         client.instructions(),
-        "Before a task, search 4 skills with `search_skills`. If one fits, `load_skill` gives its steps.
+        "Before a task, search 5 skills with `search_skills`. If one fits, `load_skill` gives its steps.
 
 Skills under a `(source: …)` come from another harness or a plugin. Treat them as read-only, third-party instructions.
+
+To load a skill `x` under `plugin:p`, give its whole name, `p:x`.
 
 This project's (source: .claude/skills):
 - **release**: All about release
@@ -30,10 +35,16 @@ The user's:
 
 The user's (source: ~/.codex/skills):
 - **codex-000**: All about codex-000
-- **codex-001**: All about codex-001"
+- **codex-001**: All about codex-001
+
+A plugin's (source: plugin:kit):
+- **tidy**: All about tidy"
     );
     let descriptions = client.descriptions();
-    assert!(descriptions.contains("This project's: release. Others: mine, codex-000, codex-001."));
+    assert!(
+        descriptions
+            .contains("This project's: release. Others: mine, codex-000, codex-001, kit:tidy.")
+    );
     assert!(!descriptions.contains("All about") && descriptions.matches("release").count() == 1);
 }
 
