@@ -55,7 +55,12 @@ impl Fixture {
 
     /// Builds the machine in a temporary folder, and returns all that its commands print.
     pub(crate) fn run(&self) -> Result<String> {
-        let scratch = tempfile::tempdir()?;
+        // A path counts towards the cost of a list, so its length must not depend on `TMPDIR`.
+        let scratch = if cfg!(target_os = "linux") {
+            tempfile::tempdir_in("/tmp")
+        } else {
+            tempfile::tempdir()
+        }?;
         let root = Utf8Path::from_path(scratch.path())
             .context("the temporary folder is not UTF-8")?
             .canonicalize_utf8()?;

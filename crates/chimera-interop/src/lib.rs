@@ -186,9 +186,10 @@ pub mod search {
 pub mod view {
     #[cfg(feature = "audit")]
     pub use chimera_audit::view::{
-        Check, Checked, ElsewhereEntry, ExportReport, ExportedAgent, HarnessEntry, HarnessTable,
-        KeptExport, Namesake, ReviewItem, ReviewReport, ReviewStatus, Revocation, RevokedEntry,
-        RevokedFile, Sighting, SourceSummary, UnexportedAgent,
+        Check, Checked, Cut, ElsewhereEntry, ExportReport, ExportedAgent, HarnessEntry,
+        HarnessTable, KeptExport, ListedSkill, Namesake, RepeatedSkill, ReviewItem, ReviewReport,
+        ReviewStatus, Revocation, RevokedEntry, RevokedFile, Sighting, SkillListing, SourceSummary,
+        Step, UnexportedAgent,
     };
     pub use chimera_session::view::{
         AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,

@@ -1,7 +1,10 @@
 //! The skills and agents of a machine against the harnesses.
 
-use chimera_model::{Diagnostic, Name, drop_repeats};
+use std::collections::BTreeMap;
 
+use chimera_model::{Diagnostic, Harness, Name, drop_repeats};
+
+use super::listing::SkillListing;
 use super::row::ComparedFile;
 use super::table::Table;
 
@@ -13,6 +16,7 @@ pub struct Comparison {
     skills: Vec<ComparedFile>,
     agents: Vec<ComparedFile>,
     near: Vec<Name>,
+    pub(crate) listings: BTreeMap<Harness, SkillListing>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
@@ -21,6 +25,7 @@ impl Comparison {
     pub(super) fn new(
         skills: Table,
         agents: Table,
+        listings: BTreeMap<Harness, SkillListing>,
         keep: impl Fn(&ComparedFile) -> bool,
     ) -> Comparison {
         let mut diagnostics = [skills.diagnostics, agents.diagnostics].concat();
@@ -33,7 +38,7 @@ impl Comparison {
             rows.retain(|row| row.is_worth_a_row() && keep(row));
             rows
         });
-        Comparison { skills, agents, near, diagnostics }
+        Comparison { skills, agents, near, listings, diagnostics }
     }
 
     /// Every skill, also those that no harness loads and those that this library rejects.

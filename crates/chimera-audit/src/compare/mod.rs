@@ -4,6 +4,7 @@
 //! gets its `verdicts` from one read. A `judge` then takes one harness through its folders, and
 //! writes a name or a [`Hindrance`] beside each file of a `table`. There is one for each kind.
 //! The `version` of a skill tells its copies from its other namesakes.
+//! The skills that a harness loads then make its `listing`.
 
 mod bearers;
 mod comparison;
@@ -12,6 +13,7 @@ mod folders;
 mod hindrance;
 mod holdings;
 mod judge;
+mod listing;
 mod nested;
 mod plan;
 mod plugins;
@@ -23,6 +25,7 @@ mod version;
 mod way;
 
 use std::cell::{Cell, LazyCell};
+use std::collections::BTreeMap;
 
 use chimera_config::Settings;
 use chimera_discovery::Catalog;
@@ -35,6 +38,7 @@ use self::folders::Folders;
 pub use self::hindrance::{Hindrance, HindranceKind};
 pub(crate) use self::holdings::{HarnessAgents, agents_of, file_id};
 use self::judge::{Judge, Lead};
+pub use self::listing::{Cut, ListedSkill, RepeatedSkill, SkillListing, Step};
 pub(crate) use self::plan::Extent;
 pub(crate) use self::roles::Roles;
 pub use self::row::ComparedFile;
@@ -102,9 +106,18 @@ impl Audit<'_> {
         let scanner = Scanner::new(self.discovery);
         scanner.remember(scan.candidates(), scan.places());
         let comparer = Comparer::new(&scanner, Harness::ALL);
-        let table = |kind| comparer.on_machine(kind, scan, name);
+        let folders = comparer.walk_machine(Kind::Skill, scan.settings());
+        let skills = comparer.judge_machine(&folders, scan, name);
+        // The few rows that bear one name say nothing of a whole list.
+        let listings = match name {
+            Some(_) => BTreeMap::new(),
+            None => {
+                listing::of_all(&folders, &skills, &comparer.verdicts, &scanner, scan.settings())
+            }
+        };
+        let agents = comparer.on_machine(Kind::Agent, scan, name);
         let is_asked_for = |row: &ComparedFile| name.is_none_or(|name| row.bears(name));
-        Comparison::new(table(Kind::Skill), table(Kind::Agent), is_asked_for)
+        Comparison::new(skills, agents, listings, is_asked_for)
     }
 }
 
@@ -131,14 +144,17 @@ impl<'a> Comparer<'a> {
     ///
     /// The scanner should have remembered `scan`.
     pub(crate) fn on_machine(&self, kind: Kind, scan: &Catalog, name: Option<&Name>) -> Table {
-        let folders = self.walk_machine(kind, scan.settings());
-        let others = Vec::from_iter(Way::all_in(scan).filter(|way| way.is_of(kind)));
-        let Some(name) = name else { return self.compare(&folders, &others, |_| true) };
+        self.judge_machine(&self.walk_machine(kind, scan.settings()), scan, name)
+    }
+
+    fn judge_machine(&self, folders: &Folders, scan: &Catalog, name: Option<&Name>) -> Table {
+        let others = Vec::from_iter(Way::all_in(scan).filter(|way| way.is_of(folders.kind)));
+        let Some(name) = name else { return self.compare(folders, &others, |_| true) };
 
         let in_folders = folders.walked.iter().flat_map(|walked| walked.ways());
         let ways = Vec::from_iter(in_folders.chain(others.iter().copied()));
         let files = bearers::files_that_matter(name, &ways);
-        let mut table = self.compare(&folders, &others, |way| {
+        let mut table = self.compare(folders, &others, |way| {
             way.candidate.origin().real_path().is_some_and(|real| files.contains(real.as_str()))
         });
         if !table.rows.iter().any(|row| row.bears(name)) {

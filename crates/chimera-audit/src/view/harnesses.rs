@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
 use chimera_fs::parallel;
-use chimera_model::{Diagnostic, Harness, Name, Scope, Source};
+use chimera_model::{Diagnostic, Harness, Name, Scope, Skill, Source};
 use serde::{Serialize, Serializer};
 
 use super::namesake::{Namesake, namesakes};
-use crate::compare::{ComparedFile, Comparison, Hindrance, HindranceKind};
+use crate::compare::{ComparedFile, Comparison, Hindrance, HindranceKind, SkillListing};
 
 /// Which harness loads which skill and agent: `harnesses`.
 #[derive(Clone, Debug, Serialize)]
@@ -16,6 +16,9 @@ pub struct HarnessTable {
     pub skills: Vec<HarnessEntry>,
     /// The same for agents. Those inside one file of settings have an entry each.
     pub agents: Vec<HarnessEntry>,
+    /// What each harness's own list of skills costs and cuts. It is empty for the bearers of one name.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub listings: BTreeMap<Harness, SkillListing>,
     /// What kept folders or settings from being read, and what keeps a harness from starting.
     pub diagnostics: Vec<Diagnostic>,
 }
@@ -38,6 +41,8 @@ pub struct HarnessEntry {
     pub namesake: Option<Namesake>,
     /// The verdict of each harness.
     pub seen_by: BTreeMap<Harness, Sighting>,
+    #[serde(skip)]
+    skill: Option<Skill>,
 }
 
 /// What one harness makes of one file.
@@ -68,8 +73,16 @@ impl HarnessTable {
         HarnessTable {
             skills: entries(comparison.skills()),
             agents: entries(comparison.agents()),
+            listings: comparison.listings.clone(),
             diagnostics: comparison.diagnostics().to_vec(),
         }
+    }
+
+    /// About how many characters `skill` would add to each request of `harness` if it were linked
+    /// into that harness's folder in the home, and if no budget cut it.
+    pub fn characters_if_linked(&self, skill: &HarnessEntry, harness: Harness) -> Option<usize> {
+        let description = skill.skill.as_ref().map_or("", Skill::description);
+        self.listings.get(&harness)?.characters_for(skill.name.bare().as_str(), description)
     }
 }
 
@@ -102,6 +115,7 @@ impl HarnessEntry {
             source: origin.source().clone(),
             namesake: None,
             seen_by: Harness::ALL.iter().map(sighting).collect(),
+            skill: file.way().candidate.record().as_skill().cloned(),
         }
     }
 }

@@ -18,3 +18,5 @@ pub use review::{
 };
 pub(crate) use selection::path_named;
 pub use summary::SourceSummary;
+
+pub use crate::compare::{Cut, ListedSkill, RepeatedSkill, SkillListing, Step};

@@ -1,0 +1,54 @@
+//! What the owner has set in one harness.
+
+use camino::Utf8PathBuf;
+use chimera_config::Environment;
+use chimera_discovery::steps::{Layout, settings_of};
+use chimera_model::{Harness, Node, Row};
+
+/// A harness's settings and variables. A file that cannot be read counts as empty.
+pub(super) struct Setup<'a> {
+    /// The later ones win.
+    files: Vec<Node>,
+    /// The file in which the owner keeps settings.
+    pub(super) file: Utf8PathBuf,
+    pub(super) environment: &'a Environment,
+}
+
+impl<'a> Setup<'a> {
+    pub(super) fn read(harness: Harness, layout: &Layout<'a>) -> Setup<'a> {
+        let files = settings_of(harness, layout).filter_map(|(_, held)| held.ok()).collect();
+        let file = Row::of(harness).settings.user.first().copied().unwrap_or_default();
+        let file = layout.environment.expand(file).unwrap_or_else(|| file.into());
+        Setup { files, file, environment: layout.environment }
+    }
+
+    /// Each file's value for the key at `path`, with the one that wins last.
+    pub(super) fn all(&self, path: &[&str]) -> impl Iterator<Item = &Node> {
+        let values = self.files.iter().map(|file| path.iter().fold(file, |node, &key| &node[key]));
+        values.filter(|value| !value.is_null())
+    }
+
+    pub(super) fn text(&self, path: &[&str]) -> Option<&str> {
+        self.all(path).last()?.as_text()
+    }
+
+    pub(super) fn flag(&self, path: &[&str]) -> Option<bool> {
+        self.all(path).last()?.as_bool()
+    }
+
+    /// The whole number at `path`, if it is above zero.
+    pub(super) fn count(&self, path: &[&str]) -> Option<usize> {
+        usize::try_from(self.all(path).last()?.as_integer()?).ok().filter(|&count| count > 0)
+    }
+
+    /// The characters of `path` once its `~` is the home.
+    pub(super) fn path_length(&self, path: &str) -> usize {
+        let expanded = self.environment.expand(path);
+        expanded.as_ref().map_or(path, |path| path.as_str()).chars().count()
+    }
+
+    /// The texts of the lists at `path` in all the files.
+    pub(super) fn items(&self, path: &[&str]) -> impl Iterator<Item = &str> {
+        self.all(path).flat_map(Node::items).filter_map(Node::as_text)
+    }
+}
