@@ -6,13 +6,14 @@ use chimera_interop::config::{InvalidSetting, UnknownKey};
 use chimera_interop::view::Refusal;
 use chimera_interop::{Error, LookupError};
 
-use crate::hints;
-
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     /// A name was not found, or something was refused.
     #[error(transparent)]
     Refused(#[from] Refusal),
+    /// A name gave no skill or agent. This becomes a refusal that says what to run.
+    #[error(transparent)]
+    Lookup(#[from] LookupError),
     /// The command's own output has said what is wrong.
     #[error("already reported")]
     Reported,
@@ -34,9 +35,3 @@ macro_rules! refusals {
 }
 
 refusals!(Error, InvalidSetting, UnknownKey);
-
-impl From<LookupError> for Failure {
-    fn from(error: LookupError) -> Failure {
-        Failure::Refused(hints::lookup(error))
-    }
-}

@@ -9,6 +9,7 @@ mod failure;
 mod hints;
 mod json;
 mod ledger;
+mod rerun;
 mod screen;
 mod words;
 
@@ -25,6 +26,7 @@ use chimera_interop::{
 use crate::args::{AgentsCommand, Cli, Command, Global, SkillsCommand};
 use crate::failure::Failure;
 use crate::ledger::LedgerFile;
+use crate::rerun::Rerun;
 use crate::screen::{CAUTION, Screen};
 
 /// All that the program knows of its process.
@@ -94,7 +96,8 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     let mut screen = Screen::new(&process, cli.global.color, stdout, stderr);
     let result = match open(&cli, &process) {
         Ok((interop, ledger)) => {
-            screen.configure(interop.config().environment().home(), cli.global.verbose);
+            let home = interop.config().environment().home();
+            screen.configure(home, cli.global.verbose, Rerun::new(&cli.global));
             let is_idle = !cli.global.foreign_dir.is_empty() && !interop.settings().scan_foreign();
             if is_idle && !cli.global.json {
                 screen.aside(CAUTION, "note", "--foreign-dir is not searched without --foreign");
@@ -110,6 +113,7 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     let failure = match screen.flush().map_err(Failure::from).and(result) {
         Ok(()) => return 0,
         Err(Failure::Reported) => return 1,
+        Err(Failure::Lookup(error)) => hints::lookup(error, screen.rerun()).into(),
         Err(failure) => failure,
     };
     if let (true, Failure::Refused(refusal)) = (cli.global.json, &failure) {

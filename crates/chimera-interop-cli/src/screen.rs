@@ -10,7 +10,8 @@ use clap::ColorChoice;
 use serde::Serialize;
 
 use crate::Process;
-use crate::words::{columns, tally, wrap};
+use crate::rerun::Rerun;
+use crate::words::{columns, pad, tally, wrap};
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const BOLD: Style = Style::new().bold();
@@ -74,6 +75,7 @@ pub(crate) struct Screen<'a> {
     home: Option<Utf8PathBuf>,
     directory: Option<Utf8PathBuf>,
     verbose: bool,
+    rerun: Rerun,
 }
 
 impl<'a> Screen<'a> {
@@ -104,13 +106,20 @@ impl<'a> Screen<'a> {
                 .ok()
                 .and_then(|dir| Utf8PathBuf::try_from(dir.clone()).ok()),
             verbose: false,
+            rerun: Rerun::default(),
         }
     }
 
     /// Makes paths under `home` start with `~`, and summaries list every diagnostic if `verbose`.
-    pub(crate) fn configure(&mut self, home: Option<&Utf8Path>, verbose: bool) {
+    pub(crate) fn configure(&mut self, home: Option<&Utf8Path>, verbose: bool, rerun: Rerun) {
         self.home = home.map(Utf8Path::to_owned);
         self.verbose = verbose;
+        self.rerun = rerun;
+    }
+
+    /// Spells each command that is suggested.
+    pub(crate) fn rerun(&self) -> &Rerun {
+        &self.rerun
     }
 
     /// Standard output itself, for a protocol.
@@ -180,6 +189,15 @@ impl<'a> Screen<'a> {
     /// Prints the field that names an entry's file, on one line however long it is.
     pub(crate) fn file(&mut self, path: &Utf8Path) -> io::Result<()> {
         self.line(&[(DIM, &label("file")), (PLAIN, &self.shorten(path))])
+    }
+
+    /// Prints commands to paste, each with a comment. None is wrapped.
+    pub(crate) fn commands(&mut self, indent: &str, commands: &[(String, &str)]) -> io::Result<()> {
+        let width = commands.iter().map(|(command, _)| columns(command)).max().unwrap_or_default();
+        commands.iter().try_for_each(|(command, comment)| {
+            let command = format!("{indent}$ {}  ", pad(command, width));
+            self.line(&[(PLAIN, &command), (DIM, "# "), (DIM, comment)])
+        })
     }
 
     /// Prints text of several lines, such as a prompt, and ends its last line.
@@ -261,8 +279,8 @@ impl<'a> Screen<'a> {
                 self.diagnostics(
                     diagnostics.iter().filter(|found| found.code() == Code::ScanLimit),
                 );
-                let remedy = "run `chimera-interop check` for details";
-                self.aside(severity_style(worst), &tally(diagnostics), remedy);
+                let remedy = format!("run `{}` for details", self.rerun.command("check"));
+                self.aside(severity_style(worst), &tally(diagnostics), &remedy);
             }
             None => {}
         }

@@ -1,15 +1,16 @@
 //! The options of `agents`.
 
-use chimera_interop::{Harness, Utf8PathBuf};
+use chimera_interop::{Harness, Utf8PathBuf, Vocabulary};
 use clap::{Args, Subcommand};
 
 use super::authorize::CallArgs;
+use super::hosts;
 use super::shared::{ActorArg, Invoker, PromptArgs};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
-  chimera-interop agents --tools Read,Grep,Bash
-  chimera-interop agents show reviewer --vocabulary chimera
+  chimera-interop agents --all
+  chimera-interop agents show reviewer
   chimera-interop agents authorize reviewer Bash --command 'git diff'
   chimera-interop agents export --to opencode";
 
@@ -28,7 +29,7 @@ pub(crate) enum AgentsCommand {
         /// The agent's name
         name: String,
         /// Who asks; the model may not use what is manual-only
-        #[arg(long, value_enum, default_value = "owner")]
+        #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
         actor: Invoker,
     },
     /// Show the prompt section that lists the agents
@@ -70,6 +71,11 @@ pub(crate) struct ExportArgs {
     #[arg(long)]
     pub(crate) allow_wider: bool,
     /// Who asks; only the owner may write
-    #[arg(long, value_enum, default_value = "owner")]
+    #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
     pub(crate) actor: ActorArg,
+    // These stand in for the options of `agents`, which would otherwise be in the help of an export.
+    #[arg(long, hide = true, value_delimiter = ',')]
+    tools: Option<Vec<String>>,
+    #[arg(long, hide = true)]
+    vocabulary: Option<Vocabulary>,
 }

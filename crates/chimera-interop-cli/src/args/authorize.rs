@@ -3,6 +3,8 @@
 use chimera_interop::Vocabulary;
 use clap::Args;
 
+use super::hosts;
+
 pub(super) const EXAMPLES: &str = "\
 Examples:
   chimera-interop authorize Write --path src/main.rs --ledger ~/chat.json
@@ -13,10 +15,10 @@ Examples:
 pub(crate) struct SessionArgs {
     /// The session's tools; describe your own as NAME=KIND[:TOOL], such as sh=run:Bash [default:
     /// Read, Glob, Grep, Edit, Write, NotebookEdit, Bash, WebFetch, WebSearch, TodoWrite, Skill, Agent]
-    #[arg(long, global = true, value_name = "A,B,…", value_delimiter = ',')]
+    #[arg(long, global = true, value_name = "A,B,…", value_delimiter = ',', help_heading = hosts::OPTIONS)]
     pub(crate) tools: Option<Vec<String>>,
     /// Whose names the tools have: claude or chimera
-    #[arg(long, global = true, value_name = "NAME", default_value = "claude")]
+    #[arg(long, global = true, value_name = "NAME", default_value = "claude", help_heading = hosts::OPTIONS)]
     pub(crate) vocabulary: Vocabulary,
 }
 

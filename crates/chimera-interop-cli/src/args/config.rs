@@ -2,6 +2,7 @@
 
 use clap::{Args, Subcommand};
 
+use super::hosts;
 use super::shared::ActorArg;
 
 pub(super) const EXAMPLES: &str = "\
@@ -30,7 +31,7 @@ pub(crate) enum ConfigCommand {
     /// Switch on every source of every harness in config.toml, as --all does for one run
     EnableAll {
         /// Who asks; only the owner may
-        #[arg(long, value_enum, default_value = "owner")]
+        #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
         actor: ActorArg,
     },
 }
@@ -40,6 +41,6 @@ pub(crate) struct SettingArgs {
     /// The setting, such as skills.scan-foreign, or its variable
     pub(crate) key: String,
     /// Who asks; a bridge may only add names to the two `disabled` lists
-    #[arg(long, value_enum, default_value = "owner")]
+    #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
     pub(crate) actor: ActorArg,
 }

@@ -4,6 +4,7 @@ mod agents;
 mod authorize;
 mod check;
 mod config;
+mod hosts;
 mod review;
 mod shared;
 mod skills;
@@ -23,21 +24,23 @@ pub(crate) use self::skills::{ActivationArgs, SkillsCommand};
 
 const EXAMPLES: &str = "\
 Examples:
-  chimera-interop                          where skills and agents come from
-  chimera-interop why reviewer             why one is loaded, or is not
-  chimera-interop skills --all             include every harness's
-  chimera-interop check --strict .         check a repository, as in CI
-  chimera-interop config enable-all        keep --all for good
+  chimera-interop                    what each harness has, and the next step
+  chimera-interop why reviewer       who loads it, and why the others do not
+  chimera-interop skills --all       list every harness's skills
+  chimera-interop check --strict .   check a repository, as in CI
+  chimera-interop config enable-all  keep --all for good
 
-Exit status: 0 done, 1 an error was found or something was refused, 2 wrong usage.";
+Exit status: 0 done, 1 a problem or a refusal, 2 wrong usage.";
 
 const MCP_EXAMPLES: &str = "\
 Examples:
   codex mcp add skills -- chimera-interop mcp --all --except codex";
 
-/// Shows which skills and subagents are loaded, and why
+/// Shows which coding-agent harness loads which skill and subagent, and why
 ///
-/// With no command, it shows each source, how many loaded from it, and how to switch on the rest.
+/// With no command, `harnesses` and `why`, it reads the folders of Claude Code, Codex, Gemini CLI,
+/// OpenCode, Copilot and Cursor. Other commands work on a scan, which finds what the Chimera harness
+/// would load. Pass --all to scan the other harnesses' folders too.
 #[derive(Debug, Parser)]
 #[command(name = "chimera-interop", bin_name = "chimera-interop", version, term_width = 80, after_help = EXAMPLES)]
 pub(crate) struct Cli {
@@ -63,7 +66,11 @@ impl Cli {
             .mut_args(spread_if_needed)
             .try_get_matches_from(words)
             .and_then(|mut matches| Cli::from_arg_matches_mut(&mut matches))
-            .or_else(|_| Cli::try_parse_from(words))
+            .or_else(|_| {
+                let mut whole = Cli::command();
+                whole.build();
+                Cli::from_arg_matches(&hosts::set_apart(whole).try_get_matches_from(words)?)
+            })
     }
 }
 
@@ -85,19 +92,12 @@ pub(crate) struct Global {
     /// Do not scan other harnesses' skills
     #[arg(long, global = true, overrides_with = "foreign")]
     pub(crate) no_foreign: bool,
-    /// Replace the foreign allowlist; repeatable; relative to the project; needs the scan on
+    /// Scan this folder in place of `skills.foreign-dirs`; repeatable; relative to the project; needs --foreign
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) foreign_dir: Vec<String>,
     /// Load the plugin in this folder, without switching on any other; repeatable
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) plugin_dir: Vec<Utf8PathBuf>,
-    /// A file that the conversation has touched, for nested folders and `paths:`; repeatable;
-    /// relative to the project
-    #[arg(long, global = true, value_name = "PATH")]
-    pub(crate) touched: Vec<Utf8PathBuf>,
-    /// Restore the taint ledger from this file, and save it before printing
-    #[arg(long, global = true, value_name = "FILE")]
-    pub(crate) ledger: Option<Utf8PathBuf>,
     /// Print one JSON document, with the diagnostics in it
     #[arg(long, global = true)]
     pub(crate) json: bool,
@@ -107,18 +107,37 @@ pub(crate) struct Global {
     /// Log each folder searched, and print every diagnostic
     #[arg(short, long, global = true, overrides_with = "verbose")]
     pub(crate) verbose: bool,
+    /// A file that the conversation has touched, for nested folders and `paths:`; repeatable;
+    /// relative to the project
+    #[arg(long, global = true, value_name = "PATH", help_heading = hosts::OPTIONS)]
+    pub(crate) touched: Vec<Utf8PathBuf>,
+    /// Restore the taint ledger from this file, and save it before printing
+    #[arg(long, global = true, value_name = "FILE", help_heading = hosts::OPTIONS)]
+    pub(crate) ledger: Option<Utf8PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {
-    /// List skills, or show what the model gets
+    /// Show which harness loads which skill and agent, and why not
+    ///
+    /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
+    Harnesses,
+    /// Say which harnesses load one skill or agent, and why not
+    ///
+    /// It then says what a scan makes of each file that bears the name. The exit status is 1 if a
+    /// scan finds none, even if a harness has one.
+    Why {
+        /// A skill's or agent's name, or its folder's or file's
+        name: String,
+    },
+    /// List or search skills, or show one
     #[command(after_help = skills::EXAMPLES)]
     Skills {
         #[command(subcommand)]
         command: Option<SkillsCommand>,
     },
-    /// List or export subagents, or show what one gets in a session
+    /// List subagents, show one, or export them to another harness
     #[command(after_help = agents::EXAMPLES)]
     Agents {
         #[command(subcommand)]
@@ -126,20 +145,9 @@ pub(crate) enum Command {
         #[command(flatten)]
         session: SessionArgs,
     },
-    /// Show every file that bears a name, and what became of each
-    Why {
-        /// A skill's or agent's name, or its folder's or file's
-        name: String,
-    },
-    /// Report every problem in the given paths, or in all that is found
+    /// Report the problems in some paths, or in all that a scan finds
     #[command(after_help = check::EXAMPLES)]
     Check(CheckArgs),
-    /// Show which harness loads which skill and agent, and why not
-    ///
-    /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
-    Harnesses,
-    /// Show where a scan looks, and how to switch on the rest
-    Sources,
     /// Show what repositories, plugins and foreign folders ask for
     ///
     /// It reads them whatever is switched on, and runs nothing. It is no malware scanner. The exit
@@ -155,7 +163,7 @@ pub(crate) enum Command {
         #[arg(value_name = "NAME", required = true)]
         names: Vec<String>,
         /// Who asks; a bridge may too
-        #[arg(long, value_enum, default_value = "owner")]
+        #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
         actor: ActorArg,
     },
     /// Serve the skills over MCP, on standard input and output
@@ -165,13 +173,20 @@ pub(crate) enum Command {
         #[arg(long, value_name = "HARNESS")]
         except: Option<Harness>,
     },
+    /// Show where a scan looks, and how to switch on the rest
+    Sources,
     /// Show or change settings
     #[command(after_help = config::EXAMPLES)]
     Config {
         #[command(subcommand)]
         command: Option<ConfigCommand>,
     },
-    /// Decide one tool call of the main agent: allow, ask or deny
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Decide a call of the main agent: allow, ask or deny
     #[command(after_help = authorize::EXAMPLES)]
     Authorize {
         #[command(flatten)]
@@ -187,9 +202,4 @@ pub(crate) enum Command {
     },
     /// Print git pathspecs that leave out agents' memory
     MemoryPathspecs,
-    /// Print completions for a shell
-    Completions {
-        /// The shell
-        shell: clap_complete::Shell,
-    },
 }

@@ -3,6 +3,7 @@
 use chimera_interop::model::Digest;
 use clap::Args;
 
+use super::hosts;
 use super::shared::ActorArg;
 
 pub(super) const EXAMPLES: &str = "\
@@ -40,6 +41,6 @@ pub(crate) struct ApproveArgs {
     #[arg(long, value_name = "sha256:…", value_delimiter = ',')]
     pub(crate) digest: Vec<Digest>,
     /// Who asks; only the owner may
-    #[arg(long, value_enum, default_value = "owner")]
+    #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
     pub(crate) actor: ActorArg,
 }

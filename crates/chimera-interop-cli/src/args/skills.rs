@@ -5,6 +5,7 @@ use chimera_interop::model::Effort;
 use chimera_interop::model::limits::SEARCH_RESULTS;
 use clap::{Args, Subcommand};
 
+use super::hosts;
 use super::shared::{Invoker, PromptArgs};
 
 pub(super) const EXAMPLES: &str = "\
@@ -37,7 +38,7 @@ pub(crate) enum SkillsCommand {
         /// The file, from the skill's folder
         path: Utf8PathBuf,
         /// Who asks; the model may not read hidden files, or those of a manual-only skill
-        #[arg(long, value_enum, default_value = "owner")]
+        #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
         actor: Invoker,
     },
     /// Show the prompt section that lists the skills
@@ -58,13 +59,13 @@ pub(crate) struct ActivationArgs {
     #[arg(value_name = "ARG")]
     pub(crate) arguments: Vec<String>,
     /// Who asks; the model may not use what is manual-only
-    #[arg(long, value_enum, default_value = "owner")]
+    #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
     pub(crate) actor: Invoker,
     /// The value of `${CLAUDE_SESSION_ID}`
-    #[arg(long, value_name = "ID")]
+    #[arg(long, value_name = "ID", help_heading = hosts::OPTIONS)]
     pub(crate) session_id: Option<String>,
     /// The value of `${CLAUDE_EFFORT}`: low, medium, high, xhigh or max
-    #[arg(long, value_name = "LEVEL")]
+    #[arg(long, value_name = "LEVEL", help_heading = hosts::OPTIONS)]
     pub(crate) effort: Option<Effort>,
 }
 

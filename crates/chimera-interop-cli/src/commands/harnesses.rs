@@ -18,7 +18,7 @@ const COLUMN: usize = 6;
 
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     let mut table = HarnessTable::new(&app.interop.compare_harnesses());
-    hints::harnesses(&mut table);
+    hints::harnesses(&mut table, app.screen.rerun());
     let screen = &mut app.screen;
     if app.json {
         return Ok(screen.json(&table)?);

@@ -8,15 +8,12 @@ use chimera_interop::view::SourceEntry;
 use chimera_interop::{Form, Key, Scope};
 
 use crate::hints;
+use crate::rerun::Rerun;
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
 
 /// The headings of a screen, each with the form of the places that go under it.
 pub(super) const SECTIONS: [(&str, Option<Form>); 3] =
     [("Skills", Some(Form::Folder)), ("Commands", Some(Form::Command)), ("Agents", None)];
-
-/// What an empty listing advises.
-pub(super) const WHERE_TO_LOOK: &str =
-    "run `chimera-interop sources` to see where they are looked for";
 
 /// More plugins than this are counted, since their names would bury the other sources.
 const MOST_PLUGINS: usize = 8;
@@ -122,7 +119,11 @@ impl Steps {
                 given.push(key.to_string());
             } else {
                 self.0.push(key.clone());
-                screen.line(&[(DIM, STEP_INDENT), (DIM, "$ "), (DIM, &step(group, key, index))])?;
+                screen.line(&[
+                    (DIM, STEP_INDENT),
+                    (DIM, "$ "),
+                    (DIM, &step(group, key, index, screen.rerun())),
+                ])?;
             }
         }
         if given.is_empty() {
@@ -139,19 +140,21 @@ impl Steps {
         }
         let hint = "What is off is not loaded. To switch on every harness's folders:";
         screen.paragraph(PLAIN, hint)?;
-        screen
-            .line(&[(PLAIN, "  $ chimera-interop --all              "), (DIM, "# for one run")])?;
-        screen.line(&[(PLAIN, "  $ chimera-interop config enable-all  "), (DIM, "# for good")])
+        let (once, always) = (
+            screen.rerun().adding("--all", "sources"),
+            screen.rerun().setting("config enable-all"),
+        );
+        screen.commands("  ", &[(once, "for one run"), (always, "for good")])
     }
 }
 
 /// The command that changes `key`, which is at `index` among those that keep all of `group` off.
-fn step(group: &[&SourceEntry], key: &Key, index: usize) -> String {
+fn step(group: &[&SourceEntry], key: &Key, index: usize, rerun: &Rerun) -> String {
     let first = &group[0].switch_on[index];
     if group.iter().all(|place| place.switch_on[index] == *first) {
         return first.clone();
     }
     let awaited = BTreeSet::from_iter(group.iter().filter_map(|place| place.awaited_harness));
     let names: Vec<&str> = awaited.iter().map(|harness| harness.as_str()).collect();
-    hints::add_to_list(key, &names.join(","))
+    hints::add_to_list(key, &names.join(","), rerun)
 }

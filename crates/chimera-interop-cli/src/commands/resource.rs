@@ -17,7 +17,7 @@ pub(super) fn read(
 ) -> Result<(), Failure> {
     let catalog = app.interop.scan_only(Kind::Skill);
     let session = super::skills::session(app);
-    let skill = super::skills::find(&catalog, &session, name, actor)?;
+    let skill = super::skills::find(app, &catalog, &session, name, actor)?;
     let bytes = match actor {
         Invoker::Owner => session.read_resource(skill, path)?,
         Invoker::Model => session.read_resource_for_model(&catalog, skill, path, FILE_BYTES)?,

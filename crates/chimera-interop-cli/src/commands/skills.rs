@@ -3,11 +3,10 @@
 use chimera_interop::config::Layer;
 use chimera_interop::model::Invocation;
 use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry};
-use chimera_interop::{Catalog, Key, Kind, LookupError, SearchIndex, Session, Skill, Vocabulary};
+use chimera_interop::{Catalog, Key, Kind, SearchIndex, Session, Settings, Skill, Vocabulary};
 use chimera_model::limits::DESCRIPTION_CHARS;
 use chimera_model::text;
 
-use super::places::WHERE_TO_LOOK;
 use super::section;
 use crate::args::{ActivationArgs, Invoker, PromptArgs};
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
@@ -24,13 +23,13 @@ pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
     let catalog = std::mem::ManuallyDrop::new(app.interop.scan_only(Kind::Skill));
     super::taint::record_descriptions(app, catalog.skills(), &[]);
     let mut list = SkillList::new(&catalog);
-    hints::unapproved(&mut list.unapproved);
+    hints::unapproved(&mut list.unapproved, app.screen.rerun());
     if app.json {
         return Ok(app.screen.json(&list)?);
     }
     table(app, &list.skills)?;
     if list.skills.is_empty() && list.unapproved.is_empty() {
-        app.screen.aside(BOLD, "no skills", WHERE_TO_LOOK);
+        app.screen.aside(BOLD, "no skills", &hints::where_to_look(app.screen.rerun()));
     }
     footer(&mut app.screen, &list.unapproved, &catalog);
     Ok(())
@@ -40,13 +39,17 @@ pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(),
     let catalog = app.interop.scan_only(Kind::Skill);
     let matches = session(app).search_skills(&SearchIndex::new(catalog.skills()), query, limit);
     let mut matches = SkillMatches::new(&matches, &catalog);
-    hints::unapproved(&mut matches.unapproved);
+    hints::unapproved(&mut matches.unapproved, app.screen.rerun());
     if app.json {
         return Ok(app.screen.json(&matches)?);
     }
     table(app, &matches.skills)?;
     if matches.skills.is_empty() {
-        app.screen.aside(BOLD, "no match", "try other words; `skills list` shows every skill");
+        let hint = format!(
+            "try other words; `{}` shows every skill",
+            app.screen.rerun().command("skills")
+        );
+        app.screen.aside(BOLD, "no match", &hint);
     }
     footer(&mut app.screen, &matches.unapproved, &catalog);
     Ok(())
@@ -85,13 +88,16 @@ fn table(app: &mut App<'_>, entries: &[SkillEntry]) -> Result<(), Failure> {
 /// Says below a table what it lacks.
 fn footer(screen: &mut Screen<'_>, unapproved: &[UnapprovedEntry], catalog: &Catalog) {
     super::review::note_unapproved(screen, unapproved);
-    // An owner who has switched them off has no need of the hint.
-    let settings = catalog.settings();
-    if !settings.scan_foreign() && settings.layers(&Key::ScanForeign) == [Layer::Default] {
-        let hint = "other harnesses' skills are off; run `chimera-interop config enable-all`";
-        screen.aside(BOLD, "note", hint);
+    if are_others_unasked(catalog.settings()) {
+        let switch = screen.rerun().setting("config enable-all");
+        screen.aside(BOLD, "note", &format!("other harnesses' skills are off; run `{switch}`"));
     }
     screen.summary(catalog.diagnostics());
+}
+
+/// Whether other harnesses' skills are off by default. An owner who has switched them off needs no hint.
+pub(super) fn are_others_unasked(settings: &Settings) -> bool {
+    !settings.scan_foreign() && settings.layers(&Key::ScanForeign) == [Layer::Default]
 }
 
 /// A rule can remove the `Skill` tool only from a session that offers it.
@@ -100,22 +106,25 @@ pub(super) fn session(app: &App<'_>) -> Session {
 }
 
 pub(super) fn find<'c>(
+    app: &App<'_>,
     catalog: &'c Catalog,
     session: &Session,
     name: &str,
     actor: Invoker,
-) -> Result<&'c Skill, LookupError> {
-    match actor {
-        Invoker::Owner => catalog.skill(name).map_err(LookupError::for_owner),
-        Invoker::Model => session.find_skill(catalog, name),
-    }
+) -> Result<&'c Skill, Failure> {
+    Ok(match actor {
+        Invoker::Owner => {
+            catalog.skill(name).map_err(|error| hints::owners_lookup(error, app.screen.rerun()))?
+        }
+        Invoker::Model => session.find_skill(catalog, name)?,
+    })
 }
 
 pub(super) fn show(app: &mut App<'_>, args: ActivationArgs) -> Result<(), Failure> {
     let ActivationArgs { name, arguments, actor, session_id, effort } = args;
     let catalog = app.interop.scan_only(Kind::Skill);
     let session = session(app);
-    let skill = find(&catalog, &session, &name, actor)?;
+    let skill = find(app, &catalog, &session, &name, actor)?;
     if let Some(id) = session_id {
         session.set_session_id(id);
     }

@@ -12,8 +12,8 @@ use crate::{App, Failure, hints};
 pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     let catalog = app.interop.scan();
     let mut overview = Overview::new(&catalog);
-    hints::sources(&mut overview.sources, catalog.settings());
-    hints::unapproved(&mut overview.unapproved);
+    hints::sources(&mut overview.sources, catalog.settings(), app.screen.rerun());
+    hints::unapproved(&mut overview.unapproved, app.screen.rerun());
     if app.json {
         return Ok(app.screen.json(&overview)?);
     }
@@ -43,7 +43,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     if !overview.unapproved.is_empty() {
         let held = format!(": {} held back", count(overview.unapproved.len(), "definition"));
         screen.line(&[(CAUTION, "Unapproved"), (PLAIN, &held)])?;
-        screen.line(&[(PLAIN, "  $ chimera-interop review")])?;
+        screen.line(&[(PLAIN, "  $ "), (PLAIN, &screen.rerun().command("review"))])?;
         screen.line(&[])?;
     }
     print_inactive(screen, &overview.sources, None)?;

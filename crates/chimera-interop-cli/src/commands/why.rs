@@ -16,10 +16,10 @@ use crate::{App, Failure, hints};
 
 pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
     let mut why = app.interop.why(name);
-    hints::candidates(&mut why.candidates);
-    why.harnesses.iter_mut().for_each(hints::harnesses);
+    hints::candidates(&mut why.candidates, app.screen.rerun());
+    why.harnesses.iter_mut().for_each(|table| hints::harnesses(table, app.screen.rerun()));
     if !why.sources.is_empty() {
-        hints::sources(&mut why.sources, &app.interop.settings());
+        hints::sources(&mut why.sources, &app.interop.settings(), app.screen.rerun());
     }
     for candidate in &mut why.candidates {
         // These reasons name the config file, which even JSON spells as the owner would.

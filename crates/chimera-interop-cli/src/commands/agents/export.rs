@@ -11,10 +11,9 @@ use chimera_interop::{Cause, Code, ExportOptions, Harness, Kind, Root, Utf8Path}
 use chimera_model::text;
 
 use crate::args::ExportArgs;
-use crate::commands::places::WHERE_TO_LOOK;
 use crate::screen::{BAD, BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 use crate::words::count;
-use crate::{App, Failure, absolute};
+use crate::{App, Failure, absolute, hints};
 
 /// A note that holds for more agents than this counts them, or it would bury what was lost.
 const MOST_NAMED: usize = 12;
@@ -111,15 +110,17 @@ fn advise(screen: &mut Screen<'_>, report: &ExportReport, args: &ExportArgs) {
         report.diagnostics.iter().cloned().partition(|found| found.code() == Code::FileLimit);
     screen.summary(&others);
     screen.diagnostics(&cuts);
+    let rerun = screen.rerun().clone();
     let mut note = |text: &str| screen.aside(CAUTION, "note", text);
     if !cuts.is_empty() {
-        note("to export them too, run `chimera-interop config set agents.max-files NUMBER`");
+        let raise = rerun.setting("config set agents.max-files NUMBER");
+        note(&format!("to export them too, run `{raise}`"));
     }
     if report.exported.is_empty() && report.refused.is_empty() && args.names.is_empty() {
         if !report.off.is_empty() {
             note(SOME_ARE_OFF);
         } else if report.left_out.is_empty() {
-            note(WHERE_TO_LOOK);
+            note(&hints::where_to_look(&rerun));
         }
     }
     let wider = report.refused.iter().filter(|agent| !agent.gained.is_empty()).count();

@@ -4,9 +4,8 @@ mod card;
 pub(super) mod export;
 
 use chimera_interop::view::{AgentDetail, AgentList, Verdict};
-use chimera_interop::{Catalog, Kind, LookupError, Offer, Run, Session};
+use chimera_interop::{Catalog, Kind, Offer, Run, Session};
 
-use super::places::WHERE_TO_LOOK;
 use super::{authorize, review, taint};
 use crate::args::{CallArgs, Invoker, PromptArgs};
 use crate::screen::BOLD;
@@ -23,12 +22,14 @@ impl Agents {
         Agents { catalog: app.interop.scan_only(Kind::Agent), session: app.session(offer) }
     }
 
-    fn start(&self, name: &str, actor: Invoker) -> Result<Run, Failure> {
+    fn start(&self, app: &App<'_>, name: &str, actor: Invoker) -> Result<Run, Failure> {
         let Agents { catalog, session } = self;
         Ok(match actor {
-            Invoker::Owner => {
-                session.start_as_owner(catalog.agent(name).map_err(LookupError::for_owner)?)
-            }
+            Invoker::Owner => session.start_as_owner(
+                catalog
+                    .agent(name)
+                    .map_err(|error| hints::owners_lookup(error, app.screen.rerun()))?,
+            ),
             Invoker::Model => session.start(session.find_agent(catalog, name)?)?,
         })
     }
@@ -36,8 +37,11 @@ impl Agents {
     pub(super) fn list(&self, app: &mut App<'_>) -> Result<(), Failure> {
         taint::record_descriptions(app, &[], self.catalog.agents());
         let mut list = AgentList::new(&self.session, &self.catalog);
-        hints::unapproved(&mut list.unapproved);
-        list.agents.iter_mut().flat_map(|agent| &mut agent.notes).for_each(hints::note);
+        hints::unapproved(&mut list.unapproved, app.screen.rerun());
+        list.agents
+            .iter_mut()
+            .flat_map(|agent| &mut agent.notes)
+            .for_each(|note| hints::note(note, app.screen.rerun()));
         if app.json {
             return Ok(app.screen.json(&list)?);
         }
@@ -49,7 +53,7 @@ impl Agents {
         }
         review::note_unapproved(&mut app.screen, &list.unapproved);
         if list.agents.is_empty() && list.unapproved.is_empty() {
-            app.screen.aside(BOLD, "no agents", WHERE_TO_LOOK);
+            app.screen.aside(BOLD, "no agents", &hints::where_to_look(app.screen.rerun()));
         }
         app.screen.summary(&list.diagnostics);
         Ok(())
@@ -61,8 +65,8 @@ impl Agents {
         name: &str,
         actor: Invoker,
     ) -> Result<(), Failure> {
-        let mut detail = AgentDetail::new(&self.start(name, actor)?, &self.catalog);
-        detail.entry.notes.iter_mut().for_each(hints::note);
+        let mut detail = AgentDetail::new(&self.start(app, name, actor)?, &self.catalog);
+        detail.entry.notes.iter_mut().for_each(|note| hints::note(note, app.screen.rerun()));
         if app.json {
             return Ok(app.screen.json(&detail)?);
         }

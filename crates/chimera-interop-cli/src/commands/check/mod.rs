@@ -10,7 +10,7 @@ use chimera_interop::view::Check;
 use chimera_interop::{CheckOptions, Diagnostic, Strictness};
 
 use crate::args::{CheckArgs, ReportFormat};
-use crate::screen::{BAD, CAUTION, GOOD, PLAIN, Screen, severity_style};
+use crate::screen::{BAD, BOLD, CAUTION, GOOD, PLAIN, Screen, severity_style};
 use crate::words::{count, tally, totals};
 use crate::{App, Failure, absolute, hints};
 
@@ -35,7 +35,11 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
         options = options.with_paths(paths.collect::<Result<Vec<_>, _>>()?);
     }
     let mut check = Check::new(&app.interop.check_with(&options));
-    check.diagnostics = check.diagnostics.into_iter().map(hints::check).collect();
+    check.diagnostics = check
+        .diagnostics
+        .into_iter()
+        .map(|found| hints::check(found, app.screen.rerun()))
+        .collect();
     if app.json {
         app.screen.json(&check)?;
     } else {
@@ -51,13 +55,25 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
             count_codes(&mut app.screen, &check.diagnostics)?;
         }
         conclude(&mut app.screen, &check)?;
-        let checked = &check.checked;
-        if args.paths.is_empty() && checked.skills + checked.commands + checked.agents == 0 {
-            let hint = "a scan finds no file; to check this folder, run `chimera-interop check .`";
-            app.screen.aside(CAUTION, "note", hint);
+        if args.paths.is_empty() {
+            note_gaps(app, &check);
         }
     }
     if check.passed { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// Keeps a check of what a scan finds from passing for a check of more.
+fn note_gaps(app: &mut App<'_>, check: &Check) {
+    let (checked, rerun) = (&check.checked, app.screen.rerun().clone());
+    if super::skills::are_others_unasked(&app.interop.settings()) {
+        let all = rerun.adding("--all", "check");
+        app.screen.aside(BOLD, "note", &format!("other harnesses' skills are off; run `{all}`"));
+    }
+    if checked.skills + checked.commands + checked.agents == 0 {
+        let here = rerun.command("check .");
+        let hint = format!("a scan finds no file; to check this folder, run `{here}`");
+        app.screen.aside(CAUTION, "note", &hint);
+    }
 }
 
 /// Prints how often each code occurs: the gravest first, and then the most frequent.

@@ -26,7 +26,9 @@ const MOST_KEPT: usize = 10;
 pub(super) fn show(app: &mut App<'_>, args: &ReviewArgs) -> Result<(), Failure> {
     let mut report = app.interop.review_for(&args.names);
     if !args.names.is_empty() {
-        report = report.only(&args.names).map_err(hints::selection)?;
+        report = report
+            .only(&args.names)
+            .map_err(|refusal| hints::selection(refusal, app.screen.rerun()))?;
     }
     if args.show_secrets {
         report.show_secrets();
@@ -62,18 +64,21 @@ fn draw(app: &mut App<'_>, mut report: ReviewReport, depth: Depth) -> io::Result
 
     let mut steps = Vec::new();
     if is_summed_up {
-        steps.push(("review NAME", "a source, file or definition in full; or --full"));
+        steps.push((
+            screen.rerun().command("review NAME"),
+            "a source, file or definition; or --full",
+        ));
     }
     if is_pending {
-        steps.push(("approve NAME", "or a PATH, or --pending for all that is new"));
+        steps.push((
+            screen.rerun().command("approve NAME"),
+            "or a PATH, or --pending for all that is new",
+        ));
     }
     if !steps.is_empty() {
         screen.line(&[])?;
     }
-    for (command, comment) in steps {
-        let command = format!("$ chimera-interop {command:<13}");
-        screen.line(&[(PLAIN, &command), (DIM, "# "), (DIM, comment)])?;
-    }
+    screen.commands("", &steps)?;
     if is_pending {
         note_if_off(app);
     }
@@ -123,7 +128,9 @@ fn body(
 
 pub(super) fn approve(app: &mut App<'_>, args: &ApproveArgs) -> Result<(), Failure> {
     let report = app.interop.review_for(&args.names);
-    let mut report = report.to_approve(&args.names, &args.digest).map_err(hints::selection)?;
+    let mut report = report
+        .to_approve(&args.names, &args.digest)
+        .map_err(|refusal| hints::selection(refusal, app.screen.rerun()))?;
     app.interop.approve(args.actor.into(), &mut report)?;
     let passes = report.passes();
     if app.json {
@@ -164,7 +171,10 @@ fn draw_approved(
 }
 
 pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure> {
-    let revocation = app.interop.revoke(names).map_err(hints::selection)?;
+    let revocation = app
+        .interop
+        .revoke(names)
+        .map_err(|refusal| hints::selection(refusal, app.screen.rerun()))?;
     if app.json {
         return Ok(app.screen.json(&revocation)?);
     }
@@ -196,8 +206,8 @@ pub(super) fn revoke(app: &mut App<'_>, names: &[String]) -> Result<(), Failure>
 
 fn note_if_off(app: &mut App<'_>) {
     if app.interop.settings().review() == Review::Off {
-        let note = "review is off; run `chimera-interop config set policy.review required`";
-        app.screen.aside(BOLD, "note", note);
+        let switch = app.screen.rerun().setting("config set policy.review required");
+        app.screen.aside(BOLD, "note", &format!("review is off; run `{switch}`"));
     }
 }
 
@@ -207,7 +217,7 @@ pub(super) fn note_unapproved(screen: &mut Screen<'_>, held: &[UnapprovedEntry])
         held.iter().take(MOST_NAMES).map(|entry| entry.name.to_string()).collect();
     names.extend((held.len() > MOST_NAMES).then(|| format!("{} more", held.len() - MOST_NAMES)));
     if !names.is_empty() {
-        let note = format!("{}; run `chimera-interop review`", names.join(", "));
+        let note = format!("{}; run `{}`", names.join(", "), screen.rerun().command("review"));
         screen.aside(CAUTION, "unapproved", &note);
     }
 }
