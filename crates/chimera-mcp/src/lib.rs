@@ -27,6 +27,7 @@ mod advice;
 mod client;
 mod contents;
 mod extension;
+mod gaps;
 mod handler;
 mod output;
 mod parts;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter;
 
-use chimera_interop::{Arguments, Invocation, Skill};
+use chimera_interop::{Invocation, Skill};
 use chimera_model::limits::DESCRIPTION_CHARS;
 use chimera_model::text;
 use chimera_prompt::{INERT_NOTE, inert};
@@ -12,15 +12,12 @@ use rmcp::model::{
 };
 
 use crate::client::TypedWords;
+use crate::gaps;
 use crate::snapshot::{Snapshot, echo};
 
 const ARGUMENTS: &str = "arguments";
 /// The arguments for a client that gives each one word. Its user sees them all, so they are few.
 const WORDS: usize = 32;
-/// OpenCode fetches a prompt with this as its arguments, and later puts the real ones in its place.
-const DEFERRED: &str = "$1";
-/// Holds the place of deferred arguments while the text around them is made inert.
-const GAP: &str = "\u{FFFC}";
 
 /// All of them, on one page, since some clients never ask for a second.
 pub(crate) fn list(snapshot: &Snapshot, typed_words: TypedWords) -> Vec<Prompt> {
@@ -52,18 +49,23 @@ pub(crate) fn get(
         return Err(format!("the skill `{}` is for the model alone", skill.name()));
     }
     let values = values(request, typed_words)?;
-    let is_deferred = typed_words == TypedWords::Together && values == [DEFERRED];
+    let is_deferred = typed_words == TypedWords::Together && values == [gaps::DEFERRED];
     let arguments = match typed_words {
-        _ if is_deferred => Arguments::from(GAP),
+        _ if is_deferred => gaps::arguments(skill),
         // The client has taken off the quotes, so a value with a space is still one word.
         TypedWords::OneEach => Vec::from_iter(values.iter().map(ToString::to_string)).into(),
         TypedWords::Together | TypedWords::ToRequired => values.concat().into(),
     };
     let activation = snapshot.session.activate_as_owner(skill, arguments);
     let activation = activation.map_err(|error| error.to_string())?;
-    let pieces =
-        if is_deferred { activation.text().split(GAP).collect() } else { vec![activation.text()] };
-    let mut text = join_inert(&pieces);
+    let written = activation.text();
+    let mut text = if is_deferred { gaps::inert_between(written) } else { inert(written) };
+    if text != written {
+        text.extend(["\n\n", INERT_NOTE]);
+    }
+    if is_deferred {
+        text = gaps::mark(text);
+    }
     if values.len() == WORDS {
         text += &format!(
             "\n\nOnly the first {WORDS} words of the user's command were put into this skill. \
@@ -91,11 +93,4 @@ fn values(request: &GetPromptRequestParams, typed_words: TypedWords) -> Result<V
         values.insert(place, value);
     }
     Ok(values.into_values().collect())
-}
-
-/// The text of a prompt in which the client finds nothing to act on but the gaps between `pieces`.
-fn join_inert(pieces: &[&str]) -> String {
-    let inert_pieces: Vec<String> = pieces.iter().copied().map(inert).collect();
-    let text = inert_pieces.join(DEFERRED);
-    if inert_pieces == pieces { text } else { format!("{text}\n\n{INERT_NOTE}") }
 }

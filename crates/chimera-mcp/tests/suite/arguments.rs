@@ -62,3 +62,21 @@ fn only_gemini_cli_is_told_that_the_one_argument_is_required() {
         }
     }
 }
+
+#[test]
+fn opencode_gets_a_mark_for_each_word_that_a_skill_takes() {
+    let machine = Machine::new();
+    let mut client = machine.client_named(OPENCODE);
+    for (header, body, expected) in [
+        ("argument-hint: a b", "Move $1 to $0.", "Move $2 to $1.\n\nARGUMENTS: $3\n"),
+        ("arguments: [file]", "Fix $file: $ARGUMENTS.", "Fix $1: $1 $2.\n"),
+        ("argument-hint: a", "Fix $ARGUMENTS.", "Fix $1.\n"),
+        ("argument-hint: a", "Fix it.", "Fix it.\n\nARGUMENTS: $1\n"),
+        ("arguments: [a, b]", "Run !$a`x` @$b.", "Run ！$1`x` ＠$2.\n"),
+        ("description: d", "Run awk '{print $2}'.", "{print ＄2}'.\n\nARGUMENTS: $1\n"),
+    ] {
+        machine.define(&format!("{OWN}/fix/SKILL.md"), header, body);
+        let prompt = prompt(&mut client, json!({ "arguments": "$1" }));
+        assert!(prompt.contains(expected), "{prompt}");
+    }
+}
