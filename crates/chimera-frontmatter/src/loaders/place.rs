@@ -2,7 +2,7 @@
 
 use camino::Utf8Path;
 use chimera_fs::FileKind;
-use chimera_model::{AgentPlace, Diagnostic, Harness, Row, SkillRule};
+use chimera_model::{AgentPlace, Diagnostic, Harness, Row, SkillRule, text};
 
 use super::file::refusal;
 
@@ -36,9 +36,17 @@ pub fn found_by(
     let depth = folder.iter().count();
     // Where a skill was put aside on purpose, moving it would switch it on.
     let remedy = "if it is meant to load, give it a folder directly in the skills folder";
+    let is_odd = |c: char| matches!(c, '<' | '>') || c.is_control() || text::is_zero_width(c);
     for rule in harness.skill_rules() {
         let problem = match *rule {
             SkillRule::Downloads(own) if depth > 1 && folder.starts_with(own) => break,
+            SkillRule::Downloads(own) if folder.as_str().eq_ignore_ascii_case(own) => {
+                return Err(refusal(format!("the name `{own}` is reserved"), "rename its folder"));
+            }
+            SkillRule::PlainFolderName if folder.as_str().contains(is_odd) => {
+                let problem = "its folder's name has an angle bracket or a hidden character";
+                return Err(refusal(problem, "rename its folder"));
+            }
             SkillRule::NotLinked if kind == FileKind::Link => {
                 return Err(refusal("its `SKILL.md` is a link", "link its folder instead"));
             }

@@ -8,7 +8,9 @@ use super::reviewed::{
     AskValue, Files, HOOKS, HOOKS_FILE, Keys, Reviewed, SERVERS, SERVERS_FILE, bare, file,
 };
 use super::row::{Commands, DirVariable, ForkKey, ManualOnly, Paths, Precedence, Row, by_platform};
-use super::skill_rule::SkillRule::{Downloads, MaxDepth, OwnFolder};
+use super::skill_rule::SkillRule::{
+    Downloads, MaxBytes, MaxDepth, NotIn as NotBelow, OwnFolder, PlainFolderName,
+};
 use crate::AskKind::{AllowRule, PermissionMode, Program, Setting};
 use crate::Kind;
 
@@ -32,8 +34,11 @@ pub(super) const ROW: Row = Row {
     ],
 
     skills: Paths { project: &[".claude/skills"], user: &["~/.claude/skills"] },
-    skill_rules: &[Downloads("synced"), OwnFolder, MaxDepth(1)],
-    tested_version: None,
+    skill_rules: &[
+        Downloads("synced"), OwnFolder, MaxDepth(1), NotBelow("anthropic-skills"), PlainFolderName,
+        MaxBytes(1_000_000),
+    ],
+    tested_version: Some("2.1.358"),
     keeps_namesakes: false,
     reads_parent_folders: true,
     nested_skills: &[".claude/skills"],

@@ -25,7 +25,7 @@ pub(super) const ROW: Row = Row {
     skill_rules: &[
         MaxDepth(6), NotHidden, NotLinked, PlainUtf8, MaxChars("name", 64), Has("description"),
     ],
-    tested_version: Some("0.177.3"),
+    tested_version: Some("0.177.4"),
     keeps_namesakes: true,
     reads_parent_folders: true,
     nested_skills: &[],

@@ -4,7 +4,8 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SkillRule {
-    /// The harness fills this folder itself, so no later rule about places applies below it.
+    /// The harness fills this folder itself, so no later rule about places applies below it. A
+    /// skill's own folder cannot have its name, in any case.
     Downloads(&'static str),
     /// The file does not lie directly in the skills folder.
     OwnFolder,
@@ -14,6 +15,8 @@ pub enum SkillRule {
     NotHidden,
     /// None of those folders has this name.
     NotIn(&'static str),
+    /// Its folder's name has no angle bracket, and no character that cannot be seen.
+    PlainFolderName,
     /// It does not lie inside another skill's folder.
     NotNested,
     /// The file is not a link, though its folder may be.

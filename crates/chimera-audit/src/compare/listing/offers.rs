@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use camino::Utf8Path;
-use chimera_config::Settings;
+use chimera_config::{Key, Settings};
 use chimera_discovery::steps::{Findings, Located, Part, Scanner};
 use chimera_discovery::{Candidate, Root};
 use chimera_frontmatter::{Blurb, SkillFile};
@@ -14,6 +14,7 @@ use foldhash::HashSet;
 use crate::audit::with_review;
 use crate::compare::folders::{Folders, Route};
 use crate::compare::hindrance::HindranceKind;
+use crate::compare::plan::{self, Extent};
 use crate::compare::table::Table;
 use crate::compare::verdicts::Verdicts;
 
@@ -103,9 +104,12 @@ pub(super) fn commands(
     let root =
         |dir: String| Root::commands(&dir, Harness::Claude).with_source(Source::foreign(&dir));
     let mut plan = Vec::from_iter(user.iter().map(|&dir| dir.into()).chain(in_project).map(root));
-    plan.push(Root::plugins_of(harness, Kind::Skill));
+    // A plugin may lie among the skills.
+    plan.extend(plan::roots(harness, Kind::Skill, scanner.layout(), Extent::Machine));
 
-    let (settings, mut findings) = (&with_review(settings, Review::Off), Findings::default());
+    let settings =
+        &with_review(settings, Review::Off).overriding([(Key::ScanCommands, true.into())]);
+    let mut findings = Findings::default();
     let located = Located::all(&plan, &[Part::Commands], scanner.layout(), settings, &mut findings);
     let mut offers = Vec::new();
     for (rank, located) in located.into_iter().enumerate() {

@@ -2,8 +2,8 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
-use chimera_discovery::steps::{Layout, settings_of};
-use chimera_model::{Harness, Node, Row};
+use chimera_discovery::steps::{Layout, document, settings_of};
+use chimera_model::{Harness, Node, Origin, Row, Scope, Source};
 
 /// A harness's settings and variables. A file that cannot be read counts as empty.
 pub(super) struct Setup<'a> {
@@ -11,15 +11,27 @@ pub(super) struct Setup<'a> {
     files: Vec<Node>,
     /// The file in which the owner keeps settings.
     pub(super) file: Utf8PathBuf,
-    pub(super) environment: &'a Environment,
+    layout: &'a Layout<'a>,
 }
 
 impl<'a> Setup<'a> {
-    pub(super) fn read(harness: Harness, layout: &Layout<'a>) -> Setup<'a> {
+    pub(super) fn read(harness: Harness, layout: &'a Layout<'a>) -> Setup<'a> {
         let files = settings_of(harness, layout).filter_map(|(_, held)| held.ok()).collect();
         let file = Row::of(harness).settings.user.first().copied().unwrap_or_default();
         let file = layout.environment.expand(file).unwrap_or_else(|| file.into());
-        Setup { files, file, environment: layout.environment }
+        Setup { files, file, layout }
+    }
+
+    pub(super) fn environment(&self) -> &Environment {
+        self.layout.environment
+    }
+
+    /// What another of the harness's files holds. `path` starts with `~`.
+    pub(super) fn read_in_home(&self, path: &str) -> Node {
+        let origin = Origin::new(Scope::User, Source::foreign(path));
+        let read =
+            |path: Utf8PathBuf| document::read(self.layout.fs, &path, &origin, &mut Vec::new());
+        self.environment().expand(path).and_then(|path| read(path).ok()).unwrap_or_default()
     }
 
     /// Each file's value for the key at `path`, with the one that wins last.
@@ -43,7 +55,7 @@ impl<'a> Setup<'a> {
 
     /// The characters of `path` once its `~` is the home.
     pub(super) fn path_length(&self, path: &str) -> usize {
-        let expanded = self.environment.expand(path);
+        let expanded = self.environment().expand(path);
         expanded.as_ref().map_or(path, |path| path.as_str()).chars().count()
     }
 

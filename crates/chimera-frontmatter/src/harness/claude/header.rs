@@ -8,6 +8,7 @@ use crate::syntax::{Fault, SyntaxError};
 
 /// The keys that it has of `file`.
 pub(crate) fn fields(file: &SkillFile<'_>) -> Result<Node, Diagnostic> {
+    file.require_not_utf16()?;
     let header = find(file)?;
     parse(file, &header).map_err(|error| early_end(file).unwrap_or_else(|| invalid(&header, error)))
 }

@@ -123,7 +123,7 @@ fn entries<'a>(
 ) -> (Vec<Entry<'a>>, String) {
     let mut shown = Vec::from_iter(offers.iter().filter(|offer| offer.is_for_the_model()));
     shown.sort_by_key(|&offer| (!is_projects(offer), &offer.name, offer.path().as_str()));
-    let (built_in, built_in_dir) = (built_in(setup), setup.environment.expand(BUILT_IN_DIR));
+    let (built_in, built_in_dir) = (built_in(setup), setup.environment().expand(BUILT_IN_DIR));
     let built_in_dir = built_in_dir.unwrap_or_default();
 
     let roots = roots(&shown);

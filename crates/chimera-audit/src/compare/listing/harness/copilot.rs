@@ -40,7 +40,7 @@ impl Lister for Copilot {
             !off.contains(line.name) && line.offer.is_none_or(Offer::is_for_the_model)
         });
 
-        let set = setup.environment.variable(BUDGET_VARIABLE).and_then(|text| text.parse().ok());
+        let set = setup.environment().variable(BUDGET_VARIABLE).and_then(|text| text.parse().ok());
         let budget = set.filter(|&budget| budget > 0).unwrap_or(BUDGET);
         let mut used = 0;
         for line in &mut lines {
