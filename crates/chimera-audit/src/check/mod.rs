@@ -11,7 +11,7 @@ mod cleared;
 mod file;
 mod findings;
 mod harnesses;
-mod manifests;
+pub(crate) mod manifests;
 mod mentions;
 mod models;
 mod options;

@@ -15,6 +15,7 @@ use super::nested;
 use super::plan::{self, Extent};
 use super::way::Way;
 use crate::audit::{with_all_agents, with_review};
+use crate::check::manifests::loading::refusal;
 
 /// A site with every file in it that some harness might take for a skill or an agent.
 pub(super) struct WalkedSite {
@@ -47,6 +48,8 @@ pub(super) struct Route {
     pub(super) plugins: BTreeSet<Utf8PathBuf>,
     /// The plugins that it knows of and does not load.
     pub(super) idle: Vec<IdlePlugin>,
+    /// By their folders, the plugins that it has on, each with any reason that it refuses it.
+    pub(super) refusals: HashMap<Utf8PathBuf, Option<Diagnostic>>,
     /// Its settings are read only for the whole machine, and only if it has any file.
     pub(super) switches: Switches,
 }
@@ -80,9 +83,9 @@ impl Folders {
             let (plan, mut findings) =
                 (Vec::from_iter(planned.iter().flat_map(roots)), Findings::default());
             let located = Located::all(&plan, &[part], layout, settings, &mut findings);
-            let (sites, plugins, switches) = Default::default();
+            let (sites, plugins, refusals, switches) = Default::default();
             let mut route =
-                Route { harness, sites, plugins, idle: findings.idle_plugins, switches };
+                Route { harness, sites, plugins, idle: findings.idle_plugins, refusals, switches };
             let nested = nested::sites(harness, kind, layout);
             let converted = (extent == Extent::Machine && kind == Kind::Skill)
                 .then(|| converted_commands(harness, layout));
@@ -94,7 +97,10 @@ impl Folders {
                 match site.origin.plugin() {
                     // The host's own plugins come with Claude Code's.
                     Some(plugin) if plugin.installer().is_none() => continue,
-                    Some(_) => {}
+                    Some(plugin) => {
+                        let judge = || refusal(harness, layout.fs, &site.origin);
+                        route.refusals.entry(plugin.dir().to_owned()).or_insert_with(judge);
+                    }
                     None => {
                         route.plugins.append(&mut site.apart);
                         site.rules.enters_clutter = true;

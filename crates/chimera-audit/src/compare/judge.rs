@@ -165,6 +165,11 @@ impl<'a> Judge<'a> {
         if let Some(why) = lead.verdict.why_unread().filter(|_| !candidate.record().was_read()) {
             return Err(why.clone());
         }
+        let plugin = candidate.origin().plugin();
+        if let Some(why) = plugin.and_then(|plugin| self.route.refusals.get(plugin.dir())?.clone())
+        {
+            return Err(Hindrance::new(HindranceKind::Rejected, why));
+        }
         match self.folders.kind {
             Kind::Skill => self.finds_skill(lead)?,
             _ => lead.way.agent_found_by(harness, self.layout.fs)?,

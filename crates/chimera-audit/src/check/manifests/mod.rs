@@ -7,6 +7,7 @@
 mod file;
 mod harness;
 mod judge;
+pub(crate) mod loading;
 mod marketplace;
 mod rules;
 mod scripts;

@@ -7,11 +7,13 @@ use chimera_config::{Key, Settings};
 use chimera_discovery::steps::{Findings, Located, Part, Scanner};
 use chimera_discovery::{Candidate, Root};
 use chimera_frontmatter::{Blurb, SkillFile};
+use chimera_fs::links;
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Form, Harness, Kind, Origin, Paths, Review, Source};
 use foldhash::HashSet;
 
 use crate::audit::with_review;
+use crate::check::manifests::loading::refusal;
 use crate::compare::folders::{Folders, Route};
 use crate::compare::hindrance::HindranceKind;
 use crate::compare::plan::{self, Extent};
@@ -116,6 +118,12 @@ pub(super) fn commands(
         let Located::Site(site) = &located else { continue };
         // The host's own plugins come with Claude Code's.
         if site.origin.plugin().is_some_and(|plugin| plugin.installer().is_none()) {
+            continue;
+        }
+        let fs = scanner.layout().fs;
+        if links::is_missing(fs, &site.dir, &site.origin)
+            || refusal(harness, fs, &site.origin).is_some()
+        {
             continue;
         }
         let (dir, mut findings) = (Arc::<Utf8Path>::from(&*site.dir), Findings::default());

@@ -12,6 +12,9 @@ use chimera_model::{Node, PluginFormat};
 
 use super::rules::Rules;
 
+/// The rules for a plugin that Claude Code has installed, which may be Anthropic's.
+pub(super) const INSTALLED_IN_CLAUDE: &Rules = &claude::FOR_ANTHROPIC;
+
 pub(super) fn rules(format: PluginFormat) -> &'static Rules {
     match format {
         PluginFormat::Claude => &claude::RULES,
