@@ -31,6 +31,6 @@ impl Blurb {
     /// The `description` and `name` among `fields`, as they are written.
     pub(crate) fn plain(_: &SkillFile<'_>, fields: &Node) -> Blurb {
         let name = fields["name"].as_text().map(Into::into);
-        Blurb { name, ..Blurb::new(fields["description"].as_text().unwrap_or_default()) }
+        Blurb { name, ..Blurb::new(fields["description"].as_str().unwrap_or_default()) }
     }
 }

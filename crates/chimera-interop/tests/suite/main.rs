@@ -21,6 +21,7 @@ mod header;
 mod hosts;
 mod ignored;
 mod inline;
+mod listings;
 mod loader;
 mod memory;
 mod narrowing;

@@ -41,7 +41,7 @@ impl<'a> Setup<'a> {
     }
 
     pub(super) fn text(&self, path: &[&str]) -> Option<&str> {
-        self.all(path).last()?.as_text()
+        self.all(path).last()?.as_str()
     }
 
     pub(super) fn flag(&self, path: &[&str]) -> Option<bool> {

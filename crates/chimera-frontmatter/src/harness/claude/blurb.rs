@@ -8,9 +8,9 @@ use crate::loaders::{Blurb, SkillFile};
 const FROM_BODY: usize = 100;
 
 pub(super) fn blurb(file: &SkillFile<'_>, fields: &Node) -> Blurb {
-    let written = fields["description"].as_text().map(str::trim).filter(|text| !text.is_empty());
+    let written = fields["description"].as_str().map(str::trim).filter(|text| !text.is_empty());
     let mut description = written.map_or_else(|| first_line(file), str::to_owned);
-    let when = Vec::from_iter(fields["when_to_use"].items().iter().filter_map(Node::as_text));
+    let when = Vec::from_iter(fields["when_to_use"].items().iter().filter_map(Node::as_str));
     let when = when.join(",");
     if !when.is_empty() {
         description.extend([" - ", &when]);

@@ -40,7 +40,7 @@ impl Lister for Gemini {
                 lines.push(Line::built_in(name, size(name, description + path.len())));
             }
         }
-        let fixed = size("", setup.path_length("~/.gemini/skills//SKILL.md"));
+        let fixed = size("", setup.path_length("~/.gemini/skills") + "//SKILL.md".len());
         let rate = Rate { fixed, names: 4, description: usize::MAX };
         let frame = if lines.is_empty() { 0 } else { FRAME.len() };
         List { lines, frame, rate: Some(rate), ..List::default() }

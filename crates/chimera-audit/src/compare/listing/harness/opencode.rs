@@ -35,7 +35,7 @@ impl Lister for OpenCode {
         for (name, description) in not_replaced(BUILT_IN, &lines) {
             lines.push(Line::built_in(name, size(name, description + BUILT_IN_PATH.len())));
         }
-        let fixed = size("", setup.path_length("~/.config/opencode/skills//SKILL.md"));
+        let fixed = size("", setup.path_length("~/.config/opencode/skills") + "//SKILL.md".len());
         let rate = Rate { fixed, names: 2, description: usize::MAX };
         List { lines, frame: FRAME.len(), rate: Some(rate), ..List::default() }
     }

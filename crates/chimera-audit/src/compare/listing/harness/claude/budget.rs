@@ -74,5 +74,5 @@ fn variable<'a>(setup: &'a Setup<'_>, name: &str) -> Option<&'a str> {
 }
 
 fn number(value: &Node) -> Option<f64> {
-    value.as_text()?.parse().ok()
+    value.as_str()?.parse().ok()
 }
