@@ -97,7 +97,7 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     let result = match open(&cli, &process) {
         Ok((interop, ledger)) => {
             let home = interop.config().environment().home();
-            screen.configure(home, cli.global.verbose, Rerun::new(&cli.global));
+            screen.configure(home, cli.global.verbose, Rerun::new(&cli));
             let is_idle = !cli.global.foreign_dir.is_empty() && !interop.settings().scan_foreign();
             if is_idle && !cli.global.json {
                 screen.aside(CAUTION, "note", "--foreign-dir is not searched without --foreign");

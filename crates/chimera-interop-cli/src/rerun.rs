@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use crate::args::Global;
+use chimera_interop::Vocabulary;
+
+use crate::args::{Cli, Command};
 
 /// The options that decide what this run finds, each safe to paste into a shell.
 #[derive(Clone, Debug, Default)]
@@ -11,10 +13,18 @@ pub(crate) struct Rerun {
     place: Vec<String>,
     /// Those that change the scan.
     scan: Vec<String>,
+    /// Those of `agents` that describe the session.
+    session: Vec<String>,
 }
 
 impl Rerun {
-    pub(crate) fn new(global: &Global) -> Rerun {
+    pub(crate) fn new(Cli { global, command }: &Cli) -> Rerun {
+        let mut session = Vec::new();
+        if let Some(Command::Agents { session: own, .. }) = command {
+            session.extend(options("--tools", own.tools.as_ref().map(|tools| tools.join(","))));
+            let vocabulary = Some(own.vocabulary).filter(|&own| own != Vocabulary::Claude);
+            session.extend(options("--vocabulary", vocabulary.map(Vocabulary::as_str)));
+        }
         let switches = [
             ("--all", global.all),
             ("--foreign", global.foreign),
@@ -23,6 +33,7 @@ impl Rerun {
         let switches =
             switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into());
         Rerun {
+            session,
             place: options("--project", &global.project)
                 .chain(options("--home", &global.home))
                 .collect(),
@@ -37,6 +48,11 @@ impl Rerun {
     /// The command `words`, such as `check`, for the files that this run found.
     pub(crate) fn command(&self, words: &str) -> String {
         spell(self.place.iter().chain(&self.scan).map(String::as_str), words)
+    }
+
+    /// The command `agents`, for those files and for the same session.
+    pub(crate) fn agents(&self) -> String {
+        self.command(&format!("agents {}", self.session.join(" ")))
     }
 
     /// Like [`command`](Self::command), with a `flag` that switches the foreign scan on.

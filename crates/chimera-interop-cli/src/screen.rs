@@ -255,6 +255,20 @@ impl<'a> Screen<'a> {
         self.err.line(&[(style, label), (PLAIN, ": "), (PLAIN, &self.shorten(message))]).ok();
     }
 
+    /// Like [`aside`](Self::aside), for a message that is meant to be read and not searched.
+    pub(crate) fn wrapped_aside(&mut self, style: Style, label: &str, message: &str) {
+        self.flush().ok();
+        let (label, indent) = (format!("{label}: "), "  ");
+        let lines = wrap(&format!("{label}{message}"), self.width() - indent.len());
+        for (number, line) in lines.iter().enumerate() {
+            let spans = match line.strip_prefix(&label) {
+                Some(rest) if number == 0 => [(style, &*label), (PLAIN, rest)],
+                _ => [(PLAIN, indent), (PLAIN, line)],
+            };
+            self.err.line(&spans).ok();
+        }
+    }
+
     pub(crate) fn error(&mut self, message: &str) {
         self.aside(BAD, "error", message);
     }

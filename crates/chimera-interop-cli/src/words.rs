@@ -20,6 +20,14 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `a, b and c`.
+pub(crate) fn enumerate(words: &[&str]) -> String {
+    match words {
+        [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
+        _ => words.concat(),
+    }
+}
+
 /// Adds up the numbers of each key.
 pub(crate) fn totals<K: Ord>(numbers: impl IntoIterator<Item = (K, usize)>) -> BTreeMap<K, usize> {
     let mut totals = BTreeMap::new();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chimera_model::{Diagnostic, Harness, Name, drop_repeats};
 
-use super::listing::SkillListing;
+use super::listing::{Rate, SkillListing};
 use super::row::ComparedFile;
 use super::table::Table;
 
@@ -17,6 +17,7 @@ pub struct Comparison {
     agents: Vec<ComparedFile>,
     near: Vec<Name>,
     pub(crate) listings: BTreeMap<Harness, SkillListing>,
+    pub(crate) rates: BTreeMap<Harness, Rate>,
     pub(super) diagnostics: Vec<Diagnostic>,
 }
 
@@ -26,6 +27,7 @@ impl Comparison {
         skills: Table,
         agents: Table,
         listings: BTreeMap<Harness, SkillListing>,
+        rates: BTreeMap<Harness, Rate>,
         keep: impl Fn(&ComparedFile) -> bool,
     ) -> Comparison {
         let mut diagnostics = [skills.diagnostics, agents.diagnostics].concat();
@@ -38,7 +40,7 @@ impl Comparison {
             rows.retain(|row| row.is_worth_a_row() && keep(row));
             rows
         });
-        Comparison { skills, agents, near, listings, diagnostics }
+        Comparison { skills, agents, near, listings, rates, diagnostics }
     }
 
     /// Every skill, also those that no harness loads and those that this library rejects.

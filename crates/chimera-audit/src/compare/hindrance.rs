@@ -64,6 +64,9 @@ impl Hindrance {
     /// The remedy for an agent that is not in a form or a place that a harness reads.
     pub const EXPORT: &str = "export it to that harness";
 
+    /// A part of each remedy that is to link or copy a skill, and so to lengthen a harness's list.
+    pub const PLACE: &str = "the skill's folder into";
+
     /// What sort of reason it is.
     pub fn kind(&self) -> HindranceKind {
         self.kind
@@ -121,9 +124,7 @@ impl Hindrance {
 
     pub(super) fn elsewhere(harness: Harness, kind: Kind, scope: Scope) -> Hindrance {
         let remedy = match kind {
-            Kind::Skill => {
-                &format!("link the skill's folder into {}", shared_folder(harness, scope))
-            }
+            Kind::Skill => &format!("link {} {}", Hindrance::PLACE, shared_folder(harness, scope)),
             // A link or a copy may lose the agent's restrictions.
             _ => Hindrance::EXPORT,
         };
@@ -136,7 +137,7 @@ impl Hindrance {
             _ if would_load => "install its plugin there too",
             // An update moves a plugin's folder, which would break a link.
             Kind::Skill => {
-                &format!("copy the skill's folder into {}", shared_folder(harness, Scope::Plugin))
+                &format!("copy {} {}", Hindrance::PLACE, shared_folder(harness, Scope::Plugin))
             }
             _ => Hindrance::EXPORT,
         };

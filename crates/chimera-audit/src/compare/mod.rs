@@ -38,6 +38,7 @@ use self::folders::Folders;
 pub use self::hindrance::{Hindrance, HindranceKind};
 pub(crate) use self::holdings::{HarnessAgents, agents_of, file_id};
 use self::judge::{Judge, Lead};
+pub(crate) use self::listing::Rate;
 pub use self::listing::{Cut, ListedSkill, RepeatedSkill, SkillListing, Step};
 pub(crate) use self::plan::Extent;
 pub(crate) use self::roles::Roles;
@@ -117,7 +118,7 @@ impl Audit<'_> {
         };
         let agents = comparer.on_machine(Kind::Agent, scan, name);
         let is_asked_for = |row: &ComparedFile| name.is_none_or(|name| row.bears(name));
-        Comparison::new(skills, agents, listings, is_asked_for)
+        Comparison::new(skills, agents, listings, listing::rates(&scanner), is_asked_for)
     }
 }
 

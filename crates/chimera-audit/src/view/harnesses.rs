@@ -2,11 +2,11 @@ use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
 use chimera_fs::parallel;
-use chimera_model::{Diagnostic, Harness, Name, Scope, Skill, Source};
+use chimera_model::{Diagnostic, Harness, Invocation, Name, Scope, Skill, Source};
 use serde::{Serialize, Serializer};
 
 use super::namesake::{Namesake, namesakes};
-use crate::compare::{ComparedFile, Comparison, Hindrance, HindranceKind, SkillListing};
+use crate::compare::{ComparedFile, Comparison, Hindrance, HindranceKind, Rate, SkillListing};
 
 /// Which harness loads which skill and agent: `harnesses`.
 #[derive(Clone, Debug, Serialize)]
@@ -21,6 +21,8 @@ pub struct HarnessTable {
     pub listings: BTreeMap<Harness, SkillListing>,
     /// What kept folders or settings from being read, and what keeps a harness from starting.
     pub diagnostics: Vec<Diagnostic>,
+    #[serde(skip)]
+    rates: BTreeMap<Harness, Rate>,
 }
 
 /// One skill or agent, and what each harness makes of it.
@@ -74,15 +76,20 @@ impl HarnessTable {
             skills: entries(comparison.skills()),
             agents: entries(comparison.agents()),
             listings: comparison.listings.clone(),
+            rates: comparison.rates.clone(),
             diagnostics: comparison.diagnostics().to_vec(),
         }
     }
 
     /// About how many characters `skill` would add to each request of `harness` if it were linked
-    /// into that harness's folder in the home, and if no budget cut it.
+    /// into that harness's folder in the home, and if no budget cut it. A manual-only
+    /// skill has no figure, since a harness may keep it off the list.
     pub fn characters_if_linked(&self, skill: &HarnessEntry, harness: Harness) -> Option<usize> {
+        if skill.skill.as_ref().is_some_and(|own| own.invocation() == Invocation::ManualOnly) {
+            return None;
+        }
         let description = skill.skill.as_ref().map_or("", Skill::description);
-        self.listings.get(&harness)?.characters_for(skill.name.bare().as_str(), description)
+        Some(self.rates.get(&harness)?.of(skill.name.bare().as_str(), description))
     }
 }
 

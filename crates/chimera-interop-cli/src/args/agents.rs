@@ -5,11 +5,12 @@ use clap::{Args, Subcommand};
 
 use super::authorize::CallArgs;
 use super::hosts;
-use super::shared::{ActorArg, Invoker, PromptArgs};
+use super::shared::{ActorArg, Invoker, ListArgs, PromptArgs};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
   chimera-interop agents --all
+  chimera-interop agents list review plugin:kit
   chimera-interop agents show reviewer
   chimera-interop agents authorize reviewer Bash --command 'git diff'
   chimera-interop agents export --to opencode";
@@ -22,8 +23,8 @@ Examples:
 
 #[derive(Debug, Subcommand)]
 pub(crate) enum AgentsCommand {
-    /// List the agents with their tools, models and notes (the default)
-    List,
+    /// List the agents that are loaded (the default)
+    List(ListArgs),
     /// Show what one agent got, what it lost and why, and its system prompt
     Show {
         /// The agent's name

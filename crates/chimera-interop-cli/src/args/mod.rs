@@ -19,7 +19,7 @@ pub(crate) use self::authorize::{CallArgs, SessionArgs};
 pub(crate) use self::check::{CheckArgs, ReportFormat};
 pub(crate) use self::config::{ConfigCommand, SettingArgs};
 pub(crate) use self::review::{ApproveArgs, ReviewArgs};
-pub(crate) use self::shared::{ActorArg, FormatArg, Invoker, PromptArgs};
+pub(crate) use self::shared::{ActorArg, FormatArg, Invoker, ListArgs, PromptArgs};
 pub(crate) use self::skills::{ActivationArgs, SkillsCommand};
 
 const EXAMPLES: &str = "\

@@ -10,6 +10,13 @@ pub(crate) enum Invoker {
     Model,
 }
 
+#[derive(Debug, Default, Args)]
+pub(crate) struct ListArgs {
+    /// Only those that match one: a part of a name, a whole name with `*`, or a source
+    #[arg(value_name = "PATTERN")]
+    pub(crate) patterns: Vec<String>,
+}
+
 #[derive(Debug, Args)]
 pub(crate) struct PromptArgs {
     /// The markup

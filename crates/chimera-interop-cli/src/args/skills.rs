@@ -6,11 +6,12 @@ use chimera_interop::model::limits::SEARCH_RESULTS;
 use clap::{Args, Subcommand};
 
 use super::hosts;
-use super::shared::{Invoker, PromptArgs};
+use super::shared::{Invoker, ListArgs, PromptArgs};
 
 pub(super) const EXAMPLES: &str = "\
 Examples:
-  chimera-interop skills --foreign --foreign-dir ~/.gemini/skills
+  chimera-interop skills --all
+  chimera-interop skills list --all pdf ~/.codex/skills
   chimera-interop skills search fill in a PDF form
   chimera-interop skills show run-tests parser
   chimera-interop skills prompt --format xml --budget 8000";
@@ -19,7 +20,7 @@ Examples:
 #[command(defer = true)]
 pub(crate) enum SkillsCommand {
     /// List the skills that are loaded (the default)
-    List,
+    List(ListArgs),
     /// Find the skills that best match a task, a few words or a part of a name
     Search {
         /// What to look for; put `--` before it if it starts with a dash

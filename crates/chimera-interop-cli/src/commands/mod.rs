@@ -5,6 +5,7 @@ mod authorize;
 mod check;
 mod config;
 mod harnesses;
+mod listing;
 mod mcp;
 mod offer;
 mod pathspecs;
@@ -23,7 +24,7 @@ use chimera_interop::config::Config;
 use clap::CommandFactory;
 
 use self::offer::offer;
-use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, SkillsCommand};
+use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, ListArgs, SkillsCommand};
 use crate::{App, Failure};
 
 pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Failure> {
@@ -46,8 +47,10 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
             clap_complete::generate(shell, &mut Cli::command(), "chimera-interop", &mut script);
             Ok(app.screen.document(&String::from_utf8_lossy(&script))?)
         }
-        Command::Skills { command } => match command.unwrap_or(SkillsCommand::List) {
-            SkillsCommand::List => skills::list(app),
+        Command::Skills { command } => match command
+            .unwrap_or(SkillsCommand::List(ListArgs::default()))
+        {
+            SkillsCommand::List(args) => skills::list(app, &args),
             SkillsCommand::Search { query, limit } => skills::search(app, &query.join(" "), limit),
             SkillsCommand::Show(args) => skills::show(app, args),
             SkillsCommand::Read { name, path, actor } => resource::read(app, &name, &path, actor),
@@ -57,8 +60,8 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         },
         Command::Agents { command, session } => {
             let scan = |app: &App<'_>| offer(&session).map(|offer| agents::Agents::new(app, offer));
-            match command.unwrap_or(AgentsCommand::List) {
-                AgentsCommand::List => scan(app)?.list(app),
+            match command.unwrap_or(AgentsCommand::List(ListArgs::default())) {
+                AgentsCommand::List(args) => scan(app)?.list(app, &args),
                 AgentsCommand::Show { name, actor } => scan(app)?.show(app, &name, actor),
                 AgentsCommand::Prompt(args) => scan(app)?.prompt(app, &args),
                 AgentsCommand::Authorize { name, call } => scan(app)?.authorize(app, &name, call),

@@ -1,4 +1,4 @@
-//! Where definitions come from, in words. `sources` and `why` share this.
+//! Where definitions come from, in words.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -56,12 +56,8 @@ pub(super) fn loaded_by_title<'a>(
     [lines(&folders), plugin_lines].concat()
 }
 
-/// Prints the plugins that a harness keeps off, each once. The one called `wanted` is never left out.
-pub(super) fn print_inactive(
-    screen: &mut Screen<'_>,
-    places: &[SourceEntry],
-    wanted: Option<&str>,
-) -> io::Result<()> {
+/// Prints the plugins that a harness keeps off, each once.
+pub(super) fn print_inactive(screen: &mut Screen<'_>, places: &[SourceEntry]) -> io::Result<()> {
     let inactive: BTreeSet<_> =
         places.iter().filter_map(|place| Some((title(place), place.reason.as_ref()?))).collect();
     if inactive.is_empty() {
@@ -71,8 +67,8 @@ pub(super) fn print_inactive(
     let hint = if explains_all { "" } else { "; -v names each and says why" };
     let summary = format!(": {} installed and not loaded{hint}", inactive.len());
     screen.line(&[(BOLD, "Plugins"), (PLAIN, &summary)])?;
-    for (title, why) in &inactive {
-        if explains_all || title.rsplit(':').next() == wanted {
+    if explains_all {
+        for (title, why) in &inactive {
             screen.field("off", PLAIN, &format!("{title}: {why}"))?;
         }
     }

@@ -3,33 +3,41 @@
 use chimera_interop::config::Layer;
 use chimera_interop::model::Invocation;
 use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry};
-use chimera_interop::{Catalog, Key, Kind, SearchIndex, Session, Settings, Skill, Vocabulary};
-use chimera_model::limits::DESCRIPTION_CHARS;
-use chimera_model::text;
+use chimera_interop::{
+    Catalog, Form, Key, Kind, SearchIndex, Session, Settings, Skill, Vocabulary,
+};
 
+use super::listing::{Filter, LongList, Row, print_lines};
 use super::section;
-use crate::args::{ActivationArgs, Invoker, PromptArgs};
-use crate::screen::{BOLD, DIM, PLAIN, Screen};
-use crate::words::{columns, cut, pad};
+use crate::args::{ActivationArgs, Invoker, ListArgs, PromptArgs};
+use crate::screen::{BOLD, Screen};
+use crate::words::count;
 use crate::{App, Failure, hints};
 
-/// One long name should not push every description off the screen.
-const NAME_COLUMNS: usize = 24;
-/// A description that would get less room than this takes a line of its own.
-const DESCRIPTION_COLUMNS: usize = 16;
+/// A list of more skills than this leaves a screen, and is summed up.
+const MOST_UNSUMMED: usize = 24;
 
-pub(super) fn list(app: &mut App<'_>) -> Result<(), Failure> {
+pub(super) fn list(app: &mut App<'_>, args: &ListArgs) -> Result<(), Failure> {
     // The process ends with this command, and freeing each skill first would take a twentieth of its time.
     let catalog = std::mem::ManuallyDrop::new(app.interop.scan_only(Kind::Skill));
     super::taint::record_descriptions(app, catalog.skills(), &[]);
     let mut list = SkillList::new(&catalog);
+    let filter = Filter::new(&args.patterns, &app.screen);
+    list.skills.retain(|entry| filter.keeps(entry.skill.name(), entry.skill.source()));
+    list.unapproved.retain(|held| filter.keeps(&held.name, &held.source));
     hints::unapproved(&mut list.unapproved, app.screen.rerun());
     if app.json {
         return Ok(app.screen.json(&list)?);
     }
-    table(app, &list.skills)?;
+    let rows = &rows(&list.skills);
+    if rows.len() > MOST_UNSUMMED {
+        let (total, command) = (total(&list.skills), app.screen.rerun().command("skills"));
+        LongList { rows, total, command }.print(app, |_| Ok(()))?;
+    } else {
+        print_lines(&mut app.screen, rows)?;
+    }
     if list.skills.is_empty() && list.unapproved.is_empty() {
-        app.screen.aside(BOLD, "no skills", &hints::where_to_look(app.screen.rerun()));
+        filter.note_empty(&mut app.screen, Kind::Skill);
     }
     footer(&mut app.screen, &list.unapproved, &catalog);
     Ok(())
@@ -43,7 +51,7 @@ pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(),
     if app.json {
         return Ok(app.screen.json(&matches)?);
     }
-    table(app, &matches.skills)?;
+    print_lines(&mut app.screen, &rows(&matches.skills))?;
     if matches.skills.is_empty() {
         let hint = format!(
             "try other words; `{}` shows every skill",
@@ -55,34 +63,23 @@ pub(super) fn search(app: &mut App<'_>, query: &str, limit: usize) -> Result<(),
     Ok(())
 }
 
-fn table(app: &mut App<'_>, entries: &[SkillEntry]) -> Result<(), Failure> {
-    let widths = entries.iter().map(|entry| columns(entry.skill.name().as_str()));
-    let name_width = widths.max().unwrap_or(0).min(NAME_COLUMNS);
-    for entry @ SkillEntry { skill, .. } in entries {
-        let name = pad(skill.name().as_str(), name_width) + "  ";
-        let mut labels = String::new();
-        if skill.invocation() == Invocation::ManualOnly {
-            labels += "  (manual only)";
-        }
-        if skill.source().is_foreign() {
-            labels += &format!("  (source: {})", skill.source());
-        }
-        let description = text::one_line(entry.description());
-        let description = match app.screen.cut_width() {
-            Some(width) => {
-                let room = width.saturating_sub(columns(&name) + columns(&labels));
-                if room < DESCRIPTION_COLUMNS {
-                    app.screen.line(&[(BOLD, skill.name().as_str()), (DIM, &labels)])?;
-                    app.screen.line(&[(PLAIN, "  "), (PLAIN, &cut(&description, width - 2))])?;
-                    continue;
-                }
-                cut(&description, room)
-            }
-            None => text::shorten(&description, DESCRIPTION_CHARS).into_owned(),
-        };
-        app.screen.line(&[(BOLD, &name), (PLAIN, &description), (DIM, &labels)])?;
-    }
-    Ok(())
+fn rows(entries: &[SkillEntry]) -> Vec<Row<'_>> {
+    let rows = entries.iter().map(|entry @ SkillEntry { skill, .. }| Row {
+        name: skill.name(),
+        description: entry.description(),
+        scope: skill.origin().scope(),
+        source: skill.source(),
+        marks: Vec::from_iter(
+            (skill.invocation() == Invocation::ManualOnly).then_some("manual only"),
+        ),
+    });
+    rows.collect()
+}
+
+fn total(entries: &[SkillEntry]) -> String {
+    let commands = entries.iter().filter(|entry| entry.skill.form() == Form::Command).count();
+    let skills = count(entries.len() - commands, "skill");
+    if commands == 0 { skills } else { format!("{skills} and {}", count(commands, "command")) }
 }
 
 /// Says below a table what it lacks.

@@ -1,11 +1,13 @@
 //! `sources`: where a scan looks, how many it loaded there, and how to switch on the rest.
 
+use std::io;
+
 use chimera_interop::Scope;
 use chimera_interop::discovery::PlaceState;
-use chimera_interop::view::Overview;
+use chimera_interop::view::{Overview, SourceEntry, UnapprovedEntry};
 
 use super::places::{SECTIONS, Steps, loaded_by_title, print_inactive, title};
-use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN};
+use crate::screen::{BAD, BOLD, CAUTION, DIM, PLAIN, Screen};
 use crate::words::count;
 use crate::{App, Failure, hints};
 
@@ -17,10 +19,19 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     if app.json {
         return Ok(app.screen.json(&overview)?);
     }
-    let screen = &mut app.screen;
+    print(&mut app.screen, &overview.sources, &overview.unapproved)?;
+    app.screen.summary(&overview.diagnostics);
+    Ok(())
+}
+
+pub(super) fn print(
+    screen: &mut Screen<'_>,
+    sources: &[SourceEntry],
+    unapproved: &[UnapprovedEntry],
+) -> io::Result<()> {
     let mut steps = Steps::default();
     for (heading, form) in SECTIONS {
-        let places = overview.sources.iter().filter(|place| place.form == form);
+        let places = sources.iter().filter(|place| place.form == form);
         let loaded: usize = places.clone().map(|place| place.loaded).sum();
         screen.line(&[(BOLD, heading), (PLAIN, &format!(": {loaded} loaded"))])?;
         let in_state = |state| places.clone().filter(move |place| place.state == state);
@@ -40,14 +51,12 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
         steps.print_off(screen, places)?;
         screen.line(&[])?;
     }
-    if !overview.unapproved.is_empty() {
-        let held = format!(": {} held back", count(overview.unapproved.len(), "definition"));
+    if !unapproved.is_empty() {
+        let held = format!(": {} held back", count(unapproved.len(), "definition"));
         screen.line(&[(CAUTION, "Unapproved"), (PLAIN, &held)])?;
         screen.line(&[(PLAIN, "  $ "), (PLAIN, &screen.rerun().command("review"))])?;
         screen.line(&[])?;
     }
-    print_inactive(screen, &overview.sources, None)?;
-    steps.print_shortcut(screen)?;
-    screen.summary(&overview.diagnostics);
-    Ok(())
+    print_inactive(screen, sources)?;
+    steps.print_shortcut(screen)
 }

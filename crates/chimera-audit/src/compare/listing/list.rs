@@ -62,7 +62,7 @@ pub(super) struct List<'a> {
 
 /// About what one more skill in the home adds to a list that has room for it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rate {
+pub(crate) struct Rate {
     /// The characters that every entry has.
     pub(super) fixed: usize,
     /// How often the entry has the skill's name, counting its path.
@@ -72,7 +72,7 @@ pub(super) struct Rate {
 }
 
 impl Rate {
-    pub(super) fn of(self, name: &str, description: &str) -> usize {
+    pub(crate) fn of(self, name: &str, description: &str) -> usize {
         self.fixed + self.names * chars(name) + chars(description).min(self.description)
     }
 }

@@ -19,6 +19,7 @@ use chimera_model::Harness;
 
 use self::harness::LISTERS;
 pub use self::list::Cut;
+pub(crate) use self::list::Rate;
 use self::setup::Setup;
 pub use self::step::Step;
 pub use self::summary::{ListedSkill, RepeatedSkill, SkillListing};
@@ -42,4 +43,13 @@ pub(super) fn of_all(
         (harness, SkillListing::new(harness, lister.list(&offers, &setup), &setup))
     });
     listings.collect()
+}
+
+/// What one more skill adds to the list of each harness whose format is known.
+pub(super) fn rates(scanner: &Scanner<'_>) -> BTreeMap<Harness, Rate> {
+    let rate = |&harness| {
+        let setup = Setup::read(harness, scanner.layout());
+        Some((harness, LISTERS.get(harness).list(&[], &setup).rate?))
+    };
+    Harness::ALL.iter().filter_map(rate).collect()
 }

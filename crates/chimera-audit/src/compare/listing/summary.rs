@@ -7,7 +7,7 @@ use chimera_model::{Form, Harness, Plugin};
 use serde::{Serialize, Serializer};
 
 use super::harness::LISTERS;
-use super::list::{Cut, Line, List, Rate};
+use super::list::{Cut, Line, List};
 use super::lister::Target;
 use super::setup::Setup;
 use super::step::Step;
@@ -51,8 +51,6 @@ pub struct SkillListing {
     harness: Harness,
     #[serde(skip)]
     settings_file: Utf8PathBuf,
-    #[serde(skip)]
-    rate: Option<Rate>,
 }
 
 /// One skill or command in a harness's list.
@@ -107,7 +105,6 @@ impl SkillListing {
             send_descriptions: list.send_descriptions,
             harness,
             settings_file: setup.file.clone(),
-            rate: list.rate,
         }
     }
 
@@ -121,11 +118,6 @@ impl SkillListing {
     /// What switches all of `plugin` off, if the harness has a way.
     pub fn remove_plugin(&self, plugin: &Plugin) -> Option<Step> {
         LISTERS.get(self.harness).remove_plugin(plugin, &self.settings_file)
-    }
-
-    /// About how many characters one more skill in the home would add to the uncut list.
-    pub(crate) fn characters_for(&self, name: &str, description: &str) -> Option<usize> {
-        self.rate.map(|rate| rate.of(name, description))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::io;
 
+use anstyle::Style;
 use chimera_interop::Severity;
 use chimera_interop::view::{AgentDetail, AgentEntry};
 use chimera_model::text;
@@ -86,10 +87,13 @@ fn terms(screen: &mut Screen<'_>, agent: &AgentEntry) -> io::Result<()> {
 
 fn notes(screen: &mut Screen<'_>, agent: &AgentEntry) -> io::Result<()> {
     for note in &agent.notes {
-        match note.severity() {
-            Severity::Note => screen.field("note", PLAIN, &note.message())?,
-            _ => screen.field("flag", CAUTION, &note.message())?,
-        }
+        let (label, style) = remark(note.severity());
+        screen.field(label, style, &note.message())?;
     }
     Ok(())
+}
+
+/// What a remark on an agent is called, and how it is shown.
+pub(super) fn remark(severity: Severity) -> (&'static str, Style) {
+    if severity == Severity::Note { ("note", PLAIN) } else { ("flag", CAUTION) }
 }

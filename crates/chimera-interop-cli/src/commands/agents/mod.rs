@@ -2,12 +2,14 @@
 
 mod card;
 pub(super) mod export;
+mod list;
 
 use chimera_interop::view::{AgentDetail, AgentList, Verdict};
 use chimera_interop::{Catalog, Kind, Offer, Run, Session};
 
+use super::listing::Filter;
 use super::{authorize, review, taint};
-use crate::args::{CallArgs, Invoker, PromptArgs};
+use crate::args::{CallArgs, Invoker, ListArgs, PromptArgs};
 use crate::screen::BOLD;
 use crate::{App, Failure, hints};
 
@@ -34,9 +36,12 @@ impl Agents {
         })
     }
 
-    pub(super) fn list(&self, app: &mut App<'_>) -> Result<(), Failure> {
+    pub(super) fn list(&self, app: &mut App<'_>, args: &ListArgs) -> Result<(), Failure> {
         taint::record_descriptions(app, &[], self.catalog.agents());
         let mut list = AgentList::new(&self.session, &self.catalog);
+        let filter = Filter::new(&args.patterns, &app.screen);
+        list.agents.retain(|agent| filter.keeps(&agent.name, &agent.source));
+        list.unapproved.retain(|held| filter.keeps(&held.name, &held.source));
         hints::unapproved(&mut list.unapproved, app.screen.rerun());
         list.agents
             .iter_mut()
@@ -45,15 +50,10 @@ impl Agents {
         if app.json {
             return Ok(app.screen.json(&list)?);
         }
-        for (number, agent) in list.agents.iter().enumerate() {
-            if number > 0 {
-                app.screen.line(&[])?;
-            }
-            card::brief(&mut app.screen, agent)?;
-        }
+        list::print(app, &list.agents)?;
         review::note_unapproved(&mut app.screen, &list.unapproved);
         if list.agents.is_empty() && list.unapproved.is_empty() {
-            app.screen.aside(BOLD, "no agents", &hints::where_to_look(app.screen.rerun()));
+            filter.note_empty(&mut app.screen, Kind::Agent);
         }
         app.screen.summary(&list.diagnostics);
         Ok(())
