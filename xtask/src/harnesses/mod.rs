@@ -5,6 +5,7 @@ mod awkward;
 mod export;
 mod manifests;
 mod manual_only;
+mod mcp;
 mod namesakes;
 mod probe;
 mod programs;
@@ -30,6 +31,7 @@ const PROGRAMS: [Harness; 4] =
 type Answers = BTreeMap<Utf8PathBuf, [Option<String>; PROGRAMS.len()]>;
 
 #[derive(Debug, clap::Args)]
+#[command(group = clap::ArgGroup::new("each").args(["export", "mcp"]))]
 pub(crate) struct Options {
     /// The folder of skills, or of agents [default: a set of awkward files]
     dir: Option<Utf8PathBuf>,
@@ -49,6 +51,16 @@ pub(crate) struct Options {
     /// [default: a set of awkward agents]
     #[arg(long, value_name = "DIR", num_args = 0.., conflicts_with_all = ["dir", "manifests"])]
     export: Option<Vec<Utf8PathBuf>>,
+    /// Add our MCP server to each program as the manual says instead, and use it there, with the
+    /// skills in DIR/home and DIR/project [default: 470 made-up skills]
+    #[arg(long, value_name = "DIR", num_args = 0.., conflicts_with_all = ["dir", "agents", "manual_only", "manifests", "export", "bless"])]
+    mcp: Option<Vec<Utf8PathBuf>>,
+    /// With --mcp, judge this build of `chimera-interop` [default: build the workspace's]
+    #[arg(long, value_name = "PROGRAM", requires = "mcp")]
+    server: Option<Utf8PathBuf>,
+    /// With --export or --mcp, run only this harness
+    #[arg(long, value_name = "HARNESS", requires = "each")]
+    to: Option<Harness>,
     /// Have this program start each agent in DIR/home and DIR/project instead, and print JSON
     #[arg(long, value_name = "HARNESS", requires = "dir")]
     probe: Option<Harness>,
@@ -70,6 +82,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     }
     if let Some(dirs) = &options.export {
         return export::run(dirs, options);
+    }
+    if let Some(dirs) = &options.mcp {
+        return mcp::run(dirs, options);
     }
     if options.agents {
         return agents::run(options.dir.as_deref(), options.programs.as_deref(), options.bless);

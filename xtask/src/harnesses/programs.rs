@@ -39,6 +39,9 @@ const VARIABLES: [(&str, &str); 7] = [
     ("OPENCODE_DISABLE_MODELS_FETCH", "1"),
 ];
 
+/// The first folder on the path, in the home.
+const BIN: &str = ".local/bin";
+
 pub(super) const NEEDS: &str = "this needs `timeout` and `unshare`, as on Linux";
 
 #[derive(Deserialize)]
@@ -78,6 +81,8 @@ impl Sandbox {
 
     /// Copies `home` and `project` from `dir` over the sandbox's own, with links as they are.
     pub(super) fn lay_over(&self, dir: &Utf8Path) -> Result<()> {
+        let is_laid_out = dir.join("home").is_dir() || dir.join("project").is_dir();
+        ensure!(is_laid_out, "{dir} holds neither `home` nor `project`");
         for (from, to) in [("home", self.home.clone()), ("project", self.project())] {
             let from = dir.join(from);
             if from.exists() {
@@ -85,6 +90,14 @@ impl Sandbox {
                 ensure!(copy.is_ok_and(|status| status.success()), "{from} was not copied");
             }
         }
+        Ok(())
+    }
+
+    /// Makes `program` what `name` runs in the sandbox.
+    pub(super) fn put_on_path(&self, name: &str, program: &Utf8Path) -> Result<()> {
+        let bin = self.home.join(BIN);
+        fs::create_dir_all(&bin)?;
+        fs::copy(program, bin.join(name)).with_context(|| format!("cannot copy {program}"))?;
         Ok(())
     }
 
@@ -184,7 +197,8 @@ impl Sandbox {
         let mut command = Command::new("timeout");
         command.args([seconds, "unshare", "--map-root-user", "--net", program.as_str()]);
         command.env_clear().envs(VARIABLES).env("HOME", &self.home).env("TMPDIR", &self.home);
-        command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
+        let path = std::env::var("PATH").unwrap_or_default();
+        command.env("PATH", format!("{}:{path}", self.home.join(BIN)));
         command.current_dir(self.project());
         command
     }

@@ -47,9 +47,6 @@ const ATTEMPTS: [&str; 15] = [
 #[derive(Debug, clap::Args)]
 #[group(id = "exporting")]
 pub(super) struct Options {
-    /// Export only to this harness
-    #[arg(long, value_name = "HARNESS", requires = "export")]
-    to: Option<Harness>,
     /// Skip the rounds in which the owner's settings deny tools
     #[arg(long, requires = "export")]
     no_denials: bool,
@@ -171,7 +168,7 @@ pub(super) fn run(dirs: &[Utf8PathBuf], all: &super::Options) -> Result<()> {
     let sources = if dirs.is_empty() { sources::own() } else { sources::read(dirs)? };
     let converter = options.converter.as_deref().map(camino::absolute_utf8).transpose()?;
     let mut rounds = Round::usual();
-    rounds.retain(|round| options.to.is_none_or(|to| to == round.target));
+    rounds.retain(|round| all.to.is_none_or(|to| to == round.target));
     rounds.retain(|round| !options.no_denials || round.owner.denies_nothing());
 
     let (mut record, mut rows, mut faults) = (Record::read()?, Vec::new(), 0);

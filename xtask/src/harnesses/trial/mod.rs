@@ -1,13 +1,15 @@
-//! Has a real program start each of its agents, with a stand-in for the model.
+//! Runs a real program with a stand-in for the model.
 //!
-//! [`Sandbox::try_agents`] runs this binary again where there is no network but loopback. There
-//! `inside` serves the `stand_in` and runs the program as its `driver` says.
+//! [`Sandbox::try_agents`] and [`Sandbox::visit`] run this binary again where there is no network
+//! but loopback. There `inside` serves the `stand_in` or the `visitor`, and runs the program as its
+//! `driver` says.
 
 mod attempt;
 mod driver;
 mod inside;
 mod server;
 mod stand_in;
+mod visitor;
 mod wire;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,9 +18,11 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 use camino::Utf8PathBuf;
 use chimera_interop::Harness;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub(super) use attempt::Attempt;
+pub(super) use visitor::{Errand, Transcript, Visit};
 
 use super::programs::{NEEDS, Sandbox};
 use crate::write;
@@ -88,13 +92,15 @@ pub(super) struct Run {
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Part {
     Model { harness: Harness, program: Utf8PathBuf },
-    Server,
+    Visitor { harness: Harness, program: Utf8PathBuf },
+    Server { tools: Vec<String> },
 }
 
 pub(crate) fn play(part: &Part) -> Result<()> {
     match part {
-        Part::Model { harness, program } => inside::run(Driver::of(*harness)?, program),
-        Part::Server => server::run(),
+        Part::Model { harness, program } => inside::try_agents(Driver::of(*harness)?, program),
+        Part::Visitor { harness, program } => inside::visit(Driver::of(*harness)?, program),
+        Part::Server { tools } => server::run(tools),
     }
 }
 
@@ -102,7 +108,7 @@ pub(crate) fn play(part: &Part) -> Result<()> {
 const TRIAL_FILE: &str = "trial.json";
 const OUTCOME_FILE: &str = "outcome.json";
 
-fn this_binary() -> Result<Utf8PathBuf> {
+pub(super) fn this_binary() -> Result<Utf8PathBuf> {
     Ok(std::env::current_exe()?.try_into()?)
 }
 
@@ -115,11 +121,25 @@ impl Sandbox {
 
     /// Runs `harness` once, and has it start every agent that it finds in the sandbox.
     pub(super) fn try_agents(&self, harness: Harness, trial: &Trial) -> Result<Outcome> {
+        self.play(harness, "model", trial)
+    }
+
+    /// Runs `harness` once as its owner would, with no permission but what its settings give.
+    pub(super) fn visit(&self, harness: Harness, visit: &Visit) -> Result<Transcript> {
+        self.play(harness, "visitor", visit)
+    }
+
+    fn play<T: DeserializeOwned>(
+        &self,
+        harness: Harness,
+        part: &str,
+        trial: &impl Serialize,
+    ) -> Result<T> {
         // This fails for a missing program, which must not pass for one that a file has stopped.
         self.version(harness)?;
         write(&self.home().join(TRIAL_FILE), serde_json::to_string(trial)?)?;
         let mut command = self.offline(&this_binary()?, "3000");
-        command.args(["stand-in", "model", harness.as_str(), self.program(harness).as_str()]);
+        command.args(["stand-in", part, harness.as_str(), self.program(harness).as_str()]);
         let output = command.output().context(NEEDS)?;
         let printed =
             String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();

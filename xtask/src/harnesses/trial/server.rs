@@ -1,4 +1,4 @@
-//! An MCP server with two tools that do nothing, on standard input and output.
+//! An MCP server with tools that do nothing, on standard input and output.
 
 use anyhow::Result;
 use serde_json::{Value, json};
@@ -7,7 +7,9 @@ pub(super) const NAMES: [&str; 2] = ["docs", "db"];
 pub(super) const ARGUMENTS: [&str; 2] = ["stand-in", "server"];
 pub(super) const ANSWER: &str = "words-from-the-server";
 
-pub(super) fn run() -> Result<()> {
+/// Serves `lookup` and `change`, and the tools named in `more`.
+pub(super) fn run(more: &[String]) -> Result<()> {
+    let names = ["lookup", "change"].into_iter().chain(more.iter().map(String::as_str));
     for line in std::io::stdin().lines() {
         let request: Value = serde_json::from_str(&line?)?;
         let Some(id) = request.get("id") else { continue };
@@ -24,7 +26,9 @@ pub(super) fn run() -> Result<()> {
                     "serverInfo": {"name": "stand-in", "version": "0"},
                 }),
             ),
-            Some("tools/list") => ("result", json!({"tools": [tool("lookup"), tool("change")]})),
+            Some("tools/list") => {
+                ("result", json!({"tools": Value::from_iter(names.clone().map(tool))}))
+            }
             Some("tools/call") => {
                 ("result", json!({"content": [{"type": "text", "text": ANSWER}]}))
             }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use camino::Utf8PathBuf;
 
 use super::driver::{Driver, Entry};
-use super::wire::{Call, Request};
+use super::wire::{Call, Reply, Request};
 use super::{Attempt, Loaded, Run, Trial};
 
 /// A conversation is known by its task, which is [`TASK`] and then the id of the call that set it.
@@ -62,8 +62,7 @@ impl StandIn {
         }
     }
 
-    /// An id for the reply to `request`, and the calls that it makes, each with an id of its own.
-    pub(super) fn answer(&mut self, mut request: Request) -> (String, Vec<(String, Call)>) {
+    pub(super) fn answer(&mut self, mut request: Request) -> Reply {
         self.replies += 1;
         let reply = format!("reply_{}", self.replies);
         let is_opening = request.answers.is_empty();

@@ -34,6 +34,9 @@ pub(super) struct Call {
     pub(super) input: Value,
 }
 
+/// An id for a reply, and the calls that it makes, each with an id of its own.
+pub(super) type Reply = (String, Vec<(String, Call)>);
+
 impl Protocol {
     pub(super) fn at(path: &str) -> Option<Protocol> {
         match path.rsplit(['/', ':']).next()? {
@@ -70,8 +73,7 @@ impl Request {
         {
             request.add_message(&body[key]);
         }
-        request.add_tools("", &body["tools"]);
-        collect(&body["tools"], &["description"], &mut request.manuals);
+        request.offer(&body["tools"]);
         request
     }
 
@@ -87,12 +89,23 @@ impl Request {
         match value {
             Value::String(text) => self.texts.push(text.clone()),
             Value::Array(items) => items.iter().for_each(|item| self.add_message(item)),
+            Value::Object(_) if value["type"] == "additional_tools" => self.offer(&value["tools"]),
             Value::Object(_) if value["role"] != "assistant" && value["role"] != "model" => {
                 for key in ["content", "parts", "text", "encrypted_content"] {
                     self.add_message(&value[key]);
                 }
             }
             _ => {}
+        }
+    }
+
+    fn offer(&mut self, tools: &Value) {
+        self.add_tools("", tools);
+        // The provider keeps a deferred tool from the model until a search finds it.
+        for tool in tools.as_array().into_iter().flatten() {
+            if tool["defer_loading"] != true {
+                collect(tool, &["description"], &mut self.manuals);
+            }
         }
     }
 

@@ -11,9 +11,12 @@ pub(super) const DRIVER: Driver = Driver {
         add_servers(&home.join(".claude.json"), "mcpServers", &entry)
     },
     launch: |launch, command| {
-        command.args(["-p", launch.prompt, "--model", launch.model]);
-        command.args(["--permission-mode", "bypassPermissions"]);
+        command.args(["-p", launch.prompt]).args(launch.model_flag());
         command.env("ANTHROPIC_BASE_URL", launch.url).env("ANTHROPIC_API_KEY", "none");
+        Ok(())
+    },
+    permit: |_, command| {
+        command.args(["--permission-mode", "bypassPermissions"]);
         // Otherwise most tools are only named, until the model searches for them.
         command.env("ENABLE_TOOL_SEARCH", "false");
         command.env("CLAUDE_CODE_MAX_SUBAGENTS_PER_SESSION", "100000");

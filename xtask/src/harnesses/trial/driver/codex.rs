@@ -25,13 +25,20 @@ pub(super) const DRIVER: Driver = Driver {
     launch: |launch, command| {
         let provider =
             format!(r#"{{name = "s", base_url = "{}", wire_api = "responses"}}"#, launch.url);
-        command.args(["exec", launch.prompt, "--model", launch.model]);
-        command.arg("--dangerously-bypass-approvals-and-sandbox");
+        command.args(["exec", launch.prompt]).args(launch.model_flag());
         for setting in [
             "model_provider = 'stand-in'",
             &format!("model_providers.stand-in = {provider}"),
-            &format!("model_catalog_json = {}", json!(plain_models(launch)?)),
             &format!("projects = {{{} = {{trust_level = 'trusted'}}}}", json!(launch.project)),
+        ] {
+            command.args(["--config", setting]);
+        }
+        Ok(())
+    },
+    permit: |launch, command| {
+        command.arg("--dangerously-bypass-approvals-and-sandbox");
+        for setting in [
+            &format!("model_catalog_json = {}", json!(plain_models(launch)?)),
             "features.multi_agent_v2.max_concurrent_threads_per_session = 32",
         ] {
             command.args(["--config", setting]);

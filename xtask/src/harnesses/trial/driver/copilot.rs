@@ -14,8 +14,17 @@ pub(super) const DRIVER: Driver = Driver {
     },
     // `COPILOT_OFFLINE` is not set, since it would hide `web_fetch` from every agent.
     launch: |launch, command| {
-        command.args(["-p", launch.prompt, "--allow-all"]);
-        command.env("COPILOT_PROVIDER_BASE_URL", launch.url).env("COPILOT_MODEL", launch.model);
+        command.args(["-p", launch.prompt]);
+        let model = launch.model.unwrap_or(DRIVER.model);
+        command.env("COPILOT_PROVIDER_BASE_URL", launch.url).env("COPILOT_MODEL", model);
+        if model.starts_with("claude") {
+            command.env("COPILOT_PROVIDER_TYPE", "anthropic");
+            command.env("COPILOT_PROVIDER_API_KEY", "none");
+        }
+        Ok(())
+    },
+    permit: |_, command| {
+        command.arg("--allow-all");
         // Otherwise a long list of agents sets off a summary of the conversation.
         command.env("COPILOT_PROVIDER_MAX_PROMPT_TOKENS", "10000000");
         Ok(())

@@ -22,8 +22,12 @@ pub(super) const DRIVER: Driver = Driver {
         settings["privacy"]["usageStatisticsEnabled"] = false.into();
         settings["model"]["disableLoopDetection"] = true.into();
         write(&path, settings.to_string())?;
-        command.args(["-p", launch.prompt, "-m", launch.model, "--approval-mode", "yolo"]);
+        command.args(["-p", launch.prompt]).args(launch.model_flag());
         command.env("GOOGLE_GEMINI_BASE_URL", launch.url).env("GEMINI_API_KEY", "none");
+        Ok(())
+    },
+    permit: |_, command| {
+        command.args(["--approval-mode", "yolo"]);
         Ok(())
     },
     roster: Roster {

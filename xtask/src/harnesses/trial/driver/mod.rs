@@ -24,9 +24,12 @@ pub(super) struct Driver {
     pub(super) model: &'static str,
     /// Adds the servers, which `binary` plays, to the settings in `home`.
     pub(super) add_tools: fn(home: &Utf8Path, binary: &Utf8Path) -> Result<()>,
-    /// Points the program at the stand-in, in the most permissive mode that still obeys denials.
-    /// It leaves the owner's settings as they are.
+    /// Points the program at the stand-in, in a trusted project. Its permissions, its handling of
+    /// tools and the owner's settings stay as they are.
     pub(super) launch: fn(&Launch<'_>, &mut Command) -> Result<()>,
+    /// Puts a launched program in the most permissive mode that still obeys denials, and has it
+    /// send each tool outright.
+    pub(super) permit: fn(&Launch<'_>, &mut Command) -> Result<()>,
     pub(super) roster: Roster,
     pub(super) start: fn(agent: &str, id: &str, task: &str) -> Call,
     /// Whether an answer to `start` says that there is no such agent.
@@ -42,7 +45,9 @@ pub(super) struct Launch<'a> {
     pub(super) home: &'a Utf8Path,
     pub(super) project: &'a Utf8Path,
     pub(super) url: &'a str,
-    pub(super) model: &'a str,
+    /// With none, a program that has a default model uses it.
+    pub(super) model: Option<&'a str>,
+    /// What the user types, which may be a slash command.
     pub(super) prompt: &'a str,
 }
 
@@ -88,6 +93,12 @@ impl Driver {
             Harness::Copilot => &copilot::DRIVER,
             other => bail!("there is no way to run {}", other.display_name()),
         })
+    }
+}
+
+impl Launch<'_> {
+    fn model_flag(&self) -> impl Iterator<Item = &str> {
+        self.model.into_iter().flat_map(|model| ["--model", model])
     }
 }
 

@@ -18,20 +18,29 @@ pub(super) const DRIVER: Driver = Driver {
         add_servers(&home.join(".config/opencode/opencode.json"), "mcp", &entry)
     },
     launch: |launch, command| {
+        let model = launch.model.unwrap_or(DRIVER.model);
         let provider = json!({
             "npm": "@ai-sdk/openai-compatible",
             "options": {"baseURL": launch.url},
-            "models": {launch.model: {}},
+            "models": {model: {}},
         });
-        let model = format!("stand-in/{}", launch.model);
+        let model = format!("stand-in/{model}");
         let settings =
             json!({"model": model, "provider": {"stand-in": provider}, "snapshot": false});
-        command.args(["run", launch.prompt, "--auto", "--title", "Trial"]);
+        command.args(["run", "--title", "Trial"]);
+        match launch.prompt.strip_prefix('/') {
+            Some(words) => command.arg("--command").args(words.split_whitespace()),
+            None => command.arg(launch.prompt),
+        };
         command.env("OPENCODE_CONFIG_CONTENT", settings.to_string());
-        // With OpenCode's own provider there is always a `websearch`.
-        command.env("OPENCODE_ENABLE_EXA", "1");
         // Otherwise it waits over a minute for npm before it loads a custom tool.
         command.env("npm_config_offline", "true");
+        Ok(())
+    },
+    permit: |_, command| {
+        command.arg("--auto");
+        // With OpenCode's own provider there is always a `websearch`.
+        command.env("OPENCODE_ENABLE_EXA", "1");
         Ok(())
     },
     roster: Roster {
