@@ -4,3 +4,4 @@ mod host;
 mod hostile;
 mod mcp;
 mod process;
+mod summary;

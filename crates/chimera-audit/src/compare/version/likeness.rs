@@ -69,7 +69,7 @@ fn clause<'a>(verb: &str, names: impl Iterator<Item = &'a String>, count: usize)
     let named = Vec::from_iter(names.take(MOST_NAMED).map(String::as_str)).join(", ");
     match count {
         0 => None,
-        ..=MOST_NAMED => Some(format!("{verb} {named}")),
+        1..=MOST_NAMED => Some(format!("{verb} {named}")),
         _ => Some(format!("{verb} {named} and {} more", count - MOST_NAMED)),
     }
 }
