@@ -54,7 +54,7 @@ pub(super) fn file() -> String {
     text.extend((0..6000).map(|number| format!("{}\n", number % 10)));
     text.extend((0..5000).map(|number| format!("潮位{number} ")));
     while text.len() < FILE_BYTES {
-        let _ = writeln!(text, "\n\t  Byte {}: \"höhe\" <m> & \\ 🌊  \r", text.len());
+        let _ = writeln!(text, "\n\t  Byte {}: \"höhe\" <m> & \\ 🌊  ", text.len());
     }
     text
 }
