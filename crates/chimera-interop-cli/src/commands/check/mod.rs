@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::io;
 
 use chimera_interop::view::Check;
-use chimera_interop::{CheckOptions, Diagnostic, Strictness};
+use chimera_interop::{CheckOptions, Diagnostic, Severity, Strictness};
 
 use crate::args::{CheckArgs, ReportFormat};
 use crate::screen::{BAD, BOLD, CAUTION, GOOD, PLAIN, Screen, severity_style};
@@ -52,7 +52,7 @@ pub(super) fn run(app: &mut App<'_>, args: CheckArgs) -> Result<(), Failure> {
             ReportFormat::Github => github::annotate(app, &check.diagnostics)?,
         }
         if check.diagnostics.len() >= LARGE_REPORT {
-            count_codes(&mut app.screen, &check.diagnostics)?;
+            count_codes(&mut app.screen, &check.diagnostics, args.format)?;
         }
         conclude(&mut app.screen, &check)?;
         if args.paths.is_empty() {
@@ -77,7 +77,14 @@ fn note_gaps(app: &mut App<'_>, check: &Check) {
 }
 
 /// Prints how often each code occurs: the gravest first, and then the most frequent.
-fn count_codes(screen: &mut Screen<'_>, diagnostics: &[Diagnostic]) -> io::Result<()> {
+///
+/// An error comes with a file, since it may lie far above among the warnings. A workflow's log
+/// gets none, since the runner could take a part of a path for a command.
+fn count_codes(
+    screen: &mut Screen<'_>,
+    diagnostics: &[Diagnostic],
+    format: ReportFormat,
+) -> io::Result<()> {
     let codes = diagnostics.iter().map(|diagnostic| (diagnostic.code(), 1));
     let mut counts: Vec<_> = totals(codes).into_iter().collect();
     counts.sort_by_key(|&(code, number)| (Reverse((code.severity(), number)), code.as_str()));
@@ -85,7 +92,17 @@ fn count_codes(screen: &mut Screen<'_>, diagnostics: &[Diagnostic]) -> io::Resul
     for (code, number) in counts {
         let (number, label) =
             (format!("{number:>width$} "), format!("{}[{code}]", code.severity()));
-        screen.line(&[(PLAIN, &number), (severity_style(code.severity()), &label)])?;
+        let first =
+            diagnostics.iter().find(|found| found.code() == code).and_then(Diagnostic::path);
+        let first = first
+            .filter(|_| code.severity() == Severity::Error && matches!(format, ReportFormat::Text));
+        let first =
+            first.map(|path| format!("  first in {}", screen.shorten(path))).unwrap_or_default();
+        screen.line(&[
+            (PLAIN, &number),
+            (severity_style(code.severity()), &label),
+            (PLAIN, &first),
+        ])?;
     }
     screen.line(&[])
 }

@@ -62,6 +62,12 @@ fn draw(app: &mut App<'_>, mut report: ReviewReport, depth: Depth) -> io::Result
         || report.elsewhere.iter().any(|entry| entry.is_pending());
     let is_summed_up = body(screen, &mut report, depth, MOST_LINES - LAST_LINES - heading.lines)?;
 
+    // On a terminal, the first lines of a long report have scrolled away.
+    if is_summed_up && app.process.stdout_is_terminal {
+        screen.line(&[])?;
+        screen.raw(&heading.bytes)?;
+    }
+
     let mut steps = Vec::new();
     if is_summed_up {
         steps.push((
