@@ -118,7 +118,14 @@ impl Audit<'_> {
         };
         let agents = comparer.on_machine(Kind::Agent, scan, name);
         let is_asked_for = |row: &ComparedFile| name.is_none_or(|name| row.bears(name));
-        Comparison::new(skills, agents, listings, listing::rates(&scanner), is_asked_for)
+        Comparison::new(
+            skills,
+            agents,
+            listings,
+            listing::rates(&scanner),
+            scanner.layout(),
+            is_asked_for,
+        )
     }
 }
 

@@ -106,11 +106,11 @@ impl ComparedFile {
             })
     }
 
-    /// An error for each harness that it keeps from starting.
-    pub(super) fn breakages(&self) -> impl Iterator<Item = Diagnostic> {
+    /// Each harness that it keeps from starting, with the error that says so.
+    pub(super) fn breakages(&self) -> impl Iterator<Item = (Harness, Diagnostic)> {
         self.verdicts.iter().filter_map(|(harness, verdict)| {
             let why = verdict.as_ref().err().filter(|why| why.kind() == HindranceKind::Breaks)?;
-            Some(why.error(*harness, self.origin()))
+            Some((*harness, why.error(*harness, self.origin())))
         })
     }
 }

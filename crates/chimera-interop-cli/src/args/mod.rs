@@ -32,6 +32,12 @@ Examples:
 
 Exit status: 0 done, 1 a problem or a refusal, 2 wrong usage.";
 
+const HARNESSES_EXAMPLES: &str = "\
+Examples:
+  chimera-interop harnesses          a line for each, and what to mend
+  chimera-interop harnesses codex    all that Codex has, and what it cuts
+  chimera-interop harnesses pdf      who loads each skill with `pdf` in its name";
+
 const MCP_EXAMPLES: &str = "\
 Examples:
   codex mcp add skills -- chimera-interop mcp --all --except codex";
@@ -119,10 +125,18 @@ pub(crate) struct Global {
 #[derive(Debug, Subcommand)]
 #[command(defer = true)]
 pub(crate) enum Command {
-    /// Show which harness loads which skill and agent, and why not
+    /// Show what each harness loads, what that costs, and what to mend
     ///
     /// It reads every harness's folders, whatever is switched on, and puts nothing in a prompt.
-    Harnesses,
+    #[command(after_help = HARNESSES_EXAMPLES)]
+    Harnesses {
+        /// Show the rows of a harness, or those whose name has this text or whose source it is
+        #[arg(value_name = "NAME")]
+        names: Vec<String>,
+        /// Show a row for every skill and agent
+        #[arg(long)]
+        full: bool,
+    },
     /// Say which harnesses load one skill or agent, and why not
     ///
     /// It then says what a scan makes of each file that bears the name. The exit status is 1 if a

@@ -8,6 +8,7 @@ mod harnesses;
 mod listing;
 mod mcp;
 mod offer;
+mod overview;
 mod pathspecs;
 mod places;
 mod resource;
@@ -28,7 +29,7 @@ use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, ListArgs, SkillsCo
 use crate::{App, Failure};
 
 pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Failure> {
-    let Some(command) = command else { return sources::show(app) };
+    let Some(command) = command else { return overview::show(app) };
     match command {
         Command::Why { name } => why::explain(app, &name),
         Command::Check(args) => check::run(app, args),
@@ -37,7 +38,7 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         // Revoking only narrows, so it does not matter who asks.
         Command::Revoke { names, actor: _ } => review::revoke(app, &names),
         Command::Mcp { except } => mcp::serve(app, except),
-        Command::Harnesses => harnesses::show(app),
+        Command::Harnesses { names, full } => harnesses::show(app, &names, full),
         Command::Sources => sources::show(app),
         Command::Authorize { call, session } => authorize::main_agent(app, offer(&session)?, call),
         Command::Taint { sources } => taint::record(app, sources),

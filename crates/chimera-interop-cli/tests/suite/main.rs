@@ -2,6 +2,7 @@
 
 mod host;
 mod hostile;
+mod large_home;
 mod mcp;
 mod process;
 mod summary;

@@ -151,9 +151,9 @@ fn a_link_adds_what_was_foretold() {
         skill(&machine, &format!("home/{dir}/skills"), "pdf", "Reads a PDF");
         let [old, new] = [&before.listings[&harness], &listing(&machine, harness)];
         let added = new.characters.unwrap() - old.characters.unwrap();
-        assert_eq!(before.characters_if_linked(pdf, harness), Some(added), "{harness}");
+        assert_eq!(pdf.seen_by[&harness].would_add, Some(added), "{harness}");
     }
-    assert_eq!(before.characters_if_linked(pdf, Cursor), None);
+    assert_eq!(pdf.seen_by[&Cursor].would_add, None);
 }
 
 #[test]

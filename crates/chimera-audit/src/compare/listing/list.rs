@@ -19,6 +19,19 @@ pub enum Cut {
     Omitted,
 }
 
+impl Cut {
+    /// The cut in kebab case.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Cut::TooLong => "too-long",
+            Cut::Trimmed => "trimmed",
+            Cut::NameOnly => "name-only",
+            Cut::NoDescriptions => "no-descriptions",
+            Cut::Omitted => "omitted",
+        }
+    }
+}
+
 /// A skill that comes with the program, and the characters in its description.
 pub(super) type BuiltIn = (&'static str, usize);
 

@@ -6,7 +6,7 @@ use std::io;
 use chimera_interop::audit::HindranceKind;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::view::{CandidateEntry, HarnessEntry, HarnessTable, Why};
-use chimera_interop::{Code, Harness, Kind};
+use chimera_interop::{Harness, Kind};
 
 use crate::screen::{BOLD, PLAIN, Screen};
 use crate::words::enumerate;
@@ -21,7 +21,7 @@ pub(super) fn print(
         let mut standings = BTreeMap::<_, Vec<&str>>::new();
         for &harness in Harness::ALL {
             let cause = match has_it(entries, harness) {
-                _ if will_not_start(harness, table) => Some(HindranceKind::Breaks),
+                _ if table.stopped.contains(&harness) => Some(HindranceKind::Breaks),
                 true => None,
                 false => entries.iter().filter_map(|entry| entry.seen_by[&harness].cause).max(),
             };
@@ -74,12 +74,6 @@ pub(super) fn has_it(entries: &[HarnessEntry], harness: Harness) -> bool {
 
 fn is_scanned(kind: Kind, why: &Why) -> bool {
     why.candidates.iter().any(|found| found.kind == kind && found.outcome == Outcome::Loaded)
-}
-
-fn will_not_start(harness: Harness, table: &HarnessTable) -> bool {
-    table.diagnostics.iter().any(|found| {
-        found.code() == Code::HarnessBreaks && found.problem().starts_with(harness.display_name())
-    })
 }
 
 /// Why so many `harnesses` do not load it.

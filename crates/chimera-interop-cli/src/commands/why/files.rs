@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use chimera_interop::audit::{Hindrance, HindranceKind, Likeness};
-use chimera_interop::view::{HarnessEntry, HarnessTable, Namesake};
+use chimera_interop::view::{HarnessEntry, Namesake};
 use chimera_interop::{Harness, Kind};
 
 use super::answer::has_it;
@@ -25,7 +25,6 @@ pub(super) fn print(
     name: &str,
     kind: Kind,
     entries: &[HarnessEntry],
-    table: &HarnessTable,
 ) -> io::Result<()> {
     let mut served = Vec::from(Harness::ALL);
     served.retain(|&harness| has_it(entries, harness));
@@ -61,7 +60,7 @@ pub(super) fn print(
         for (Finding { label, text, .. }, harnesses) in findings {
             screen.field(label, PLAIN, &(names(harnesses) + &text))?;
         }
-        print_cost(screen, entry, &std::mem::take(&mut lacking), table)?;
+        print_cost(screen, entry, &std::mem::take(&mut lacking))?;
     }
     Ok(())
 }
@@ -98,7 +97,6 @@ fn print_cost(
     screen: &mut Screen<'_>,
     entry: &HarnessEntry,
     lacking: &[Harness],
-    table: &HarnessTable,
 ) -> io::Result<()> {
     let is_advised = |harness: &&Harness| {
         entry.seen_by[harness]
@@ -106,9 +104,10 @@ fn print_cost(
             .as_ref()
             .is_some_and(|remedy| remedy.contains(Hindrance::PLACE))
     };
-    let mut costs = lacking.iter().filter(is_advised).filter_map(|&harness| {
-        Some((table.characters_if_linked(entry, harness)?, harness.display_name()))
-    });
+    let mut costs = lacking
+        .iter()
+        .filter(is_advised)
+        .filter_map(|&harness| Some((entry.seen_by[&harness].would_add?, harness.display_name())));
     let Some((characters, harness)) = costs.next() else { return Ok(()) };
     let mut text = format!("that adds about {characters} characters to each request in {harness}");
     text.extend(costs.map(|(characters, harness)| format!(", {characters} in {harness}")));

@@ -51,7 +51,7 @@ fn print(screen: &mut Screen<'_>, name: &str, why: &Why, table: &HarnessTable) -
     }
     answer::print(screen, name, why, table)?;
     for (kind, entries) in kinds(table) {
-        files::print(screen, name, kind, entries, table)?;
+        files::print(screen, name, kind, entries)?;
     }
     if has_rows {
         print_breakage(screen, table)?;
