@@ -57,12 +57,18 @@ pub(crate) fn columns(text: &str) -> usize {
     textwrap::core::display_width(&text::reveal(text))
 }
 
-/// Breaks `text` into printable lines of `width` columns. A longer path overflows, to be copied whole.
+/// Breaks `text` into printable lines of `width` columns. A longer path or command overflows, to be copied whole.
 pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
-    let (text, width) = (glue_paths(&text::one_line(text)), width.max(NARROWEST));
+    let (text, width) = (glue_commands(&glue_paths(&text::one_line(text))), width.max(NARROWEST));
     let words = WordSeparator::AsciiSpace.find_words(&text);
     let words: Vec<_> = words
-        .flat_map(|word| if is_path(&word) { vec![word] } else { break_words([word], width) })
+        .flat_map(|word| {
+            if is_path(&word) || word.contains(GLUE) {
+                vec![word]
+            } else {
+                break_words([word], width)
+            }
+        })
         .collect();
     let lines = wrap_first_fit(&words, &[width as f64]).into_iter().map(|words| {
         let line: String = words.iter().flat_map(|word| [word.word, word.whitespace]).collect();
@@ -92,6 +98,15 @@ fn glue_paths(text: &str) -> String {
         }
     }
     glued
+}
+
+/// Makes one word of each command of ours that `text` suggests.
+fn glue_commands(text: &str) -> String {
+    let glue = |span: &str| match span.starts_with("chimera-interop ") && span.ends_with('`') {
+        true => span.replace(' ', GLUE),
+        false => span.to_owned(),
+    };
+    text.split_inclusive('`').map(glue).collect()
 }
 
 /// Pads `text` to `width` columns.
@@ -129,6 +144,12 @@ mod tests {
         {
             assert_eq!(wrap(&format!("it is {path} here"), 20), ["it is", path, "here"]);
         }
+    }
+
+    #[test]
+    fn a_suggested_command_is_never_broken() {
+        let lines = wrap("so run `chimera-interop why NAME` and `then this one` too", 20);
+        assert_eq!(lines, ["so run", "`chimera-interop why NAME`", "and `then this one`", "too"]);
     }
 
     #[test]
