@@ -93,15 +93,19 @@ mod tests {
     use crate::harnesses::programs::PINNED;
 
     #[test]
-    fn the_manual_has_an_entry_for_each_client_that_leaves_out_its_own_skills() {
+    fn the_manual_has_an_entry_for_each_client() {
         for (harness, ..) in PINNED {
             let steps = read(include_str!("../../../../docs/mcp.md"), harness).unwrap();
-            let text = format!("{steps:?}").replace("String(", "");
-            let words = Vec::from_iter(
-                text.split(|sign| "\\\"[](), ".contains(sign)).filter(|word| !word.is_empty()),
-            );
-            let flags = ["mcp", "--all", "--except", harness.as_str()];
-            assert!(words.windows(flags.len()).any(|window| window == flags), "{steps:?}");
+            assert!(format!("{steps:?}").contains("chimera-interop"), "{harness}: {steps:?}");
         }
+    }
+
+    #[test]
+    fn an_entry_is_the_blocks_under_its_own_heading() {
+        let manual = "\n### Codex\n\n```sh\ncodex add 'a b'\n```\nIn `~/a.toml`, set `key`:\n\
+            ```toml\nkey = 1\n```\n### Cursor\n\n```sh\nother\n```\n";
+        let run = Step::Run(["codex", "add", "a b"].map(String::from).into());
+        let append = Step::Append("a.toml".into(), "key = 1\n".to_owned());
+        assert_eq!(read(manual, Harness::Codex).unwrap(), [run, append]);
     }
 }

@@ -12,9 +12,9 @@ const WRAPPERS: [&str; 2] = ["<untrusted_context>\n", " seconds\nOutput:\n\n"];
 const NOTE: &str = "\n\n[Part ";
 
 pub(super) fn told_to_search(transcript: &Transcript) -> Mark {
-    let mut lines = transcript.opening.lines().map(str::to_lowercase);
-    // A tool's name on a line of its own is the client's doing, and says nothing of when to use it.
-    let is_told = lines.any(|line| line.contains("search_skills") && line.contains(' '));
+    // A client that defers the tool lists its bare name, which says nothing of when to use it.
+    let mut sentences = transcript.opening.lines().filter(|line| line.split(' ').count() > 3);
+    let is_told = sentences.any(|sentence| sentence.contains("search_skills"));
     yes_if(is_told, || "no sentence in the first request names `search_skills`".to_owned())
 }
 
