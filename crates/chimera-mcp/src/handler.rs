@@ -74,19 +74,19 @@ impl ServerHandler for Handler {
         // Later requests of this era do not say who the client is.
         context.peer.set_peer_info(request.clone());
         let shown = Client::of(Some(&request.client_info)).instructions;
-        let instructions = advice::instructions(&self.rescanner.snapshot(), shown);
+        let instructions = advice::instructions(&self.rescanner.recent(), shown);
         Ok(self.negotiate_initialize(&request)?.with_instructions(instructions))
     }
 
     async fn discover(&self, context: Context) -> Answer<DiscoverResult> {
         let shown = client(&context).instructions;
-        let instructions = advice::instructions(&self.rescanner.snapshot(), shown);
+        let instructions = advice::instructions(&self.rescanner.recent(), shown);
         let info = self.get_info().with_instructions(instructions);
         Ok(DiscoverResult::from_server_info(self.supported_protocol_versions().into_owned(), info))
     }
 
     async fn list_tools(&self, _: Page, _: Context) -> Answer<ListToolsResult> {
-        Ok(ListToolsResult::with_all_items(tools::list(&self.rescanner.snapshot())))
+        Ok(ListToolsResult::with_all_items(tools::list(&self.rescanner.recent())))
     }
 
     async fn call_tool(

@@ -49,9 +49,16 @@ impl Rescanner {
 
     /// The skills to answer a request from.
     pub(crate) fn snapshot(&self) -> Arc<Snapshot> {
+        let is_large = self.latest().catalog.candidates().len() > FEW_FILES;
+        if is_large { self.recent() } else { self.scan() }
+    }
+
+    /// The last scan, unless something is plainly different.
+    ///
+    /// This is for the requests that a client starts with, since it goes on without a slow server.
+    pub(crate) fn recent(&self) -> Arc<Snapshot> {
         let latest = self.latest();
-        let is_large = latest.catalog.candidates().len() > FEW_FILES;
-        if is_large && latest.looks_current(&self.interop) { latest } else { self.scan() }
+        if latest.looks_current(&self.interop) { latest } else { self.scan() }
     }
 
     pub(crate) fn changes(&self) -> watch::Receiver<Arc<Snapshot>> {
