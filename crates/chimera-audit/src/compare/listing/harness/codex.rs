@@ -23,11 +23,16 @@ const MOST_TOKENS: usize = 10_000;
 const TOKEN_BYTES: usize = 4;
 const DESCRIPTION_CHARS: usize = 1024;
 
-/// Its tags, its headings and its introduction, which has more words if there are descriptions.
-const FRAME: usize = 338;
-const FRAME_WITH_DESCRIPTIONS: usize = FRAME + 14;
-/// The table of folders is charged only for what it adds to a longer introduction that has none.
-const FREE_TABLE_BYTES: usize = 141;
+/// The words around its list, which depend on whether there are descriptions.
+struct Frame {
+    /// Those of its tags, its headings and its introduction.
+    characters: usize,
+    /// The bytes of the table of folders that are not charged, since the table saves other words.
+    free_bytes: usize,
+}
+
+const NAMES: Frame = Frame { characters: 339, free_bytes: 144 };
+const DESCRIPTIONS: Frame = Frame { characters: 353, free_bytes: 142 };
 
 const BUILT_IN: &[BuiltIn] =
     &[("imagegen", 570), ("openai-docs", 624), ("skill-creator", 106), ("skill-installer", 225)];
@@ -66,10 +71,10 @@ impl Lister for Codex {
             Some(false) => Default::default(),
             _ => entries(offers, setup, describes),
         };
-        let table_tokens = table.len().saturating_sub(FREE_TABLE_BYTES).div_ceil(TOKEN_BYTES);
+        let frame = if describes { DESCRIPTIONS } else { NAMES };
+        let table_tokens = table.len().saturating_sub(frame.free_bytes).div_ceil(TOKEN_BYTES);
         fit(&mut entries, budget.saturating_sub(table_tokens));
 
-        let words = if describes { FRAME_WITH_DESCRIPTIONS } else { FRAME };
         let rate = Rate {
             fixed: "- : (file: r0//SKILL.md)\n".len() + usize::from(describes),
             names: 2,
@@ -77,7 +82,7 @@ impl Lister for Codex {
         };
         let set = |text| Step::set(&setup.file, text);
         List {
-            frame: if entries.is_empty() { 0 } else { words + chars(&table) },
+            frame: if entries.is_empty() { 0 } else { frame.characters + chars(&table) },
             lines: entries.into_iter().map(|entry| entry.line).collect(),
             budget: Some(budget * TOKEN_BYTES),
             raise_budget: (budget < MOST_TOKENS)

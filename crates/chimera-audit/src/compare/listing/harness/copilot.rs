@@ -1,4 +1,5 @@
-//! Copilot CLI. It writes whole entries until one passes the budget, and only names from there on.
+//! Copilot CLI. It writes whole entries until one passes the budget, and then names until those pass
+//! a limit of their own. It leaves out the rest.
 
 use camino::Utf8Path;
 use chimera_model::{Form, Paths, Plugin, Scope};
@@ -11,6 +12,8 @@ use crate::compare::listing::setup::Setup;
 use crate::compare::listing::step::Step;
 
 const BUDGET: usize = 15_000;
+/// The most that the line of bare names holds. Nothing changes it.
+const NAMES_BUDGET: usize = 5_000;
 const BUDGET_VARIABLE: &str = "SKILL_CHAR_BUDGET";
 
 const FRAME: &str = "<available_skills>\n</available_skills>";
@@ -42,14 +45,26 @@ impl Lister for Copilot {
 
         let set = setup.environment().variable(BUDGET_VARIABLE).and_then(|text| text.parse().ok());
         let budget = set.filter(|&budget| budget > 0).unwrap_or(BUDGET);
-        let mut used = 0;
+        let (mut used, mut names) = (0, REST.len());
         for line in &mut lines {
             used += line.whole;
             if used > budget {
-                line.cut_to(units(line.name) + ", ".len(), Cut::NameOnly);
+                let name = units(line.name) + ", ".len();
+                names += name;
+                // The line has one more space at its start, and no `, ` at its end.
+                if names - 1 <= NAMES_BUDGET {
+                    line.cut_to(name, Cut::NameOnly);
+                } else {
+                    line.cut_to(0, Cut::Omitted);
+                }
             }
         }
-        let frame = FRAME.len() + if used > budget { REST.len() } else { 0 };
+        let rest = match lines.iter().filter(|line| line.cut == Some(Cut::Omitted)).count() {
+            _ if used <= budget => 0,
+            0 => REST.len(),
+            omitted => REST.len() + format!("... and {omitted} more").len(),
+        };
+        let frame = FRAME.len() + rest;
         let rate = Rate { fixed: size("", 0, "user"), names: 1, description: usize::MAX };
         let raise = format!("export {BUDGET_VARIABLE}={}", used.next_multiple_of(5_000));
         let (budget, raise_budget) = (Some(budget), Some(Step::Run(raise)));
