@@ -3,6 +3,7 @@
 mod agents;
 mod awkward;
 mod export;
+mod listings;
 mod manifests;
 mod manual_only;
 mod mcp;
@@ -24,33 +25,37 @@ use skills::Sample;
 use trial::Trial;
 pub(crate) use trial::{Part, play};
 
-const PROGRAMS: [Harness; 4] =
-    [Harness::Codex, Harness::Gemini, Harness::OpenCode, Harness::Copilot];
+const PROGRAMS: [Harness; 5] =
+    [Harness::Codex, Harness::Gemini, Harness::OpenCode, Harness::Copilot, Harness::Claude];
 
 /// For each file, the name under which each of the [`PROGRAMS`] lists it.
 type Answers = BTreeMap<Utf8PathBuf, [Option<String>; PROGRAMS.len()]>;
 
 #[derive(Debug, clap::Args)]
-#[command(group = clap::ArgGroup::new("each").args(["export", "mcp"]))]
+#[command(group = clap::ArgGroup::new("each").args(["export", "listings", "mcp"]))]
 pub(crate) struct Options {
     /// The folder of skills, or of agents [default: a set of awkward files]
     dir: Option<Utf8PathBuf>,
     /// Put each skill directly in the skills folder, so that every program reaches it
     #[arg(long, requires = "dir")]
     flat: bool,
-    /// Have the programs start agents instead, with `claude` too
+    /// Have the programs start agents instead
     #[arg(long, conflicts_with_all = ["flat", "manifests", "export", "probe"])]
     agents: bool,
     /// See which of a set of manual-only skills each program shows to its model instead
     #[arg(long, conflicts_with_all = ["dir", "agents", "manifests", "export"])]
     manual_only: bool,
-    /// Install a set of damaged plugins instead, with `claude` in place of `opencode`
+    /// Install a set of damaged plugins instead, in all but `opencode`
     #[arg(long, conflicts_with = "dir")]
     manifests: bool,
     /// Export the agents in these folders to each program instead, and check what they can do there
     /// [default: a set of awkward agents]
     #[arg(long, value_name = "DIR", num_args = 0.., conflicts_with_all = ["dir", "manifests"])]
     export: Option<Vec<Utf8PathBuf>>,
+    /// Compare the size and the cuts of each program's own list instead, in DIR/home and
+    /// DIR/project, or else with 30 and 470 of the skills in the DIRs [default: made-up homes]
+    #[arg(long, value_name = "DIR", num_args = 0.., conflicts_with_all = ["dir", "agents", "manual_only", "manifests"])]
+    listings: Option<Vec<Utf8PathBuf>>,
     /// Add our MCP server to each program as the manual says instead, and use it there, with the
     /// skills in DIR/home and DIR/project [default: 470 made-up skills]
     #[arg(long, value_name = "DIR", num_args = 0.., conflicts_with_all = ["dir", "agents", "manual_only", "manifests", "export", "bless"])]
@@ -58,7 +63,7 @@ pub(crate) struct Options {
     /// With --mcp, judge this build of `chimera-interop` [default: build the workspace's]
     #[arg(long, value_name = "PROGRAM", requires = "mcp")]
     server: Option<Utf8PathBuf>,
-    /// With --export or --mcp, run only this harness
+    /// With --export, --listings or --mcp, run only this harness
     #[arg(long, value_name = "HARNESS", requires = "each")]
     to: Option<Harness>,
     /// Have this program start each agent in DIR/home and DIR/project instead, and print JSON
@@ -86,6 +91,9 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     if let Some(dirs) = &options.mcp {
         return mcp::run(dirs, options);
     }
+    if let Some(dirs) = &options.listings {
+        return listings::run(dirs, options);
+    }
     if options.agents {
         return agents::run(options.dir.as_deref(), options.programs.as_deref(), options.bless);
     }
@@ -108,7 +116,10 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     for batch in skills::batches(&files) {
         sandbox.install(&batch)?;
         for (column, harness) in PROGRAMS.into_iter().enumerate() {
-            let mut listed = sandbox.list(harness)?;
+            let mut listed = match harness {
+                Harness::Claude => listings::claudes_skills(&sandbox)?,
+                _ => sandbox.list(harness)?,
+            };
             for file in &batch {
                 answers.entry(file.label.clone()).or_default()[column] = listed.remove(&file.path);
             }

@@ -101,8 +101,8 @@ impl Sandbox {
         Ok(())
     }
 
-    /// The one skills folder that all four read.
-    fn skills(&self) -> Utf8PathBuf {
+    /// The one skills folder that all but Claude Code read.
+    pub(super) fn skills(&self) -> Utf8PathBuf {
         self.home.join(".agents/skills")
     }
 
@@ -115,8 +115,8 @@ impl Sandbox {
             let path = self.skills().join(&file.path);
             write(&path, &file.bytes)?;
             if file.kind == FileKind::Link {
-                let target = path.with_file_name("target.txt");
-                fs::rename(&path, &target)?;
+                let target = "target.txt";
+                fs::rename(&path, path.with_file_name(target))?;
                 #[cfg(unix)]
                 std::os::unix::fs::symlink(target, path)?;
             }

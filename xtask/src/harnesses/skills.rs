@@ -4,9 +4,10 @@ use std::fs;
 
 use anyhow::{Context, Result};
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_frontmatter::SkillFile;
 use chimera_interop::frontmatter::{found_by, loads_in};
 use chimera_interop::fs::FileKind;
-use chimera_interop::{Diagnostic, Harness};
+use chimera_interop::{Code, Diagnostic, Harness};
 
 use super::PROGRAMS;
 use super::namesakes;
@@ -30,7 +31,15 @@ impl Sample {
             beside.iter().any(|file| file.path == path)
         };
         found_by(harness, &self.path, self.kind, is_skill)?;
-        self.name_in(harness)
+        let name = self.name_in(harness)?;
+        // Claude Code has no command that lists its skills, so only what its model is shown counts.
+        if harness == Harness::Claude
+            && let (_, blurb) = SkillFile::new(&self.bytes, None).listed_in(harness, &name, None)?
+            && (blurb.is_manual_only || blurb.waits)
+        {
+            return Err(Diagnostic::new(Code::HarnessRejects, "it is kept from the model"));
+        }
+        Ok(name)
     }
 
     fn name_in(&self, harness: Harness) -> Result<String, Diagnostic> {
@@ -61,7 +70,9 @@ pub(super) fn read(dir: &Utf8Path, flat: bool) -> Result<Vec<Sample>> {
 
 pub(super) fn batches(files: &[Sample]) -> Vec<Vec<&Sample>> {
     namesakes::apart(files, BATCH_FILES, |file| {
-        let names = PROGRAMS.into_iter().filter_map(|harness| file.name_in(harness).ok());
+        // Claude Code's name for a skill is its path.
+        let others = PROGRAMS.into_iter().filter(|&harness| harness != Harness::Claude);
+        let names = others.filter_map(|harness| file.name_in(harness).ok());
         names.chain([file.path.to_string()]).collect()
     })
 }
