@@ -38,9 +38,13 @@ Examples:
   chimera-interop harnesses codex    all that Codex has, and what it cuts
   chimera-interop harnesses pdf      who loads each skill with `pdf` in its name";
 
-const MCP_EXAMPLES: &str = "\
-Examples:
-  codex mcp add skills -- chimera-interop mcp --all --except codex";
+const MCP_EXAMPLES: &str = r#"Example, in ~/.codex/config.toml:
+  [mcp_servers.skills]
+  command = "chimera-interop"
+  args = ["mcp", "--all", "--except", "codex"]
+  omit_tools_from = ["deferred"]
+
+The manual has the entry for each harness, under The MCP server."#;
 
 /// Shows which coding-agent harness loads which skill and subagent, and why
 ///
