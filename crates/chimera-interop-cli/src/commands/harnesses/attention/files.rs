@@ -96,8 +96,9 @@ fn concern(fault: Fault, mut reasons: Vec<Reason<'_>>, rerun: &Rerun) -> Concern
     let (mut details, mut is_whole) = (Vec::new(), reasons.len() <= EXAMPLES);
     for reason in reasons.iter().take(EXAMPLES) {
         details.push(Detail::Text(reason.sentence()));
-        let mut room = EXAMPLES;
-        for (remedy, files) in &reason.files {
+        let (mut room, mut by_remedy) = (EXAMPLES, Vec::from_iter(&reason.files));
+        by_remedy.sort_by_key(|(_, files)| Reverse(files.len()));
+        for (remedy, files) in by_remedy {
             is_whole &= files.len() <= room;
             if room > 0 {
                 details.extend(remedy.iter().map(|remedy| Detail::Help(remedy.to_string())));
