@@ -109,15 +109,19 @@ fn is_shown(offer: &Offer, denies: bool) -> bool {
 
 /// `text` on one line, escaped, and in at most `most` UTF-16 units; and whether that cut it.
 fn description(text: &str, most: usize) -> (String, bool) {
-    let is_blanked = |c: char| c.is_control() || text::is_zero_width(c);
-    let runs = text.split(is_blanked).enumerate();
-    let mut line = String::with_capacity(text.len());
-    let last = text.matches(is_blanked).count();
-    for (index, run) in runs.filter(|&(index, run)| !run.is_empty() || index == last) {
-        line.extend([if index > 0 { " " } else { "" }, run]);
+    let (mut line, mut is_in_gap) = (String::with_capacity(text.len()), false);
+    for c in text.chars() {
+        let is_gap = c.is_control() || text::is_zero_width(c);
+        match c {
+            _ if is_gap && is_in_gap => {}
+            _ if is_gap => line.push(' '),
+            '<' => line.push_str("&lt;"),
+            '>' => line.push_str("&gt;"),
+            _ => line.push(c),
+        }
+        is_in_gap = is_gap;
     }
-    let line = line.replace('<', "&lt;").replace('>', "&gt;");
-    if line.encode_utf16().count() <= most {
+    if line.len() <= most || line.encode_utf16().count() <= most {
         return (line, false);
     }
     let kept = Vec::from_iter(line.encode_utf16().take(most - 1));
