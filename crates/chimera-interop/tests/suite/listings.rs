@@ -42,11 +42,10 @@ fn claudes_plugin(machine: &Machine, manifest: &str) -> &'static str {
     "kit/skills"
 }
 
-fn paste(step: Option<Step>) {
+fn paste(machine: &Machine, step: Option<Step>) {
     let Some(Step::Set { file, text }) = step else { panic!("{step:?} is no setting") };
     let is_toml = file.extension() == Some("toml");
-    std::fs::create_dir_all(file.parent().unwrap()).unwrap();
-    std::fs::write(file, if is_toml { text } else { format!("{{{text}}}") }).unwrap();
+    machine.write(file.as_str(), if is_toml { text } else { format!("{{{text}}}") });
 }
 
 #[test]
@@ -56,7 +55,7 @@ fn the_setting_that_raises_a_budget_ends_the_cuts() {
         let has_cut = |listing: &SkillListing| listing.entries.iter().any(|e| e.cut == Some(cut));
         let before = listing(&machine, harness);
         assert!(has_cut(&before), "{harness}");
-        paste(before.raise_budget);
+        paste(&machine, before.raise_budget);
         let after = listing(&machine, harness);
         assert!(!has_cut(&after) && after.raise_budget.is_none(), "{harness}");
         assert_eq!(after.characters, before.uncut_characters, "{harness}");
@@ -76,7 +75,7 @@ fn codex_sends_descriptions_only_when_it_is_set_to() {
     let machine = crowded(1);
     let before = listing(&machine, Codex);
     assert_eq!((before.entries[0].cut, &before.raise_budget), (Some(Cut::NoDescriptions), &None));
-    paste(before.send_descriptions);
+    paste(&machine, before.send_descriptions);
     let after = listing(&machine, Codex);
     assert_eq!((after.shortened, after.send_descriptions), (0, None));
 }
@@ -86,7 +85,7 @@ fn the_setting_that_removes_a_skill_removes_no_other() {
     for harness in [Claude, Codex, OpenCode] {
         let machine = crowded(2);
         let before = listing(&machine, harness);
-        paste(before.remove_skill(&before.entries[0]));
+        paste(&machine, before.remove_skill(&before.entries[0]));
         assert_eq!(names(&listing(&machine, harness)), ["skill-001"], "{harness}");
     }
 }
