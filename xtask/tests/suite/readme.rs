@@ -65,3 +65,18 @@ fn the_example_prints_what_is_shown() {
     );
     assert_eq!(run_example("quickstart"), first_block("text"));
 }
+
+#[test]
+fn the_help_has_each_entry_for_the_server_that_the_manual_has() {
+    let bare = |text: &str| text.replace(['\\', ' ', '\n'], "");
+    let run = ["run", "-q", "--", "mcp", "--help"];
+    let help = bare(&stdout(Command::new(env!("CARGO")).args(run).current_dir(workspace())));
+    let manual = include_str!("../../../docs/mcp.md");
+    let section = manual.split("\n## ").find(|own| own.starts_with("Add it to a harness")).unwrap();
+    let blocks = Vec::from_iter(section.split("```").skip(1).step_by(2));
+    assert!(blocks.len() >= 6);
+    for block in blocks {
+        let entry = block.split_once('\n').unwrap().1;
+        assert!(help.contains(&bare(entry)), "{entry}");
+    }
+}

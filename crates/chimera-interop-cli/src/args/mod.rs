@@ -5,6 +5,7 @@ mod authorize;
 mod check;
 mod config;
 mod hosts;
+mod mcp;
 mod review;
 mod shared;
 mod skills;
@@ -37,14 +38,6 @@ Examples:
   chimera-interop harnesses          a line for each, and what to mend
   chimera-interop harnesses codex    all that Codex has, and what it cuts
   chimera-interop harnesses pdf      who loads each skill with `pdf` in its name";
-
-const MCP_EXAMPLES: &str = r#"Example, in ~/.codex/config.toml:
-  [mcp_servers.skills]
-  command = "chimera-interop"
-  args = ["mcp", "--all", "--except", "codex"]
-  omit_tools_from = ["deferred"]
-
-The manual has the entry for each harness, under The MCP server."#;
 
 /// Shows which coding-agent harness loads which skill and subagent, and why
 ///
@@ -185,7 +178,7 @@ pub(crate) enum Command {
         actor: ActorArg,
     },
     /// Serve the skills over MCP, on standard input and output
-    #[command(after_help = MCP_EXAMPLES)]
+    #[command(after_help = mcp::ENTRIES)]
     Mcp {
         /// Leave out what this harness loads by itself
         #[arg(long, value_name = "HARNESS")]

@@ -7,8 +7,8 @@ use std::process::Command;
 use tempfile::TempDir;
 
 fn write(home: &Path, path: &str, text: &str) {
-    fs::create_dir_all(home.join(path).parent().unwrap()).unwrap();
-    fs::write(home.join(path), text).unwrap();
+    fs::create_dir_all(home.join(path).parent().expect("a folder")).expect("it is made");
+    fs::write(home.join(path), text).expect("it is written");
 }
 
 fn add_skills(home: &Path, dir: &str, numbers: std::ops::Range<usize>, extra: &str) {
@@ -21,7 +21,7 @@ fn add_skills(home: &Path, dir: &str, numbers: std::ops::Range<usize>, extra: &s
 
 /// Every harness is set up, and much needs attention.
 fn large_home() -> TempDir {
-    let dir = tempfile::tempdir().unwrap();
+    let dir = tempfile::tempdir().expect("a scratch folder");
     let home = dir.path();
     add_skills(home, ".claude/skills", 0..426, "");
     add_skills(home, ".agents/skills", 426..460, "");
@@ -43,9 +43,9 @@ fn screen(home: &TempDir, arguments: &[&str]) -> String {
         .env("HOME", home.path())
         .current_dir(home.path())
         .output()
-        .unwrap();
+        .expect("it starts");
     assert!(output.status.success());
-    String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned()
 }
 
 /// The numbers in the `nth` line that starts with `harness`.

@@ -101,7 +101,7 @@ fn print_ways(screen: &mut Screen<'_>, lacks: &[Lack]) -> io::Result<()> {
         way("  many", "serve them for searching, as `chimera-interop mcp --help` shows")?;
     }
     if !gemini.is_empty() {
-        let text = "link the few that it needs: it tells its model not to follow a served skill";
+        let text = "it tells its model not to follow a served skill, so give it the few that it needs: `gemini skills link FOLDER`";
         way("  Gemini CLI", text)?;
     }
     let mut without_agents = lacks.iter().filter(|lack| lack.agents > 0);
