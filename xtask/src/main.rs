@@ -23,7 +23,7 @@ enum Task {
     /// Time scans against the cost of opening the files, and against a peer
     Bench(bench::Options),
     /// Run the real harnesses with no network, and compare what they do with what we say
-    Harnesses(harnesses::Options),
+    Harnesses(Box<harnesses::Options>),
     #[command(subcommand, hide = true)]
     StandIn(harnesses::Part),
     /// Count how often a search puts a right skill first
