@@ -5,7 +5,7 @@
 //! places of those marks are held by characters that no text has a use for.
 
 use chimera_interop::{Arguments, Skill};
-use chimera_prompt::inert;
+use chimera_prompt::{inert, inert_after_unknown};
 
 /// What such a client sends in place of the words.
 pub(crate) const DEFERRED: &str = "$1";
@@ -26,11 +26,12 @@ pub(crate) fn arguments(skill: &Skill) -> Arguments {
 
 /// Makes `text` inert between its gaps. A sign beside a gap could otherwise join a word into a mark.
 pub(crate) fn inert_between(text: &str) -> String {
-    let disarm = |piece: &str| {
+    let disarm = |(number, piece): (usize, &str)| {
         let before = piece.trim_end_matches(GAPS);
-        inert(before) + &piece[before.len()..]
+        let disarmed = if number == 0 { inert(before) } else { inert_after_unknown(before) };
+        disarmed + &piece[before.len()..]
     };
-    text.split_inclusive(GAPS).map(disarm).collect()
+    text.split_inclusive(GAPS).enumerate().map(disarm).collect()
 }
 
 /// Puts the client's marks into the gaps.

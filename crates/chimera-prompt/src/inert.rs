@@ -9,12 +9,11 @@ use crate::harnesses::SYNTAX;
 use crate::marks::Sign;
 
 /// What tells a model how to read text that [`inert`] has changed. It is inert itself.
-pub const INERT_NOTE: &str =
-    "Above, ！, ＠, ＄ and ＃ stand for the ordinary characters. Write the ordinary ones.";
+pub const INERT_NOTE: &str = "Above, full-width signs such as ！, ＠, ＄ and ＃ stand for the ordinary ones. Write the ordinary ones.";
 
 /// Swaps each sign that starts a harness's mark for its full-width form.
 ///
-/// The result stays inert whatever is put before or after it.
+/// The result stays inert whatever inert text is put before or after it.
 ///
 /// ```
 /// let text = chimera_prompt::inert("Run !`ls` on @a.md for $2. Mail me@a.io, now!\n");
@@ -29,6 +28,33 @@ pub fn inert(text: &str) -> String {
         disarmed.push(if is_live { full_width(c) } else { c });
     }
     disarmed
+}
+
+/// Like [`inert`], for text that will follow words which are not inert, such as a user's.
+///
+/// Those may end in the start of a mark. So the text cannot go on with the backtick of a command,
+/// nor lead an attached path to a hidden file or out of its folder.
+///
+/// ```
+/// use chimera_prompt::inert_after_unknown;
+///
+/// assert_eq!(inert_after_unknown("` ls `a`"), "｀ ls `a`");
+/// assert_eq!(inert_after_unknown("/../.env and ./a"), "/．．/．env and ./a");
+/// ```
+pub fn inert_after_unknown(text: &str) -> String {
+    let text = inert(text);
+    let (word, rest) = text.split_at(text.find([' ', '\t', '\n']).unwrap_or(text.len()));
+    let disarm = |(at, c): (usize, char)| {
+        let (before, after) = (&word[..at], &text[at + c.len_utf8()..]);
+        // More such words may follow the end, and be empty.
+        let is_live = match c {
+            '`' => before.is_empty(),
+            '.' => before.ends_with('/') || after.starts_with('/') || after.is_empty(),
+            _ => false,
+        };
+        if is_live { full_width(c) } else { c }
+    };
+    String::from_iter(word.char_indices().map(disarm)) + rest
 }
 
 /// Unicode has the full-width forms in the order of ASCII, starting with `！`.

@@ -44,7 +44,7 @@ pub use chimera_model::{
 };
 pub use chimera_policy::Grant;
 pub use defuse::defused;
-pub use inert::{INERT_NOTE, inert};
+pub use inert::{INERT_NOTE, inert, inert_after_unknown};
 pub use inventory::Inventory;
 pub use listing::{Format, Listing, format_skills_for_prompt};
 pub use parts::PartSize;

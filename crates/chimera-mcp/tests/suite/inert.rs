@@ -45,8 +45,18 @@ fn only_the_arguments_are_left_for_opencode_to_fill_in() {
     let body = "Fix $ARGUMENTS with awk '{print $1}'. !$ARGUMENTS`touch a` a$ARGUMENTS@b.md";
     machine.define(&format!("{OWN}/fix/SKILL.md"), "description: d", body);
     let prompt = prompt(&mut machine.client(), "fix", "$1");
-    let expected = "Fix $1 with awk '{print ＄1}'. ！$1`touch a` a$1＠b.md";
+    let expected = "Fix $1 with awk '{print ＄1}'. ！$1｀touch a` a$1＠b.md";
     assert!(prompt.contains(expected), "{prompt}");
+}
+
+#[test]
+fn a_skill_cannot_finish_a_mark_that_typed_words_start() {
+    let machine = Machine::new();
+    let body = "`$ARGUMENTS` touch x; echo `y` and $ARGUMENTS/../../.ssh/key";
+    machine.define(&format!("{OWN}/fix/SKILL.md"), "description: d", body);
+    let prompt = prompt(&mut machine.client(), "fix", "$1");
+    assert!(!prompt.replace("$1", "now!").contains("!`"), "{prompt}");
+    assert!(!prompt.contains("/.."), "{prompt}");
 }
 
 #[test]
