@@ -189,7 +189,7 @@ pub mod view {
         Check, Checked, Cut, ElsewhereEntry, ExportReport, ExportedAgent, HarnessEntry,
         HarnessTable, KeptExport, ListedSkill, Namesake, RepeatedSkill, ReviewItem, ReviewReport,
         ReviewStatus, Revocation, RevokedEntry, RevokedFile, Sighting, SkillListing, SourceSummary,
-        Step, UnexportedAgent,
+        Spot, Step, UnexportedAgent,
     };
     pub use chimera_session::view::{
         AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,

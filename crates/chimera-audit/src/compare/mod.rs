@@ -39,7 +39,7 @@ pub use self::hindrance::{Hindrance, HindranceKind};
 pub(crate) use self::holdings::{HarnessAgents, agents_of, file_id};
 use self::judge::{Judge, Lead};
 pub(crate) use self::listing::Rate;
-pub use self::listing::{Cut, ListedSkill, RepeatedSkill, SkillListing, Step};
+pub use self::listing::{Cut, ListedSkill, RepeatedSkill, SkillListing, Spot, Step};
 pub(crate) use self::plan::Extent;
 pub(crate) use self::roles::Roles;
 pub use self::row::ComparedFile;

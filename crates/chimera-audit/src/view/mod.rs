@@ -19,4 +19,4 @@ pub use review::{
 pub(crate) use selection::path_named;
 pub use summary::SourceSummary;
 
-pub use crate::compare::{Cut, ListedSkill, RepeatedSkill, SkillListing, Step};
+pub use crate::compare::{Cut, ListedSkill, RepeatedSkill, SkillListing, Spot, Step};

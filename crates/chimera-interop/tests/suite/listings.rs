@@ -2,7 +2,7 @@
 
 use chimera_interop::Harness::{self, Claude, Codex, Copilot, Cursor, Gemini, OpenCode};
 use chimera_interop::Interop;
-use chimera_interop::view::{Cut, HarnessTable, SkillListing, Step};
+use chimera_interop::view::{Cut, HarnessTable, SkillListing, Spot, Step};
 
 use crate::common::Machine;
 
@@ -43,7 +43,7 @@ fn claudes_plugin(machine: &Machine, manifest: &str) -> &'static str {
 }
 
 fn paste(machine: &Machine, step: Option<Step>) {
-    let Some(Step::Set { file, text }) = step else { panic!("{step:?} is no setting") };
+    let Some(Step::Set { file, text, .. }) = step else { panic!("{step:?} is no setting") };
     let is_toml = file.extension() == Some("toml");
     machine.write(file.as_str(), if is_toml { text } else { format!("{{{text}}}") });
 }
@@ -165,5 +165,60 @@ fn a_budget_that_makes_no_sense_is_the_default() {
         machine.write("home/.claude/settings.json", settings);
         let listing = listing(&machine, Claude);
         assert_eq!((listing.budget, listing.shortened), (Some(30_000), 0), "{value}");
+    }
+}
+
+#[test]
+fn a_setting_goes_into_the_table_that_the_file_has() {
+    let (end_of, in_place_of) =
+        (|key: &str| Spot::EndOf(key.into()), |key: &str| Spot::InPlaceOf(key.into()));
+    let opencode = [
+        ("{}", Spot::End, r#""permission": {"skill": {"skill-000": "deny"}}"#),
+        (
+            r#"{"permission": {"bash": "deny"}}"#,
+            end_of("permission"),
+            r#""skill": {"skill-000": "deny"}"#,
+        ),
+        (
+            r#"{"permission": {"skill": {"x": "deny"}}}"#,
+            end_of("permission.skill"),
+            r#""skill-000": "deny""#,
+        ),
+        (
+            r#"{"permission": {"skill": {"skill-000": "ask"}}}"#,
+            in_place_of("permission.skill.skill-000"),
+            r#""skill-000": "deny""#,
+        ),
+        (
+            r#"{"permission": "ask"}"#,
+            in_place_of("permission"),
+            r#""permission": {"*": "ask", "skill": {"skill-000": "deny"}}"#,
+        ),
+    ];
+    for (settings, spot, text) in opencode {
+        let (machine, file) = (crowded(1), "home/.config/opencode/opencode.jsonc");
+        machine.write(file, settings);
+        let list = listing(&machine, OpenCode);
+        let expected = Step::Set { file: machine.path(file), spot, text: text.into() };
+        assert_eq!(list.remove_skill(&list.entries[0]), Some(expected));
+    }
+
+    let line = "max_context_tokens = 10000";
+    let codex = [
+        ("", Spot::End, format!("[skills]\n{line}")),
+        ("[[skills.config]]\nname = 'x'\nenabled = false", Spot::End, format!("[skills]\n{line}")),
+        ("[skills]", end_of("skills"), line.into()),
+        ("[skills]\ninclude_instructions = true", end_of("skills"), line.into()),
+        (
+            "[skills]\nmax_context_tokens = 500",
+            in_place_of("skills.max_context_tokens"),
+            line.into(),
+        ),
+    ];
+    let (machine, file) = (crowded(500), "home/.codex/config.toml");
+    for (settings, spot, text) in codex {
+        machine.write(file, settings);
+        let expected = Step::Set { file: machine.path(file), spot, text };
+        assert_eq!(listing(&machine, Codex).raise_budget, Some(expected), "{settings}");
     }
 }

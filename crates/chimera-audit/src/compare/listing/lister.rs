@@ -5,6 +5,7 @@ use chimera_model::{Paths, Plugin};
 
 use super::list::List;
 use super::offers::Offer;
+use super::settings_file::SettingsFile;
 use super::setup::Setup;
 use super::step::Step;
 
@@ -17,11 +18,11 @@ pub(super) trait Lister {
     /// The list that it sends at the start of a session.
     fn list<'a>(&self, offers: &'a [Offer], setup: &Setup<'_>) -> List<'a>;
 
-    /// What takes one skill off the list. `settings` is the owner's file.
-    fn remove_skill(&self, skill: &Target<'_>, settings: &Utf8Path) -> Option<Step>;
+    /// What takes one skill off the list.
+    fn remove_skill(&self, skill: &Target<'_>, settings: &SettingsFile) -> Option<Step>;
 
     /// What switches a plugin off.
-    fn remove_plugin(&self, plugin: &Plugin, settings: &Utf8Path) -> Option<Step>;
+    fn remove_plugin(&self, plugin: &Plugin, settings: &SettingsFile) -> Option<Step>;
 }
 
 /// A skill in the list, as a switch can name it.

@@ -5,20 +5,34 @@ use chimera_config::Environment;
 use chimera_discovery::steps::{Layout, document, settings_of};
 use chimera_model::{Harness, Node, Origin, Row, Scope, Source};
 
+use super::settings_file::SettingsFile;
+
 /// A harness's settings and variables. A file that cannot be read counts as empty.
 pub(super) struct Setup<'a> {
     /// The later ones win.
     files: Vec<Node>,
-    /// The file in which the owner keeps settings.
-    pub(super) file: Utf8PathBuf,
+    pub(super) file: SettingsFile,
     layout: &'a Layout<'a>,
 }
 
 impl<'a> Setup<'a> {
     pub(super) fn read(harness: Harness, layout: &'a Layout<'a>) -> Setup<'a> {
-        let files = settings_of(harness, layout).filter_map(|(_, held)| held.ok()).collect();
-        let file = Row::of(harness).settings.user.first().copied().unwrap_or_default();
-        let file = layout.environment.expand(file).unwrap_or_else(|| file.into());
+        let (paths, files): (Vec<_>, Vec<_>) = settings_of(harness, layout)
+            .filter_map(|(path, held)| Some((path, held.ok()?)))
+            .unzip();
+        let expand = |file: &&str| layout.environment.expand(file).unwrap_or_else(|| file.into());
+        // OpenCode still reads a `config.json`, but that is not the file to make.
+        let owners = Row::of(harness).settings.user.iter();
+        let owners =
+            Vec::from_iter(owners.filter(|file| !file.ends_with("/config.json")).map(expand));
+        let mut held = paths.into_iter().zip(&files).filter(|(path, _)| owners.contains(path));
+        let file = match held.rfind(|(_, tree)| !tree.is_null()) {
+            Some((path, tree)) => SettingsFile { path, tree: tree.clone() },
+            None => SettingsFile {
+                path: owners.first().cloned().unwrap_or_default(),
+                tree: Node::default(),
+            },
+        };
         Setup { files, file, layout }
     }
 

@@ -1,19 +1,32 @@
 //! What an owner does to change a harness's list, in that harness's own terms.
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 
 /// One thing for the owner to paste. A name in it is quoted as its shell or file needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Step {
     /// A line for a POSIX shell.
     Run(String),
-    /// A setting to merge into a file.
+    /// A setting to put into a file, as that file is now.
     Set {
         /// The owner's settings for that harness.
         file: Utf8PathBuf,
-        /// A key and its value in JSON, or a table in TOML on several lines.
+        /// Where it goes there.
+        spot: Spot,
+        /// A key and its value, or in TOML a whole table on several lines.
         text: String,
     },
+}
+
+/// Where in a file a setting goes. A key is given with dots, as in `permission.skill`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Spot {
+    /// Last at the top level.
+    End,
+    /// Last in the table that has this key.
+    EndOf(String),
+    /// In place of this key and its value.
+    InPlaceOf(String),
 }
 
 impl Step {
@@ -21,10 +34,6 @@ impl Step {
     pub(super) fn run(command: &str, name: &str) -> Option<Step> {
         let name = shlex::try_quote(name).ok().filter(|_| !name.starts_with('-'))?;
         Some(Step::Run(format!("{command} {name}")))
-    }
-
-    pub(super) fn set(file: &Utf8Path, text: String) -> Step {
-        Step::Set { file: file.to_owned(), text }
     }
 }
 

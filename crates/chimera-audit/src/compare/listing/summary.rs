@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use super::harness::LISTERS;
 use super::list::{Cut, Line, List};
 use super::lister::Target;
+use super::settings_file::SettingsFile;
 use super::setup::Setup;
 use super::step::Step;
 
@@ -50,7 +51,7 @@ pub struct SkillListing {
     #[serde(skip)]
     harness: Harness,
     #[serde(skip)]
-    settings_file: Utf8PathBuf,
+    settings_file: SettingsFile,
 }
 
 /// One skill or command in a harness's list.

@@ -10,6 +10,7 @@ use foldhash::HashMap;
 use crate::compare::listing::list::{BuiltIn, Cut, Line, List, Rate, chars};
 use crate::compare::listing::lister::{Lister, Target};
 use crate::compare::listing::offers::Offer;
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
 use crate::compare::listing::step::{Step, quoted};
 
@@ -80,33 +81,32 @@ impl Lister for Codex {
             names: 2,
             description: if describes { DESCRIPTION_CHARS } else { 0 },
         };
-        let set = |text| Step::set(&setup.file, text);
         List {
             frame: if entries.is_empty() { 0 } else { frame.characters + chars(&table) },
             lines: entries.into_iter().map(|entry| entry.line).collect(),
             budget: Some(budget * TOKEN_BYTES),
             raise_budget: (budget < MOST_TOKENS)
-                .then(|| set(format!("[skills]\nmax_context_tokens = {MOST_TOKENS}"))),
+                .then(|| setup.file.set(&["skills", "max_context_tokens"], MOST_TOKENS)),
             send_descriptions: (!describes)
-                .then(|| set("[features]\nomit_skill_descriptions = false".to_owned())),
+                .then(|| setup.file.set(&["features", "omit_skill_descriptions"], false)),
             rate: Some(rate),
         }
     }
 
-    fn remove_skill(&self, skill: &Target<'_>, settings: &Utf8Path) -> Option<Step> {
+    fn remove_skill(&self, skill: &Target<'_>, settings: &SettingsFile) -> Option<Step> {
         let path = quoted(skill.path.as_str());
         // A plugin's path changes with its version.
         let which = match skill.is_in_plugin {
             true => format!("name = {}", quoted(skill.name)),
             false => format!("path = {path}"),
         };
-        Some(Step::set(settings, format!("[[skills.config]]\n{which}\nenabled = false")))
+        Some(settings.append(format!("[[skills.config]]\n{which}\nenabled = false")))
     }
 
-    fn remove_plugin(&self, plugin: &Plugin, settings: &Utf8Path) -> Option<Step> {
+    fn remove_plugin(&self, plugin: &Plugin, settings: &SettingsFile) -> Option<Step> {
         let marketplace = marketplace_of(plugin)?.file_name()?;
-        let id = quoted(&format!("{}@{marketplace}", plugin.dir().parent()?.file_name()?));
-        Some(Step::set(settings, format!("[plugins.{id}]\nenabled = false")))
+        let id = format!("{}@{marketplace}", plugin.dir().parent()?.file_name()?);
+        Some(settings.set(&["plugins", &id, "enabled"], false))
     }
 }
 

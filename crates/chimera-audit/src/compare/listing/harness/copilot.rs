@@ -1,13 +1,13 @@
 //! Copilot CLI. It writes whole entries until one passes the budget, and then names until those pass
 //! a limit of their own. It leaves out the rest.
 
-use camino::Utf8Path;
 use chimera_model::{Form, Paths, Plugin, Scope};
 use foldhash::HashSet;
 
 use crate::compare::listing::list::{BuiltIn, Cut, Line, List, Rate, not_replaced};
 use crate::compare::listing::lister::{Lister, Target};
 use crate::compare::listing::offers::Offer;
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
 use crate::compare::listing::step::Step;
 
@@ -71,11 +71,11 @@ impl Lister for Copilot {
         List { lines, frame, budget, raise_budget, send_descriptions: None, rate: Some(rate) }
     }
 
-    fn remove_skill(&self, skill: &Target<'_>, _: &Utf8Path) -> Option<Step> {
+    fn remove_skill(&self, skill: &Target<'_>, _: &SettingsFile) -> Option<Step> {
         Step::run("copilot skill disable", skill.name)
     }
 
-    fn remove_plugin(&self, plugin: &Plugin, _: &Utf8Path) -> Option<Step> {
+    fn remove_plugin(&self, plugin: &Plugin, _: &SettingsFile) -> Option<Step> {
         Step::run("copilot plugin disable", plugin.name().as_str())
     }
 }

@@ -1,11 +1,11 @@
 //! Cursor, which cannot be run here and documents no format. Its skills are only counted.
 
-use camino::Utf8Path;
 use chimera_model::{Paths, Plugin};
 
 use crate::compare::listing::list::{Line, List};
 use crate::compare::listing::lister::{Lister, Target};
 use crate::compare::listing::offers::Offer;
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
 use crate::compare::listing::step::Step;
 
@@ -22,11 +22,11 @@ impl Lister for Cursor {
         List { lines, ..List::default() }
     }
 
-    fn remove_skill(&self, _: &Target<'_>, _: &Utf8Path) -> Option<Step> {
+    fn remove_skill(&self, _: &Target<'_>, _: &SettingsFile) -> Option<Step> {
         None
     }
 
-    fn remove_plugin(&self, _: &Plugin, _: &Utf8Path) -> Option<Step> {
+    fn remove_plugin(&self, _: &Plugin, _: &SettingsFile) -> Option<Step> {
         None
     }
 }

@@ -1,11 +1,11 @@
 //! Gemini CLI, which has no budget. It sends each skill's name, description and path.
 
-use camino::Utf8Path;
 use chimera_model::{Paths, Plugin};
 
 use crate::compare::listing::list::{BuiltIn, Line, List, Rate, chars, not_replaced};
 use crate::compare::listing::lister::{Lister, Target};
 use crate::compare::listing::offers::Offer;
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
 use crate::compare::listing::step::Step;
 
@@ -46,11 +46,11 @@ impl Lister for Gemini {
         List { lines, frame, rate: Some(rate), ..List::default() }
     }
 
-    fn remove_skill(&self, skill: &Target<'_>, _: &Utf8Path) -> Option<Step> {
+    fn remove_skill(&self, skill: &Target<'_>, _: &SettingsFile) -> Option<Step> {
         Step::run("gemini skills disable --scope user", skill.name)
     }
 
-    fn remove_plugin(&self, plugin: &Plugin, _: &Utf8Path) -> Option<Step> {
+    fn remove_plugin(&self, plugin: &Plugin, _: &SettingsFile) -> Option<Step> {
         Step::run("gemini extensions disable", plugin.name().as_str())
     }
 }

@@ -1,13 +1,13 @@
 //! OpenCode, which has no budget. It sends each skill's name, description and path.
 
-use camino::Utf8Path;
 use chimera_model::{Paths, Plugin};
 
 use crate::compare::listing::list::{BuiltIn, Line, List, Rate, chars, not_replaced};
 use crate::compare::listing::lister::{Lister, Target};
 use crate::compare::listing::offers::Offer;
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
-use crate::compare::listing::step::{Step, quoted};
+use crate::compare::listing::step::Step;
 
 const FRAME: &str = "<available_skills>\n</available_skills>";
 const ENTRY: &str = "  <skill>\n    <name></name>\n    <description></description>\n    \
@@ -40,13 +40,11 @@ impl Lister for OpenCode {
         List { lines, frame: FRAME.len(), rate: Some(rate), ..List::default() }
     }
 
-    fn remove_skill(&self, skill: &Target<'_>, settings: &Utf8Path) -> Option<Step> {
-        let name = quoted(skill.name);
-        let file = settings.with_file_name("opencode.json");
-        Some(Step::set(&file, format!(r#""permission": {{"skill": {{{name}: "deny"}}}}"#)))
+    fn remove_skill(&self, skill: &Target<'_>, settings: &SettingsFile) -> Option<Step> {
+        Some(settings.set(&["permission", "skill", skill.name], "deny"))
     }
 
-    fn remove_plugin(&self, _: &Plugin, _: &Utf8Path) -> Option<Step> {
+    fn remove_plugin(&self, _: &Plugin, _: &SettingsFile) -> Option<Step> {
         None
     }
 }

@@ -3,9 +3,10 @@
 mod files;
 mod lists;
 
+use std::collections::HashSet;
 use std::io;
 
-use chimera_interop::view::{HarnessTable, Step};
+use chimera_interop::view::{HarnessTable, Spot, Step};
 use chimera_interop::{Harness, Utf8PathBuf};
 
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
@@ -51,11 +52,20 @@ pub(super) fn to_lists(
     lists::concerns(table, harnesses, screen)
 }
 
-pub(super) fn print(screen: &mut Screen<'_>, concerns: &[Concern]) -> io::Result<()> {
+pub(super) fn print<'a>(screen: &mut Screen<'_>, concerns: &'a [Concern]) -> io::Result<()> {
     for concern in concerns {
         screen.line(&[])?;
         screen.paragraph(BOLD, &concern.headline)?;
         concern.details.iter().try_for_each(|detail| print_detail(screen, detail))?;
+    }
+    let mut files = HashSet::new();
+    let mut details = concerns.iter().flat_map(|concern| &concern.details);
+    let is_second_in_file = |detail: &'a Detail| matches!(detail, Detail::Step(_, Step::Set { file, .. }) if !files.insert(file));
+    if details.any(is_second_in_file) {
+        screen.line(&[])?;
+        let text =
+            "Each setting fits its file as that is now, so run this again after pasting one.";
+        screen.paragraph(PLAIN, text)?;
     }
     Ok(())
 }
@@ -73,8 +83,13 @@ fn print_detail(screen: &mut Screen<'_>, detail: &Detail) -> io::Result<()> {
             screen.wrapped((PLAIN, "  "), DIM, &format!("{aim}:"))?;
             screen.line(&[(PLAIN, INDENT), (DIM, "$ "), (PLAIN, command)])
         }
-        Detail::Step(aim, Step::Set { file, text }) => {
-            let caption = format!("{aim}, add to {}:", screen.shorten(file));
+        Detail::Step(aim, Step::Set { file, spot, text }) => {
+            let file = screen.shorten(file);
+            let caption = match spot {
+                Spot::End => format!("{aim}, add at the end of {file}:"),
+                Spot::EndOf(key) => format!("{aim}, add at the end of `{key}` in {file}:"),
+                Spot::InPlaceOf(key) => format!("{aim}, replace `{key}` in {file} with:"),
+            };
             screen.wrapped((PLAIN, "  "), DIM, &caption)?;
             text.lines().try_for_each(|line| screen.line(&[(PLAIN, INDENT), (PLAIN, line)]))
         }

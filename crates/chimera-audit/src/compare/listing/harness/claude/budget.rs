@@ -5,7 +5,9 @@ use std::time::UNIX_EPOCH;
 use chimera_model::{Node, text};
 use foldhash::HashMap;
 
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
+use crate::compare::listing::step::Step;
 
 const VARIABLE: &str = "SLASH_COMMAND_TOOL_CHAR_BUDGET";
 const KEY: &str = "skillListingBudgetFraction";
@@ -35,13 +37,13 @@ impl Budget {
     }
 
     /// The setting that makes it at least `needed`.
-    pub(super) fn setting_for(&self, needed: usize) -> String {
+    pub(super) fn raise_to(&self, needed: usize, settings: &SettingsFile) -> Step {
         match self.window {
             Some(window) => {
                 let percent = (needed * 100).div_ceil(window).min(100);
-                format!(r#""{KEY}": {}"#, percent as f64 / 100.0)
+                settings.set(&[KEY], percent as f64 / 100.0)
             }
-            None => format!(r#""env": {{"{VARIABLE}": "{}"}}"#, needed.next_multiple_of(5_000)),
+            None => settings.set(&["env", VARIABLE], needed.next_multiple_of(5_000).to_string()),
         }
     }
 }

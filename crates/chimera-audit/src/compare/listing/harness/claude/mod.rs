@@ -5,7 +5,6 @@ mod budget;
 mod entries;
 mod names;
 
-use camino::Utf8Path;
 use chimera_model::{Harness, Paths, Plugin, Row};
 
 use self::budget::Budget;
@@ -13,8 +12,9 @@ use self::entries::{Entry, entries};
 use crate::compare::listing::list::{Cut, List, Rate};
 use crate::compare::listing::lister::{Lister, Target};
 use crate::compare::listing::offers::Offer;
+use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
-use crate::compare::listing::step::{Step, quoted};
+use crate::compare::listing::step::Step;
 
 /// The default of `skillListingMaxDescChars`.
 const DESCRIPTION_UNITS: usize = 1536;
@@ -52,20 +52,19 @@ impl Lister for Claude {
             frame: if entries.is_empty() { 0 } else { HEADING.len() },
             lines: entries.into_iter().map(|entry| entry.line).collect(),
             budget: Some(budget.columns),
-            raise_budget: Some(Step::set(&setup.file, budget.setting_for(needed))),
+            raise_budget: Some(budget.raise_to(needed, &setup.file)),
             send_descriptions: None,
             rate: Some(Rate { fixed: "- : \n".len(), names: 1, description: most }),
         }
     }
 
     /// The owner can still type its name. No setting takes out one skill of a plugin.
-    fn remove_skill(&self, skill: &Target<'_>, settings: &Utf8Path) -> Option<Step> {
-        let text =
-            format!(r#""skillOverrides": {{{}: "user-invocable-only"}}"#, quoted(skill.name));
-        (!skill.is_in_plugin).then(|| Step::set(settings, text))
+    fn remove_skill(&self, skill: &Target<'_>, settings: &SettingsFile) -> Option<Step> {
+        (!skill.is_in_plugin)
+            .then(|| settings.set(&["skillOverrides", skill.name], "user-invocable-only"))
     }
 
-    fn remove_plugin(&self, plugin: &Plugin, _: &Utf8Path) -> Option<Step> {
+    fn remove_plugin(&self, plugin: &Plugin, _: &SettingsFile) -> Option<Step> {
         Step::run("claude plugin disable", plugin.name().as_str())
     }
 }
