@@ -33,12 +33,14 @@ pub fn inert(text: &str) -> String {
 /// Like [`inert`], for text that will follow words which are not inert, such as a user's.
 ///
 /// Those may end in the start of a mark. So the text cannot go on with the backtick of a command,
-/// nor lead an attached path to a hidden file or out of its folder.
+/// nor lead an attached path to a hidden file or out of its folder. Nor can it add a digit to the `$1`
+/// that stands for them.
 ///
 /// ```
 /// use chimera_prompt::inert_after_unknown;
 ///
 /// assert_eq!(inert_after_unknown("` ls `a`"), "｀ ls `a`");
+/// assert_eq!(inert_after_unknown("00"), "０0");
 /// assert_eq!(inert_after_unknown("/../.env and ./a"), "/．．/．env and ./a");
 /// ```
 pub fn inert_after_unknown(text: &str) -> String {
@@ -48,7 +50,7 @@ pub fn inert_after_unknown(text: &str) -> String {
         let (before, after) = (&word[..at], &text[at + c.len_utf8()..]);
         // More such words may follow the end, and be empty.
         let is_live = match c {
-            '`' => before.is_empty(),
+            '`' | '0'..='9' => before.is_empty(),
             '.' => before.ends_with('/') || after.starts_with('/') || after.is_empty(),
             _ => false,
         };

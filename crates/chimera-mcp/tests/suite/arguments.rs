@@ -72,7 +72,7 @@ fn opencode_gets_a_mark_for_each_word_that_a_skill_takes() {
         ("arguments: [file]", "Fix $file: $ARGUMENTS.", "Fix $1: $1 $2.\n"),
         ("argument-hint: a", "Fix $ARGUMENTS.", "Fix $1.\n"),
         ("argument-hint: a", "Fix it.", "Fix it.\n\nARGUMENTS: $1\n"),
-        ("arguments: [a, b]", "Run !$a`x` @$b.", "Run ！$1`x` ＠$2.\n"),
+        ("arguments: [a, b]", "Run !$a`x` @$b.", "Run ！$1｀x` ＠$2.\n"),
         ("description: d", "Run awk '{print $2}'.", "{print ＄2}'.\n\nARGUMENTS: $1\n"),
     ] {
         machine.define(&format!("{OWN}/fix/SKILL.md"), header, body);
