@@ -222,3 +222,19 @@ fn a_setting_goes_into_the_table_that_the_file_has() {
         assert_eq!(listing(&machine, Codex).raise_budget, Some(expected), "{settings}");
     }
 }
+
+#[test]
+fn a_budget_is_raised_in_the_file_that_sets_it() {
+    let (machine, file) = (crowded(500), "project/.claude/settings.json");
+    machine.write(file, r#"{"skillListingBudgetFraction": 0.005}"#);
+    let step = listing(&machine, Claude).raise_budget;
+    assert!(matches!(&step, Some(Step::Set { file: own, .. }) if *own == machine.path(file)));
+}
+
+#[test]
+fn a_name_that_would_switch_off_other_skills_gets_no_step() {
+    let machine = Machine::new();
+    machine.write("home/.agents/skills/all/SKILL.md", "---\nname: '*'\ndescription: d\n---\n");
+    let list = listing(&machine, OpenCode);
+    assert_eq!((&*list.entries[0].name, list.remove_skill(&list.entries[0])), ("*", None));
+}

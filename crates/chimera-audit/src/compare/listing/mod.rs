@@ -39,7 +39,7 @@ pub(super) fn of_all(
     let listings = folders.routes.iter().map(|route| {
         let (harness, lister) = (route.harness, *LISTERS.get(route.harness));
         let mut offers = offers::skills(route, folders, table, verdicts);
-        offers.extend(offers::commands(harness, lister.command_dirs(), scanner, settings));
+        offers.extend(offers::commands(route, lister.command_dirs(), scanner, settings));
         let setup = Setup::read(harness, scanner.layout());
         (harness, SkillListing::new(harness, lister.list(&offers, &setup), &setup))
     });

@@ -93,21 +93,26 @@ pub(super) fn skills(
     offers
 }
 
-/// Claude Code's commands in `dirs` and in the plugins of `harness`, if it lists such commands.
+/// Claude Code's commands in `dirs` and in the plugins of the harness of `route`, if it lists such commands.
 pub(super) fn commands(
-    harness: Harness,
+    route: &Route,
     dirs: Option<Paths>,
     scanner: &Scanner<'_>,
     settings: &Settings,
 ) -> Vec<Offer> {
     let Some(Paths { project, user }) = dirs else { return Vec::new() };
+    let harness = route.harness;
     let ups = (0..scanner.layout().levels.len()).map(|up| "../".repeat(up));
     let in_project = ups.flat_map(|up| project.iter().map(move |dir| format!("{up}{dir}")));
     let root =
         |dir: String| Root::commands(&dir, Harness::Claude).with_source(Source::foreign(&dir));
     let mut plan = Vec::from_iter(user.iter().map(|&dir| dir.into()).chain(in_project).map(root));
-    // A plugin may lie among the skills.
-    plan.extend(plan::roots(harness, Kind::Skill, scanner.layout(), Extent::Machine));
+    // To look for a plugin among the skills takes as long as to list them.
+    if route.plugins.is_empty() {
+        plan.push(Root::plugins_of(harness, Kind::Skill));
+    } else {
+        plan.extend(plan::roots(harness, Kind::Skill, scanner.layout(), Extent::Machine));
+    }
 
     let settings =
         &with_review(settings, Review::Off).overriding([(Key::ScanCommands, true.into())]);

@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::step::{Spot, Step};
 
-/// The file in which the owner keeps a harness's settings.
+/// One file of a harness's settings.
 #[derive(Clone)]
 pub(super) struct SettingsFile {
     pub(super) path: Utf8PathBuf,
@@ -19,6 +19,11 @@ pub(super) struct SettingsFile {
 }
 
 impl SettingsFile {
+    /// The value of the key at `keys`, which is null if there is none.
+    pub(super) fn at(&self, keys: &[&str]) -> &Node {
+        keys.iter().fold(&self.tree, |node, &key| &node[key])
+    }
+
     /// The step that gives `value` to the key at `keys`, and keeps all else.
     pub(super) fn set(&self, keys: &[&str], value: impl Into<Value>) -> Step {
         let (mut node, mut found) = (&self.tree, 0);

@@ -4,36 +4,43 @@ use camino::Utf8PathBuf;
 use chimera_config::Environment;
 use chimera_discovery::steps::{Layout, document, settings_of};
 use chimera_model::{Harness, Node, Origin, Row, Scope, Source};
+use serde_json::Value;
 
 use super::settings_file::SettingsFile;
+use super::step::Step;
 
 /// A harness's settings and variables. A file that cannot be read counts as empty.
 pub(super) struct Setup<'a> {
     /// The later ones win.
-    files: Vec<Node>,
+    files: Vec<SettingsFile>,
+    /// The one in which the owner keeps settings.
     pub(super) file: SettingsFile,
     layout: &'a Layout<'a>,
 }
 
 impl<'a> Setup<'a> {
     pub(super) fn read(harness: Harness, layout: &'a Layout<'a>) -> Setup<'a> {
-        let (paths, files): (Vec<_>, Vec<_>) = settings_of(harness, layout)
-            .filter_map(|(path, held)| Some((path, held.ok()?)))
-            .unzip();
+        let files = settings_of(harness, layout);
+        let files = Vec::from_iter(
+            files.filter_map(|(path, held)| Some(SettingsFile { path, tree: held.ok()? })),
+        );
         let expand = |file: &&str| layout.environment.expand(file).unwrap_or_else(|| file.into());
         // OpenCode still reads a `config.json`, but that is not the file to make.
         let owners = Row::of(harness).settings.user.iter();
         let owners =
             Vec::from_iter(owners.filter(|file| !file.ends_with("/config.json")).map(expand));
-        let mut held = paths.into_iter().zip(&files).filter(|(path, _)| owners.contains(path));
-        let file = match held.rfind(|(_, tree)| !tree.is_null()) {
-            Some((path, tree)) => SettingsFile { path, tree: tree.clone() },
-            None => SettingsFile {
-                path: owners.first().cloned().unwrap_or_default(),
-                tree: Node::default(),
-            },
-        };
+        let file = files.iter().rfind(|file| owners.contains(&file.path) && !file.tree.is_null());
+        let file = file.cloned().unwrap_or_else(|| SettingsFile {
+            path: owners.first().cloned().unwrap_or_default(),
+            tree: Node::default(),
+        });
         Setup { files, file, layout }
+    }
+
+    /// The step that gives `value` to the key at `path`, in the file whose value would else win.
+    pub(super) fn set(&self, path: &[&str], value: impl Into<Value>) -> Step {
+        let winner = self.files.iter().rfind(|file| !file.at(path).is_null());
+        winner.unwrap_or(&self.file).set(path, value)
     }
 
     pub(super) fn environment(&self) -> &Environment {
@@ -50,7 +57,7 @@ impl<'a> Setup<'a> {
 
     /// Each file's value for the key at `path`, with the one that wins last.
     pub(super) fn all(&self, path: &[&str]) -> impl Iterator<Item = &Node> {
-        let values = self.files.iter().map(|file| path.iter().fold(file, |node, &key| &node[key]));
+        let values = self.files.iter().map(|file| file.at(path));
         values.filter(|value| !value.is_null())
     }
 

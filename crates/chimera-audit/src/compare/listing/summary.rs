@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use camino::Utf8PathBuf;
-use chimera_model::{Form, Harness, Plugin};
+use chimera_model::{Form, Harness, Plugin, text};
 use serde::{Serialize, Serializer};
 
 use super::harness::LISTERS;
@@ -112,6 +112,11 @@ impl SkillListing {
     /// What takes `skill` off this list, if the harness has a way.
     pub fn remove_skill(&self, skill: &ListedSkill) -> Option<Step> {
         let ListedSkill { name, path, plugin, .. } = skill;
+        // A switch may take a name for a pattern, and a screen shows a hidden character as an escape.
+        let is_hidden = |own: &str| text::reveal(own) != own || own.contains(['\n', '\t']);
+        if name.contains(['*', '?']) || is_hidden(name) || is_hidden(path.as_str()) {
+            return None;
+        }
         let target = Target { name, path, is_in_plugin: plugin.is_some() };
         LISTERS.get(self.harness).remove_skill(&target, &self.settings_file)
     }

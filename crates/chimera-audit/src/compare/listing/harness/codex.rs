@@ -86,9 +86,9 @@ impl Lister for Codex {
             lines: entries.into_iter().map(|entry| entry.line).collect(),
             budget: Some(budget * TOKEN_BYTES),
             raise_budget: (budget < MOST_TOKENS)
-                .then(|| setup.file.set(&["skills", "max_context_tokens"], MOST_TOKENS)),
+                .then(|| setup.set(&["skills", "max_context_tokens"], MOST_TOKENS)),
             send_descriptions: (!describes)
-                .then(|| setup.file.set(&["features", "omit_skill_descriptions"], false)),
+                .then(|| setup.set(&["features", "omit_skill_descriptions"], false)),
             rate: Some(rate),
         }
     }

@@ -5,7 +5,6 @@ use std::time::UNIX_EPOCH;
 use chimera_model::{Node, text};
 use foldhash::HashMap;
 
-use crate::compare::listing::settings_file::SettingsFile;
 use crate::compare::listing::setup::Setup;
 use crate::compare::listing::step::Step;
 
@@ -37,13 +36,13 @@ impl Budget {
     }
 
     /// The setting that makes it at least `needed`.
-    pub(super) fn raise_to(&self, needed: usize, settings: &SettingsFile) -> Step {
+    pub(super) fn raise_to(&self, needed: usize, setup: &Setup<'_>) -> Step {
         match self.window {
             Some(window) => {
                 let percent = (needed * 100).div_ceil(window).min(100);
-                settings.set(&[KEY], percent as f64 / 100.0)
+                setup.set(&[KEY], percent as f64 / 100.0)
             }
-            None => settings.set(&["env", VARIABLE], needed.next_multiple_of(5_000).to_string()),
+            None => setup.set(&["env", VARIABLE], needed.next_multiple_of(5_000).to_string()),
         }
     }
 }

@@ -52,7 +52,7 @@ impl Lister for Claude {
             frame: if entries.is_empty() { 0 } else { HEADING.len() },
             lines: entries.into_iter().map(|entry| entry.line).collect(),
             budget: Some(budget.columns),
-            raise_budget: Some(budget.raise_to(needed, &setup.file)),
+            raise_budget: Some(budget.raise_to(needed, setup)),
             send_descriptions: None,
             rate: Some(Rate { fixed: "- : \n".len(), names: 1, description: most }),
         }

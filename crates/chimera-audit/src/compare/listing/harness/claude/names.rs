@@ -19,11 +19,11 @@ pub(super) fn in_order<'a>(offers: &'a [Offer], setup: &Setup<'_>) -> Vec<&'a Of
     let mut offers = Vec::from_iter(offers);
     offers.sort_by_cached_key(|offer| {
         let plugin = plugins.get(&offer.plugin()).copied().unwrap_or(usize::MAX);
-        let is_in_subfolder = offer.below().iter().count() > 1;
+        let is_in_subfolder = || offer.below().iter().count() > 1;
         let group = match (offer.plugin(), offer.form) {
             (None, Form::Folder) => (0, 0, offer.rank, false),
             (None, _) => (1, 0, 0, false),
-            (Some(_), Form::Command) => (2, plugin, offer.rank, is_in_subfolder),
+            (Some(_), Form::Command) => (2, plugin, offer.rank, is_in_subfolder()),
             (Some(_), _) => (3, plugin, offer.rank, false),
         };
         (group, collated(&offer.name), Reverse(offer.origin.scope() != Scope::Project))
@@ -36,7 +36,10 @@ pub(super) fn in_order<'a>(offers: &'a [Offer], setup: &Setup<'_>) -> Vec<&'a Of
 /// A key that sorts ASCII as JavaScript's `localeCompare` does.
 fn collated(name: &str) -> Vec<u32> {
     const MARKS: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
-    let weight = |c: char| MARKS.find(c).map_or(c.to_ascii_lowercase().into(), |at| at as u32);
+    let weight = |c: char| match c.is_ascii_alphanumeric() {
+        true => c.to_ascii_lowercase().into(),
+        false => MARKS.find(c).map_or(c.into(), |at| at as u32),
+    };
     name.chars().map(weight).collect()
 }
 
