@@ -53,7 +53,7 @@ impl Interop {
         why
     }
 
-    /// The skills of `catalog` that `harness` has neither loaded nor switched off.
+    /// The skills of `catalog` that `harness` has neither told its model of nor kept from it.
     ///
     /// It reads that harness's folders and settings, unless the foreign scan is off.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {

@@ -122,6 +122,11 @@ impl Folders {
         folders
     }
 
+    /// Each way to a file in them.
+    pub(super) fn ways(&self) -> impl Iterator<Item = Way<'_>> {
+        self.walked.iter().flat_map(WalkedSite::ways)
+    }
+
     /// Walks `site` by itself, so that a file of an earlier site is no mere alias here.
     fn add(&mut self, scanner: &Scanner<'_>, site: &Site, settings: &Settings) -> usize {
         let mut findings = Findings::default();

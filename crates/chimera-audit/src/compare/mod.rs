@@ -25,7 +25,7 @@ mod version;
 mod way;
 
 use std::cell::{Cell, LazyCell};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use chimera_config::Settings;
 use chimera_discovery::Catalog;
@@ -50,6 +50,9 @@ pub(crate) use self::version::Versions;
 pub(crate) use self::way::Way;
 use crate::audit::Audit;
 
+/// To say whether a list cuts one skill takes judging all, which past this many is too slow for one name.
+const MOST_JUDGED_FOR_ONE: usize = 2000;
+
 impl Audit<'_> {
     /// Which harness loads which skill and agent.
     ///
@@ -69,8 +72,9 @@ impl Audit<'_> {
         self.compare(scan, Some(&name.into()))
     }
 
-    /// The skills of `catalog` that `harness` has neither loaded, even as a copy, nor switched off.
+    /// The skills of `catalog` that `harness` has neither loaded, even as a copy, nor kept from its model.
     ///
+    /// One that it leaves out of its list for want of room is lacked, since its model cannot find that.
     /// It reads that harness's folders and settings, unless the foreign scan is off.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
         let mut skills = catalog.skills().to_vec();
@@ -79,13 +83,21 @@ impl Audit<'_> {
         }
         let (scanner, harnesses) = (Scanner::new(self.discovery), [harness]);
         scanner.remember(catalog.candidates(), catalog.places());
-        let table = Comparer::new(&scanner, &harnesses).on_machine(Kind::Skill, catalog, None);
-        let switched_off = table.switched_off_in(harness);
-        let commands =
-            LazyCell::new(|| plugins::commands_of(harness, &table, &scanner, catalog.settings()));
+        let (comparer, settings) = (Comparer::new(&scanner, &harnesses), catalog.settings());
+        let folders = comparer.walk_machine(Kind::Skill, settings);
+        let table = comparer.judge_machine(&folders, catalog, None);
+        let (switched_off, manual_only) =
+            (table.switched_off_in(harness), table.manual_only_in(harness));
+        let listings = listing::of_all(&folders, &table, &comparer.verdicts, &scanner, settings);
+        let entries = listings.values().flat_map(|listing| &listing.entries);
+        let omitted = entries.filter(|entry| entry.cut == Some(Cut::Omitted));
+        let omitted =
+            HashSet::<Name>::from_iter(omitted.map(|entry| Name::from(&*entry.name).bare()));
+        let commands = LazyCell::new(|| plugins::commands_of(harness, &table, &scanner, settings));
         skills.retain(|skill| {
             let (name, origin) = (skill.name(), skill.origin());
             let is_off = switched_off.contains(name)
+                || manual_only.contains(&name.bare())
                 || origin.plugin().is_some_and(|plugin| {
                     table.plugins_off.contains(&(harness, plugin.name().clone()))
                 });
@@ -98,7 +110,7 @@ impl Audit<'_> {
                 }
                 _ => table.loads(harness, origin),
             };
-            !is_off && !has_it
+            !is_off && (!has_it || omitted.contains(&name.bare()))
         });
         skills
     }
@@ -108,15 +120,18 @@ impl Audit<'_> {
         scanner.remember(scan.candidates(), scan.places());
         let comparer = Comparer::new(&scanner, Harness::ALL);
         let folders = comparer.walk_machine(Kind::Skill, scan.settings());
-        let skills = comparer.judge_machine(&folders, scan, name);
-        // The few rows that bear one name say nothing of a whole list.
-        let listings = match name {
-            Some(_) => BTreeMap::new(),
-            None => {
+        let is_whole = name.is_none() || folders.ways().count() <= MOST_JUDGED_FOR_ONE;
+        let mut skills = comparer.judge_machine(&folders, scan, name.filter(|_| !is_whole));
+        skills.near = near(name, &skills, &folders, scan);
+        let listings = match is_whole {
+            true => {
                 listing::of_all(&folders, &skills, &comparer.verdicts, &scanner, scan.settings())
             }
+            false => BTreeMap::new(),
         };
-        let agents = comparer.on_machine(Kind::Agent, scan, name);
+        let folders = comparer.walk_machine(Kind::Agent, scan.settings());
+        let mut agents = comparer.judge_machine(&folders, scan, name);
+        agents.near = near(name, &agents, &folders, scan);
         let is_asked_for = |row: &ComparedFile| name.is_none_or(|name| row.bears(name));
         Comparison::new(
             skills,
@@ -127,6 +142,15 @@ impl Audit<'_> {
             is_asked_for,
         )
     }
+}
+
+/// The names that may have been meant, if no row of `table` bears `name`.
+fn near(name: Option<&Name>, table: &Table, folders: &Folders, scan: &Catalog) -> Vec<Name> {
+    let Some(name) = name.filter(|name| !table.rows.iter().any(|row| row.bears(name))) else {
+        return Vec::new();
+    };
+    let scanned = Way::all_in(scan).filter(|way| way.is_of(folders.kind));
+    bearers::near(name, &Vec::from_iter(folders.ways().chain(scanned)))
 }
 
 /// Makes tables for some harnesses, which share the files that they have read.
@@ -159,16 +183,11 @@ impl<'a> Comparer<'a> {
         let others = Vec::from_iter(Way::all_in(scan).filter(|way| way.is_of(folders.kind)));
         let Some(name) = name else { return self.compare(folders, &others, |_| true) };
 
-        let in_folders = folders.walked.iter().flat_map(|walked| walked.ways());
-        let ways = Vec::from_iter(in_folders.chain(others.iter().copied()));
+        let ways = Vec::from_iter(folders.ways().chain(others.iter().copied()));
         let files = bearers::files_that_matter(name, &ways);
-        let mut table = self.compare(folders, &others, |way| {
+        self.compare(folders, &others, |way| {
             way.candidate.origin().real_path().is_some_and(|real| files.contains(real.as_str()))
-        });
-        if !table.rows.iter().any(|row| row.bears(name)) {
-            table.near = bearers::near(name, &ways);
-        }
-        table
+        })
     }
 
     /// Compares `others` and the folders of a project or of the home, with no harness's switches.

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use camino::Utf8Path;
 use chimera_discovery::Candidate;
-use chimera_model::{Diagnostic, Handle, Harness, Name, Origin, Plugin};
+use chimera_model::{Diagnostic, Handle, Harness, Invocation, Name, Origin, Plugin};
 use foldhash::HashMap;
 
 use super::hindrance::{Hindrance, HindranceKind};
@@ -39,6 +39,16 @@ impl Table {
         let is_off = |why: &Hindrance| why.kind() == HindranceKind::SwitchedOff;
         let off = self.rows.iter().filter(|row| row.loads_in(harness).is_err_and(is_off));
         off.map(ComparedFile::name).collect()
+    }
+
+    /// The names, with no prefix, of the manual-only skills that `harness` loads.
+    pub(super) fn manual_only_in(&self, harness: Harness) -> HashSet<Name> {
+        let is_manual = |row: &&ComparedFile| {
+            let skill = row.candidate.record().as_skill();
+            skill.is_some_and(|skill| skill.invocation() == Invocation::ManualOnly)
+        };
+        let loaded = self.rows.iter().filter(|row| row.loads_in(harness).is_ok());
+        loaded.filter(is_manual).map(|row| row.name().bare()).collect()
     }
 
     pub(crate) fn find(&self, origin: &Origin) -> Option<&ComparedFile> {

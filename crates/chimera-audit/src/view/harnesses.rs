@@ -17,7 +17,8 @@ pub struct HarnessTable {
     pub skills: Vec<HarnessEntry>,
     /// The same for agents. Those inside one file of settings have an entry each.
     pub agents: Vec<HarnessEntry>,
-    /// What each harness's own list of skills costs and cuts. It is empty for the bearers of one name.
+    /// What each harness's own list of skills costs and cuts. For the bearers of one name
+    /// it is empty if the harnesses have over 2,000 skills.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub listings: BTreeMap<Harness, SkillListing>,
     /// The harnesses that have a folder of their own in the home, or a file in the project's.

@@ -86,3 +86,24 @@ fn a_plugin_that_the_harness_installed_is_not_served_to_it_again() {
     refused(client_of(Harness::Gemini, &machine).load("kit:tidy"), "loads it by itself");
     assert!(client_of(Harness::Codex, &machine).load("kit:tidy").is_ok());
 }
+
+#[test]
+fn a_name_that_the_harness_keeps_from_its_model_is_not_served_from_another_file() {
+    let machine = Machine::new();
+    machine.skill(OWN, "deploy", "");
+    machine.skill(CODEXS, "deploy", "");
+    let policy = "policy:\n  allow_implicit_invocation: false\n";
+    machine.write(&format!("{CODEXS}/deploy/agents/openai.yaml"), policy);
+    let mut client = client_of(Harness::Codex, &machine);
+    assert!(client.load("deploy").is_err() && !client.search("deploy").contains("**deploy**"));
+}
+
+#[test]
+fn what_the_harness_leaves_out_of_its_list_is_served() {
+    let machine = Machine::new();
+    (100..160).for_each(|number| machine.skill(CODEXS, &format!("skill-{number}"), ""));
+    machine.write("home/.codex/config.toml", "[skills]\nmax_context_tokens = 300\n");
+    let mut client = client_of(Harness::Codex, &machine);
+    refused(client.load("skill-100"), "loads it by itself");
+    assert!(client.load("skill-159").is_ok());
+}
