@@ -1,6 +1,8 @@
 //! The help of `mcp`. An owner who installed only the program has no manual to find these in.
 
-pub(super) const ENTRIES: &str = r#"Claude Code:
+pub(super) const ENTRIES: &str = r#"If a file has the outer key already, add to that key: a second one replaces it.
+
+Claude Code:
   claude mcp add-json --scope user skills '{"command": "chimera-interop",
     "args": ["mcp", "--all", "--except", "claude"], "alwaysLoad": true}'
 and in ~/.claude/settings.json:

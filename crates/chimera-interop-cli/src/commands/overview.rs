@@ -2,12 +2,12 @@
 
 use std::io;
 
+use chimera_interop::Harness;
 use chimera_interop::view::{HarnessTable, Overview};
-use chimera_interop::{Code, Harness, Kind, Scope};
 
 use super::harnesses::{Rows, attention, lacks, print_folders, summary};
 use crate::screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
-use crate::words::{count, cut, enumerate};
+use crate::words::{count, cut};
 use crate::{App, Failure};
 
 /// With this many things that need attention, the screen still has at most 24 lines.
@@ -21,13 +21,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     let (screen, scan) = (&mut app.screen, Overview::new(&app.interop.scan()));
     let in_use = summary::in_use(&table);
     let concerns = attention::to_all(&table, in_use, screen);
-    let mut headlines = Vec::from_iter(concerns.into_iter().map(|concern| concern.headline));
-    let unread =
-        table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks).count();
-    if unread > 0 {
-        headlines
-            .insert(0, format!("The figures may be off, because of {}", count(unread, "problem")));
-    }
+    let headlines = Vec::from_iter(concerns.into_iter().map(|concern| concern.headline));
 
     let next = if summary::is_blank(&table) {
         print_folders(screen)?;
@@ -71,28 +65,14 @@ fn print_headlines(screen: &mut Screen<'_>, headlines: &[String]) -> io::Result<
     }
 }
 
-/// Says what our own commands and a host see, which the owner's settings decide.
+/// Our own lists follow the owner's settings, and so have less than the lines above.
 fn print_scan(screen: &mut Screen<'_>, scan: &Overview) -> io::Result<()> {
-    let loaded = |kind, is_bundled| -> usize {
-        let places = scan.sources.iter().filter(|place| place.kind == kind);
-        let places = places.filter(|place| (place.scope == Scope::Bundled) == is_bundled);
-        places.map(|place| place.loaded).sum()
-    };
-    let parts = [
-        (loaded(Kind::Skill, false), "skill"),
-        (loaded(Kind::Agent, false), "agent"),
-        (loaded(Kind::Skill, true), "bundled skill"),
-    ];
-    let parts = parts.iter().filter(|(number, _)| *number > 0);
-    let parts = Vec::from_iter(parts.map(|&(number, noun)| count(number, noun)));
-    let parts = Vec::from_iter(parts.iter().map(String::as_str));
-    let what = if parts.is_empty() { "nothing".to_owned() } else { enumerate(&parts) };
-    let held = match scan.unapproved.len() {
-        0 => String::new(),
-        held => format!(", and hold back {held} for review"),
-    };
-    let text = format!(
-        "This program's own settings load {what}{held}. `skills` and `agents` list those, and `sources` says how to switch on more."
-    );
-    screen.paragraph(DIM, &text)
+    let text = "`skills` and `agents` list only what this program's settings switch on. Add `--all` \
+        for every harness's, or see `sources`.";
+    screen.paragraph(DIM, text)?;
+    match scan.unapproved.len() {
+        0 => Ok(()),
+        held => screen
+            .paragraph(CAUTION, &format!("Held back for review: {}.", count(held, "definition"))),
+    }
 }

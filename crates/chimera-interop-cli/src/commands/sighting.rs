@@ -5,7 +5,7 @@ use std::io;
 
 use anstyle::Style;
 use chimera_interop::audit::HindranceKind;
-use chimera_interop::view::{HarnessTable, Sighting};
+use chimera_interop::view::{Cut, HarnessTable, Sighting};
 use chimera_interop::{Code, Diagnostic, Harness};
 
 use crate::screen::{BAD, CAUTION, DIM, GOOD, PLAIN, Screen};
@@ -39,8 +39,13 @@ pub(super) fn explain(seen: &Sighting) -> Option<(Cow<'_, str>, Option<Cow<'_, s
 
 pub(super) fn mark(seen: &Sighting) -> (Style, &'static str) {
     match seen.cause {
-        None if seen.ignores.is_empty() => (GOOD, "yes"),
-        None => (CAUTION, "lax"),
+        None if !seen.ignores.is_empty() => (CAUTION, "lax"),
+        None => match seen.cut {
+            // A harness that sends no descriptions at all does nothing to this skill in particular.
+            None | Some(Cut::NoDescriptions) => (GOOD, "yes"),
+            Some(Cut::Omitted) => (CAUTION, "omit"),
+            Some(_) => (CAUTION, "cut"),
+        },
         Some(HindranceKind::Elsewhere) => (DIM, "-"),
         Some(HindranceKind::Copy) => (GOOD, "copy"),
         Some(HindranceKind::Unknown) => (CAUTION, "?"),

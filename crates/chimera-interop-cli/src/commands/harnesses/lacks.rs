@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io;
 
 use chimera_interop::audit::HindranceKind;
-use chimera_interop::view::{HarnessEntry, HarnessTable};
+use chimera_interop::view::{HarnessEntry, HarnessTable, SkillListing};
 use chimera_interop::{Harness, Kind};
 
 use super::Rows;
@@ -75,18 +75,26 @@ pub(super) fn print(
     for &Lack { harness, skills, agents, added } in &lacks {
         let number = |all| if all == 0 { "-".to_owned() } else { thousands(all) };
         let files = cell(FILE_TITLES[0], &number(skills)) + &cell(FILE_TITLES[1], &number(agents));
-        let listing = &table.listings[&harness];
-        let whole = listing.uncut_characters.zip(added).map(|(now, added)| now + added);
-        let is_over = whole.zip(listing.budget).is_some_and(|(whole, budget)| whole > budget);
-        let cost = added.map(|added| format!("   {} characters a request", thousands(added)));
-        screen.line(&[
-            (PLAIN, &pad(harness.display_name(), NAME_COLUMNS)),
-            (PLAIN, &files),
-            (PLAIN, &cost.unwrap_or_default()),
-            (CAUTION, if is_over { ", past its budget" } else { "" }),
-        ])?;
+        let name = pad(harness.display_name(), NAME_COLUMNS);
+        let (cost, cuts) =
+            added.map(|added| describe_cost(&table.listings[&harness], added)).unwrap_or_default();
+        screen.line(&[(PLAIN, &name), (PLAIN, &files), (PLAIN, &cost), (CAUTION, cuts)])?;
     }
     print_ways(screen, &lacks)
+}
+
+/// What `added` characters do to `listing`, which grows only as far as its budget.
+fn describe_cost(listing: &SkillListing, added: usize) -> (String, &'static str) {
+    let room = listing.budget.zip(listing.characters).map(|(all, sent)| all.saturating_sub(sent));
+    let sent = |added| format!("   {} characters a request", thousands(added));
+    let whole = listing.uncut_characters.unwrap_or_default();
+    match listing.budget.zip(room) {
+        Some((budget, _)) if whole > budget => {
+            ("   ".into(), "more cuts, since its budget is spent")
+        }
+        Some((_, room)) if added > room => (sent(room), ", and then cuts"),
+        _ => (sent(added), ""),
+    }
 }
 
 fn print_ways(screen: &mut Screen<'_>, lacks: &[Lack]) -> io::Result<()> {

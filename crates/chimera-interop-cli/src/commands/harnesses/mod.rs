@@ -92,7 +92,9 @@ impl<'a> Rows<'a> {
 fn no_match(patterns: &[String], screen: &Screen<'_>) -> Refusal {
     let problem = format!("no harness, skill or agent matches `{}`", patterns.join("` or `"));
     let all = screen.rerun().command("harnesses --full");
-    Refusal::new(Cause::NotFound, problem).with_remedy(&format!("`{all}` shows all that there is"))
+    let words = Vec::from_iter(Harness::ALL.iter().map(|harness| harness.as_str())).join(", ");
+    let remedy = format!("the harnesses are {words}, and `{all}` shows every skill and agent");
+    Refusal::new(Cause::NotFound, problem).with_remedy(&remedy)
 }
 
 /// The screen with no rows, which speaks only of the harnesses that the owner has.
@@ -109,9 +111,8 @@ fn print_brief(screen: &mut Screen<'_>, table: &HarnessTable) -> io::Result<()> 
 
     screen.line(&[])?;
     let mut others = Vec::from(Harness::ALL);
-    others.retain(|harness| {
-        !in_use.contains(harness) && !attention::to_all(table, &[*harness], screen).is_empty()
-    });
+    others
+        .retain(|&harness| !in_use.contains(&harness) && attention::is_due(table, harness, screen));
     if !others.is_empty() {
         let text = format!("More would need attention if you set up {}.", names(others));
         screen.paragraph(DIM, &text)?;

@@ -4,15 +4,14 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
-use anstyle::Style;
 use chimera_interop::audit::HindranceKind;
-use chimera_interop::view::{Cut, HarnessEntry, Sighting};
+use chimera_interop::view::HarnessEntry;
 use chimera_interop::{Harness, Kind, Scope};
 
 use super::Rows;
 use super::reasons::Reasons;
 use crate::commands::sighting::{explain, mark, names};
-use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
+use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::{columns, pad};
 
 /// The narrowest column, which has room for `off 12`.
@@ -59,15 +58,6 @@ fn cell(harness: Harness, text: &str) -> String {
     pad(text, COLUMN.max(harness.as_str().len())) + " "
 }
 
-/// An ignored restriction matters more than a cut. A harness that sends no descriptions cuts none.
-fn mark_with_cut(seen: &Sighting) -> (Style, &'static str) {
-    match seen.cut.filter(|_| seen.ignores.is_empty()) {
-        None | Some(Cut::NoDescriptions) => mark(seen),
-        Some(Cut::Omitted) => (CAUTION, "omit"),
-        Some(_) => (CAUTION, "cut"),
-    }
-}
-
 /// The name comes last, so that a long one is neither cut nor moves the columns.
 fn print_group<'a>(
     screen: &mut Screen<'_>,
@@ -92,7 +82,7 @@ fn print_group<'a>(
         }
         let mut cells = Vec::new();
         for &harness in harnesses {
-            let (style, word) = mark_with_cut(&entry.seen_by[&harness]);
+            let (style, word) = mark(&entry.seen_by[&harness]);
             notes.marks.insert(word);
             let number = notes.add(kind, entry, harness).map(|number| format!(" {number}"));
             cells.push((style, cell(harness, &format!("{word}{}", number.unwrap_or_default()))));

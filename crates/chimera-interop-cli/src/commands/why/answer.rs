@@ -5,9 +5,10 @@ use std::io;
 
 use chimera_interop::audit::HindranceKind;
 use chimera_interop::discovery::Outcome;
-use chimera_interop::view::{CandidateEntry, HarnessEntry, HarnessTable, Why};
-use chimera_interop::{Harness, Kind};
+use chimera_interop::view::{CandidateEntry, Cut, HarnessEntry, HarnessTable, ListedSkill, Why};
+use chimera_interop::{Form, Harness, Kind, Name};
 
+use crate::commands::sighting::names;
 use crate::screen::{BOLD, PLAIN, Screen};
 use crate::words::enumerate;
 
@@ -40,6 +41,15 @@ pub(super) fn print(
         };
         screen.paragraph(BOLD, &format!("The {kind} `{name}` is {loaders}."))?;
 
+        let is_omitted = |harness: &Harness| {
+            entries.iter().any(|entry| entry.seen_by[harness].cut == Some(Cut::Omitted))
+        };
+        let full = names(Harness::ALL.iter().copied().filter(is_omitted));
+        if !full.is_empty() {
+            let text = format!("But the model is not told of it in {full}, for want of room.");
+            screen.paragraph(BOLD, &text)?;
+        }
+
         let others = standings.into_iter().rev().filter_map(|(cause, harnesses)| {
             Some(format!("{} ({})", harnesses.join(", "), in_brief(cause?, harnesses.len())))
         });
@@ -64,6 +74,16 @@ pub(super) fn print(
         screen.paragraph(PLAIN, others)?;
     }
     Ok(())
+}
+
+/// The harnesses whose lists have a command called `name`.
+pub(super) fn listing_command(name: &str, table: &HarnessTable) -> Vec<Harness> {
+    let name = Name::from(name);
+    let is_it = |entry: &ListedSkill| {
+        entry.form == Form::Command && Name::from(&*entry.name).shortenings().contains(&name)
+    };
+    let listings = table.listings.iter().filter(|(_, listing)| listing.entries.iter().any(is_it));
+    listings.map(|(&harness, _)| harness).collect()
 }
 
 /// Whether `harness` loads any of `entries`, or a copy of one.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 
 use chimera_interop::audit::{Hindrance, HindranceKind, Likeness};
-use chimera_interop::view::{HarnessEntry, Namesake};
+use chimera_interop::view::{Cut, HarnessEntry, Namesake};
 use chimera_interop::{Harness, Kind};
 
 use super::answer::has_it;
@@ -87,6 +87,14 @@ fn finding(entry: &HarnessEntry, harness: Harness, is_served: bool) -> Finding {
     } else if let Some((reason, remedy)) = explain(seen) {
         text += &format!(": {reason}");
         text.extend(remedy.map(|remedy| format!("; {remedy}")));
+    } else {
+        text += match seen.cut {
+            Some(Cut::TooLong) => ": its description is too long, and loses its end",
+            Some(Cut::Trimmed) => ": the list is past its budget, so its description loses its end",
+            Some(Cut::NameOnly) => ": the list is past its budget, so it has only its name there",
+            Some(Cut::Omitted) => ": the list is past its budget, so it is left out",
+            _ => "",
+        };
     }
     let label = if seen.cause == Some(HindranceKind::Elsewhere) { "no" } else { mark(seen).1 };
     Finding { cause: seen.cause, text, label }
@@ -109,7 +117,8 @@ fn print_cost(
         .filter(is_advised)
         .filter_map(|&harness| Some((entry.seen_by[&harness].would_add?, harness.display_name())));
     let Some((characters, harness)) = costs.next() else { return Ok(()) };
-    let mut text = format!("that adds about {characters} characters to each request in {harness}");
+    let mut text =
+        format!("a link adds about {characters} characters to each request in {harness}");
     text.extend(costs.map(|(characters, harness)| format!(", {characters} in {harness}")));
-    screen.field("cost", PLAIN, &text)
+    screen.field("cost", PLAIN, &(text + ", before any budget cuts it"))
 }

@@ -48,6 +48,21 @@ pub(super) fn print(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Resul
     Ok(())
 }
 
+/// The scan has no such file, but `harnesses` list a command of that name.
+pub(super) fn print_command(
+    screen: &mut Screen<'_>,
+    name: &str,
+    harnesses: &[Harness],
+) -> io::Result<()> {
+    let harnesses = names(harnesses.iter().copied());
+    screen.paragraph(
+        BOLD,
+        &format!("`{name}` is a slash command, which is loaded by {harnesses}."),
+    )?;
+    let again = screen.rerun().adding("--all", &format!("why {}", operand(name)));
+    screen.paragraph(PLAIN, &format!("For its file, run `{again}`."))
+}
+
 /// Counts the plugins that their harnesses keep off, or explains the one that `name` starts with.
 fn print_idle_plugins(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Result<()> {
     let idle = why.sources.iter().filter_map(|place| Some((title(place), place.reason.as_ref()?)));

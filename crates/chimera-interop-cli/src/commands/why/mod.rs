@@ -43,7 +43,10 @@ pub(super) fn explain(app: &mut App<'_>, name: &str) -> Result<(), Failure> {
 fn print(screen: &mut Screen<'_>, name: &str, why: &Why, table: &HarnessTable) -> io::Result<()> {
     let has_rows = kinds(table).next().is_some();
     if !has_rows && why.candidates.is_empty() {
-        miss::print(screen, name, why)?;
+        match &answer::listing_command(name, table)[..] {
+            [] => miss::print(screen, name, why)?,
+            harnesses => miss::print_command(screen, name, harnesses)?,
+        }
         // What could not be read may have the name.
         let unread = table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks);
         screen.diagnostics(unread.filter(|found| !why.diagnostics.contains(found)));

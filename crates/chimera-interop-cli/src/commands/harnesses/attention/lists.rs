@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use chimera_interop::view::{Cut, HarnessTable, ListedSkill, RepeatedSkill, SkillListing};
-use chimera_interop::{Form, Harness};
+use chimera_interop::{Form, Harness, Utf8Path};
 
 use super::{Concern, Detail, EXAMPLES};
 use crate::screen::Screen;
@@ -60,11 +60,13 @@ impl List<'_, '_> {
             format!("Whole, it has {} characters: {}.", thousands(whole), self.largest(whole));
         let mut details = vec![Detail::Text(largest)];
         details.extend(self.plugin_off());
-        let removable = listing.entries.iter().filter(|entry| entry.form == Form::Folder);
-        let steps = removable.filter_map(|entry| Some((entry, listing.remove_skill(entry)?)));
-        if let Some((_, step)) = steps.min_by_key(|(entry, _)| Reverse(entry.uncut_characters)) {
-            details.push(Detail::Step("To drop a skill, such as the longest".into(), step));
-        }
+        let mut skills =
+            Vec::from_iter(listing.entries.iter().filter(|own| own.form == Form::Folder));
+        skills.sort_by_key(|skill| Reverse(skill.uncut_characters));
+        let drop = skills.into_iter().find_map(|skill| listing.remove_skill(skill));
+        details.extend(
+            drop.map(|step| Detail::Drop("To drop a skill, such as the longest".into(), step)),
+        );
         let raise = listing.raise_budget.clone();
         details.extend(raise.map(|step| Detail::Step("To raise the budget".into(), step)));
         Some(Concern { headline, details })
@@ -72,15 +74,14 @@ impl List<'_, '_> {
 
     /// The folders that take the most of the `whole`, with all plugins as one.
     fn largest(&self, whole: usize) -> String {
-        let place = |entry: &ListedSkill| match (&entry.plugin, entry.form) {
-            (Some(_), _) => "plugins".to_owned(),
-            (None, form) => {
-                let above = if form == Form::Folder { 2 } else { 1 };
-                self.screen.shorten(entry.path.ancestors().nth(above).unwrap_or(&entry.path))
-            }
-        };
-        let sizes = self.listing.entries.iter().map(|entry| (place(entry), entry.uncut_characters));
-        let mut sizes = Vec::from_iter(totals(sizes));
+        let sizes = self.listing.entries.iter().map(|entry| {
+            let above = if entry.form == Form::Folder { 2 } else { 1 };
+            let folder = entry.path.ancestors().nth(above).filter(|_| entry.plugin.is_none());
+            (folder.map_or("plugins", Utf8Path::as_str), entry.uncut_characters)
+        });
+        let sizes = totals(sizes).into_iter();
+        let mut sizes =
+            Vec::from_iter(sizes.map(|(place, size)| (self.screen.shorten(place), size)));
         let listed: usize = sizes.iter().map(|(_, size)| size).sum();
         sizes.push((format!("{} itself", self.harness.display_name()), whole - listed));
         sizes.sort_by_key(|(_, size)| Reverse(*size));
@@ -97,7 +98,7 @@ impl List<'_, '_> {
         let (plugin, _) = in_plugins.min_by_key(|(plugin, _)| Reverse(sizes[plugin.name()]))?;
         let size = thousands(sizes[plugin.name()]);
         let aim = format!("To switch off a plugin, such as the largest, which has {size}");
-        Some(Detail::Step(aim, self.listing.remove_plugin(plugin)?))
+        Some(Detail::Drop(aim, self.listing.remove_plugin(plugin)?))
     }
 
     fn repeats(&self) -> Option<Concern> {
@@ -117,7 +118,7 @@ impl List<'_, '_> {
         let first = twice.first()?;
         let step = first.entries.iter().rev().find_map(|entry| self.listing.remove_skill(entry));
         details
-            .extend(step.map(|step| Detail::Step(format!("To drop one `{}`", first.name), step)));
+            .extend(step.map(|step| Detail::Drop(format!("To drop one `{}`", first.name), step)));
         let skills = count(twice.len(), "skill");
         Some(Concern {
             headline: format!("{} lists {skills} twice", self.harness.display_name()),

@@ -7,13 +7,19 @@ use std::collections::HashSet;
 use std::io;
 
 use chimera_interop::view::{HarnessTable, Spot, Step};
-use chimera_interop::{Harness, Utf8PathBuf};
+use chimera_interop::{Code, Harness, Utf8PathBuf};
 
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
+use crate::words::count;
 
 /// How many reasons, files or names stand for all of their kind.
 const EXAMPLES: usize = 3;
 const INDENT: &str = "    ";
+const DROPPING: &str = "What you drop in one harness, `chimera-interop mcp` may no longer serve to \
+    another. To keep a skill out of every list and still have it found, move it to \
+    ~/.chimera/skills and serve it.";
+const PASTING: &str =
+    "Each setting fits its file as that is now, so run this again after pasting one.";
 
 /// One thing that needs attention.
 pub(in crate::commands) struct Concern {
@@ -30,6 +36,8 @@ enum Detail {
     Aside(String),
     /// What a step does, as in `To switch it off`, and that step.
     Step(String, Step),
+    /// The same, for a step that takes a skill or a plugin off a list.
+    Drop(String, Step),
 }
 
 /// All that needs attention in `harnesses`, the worst first.
@@ -38,9 +46,26 @@ pub(in crate::commands) fn to_all(
     harnesses: &[Harness],
     screen: &Screen<'_>,
 ) -> Vec<Concern> {
-    let mut concerns = files::concerns(table, harnesses, screen.rerun());
+    let mut concerns = Vec::from_iter(unread(table));
+    concerns.extend(files::concerns(table, harnesses, screen.rerun()));
     concerns.extend(to_lists(table, harnesses, screen));
     concerns
+}
+
+/// Whether anything needs attention in `harness` itself.
+pub(super) fn is_due(table: &HarnessTable, harness: Harness, screen: &Screen<'_>) -> bool {
+    !files::concerns(table, &[harness], screen.rerun()).is_empty()
+        || !to_lists(table, &[harness], screen).is_empty()
+}
+
+/// A settings file that cannot be read counts as switching all off, although its harness may read it.
+fn unread(table: &HarnessTable) -> Option<Concern> {
+    let problems = table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks);
+    let problems = Some(problems.count()).filter(|&all| all > 0)?;
+    Some(Concern {
+        headline: format!("These figures may be wrong, because of {}", count(problems, "problem")),
+        details: vec![Detail::Aside("Each is given at the end, on standard error.".into())],
+    })
 }
 
 /// What needs attention in their lists of skills, which no row shows.
@@ -52,20 +77,28 @@ pub(super) fn to_lists(
     lists::concerns(table, harnesses, screen)
 }
 
-pub(super) fn print<'a>(screen: &mut Screen<'_>, concerns: &'a [Concern]) -> io::Result<()> {
+pub(super) fn print(screen: &mut Screen<'_>, concerns: &[Concern]) -> io::Result<()> {
     for concern in concerns {
         screen.line(&[])?;
         screen.paragraph(BOLD, &concern.headline)?;
         concern.details.iter().try_for_each(|detail| print_detail(screen, detail))?;
     }
+    let details = || concerns.iter().flat_map(|concern| &concern.details);
+    let mut notes = Vec::new();
+    if details().any(|detail| matches!(detail, Detail::Drop(..))) {
+        notes.push(DROPPING);
+    }
     let mut files = HashSet::new();
-    let mut details = concerns.iter().flat_map(|concern| &concern.details);
-    let is_second_in_file = |detail: &'a Detail| matches!(detail, Detail::Step(_, Step::Set { file, .. }) if !files.insert(file));
-    if details.any(is_second_in_file) {
+    let mut steps = details().filter_map(|detail| match detail {
+        Detail::Step(_, step) | Detail::Drop(_, step) => Some(step),
+        _ => None,
+    });
+    if steps.any(|step| matches!(step, Step::Set { file, .. } if !files.insert(file))) {
+        notes.push(PASTING);
+    }
+    for note in notes {
         screen.line(&[])?;
-        let text =
-            "Each setting fits its file as that is now, so run this again after pasting one.";
-        screen.paragraph(PLAIN, text)?;
+        screen.paragraph(PLAIN, note)?;
     }
     Ok(())
 }
@@ -78,12 +111,18 @@ fn print_detail(screen: &mut Screen<'_>, detail: &Detail) -> io::Result<()> {
         }
         Detail::File(path) => screen.line(&[(PLAIN, INDENT), (DIM, &screen.shorten(path))]),
         Detail::Aside(text) => screen.wrapped((PLAIN, "  "), DIM, text),
-        // What is to be pasted is never wrapped or shortened.
-        Detail::Step(aim, Step::Run(command)) => {
+        Detail::Step(aim, step) | Detail::Drop(aim, step) => print_step(screen, aim, step),
+    }
+}
+
+/// What is to be pasted is never wrapped or shortened.
+fn print_step(screen: &mut Screen<'_>, aim: &str, step: &Step) -> io::Result<()> {
+    match step {
+        Step::Run(command) => {
             screen.wrapped((PLAIN, "  "), DIM, &format!("{aim}:"))?;
             screen.line(&[(PLAIN, INDENT), (DIM, "$ "), (PLAIN, command)])
         }
-        Detail::Step(aim, Step::Set { file, spot, text }) => {
+        Step::Set { file, spot, text } => {
             let file = screen.shorten(file);
             let caption = match spot {
                 Spot::End => format!("{aim}, add at the end of {file}:"),
