@@ -23,9 +23,25 @@ pub fn map_while<T: Sync, R: Send>(
     has_room: impl Fn() -> bool + Sync,
     work: impl Fn(&T) -> R + Sync,
 ) -> Vec<R> {
+    spread(items, items.len() / ITEMS_PER_THREAD, BATCH, has_room, work)
+}
+
+/// Like [`map`], for a few items that each take long.
+pub fn map_few<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    spread(items, items.len(), 1, || true, work)
+}
+
+/// Shares `items` among at most `threads`, each of which takes a `batch` at a time.
+fn spread<T: Sync, R: Send>(
+    items: &[T],
+    threads: usize,
+    batch: usize,
+    has_room: impl Fn() -> bool + Sync,
+    work: impl Fn(&T) -> R + Sync,
+) -> Vec<R> {
     static CORES: LazyLock<usize> =
         LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-    let wanted = (items.len() / ITEMS_PER_THREAD).min(MOST_THREADS);
+    let wanted = threads.min(MOST_THREADS);
     if wanted < 2 || *CORES < 2 {
         return items.iter().take_while(|_| has_room()).map(work).collect();
     }
@@ -33,7 +49,7 @@ pub fn map_while<T: Sync, R: Send>(
     let take_batches = || {
         let numbers =
             std::iter::from_fn(|| has_room().then(|| next.fetch_add(1, Ordering::Relaxed)));
-        let batches = numbers.map_while(|number| Some((number, items.chunks(BATCH).nth(number)?)));
+        let batches = numbers.map_while(|number| Some((number, items.chunks(batch).nth(number)?)));
         batches.map(|(number, batch)| (number, batch.iter().map(&work).collect())).collect()
     };
     // A new thread may be queued behind its parent for most of a scan, unless the parent sleeps

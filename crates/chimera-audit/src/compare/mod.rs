@@ -89,7 +89,7 @@ impl Audit<'_> {
         let (switched_off, manual_only) =
             (table.switched_off_in(harness), table.manual_only_in(harness));
         let listings = listing::of_all(&folders, &table, &comparer.verdicts, &scanner, settings);
-        let entries = listings.values().flat_map(|listing| &listing.entries);
+        let entries = listings.values().flat_map(|listing| listing.entries.iter());
         let omitted = entries.filter(|entry| entry.cut == Some(Cut::Omitted));
         let omitted =
             HashSet::<Name>::from_iter(omitted.map(|entry| Name::from(&*entry.name).bare()));

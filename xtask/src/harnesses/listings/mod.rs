@@ -140,7 +140,7 @@ fn ask(harness: Harness, sandbox: &Sandbox, listing: &SkillListing) -> Result<An
         .with_context(|| format!("cannot read the list of `{harness}`"))?;
 
     let mut files = BTreeMap::<&str, Vec<&Utf8Path>>::new();
-    for entry in &listing.entries {
+    for entry in listing.entries.iter() {
         files.entry(&entry.name).or_default().push(&entry.path);
     }
     let mut answer = Answer { characters, ..Answer::default() };

@@ -16,6 +16,7 @@ use std::collections::BTreeMap;
 
 use chimera_config::Settings;
 use chimera_discovery::steps::Scanner;
+use chimera_fs::parallel;
 use chimera_model::Harness;
 
 use self::harness::LISTERS;
@@ -36,14 +37,19 @@ pub(super) fn of_all(
     scanner: &Scanner<'_>,
     settings: &Settings,
 ) -> BTreeMap<Harness, SkillListing> {
-    let listings = folders.routes.iter().map(|route| {
-        let (harness, lister) = (route.harness, *LISTERS.get(route.harness));
+    // Harnesses share commands, which are read only once if they take turns.
+    let with_commands = Vec::from_iter(folders.routes.iter().map(|route| {
+        let dirs = LISTERS.get(route.harness).command_dirs();
+        (route, offers::commands(route, dirs, scanner, settings))
+    }));
+    let layout = scanner.layout();
+    let listings = parallel::map_few(&with_commands, |(route, commands)| {
         let mut offers = offers::skills(route, folders, table, verdicts);
-        offers.extend(offers::commands(route, lister.command_dirs(), scanner, settings));
-        let setup = Setup::read(harness, scanner.layout());
-        (harness, SkillListing::new(harness, lister.list(&offers, &setup), &setup))
+        offers.extend_from_slice(commands);
+        let (harness, setup) = (route.harness, Setup::read(route.harness, layout));
+        (harness, SkillListing::new(harness, LISTERS.get(harness).list(&offers, &setup), &setup))
     });
-    listings.collect()
+    listings.into_iter().collect()
 }
 
 /// What one more skill adds to the list of each harness whose format is known.

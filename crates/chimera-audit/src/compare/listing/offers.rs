@@ -21,6 +21,7 @@ use crate::compare::table::Table;
 use crate::compare::verdicts::Verdicts;
 
 /// A skill or a command that a harness has.
+#[derive(Clone)]
 pub(super) struct Offer {
     /// Its name in that harness, with any plugin's prefix.
     pub(super) name: Arc<str>,

@@ -1,6 +1,7 @@
 //! A list's totals, and what became of each skill in it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use camino::Utf8PathBuf;
 use chimera_model::{Form, Harness, Plugin, text};
@@ -40,7 +41,7 @@ pub struct SkillListing {
     pub uncut_characters: Option<usize>,
     /// Each of the [`skills`](Self::skills), in the order in which the budget is spent.
     #[serde(skip)]
-    pub entries: Vec<ListedSkill>,
+    pub entries: Arc<[ListedSkill]>,
     /// If the budget cuts the list, the setting that makes room for all of it, or for as much as
     /// the harness allows.
     #[serde(skip)]
@@ -84,7 +85,7 @@ pub struct RepeatedSkill {
 
 impl SkillListing {
     pub(super) fn new(harness: Harness, list: List<'_>, setup: &Setup<'_>) -> SkillListing {
-        let entries = Vec::from_iter(list.lines.iter().filter_map(ListedSkill::new));
+        let entries = Arc::<[_]>::from_iter(list.lines.iter().filter_map(ListedSkill::new));
         let total = |size: fn(&Line<'_>) -> usize| {
             list.rate.map(|_| list.frame + list.lines.iter().map(size).sum::<usize>())
         };

@@ -12,7 +12,8 @@ use crate::words::{count, cut, thousands, totals};
 /// A list with no budget is worth a word once it passes the largest default budget of any harness.
 const COSTLY: usize = 30_000;
 
-pub(super) fn concerns(
+/// What needs attention in the lists of `harnesses`, which no row shows.
+pub(in crate::commands::harnesses) fn concerns(
     table: &HarnessTable,
     harnesses: &[Harness],
     screen: &Screen<'_>,

@@ -9,6 +9,7 @@ use std::io;
 use chimera_interop::view::{HarnessTable, Spot, Step};
 use chimera_interop::{Code, Harness, Utf8PathBuf};
 
+pub(super) use self::lists::concerns as to_lists;
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::count;
 
@@ -66,15 +67,6 @@ fn unread(table: &HarnessTable) -> Option<Concern> {
         headline: format!("These figures may be wrong, because of {}", count(problems, "problem")),
         details: vec![Detail::Aside("Each is given at the end, on standard error.".into())],
     })
-}
-
-/// What needs attention in their lists of skills, which no row shows.
-pub(super) fn to_lists(
-    table: &HarnessTable,
-    harnesses: &[Harness],
-    screen: &Screen<'_>,
-) -> Vec<Concern> {
-    lists::concerns(table, harnesses, screen)
 }
 
 pub(super) fn print(screen: &mut Screen<'_>, concerns: &[Concern]) -> io::Result<()> {
