@@ -3,9 +3,9 @@
 use std::io;
 
 use chimera_interop::Harness;
-use chimera_interop::view::{HarnessTable, Overview};
+use chimera_interop::view::Overview;
 
-use super::harnesses::{Rows, attention, lacks, print_folders, summary};
+use super::harnesses::{Rows, attention, compare, lacks, print_folders, summary};
 use crate::screen::{BOLD, CAUTION, DIM, GOOD, PLAIN, Screen};
 use crate::words::{count, cut};
 use crate::{App, Failure};
@@ -17,7 +17,7 @@ pub(super) fn show(app: &mut App<'_>) -> Result<(), Failure> {
     if app.json {
         return super::sources::show(app);
     }
-    let table = HarnessTable::new(&app.interop.compare_harnesses());
+    let table = compare(app);
     let (screen, scan) = (&mut app.screen, Overview::new(&app.interop.scan()));
     let in_use = summary::in_use(&table);
     let concerns = attention::to_all(&table, in_use, screen);

@@ -7,6 +7,7 @@ mod rows;
 pub(super) mod summary;
 
 use std::io;
+use std::mem::ManuallyDrop;
 
 use chimera_interop::view::{HarnessEntry, HarnessTable, Refusal};
 use chimera_interop::{Cause, Code, Harness, Kind};
@@ -18,8 +19,8 @@ use crate::words::count;
 use crate::{App, Failure, hints};
 
 pub(super) fn show(app: &mut App<'_>, words: &[String], is_full: bool) -> Result<(), Failure> {
-    let (screen, mut table) =
-        (&mut app.screen, HarnessTable::new(&app.interop.compare_harnesses()));
+    let mut table = compare(app);
+    let screen = &mut app.screen;
     hints::harnesses(&mut table, screen.rerun());
     let (mut named, mut patterns) = (Vec::from(Harness::ALL), words.to_vec());
     named.retain(|harness| words.iter().any(|word| word.parse().ok() == Some(*harness)));
@@ -40,7 +41,7 @@ pub(super) fn show(app: &mut App<'_>, words: &[String], is_full: bool) -> Result
     if app.json {
         let (skills, agents) = (shown.cloned(Kind::Skill), shown.cloned(Kind::Agent));
         (table.skills, table.agents) = (skills, agents);
-        return Ok(screen.json(&table)?);
+        return Ok(screen.json(&*table)?);
     }
     if summary::is_blank(&table) {
         print_folders(screen)?;
@@ -61,6 +62,12 @@ pub(super) fn show(app: &mut App<'_>, words: &[String], is_full: bool) -> Result
     screen
         .diagnostics(table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks));
     Ok(())
+}
+
+/// The process is about to end, and to free a large table takes a twentieth of its time.
+pub(super) fn compare(app: &App<'_>) -> ManuallyDrop<HarnessTable> {
+    let comparison = ManuallyDrop::new(app.interop.compare_harnesses());
+    ManuallyDrop::new(HarnessTable::new(&comparison))
 }
 
 /// Some of a table's skills and agents.
