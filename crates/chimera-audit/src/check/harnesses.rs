@@ -50,7 +50,7 @@ impl Checker<'_> {
         }
         self.scanner.remember(scan.candidates(), scan.places());
         for (kind, part) in [(Kind::Skill, Part::Skills), (Kind::Agent, Part::Agents)] {
-            for row in &self.comparer.on_machine(kind, scan, None).rows {
+            for row in &self.comparer.on_machine(kind, scan).rows {
                 self.count(row.origin(), (!row.way().is_no_agent()).then_some(part));
                 for &harness in &self.options.harnesses {
                     self.judge_row(row, harness);

@@ -172,13 +172,14 @@ impl<'a> Comparer<'a> {
         }
     }
 
-    /// Compares all of `kind` that `scan` and the harnesses have, or at least all that matters to `name`.
+    /// Compares all of `kind` that `scan` and the harnesses have.
     ///
     /// The scanner should have remembered `scan`.
-    pub(crate) fn on_machine(&self, kind: Kind, scan: &Catalog, name: Option<&Name>) -> Table {
-        self.judge_machine(&self.walk_machine(kind, scan.settings()), scan, name)
+    pub(crate) fn on_machine(&self, kind: Kind, scan: &Catalog) -> Table {
+        self.judge_machine(&self.walk_machine(kind, scan.settings()), scan, None)
     }
 
+    /// Compares all that `folders` and `scan` have, or at least all that matters to `name`.
     fn judge_machine(&self, folders: &Folders, scan: &Catalog, name: Option<&Name>) -> Table {
         let others = Vec::from_iter(Way::all_in(scan).filter(|way| way.is_of(folders.kind)));
         let Some(name) = name else { return self.compare(folders, &others, |_| true) };
