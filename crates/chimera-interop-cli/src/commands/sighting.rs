@@ -26,6 +26,11 @@ pub(super) fn print_breakage(screen: &mut Screen<'_>, table: &HarnessTable) -> i
     screen.field("so", PLAIN, "it loads no skill and no agent until that is mended")
 }
 
+/// The problems of `table` that [`print_breakage`] leaves: what could not be read.
+pub(super) fn unread(table: &HarnessTable) -> impl Iterator<Item = &Diagnostic> {
+    table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks)
+}
+
 /// Why a harness does not load a file, or what it ignores in it; and what to change.
 pub(super) fn explain(seen: &Sighting) -> Option<(Cow<'_, str>, Option<Cow<'_, str>>)> {
     if let Some(reason) = &seen.reason {

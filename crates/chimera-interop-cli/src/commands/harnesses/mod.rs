@@ -10,10 +10,10 @@ use std::io;
 use std::mem::ManuallyDrop;
 
 use chimera_interop::view::{HarnessEntry, HarnessTable, Refusal};
-use chimera_interop::{Cause, Code, Harness, Kind};
+use chimera_interop::{Cause, Harness, Kind};
 
 use super::listing::Filter;
-use super::sighting::{names, print_breakage};
+use super::sighting::{names, print_breakage, unread};
 use crate::screen::{BOLD, DIM, GOOD, PLAIN, Screen};
 use crate::words::count;
 use crate::{App, Failure, hints};
@@ -27,22 +27,25 @@ pub(super) fn show(app: &mut App<'_>, words: &[String], is_full: bool) -> Result
     patterns.retain(|word| word.parse::<Harness>().is_err());
     let harnesses = if named.is_empty() { Harness::ALL } else { &named };
 
-    let mut shown = Rows::of(&table);
-    if !patterns.is_empty() {
-        let filter = Filter::new(&patterns, screen);
-        shown.retain(|entry| filter.keeps(&entry.name, &entry.source));
-        if shown.is_empty() {
-            return Err(no_match(&patterns, screen).into());
+    let filter = Filter::new(&patterns, screen);
+    let is_shown = |entry: &HarnessEntry| {
+        if patterns.is_empty() && !named.is_empty() && !is_full {
+            named.iter().any(|harness| entry.seen_by[harness].is_in_folders)
+        } else {
+            filter.keeps(&entry.name, &entry.source)
         }
-    } else if !named.is_empty() && !is_full {
-        shown.retain(|entry| named.iter().any(|harness| entry.seen_by[harness].is_in_folders));
+    };
+    if !patterns.is_empty() && !table.skills.iter().chain(&table.agents).any(is_shown) {
+        return Err(no_match(&patterns, screen).into());
     }
-
     if app.json {
-        let (skills, agents) = (shown.cloned(Kind::Skill), shown.cloned(Kind::Agent));
-        (table.skills, table.agents) = (skills, agents);
+        table.skills.retain(is_shown);
+        table.agents.retain(is_shown);
         return Ok(screen.json(&*table)?);
     }
+
+    let mut shown = Rows::of(&table);
+    shown.0.retain(|(_, entry)| is_shown(entry));
     if summary::is_blank(&table) {
         print_folders(screen)?;
     } else if !patterns.is_empty() {
@@ -59,8 +62,7 @@ pub(super) fn show(app: &mut App<'_>, words: &[String], is_full: bool) -> Result
         lacks::print(screen, &table, &Rows::of(&table), harnesses)?;
         print_breakage(screen, &table)?;
     }
-    screen
-        .diagnostics(table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks));
+    screen.diagnostics(unread(&table));
     Ok(())
 }
 
@@ -79,20 +81,8 @@ impl<'a> Rows<'a> {
         Rows(skills.chain(table.agents.iter().map(|entry| (Kind::Agent, entry))).collect())
     }
 
-    fn retain(&mut self, keep: impl Fn(&HarnessEntry) -> bool) {
-        self.0.retain(|(_, entry)| keep(entry));
-    }
-
-    fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &'a HarnessEntry> {
         self.0.iter().filter(move |(own, _)| *own == kind).map(|&(_, entry)| entry)
-    }
-
-    fn cloned(&self, kind: Kind) -> Vec<HarnessEntry> {
-        self.of_kind(kind).cloned().collect()
     }
 }
 

@@ -8,12 +8,12 @@ mod scan;
 
 use std::io;
 
+use chimera_interop::Kind;
 use chimera_interop::audit::Hindrance;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::view::{HarnessEntry, HarnessTable, Why};
-use chimera_interop::{Code, Kind};
 
-use super::sighting::print_breakage;
+use super::sighting::{print_breakage, unread};
 use crate::rerun::{Rerun, operand};
 use crate::screen::Screen;
 use crate::{App, Failure, hints};
@@ -48,8 +48,7 @@ fn print(screen: &mut Screen<'_>, name: &str, why: &Why, table: &HarnessTable) -
             harnesses => miss::print_command(screen, name, harnesses)?,
         }
         // What could not be read may have the name.
-        let unread = table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks);
-        screen.diagnostics(unread.filter(|found| !why.diagnostics.contains(found)));
+        screen.diagnostics(unread(table).filter(|found| !why.diagnostics.contains(found)));
         return Ok(());
     }
     answer::print(screen, name, why, table)?;

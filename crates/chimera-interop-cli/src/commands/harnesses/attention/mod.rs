@@ -7,9 +7,10 @@ use std::collections::HashSet;
 use std::io;
 
 use chimera_interop::view::{HarnessTable, Spot, Step};
-use chimera_interop::{Code, Harness, Utf8PathBuf};
+use chimera_interop::{Harness, Utf8PathBuf};
 
 pub(super) use self::lists::concerns as to_lists;
+use crate::commands::sighting;
 use crate::screen::{BOLD, DIM, PLAIN, Screen};
 use crate::words::count;
 
@@ -61,8 +62,7 @@ pub(super) fn is_due(table: &HarnessTable, harness: Harness, screen: &Screen<'_>
 
 /// A settings file that cannot be read counts as switching all off, although its harness may read it.
 fn unread(table: &HarnessTable) -> Option<Concern> {
-    let problems = table.diagnostics.iter().filter(|found| found.code() != Code::HarnessBreaks);
-    let problems = Some(problems.count()).filter(|&all| all > 0)?;
+    let problems = Some(sighting::unread(table).count()).filter(|&all| all > 0)?;
     Some(Concern {
         headline: format!("These figures may be wrong, because of {}", count(problems, "problem")),
         details: vec![Detail::Aside("Each is given at the end, on standard error.".into())],
