@@ -34,12 +34,12 @@ impl Session {
     /// It fails if [the model may not have it](Self::require_for_model).
     /// With review required, it also fails if the agent's files are not those that were approved.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
-        self.require_startable(agent)?;
+        self.require_for_model(agent)?;
+        self.verify(agent)?;
         Ok(self.start_as_owner(agent))
     }
 
-    fn require_startable(&self, agent: &Agent) -> Result<(), Error> {
-        self.require_for_model(agent)?;
+    fn verify(&self, agent: &Agent) -> Result<(), Error> {
         self.0.discovery.verify_agent(agent).map_err(|cause| self.unread(cause))
     }
 
@@ -136,15 +136,20 @@ impl Run {
         decision
     }
 
+    /// Fails if the model may not have `agent`, or this agent's `Agent` tool does not allow it.
+    pub fn require_agent(&self, agent: &Agent) -> Result<(), Error> {
+        let call = Call::new("Agent").with_agent(agent.name().as_str());
+        self.0.session.require(&self.grant(), &call)?;
+        self.0.session.require_for_model(agent)
+    }
+
     /// Starts `agent` for this one, with no more than this one has.
     ///
-    /// This fails if the call of the `Agent` tool would be denied. Asking the
+    /// This fails where [`require_agent`](Self::require_agent) does. Asking the
     /// owner, where [`authorize`](Self::authorize) says to, is the host's part.
     pub fn start(&self, agent: &Agent) -> Result<Run, Error> {
-        self.0
-            .session
-            .require(&self.grant(), &Call::new("Agent").with_agent(agent.name().as_str()))?;
-        self.0.session.require_startable(agent)?;
+        self.require_agent(agent)?;
+        self.0.session.verify(agent)?;
         Ok(Run::new(self.0.session.clone(), agent.clone(), Some(self.clone())))
     }
 }
