@@ -84,7 +84,8 @@ pub struct CandidateEntry {
 }
 
 impl CandidateEntry {
-    fn new(candidate: &Candidate, catalog: &Catalog) -> CandidateEntry {
+    /// The view of `candidate`, which is from `catalog`.
+    pub fn new(candidate: &Candidate, catalog: &Catalog) -> CandidateEntry {
         let origin = candidate.origin();
         CandidateEntry {
             kind: candidate.kind(),
