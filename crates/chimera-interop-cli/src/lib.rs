@@ -1,4 +1,4 @@
-//! The inside of the `chimera-interop` binary, so that fixtures can run it in process.
+//! The inside of the `chimera-interop` binary, so that fixtures and the Python package can run it.
 //!
 //! This is not a public API. To embed the library, depend on `chimera-interop`.
 #![doc(hidden)]
@@ -15,7 +15,7 @@ mod words;
 
 use std::cell::RefCell;
 use std::ffi::OsString;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::PathBuf;
 
 use chimera_interop::config::SettingValue;
@@ -77,6 +77,23 @@ impl App<'_> {
         self.screen.raw(&held)?;
         result
     }
+}
+
+/// Runs the program as this process, which must end afterwards: some commands leave their memory to that.
+pub fn main(arguments: Vec<OsString>) -> u8 {
+    let process = Process {
+        arguments,
+        environment: Environment::from_process(),
+        directory: std::env::current_dir(),
+        terminal_width: terminal_size::terminal_size_of(io::stdout())
+            .map(|(width, _)| width.0.into()),
+        stdout_is_terminal: io::stdout().is_terminal(),
+        stderr_is_terminal: io::stderr().is_terminal(),
+    };
+    // Colour is decided later; these streams only translate it for old Windows consoles.
+    let mut stdout = BufWriter::new(anstream::AutoStream::always(io::stdout().lock()));
+    let mut stderr = anstream::AutoStream::always(io::stderr());
+    run(process, &mut stdout, &mut stderr)
 }
 
 /// Runs the program and returns its exit status.
