@@ -21,6 +21,7 @@ mod error;
 mod interop;
 mod listings;
 mod memory;
+mod named;
 mod paths;
 mod resources;
 mod run;

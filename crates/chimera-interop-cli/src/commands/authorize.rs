@@ -1,9 +1,7 @@
 //! `authorize`, and what it shares with `agents authorize`.
 
 use chimera_interop::view::Verdict;
-use chimera_interop::{
-    Call, Cause, Decision, Error, Kind, LookupError, Offer, Reason, Run, Session,
-};
+use chimera_interop::{Call, Decision, Kind, Offer, Run, Session};
 
 use crate::args::CallArgs;
 use crate::screen::{BAD, CAUTION, GOOD, PLAIN};
@@ -15,8 +13,6 @@ pub(super) fn main_agent(app: &mut App<'_>, offer: Offer, args: CallArgs) -> Res
 }
 
 /// Decides a call of `run`, or else of the main agent.
-///
-/// A session knows only the names in a call, so the skills and agents are looked up here.
 pub(super) fn decide(
     app: &App<'_>,
     session: &Session,
@@ -24,45 +20,17 @@ pub(super) fn decide(
     args: CallArgs,
 ) -> Decision {
     let call = call(args);
-    let decision = run.map_or_else(|| session.authorize(&call), |run| run.authorize(&call));
-    if matches!(decision, Decision::Deny(_)) {
-        return decision;
-    }
-    match require_definitions(app, session, run, &call) {
-        Ok(()) => decision,
-        Err(why) => Decision::Deny(Reason::new(&why.to_string())),
-    }
-}
-
-fn require_definitions(
-    app: &App<'_>,
-    session: &Session,
-    run: Option<&Run>,
-    call: &Call,
-) -> Result<(), Error> {
-    for &kind in Kind::ALL.iter().filter(|&&kind| !call.names(kind).is_empty()) {
-        let catalog = app.interop.scan_only(kind);
-        for name in call.names(kind) {
-            if kind == Kind::Agent {
-                if let Some(agent) = unless_unknown(session.find_agent(&catalog, name))? {
-                    session.require_for_model(agent)?;
-                }
-            } else if let Some(skill) = unless_unknown(session.find_skill(&catalog, name))? {
-                run.map_or_else(
-                    || session.require_for_model(skill),
-                    |run| run.require_skill(skill),
-                )?;
-            }
+    // Most calls name no skill or agent, and need no scan.
+    let catalog = match (call.names(Kind::Skill), call.names(Kind::Agent)) {
+        ([], []) => {
+            return run.map_or_else(|| session.authorize(&call), |run| run.authorize(&call));
         }
-    }
-    Ok(())
-}
-
-/// A name that no file has may be the host's own.
-fn unless_unknown<T>(found: Result<T, LookupError>) -> Result<Option<T>, LookupError> {
-    match found {
-        Err(error) if error.cause() == Cause::NotFound => Ok(None),
-        found => found.map(Some),
+        (_, []) => app.interop.scan_only(Kind::Skill),
+        _ => app.interop.scan(),
+    };
+    match run {
+        Some(run) => run.authorize_in(&catalog, &call),
+        None => session.authorize_in(&catalog, &call),
     }
 }
 

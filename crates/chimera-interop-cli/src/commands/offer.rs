@@ -1,6 +1,6 @@
 //! The host's tools, as the command line describes them.
 
-use chimera_interop::{Offer, Tool, ToolKind, Vocabulary};
+use chimera_interop::{Offer, Tool, ToolKind};
 
 use crate::args::SessionArgs;
 use crate::failure::Failure;
@@ -33,12 +33,8 @@ fn items(list: &str, separator: char) -> impl Iterator<Item = &str> {
 fn own_tool(item: &str) -> Option<Tool> {
     let (name, meaning) = item.split_once('=').filter(|(name, _)| !name.is_empty())?;
     let (kind, stands_for) = meaning.split_once(':').unwrap_or((meaning, name));
+    let stands_for: Vec<&str> = items(stands_for, '+').collect();
     // Case matters here, so that `cat=Read` is not taken for a tool that no rule on `Read` reaches.
     let kind = ToolKind::ALL.iter().find(|known| known.as_str() == kind.trim())?;
-    let meant = Vocabulary::Claude.tools(items(stands_for, '+'));
-    let tool = Tool::new(name.trim(), *kind).standing_for(meant.iter().map(Tool::name));
-    Some(match meant.first()?.mcp() {
-        Some((server, name)) => tool.on_mcp_server(server, name),
-        None => tool,
-    })
+    (!stands_for.is_empty()).then(|| Tool::described(name.trim(), *kind, stands_for))
 }

@@ -11,6 +11,35 @@ const CHIMERA_KINDS: [(ToolKind, &[&str]); 4] = [
     (ToolKind::Run, &["execute_code", "code_interpreter", "git", "test", "verify"]),
 ];
 
+impl Tool {
+    /// A host's own tool, with the names that it stands for as a person typed them.
+    ///
+    /// Each is read as [`Vocabulary::tools`] reads a name. With none, so is the tool's own.
+    ///
+    /// ```
+    /// use chimera_model::{Tool, ToolKind};
+    ///
+    /// assert_eq!(Tool::described("sh", ToolKind::Run, ["bash"]).canonical_names(), ["Bash"]);
+    /// let query = Tool::described("query", ToolKind::Read, ["mcp__db__query"]);
+    /// assert_eq!(query.mcp(), Some(("db", "query")));
+    /// ```
+    pub fn described(
+        name: &str,
+        kind: ToolKind,
+        stands_for: impl IntoIterator<Item: AsRef<str>>,
+    ) -> Tool {
+        let mut meant = Vocabulary::Claude.tools(stands_for);
+        if meant.is_empty() {
+            meant = Vocabulary::Claude.tools([name]);
+        }
+        let tool = Tool::new(name, kind).standing_for(meant.iter().map(Tool::name));
+        match meant.first().and_then(Tool::mcp) {
+            Some((server, name)) => tool.on_mcp_server(server, name),
+            None => tool,
+        }
+    }
+}
+
 impl Vocabulary {
     /// The tools that `names` mean, under this vocabulary's names and with their kinds.
     ///
