@@ -147,9 +147,9 @@ pub mod model {
         ToolAccess, ToolKind, ToolList, ToolRule, UnknownKeyword, Value, Vocabulary,
     };
 
-    /// How many results a search gives.
+    /// How many results a search gives, and how large a file may be.
     pub mod limits {
-        pub use chimera_model::limits::{MOST_SEARCH_RESULTS, SEARCH_RESULTS};
+        pub use chimera_model::limits::{FILE_BYTES, MOST_SEARCH_RESULTS, SEARCH_RESULTS};
     }
 
     /// Shows text from a file without letting it act on a terminal.
