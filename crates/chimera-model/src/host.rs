@@ -1,4 +1,4 @@
-use crate::{Handle, InvalidHandle, Source};
+use crate::{Handle, Harness, InvalidHandle, Row, Source};
 
 const CHIMERA: &str = "chimera";
 
@@ -20,9 +20,13 @@ pub struct Host {
 
 impl Host {
     /// A host called `name`, which must be a [`Handle`].
+    ///
+    /// Where `config.toml` is a harness's own file, as for `codex`, the settings are in `interop.toml`.
     pub fn new(name: &str) -> Result<Host, InvalidHandle> {
-        Handle::new(name)
-            .map(|handle| Host { name: handle.as_str().to_lowercase(), ..Host::default() })
+        let host = Host { name: Handle::new(name)?.as_str().to_lowercase(), ..Host::default() };
+        let file = format!("~/{}/{}", host.folder(), host.config_file);
+        let is_taken = Harness::ALL.iter().any(|&own| Row::of(own).settings.user.contains(&&*file));
+        Ok(if is_taken { host.with_config_file("interop.toml") } else { host })
     }
 
     /// Keeps the library's settings in the file `name` of the host's folder, not in `config.toml`.

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Settings;
 use chimera_frontmatter::Dialect;
 use chimera_fs::join_plainly;
-use chimera_model::{Conventions, Harness, Kind, OptIn, Row, Scope, Source};
+use chimera_model::{Conventions, Harness, Host, Kind, OptIn, Row, Scope, Source};
 
 use super::root::{Holds, Root};
 use super::sources::Sources;
@@ -65,7 +65,8 @@ fn agent_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
         let in_memory = Root::agents_in_memory(sources.agents.clone());
         table.push(vec![in_memory.with_scope(Scope::User).with_source(layout.host.source())]);
     }
-    let native = hosts_dirs("agents", layout, settings).map(|dir| (dir, Dialect::native()));
+    let dialect = hosts_dialect(layout.host);
+    let native = hosts_dirs("agents", layout, settings).map(|dir| (dir, dialect));
     let native = native.chain(sources.agent_dirs.clone());
     let mut agents: Tier = native.map(|(dir, dialect)| Root::agents(dir, dialect)).collect();
     // Claude Code's agents are read by default, so only other harnesses' count as foreign.
@@ -88,6 +89,17 @@ fn agent_tiers(layout: &Layout<'_>, settings: &Settings, sources: &Sources) -> V
     table.push(vec![with_claude(Root::installed_plugins(Kind::Agent))]);
     table.extend(other_harnesses_plugins(Kind::Agent, OptIn::AgentsOf, settings));
     table
+}
+
+/// The dialect of the host's own agents. Where its folder is a harness's, so are the files there.
+fn hosts_dialect(host: &Host) -> &'static Dialect {
+    let own = format!("{}/agents", host.folder());
+    let keeps_agents_there = |dialect: &&Dialect| {
+        let mut dirs = dialect.project_dirs().iter().chain(dialect.user_dirs());
+        dirs.any(|dir| dir.trim_start_matches("~/") == own)
+    };
+    let mut dialects = Harness::ALL.iter().map(|&harness| Dialect::of(harness));
+    dialects.find(keeps_agents_there).unwrap_or(Dialect::native())
 }
 
 /// The host's own folders called `name`: in a project, in its data folder, and in the home.
