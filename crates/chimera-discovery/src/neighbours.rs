@@ -10,9 +10,7 @@ use chimera_config::{Key, Settings};
 use chimera_frontmatter::parse_command;
 use chimera_fs::list;
 use chimera_model::limits::{LISTED_RESOURCES, SKILL_FILE_BYTES};
-use chimera_model::{
-    Definition, Diagnostic, Harness, Kind, Resource, Review, Skill, is_skill_file,
-};
+use chimera_model::{Definition, Diagnostic, Harness, Resource, Review, Skill, is_skill_file};
 
 use crate::catalog::Catalog;
 use crate::catalog::candidate::{Candidate, Outcome};
@@ -87,11 +85,11 @@ impl<'a> Neighbours<'a> {
 
     /// The files that an activation of `skill` names to a model.
     ///
-    /// It scans under `settings` only if one of them could belong to another definition.
+    /// It calls `scan` only if one of them could belong to another definition.
     pub fn resources_to_name(
         skill: &Skill,
         discovery: &Discovery,
-        settings: &Settings,
+        scan: impl FnOnce() -> Catalog,
         may_have: MayHave<'_>,
     ) -> Vec<Resource> {
         let files = discovery.list_resources(skill);
@@ -106,8 +104,7 @@ impl<'a> Neighbours<'a> {
         {
             return files;
         }
-        let catalog = discovery.scan_only(Kind::Skill, settings);
-        Neighbours::of(skill, discovery, &catalog, may_have).list_resources(resources::MOST_LISTED)
+        Neighbours::of(skill, discovery, &scan(), may_have).list_resources(resources::MOST_LISTED)
     }
 
     fn withhold(&self, path: &Utf8Path, within: Option<&Utf8Path>) -> bool {

@@ -12,8 +12,8 @@ TOOLS = "--tools=Read,Write,Skill,Agent,sh=run:Bash"
 def ask(ledger: str, *arguments: str) -> Any:
     """Runs one command of a conversation. Any failure raises, so it never counts as "allow"."""
     done = subprocess.run(
-        ["chimera-interop", "--json", f"--ledger={ledger}", *arguments],
-        env={**os.environ, "CHIMERA_TRUST_WORKSPACE": "false"},
+        ["chimera-interop", "--json", "--host=heron", f"--ledger={ledger}", *arguments],
+        env={**os.environ, "HERON_TRUST_WORKSPACE": "false"},
         capture_output=True,
         encoding="utf-8",
         check=False,
@@ -31,19 +31,15 @@ def may_write(ledger: str, path: str) -> str:
 with tempfile.TemporaryDirectory() as folder:
     ledger = os.path.join(folder, "ledger.json")
 
-    for skill in ask(ledger, "skills", "list")["skills"]:
-        if skill["scope"] == "bundled" or skill["manual_only"]:
-            continue
+    for skill in ask(ledger, "skills", "list", "--full", "--actor=model")["skills"]:
         name = skill["name"]
-        active = ask(ledger, "skills", "show", "--actor=model", "--", name)
         print(f"activated {name}")
-        for path in active["resources"]:
-            file = ask(ledger, "skills", "read", "--", name, path)
+        for path in skill["resources"]:
+            file = ask(ledger, "skills", "read", "--actor=model", "--", name, path)
             print(f"read {path}: {file['text']!r}")
     print("a write by the main agent:", may_write(ledger, "notes.md"))
 
-    for agent in ask(ledger, "agents", "list", TOOLS)["agents"]:
-        if not agent["manual_only"]:
-            run = ask(ledger, "agents", "show", TOOLS, "--actor=model", "--", agent["name"])
-            print(f"started {run['name']} with {run['tools']}")
+    started = ask(ledger, "agents", "list", TOOLS, "--full", "--actor=model")
+    for run in started["agents"]:
+        print(f"started {run['name']} with {run['tools']}")
     print("a write by the main agent:", may_write(ledger, "notes.md"))

@@ -141,6 +141,7 @@ pub(crate) fn sources(sources: &mut [SourceEntry], settings: &Settings, rerun: &
         let PlaceState::Off(keys) = &source.state else { continue };
         let command = |key: &Key| match (settings.layers(key), source.awaited_harness) {
             ([Layer::Variable(name)], _) => format!("export {name}=1"),
+            // Only Chimera has such a file.
             ([Layer::EnvFile(_)], _) => {
                 format!("export {}=1", key.variable(&Host::default()).unwrap_or_default())
             }

@@ -113,8 +113,7 @@ pub fn run(process: Process, stdout: &mut dyn Write, stderr: &mut dyn Write) -> 
     let mut screen = Screen::new(&process, cli.global.color, stdout, stderr);
     let result = match open(&cli, &process) {
         Ok((interop, ledger)) => {
-            let home = interop.config().environment().home();
-            screen.configure(home, cli.global.verbose, Rerun::new(&cli));
+            screen.configure(interop.config(), cli.global.verbose, Rerun::new(&cli));
             let is_idle = !cli.global.foreign_dir.is_empty() && !interop.settings().scan_foreign();
             if is_idle && !cli.global.json {
                 screen.aside(CAUTION, "note", "--foreign-dir is not searched without --foreign");
@@ -170,6 +169,9 @@ fn interop(global: &Global, cache: Cache, process: &Process) -> Result<Interop, 
     }
     let project = folder("--project", &global.project.clone().unwrap_or_default())?;
     let mut builder = Interop::builder(project).environment(environment).cache(cache);
+    if let Some(host) = &global.host {
+        builder = builder.host(host.clone());
+    }
     if global.all {
         builder = builder.all_sources();
     }

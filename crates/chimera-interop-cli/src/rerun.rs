@@ -34,7 +34,8 @@ impl Rerun {
             switches.into_iter().filter(|(_, is_on)| *is_on).map(|(flag, _)| flag.into());
         Rerun {
             session,
-            place: options("--project", &global.project)
+            place: options("--host", global.host.as_ref().map(|host| host.source().to_string()))
+                .chain(options("--project", &global.project))
                 .chain(options("--home", &global.home))
                 .collect(),
             scan: switches

@@ -4,7 +4,8 @@ use std::fmt::Write as _;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
-use chimera_interop::{Code, Diagnostic, Severity, Utf8Path, Utf8PathBuf};
+use chimera_interop::config::Config;
+use chimera_interop::{Code, Diagnostic, Host, Severity, Utf8Path, Utf8PathBuf};
 use chimera_model::text;
 use clap::ColorChoice;
 use serde::Serialize;
@@ -74,6 +75,9 @@ pub(crate) struct Screen<'a> {
     width: Option<usize>,
     home: Option<Utf8PathBuf>,
     directory: Option<Utf8PathBuf>,
+    host: Host,
+    /// The host's folder in the home.
+    host_dir: Option<Utf8PathBuf>,
     verbose: bool,
     rerun: Rerun,
 }
@@ -105,14 +109,18 @@ impl<'a> Screen<'a> {
                 .as_ref()
                 .ok()
                 .and_then(|dir| Utf8PathBuf::try_from(dir.clone()).ok()),
+            host: Host::default(),
+            host_dir: None,
             verbose: false,
             rerun: Rerun::default(),
         }
     }
 
-    /// Makes paths under `home` start with `~`, and summaries list every diagnostic if `verbose`.
-    pub(crate) fn configure(&mut self, home: Option<&Utf8Path>, verbose: bool, rerun: Rerun) {
-        self.home = home.map(Utf8Path::to_owned);
+    /// Makes paths in the home start with `~`, and summaries list every diagnostic if `verbose`.
+    pub(crate) fn configure(&mut self, config: &Config, verbose: bool, rerun: Rerun) {
+        self.home = config.environment().home().map(Utf8Path::to_owned);
+        self.host = config.host().clone();
+        self.host_dir = config.environment().host_dir(config.host());
         self.verbose = verbose;
         self.rerun = rerun;
     }
@@ -120,6 +128,21 @@ impl<'a> Screen<'a> {
     /// Spells each command that is suggested.
     pub(crate) fn rerun(&self) -> &Rerun {
         &self.rerun
+    }
+
+    /// What a sentence calls the host. Its bare name could be taken for a harness's.
+    pub(crate) fn host_name(&self) -> String {
+        if self.host == Host::default() {
+            "Chimera".to_owned()
+        } else {
+            format!("the host {}", self.host.source())
+        }
+    }
+
+    /// The host's folder in the home, as the owner would spell it.
+    pub(crate) fn host_dir(&self) -> String {
+        let usual = || format!("~/{}", self.host.folder());
+        self.host_dir.as_ref().map_or_else(usual, |dir| self.shorten(dir))
     }
 
     /// Standard output itself, for a protocol.

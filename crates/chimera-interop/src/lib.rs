@@ -192,9 +192,9 @@ pub mod view {
         Spot, Step, UnexportedAgent,
     };
     pub use chimera_session::view::{
-        AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, Memory, Model, Overview,
-        PromptSection, Refusal, RemovedTool, ResourceFile, SettingDetail, SettingEntry,
-        SettingList, SkillDetail, SkillEntry, SkillList, SkillMatches, SkillTokens, SourceEntry,
-        TaintList, UnapprovedEntry, Verdict, Why,
+        AgentDetail, AgentEntry, AgentList, CandidateEntry, Cause, FullAgentList, FullSkillList,
+        Memory, Model, Overview, PromptSection, Refusal, RefusedEntry, RemovedTool, ResourceFile,
+        SettingDetail, SettingEntry, SettingList, SkillDetail, SkillEntry, SkillList, SkillMatches,
+        SkillTokens, SourceEntry, TaintList, UnapprovedEntry, Verdict, Why,
     };
 }

@@ -22,7 +22,7 @@ impl Session {
         self.variables().effort = Some(effort);
     }
 
-    fn variables(&self) -> MutexGuard<'_, HostValues> {
+    pub(crate) fn variables(&self) -> MutexGuard<'_, HostValues> {
         self.0.variables.lock().unwrap_or_else(PoisonError::into_inner)
     }
 

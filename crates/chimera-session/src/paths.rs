@@ -8,7 +8,7 @@ use chimera_fs::{FileSystem, is_absent};
 use chimera_model::limits::PATH_LINKS;
 use chimera_policy::PathResolver;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct ProjectPaths {
     fs: Arc<dyn FileSystem>,
     project: Utf8PathBuf,

@@ -3,7 +3,7 @@
 use camino::Utf8Path;
 use chimera_discovery::Catalog;
 use chimera_discovery::steps::{MayHave, Neighbours};
-use chimera_model::{Definition, Resource, Skill};
+use chimera_model::{Definition, Kind, Resource, Skill};
 use chimera_policy::TaintKind;
 
 use crate::{Error, Session};
@@ -77,7 +77,12 @@ impl Session {
     /// The files that an activation of `skill` names to the model.
     pub(crate) fn resources_to_name(&self, skill: &Skill) -> Vec<Resource> {
         let may_have = |other: Definition<'_>| self.require_open(other).is_ok();
-        Neighbours::resources_to_name(skill, &self.0.discovery, &self.state().settings, &may_have)
+        let scan = || self.0.discovery.scan_only(Kind::Skill, &self.state().settings);
+        let catalog = || match &self.0.shared_scan {
+            Some(shared) => shared.get_or_init(scan).clone(),
+            None => scan(),
+        };
+        Neighbours::resources_to_name(skill, &self.0.discovery, catalog, &may_have)
     }
 
     fn expose_resource(&self, skill: &Skill, path: &Utf8Path) {

@@ -1,9 +1,9 @@
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, RwLock};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::{Config, Settings};
-use chimera_discovery::Discovery;
+use chimera_discovery::{Catalog, Discovery};
 use chimera_model::{Agent, Approval, Effort, Origin, Reach, Scope, Skill, Tool};
 use chimera_policy::{
     Call, Decision, Grant, Offer, Policy, Reason, Removal, SkillNarrowing, Taint, TaintKind,
@@ -31,6 +31,8 @@ pub(crate) struct Inner {
     pub(crate) paths: ProjectPaths,
     pub(crate) discovery: Discovery,
     pub(crate) config: Config,
+    /// Present if its activations share one scan. A live session scans anew for each that needs one.
+    pub(crate) shared_scan: Option<Arc<OnceLock<Catalog>>>,
 }
 
 /// The values that the host gives to variables in a skill's text.
@@ -41,7 +43,7 @@ pub(crate) struct HostValues {
 }
 
 /// The files that whoever commits to the repository can write. Links are resolved.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 struct Workspace {
     root: Utf8PathBuf,
     main_checkout: Option<Utf8PathBuf>,
@@ -139,6 +141,24 @@ impl Session {
             ),
             discovery: discovery.clone(),
             config: config.clone(),
+            shared_scan: None,
+        }))
+    }
+
+    /// A copy of this session as it is now, with an empty ledger, for one of many that share `scan`.
+    pub(crate) fn apart(&self, scan: &Arc<OnceLock<Catalog>>) -> Session {
+        let (state, taint) = (self.state(), TaintLedger::new());
+        taint.set_trust_workspace(state.settings.trust_workspace());
+        Session(Arc::new(Inner {
+            state: RwLock::new(state),
+            changing: Mutex::default(),
+            taint,
+            workspace: self.0.workspace.clone(),
+            variables: Mutex::new(self.variables().clone()),
+            paths: self.0.paths.clone(),
+            discovery: self.0.discovery.clone(),
+            config: self.0.config.clone(),
+            shared_scan: Some(Arc::clone(scan)),
         }))
     }
 

@@ -24,7 +24,7 @@ Examples:
 #[derive(Debug, Subcommand)]
 pub(crate) enum AgentsCommand {
     /// List the agents that are loaded (the default)
-    List(ListArgs),
+    List(AgentListArgs),
     /// Show what one agent got, what it lost and why, and its system prompt
     Show {
         /// The agent's name
@@ -49,6 +49,15 @@ pub(crate) enum AgentsCommand {
     /// status is 1 if an agent is refused.
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(ExportArgs),
+}
+
+#[derive(Debug, Default, Args)]
+pub(crate) struct AgentListArgs {
+    #[command(flatten)]
+    pub(crate) list: ListArgs,
+    /// Who asks; the model may not use what is manual-only
+    #[arg(long, value_enum, default_value = "owner", requires = "full", help_heading = hosts::OPTIONS)]
+    pub(crate) actor: Invoker,
 }
 
 #[derive(Debug, Args)]

@@ -1,6 +1,7 @@
 //! The help of `mcp`. An owner who installed only the program has no manual to find these in.
 
 pub(super) const ENTRIES: &str = r#"If a file has the outer key already, add to that key: a second one replaces it.
+To serve for a host of your own, add its --host=NAME after `mcp`.
 
 Claude Code:
   claude mcp add-json --scope user skills '{"command": "chimera-interop",

@@ -12,16 +12,16 @@ mod skills;
 
 use std::ffi::OsString;
 
-use chimera_interop::{Harness, Utf8PathBuf};
+use chimera_interop::{Harness, Host, Utf8PathBuf};
 use clap::{Arg, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-pub(crate) use self::agents::{AgentsCommand, ExportArgs};
+pub(crate) use self::agents::{AgentListArgs, AgentsCommand, ExportArgs};
 pub(crate) use self::authorize::{CallArgs, SessionArgs};
 pub(crate) use self::check::{CheckArgs, ReportFormat};
 pub(crate) use self::config::{ConfigCommand, SettingArgs};
 pub(crate) use self::review::{ApproveArgs, ReviewArgs};
-pub(crate) use self::shared::{ActorArg, FormatArg, Invoker, ListArgs, PromptArgs};
-pub(crate) use self::skills::{ActivationArgs, SkillsCommand};
+pub(crate) use self::shared::{ActorArg, FormatArg, Invoker, PromptArgs};
+pub(crate) use self::skills::{ActivationArgs, ShowArgs, SkillListArgs, SkillsCommand};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -43,7 +43,7 @@ Examples:
 ///
 /// With no command, `harnesses` and `why`, it reads the folders of Claude Code, Codex, Gemini CLI,
 /// OpenCode, Copilot and Cursor. Other commands work on a scan, which finds what the Chimera harness
-/// would load. Pass --all to scan the other harnesses' folders too.
+/// would load, or the one named by --host. Pass --all to scan the other harnesses' folders too.
 #[derive(Debug, Parser)]
 #[command(name = "chimera-interop", bin_name = "chimera-interop", version, term_width = 80, after_help = EXAMPLES)]
 pub(crate) struct Cli {
@@ -110,6 +110,10 @@ pub(crate) struct Global {
     /// Log each folder searched, and print every diagnostic
     #[arg(short, long, global = true, overrides_with = "verbose")]
     pub(crate) verbose: bool,
+    /// Act for this host, with its folders .NAME and ~/.NAME and its variables NAME_*
+    /// [default: chimera]
+    #[arg(long, global = true, value_name = "NAME", value_parser = Host::new, help_heading = hosts::OPTIONS)]
+    pub(crate) host: Option<Host>,
     /// A file that the conversation has touched, for nested folders and `paths:`; repeatable;
     /// relative to the project
     #[arg(long, global = true, value_name = "PATH", help_heading = hosts::OPTIONS)]

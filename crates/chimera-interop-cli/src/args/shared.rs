@@ -4,8 +4,9 @@ use chimera_interop::Actor;
 use clap::{Args, ValueEnum};
 
 /// Who activates a skill or starts an agent.
-#[derive(Clone, Copy, Debug, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
 pub(crate) enum Invoker {
+    #[default]
     Owner,
     Model,
 }
@@ -15,6 +16,9 @@ pub(crate) struct ListArgs {
     /// Only those that match one: a part of a name, a whole name with `*`, or a source
     #[arg(value_name = "PATTERN")]
     pub(crate) patterns: Vec<String>,
+    /// Give each one as `show` does
+    #[arg(long)]
+    pub(crate) full: bool,
 }
 
 #[derive(Debug, Args)]

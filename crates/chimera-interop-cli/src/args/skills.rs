@@ -3,7 +3,7 @@
 use chimera_interop::Utf8PathBuf;
 use chimera_interop::model::Effort;
 use chimera_interop::model::limits::SEARCH_RESULTS;
-use clap::{Args, Subcommand};
+use clap::{ArgGroup, Args, Subcommand};
 
 use super::hosts;
 use super::shared::{Invoker, ListArgs, PromptArgs};
@@ -20,7 +20,7 @@ Examples:
 #[command(defer = true)]
 pub(crate) enum SkillsCommand {
     /// List the skills that are loaded (the default)
-    List(ListArgs),
+    List(SkillListArgs),
     /// Find the skills that best match a task, a few words or a part of a name
     Search {
         /// What to look for; put `--` before it if it starts with a dash
@@ -31,7 +31,7 @@ pub(crate) enum SkillsCommand {
         limit: usize,
     },
     /// Show a skill as the model gets it when it is activated
-    Show(ActivationArgs),
+    Show(ShowArgs),
     /// Print one of a skill's files
     Read {
         /// The skill's name
@@ -52,13 +52,28 @@ pub(crate) enum SkillsCommand {
     },
 }
 
+#[derive(Debug, Default, Args)]
+#[command(group = ArgGroup::new("activating").args(["actor", "session_id", "effort"]).multiple(true).requires("full"))]
+pub(crate) struct SkillListArgs {
+    #[command(flatten)]
+    pub(crate) list: ListArgs,
+    #[command(flatten)]
+    pub(crate) activation: ActivationArgs,
+}
+
 #[derive(Debug, Args)]
-pub(crate) struct ActivationArgs {
+pub(crate) struct ShowArgs {
     /// The skill's name
     pub(crate) name: String,
     /// Its arguments; put `--` before any that start with a dash
     #[arg(value_name = "ARG")]
     pub(crate) arguments: Vec<String>,
+    #[command(flatten)]
+    pub(crate) activation: ActivationArgs,
+}
+
+#[derive(Debug, Default, Args)]
+pub(crate) struct ActivationArgs {
     /// Who asks; the model may not use what is manual-only
     #[arg(long, value_enum, default_value = "owner", help_heading = hosts::OPTIONS)]
     pub(crate) actor: Invoker,

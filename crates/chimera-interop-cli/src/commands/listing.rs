@@ -5,12 +5,13 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io;
 
+use chimera_interop::view::{RefusedEntry, UnapprovedEntry};
 use chimera_interop::{Kind, Name, Scope, Source};
 use chimera_model::limits::DESCRIPTION_CHARS;
 use chimera_model::text;
 
 use crate::App;
-use crate::screen::{BOLD, DIM, PLAIN, Screen};
+use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
 use crate::words::{columns, count, cut, pad};
 
 /// One long name should not push every description off the screen.
@@ -71,6 +72,12 @@ impl Filter {
             || self.0.iter().any(|own| name.fits(&own.name) || own.source == source.as_str())
     }
 
+    /// Keeps the held-back definitions that match, and says how to approve each.
+    pub(super) fn narrow(&self, unapproved: &mut Vec<UnapprovedEntry>, screen: &Screen<'_>) {
+        unapproved.retain(|held| self.keeps(&held.name, &held.source));
+        crate::hints::unapproved(unapproved, screen.rerun());
+    }
+
     /// Says why a list of `kind` is empty.
     pub(super) fn note_empty(&self, screen: &mut Screen<'_>, kind: Kind) {
         if self.0.is_empty() {
@@ -83,6 +90,13 @@ impl Filter {
             let all = screen.rerun().command(&format!("{kind}s"));
             screen.aside(BOLD, "no match", &format!("`{all}` shows every {kind}"));
         }
+    }
+}
+
+/// Says why a full list lacks each of `refused`.
+pub(super) fn note_refused(screen: &mut Screen<'_>, refused: &[RefusedEntry]) {
+    for RefusedEntry { name, refusal, .. } in refused {
+        screen.aside(CAUTION, "left out", &format!("{name}: {refusal}"));
     }
 }
 

@@ -25,7 +25,9 @@ use chimera_interop::config::Config;
 use clap::CommandFactory;
 
 use self::offer::offer;
-use crate::args::{AgentsCommand, Cli, Command, ConfigCommand, ListArgs, SkillsCommand};
+use crate::args::{
+    AgentListArgs, AgentsCommand, Cli, Command, ConfigCommand, SkillListArgs, SkillsCommand,
+};
 use crate::{App, Failure};
 
 pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Failure> {
@@ -49,9 +51,10 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
             Ok(app.screen.document(&String::from_utf8_lossy(&script))?)
         }
         Command::Skills { command } => match command
-            .unwrap_or(SkillsCommand::List(ListArgs::default()))
+            .unwrap_or(SkillsCommand::List(SkillListArgs::default()))
         {
-            SkillsCommand::List(args) => skills::list(app, &args),
+            SkillsCommand::List(args) if args.list.full => skills::list_in_full(app, &args),
+            SkillsCommand::List(args) => skills::list(app, &args.list.patterns),
             SkillsCommand::Search { query, limit } => skills::search(app, &query.join(" "), limit),
             SkillsCommand::Show(args) => skills::show(app, args),
             SkillsCommand::Read { name, path, actor } => resource::read(app, &name, &path, actor),
@@ -61,8 +64,9 @@ pub(crate) fn run(command: Option<Command>, app: &mut App<'_>) -> Result<(), Fai
         },
         Command::Agents { command, session } => {
             let scan = |app: &App<'_>| offer(&session).map(|offer| agents::Agents::new(app, offer));
-            match command.unwrap_or(AgentsCommand::List(ListArgs::default())) {
-                AgentsCommand::List(args) => scan(app)?.list(app, &args),
+            match command.unwrap_or(AgentsCommand::List(AgentListArgs::default())) {
+                AgentsCommand::List(args) if args.list.full => scan(app)?.list_in_full(app, &args),
+                AgentsCommand::List(args) => scan(app)?.list(app, &args.list.patterns),
                 AgentsCommand::Show { name, actor } => scan(app)?.show(app, &name, actor),
                 AgentsCommand::Prompt(args) => scan(app)?.prompt(app, &args),
                 AgentsCommand::Authorize { name, call } => scan(app)?.authorize(app, &name, call),

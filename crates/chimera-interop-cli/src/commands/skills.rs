@@ -2,30 +2,31 @@
 
 use chimera_interop::config::Layer;
 use chimera_interop::model::Invocation;
-use chimera_interop::view::{SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry};
+use chimera_interop::view::{
+    FullSkillList, SkillDetail, SkillEntry, SkillList, SkillMatches, UnapprovedEntry,
+};
 use chimera_interop::{
-    Catalog, Form, Key, Kind, SearchIndex, Session, Settings, Skill, Vocabulary,
+    Activation, Catalog, Error, Form, Key, Kind, SearchIndex, Session, Settings, Skill, Vocabulary,
 };
 
-use super::listing::{Filter, LongList, Row, print_lines};
+use super::listing::{Filter, LongList, Row, note_refused, print_lines};
 use super::section;
-use crate::args::{ActivationArgs, Invoker, ListArgs, PromptArgs};
-use crate::screen::{BOLD, Screen};
+use crate::args::{ActivationArgs, Invoker, PromptArgs, ShowArgs, SkillListArgs};
+use crate::screen::{BOLD, DIM, Screen};
 use crate::words::count;
 use crate::{App, Failure, hints};
 
 /// A list of more skills than this leaves a screen, and is summed up.
 const MOST_UNSUMMED: usize = 24;
 
-pub(super) fn list(app: &mut App<'_>, args: &ListArgs) -> Result<(), Failure> {
+pub(super) fn list(app: &mut App<'_>, patterns: &[String]) -> Result<(), Failure> {
     // The process ends with this command, and freeing each skill first would take a twentieth of its time.
     let catalog = std::mem::ManuallyDrop::new(app.interop.scan_only(Kind::Skill));
     super::taint::record_descriptions(app, catalog.skills(), &[]);
     let mut list = SkillList::new(&catalog);
-    let filter = Filter::new(&args.patterns, &app.screen);
+    let filter = Filter::new(patterns, &app.screen);
     list.skills.retain(|entry| filter.keeps(entry.skill.name(), entry.skill.source()));
-    list.unapproved.retain(|held| filter.keeps(&held.name, &held.source));
-    hints::unapproved(&mut list.unapproved, app.screen.rerun());
+    filter.narrow(&mut list.unapproved, &app.screen);
     if app.json {
         return Ok(app.screen.json(&list)?);
     }
@@ -37,6 +38,35 @@ pub(super) fn list(app: &mut App<'_>, args: &ListArgs) -> Result<(), Failure> {
         print_lines(&mut app.screen, rows)?;
     }
     if list.skills.is_empty() && list.unapproved.is_empty() {
+        filter.note_empty(&mut app.screen, Kind::Skill);
+    }
+    footer(&mut app.screen, &list.unapproved, &catalog);
+    Ok(())
+}
+
+pub(super) fn list_in_full(app: &mut App<'_>, args: &SkillListArgs) -> Result<(), Failure> {
+    let catalog = app.interop.scan_only(Kind::Skill);
+    let filter = Filter::new(&args.list.patterns, &app.screen);
+    let skills = catalog.skills().iter().filter(|skill| filter.keeps(skill.name(), skill.source()));
+    let mut list = FullSkillList::new(&session(app), &catalog, skills, |session, skill| {
+        activate(session, skill, Vec::new(), &args.activation)
+    });
+    filter.narrow(&mut list.unapproved, &app.screen);
+    if app.json {
+        return Ok(app.screen.json(&list)?);
+    }
+    for (number, SkillDetail { entry, content, diagnostics, .. }) in list.skills.iter().enumerate()
+    {
+        if number > 0 {
+            app.screen.line(&[])?;
+        }
+        let from = format!("  ({}, {})", entry.skill.origin().scope(), entry.skill.source());
+        app.screen.line(&[(BOLD, entry.skill.name().as_str()), (DIM, &from)])?;
+        app.screen.document(content)?;
+        app.screen.diagnostics(diagnostics);
+    }
+    note_refused(&mut app.screen, &list.refused);
+    if list.skills.is_empty() && list.refused.is_empty() && list.unapproved.is_empty() {
         filter.note_empty(&mut app.screen, Kind::Skill);
     }
     footer(&mut app.screen, &list.unapproved, &catalog);
@@ -117,22 +147,30 @@ pub(super) fn find<'c>(
     })
 }
 
-pub(super) fn show(app: &mut App<'_>, args: ActivationArgs) -> Result<(), Failure> {
-    let ActivationArgs { name, arguments, actor, session_id, effort } = args;
-    let catalog = app.interop.scan_only(Kind::Skill);
-    let session = session(app);
-    let skill = find(app, &catalog, &session, &name, actor)?;
-    if let Some(id) = session_id {
+fn activate(
+    session: &Session,
+    skill: &Skill,
+    arguments: Vec<String>,
+    args: &ActivationArgs,
+) -> Result<Activation, Error> {
+    if let Some(id) = &args.session_id {
         session.set_session_id(id);
     }
-    if let Some(effort) = effort {
+    if let Some(effort) = args.effort {
         session.set_effort(effort);
     }
-    let activation = match actor {
-        Invoker::Owner => session.activate_as_owner(skill, arguments)?,
-        Invoker::Model => session.activate(skill, arguments)?,
-    };
-    let detail = SkillDetail::new(&activation, &catalog);
+    match args.actor {
+        Invoker::Owner => session.activate_as_owner(skill, arguments),
+        Invoker::Model => session.activate(skill, arguments),
+    }
+}
+
+pub(super) fn show(app: &mut App<'_>, args: ShowArgs) -> Result<(), Failure> {
+    let ShowArgs { name, arguments, activation } = args;
+    let catalog = app.interop.scan_only(Kind::Skill);
+    let session = session(app);
+    let skill = find(app, &catalog, &session, &name, activation.actor)?;
+    let detail = SkillDetail::new(&activate(&session, skill, arguments, &activation)?, &catalog);
     if app.json {
         return Ok(app.screen.json(&detail)?);
     }

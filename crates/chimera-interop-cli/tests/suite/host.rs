@@ -55,8 +55,8 @@ impl Machine {
 #[test]
 fn the_python_host_is_asked_once_it_has_used_the_repositorys_agent() {
     let machine = Machine::new();
-    machine.write("home/.chimera/skills/notes/SKILL.md", SKILL);
-    machine.write("home/.chimera/skills/notes/style.md", "Be brief.");
+    machine.write("home/.heron/skills/notes/SKILL.md", SKILL);
+    machine.write("home/.heron/skills/notes/style.md", "Be brief.");
     let agent = "---\nname: reviewer\ndescription: Reviews\ntools: Read, Bash\n---\nReview.";
     machine.write("project/.claude/agents/reviewer.md", agent);
     let folder = Path::new(BINARY).parent().unwrap().display();
@@ -80,6 +80,31 @@ a write by the main agent: ask
 ";
     assert_eq!(String::from_utf8_lossy(&output.stdout), expected, "{output:?}");
     assert!(output.status.success());
+}
+
+#[test]
+fn a_full_list_has_what_show_gives_and_does_not_scan_for_each_entry() {
+    let machine = Machine::new();
+    machine.write("home/.chimera/config.toml", "skills.bundled = false");
+    for name in ["a", "b", "c"] {
+        // A skill within a skill makes each activation consult a scan.
+        machine.write(&format!("project/.chimera/skills/{name}/SKILL.md"), SKILL);
+        machine.write(&format!("project/.chimera/skills/{name}/inner/SKILL.md"), SKILL);
+        let agent = format!("---\nname: {name}\ndescription: d: e\nskills: [{name}]\n---\nWork.");
+        machine.write(&format!("project/.claude/agents/{name}.md"), agent);
+    }
+    let run = |words: String| {
+        let output = machine.shell(&format!("CHIMERA_TRUST_WORKSPACE=0 $0 -v --json {words}"));
+        let scans = String::from_utf8_lossy(&output.stderr).matches("scanning").count();
+        (serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap(), scans)
+    };
+    for kind in ["skills", "agents"] {
+        let (list, scans) = run(format!("{kind} list --full"));
+        let shown = ["a", "b", "c"].map(|name| run(format!("{kind} show {name}")));
+        assert_eq!(scans, shown[0].1, "{kind}");
+        assert!(scans > 1, "{kind}");
+        assert_eq!(list[kind], serde_json::Value::from_iter(shown.map(|(entry, _)| entry)));
+    }
 }
 
 #[test]

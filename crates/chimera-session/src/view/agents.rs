@@ -7,6 +7,7 @@ use chimera_model::{
 use chimera_policy::{Grant, Removal, Taint, TaintKind};
 use serde::{Serialize, Serializer};
 
+use super::problems::Problems;
 use super::unapproved::{UnapprovedEntry, held_back};
 use crate::{Run, Session};
 
@@ -146,13 +147,21 @@ pub struct RemovedTool {
 impl AgentDetail {
     /// The view of `run` as it is now, whose agent is from `catalog`.
     pub fn new(run: &Run, catalog: &Catalog) -> AgentDetail {
+        AgentDetail::with_problems(run, catalog, &Problems::in_scan(catalog))
+    }
+
+    pub(super) fn with_problems(
+        run: &Run,
+        catalog: &Catalog,
+        problems: &Problems<'_>,
+    ) -> AgentDetail {
         let (agent, grant) = (run.agent(), run.grant());
         let removed = grant.removed().map(|(tool, rule)| RemovedTool {
             tool: tool.name().to_owned(),
             rule,
             reason: rule.to_string(),
         });
-        let own = super::problems::of(agent.origin(), catalog);
+        let own = problems.of(agent.origin());
         AgentDetail {
             entry: AgentEntry { notes: run.notes(), ..AgentEntry::new(agent, &grant) },
             removed: removed.collect(),

@@ -12,6 +12,7 @@
 //! ```
 
 mod agents;
+mod full;
 mod problems;
 mod resource;
 mod section;
@@ -27,6 +28,7 @@ pub use agents::{AgentDetail, AgentEntry, AgentList, Memory, Model, RemovedTool}
 #[cfg(feature = "audit")]
 pub use chimera_audit::view::*;
 pub use chimera_model::{Cause, Refusal};
+pub use full::{FullAgentList, FullSkillList, RefusedEntry};
 pub use resource::ResourceFile;
 pub use section::PromptSection;
 pub use settings::{SettingDetail, SettingEntry, SettingList};

@@ -4,6 +4,7 @@ use chimera_model::{Diagnostic, Header, Invocation, Kind, Skill, ToolList, ToolR
 use chimera_prompt::{Activation, Snippet};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
+use super::problems::Problems;
 use super::section::estimate_tokens;
 use super::unapproved::{UnapprovedEntry, held_back};
 use crate::Matches;
@@ -151,8 +152,12 @@ pub struct SkillTokens {
 impl SkillDetail {
     /// The view of `activation`, whose skill is from `catalog`.
     pub fn new(activation: &Activation, catalog: &Catalog) -> SkillDetail {
+        SkillDetail::with_problems(activation, &Problems::in_scan(catalog))
+    }
+
+    pub(super) fn with_problems(activation: &Activation, problems: &Problems<'_>) -> SkillDetail {
         let (skill, resources) = (activation.skill(), activation.resources());
-        let own = super::problems::of(skill.origin(), catalog).into_iter();
+        let own = problems.of(skill.origin()).into_iter();
         let listing = skill.name().as_str().len() + skill.description().len();
         SkillDetail {
             entry: SkillEntry::new(skill),

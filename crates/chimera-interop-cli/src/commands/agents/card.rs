@@ -47,7 +47,9 @@ pub(super) fn full(screen: &mut Screen<'_>, detail: &AgentDetail) -> io::Result<
             &format!("{} from {}", taint.kind().as_str(), taint.source()),
         )?;
     }
-    Ok(())
+    screen.line(&[])?;
+    screen.line(&[(BOLD, "System prompt")])?;
+    screen.document(&detail.system_prompt)
 }
 
 fn heading(screen: &mut Screen<'_>, agent: &AgentEntry) -> io::Result<()> {

@@ -18,6 +18,7 @@ pub(super) fn print(
     why: &Why,
     table: &HarnessTable,
 ) -> io::Result<()> {
+    let host = screen.host_name();
     for (kind, entries) in super::kinds(table) {
         let mut standings = BTreeMap::<_, Vec<&str>>::new();
         for &harness in Harness::ALL {
@@ -29,7 +30,7 @@ pub(super) fn print(
             standings.entry(cause).or_default().push(harness.display_name());
         }
         let mut loaders = standings.remove(&None).unwrap_or_default();
-        loaders.extend(is_scanned(kind, why).then_some("Chimera"));
+        loaders.extend(is_scanned(kind, why).then_some(&*host));
         let unknown = standings.remove(&Some(HindranceKind::Unknown));
         let is_waiting = standings.contains_key(&Some(HindranceKind::Waiting));
         let label = if loaders.is_empty() { "Why not: " } else { "Not by " };
@@ -70,7 +71,7 @@ pub(super) fn print(
             true => ("The command ", "Which other harnesses load a command is not compared."),
             false => ("", "No other harness loads it."),
         };
-        screen.paragraph(BOLD, &format!("{what}`{name}` is {state} by Chimera."))?;
+        screen.paragraph(BOLD, &format!("{what}`{name}` is {state} by {host}."))?;
         screen.paragraph(PLAIN, others)?;
     }
     Ok(())

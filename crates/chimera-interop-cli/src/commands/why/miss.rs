@@ -24,12 +24,12 @@ pub(super) fn print(screen: &mut Screen<'_>, name: &str, why: &Why) -> io::Resul
             &Vec::from_iter(why.near.iter().map(Name::as_str)).join(", "),
         )?;
     }
-    let harnesses = names(Harness::ALL.iter().copied());
+    let (harnesses, host) = (names(Harness::ALL.iter().copied()), screen.host_name());
     let more = if screen.is_verbose() { "" } else { "; -v lists the folders" };
     screen.field(
         "looked",
         PLAIN,
-        &format!("in your home and this project, for {harnesses} and Chimera{more}"),
+        &format!("in your home and this project, for {harnesses} and {host}{more}"),
     )?;
     let mut off = why.sources.iter().filter(|place| matches!(place.state, PlaceState::Off(_)));
     if off.any(|place| place.form == Some(Form::Command)) {

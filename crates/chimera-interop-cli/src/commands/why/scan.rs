@@ -16,7 +16,8 @@ pub(super) fn print(
     table: &HarnessTable,
 ) -> io::Result<()> {
     screen.line(&[])?;
-    screen.paragraph(DIM, "In Chimera's scan, which `skills`, `agents` and `mcp` use:")?;
+    let host = screen.host_name();
+    screen.paragraph(DIM, &format!("In {host}'s scan, which `skills`, `agents` and `mcp` use:"))?;
     if why.candidates.is_empty() {
         return print_absence(screen, name, why, table);
     }

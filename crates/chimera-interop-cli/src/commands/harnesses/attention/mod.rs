@@ -17,9 +17,6 @@ use crate::words::count;
 /// How many reasons, files or names stand for all of their kind.
 const EXAMPLES: usize = 3;
 const INDENT: &str = "    ";
-const DROPPING: &str = "What you drop in one harness, `chimera-interop mcp` may no longer serve to \
-    another. To keep a skill out of every list and still have it found, move it to \
-    ~/.chimera/skills and serve it.";
 const PASTING: &str =
     "Each setting fits its file as that is now, so run this again after pasting one.";
 
@@ -78,7 +75,11 @@ pub(super) fn print(screen: &mut Screen<'_>, concerns: &[Concern]) -> io::Result
     let details = || concerns.iter().flat_map(|concern| &concern.details);
     let mut notes = Vec::new();
     if details().any(|detail| matches!(detail, Detail::Drop(..))) {
-        notes.push(DROPPING);
+        let (mcp, own) = (screen.rerun().setting("mcp"), screen.host_dir());
+        notes.push(format!(
+            "What you drop in one harness, `{mcp}` may no longer serve to another. To keep a skill \
+            out of every list and still have it found, move it to {own}/skills and serve it."
+        ));
     }
     let mut files = HashSet::new();
     let mut steps = details().filter_map(|detail| match detail {
@@ -86,11 +87,11 @@ pub(super) fn print(screen: &mut Screen<'_>, concerns: &[Concern]) -> io::Result
         _ => None,
     });
     if steps.any(|step| matches!(step, Step::Set { file, .. } if !files.insert(file))) {
-        notes.push(PASTING);
+        notes.push(PASTING.to_owned());
     }
     for note in notes {
         screen.line(&[])?;
-        screen.paragraph(PLAIN, note)?;
+        screen.paragraph(PLAIN, &note)?;
     }
     Ok(())
 }
