@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use chimera_model::Name;
-use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{Array, DocumentMut, Item, RawString, Table, TableLike, Value};
 
 use crate::key::normalize;
 use crate::{Key, SettingValue};
@@ -74,13 +74,31 @@ impl<'a> KeyPlace<'a> {
         self.items().iter().all(|old| new.contains(&old.trim().into()))
     }
 
+    /// Its items, or those of `default` if the file lacks the key.
+    pub(crate) fn items_or(&self, default: SettingValue) -> Vec<String> {
+        if self.is_written() { self.items() } else { default.list().unwrap_or_default() }
+    }
+
+    fn is_written(&self) -> bool {
+        self.table.contains_key(&self.spellings[0])
+    }
+
+    /// Makes `kept` the list, which is the old one with some items taken out.
+    pub(crate) fn keep_only(self, kept: Vec<String>) {
+        let old: HashSet<String> = self.items().into_iter().collect();
+        let is_in_place = self.spellings.len() == 1 && kept.iter().all(|item| old.contains(item));
+        // Shortening the array itself keeps the comments on the other items.
+        match self.table.get_mut(&self.spellings[0]).and_then(Item::as_array_mut) {
+            Some(array) if is_in_place => {
+                let kept: HashSet<String> = kept.into_iter().collect();
+                remove_items(array, |item| item.as_str().is_some_and(|item| !kept.contains(item)));
+            }
+            _ => self.replace(&SettingValue::List(kept)),
+        }
+    }
+
     pub(crate) fn add(self, mut new: Vec<String>, default: SettingValue) {
-        let name = &self.spellings[0];
-        let old = if self.table.contains_key(name) {
-            self.items()
-        } else {
-            default.list().unwrap_or_default()
-        };
+        let (name, old) = (&self.spellings[0], self.items_or(default));
         let mut present: HashSet<String> = old.iter().cloned().collect();
         new.retain(|item| present.insert(item.clone()));
         // Extending the array itself keeps the comments inside it.
@@ -116,4 +134,33 @@ impl<'a> KeyPlace<'a> {
             (None, _) => {}
         }
     }
+}
+
+/// Takes out the items that `is_gone` picks, each with the comment that follows it on its line.
+///
+/// The parser gives that comment to whatever comes next, so what leads up to an item is handed on.
+fn remove_items(array: &mut Array, is_gone: impl Fn(&Value) -> bool) {
+    let text =
+        |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or_default().to_owned();
+    // The end of the line before the items that went, and then the lines that lead up to `next`.
+    let join = |before: &str, next: &str| match (before.split_once('\n'), next.split_once('\n')) {
+        (Some((end, _)), Some((_, lines))) => format!("{end}\n{lines}"),
+        (None, Some((_, lines))) => format!("\n{lines}"),
+        (_, None) => before.to_owned(),
+    };
+    let mut handed_on: Option<String> = None;
+    for item in array.iter_mut() {
+        let prefix = text(item.decor().prefix());
+        let prefix = handed_on.take().map_or(prefix.clone(), |before| join(&before, &prefix));
+        if is_gone(item) {
+            handed_on = Some(prefix);
+        } else {
+            item.decor_mut().set_prefix(prefix);
+        }
+    }
+    if let Some(before) = handed_on.filter(|before| before.contains('\n')) {
+        let trailing = join(&before, &text(Some(array.trailing())));
+        array.set_trailing(trailing);
+    }
+    array.retain(|item| !is_gone(item));
 }

@@ -1,5 +1,6 @@
 //! Changing `config.toml` and the files beside it, for someone who may.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 
@@ -10,7 +11,7 @@ use chimera_model::{Cause, Diagnostic, Refusal, text};
 use toml_edit::DocumentMut;
 
 use crate::entry::KeyPlace;
-use crate::{Config, Key, SettingValue, toml_file};
+use crate::{Config, DisabledList, Key, SettingValue, toml_file};
 
 pub(crate) const LOCK_FILE: &str = ".config.toml.lock";
 
@@ -38,6 +39,7 @@ fn broken(path: &Utf8Path, problem: &str) -> Refusal {
 enum Change {
     Replace,
     Add,
+    Remove,
 }
 
 /// Writes are atomic and wait for each other. They keep the file's comments,
@@ -69,11 +71,20 @@ impl Config {
         key: &Key,
         items: impl Into<SettingValue>,
     ) -> Result<(), Refusal> {
-        if !key.is_list() {
-            let message = format!("`{key}` is not a list");
-            return Err(refusal(Cause::InvalidValue, message));
-        }
         self.write(actor, &[(key.clone(), items.into())], Change::Add)
+    }
+
+    /// Removes `items` from the list under `key` in `config.toml`, or from its default.
+    ///
+    /// This is owner-only. It fails if a pattern or a plugin's name in a `disabled` list would
+    /// keep one of them off.
+    pub fn remove(
+        &self,
+        actor: Actor,
+        key: &Key,
+        items: impl Into<SettingValue>,
+    ) -> Result<(), Refusal> {
+        self.write(actor, &[(key.clone(), items.into())], Change::Remove)
     }
 
     fn write(
@@ -85,7 +96,13 @@ impl Config {
         let owner_only = |message: String| refusal(Cause::OwnerOnly, message);
         let mut checked = Vec::new();
         for (key, value) in values {
-            if actor != Actor::Owner && !matches!(key, Key::DisabledSkills | Key::DisabledAgents) {
+            if change != Change::Replace && !key.is_list() {
+                return Err(refusal(Cause::InvalidValue, format!("`{key}` is not a list")));
+            }
+            if actor != Actor::Owner && change == Change::Remove {
+                return Err(owner_only(format!("removing a name from `{key}` is owner-only")));
+            }
+            if actor != Actor::Owner && !is_disabled_list(key) {
                 return Err(owner_only(format!(
                     "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
                 )));
@@ -101,14 +118,22 @@ impl Config {
                 let entry = KeyPlace::find(document, key).ok_or_else(|| {
                     broken(&path, &format!("what should hold `{key}` is not a table"))
                 })?;
-                if (change == Change::Add || actor != Actor::Owner) && !entry.is_list() {
+                if (change != Change::Replace || actor != Actor::Owner) && !entry.is_list() {
                     return Err(broken(&path, &format!("`{key}` is not a list there")));
                 }
                 match (change, value) {
                     (Change::Add, SettingValue::List(items)) => {
                         entry.add(items, self.defaults().value(key))
                     }
-                    (Change::Add, _) => {}
+                    (Change::Remove, SettingValue::List(items)) => {
+                        let old = entry.items_or(self.defaults().value(key));
+                        let kept = self.without(key, old.clone(), &items)?;
+                        // An absent `policy.allow` allows everything, and an empty one nothing.
+                        if kept != old {
+                            entry.keep_only(kept);
+                        }
+                    }
+                    (Change::Add | Change::Remove, _) => {}
                     (Change::Replace, value)
                         if actor == Actor::Owner || entry.is_kept_by(&value) =>
                     {
@@ -125,6 +150,33 @@ impl Config {
         })
     }
 
+    /// The list `old` of `key` without the items `gone`, however it spells them.
+    fn without(
+        &self,
+        key: &Key,
+        old: Vec<String>,
+        gone: &[String],
+    ) -> Result<Vec<String>, Refusal> {
+        if is_disabled_list(key) {
+            return DisabledList::without(old, gone).map_err(|(name, entry)| {
+                let problem =
+                    format!("`{entry}` in `{key}` keeps `{name}` off; remove that instead");
+                refusal(Cause::InvalidValue, problem)
+            });
+        }
+        let gone: HashSet<&String> = gone.iter().collect();
+        let mut kept = Vec::new();
+        for written in old {
+            // One string may hold several tool rules.
+            let mut items =
+                self.normal_form(key, &written.as_str().into())?.list().unwrap_or_default();
+            let count = items.len();
+            items.retain(|item| !gone.contains(item));
+            kept.extend(if items.len() == count { vec![written] } else { items });
+        }
+        Ok(kept)
+    }
+
     /// Checks `value`, and spells it as the file should: `yes` becomes `true`.
     fn normal_form(&self, key: &Key, value: &SettingValue) -> Result<SettingValue, Refusal> {
         if *value == SettingValue::Unset {
@@ -134,6 +186,10 @@ impl Config {
         let invalid = |error| refusal(Cause::InvalidValue, error);
         Ok(settings.map_err(invalid)?.value(key))
     }
+}
+
+fn is_disabled_list(key: &Key) -> bool {
+    matches!(key, Key::DisabledSkills | Key::DisabledAgents)
 }
 
 /// Changes the TOML file at `path` under the lock, whole or not at all.

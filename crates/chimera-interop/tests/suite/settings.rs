@@ -46,3 +46,55 @@ fn a_name_that_is_not_utf8_is_not_lost_in_silence() {
         (["b"].into(), Reach::ReadOnly)
     );
 }
+
+#[test]
+fn a_skill_is_switched_off_and_on_again() {
+    let machine = Machine::new();
+    machine.define("home/.chimera/skills/wipe/SKILL.md", "description: d", "");
+    let interop = machine.builder().build();
+    let (config, key) = (interop.config(), &Key::DisabledSkills);
+    config.add(Actor::Bridge, key, "wipe").unwrap();
+    assert_eq!(config.remove(Actor::Bridge, key, "wipe").unwrap_err().cause, Cause::OwnerOnly);
+    assert_eq!(interop.scan().skill("wipe").unwrap_err().cause(), Cause::Disabled);
+    config.remove(Actor::Owner, key, "wipe").unwrap();
+    assert!(interop.scan().skill("wipe").is_ok());
+}
+
+#[test]
+fn removing_takes_every_spelling_and_leaves_the_rest_as_written() {
+    let machine = Machine::new();
+    let config = machine.builder().build().config().clone();
+    for (old, new) in [
+        ("['a', 'wipe', 'b'] # why", "['a', 'b'] # why"),
+        ("['/Wipe', 'a', 'wipe']", "['a']"),
+        ("['a']", "['a']"),
+        ("'a, wipe'", r#"["a"]"#),
+        ("[\n 'a', # A\n 'wipe', # W\n # B\n 'b',\n]", "[\n 'a', # A\n # B\n 'b',\n]"),
+        ("[\n 'a', # A\n 'wipe', # W\n]", "[\n 'a', # A\n]"),
+        ("[\n 'wipe', # W\n]", "[\n]"),
+    ] {
+        machine.write(CONFIG, format!("skills.disabled = {old}\n"));
+        config.remove(Actor::Owner, &Key::DisabledSkills, "wipe").unwrap();
+        assert_eq!(machine.read(CONFIG), format!("skills.disabled = {new}\n"));
+    }
+
+    machine.write(CONFIG, "policy.deny = 'Edit, Bash(rm *)'\n");
+    config.remove(Actor::Owner, &Key::Deny, "Edit").unwrap();
+    config.remove(Actor::Owner, &Key::Allow, "Edit").unwrap();
+    assert_eq!(machine.read(CONFIG), "policy.deny = [\"Bash(rm *)\"]\n");
+    let error = config.remove(Actor::Owner, &Key::Reach, "workspace").unwrap_err();
+    assert_eq!(error.cause, Cause::InvalidValue);
+}
+
+#[test]
+fn a_name_that_another_entry_keeps_off_is_not_said_to_be_on() {
+    let machine = Machine::new();
+    for entry in ["kit:*", "kit", "wipe"] {
+        let old = format!("skills.disabled = ['a', 'kit:wipe', '{entry}']\n");
+        machine.write(CONFIG, &old);
+        let interop = machine.builder().build();
+        let error = interop.config().remove(Actor::Owner, &Key::DisabledSkills, "kit:wipe");
+        assert!(error.unwrap_err().to_string().starts_with(&format!("`{entry}` in")));
+        assert_eq!(machine.read(CONFIG), old);
+    }
+}
