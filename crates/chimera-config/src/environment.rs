@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fmt;
+use std::path::Path;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_model::{Code, Diagnostic, DirVariable, Harness, Host, Row};
@@ -92,8 +93,10 @@ impl Environment {
 
     /// Sets the owner's home folder.
     #[must_use]
-    pub fn with_home(mut self, home: impl Into<Utf8PathBuf>) -> Environment {
-        self.home = Some(Ok(home.into()));
+    pub fn with_home(mut self, home: impl AsRef<Path>) -> Environment {
+        let home = home.as_ref();
+        let not_utf8 = || Unusable::NotUtf8(home.display().to_string());
+        self.home = Some(home.to_str().map(Utf8PathBuf::from).ok_or_else(not_utf8));
         self
     }
 

@@ -67,6 +67,7 @@ impl fmt::Display for Layer {
 /// The value of every setting, and who set it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
+    host: Host,
     scan_foreign: bool,
     foreign_dirs: Vec<String>,
     skill_harnesses: Vec<Harness>,
@@ -99,6 +100,7 @@ impl Settings {
     /// The defaults for `host`.
     pub fn new(host: &Host) -> Settings {
         Settings {
+            host: host.clone(),
             scan_foreign: false,
             foreign_dirs: default_foreign_skill_dirs().iter().map(ToString::to_string).collect(),
             skill_harnesses: Vec::new(),
@@ -336,6 +338,11 @@ impl Settings {
     /// Who set `key`. Only [`Key::Deny`], whose layers add up, can have several.
     pub fn layers(&self, key: &Key) -> &[Layer] {
         self.layers.get(key).map_or(&[Layer::Default], Vec::as_slice)
+    }
+
+    /// The host that they were made for.
+    pub fn host(&self) -> &Host {
+        &self.host
     }
 
     /// The config file that was looked for, whether or not it exists.

@@ -1,11 +1,12 @@
 //! What a host sets up once, and scans with again and again.
 
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::Path;
 use std::sync::Arc;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Environment;
-use chimera_fs::{Disk, FileSystem, unreadable};
+use chimera_fs::{Disk, FileSystem, not_utf8, unreadable};
 use chimera_model::{Agent, Diagnostic, Harness, Host, Resource, Skill};
 
 use crate::files::layout::Layout;
@@ -22,7 +23,7 @@ use crate::walk::cache::Cache;
 pub struct Discovery {
     project: Utf8PathBuf,
     /// Why `project` is only an approximation of the path that was given.
-    pub(crate) unusable_project: Option<Diagnostic>,
+    unusable_project: Option<Diagnostic>,
     pub(crate) host: Host,
     pub(crate) environment: Environment,
     pub(crate) fs: Arc<dyn FileSystem>,
@@ -46,10 +47,11 @@ impl RefUnwindSafe for Discovery {}
 
 impl Discovery {
     /// Searches `project`, its parents up to the repository root, and the environment's home.
-    pub fn new(project: impl Into<Utf8PathBuf>, host: Host, environment: Environment) -> Discovery {
+    pub fn new(project: impl AsRef<Path>, host: Host, environment: Environment) -> Discovery {
+        let project = project.as_ref();
         Discovery {
-            project: project.into(),
-            unusable_project: None,
+            project: project.to_string_lossy().into_owned().into(),
+            unusable_project: project.to_str().is_none().then(|| not_utf8(project)),
             host,
             environment,
             fs: Disk::shared(),

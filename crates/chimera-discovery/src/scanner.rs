@@ -143,7 +143,7 @@ impl<'a> Scanner<'a> {
         let plan = self.plan(settings);
         let located =
             Locator::new(&self.layout, settings, &plan).locate_all(parts, keep, &mut findings);
-        self.walk(located, settings, &mut findings);
+        self.walk_roots(located, settings, &mut findings);
         let lacks_skills = parts.iter().all(|part| part.kind() != Kind::Skill)
             && rank::needs_skills(&findings.candidates);
         let skills = lacks_skills.then(|| self.scan(Part::of(Kind::Skill), settings));
@@ -164,6 +164,17 @@ impl<'a> Scanner<'a> {
 
     /// Adds what `located` hold to `findings`, in their order, with each file read once.
     pub fn walk(&self, located: Vec<Located>, settings: &Settings, findings: &mut Findings) {
+        self.walk_roots(located.into_iter().enumerate().collect(), settings, findings);
+    }
+
+    /// Like [`walk`](Self::walk), where each comes with the index of its root.
+    fn walk_roots(
+        &self,
+        located: Vec<(usize, Located)>,
+        settings: &Settings,
+        findings: &mut Findings,
+    ) {
+        let (roots, located): (Vec<usize>, Vec<Located>) = located.into_iter().unzip();
         let Discovery { fs, cache, .. } = self.discovery;
         let records = self.records.borrow();
         let walker = Walker::new(
@@ -193,8 +204,8 @@ impl<'a> Scanner<'a> {
         for (rank, site) in sites {
             walked[rank] = walker.walk(&site, rank);
         }
-        for walked in walked {
-            findings.append(walked);
+        for (walked, root) in walked.into_iter().zip(roots) {
+            findings.append(walked, root);
         }
         walker.finish(findings);
     }

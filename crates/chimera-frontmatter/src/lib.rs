@@ -5,10 +5,10 @@
 //! out of memory. This crate never touches the disk or the environment.
 //!
 //! ```
-//! use chimera_frontmatter::{Code, Origin, Scope, Source, parse_skill};
+//! use chimera_frontmatter::{Code, Origin, parse_skill};
 //!
 //! let file = b"---\ndescription: Review on two axes: style and logic\n---\nBe brief.\n";
-//! let parsed = parse_skill(file, "review", Origin::new(Scope::User, Source::native("mine")));
+//! let parsed = parse_skill(file, "review", Origin::default());
 //!
 //! assert_eq!(parsed.diagnostics()[0].code(), Code::YamlInvalid);
 //! let skill = parsed.into_result()?;

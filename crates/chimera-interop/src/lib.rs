@@ -15,9 +15,7 @@
 //! )?;
 //!
 //! // Without `environment`, the owner's home, variables and config.toml are used.
-//! let interop = Interop::builder(project.to_str().ok_or("not UTF-8")?)
-//!     .environment(Environment::new())
-//!     .build();
+//! let interop = Interop::builder(&project).environment(Environment::new()).build();
 //! let catalog = interop.scan();
 //! let tools = Vocabulary::Claude.tools(["Read", "Edit", "Bash"]);
 //! let session = interop.session(Offer::new(tools).authorizing_each_call());
@@ -51,7 +49,7 @@
 //!
 //! A host that wants only skills can call [`discover_all_skills`] and
 //! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`], and one
-//! that has its own walk, [`frontmatter::parse_skill`].
+//! that has its own walk, [`parse_skill`].
 //!
 //! All that the command line shows is in [`view`], as values that serialise to its JSON.
 //!
@@ -75,9 +73,10 @@ pub use chimera_config::{
     Actor, Environment, Key, SettingValue, Settings, default_foreign_skill_dirs,
 };
 pub use chimera_discovery::{
-    Cache, Catalog, LookupError, Plan, Root, Sources, Touched, read_skill_at, scan_roots,
+    Cache, Catalog, Found, LookupError, Plan, Root, ScanOptions, Sources, Touched, list_resources,
+    read_agent_at, read_resource, read_skill, read_skill_at, scan_roots, scan_roots_with,
 };
-pub use chimera_frontmatter::{Dialect, Strictness};
+pub use chimera_frontmatter::{Dialect, Strictness, parse_agent, parse_skill};
 pub use chimera_fs::{FileSystem, MemoryFs};
 pub use chimera_model::{
     Agent, Approval, Cause, Code, Definition, Diagnostic, Form, Handle, Harness, Header,
@@ -118,9 +117,9 @@ pub mod config {
 /// Where files are, which one wins each name, and what became of the rest.
 pub mod discovery {
     pub use chimera_discovery::{
-        Cache, Candidate, Catalog, Changes, Discovery, LookupError, Outcome, PlaceState, Plan,
-        Root, ScanStats, Sources, Touched, list_resources, read_resource, read_skill,
-        read_skill_at, scan_roots,
+        Cache, Candidate, Catalog, Changes, Discovery, Found, LookupError, Outcome, PlaceState,
+        Plan, Root, ScanOptions, ScanStats, Sources, Touched, list_resources, read_agent_at,
+        read_resource, read_skill, read_skill_at, scan_roots, scan_roots_with,
     };
 }
 

@@ -304,6 +304,13 @@ impl Origin {
     }
 }
 
+/// The origin of a text that could be anyone's: a repository's, with the foreign label `unknown`.
+impl Default for Origin {
+    fn default() -> Origin {
+        Origin::new(Scope::Project, Source::foreign("unknown"))
+    }
+}
+
 /// Shows the path and any entry, or the source where there is no file.
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

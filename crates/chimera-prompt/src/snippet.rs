@@ -89,5 +89,9 @@ fn fill<'a>(written: &'a str, skill: &Skill, template: &Template<'a>) -> Option<
 
 fn uses_posix_shell(skill: &Skill) -> bool {
     let mut shells = skill.extra().iter().filter(|(key, _)| key.eq_ignore_ascii_case("shell"));
+    // Only the header has the later copies of a repeated key.
+    let entries = skill.header().entries().iter();
+    let mut copies = entries.filter(|(key, _)| key.written().eq_ignore_ascii_case("shell"));
     shells.all(|(_, shell)| *shell == Value::Null || shell.as_str() == Some("bash"))
+        && copies.all(|(_, shell)| shell.is_null() || shell.as_str() == Some("bash"))
 }

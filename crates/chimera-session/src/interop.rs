@@ -1,4 +1,5 @@
 use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
@@ -21,8 +22,8 @@ pub struct Interop {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct InteropBuilder {
-    project: Utf8PathBuf,
-    host: Host,
+    project: PathBuf,
+    host: Option<Host>,
     environment: Option<Environment>,
     wants_all_sources: bool,
     arguments: Vec<(Key, SettingValue)>,
@@ -41,10 +42,10 @@ impl RefUnwindSafe for InteropBuilder {}
 
 impl Interop {
     /// Starts from the defaults: Chimera, with this process's home and variables.
-    pub fn builder(project: impl Into<Utf8PathBuf>) -> InteropBuilder {
+    pub fn builder(project: impl AsRef<Path>) -> InteropBuilder {
         InteropBuilder {
-            project: project.into(),
-            host: Host::default(),
+            project: project.as_ref().to_owned(),
+            host: None,
             environment: None,
             wants_all_sources: false,
             arguments: Vec::new(),
@@ -124,7 +125,7 @@ impl Interop {
 impl InteropBuilder {
     /// Names the host, which gives its folders, variables and source label.
     pub fn host(mut self, host: Host) -> InteropBuilder {
-        self.host = host;
+        self.host = Some(host);
         self
     }
 
@@ -147,6 +148,8 @@ impl InteropBuilder {
     }
 
     /// Uses these settings, and reads neither `config.toml` nor the settings' variables.
+    ///
+    /// The host that they were made for is the host, unless [`host`](Self::host) names another.
     pub fn settings(mut self, settings: Settings) -> InteropBuilder {
         self.settings = Some(settings);
         self
@@ -191,7 +194,9 @@ impl InteropBuilder {
     /// Finishes. Nothing is read from the disk yet.
     pub fn build(self) -> Interop {
         let environment = self.environment.unwrap_or_else(Environment::from_process);
-        let mut config = Config::new(self.host.clone(), environment.clone())
+        let host = self.host.or_else(|| Some(self.settings.as_ref()?.host().clone()));
+        let host = host.unwrap_or_default();
+        let mut config = Config::new(host.clone(), environment.clone())
             .with_file_system(Arc::clone(&self.fs))
             .with_known_harnesses(Dialect::harnesses().iter().map(|dialect| dialect.name()));
         if let Some(settings) = self.settings {
@@ -203,7 +208,7 @@ impl InteropBuilder {
         for (key, value) in self.arguments {
             config = config.with_argument(key, value);
         }
-        let mut discovery = Discovery::new(self.project, self.host, environment)
+        let mut discovery = Discovery::new(self.project, host, environment)
             .with_cache(self.cache)
             .with_file_system(self.fs)
             .with_plan(self.plan)

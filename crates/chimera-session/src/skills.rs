@@ -1,6 +1,7 @@
 //! One-call functions for a host that wants only skills.
 
-use camino::Utf8PathBuf;
+use std::path::Path;
+
 use chimera_config::{Environment, Key};
 use chimera_discovery::Catalog;
 use chimera_model::{Diagnostic, Host, Kind};
@@ -47,7 +48,7 @@ impl DiscoverOptions {
         self
     }
 
-    fn interop(&self, project: impl Into<Utf8PathBuf>) -> Interop {
+    fn interop(&self, project: impl AsRef<Path>) -> Interop {
         let mut builder = Interop::builder(project).host(self.host.clone());
         if let Some(environment) = &self.environment {
             builder = builder.environment(environment.clone());
@@ -64,17 +65,14 @@ impl DiscoverOptions {
 }
 
 /// Native skills, and foreign ones if the scan is on. This blocks on the disk.
-pub fn discover_all_skills(project: impl Into<Utf8PathBuf>, options: &DiscoverOptions) -> Catalog {
+pub fn discover_all_skills(project: impl AsRef<Path>, options: &DiscoverOptions) -> Catalog {
     options.interop(project).scan_only(Kind::Skill)
 }
 
 /// Foreign skills only, each tagged with its source. This blocks on the disk.
 ///
 /// Calling this is the opt-in: it searches the allowlist even if the config has the scan off.
-pub fn discover_foreign_skills(
-    project: impl Into<Utf8PathBuf>,
-    options: &DiscoverOptions,
-) -> Catalog {
+pub fn discover_foreign_skills(project: impl AsRef<Path>, options: &DiscoverOptions) -> Catalog {
     let interop =
         options.clone().include_foreign(options.include_foreign.unwrap_or(true)).interop(project);
     interop.discovery.scan_foreign_skills(&interop.settings())

@@ -55,6 +55,8 @@ pub struct Candidate {
     pub(crate) outcome: Outcome,
     /// Its index in the catalog's places.
     pub(crate) place: usize,
+    /// The index of its root in the plan.
+    pub(crate) root: usize,
     /// Whether the owner has switched it off, whatever else became of it.
     pub(crate) disabled: bool,
     /// The first switch that is set on it for each effect.
@@ -73,8 +75,9 @@ impl Candidate {
             _ => Outcome::Loaded,
         };
         let off = record.off.clone();
-        let (disabled, switches, unapproved) = Default::default();
-        let mut candidate = Candidate { record, outcome, place, disabled, switches, unapproved };
+        let (root, disabled, switches, unapproved) = Default::default();
+        let mut candidate =
+            Candidate { record, outcome, place, root, disabled, switches, unapproved };
         if let Some(reason) = off {
             // The reason names the skill's folder, which a repository chooses.
             let is_withheld = candidate.origin().scope() == Scope::Project;
@@ -162,6 +165,11 @@ impl Candidate {
     /// Where it is.
     pub fn origin(&self) -> &Origin {
         self.record.origin()
+    }
+
+    /// The index of its root in the plan.
+    pub fn root(&self) -> usize {
+        self.root
     }
 
     /// What became of it.

@@ -7,6 +7,7 @@
 pub(crate) mod candidate;
 pub(crate) mod changes;
 pub(crate) mod findings;
+pub(crate) mod found;
 pub(crate) mod idle;
 pub(crate) mod lookup;
 pub(crate) mod names;

@@ -34,7 +34,8 @@ impl Located {
         settings: &Settings,
         findings: &mut Findings,
     ) -> Vec<Located> {
-        Locator::new(layout, settings, plan).locate_all(parts, Root::has, findings)
+        let located = Locator::new(layout, settings, plan).locate_all(parts, Root::has, findings);
+        located.into_iter().map(|(_, located)| located).collect()
     }
 }
 
@@ -67,16 +68,21 @@ impl<'a> Locator<'a> {
     }
 
     /// Passes over the plan once for each of `parts`, and takes the roots that `keep` picks.
+    ///
+    /// Each result comes with the index of its root.
     pub(crate) fn locate_all(
         mut self,
         parts: &[Part],
         keep: fn(&Root, Part) -> bool,
         findings: &mut Findings,
-    ) -> Vec<Located> {
+    ) -> Vec<(usize, Located)> {
         let mut located = Vec::new();
         for &part in parts {
-            for root in self.plan.iter().filter(|root| keep(root, part)) {
-                located.extend(self.locate(root, part, findings));
+            for (index, root) in self.plan.iter().enumerate().filter(|(_, root)| keep(root, part)) {
+                let start = findings.diagnostics.len();
+                located
+                    .extend(self.locate(root, part, findings).into_iter().map(|one| (index, one)));
+                findings.note_obstacles(start, index, part.kind());
             }
         }
         located

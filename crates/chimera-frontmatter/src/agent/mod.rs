@@ -23,14 +23,14 @@ use crate::parsed::{Parsed, Report};
 /// Parses an agent file.
 ///
 /// `path` is the file's path below its agents folder, which names the agent where
-/// the header does not.
+/// the header does not. `Origin::default()` suits a text that could be anyone's.
 ///
 /// ```
-/// use chimera_frontmatter::{Dialect, Origin, Scope, Source, parse_agent};
+/// use chimera_frontmatter::{Dialect, Origin, parse_agent};
 /// use chimera_model::ToolAccess;
 ///
 /// let file = b"---\nname: reviewer\ndescription: Reviews code\ntools:\n---\nBe brief.\n";
-/// let origin = Origin::new(Scope::User, Source::native("mine"));
+/// let origin = Origin::default();
 /// let agent = parse_agent(file, Dialect::claude(), "reviewer.md".into(), origin).into_result()?;
 ///
 /// // A blank `tools:` means none, not all.
@@ -38,11 +38,12 @@ use crate::parsed::{Parsed, Report};
 /// # Ok::<(), chimera_frontmatter::Diagnostic>(())
 /// ```
 pub fn parse_agent(
-    bytes: &[u8],
+    text: impl AsRef<[u8]>,
     dialect: &'static Dialect,
     path: &Utf8Path,
     origin: Origin,
 ) -> Parsed<Agent> {
+    let bytes = text.as_ref();
     let decoded = Decoded::new(&bytes[..bytes.len().min(FILE_BYTES)]);
     let text = decoded.as_str();
     let mut report = Report::new(text, origin.path());

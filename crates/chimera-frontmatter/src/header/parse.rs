@@ -1,6 +1,6 @@
 //! A header as a list of entries, none of whose restrictions is lost.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -243,14 +243,15 @@ impl ParsedHeader {
         restricts
     }
 
-    /// What no one took, as far as it fits in [`LIST_ITEMS`] values.
+    /// What no one took, as far as it fits in [`LIST_ITEMS`] values. Of a repeated key, it has the first.
     pub(crate) fn into_extra(self, report: &mut Report<'_>) -> Vec<(String, Value)> {
         let (mut extra, mut room) = (Vec::with_capacity(self.entries.len()), LIST_ITEMS);
-        for entry in self.entries {
+        let mut seen = HashSet::new();
+        for entry in self.entries.iter().filter(|entry| seen.insert(entry.written.as_str())) {
             match room.checked_sub(count_values(&entry.value)) {
                 Some(left) => {
                     room = left;
-                    extra.push((entry.written, entry.value.to_value()));
+                    extra.push((entry.written.clone(), entry.value.to_value()));
                 }
                 None => entry.report_too_long(report, "it is not kept"),
             }

@@ -12,7 +12,7 @@ mod tools;
 
 use camino::Utf8Path;
 use chimera_fs::Decoded;
-use chimera_model::{Agent, Code, Diagnostic, Header, Origin, Scope, Skill, Source, ToolAccess};
+use chimera_model::{Agent, Code, Diagnostic, Header, Origin, Skill, ToolAccess};
 
 pub use self::inline::lint_inline;
 use self::keys::KeyMatch;
@@ -142,8 +142,7 @@ fn check_skill_fields(skill: &Skill, body: &str, report: &mut Report<'_>) {
 ///
 /// It fails with the file's first breach of the Agent Skills specification. Other keys are no breach.
 pub fn conforming_header(bytes: &[u8], folder: &str) -> Result<Header, Diagnostic> {
-    let origin = Origin::new(Scope::User, Source::native("any"));
-    let skill = parse_skill(bytes, folder, origin).into_result()?;
+    let skill = parse_skill(bytes, folder, Origin::default()).into_result()?;
     let (header, decoded) = (skill.header(), Decoded::new(bytes));
     let text = decoded.as_str();
     let document = skill::split(text)?;

@@ -29,8 +29,9 @@ enum Portion {
 /// Parses a whole `SKILL.md`, body included.
 ///
 /// `folder` is the name of the skill's folder, which names it where the header does not.
-pub fn parse_skill(bytes: &[u8], folder: &str, origin: Origin) -> Parsed<Skill> {
-    let decoded = Decoded::new(bytes);
+/// `Origin::default()` suits a text that could be anyone's.
+pub fn parse_skill(text: impl AsRef<[u8]>, folder: &str, origin: Origin) -> Parsed<Skill> {
+    let decoded = Decoded::new(text.as_ref());
     parse(&decoded, split(decoded.as_str()), Portion::Whole, folder, &origin)
 }
 

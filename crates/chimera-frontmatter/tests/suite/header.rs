@@ -25,7 +25,7 @@ fn file(header: &str) -> Vec<u8> {
 }
 
 fn skill(header: &str) -> Skill {
-    parse_skill(&file(header), "a", origin()).into_result().unwrap()
+    parse_skill(file(header), "a", origin()).into_result().unwrap()
 }
 
 fn agent(bytes: &[u8], dialect: &'static Dialect) -> Agent {
@@ -188,7 +188,7 @@ fn absent_empty_and_unreadable_tool_lists_differ() {
         ("{Bash: true}", ToolList::Unreadable),
     ] {
         let header = format!("description: b\nallowed-tools: {value}\ndisallowed-tools: {value}");
-        let parsed = parse_skill(&file(&header), "a", origin());
+        let parsed = parse_skill(file(&header), "a", origin());
         let warnings =
             parsed.diagnostics().iter().filter(|found| found.code() == Code::ValueInvalid);
         assert_eq!(warnings.count(), if expected == ToolList::Unreadable { 2 } else { 0 });

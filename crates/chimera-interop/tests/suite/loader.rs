@@ -2,7 +2,161 @@
 
 use crate::common::Machine;
 use chimera_interop::frontmatter::Dialect;
-use chimera_interop::{Code, Invocation, Root, Scope, Strictness, read_skill_at, scan_roots};
+use chimera_interop::{
+    Code, Found, Harness, Host, Interop, Invocation, Kind, Origin, Root, ScanOptions, Scope,
+    Settings, Strictness, parse_agent, parse_skill, read_agent_at, read_skill_at, scan_roots,
+    scan_roots_with,
+};
+
+/// One line for each file: its root, its path on the machine, and its error or the root that shadows it.
+fn lines<T>(machine: &Machine, files: Vec<Found<T>>) -> Vec<String> {
+    let line = |file: Found<T>| {
+        let path = file.path.strip_prefix(machine.path("")).expect("a path on the machine");
+        let state = match (file.result, file.shadowed_by) {
+            (Err(reason), _) => reason.code().to_string(),
+            (Ok(_), Some(root)) => format!("shadowed by {root}"),
+            (Ok(_), None) => "ok".to_owned(),
+        };
+        format!("{} {} {state}", file.root, path.display()).replace('\\', "/")
+    };
+    files.into_iter().map(line).collect()
+}
+
+#[test]
+fn each_file_comes_with_its_root_and_a_result() {
+    let machine = Machine::new();
+    machine.define("project/s/a/SKILL.md", "description: d", "");
+    machine.write("project/s/open/SKILL.md", "---\ndescription: d\n");
+    machine.write("project/s/notes.md", "Notes");
+    machine.define("project/c/a.md", "description: d", "Go.");
+    machine.define("home/s/a/SKILL.md", "description: d", "");
+    machine.agent("project", "a", "");
+    machine.agent("project", "b", "disallowedTools: {x: [}");
+    machine.write("project/.claude/agents/README.md", "# Agents");
+    let roots = [
+        Root::commands("c", Harness::Claude),
+        Root::agents(".claude/agents", Dialect::claude()),
+        Root::skills("missing"),
+        Root::skills("s"),
+        Root::skills(machine.path("home/s")),
+        Root::skills("./s"),
+        Root::bundled(),
+    ];
+    let catalog = scan_roots(machine.path("project"), roots);
+    let skills = [
+        "3 project/s/a/SKILL.md ok",
+        "3 project/s/open/SKILL.md header-unclosed",
+        "4 home/s/a/SKILL.md shadowed by 3",
+        "0 project/c/a.md shadowed by 3",
+    ];
+    assert_eq!(lines(&machine, catalog.skill_files()), skills);
+    let agents = [
+        "1 project/.claude/agents/a.md ok",
+        "1 project/.claude/agents/b.md restriction-unreadable",
+    ];
+    assert_eq!(lines(&machine, catalog.agent_files()), agents);
+    assert_eq!(catalog.candidates().last().unwrap().root(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_read_is_an_error_among_the_files() {
+    let machine = Machine::new();
+    machine.define("elsewhere/a/SKILL.md", "description: d", "");
+    machine.link("project/s", "elsewhere");
+    let catalog = scan_roots(machine.path("project"), ["missing", "s"].map(Root::skills));
+    assert_eq!(lines(&machine, catalog.skill_files()), ["1 project/s link-refused"]);
+    assert!(catalog.agent_files().is_empty());
+}
+
+#[test]
+fn a_scan_takes_a_higher_limit_on_agents() {
+    let machine = Machine::new();
+    (0..201).for_each(|number| machine.agent("project", &format!("a{number}"), ""));
+    let scan = |options| {
+        let root = Root::agents(".claude/agents", Dialect::claude());
+        lines(&machine, scan_roots_with(machine.path("project"), [root], &options).agent_files())
+    };
+    assert_eq!(scan(ScanOptions::new())[200..], ["0 project/.claude/agents file-limit"]);
+    let all = scan(ScanOptions::new().max_agent_files(usize::MAX));
+    assert_eq!(all.iter().filter(|line| line.ends_with(" ok")).count(), 201);
+}
+
+#[test]
+fn a_scan_takes_off_switches_and_promotes_no_namesake() {
+    let machine = Machine::new();
+    for dir in ["project/s/a", "project/s/b", "project/s/c", "home/s/a"] {
+        machine.define(&format!("{dir}/SKILL.md"), "description: d", "");
+    }
+    let path = machine.path("project/s/a/SKILL.md");
+    machine.write(
+        "home/.codex/config.toml",
+        format!("[[skills.config]]\npath = '{path}'\nenabled = false"),
+    );
+    let scan = |options: ScanOptions| {
+        let options = options.home(Some(machine.path("home").as_std_path()));
+        let catalog =
+            scan_roots_with(machine.path("project"), ["s", "~/s"].map(Root::skills), &options);
+        lines(&machine, catalog.skill_files())
+    };
+    assert_eq!(scan(ScanOptions::new()).len(), 4);
+    let codex = || ScanOptions::new().switches_of(Harness::Codex);
+    let options = codex().disabled(Kind::Skill, ["B"]).disabled(Kind::Agent, ["c"]);
+    assert_eq!(scan(options), ["0 project/s/c/SKILL.md ok"]);
+
+    machine.write("home/.codex/config.toml", "[[skills.config");
+    assert_eq!(scan(codex()), ["0 home/.codex/config.toml switch-unreadable"]);
+}
+
+#[test]
+fn one_agent_is_read_by_its_file_and_is_never_the_owners() {
+    let machine = Machine::new();
+    machine.agent("project", "a", "");
+    machine.agent("home", "a", "");
+    machine.write("project/.claude/agents/README.md", "# Agents");
+    machine.write("project/open.md", "---\nname: a\n");
+    machine.define("project/a.txt", "name: a\ndescription: d", "Go.");
+    let read = |path: &str| read_agent_at(machine.path("project"), path, Dialect::claude());
+    for path in [".claude/agents/a.md", machine.path("home/.claude/agents/a.md").as_str()] {
+        let agent = read(path).unwrap();
+        assert_eq!((agent.body(), agent.origin().scope()), ("Do the work.", Scope::Project));
+    }
+    assert_eq!(read("open.md").unwrap_err().code(), Code::HeaderUnclosed);
+    assert!(read(".claude/agents/README.md").unwrap_err().path().unwrap().ends_with("README.md"));
+    for path in [".claude/agents", ".claude", "missing.md", "a.txt"] {
+        assert_eq!(read(path).unwrap_err().problem(), "there is no agent here", "{path}");
+    }
+    #[cfg(unix)]
+    {
+        machine.link("project/out.md", "home/.claude/agents/a.md");
+        assert_eq!(read("out.md").unwrap_err().code(), Code::LinkRefused);
+    }
+}
+
+#[test]
+fn a_text_of_unknown_origin_is_not_trusted_and_has_each_key_once() {
+    let text = "---\nname: a\nx: 1\ndescription: d\nx: 2\n<<: {y: 3, x: 4}\n---\nGo.";
+    let skill = parse_skill(text, "a", Origin::default()).into_result().unwrap();
+    let agent = parse_agent(text, Dialect::claude(), "a.md".into(), Origin::default());
+    let agent = agent.into_result().unwrap();
+    assert!(!skill.origin().scope().is_trusted() && agent.origin().is_third_party());
+    for (header, extra) in [(skill.header(), skill.extra()), (agent.header(), agent.extra())] {
+        assert_eq!(Vec::from_iter(header.keys()), ["name", "x", "description", "y"]);
+        let extra = extra.iter().map(|(key, value)| (key.as_str(), value.as_str().unwrap()));
+        assert_eq!(Vec::from_iter(extra), [("x", "1"), ("y", "3")]);
+    }
+}
+
+#[test]
+fn settings_name_the_host() {
+    let machine = Machine::new();
+    machine.define("project/.anvil/skills/a/SKILL.md", "description: d", "");
+    let settings = Settings::new(&Host::new("anvil").unwrap());
+    let builder = Interop::builder(machine.path("project").into_std_path_buf());
+    let builder = builder.environment(machine.environment()).settings(settings);
+    assert_eq!(builder.clone().build().scan().skill("a").unwrap().source().as_str(), "anvil");
+    assert!(builder.host(Host::default()).build().scan().skill("a").is_err());
+}
 
 #[test]
 fn only_the_given_roots_are_scanned_and_those_in_the_project_are_the_repositorys() {

@@ -4,6 +4,7 @@ mod de;
 mod error;
 mod node;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, LazyLock};
@@ -90,6 +91,12 @@ impl Header {
     /// Each key that loading read, with its value, even if it is merged in or misplaced.
     pub fn entries(&self) -> &[(Node, Node)] {
         self.0.entries.as_deref().or(self.0.written.as_map()).unwrap_or_default()
+    }
+
+    /// The keys of its [entries](Self::entries), as they are spelled and in their order, each once.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        let mut seen = HashSet::new();
+        self.entries().iter().map(|(key, _)| key.written()).filter(move |key| seen.insert(*key))
     }
 
     /// Each of the [entries](Self::entries) that is read as the key `name`, however it is spelled.
