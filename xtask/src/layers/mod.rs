@@ -46,6 +46,7 @@ const LAYERS: &[(&str, &[&str])] = &[
     // The front ends go through the facade, except for helpers that no host needs.
     ("mcp", &["model", "fs", "frontmatter", "prompt", "interop"]),
     ("interop-cli", &["model", "fs", "interop", "mcp"]),
+    ("python", &["interop", "interop-cli"]),
 ];
 
 /// Outside crates, and the only layers that may pull them in, even indirectly.
@@ -55,6 +56,7 @@ const CONFINED: &[(&str, &[&str])] = &[
     ("walkdir", &["audit"]),
     ("pulldown-cmark", &["audit"]),
     ("clap", &["interop-cli"]),
+    ("pyo3", &["python"]),
     ("rmcp", &["mcp"]),
     ("tokio", &["mcp"]),
     ("async-std", &[]),

@@ -1,0 +1,84 @@
+//! The host's tools, by name or described.
+
+use chimera_interop::{self as interop, ToolKind, Vocabulary};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::arguments::{Many, keyword};
+use crate::error::invalid;
+
+/// A tool of the host's own, such as `Tool("sh", "run", "Bash")`.
+///
+/// `kind` says what it can do. `stands_for` has the names that files use for it, which are Claude
+/// Code's or `mcp__server__tool`. With several, an agent gets it only if it is granted them all.
+#[pyclass(module = "chimera_interop", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
+pub(crate) struct Tool(interop::Tool);
+
+#[pymethods]
+impl Tool {
+    #[new]
+    #[pyo3(signature = (name, kind, stands_for = None))]
+    fn new(
+        py: Python<'_>,
+        name: &str,
+        kind: &str,
+        stands_for: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Tool> {
+        let known: ToolKind = keyword(py, "kind of tool", kind)?;
+        // `Tool("cat", "Read")` would otherwise give a tool that no rule on `Read` reaches.
+        if known.as_str() != kind {
+            let remedy = format!("write `{known}`, and pass a tool's name as `stands_for`");
+            return Err(invalid(py, format!("`{kind}` is no kind of tool; {remedy}")));
+        }
+        let names: Vec<String> = match stands_for {
+            None => Vec::new(),
+            Some(name) if name.is_instance_of::<PyString>() => vec![name.extract()?],
+            Some(names) => names.extract::<Many<String>>()?.0,
+        };
+        Ok(Tool(interop::Tool::described(name, known, names)))
+    }
+
+    /// The host's name for it.
+    #[getter]
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// What it can do.
+    #[getter]
+    fn kind(&self) -> &str {
+        self.0.kind().as_str()
+    }
+
+    /// The names that files use for it.
+    #[getter]
+    fn stands_for(&self) -> &[String] {
+        self.0.canonical_names()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Tool({:?}, {:?}, {:?})", self.name(), self.kind(), self.stands_for())
+    }
+}
+
+/// One item of a session's `tools`.
+#[derive(FromPyObject)]
+pub(crate) enum Offered {
+    #[pyo3(annotation = "Tool")]
+    Described(Py<Tool>),
+    #[pyo3(annotation = "str")]
+    Named(String),
+}
+
+/// The tools that are named, and then those that are described.
+pub(crate) fn offered(items: Many<Offered>, vocabulary: Vocabulary) -> Vec<interop::Tool> {
+    let (mut names, mut described) = (Vec::new(), Vec::new());
+    for item in items.0 {
+        match item {
+            Offered::Named(name) => names.push(name),
+            Offered::Described(tool) => described.push(tool.get().0.clone()),
+        }
+    }
+    [vocabulary.tools(names), described].concat()
+}
