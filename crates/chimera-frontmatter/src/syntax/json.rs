@@ -16,6 +16,9 @@ pub(crate) enum Leniency {
     Loose,
 }
 
+/// The TOML parser's limit too. This parser's own, 512, would overflow a small thread's stack.
+const MAX_DEPTH: usize = 80;
+
 const STRICT: ParseOptions = ParseOptions {
     allow_comments: false,
     allow_loose_object_property_names: false,
@@ -31,6 +34,7 @@ const STRICT: ParseOptions = ParseOptions {
 
 /// Parses any value. A text that has none gives a null.
 pub(crate) fn parse(text: &str, leniency: Leniency) -> Result<Node, SyntaxError> {
+    check_depth(text)?;
     let options = if leniency == Leniency::Strict { STRICT } else { ParseOptions::default() };
     let parsed = parse_to_ast(text, &Default::default(), &options)
         .map_err(|error| describe(&error, text, leniency))?;
@@ -38,12 +42,27 @@ pub(crate) fn parse(text: &str, leniency: Leniency) -> Result<Node, SyntaxError>
     Ok(parsed.value.as_ref().map(node).unwrap_or_default())
 }
 
+fn check_depth(text: &str) -> Result<(), SyntaxError> {
+    let mut scanner = Scanner::new(text, &Default::default());
+    let mut depth = 0_usize;
+    while let Ok(Some(token)) = scanner.scan() {
+        match token {
+            Token::OpenBrace | Token::OpenBracket => depth += 1,
+            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        if depth > MAX_DEPTH {
+            let span = scanner.token_start()..scanner.token_end();
+            let cause = format!("it is nested more than {MAX_DEPTH} levels deep");
+            return Err(SyntaxError::new(Fault::TooComplex, span, cause));
+        }
+    }
+    Ok(())
+}
+
 fn describe(error: &ParseError, text: &str, leniency: Leniency) -> SyntaxError {
     let (span, end) = (error.range().start..error.range().end, text.len()..text.len());
     let (span, cause) = match error.kind() {
-        ParseErrorKind::NestingDepthExceeded => {
-            return SyntaxError::new(Fault::TooComplex, span, error.kind().to_string());
-        }
         kind if leniency == Leniency::Loose => (span, kind.to_string()),
         // The usual slips in a manifest are told as other strict parsers tell them.
         ParseErrorKind::TrailingCommasNotAllowed => (span, "trailing comma".into()),
@@ -127,5 +146,19 @@ fn node(json: &Json<'_>) -> Node {
         }
         Json::BooleanLit(switch) => Node::scalar(ScalarKind::Bool, &switch.value.to_string(), span),
         Json::NullKeyword(_) => Node::scalar(ScalarKind::Null, "null", span),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_real_nesting_counts_against_the_limit() {
+        let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+        assert!(parse(&nested(MAX_DEPTH), Leniency::Strict).is_ok());
+        assert!(parse(&nested(MAX_DEPTH + 1), Leniency::Strict).is_err());
+        let flat = format!("[{} '{}'] // {1}", "[],".repeat(200), "[".repeat(200));
+        assert!(parse(&flat, Leniency::Loose).is_ok());
     }
 }
