@@ -1,6 +1,6 @@
 """A deep agent with the owner's skills and subagents, in which every tool call is authorized."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from chimera_interop import Caller, InteropError, Run, Tool
@@ -68,7 +68,7 @@ def deep_agent(caller: Caller, model: Any, prompt: str = "", hide: str = "", **o
             args[key] = validate_path(f"{base}{validate_path(args[key])}")
         decision = caller.authorize(name, **{subject: [args[key]]})
         # Only an ask waits for an answer, but a "no" binds even if the policy has eased since.
-        with suppress(*[] if decision.kind == "ask" else [GraphInterrupt]):
+        with nullcontext() if decision.kind == "ask" else suppress(GraphInterrupt):
             question = {"reason": decision.reason, "tool": name, "args": args}
             if (kind != "read" or decision.kind == "ask") and interrupt(question) is not True:
                 raise ValueError("refused: the owner did not approve")
