@@ -1,13 +1,13 @@
 //! The kinds of argument that several functions take.
 
 use std::fmt::Display;
-use std::path::PathBuf;
 use std::str::FromStr;
 
-use chimera_interop::Utf8PathBuf;
 use chimera_interop::model::text::one_line;
+use chimera_interop::{Environment, Utf8PathBuf};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyString};
 
 use crate::error::invalid;
@@ -22,7 +22,10 @@ impl FromPyObject<'_, '_> for Text {
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Text> {
         match object.cast::<PyString>()?.to_str() {
             Ok(text) => Ok(Text(text.to_owned())),
-            Err(_) => Err(invalid(object.py(), "the text has a lone surrogate; remove it")),
+            Err(_) => Err(invalid(
+                object.py(),
+                "a text or a path is not valid Unicode; retype or rename it",
+            )),
         }
     }
 }
@@ -35,11 +38,17 @@ impl Path {
         Path(".".into())
     }
 
-    /// Ties it to the working directory of this moment, which the host may change later.
-    pub(crate) fn absolute(self, py: Python<'_>) -> PyResult<Utf8PathBuf> {
+    /// Expands `~`, and ties it to the working directory of this moment, which the host may change.
+    pub(crate) fn absolute(
+        &self,
+        py: Python<'_>,
+        environment: &Environment,
+    ) -> PyResult<Utf8PathBuf> {
         let problem = |why: &dyn Display| invalid(py, format!("`{}`: {why}", self.0));
-        let path = std::path::absolute(&self.0).map_err(|error| problem(&error))?;
-        path.try_into().map_err(|error| problem(&error))
+        let path =
+            environment.expand(self.0.as_str()).ok_or_else(|| problem(&"no home is known"))?;
+        let path = std::path::absolute(std::path::Path::new(".").join(path));
+        path.map_err(|error| problem(&error))?.try_into().map_err(|error| problem(&error))
     }
 }
 
@@ -47,23 +56,14 @@ impl FromPyObject<'_, '_> for Path {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Path> {
-        if object.is_instance_of::<PyString>() {
-            return Ok(Path(object.extract::<Text>()?.0.into()));
-        }
-        Utf8PathBuf::from_path_buf(object.extract::<PathBuf>()?).map(Path).map_err(|path| {
-            invalid(object.py(), format!("the path {} is not UTF-8; rename it", path.display()))
-        })
+        static FSDECODE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+        let text = FSDECODE.import(object.py(), "os", "fsdecode")?.call1((object,))?;
+        Ok(Path(text.extract::<Text>()?.0.into()))
     }
 }
 
 /// Any iterable but a string, whose items would be its characters.
 pub(crate) struct Many<T>(pub(crate) Vec<T>);
-
-impl<T> Default for Many<T> {
-    fn default() -> Many<T> {
-        Many(Vec::new())
-    }
-}
 
 impl<'py, T: FromPyObjectOwned<'py>> FromPyObject<'_, 'py> for Many<T> {
     type Error = PyErr;

@@ -3,7 +3,7 @@
 use std::path::Path as StdPath;
 
 use chimera_interop::model::limits::FILE_BYTES;
-use chimera_interop::{self as interop, Call, Format, Listing};
+use chimera_interop::{self as interop, Call, Format, Listing, Reason};
 use pyo3::prelude::*;
 
 use crate::arguments::{Many, Path, Text};
@@ -11,12 +11,12 @@ use crate::catalog::Catalog;
 use crate::decision::Decision;
 use crate::definition::{Agent, Skill};
 use crate::diagnostic::Diagnostic;
-use crate::error::{detached, invalid};
+use crate::error::{InteropError, detached, invalid};
 
 /// An agent that calls tools: the main one of a `Session`, or the subagent of a `Run`.
 ///
 /// Each method acts for the model, so it refuses what is manual-only or outside the agent's tools.
-#[pyclass(module = "chimera_interop", frozen, subclass)]
+#[pyclass(module = "chimera_interop", frozen, subclass, weakref)]
 pub(crate) struct Caller {
     pub(crate) catalog: Py<Catalog>,
     pub(crate) session: interop::Session,
@@ -65,40 +65,47 @@ impl Caller {
     /// Decides one call of `tool`. Pass every path, command, URL, agent and skill that it uses.
     ///
     /// `tool` is the name of one that the session offers, or a name that such a tool stands for.
-    #[pyo3(signature = (
-        tool, paths = Many::default(), commands = Many::default(), urls = Many::default(),
-        *, agents = Many::default(), skills = Many::default(),
-    ))]
+    #[pyo3(signature = (tool, paths = None, commands = None, urls = None, *, agents = None, skills = None))]
     #[pyo3(
         text_signature = "($self, tool, paths=(), commands=(), urls=(), *, agents=(), skills=())"
     )]
-    #[expect(clippy::too_many_arguments, reason = "they are keywords in Python")]
     fn authorize(
         &self,
-        py: Python<'_>,
-        tool: Text,
-        paths: Many<Path>,
-        commands: Many<Text>,
-        urls: Many<Text>,
-        agents: Many<Text>,
-        skills: Many<Text>,
+        tool: &Bound<'_, PyAny>,
+        paths: Option<&Bound<'_, PyAny>>,
+        commands: Option<&Bound<'_, PyAny>>,
+        urls: Option<&Bound<'_, PyAny>>,
+        agents: Option<&Bound<'_, PyAny>>,
+        skills: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Decision> {
-        let mut call = Call::new(tool.0);
-        for path in paths.0 {
-            call = call.with_path(path.0);
-        }
-        for command in commands.0 {
-            call = call.with_command(command.0);
-        }
-        for url in urls.0 {
-            call = call.with_url(url.0);
-        }
-        for agent in agents.0 {
-            call = call.with_agent(agent.0);
-        }
-        for skill in skills.0 {
-            call = call.with_skill(skill.0);
-        }
+        let py = tool.py();
+        let read_call = || -> PyResult<Call> {
+            let mut call = Call::new(tool.extract::<Text>()?.0);
+            for Path(path) in items(paths)? {
+                call = call.with_path(path);
+            }
+            for Text(command) in items(commands)? {
+                call = call.with_command(command);
+            }
+            for Text(url) in items(urls)? {
+                call = call.with_url(url);
+            }
+            for Text(agent) in items(agents)? {
+                call = call.with_agent(agent);
+            }
+            for Text(skill) in items(skills)? {
+                call = call.with_skill(skill);
+            }
+            Ok(call)
+        };
+        let call = match read_call() {
+            // A host's loop expects a decision, whatever text its model has sent.
+            Err(error) if error.is_instance_of::<InteropError>(py) => {
+                let why = Reason::new(&error.value(py).to_string());
+                return Ok(Decision(interop::Decision::Deny(why)));
+            }
+            call => call?,
+        };
         detached(py, || {
             Ok(Decision(match &self.run {
                 Some(run) => run.authorize_in(self.found(), &call),
@@ -194,6 +201,10 @@ impl Caller {
         })?;
         self.started(py, run)
     }
+}
+
+fn items<'py, T: FromPyObjectOwned<'py>>(many: Option<&Bound<'py, PyAny>>) -> PyResult<Vec<T>> {
+    many.map_or(Ok(Vec::new()), |many| Ok(many.extract::<Many<T>>()?.0))
 }
 
 fn listing(py: Python<'_>, format: &str, budget: Option<usize>) -> PyResult<Listing> {

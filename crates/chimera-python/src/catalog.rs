@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use chimera_interop::view::CandidateEntry;
+use chimera_interop::view::{CandidateEntry, Overview};
 use chimera_interop::{self as interop, Interop};
 use pyo3::prelude::*;
 
@@ -43,6 +43,16 @@ impl Catalog {
     fn candidates(&self, py: Python<'_>) -> PyResult<Vec<Candidate>> {
         let entry = |candidate| Candidate(CandidateEntry::new(candidate, &self.found));
         detached(py, || Ok(self.found.candidates().iter().map(entry).collect()))
+    }
+
+    /// Every folder that was searched, is missing or is switched off, as the command's JSON gives it.
+    #[getter]
+    fn sources<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        Ok(pythonize::pythonize(py, &Overview::new(&self.found).sources)?)
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        this
     }
 
     fn __repr__(&self) -> String {

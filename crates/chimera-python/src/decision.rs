@@ -3,9 +3,10 @@
 use chimera_interop as interop;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
 /// The answer to `Caller.authorize`. Read its `kind`: a test for truth raises `TypeError`, and so does
-/// a comparison with anything but another decision.
+/// a comparison with a string.
 #[pyclass(module = "chimera_interop", frozen)]
 pub(crate) struct Decision(pub(crate) interop::Decision);
 
@@ -33,7 +34,10 @@ impl Decision {
 
     // Otherwise `decision != "deny"` would be true for a denial.
     fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(self.0 == other.cast::<Decision>().map_err(|_| misread())?.get().0)
+        if other.is_instance_of::<PyString>() {
+            return Err(misread());
+        }
+        Ok(other.cast::<Decision>().is_ok_and(|other| self.0 == other.get().0))
     }
 
     fn __str__(&self) -> String {

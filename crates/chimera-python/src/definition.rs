@@ -5,7 +5,7 @@ use std::path::Path;
 
 use chimera_interop::discovery::read_skill;
 use chimera_interop::view::Refusal;
-use chimera_interop::{self as interop, Cause, Handle, Origin, Scope, Source};
+use chimera_interop::{self as interop, Cause, Handle, Host, Origin, Scope, Source};
 use pyo3::prelude::*;
 
 use crate::arguments::Text;
@@ -101,16 +101,27 @@ impl Definition {
         hasher.finish()
     }
 
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        this
+    }
+
     fn __repr__(this: &Bound<'_, Definition>) -> PyResult<String> {
         let (class, this) = (this.get_type().name()?, this.get());
         Ok(format!("<{class} {:?} from {:?}>", this.name(), this.source()))
     }
 }
 
+/// The origin of a definition that has no file, with the label that its host gave.
+pub(crate) fn in_memory(source: Option<Text>) -> Origin {
+    let native = Host::default().source();
+    let foreign = source.filter(|label| label.0 != native.as_str());
+    Origin::new(Scope::Project, foreign.map_or(native, |label| Source::foreign(&label.0)))
+}
+
 /// A skill, or a slash command.
 ///
-/// One that is made here is trusted no more than a repository's. With a `source`, a prompt labels it
-/// as a third party's.
+/// One that is made here is trusted no more than a repository's. With a `source` other than `"chimera"`,
+/// a prompt labels it as a third party's.
 #[pyclass(module = "chimera_interop", frozen, extends = Definition, from_py_object)]
 #[derive(Clone)]
 pub(crate) struct Skill(pub(crate) interop::Skill);
@@ -142,11 +153,8 @@ impl Skill {
         source: Option<Text>,
     ) -> PyResult<PyClassInitializer<Skill>> {
         let name = Handle::new(&name.0).map_err(|error| invalid(py, error))?;
-        let origin = match source {
-            Some(label) => Origin::new(Scope::Project, Source::foreign(&label.0)),
-            None => crate::parse::origin(),
-        };
-        Ok(Skill::initializer(interop::Skill::new(name, description.0, origin).with_body(body.0)))
+        let skill = interop::Skill::new(name, description.0, in_memory(source));
+        Ok(Skill::initializer(skill.with_body(body.0)))
     }
 }
 

@@ -6,7 +6,8 @@ use chimera_interop::{self as interop, Severity};
 use pyo3::prelude::*;
 
 /// A problem in a file or a setting. `str()` gives one line with its place and its remedy.
-#[pyclass(module = "chimera_interop", frozen)]
+#[pyclass(module = "chimera_interop", frozen, eq, hash)]
+#[derive(PartialEq, Hash)]
 pub(crate) struct Diagnostic(pub(crate) interop::Diagnostic);
 
 #[pymethods]
@@ -49,6 +50,10 @@ impl Diagnostic {
 
     fn __str__(&self) -> String {
         self.0.to_string()
+    }
+
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        this
     }
 
     fn __repr__(&self) -> String {

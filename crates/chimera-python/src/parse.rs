@@ -2,18 +2,14 @@
 
 use chimera_interop::frontmatter::{self, Parsed};
 use chimera_interop::view::Refusal;
-use chimera_interop::{Cause, Dialect, Host, Origin, Scope};
+use chimera_interop::{Cause, Dialect};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::arguments::{Path, Text};
-use crate::definition::{Agent, Skill};
+use crate::definition::{Agent, Skill, in_memory};
 use crate::diagnostic::log;
 use crate::error::{detached, invalid, raised};
-
-pub(crate) fn origin() -> Origin {
-    Origin::new(Scope::Project, Host::default().source())
-}
 
 /// A file's content, as `bytes` or as `str`.
 pub(crate) struct Content(Vec<u8>);
@@ -31,29 +27,37 @@ impl FromPyObject<'_, '_> for Content {
 
 /// Parses the content of a `SKILL.md`. `folder_name` names a skill whose header does not.
 ///
-/// The skill is trusted no more than a repository's. Warnings go to the log, and a file that cannot
-/// be a skill raises `InteropError`.
+/// The skill is trusted no more than a repository's, and `source` is as for `Skill`. Warnings go to the
+/// log, and a file that cannot be a skill raises `InteropError`.
 #[pyfunction]
-pub(crate) fn parse_skill(py: Python<'_>, text: Content, folder_name: Text) -> PyResult<Py<Skill>> {
-    let parsed = detached(py, || Ok(frontmatter::parse_skill(&text.0, &folder_name.0, origin())))?;
+#[pyo3(signature = (text, folder_name, *, source = None))]
+pub(crate) fn parse_skill(
+    py: Python<'_>,
+    text: Content,
+    folder_name: Text,
+    source: Option<Text>,
+) -> PyResult<Py<Skill>> {
+    let parsed =
+        detached(py, || Ok(frontmatter::parse_skill(&text.0, &folder_name.0, in_memory(source))))?;
     Skill::object(py, &accepted(py, &folder_name.0, parsed)?)
 }
 
 /// Parses the content of an agent's file, in the format of the harness that `dialect` names.
 ///
-/// The agent is trusted no more than a repository's. Warnings go to the log, and a file that cannot
-/// be an agent raises `InteropError`.
+/// Its trust, its `source` and its problems are as for `parse_skill`.
 #[pyfunction]
-#[pyo3(signature = (text, file_name, dialect = "claude"))]
+#[pyo3(signature = (text, file_name, dialect = "claude", *, source = None))]
 pub(crate) fn parse_agent(
     py: Python<'_>,
     text: Content,
     file_name: Path,
     dialect: &str,
+    source: Option<Text>,
 ) -> PyResult<Py<Agent>> {
     let dialect = Dialect::named(dialect).map_err(|error| invalid(py, error))?;
-    let parsed =
-        detached(py, || Ok(frontmatter::parse_agent(&text.0, dialect, &file_name.0, origin())))?;
+    let parsed = detached(py, || {
+        Ok(frontmatter::parse_agent(&text.0, dialect, &file_name.0, in_memory(source)))
+    })?;
     Agent::object(py, &accepted(py, file_name.0.as_str(), parsed)?)
 }
 

@@ -1,34 +1,18 @@
 //! `scan`, which turns its arguments into an `Interop`.
 
-use std::collections::BTreeMap;
-
-use chimera_interop::{Dialect, Environment, Host, Interop, Key, Kind, Plan, Root, SettingValue};
+use chimera_interop::fs::FileKind;
+use chimera_interop::view::Refusal;
+use chimera_interop::{
+    Cause, Dialect, Environment, Host, Interop, Key, Kind, Plan, Root, SettingValue, Settings,
+};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::PyMapping;
 
-use crate::arguments::{Many, Path};
+use crate::arguments::{Many, Path, Text};
 use crate::catalog::Catalog;
 use crate::definition::{Definition, Held};
 use crate::error::{detached, invalid, raised};
-
-/// The value of a setting, as Python spells it.
-#[derive(FromPyObject)]
-pub(crate) enum Setting {
-    Switch(bool),
-    Number(i64),
-    Text(String),
-    List(Vec<String>),
-}
-
-impl From<Setting> for SettingValue {
-    fn from(setting: Setting) -> SettingValue {
-        match setting {
-            Setting::Switch(on) => on.into(),
-            Setting::Number(number) => number.into(),
-            Setting::Text(text) => text.into(),
-            Setting::List(items) => items.into(),
-        }
-    }
-}
 
 /// Finds the skills and agents of `project` and of the owner. A bad file gives a diagnostic.
 ///
@@ -62,39 +46,71 @@ pub(crate) fn scan(
     all_sources: bool,
     definitions: Option<Many<Definition>>,
     touched: Option<Many<Path>>,
-    settings: Option<BTreeMap<String, Setting>>,
+    settings: Option<&Bound<'_, PyMapping>>,
 ) -> PyResult<Catalog> {
     // The variables are read under the interpreter's lock, so that no other thread is setting one.
     let mut environment = Environment::from_process();
     if let Some(home) = home {
-        environment = environment.with_home(home.absolute(py)?);
+        let home = home.absolute(py, &environment)?;
+        environment = environment.with_home(home);
     }
-    let project = project.absolute(py)?;
+    let project = project.absolute(py, &environment)?;
+    let host = Host::new(host).map_err(|error| invalid(py, error))?;
+    let definitions = definitions.map_or_else(Vec::new, |definitions| definitions.0);
     let mut builder = Interop::builder(&project)
-        .host(Host::new(host).map_err(|error| invalid(py, error))?)
+        .host(host.clone())
         .environment(environment)
-        .plan(plan(skill_dirs, agent_dirs, definitions.unwrap_or_default()));
+        .plan(plan(skill_dirs, agent_dirs, definitions));
     if all_sources {
         builder = builder.all_sources();
     }
     if let Some(touched) = touched {
         builder = builder.touched(touched.0.iter().map(|path| &path.0).collect());
     }
-    for (key, value) in settings.unwrap_or_default() {
-        builder =
-            builder.argument(key.parse::<Key>().map_err(|error| raised(py, error.into()))?, value);
+    if let Some(settings) = settings {
+        for item in settings.items()? {
+            let (key, value) = setting(&host, &item)?;
+            builder = builder.argument(key, value);
+        }
     }
     detached(py, || {
         let interop = builder.build();
-        let project = interop.file_system().resolve(&project).unwrap_or(project).into();
+        let fs = interop.file_system();
+        let real = fs.resolve(&project).ok().filter(|real| fs.kind(real) == Some(FileKind::Folder));
+        let missing =
+            || Refusal::new(Cause::NotFound, format!("the project {project} is not a folder"));
+        let project = real.ok_or_else(missing)?.into();
         Ok(Catalog { found: interop.scan(), interop, project })
     })
+}
+
+/// Reads one item of `settings`. A bad one is the host's mistake and not the owner's, so it raises.
+fn setting(host: &Host, item: &Bound<'_, PyAny>) -> PyResult<(Key, SettingValue)> {
+    let py = item.py();
+    let (Text(key), value): (Text, Bound<'_, PyAny>) = item.extract()?;
+    let key = key.parse::<Key>().map_err(|error| raised(py, error.into()))?;
+    let value: SettingValue = if let Ok(on) = value.extract::<bool>() {
+        on.into()
+    } else if let Ok(number) = value.extract::<i64>() {
+        number.into()
+    } else if let Ok(Path(text)) = value.extract() {
+        text.as_str().into()
+    } else if let Ok(items) = value.extract::<Vec<Path>>() {
+        items.into_iter().map(|item| item.0).collect()
+    } else {
+        let expected = "a bool, an int, a string or a list of strings";
+        return Err(PyTypeError::new_err(format!("the value of `{key}` must be {expected}")));
+    };
+    Settings::new(host)
+        .with(key.clone(), value.clone())
+        .map_err(|error| raised(py, error.into()))?;
+    Ok((key, value))
 }
 
 fn plan(
     skill_dirs: Option<Many<Path>>,
     agent_dirs: Option<Many<Path>>,
-    definitions: Many<Definition>,
+    definitions: Vec<Definition>,
 ) -> Plan {
     let mut plan = Plan::standard();
     if let Some(dirs) = skill_dirs {
@@ -105,11 +121,11 @@ fn plan(
         let roots = dirs.0.iter().map(|dir| Root::agents(&dir.0, Dialect::claude()));
         plan = replacing(plan, Kind::Agent, roots.collect());
     }
-    if definitions.0.is_empty() {
+    if definitions.is_empty() {
         return plan;
     }
     let (mut skills, mut agents) = (Vec::new(), Vec::new());
-    for definition in definitions.0 {
+    for definition in definitions {
         match definition.0 {
             Held::Skill(skill) => skills.push(skill),
             Held::Agent(agent) => agents.push(agent),

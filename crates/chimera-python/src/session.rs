@@ -9,12 +9,12 @@ use chimera_interop::{
 };
 use pyo3::prelude::*;
 
-use crate::arguments::{Many, Text, keyword};
+use crate::arguments::{Many, Path, Text, keyword};
 use crate::caller::{Caller, Run};
 use crate::catalog::Catalog;
 use crate::definition::Skill;
 use crate::error::{detached, invalid};
-use crate::tool::{Offered, offered};
+use crate::tool::offered;
 
 /// One conversation: the host's `tools` under the owner's settings as they are now.
 ///
@@ -44,12 +44,12 @@ impl Session {
     fn new(
         py: Python<'_>,
         catalog: Py<Catalog>,
-        tools: Many<Offered>,
+        tools: Many<Bound<'_, PyAny>>,
         ledger: Option<Text>,
         vocabulary: &str,
     ) -> PyResult<PyClassInitializer<Session>> {
         let vocabulary = keyword(py, "vocabulary", vocabulary)?;
-        let offer = Offer::new(offered(tools, vocabulary)).authorizing_each_call();
+        let offer = Offer::new(offered(tools, vocabulary)?).authorizing_each_call();
         let session = detached(py, || {
             let session = catalog.get().interop.session(offer);
             if let Some(json) = ledger {
@@ -102,7 +102,7 @@ impl Session {
     /// Records that the model has seen untrusted text from `source`, which is a URL, a path or a label.
     ///
     /// From then on a call that is not read-only needs approval, unless the owner is never asked.
-    fn taint(this: &Bound<'_, Session>, source: Text) {
+    fn taint(this: &Bound<'_, Session>, source: Path) {
         caller(this).session.taint().record(Taint::new(TaintKind::Host, source.0));
     }
 
@@ -125,8 +125,9 @@ impl Session {
     }
 
     /// Replaces the host's tools, as when an MCP server joins or leaves.
-    fn set_tools(this: &Bound<'_, Session>, tools: Many<Offered>) {
-        caller(this).session.set_tools(offered(tools, this.get().vocabulary));
+    fn set_tools(this: &Bound<'_, Session>, tools: Many<Bound<'_, PyAny>>) -> PyResult<()> {
+        caller(this).session.set_tools(offered(tools, this.get().vocabulary)?);
+        Ok(())
     }
 }
 

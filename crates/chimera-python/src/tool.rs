@@ -36,6 +36,16 @@ impl Tool {
             Some(name) if name.is_instance_of::<PyString>() => vec![name.extract()?],
             Some(names) => names.extract::<Many<String>>()?.0,
         };
+        // No denial in a file would reach a tool that stands for a mistyped name.
+        for meant in Vocabulary::Claude.tools(&names) {
+            if Vocabulary::Claude.canonical(meant.name()).is_none() && meant.mcp().is_none() {
+                let remedy = "give one of Claude Code's tools, or `mcp__server__tool`";
+                return Err(invalid(
+                    py,
+                    format!("files name no tool `{}`; {remedy}", meant.name()),
+                ));
+            }
+        }
         Ok(Tool(interop::Tool::described(name, known, names)))
     }
 
@@ -57,28 +67,26 @@ impl Tool {
         self.0.canonical_names()
     }
 
+    fn __deepcopy__(this: Py<Self>, _memo: &Bound<'_, PyAny>) -> Py<Self> {
+        this
+    }
+
     fn __repr__(&self) -> String {
         format!("Tool({:?}, {:?}, {:?})", self.name(), self.kind(), self.stands_for())
     }
 }
 
-/// One item of a session's `tools`.
-#[derive(FromPyObject)]
-pub(crate) enum Offered {
-    #[pyo3(annotation = "Tool")]
-    Described(Py<Tool>),
-    #[pyo3(annotation = "str")]
-    Named(String),
-}
-
 /// The tools that are named, and then those that are described.
-pub(crate) fn offered(items: Many<Offered>, vocabulary: Vocabulary) -> Vec<interop::Tool> {
-    let (mut names, mut described) = (Vec::new(), Vec::new());
+pub(crate) fn offered(
+    items: Many<Bound<'_, PyAny>>,
+    vocabulary: Vocabulary,
+) -> PyResult<Vec<interop::Tool>> {
+    let (mut names, mut described) = (Vec::<String>::new(), Vec::new());
     for item in items.0 {
-        match item {
-            Offered::Named(name) => names.push(name),
-            Offered::Described(tool) => described.push(tool.get().0.clone()),
+        match item.cast::<Tool>() {
+            Ok(tool) => described.push(tool.get().0.clone()),
+            Err(_) => names.push(item.extract()?),
         }
     }
-    [vocabulary.tools(names), described].concat()
+    Ok([vocabulary.tools(names), described].concat())
 }

@@ -1,5 +1,6 @@
 """`scan`, and the catalog that it gives."""
 
+import copy
 import os
 import pickle
 from pathlib import Path
@@ -101,5 +102,24 @@ def test_a_mistaken_argument_is_refused() -> None:
     with pytest.raises(InteropError) as refusal:
         scan(host="../up")
     assert refusal.value.cause == "invalid-value"
+    with pytest.raises(InteropError, match="manual"):
+        scan(settings={"policy.approval": "often"})
+    with pytest.raises(InteropError, match="typo is not a folder"):
+        scan("typo")
     with pytest.raises(TypeError, match="list"):
         scan(skill_dirs="kit")
+
+
+def test_the_sources_say_what_was_searched(home: Path) -> None:
+    skill(home / "kit", "pdf")
+    catalog = scan("~", skill_dirs=["~/kit", "~/typo"], agent_dirs=[])
+    states = [(source["dir"], source["state"], source["loaded"]) for source in catalog.sources]
+    assert states == [(str(home / "kit"), "searched", 1), (str(home / "typo"), "missing", 0)]
+
+
+def test_results_can_be_compared_and_copied(project: Path) -> None:
+    skill(project / ".chimera/skills", "pdf", "note: a: b")
+    catalog = scan()
+    held = [catalog, catalog.skills, catalog.diagnostics]
+    assert copy.deepcopy(held) == held
+    assert len({*catalog.diagnostics, *scan().diagnostics}) == 1

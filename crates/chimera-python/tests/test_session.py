@@ -62,9 +62,9 @@ def test_a_string_is_not_taken_for_its_characters() -> None:
 
 def test_a_model_s_lone_surrogate_is_refused() -> None:
     text, main = json.loads(r'"a\ud800"'), session()
-    assert cause(lambda: main.authorize("Write", [text])) == "invalid-value"
-    assert cause(lambda: main.authorize("Write", [Path("a\udcff")])) == "invalid-value"
-    assert cause(lambda: main.authorize("Bash", commands=[text])) == "invalid-value"
+    assert main.authorize("Write", [text]).kind == "deny"
+    assert main.authorize("Write", [Path(text)]).kind == "deny"
+    assert main.authorize("Bash", commands=[text]).kind == "deny"
     assert cause(lambda: main.activate(text)) == "invalid-value"
 
 
@@ -81,6 +81,7 @@ def test_a_host_s_own_tools_answer_to_the_names_in_files(project: Path) -> None:
     assert run.authorize("sh", commands=["rm a"]).kind == "deny"
     assert Session(scan(), ["Bash"], vocabulary="chimera").tool_names == ["run_shell"]
     assert cause(lambda: Tool("cat", "Read")) == "invalid-value"  # type: ignore[arg-type]
+    assert cause(lambda: Tool("sh", "run", "Bahs")) == "invalid-value"
 
 
 def test_a_run_follows_its_session(project: Path) -> None:

@@ -67,18 +67,19 @@ def format_skills_for_prompt(skills: Iterable[Skill]) -> str:
     This records no taint. A host with a session calls its `skills_prompt`.
     """
 
-def parse_skill(text: str | bytes, folder_name: str) -> Skill:
+def parse_skill(text: str | bytes, folder_name: str, *, source: str | None = None) -> Skill:
     """Parses the content of a `SKILL.md`. `folder_name` names a skill whose header does not.
 
-    The skill is trusted no more than a repository's. Warnings go to the log, and a file that cannot
-    be a skill raises `InteropError`.
+    The skill is trusted no more than a repository's, and `source` is as for `Skill`. Warnings go to the
+    log, and a file that cannot be a skill raises `InteropError`.
     """
 
-def parse_agent(text: str | bytes, file_name: _Path, dialect: str = "claude") -> Agent:
+def parse_agent(
+    text: str | bytes, file_name: _Path, dialect: str = "claude", *, source: str | None = None
+) -> Agent:
     """Parses the content of an agent's file, in the format of the harness that `dialect` names.
 
-    The agent is trusted no more than a repository's. Warnings go to the log, and a file that cannot
-    be an agent raises `InteropError`.
+    Its trust, its `source` and its problems are as for `parse_skill`.
     """
 
 def scan(
@@ -91,7 +92,7 @@ def scan(
     all_sources: bool = False,
     definitions: Iterable[Skill | Agent] | None = None,
     touched: Iterable[_Path] | None = None,
-    settings: Mapping[str, bool | int | str | Sequence[str]] | None = None,
+    settings: Mapping[str, bool | int | _Path | Sequence[_Path]] | None = None,
 ) -> Catalog:
     """Finds the skills and agents of `project` and of the owner. A bad file gives a diagnostic.
 
@@ -124,6 +125,7 @@ class InteropError(Exception):
 class Diagnostic:
     """A problem in a file or a setting. `str()` gives one line with its place and its remedy."""
 
+    def __deepcopy__(self, _memo: object) -> Self: ...
     @property
     def code(self) -> str:
         """A word that stays the same from release to release, such as `yaml-invalid`."""
@@ -149,6 +151,7 @@ class Definition:
     for a prompt or a terminal.
     """
 
+    def __deepcopy__(self, _memo: object) -> Self: ...
     @property
     def name(self) -> str:
         """Its name. That of a plugin's is `plugin:name`."""
@@ -178,8 +181,8 @@ class Definition:
 class Skill(Definition):
     """A skill, or a slash command.
 
-    One that is made here is trusted no more than a repository's. With a `source`, a prompt labels it
-    as a third party's.
+    One that is made here is trusted no more than a repository's. With a `source` other than `"chimera"`,
+    a prompt labels it as a third party's.
     """
 
     def __new__(
@@ -218,6 +221,7 @@ class Candidate:
 class Catalog:
     """What one `scan` found. It does not change, and each attribute gives a new list."""
 
+    def __deepcopy__(self, _memo: object) -> Self: ...
     @property
     def skills(self) -> list[Skill]:
         """The loaded skills, with those that are manual-only."""
@@ -230,6 +234,9 @@ class Catalog:
     @property
     def candidates(self) -> list[Candidate]:
         """Every file that the scan met, highest-ranked first."""
+    @property
+    def sources(self) -> list[dict[str, Any]]:
+        """Every folder that was searched, is missing or is switched off, as the command's JSON gives it."""
 
 @final
 class Tool:
@@ -239,6 +246,7 @@ class Tool:
     Code's or `mcp__server__tool`. With several, an agent gets it only if it is granted them all.
     """
 
+    def __deepcopy__(self, _memo: object) -> Self: ...
     def __new__(
         cls, name: str, kind: _ToolKind, stands_for: str | Iterable[str] | None = None
     ) -> Self: ...
@@ -255,7 +263,7 @@ class Tool:
 @final
 class Decision:
     """The answer to `Caller.authorize`. Read its `kind`: a test for truth raises `TypeError`, and so does
-    a comparison with anything but another decision.
+    a comparison with a string.
     """
 
     __hash__: ClassVar[None]  # type: ignore[assignment]
@@ -357,7 +365,7 @@ class Session(Caller):
         """Like `activate`, for a name that the owner typed. The skill may be manual-only."""
     def start_as_owner(self, name: str) -> Run:
         """Like `start`, for a name that the owner typed. The agent may be manual-only."""
-    def taint(self, source: str) -> None:
+    def taint(self, source: _Path) -> None:
         """Records that the model has seen untrusted text from `source`, which is a URL, a path or a label.
 
         From then on a call that is not read-only needs approval, unless the owner is never asked.
