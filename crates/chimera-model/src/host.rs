@@ -20,10 +20,24 @@ pub struct Host {
 
 impl Host {
     /// A host called `name`, which must be a [`Handle`].
-    ///
-    /// Where `config.toml` is a harness's own file, as for `codex`, the settings are in `interop.toml`.
     pub fn new(name: &str) -> Result<Host, InvalidHandle> {
-        let host = Host { name: Handle::new(name)?.as_str().to_lowercase(), ..Host::default() };
+        Handle::new(name)
+            .map(|handle| Host { name: handle.as_str().to_lowercase(), ..Host::default() })
+    }
+
+    /// Like [`new`](Self::new), for a front end whose user gives only a name and cannot choose a file.
+    ///
+    /// Where `config.toml` is a harness's own file, the settings are in `interop.toml`.
+    ///
+    /// ```
+    /// use chimera_model::Host;
+    ///
+    /// assert_eq!(Host::by_name_alone("codex")?.config_file(), "interop.toml");
+    /// assert_eq!(Host::new("codex")?.config_file(), "config.toml");
+    /// # Ok::<(), chimera_model::InvalidHandle>(())
+    /// ```
+    pub fn by_name_alone(name: &str) -> Result<Host, InvalidHandle> {
+        let host = Host::new(name)?;
         let file = format!("~/{}/{}", host.folder(), host.config_file);
         let is_taken = Harness::ALL.iter().any(|&own| Row::of(own).settings.user.contains(&&*file));
         Ok(if is_taken { host.with_config_file("interop.toml") } else { host })
