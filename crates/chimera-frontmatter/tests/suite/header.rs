@@ -302,3 +302,33 @@ fn a_restriction_that_no_value_stands_for_is_an_error_to_a_host_that_asks_for_it
     let error = skill("disallowed-tools: Bash(").header().deserialize::<Everything>().unwrap_err();
     assert_eq!(error.key(), Some("disallowed-tools"));
 }
+
+#[test]
+fn a_field_with_an_alias_gets_a_restriction_once_under_either_name() {
+    #[derive(Deserialize)]
+    struct Mine {
+        #[serde(rename = "disable-model-invocation", alias = "disable_model_invocation")]
+        is_manual: bool,
+    }
+    for written in [
+        "disable-model-invocation: true",
+        "disable_model_invocation: true",
+        "disableModelInvocation: true",
+        "disable_model_invocation: false\ndisableModelInvocation: true",
+        "<<: {disable_model_invocation: true}",
+    ] {
+        let skill = skill(&format!("description: d\n{written}"));
+        let mine: Option<Mine> = skill.header().deserialize().unwrap();
+        assert!(mine.unwrap().is_manual, "{written}");
+    }
+}
+
+#[test]
+fn one_value_is_read_as_text_unless_it_is_none_or_in_doubt() {
+    let header = "name: a\ndescription: b\nv: 1.10\nblank:\nlist: [x]\nModel: m\n\
+        permissionMode: default\npermissionMode: plan";
+    let agent = agent(&file(header), Dialect::claude());
+    let texts = ["v", "model", "blank", "list", "absent", "permissionMode"];
+    let texts = texts.map(|key| agent.header().text(key));
+    assert_eq!(texts, [Some("1.10"), Some("m"), None, None, None, None]);
+}

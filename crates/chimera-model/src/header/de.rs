@@ -3,17 +3,20 @@
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 
+use super::Header;
 use super::error::HeaderError;
 use super::node::{Node, ScalarKind};
 use crate::text;
 
-pub(super) fn from_node<T: DeserializeOwned>(node: &Node) -> Result<T, HeaderError> {
-    T::deserialize(NodeDeserializer { node, step: Step::Nowhere })
+pub(super) fn from_header<T: DeserializeOwned>(header: &Header) -> Result<T, HeaderError> {
+    T::deserialize(NodeDeserializer { node: &header.to_node(), step: Step::Top(header) })
 }
 
 /// How a node is reached from its parent. An error gathers these on its way out.
 #[derive(Clone, Copy)]
 enum Step<'de> {
+    /// It is the whole of this header.
+    Top(&'de Header),
     Nowhere,
     Key(&'de str),
     Index(usize),
@@ -28,7 +31,7 @@ struct NodeDeserializer<'de> {
 impl<'de> NodeDeserializer<'de> {
     fn locate<T>(self, result: Result<T, HeaderError>) -> Result<T, HeaderError> {
         result.map_err(|error| match self.step {
-            Step::Nowhere => error,
+            Step::Top(_) | Step::Nowhere => error,
             Step::Key(key) => error.under(key),
             Step::Index(index) => error.under(&format!("[{index}]")),
         })
@@ -36,7 +39,10 @@ impl<'de> NodeDeserializer<'de> {
 
     /// The same node, for a visitor whose errors this one will locate.
     fn inner(self) -> NodeDeserializer<'de> {
-        NodeDeserializer { step: Step::Nowhere, ..self }
+        match self.step {
+            Step::Top(_) => self,
+            _ => NodeDeserializer { step: Step::Nowhere, ..self },
+        }
     }
 
     /// The text of a scalar that a string can take.
@@ -172,6 +178,20 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'de> {
         }
     }
 
+    /// `names` has each field's aliases too, and a field that came under two of them would be an error.
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        names: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, HeaderError> {
+        let Step::Top(header) = self.step else { return self.deserialize_map(visitor) };
+        let respelled = header.respelled_among(names);
+        let fields = fields(self.node.as_map().unwrap_or_default())
+            .filter(|(key, _)| !respelled.contains(&key.node.written()));
+        MapDeserializer::new(fields).deserialize_any(visitor)
+    }
+
     /// A variant is its name, or a map from its name to its data.
     fn deserialize_enum<V: Visitor<'de>>(
         self,
@@ -190,7 +210,6 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'de> {
 
     forward!(deserialize_str: deserialize_string() deserialize_char() deserialize_identifier());
     forward!(deserialize_i128: deserialize_u128());
-    forward!(deserialize_map: deserialize_struct(&'static str, &'static [&'static str]));
 
     serde::forward_to_deserialize_any! {
         i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bytes byte_buf unit unit_struct tuple
