@@ -72,3 +72,8 @@ impl FileFormat {
         if let FileFormat::Agents(dialect) = self { Some(dialect) } else { None }
     }
 }
+
+/// Names in capitals, such as `README` and `LICENSE`, are never meant as definitions.
+pub(crate) fn is_readme(stem: &str) -> bool {
+    !stem.contains(char::is_lowercase) || stem.eq_ignore_ascii_case("readme")
+}

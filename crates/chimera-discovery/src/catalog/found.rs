@@ -7,6 +7,7 @@ use chimera_model::{Agent, Code, Diagnostic, Kind, Skill};
 
 use super::Catalog;
 use super::candidate::{Candidate, Outcome};
+use crate::format::is_readme;
 
 /// A file in one of the plan's roots, with its skill or agent, or the reason that there is none.
 #[derive(Clone, Debug)]
@@ -23,7 +24,7 @@ pub struct Found<T> {
 }
 
 impl Catalog {
-    /// Each skill's or command's file, highest-ranked first, and then what kept others from being read.
+    /// Each skill's or command's file, and whatever kept others from being read, root by root.
     ///
     /// Every error is one to show. So this leaves out what is switched off or waits, a second way
     /// to a file, and what was never meant to load, such as a README; [`candidates`](Self::candidates)
@@ -53,6 +54,7 @@ impl Catalog {
             let result = match &candidate.outcome {
                 Outcome::Loaded | Outcome::Shadowed(_) => pick(candidate).cloned().map(Ok),
                 Outcome::Rejected(why) | Outcome::Unapproved(why) => Some(Err(why.clone())),
+                Outcome::Skipped(why) if may_be_meant(candidate, why) => Some(Err(why.clone())),
                 _ => None,
             };
             if let Some((result, path)) = result.zip(candidate.origin().path()) {
@@ -66,6 +68,7 @@ impl Catalog {
             result: Err(why.clone()),
             shadowed_by: None,
         }));
+        files.sort_by_key(|file| file.root);
         files
     }
 
@@ -80,4 +83,10 @@ impl Catalog {
         let in_settings = unreadable.filter_map(move |why| Some((first_off?, why)));
         in_roots.map(|found| (found.root, &found.reason)).chain(in_settings)
     }
+}
+
+/// Whether a file that was skipped for `why` could be an agent whose author forgot its header or name.
+fn may_be_meant(candidate: &Candidate, why: &Diagnostic) -> bool {
+    why.code() == Code::Documentation
+        && candidate.origin().stem(candidate.kind()).is_some_and(|stem| !is_readme(stem))
 }

@@ -8,9 +8,9 @@ use chimera_fs::{Entry, FileKind, Walk, Way};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Code, Diagnostic, Harness};
 
-use super::skills::is_readme;
 use super::visit::{Visit, Walked};
 use crate::catalog::record::{Item, Record};
+use crate::format::is_readme;
 use crate::site::{Declared, Site};
 
 /// Endings of files that were probably meant as commands, for this harness or another.

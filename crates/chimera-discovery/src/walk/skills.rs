@@ -14,6 +14,7 @@ use super::budget;
 use super::skill_head::load;
 use super::visit::{Visit, Walked};
 use crate::catalog::record::Record;
+use crate::format::is_readme;
 use crate::site::Nesting;
 use crate::skill::misnamed;
 
@@ -172,9 +173,4 @@ fn flat_command(dir: &Utf8Path, name: &str) -> Option<Diagnostic> {
     Some(warning.with_remedy(format!(
         "move it to {stem}/{SKILL_FILE}, with `disable-model-invocation: true` to keep it from the model"
     )))
-}
-
-/// Names in capitals, such as `README` and `LICENSE`, are never meant as skills.
-pub(super) fn is_readme(stem: &str) -> bool {
-    !stem.contains(char::is_lowercase) || stem.eq_ignore_ascii_case("readme")
 }

@@ -33,6 +33,7 @@ fn each_file_comes_with_its_root_and_a_result() {
     machine.agent("project", "a", "");
     machine.agent("project", "b", "disallowedTools: {x: [}");
     machine.write("project/.claude/agents/README.md", "# Agents");
+    machine.define("project/.claude/agents/c.md", "description: no name", "Go.");
     let roots = [
         Root::commands("c", Harness::Claude),
         Root::agents(".claude/agents", Dialect::claude()),
@@ -44,15 +45,16 @@ fn each_file_comes_with_its_root_and_a_result() {
     ];
     let catalog = scan_roots(machine.path("project"), roots);
     let skills = [
+        "0 project/c/a.md shadowed by 3",
         "3 project/s/a/SKILL.md ok",
         "3 project/s/open/SKILL.md header-unclosed",
         "4 home/s/a/SKILL.md shadowed by 3",
-        "0 project/c/a.md shadowed by 3",
     ];
     assert_eq!(lines(&machine, catalog.skill_files()), skills);
     let agents = [
         "1 project/.claude/agents/a.md ok",
         "1 project/.claude/agents/b.md restriction-unreadable",
+        "1 project/.claude/agents/c.md documentation",
     ];
     assert_eq!(lines(&machine, catalog.agent_files()), agents);
     assert_eq!(catalog.candidates().last().unwrap().root(), 1);
