@@ -1,10 +1,9 @@
 //! A host with its own three folders and labels, built-ins that rank last, and no config file.
 #![expect(clippy::print_stdout, reason = "an example shows its work")]
 
-use chimera_interop::frontmatter::parse_skill;
-use chimera_interop::{Host, Interop, Origin, Root, Scope, Settings, Source};
+use chimera_interop::{Origin, Root, Scope, Source, parse_skill, scan_roots};
 
-const COMMIT: &[u8] = b"---\ndescription: Write a commit message\n---\nBe brief.";
+const COMMIT: &str = "---\ndescription: Write a commit message\n---\nBe brief.";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let flat = |dir, label| Root::skills(dir).with_source(Source::native(label)).with_depth(1);
@@ -15,9 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         flat("~/.agents/skills", "shared"),
         Root::skills_in_memory([parse_skill(COMMIT, "commit", built_in).into_result()?]),
     ];
-    let settings = Settings::new(&Host::new("anvil")?);
-    let catalog = Interop::builder(".").settings(settings).plan(plan).build().scan();
-    for skill in catalog.skills() {
+    for skill in scan_roots(".", plan).skills() {
         println!("{} ({})", skill.name(), skill.source());
     }
     Ok(())

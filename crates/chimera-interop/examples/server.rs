@@ -34,7 +34,6 @@ fn open(project: &Utf8Path, cache: &Cache) -> Result<Interop> {
         .with_tools(ToolRule::parse_list("Read, Edit, Write, Bash")?);
     Ok(Interop::builder(project)
         .settings(Settings::new(&host).with(Key::Reach, "workspace")?)
-        .host(host)
         // A server has no owner's home to read.
         .environment(Environment::new())
         .sources(Sources::new().with_agent(fixer).with_skills_dir("playbooks"))
