@@ -48,8 +48,8 @@
 //! | [`SearchIndex`] | skills, ready to be ranked against a query |
 //!
 //! A host that wants only skills can call [`discover_all_skills`] and
-//! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`], and one
-//! that has its own walk, [`parse_skill`].
+//! [`format_skills_for_prompt`]. One that has its own folders can call [`scan_roots`] and read
+//! [`Catalog::skill_files`], and one that has its own walk, [`parse_skill`] and [`parse_agent`].
 //!
 //! All that the command line shows is in [`view`], as values that serialise to its JSON.
 //!
