@@ -3,20 +3,25 @@
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 
-use super::Header;
 use super::error::HeaderError;
 use super::node::{Node, ScalarKind};
 use crate::text;
 
-pub(super) fn from_header<T: DeserializeOwned>(header: &Header) -> Result<T, HeaderError> {
-    T::deserialize(NodeDeserializer { node: &header.to_node(), step: Step::Top(header) })
+/// A key as the file spells it, and its proper name, which the file does not have.
+pub(super) type Respelling = (String, &'static str);
+
+pub(super) fn from_node<T: DeserializeOwned>(
+    node: &Node,
+    respellings: &[Respelling],
+) -> Result<T, HeaderError> {
+    T::deserialize(NodeDeserializer { node, step: Step::Top(respellings) })
 }
 
 /// How a node is reached from its parent. An error gathers these on its way out.
 #[derive(Clone, Copy)]
 enum Step<'de> {
-    /// It is the whole of this header.
-    Top(&'de Header),
+    /// It is the whole header.
+    Top(&'de [Respelling]),
     Nowhere,
     Key(&'de str),
     Index(usize),
@@ -185,10 +190,11 @@ impl<'de> Deserializer<'de> for NodeDeserializer<'de> {
         names: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, HeaderError> {
-        let Step::Top(header) = self.step else { return self.deserialize_map(visitor) };
-        let respelled = header.respelled_among(names);
+        let Step::Top(respellings) = self.step else { return self.deserialize_map(visitor) };
+        let known = respellings.iter().filter(|(written, _)| names.contains(&written.as_str()));
+        let spare: Vec<&str> = known.map(|(_, proper)| *proper).collect();
         let fields = fields(self.node.as_map().unwrap_or_default())
-            .filter(|(key, _)| !respelled.contains(&key.node.written()));
+            .filter(|(key, _)| !spare.contains(&key.node.written()));
         MapDeserializer::new(fields).deserialize_any(visitor)
     }
 

@@ -110,16 +110,6 @@ impl Header {
         found.map_or(written, |at| aliases[at].1)
     }
 
-    /// The proper names of the keys that the file spells only otherwise, and as one of `names`.
-    fn respelled_among(&self, names: &[&str]) -> Vec<&'static str> {
-        let known = self.0.aliases.iter().filter(|(written, _)| names.contains(&written.as_str()));
-        let mut proper: Vec<&str> = known.map(|(_, proper)| *proper).collect();
-        proper.sort_unstable();
-        proper.dedup();
-        proper.retain(|name| self.entries().iter().all(|(key, _)| key.written() != *name));
-        proper
-    }
-
     /// The text of the key `name`, if its value is a scalar that is not null. `1.10` gives `"1.10"`.
     pub fn text(&self, name: &str) -> Option<&str> {
         self.get(name).filter(|value| value.kind() != Some(ScalarKind::Unreadable))?.as_str()
@@ -160,7 +150,11 @@ impl Header {
     ///
     /// A string takes any scalar as it is written, so `version: 1.10` is `"1.10"`.
     pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T, HeaderError> {
-        de::from_header(self)
+        let written: HashSet<&str> = self.keys().collect();
+        let mut respellings = self.0.aliases.to_vec();
+        respellings.retain(|(_, proper)| !written.contains(proper));
+        respellings.dedup();
+        de::from_node(&self.to_node(), &respellings)
     }
 
     /// The map that [`deserialize`](Self::deserialize) reads, in which no key repeats.
