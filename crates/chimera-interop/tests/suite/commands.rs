@@ -80,6 +80,7 @@ fn a_snippet_is_not_filled_where_quotes_may_not_hold() {
         "!`echo \"$(echo $0)\"`",
         "!`true # $0`",
         "---\nshell: powershell\n---\n!`echo $0`",
+        "---\nshell: bash\nshell: powershell\n---\n!`echo $0`",
     ] {
         let is_filled =
             |line| activate(Harness::Claude, body, line).snippets()[0].command().is_some();
