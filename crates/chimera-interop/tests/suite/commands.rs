@@ -80,7 +80,6 @@ fn a_snippet_is_not_filled_where_quotes_may_not_hold() {
         "!`echo \"$(echo $0)\"`",
         "!`true # $0`",
         "---\nshell: powershell\n---\n!`echo $0`",
-        "---\nshell: bash\nshell: powershell\n---\n!`echo $0`",
     ] {
         let is_filled =
             |line| activate(Harness::Claude, body, line).snippets()[0].command().is_some();
@@ -110,4 +109,16 @@ fn a_declared_command_is_reread_with_its_overrides_and_without_its_siblings() {
     assert_eq!(list_resources(&command), []);
     assert!(read_resource(&command, "sibling.md".into()).is_err());
     assert!(read_resource(&command, &dir.join("sibling.md")).is_err());
+}
+
+#[test]
+fn a_later_copy_of_shell_counts_too() {
+    let file = b"---\nshell: bash\nshell: powershell\n---\n!`echo $0`";
+    let parsed = parse_command(file, Harness::Claude, "c.md".into(), Origin::default());
+    let command = parsed.into_result().unwrap();
+    let is_filled = |line| {
+        let activation = SkillPrompt::new(&command).with_arguments(line).render().unwrap();
+        activation.snippets()[0].command().is_some()
+    };
+    assert!(is_filled("main") && !is_filled("'a;b'"));
 }
