@@ -28,29 +28,27 @@ impl DisabledList {
     }
 
     /// The `entries` without those that mean one of `names`.
-    ///
-    /// It fails with a name that would still be off, and the entry that keeps it so.
-    pub(crate) fn without(
-        entries: Vec<String>,
-        names: &[String],
-    ) -> Result<Vec<String>, (Name, Name)> {
-        let gone: Vec<Name> = names.iter().map(|name| DisabledList::meaning(name)).collect();
-        let is_gone: HashSet<&Name> = gone.iter().collect();
+    pub(crate) fn without(entries: Vec<String>, names: &[String]) -> Vec<String> {
+        let gone: HashSet<Name> = names.iter().map(|name| DisabledList::meaning(name)).collect();
         let mut kept = Vec::new();
         for written in entries {
             let mut parts: Vec<&str> = written.split(',').collect();
-            parts.retain(|part| !is_gone.contains(&DisabledList::meaning(part.trim())));
+            parts.retain(|part| !gone.contains(&DisabledList::meaning(part.trim())));
             kept.extend((!parts.is_empty()).then(|| parts.join(",")));
         }
-        let mut rest = DisabledList::default();
-        rest.extend(kept.clone());
-        let Some(name) = gone.iter().find(|name| rest.covers_name(name)) else { return Ok(kept) };
-        let covers = |entry: &&Name| {
+        kept
+    }
+
+    /// The first entry that [covers](Self::covers_name) `name`.
+    pub(crate) fn entry_for(&self, name: &Name) -> Option<&Name> {
+        if !self.covers_name(name) {
+            return None;
+        }
+        self.entries.iter().find(|entry| {
             let mut alone = DisabledList::default();
             alone.extend(vec![entry.to_string()]);
             alone.covers_name(name)
-        };
-        Err((name.clone(), rest.entries.iter().find(covers).unwrap_or(name).clone()))
+        })
     }
 
     pub(crate) fn doubt(&mut self) {

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use camino::Utf8Path;
 use chimera_fs::{Decoded, Disk, FileSystem, is_too_dense};
 use chimera_model::limits::SETTINGS_BYTES;
-use chimera_model::{Cause, Diagnostic, Refusal, text};
+use chimera_model::{Cause, Diagnostic, Kind, Refusal, text};
 use toml_edit::DocumentMut;
 
 use crate::entry::KeyPlace;
@@ -76,15 +76,30 @@ impl Config {
 
     /// Removes `items` from the list under `key` in `config.toml`, or from its default.
     ///
-    /// This is owner-only. It fails if a pattern or a plugin's name in a `disabled` list would
-    /// keep one of them off.
+    /// This is owner-only. It also fails, having removed them, if a skill or an agent among them is
+    /// still off, as it is under a pattern or by a list outside its table.
     pub fn remove(
         &self,
         actor: Actor,
         key: &Key,
         items: impl Into<SettingValue>,
     ) -> Result<(), Refusal> {
-        self.write(actor, &[(key.clone(), items.into())], Change::Remove)
+        let items = items.into();
+        self.write(actor, &[(key.clone(), items.clone())], Change::Remove)?;
+        let kind = match key {
+            Key::DisabledSkills => Kind::Skill,
+            Key::DisabledAgents => Kind::Agent,
+            _ => return Ok(()),
+        };
+        let settings = self.load();
+        for name in items.list().unwrap_or_default() {
+            if let Some(entry) = settings.disabled(kind).entry_for(&DisabledList::meaning(&name)) {
+                let remedy = "remove that from wherever the settings have it";
+                let problem = format!("`{entry}` in `{key}` still keeps `{name}` off; {remedy}");
+                return Err(refusal(Cause::Disabled, problem));
+            }
+        }
+        Ok(())
     }
 
     fn write(
@@ -158,11 +173,7 @@ impl Config {
         gone: &[String],
     ) -> Result<Vec<String>, Refusal> {
         if is_disabled_list(key) {
-            return DisabledList::without(old, gone).map_err(|(name, entry)| {
-                let problem =
-                    format!("`{entry}` in `{key}` keeps `{name}` off; remove that instead");
-                refusal(Cause::InvalidValue, problem)
-            });
+            return Ok(DisabledList::without(old, gone));
         }
         let gone: HashSet<&String> = gone.iter().collect();
         let mut kept = Vec::new();

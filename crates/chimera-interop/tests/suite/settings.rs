@@ -90,11 +90,14 @@ fn removing_takes_every_spelling_and_leaves_the_rest_as_written() {
 fn a_name_that_another_entry_keeps_off_is_not_said_to_be_on() {
     let machine = Machine::new();
     for entry in ["kit:*", "kit", "wipe"] {
-        let old = format!("skills.disabled = ['a', 'kit:wipe', '{entry}']\n");
-        machine.write(CONFIG, &old);
+        machine.write(CONFIG, format!("skills.disabled = ['a', 'kit:wipe', '{entry}']\n"));
         let interop = machine.builder().build();
         let error = interop.config().remove(Actor::Owner, &Key::DisabledSkills, "kit:wipe");
         assert!(error.unwrap_err().to_string().starts_with(&format!("`{entry}` in")));
-        assert_eq!(machine.read(CONFIG), old);
     }
+    // A list outside its table still switches off, and a write does not reach it.
+    machine.write(CONFIG, "disabled = ['wipe']\n");
+    let interop = machine.builder().build();
+    let error = interop.config().remove(Actor::Owner, &Key::DisabledSkills, "wipe");
+    assert_eq!(error.unwrap_err().cause, Cause::Disabled);
 }
