@@ -206,7 +206,13 @@ fn list_folder(
     let mut listing = match fs.entries(folder.real()) {
         Ok(listing) => listing,
         Err(error) => {
-            return Listed { entries, problems: vec![unreadable(dir, &error)], is_whole: true };
+            let mut problem = unreadable(dir, &error);
+            if fs.kind(folder.real()) == Some(FileKind::File) {
+                problem = problem
+                    .with_problem("it is a file, where a folder is searched")
+                    .with_remedy("give the folder that holds it, or move the file away");
+            }
+            return Listed { entries, problems: vec![problem], is_whole: true };
         }
     };
     for entry in listing.by_ref().take(ROOT_ENTRIES) {
