@@ -109,8 +109,8 @@ pub mod audit {
 /// Settings, each with the layer that set it.
 pub mod config {
     pub use chimera_config::{
-        Actor, Config, Environment, InvalidSetting, Key, Layer, SettingValue, Settings, UnknownKey,
-        all_sources, default_foreign_skill_dirs,
+        Actor, Config, DisabledList, Environment, InvalidSetting, Key, Layer, SettingValue,
+        Settings, UnknownKey, all_sources, default_foreign_skill_dirs,
     };
 }
 

@@ -26,6 +26,14 @@ impl<'a> Definition<'a> {
         }
     }
 
+    /// Its description, whole and as parsed. Not yet safe for a prompt or a terminal.
+    pub fn description(self) -> &'a str {
+        match self {
+            Definition::Skill(skill) => skill.description(),
+            Definition::Agent(agent) => agent.description(),
+        }
+    }
+
     /// Where it came from.
     pub fn origin(self) -> &'a Origin {
         match self {

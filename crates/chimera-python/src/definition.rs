@@ -43,10 +43,7 @@ impl Definition {
     /// Its description, whole.
     #[getter]
     fn description(&self) -> &str {
-        match &self.0 {
-            Held::Skill(skill) => skill.description(),
-            Held::Agent(agent) => agent.description(),
-        }
+        self.get().description()
     }
 
     /// The host's name for one of its own, or else the folder as it was configured, or `plugin:NAME`.

@@ -188,6 +188,11 @@ impl Candidate {
         self.record.as_agent().filter(|_| !self.disabled && !self.unapproved && !is_skipped)
     }
 
+    /// Its description, even if it is switched off. This is for the owner's screen, never for a model.
+    pub fn description(&self) -> Option<&str> {
+        Some(self.record.definition()?.description())
+    }
+
     /// What its file holds, whatever became of it. This is for showing to the owner, never to a model.
     pub fn record(&self) -> &Record {
         &self.record

@@ -325,7 +325,7 @@ fn a_field_with_an_alias_gets_a_restriction_once_under_either_name() {
 
 #[test]
 fn one_value_is_read_as_text_unless_it_is_none_or_in_doubt() {
-    let header = "name: a\ndescription: b\nv: 1.10\nblank:\nlist: [x]\nModel: m\n\
+    let header = "name: a\ndescription: b\nv: 1.10\nblank: ' '\nlist: [x]\nModel: ' m '\n\
         permissionMode: default\npermissionMode: plan";
     let agent = agent(&file(header), Dialect::claude());
     let texts = ["v", "model", "blank", "list", "absent", "permissionMode"];

@@ -255,6 +255,7 @@ fn a_path_that_gives_no_skill_says_why() {
     machine.write("project/s/notes.md", "Notes");
     let error = |path| read_skill_at(machine.path("project"), path).unwrap_err();
     assert_eq!(error("s/open").code(), Code::HeaderUnclosed);
+    assert_eq!(error("s/notes.md").problem(), "it is a file, where a folder is searched");
     for path in ["s", "s/missing/SKILL.md"] {
         assert_eq!(error(path).problem(), "there is no skill here");
         assert_eq!(error(path).path().unwrap(), path);
@@ -274,6 +275,11 @@ fn a_skill_that_is_read_by_path_keeps_to_the_link_policy() {
     assert_eq!(read("project/folder").unwrap_err().code(), Code::LinkRefused);
     assert_eq!(read("project/file").unwrap_err().code(), Code::LinkRefused);
     assert_eq!(read("home/folder").unwrap().description(), "d");
+
+    machine.link("clone/skills/a", "elsewhere/a");
+    let unknown = machine.path("clone/skills");
+    let files = scan_roots(&unknown, [Root::skills(&unknown)]).skill_files();
+    assert_eq!(files[0].result.as_ref().unwrap_err().code(), Code::LinkRefused);
 }
 
 #[cfg(unix)]

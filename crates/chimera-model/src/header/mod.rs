@@ -110,9 +110,12 @@ impl Header {
         found.map_or(written, |at| aliases[at].1)
     }
 
-    /// The text of the key `name`, if its value is a scalar that is not null. `1.10` gives `"1.10"`.
+    /// The text of the key `name`, trimmed, if its value is a scalar that is not null or blank.
+    ///
+    /// `1.10` gives `"1.10"`.
     pub fn text(&self, name: &str) -> Option<&str> {
-        self.get(name).filter(|value| value.kind() != Some(ScalarKind::Unreadable))?.as_str()
+        let value = self.get(name).filter(|value| value.kind() != Some(ScalarKind::Unreadable))?;
+        Some(value.as_str()?.trim()).filter(|text| !text.is_empty())
     }
 
     /// The value of the key `name`, however it is spelled. A restriction has all that its copies say.
