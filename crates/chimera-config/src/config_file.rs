@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use camino::Utf8Path;
-use chimera_fs::{Decoded, FileSystem, is_too_dense};
+use chimera_fs::{Decoded, FileSystem};
 use chimera_model::{Code, Diagnostic, Location, Review};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
@@ -32,7 +32,10 @@ pub(crate) fn read(chain: &mut Chain, fs: &dyn FileSystem, path: &Utf8Path) {
             let (seen, misplaced) = Default::default();
             ConfigFile { chain, path, file: &decoded, seen, misplaced }.document(&document);
         }
-        Err(problem) if is_too_dense(text) || salvage::statements(text).len() > MOST_SALVAGED => {
+        Err(problem)
+            if toml_file::unsafe_to_parse(text).is_some()
+                || salvage::statements(text).len() > MOST_SALVAGED =>
+        {
             chain.lose_file(problem);
         }
         Err(problem) => {

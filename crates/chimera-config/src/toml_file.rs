@@ -1,7 +1,7 @@
 //! Reading one of the owner's TOML files within the limits.
 
 use camino::Utf8Path;
-use chimera_fs::{Decoded, FileSystem, is_too_dense};
+use chimera_fs::{Decoded, FileSystem, is_too_deep_toml, is_too_dense};
 use chimera_model::limits::SETTINGS_BYTES;
 use chimera_model::{Code, Diagnostic, Location};
 use toml::Spanned;
@@ -16,9 +16,17 @@ pub(crate) fn read(fs: &dyn FileSystem, path: &Utf8Path) -> Result<Vec<u8>, Diag
     fs.read(path, SETTINGS_BYTES).map_err(|cause| unreadable(path, cause.problem()))
 }
 
-pub(crate) fn parse<'a>(text: &'a str, path: &Utf8Path) -> Result<DeTable<'a>, Diagnostic> {
+/// Why not even a part of `text` may be parsed.
+pub(crate) fn unsafe_to_parse(text: &str) -> Option<&'static str> {
     if is_too_dense(text) {
-        return Err(unreadable(path, "it holds too many values to parse safely"));
+        return Some("it holds too many values to parse safely");
+    }
+    is_too_deep_toml(text).then_some("it nests too deeply to parse safely")
+}
+
+pub(crate) fn parse<'a>(text: &'a str, path: &Utf8Path) -> Result<DeTable<'a>, Diagnostic> {
+    if let Some(why) = unsafe_to_parse(text) {
+        return Err(unreadable(path, why));
     }
     DeTable::parse(text).map(Spanned::into_inner).map_err(|error| {
         unreadable(path, &format!("it is not valid TOML: {}", error.message()))

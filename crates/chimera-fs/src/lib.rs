@@ -34,7 +34,7 @@ mod way;
 pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{Code, Diagnostic};
 pub use decoded::{ByteOrderMark, Decoded};
-pub use density::is_too_dense;
+pub use density::{is_too_deep_toml, is_too_dense};
 pub use disk::Disk;
 pub use file_system::{Entries, FileSystem, OpenFile};
 pub use memory::MemoryFs;

@@ -8,6 +8,9 @@ use super::error::{Fault, SyntaxError};
 
 /// Parses a document, which is always a map.
 pub(crate) fn parse(text: &str) -> Result<Node, SyntaxError> {
+    if chimera_fs::is_too_deep_toml(text) {
+        return Err(SyntaxError::too_complex());
+    }
     match DeTable::parse(text) {
         Ok(table) => Ok(Node::map(pairs(table.get_ref()), 0..text.len())),
         Err(error) => {
