@@ -175,14 +175,17 @@ impl Config {
         if is_disabled_list(key) {
             return Ok(DisabledList::without(old, gone));
         }
-        let gone: HashSet<&String> = gone.iter().collect();
+        // A tool's name has no case, but a folder's does.
+        let spelling =
+            |item: &String| if key.is_tool_list() { item.to_lowercase() } else { item.clone() };
+        let gone: HashSet<String> = gone.iter().map(spelling).collect();
         let mut kept = Vec::new();
         for written in old {
             // One string may hold several tool rules.
             let mut items =
                 self.normal_form(key, &written.as_str().into())?.list().unwrap_or_default();
             let count = items.len();
-            items.retain(|item| !gone.contains(item));
+            items.retain(|item| !gone.contains(&spelling(item)));
             kept.extend(if items.len() == count { vec![written] } else { items });
         }
         Ok(kept)

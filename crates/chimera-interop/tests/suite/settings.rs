@@ -79,7 +79,7 @@ fn removing_takes_every_spelling_and_leaves_the_rest_as_written() {
     }
 
     machine.write(CONFIG, "policy.deny = 'Edit, Bash(rm *)'\n");
-    config.remove(Actor::Owner, &Key::Deny, "Edit").unwrap();
+    config.remove(Actor::Owner, &Key::Deny, "edit").unwrap();
     config.remove(Actor::Owner, &Key::Allow, "Edit").unwrap();
     assert_eq!(machine.read(CONFIG), "policy.deny = [\"Bash(rm *)\"]\n");
     let error = config.remove(Actor::Owner, &Key::Reach, "workspace").unwrap_err();
