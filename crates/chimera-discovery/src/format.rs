@@ -75,5 +75,6 @@ impl FileFormat {
 
 /// Names in capitals, such as `README` and `LICENSE`, are never meant as definitions.
 pub(crate) fn is_readme(stem: &str) -> bool {
-    !stem.contains(char::is_lowercase) || stem.eq_ignore_ascii_case("readme")
+    let is_in_capitals = stem.contains(char::is_uppercase) && !stem.contains(char::is_lowercase);
+    is_in_capitals || stem.eq_ignore_ascii_case("readme")
 }

@@ -42,7 +42,13 @@ impl Findings {
     pub(crate) fn note_obstacles(&mut self, start: usize, root: usize, kind: Kind) {
         let costs_files = |reason: &&Diagnostic| {
             reason.severity() == Severity::Error
-                || matches!(reason.code(), Code::FileLimit | Code::PathNotUtf8)
+                || matches!(
+                    reason.code(),
+                    Code::FileLimit
+                        | Code::FileMisnamed
+                        | Code::FolderLinkSkipped
+                        | Code::PathNotUtf8
+                )
         };
         let reasons = self.diagnostics[start..].iter().filter(costs_files).cloned();
         self.obstacles.extend(reasons.map(|reason| Obstacle { root, kind, reason }));

@@ -7,6 +7,7 @@ use chimera_model::{Agent, Code, Diagnostic, Kind, Skill};
 
 use super::Catalog;
 use super::candidate::{Candidate, Outcome};
+use super::record::WrittenAgent;
 use crate::format::is_readme;
 
 /// A file in one of the plan's roots, with its skill or agent, or the reason that there is none.
@@ -87,6 +88,8 @@ impl Catalog {
 
 /// Whether a file that was skipped for `why` could be an agent whose author forgot its header or name.
 fn may_be_meant(candidate: &Candidate, why: &Diagnostic) -> bool {
-    why.code() == Code::Documentation
-        && candidate.origin().stem(candidate.kind()).is_some_and(|stem| !is_readme(stem))
+    let written = candidate.record.written.as_deref();
+    let is_described = matches!(written, Some(WrittenAgent::Refused(header)) if header.get("description").is_some());
+    let is_for_people = candidate.origin().stem(candidate.kind()).is_none_or(is_readme);
+    why.code() == Code::Documentation && (is_described || !is_for_people)
 }

@@ -23,6 +23,28 @@ fn lines<T>(machine: &Machine, files: Vec<Found<T>>) -> Vec<String> {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_file_that_was_meant_to_load_is_never_left_out() {
+    let machine = Machine::new();
+    machine.define("project/a/SEO.md", "description: no name", "Go.");
+    machine.write("project/a/審査.md", "Go.");
+    machine.define("project/s/x/SKILL.md.txt", "description: d", "");
+    machine.link("project/a/more", "project/s");
+    let roots = [Root::agents("a", Dialect::claude()), Root::skills("s")];
+    let catalog = scan_roots(machine.path("project"), roots);
+    let agents = [
+        "0 project/a/SEO.md documentation",
+        "0 project/a/審査.md documentation",
+        "0 project/a/more folder-link-skipped",
+    ];
+    assert_eq!(lines(&machine, catalog.agent_files()), agents);
+    assert_eq!(
+        lines(&machine, catalog.skill_files()),
+        ["1 project/s/x/SKILL.md.txt file-misnamed"]
+    );
+}
+
+#[test]
 fn each_file_comes_with_its_root_and_a_result() {
     let machine = Machine::new();
     machine.define("project/s/a/SKILL.md", "description: d", "");
