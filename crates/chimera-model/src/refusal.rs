@@ -1,5 +1,7 @@
 use serde::Serialize;
 
+use crate::{Code, Diagnostic};
+
 /// Why something was not done: what a command prints in place of its result.
 ///
 /// The errors of a lookup and of a session convert to it.
@@ -62,5 +64,19 @@ impl Refusal {
     pub fn with_remedy(self, remedy: &str) -> Refusal {
         let message = format!("{}; {remedy}", self.message);
         Refusal { cause: self.cause, message, parts: Some((self.message, remedy.to_owned())) }
+    }
+}
+
+/// For the diagnostic that kept a file from being read.
+impl From<Diagnostic> for Refusal {
+    fn from(diagnostic: Diagnostic) -> Refusal {
+        let cause = match diagnostic.code() {
+            Code::FileTooLarge => Cause::TooLarge,
+            Code::Unapproved => Cause::Unapproved,
+            Code::LinkRefused => Cause::Denied,
+            Code::SwitchedOff => Cause::Disabled,
+            _ => Cause::File,
+        };
+        Refusal::new(cause, diagnostic)
     }
 }

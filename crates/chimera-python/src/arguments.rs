@@ -56,10 +56,14 @@ impl FromPyObject<'_, '_> for Path {
     type Error = PyErr;
 
     fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Path> {
-        static FSDECODE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
-        let text = FSDECODE.import(object.py(), "os", "fsdecode")?.call1((object,))?;
-        Ok(Path(text.extract::<Text>()?.0.into()))
+        Ok(Path(fsdecode(&object)?.extract::<Text>()?.0.into()))
     }
+}
+
+/// The text of a string or of an `os.PathLike`.
+pub(crate) fn fsdecode<'py>(path: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyString>> {
+    static FSDECODE: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    Ok(FSDECODE.import(path.py(), "os", "fsdecode")?.call1((path,))?.cast_into()?)
 }
 
 /// Any iterable but a string, whose items would be its characters.

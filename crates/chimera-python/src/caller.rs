@@ -3,10 +3,10 @@
 use std::path::Path as StdPath;
 
 use chimera_interop::model::limits::FILE_BYTES;
-use chimera_interop::{self as interop, Call, Format, Listing, Reason};
+use chimera_interop::{self as interop, Call, Format, Listing, Reason, Taint, TaintKind};
 use pyo3::prelude::*;
 
-use crate::arguments::{Many, Path, Text};
+use crate::arguments::{Many, Path, Text, fsdecode};
 use crate::catalog::Catalog;
 use crate::decision::Decision;
 use crate::definition::{Agent, Skill};
@@ -201,6 +201,25 @@ impl Caller {
         })?;
         self.started(py, run)
     }
+
+    /// Records that the model has seen untrusted text from `source`, which is a URL, a path or a label.
+    ///
+    /// From then on, a call in the session that is not read-only needs approval.
+    fn taint(&self, source: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.session.taint().record(taint_from(source)?);
+        Ok(())
+    }
+
+    /// Like `taint`, for a repository's text, which counts only if the owner does not trust the workspace.
+    fn taint_from_repository(&self, source: &Bound<'_, PyAny>) -> PyResult<()> {
+        self.session.taint().record_repository_text(taint_from(source)?);
+        Ok(())
+    }
+}
+
+/// The source is only a label, so one that is not valid Unicode must still be recorded.
+fn taint_from(source: &Bound<'_, PyAny>) -> PyResult<Taint> {
+    Ok(Taint::new(TaintKind::Host, fsdecode(source)?.to_string_lossy()))
 }
 
 fn items<'py, T: FromPyObjectOwned<'py>>(many: Option<&Bound<'py, PyAny>>) -> PyResult<Vec<T>> {

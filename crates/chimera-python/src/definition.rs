@@ -4,8 +4,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
 use chimera_interop::discovery::read_skill;
-use chimera_interop::view::Refusal;
-use chimera_interop::{self as interop, Cause, Handle, Host, Origin, Scope, Source};
+use chimera_interop::{self as interop, Handle, Host, Origin, Source};
 use pyo3::prelude::*;
 
 use crate::arguments::Text;
@@ -84,10 +83,7 @@ impl Definition {
     #[getter]
     fn body(&self, py: Python<'_>) -> PyResult<String> {
         detached(py, || match &self.0 {
-            Held::Skill(skill) => {
-                let skill = read_skill(skill).map_err(|why| Refusal::new(Cause::File, why))?;
-                Ok(skill.body().unwrap_or_default().to_owned())
-            }
+            Held::Skill(skill) => Ok(read_skill(skill)?.body().unwrap_or_default().to_owned()),
             Held::Agent(agent) => Ok(agent.body().to_owned()),
         })
     }
@@ -110,9 +106,12 @@ impl Definition {
 
 /// The origin of a definition that has no file, with the label that its host gave.
 pub(crate) fn in_memory(source: Option<Text>) -> Origin {
-    let native = Host::default().source();
-    let foreign = source.filter(|label| label.0 != native.as_str());
-    Origin::new(Scope::Project, foreign.map_or(native, |label| Source::foreign(&label.0)))
+    let (unstated, native) = (Origin::default(), Host::default().source());
+    match source {
+        None => unstated,
+        Some(Text(label)) if label == native.as_str() => Origin::new(unstated.scope(), native),
+        Some(Text(label)) => Origin::new(unstated.scope(), Source::foreign(&label)),
+    }
 }
 
 /// A skill, or a slash command.
@@ -140,17 +139,17 @@ impl Skill {
 #[pymethods]
 impl Skill {
     #[new]
-    #[pyo3(signature = (name, description, body = Text::default(), *, source = None))]
-    #[pyo3(text_signature = "(name, description, body='', *, source=None)")]
+    #[pyo3(signature = (name, description, body = Text::default(), *, source = Text(Host::default().source().to_string())))]
+    #[pyo3(text_signature = "(name, description, body='', *, source='chimera')")]
     fn new(
         py: Python<'_>,
         name: Text,
         description: Text,
         body: Text,
-        source: Option<Text>,
+        source: Text,
     ) -> PyResult<PyClassInitializer<Skill>> {
         let name = Handle::new(&name.0).map_err(|error| invalid(py, error))?;
-        let skill = interop::Skill::new(name, description.0, in_memory(source));
+        let skill = interop::Skill::new(name, description.0, in_memory(Some(source)));
         Ok(Skill::initializer(skill.with_body(body.0)))
     }
 }

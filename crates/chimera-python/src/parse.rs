@@ -27,8 +27,8 @@ impl FromPyObject<'_, '_> for Content {
 
 /// Parses the content of a `SKILL.md`. `folder_name` names a skill whose header does not.
 ///
-/// The skill is trusted no more than a repository's, and `source` is as for `Skill`. Warnings go to the
-/// log, and a file that cannot be a skill raises `InteropError`.
+/// The skill is trusted no more than a repository's. `source` is as for `Skill`, but is `"unknown"`
+/// unless it is given. Warnings go to the log, and a text that is no skill raises `InteropError`.
 #[pyfunction]
 #[pyo3(signature = (text, folder_name, *, source = None))]
 pub(crate) fn parse_skill(

@@ -4,12 +4,10 @@ use std::sync::OnceLock;
 
 use chimera_interop::model::limits::SEARCH_RESULTS;
 use chimera_interop::view::Refusal;
-use chimera_interop::{
-    self as interop, Cause, Offer, SavedLedger, SearchIndex, Taint, TaintKind, Vocabulary,
-};
+use chimera_interop::{self as interop, Cause, Offer, SavedLedger, SearchIndex, Vocabulary};
 use pyo3::prelude::*;
 
-use crate::arguments::{Many, Path, Text, keyword};
+use crate::arguments::{Many, Text, keyword};
 use crate::caller::{Caller, Run};
 use crate::catalog::Catalog;
 use crate::definition::Skill;
@@ -97,13 +95,6 @@ impl Session {
             Ok(caller.session.start_as_owner(agent))
         })?;
         caller.started(this.py(), run)
-    }
-
-    /// Records that the model has seen untrusted text from `source`, which is a URL, a path or a label.
-    ///
-    /// From then on a call that is not read-only needs approval, unless the owner is never asked.
-    fn taint(this: &Bound<'_, Session>, source: Path) {
-        caller(this).session.taint().record(Taint::new(TaintKind::Host, source.0));
     }
 
     /// The record of untrusted text, as JSON. Store it with the conversation, out of the model's reach.

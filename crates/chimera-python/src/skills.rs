@@ -30,11 +30,12 @@ pub(crate) fn discover_all_skills(
     include_foreign: Option<bool>,
     foreign_dirs: Option<Many<Path>>,
 ) -> PyResult<Vec<Py<Skill>>> {
+    let project = workdir.absolute(py, &Environment::from_process())?;
     let mut options = options(foreign_dirs);
     if let Some(include) = include_foreign {
         options = options.include_foreign(include);
     }
-    let catalog = detached(py, || Ok(interop::discover_all_skills(workdir.0, &options)))?;
+    let catalog = detached(py, || Ok(interop::discover_all_skills(project, &options)))?;
     log(py, catalog.diagnostics())?;
     Skill::list(py, catalog.skills())
 }

@@ -4,7 +4,7 @@ use chimera_interop::{self as interop, ToolKind, Vocabulary};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::arguments::{Many, keyword};
+use crate::arguments::Many;
 use crate::error::invalid;
 
 /// A tool of the host's own, such as `Tool("sh", "run", "Bash")`.
@@ -25,12 +25,6 @@ impl Tool {
         kind: &str,
         stands_for: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Tool> {
-        let known: ToolKind = keyword(py, "kind of tool", kind)?;
-        // `Tool("cat", "Read")` would otherwise give a tool that no rule on `Read` reaches.
-        if known.as_str() != kind {
-            let remedy = format!("write `{known}`, and pass a tool's name as `stands_for`");
-            return Err(invalid(py, format!("`{kind}` is no kind of tool; {remedy}")));
-        }
         let names: Vec<String> = match stands_for {
             None => Vec::new(),
             Some(name) if name.is_instance_of::<PyString>() => vec![name.extract()?],
@@ -46,7 +40,10 @@ impl Tool {
                 ));
             }
         }
-        Ok(Tool(interop::Tool::described(name, known, names)))
+        interop::Tool::described(name, kind, names).map(Tool).ok_or_else(|| {
+            let kinds: Vec<&str> = ToolKind::ALL.iter().map(|kind| kind.as_str()).collect();
+            invalid(py, format!("`{kind}` is no kind of tool; the kinds are {}", kinds.join(", ")))
+        })
     }
 
     /// The host's name for it.

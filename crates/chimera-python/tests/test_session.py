@@ -66,6 +66,8 @@ def test_a_model_s_lone_surrogate_is_refused() -> None:
     assert main.authorize("Write", [Path(text)]).kind == "deny"
     assert main.authorize("Bash", commands=[text]).kind == "deny"
     assert cause(lambda: main.activate(text)) == "invalid-value"
+    main.taint(text)
+    assert main.authorize("Write", ["a"]).kind == "ask"
 
 
 def test_a_host_s_own_tools_answer_to_the_names_in_files(project: Path) -> None:

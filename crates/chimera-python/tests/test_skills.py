@@ -78,7 +78,7 @@ def test_a_text_parses_as_its_author_meant(
     parsed = parse_skill(text.encode(encoding) if encoding else text, "ship")
     assert (parsed.name, parsed.description, parsed.body) == ("ship", "Use when: café", "Tag it.")
     assert parsed.header["tags"] == ["git", 2]
-    assert (parsed.scope, parsed.path) == ("project", None)
+    assert (parsed.scope, parsed.source, parsed.path) == ("project", "unknown", None)
     assert "yaml-invalid" in caplog.text
 
 

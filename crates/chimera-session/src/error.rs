@@ -1,6 +1,6 @@
 use chimera_discovery::LookupError;
 use chimera_fs::FileSystem;
-use chimera_model::{Cause, Code, Diagnostic, Refusal};
+use chimera_model::{Cause, Diagnostic, Refusal};
 
 /// Why a session refused or failed to do something. Its message is one line, fit for a model or an owner.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -29,15 +29,13 @@ impl Error {
     }
 
     pub(crate) fn from_diagnostic(diagnostic: Diagnostic, fs: &dyn FileSystem) -> Error {
-        let cause = match diagnostic.code() {
-            Code::FileTooLarge => Cause::TooLarge,
-            Code::Unapproved => Cause::Unapproved,
-            Code::LinkRefused => Cause::Denied,
-            Code::SwitchedOff => Cause::Disabled,
-            _ if diagnostic.path().is_some_and(|path| fs.kind(path).is_none()) => Cause::NotFound,
-            _ => Cause::File,
-        };
-        Error::new(cause, diagnostic.to_string())
+        let is_absent = || diagnostic.path().is_some_and(|path| fs.kind(path).is_none());
+        match Refusal::from(diagnostic.clone()) {
+            Refusal { cause: Cause::File, message, .. } if is_absent() => {
+                Error::new(Cause::NotFound, message)
+            }
+            Refusal { cause, message, .. } => Error::new(cause, message),
+        }
     }
 
     /// What a program can match on.

@@ -34,7 +34,5 @@ fn own_tool(item: &str) -> Option<Tool> {
     let (name, meaning) = item.split_once('=').filter(|(name, _)| !name.is_empty())?;
     let (kind, stands_for) = meaning.split_once(':').unwrap_or((meaning, name));
     let stands_for: Vec<&str> = items(stands_for, '+').collect();
-    // Case matters here, so that `cat=Read` is not taken for a tool that no rule on `Read` reaches.
-    let kind = ToolKind::ALL.iter().find(|known| known.as_str() == kind.trim())?;
-    (!stands_for.is_empty()).then(|| Tool::described(name.trim(), *kind, stands_for))
+    Tool::described(name.trim(), kind.trim(), &stands_for).filter(|_| !stands_for.is_empty())
 }

@@ -12,31 +12,33 @@ const CHIMERA_KINDS: [(ToolKind, &[&str]); 4] = [
 ];
 
 impl Tool {
-    /// A host's own tool, with the names that it stands for as a person typed them.
+    /// A host's own tool, as a person typed it. There is none if `kind` is no [`ToolKind`]'s word.
     ///
-    /// Each is read as [`Vocabulary::tools`] reads a name. With none, so is the tool's own.
+    /// Each name that it stands for is read as [`Vocabulary::tools`] reads one. With none, so is its own.
     ///
     /// ```
-    /// use chimera_model::{Tool, ToolKind};
+    /// use chimera_model::Tool;
     ///
-    /// assert_eq!(Tool::described("sh", ToolKind::Run, ["bash"]).canonical_names(), ["Bash"]);
-    /// let query = Tool::described("query", ToolKind::Read, ["mcp__db__query"]);
+    /// assert_eq!(Tool::described("sh", "run", ["bash"]).unwrap().canonical_names(), ["Bash"]);
+    /// let query = Tool::described("query", "read", ["mcp__db__query"]).unwrap();
     /// assert_eq!(query.mcp(), Some(("db", "query")));
     /// ```
     pub fn described(
         name: &str,
-        kind: ToolKind,
+        kind: &str,
         stands_for: impl IntoIterator<Item: AsRef<str>>,
-    ) -> Tool {
+    ) -> Option<Tool> {
+        // Case matters here, so that `cat=Read` is not taken for a tool that no rule on `Read` reaches.
+        let kind = *ToolKind::ALL.iter().find(|known| known.as_str() == kind)?;
         let mut meant = Vocabulary::Claude.tools(stands_for);
         if meant.is_empty() {
             meant = Vocabulary::Claude.tools([name]);
         }
         let tool = Tool::new(name, kind).standing_for(meant.iter().map(Tool::name));
-        match meant.first().and_then(Tool::mcp) {
+        Some(match meant.first().and_then(Tool::mcp) {
             Some((server, name)) => tool.on_mcp_server(server, name),
             None => tool,
-        }
+        })
     }
 }
 

@@ -70,8 +70,8 @@ def format_skills_for_prompt(skills: Iterable[Skill]) -> str:
 def parse_skill(text: str | bytes, folder_name: str, *, source: str | None = None) -> Skill:
     """Parses the content of a `SKILL.md`. `folder_name` names a skill whose header does not.
 
-    The skill is trusted no more than a repository's, and `source` is as for `Skill`. Warnings go to the
-    log, and a file that cannot be a skill raises `InteropError`.
+    The skill is trusted no more than a repository's. `source` is as for `Skill`, but is `"unknown"`
+    unless it is given. Warnings go to the log, and a text that is no skill raises `InteropError`.
     """
 
 def parse_agent(
@@ -186,7 +186,7 @@ class Skill(Definition):
     """
 
     def __new__(
-        cls, name: str, description: str, body: str = "", *, source: str | None = None
+        cls, name: str, description: str, body: str = "", *, source: str = "chimera"
     ) -> Self: ...
 
 @final
@@ -333,6 +333,13 @@ class Caller:
 
         This asks no one. Authorize the call first, and ask the owner if the decision says so.
         """
+    def taint(self, source: _Path) -> None:
+        """Records that the model has seen untrusted text from `source`, which is a URL, a path or a label.
+
+        From then on, a call in the session that is not read-only needs approval.
+        """
+    def taint_from_repository(self, source: _Path) -> None:
+        """Like `taint`, for a repository's text, which counts only if the owner does not trust the workspace."""
 
 @final
 class Session(Caller):
@@ -365,11 +372,6 @@ class Session(Caller):
         """Like `activate`, for a name that the owner typed. The skill may be manual-only."""
     def start_as_owner(self, name: str) -> Run:
         """Like `start`, for a name that the owner typed. The agent may be manual-only."""
-    def taint(self, source: _Path) -> None:
-        """Records that the model has seen untrusted text from `source`, which is a URL, a path or a label.
-
-        From then on a call that is not read-only needs approval, unless the owner is never asked.
-        """
     def save_ledger(self) -> str:
         """The record of untrusted text, as JSON. Store it with the conversation, out of the model's reach."""
     def set_approval(self, approval: Literal["manual", "suspicious", "never"]) -> None:
