@@ -37,7 +37,12 @@ def test_no_file_ends_the_interpreter(project: Path) -> None:
         agent(project, f"a{number}", header)
     write(project / ".anvil/skills/bytes/SKILL.md", bytes(range(256)) * 99)
     write(project / ".codex/agents/a.toml", "k = " + "[" * 20_000)
+    for name, levels in [("b", 5), ("c", 78)]:
+        nested = ("{" + "a." * levels + "a=") * levels + "1" + "}" * levels
+        toml = f"name='{name}'\ndescription='d'\ndeveloper_instructions='i'\nk={nested}"
+        write(project / f".codex/agents/{name}.toml", toml)
     write(project / "opencode.json", '{"agent": ' + "[" * 20_000)
+    write(project / ".opencode/opencode.json", '{"a":' * 80 + "1" + "}" * 80)
     skill(project / ".anvil/skills", "good")
 
     # Some platforms give a thread no more stack than this.
@@ -65,22 +70,22 @@ threading.Thread(target=use_everything).start()
     assert printed == "True\n"
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="it reads the peak in Linux's units")
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 def test_ten_thousand_scans_take_no_more_memory(project: Path) -> None:
     skill(project / ".anvil/skills", "pdf", "tags: [a, b]")
     agent(project, "a", "tools: Read\npermissionMode: auto")
     growth = python("""
-import resource
+import mmap, pathlib
 from chimera_interop import Session, scan
 
-def peak_after(rounds):
+def kib_after(rounds):
     for _ in range(rounds):
         catalog = scan(host="anvil")
         catalog.skills[0].header, Session(catalog, ["Read"]).start("a").notes
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return int(pathlib.Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE // 1024
 
-warm = peak_after(100)
-print(peak_after(10_000) - warm)
+warm = kib_after(100)
+print(kib_after(10_000) - warm)
 """)
     assert int(growth) < 512, "KiB"
 
