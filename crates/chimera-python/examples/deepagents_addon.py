@@ -67,13 +67,15 @@ def deep_agent(caller: Caller, model: Any, prompt: str = "", hide: str = "", **o
             base = "" if f"{args[key]}/".startswith(tuple(mounts)) else caller.project
             args[key] = validate_path(f"{base}{validate_path(args[key])}")
         decision = caller.authorize(name, **{subject: [args[key]]})
-        # Only an ask waits for an answer, but a "no" binds even if the policy has eased since.
+        ask = {"reason": decision.reason, "call": {"tool": name, "args": args}}
+        # A yes repeats the call. Only an ask waits, but a "no" binds even if the policy has eased.
         with nullcontext() if decision.kind == "ask" else suppress(GraphInterrupt):
-            question = {"reason": decision.reason, "tool": name, "args": args}
-            if (kind != "read" or decision.kind == "ask") and interrupt(question) is not True:
+            if (kind != "read" or decision.kind == "ask") and interrupt(ask) != ask["call"]:
                 raise ValueError("refused: the owner did not approve")
         if decision.kind == "deny":
             raise ValueError(f"refused: {decision.reason}")
+        if kind != "write" and subject in ("paths", "commands"):
+            caller.taint_from_repository(caller.project)
         if name == "task":  # The session finds the agent, so deepagents gets no list of them.
             [tool] = SubAgentMiddleware(backend=backend, subagents=[subagent(args[key])]).tools
             request = request.override(tool=tool)
@@ -87,10 +89,9 @@ def deep_agent(caller: Caller, model: Any, prompt: str = "", hide: str = "", **o
             shown = set(caller.tool_names) - {hide}
             return handler(request.override(tools=[t for t in request.tools if t.name in shown]))
 
-        # An async handler's coroutine is passed on as it is.
-        awrap_tool_call, awrap_model_call = wrap_tool_call, wrap_model_call
+        awrap_tool_call, awrap_model_call = wrap_tool_call, wrap_model_call  # The handler is async.
 
-    refusals = (ValueError, InteropError)
+    refusals = (ValueError, ImportError, InteropError)
     tell = ToolErrorMiddleware(lambda error, _: str(error) if isinstance(error, refusals) else None)
     system = "\n\n".join([prompt, caller.skills_prompt(), "" if hide else caller.agents_prompt()])
     default = subagent("general-purpose")

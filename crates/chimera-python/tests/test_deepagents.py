@@ -100,6 +100,9 @@ class Host:
     def answer(self, answer: object) -> Any:
         return self.send(Command(resume=answer))
 
+    def approve(self) -> Any:
+        return self.answer(self.question["call"])
+
     def send(self, message: object) -> Any:
         """Gives the question that stopped the agent, or else the results of its calls."""
         config = {"configurable": {"thread_id": "1"}}
@@ -109,7 +112,7 @@ class Host:
             state = self.agent.invoke(message, config)
         if "__interrupt__" in state:
             [question] = state["__interrupt__"]
-            self.question_id = question.id
+            self.question_id, self.question = question.id, question.value
             return question.value
         return json.loads(state["messages"][-1].text)
 
@@ -207,22 +210,24 @@ def test_a_command_is_held_to_its_scope(host: Host) -> None:
 
 
 @pytest.mark.parametrize("agent", [None, "docs-writer", "general-purpose"])
-def test_an_ask_reaches_the_caller_and_only_true_is_yes(
+def test_an_ask_reaches_the_caller_and_only_its_call_is_a_yes(
     either_host: Host, agent: str | None
 ) -> None:
     host = either_host
     host.settings["policy.approval"] = "manual"
-    answers = {"a": True, "b": False, "c": "no", "d": True}
+    answers = {"a": None, "b": False, "c": True, "d": None}
     writes = [write(f"docs/{name}") for name in answers]
     reply = host.run(task(agent, *writes)) if agent else host.run(*writes)
     assert host.written() == []
     for name, answer in answers.items():
         assert reply == {
             "reason": "write_file needs approval: Manual mode is on",
-            "tool": "write_file",
-            "args": {"file_path": f"{host.project}/docs/{name}", "content": "new"},
+            "call": {
+                "tool": "write_file",
+                "args": {"file_path": f"{host.project}/docs/{name}", "content": "new"},
+            },
         }
-        reply = host.answer(answer)
+        reply = host.approve() if answer is None else host.answer(answer)
     assert host.written() == ["docs/a", "docs/d"]
     assert str(reply).count("refused") == 2
 
@@ -230,7 +235,7 @@ def test_an_ask_reaches_the_caller_and_only_true_is_yes(
 def test_an_edit_needs_approval_and_a_read_does_not(host: Host) -> None:
     host.settings["policy.approval"] = "manual"
     edit = call("edit_file", file_path="src/main.py", old_string="old", new_string="new")
-    assert host.run(call("read_file", file_path="src/main.py"), edit)["tool"] == "edit_file"
+    assert host.run(call("read_file", file_path="src/main.py"), edit)["call"]["tool"] == "edit_file"
     assert host.written() == []
 
 
@@ -247,8 +252,30 @@ def test_a_yes_to_a_call_that_is_denied_by_now_approves_no_other(host: Host) -> 
     host.settings["policy.approval"] = "manual"
     host.run(task("general-purpose", write("a"), call("execute", command="printf new > b")))
     host.session.set_tools(tool for tool in TOOLS if tool.name != "write_file")
-    assert host.answer(True)["tool"] == "execute"
+    assert host.approve()["call"]["tool"] == "execute"
     assert host.written() == []
+
+
+def test_a_yes_for_an_agent_that_no_longer_starts_approves_no_other_call(host: Host) -> None:
+    host.settings["policy.approval"] = "manual"
+    shell = call("execute", command="printf new > b")
+    host.save_agent("lead")
+    host.run(task("lead", task("docs-writer", write("docs/a")), shell))
+    (host.home / ".claude/agents/docs-writer.md").unlink()
+    session = Session(scan(host="demo", settings=host.settings), TOOLS)
+    host.agent = deep_agent(session, host.model, checkpointer=host.agent.checkpointer)
+    host.approve()
+    assert host.written() == []
+
+
+@pytest.mark.parametrize("is_trusted", [True, False])
+@pytest.mark.parametrize(
+    "look", [call("read_file", file_path="src/main.py"), call("execute", command="cat src/main.py")]
+)
+def test_an_untrusted_repositorys_text_taints(host: Host, look: Call, is_trusted: bool) -> None:
+    host.settings["policy.trust-workspace"] = is_trusted
+    host.run(write("before"), look, write("later"))
+    assert host.written() == (["before", "later"] if is_trusted else ["before"])
 
 
 def test_a_tool_that_is_not_mapped_is_neither_shown_nor_run(either_host: Host) -> None:
@@ -326,7 +353,7 @@ def test_an_untrusted_agents_start_taints_the_session(host: Host) -> None:
     question = host.run(write("/before"), task("keeper", write("/during")))
     assert host.written() == ["before"]
     assert "tainted" in question["reason"]
-    host.answer(True)
+    host.approve()
     assert host.written() == ["before", "during"]
 
 
