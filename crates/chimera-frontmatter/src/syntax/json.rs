@@ -34,30 +34,11 @@ const STRICT: ParseOptions = ParseOptions {
 
 /// Parses any value. A text that has none gives a null.
 pub(crate) fn parse(text: &str, leniency: Leniency) -> Result<Node, SyntaxError> {
-    check_depth(text)?;
+    let stray = check_tokens(text, leniency)?;
     let options = if leniency == Leniency::Strict { STRICT } else { ParseOptions::default() };
     let parsed = parse_to_ast(text, &Default::default(), &options)
         .map_err(|error| describe(&error, text, leniency))?;
-    check_characters(text, leniency)?;
-    Ok(parsed.value.as_ref().map(node).unwrap_or_default())
-}
-
-fn check_depth(text: &str) -> Result<(), SyntaxError> {
-    let mut scanner = Scanner::new(text, &Default::default());
-    let mut depth = 0_usize;
-    while let Ok(Some(token)) = scanner.scan() {
-        match token {
-            Token::OpenBrace | Token::OpenBracket => depth += 1,
-            Token::CloseBrace | Token::CloseBracket => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > MAX_DEPTH {
-            let span = scanner.token_start()..scanner.token_end();
-            let cause = format!("it is nested more than {MAX_DEPTH} levels deep");
-            return Err(SyntaxError::new(Fault::TooComplex, span, cause));
-        }
-    }
-    Ok(())
+    stray.map_or_else(|| Ok(parsed.value.as_ref().map(node).unwrap_or_default()), Err)
 }
 
 fn describe(error: &ParseError, text: &str, leniency: Leniency) -> SyntaxError {
@@ -97,29 +78,40 @@ fn closing_bracket(text: &str) -> char {
     awaited.pop().unwrap_or('}')
 }
 
-/// Refuses the characters that the parser allows under any options.
-fn check_characters(text: &str, leniency: Leniency) -> Result<(), SyntaxError> {
-    let malformed = |span, cause| Err(SyntaxError::new(Fault::Malformed, span, cause));
+/// Refuses a text that nests too deeply, and finds the first character that the parser wrongly allows.
+///
+/// That is an error only if the parser has none, since its own say more.
+fn check_tokens(text: &str, leniency: Leniency) -> Result<Option<SyntaxError>, SyntaxError> {
     let is_strict = leniency == Leniency::Strict;
     let mut scanner = Scanner::new(text, &Default::default());
-    let mut previous_end = 0;
+    let (mut previous_end, mut depth, mut stray) = (0, 0_usize, None);
     loop {
+        let mut note = |span, cause| {
+            stray.get_or_insert_with(|| SyntaxError::new(Fault::Malformed, span, cause));
+        };
         let token = scanner.scan().ok().flatten();
         let span = scanner.token_start()..scanner.token_end();
         let gap = previous_end..if token.is_some() { span.start } else { text.len() };
         if is_strict && text[gap.clone()].contains(|c| !" \t\r\n".contains(c)) {
-            return malformed(gap, "a space is not an ordinary one");
+            note(gap, "a space is not an ordinary one");
         }
+        previous_end = span.end;
         match token {
             // A stray quote could otherwise hide a switch on the lines below it.
             Some(Token::String(_)) if text[span.clone()].contains('\n') => {
-                return malformed(span, "a string has no closing quote");
+                note(span, "a string has no closing quote");
             }
             Some(Token::String(_)) if is_strict && text[span.clone()].contains(|c| c < ' ') => {
-                return malformed(span, "a string has a control character");
+                note(span, "a string has a control character");
             }
-            Some(_) => previous_end = span.end,
-            None => return Ok(()),
+            Some(Token::OpenBrace | Token::OpenBracket) if depth == MAX_DEPTH => {
+                let cause = format!("it is nested more than {MAX_DEPTH} levels deep");
+                return Err(SyntaxError::new(Fault::TooComplex, span, cause));
+            }
+            Some(Token::OpenBrace | Token::OpenBracket) => depth += 1,
+            Some(Token::CloseBrace | Token::CloseBracket) => depth = depth.saturating_sub(1),
+            Some(_) => {}
+            None => return Ok(stray),
         }
     }
 }
