@@ -66,6 +66,7 @@ fn a_refusal_names_the_line_and_the_innermost_key() {
         judge(Gemini, Gemini, "tools: [read_file, Grep]"),
         "rejected:4 its `tools` has the unknown tool `Grep`"
     );
+    assert_eq!(judge(Codex, Claude, "tools: Read"), "rejected:1 it is Markdown, and not TOML");
 }
 
 #[test]

@@ -98,6 +98,10 @@ fn load(offered: &Offered<'_>) -> Result<Loaded, Diagnostic> {
     let at = |span, refusal: Diagnostic| {
         refusal.with_location(Location::new(text, span).with_credentials_masked())
     };
+    // A comparison offers every other harness's agents, whose prose is slow to parse as TOML.
+    if text.lines().next() == Some("---") {
+        return Err(at(0..3, refusal("it is Markdown, and not TOML", "write it as TOML")));
+    }
     if chimera_fs::is_too_dense(text) {
         return Err(refusal("it is too complex to judge", "remove keys that restrict nothing"));
     }
