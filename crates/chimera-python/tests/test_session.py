@@ -1,11 +1,12 @@
 """Sessions and runs, acting as the model."""
 
 import json
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
 import pytest
-from chimera_interop import InteropError, Session, Tool, scan
+from chimera_interop import InteropError, Session, Tool, memory_pathspecs, scan
 from files import agent, skill, write
 
 TOOLS = ["Read", "Write", "Bash", "WebFetch", "Skill", "Agent"]
@@ -172,6 +173,14 @@ def test_a_run_has_its_prompt_model_memory_and_notes(project: Path) -> None:
     assert run.authorize("Write", [memory]).kind == "allow"
     assert run.authorize("Write", ["README.md"]).kind == "deny"
     assert any("bypassPermissions" in note.message for note in run.notes)
+
+
+def test_memory_stays_out_of_a_commit(project: Path) -> None:
+    write(project / ".claude/agent-memory/a/MEMORY.md", "Notes.")
+    write(project / "a.py", "")
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    subprocess.run(["git", "add", "-A", "--", ".", *memory_pathspecs()], check=True)
+    assert subprocess.check_output(["git", "ls-files"], text=True) == "a.py\n"
 
 
 def test_a_search_feeds_a_listing(project: Path) -> None:
