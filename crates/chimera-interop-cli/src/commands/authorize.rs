@@ -20,12 +20,12 @@ pub(super) fn decide(
     args: CallArgs,
 ) -> Decision {
     let call = call(args);
-    // Most calls name no skill or agent, and need no scan.
-    let catalog = match (call.names(Kind::Skill), call.names(Kind::Agent)) {
-        ([], []) => {
-            return run.map_or_else(|| session.authorize(&call), |run| run.authorize(&call));
-        }
-        (_, []) => app.interop.scan_only(Kind::Skill),
+    let decision = run.map_or_else(|| session.authorize(&call), |run| run.authorize(&call));
+    // A scan is needed only for the kinds that the call names, and cannot undo a denial.
+    let catalog = match (&decision, call.names(Kind::Skill), call.names(Kind::Agent)) {
+        (Decision::Deny(_), _, _) | (_, [], []) => return decision,
+        (_, _, []) => app.interop.scan_only(Kind::Skill),
+        (_, [], _) => app.interop.scan_only(Kind::Agent),
         _ => app.interop.scan(),
     };
     match run {
