@@ -86,11 +86,7 @@ impl Config {
     ) -> Result<(), Refusal> {
         let items = items.into();
         self.write(actor, &[(key.clone(), items.clone())], Change::Remove)?;
-        let kind = match key {
-            Key::DisabledSkills => Kind::Skill,
-            Key::DisabledAgents => Kind::Agent,
-            _ => return Ok(()),
-        };
+        let Some(kind) = disabled_kind(key) else { return Ok(()) };
         let settings = self.load();
         for name in items.list().unwrap_or_default() {
             if let Some(entry) = settings.disabled(kind).entry_for(&DisabledList::meaning(&name)) {
@@ -117,7 +113,7 @@ impl Config {
             if actor != Actor::Owner && change == Change::Remove {
                 return Err(owner_only(format!("removing a name from `{key}` is owner-only")));
             }
-            if actor != Actor::Owner && !is_disabled_list(key) {
+            if actor != Actor::Owner && disabled_kind(key).is_none() {
                 return Err(owner_only(format!(
                     "`{key}` is owner-only: a bridge may only add names to `skills.disabled` and `agents.disabled`"
                 )));
@@ -172,7 +168,7 @@ impl Config {
         old: Vec<String>,
         gone: &[String],
     ) -> Result<Vec<String>, Refusal> {
-        if is_disabled_list(key) {
+        if disabled_kind(key).is_some() {
             return Ok(DisabledList::without(old, gone));
         }
         // A tool's name has no case, but a folder's does.
@@ -202,8 +198,13 @@ impl Config {
     }
 }
 
-fn is_disabled_list(key: &Key) -> bool {
-    matches!(key, Key::DisabledSkills | Key::DisabledAgents)
+/// What the list under `key` switches off, if it is one of the two `disabled` lists.
+fn disabled_kind(key: &Key) -> Option<Kind> {
+    match key {
+        Key::DisabledSkills => Some(Kind::Skill),
+        Key::DisabledAgents => Some(Kind::Agent),
+        _ => None,
+    }
 }
 
 /// Changes the TOML file at `path` under the lock, whole or not at all.
