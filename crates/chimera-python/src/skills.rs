@@ -8,9 +8,9 @@ use crate::definition::Skill;
 use crate::diagnostic::log;
 use crate::error::detached;
 
-/// The variables are read under the interpreter's lock, so that no other thread is setting one.
-fn options(foreign_dirs: Option<Many<Path>>) -> DiscoverOptions {
-    let options = DiscoverOptions::new().environment(Environment::from_process());
+/// Read `environment` under the interpreter's lock, so that no other thread is setting a variable.
+fn options(environment: Environment, foreign_dirs: Option<Many<Path>>) -> DiscoverOptions {
+    let options = DiscoverOptions::new().environment(environment);
     match foreign_dirs {
         Some(dirs) => options.foreign_dirs(dirs.0.into_iter().map(|dir| dir.0)),
         None => options,
@@ -30,8 +30,9 @@ pub(crate) fn discover_all_skills(
     include_foreign: Option<bool>,
     foreign_dirs: Option<Many<Path>>,
 ) -> PyResult<Vec<Py<Skill>>> {
-    let project = workdir.absolute(py, &Environment::from_process())?;
-    let mut options = options(foreign_dirs);
+    let environment = Environment::from_process();
+    let project = workdir.absolute(py, &environment)?;
+    let mut options = options(environment, foreign_dirs);
     if let Some(include) = include_foreign {
         options = options.include_foreign(include);
     }
@@ -49,7 +50,7 @@ pub(crate) fn discover_foreign_skills(
     py: Python<'_>,
     dirs: Option<Many<Path>>,
 ) -> PyResult<Vec<Py<Skill>>> {
-    let options = options(dirs);
+    let options = options(Environment::from_process(), dirs);
     let catalog = detached(py, || Ok(interop::discover_foreign_skills(".", &options)))?;
     log(py, catalog.diagnostics())?;
     Skill::list(py, catalog.skills())
@@ -58,7 +59,7 @@ pub(crate) fn discover_foreign_skills(
 /// Whether the owner has switched on other harnesses' skills, and the folders that they allow.
 #[pyfunction]
 pub(crate) fn resolve_foreign_config(py: Python<'_>) -> PyResult<(bool, Vec<String>)> {
-    let options = options(None);
+    let options = options(Environment::from_process(), None);
     let config = detached(py, || Ok(interop::resolve_foreign_config(&options)))?;
     log(py, config.diagnostics())?;
     Ok((config.enabled(), config.dirs().to_vec()))
