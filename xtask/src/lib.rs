@@ -5,20 +5,12 @@
 struct Embedding;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/dialects.md")]
-struct Dialects;
-
-#[cfg(doctest)]
 #[doc = include_str!("../../docs/review.md")]
 struct Review;
 
 #[cfg(doctest)]
-#[doc = include_str!("../../docs/roots.md")]
-struct Roots;
-
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/monorepos.md")]
-struct Monorepos;
+#[doc = include_str!("../../docs/skills.md")]
+struct Skills;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/headers.md")]

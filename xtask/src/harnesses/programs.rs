@@ -262,7 +262,7 @@ mod tests {
 
     #[test]
     fn the_manual_installs_the_pinned_versions() {
-        let manual = include_str!("../../../docs/judge.md");
+        let manual = include_str!("../../../docs/architecture.md");
         for (_, package, version) in PINNED {
             assert!(manual.contains(&format!(" {package}@{version}")), "{package}");
         }
