@@ -58,7 +58,9 @@ impl Tool {
 
     /// Sets the names, Claude Code's, that files use for it.
     ///
-    /// With several, an agent gets the tool only if it is granted all of them.
+    /// With several, an agent gets the tool only if it is granted all of them. If a name is
+    /// [unknown](Self::stands_for_unknown), such as `Shell`, any tool of the same kind may have been
+    /// meant, so a denial of any of those removes this one too.
     #[must_use]
     pub fn standing_for(mut self, names: impl IntoIterator<Item: Into<String>>) -> Tool {
         self.canonical_names = names.into_iter().map(Into::into).collect();

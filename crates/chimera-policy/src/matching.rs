@@ -23,6 +23,8 @@ pub(crate) struct Capability {
     spellings: Vec<&'static str>,
     /// The other harnesses' names for it, which count only in a denial.
     foreign: Vec<String>,
+    /// Whether its tool stands for a name that means no tool.
+    is_misnamed: bool,
 }
 
 impl Capability {
@@ -47,6 +49,7 @@ impl Capability {
             known,
             spellings,
             foreign,
+            is_misnamed: tool.stands_for_unknown().is_some(),
         }
     }
 
@@ -61,14 +64,19 @@ impl Capability {
         rule.patterns().iter().any(|pattern| match pattern {
             ToolPattern::All => true,
             ToolPattern::Named(name) => self.is_called(name, side),
-            ToolPattern::Mcp { server, tool: name, .. } => match tool.mcp() {
-                Some(offered) => is_on_server((server, name), side, offered),
-                // The host did not say that it is an MCP tool, so only its name is left to go by.
-                None if side == RuleSide::Denial => {
-                    wildcard(&format!("mcp__{server}__{name}"), tool.name())
-                }
-                None => rule.name().eq_ignore_ascii_case(tool.name()),
-            },
+            ToolPattern::Mcp { server, tool: name, .. } => {
+                // The host may not have said that it is an MCP tool, so a denial goes by its names too.
+                let is_by_name = match side {
+                    RuleSide::Denial => {
+                        let denied = format!("mcp__{server}__{name}");
+                        wildcard(&denied, tool.name()) || wildcard(&denied, &self.canonical)
+                    }
+                    RuleSide::Allowance => {
+                        tool.mcp().is_none() && rule.name().eq_ignore_ascii_case(tool.name())
+                    }
+                };
+                is_by_name || tool.mcp().is_some_and(|own| is_on_server((server, name), side, own))
+            }
             ToolPattern::AllBut(excepted) => {
                 let opposite =
                     if side == RuleSide::Denial { RuleSide::Allowance } else { RuleSide::Denial };
@@ -91,7 +99,15 @@ impl Capability {
         (same(self.tool.name()) && !names_a_part())
             || same(&self.canonical)
             || self.spellings.iter().any(|own| name.eq_ignore_ascii_case(own))
-            || (side == RuleSide::Denial && self.is_called_elsewhere(name))
+            || (side == RuleSide::Denial && (self.is_called_elsewhere(name) || self.may_be(name)))
+    }
+
+    /// A tool that stands for an unknown name may have been meant as any tool of its kind.
+    fn may_be(&self, name: &str) -> bool {
+        self.is_misnamed
+            && (CanonicalTool::named(name).into_iter())
+                .chain(CanonicalTool::named_elsewhere(name))
+                .any(|named| named.kind() == self.tool.kind())
     }
 
     /// A pattern for MCP tools, such as `*_*`, must not hit a word such as `apply_patch`.

@@ -1,11 +1,11 @@
 //! The host's tools, by name or described.
 
-use chimera_interop::{self as interop, ToolKind, Vocabulary};
+use chimera_interop::{self as interop, Vocabulary};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use crate::arguments::Many;
-use crate::error::invalid;
+use crate::error::raised;
 
 /// A tool of the host's own, such as `Tool("sh", "run", "Bash")`.
 ///
@@ -30,20 +30,7 @@ impl Tool {
             Some(name) if name.is_instance_of::<PyString>() => vec![name.extract()?],
             Some(names) => names.extract::<Many<String>>()?.0,
         };
-        // No denial in a file would reach a tool that stands for a mistyped name.
-        for meant in Vocabulary::Claude.tools(&names) {
-            if Vocabulary::Claude.canonical(meant.name()).is_none() && meant.mcp().is_none() {
-                let remedy = "give one of Claude Code's tools, or `mcp__server__tool`";
-                return Err(invalid(
-                    py,
-                    format!("files name no tool `{}`; {remedy}", meant.name()),
-                ));
-            }
-        }
-        interop::Tool::described(name, kind, names).map(Tool).ok_or_else(|| {
-            let kinds: Vec<&str> = ToolKind::ALL.iter().map(|kind| kind.as_str()).collect();
-            invalid(py, format!("`{kind}` is no kind of tool; the kinds are {}", kinds.join(", ")))
-        })
+        interop::Tool::described(name, kind, names).map(Tool).map_err(|why| raised(py, why))
     }
 
     /// The host's name for it.

@@ -1,6 +1,6 @@
 //! The host's tools, as the command line describes them.
 
-use chimera_interop::{Offer, Tool, ToolKind};
+use chimera_interop::{Offer, Tool};
 
 use crate::args::SessionArgs;
 use crate::failure::Failure;
@@ -14,13 +14,7 @@ pub(super) fn offer(args: &SessionArgs) -> Result<Offer, Failure> {
         items(&list, ',').partition(|item| item.contains('='));
     let mut tools = args.vocabulary.tools(known);
     for item in own {
-        tools.push(own_tool(item).ok_or_else(|| {
-            let kinds: Vec<&str> = ToolKind::ALL.iter().map(|kind| kind.as_str()).collect();
-            Failure::Usage(format!(
-                "--tools: write `{item}` as NAME=KIND or NAME=KIND:TOOL, such as sh=run:Bash; the kinds are {}",
-                kinds.join(", ")
-            ))
-        })?);
+        tools.push(own_tool(item)?);
     }
     Ok(Offer::new(tools).authorizing_each_call())
 }
@@ -30,9 +24,17 @@ fn items(list: &str, separator: char) -> impl Iterator<Item = &str> {
 }
 
 /// Reads `NAME=KIND`, or `NAME=KIND:A+B` for a tool that files call `A` and `B`.
-fn own_tool(item: &str) -> Option<Tool> {
-    let (name, meaning) = item.split_once('=').filter(|(name, _)| !name.is_empty())?;
+fn own_tool(item: &str) -> Result<Tool, Failure> {
+    let misuse = |why: &str| {
+        Failure::Usage(format!(
+            "--tools: write `{item}` as NAME=KIND or NAME=KIND:TOOL, such as sh=run:Bash; {why}"
+        ))
+    };
+    let (name, meaning) = item.split_once('=').unwrap_or_default();
     let (kind, stands_for) = meaning.split_once(':').unwrap_or((meaning, name));
     let stands_for: Vec<&str> = items(stands_for, '+').collect();
-    Tool::described(name.trim(), kind.trim(), &stands_for).filter(|_| !stands_for.is_empty())
+    if name.is_empty() || stands_for.is_empty() {
+        return Err(misuse("a name is missing"));
+    }
+    Tool::described(name.trim(), kind.trim(), stands_for).map_err(|why| misuse(&why.message))
 }

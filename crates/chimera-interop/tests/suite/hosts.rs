@@ -223,3 +223,25 @@ fn a_check_speaks_of_chimera_only_in_its_folders() {
         report.diagnostics().iter().filter_map(|diagnostic| diagnostic.path()).collect();
     assert_eq!(paths, [machine.path("home/.chimera/skills/.hidden/SKILL.md")]);
 }
+
+#[test]
+fn a_denial_reaches_a_tool_whose_host_gave_it_an_unknown_name_or_no_server() {
+    use chimera_interop::{Tool, ToolKind};
+
+    let tools = [
+        Tool::new("sh", ToolKind::Run).standing_for(["Shell"]),
+        Tool::new("view", ToolKind::Read).standing_for(["Raed"]),
+        Tool::new("query", ToolKind::Read).standing_for(["mcp__db__query"]),
+        Tool::new("test", ToolKind::Run),
+    ];
+    let machine = Machine::new();
+    let left_by = |denial: &str| {
+        let interop = machine.builder().argument(chimera_interop::Key::Deny, denial).build();
+        interop.session(tools.to_vec()).main_grant().labels().join(" ")
+    };
+    assert_eq!(left_by("Edit"), "sh view query test");
+    assert_eq!(left_by("Bash"), "view query test");
+    assert_eq!(left_by("run_shell_command"), "view query test");
+    assert_eq!(left_by("Read"), "sh query test");
+    assert_eq!(left_by("mcp__db"), "sh view test");
+}

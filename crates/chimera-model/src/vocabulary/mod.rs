@@ -25,7 +25,8 @@ macro_rules! canonical_tools {
                 }
             }
 
-            fn kind(self) -> ToolKind {
+            /// What it can do.
+            pub fn kind(self) -> ToolKind {
                 match self {
                     $($(CanonicalTool::$name)|+ => ToolKind::$kind,)+
                 }

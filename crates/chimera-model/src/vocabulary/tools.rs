@@ -1,7 +1,7 @@
 //! Turns the names of a ready-made vocabulary into the tools that a host offers.
 
 use super::{CHIMERA, CanonicalTool, Vocabulary};
-use crate::{Tool, ToolKind, ToolPattern};
+use crate::{Cause, Refusal, Tool, ToolKind, ToolPattern};
 
 /// The kinds of Chimera's other tools, so that reach and plan mode treat them as Chimera does.
 const CHIMERA_KINDS: [(ToolKind, &[&str]); 4] = [
@@ -12,32 +12,57 @@ const CHIMERA_KINDS: [(ToolKind, &[&str]); 4] = [
 ];
 
 impl Tool {
-    /// A host's own tool, as a person typed it. There is none if `kind` is no [`ToolKind`]'s word.
+    /// A host's own tool, from words that a person typed, as on a command line.
     ///
-    /// Each name that it stands for is read as [`Vocabulary::tools`] reads one. With none, so is its own.
+    /// `kind` must be the word of a [`ToolKind`]. Each name in `stands_for` must be a tool of a
+    /// [`Vocabulary`], or `mcp__server__tool`. With no such names, the tool stands for its own name.
     ///
     /// ```
     /// use chimera_model::Tool;
     ///
-    /// assert_eq!(Tool::described("sh", "run", ["bash"]).unwrap().canonical_names(), ["Bash"]);
-    /// let query = Tool::described("query", "read", ["mcp__db__query"]).unwrap();
+    /// assert_eq!(Tool::described("sh", "run", ["bash"])?.canonical_names(), ["Bash"]);
+    /// let query = Tool::described("query", "read", ["mcp__db__query"])?;
     /// assert_eq!(query.mcp(), Some(("db", "query")));
+    /// assert!(Tool::described("sh", "run", ["Shell"]).is_err());
+    /// # Ok::<(), chimera_model::Refusal>(())
     /// ```
     pub fn described(
         name: &str,
         kind: &str,
         stands_for: impl IntoIterator<Item: AsRef<str>>,
-    ) -> Option<Tool> {
+    ) -> Result<Tool, Refusal> {
         // Case matters here, so that `cat=Read` is not taken for a tool that no rule on `Read` reaches.
-        let kind = *ToolKind::ALL.iter().find(|known| known.as_str() == kind)?;
+        let Some(&kind) = ToolKind::ALL.iter().find(|known| known.as_str() == kind) else {
+            let kinds = Vec::from_iter(ToolKind::ALL.iter().map(|kind| kind.as_str())).join(", ");
+            let problem = format!("`{kind}` is no kind of tool; the kinds are {kinds}");
+            return Err(Refusal::new(Cause::InvalidValue, problem));
+        };
         let mut meant = Vocabulary::Claude.tools(stands_for);
         if meant.is_empty() {
             meant = Vocabulary::Claude.tools([name]);
         }
         let tool = Tool::new(name, kind).standing_for(meant.iter().map(Tool::name));
-        Some(match meant.first().and_then(Tool::mcp) {
+        if let Some(unknown) = tool.stands_for_unknown() {
+            let problem = format!(
+                "`{name}` cannot stand for `{unknown}`; give one of Claude Code's tools, such as \
+                 `Bash`, or `mcp__server__tool`"
+            );
+            return Err(Refusal::new(Cause::InvalidValue, problem));
+        }
+        Ok(match meant.first().and_then(Tool::mcp) {
             Some((server, name)) => tool.on_mcp_server(server, name),
             None => tool,
+        })
+    }
+
+    /// The first name that it [stands for](Self::standing_for) and that means no tool.
+    ///
+    /// Its own name, Claude Code's tools and `mcp__server__tool` each mean one.
+    pub fn stands_for_unknown(&self) -> Option<&str> {
+        self.canonical_names().iter().map(String::as_str).find(|&name| {
+            name != self.name()
+                && Vocabulary::Claude.canonical(name).is_none()
+                && !matches!(ToolPattern::new(name), ToolPattern::Mcp { .. })
         })
     }
 }
