@@ -43,7 +43,8 @@ impl<'a> Denials<'a> {
             let (whole, scoped): (Vec<_>, Vec<_>) = written(rule)
                 .into_iter()
                 .chain(named.filter_map(|capability| capability.known))
-                .partition(|tool| scope::is_whole(Some(*tool), scope));
+                // `Edit(*)` speaks of every file, which Write could change as well.
+                .partition(|&tool| scope::is_whole(Some(tool), scope) && !scope::takes_paths(tool));
             if whole.is_empty() || !scoped.is_empty() {
                 denials.scoped.push(rule);
                 denials.alike.extend(scoped.into_iter().flat_map(alike));

@@ -3,10 +3,9 @@
 use chimera_discovery::{Candidate, Catalog};
 use chimera_frontmatter::{Dialect, claude_reads_header};
 use chimera_fs::{Decoded, FileSystem};
-use chimera_model::{Code, Diagnostic, Kind, Manifest};
+use chimera_model::{Code, Diagnostic, Manifest};
 
 use super::own_files::OwnFiles;
-use super::rules::Enforcer;
 use super::{CheckOptions, models, rules};
 
 /// What a scan does not look for in the file of `candidate`, which has these `bytes`.
@@ -20,13 +19,7 @@ pub(super) fn lint(
     let dialect = catalog.place_of(candidate).dialect();
     let mut found = candidate.record().lint(bytes, dialect, options.strictness);
     let is_published = options.paths.is_some() && dialect != Some(Dialect::native());
-    // This library never enforces a skill's `allowed-tools`.
-    let enforcer = if is_published || candidate.kind() == Kind::Skill {
-        Enforcer::ItsHarness
-    } else {
-        Enforcer::ThisLibrary
-    };
-    found.extend(rules::lint(candidate, enforcer));
+    found.extend(rules::lint(candidate));
     found.extend(models::lint(candidate, dialect));
     found.extend(own_files.lint(candidate, Decoded::new(bytes).as_str()));
     found.extend(unread_by_claude(candidate, bytes, own_files.layout.fs).filter(|_| is_published));

@@ -9,14 +9,7 @@ use chimera_policy::lint_rule;
 /// Locating a warning counts the lines above it, so one check gives no more than this for one file.
 pub(super) const MOST_WARNINGS: usize = 20;
 
-/// Who will enforce a file's rules.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Enforcer {
-    ThisLibrary,
-    ItsHarness,
-}
-
-pub(super) fn lint(candidate: &Candidate, enforcer: Enforcer) -> Vec<Diagnostic> {
+pub(super) fn lint(candidate: &Candidate) -> Vec<Diagnostic> {
     let (rules, header, key): (Vec<&ToolRule>, _, _) = match candidate.record().definition() {
         Some(Definition::Skill(skill)) => {
             (skill.allowed_tools().iter().collect(), skill.header(), "allowed-tools")
@@ -31,10 +24,6 @@ pub(super) fn lint(candidate: &Candidate, enforcer: Enforcer) -> Vec<Diagnostic>
     };
     let origin = candidate.origin();
     let warn = |rule: &ToolRule| {
-        // In Claude Code, `WebFetch(*)` is the whole tool.
-        if enforcer == Enforcer::ItsHarness && rule.scope() == Some("*") {
-            return None;
-        }
         let warning = lint_rule(rule, candidate.kind(), origin)?.with_path(origin.path());
         Some(match header.locate(key, &rule.to_string()) {
             Some(location) => warning.with_location(location),

@@ -153,7 +153,7 @@ fn exceptions(tool: &str, scope: &str, layout: &Layout<'_>, rules: &Rules) -> Ve
         _ if scope.starts_with('!') => return Vec::new(),
         // What may not be read may not be changed.
         Some(Read) => (vec![tool, "Edit"], paths(scope, layout, rules)),
-        Some(Grep | Glob) => (vec!["Read"], paths(scope, layout, rules)),
+        Some(Grep | Glob) if scope != "*" => (vec!["Read"], paths(scope, layout, rules)),
         Some(Edit | Write) => (vec![tool], paths(scope, layout, rules)),
         Some(Agent) => (vec![tool], names(Kind::Agent, scope)),
         Some(Skill) => (vec![tool], names(Kind::Skill, scope)),

@@ -53,8 +53,8 @@ pub(crate) fn flaw(
     directories: Directories<'_>,
 ) -> Option<Flaw> {
     match Subject::of(tool) {
-        None => Some(Flaw::ToolTakesNone),
         _ if is_whole(tool, scope) => None,
+        None => Some(Flaw::ToolTakesNone),
         _ if scope.is_empty() => Some(Flaw::Empty),
         Some(Subject::Commands(shell)) => {
             command::rules(scope, shell, directories).err().map(Flaw::Command)
@@ -74,11 +74,13 @@ pub(crate) fn has_choice(tool: Option<CanonicalTool>, scope: &str) -> bool {
 
 /// Whether `scope` is only another way to write the bare `tool`, as in `Bash(*)`.
 pub(crate) fn is_whole(tool: Option<CanonicalTool>, scope: &str) -> bool {
-    match Subject::of(tool) {
-        Some(Subject::Commands(_) | Subject::Names(_)) => scope == "*",
-        Some(Subject::Domains) => scope.split(',').any(|one| domain::name_in(one) == Some("*")),
-        Some(Subject::Paths) | None => false,
-    }
+    let is_any_domain = || scope.split(',').any(|one| domain::name_in(one) == Some("*"));
+    scope == "*" || (matches!(Subject::of(tool), Some(Subject::Domains)) && is_any_domain())
+}
+
+/// Whether the scopes of `tool` are paths.
+pub(crate) fn takes_paths(tool: CanonicalTool) -> bool {
+    matches!(Subject::of(Some(tool)), Some(Subject::Paths))
 }
 
 /// The directories for judging a scope before a call brings the project folder.
