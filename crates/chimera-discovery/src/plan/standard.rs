@@ -112,6 +112,12 @@ fn hosts_dirs(
     let in_home = in_home.and_then(|dir| camino::absolute_utf8(dir).ok());
     let moved = settings.data_dir().map(|dir| dir.join(name));
     let moved = moved.filter(|dir| Some(dir) != in_home.as_ref());
+    // A host may share a harness's folder. Where that harness's variable moves the folder, its
+    // settings are read from the new place, and would not govern what is left in the old one.
+    let shared = format!("~/{}/{name}", layout.host.folder());
+    let usual = layout.environment.home().map(|home| home.join(layout.host.folder()).join(name));
+    let follows_harness = in_home == usual && layout.environment.expand(&shared) != usual;
+    let in_home = if follows_harness { Some(shared.into()) } else { in_home };
     [format!("{}/{name}", layout.host.folder()).into()].into_iter().chain(moved).chain(in_home)
 }
 

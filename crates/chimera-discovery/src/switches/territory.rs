@@ -39,6 +39,8 @@ pub(super) fn of(
     let expand = |path: &str| layout.environment.expand(path);
     let row = Row::of(harness);
     let own = HarnessFolder { name: row.project_folder, in_home: expand(row.user_folder) };
+    // OpenCode reads `~/.opencode` too, which is also the folder of a host of that name.
+    let also_own = HarnessFolder { in_home: expand(&format!("~/{}", own.name)), ..own };
     let shared = HarnessFolder { name: SHARED, in_home: expand(&format!("~/{SHARED}")) };
     // The owner may have named the harness in a list that could not be read.
     let may_be_named = settings.layers(&Key::SkillHarnesses) == [Layer::Fallback];
@@ -50,7 +52,12 @@ pub(super) fn of(
         let site = place.format.zip(place.dir());
         harness == Harness::OpenCode && site.is_some_and(|(format, path)| format.is_inline_at(path))
     };
-    move |place| own.holds(place) || is_its_settings(place) || (shares && shared.holds(place))
+    move |place| {
+        own.holds(place)
+            || also_own.holds(place)
+            || is_its_settings(place)
+            || (shares && shared.holds(place))
+    }
 }
 
 /// The files in the home and the project that may hold switches.
