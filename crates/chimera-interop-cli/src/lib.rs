@@ -170,7 +170,7 @@ fn interop(global: &Global, cache: Cache, process: &Process) -> Result<Interop, 
     let project = folder("--project", &global.project.clone().unwrap_or_default())?;
     let mut builder = Interop::builder(project).environment(environment).cache(cache);
     if let Some(host) = &global.host {
-        builder = builder.host(host.clone());
+        builder = builder.host(host.clone().avoiding_harness_config());
     }
     if global.all {
         builder = builder.all_sources();

@@ -25,22 +25,23 @@ impl Host {
             .map(|handle| Host { name: handle.as_str().to_lowercase(), ..Host::default() })
     }
 
-    /// Like [`new`](Self::new), for a front end whose user gives only a name and cannot choose a file.
+    /// Keeps the library's settings in `interop.toml` if their file would be a harness's own.
     ///
-    /// Where `config.toml` is a harness's own file, the settings are in `interop.toml`.
+    /// For the host `codex`, that file is `~/.codex/config.toml`, which belongs to Codex. Call this
+    /// when a user has chosen the host's name, as the command line and the Python package do.
     ///
     /// ```
     /// use chimera_model::Host;
     ///
-    /// assert_eq!(Host::by_name_alone("codex")?.config_file(), "interop.toml");
-    /// assert_eq!(Host::new("codex")?.config_file(), "config.toml");
+    /// assert_eq!(Host::new("codex")?.avoiding_harness_config().config_file(), "interop.toml");
+    /// assert_eq!(Host::new("goose")?.avoiding_harness_config().config_file(), "config.toml");
     /// # Ok::<(), chimera_model::InvalidHandle>(())
     /// ```
-    pub fn by_name_alone(name: &str) -> Result<Host, InvalidHandle> {
-        let host = Host::new(name)?;
-        let file = format!("~/{}/{}", host.folder(), host.config_file);
+    #[must_use]
+    pub fn avoiding_harness_config(self) -> Host {
+        let file = format!("~/{}/{}", self.folder(), self.config_file);
         let is_taken = Harness::ALL.iter().any(|&own| Row::of(own).settings.user.contains(&&*file));
-        Ok(if is_taken { host.with_config_file("interop.toml") } else { host })
+        if is_taken { self.with_config_file("interop.toml") } else { self }
     }
 
     /// Keeps the library's settings in the file `name` of the host's folder, not in `config.toml`.

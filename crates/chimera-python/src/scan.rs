@@ -55,7 +55,7 @@ pub(crate) fn scan(
         environment = environment.with_home(home);
     }
     let project = project.absolute(py, &environment)?;
-    let host = Host::by_name_alone(host).map_err(|error| invalid(py, error))?;
+    let host = Host::new(host).map_err(|error| invalid(py, error))?.avoiding_harness_config();
     let definitions = definitions.map_or_else(Vec::new, |definitions| definitions.0);
     let mut builder = Interop::builder(&project)
         .host(host.clone())

@@ -53,7 +53,10 @@ fn run_example(name: &str) -> String {
 #[test]
 fn the_host_with_its_own_roots_is_as_the_manual_shows() {
     let example = include_str!("../../../crates/chimera-interop/examples/own_roots.rs");
-    assert!(include_str!("../../../docs/replace-your-loader.md").contains(example.split_once("\n\n").unwrap().1));
+    assert!(
+        include_str!("../../../docs/replace-your-loader.md")
+            .contains(example.split_once("\n\n").unwrap().1)
+    );
     assert_eq!(run_example("own_roots"), "commit (built-in)\n");
 }
 

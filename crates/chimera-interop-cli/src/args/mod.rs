@@ -112,7 +112,7 @@ pub(crate) struct Global {
     pub(crate) verbose: bool,
     /// Act for this host, with its folders .NAME and ~/.NAME and its variables NAME_*
     /// [default: chimera]
-    #[arg(long, global = true, value_name = "NAME", value_parser = Host::by_name_alone, help_heading = hosts::OPTIONS)]
+    #[arg(long, global = true, value_name = "NAME", value_parser = Host::new, help_heading = hosts::OPTIONS)]
     pub(crate) host: Option<Host>,
     /// A file that the conversation has touched, for nested folders and `paths:`; repeatable;
     /// relative to the project
