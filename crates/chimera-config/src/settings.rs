@@ -140,7 +140,9 @@ impl Settings {
         Ok(self)
     }
 
-    /// Like [`with`](Self::with), for several values. One that its key cannot take is passed over.
+    /// Like [`with`](Self::with), for values that are known to be valid.
+    ///
+    /// A value that its key cannot take is ignored with no error, so pass a user's input to `with`.
     #[must_use]
     pub fn overriding(mut self, values: impl IntoIterator<Item = (Key, SettingValue)>) -> Settings {
         for (key, value) in values {

@@ -76,8 +76,8 @@ impl Config {
 
     /// Removes `items` from the list under `key` in `config.toml`, or from its default.
     ///
-    /// This is owner-only. It also fails, having removed them, if a skill or an agent among them is
-    /// still off, as it is under a pattern or by a list outside its table.
+    /// This is owner-only. If a skill or an agent is still off afterwards, as when a pattern covers
+    /// it too, the items stay removed and the error says why.
     pub fn remove(
         &self,
         actor: Actor,

@@ -35,9 +35,10 @@ impl ScanOptions {
         ScanOptions { environment: Some(environment), ..self }
     }
 
-    /// Holds every root to the off-switches in the settings of `harness`.
+    /// Leaves out, from every root, what the settings of `harness` switch off.
     ///
-    /// Each other harness's switches then govern its own folders too.
+    /// Without this call, no harness's settings are read. With it, the other harnesses' settings are
+    /// read too, and each applies to that harness's own folders.
     pub fn switches_of(self, harness: Harness) -> ScanOptions {
         ScanOptions { switches_of: Some(harness), ..self }
     }

@@ -2,12 +2,11 @@
 //!
 //! The libraries word a remedy so that it holds for any host. This puts it in our own terms.
 
-use chimera_interop::audit::Hindrance;
 use chimera_interop::config::Layer;
 use chimera_interop::discovery::{Outcome, PlaceState};
 use chimera_interop::view::{CandidateEntry, HarnessTable, Refusal, SourceEntry, UnapprovedEntry};
 use chimera_interop::{Cause, Code, Diagnostic, Harness, Host, Key, LookupError, Settings};
-use chimera_model::WITHHELD_SWITCH;
+use chimera_model::{EXPORT_REMEDY, WITHHELD_SWITCH};
 
 use crate::rerun::{Rerun, operand};
 
@@ -19,7 +18,7 @@ fn ask_why(rerun: &Rerun) -> String {
 pub(crate) fn lookup(error: LookupError, rerun: &Rerun) -> Refusal {
     let approve = how_to_approve(error.name(), rerun);
     let refusal = Refusal::from(error);
-    let Some((problem, _)) = &refusal.parts else { return refusal };
+    let Some((problem, _)) = refusal.problem_and_remedy() else { return refusal };
     let message = match refusal.cause {
         Cause::Unapproved => format!("{problem}; {approve}"),
         Cause::Rejected => format!("{problem}; `{}` says why", rerun.command("check")),
@@ -49,7 +48,7 @@ pub(crate) fn where_to_look(rerun: &Rerun) -> String {
 
 /// Why the names given to `review`, `approve` or `revoke` were refused.
 pub(crate) fn selection(refusal: Refusal, rerun: &Rerun) -> Refusal {
-    let Some((problem, remedy)) = &refusal.parts else { return refusal };
+    let Some((problem, remedy)) = refusal.problem_and_remedy() else { return refusal };
     let remedy = match refusal.cause {
         Cause::NotFound => format!("`{}` shows what there is", rerun.command("review")),
         Cause::Ambiguous => format!("add `--digest`, or {remedy}"),
@@ -71,7 +70,7 @@ pub(crate) fn check(mut diagnostic: Diagnostic, rerun: &Rerun) -> Diagnostic {
         }
         // The other remedy of this code is to exclude a folder that it names.
         Code::Unclassified => remedy.replacen("exclude `", "pass `--exclude ", 1),
-        Code::HarnessRejects | Code::HarnessLacks if remedy == Hindrance::EXPORT => {
+        Code::HarnessRejects | Code::HarnessLacks if remedy == EXPORT_REMEDY => {
             let is_named =
                 |harness: &&Harness| diagnostic.problem().starts_with(harness.display_name());
             how_to_export(
@@ -88,7 +87,7 @@ pub(crate) fn check(mut diagnostic: Diagnostic, rerun: &Rerun) -> Diagnostic {
 pub(crate) fn harnesses(table: &mut HarnessTable, rerun: &Rerun) {
     let sightings = table.agents.iter_mut().flat_map(|agent| agent.seen_by.values_mut());
     for remedy in sightings.filter_map(|seen| seen.remedy.as_mut()) {
-        *remedy = remedy.replace(Hindrance::EXPORT, &how_to_export("HARNESS", rerun));
+        *remedy = remedy.replace(EXPORT_REMEDY, &how_to_export("HARNESS", rerun));
     }
 }
 

@@ -44,6 +44,7 @@
 //! | [`Session`] | one conversation: the host's [`Offer`] of tools, under the owner's settings |
 //! | [`Run`] | an agent in a session, with its system prompt and its [`Grant`] |
 //! | [`Skill`], [`Agent`] | one definition, with its whole [`Header`] for serde; a command is a skill of another [`Form`] |
+//! | [`Call`], [`Decision`] | a tool call that a model wants to make, and the answer: allow, ask or deny |
 //! | [`Dialect`] | a format of agent files: a [`Harness`]'s, or the host's own |
 //! | [`SearchIndex`] | skills, ready to be ranked against a query |
 //!
@@ -54,7 +55,9 @@
 //! All that the command line shows is in [`view`], as values that serialise to its JSON.
 //!
 //! The types that most hosts need are at the top level. The rest are under the
-//! name of their layer, and each layer is also a crate that works alone.
+//! name of their layer, and each layer is also a crate that works alone. A few methods take or
+//! return a type that this crate does not export, such as `Node`. Those methods are for the layers
+//! themselves, and may change in any release.
 //!
 //! The default feature `audit` has what `check`, `harnesses`, `review` and `agents export` do. A host
 //! that only loads definitions can leave it out with `default-features = false`.
@@ -117,9 +120,9 @@ pub mod config {
 /// Where files are, which one wins each name, and what became of the rest.
 pub mod discovery {
     pub use chimera_discovery::{
-        Cache, Candidate, Catalog, Changes, Discovery, Found, LookupError, Outcome, PlaceState,
-        Plan, Root, ScanOptions, ScanStats, Sources, Touched, list_resources, read_agent_at,
-        read_resource, read_skill, read_skill_at, scan_roots, scan_roots_with,
+        Cache, Candidate, Catalog, Changes, Discovery, Found, LookupError, Outcome, Place,
+        PlaceState, Plan, Root, ScanOptions, ScanStats, Sources, Touched, list_resources,
+        read_agent_at, read_resource, read_skill, read_skill_at, scan_roots, scan_roots_with,
     };
 }
 
@@ -141,9 +144,10 @@ pub mod model {
     pub use chimera_model::{
         Agent, Alias, Approval, Ask, AskKind, Cause, Code, Color, Definition, Diagnostic, Digest,
         Effort, Form, Handle, Harness, Header, HeaderError, Host, InvalidDigest, InvalidHandle,
-        InvalidToolList, Invocation, Isolation, Kind, Location, MemoryScope, Name, Origin, Plugin,
-        Reach, Refusal, Resource, Review, Role, Scope, Severity, Skill, SkillRule, Source, Tool,
-        ToolAccess, ToolKind, ToolList, ToolRule, UnknownKeyword, Value, Vocabulary,
+        InvalidToolList, Invocation, Isolation, Kind, Location, MemoryDir, MemoryScope, Models,
+        Name, Origin, Plugin, Reach, Refusal, Resource, Review, Role, Scope, Severity, Skill,
+        SkillRule, Source, Tool, ToolAccess, ToolKind, ToolList, ToolPattern, ToolRule,
+        UnknownKeyword, Value, Vocabulary,
     };
 
     /// How many results a search gives, and how large a file may be.
@@ -168,7 +172,7 @@ pub mod policy {
 /// Prompt text that no file can forge.
 pub mod prompt {
     pub use chimera_prompt::{
-        Activation, Arguments, Format, Listing, Section, Snippet, ToolSchema,
+        Activation, Arguments, Format, Listing, PartSize, Section, Snippet, ToolSchema,
         format_skills_for_prompt,
     };
 }

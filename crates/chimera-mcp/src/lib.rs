@@ -37,7 +37,9 @@ mod snapshot;
 mod tools;
 mod wire;
 
+use std::fmt;
 use std::io::{self, Read, Write};
+use std::sync::Arc;
 
 pub use chimera_interop::{Diagnostic, Environment, Harness, Interop};
 
@@ -45,7 +47,7 @@ use crate::handler::Handler;
 use crate::rescanner::{Reporter, Rescanner};
 
 /// An MCP server for the skills that an [`Interop`] finds.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Server {
     interop: Interop,
@@ -56,7 +58,7 @@ pub struct Server {
 impl Server {
     /// Serves all that `interop` finds. It scans again and again, so leave `interop` its cache.
     pub fn new(interop: Interop) -> Server {
-        Server { interop, except: None, report: |_| {} }
+        Server { interop, except: None, report: Arc::new(|_| {}) }
     }
 
     /// Leaves out the skills and commands that `harness` loads by itself, or switches off.
@@ -64,9 +66,11 @@ impl Server {
         Server { interop: self.interop.with_switches_of(harness), except: Some(harness), ..self }
     }
 
-    /// Tells `report` of each problem in the settings or of a limit, once, when a scan first meets it.
-    pub fn reporting(self, report: fn(&Diagnostic)) -> Server {
-        Server { report, ..self }
+    /// Calls `report` once for each fault in the settings, and for each limit that a scan reaches.
+    ///
+    /// The server also scans in the background, so the call may come from another thread.
+    pub fn reporting(self, report: impl Fn(&Diagnostic) + Send + Sync + 'static) -> Server {
+        Server { report: Arc::new(report), ..self }
     }
 
     /// Answers the messages on `input`, one to a line, until it ends or `output` is closed.
@@ -78,5 +82,12 @@ impl Server {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
             result => result,
         }
+    }
+}
+
+impl fmt::Debug for Server {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Server { interop, except, .. } = self;
+        f.debug_struct("Server").field("interop", interop).field("except", except).finish()
     }
 }

@@ -19,7 +19,7 @@ const SHORTEST_PAUSE: Duration = Duration::from_secs(2);
 /// The thread rests this many times as long as a scan took.
 const REST: u32 = 50;
 
-pub(crate) type Reporter = fn(&Diagnostic);
+pub(crate) type Reporter = Arc<dyn Fn(&Diagnostic) + Send + Sync>;
 
 pub(crate) struct Rescanner {
     interop: Interop,
@@ -38,7 +38,7 @@ impl Rescanner {
         report: Reporter,
     ) -> io::Result<Arc<Rescanner>> {
         let snapshot = Snapshot::scan(&interop, except, None);
-        problems(&snapshot).for_each(report);
+        problems(&snapshot).for_each(&*report);
         let latest = watch::Sender::new(Arc::new(snapshot));
         let rescanner =
             Arc::new(Rescanner { interop, except, report, latest, scanning: Mutex::new(()) });
@@ -74,7 +74,7 @@ impl Rescanner {
         let earlier = self.latest();
         let snapshot = Arc::new(Snapshot::scan(&self.interop, self.except, Some(&earlier)));
         let known: HashSet<&Diagnostic> = problems(&earlier).collect();
-        problems(&snapshot).filter(|problem| !known.contains(problem)).for_each(self.report);
+        problems(&snapshot).filter(|problem| !known.contains(problem)).for_each(&*self.report);
         // A denial in the settings takes the skills from the model, and leaves them served.
         let differs = snapshot.skills() != earlier.skills()
             || snapshot.catalog.settings() != earlier.catalog.settings();

@@ -146,9 +146,10 @@ impl Agent {
         self.edit(|agent| agent.denied.extend(rules))
     }
 
-    /// Adds to the calls that it may not make, as a harness's settings deny them.
+    /// Adds rules for calls that the agent may not make, such as `Read(./.env)`.
     ///
-    /// Unlike a denial, a rule with a scope leaves its tool, if the host authorizes each call.
+    /// A denial with a scope removes its whole tool. An exception denies only the calls in its scope,
+    /// if the host authorizes each call.
     #[must_use]
     pub fn with_exceptions(self, rules: impl Into<Arc<[ToolRule]>>) -> Agent {
         let rules = rules.into();

@@ -70,7 +70,7 @@ pub use opt_in::OptIn;
 pub use origin::{Origin, Scope, Source};
 pub use plugin::Plugin;
 pub use posture::{Approval, Reach, Review};
-pub use refusal::{Cause, Refusal, WITHHELD_SWITCH};
+pub use refusal::{Cause, EXPORT_REMEDY, PLACING_REMEDY, Refusal, WITHHELD_SWITCH};
 pub use rule::{ToolPattern, ToolRule};
 pub use severity::Severity;
 pub use skill::{Form, Invocation, Resource, Skill, ToolList};

@@ -14,9 +14,8 @@ pub struct Refusal {
     /// What a person can read.
     #[serde(rename = "error")]
     pub message: String,
-    /// The problem and the remedy of the message, if a front end can make that remedy more exact.
     #[serde(skip)]
-    pub parts: Option<(String, String)>,
+    parts: Option<(String, String)>,
 }
 
 /// What went wrong, in any layer. It stays the same when one error converts to another.
@@ -53,6 +52,12 @@ pub enum Cause {
 /// What stands for the file and key of a switch, where naming them would quote a repository to a model.
 pub const WITHHELD_SWITCH: &str = "its harness's own settings say so";
 
+/// The remedy for an agent that is not in a form or a place that a harness reads.
+pub const EXPORT_REMEDY: &str = "export it to that harness";
+
+/// A part of each remedy that is to link or copy a skill, and so to lengthen a harness's list.
+pub const PLACING_REMEDY: &str = "the skill's folder into";
+
 impl Refusal {
     /// A refusal that says `message`.
     pub fn new(cause: Cause, message: impl ToString) -> Refusal {
@@ -64,6 +69,11 @@ impl Refusal {
     pub fn with_remedy(self, remedy: &str) -> Refusal {
         let message = format!("{}; {remedy}", self.message);
         Refusal { cause: self.cause, message, parts: Some((self.message, remedy.to_owned())) }
+    }
+
+    /// The two halves of the message, if it ends in a remedy that a front end can make more exact.
+    pub fn problem_and_remedy(&self) -> Option<(&str, &str)> {
+        self.parts.as_ref().map(|(problem, remedy)| (problem.as_str(), remedy.as_str()))
     }
 }
 

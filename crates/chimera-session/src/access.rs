@@ -10,8 +10,8 @@ use crate::{Cause, Error, Session};
 impl Session {
     /// Fails if the model may not have this skill or agent, as far as is known without the disk.
     ///
-    /// It may not if that is manual-only, if the session's settings switch it off or would have it
-    /// reviewed, or if a rule has removed the main agent's `Skill` or `Agent` tool.
+    /// The model may not have a definition that is manual-only, switched off, or in need of review. It
+    /// may have none once a rule has removed the main agent's `Skill` or `Agent` tool.
     pub fn require_for_model<'a>(
         &self,
         definition: impl Into<Definition<'a>>,

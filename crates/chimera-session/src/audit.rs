@@ -35,9 +35,9 @@ impl Interop {
         self.audit().compare_harnesses()
     }
 
-    /// What became of each file that bears `name`, here and in every harness.
+    /// What became of each skill or agent called `name`, in a scan and in every harness.
     ///
-    /// It also looks in the nested folders in which nothing is touched.
+    /// This also searches the nested folders that the conversation has not touched.
     pub fn why(&self, name: &str) -> Why {
         let settings = self.settings();
         let (discovery, cut_short) = foreseeing(&self.discovery, &settings);
@@ -53,7 +53,8 @@ impl Interop {
         why
     }
 
-    /// The skills of `catalog` that `harness` has neither told its model of nor kept from it.
+    /// The skills of `catalog` that are worth serving to `harness`: its model has no such skill in its
+    /// list, and the harness has not switched the skill off or made it manual-only.
     ///
     /// It reads that harness's folders and settings, unless the foreign scan is off.
     pub fn skills_lacked_by(&self, harness: Harness, catalog: &Catalog) -> Vec<Skill> {
@@ -74,10 +75,11 @@ impl Interop {
         self.audit().review()
     }
 
-    /// A [review](Self::review) that has all that `names` can [mean](ReviewReport::only).
+    /// A [review](Self::review) that reads enough to cover `names`. It may hold more, so call
+    /// [`only`](ReviewReport::only) on it before you show or approve it.
     ///
-    /// If they are all paths in the project, such as `.`, the home is not read. A folder that lies
-    /// outside both is reviewed as a project of its own.
+    /// If the names are all paths in the project, such as `.`, the home is not read. A folder outside
+    /// the project and the home is reviewed as a project of its own.
     pub fn review_for(&self, names: &[impl AsRef<str>]) -> ReviewReport {
         self.audit().review_for(names)
     }

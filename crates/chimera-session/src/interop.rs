@@ -96,7 +96,9 @@ impl Interop {
         self.discovery.project_root()
     }
 
-    /// The same project, for the model of `harness`: what its settings switch off is off everywhere.
+    /// The same project, for serving the model of `harness`.
+    ///
+    /// A name that the settings of `harness` switch off is then off in every folder, not only in its own.
     #[must_use]
     pub fn with_switches_of(self, harness: Harness) -> Interop {
         Interop { discovery: self.discovery.with_switches_of(harness), ..self }
@@ -179,7 +181,8 @@ impl InteropBuilder {
         self
     }
 
-    /// Has each scan follow the files that are in `touched` by then, for nested folders and `paths`.
+    /// Tells each scan which files the conversation has worked on, so that it finds the nested folders
+    /// above them and the skills whose `paths` match. Files that are added later count in later scans.
     pub fn touched(mut self, touched: Touched) -> InteropBuilder {
         self.touched = Some(touched);
         self

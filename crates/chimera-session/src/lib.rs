@@ -2,7 +2,7 @@
 //!
 //! Most hosts reach this crate through `chimera-interop`, whose front page
 //! shows the whole flow. The default feature `audit` adds the methods of [`Interop`] that check,
-//! compare and review.
+//! compare, review and export.
 //!
 //! ```
 //! use chimera_session::{Environment, Interop};

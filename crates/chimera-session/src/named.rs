@@ -10,7 +10,7 @@ impl Session {
     /// Like [`authorize`](Self::authorize), and also denies a call that names a skill or an agent
     /// of `catalog` that [the model may not have](Self::require_for_model).
     ///
-    /// A name that no file has is left to the host.
+    /// A name that is not in `catalog` is not denied for that, since it may be the host's own.
     pub fn authorize_in(&self, catalog: &Catalog, call: &Call) -> Decision {
         unless_refused(self.authorize(call), || {
             self.require_named(catalog, call, |skill| self.require_for_model(skill))

@@ -252,6 +252,9 @@ impl Session {
     }
 
     /// Decides one call of the main agent. This resolves the call's paths on the disk.
+    ///
+    /// A call has only the names of its skills and agents. To deny one that is manual-only too, use
+    /// [`authorize_in`](Self::authorize_in), which looks the names up.
     pub fn authorize(&self, call: &Call) -> Decision {
         self.decide(&self.main_grant(), call)
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::{Layout, Part};
 use chimera_discovery::{Catalog, Outcome};
-use chimera_model::{Harness, Kind, Name, Row};
+use chimera_model::{EXPORT_REMEDY, Harness, Kind, Name, Row};
 
 use super::Checker;
 use super::owners::{Owners, is_own_manual_skill};
@@ -156,7 +156,7 @@ impl Checker<'_> {
                     Err(Hindrance::no_agents_in_plugins())
                 }
                 // A new name would not turn it into that harness's format.
-                Err(why) if !is_its_own(way) => Err(why.with_remedy(Hindrance::EXPORT)),
+                Err(why) if !is_its_own(way) => Err(why.with_remedy(EXPORT_REMEDY)),
                 found => found.and(verdict),
             };
             self.findings.add(*way, harness, &verdict);

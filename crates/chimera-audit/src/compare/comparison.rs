@@ -60,12 +60,12 @@ impl Comparison {
         &self.skills
     }
 
-    /// Every agent, in the same way.
+    /// Every agent, as [`skills`](Self::skills) gives every skill.
     pub fn agents(&self) -> &[ComparedFile] {
         &self.agents
     }
 
-    /// If it is of one name, the skills' or agents' names that may have been meant where none bears it.
+    /// For a comparison of one name that no file has, the similar names that may have been meant.
     pub fn near_names(&self) -> &[Name] {
         &self.near
     }

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use chimera_discovery::Candidate;
-use chimera_model::{Code, Diagnostic, Harness, Invocation, Kind, Origin, Scope};
+use chimera_model::{
+    Code, Diagnostic, EXPORT_REMEDY, Harness, Invocation, Kind, Origin, PLACING_REMEDY, Scope,
+};
 
 use super::version::Likeness;
 
@@ -61,12 +63,6 @@ impl HindranceKind {
 }
 
 impl Hindrance {
-    /// The remedy for an agent that is not in a form or a place that a harness reads.
-    pub const EXPORT: &str = "export it to that harness";
-
-    /// A part of each remedy that is to link or copy a skill, and so to lengthen a harness's list.
-    pub const PLACE: &str = "the skill's folder into";
-
     /// What sort of reason it is.
     pub fn kind(&self) -> HindranceKind {
         self.kind
@@ -124,9 +120,9 @@ impl Hindrance {
 
     pub(super) fn elsewhere(harness: Harness, kind: Kind, scope: Scope) -> Hindrance {
         let remedy = match kind {
-            Kind::Skill => &format!("link {} {}", Hindrance::PLACE, shared_folder(harness, scope)),
+            Kind::Skill => &format!("link {} {}", PLACING_REMEDY, shared_folder(harness, scope)),
             // A link or a copy may lose the agent's restrictions.
-            _ => Hindrance::EXPORT,
+            _ => EXPORT_REMEDY,
         };
         Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, remedy)
     }
@@ -137,9 +133,9 @@ impl Hindrance {
             _ if would_load => "install its plugin there too",
             // An update moves a plugin's folder, which would break a link.
             Kind::Skill => {
-                &format!("copy {} {}", Hindrance::PLACE, shared_folder(harness, Scope::Plugin))
+                &format!("copy {} {}", PLACING_REMEDY, shared_folder(harness, Scope::Plugin))
             }
-            _ => Hindrance::EXPORT,
+            _ => EXPORT_REMEDY,
         };
         Hindrance::worded(HindranceKind::Elsewhere, ELSEWHERE, remedy)
     }
@@ -154,7 +150,7 @@ impl Hindrance {
 
     pub(crate) fn no_agents_in_plugins() -> Hindrance {
         let reason = "it takes no agents from a plugin";
-        Hindrance::worded(HindranceKind::Elsewhere, reason, Hindrance::EXPORT)
+        Hindrance::worded(HindranceKind::Elsewhere, reason, EXPORT_REMEDY)
     }
 
     /// `why` says why no file tells whether the harness has the file's plugin.

@@ -44,7 +44,8 @@ impl ExportPlan {
 
     /// Writes and removes the files, on the real disk. Only the owner may.
     ///
-    /// A file that cannot be changed, or that was edited meanwhile, refuses its agent alone.
+    /// If a file cannot be changed, or was edited after the plan was made, its agent is in the report's
+    /// `refused`, and the other agents are still exported.
     pub fn apply(self, actor: Actor) -> Result<ExportReport, Refusal> {
         if actor != Actor::Owner {
             return Err(Refusal::new(Cause::OwnerOnly, "exporting agents is owner-only"));

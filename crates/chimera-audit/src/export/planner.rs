@@ -62,7 +62,7 @@ impl<'a> Planner<'a> {
 
     pub(super) fn plan(mut self) -> Result<ExportPlan, Refusal> {
         let Planner { options, bases, target, .. } = self;
-        let selection = Selection::of(&options.names, bases.scan)?;
+        let selection = Selection::of(options.names.as_deref(), bases.scan)?;
         let mut jobs = Vec::new();
         for candidate in bases.scan.candidates() {
             if !selection.has(&name_of(candidate)) {

@@ -8,8 +8,9 @@ use foldhash::HashSet;
 pub(super) struct Selection(Option<HashSet<Name>>);
 
 impl Selection {
-    /// No `names` select every agent. One that finds no file at all is an error.
-    pub(super) fn of(names: &[String], scan: &Catalog) -> Result<Selection, Refusal> {
+    /// `None` selects every agent. A name that finds no file at all is an error.
+    pub(super) fn of(names: Option<&[String]>, scan: &Catalog) -> Result<Selection, Refusal> {
+        let Some(names) = names else { return Ok(Selection(None)) };
         let mut selected = HashSet::default();
         for name in names {
             let wanted = Name::from(name.as_str());
@@ -27,7 +28,7 @@ impl Selection {
                 _ => selected.extend(files.into_iter().map(name_of)),
             }
         }
-        Ok(Selection((!names.is_empty()).then_some(selected)))
+        Ok(Selection(Some(selected)))
     }
 
     pub(super) fn is_everything(&self) -> bool {

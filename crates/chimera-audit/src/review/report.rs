@@ -23,10 +23,11 @@ impl Audit<'_> {
         self.review_in(Extent::ProjectAndHome)
     }
 
-    /// A [review](Self::review) that has all that `names` can [mean](ReviewReport::only).
+    /// A [review](Self::review) that reads enough to cover `names`. It may hold more, so call
+    /// [`only`](ReviewReport::only) on it before you show or approve it.
     ///
-    /// If they are all paths in the project, the home is not read. A folder that lies outside both
-    /// is reviewed as a project of its own.
+    /// If the names are all paths in the project, the home is not read. A folder outside the project
+    /// and the home is reviewed as a project of its own.
     pub fn review_for(&self, names: &[impl AsRef<str>]) -> ReviewReport {
         let scanner = Scanner::new(self.discovery);
         let layout = scanner.layout();

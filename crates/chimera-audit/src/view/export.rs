@@ -36,9 +36,9 @@ pub struct ExportedAgent {
     pub path: Utf8PathBuf,
     /// Whether that file was written, and was not the same already.
     pub changed: bool,
-    /// What it has here, and the target cannot say.
+    /// The tools, rules and keys that the agent has here and not in the target.
     pub lost: Vec<String>,
-    /// What it lacks here, and the target cannot withhold.
+    /// The tools and calls that the agent has only in the target. Empty unless wider agents are allowed.
     pub gained: Vec<String>,
     /// What else differs in the target.
     pub notes: Vec<String>,
@@ -52,7 +52,7 @@ pub struct UnexportedAgent {
     pub name: Name,
     /// Why, in one line.
     pub reason: String,
-    /// What it would have gained, if that is why.
+    /// If it is refused for being wider, the tools and calls that it would have gained.
     pub gained: Vec<String>,
 }
 

@@ -127,7 +127,7 @@ impl ReviewReport {
             })
     }
 
-    /// Puts back the credentials that its details leave out. What approving it records has none.
+    /// Shows each credential in the report whole, not only its start. An approval never stores them.
     pub fn show_secrets(&mut self) {
         let items =
             self.items.iter_mut().flat_map(|item| item.asks.iter_mut().chain(&mut item.new_asks));

@@ -227,7 +227,7 @@ impl Candidate {
         label.as_str().map(Name::from)
     }
 
-    /// Whether it is the one that its name refers to.
+    /// Whether a lookup of its name finds this file, even if the file is switched off or rejected.
     pub fn holds_name(&self) -> bool {
         !self.unapproved
             && matches!(

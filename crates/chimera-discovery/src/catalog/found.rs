@@ -20,16 +20,17 @@ pub struct Found<T> {
     pub path: PathBuf,
     /// Its definition, even if that is shadowed.
     pub result: Result<T, Diagnostic>,
-    /// The index of the root whose file has its name, if it has lost that.
+    /// If a higher-ranked file has taken its name, the index of that file's root.
     pub shadowed_by: Option<usize>,
 }
 
 impl Catalog {
     /// Each skill's or command's file, and whatever kept others from being read, root by root.
     ///
-    /// Every error is one to show. So this leaves out what is switched off or waits, a second way
-    /// to a file, and what was never meant to load, such as a README; [`candidates`](Self::candidates)
-    /// has those. A definition that is held in memory has no file, and is left out too.
+    /// Each error is worth showing to the owner. So the list leaves out a file that is switched off or
+    /// waits for a touched file, a second link to a file, and what was never meant to load, such as a
+    /// README; [`candidates`](Self::candidates) has those. A definition in memory has no file, and is
+    /// left out too.
     pub fn skill_files(&self) -> Vec<Found<Skill>> {
         self.files(Kind::Skill, Candidate::skill)
     }

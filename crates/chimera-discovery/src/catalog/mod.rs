@@ -153,7 +153,7 @@ impl Catalog {
         self.0.unlisted.get_or_init(scan)
     }
 
-    /// The candidates that `name` refers to. A miss costs less than in a lookup, which gives a hint.
+    /// The candidates that `name` refers to. Unlike a lookup, this spends no time on a hint for a miss.
     pub fn holders(&self, kind: Kind, name: &Name) -> Vec<&Candidate> {
         let names = self.0.names.get_or_init(|| Names::of(self.candidates()));
         names.resolve(kind, name).iter().map(|&index| &self.candidates()[index]).collect()

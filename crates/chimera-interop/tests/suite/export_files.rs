@@ -149,6 +149,11 @@ fn a_copy_of_the_repository_is_up_to_date() {
 }
 
 #[test]
+fn an_empty_list_of_names_exports_nothing() {
+    assert!(!run(&machine().open("project"), &opencode().with_names([""; 0])).has_changes());
+}
+
+#[test]
 fn planning_writes_nothing_and_a_bridge_may_not_apply() {
     let machine = machine();
     let plan = machine.open("project").plan_export(&opencode()).unwrap();

@@ -275,6 +275,9 @@ fn what_a_server_keeps_can_be_shared_between_threads() {
     let machine = Machine::new();
     machine.agent("project", "a", "tools: Read");
     let (catalog, session) = shareable(open(&machine));
+    shareable((catalog.agent_files(), chimera_interop::Touched::new()));
+    let interop = machine.open("project");
+    shareable((interop.review(), interop.compare_harnesses(), interop.why("a")));
     let run = shareable(session.start(agent(&catalog, "a")).unwrap());
     assert_eq!(std::thread::spawn(move || shell(&run, "ls")).join().unwrap(), "deny");
 }

@@ -2,8 +2,11 @@
 
 use camino::Utf8PathBuf;
 
-/// One thing for the owner to paste. A name in it is quoted as its shell or file needs.
+/// A command or a setting that the owner can paste, to change a harness's list of skills.
+///
+/// Names in it are already quoted as the shell or the file needs.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Step {
     /// A line for a POSIX shell.
     Run(String),
@@ -20,6 +23,7 @@ pub enum Step {
 
 /// Where in a file a setting goes. A key is given with dots, as in `permission.skill`.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Spot {
     /// Last at the top level.
     End,

@@ -110,7 +110,7 @@ impl SkillListing {
         }
     }
 
-    /// What takes `skill` off this list, if the harness has a way.
+    /// The step that takes `skill` off this list, if the harness has one. This changes nothing.
     pub fn remove_skill(&self, skill: &ListedSkill) -> Option<Step> {
         let ListedSkill { name, path, plugin, .. } = skill;
         // A switch may take a name for a pattern, and a screen shows a hidden character as an escape.
@@ -122,7 +122,7 @@ impl SkillListing {
         LISTERS.get(self.harness).remove_skill(&target, &self.settings_file)
     }
 
-    /// What switches all of `plugin` off, if the harness has a way.
+    /// The step that switches all of `plugin` off, if the harness has one. This changes nothing.
     pub fn remove_plugin(&self, plugin: &Plugin) -> Option<Step> {
         LISTERS.get(self.harness).remove_plugin(plugin, &self.settings_file)
     }

@@ -20,7 +20,10 @@ const MOST_NAMED: usize = 12;
 const SOME_ARE_OFF: &str = "some harnesses' agents or plugins are off; `--all` reads them too";
 
 pub(in crate::commands) fn run(app: &mut App<'_>, args: ExportArgs) -> Result<(), Failure> {
-    let mut options = ExportOptions::new(args.to).with_names(&args.names);
+    let mut options = ExportOptions::new(args.to);
+    if !args.names.is_empty() {
+        options = options.with_names(&args.names);
+    }
     if let Some(dir) = &args.out {
         options = options.with_out(absolute(dir, app.process)?);
     }

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use chimera_interop::audit::{Hindrance, HindranceKind, Likeness};
+use chimera_interop::audit::{HindranceKind, Likeness};
 use chimera_interop::view::{Cut, HarnessEntry, Namesake};
 use chimera_interop::{Harness, Kind};
+use chimera_model::PLACING_REMEDY;
 
 use super::answer::has_it;
 use crate::commands::sighting::{explain, mark, names};
@@ -107,10 +108,7 @@ fn print_cost(
     lacking: &[Harness],
 ) -> io::Result<()> {
     let is_advised = |harness: &&Harness| {
-        entry.seen_by[harness]
-            .remedy
-            .as_ref()
-            .is_some_and(|remedy| remedy.contains(Hindrance::PLACE))
+        entry.seen_by[harness].remedy.as_ref().is_some_and(|remedy| remedy.contains(PLACING_REMEDY))
     };
     let mut costs = lacking
         .iter()

@@ -9,9 +9,9 @@ mod scan;
 use std::io;
 
 use chimera_interop::Kind;
-use chimera_interop::audit::Hindrance;
 use chimera_interop::discovery::Outcome;
 use chimera_interop::view::{HarnessEntry, HarnessTable, Why};
+use chimera_model::EXPORT_REMEDY;
 
 use super::sighting::{print_breakage, unread};
 use crate::rerun::{Rerun, operand};
@@ -78,7 +78,7 @@ fn advise_exports(why: &mut Why, rerun: &Rerun) {
             None => format!("run `{}`", rerun.adding("--all", &words)),
         };
         for remedy in agent.seen_by.values_mut().filter_map(|seen| seen.remedy.as_mut()) {
-            *remedy = remedy.replace(Hindrance::EXPORT, &advice);
+            *remedy = remedy.replace(EXPORT_REMEDY, &advice);
         }
     }
 }

@@ -121,9 +121,11 @@ fn print_step(screen: &mut Screen<'_>, aim: &str, step: &Step) -> io::Result<()>
                 Spot::End => format!("{aim}, add at the end of {file}:"),
                 Spot::EndOf(key) => format!("{aim}, add at the end of `{key}` in {file}:"),
                 Spot::InPlaceOf(key) => format!("{aim}, replace `{key}` in {file} with:"),
+                _ => format!("{aim}, put into {file}:"),
             };
             screen.wrapped((PLAIN, "  "), DIM, &caption)?;
             text.lines().try_for_each(|line| screen.line(&[(PLAIN, INDENT), (PLAIN, line)]))
         }
+        _ => Ok(()),
     }
 }
