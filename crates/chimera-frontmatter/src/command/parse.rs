@@ -10,7 +10,9 @@ use chimera_model::{Code, Diagnostic, Harness, Invocation, Name, Node, Origin, S
 use super::name::{command_name, typable};
 use crate::description::summary;
 use crate::harness::{CommandFormat, CommandLayout};
-use crate::header::{Document, Entry, HeaderNeed, ParsedHeader, Schema, check_encoding, table};
+use crate::header::{
+    Document, Entry, HeaderNeed, ParsedHeader, Schema, Searched, check_encoding, table,
+};
 use crate::parsed::{NAME_CHARS, Parsed, Report};
 use crate::skill;
 use crate::syntax::yaml;
@@ -157,7 +159,9 @@ fn split<'a>(harness: Harness, report: &mut Report<'a>) -> Result<Parts<'a>, Dia
     }
     let text = report.text();
     let document = Document::split_titled(text, format.schema)?;
-    let header = ParsedHeader::of_skill(&document, HeaderNeed::Optional, format.schema, report)?;
+    let searched = Searched::of(&document, text);
+    let header =
+        ParsedHeader::of_skill(&document, &searched, HeaderNeed::Optional, format.schema, report)?;
     if format.forgives_hint
         && let Some(span) = &document.header
     {

@@ -8,7 +8,9 @@ use chimera_model::{Agent, Code, Diagnostic, Origin};
 
 use super::naming::Naming;
 use crate::description::stand_in_description;
-use crate::header::{Document, Entry, HeaderNeed, MANUAL_ONLY, ParsedHeader, Schema, evident_name};
+use crate::header::{
+    Document, Entry, HeaderNeed, MANUAL_ONLY, ParsedHeader, Schema, Searched, evident_name,
+};
 use crate::parsed::{NAME_CHARS, Report};
 
 /// Keeps a file of many keys that are ignored from filling the screen.
@@ -66,6 +68,7 @@ impl<'a, 'r> AgentFile<'a, 'r> {
         // Further down, an agent's instructions often speak of tools and permissions.
         header.add_misplaced(
             &document,
+            &Searched::of(&document, text),
             HeaderNeed::Optional,
             Schema(&[&[MANUAL_ONLY]]),
             self.report,

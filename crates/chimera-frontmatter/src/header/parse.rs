@@ -70,12 +70,13 @@ impl ParsedHeader {
     /// Like [`of`](Self::of), for a skill or command, which may have no header.
     pub(crate) fn of_skill(
         document: &Document,
+        searched: &Searched,
         need: HeaderNeed,
         schema: Schema,
         report: &mut Report<'_>,
     ) -> Result<ParsedHeader, Diagnostic> {
         let mut header = ParsedHeader::of(document, schema, report)?.unwrap_or_default();
-        header.add_misplaced(document, need, schema, report)?;
+        header.add_misplaced(document, searched, need, schema, report)?;
         header.settle(schema);
         header.drop_unseen_name(document);
         Ok(header)
@@ -133,12 +134,12 @@ impl ParsedHeader {
     pub(crate) fn add_misplaced(
         &mut self,
         document: &Document,
+        searched: &Searched,
         need: HeaderNeed,
         schema: Schema,
         report: &mut Report<'_>,
     ) -> Result<(), Diagnostic> {
-        let searched = Searched::of(document, report.text());
-        let found = misplaced::denials(document, &searched, need, &self.entries, schema, report)
+        let found = misplaced::denials(document, searched, need, &self.entries, schema, report)
             .map_err(|_| too_complex(&document.body, report))?;
         if !found.is_empty() {
             self.entries.extend(found);

@@ -7,7 +7,8 @@ use chimera_model::{
 
 use crate::description::stand_in_description;
 use crate::header::{
-    COMMON, Document, Entry, HeaderNeed, Key, MANUAL_ONLY, ParsedHeader, Schema, Shape, tool_list,
+    COMMON, Document, Entry, HeaderNeed, Key, MANUAL_ONLY, ParsedHeader, Schema, Searched, Shape,
+    tool_list,
 };
 use crate::parsed::Report;
 
@@ -31,12 +32,14 @@ pub(crate) const SCHEMA: Schema = Schema(&[
 
 pub(super) fn build(
     document: &Document,
+    searched: &Searched,
     folder: &str,
     origin: &Origin,
     report: &mut Report<'_>,
 ) -> Result<Skill, Diagnostic> {
     let text = report.text();
-    let mut header = ParsedHeader::of_skill(document, HeaderNeed::Required, SCHEMA, report)?;
+    let mut header =
+        ParsedHeader::of_skill(document, searched, HeaderNeed::Required, SCHEMA, report)?;
     let name = name(&mut header, folder, origin, report);
     let description = header.take_text("description", report).unwrap_or_else(|| {
         stand_in_description(&text[document.header_end()..], name.as_str(), report)

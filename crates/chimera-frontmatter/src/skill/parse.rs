@@ -31,8 +31,7 @@ enum Portion {
 /// `folder` is the name of the skill's folder, which names it where the header does not.
 /// `Origin::default()` suits a text that could be anyone's.
 pub fn parse_skill(text: impl AsRef<[u8]>, folder: &str, origin: Origin) -> Parsed<Skill> {
-    let decoded = Decoded::new(text.as_ref());
-    parse(&decoded, split(decoded.as_str()), Portion::Whole, folder, &origin)
+    parse_bytes(text.as_ref(), Portion::Whole, folder, &origin)
 }
 
 /// Parses as much of a `SKILL.md` as a listing needs, and leaves out the body.
@@ -46,7 +45,7 @@ pub fn parse_skill_head(
     let (mut page, mut length) = ([0; PAGE], 0);
     for most in [FIRST_READ, PAGE] {
         match reader.read(&mut page[length..most]) {
-            Ok(0) => return Ok(parse_head(&page[..length], folder, &origin)),
+            Ok(0) => return Ok(parse_bytes(&page[..length], Portion::Head, folder, &origin)),
             Ok(read) => length += read,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
             Err(error) => return Err(error),
@@ -57,12 +56,14 @@ pub fn parse_skill_head(
     }
     let mut head = page[..length].to_vec();
     reader.take((LONGEST_HEAD - length) as u64).read_to_end(&mut head)?;
-    Ok(parse_head(&head, folder, &origin))
+    Ok(parse_bytes(&head, Portion::Head, folder, &origin))
 }
 
-fn parse_head(head: &[u8], folder: &str, origin: &Origin) -> Parsed<Skill> {
-    let decoded = Decoded::new(head);
-    parse(&decoded, split(decoded.as_str()), Portion::Head, folder, origin)
+fn parse_bytes(bytes: &[u8], portion: Portion, folder: &str, origin: &Origin) -> Parsed<Skill> {
+    let decoded = Decoded::new(bytes);
+    let text = decoded.as_str();
+    let parts = split(text).map(|document| (Searched::of(&document, text), document));
+    parse(&decoded, parts, portion, folder, origin)
 }
 
 pub(crate) fn split(text: &str) -> Result<Document, Diagnostic> {
@@ -89,11 +90,12 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
     // The last line may be cut, so only what comes before it is certain.
     let certain = &text[..=text.rfind('\n')?];
     let document = Document::split(certain).ok()?;
-    if document.header.is_none() || !Searched::of(&document, certain).is_complete {
+    let searched = Searched::of(&document, certain);
+    if document.header.is_none() || !searched.is_complete {
         return None;
     }
     let body = &certain[document.body.clone()];
-    let parsed = parse(&decoded, Ok(document), Portion::Head, folder, origin);
+    let parsed = parse(&decoded, Ok((searched, document)), Portion::Head, folder, origin);
     let needs_prose =
         parsed.diagnostics().iter().any(|found| found.code() == Code::DescriptionMissing);
     (!needs_prose || first_prose(body).is_some()).then_some(parsed)
@@ -101,17 +103,17 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
 
 fn parse(
     decoded: &Decoded<'_>,
-    document: Result<Document, Diagnostic>,
+    parts: Result<(Searched, Document), Diagnostic>,
     portion: Portion,
     folder: &str,
     origin: &Origin,
 ) -> Parsed<Skill> {
     let text = decoded.as_str();
     let mut report = Report::new(text, origin.path());
-    let result = document.and_then(|document| {
+    let result = parts.and_then(|(searched, document)| {
         let used = if portion == Portion::Whole { text.len() } else { document.header_end() };
         check_encoding(decoded, 0..used, &mut report);
-        let skill = fields::build(&document, folder, origin, &mut report)?;
+        let skill = fields::build(&document, &searched, folder, origin, &mut report)?;
         match portion {
             Portion::Head => Ok(skill),
             Portion::Whole => Ok(skill.with_body(body(&document, text)?)),

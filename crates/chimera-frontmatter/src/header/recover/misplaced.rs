@@ -36,6 +36,9 @@ pub(crate) fn denials(
     report: &mut Report<'_>,
 ) -> Result<Vec<Entry>, SyntaxError> {
     let text = report.text();
+    if searched.end_of_denials(text, schema).is_none() {
+        return Ok(Vec::new());
+    }
     let mut lines = lines(text, searched.span.clone()).peekable();
     let known: Vec<&Entry> =
         known.iter().filter(|entry| entry.span.start > document.header_end()).collect();
@@ -64,11 +67,12 @@ fn plain_key<'a>(line: &Line<'a>) -> Option<KeyLine<'a>> {
     let is_unseen = |c: char| c.is_whitespace() || text::is_zero_width(c);
     let is_plain = |c: char| c.is_alphabetic() || "\"'".contains(c);
     let text = line.text.trim_start_matches(is_unseen);
+    if !text.starts_with(is_plain) {
+        return None;
+    }
     // Most lines are prose, which shows by the start of the second word.
     let after_word = text.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-    let is_prose =
-        matches!(after_word.as_bytes(), [b' ', next, ..] if next.is_ascii_alphanumeric());
-    if is_prose || !text.starts_with(is_plain) {
+    if matches!(after_word.as_bytes(), [b' ', next, ..] if next.is_ascii_alphanumeric()) {
         return None;
     }
     line.key().filter(|written| !written.key.contains(' '))
@@ -88,13 +92,10 @@ fn starts_with_key(line: &Line<'_>) -> bool {
         .is_some_and(|KeyLine { key, .. }| key.starts_with(char::is_lowercase) || key.contains('-'))
 }
 
-/// Whether `line` could stand in or around a header, and so is no prose.
-fn fits_a_header(line: &Line<'_>) -> bool {
+/// Whether `line` is blank, a comment or a fence, any of which may stand around a header's keys.
+fn is_filler(line: &Line<'_>) -> bool {
     let text = line.text.trim();
-    line.is_blank_or_comment()
-        || text.chars().all(|c| "-+".contains(c))
-        || text.starts_with("<!--")
-        || starts_with_key(line)
+    line.is_blank_or_comment() || text.chars().all(|c| "-+".contains(c)) || text.starts_with("<!--")
 }
 
 /// What the lines so far say about the next one.
@@ -116,7 +117,11 @@ impl LinesAbove {
             .is_some_and(|written| matches!(written.key, "name" | "description"))
         {
             self.in_whole_header = true;
-        } else if !self.in_code && !self.in_whole_header && !fits_a_header(line) {
+        } else if !self.in_code
+            && !self.in_whole_header
+            && !is_filler(line)
+            && !starts_with_key(line)
+        {
             self.follows_prose = true;
         }
     }
@@ -148,7 +153,7 @@ impl Searched {
             }
             in_keys = starts_with_key(&line) || (in_keys && !line.is_at(0));
             // Prose that a fence follows may be the rest of a header that was closed too early.
-            in_prose = !is_fence(&line) && (in_prose || !(in_keys || fits_a_header(&line)));
+            in_prose = !is_fence(&line) && (in_prose || !(in_keys || is_filler(&line)));
             if !(has_header && in_prose) {
                 span.end = line.end();
             }
