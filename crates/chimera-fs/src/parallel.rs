@@ -10,7 +10,8 @@ use std::thread;
 const ITEMS_PER_THREAD: usize = 128;
 /// The work is system calls on one folder tree, which more threads only contend for.
 const MOST_THREADS: usize = 4;
-const BATCH: usize = 32;
+/// The other threads wait while the last batch is worked on, so batches are small.
+const BATCH: usize = 8;
 
 /// `items.iter().map(work)`, in order.
 pub fn map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {

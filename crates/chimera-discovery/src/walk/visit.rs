@@ -38,7 +38,10 @@ pub(super) struct Visit<'a> {
 }
 
 /// What became of the files of one site.
+///
+/// Every thread writes it, so it shares no cache line with the fields that every thread reads.
 #[derive(Default)]
+#[repr(align(128))]
 pub(super) struct Tally {
     pub(super) parsed: AtomicUsize,
     pub(super) cached: AtomicUsize,
