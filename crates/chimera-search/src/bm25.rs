@@ -163,5 +163,5 @@ fn saturate(count: f32, k: f32, length: f32) -> f32 {
 
 /// The inverse document frequency of what `some` of `all` skills have. It is above 0.
 pub(crate) fn rarity(some: usize, all: usize) -> f32 {
-    (((all - some) as f32 + 0.5) / (some as f32 + 0.5)).ln_1p()
+    libm::log1pf(((all - some) as f32 + 0.5) / (some as f32 + 0.5))
 }

@@ -64,7 +64,7 @@ pub(super) fn usage(setup: &Setup<'_>) -> HashMap<String, f64> {
     let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as f64;
     let scores = state["skillUsage"].fields().filter_map(|(name, usage)| {
         let weeks = (now - number(&usage["lastUsedAt"])?) / WEEK_MILLISECONDS;
-        Some((name.to_owned(), number(&usage["usageCount"])? * 0.5_f64.powf(weeks).max(0.1)))
+        Some((name.to_owned(), number(&usage["usageCount"])? * libm::exp2(-weeks).max(0.1)))
     });
     scores.collect()
 }
