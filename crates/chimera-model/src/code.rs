@@ -53,7 +53,7 @@ macro_rules! codes {
 codes! {
     // Settings
     ConfigUnreadable "config-unreadable" Error:
-        "`config.toml`, or Chimera's `.env` or `policy.json`, cannot be read or parsed, so scans are off and the policy is at its narrowest."
+        "`config.toml`, or Chimera's `.env` or `policy.json`, cannot be read or parsed. Optional sources are off, and tools are read-only."
         => "mend the file; until then optional scans are off, tools are read-only, and only the restrictions in it that can be read apply";
     SettingInvalid "setting-invalid" Error:
         "A setting's value cannot be read, so it takes its narrowest value."
@@ -97,11 +97,11 @@ codes! {
         "Folders nested below the depth limit were not searched."
         => "move the definitions closer to the top";
     EntryLimit "entry-limit" Warning:
-        "A root holds more than 100,000 entries, and the rest were not searched."
+        "A folder of definitions holds more entries than a scan visits, and the rest were not searched."
         => "move unrelated files out of it";
     LooseFile "loose-file" Note:
-        "A Markdown file is not read: it lies directly in a skills root, or among agents with the wrong extension."
-        => "if it is one, move it into a folder of its own and name it SKILL.md";
+        "A Markdown file is not read: it lies directly in a skills folder, or it has the wrong extension for its agents folder."
+        => "if the file is a skill, move it into a folder of its own and name it SKILL.md";
 
     // Headers
     NotText "not-text" Error:
@@ -114,7 +114,7 @@ codes! {
         "A header has no closing `---`."
         => "put a line that holds only `---` below the header's last key";
     HeaderTooLarge "header-too-large" Error:
-        "A header does not end within 64 KiB."
+        "A header does not end within the size limit."
         => "end the header with `---`, and move long text into the body";
     HeaderTooComplex "header-too-complex" Error:
         "A header nests too deeply, or its anchors expand too far."
@@ -132,7 +132,7 @@ codes! {
         "A key is close to a known one. If that one is a restriction, it is applied."
         => "correct the key";
     ValueInvalid "value-invalid" Warning:
-        "A value cannot be read. A restriction then takes its narrowest meaning; anything else is ignored."
+        "A key's value cannot be read. If the key is a restriction, its strictest meaning applies. Any other key is ignored."
         => "correct the value";
     RestrictionMisplaced "restriction-misplaced" Warning:
         "A line was meant as a restriction but does not parse as one. It is applied."
@@ -144,7 +144,7 @@ codes! {
         "There is no description, so the first line of prose stands in."
         => "add `description:` to a header between two `---` lines";
     NameReplaced "name-replaced" Note:
-        "A skill's `name` is not a handle, so its folder names it."
+        "A skill's `name` is too long, or has a character such as a space. The skill takes its folder's name."
         => "use letters, digits and `-` in `name`";
     SidecarInvalid "sidecar-invalid" Warning:
         "A skill's `agents/openai.yaml` cannot be read, so the skill is manual-only."
@@ -152,14 +152,14 @@ codes! {
 
     // Agent files
     Documentation "documentation" Note:
-        "A file among agents has no header or no name, so it is taken for documentation."
+        "A file in an agents folder has no header or no name, so it is taken for documentation."
         => "if it is an agent, start it with a header that has `name`, `description` and `tools`";
     NotASubagent "not-a-subagent" Note:
         "A file is not a subagent in its own harness: it is a primary agent, or is switched off there.";
     OnlyAdjusts "only-adjusts" Note:
         "An entry in `opencode.json` is no agent of its own: it adjusts one that is built in or defined elsewhere. Its restrictions still apply.";
     Exported "exported" Note:
-        "A file among agents has the stamp of an export, so a scan takes its source and not this copy."
+        "A file in an agents folder was written by an export. A scan loads the original agent, and skips this copy."
         => "to make it an agent of its own, delete the comment at its top";
     RemoteAgent "remote-agent" Error:
         "An agent runs on another machine, where no session can narrow it."
@@ -209,7 +209,7 @@ codes! {
         "A repository's settings switch on a plugin that the owner did not install for that project."
         => "enable it in your own Claude Code settings if you want it";
     PluginNameClash "plugin-name-clash" Warning:
-        "Two active plugins have one name. The host's wins, then the first id."
+        "Two active plugins have the same name. A plugin that the host passes wins, and otherwise the one whose id sorts first."
         => "switch one of them off";
 
     // Grants
@@ -220,7 +220,7 @@ codes! {
     ToolUnavailable "tool-unavailable" Note:
         "An agent lists tools that the session does not offer.";
     ToolWithheld "tool-withheld" Note:
-        "An agent lists tools that governance, reach, the denylist or its parent removes.";
+        "An agent lists a tool that it cannot have: the host withholds it, `policy.reach` or `policy.deny` removes it, or the agent that started it lacks it.";
     ScopeDropped "scope-dropped" Note:
         "A scoped tool cannot be enforced, so it grants nothing.";
     PlanMode "plan-mode" Note:
@@ -265,8 +265,8 @@ codes! {
         "A `SKILL.md` does not start with a header of valid YAML."
         => "make `---` the very first bytes, with `name` and `description` below it";
     SpecKey "spec-key" Error:
-        "A header has a key outside the specification's six."
-        => "keep it if a harness acts on it, since none would under `metadata`";
+        "A skill's header has a key other than the six that the specification allows."
+        => "keep the key if a harness acts on it; under `metadata` it would pass, but have no effect";
     SpecName "spec-name" Error:
         "A skill's `name` is missing, malformed, or not its folder's."
         => "use the folder's name: up to 64 lower-case letters and digits, with single hyphens between them; a setting that names the skill must change with it";
@@ -285,7 +285,7 @@ codes! {
         "A repository's agent takes the name of one of the owner's."
         => "read the repository's file, and rename yours to have both";
     NameClash "name-clash" Warning:
-        "Two files in one root have the same name. The first in sorted order wins."
+        "Two files in one skills or agents folder have the same name. The first in sorted order wins."
         => "rename this one, if you want both";
 
     // A new code goes last, because a program may rely on the numbers and order of the others.
@@ -299,7 +299,7 @@ codes! {
         "A scoped rule is dropped in every session, or cannot match what its author meant."
         => "correct the scope, but keep it: a rule with none allows the whole tool";
     PluginConflict "plugin-conflict" Warning:
-        "A marketplace entry with `strict: false` lists components beside a `plugin.json`. Only those load."
+        "A plugin has a `plugin.json`, but its marketplace entry has `strict: false` and its own lists. Only what the entry lists is loaded."
         => "if all that `plugin.json` lists should load too, remove `strict: false`; if not, merge that file into the entry";
     JsonInvalid "json-invalid" Error:
         "An agent file is not a valid JSON object."
@@ -307,13 +307,13 @@ codes! {
     FileNotAttached "file-not-attached" Note:
         "A skill or command asks for a file's contents to be put in its text. No such file is read.";
     SwitchUnreadable "switch-unreadable" Error:
-        "A harness's settings, which can switch its skills and agents off, cannot be read. What they might switch off is off."
+        "A harness's settings file cannot be read. Every skill and agent that the file could switch off is treated as off."
         => "mend the file";
     ChimeraDiffers "chimera-differs" Warning:
         "Something that the Chimera programs read is not read here, or has another effect."
         => "move what you need of it to `config.toml`, or to a skill's or an agent's own file";
     SourceNotRead "source-not-read" Note:
-        "A harness has a plugin that is not read, because no file says whether it is on."
+        "A plugin is installed in another harness, but no file says whether it is switched on, so it is not loaded."
         => "pass the plugin's folder, if you want it here";
     HarnessRejects "harness-rejects" Error:
         "Another harness's own loader will not find a skill or an agent, will refuse it, or cannot read a plugin's header."
@@ -325,7 +325,7 @@ codes! {
         "A harness loads a skill or an agent, but does not apply a restriction that it has."
         => "keep the restriction, and add one that the harness applies";
     HarnessLacks "harness-lacks" Warning:
-        "A harness that was asked about has no version of an agent, and does not look where that lies."
+        "A harness that `check --for` names does not look in this agent's folder, and has no agent of the same name."
         => "export it to that harness";
     HintUnquoted "hint-unquoted" Note:
         "A command's `argument-hint` is not valid YAML. Claude Code reads it as meant, but a stricter harness may drop the command."
@@ -352,7 +352,7 @@ codes! {
         "A file or folder is not read, because its name or place is slightly wrong, as with `SKILLS.md`."
         => "rename it to SKILL.md";
     ModelUnknown "model-unknown" Warning:
-        "A `model` is a slip away from a known one."
+        "A `model` looks like a typo of a known model, such as `sonet`."
         => "correct it";
     PreloadMissing "preload-missing" Warning:
         "An agent's `skills` names a skill that is manual-only, or that its plugin or repository lacks."
@@ -369,10 +369,10 @@ codes! {
     CallsExcepted "calls-excepted" Note:
         "An agent keeps a tool, but a harness's settings deny some of its calls.";
     DisabledUnmatched "disabled-unmatched" Warning:
-        "An entry of a `disabled` list cannot be a name, or is a slip away from one that it does not switch off."
+        "An entry of a `disabled` list switches nothing off: it is not a valid name, or it looks like a typo of a loaded one."
         => "write the name as a listing shows it";
     SwitchedOff "switched-off" Note:
-        "A session's settings switch off a skill or agent that an earlier scan found.";
+        "A scan found a skill or agent, but the session's current settings switch it off.";
     NarrowedBySettings "narrowed-by-settings" Note:
         "A harness's own settings take tools from one of its agents.";
     ScanLimit "scan-limit" Error:

@@ -9,7 +9,7 @@ use chimera_model::{
 
 use super::version::Likeness;
 
-const ELSEWHERE: &str = "it is not in its folders";
+const ELSEWHERE: &str = "the harness does not look there";
 
 /// Why a harness does not load a skill or an agent.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -267,7 +267,7 @@ impl<'a> Draft<'a> {
             .filter(|tool| holds(tool) && !self.kept.contains(tool) && !listed.contains(tool));
         self.lost.extend(others.map(|tool| tool.as_str().to_owned()));
         if has_unmatched {
-            self.note("cannot give a subagent a tool for each name on its list");
+            self.note("lacks some of the tools on this agent's list, or gives them to no subagent");
         }
     }
 }

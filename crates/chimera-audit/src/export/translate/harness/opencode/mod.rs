@@ -132,7 +132,7 @@ impl OpenCode {
         }
         if denied.contains(&all_mcp) {
             draft.note(
-                "also keeps an agent that is denied MCP tools from files outside the project",
+                "keeps it inside the project, as a side effect of denying it MCP tools",
             );
         }
         denied.retain(|name| !is_built_in(name));
