@@ -1,4 +1,5 @@
 //! The integration tests, as one program, because each further one is linked anew.
 
 mod checks;
+mod demo;
 mod readme;

@@ -131,9 +131,7 @@ impl OpenCode {
             }
         }
         if denied.contains(&all_mcp) {
-            draft.note(
-                "keeps it inside the project, as a side effect of denying it MCP tools",
-            );
+            draft.note("keeps it inside the project, as a side effect of denying it MCP tools");
         }
         denied.retain(|name| !is_built_in(name));
         denied
