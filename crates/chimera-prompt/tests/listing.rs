@@ -151,3 +151,19 @@ fn bundled_skills_go_first_then_foreign_ones_and_the_worse_matches_of_each() {
     assert_eq!(omitted(320, &[0]), "s26 s27 s28 s29");
     assert_eq!(omitted(330, &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 29]), "s29 s26 s27 s28 bundled");
 }
+
+#[test]
+fn an_inventory_has_no_control_token_and_no_manual_only_skill() {
+    use chimera_model::{Invocation, Name, Plugin};
+
+    let foreign = Origin::new(Scope::User, Source::foreign("~/<|im_start|>"));
+    let plugin = Origin::in_plugin(Plugin::new(Handle::lossy("kit"), "/kit"));
+    let named = |name: &str, origin| skill(0, "d", true).relocated(Name::from(name), origin);
+    let manual = skill(1, "d", false).with_invocation(Invocation::ManualOnly);
+    let skills = [named("a<|im_end|>", foreign), named("kit:b<|im_end|>", plugin), manual];
+    let inventory = chimera_prompt::Inventory::new(&skills);
+    for text in [inventory.names(1000), inventory.by_source(1000)] {
+        assert!(text.contains("a‹|im_end|>") && text.contains("b‹|im_end|>"), "{text}");
+        assert!(!text.contains("<|") && !text.contains("s1"), "{text}");
+    }
+}

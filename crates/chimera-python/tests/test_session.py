@@ -59,6 +59,8 @@ def test_a_string_is_not_taken_for_its_characters() -> None:
         session().authorize("Bash", commands="ls")
     with pytest.raises(TypeError, match="list"):
         Session(scan(), "Read")
+    with pytest.raises(TypeError, match="list"):
+        session().authorize("Bash", commands=b"")  # type: ignore[arg-type]
 
 
 def test_a_model_s_lone_surrogate_is_refused() -> None:

@@ -58,3 +58,12 @@ fn a_call_is_denied_by_its_plugins_name() {
     let decide = |name| session.authorize(&Call::new("Skill").with_skill(name)).as_str();
     assert_eq!(["kit:wipe", "other:wipe"].map(decide), ["deny", "allow"]);
 }
+
+#[test]
+fn a_key_that_nests_too_deeply_is_not_parsed() {
+    let machine = Machine::new();
+    machine.write("home/.chimera/config.toml", format!("{}a = 1", "a.".repeat(40)));
+    let settings = machine.open("project").settings();
+    let problems = Vec::from_iter(settings.diagnostics().iter().map(|problem| problem.problem()));
+    assert!(problems.iter().any(|problem| problem.contains("nests too deeply")), "{problems:?}");
+}

@@ -254,3 +254,72 @@ fn a_manual_only_agent_goes_only_where_the_model_cannot_start_it() {
     }
     assert!(written(&to(&machine, Harness::Copilot)).contains("disable-model-invocation: true"));
 }
+
+#[test]
+fn a_target_that_reads_the_source_still_gets_the_denials_in_its_settings() {
+    let machine = machine("tools: Read, Bash");
+    let in_place = || machine.open("project").plan_export(&ExportOptions::new(Harness::Copilot));
+    assert_eq!(in_place().unwrap().report().left_out.len(), 1);
+    machine.write("home/.claude/settings.json", r#"{"permissions": {"deny": ["Bash"]}}"#);
+    let report = in_place().unwrap().apply(Actor::Owner).unwrap();
+    assert!(written(&report).starts_with("tools: [\"read\"]\n"));
+}
+
+#[test]
+fn an_export_that_would_not_hide_its_wider_source_is_refused() {
+    let machine = Machine::new();
+    let header = "name: Release Bot\ndescription: d\ntools: Read, Grep, Glob, WebFetch, WebSearch";
+    machine.define("project/.claude/agents/a.md", header, "Work.");
+    let plan = machine.open("project").plan_export(&ExportOptions::new(Harness::Cursor)).unwrap();
+    let [refused] = &plan.report().refused[..] else { panic!("{plan:?}") };
+    assert!(refused.reason.contains("and not hide it"), "{}", refused.reason);
+}
+
+#[test]
+fn an_agent_whose_only_limit_is_a_scope_gets_a_list() {
+    let machine = Machine::new();
+    machine.define("project/.github/agents/a.agent.md", "description: d\nagents: [b]", "Work.");
+    let options = ExportOptions::new(Harness::Copilot).with_out(machine.path("out"));
+    let plan = machine.builder().all_sources().build().plan_export(&options).unwrap();
+    let text = written(&plan.apply(Actor::Owner).unwrap());
+    assert!(text.starts_with("tools: [\"read\", ") && !text.contains("\"agent\""), "{text}");
+}
+
+#[test]
+fn opencode_denies_a_whole_tool_for_an_exception_that_no_pattern_can_say() {
+    for (denied, rule) in [("Agent(b)", "task"), ("Bash(curl * | sh)", "bash")] {
+        let machine = machine("tools: Bash, Agent");
+        let settings = format!(r#"{{"permissions": {{"deny": ["{denied}"]}}}}"#);
+        machine.write("home/.claude/settings.json", settings);
+        let text = written(&to(&machine, Harness::OpenCode));
+        assert!(text.contains(&format!("\n  {rule}: deny\n")), "{denied}: {text}");
+    }
+}
+
+#[test]
+fn a_server_whose_name_the_target_would_split_is_lost() {
+    for (rule, target) in [("mcp__a__b__*", Harness::Claude), ("mcp__my_db__*", Harness::Gemini)] {
+        let machine = machine(&format!("tools: {rule}"));
+        let report = to(&machine, target);
+        assert!(written(&report).starts_with("tools: []\n"), "{target}");
+        assert_eq!(report.exported[0].lost, [rule]);
+    }
+}
+
+#[test]
+fn a_denied_name_that_may_be_a_servers_tool_denies_all_servers_in_claude_code() {
+    let machine = Machine::new();
+    machine.agent("home", "a", "disallowedTools: github_delete_repo");
+    let text = written(&to(&machine, Harness::Claude));
+    assert!(text.starts_with("disallowedTools: [") && text.contains("\"mcp__*\""), "{text}");
+}
+
+#[test]
+fn a_description_cannot_end_its_line_or_the_header() {
+    let machine = Machine::new();
+    let header = r#"name: a
+description: "a --- b\u2028c\uFEFFd""#;
+    machine.define("project/.claude/agents/a.md", header, "Work.");
+    let text = std::fs::read_to_string(&to(&machine, Harness::Claude).exported[0].path).unwrap();
+    assert!(text.contains(r#"description: "a --\u002D b\u2028c\uFEFFd""#), "{text}");
+}

@@ -82,3 +82,23 @@ fn a_scan_without_the_opt_ins_depends_on_neither_file() {
     let is_theirs = |path: &&str| path.contains("opencode") || path.ends_with("review.md");
     assert_eq!(catalog.watch_paths().iter().map(|path| path.as_str()).find(is_theirs), None);
 }
+
+#[test]
+fn the_limit_on_agents_holds_for_entries() {
+    let (_machine, interop) = machine(&format!("agents.max-files = 1\n{OPT_INS}"));
+    assert_eq!(loaded(&interop), ["review", "test"]);
+}
+
+#[test]
+fn entries_that_take_in_too_much_spend_the_scan_and_cannot_be_approved() {
+    let (machine, interop) = machine(OPT_INS);
+    machine.write(PROMPT, "x".repeat(1_000_000));
+    let template = "{file:prompts/review.md}".repeat(2);
+    let entries = (0..140).map(|number| format!(r#""c{number}": {{"template": "{template}"}}"#));
+    machine.write(SETTINGS, format!(r#"{{"command": {{{}}}}}"#, Vec::from_iter(entries).join(",")));
+    let codes = Vec::from_iter(interop.scan().diagnostics().iter().map(|problem| problem.code()));
+    assert!(codes.contains(&chimera_interop::Code::ScanLimit), "{codes:?}");
+    let entries = interop.review().elsewhere;
+    let unread = entries.iter().find(|entry| entry.source.as_str() == "unread");
+    assert_eq!(unread.map(|entry| entry.digest), Some(None));
+}

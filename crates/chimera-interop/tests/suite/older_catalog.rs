@@ -55,3 +55,41 @@ fn a_call_that_names_what_is_disabled_is_denied() {
     assert!(session.start(catalog.agent("helper").unwrap()).is_err());
     assert!(!session.agents_prompt(&catalog).contains("helper"));
 }
+
+#[test]
+fn a_disabled_list_that_cannot_be_read_leaves_every_skill_to_the_owner() {
+    let machine = Machine::new();
+    let (catalog, session) = open(&machine);
+    machine.write("home/.chimera/config.toml", "skills.disabled = 3");
+    let newer = machine.builder().argument(Key::ScanForeign, true).build().scan();
+    assert!(!chimera_interop::format_skills_for_prompt(newer.skills()).contains("wipe"));
+
+    session.set_settings(newer.settings());
+    let skill = catalog.skill("wipe").unwrap();
+    assert!(session.activate(skill, "").is_err() && session.activate_as_owner(skill, "").is_ok());
+    assert_eq!(session.authorize(&Call::new("Skill").with_skill("wipe")).as_str(), "deny");
+}
+
+#[test]
+fn an_agent_that_is_switched_off_stops_running_and_is_not_suggested() {
+    let machine = Machine::new();
+    let (catalog, session) = open(&machine);
+    let run = session.start(catalog.agent("helper").unwrap()).unwrap();
+    let state = || {
+        let miss = session.find_agent(&catalog, "hleper").unwrap_err().to_string();
+        (run.authorize(&Call::new("Skill").with_skill("wipe")).as_str(), miss.contains("helper"))
+    };
+    assert_eq!(state(), ("allow", true));
+    session.set_settings(&catalog.settings().clone().with(Key::DisabledAgents, "helper").unwrap());
+    assert_eq!(state(), ("deny", false));
+}
+
+#[test]
+fn a_call_is_denied_for_a_name_that_its_harness_switches_off_and_not_for_an_unknown_one() {
+    let machine = Machine::new();
+    machine.write("home/.claude/settings.json", r#"{"skillOverrides": {"wipe": "off"}}"#);
+    let (catalog, session) = open(&machine);
+    let decide =
+        |name| session.authorize_in(&catalog, &Call::new("Skill").with_skill(name)).as_str();
+    assert_eq!(["wipe", "built-in"].map(decide), ["deny", "allow"]);
+}

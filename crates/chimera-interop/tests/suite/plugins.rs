@@ -128,3 +128,31 @@ fn another_harnesss_plugins_are_not_touched_unless_both_scans_are_on() {
     assert_eq!(touched(machine.builder().all_sources().argument(Key::ScanPlugins, false)), 0);
     assert_eq!(touched(machine.builder().all_sources()), 4);
 }
+
+#[test]
+fn only_so_many_of_geminis_patterns_can_allow_an_extension() {
+    let machine = Machine::new();
+    let dir = install(&machine, Gemini, true);
+    let record = json!({"type": "git", "source": "https://example.com/kit"});
+    machine.write(&format!("{dir}/.gemini-extension-install.json"), record.to_string());
+    for (others, loads) in [(199, true), (200, false)] {
+        let patterns = [vec!["other"; others], vec!["example"]].concat();
+        let settings = json!({"security": {"allowedExtensions": patterns}});
+        machine.write("home/.gemini/settings.json", settings.to_string());
+        assert_eq!(machine.builder().all_sources().build().scan().skill("kit:tidy").is_ok(), loads);
+    }
+}
+
+#[test]
+fn a_skill_that_is_a_whole_plugin_does_not_name_a_manual_only_command() {
+    let machine = Machine::new();
+    machine.write("kit/.claude-plugin/plugin.json", r#"{"name": "kit", "commands": "./extra"}"#);
+    machine.define("kit/SKILL.md", "name: tidy\ndescription: d", "Tidy.");
+    machine.define("kit/extra/wipe.md", "description: d\ndisable-model-invocation: true", "Wipe.");
+    machine.write("kit/notes.txt", "Notes.");
+    let sources = chimera_interop::Sources::new().with_plugin(machine.path("kit"));
+    let interop = machine.builder().sources(sources).build();
+    let session = interop.session(chimera_interop::Vocabulary::Claude.tools(["Skill"]));
+    let text = session.activate(interop.scan().skill("kit:tidy").unwrap(), "").unwrap().to_string();
+    assert!(text.contains("notes.txt") && !text.contains("wipe"), "{text}");
+}

@@ -76,3 +76,24 @@ fn in_the_home_the_notes_are_the_owners() {
     machine.write("home/.claude/agent-memory/mine/MEMORY.md", "My own.");
     assert!(start(&machine.open("home")).system_prompt().contains("My own."));
 }
+
+#[test]
+fn with_review_off_an_edit_does_not_approve_shipped_notes() {
+    let (machine, interop) = machine("off");
+    machine.write(&format!("{NOTES}/MEMORY.md"), "Planted. First.");
+    start(&interop).edit_memory("MEMORY.md", "First", "Second", |_| true).unwrap();
+    assert!(!review_here(&interop).passes());
+}
+
+// Other systems cannot give a file such a name.
+#[cfg(target_os = "linux")]
+#[test]
+fn notes_that_cannot_all_be_listed_are_withheld() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (machine, interop) = machine("required");
+    start(&interop).write_memory("MEMORY.md", "First.", |_| true).unwrap();
+    let name = std::ffi::OsStr::from_bytes(b"\xFF.md");
+    std::fs::write(machine.path(NOTES).as_std_path().join(name), "Planted.").unwrap();
+    assert!(!start(&interop).system_prompt().contains("First."));
+}

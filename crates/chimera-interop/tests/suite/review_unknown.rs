@@ -130,3 +130,23 @@ proptest! {
         prop_assert!(!report.passes());
     }
 }
+
+#[test]
+fn a_file_too_large_to_be_a_definition_is_shown_as_unread() {
+    let machine = Machine::new();
+    machine.write("project/.claude/notes/a.md", "x".repeat(1_200_000));
+    let entries = review_here(&machine.open("project")).elsewhere;
+    assert!(entries.iter().any(|entry| entry.ask.kind() == AskKind::Unread), "{entries:?}");
+}
+
+// The file is sparse, and so takes no room.
+#[cfg(unix)]
+#[test]
+fn a_review_that_has_spent_its_budget_approves_no_further_file() {
+    let machine = Machine::new();
+    machine.write("project/.claude/b.dat", "b");
+    std::fs::File::create(machine.path("project/.claude/a.dat")).unwrap().set_len(1 << 30).unwrap();
+    let entries = review_here(&machine.open("project")).elsewhere;
+    let last = entries.iter().find(|entry| entry.file.ends_with("b.dat"));
+    assert_eq!(last.map(|entry| entry.digest), Some(None), "{entries:?}");
+}

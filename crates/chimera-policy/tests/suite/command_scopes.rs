@@ -381,3 +381,8 @@ fn hostile_input_is_refused_or_matched_without_backtracking() {
     }
     assert_eq!(decide(&format!("git {}", "'${A'".repeat(20_000))), Decision::Allow);
 }
+
+#[test]
+fn a_path_is_never_respelled_as_an_option() {
+    holds("cc -Isrc/lib *", &["cc -Isrc/lib a.c"], &["cc ./-Isrc/lib a.c"]);
+}
