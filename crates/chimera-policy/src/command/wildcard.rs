@@ -3,6 +3,8 @@
 //! Both are text in which [`END`] closes each word, so that a `*` can match across words while
 //! `a b` stays distinct from `'a b'`.
 
+use std::sync::Arc;
+
 use super::syntax::{END, STAR};
 
 pub(super) const SLASHES: [char; 2] = ['/', '\\'];
@@ -17,8 +19,8 @@ pub(super) struct Wildcard {
 
 #[derive(Clone, Debug)]
 struct Star {
-    /// If it is in a path, the text of that word up to its first star.
-    path: Option<String>,
+    /// If it is in a path, that word alone.
+    path: Option<Arc<Wildcard>>,
     /// The text from here to the next star.
     then: String,
 }
@@ -27,18 +29,27 @@ impl Wildcard {
     pub(super) fn new<'w>(words: impl IntoIterator<Item = &'w str>) -> Wildcard {
         let mut wildcard = Wildcard::default();
         for word in words {
-            let path = word.split(STAR).next().filter(|_| word.contains(SLASHES));
-            for c in word.chars().chain([END]) {
-                match wildcard.stars.last_mut() {
-                    _ if c == STAR => wildcard
-                        .stars
-                        .push(Star { path: path.map(str::to_owned), then: String::new() }),
-                    Some(star) => star.then.push(c),
-                    None => wildcard.start.push(c),
-                }
-            }
+            let path = (word.contains(SLASHES) && word.contains(STAR)).then(|| {
+                let mut alone = Wildcard::default();
+                alone.push(word, None);
+                Arc::new(alone)
+            });
+            wildcard.push(word, path.as_ref());
         }
         wildcard
+    }
+
+    fn push(&mut self, word: &str, path: Option<&Arc<Wildcard>>) {
+        for c in word.chars().chain([END]) {
+            match self.stars.last_mut() {
+                Some(star) if c == STAR && star.then.is_empty() => {}
+                _ if c == STAR => {
+                    self.stars.push(Star { path: path.cloned(), then: String::new() })
+                }
+                Some(star) => star.then.push(c),
+                None => self.start.push(c),
+            }
+        }
     }
 
     /// The same, but a star in a path takes any text too.
@@ -87,11 +98,19 @@ impl Wildcard {
     }
 }
 
-/// Whether a word that starts in the `taken` bytes from `at` is no option and lacks the prefix `path`.
-fn strays(text: &str, at: usize, taken: usize, path: &str) -> bool {
-    text[at..at + taken].match_indices(END).any(|(end, _)| {
-        let word = text[at + end + 1..].split(END).next().unwrap_or_default();
-        !(word.starts_with(path) || (is_plain_option(word) && word != "--"))
+/// Whether the `taken` bytes from `at` span several words, of which one is neither an option nor
+/// a match for `path`.
+fn strays(text: &str, at: usize, taken: usize, path: &Wildcard) -> bool {
+    let ends = text[at..at + taken].matches(END).count();
+    if ends == 0 {
+        return false;
+    }
+    let start = text[..at].rfind(END).map_or(0, |end| end + 1);
+    let is_option = |word: &str| is_plain_option(word) && word != "--";
+    let mut words = text[start..].split_inclusive(END).take(ends + 1).enumerate();
+    // The first word stands where the rule has its path, so it cannot be an option.
+    words.any(|(number, word)| {
+        !(path.matches(word) || (number > 0 && is_option(word.trim_end_matches(END))))
     })
 }
 

@@ -97,6 +97,10 @@ fn a_star_in_a_path_stays_below_it() {
         &["rm build/a.o -v build/b.o"],
         &["rm build/a src x.o", "rm build/a x.o", "rm build/a -- -b build/c.o"],
     );
+    holds("rm build/*.o", &["rm build/a.o build/b.o"], &["rm build/notes.txt build/b.o"]);
+    holds("rm build/*/*.o", &["rm build/a/b.o build/c/d.o"], &["rm build/a/b.o build/c.o"]);
+    holds("sh ci/*.test.sh *", &["sh ci/a.test.sh -v"], &["sh ci/deploy.sh ci/a.test.sh"]);
+    holds("gh api repos/*/pulls", &[], &["gh api repos/a/b/keys -q repos/a/b/pulls"]);
     holds("rm -r build/*/*", &["rm -r build/a/b build/c/d"], &["rm -r build/a src build/b/c"]);
     holds("rm -r build/* -v", &["rm -r build/a build/b -v"], &["rm -r build/a src -v"]);
     holds("gh api repos/*/pulls*", &["gh api repos/a/b/pulls --jq .title"], &[]);
