@@ -35,14 +35,23 @@ Write.
 """
 
 
+def first_catalog() -> chimera_interop.Catalog:
+    """The cache knows a file by its path, so a new link to the home leaves it nothing to offer."""
+    home = Path.home().with_name(f"home-{time.monotonic_ns()}")
+    home.symlink_to(Path.home())
+    return chimera_interop.scan(home=home)
+
+
 def scan() -> list[tuple[str, str]]:
-    """Each call of `scan` starts with an empty cache."""
-    return [(skill.name, skill.description) for skill in chimera_interop.scan().skills]
+    return [(skill.name, skill.description) for skill in first_catalog().skills]
 
 
 def scan_with_bodies() -> list[tuple[str, str]]:
-    skills = chimera_interop.scan().skills
-    return [(skill.name, skill.description + skill.body) for skill in skills]
+    return [(skill.name, skill.description + skill.body) for skill in first_catalog().skills]
+
+
+def scan_again() -> list[tuple[str, str]]:
+    return [(skill.name, skill.description) for skill in chimera_interop.scan().skills]
 
 
 def peers(skills: Path) -> dict[str, Loader]:
@@ -82,7 +91,7 @@ def verdict(is_met: bool) -> str:
 
 def compare_scans(skills: Path) -> None:
     others = peers(skills)
-    loaders = {"scan": scan, "scan, with bodies": scan_with_bodies, **others}
+    loaders = {"scan": scan, "scan, with bodies": scan_with_bodies, "again": scan_again, **others}
     loaded = {name: len(load()) for name, load in loaders.items()}
     seconds = median_seconds(loaders)
     for name in loaders:
@@ -134,7 +143,7 @@ def resident_mib() -> float:
 
 
 def watch_memory(scans: int) -> None:
-    """The first tenth lets the allocator reach its working size."""
+    """The first tenth fills the cache, and lets the allocator reach its working size."""
     sizes = []
     for _ in range(10):
         for _ in range(scans // 10):

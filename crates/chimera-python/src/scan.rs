@@ -1,9 +1,12 @@
 //! `scan`, which turns its arguments into an `Interop`.
 
+use std::sync::LazyLock;
+
 use chimera_interop::fs::FileKind;
 use chimera_interop::view::Refusal;
 use chimera_interop::{
-    Cause, Dialect, Environment, Host, Interop, Key, Kind, Plan, Root, SettingValue, Settings,
+    Cache, Cause, Dialect, Environment, Host, Interop, Key, Kind, Plan, Root, SettingValue,
+    Settings,
 };
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -13,6 +16,9 @@ use crate::arguments::{Many, Path, Text};
 use crate::catalog::Catalog;
 use crate::definition::{Definition, Held};
 use crate::error::{detached, invalid, raised};
+
+/// Each scan reads the settings anew, but parses only the files that have changed.
+static CACHE: LazyLock<Cache> = LazyLock::new(Cache::default);
 
 /// Finds the skills and agents of `project` and of the owner. A bad file gives a diagnostic.
 ///
@@ -60,6 +66,7 @@ pub(crate) fn scan(
     let mut builder = Interop::builder(&project)
         .host(host.clone())
         .environment(environment)
+        .cache(CACHE.clone())
         .plan(plan(skill_dirs, agent_dirs, definitions));
     if all_sources {
         builder = builder.all_sources();

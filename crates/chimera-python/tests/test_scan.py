@@ -3,6 +3,7 @@
 import copy
 import os
 import pickle
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,21 @@ def test_a_skill_gives_what_its_file_says(project: Path) -> None:
     path.unlink()
     with pytest.raises(InteropError, match="SKILL.md"):
         _ = ship.body
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts a process's reads")
+def test_a_second_scan_reads_only_what_has_changed(project: Path) -> None:
+    def bytes_read() -> int:
+        return int(Path("/proc/self/io").read_text().split()[1])
+
+    size = 500_000
+    agent(project, "big", body="x" * size)
+    before = bytes_read()
+    assert names(scan().agents) == ["big"]
+    between = bytes_read()
+    agent(project, "new")
+    assert names(scan().agents) == ["big", "new"]
+    assert bytes_read() - between < size < between - before
 
 
 def test_another_host_has_nothing_of_chimera_s(home: Path, monkeypatch: pytest.MonkeyPatch) -> None:
