@@ -168,7 +168,7 @@ codes! {
         "An agent or command is not valid TOML."
         => "mend the file";
     NameInvalid "name-invalid" Error:
-        "A name is over 256 characters, or an agent's holds `:` or starts with `-`."
+        "A name is too long, or an agent's holds `:` or starts with `-`."
         => "rename the agent";
     FieldMissing "field-missing" Error:
         "An agent or command lacks a field that its format requires."
