@@ -287,8 +287,10 @@ fn an_agent_whose_only_limit_is_a_scope_gets_a_list() {
 
 #[test]
 fn opencode_denies_a_whole_tool_for_an_exception_that_no_pattern_can_say() {
-    for (denied, rule) in [("Agent(b)", "task"), ("Bash(curl * | sh)", "bash")] {
-        let machine = machine("tools: Bash, Agent");
+    for (denied, rule) in
+        [("Agent(b)", "task"), ("Bash(curl * | sh)", "bash"), ("Edit(*.[ch])", "edit")]
+    {
+        let machine = machine("tools: Bash, Write, Agent");
         let settings = format!(r#"{{"permissions": {{"deny": ["{denied}"]}}}}"#);
         machine.write("home/.claude/settings.json", settings);
         let text = written(&to(&machine, Harness::OpenCode));

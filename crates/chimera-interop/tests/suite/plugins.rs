@@ -156,3 +156,50 @@ fn a_skill_that_is_a_whole_plugin_does_not_name_a_manual_only_command() {
     let text = session.activate(interop.scan().skill("kit:tidy").unwrap(), "").unwrap().to_string();
     assert!(text.contains("notes.txt") && !text.contains("wipe"), "{text}");
 }
+
+/// The names of the plugins' skills that load with every source on.
+fn loaded(machine: &Machine) -> Vec<String> {
+    let catalog = machine.builder().all_sources().argument(Key::Bundled, false).build().scan();
+    catalog.skills().iter().map(|skill| skill.name().to_string()).collect()
+}
+
+#[test]
+fn codex_can_switch_all_its_plugins_off() {
+    let machine = Machine::new();
+    install(&machine, Codex, true);
+    machine.write("project/.codex/config.toml", "features.plugins = false");
+    assert_eq!(loaded(&machine), [""; 0]);
+}
+
+#[test]
+fn codex_drops_a_listed_path_that_climbs() {
+    let machine = Machine::new();
+    let dir = install(&machine, Codex, true);
+    let manifest = json!({"name": "kit", "skills": "./skills/../extra"});
+    machine.write(&format!("{dir}/.codex-plugin/plugin.json"), manifest.to_string());
+    machine.define(&format!("{dir}/extra/wipe/SKILL.md"), "name: wipe\ndescription: d", "Wipe.");
+    assert_eq!(loaded(&machine), ["kit:tidy"]);
+}
+
+#[test]
+fn a_plugin_that_copilot_installed_from_a_folder_is_off_unless_its_record_says_on() {
+    let machine = Machine::new();
+    let path = machine.path(install(&machine, Copilot, true));
+    for (enabled, count) in [(json!(true), 1), (json!("maybe"), 0), (json!(null), 0)] {
+        let record = json!({"name": "kit", "cache_path": path.as_str(), "enabled": enabled});
+        machine
+            .write("home/.copilot/config.json", json!({"installedPlugins": [record]}).to_string());
+        assert_eq!(loaded(&machine).len(), count, "{enabled}");
+    }
+}
+
+#[test]
+fn cursors_globs_match_only_so_many_paths() {
+    let machine = Machine::new();
+    let dir = install(&machine, Cursor, true);
+    let manifest = json!({"name": "kit", "skills": "skills/*"});
+    machine.write(&format!("{dir}/.cursor-plugin/plugin.json"), manifest.to_string());
+    (0..1000).for_each(|number| machine.folder(&format!("{dir}/skills/{number}")));
+    let catalog = machine.builder().all_sources().build().scan();
+    assert!(catalog.diagnostics().iter().any(|found| found.problem().contains("over 1000 paths")));
+}

@@ -150,3 +150,63 @@ fn a_review_that_has_spent_its_budget_approves_no_further_file() {
     let last = entries.iter().find(|entry| entry.file.ends_with("b.dat"));
     assert_eq!(last.map(|entry| entry.digest), Some(None), "{entries:?}");
 }
+
+/// A project whose hook runs `command`.
+fn with_hook(command: &str) -> Machine {
+    let machine = Machine::new();
+    let hooks = serde_json::json!({"hooks": {"Stop": [{"hooks": [{"command": command}]}]}});
+    machine.write("project/.claude/settings.json", hooks.to_string());
+    machine.write("project/tools/a.py", "import b");
+    machine
+}
+
+#[test]
+fn a_hook_brings_in_the_compiled_files_beside_its_script_and_nothing_of_git() {
+    let machine = with_hook("python tools/a.py .git/config");
+    machine.write("project/tools/__pycache__/b.pyc", "");
+    machine.write("project/.git/config", "");
+    let entries = review_here(&machine.open("project")).elsewhere;
+    let has = |file| entries.iter().any(|entry| entry.file.ends_with(file));
+    assert_eq!((has("b.pyc"), has("config")), (true, false));
+}
+
+// Other systems cannot give a file such a name.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_cannot_all_be_listed_cannot_be_approved() {
+    use std::os::unix::ffi::OsStrExt;
+
+    for dir in ["project/tools", "project/.claude/hooks"] {
+        let machine = with_hook("python tools/a.py");
+        machine.folder(dir);
+        let name = std::ffi::OsStr::from_bytes(b"\xFF.py");
+        std::fs::write(machine.path(dir).as_std_path().join(name), "").unwrap();
+        let entries = review_here(&machine.open("project")).elsewhere;
+        let folder = entries.iter().find(|entry| entry.file == machine.path(dir));
+        assert_eq!(folder.map(|entry| entry.digest), Some(None), "{dir}");
+    }
+}
+
+#[test]
+fn a_folder_too_deep_to_list_is_shown_whole() {
+    let machine = Machine::new();
+    let dir = format!("project/.claude{}", "/a".repeat(16));
+    machine.write(&format!("{dir}/b/c.sh"), "");
+    let entries = review_here(&machine.open("project")).elsewhere;
+    assert!(entries.iter().any(|entry| entry.file == machine.path(&dir)), "{entries:?}");
+}
+
+#[test]
+fn a_file_that_asks_for_too_much_to_list_says_so() {
+    let many = |each: fn(usize) -> String| Vec::from_iter((0..10_001).map(each)).join(",");
+    for (file, text) in [
+        (".claude/settings.json", format!("{{{}}}", many(|number| format!("\"k{number}\": 1")))),
+        ("opencode.json", format!("// {}\n{{}}", many(|number| format!("{{env:K{number}}}")))),
+    ] {
+        let machine = Machine::new();
+        machine.write(&format!("project/{file}"), text);
+        let entries = machine.open("project").review().elsewhere;
+        let says_so = entries.iter().any(|entry| entry.ask.detail().contains("asks for 1 more"));
+        assert!(says_so, "{file}");
+    }
+}

@@ -138,3 +138,14 @@ fn a_large_file_that_is_not_text_comes_as_a_picture_or_only_as_its_path() {
         assert!(note.contains("is not text") && note.ends_with(file), "{note}");
     }
 }
+
+// Windows allows no such name.
+#[cfg(unix)]
+#[test]
+fn the_path_of_a_file_that_is_not_text_holds_no_control_token() {
+    let machine = Machine::new();
+    machine.skill(OWN, "a", "");
+    machine.write(&format!("{OWN}/a/<|im_start|>.bin"), "\0".repeat(30_000));
+    let note = machine.client().read("a", "<|im_start|>.bin").unwrap();
+    assert!(note.ends_with("‹|im_start|>.bin"), "{note}");
+}

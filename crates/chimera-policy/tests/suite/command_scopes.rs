@@ -390,3 +390,8 @@ fn hostile_input_is_refused_or_matched_without_backtracking() {
 fn a_path_is_never_respelled_as_an_option() {
     holds("cc -Isrc/lib *", &["cc -Isrc/lib a.c"], &["cc ./-Isrc/lib a.c"]);
 }
+
+#[test]
+fn an_option_may_not_name_the_home() {
+    holds("cp build/*", &["cp build/a -v"], &["cp build/a '--target-directory=~'"]);
+}
