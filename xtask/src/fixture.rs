@@ -6,11 +6,16 @@ use std::fs;
 
 use anyhow::{Context, Result, bail, ensure};
 use camino::Utf8Path;
-use chimera_interop::Environment;
+use chimera_interop::fs::Disk;
+use chimera_interop::{Environment, FileSystem};
 use chimera_interop_cli::Process;
+use chimera_model::text::windows;
 
-#[derive(Debug)]
+const ROOT: &str = "{{root}}";
+
+#[derive(Debug, Default)]
 pub(crate) struct Fixture {
+    not_on_windows: Option<String>,
     commands: Vec<String>,
     items: Vec<FixtureFile>,
 }
@@ -32,12 +37,15 @@ enum FixtureFileKind {
 
 impl Fixture {
     pub(crate) fn parse(text: &str) -> Result<Fixture> {
-        let mut fixture = Fixture { commands: Vec::new(), items: Vec::new() };
+        let mut fixture = Fixture::default();
         for line in text.lines() {
             match (line.strip_prefix("==> "), fixture.items.last_mut()) {
                 (Some(heading), _) => fixture.items.push(FixtureFile::new(heading)?),
                 (None, Some(item)) => item.content.extend([line, "\n"]),
-                (None, None) => fixture.commands.extend(line.strip_prefix("$ ").map(str::to_owned)),
+                (None, None) => match line.strip_prefix("Not on Windows: ") {
+                    Some(why) => fixture.not_on_windows = Some(why.to_owned()),
+                    None => fixture.commands.extend(line.strip_prefix("$ ").map(str::to_owned)),
+                },
             }
         }
         ensure!(
@@ -47,10 +55,18 @@ impl Fixture {
         Ok(fixture)
     }
 
-    pub(crate) fn needs_unix(&self) -> bool {
-        self.items
-            .iter()
-            .any(|item| matches!(item.kind, FixtureFileKind::Link(_) | FixtureFileKind::Fifo))
+    /// Why this system cannot run it, if it cannot.
+    pub(crate) fn obstacle(&self) -> Option<&str> {
+        let of_item = |item: &FixtureFile| match item.kind {
+            FixtureFileKind::Link(_) => Some("Wine cannot make links"),
+            FixtureFileKind::Fifo => Some("it has a named pipe"),
+            _ if windows::is_misread(item.path.as_str().into()) => {
+                Some("Windows forbids a name in it")
+            }
+            _ => None,
+        };
+        let obstacle = self.not_on_windows.as_deref().or(self.items.iter().find_map(of_item));
+        obstacle.filter(|_| cfg!(windows))
     }
 
     /// Builds the machine in a temporary folder, and returns all that its commands print.
@@ -61,9 +77,8 @@ impl Fixture {
         } else {
             tempfile::tempdir()
         }?;
-        let root = Utf8Path::from_path(scratch.path())
-            .context("the temporary folder is not UTF-8")?
-            .canonicalize_utf8()?;
+        let root = Utf8Path::from_path(scratch.path());
+        let root = Disk.resolve(root.context("the temporary folder is not UTF-8")?)?;
         fs::create_dir(root.join("home"))?;
         fs::create_dir(root.join("project"))?;
         for item in &self.items {
@@ -73,7 +88,12 @@ impl Fixture {
         for command in &self.commands {
             let output = execute(&expand(command, &root)?, &root)
                 .with_context(|| format!("in `{command}`"))?;
-            transcript += &format!("$ {command}\n{}\n", output.replace(root.as_str(), "{{root}}"));
+            let output = if cfg!(windows) {
+                as_on_unix(&output, &root, command.contains("--json"))
+            } else {
+                output.replace(root.as_str(), ROOT)
+            };
+            transcript += &format!("$ {command}\n{output}\n");
         }
         Ok(transcript)
     }
@@ -129,6 +149,31 @@ impl FixtureFile {
     }
 }
 
+/// Windows' `output` as other systems print it, in those places where both are right.
+///
+/// Only a whole path of this machine may have `\`. One in a name, a URI or a scope still differs.
+fn as_on_unix(output: &str, root: &Utf8Path, is_json: bool) -> String {
+    let separator = if is_json { r"\\" } else { r"\" };
+    let output = output.replace(&root.as_str().replace('\\', r"\\"), ROOT);
+    let output = output.replace(root.as_str(), ROOT).replace(&*windows::slashed(root), ROOT);
+    let mut pieces = output.split(ROOT);
+    let mut alike = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let (path, rest) =
+            piece.split_at(piece.find(['\n', '"', '`', '\'']).unwrap_or(piece.len()));
+        // TOML quotes a path that has a `\` differently.
+        let rest = match (alike.strip_suffix("path = '"), rest.strip_prefix('\'')) {
+            (Some(before), Some(rest)) => {
+                alike = format!("{before}path = \"");
+                format!("\"{rest}")
+            }
+            _ => rest.to_owned(),
+        };
+        alike.extend([ROOT, &path.replace(r"\\", "/").replace(separator, "/"), &rest]);
+    }
+    alike.replace("~/AppData/Roaming/", "~/.config/")
+}
+
 /// Saves `text` as some editor would.
 fn encode(mut text: String, forms: &[String]) -> Result<Vec<u8>> {
     let mut bytes: fn(&str) -> Vec<u8> = |text| text.into();
@@ -149,14 +194,16 @@ fn encode(mut text: String, forms: &[String]) -> Result<Vec<u8>> {
     Ok(bytes(&text))
 }
 
-/// Expands `{{root}}`, `{{U+1B}}` and `{{3*text}}`.
+/// Expands `{{root}}`, `{{/root}}`, `{{U+1B}}` and `{{3*text}}`.
 fn expand(text: &str, root: &Utf8Path) -> Result<String> {
     let mut pieces = text.split("{{");
     let mut expanded = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (directive, rest) = piece.split_once("}}").context("a `{{` has no `}}`")?;
         if directive == "root" {
-            expanded += root.as_str();
+            expanded += &windows::slashed(root);
+        } else if directive == "/root" {
+            expanded.extend(["/", windows::slashed(root).trim_start_matches('/')]);
         } else if let Some(hex) = directive.strip_prefix("U+") {
             expanded.push(char::try_from(u32::from_str_radix(hex, 16)?)?);
         } else {

@@ -39,14 +39,19 @@ pub(crate) fn run(options: &Options) -> Result<()> {
     let dir = dir.canonicalize_utf8().with_context(|| format!("cannot open {dir}"))?;
     let (mut passed, mut skipped, mut failed) = (0, 0, Vec::new());
     for path in files(&dir)? {
-        let name = path.strip_prefix(&dir)?.with_extension("");
-        if !name.as_str().contains(options.filter.as_deref().unwrap_or_default()) {
+        let name =
+            chimera_model::text::windows::slashed(&path.strip_prefix(&dir)?.with_extension(""))
+                .into_owned();
+        if !name.contains(options.filter.as_deref().unwrap_or_default()) {
             continue;
         }
         match path.extension() {
             Some("fixture") => match check(&path) {
                 Ok(SnapshotMatch::Same) => passed += 1,
-                Ok(SnapshotMatch::NeedsUnix) => skipped += 1,
+                Ok(SnapshotMatch::Skipped(why)) => {
+                    println!("SKIPPED {name}: {why}");
+                    skipped += 1;
+                }
                 Ok(SnapshotMatch::Differs) => {
                     failed.push(format!("{name}: the output differs from its snapshot"))
                 }
@@ -74,13 +79,13 @@ fn files(dir: &Utf8Path) -> Result<Vec<Utf8PathBuf>> {
 enum SnapshotMatch {
     Same,
     Differs,
-    NeedsUnix,
+    Skipped(String),
 }
 
 fn check(path: &Utf8Path) -> Result<SnapshotMatch> {
     let fixture = Fixture::parse(&fs::read_to_string(path)?)?;
-    if fixture.needs_unix() && !cfg!(unix) {
-        return Ok(SnapshotMatch::NeedsUnix);
+    if let Some(why) = fixture.obstacle() {
+        return Ok(SnapshotMatch::Skipped(why.to_owned()));
     }
     let transcript = fixture.run()?;
     let mut settings = insta::Settings::new();

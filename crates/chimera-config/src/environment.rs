@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::text::windows;
 use chimera_model::{Code, Diagnostic, DirVariable, Harness, Host, Row};
 
 /// The owner's home and variables, read once and passed down.
@@ -52,7 +53,7 @@ impl Unusable {
 
 fn absolute(path: &str) -> Result<Utf8PathBuf, Unusable> {
     if Utf8Path::new(path).is_absolute() {
-        Ok(path.into())
+        Ok(windows::plain(path))
     } else {
         Err(Unusable::Relative(path.to_owned()))
     }
@@ -84,7 +85,11 @@ impl Environment {
         }
         for (name, value) in std::env::vars_os() {
             // No variable that is asked for has a name outside UTF-8.
-            if let Ok(name) = name.into_string() {
+            if let Ok(mut name) = name.into_string() {
+                // Windows finds a variable whatever its case.
+                if cfg!(windows) {
+                    name.make_ascii_uppercase();
+                }
                 environment.variables.insert(name, value.into());
             }
         }
@@ -96,7 +101,7 @@ impl Environment {
     pub fn with_home(mut self, home: impl AsRef<Path>) -> Environment {
         let home = home.as_ref();
         let not_utf8 = || Unusable::NotUtf8(home.display().to_string());
-        self.home = Some(home.to_str().map(Utf8PathBuf::from).ok_or_else(not_utf8));
+        self.home = Some(home.to_str().map(windows::plain).ok_or_else(not_utf8));
         self
     }
 
@@ -184,7 +189,8 @@ impl Environment {
     /// An error for each variable that should lead to `host`'s own folder, and cannot.
     pub(crate) fn unusable_homes(&self, host: &Host) -> Vec<Diagnostic> {
         let own = host.variable("CONFIG_HOME");
-        let folders = [("HOME", self.home.clone()), (&own, self.dir_variable(&own))];
+        let home = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        let folders = [(home, self.home.clone()), (&own, self.dir_variable(&own))];
         let outcome = "nothing there is read and settings are at their narrowest";
         folders
             .into_iter()

@@ -244,7 +244,7 @@ pub(crate) fn edit_file<T>(
             format!("{path} was not changed: it would be too large to read again; {to_shrink}"),
         ));
     }
-    replace_file(path, &bytes).map(|()| result).map_err(failed)
+    chimera_fs::when_free(|| replace_file(path, &bytes)).map(|()| result).map_err(failed)
 }
 
 /// Locks a file beside the config, because the config itself is replaced by each write.

@@ -7,6 +7,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use chimera_frontmatter::Strictness;
 use chimera_fs::is_clutter;
 use chimera_model::limits::{AGENT_DEPTH, SKILL_DEPTH};
+use chimera_model::text::windows;
 use chimera_model::{Code, Diagnostic, Kind, Node, Origin, Severity, SkillsFolder};
 
 use crate::catalog::place::{Place, PlaceState};
@@ -93,7 +94,7 @@ impl Site {
     /// A site with the usual rules.
     pub fn new(dir: &Utf8Path, format: FileFormat, origin: Origin) -> Site {
         let (rules, declared, apart, yields) = Default::default();
-        Site { dir: dir.to_owned(), format, origin, rules, declared, apart, yields }
+        Site { dir: windows::plain(dir), format, origin, rules, declared, apart, yields }
     }
 
     /// A folder that is a skill, or else holds skills.

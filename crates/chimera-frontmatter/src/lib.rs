@@ -47,8 +47,8 @@ pub use dialect::{Dialect, DialectBuilder, Field, Naming, Syntax};
 pub use harness::{NAMES_THAT_STOP_OPENCODE, UnknownDialect, claude_reads_header, loads_in};
 pub use inline::{Include, InlineEntry, parse_inline_agent, parse_inline_command};
 pub use lint::{
-    Strictness, conforming_header, lint_agent, lint_inline, lint_parsed_agent, lint_parsed_skill,
-    lint_refused_agent, lint_skill,
+    Strictness, conforming_header, lint_agent, lint_file_name, lint_inline, lint_parsed_agent,
+    lint_parsed_skill, lint_refused_agent, lint_skill,
 };
 pub use loaders::{Blurb, SkillFile, agent_found_by, found_by};
 pub use parsed::Parsed;

@@ -5,8 +5,10 @@ use std::io;
 #[cfg(unix)]
 use std::os::unix::fs::OpenOptionsExt;
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::text::windows;
 
 use crate::file_system::{Entries, FileSystem, OpenFile};
 use crate::metadata::{FileKind, Metadata};
@@ -33,12 +35,17 @@ impl FileSystem for Disk {
 
     #[cfg(not(unix))]
     fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
-        let found = fs::symlink_metadata(path)?;
-        Ok(Metadata::new(kind(found.file_type()), found.len()).with_revision(found.modified().ok()))
+        let found = fs::symlink_metadata(checked(path)?)?;
+        let metadata = Metadata::new(kind(found.file_type()), found.len());
+        #[cfg(windows)]
+        let index = found.is_file().then(|| file_index(path).ok());
+        #[cfg(not(windows))]
+        let index = ();
+        Ok(metadata.with_revision((found.modified().ok(), index)))
     }
 
     fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
-        Ok(Box::new(fs::read_dir(dir)?.map(|entry| {
+        Ok(Box::new(fs::read_dir(checked(dir)?)?.map(|entry| {
             entry.and_then(|entry| Ok((entry.file_name(), kind(entry.file_type()?))))
         })))
     }
@@ -47,11 +54,11 @@ impl FileSystem for Disk {
         let mut options = OpenOptions::new();
         #[cfg(unix)]
         options.custom_flags(AT_ONCE.bits().cast_signed());
-        Ok(Box::new(options.read(true).open(path)?))
+        Ok(Box::new(options.read(true).open(checked(path)?)?))
     }
 
     fn read_link(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
-        path.read_link_utf8()
+        checked(path)?.read_link_utf8()
     }
 
     fn resolve(&self, path: &Utf8Path) -> io::Result<Utf8PathBuf> {
@@ -59,13 +66,49 @@ impl FileSystem for Disk {
         if is_real(path) {
             return Ok(path.to_owned());
         }
-        path.canonicalize_utf8()
+        let real = windows::plain(checked(path)?.canonicalize_utf8()?);
+        checked(&real)?;
+        Ok(real)
     }
 
     #[cfg(unix)]
     fn near(&self, dir: &Utf8Path) -> Option<Box<dyn FileSystem>> {
         Some(Box::new(Near::open(Disk, dir)?))
     }
+}
+
+/// Tells a file from another that has taken its place with the same size and time.
+#[cfg(windows)]
+fn file_index(path: &Utf8Path) -> io::Result<u64> {
+    use std::os::windows::fs::OpenOptionsExt;
+
+    // With no access asked for, the contents are neither fetched nor scanned.
+    let file = OpenOptions::new().access_mode(0).open(path)?;
+    Ok(winapi_util::file::information(&file)?.file_index())
+}
+
+/// Does `change`, and on Windows tries again for ten seconds while its file is in use.
+///
+/// Windows may refuse to replace a file that a reader, or a virus scanner, has open.
+pub fn when_free<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    const ACCESS_DENIED: i32 = 5;
+    const SHARING_VIOLATION: i32 = 32;
+
+    let start = Instant::now();
+    loop {
+        let result = change();
+        let code = result.as_ref().err().and_then(io::Error::raw_os_error);
+        let is_in_use = cfg!(windows) && matches!(code, Some(ACCESS_DENIED | SHARING_VIOLATION));
+        if !is_in_use || start.elapsed() > Duration::from_secs(10) {
+            return result;
+        }
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+/// Refuses a path that Windows would take for another file or for a device.
+fn checked(path: &Utf8Path) -> io::Result<&Utf8Path> {
+    if windows::is_misread(path) { Err(io::ErrorKind::InvalidFilename.into()) } else { Ok(path) }
 }
 
 /// Whether `path` is resolved as it stands. This is one lookup, where resolving is one for each part.

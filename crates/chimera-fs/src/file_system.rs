@@ -6,6 +6,7 @@ use std::io::{self, Read};
 
 use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use chimera_model::limits::PATH_LINKS;
+use chimera_model::text::windows;
 
 use crate::metadata::{FileKind, Metadata};
 
@@ -65,7 +66,7 @@ pub(crate) fn resolve(
         let mut parts = rest.components();
         rest = loop {
             match parts.next() {
-                None => return Ok(real),
+                None => return Ok(windows::plain(real)),
                 Some(Utf8Component::CurDir) => {}
                 Some(Utf8Component::ParentDir) => drop(real.pop()),
                 Some(Utf8Component::Normal(name)) => {

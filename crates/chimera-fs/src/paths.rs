@@ -4,10 +4,27 @@ use std::cmp::Ordering;
 use std::path::is_separator;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::text::windows;
 
-/// Joins paths, resolving `.` and `..` without a look at the disk.
-pub fn join_plainly(base: &Utf8Path, relative: impl AsRef<Utf8Path>) -> Utf8PathBuf {
-    path_clean::clean(base.join(relative)).to_string_lossy().into_owned().into()
+/// Resolves `.` and `..` without a look at the disk.
+pub fn tidy(path: &Utf8Path) -> Utf8PathBuf {
+    windows::plain(path_clean::clean(path).to_string_lossy().into_owned())
+}
+
+/// Joins a path that a file or a model has `written`, and so must not lead to another machine.
+///
+/// As on other systems, `//server/share` is then a local folder on Windows, unless `base` is there.
+pub fn join_locally(base: &Utf8Path, written: impl AsRef<Utf8Path>) -> Utf8PathBuf {
+    let path = base.join(written);
+    if windows::is_on_other_share(&path, base) {
+        return base.join(&windows::plain(path).as_str()[1..]);
+    }
+    path
+}
+
+/// [`join_locally`], and then [`tidy`].
+pub fn join_plainly(base: &Utf8Path, written: impl AsRef<Utf8Path>) -> Utf8PathBuf {
+    tidy(&join_locally(base, written))
 }
 
 /// `dir.join(name)`, in one allocation rather than two.
@@ -15,7 +32,7 @@ pub fn child(dir: &Utf8Path, name: &str) -> Utf8PathBuf {
     let mut path = Utf8PathBuf::with_capacity(dir.as_str().len() + 1 + name.len());
     path.push(dir);
     path.push(name);
-    path
+    windows::plain(path)
 }
 
 /// Orders paths that have no `.` or doubled separator as `Ord` does, and several times as fast.

@@ -3,6 +3,7 @@
 use std::io::{Cursor, Read};
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::text::windows;
 use chimera_model::{Diagnostic, Origin};
 
 use crate::file_system::{FileSystem, OpenFile};
@@ -31,13 +32,14 @@ pub enum Lookup {
 impl Way {
     /// The way that is spelled `path`, and leads to `real`.
     pub fn new(path: Utf8PathBuf, real: Utf8PathBuf) -> Way {
+        let path = windows::plain(path);
         let real = (real.as_str() != path.as_str()).then_some(real);
         Way { path, real }
     }
 
     /// A way that is taken as it is spelled.
     pub fn direct(path: impl Into<Utf8PathBuf>) -> Way {
-        Way { path: path.into(), real: None }
+        Way { path: windows::plain(path), real: None }
     }
 
     /// The path as it was reached.

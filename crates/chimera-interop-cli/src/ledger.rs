@@ -55,7 +55,7 @@ impl LedgerFile {
             let why = "it would be too large to read again; start a new conversation";
             return Err(unsaved(Cause::TooLarge, &why));
         }
-        replace(&real, &json).map_err(failed)
+        chimera_fs::when_free(|| replace(&real, &json)).map_err(failed)
     }
 }
 

@@ -7,6 +7,7 @@ use anstyle::{AnsiColor, Style};
 use chimera_interop::config::Config;
 use chimera_interop::{Code, Diagnostic, Host, Severity, Utf8Path, Utf8PathBuf};
 use chimera_model::text;
+use chimera_model::text::windows;
 use clap::ColorChoice;
 use serde::Serialize;
 
@@ -174,7 +175,15 @@ impl<'a> Screen<'a> {
         // The space keeps a base from matching in the middle of another path.
         let mut message = format!(" {}", message.as_ref());
         for (dir, short) in bases {
-            message = message.replace(&format!(" {}", dir.join("")), &format!(" {short}"));
+            let base = format!(" {}", windows::plain(dir.join("")));
+            let mut pieces = message.split(&base);
+            let mut shorter = pieces.next().unwrap_or_default().to_owned();
+            for piece in pieces {
+                // A short path has `/` on Windows too, as the names of sources have.
+                let (path, rest) = piece.split_at(piece.find(' ').unwrap_or(piece.len()));
+                shorter.extend([" ", short, &windows::slashed(path.into()), rest]);
+            }
+            message = shorter;
         }
         message.split_off(1)
     }

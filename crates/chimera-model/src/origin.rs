@@ -4,6 +4,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
+use crate::text::windows;
 use crate::{Diagnostic, Kind, Location, Name, OptIn, Plugin};
 
 keywords! {
@@ -124,14 +125,14 @@ impl Origin {
     /// Sets the file's path, as it was found.
     #[must_use]
     pub fn with_path(mut self, path: impl Into<Utf8PathBuf>) -> Origin {
-        self.path = Some(path.into());
+        self.path = Some(windows::plain(path));
         self
     }
 
     /// Sets the file's path with links resolved, where that differs.
     #[must_use]
     pub fn with_real_path(mut self, path: impl Into<Utf8PathBuf>) -> Origin {
-        self.real_path = Some(path.into());
+        self.real_path = Some(windows::plain(path));
         self
     }
 

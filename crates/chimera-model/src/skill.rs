@@ -3,6 +3,7 @@ use std::sync::Arc;
 use camino::{Utf8Path, Utf8PathBuf};
 
 use crate::keyword::keywords;
+use crate::text::windows;
 use crate::{
     Fingerprint, ForkKey, Handle, Harness, Header, Name, Node, Origin, Row, Scope, Source,
     ToolRule, Value,
@@ -40,10 +41,10 @@ pub struct Resource {
 impl Resource {
     /// A file of `size` bytes at `path` below the skill's folder.
     pub fn new(path: impl Into<Utf8PathBuf>, size: u64) -> Resource {
-        Resource { path: path.into(), size }
+        Resource { path: windows::slashed(&path.into()).as_ref().into(), size }
     }
 
-    /// Its path below the skill's folder.
+    /// Its path below the skill's folder, with `/` between the parts on every system.
     pub fn path(&self) -> &Utf8Path {
         &self.path
     }

@@ -18,6 +18,8 @@ pub(crate) struct Variables<'a> {
 pub(crate) enum Piece<'a> {
     Written(&'a str),
     Variable(&'a str),
+    /// A variable whose value is a folder.
+    Folder(&'a Utf8Path),
     /// All the arguments, as they were typed.
     Line,
     /// The arguments from the first position up to the second, counted from 0.

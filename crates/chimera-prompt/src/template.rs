@@ -6,6 +6,7 @@ use std::borrow::Cow;
 
 use camino::Utf8Path;
 use chimera_model::limits::ACTIVATION_BYTES;
+use chimera_model::text::windows;
 use chimera_model::{Directories, Harness, Origin, Skill};
 
 use crate::arguments::Arguments;
@@ -72,6 +73,7 @@ impl<'a> Template<'a> {
         let Arguments { line, words } = &self.values.arguments;
         match piece {
             Piece::Written(text) | Piece::Variable(text) => text.into(),
+            Piece::Folder(dir) => windows::slashed(dir),
             Piece::Line => line.as_str().into(),
             Piece::Words(start, end) => words[start..end].join(" ").into(),
         }
@@ -85,7 +87,7 @@ impl<'a> Template<'a> {
             match *piece {
                 Piece::Line => return None,
                 Piece::Words(start, end) => left[start..end].fill(None),
-                Piece::Written(_) | Piece::Variable(_) => {}
+                Piece::Written(_) | Piece::Variable(_) | Piece::Folder(_) => {}
             }
         }
         let left: Vec<&str> = left.into_iter().flatten().collect();
@@ -100,8 +102,8 @@ impl<'a> Template<'a> {
             let Some((length, piece)) = (self.syntax.placeholder)(&text[at..], &self.values) else {
                 continue;
             };
-            let can_be_escaped =
-                self.syntax.backslash_escapes && !matches!(piece, Piece::Variable(_));
+            let can_be_escaped = self.syntax.backslash_escapes
+                && !matches!(piece, Piece::Variable(_) | Piece::Folder(_));
             match before.strip_suffix('\\') {
                 Some(before) if can_be_escaped && !before.ends_with('\\') => {
                     pieces.push(Piece::Written(before));

@@ -20,6 +20,7 @@ fn fixtures_match_their_snapshots() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn crates_keep_to_their_layers() {
     let (passed, output) = xtask(&["layers"]);
     assert!(passed, "{output}");
@@ -52,6 +53,7 @@ fn a_changed_expectation_fails_with_a_diff() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn a_dependency_that_points_the_wrong_way_fails() {
     let dir = tempfile::tempdir().unwrap();
     fs::write(dir.path().join("Cargo.toml"), "[workspace]\nmembers = ['config', 'prompt']")
@@ -69,6 +71,7 @@ fn a_dependency_that_points_the_wrong_way_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn an_async_runtime_under_the_facade_fails() {
     let dir = tempfile::tempdir().unwrap();
     fs::create_dir(dir.path().join("src")).unwrap();
@@ -99,6 +102,7 @@ fn layers_of_facade(optional: bool, code: &str) -> (bool, String) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn a_facade_that_always_has_the_auditors_fails() {
     let (passed, output) = layers_of_facade(false, "");
     assert!(!passed && output.contains("pulls in chimera-audit without its default"), "{output}");
@@ -106,6 +110,7 @@ fn a_facade_that_always_has_the_auditors_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn a_facade_that_exports_a_whole_module_fails() {
     for code in [
         "pub use chimera_audit;",
@@ -134,6 +139,7 @@ fn layers_of(layer: &str, files: &[(&str, &str)]) -> (bool, String) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn a_library_that_reads_the_disk_fails() {
     let with = |layer, code| layers_of(layer, &[("lib.rs", "mod write;"), ("write.rs", code)]);
     for code in [
@@ -151,6 +157,7 @@ fn a_library_that_reads_the_disk_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn an_import_circle_fails() {
     let with = |code| {
         let lib = "mod plan; mod rank; mod walk; pub use rank::Catalog;";
@@ -180,6 +187,7 @@ fn an_import_circle_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn a_hidden_item_fails() {
     let (passed, output) = layers_of("model", &[("lib.rs", "#[doc(hidden)] pub fn f() {}")]);
     assert!(!passed && output.contains("lib.rs has a `doc(hidden)` item"), "{output}");
@@ -187,6 +195,7 @@ fn a_hidden_item_fails() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn a_library_that_names_a_command_fails() {
     let with = |code| layers_of("model", &[("lib.rs", code)]);
     for code in [

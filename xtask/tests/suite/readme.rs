@@ -1,5 +1,4 @@
 //! Runs the README's command and code, and compares them with the output that it shows.
-#![cfg(unix)]
 
 use std::path::Path;
 use std::process::Command;
@@ -22,6 +21,7 @@ fn stdout(command: &mut Command) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn the_first_command_prints_the_skills_section() {
     let mut shell = Command::new("sh");
     let steers_the_product = |name: &String| {
@@ -51,6 +51,7 @@ fn run_example(name: &str) -> String {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn the_host_with_its_own_roots_is_as_the_manual_shows() {
     let example = include_str!("../../../crates/chimera-interop/examples/own_roots.rs");
     assert!(
@@ -61,6 +62,7 @@ fn the_host_with_its_own_roots_is_as_the_manual_shows() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn the_example_prints_what_is_shown() {
     assert!(
         include_str!("../../../crates/chimera-interop/examples/quickstart.rs")
@@ -70,6 +72,7 @@ fn the_example_prints_what_is_shown() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no cargo")]
 fn the_help_has_each_entry_for_the_server_that_the_manual_has() {
     let bare = |text: &str| text.replace(['\\', ' ', '\n'], "");
     let run = ["run", "-q", "--", "mcp", "--help"];

@@ -1,9 +1,9 @@
 //! The lints that need one definition's file whole.
 
 use chimera_discovery::{Candidate, Catalog};
-use chimera_frontmatter::{Dialect, claude_reads_header};
+use chimera_frontmatter::{Dialect, Strictness, claude_reads_header, lint_file_name};
 use chimera_fs::{Decoded, FileSystem};
-use chimera_model::{Code, Diagnostic, Manifest};
+use chimera_model::{Code, Diagnostic, Manifest, SKILL_FILE};
 
 use super::own_files::OwnFiles;
 use super::{CheckOptions, models, rules};
@@ -23,7 +23,18 @@ pub(super) fn lint(
     found.extend(models::lint(candidate, dialect));
     found.extend(own_files.lint(candidate, Decoded::new(bytes).as_str()));
     found.extend(unread_by_claude(candidate, bytes, own_files.layout.fs).filter(|_| is_published));
+    if !cfg!(target_os = "linux") && options.strictness == Strictness::Strict {
+        found.extend(in_other_case(candidate, own_files.layout.fs));
+    }
     found
+}
+
+/// The breach, if the scan asked for `SKILL.md` and the system opened `SKILL.MD`.
+fn in_other_case(candidate: &Candidate, fs: &dyn FileSystem) -> Option<Diagnostic> {
+    let path = candidate.origin().path().filter(|path| path.file_name() == Some(SKILL_FILE))?;
+    let real = fs.resolve(path).ok()?;
+    let name = real.file_name().filter(|name| name.eq_ignore_ascii_case(SKILL_FILE))?;
+    lint_file_name(&path.with_file_name(name))
 }
 
 /// The error, if a header fails the validation of the Claude Code plugin that has it.

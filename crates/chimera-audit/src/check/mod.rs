@@ -35,7 +35,7 @@ use chimera_config::Settings;
 use chimera_discovery::steps::{Findings, Layout, Located, Part, Scanner, Texts};
 use chimera_discovery::{Candidate, Catalog, Outcome, Root};
 use chimera_frontmatter::lint_inline;
-use chimera_fs::{join_plainly, parallel};
+use chimera_fs::{parallel, tidy};
 use chimera_model::limits::SKILL_FILE_BYTES;
 use chimera_model::{Diagnostic, Harness, Invocation, Kind, Origin, Review, Severity, Skill};
 
@@ -58,7 +58,7 @@ impl Audit<'_> {
         let layout = scanner.layout();
         let texts = scanner.texts();
         // A plugin's files are reported with their links resolved.
-        let given = options.paths.iter().flatten().map(|path| join_plainly(&layout.project, path));
+        let given = options.paths.iter().flatten().map(|path| tidy(&layout.project.join(path)));
         let tops: Vec<_> =
             given.flat_map(|top| layout.fs.resolve(&top).into_iter().chain([top])).collect();
         let excluded = Excluded::new(&options.exclusions, &tops, layout);

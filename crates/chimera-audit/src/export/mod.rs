@@ -20,7 +20,7 @@ mod write;
 
 use chimera_discovery::Cache;
 use chimera_discovery::steps::Scanner;
-use chimera_fs::join_plainly;
+use chimera_fs::tidy;
 use chimera_model::{Kind, Refusal};
 
 use self::base::Bases;
@@ -41,7 +41,7 @@ impl Audit<'_> {
         let scan = discovery.scan_only(Kind::Agent, &self.config.load());
         let scanner = Scanner::new(discovery);
         let (layout, harness) = (scanner.layout(), options.target);
-        let out = options.out.as_ref().map(|dir| join_plainly(&layout.project, dir));
+        let out = options.out.as_ref().map(|dir| tidy(&layout.project.join(dir)));
         let target =
             Target { harness, agents: out.is_none().then(|| agents_of(harness, &scanner, &scan)) };
         Planner::new(options, &Bases::new(discovery, layout, &scan, out), &target).plan()

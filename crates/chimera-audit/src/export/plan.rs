@@ -77,8 +77,9 @@ impl FolderChanges {
         };
         // Removals come first, since a new name may differ from an old one only in its case.
         let mut results = parallel::map(&self.removals, |change| writer.remove(&change.real));
-        results
-            .extend(parallel::map(&self.writes, |(change, text)| writer.write(&change.real, text)));
+        results.extend(parallel::map(&self.writes, |(change, text)| {
+            chimera_fs::when_free(|| writer.write(&change.real, text))
+        }));
         let failures =
             all.zip(results).filter_map(|(change, result)| Some((change, result.err()?)));
         failures.map(|(change, error)| (change, self.explain(&change.path, &error))).collect()

@@ -5,6 +5,7 @@ use chimera_config::{Settings, all_sources};
 use chimera_discovery::steps::{self, Findings, Layout, Located, Part, Scanner, Site};
 use chimera_discovery::{Candidate, Discovery, Root};
 use chimera_fs::parallel;
+use chimera_model::text::windows;
 use chimera_model::{Code, Diagnostic, Harness, Review, Scope};
 use foldhash::HashSet;
 
@@ -129,7 +130,7 @@ impl Inventory {
 
         let covered =
             parallel::map(&definitions, |found| found.covered(layout)).into_iter().flatten();
-        let unread = gaps.iter().filter_map(|gap| Some(gap.path()?.to_string()));
+        let unread = gaps.iter().filter_map(|gap| Some(windows::plain(gap.path()?).into_string()));
         let mut search =
             Search::new(layout, scanner.texts(), findings, covered.chain(unread).collect());
         for found in &mut definitions {

@@ -114,8 +114,9 @@ impl<'a> Meant<'a> {
         if let Some(top) = self.layout.own_top().filter(|top| path.starts_with(top)) {
             return Some(top);
         }
-        let is_installed =
-            label.source.starts_with("plugin:") || label.source.starts_with(['~', '/']);
+        let is_installed = label.source.starts_with("plugin:")
+            || label.source.starts_with('~')
+            || Utf8Path::new(&label.source).has_root();
         let folder = || path.parent().filter(|_| !is_installed);
         self.layout.repository_of(path).or_else(folder).filter(|_| !self.layout.is_owners(path))
     }

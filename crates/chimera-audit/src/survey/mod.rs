@@ -27,7 +27,7 @@ use chimera_discovery::steps::{
     Declared, FileFormat, Layout, Nesting, PluginFiles, Site, Texts, misnamed,
 };
 use chimera_frontmatter::Dialect;
-use chimera_fs::{FileKind, FileSystem, Tree, join_plainly, parallel, unreadable};
+use chimera_fs::{FileKind, FileSystem, Tree, parallel, tidy, unreadable};
 use chimera_model::{Code, Diagnostic, Manifest, Origin, Scope, Source, is_skill_file};
 use foldhash::{HashMap, HashSet};
 
@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
         fs: &'a Arc<dyn FileSystem>,
         texts: &'a Texts<'a>,
     ) -> Survey<'a> {
-        let path = &join_plainly(&layout.project, path);
+        let path = &tidy(&layout.project.join(path));
         let mut survey = Survey::empty(path, dialect, layout, fs, texts);
         let understood = match fs.metadata(path) {
             Err(error) => {

@@ -56,7 +56,7 @@ fn git_dir(fs: &dyn FileSystem, top: &Utf8Path) -> Option<Utf8PathBuf> {
         return Some(dot_git);
     }
     let text = String::from_utf8(fs.read(&dot_git, FILE_BYTES).ok()?).ok()?;
-    Some(top.join(text.trim_end().strip_prefix("gitdir: ")?))
+    Some(chimera_fs::join_locally(top, text.trim_end().strip_prefix("gitdir: ")?))
 }
 
 /// The names in `index`, which is laid out as `gitformat-index(5)` says.

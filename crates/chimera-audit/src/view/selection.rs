@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{is_clutter, join_plainly};
+use chimera_fs::{is_clutter, tidy};
 use chimera_model::{Cause, Code, Digest, Name, Refusal, Source, text};
 
 use super::review::{ReviewItem, ReviewReport};
@@ -14,7 +14,7 @@ const MOST_PLACES: usize = 10;
 /// The path that `name` is, from the `project` folder, if it is written as one.
 pub(crate) fn path_named(name: &str, project: &Utf8Path) -> Option<Utf8PathBuf> {
     let is_path = name.contains(std::path::is_separator) || name == "." || name == "..";
-    is_path.then(|| join_plainly(project, name))
+    is_path.then(|| tidy(&project.join(name)))
 }
 
 /// Positions in the two lists of a report.

@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
+use camino::Utf8PathBuf;
 use chimera_model::{Code, Diagnostic, Digest, Fingerprint, text};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
@@ -76,6 +77,11 @@ fn digests(table: &Item) -> Option<BTreeMap<String, Digest>> {
     pairs.map(|(key, digest)| Some((key.to_owned(), digest.as_str()?.parse().ok()?))).collect()
 }
 
+/// Earlier records have `\\?\C:\…` on Windows.
+fn read_path(table: &Table, key: &str) -> Option<Utf8PathBuf> {
+    Some(text::windows::plain(table.get(key)?.as_str()?))
+}
+
 fn read_label(table: &Table) -> Option<Label> {
     let text = |key| table.get(key).and_then(Item::as_str);
     let subject = match text("kind")? {
@@ -92,7 +98,7 @@ fn read_entry(table: &Table, folders: &HashMap<Digest, Fingerprint>) -> Option<A
         Fingerprint::new(digests(table.get("files")?)?, shared.collect::<Option<_>>()?);
     Some(Approved {
         label: read_label(table)?,
-        path: table.get("path").and_then(Item::as_str).map(Into::into),
+        path: read_path(table, "path"),
         asks: masked_asks(table),
         fingerprint,
     })
@@ -105,7 +111,7 @@ fn masked_asks(table: &Table) -> Vec<String> {
 }
 
 fn read_revoked(table: &Table) -> Option<Revoked> {
-    Some(Revoked { label: read_label(table)?, project: table.get("project")?.as_str()?.into() })
+    Some(Revoked { label: read_label(table)?, project: read_path(table, "project")? })
 }
 
 /// A change to a record whose [`Contents`] have been read.

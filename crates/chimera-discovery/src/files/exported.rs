@@ -10,7 +10,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, join_plainly};
+use chimera_fs::{Decoded, join_locally, join_plainly};
+use chimera_model::text::windows;
 use chimera_model::{Digest, Harness, Name};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
@@ -69,7 +70,9 @@ impl Stamp {
     /// Where its source is, if the exported file really lies in `dir`.
     pub fn source_path(&self, dir: &Utf8Path, home: Option<&Utf8Path>) -> Option<Utf8PathBuf> {
         match self.source.strip_prefix("~/") {
-            Some(below) => Some(home?.join(below)),
+            Some(below) => Some(join_locally(home?, below)),
+            // Whether a source on another machine is gone cannot be known without going there.
+            None if windows::is_on_other_share(self.source.as_str().into(), dir) => None,
             None => (self.source != Stamp::NO_FILE).then(|| join_plainly(dir, &self.source)),
         }
     }

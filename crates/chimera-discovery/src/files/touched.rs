@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{FileKind, join_plainly};
+use chimera_fs::{FileKind, join_locally, join_plainly};
 
 use super::layout::{Layout, resolved};
 
@@ -70,7 +70,7 @@ impl<P: Into<Utf8PathBuf>> FromIterator<P> for Touched {
 /// Links among the folders of `path` are followed. A file that is a link counts where it lies.
 fn locate(path: &Utf8Path, layout: &Layout<'_>) -> Option<(Utf8PathBuf, FileKind)> {
     let fs = layout.fs;
-    let path = layout.project.join(layout.environment.expand(path.as_str())?);
+    let path = join_locally(&layout.project, layout.environment.expand(path.as_str())?);
     // A `..` after a folder that does not exist yet may lead back to a link.
     let real = |dir| resolved(fs, &join_plainly(&layout.project, resolved(fs, dir)));
     match path.parent().zip(path.file_name()) {

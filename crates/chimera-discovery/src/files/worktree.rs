@@ -1,7 +1,7 @@
 //! Finding the main checkout of a linked git worktree.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Decoded, FileSystem};
+use chimera_fs::{Decoded, FileSystem, join_locally};
 
 /// Enough for one path.
 const RECORD_BYTES: usize = 8192;
@@ -23,5 +23,5 @@ pub(crate) fn main_checkout(fs: &dyn FileSystem, top: &Utf8Path) -> Option<Utf8P
 fn path_in(fs: &dyn FileSystem, file: &Utf8Path, prefix: &str) -> Option<Utf8PathBuf> {
     let bytes = fs.read(file, RECORD_BYTES).ok()?;
     let text = Decoded::new(&bytes);
-    fs.resolve(&file.with_file_name(text.as_str().trim_end().strip_prefix(prefix)?)).ok()
+    fs.resolve(&join_locally(file.parent()?, text.as_str().trim_end().strip_prefix(prefix)?)).ok()
 }

@@ -389,5 +389,5 @@ fn is_markdown(path: &Utf8Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"))
 }
 
-#[cfg(all(test, unix))]
+#[cfg(test)]
 mod tests;

@@ -109,7 +109,10 @@ fn hosts_dirs(
     settings: &Settings,
 ) -> impl Iterator<Item = Utf8PathBuf> {
     let in_home = layout.environment.host_dir(layout.host).map(|dir| dir.join(name));
-    let in_home = in_home.and_then(|dir| camino::absolute_utf8(dir).ok());
+    // Windows would add a drive to `/home`, which a host's own file system need not have.
+    let in_home = in_home.and_then(|dir| {
+        if cfg!(windows) && dir.has_root() { Some(dir) } else { camino::absolute_utf8(dir).ok() }
+    });
     let moved = settings.data_dir().map(|dir| dir.join(name));
     let moved = moved.filter(|dir| Some(dir) != in_home.as_ref());
     // A host may share a harness's folder. Where that harness's variable moves the folder, its

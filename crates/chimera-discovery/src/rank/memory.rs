@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_fs::FileKind;
+use chimera_model::text::windows;
 use chimera_model::{
     Agent, Code, Conventions, Diagnostic, Handle, MemoryDir, MemoryScope, Name, Scope,
 };
@@ -68,7 +69,8 @@ impl<'a> Placement<'a> {
             Some(_) => agent.origin().unqualified(agent.name()),
             None => agent.name().clone(),
         };
-        let dir = self.directory(&name, scope, &base).ok_or_else(|| {
+        let dir = self.directory(&name, scope, &base);
+        let dir = dir.filter(|dir| !windows::is_misread(dir.relative())).ok_or_else(|| {
             disabled("the agent's name cannot name a folder", "use letters, digits and `-` in it")
         })?;
 
@@ -123,7 +125,7 @@ impl<'a> Placement<'a> {
         let level = nested.as_deref().unwrap_or(level);
         match self.anchor {
             Some(anchor) => Some(anchor.iter().chain(level.strip_prefix(top).ok()?).collect()),
-            None => Some(level.to_owned()).filter(|level| level.is_absolute()),
+            None => Some(level.to_owned()).filter(|level| level.has_root()),
         }
     }
 }

@@ -4,8 +4,9 @@
 //! is withheld from it, and no error that tells whether such a file, or one outside, exists.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use chimera_fs::{Disk, FileKind, FileSystem, join_plainly, links, unreadable};
+use chimera_fs::{Disk, FileKind, FileSystem, join_locally, join_plainly, links, unreadable};
 use chimera_model::limits::{FILE_BYTES, LISTED_RESOURCES, SKILL_DEPTH};
+use chimera_model::text::windows;
 use chimera_model::{Code, Diagnostic, Origin, Resource, Skill, is_skill_file, skill_folder};
 
 use crate::pin;
@@ -64,7 +65,7 @@ impl<'a> Bounds<'a> {
             return Err(Diagnostic::new(Code::Unreadable, problem)
                 .with_remedy("give a path from the skill's folder"));
         }
-        let path = &self.dir.join(asked);
+        let path = &join_locally(self.dir, windows::plain(asked));
         let real = match self.is_withheld {
             Some(_) => self.follow_for_model(path)?,
             None => {

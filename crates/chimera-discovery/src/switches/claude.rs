@@ -2,6 +2,7 @@
 
 use camino::Utf8PathBuf;
 use chimera_config::Environment;
+use chimera_model::text::windows::slashed;
 use chimera_model::{CanonicalTool, Kind, ToolRule, text};
 use serde_json::json;
 
@@ -179,15 +180,15 @@ fn paths(scope: &str, layout: &Layout<'_>, rules: &Rules) -> Vec<String> {
         let rest = scope.trim_start_matches("../");
         let start = nested.unwrap_or(&layout.project);
         let dir = start.ancestors().take(1 + (scope.len() - rest.len()) / 3).last();
-        scopes.extend(dir.map(|dir| format!("/{}", dir.join(rest))));
+        scopes.extend(dir.map(|dir| format!("/{}", slashed(&dir.join(rest)))));
     } else {
         // One `/` starts a path at the project, but in the owner's settings also at their folder.
         let is_anchored = scope.starts_with('/') && !scope.starts_with("//");
         let folder = rules.file.parent().filter(|_| is_anchored && rules.author == Author::Owner);
-        scopes.extend(folder.map(|dir| format!("/{dir}{scope}")));
+        scopes.extend(folder.map(|dir| format!("/{}{scope}", slashed(dir))));
         let nested = nested.filter(|_| !scope.starts_with("//") && !scope.starts_with('~'));
         let below = scope.trim_start_matches("./").trim_start_matches('/');
-        scopes.extend(nested.map(|dir| format!("/{dir}/{below}")));
+        scopes.extend(nested.map(|dir| format!("/{}/{below}", slashed(dir))));
         scopes.push(scope.to_owned());
     }
     scopes.iter().flat_map(|scope| with_each_choice(scope)).collect()

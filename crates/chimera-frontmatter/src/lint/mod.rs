@@ -16,6 +16,7 @@ use chimera_model::{Agent, Code, Diagnostic, Header, Origin, Skill, ToolAccess};
 
 pub use self::inline::lint_inline;
 use self::keys::KeyMatch;
+pub use self::spec::lint_file_name;
 use crate::agent::parse_agent;
 use crate::dialect::Dialect;
 use crate::harness::{CommandFormat, CommandLayout};
@@ -86,7 +87,7 @@ fn check_skill(
     hidden::check(&mut report);
     let mut diagnostics = Vec::new();
     if strictness == Strictness::Strict {
-        diagnostics.extend(path.and_then(spec::check_file_name));
+        diagnostics.extend(path.and_then(lint_file_name));
         spec::check(decoded, &document, skill.header(), &entries, folder, &mut report);
     }
     diagnostics.extend(report.into_diagnostics());

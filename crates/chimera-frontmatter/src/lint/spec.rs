@@ -17,8 +17,8 @@ const NAME_CHARS: usize = 64;
 const DESCRIPTION_CHARS: usize = 1024;
 const COMPATIBILITY_CHARS: usize = 500;
 
-/// The breach in the name of the file at `path`, if there is one.
-pub(crate) fn check_file_name(path: &Utf8Path) -> Option<Diagnostic> {
+/// The breach of the specification in the name of the skill's file at `path`, if there is one.
+pub fn lint_file_name(path: &Utf8Path) -> Option<Diagnostic> {
     let name = path.file_name().filter(|name| !FILE_NAMES.contains(name))?;
     let problem = format!("the file is called `{name}`, so other harnesses may not find it");
     Some(Diagnostic::new(Code::SpecFileName, problem).with_path(path))

@@ -9,6 +9,7 @@ use chimera_interop::view::{RefusedEntry, UnapprovedEntry};
 use chimera_interop::{Kind, Name, Scope, Source};
 use chimera_model::limits::DESCRIPTION_CHARS;
 use chimera_model::text;
+use chimera_model::text::windows;
 
 use crate::App;
 use crate::screen::{BOLD, CAUTION, DIM, PLAIN, Screen};
@@ -53,6 +54,12 @@ struct Pattern {
     source: String,
 }
 
+/// The label of the source that `text` names.
+fn source(text: &str, screen: &Screen<'_>) -> String {
+    let path = windows::plain(text.trim_end_matches(std::path::is_separator));
+    windows::slashed(screen.shorten(path).as_str().into()).into_owned()
+}
+
 impl Filter {
     pub(super) fn new(patterns: &[String], screen: &Screen<'_>) -> Filter {
         let pattern = |text: &String| Pattern {
@@ -62,14 +69,16 @@ impl Filter {
                 format!("*{text}*").into()
             },
             // The shell has expanded any `~`.
-            source: screen.shorten(text.trim_end_matches('/')),
+            source: source(text, screen),
         };
         Filter(patterns.iter().map(pattern).collect())
     }
 
     pub(super) fn keeps(&self, name: &Name, source: &Source) -> bool {
         self.0.is_empty()
-            || self.0.iter().any(|own| name.fits(&own.name) || own.source == source.as_str())
+            || self.0.iter().any(|own| {
+                name.fits(&own.name) || own.source == windows::slashed(source.as_str().into())
+            })
     }
 
     /// Keeps the held-back definitions that match, and says how to approve each.

@@ -1,9 +1,7 @@
 //! A host in another language, which has only the binary and a ledger file.
-#![cfg(unix)]
 
 use std::fs;
 use std::io::ErrorKind;
-use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -41,7 +39,10 @@ impl Machine {
 
     fn command(&self, program: &str) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().env("HOME", self.path("home")).current_dir(self.path("project"));
+        command
+            .env_clear()
+            .envs(["HOME", "USERPROFILE"].map(|name| (name, self.path("home"))))
+            .current_dir(self.path("project"));
         command.stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
@@ -53,6 +54,7 @@ impl Machine {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no Python")]
 fn the_python_host_is_asked_once_it_has_used_the_repositorys_agent() {
     let machine = Machine::new();
     machine.write("home/.heron/skills/notes/SKILL.md", SKILL);
@@ -94,7 +96,13 @@ fn a_full_list_has_what_show_gives_and_does_not_scan_for_each_entry() {
         machine.write(&format!("project/.claude/agents/{name}.md"), agent);
     }
     let run = |words: String| {
-        let output = machine.shell(&format!("CHIMERA_TRUST_WORKSPACE=0 $0 -v --json {words}"));
+        let output = machine
+            .command(BINARY)
+            .env("CHIMERA_TRUST_WORKSPACE", "0")
+            .args(["-v", "--json"])
+            .args(words.split(' '))
+            .output()
+            .unwrap();
         let scans = String::from_utf8_lossy(&output.stderr).matches("scanning").count();
         (serde_json::from_slice::<serde_json::Value>(&output.stdout).unwrap(), scans)
     };
@@ -125,6 +133,7 @@ fn concurrent_commands_lose_no_entry() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_save_that_fails_or_is_killed_leaves_the_old_file_and_hands_out_no_text() {
     let machine = Machine::new();
     machine.write("project/.chimera/skills/notes/SKILL.md", SKILL);
@@ -140,6 +149,7 @@ fn a_save_that_fails_or_is_killed_leaves_the_old_file_and_hands_out_no_text() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_ledger_never_grows_past_what_can_be_read_again() {
     let machine = Machine::new();
     let source = "x".repeat((8 << 20) - 64);
@@ -150,8 +160,11 @@ fn a_ledger_never_grows_past_what_can_be_read_again() {
     assert!(machine.ledger() == old);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_ledger_is_its_owners_alone_and_keeps_a_link_to_it() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
     let machine = Machine::new();
     machine.shell("umask 0; \"$0\" --ledger ../ledger taint first");
     symlink("ledger", machine.path("link")).unwrap();
@@ -164,6 +177,7 @@ fn a_ledger_is_its_owners_alone_and_keeps_a_link_to_it() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_resource_is_raw_in_a_pipe_and_safe_on_a_terminal() {
     let machine = Machine::new();
     machine.write("project/.chimera/skills/notes/SKILL.md", SKILL);

@@ -40,7 +40,7 @@ fn screen(home: &TempDir, arguments: &[&str]) -> String {
     let output = Command::new(env!("CARGO_BIN_EXE_chimera-interop"))
         .args(arguments)
         .env_clear()
-        .env("HOME", home.path())
+        .envs([("HOME", home.path()), ("USERPROFILE", home.path())])
         .current_dir(home.path())
         .output()
         .expect("it starts");

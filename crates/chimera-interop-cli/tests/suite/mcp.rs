@@ -13,7 +13,12 @@ fn serve(flags: &[&str], input: &str) -> Output {
 
 fn serve_in(home: &TempDir, flags: &[&str], input: &str) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_chimera-interop"));
-    command.arg("mcp").args(flags).env_clear().env("HOME", home.path()).current_dir(home.path());
+    command
+        .arg("mcp")
+        .args(flags)
+        .env_clear()
+        .envs([("HOME", home.path()), ("USERPROFILE", home.path())])
+        .current_dir(home.path());
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut server = command.spawn().expect("it starts");
     server.stdin.take().expect("a pipe").write_all(input.as_bytes()).expect("it reads");

@@ -1,8 +1,6 @@
 //! What only a real process shows: signals, pipes and races between writers.
-#![cfg(unix)]
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -16,14 +14,21 @@ fn shell(home: &Path, script: &str) -> Command {
     shell
 }
 
+fn start(home: &Path, arguments: &[&str]) -> std::process::Child {
+    let mut binary = Command::new(BINARY);
+    binary
+        .args(arguments)
+        .env_clear()
+        .envs([("HOME", home), ("USERPROFILE", home)])
+        .current_dir(home);
+    binary.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("it starts")
+}
+
 #[test]
 fn concurrent_changes_to_different_keys_all_last() {
     let home = tempfile::tempdir().unwrap();
-    let set = |n| {
-        shell(home.path(), &format!("exec \"$0\" config set agents.plugin-tools.p{n} Read"))
-            .spawn()
-            .unwrap()
-    };
+    let set =
+        |n| start(home.path(), &["config", "set", &format!("agents.plugin-tools.p{n}"), "Read"]);
     for writer in (0..16).map(set).collect::<Vec<_>>() {
         assert!(writer.wait_with_output().unwrap().status.success());
     }
@@ -37,6 +42,7 @@ fn concurrent_changes_to_different_keys_all_last() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
     let home = tempfile::tempdir().unwrap();
     let (config, old) = (home.path().join(".chimera/config.toml"), "# a comment\n".repeat(10_000));
@@ -50,8 +56,11 @@ fn a_write_that_fails_or_is_killed_leaves_the_old_file() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_write_keeps_a_link_and_its_targets_permissions() {
+    use std::os::unix::fs::PermissionsExt;
+
     let home = tempfile::tempdir().unwrap();
     let (link, target) =
         (home.path().join(".chimera/config.toml"), home.path().join("dotfile.toml"));
@@ -72,6 +81,7 @@ fn a_write_keeps_a_link_and_its_targets_permissions() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn the_completions_are_a_script_that_bash_can_use() {
     let home = tempfile::tempdir().unwrap();
     let script = r#"bash -c 'eval "$("$0" completions bash)"
@@ -83,6 +93,7 @@ fn the_completions_are_a_script_that_bash_can_use() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_closed_pipe_is_not_an_error() {
     let home = tempfile::tempdir().unwrap();
     let (reader, writer) = std::io::pipe().unwrap();
@@ -92,6 +103,7 @@ fn a_closed_pipe_is_not_an_error() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn no_command_panics_on_a_stream_that_is_closed_or_full() {
     let home = tempfile::tempdir().unwrap();
     let closed = || Stdio::from(std::io::pipe().unwrap().1);
@@ -117,6 +129,7 @@ fn no_command_panics_on_a_stream_that_is_closed_or_full() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_folder_variable_that_is_relative_or_not_utf8_is_an_error_and_narrows() {
     use std::os::unix::ffi::OsStrExt;
@@ -157,17 +170,20 @@ fn home_with_foreign_skills(count: usize) -> tempfile::TempDir {
 #[test]
 fn concurrent_approvals_all_last() {
     let home = home_with_foreign_skills(12);
-    let review = || shell(home.path(), "exec \"$0\" review").output().unwrap().status.code();
+    let review = || start(home.path(), &["review"]).wait_with_output().unwrap().status.code();
     assert_eq!(review(), Some(1));
-    let approve = |n| shell(home.path(), &format!("exec \"$0\" approve s{n}")).spawn().unwrap();
+    let approve = |n| start(home.path(), &["approve", &format!("s{n}")]);
     for writer in (0..12).map(approve).collect::<Vec<_>>() {
         assert!(writer.wait_with_output().unwrap().status.success());
     }
     assert_eq!(review(), Some(0));
 }
 
+#[cfg(unix)]
 #[test]
 fn an_approval_that_fails_or_is_killed_leaves_the_old_record() {
+    use std::os::unix::fs::PermissionsExt;
+
     let home = home_with_foreign_skills(60);
     let record = home.path().join(".chimera/approved.toml");
     assert!(shell(home.path(), "exec \"$0\" approve s0").output().unwrap().status.success());
@@ -182,6 +198,7 @@ fn an_approval_that_fails_or_is_killed_leaves_the_old_record() {
 
 /// The manual's recipe, in a repository that is itself a skill and a plugin.
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_committed_record_passes_in_a_fresh_clone_until_a_script_changes() {
     let home = tempfile::tempdir().unwrap();
     let script = r#"set -e

@@ -1,5 +1,4 @@
 //! What happens after the listing: activation, resources and preloads.
-#![cfg_attr(not(unix), allow(unused_imports))]
 
 use std::fs;
 
@@ -55,8 +54,8 @@ fn arguments_are_split_outside_quotes_and_cannot_swell_a_skill_without_bound() {
     assert_eq!(swollen.unwrap_err().cause(), Cause::TooLarge);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn resources_are_read_only_inside_the_skill_or_its_plugin() {
     let machine = Machine::new();
     machine.define("store/s/SKILL.md", "description: d", "");
@@ -91,8 +90,8 @@ fn resources_are_read_only_inside_the_skill_or_its_plugin() {
     );
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_repository_skill_that_becomes_a_link_is_not_read() {
     let machine = Machine::new();
     let path = "project/.chimera/skills/s/SKILL.md";

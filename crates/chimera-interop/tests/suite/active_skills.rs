@@ -71,7 +71,7 @@ fn a_scope_knows_the_skills_folder_and_spares_no_approval() {
     let _active = session.narrow_by(catalog.skill("s").unwrap(), SkillNarrowing::AllButAllowed);
     session.set_approval(chimera_interop::Approval::Manual);
     let run = |command: &str| session.authorize(&Call::new("Bash").with_command(command));
-    let script = format!("{} now", machine.path("home/.chimera/skills/s/run"));
+    let script = format!("'{}' now", machine.path("home/.chimera/skills/s/run"));
     assert!(matches!(run(&script), Decision::Ask(_)), "{}", run(&script));
     assert!(matches!(run("/run now"), Decision::Deny(_)));
 }

@@ -36,7 +36,6 @@ fn a_second_scan_parses_only_what_changed() {
     assert_eq!(scan(), (0, 3, "a c".into()));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_file_replaced_with_its_old_size_and_time_is_seen() {
     let machine = Machine::new();
@@ -46,7 +45,8 @@ fn a_file_replaced_with_its_old_size_and_time_is_seen() {
     let path = machine.path("project/.claude/agents/a.md");
     machine.write("new.md", machine.read("project/.claude/agents/a.md").replace("Bash", "Read"));
     let modified = path.metadata().unwrap().modified().unwrap();
-    fs::File::open(machine.path("new.md")).unwrap().set_modified(modified).unwrap();
+    let new = fs::File::options().write(true).open(machine.path("new.md"));
+    new.unwrap().set_modified(modified).unwrap();
     fs::rename(machine.path("new.md"), path).unwrap();
     assert_ne!(interop.scan().agent("a").unwrap().tools(), before.agent("a").unwrap().tools());
 }
@@ -68,6 +68,7 @@ fn two_hundred_files_are_read_from_a_folder() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_is_a_repository_of_its_own() {
     let machine = Machine::new();
     machine.agent("project", "committed", "");
@@ -89,7 +90,7 @@ fn a_worktree_is_a_repository_of_its_own() {
 #[test]
 fn a_home_that_is_a_repository_stays_the_owners() {
     let machine = Machine::new();
-    machine.git("home", &["init"]);
+    machine.folder("home/.git");
     machine.agent("home", "mine", "");
     machine.agent("home/work", "between", "");
     machine.folder("home/work/app");

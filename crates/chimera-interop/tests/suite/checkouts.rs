@@ -11,6 +11,7 @@ fn commit(machine: &Machine, dir: &str) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_borrows_ignored_folders_as_repository_text() {
     let machine = Machine::new();
     machine.write("main/.gitignore", ".claude\n");
@@ -38,14 +39,12 @@ fn a_worktree_borrows_ignored_folders_as_repository_text() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_clone_without_links_follows_their_targets_as_they_change() {
     let machine = Machine::new();
     machine.define("source/shared/SKILL.md", "description: one", "Work.");
-    machine.folder("source/.chimera/skills/a");
-    let link = machine.path("source/.chimera/skills/a/SKILL.md");
-    std::os::unix::fs::symlink("../../../shared/SKILL.md", link).unwrap();
+    machine.link_as_written("source/.chimera/skills/a/SKILL.md", "../../../shared/SKILL.md");
     commit(&machine, "source");
     machine.git(".", &["clone", "-q", "-c", "core.symlinks=false", "source", "project"]);
     assert_eq!(machine.read("project/.chimera/skills/a/SKILL.md"), "../../../shared/SKILL.md");
@@ -58,6 +57,7 @@ fn a_clone_without_links_follows_their_targets_as_they_change() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_heeds_the_switches_of_its_main_checkout() {
     let machine = Machine::new();
     machine.write("main/.gitignore", ".claude\n");
@@ -70,6 +70,7 @@ fn a_worktree_heeds_the_switches_of_its_main_checkout() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_borrows_nothing_from_a_home_that_is_kept_in_git() {
     let machine = Machine::new();
     machine.write("home/.gitignore", ".claude\n");

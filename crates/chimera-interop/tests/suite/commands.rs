@@ -2,6 +2,7 @@
 
 use chimera_frontmatter::{parse_command, parse_declared_command};
 use chimera_interop::discovery::{list_resources, read_resource, read_skill};
+use chimera_interop::fs::{Disk, FileSystem};
 use chimera_interop::model::{Harness, Plugin};
 use chimera_interop::{Activation, Arguments, Handle, Invocation, Origin, Scope, Source, Utf8Path};
 use chimera_model::Node;
@@ -52,8 +53,8 @@ fn arguments_add_no_snippet_and_no_attachment() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_real_shell_reads_each_argument_of_a_snippet_as_text() {
     let values = ["a b", "; echo x", "$(echo x)", "`echo x`", "'\"\\", "a\necho x", "} #*", "a"];
     for (harness, body) in [
@@ -90,7 +91,7 @@ fn a_snippet_is_not_filled_where_quotes_may_not_hold() {
 #[test]
 fn a_declared_command_is_reread_with_its_overrides_and_without_its_siblings() {
     let temp = tempfile::tempdir().unwrap();
-    let dir = Utf8Path::from_path(temp.path()).unwrap().canonicalize_utf8().unwrap();
+    let dir = Disk.resolve(Utf8Path::from_path(temp.path()).unwrap()).unwrap();
     let origin = Origin::in_plugin(Plugin::new(Handle::lossy("kit"), &dir));
     let fields = [("argumentHint", "[env]"), ("allowedTools", "Read"), ("hooks", "x")]
         .map(|(key, value)| (key.to_owned(), Node::text(value)));

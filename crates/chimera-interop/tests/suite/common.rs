@@ -18,8 +18,7 @@ pub(crate) struct Machine {
 impl Machine {
     pub(crate) fn new() -> Machine {
         let scratch = tempfile::tempdir().expect("a temporary folder");
-        let root =
-            Utf8Path::from_path(scratch.path()).and_then(|root| root.canonicalize_utf8().ok());
+        let root = Utf8Path::from_path(scratch.path()).and_then(|root| Disk.resolve(root).ok());
         let machine = Machine { _scratch: scratch, root: root.expect("a UTF-8 path") };
         machine.folder("home");
         machine.folder("project");
@@ -27,7 +26,7 @@ impl Machine {
     }
 
     pub(crate) fn path(&self, path: &str) -> Utf8PathBuf {
-        self.root.join(path)
+        self.root.join(path.replace('/', std::path::MAIN_SEPARATOR_STR))
     }
 
     pub(crate) fn folder(&self, path: &str) {
@@ -74,9 +73,22 @@ impl Machine {
         String::from_utf8_lossy(&output.stdout).into_owned()
     }
 
-    #[cfg(unix)]
     pub(crate) fn link(&self, path: &str, target: &str) {
-        std::os::unix::fs::symlink(self.path(target), self.prepare(path)).expect("a new link");
+        self.link_as_written(path, self.path(target).as_str());
+    }
+
+    pub(crate) fn link_as_written(&self, path: &str, target: &str) {
+        let path = self.prepare(path);
+        #[cfg(unix)]
+        let make = std::os::unix::fs::symlink;
+        #[cfg(windows)]
+        let make = if path.with_file_name(target).is_dir() {
+            std::os::windows::fs::symlink_dir
+        } else {
+            std::os::windows::fs::symlink_file
+        };
+        make(target, &path).expect("a new link");
+        assert!(path.is_symlink(), "no link was made");
     }
 
     pub(crate) fn environment(&self) -> Environment {

@@ -66,8 +66,8 @@ fn what_tools_leave_behind_does_not() {
     assert_eq!(likeness(&machine), Likeness::Copy);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_link_counts_as_what_it_leads_to() {
     let machine = twins();
     machine.write("home/shared/notes.md", "Notes.");

@@ -67,8 +67,8 @@ fn a_path_exception_denies_what_its_pattern_may_cover() {
     check(&run, path("Read"), &[], &["a.lock"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_path_is_denied_on_either_side_of_a_link() {
     let machine = Machine::new();
     for file in ["project/a.pem", "project/plain", "vault/env", "vault/ssh/id"] {

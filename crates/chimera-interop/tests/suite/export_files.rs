@@ -353,6 +353,7 @@ fn two_projects_can_share_a_folder_of_the_owners_choice() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_gets_the_exports_that_the_main_checkout_would() {
     let machine = Machine::new();
     machine.git("project", &["init", "-q"]);
@@ -393,11 +394,11 @@ fn what_an_interrupted_run_left_is_cleared_away() {
     assert_eq!(files(&machine, PROJECT), ["theirs.md"]);
 }
 
-#[cfg(unix)]
 mod links {
     use super::*;
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine cannot make links")]
     fn no_link_leads_a_write_out_of_a_repository_or_into_another_harnesss_folder() {
         for (link, target) in [
             ("project/.opencode", "outside"),
@@ -421,6 +422,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine cannot make links")]
     fn a_repository_cannot_have_the_homes_exports_removed_through_a_link() {
         let machine = machine();
         export(&machine, "home");
@@ -431,6 +433,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine cannot make links")]
     fn the_owners_links_are_followed_and_stay() {
         let machine = machine();
         machine.folder("dotfiles/opencode");
@@ -445,6 +448,7 @@ mod links {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine cannot make links")]
     fn a_source_folder_that_cannot_be_reached_keeps_its_exports() {
         let machine = machine();
         export(&machine, "project");

@@ -14,7 +14,8 @@ use serde_json::json;
 
 use crate::common::Machine;
 
-const CASES: u32 = 100;
+/// Wine is slow to reach the disk.
+const CASES: u32 = if cfg!(windows) { 30 } else { 100 };
 
 const MCP: [&str; 5] =
     ["mcp__db__query", "mcp__db__drop", "mcp__docs__search", "mcp__docs__drop", "mcp__new__tool"];

@@ -81,7 +81,7 @@ struct Endless;
 
 impl FileSystem for Endless {
     fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
-        match path.as_str() {
+        match &*path.as_str().replace('\\', "/") {
             "/work" | "/work/a" => Ok(Metadata::new(FileKind::Folder, 0)),
             "/work/a/SKILL.md" => Ok(Metadata::new(FileKind::File, 1)),
             _ => Err(io::ErrorKind::NotFound.into()),
@@ -99,7 +99,6 @@ impl FileSystem for Endless {
 }
 
 #[test]
-#[cfg_attr(windows, ignore = "its paths have no drive")]
 fn the_limits_do_not_rely_on_what_a_file_system_claims() {
     let interop = builder(Endless).plan([Root::skills(".")]).build();
     let catalog = interop.scan();

@@ -8,8 +8,8 @@ use chimera_interop::{
 
 use crate::common::Machine;
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_file_is_read_once_however_many_links_lead_to_it() {
     use chimera_interop::discovery::Outcome;
 

@@ -108,8 +108,8 @@ fn a_new_sidecar_is_seen_through_the_cache() {
     );
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn the_paths_to_watch_include_what_is_missing_and_where_links_lead() {
     let machine = Machine::new();
     machine.define("store/s/SKILL.md", "description: d", "");
@@ -167,8 +167,8 @@ fn a_shared_cache_stays_within_its_bound_and_forgets_what_is_gone() {
     assert!(parsed(1) == 0 && cache.bytes() < full);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_folder_in_the_project_holds_repository_files_however_it_is_spelled() {
     let machine = Machine::new();
     machine.write("home/secret.md", "A secret");

@@ -31,6 +31,7 @@ fn faulty(machine: &Machine, dir: &str) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn what_git_tracks_is_checked_in_each_format_of_its_index() {
     for hash in ["--object-format=sha1", "--object-format=sha256"] {
         let machine = repository(&[hash]);
@@ -41,6 +42,7 @@ fn what_git_tracks_is_checked_in_each_format_of_its_index() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_has_an_index_of_its_own() {
     let machine = repository(&[]);
     machine.git("project", &["worktree", "add", "-q", "../beside"]);
@@ -49,6 +51,7 @@ fn a_worktree_has_an_index_of_its_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn nothing_is_ignored_where_the_index_cannot_be_read() {
     let machine = repository(&[]);
     machine.git("project", &["update-index", "--split-index"]);

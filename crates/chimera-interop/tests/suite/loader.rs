@@ -23,7 +23,7 @@ fn lines<T>(machine: &Machine, files: Vec<Found<T>>) -> Vec<String> {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_file_that_was_meant_to_load_is_never_left_out() {
     let machine = Machine::new();
     machine.define("project/a/SEO.md", "description: no name", "Go.");
@@ -82,8 +82,8 @@ fn each_file_comes_with_its_root_and_a_result() {
     assert_eq!(catalog.candidates().last().unwrap().root(), 1);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_folder_that_cannot_be_read_is_an_error_among_the_files() {
     let machine = Machine::new();
     machine.define("elsewhere/a/SKILL.md", "description: d", "");
@@ -285,8 +285,8 @@ fn a_path_that_gives_no_skill_says_why() {
     assert!(error("s/notes.md").path().unwrap().ends_with("s/notes.md"));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_skill_that_is_read_by_path_keeps_to_the_link_policy() {
     let machine = Machine::new();
     machine.define("elsewhere/a/SKILL.md", "description: d", "");

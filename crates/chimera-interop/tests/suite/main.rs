@@ -46,3 +46,4 @@ mod stored;
 mod stored_approvals;
 mod switches;
 mod views;
+mod windows;

@@ -1,5 +1,4 @@
 //! Memory directories, on real folders, links and git.
-#![cfg_attr(not(unix), allow(unused_imports))]
 
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -135,8 +134,8 @@ fn no_path_leaves_the_directory() {
     assert!(!machine.path("project/.claude/agent-memory").exists());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_link_that_appears_later_disables_memory_at_any_level() {
     for link in
         ["project/.claude", "project/.claude/agent-memory", "project/.claude/agent-memory/a", INDEX]
@@ -166,19 +165,19 @@ fn a_link_that_appears_later_disables_memory_at_any_level() {
     }
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_link_to_another_agents_memory_is_not_followed() {
     let machine = Machine::new();
     let run = start(&machine);
     machine.write("project/.claude/agent-memory/b/MEMORY.md", "secret");
-    std::os::unix::fs::symlink("b", machine.path("project/.claude/agent-memory/a")).unwrap();
+    machine.link_as_written("project/.claude/agent-memory/a", "b");
     assert_eq!(write(&run, "MEMORY.md", "x"), Err(Cause::Denied));
     assert!(!run.session().start(run.agent()).unwrap().system_prompt().contains("secret"));
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_link_swapped_in_during_thousands_of_writes_leads_nowhere() {
     let machine = Machine::new();
     let run = start(&machine);
@@ -217,7 +216,6 @@ fn a_link_swapped_in_during_thousands_of_writes_leads_nowhere() {
     assert_eq!(fs::read_dir(machine.path("outside")).unwrap().count(), 0);
 }
 
-#[cfg(unix)]
 #[test]
 fn concurrent_writers_leave_no_mixture_and_lose_no_edit() {
     let machine = Machine::new();
@@ -240,8 +238,8 @@ fn concurrent_writers_leave_no_mixture_and_lose_no_edit() {
 }
 
 /// Runs itself again under a file size limit, which stops the write partway.
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no `sh`")]
 fn a_write_that_fails_or_is_killed_leaves_the_old_content() {
     const PROJECT: &str = "MEMORY_TEST_PROJECT";
     if let Ok(project) = std::env::var(PROJECT) {
@@ -291,6 +289,7 @@ fn an_anchor_keeps_memory_out_of_a_temporary_worktree() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn git_stages_everything_but_memory() {
     let machine = Machine::new();
     let memory = [

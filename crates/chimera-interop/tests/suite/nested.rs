@@ -9,7 +9,7 @@ use crate::common::{Logged, Machine};
 
 fn monorepo() -> Machine {
     let machine = Machine::new();
-    machine.git("project", &["init", "-q"]);
+    machine.folder("project/.git");
     machine.write("home/.chimera/config.toml", "skills.bundled = false");
     for (dir, name) in [("", "deploy"), ("apps/web/", "deploy"), ("apps/api/", "migrate")] {
         let path = format!("project/{dir}.chimera/skills/{name}/SKILL.md");

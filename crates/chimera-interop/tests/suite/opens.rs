@@ -1,5 +1,4 @@
 //! No call opens a definition's file more than twice, however many ways lead to it.
-#![cfg(unix)]
 #![expect(clippy::unwrap_used, reason = "a failure here is a failed test")]
 
 use std::collections::BTreeMap;
@@ -89,6 +88,7 @@ fn most_opens(machine: &Machine, review: &str, call: impl FnOnce(&Interop)) -> u
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_scan_opens_each_file_once_and_an_audit_once_more() {
     let machine = machine();
     let owner = machine.builder().all_sources().build();
@@ -131,6 +131,7 @@ fn a_scan_opens_each_file_once_and_an_audit_once_more() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_skill_that_others_of_its_plugin_name_is_opened_once_for_them_all() {
     let machine = machine();
     let lint = "name: lint\ndescription: d\nallowed-tools: Bash";

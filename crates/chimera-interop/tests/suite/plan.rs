@@ -147,8 +147,8 @@ fn a_shadowed_candidate_gives_its_skill_unless_the_owner_disabled_it() {
     assert_eq!(scopes("a"), []);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn only_a_scope_in_so_many_words_lets_a_projects_links_leave() {
     let machine = Machine::new();
     skill(&machine, "elsewhere/a");

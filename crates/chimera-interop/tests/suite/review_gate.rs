@@ -1,5 +1,4 @@
 //! With review required, only approved bytes reach a model.
-#![cfg(unix)]
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
@@ -64,6 +63,7 @@ fn assert_refused<T: std::fmt::Debug>(result: Result<T, Error>) {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn any_change_after_the_scan_is_refused_at_use_and_seen_by_the_next_scan() {
     let at = |path: &str| format!("{SKILL}/{path}");
     let changes: [&dyn Fn(&Machine); 11] = [
@@ -167,6 +167,7 @@ fn an_edit_between_hashing_a_file_and_reading_it_is_refused() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_file_cannot_take_the_key_of_a_link() {
     let machine = Machine::new();
     machine.define(&format!("{SKILL}/SKILL.md"), "description: d", "");
@@ -177,6 +178,7 @@ fn a_file_cannot_take_the_key_of_a_link() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_review_finds_the_script_behind_each_kind_of_link() {
     let machine = Machine::new();
     machine.define(&format!("{SKILL}/SKILL.md"), "description: d", "");
@@ -230,6 +232,7 @@ fn what_is_not_approved_takes_no_name() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_new_link_that_outranks_an_approved_file_is_pending_and_lends_it_no_rank() {
     let machine = Machine::new();
     machine.define("project/.claude/skills/s/SKILL.md", "description: theirs", "");
@@ -262,6 +265,8 @@ fn a_plugins_skill_holds_the_files_that_it_names_through_an_upgrade() {
     assert_refused(session.read_resource(skill, "../../docs/changes.md"));
     edit_unseen(&machine, "2/kit/scripts/lib.sh", "good", "evil");
     assert_refused(session.activate(skill, ""));
+    // Windows gives no time of change that a writer cannot set back, so only a fresh scan sees it.
+    let interop = if cfg!(windows) { open(&machine, "2/kit") } else { interop };
     assert!(interop.scan().skills().is_empty());
 }
 

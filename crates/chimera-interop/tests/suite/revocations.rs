@@ -54,6 +54,7 @@ fn no_older_version_loads_in_a_second_checkout_and_the_first_keeps_its_own() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine has no git")]
 fn a_worktree_is_the_same_project() {
     let machine = machine();
     let main = with_version(&machine, "project", "First.");

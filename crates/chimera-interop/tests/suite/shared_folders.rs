@@ -1,5 +1,4 @@
 //! A folder that many skills name or link to is hashed and recorded once, and still counts for each.
-#![cfg(unix)]
 
 use chimera_interop::view::ReviewStatus;
 use chimera_interop::{Interop, Sources};
@@ -17,6 +16,7 @@ fn open(machine: &Machine) -> Interop {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_hundred_skills_share_a_large_folder() {
     let machine = Machine::new();
     for file in 0..FILES {

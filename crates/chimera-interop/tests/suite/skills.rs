@@ -135,8 +135,8 @@ fn a_path_that_is_not_utf8_is_skipped_alone() {
     assert_eq!(sources(&catalog), ["run-tests chimera"]);
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_linked_skill_has_both_its_paths() {
     let (machine, options) = machine();
     machine.link("home/.chimera/skills", "home/.codex/skills");

@@ -1,5 +1,4 @@
 //! The record of approvals that 0.1.1 wrote, byte for byte. Every later release must honour it.
-#![cfg(unix)]
 
 use crate::common::{Machine, approve_pending};
 use chimera_config::ApprovedSet;
@@ -53,8 +52,7 @@ fn machine() -> Machine {
     for (path, content) in FILES {
         machine.write(path, content);
     }
-    let link = machine.path("project/.claude/skills/deploy/run");
-    std::os::unix::fs::symlink("scripts/café.sh", link).expect("a new link");
+    machine.link_as_written("project/.claude/skills/deploy/run", "scripts/café.sh");
     machine
 }
 
@@ -85,6 +83,7 @@ fn entries(machine: &Machine) -> Vec<String> {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn each_entry_keeps_its_path_its_asks_and_its_files() {
     let expected = r#"/home/owner/project/.claude/commands/ship.md
   asks ["shell-snippet: git status"]
@@ -109,6 +108,7 @@ no file
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn what_was_approved_loads_under_required_review_and_only_by_the_record() {
     let machine = machine();
     assert_eq!(loaded(&machine), APPROVED);
@@ -117,6 +117,7 @@ fn what_was_approved_loads_under_required_review_and_only_by_the_record() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn each_entry_outlasts_a_later_approval() {
     let machine = machine();
     let before = entries(&machine);
@@ -134,6 +135,7 @@ fn each_entry_outlasts_a_later_approval() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_later_write_takes_a_credential_out_of_an_old_entry() {
     let machine = machine();
     machine.write(RECORD_PATH, RECORD.replace("git status", "api --token hunter2hunter2"));

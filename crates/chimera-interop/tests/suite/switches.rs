@@ -44,8 +44,8 @@ fn a_switch_is_watched_and_leaves_no_trace_in_the_cache() {
     assert!(interop.scan().changes_since(&before).is_empty());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn the_target_of_a_linked_settings_file_is_watched() {
     let machine = Machine::new();
     machine.write("dotfiles/claude", r#"{"permissions": {"deny": ["Skill"]}}"#);

@@ -198,8 +198,8 @@ fn a_skill_that_the_client_switches_off_by_path_is_not_served_by_name() {
     assert_unreachable(&mut Client::new(server, Era::Modern), "..", "deploy", "switched off");
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn a_disabled_agent_is_no_resource_of_the_skill_that_it_is_linked_from() {
     let machine = Machine::new();
     machine.write(CONFIG, "agents.disabled = ['helper']");
@@ -254,8 +254,8 @@ fn hidden_files_are_kept_from_the_model_but_not_from_the_host() {
     assert!(client.read("open", "../friend/SKILL.md").is_ok());
 }
 
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "Wine cannot make links")]
 fn no_answer_tells_what_exists_outside_a_skill() {
     let machine = Machine::new();
     let dir = "project/.chimera/skills/open";

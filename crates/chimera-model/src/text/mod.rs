@@ -4,6 +4,7 @@ mod credential;
 mod near;
 mod show;
 mod switch;
+pub mod windows;
 
 pub use credential::{first_characters, holds_path_or_shell, mask_credentials, names_credential};
 pub use near::{near, near_names};

@@ -1,8 +1,10 @@
 //! The scopes of the file tools, and where a call's path leads.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use camino::{Utf8Path, Utf8PathBuf};
+use chimera_model::text::windows;
 use chimera_model::{Directories, ToolRule};
 use globset::{Glob, GlobBuilder, GlobSet};
 use wildmatch::WildMatch;
@@ -35,9 +37,26 @@ fn readings(path: &Utf8Path, resolver: &dyn PathResolver) -> Option<Vec<Utf8Path
     {
         return None;
     }
-    let absolute = resolver.project().join(path);
+    let absolute = resolver.project().join(windows::plain(path));
+    if windows::lacks_drive(path, resolver.project())
+        || windows::is_misread(path)
+        || is_remote(&absolute, resolver)
+    {
+        return None;
+    }
     let tidied = Utf8PathBuf::try_from(path_clean::clean(&absolute)).ok()?;
     Some(if tidied == absolute { vec![tidied] } else { vec![absolute, tidied] })
+}
+
+/// Whether `path` is on a share of which nothing is known. `\\localhost\c$` is the local disk.
+fn is_remote(path: &Utf8Path, resolver: &dyn PathResolver) -> bool {
+    let mut known = resolver.home().into_iter().chain([resolver.project()]);
+    known.all(|known| windows::is_on_other_share(path, known))
+}
+
+/// Where the folder that a pattern names really is.
+fn resolve_folder(dir: &Utf8Path, resolver: &dyn PathResolver) -> Option<Utf8PathBuf> {
+    if is_remote(dir, resolver) { None } else { resolver.resolve(dir) }
 }
 
 /// `path` in lower case: as written, with its folder resolved, and wholly resolved.
@@ -55,8 +74,35 @@ pub(super) fn forms(path: &Utf8Path, resolver: &dyn PathResolver) -> Option<Vec<
 }
 
 fn lowercase(path: &Utf8Path) -> Utf8PathBuf {
+    // Windows compares names in upper case, where two small letters may be one.
+    let upper = cfg!(windows).then(|| path.as_str().to_uppercase());
     // A letter at a time, since `str::to_lowercase` treats a sigma by what follows it.
-    path.as_str().chars().flat_map(char::to_lowercase).collect::<String>().into()
+    let letters = upper.as_deref().unwrap_or(path.as_str()).chars();
+    letters.flat_map(char::to_lowercase).collect::<String>().into()
+}
+
+/// A path or a pattern as a scope that allows compares it: on Windows, without the case of `A` to `Z`.
+///
+/// Other letters keep theirs, since Unicode pairs some that Windows tells apart.
+fn comparable(text: &str) -> Cow<'_, str> {
+    if cfg!(windows) { text.to_ascii_lowercase().into() } else { text.into() }
+}
+
+/// `scope` with `/` for each `\` that Windows' users mean as one, and `///` before a share.
+///
+/// A `\` stays an escape before a character that may need one and that a name can hold.
+fn with_slashes(scope: &str) -> Cow<'_, str> {
+    if !cfg!(windows) {
+        return scope.into();
+    }
+    let mut pieces = scope.split('\\');
+    let mut text = String::from(if scope.starts_with(r"\\") { "/" } else { "" });
+    text.extend(pieces.next());
+    for piece in pieces {
+        let is_escape = piece.starts_with(['[', ']', '{', '}', '(', ')', '!', '#', ' ']);
+        text.extend([if is_escape { "\\" } else { "/" }, piece]);
+    }
+    text.into()
 }
 
 /// A pattern of paths, from a folder.
@@ -96,11 +142,13 @@ impl PathPattern {
         if scope.len() > LONGEST_PATH_PATTERN {
             return Err(Flaw::TooLong(LONGEST_PATH_PATTERN));
         }
+        let scope = &*with_slashes(scope);
         if let Some(scope) = scope.strip_prefix(ToolRule::WILDCARD_PATH) {
             let (anchor, pattern) =
                 split_anchor(scope, directories)?.unwrap_or((Anchor::Project, scope));
             check_parts(pattern)?;
-            return Ok(PathPattern { anchor, below: Below::Wildcard(WildMatch::new(pattern)) });
+            let below = Below::Wildcard(WildMatch::new(&comparable(pattern)));
+            return Ok(PathPattern { anchor, below });
         }
         let (anchor, pattern) = match split_anchor(scope, directories)? {
             Some((anchor, rest)) => (anchor, rest.to_owned()),
@@ -109,7 +157,7 @@ impl PathPattern {
             None => (Anchor::Project, format!("**/{scope}")),
         };
         let pattern = pattern.strip_suffix('/').unwrap_or(&pattern);
-        let glob = if pattern.is_empty() { None } else { Some(glob(pattern)?) };
+        let glob = if pattern.is_empty() { None } else { Some(glob(&comparable(pattern))?) };
         let folders_only = scope.ends_with('/');
         let gitignore = Gitignore { glob, compiled: OnceLock::new(), folders_only };
         Ok(PathPattern { anchor, below: Below::Gitignore(gitignore) })
@@ -119,10 +167,10 @@ impl PathPattern {
         let base = match &self.anchor {
             Anchor::Project => Some(resolver.project().to_owned()),
             Anchor::Home => resolver.home().and_then(|home| resolver.resolve(home)),
-            Anchor::Folder(dir) => resolver.resolve(&resolver.project().join(dir)),
+            Anchor::Folder(dir) => resolve_folder(&resolver.project().join(dir), resolver),
         };
         let Some(inside) = base.and_then(|base| real.strip_prefix(base).ok()) else { return false };
-        self.below.matches(inside)
+        self.below.matches(Utf8Path::new(&comparable(inside.as_str())))
     }
 }
 
@@ -138,6 +186,7 @@ pub(super) struct DeniedPaths {
 impl DeniedPaths {
     pub(super) fn new(scope: &str, directories: Directories<'_>) -> Result<DeniedPaths, Flaw> {
         let PathPattern { anchor, below } = PathPattern::new(scope, directories)?;
+        let scope = &*with_slashes(scope);
         let scope = scope.strip_prefix(ToolRule::WILDCARD_PATH).unwrap_or(scope);
         let (pattern, is_relative) = match split_anchor(scope, directories)? {
             Some((_, pattern)) => (pattern, scope.starts_with("./")),
@@ -166,6 +215,7 @@ impl DeniedPaths {
 
     /// Wildcards for the relative paths that `scope`, from which it was made, covers.
     pub(super) fn wildcards(&self, scope: &str) -> Option<Vec<String>> {
+        let scope = &*with_slashes(scope);
         if scope.contains(['[', '\\', '$']) {
             return None;
         }
@@ -205,9 +255,14 @@ impl DeniedPaths {
                 return folders.any(|folder| covers_from(folder, no_stem));
             }
         };
+        // On Windows, each drive has a top of its own.
+        let is_top = matches!(&self.anchor, Anchor::Folder(dir) if dir == "/");
+        let mut tops = forms.iter().filter_map(|form| form.ancestors().last());
         covers_from(&base, no_stem)
+            || (cfg!(windows) && is_top && tops.any(|top| covers_from(top, no_stem)))
             || [no_stem, &self.stem].into_iter().any(|stem| {
-                resolver.resolve(&base.join(stem)).is_some_and(|real| covers_from(&real, stem))
+                resolve_folder(&base.join(stem), resolver)
+                    .is_some_and(|real| covers_from(&real, stem))
             })
     }
 }
@@ -245,6 +300,15 @@ fn split_anchor<'a>(
     if let Some(name) = first.strip_prefix("${").and_then(|rest| rest.strip_suffix('}')) {
         let dir = directories.get(name).ok_or(Flaw::Variable)?;
         return Ok(Some((Anchor::Folder(dir.to_owned()), below)));
+    }
+    if cfg!(windows) {
+        if matches!(first.as_bytes(), [drive, b':'] if drive.is_ascii_alphabetic()) {
+            return Ok(Some((Anchor::Folder(format!("{first}/").into()), below)));
+        }
+        if scope.starts_with("///") && !below.is_empty() && !first.contains('*') {
+            let (share, below) = first_part(below);
+            return Ok(Some((Anchor::Folder(format!("//{first}/{share}/").into()), below)));
+        }
     }
     if let Some(absolute) = scope.strip_prefix("//") {
         // The top folder is part of the anchor because it may be a link, as `/tmp` is on macOS.

@@ -1,7 +1,5 @@
 //! Claude Code's syntax, which is also that of every `SKILL.md` and of every agent.
 
-use std::path::MAIN_SEPARATOR_STR;
-
 use chimera_model::limits::ARGUMENT_NAMES;
 
 use super::syntax::{Attachments, BodySyntax};
@@ -26,16 +24,16 @@ pub(super) const SYNTAX: BodySyntax = BodySyntax {
 fn variable<'a>(text: &str, values: &Values<'a>) -> Option<Placeholder<'a>> {
     let inside = text.strip_prefix("${")?;
     let end = inside.find(|c: char| !c.is_ascii_alphabetic() && !"_/".contains(c))?;
-    let value = match &inside[..end] {
-        "CLAUDE_SESSION_ID" => values.variables.session_id?,
-        "CLAUDE_EFFORT" => values.variables.effort?.as_str(),
+    let piece = match &inside[..end] {
+        "CLAUDE_SESSION_ID" => Piece::Variable(values.variables.session_id?),
+        "CLAUDE_EFFORT" => Piece::Variable(values.variables.effort?.as_str()),
         // Gemini CLI has these for its extensions.
         "/" | "pathSeparator" if values.directories.get("extensionPath").is_some() => {
-            MAIN_SEPARATOR_STR
+            Piece::Variable("/")
         }
-        name => values.directories.get(name)?.as_str(),
+        name => Piece::Folder(values.directories.get(name)?),
     };
-    inside[end..].starts_with('}').then_some((end + "${}".len(), Piece::Variable(value)))
+    inside[end..].starts_with('}').then_some((end + "${}".len(), piece))
 }
 
 /// `$ARGUMENTS`, `$ARGUMENTS[0]`, `$0` or `$name`.

@@ -18,7 +18,7 @@ pub(super) const SYNTAX: BodySyntax = BodySyntax {
 };
 
 fn placeholder<'a>(text: &'a str, values: &Values<'a>) -> Option<Placeholder<'a>> {
-    token(text, "${workspaceFolder}", Piece::Variable(values.variables.project?.as_str()))
+    token(text, "${workspaceFolder}", Piece::Folder(values.variables.project?))
 }
 
 /// The target of a Markdown link, unless that is an address or a heading.

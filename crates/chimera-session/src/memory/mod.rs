@@ -11,6 +11,7 @@ use camino::{Utf8Component, Utf8Path, Utf8PathBuf};
 use chimera_fs::Decoded;
 use chimera_model::MemoryDir;
 use chimera_model::limits::{FILE_BYTES, REVIEW_BYTES};
+use chimera_model::text::windows;
 use chimera_policy::{Call, Decision};
 
 use self::approval::Approvals;
@@ -153,11 +154,13 @@ impl Run {
         let dir = agent.memory_dir().ok_or_else(|| {
             denied(format!("the agent `{}` has no memory directory", agent.name()))
         })?;
+        let path = &windows::plain(path);
         let file =
             path.strip_prefix(dir.path()).or(path.strip_prefix(dir.relative())).unwrap_or(path);
         let file: Utf8PathBuf =
             file.components().filter(|part| *part != Utf8Component::CurDir).collect();
         if file.as_str().is_empty()
+            || windows::is_misread(&file)
             || !file.components().all(|part| matches!(part, Utf8Component::Normal(_)))
         {
             return Err(denied(format!(

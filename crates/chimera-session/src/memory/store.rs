@@ -9,6 +9,7 @@ use camino::Utf8Path;
 use cap_fs_ext::{DirExt, FollowSymlinks, OpenOptionsFollowExt, OpenOptionsSyncExt};
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, OpenOptions};
+use chimera_fs::when_free;
 use chimera_model::MemoryDir;
 
 /// Whether folders that are not there yet are made.
@@ -60,9 +61,23 @@ impl<'a> MemoryFile<'a> {
     }
 
     /// Keeps other writers out until the result is dropped, where a folder can be locked.
+    #[cfg(not(windows))]
     pub(super) fn lock(&self) -> Option<std::fs::File> {
         let folder = self.folder.open(".").ok()?.into_std();
         folder.lock().ok().map(|()| folder)
+    }
+
+    /// Windows locks no folder. The lock is a file that one handle has, and that goes with it.
+    #[cfg(windows)]
+    pub(super) fn lock(&self) -> Option<std::fs::File> {
+        use cap_std::fs::OpenOptionsExt;
+
+        const FILE_FLAG_DELETE_ON_CLOSE: u32 = 0x0400_0000;
+
+        let mut options = OpenOptions::new();
+        options.write(true).create(true).follow(FollowSymlinks::No);
+        options.share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE);
+        Some(when_free(|| self.folder.open_with(".chimera-lock", &options)).ok()?.into_std())
     }
 
     /// Reads at most `limit` bytes.
@@ -81,6 +96,10 @@ impl<'a> MemoryFile<'a> {
 
     /// Replaces the file in one step, so that a reader or a crash sees the old content or the new.
     pub(super) fn write(&self, content: &[u8]) -> io::Result<()> {
+        when_free(|| self.replace(content))
+    }
+
+    fn replace(&self, content: &[u8]) -> io::Result<()> {
         let mut file = cap_tempfile::TempFile::new(&self.folder)?;
         match self.folder.symlink_metadata(self.name) {
             Ok(old) if old.is_file() => file.as_file().set_permissions(old.permissions())?,

@@ -16,6 +16,7 @@ mod tools;
 use camino::Utf8PathBuf;
 use chimera_config::Settings;
 use chimera_discovery::steps::Layout;
+use chimera_model::text::windows;
 use chimera_model::{Agent, Code, Diagnostic, Handle, Harness};
 
 use self::draft::Draft;
@@ -71,12 +72,15 @@ impl Translator {
         if self.target.built_in().contains(&name.as_str()) {
             return Err(self.refusal(&format!("keeps the name `{name}` for itself")));
         }
+        let file = Utf8PathBuf::from(format!("{name}{}", self.target.ending()));
+        if windows::is_misread(&file) {
+            return Err(self.refusal(&format!("would need the file {file}, a device on Windows")));
+        }
         let tools = self.resolver.resolve(agent);
         let mut draft = Draft::new(self.harness, agent, &name, earlier, &tools, self.widening);
         let text = self.target.write(&mut draft);
         rest::account_for(&mut draft, self.target.applies());
         let [lost, gained, notes] = draft.finish();
-        let file = format!("{name}{}", self.target.ending()).into();
         Ok(Translation { name, file, text, lost, gained, notes })
     }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_discovery::steps::PluginFiles;
-use chimera_fs::{FileKind, join_plainly, links};
+use chimera_fs::{FileKind, join_locally, join_plainly, links};
 use chimera_model::{Handle, Manifest, Node, Origin, Reading, Scope, Source};
 
 use super::search::{Base, Search};
@@ -76,7 +76,8 @@ impl Search<'_> {
         let mut fetched = Vec::new();
         for (_, source) in entry.fields().filter(|(key, _)| *key == "source") {
             let written = local_path(source).into_iter();
-            let dirs = written.flat_map(|to| [root.dir.join(to), root.dir.join(below).join(to)]);
+            let starts = [root.dir.clone(), join_locally(&root.dir, below)];
+            let dirs = written.flat_map(|to| starts.each_ref().map(|dir| join_locally(dir, to)));
             let dirs = Vec::from_iter(dirs.filter_map(|dir| self.real_folder(&dir, &root.origin)));
             fetched.extend(dirs.is_empty().then(|| keys::fetched_source(source)));
             for dir in dirs {

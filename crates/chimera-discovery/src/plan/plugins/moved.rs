@@ -2,12 +2,15 @@
 
 use camino::Utf8PathBuf;
 use chimera_fs::FileKind;
+use chimera_model::text::windows;
 
 use crate::files::layout::Layout;
 
 /// The folder that a record calls `written`: that one if it is there, or else its like in this home.
 pub(super) fn folder(written: &str, layout: &Layout<'_>) -> Option<Utf8PathBuf> {
-    let expand = |path: &str| layout.environment.expand(path).filter(|path| path.is_absolute());
+    let is_whole =
+        |path: &Utf8PathBuf| path.has_root() && !windows::lacks_drive(path, &layout.project);
+    let expand = |path: &str| layout.environment.expand(path).filter(is_whole);
     let moved = in_this_home(written);
     let mut places = [Some(written), moved.as_deref()].into_iter().flatten().filter_map(expand);
     let there = places.clone().find(|dir| layout.fs.kind(dir) == Some(FileKind::Folder));

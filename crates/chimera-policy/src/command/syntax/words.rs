@@ -1,5 +1,7 @@
 //! Reading one word, with its quotes, variables and substitutions.
 
+use chimera_model::text::windows;
+
 use super::parts::{HOME, is_name_char};
 use super::{Obstacle, STAR, Shell, Splitter, Word, WordKind, is_control};
 
@@ -46,6 +48,11 @@ impl<'a> Splitter<'a> {
             }
         }
         word.source = self.since(start);
+        // `c:\kit\run.sh` is `C:/kit/run.sh`, which is how a variable's value is spelled.
+        if cfg!(windows) && starts_with_drive(&word.text) {
+            word.text = word.text.replace('\\', "/");
+            word.text[..1].make_ascii_uppercase();
+        }
         Ok(word)
     }
 
@@ -89,7 +96,7 @@ impl<'a> Splitter<'a> {
         if dir.as_str().contains(is_control) {
             return Err(Obstacle::Control);
         }
-        word.text.push_str(dir.as_str());
+        word.text.push_str(&windows::slashed(dir));
         self.rest = rest;
         Ok(true)
     }
@@ -143,6 +150,10 @@ impl<'a> Splitter<'a> {
         self.depth -= 1;
         Ok(())
     }
+}
+
+fn starts_with_drive(text: &str) -> bool {
+    matches!(text.as_bytes(), [drive, b':', b'/' | b'\\', ..] if drive.is_ascii_alphabetic())
 }
 
 /// Splits `{NAME}rest` into the name and the rest.
