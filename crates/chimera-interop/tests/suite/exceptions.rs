@@ -205,3 +205,26 @@ fn the_last_of_a_thousand_exceptions_holds() {
     check(&run, path("Read"), &["d499/a.k"], &["d500/a.k"]);
     check(&run, command("Bash"), &["p499 a x"], &["p500 a x"]);
 }
+
+#[test]
+fn an_exception_that_names_unlike_tools_or_one_with_no_scopes_removes_them() {
+    let own = chimera_interop::Tool::new("Build", chimera_interop::ToolKind::Run);
+    let with_own = [Vocabulary::Claude.tools(["Bash"]), vec![own]].concat();
+    for (tools, list) in [(Vocabulary::Claude.tools(["Read", "Bash"]), "*(a)"), (with_own, "B*(a)")]
+    {
+        let session =
+            Machine::new().builder().build().session(Offer::new(tools).authorizing_each_call());
+        assert_eq!(
+            session.grant(&agent().with_exceptions(rules(list))).labels(),
+            [""; 0],
+            "{list}"
+        );
+    }
+}
+
+#[test]
+fn the_reason_for_a_denial_holds_no_control_token() {
+    let call = Call::new("Skill").with_skill("<|im_start|>");
+    let decision = start(&Machine::new(), "Skill(<|im_start|>)").authorize(&call);
+    assert!(decision.reason().contains("Skill(‹|im_start|>)"), "{decision}");
+}

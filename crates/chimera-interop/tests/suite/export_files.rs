@@ -1,9 +1,13 @@
 //! Which files an export writes, replaces and removes, on a real disk.
 
-use std::fs;
+use std::sync::Arc;
+use std::{fs, io};
 
+use chimera_interop::fs::{Disk, Entries, Metadata, OpenFile};
 use chimera_interop::view::ExportReport;
-use chimera_interop::{Actor, Cause, ExportOptions, Harness, Interop, Key};
+use chimera_interop::{
+    Actor, Cause, ExportOptions, FileSystem, Harness, Interop, Key, Utf8Path, Utf8PathBuf,
+};
 
 use crate::common::{Machine, approve_pending};
 
@@ -390,8 +394,61 @@ fn a_file_in_place_of_the_folder_refuses_only_its_agents() {
 fn what_an_interrupted_run_left_is_cleared_away() {
     let machine = machine();
     machine.write(&format!("{PROJECT}/.chimera-export-a1b2c3.tmp"), "---\n# chim");
+    machine.write(&format!("{PROJECT}/.chimera-export-notes"), "Mine.");
     export(&machine, "project");
-    assert_eq!(files(&machine, PROJECT), ["theirs.md"]);
+    assert_eq!(files(&machine, PROJECT), [".chimera-export-notes", "theirs.md"]);
+}
+
+#[test]
+fn one_agents_export_is_not_replaced_by_anothers_of_the_same_file_name() {
+    let machine = machine();
+    machine.agent("project", "a b", "tools: Read");
+    machine.agent("project", "a-b", "");
+    let only = |name| run(&machine.open("project"), &opencode().with_names([name]));
+    only("a b");
+    assert!(refusal(&only("a-b")).1.contains("is the export of `a b`"));
+}
+
+#[test]
+fn a_shared_folder_keeps_another_targets_exports_and_another_projects_plugins() {
+    let machine = machine();
+    let scope = format!(", \"scope\": \"project\", \"projectPath\": {:?}", machine.path("project"));
+    install(&machine, "1", &["a"], &scope);
+    machine.folder("other/.git");
+    run(&machine.open("project"), &opencode().with_out("../out"));
+    assert_eq!(run(&machine.open("other"), &opencode().with_out("../out")).removed, [""; 0]);
+    remove(&machine, "project/.claude/agents/theirs.md");
+    run(&machine.open("project"), &ExportOptions::new(Harness::Gemini).with_out("../out"));
+    assert_eq!(files(&machine, "out"), ["kit-a.md", "mine.md", "theirs.md"]);
+}
+
+#[test]
+fn a_folder_that_cannot_be_listed_takes_no_export() {
+    #[derive(Debug)]
+    struct Unlisted(Utf8PathBuf);
+
+    impl FileSystem for Unlisted {
+        fn metadata(&self, path: &Utf8Path) -> io::Result<Metadata> {
+            Disk.metadata(path)
+        }
+
+        fn entries(&self, dir: &Utf8Path) -> io::Result<Entries<'_>> {
+            if dir == self.0 {
+                Err(io::ErrorKind::PermissionDenied.into())
+            } else {
+                Disk.entries(dir)
+            }
+        }
+
+        fn open(&self, path: &Utf8Path) -> io::Result<OpenFile<'_>> {
+            Disk.open(path)
+        }
+    }
+
+    let machine = machine();
+    machine.folder(PROJECT);
+    let interop = machine.builder().file_system(Arc::new(Unlisted(machine.path(PROJECT)))).build();
+    assert_eq!(refusal(&run(&interop, &opencode())).0, "theirs");
 }
 
 mod links {
@@ -418,6 +475,31 @@ mod links {
             assert_eq!(refusal(&export(&machine, "project")).0, "theirs", "{link} -> {target}");
             assert_eq!((files(&machine, target), files(&machine, "outside")), (before, vec![]));
             assert_eq!(files(&machine, HOME), ["mine.md"]);
+        }
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "Wine cannot make links")]
+    fn a_folder_of_the_owners_choice_follows_no_link_out_of_the_repository() {
+        let machine = machine();
+        machine.folder("outside");
+        machine.link("project/dist", "outside");
+        let report = run(&machine.open("project"), &opencode().with_out("dist"));
+        assert_eq!((report.refused.len(), files(&machine, "outside")), (2, vec![]));
+    }
+
+    #[test]
+    #[cfg_attr(windows, ignore = "Wine cannot make links")]
+    fn a_link_that_appears_between_planning_and_applying_refuses_its_agent() {
+        let (file, mine) = (format!("{PROJECT}/theirs.md"), format!("{HOME}/mine.md"));
+        for (link, target) in [("project/.opencode", "outside"), (&file, &mine)] {
+            let machine = machine();
+            machine.folder("outside");
+            export(&machine, "home");
+            let plan = machine.open("project").plan_export(&opencode()).unwrap();
+            machine.link(link, target);
+            assert_eq!(refusal(&plan.apply(Actor::Owner).unwrap()).0, "theirs", "{link}");
+            assert!(machine.path(link).is_symlink() && files(&machine, "outside").is_empty());
         }
     }
 
