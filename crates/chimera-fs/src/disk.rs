@@ -90,11 +90,20 @@ fn file_index(path: &Utf8Path) -> io::Result<u64> {
 /// Does `change`, and on Windows tries again for ten seconds while its file is in use.
 ///
 /// Windows may refuse to replace a file that a reader, or a virus scanner, has open.
-pub fn when_free<T>(mut change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub fn when_free<T>(change: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    when_free_since(Instant::now(), change)
+}
+
+/// Like [`when_free`], for one of many changes that share the seconds from `start` on.
+///
+/// A read-only folder gives the same error as a file in use, and would be waited for each time.
+pub fn when_free_since<T>(
+    start: Instant,
+    mut change: impl FnMut() -> io::Result<T>,
+) -> io::Result<T> {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
 
-    let start = Instant::now();
     loop {
         let result = change();
         let code = result.as_ref().err().and_then(io::Error::raw_os_error);

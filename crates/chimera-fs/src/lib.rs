@@ -35,7 +35,7 @@ pub use camino::{Utf8Path, Utf8PathBuf};
 pub use chimera_model::{Code, Diagnostic};
 pub use decoded::{ByteOrderMark, Decoded};
 pub use density::{is_too_deep_toml, is_too_dense};
-pub use disk::{Disk, when_free};
+pub use disk::{Disk, when_free, when_free_since};
 pub use file_system::{Entries, FileSystem, OpenFile};
 pub use memory::MemoryFs;
 pub use metadata::{FileKind, Metadata};

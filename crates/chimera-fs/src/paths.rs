@@ -17,7 +17,7 @@ pub fn tidy(path: &Utf8Path) -> Utf8PathBuf {
 pub fn join_locally(base: &Utf8Path, written: impl AsRef<Utf8Path>) -> Utf8PathBuf {
     let path = base.join(written);
     if windows::is_on_other_share(&path, base) {
-        return base.join(&windows::plain(path).as_str()[1..]);
+        return base.join(format!(r"\{}", windows::plain(path).as_str().trim_start_matches('\\')));
     }
     path
 }

@@ -1,6 +1,7 @@
 //! The changes that an export would make, and making them.
 
 use std::io;
+use std::time::Instant;
 
 use camino::{Utf8Path, Utf8PathBuf};
 use chimera_config::Actor;
@@ -77,8 +78,9 @@ impl FolderChanges {
         };
         // Removals come first, since a new name may differ from an old one only in its case.
         let mut results = parallel::map(&self.removals, |change| writer.remove(&change.real));
+        let start = Instant::now();
         results.extend(parallel::map(&self.writes, |(change, text)| {
-            chimera_fs::when_free(|| writer.write(&change.real, text))
+            chimera_fs::when_free_since(start, || writer.write(&change.real, text))
         }));
         let failures =
             all.zip(results).filter_map(|(change, result)| Some((change, result.err()?)));

@@ -165,12 +165,42 @@ fn a_denial_holds_in_every_spelling_of_the_path_and_of_the_rule() {
         format!("{drive}:{below}/LongSecrets"),
         format!("//{drive}{below}/LongSecrets/**"),
         "//**/LongSecrets/**".to_owned(),
+        format!("//*{below}/LongSecrets/**"),
+        format!(r"\\?\{project}\LongSecrets\**"),
     ] {
         let run = denying(&interop, &format!("Read({scope})"));
         assert!(may(&run, "Read", "other.md"), "{scope}");
         for path in &paths {
             assert!(!may(&run, "Read", path), "{scope}: {path}");
         }
+    }
+}
+
+#[test]
+fn a_denial_whose_spelling_is_in_doubt_covers_each_meaning() {
+    let machine = Machine::new();
+    let (interop, project) = (machine.open("project"), machine.path("project"));
+    for scope in [r"app\(admin)\**", r"app/\(admin\)/**", "//*", &format!(r"\\.\{project}\app\**")]
+    {
+        assert!(
+            !may(&denying(&interop, &format!("Read({scope})")), "Read", "app/(admin)/a"),
+            "{scope}"
+        );
+    }
+}
+
+#[test]
+fn a_denied_command_may_spell_a_path_with_either_slash() {
+    let machine = Machine::new();
+    let interop = machine.open("project");
+    for scope in [r"Remove-Item *\secret\*", "Remove-Item */secret/*", r"*C:\p\secret*"] {
+        let run = denying(&interop, &format!("PowerShell({scope})"));
+        let may_remove = |path: &str| {
+            let call = Call::new("PowerShell").with_command(format!("Remove-Item {path}"));
+            !matches!(run.authorize(&call), Decision::Deny(_))
+        };
+        assert!(!may_remove(r"C:\p\secret\k") && !may_remove("c:/p/secret/k"), "{scope}");
+        assert!(may_remove(r"C:\p\open\k"), "{scope}");
     }
 }
 
@@ -258,13 +288,13 @@ fn the_disk_refuses_a_misread_name_and_takes_a_long_path() {
     }
 }
 
-/// Files in memory, with each path on the server `elsewhere` that was asked about.
+/// Files in memory, with each path on a share or device that was asked about.
 #[derive(Debug)]
 struct Watched(MemoryFs, Mutex<Vec<String>>);
 
 impl Watched {
     fn note<'a>(&self, path: &'a Utf8Path) -> &'a Utf8Path {
-        if path.iter().next().is_some_and(|top| top.contains("elsewhere")) {
+        if path.as_str().replace('/', r"\").starts_with(r"\\") {
             self.1.lock().expect("no panic under the lock").push(path.to_string());
         }
         path
@@ -287,6 +317,12 @@ impl FileSystem for Watched {
 
 #[test]
 fn neither_a_repository_nor_a_model_has_another_machine_looked_at() {
+    for share in ["//elsewhere/share", "//?/UNC/elsewhere/share", "//?/UNC/?/UNC/elsewhere/share"] {
+        assert_never_looked_at(share);
+    }
+}
+
+fn assert_never_looked_at(share: &str) {
     let files = [
         (".git", "gitdir: SHARE/git"),
         (
@@ -321,7 +357,6 @@ fn neither_a_repository_nor_a_model_has_another_machine_looked_at() {
                 "instructions": ["SHARE/i.md"], "plugin": ["SHARE/p.js"]}"#,
         ),
     ];
-    let share = "//elsewhere/share";
     let home = MemoryFs::new().with_file("C:/home/.chimera/config.toml", EVERYTHING);
     let files = files.iter().fold(home, |files, (path, text)| {
         files.with_file(format!("C:/work/{path}"), text.replace("SHARE", share))
@@ -338,15 +373,18 @@ fn neither_a_repository_nor_a_model_has_another_machine_looked_at() {
     interop.check_with(&CheckOptions::new().with_paths(["C:/work"]));
     interop.compare_harnesses();
 
-    let skill = catalog.skill("s").unwrap();
-    let runs = [session.start_as_owner(catalog.agent("a").unwrap()), denying(&interop, "Read(a)")];
+    let skill = catalog.skill("s").expect("it loads");
+    let runs = [
+        session.start_as_owner(catalog.agent("a").expect("it loads")),
+        denying(&interop, "Read(a)"),
+    ];
     for path in [r"\\elsewhere\share\a", "//elsewhere/C$/work/a", r"\\?\UNC\elsewhere\share\a"] {
         assert!(session.read_resource(skill, path).is_err());
         assert!(session.read_resource_for_model(&catalog, skill, path, 9).is_err());
         assert!(runs.iter().all(|run| !may(run, "Read", path)), "{path}");
     }
     assert!(!may(&runs[0], "Read", "b"));
-    assert_eq!(*fs.1.lock().unwrap(), [""; 0]);
+    assert_eq!(*fs.1.lock().expect("no panic under the lock"), [""; 0], "{share}");
 }
 
 #[test]

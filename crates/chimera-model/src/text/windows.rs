@@ -14,7 +14,7 @@ pub fn plain(path: impl Into<Utf8PathBuf>) -> Utf8PathBuf {
         return path;
     }
     let text = path.as_str().replace('/', r"\");
-    match prefix(&path) {
+    match prefix(text.as_str().into()) {
         Some(Utf8Prefix::VerbatimDisk(_)) => text[r"\\?\".len()..].into(),
         Some(Utf8Prefix::VerbatimUNC(..)) => format!(r"\\{}", &text[r"\\?\UNC\".len()..]).into(),
         _ => text.into(),
@@ -67,9 +67,10 @@ fn is_device(name: &str) -> bool {
 ///
 /// Even to look at such a path has Windows log in to the server as the owner.
 pub fn is_on_other_share(path: &Utf8Path, known: &Utf8Path) -> bool {
-    let share = |path| match prefix(&plain(path))? {
-        Utf8Prefix::UNC(server, share) => Some([server, share].map(str::to_ascii_lowercase)),
-        _ => None,
+    // Whatever follows two slashes counts, since a device's name can lead to a share too.
+    let share = |path: &Utf8Path| {
+        let path = plain(path).as_str().to_ascii_lowercase();
+        Some(Vec::from_iter(path.strip_prefix(r"\\")?.split('\\').take(2).map(str::to_owned)))
     };
     cfg!(windows) && share(path).is_some_and(|own| Some(own) != share(known))
 }
@@ -91,6 +92,7 @@ mod tests {
         let verbatim = format!(r"\\?\{long}");
         for (path, on_windows) in [
             (r"\\?\C:\a", r"C:\a"),
+            ("//?/C:/a", r"C:\a"),
             ("C:/a/b", r"C:\a\b"),
             (r"\\?\UNC\server\share\a", r"\\server\share\a"),
             (r"\\?\pipe\a", r"\\?\pipe\a"),
@@ -118,6 +120,9 @@ mod tests {
         let is_other = |path: &str, known: &str| is_on_other_share(path.into(), known.into());
         assert_eq!(is_other("//server/share/a", r"C:\a"), cfg!(windows));
         assert_eq!(is_other(r"\\?\UNC\server\other", r"\\server\share"), cfg!(windows));
+        for path in [r"\\?\UNC\?\UNC\server\share", "//./UNC/server/share", "//?/UNC//server/a"] {
+            assert_eq!(is_other(path, r"C:\a"), cfg!(windows), "{path}");
+        }
         assert!(!is_other("//SERVER/share/a", r"\\server\share\b"));
         assert!(!is_other(r"D:\a", r"\\server\share"));
     }

@@ -179,7 +179,12 @@ fn with_bare_program(words: &[Word<'_>]) -> String {
 
 /// Drops case, quotes, braces and repeated spaces, so that `"${HOME}"` is `$HOME`.
 fn plain_text(line: &str) -> String {
-    let line = line.to_lowercase().replace(['"', '\'', '{', '}'], "");
+    let line = line
+        .chars()
+        .map(one_slash)
+        .collect::<String>()
+        .to_lowercase()
+        .replace(['"', '\'', '{', '}'], "");
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
@@ -187,7 +192,12 @@ fn plain_text(line: &str) -> String {
 fn folded(words: &str) -> String {
     words
         .chars()
-        .map(|c| if c.is_whitespace() { END } else { c })
+        .map(|c| if c.is_whitespace() { END } else { one_slash(c) })
         .flat_map(char::to_lowercase)
         .collect()
+}
+
+/// On Windows, a rule and a command may each spell a path with either slash.
+fn one_slash(c: char) -> char {
+    if std::path::is_separator(c) { '/' } else { c }
 }

@@ -32,7 +32,7 @@ pub(crate) struct Exception {
 enum Denied {
     /// These are read on each call, which brings the project folder.
     Commands(Shell, Origin),
-    Paths(DeniedPaths),
+    Paths(Vec<DeniedPaths>),
     Domains(Vec<Domain>),
     Names(Vec<NamePattern>),
 }
@@ -67,7 +67,7 @@ impl Exception {
                 DeniedCommands::list(scope, shell, directories)?;
                 Denied::Commands(shell, origin.clone())
             }
-            Subject::Paths => Denied::Paths(DeniedPaths::new(scope, directories).ok()?),
+            Subject::Paths => Denied::Paths(DeniedPaths::list(scope, directories).ok()?),
             Subject::Domains => Denied::Domains(Domain::list(scope).ok()?),
             Subject::Names(kind) => Denied::Names(NamePattern::list(kind, scope).ok()?),
         };
@@ -89,7 +89,7 @@ impl Exception {
         let scope = self.rule.scope()?;
         match &self.denied {
             Denied::Commands(..) => command::exception::wildcards(scope),
-            Denied::Paths(denied) => denied.wildcards(scope),
+            Denied::Paths(readings) => readings.first()?.wildcards(scope),
             Denied::Domains(_) => None,
             Denied::Names(patterns) => Some(patterns.iter().map(NamePattern::wildcard).collect()),
         }
@@ -102,7 +102,9 @@ impl Exception {
                 DeniedCommands::list(self.rule.scope().unwrap_or_default(), *shell, directories)
                     .is_none_or(|list| list.iter().any(|denied| denied.may_cover(line)))
             }
-            (Denied::Paths(denied), CallPart::Path(forms)) => denied.may_cover(forms, resolver),
+            (Denied::Paths(readings), CallPart::Path(forms)) => {
+                readings.iter().any(|denied| denied.may_cover(forms, resolver))
+            }
             (Denied::Domains(domains), CallPart::Host(host)) => {
                 domains.iter().any(|domain| domain.allows(host))
             }

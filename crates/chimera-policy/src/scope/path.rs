@@ -95,6 +95,8 @@ fn with_slashes(scope: &str) -> Cow<'_, str> {
     if !cfg!(windows) {
         return scope.into();
     }
+    let plain = scope.starts_with(r"\\?\").then(|| windows::plain(scope));
+    let scope = plain.as_ref().map_or(scope, |plain| plain.as_str());
     let mut pieces = scope.split('\\');
     let mut text = String::from(if scope.starts_with(r"\\") { "/" } else { "" });
     text.extend(pieces.next());
@@ -184,7 +186,20 @@ pub(super) struct DeniedPaths {
 }
 
 impl DeniedPaths {
-    pub(super) fn new(scope: &str, directories: Directories<'_>) -> Result<DeniedPaths, Flaw> {
+    /// Each way to read `scope`. On Windows, the `\` in `app\(admin)` is an escape or a separator.
+    pub(super) fn list(
+        scope: &str,
+        directories: Directories<'_>,
+    ) -> Result<Vec<DeniedPaths>, Flaw> {
+        let mut list = vec![DeniedPaths::new(scope, directories)?];
+        let escaped = with_slashes(scope);
+        if cfg!(windows) && escaped.contains('\\') {
+            list.extend(DeniedPaths::new(&escaped.replace('\\', "/"), directories));
+        }
+        Ok(list)
+    }
+
+    fn new(scope: &str, directories: Directories<'_>) -> Result<DeniedPaths, Flaw> {
         let PathPattern { anchor, below } = PathPattern::new(scope, directories)?;
         let scope = &*with_slashes(scope);
         let scope = scope.strip_prefix(ToolRule::WILDCARD_PATH).unwrap_or(scope);
@@ -255,11 +270,15 @@ impl DeniedPaths {
                 return folders.any(|folder| covers_from(folder, no_stem));
             }
         };
-        // On Windows, each drive has a top of its own.
+        // On Windows, each drive has a top of its own, and its letter may count as a first folder.
+        let covers_drive = |top: &Utf8Path| {
+            let letter = top.as_str().split_once(':').map_or("", |(letter, _)| letter);
+            covers_from(top, no_stem) || covers_from(top, letter.into())
+        };
         let is_top = matches!(&self.anchor, Anchor::Folder(dir) if dir == "/");
         let mut tops = forms.iter().filter_map(|form| form.ancestors().last());
         covers_from(&base, no_stem)
-            || (cfg!(windows) && is_top && tops.any(|top| covers_from(top, no_stem)))
+            || (cfg!(windows) && is_top && tops.any(covers_drive))
             || [no_stem, &self.stem].into_iter().any(|stem| {
                 resolve_folder(&base.join(stem), resolver)
                     .is_some_and(|real| covers_from(&real, stem))
@@ -302,10 +321,14 @@ fn split_anchor<'a>(
         return Ok(Some((Anchor::Folder(dir.to_owned()), below)));
     }
     if cfg!(windows) {
-        if matches!(first.as_bytes(), [drive, b':'] if drive.is_ascii_alphabetic()) {
+        if first.strip_suffix(':').is_some_and(is_drive_letter) {
             return Ok(Some((Anchor::Folder(format!("{first}/").into()), below)));
         }
         if scope.starts_with("///") && !below.is_empty() && !first.contains('*') {
+            // These start the name of a device, which no resolved path has.
+            if matches!(first, "." | "?") {
+                return Err(Flaw::Unresolved);
+            }
             let (share, below) = first_part(below);
             return Ok(Some((Anchor::Folder(format!("//{first}/{share}/").into()), below)));
         }
@@ -313,7 +336,7 @@ fn split_anchor<'a>(
     if let Some(absolute) = scope.strip_prefix("//") {
         // The top folder is part of the anchor because it may be a link, as `/tmp` is on macOS.
         let (top, rest) = match first {
-            drive if cfg!(windows) && drive.len() == 1 => (format!("{drive}:/"), below),
+            drive if cfg!(windows) && is_drive_letter(drive) => (format!("{drive}:/"), below),
             ".." => return Err(Flaw::Unresolved),
             top if top.contains(['*', '?', '[', '\\', '$']) => ("/".to_owned(), absolute),
             top => (format!("/{top}"), below),
@@ -327,6 +350,10 @@ fn split_anchor<'a>(
         (first, _) if first == "$HOME" || first.starts_with("$CLAUDE_") => Err(Flaw::Variable),
         _ => Ok(None),
     }
+}
+
+fn is_drive_letter(text: &str) -> bool {
+    matches!(text.as_bytes(), [letter] if letter.is_ascii_alphabetic())
 }
 
 /// Refuses a `pattern` that no resolved path can match.
