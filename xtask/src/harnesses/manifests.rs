@@ -145,6 +145,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(windows, ignore = "it was recorded where letter case counts")]
     fn check_fails_where_the_programs_were_recorded_to_refuse() {
         let refused = serde_json::from_str(include_str!("refused.json")).unwrap();
         assert_eq!(compare(&refused).unwrap(), [""; 0]);

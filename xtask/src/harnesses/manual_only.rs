@@ -97,6 +97,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine has no git")]
     fn a_program_was_recorded_to_show_the_skills_whose_keys_it_ignores() {
         let mut answers: Answers = serde_json::from_str(include_str!("shown.json")).unwrap();
         assert_eq!(compare(&answers).unwrap(), [""; 0]);

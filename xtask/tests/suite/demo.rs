@@ -9,6 +9,8 @@ const README: &str = include_str!("../../../README.md");
 
 fn printed(folder: &str, command: &str) -> String {
     let demo = Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("fixtures").join("demo");
+    // Under Wine, the path from cargo has no drive.
+    let demo = std::path::absolute(demo).expect("a whole path");
     let process = Process {
         arguments: command.split(' ').map(Into::into).collect(),
         environment: Environment::new().with_home(demo.join("home")),

@@ -268,7 +268,8 @@ fn damaged_restriction() -> impl Strategy<Value = String> {
         .prop_map(|lines| format!("---\nname: a\ndescription: d\n{lines}\n---\nBody\n"))
 }
 
-const CASES: u32 = 3000;
+/// Wine is slow.
+const CASES: u32 = if cfg!(windows) { 500 } else { 3000 };
 
 fn config() -> ProptestConfig {
     ProptestConfig {

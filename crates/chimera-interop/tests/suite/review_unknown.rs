@@ -140,8 +140,8 @@ fn a_file_too_large_to_be_a_definition_is_shown_as_unread() {
 }
 
 // The file is sparse, and so takes no room.
-#[cfg(unix)]
 #[test]
+#[cfg_attr(windows, ignore = "the file would not be sparse")]
 fn a_review_that_has_spent_its_budget_approves_no_further_file() {
     let machine = Machine::new();
     machine.write("project/.claude/b.dat", "b");

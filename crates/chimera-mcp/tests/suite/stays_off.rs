@@ -12,7 +12,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::{RngSeed, TestRunner};
 use serde_json::json;
 
-const CASES: u32 = 16;
+/// Wine is slow to reach the disk.
+const CASES: u32 = if cfg!(windows) { 4 } else { 16 };
 const NAMES: [&str; 2] = ["deploy", "wipe"];
 
 /// Where a definition may lie. `@` stands for its name.

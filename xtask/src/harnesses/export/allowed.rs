@@ -98,6 +98,7 @@ mod tests {
     use super::super::{ATTEMPTS, Round, sources};
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine has no git")]
     fn the_policy_grants_each_agent_the_tools_written_beside_it() {
         let (sources, expected): (Vec<_>, Vec<_>) = sources::own_with_tools().unzip();
         let rounds = Round::usual();

@@ -96,6 +96,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine has no git")]
     fn the_exports_are_those_that_the_programs_were_recorded_to_hold_to_their_grants() {
         let record = Record::read().unwrap();
         for round in Round::usual() {
@@ -109,6 +110,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg_attr(windows, ignore = "Wine has no git")]
     fn a_withheld_tool_an_unknown_one_and_a_write_are_gains() {
         let round = &Round::usual()[0];
         let mut answers = Record::read().unwrap().0.remove(&round.label()).unwrap();
