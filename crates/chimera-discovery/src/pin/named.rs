@@ -7,13 +7,23 @@ use chimera_fs::join_plainly;
 
 /// The words of `text` that start at a plugin's root, or that may climb out of a folder.
 pub(super) fn words(text: &str) -> BTreeSet<String> {
-    let is_in_path = |c: char| c.is_alphanumeric() || "._-/+".contains(c);
     // These may stand within a path, as in `"${CLAUDE_PLUGIN_ROOT}"/a`.
     let text = text.replace("${/}", "/").replace("${pathSeparator}", "/");
-    let text = text.replace("}\"/", "/").replace("}/", "/");
-    let starts = ["CLAUDE_PLUGIN_ROOT/", "extensionPath/", "CLAUDE_SKILL_DIR/", "../"];
+    let mut words = words_with("/", &text);
+    if text.contains('\\') {
+        words.extend(words_with("\\", &text).iter().map(|word| word.replace('\\', "/")));
+    }
+    words
+}
+
+/// Those words in which `slash` is the first separator. After a `/`, a `\` is an escape.
+fn words_with(slash: &str, text: &str) -> BTreeSet<String> {
+    let is_in_path = |c: char| c.is_alphanumeric() || "._-/+".contains(c) || slash.contains(c);
+    let text = text.replace(&format!("}}\"{slash}"), slash).replace(&format!("}}{slash}"), slash);
+    let starts = ["CLAUDE_PLUGIN_ROOT", "extensionPath", "CLAUDE_SKILL_DIR", ".."];
     let words = text.split(|c| !is_in_path(c)).map(|word| word.trim_end_matches('.'));
-    let paths = words.filter(|word| starts.iter().any(|start| word.starts_with(start)));
+    let paths = words
+        .filter(|word| word.split_once(slash).is_some_and(|(start, _)| starts.contains(&start)));
     paths.map(str::to_owned).collect()
 }
 
@@ -41,6 +51,14 @@ mod tests {
             and @${CLAUDE_SKILL_DIR}/../../d.md. Not ../../../out.md, e/f.md or ${CLAUDE_PLUGIN_ROOT}."#;
         let found = paths(&words(text), "/p/skills/s".into(), "/p".into());
         let expected = ["/p/a.sh", "/p/b", "/p/d.md", "/p/skills/c.md"];
+        assert_eq!(found, expected.map(Utf8PathBuf::from).into());
+    }
+
+    #[test]
+    fn a_path_may_have_backslashes_as_on_windows() {
+        let text = r"Run ${CLAUDE_PLUGIN_ROOT}\bin\a.ps1 and ..\b.md, or printf '../c.md\n'.";
+        let found = paths(&words(text), "/p/skills/s".into(), "/p".into());
+        let expected = ["/p/bin/a.ps1", "/p/skills/b.md", "/p/skills/c.md"];
         assert_eq!(found, expected.map(Utf8PathBuf::from).into());
     }
 }
