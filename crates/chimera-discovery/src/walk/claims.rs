@@ -17,8 +17,8 @@ pub(super) struct Claims {
     /// The way to each file that ranks highest, by a hash of its format and real path.
     ///
     /// Keeping the paths would add a sixth to a scan's memory. The hash has a secret key, so no
-    /// one can choose names that collide. The map is split, so that threads seldom share a lock.
-    files: [Mutex<HashMap<u64, Claim>>; 32],
+    /// one can choose names that collide.
+    files: Mutex<HashMap<u64, Claim>>,
     hasher: RandomState,
     folders: Mutex<HashSet<Site>>,
 }
@@ -30,7 +30,7 @@ impl Claims {
     /// Whether a way that ranks above `way`, in the site numbered `rank`, leads to the same file.
     pub(super) fn is_outranked(&self, format: FileFormat, way: &Way, rank: usize) -> bool {
         let key = self.key(format, way);
-        self.part_with(key).get(&key).is_some_and(|best| outranks(best, way, rank))
+        lock(&self.files).get(&key).is_some_and(|best| outranks(best, way, rank))
     }
 
     /// Claims the file for `way`, unless that [is outranked](Self::is_outranked).
@@ -39,7 +39,7 @@ impl Claims {
     pub(super) fn file(&self, format: FileFormat, way: &Way, rank: usize) -> bool {
         let key = self.key(format, way);
         let claim = (rank, (way.path().as_str() != way.real().as_str()).then(|| way.path().into()));
-        match self.part_with(key).entry(key) {
+        match lock(&self.files).entry(key) {
             Entry::Occupied(best) if outranks(best.get(), way, rank) => return false,
             entry => entry.insert_entry(claim),
         };
@@ -49,10 +49,6 @@ impl Claims {
     /// Whether the folder at `real` has yet to be searched with the origin and rules of `site`.
     pub(super) fn folder(&self, site: &Site, real: &Utf8Path) -> bool {
         lock(&self.folders).insert(Site { dir: real.to_owned(), ..site.clone() })
-    }
-
-    fn part_with(&self, key: u64) -> MutexGuard<'_, HashMap<u64, Claim>> {
-        lock(&self.files[key as usize % self.files.len()])
     }
 
     fn key(&self, format: FileFormat, way: &Way) -> u64 {
