@@ -58,6 +58,7 @@ fn spread<T: Sync, R: Send>(
     let started = Barrier::new(2);
     let help = || {
         started.wait();
+        grow_heap();
         take_batches()
     };
     let mut batches = thread::scope(|scope| {
@@ -78,4 +79,14 @@ fn spread<T: Sync, R: Send>(
     let mut all = Vec::with_capacity(items.len());
     batches.into_iter().for_each(|(_, results)| all.extend(results));
     all
+}
+
+/// Gives this thread about a mebibyte of heap, in a few steps.
+///
+/// glibc would grow it by a page at a time, each with a system call that holds up the other
+/// threads. A block of 128 KiB or more would not come from the heap at all.
+fn grow_heap() {
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        std::hint::black_box([(); 8].map(|()| Vec::<u8>::with_capacity(120 * 1024)));
+    }
 }
