@@ -204,6 +204,7 @@ impl<'a> Scanner<'a> {
         for (rank, site) in sites {
             walked[rank] = walker.walk(&site, rank);
         }
+        findings.candidates.reserve(walked.iter().map(|walked| walked.candidates.len()).sum());
         for (walked, root) in walked.into_iter().zip(roots) {
             findings.append(walked, root);
         }

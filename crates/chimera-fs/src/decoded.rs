@@ -30,7 +30,8 @@ impl<'a> Decoded<'a> {
     pub fn new(bytes: &'a [u8]) -> Decoded<'a> {
         let (saved, _, lossy) = UTF_8.decode(bytes);
         let mark = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
-        let unified = saved.contains('\r').then(|| saved.replace("\r\n", "\n").replace('\r', "\n"));
+        let has_return = memchr::memchr(b'\r', saved.as_bytes()).is_some();
+        let unified = has_return.then(|| saved.replace("\r\n", "\n").replace('\r', "\n"));
         Decoded { saved, unified, lossy, mark }
     }
 

@@ -9,9 +9,11 @@ use chimera_model::{Code, Diagnostic, Origin, is_skill_file, text};
 const ENDINGS: [&str; 7] = ["md", "", "txt", "md.txt", "md.md", "markdown", "mdx"];
 
 fn is_near_miss(name: &str) -> bool {
+    if !name.starts_with(['S', 's']) {
+        return false;
+    }
     let (stem, ending) = name.split_once('.').unwrap_or((name, ""));
-    stem.starts_with(['S', 's'])
-        && ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending.trim()))
+    ENDINGS.iter().any(|known| known.eq_ignore_ascii_case(ending.trim()))
         && !is_skill_file(name)
         && !text::near("skill", [stem.trim()]).is_empty()
 }

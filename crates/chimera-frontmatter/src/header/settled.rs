@@ -15,6 +15,10 @@ const SWITCHES: [&str; 4] = [MANUAL_ONLY.name, "readonly", "disable", "disabled"
 /// Each restriction among `entries`, under its proper name and under each that the file gives it.
 pub(super) fn restrictions(entries: &[Entry], schema: Schema) -> Vec<(String, Node)> {
     let mut fields = Vec::new();
+    if !entries.iter().any(|entry| entry.key.is_some_and(Key::restricts) || entry.written == MERGE)
+    {
+        return fields;
+    }
     for key in schema.keys().filter(|key| key.restricts() && key.name != MERGE) {
         // A merge that is still there could not be made, and may have held any restriction.
         let is_copy = |entry: &&Entry| entry.key == Some(key) || entry.written == MERGE;

@@ -88,7 +88,7 @@ fn parse_start(bytes: &[u8], folder: &str, origin: &Origin) -> Option<Parsed<Ski
     let decoded = Decoded::new(bytes);
     let text = decoded.as_str();
     // The last line may be cut, so only what comes before it is certain.
-    let certain = &text[..=text.rfind('\n')?];
+    let certain = &text[..=memchr::memrchr(b'\n', text.as_bytes())?];
     let document = Document::split(certain).ok()?;
     let searched = Searched::of(&document, certain);
     if document.header.is_none() || !searched.is_complete {

@@ -89,10 +89,12 @@ fn paragraph(style: &str, margin: &str, text: &str, line_end: &str) -> Option<St
 
 /// The key that `span` starts with, and what follows its colon.
 fn split_key(file: &Arc<str>, span: Range<usize>) -> Option<(Node, Range<usize>)> {
-    let (key, _) = file[span.clone()].split_once(':')?;
+    let line = &file[span.clone()];
+    let is_in_key = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_';
+    let (key, rest) = line.split_at(line.bytes().position(|byte| !is_in_key(byte))?);
     let is_plain = key.len() <= LONGEST_KEY
         && key.starts_with(|c: char| c.is_ascii_alphabetic())
-        && key.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-' || byte == b'_');
+        && rest.starts_with(':');
     let colon = span.start + key.len();
     is_plain.then(|| (Node::slice(kind_of(key), file, span.start..colon), colon + 1..span.end))
 }
