@@ -95,7 +95,7 @@ fn starts_with_key(line: &Line<'_>) -> bool {
 /// Whether `line` is blank, a comment or a fence, any of which may stand around a header's keys.
 fn is_filler(line: &Line<'_>) -> bool {
     let text = line.text.trim();
-    text.starts_with('#') || text.chars().all(|c| "-+".contains(c)) || text.starts_with("<!--")
+    line.is_blank_or_comment() || text.chars().all(|c| "-+".contains(c)) || text.starts_with("<!--")
 }
 
 /// What the lines so far say about the next one.
